@@ -1,4 +1,12 @@
 in vec2 uv;
+#ifdef OWN_UVS
+in vec2 mesh_uvs[2];
+// For the maps of a model that each lie in their own way.
+uniform mat3 lie0, lie1, lie2, lie3, lie4, lie5, lie6, lie7;
+#endif
+#ifdef VERTEX_ALPHA
+in float vertex_alpha;
+#endif
 #ifdef VERTEX_COLORS
 in vec3 vertex_color;
 #endif
@@ -73,6 +81,9 @@ void main() {
     vec3 emission = emissive;
 #ifdef VERTEX_COLORS
     tint.rgb = vertex_color;
+#endif
+#ifdef VERTEX_ALPHA
+    tint.a = vertex_alpha;
 #endif
 #ifdef COLOR_MAP
     tint *= COLOR_MAP;

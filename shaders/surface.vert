@@ -5,12 +5,21 @@ layout(location = 3) in vec3 in_color;
 layout(location = 4) in mat4x3 eye_from_object;
 layout(location = 8) in mat3 normal_matrix;
 layout(location = 11) in vec4 in_tangent;
+layout(location = 12) in vec2 in_second_uv;
+layout(location = 13) in float in_alpha;
 
 uniform mat4 clip_from_eye;
 uniform mat3 map_from_uv;
+uniform float point_size;
 uniform float handedness; // -1 for mirrored objects.
 
 out vec2 uv;
+#ifdef OWN_UVS
+out vec2 mesh_uvs[2];
+#endif
+#ifdef VERTEX_ALPHA
+out float vertex_alpha;
+#endif
 #ifdef VERTEX_COLORS
 out vec3 vertex_color;
 #endif
@@ -33,8 +42,16 @@ out vec3 back_gloss;
 void main() {
     vec3 from_eye = eye_from_object * vec4(in_position, 1.0);
     gl_Position = clip_from_eye * vec4(from_eye, 1.0);
-    // Images are stored top row first, and v runs upward.
-    uv = (map_from_uv * vec3(in_uv, 1.0)).xy * vec2(1.0, -1.0) + vec2(0.0, 1.0);
+    uv = texel_place(map_from_uv, in_uv);
+#ifdef POINTS
+    gl_PointSize = point_size;
+#endif
+#ifdef OWN_UVS
+    mesh_uvs = vec2[](in_uv, in_second_uv);
+#endif
+#ifdef VERTEX_ALPHA
+    vertex_alpha = in_alpha;
+#endif
 #ifdef VERTEX_COLORS
     vertex_color = in_color;
 #endif

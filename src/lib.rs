@@ -12,6 +12,8 @@ mod text;
 
 mod problem;
 
+mod progress;
+
 mod color;
 
 mod param;
@@ -51,3 +53,7 @@ pub use library::{Error, Mesh, Setting, Shape};
 
 #[doc(hidden)]
 pub use cli::run_program;
+
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use formats::model::fuzzing::fuzz_model;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use glam::DVec3;
+use glam::DMat3;
 use toml_edit::{Array, InlineTable, Value};
 
 use crate::color::ColorSpace;
@@ -118,12 +118,12 @@ impl Mesh {
 
     /// The sum over the triangles.
     pub fn area(&self) -> f64 {
-        self.0.size(DVec3::ONE).area
+        self.0.size(DMat3::IDENTITY).area
     }
 
     /// What a closed mesh encloses.
     pub fn volume(&self) -> f64 {
-        self.0.size(DVec3::ONE).volume
+        self.0.size(DMat3::IDENTITY).volume
     }
 }
 

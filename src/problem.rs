@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Write};
 
 pub type Result<T, E = Problem> = std::result::Result<T, E>;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     /// A file, with line and column where there are any, or a command-line flag.
     pub place: Option<String>,

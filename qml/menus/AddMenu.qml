@@ -6,7 +6,7 @@ PopupMenu {
     id: menu
     required property Commands commands
 
-    implicitWidth: 190
+    implicitWidth: 210
     title: qsTr("&Add")
 
     Repeater {
@@ -37,5 +37,11 @@ PopupMenu {
     }
     MenuEntry {
         command: menu.commands.defaultLights
+    }
+    MenuLine {
+    }
+    MenuEntry {
+        command: menu.commands.addModel
+        glyph: "model"
     }
 }

@@ -4,7 +4,7 @@ import Shapelight
 // Every command of the window.
 Item {
     id: commands
-    readonly property list<Command> ofFiles: [create, open, save, saveAs, saveImage, copyImage, saveAnimation, exportModel, quit, shortcuts]
+    readonly property list<Command> ofFiles: [create, open, addModel, save, saveAs, saveImage, copyImage, saveAnimation, exportModel, quit, shortcuts]
     readonly property list<Command> ofEditing: [undo, redo, turn, move, resize, duplicate, remove, rename, hide, raise, lower, deselect]
     readonly property list<Command> ofViewing: [frame, resetCamera, fromFront, fromBack, fromRight, fromLeft, fromTop, fromBottom, orthographic, wireframe, grid, crosshair, readout, lamps, play, rewind]
     readonly property Command create: Command {
@@ -16,6 +16,11 @@ Item {
         sequence: "Ctrl+O"
         title: qsTr("Open…")
         onTriggered: opener.open()
+    }
+    readonly property Command addModel: Command {
+        sequence: "Ctrl+I"
+        title: qsTr("Add Model…")
+        onTriggered: adder.open()
     }
     readonly property Command forgetRecent: Command {
         name: "forget-recent"
@@ -222,9 +227,15 @@ Item {
 
     FilePicker {
         id: opener
-        filters: [qsTr("Scenes and images (%1)").arg("*.toml " + Studio.imagePatterns()), qsTr("All files (*)")]
+        filters: [qsTr("Scenes, models and images (%1)").arg(["*.toml", Studio.modelPatterns(), Studio.imagePatterns()].join(" ")), qsTr("All files (*)")]
         title: qsTr("Open")
 
         onPicked: file => Studio.open(file)
+    }
+    ModelPicker {
+        id: adder
+        title: commands.addModel.title
+
+        onPicked: file => Studio.addModel(file)
     }
 }

@@ -11,6 +11,7 @@ Field {
             "numbers": "NumbersField.qml",
             "color": "ColorField.qml",
             "image": "ImageField.qml",
+            "file": "FileField.qml",
             "choice": "ChoiceField.qml",
             "role": "ChoiceField.qml",
             "preset": "PresetField.qml",

@@ -9,6 +9,7 @@ use super::options::{SceneOptions, TimeOption};
 use crate::formats::files;
 use crate::frame::Opened;
 use crate::measure::Measures;
+use crate::param::Value;
 use crate::problem::{Plain, Result};
 
 #[derive(clap::Args)]
@@ -25,9 +26,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let Opened { scene, stage, image_problems, .. } =
+    let Opened { scene, stage, faults, .. } =
         super::opening::staged(&arguments.input, &arguments.scene.overrides)?;
-    image_problems.iter().for_each(|problem| problem.print("warning"));
+    // An image changes no measure, but a placeholder for a model would.
+    if let Some(((Value::File(_), _), fault)) = stage.faults.first().zip(faults.first()) {
+        return Err(fault.clone());
+    }
+    faults.iter().for_each(|problem| problem.print("warning"));
     match print(&Measures::of(&stage.items(&scene, arguments.time.time, None)), arguments.json) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(files::unwritable("stdout".as_ref(), &error))

@@ -15,10 +15,12 @@ use clap::{Parser, Subcommand};
 use crate::problem::Result;
 
 const INPUTS: &str = "\
-An INPUT is a scene (.toml), an image, a folder of texture maps, shape:NAME or example:NAME.
+An INPUT is a scene (.toml), a model (.gltf, .glb, .obj, .stl, .ply), an image, a folder of
+texture maps, shape:NAME or example:NAME.
 
 Examples:
   shapelight photo.jpg
+  shapelight part.stl --set object.0.z_up=true
   shapelight example:six-lights
   shapelight render shape:cone -o cone.png --size 800x800 --set object.0.shape.segments=8
   shapelight render example:can -o can.gif --size 400x400

@@ -3,14 +3,15 @@
 use std::ffi::OsStr;
 use std::io::Write;
 
+use super::progress::shown_in_terminal;
 use crate::formats::input::{self, Input};
 use crate::formats::scene::Override;
-use crate::frame::{Assets, Opened, Progress};
+use crate::frame::{Assets, Opened};
 use crate::problem::{Plain, Result};
 use crate::scene::material::MAPS;
 
 pub fn input(name: &OsStr, overrides: &[Override]) -> Result<Input> {
-    let input = input::open(name)?;
+    let input = shown_in_terminal(|progress| input::open(name, progress))?;
     if let Some(set) = &input.set {
         let (scene, _) = input.text.read(overrides)?;
         let worn = scene.objects.first().map(|object| object.material.clone()).unwrap_or_default();
@@ -24,8 +25,9 @@ pub fn input(name: &OsStr, overrides: &[Override]) -> Result<Input> {
 
 pub fn staged(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
     let input = input(name, overrides)?;
-    let opened =
-        Opened::from_input(input, overrides, &mut Assets::default(), &Progress::default())?;
-    opened.stage.warning.iter().for_each(|warning| warning.print("warning"));
+    let opened = shown_in_terminal(|progress| {
+        Opened::from_input(input, overrides, &mut Assets::for_output(), progress)
+    })?;
+    opened.stage.warnings.iter().for_each(|warning| warning.print("warning"));
     Ok(opened)
 }

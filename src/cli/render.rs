@@ -9,10 +9,13 @@ use clap::value_parser;
 
 use super::options::Options;
 use super::progress;
-use crate::frame::{Frame, Progress};
+use crate::frame::{Frame, Stage};
 use crate::output::{Animation, Container, Loop, MAX_FRAMES, MAX_RATE, Motion, Shot};
-use crate::problem::Result;
+use crate::problem::{Problem, Result};
+use crate::progress::Progress;
 use crate::render;
+use crate::scene::Camera;
+use crate::text::{excerpt, suggest, tr};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,6 +26,9 @@ pub struct Arguments {
     output: PathBuf,
     #[command(flatten)]
     options: Options,
+    /// Look through this camera of a model, by its name or its index. `frame` shows all instead
+    #[arg(long, value_name = "NAME")]
+    camera: Option<String>,
     /// Leave the background out
     #[arg(long)]
     transparent: bool,
@@ -65,7 +71,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { input, output, options, .. } = arguments;
     let size = options.size()?.unwrap_or(super::options::DEFAULT_SIZE);
     let opened = super::opening::staged(input, &options.scene.overrides)?.without_placeholders()?;
-    let camera = opened.stage.camera(&opened.scene, render::aspect(size));
+    let camera = match arguments.camera.as_deref() {
+        None => opened.stage.camera(&opened.scene, render::aspect(size)),
+        Some("frame") => opened.stage.framing(render::aspect(size)),
+        Some(name) => find_camera(&opened.stage, name, options.time.time)?,
+    };
     let still = Frame::still(opened.stage.clone(), camera, options.time.time);
     let shot = Shot { frame: Frame { is_transparent: arguments.transparent, ..still }, size };
 
@@ -81,4 +91,19 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     notices.iter().for_each(|notice| notice.print("warning"));
     Ok(())
+}
+
+fn find_camera(stage: &Stage, wanted: &str, time: f64) -> Result<Camera> {
+    let cameras = stage.model_cameras(time);
+    let by_index = wanted.parse().ok().and_then(|index: usize| cameras.get(index));
+    let found = by_index.or_else(|| cameras.iter().find(|(name, _)| *name == wanted));
+    found.map(|(_, table)| Camera::new(table)).ok_or_else(|| {
+        let names = cameras.iter().enumerate().map(|(index, (name, _))| {
+            if name.is_empty() { index.to_string() } else { (*name).into() }
+        });
+        let names: Vec<_> = names.chain(["frame".into()]).collect();
+        let cause =
+            tr!("The scene has no {list} `{name}`.", list = "camera", name = excerpt(wanted));
+        Problem::new(cause, suggest(wanted, names.iter().map(String::as_str))).at("--camera")
+    })
 }

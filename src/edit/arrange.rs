@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use crate::param::{Settings, Value};
 use crate::problem::Result;
-use crate::scene::{self, Id, Light, NAME, Object, Scene, light, object};
+use crate::scene::{self, Id, Light, NAME, Object, Scene, light, material, object, render};
 
 impl Scene {
     pub fn add_object(&mut self, mut object: Object) -> Result<Id> {
@@ -61,18 +61,30 @@ impl Scene {
         }
     }
 
-    /// Takes in the objects of another scene, moved by `offset`.
+    /// Takes in the objects of another scene, moved by `offset`. They keep their back faces, and
+    /// bring their environment to a scene that has none.
     pub fn append_objects(&mut self, other: &Self, offset: DVec3) -> Result<()> {
         scene::check_object_count(self.objects.len() + other.objects.len())?;
         for mut object in other.objects.iter().cloned() {
-            shift(&mut Arc::make_mut(&mut object).settings, offset);
+            let own = Arc::make_mut(&mut object);
+            shift(&mut own.settings, offset);
+            if self.render.is_on(&render::CULL) && !other.render.is_on(&render::CULL) {
+                own.material.set(&material::DOUBLE_SIDED, Value::Switch(true));
+            }
             self.objects.push(object);
+        }
+        for param in [&render::ENVIRONMENT_STRENGTH, &render::ENVIRONMENT] {
+            if let Some(value) =
+                other.render.given(param).filter(|_| !self.render.has(&render::ENVIRONMENT))
+            {
+                self.render.set(param, value.clone());
+            }
         }
         Ok(())
     }
 
     /// `Box`, or else `Box 2`, `Box 3` and so on.
-    fn free_name(&self, wanted: &str) -> Value {
+    pub fn free_name(&self, wanted: &str) -> Value {
         let objects = self.objects.iter().map(|object| object.name());
         let taken: HashSet<&str> =
             objects.chain(self.lights().iter().map(|light| light.name())).collect();

@@ -5,7 +5,7 @@ use crate::formats::builtin;
 use crate::param::{ImageSource, Param, Settings, Value};
 use crate::problem::Result;
 use crate::scene::material::{self, MODEL, Model, SHININESS};
-use crate::scene::{Id, Object, Scene, render};
+use crate::scene::{Id, Object, Scene, model, render};
 
 impl Scene {
     /// A metal shows little but its surroundings, so it brings the studio to a scene that has none.
@@ -43,11 +43,13 @@ impl Object {
         value: Option<Value>,
     ) -> Result<()> {
         let before = self.clone();
-        if material::own_keys(Model::of(&self.material_of(part))).contains(&param) {
+        // Over a model's own material, it is not known here which keys are in use.
+        let stands_alone = !self.starts_from_file(part);
+        if stands_alone && material::own_keys(Model::of(&self.material_of(part))).contains(&param) {
             self.settle_on_model(part);
         }
         assign(self.material_mut(part), param, value, |_| Ok(()))?;
-        if *param == MODEL {
+        if stands_alone && *param == MODEL {
             self.keep_highlights(&before);
         }
         self.parts.retain(|_, differences| !differences.is_empty());
@@ -96,7 +98,10 @@ impl Object {
     }
 
     /// Makes a part, or the whole object with its parts, look as `material` does alone.
-    fn replace_material(&mut self, part: Option<&'static str>, material: Settings) {
+    fn replace_material(&mut self, part: Option<&'static str>, mut material: Settings) {
+        if self.file().is_some() {
+            material.set(&model::FROM_FILE, Value::Switch(false));
+        }
         let Some(part) = part else {
             (self.material, self.parts) = (material, Default::default());
             return;

@@ -1,6 +1,7 @@
 //! Changes to a scene. Each checks the same rules as the scene reader.
 
 mod arrange;
+mod form;
 mod history;
 mod material;
 
@@ -11,7 +12,6 @@ pub use history::{History, Snapshot, Way};
 use crate::param::{Conflict, Param, Settings, Value};
 use crate::problem::Result;
 use crate::scene::{Id, Light, Object, Scene, light, object};
-use crate::shapes;
 
 /// One table of a scene. The camera is not among them: it belongs to the view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,24 +54,9 @@ impl Scene {
             Table::Object(id) => self
                 .object_mut(id)
                 .map_or(Ok(()), |own| assign(&mut own.settings, param, value, object::check)),
-            Table::Shape(id) => self.object_mut(id).map_or(Ok(()), |object| {
-                match value {
-                    Some(kind) if *param == shapes::TYPE => {
-                        if kind != object.shape.settings.value(param) {
-                            object.shape = object.shape.changed_to(kind);
-                        }
-                    }
-                    value => {
-                        for rival in object.shape.rivals_of(param.key) {
-                            object.shape.settings.unset(rival);
-                        }
-                        assign(&mut object.shape.settings, param, value, no_rule)?;
-                    }
-                }
-                let parts = object.shape.kind().parts;
-                object.parts.retain(|name, _| parts.iter().any(|part| part.word == *name));
-                Ok(object.shape.check()?)
-            }),
+            Table::Shape(id) => {
+                self.object_mut(id).map_or(Ok(()), |object| object.set_shape_key(param, value))
+            }
             Table::Material(id, part) => self
                 .object_mut(id)
                 .map_or(Ok(()), |object| object.set_material_key(part, param, value)),

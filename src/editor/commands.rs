@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::Editor;
 use crate::edit::Table;
-use crate::frame::Bounds;
+use crate::mesh::Bounds;
 use crate::param::{Choice, Settings, Value};
 use crate::scene::{Id, Light, Object, light, object, render};
 use crate::shapes::{self, Shape};
@@ -35,7 +35,7 @@ impl Editor {
             self.pointer.menu_point.filter(|_| at_pointer).map(|point| self.snapped(point));
         let position = pointed.unwrap_or_else(|| self.free_place());
         let added = self.command(adding(shapes::TYPE.choices(), word), |scene| {
-            let mut object = Object::new(Shape::typical(shapes::TYPE.choose(word)?));
+            let mut object = Object::new(Some(Shape::typical(shapes::TYPE.choose(word)?)));
             if position != DVec3::ZERO {
                 object.settings.set(&object::POSITION, Value::Vector(position));
             }
@@ -52,10 +52,12 @@ impl Editor {
         let is_free = |place: &DVec3| {
             let is_named =
                 self.scene.objects.iter().any(|object| object.transform().position == *place);
-            let mut built = self.stage().into_iter().flat_map(|stage| stage.objects());
-            !is_named
-                && built
-                    .all(|(solid, _, own)| own.position.distance(*place) > solid.reach(own) + 1.0)
+            let mut built = self
+                .stage()
+                .into_iter()
+                .flat_map(|stage| &stage.bodies)
+                .map(|body| body.sphere(0.0));
+            !is_named && built.all(|own| own.centre.distance(*place) > own.radius + 1.0)
         };
         let mut places = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0]
             .map(|step| DVec3::X * step * 2.0 * NEW_SHAPE_RADIUS)
@@ -78,7 +80,7 @@ impl Editor {
     }
 
     /// Rounds a point to a step that suits the size of the scene.
-    fn snapped(&self, point: DVec3) -> DVec3 {
+    pub(super) fn snapped(&self, point: DVec3) -> DVec3 {
         let decimals = (1.0 - self.bounds().radius.log10().floor()).max(1.0) as usize;
         point.map(|coordinate| rounded(coordinate, decimals)).clamp_length_max(object::POSITION.max)
     }

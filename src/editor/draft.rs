@@ -25,15 +25,13 @@ impl Editor {
         let is_wanted =
             self.panel.dragged_from.is_some() && (self.draw_time > SLOW || self.shows_draft());
         let object = self.selected_object().filter(|own| is_wanted && !self.is_hidden(own.id))?;
-        let shape = object.shape.coarsened(TRIANGLES);
-        let saved_triangles = object
-            .shape
-            .triangle_count()
-            .checked_sub(shape.triangle_count())
-            .filter(|saved| *saved > 0)?;
+        let fine = object.shape.as_ref()?;
+        let shape = fine.coarsened(TRIANGLES);
+        let saved_triangles =
+            fine.triangle_count().checked_sub(shape.triangle_count()).filter(|saved| *saved > 0)?;
         let mut scene = Scene::clone(&self.scene);
         *scene.objects.iter_mut().find(|own| own.id == object.id)? =
-            Arc::new(Object { shape, ..object.clone() });
+            Arc::new(Object { shape: Some(shape), ..object.clone() });
         Some(Draft { scene, saved_triangles })
     }
 }

@@ -7,8 +7,9 @@ use glam::DVec2;
 use super::keeping::Intent;
 use super::{Editor, Request};
 use crate::edit::Table;
+use crate::formats::model::has_model_extension;
 use crate::formats::texture_set::{self, Role, TextureSet};
-use crate::formats::{files, input};
+use crate::formats::{files, image, input};
 use crate::param::{Param, Value};
 use crate::scene::material::{self, BASE_COLOR_MAP, DIFFUSE_MAP, Model};
 use crate::scene::{Id, render};
@@ -20,7 +21,11 @@ impl Editor {
         if paths.is_empty() || self.is_prompting() {
             return;
         }
-        let paths: Vec<_> = paths.iter().map(|path| files::absolute(path)).collect();
+        let mut paths: Vec<_> = paths.iter().map(|path| files::absolute(path)).collect();
+        // What is dropped with a model is its materials, buffers and textures, which it finds itself.
+        if paths.iter().any(|path| has_model_extension(path)) {
+            paths.retain(|path| has_model_extension(path) || input::is_scene_file(path));
+        }
         let target = self.hit(at).and_then(|hit| Some((self.scene.object(hit.id)?.id, hit.part?)));
         match (&paths[..], target, TextureSet::find(&paths)) {
             (.., Err(problem)) => self.report(problem),
@@ -31,7 +36,9 @@ impl Editor {
                     scene.set(Table::Render, &render::ENVIRONMENT, Some(image))
                 });
             }
-            ([path], Some((id, part)), _) if !input::is_scene_file(path) => {
+            ([path], Some((id, part)), _)
+                if !input::is_scene_file(path) && !is_taken_for_model(path) =>
+            {
                 self.drop_map(id, part, path)
             }
             _ => self.request(Intent::Open(Request {
@@ -44,8 +51,8 @@ impl Editor {
     /// It becomes the map that its name says, if the material has a use for that, or else the colour map.
     fn drop_map(&mut self, id: Id, part: usize, path: &Path) {
         let Some(object) = self.scene.object(id) else { return };
-        let part = object.shape.kind().parts.get(part).map(|part| part.word);
-        let complete = object.material_of(part);
+        let part = self.part_at(object, part);
+        let complete = self.complete_material(object, part);
         let is_used = |map: &Param| *map == material::OPACITY_MAP || material::uses(&complete, map);
         let role = Role::of_path(path)
             .filter(|role| role.maps[0] != &BASE_COLOR_MAP && is_used(role.maps[0]));
@@ -53,7 +60,8 @@ impl Editor {
             if Model::of(&complete) == Model::Pbr { &BASE_COLOR_MAP } else { &DIFFUSE_MAP };
         let map = role.map_or(color_map, |role| role.maps[0]);
         // A part with a map of its own would hide a new one on the whole object.
-        let part = part.filter(|_| complete.image(map) != object.material_of(None).image(map));
+        let part =
+            part.filter(|_| complete.image(map) != self.complete_material(object, None).image(map));
         let image = texture_set::source(path);
         self.command(tr!("Drop an Image on {name}", name = self.name_of(id)), |scene| {
             match (role, scene.object_mut(id)) {
@@ -66,6 +74,11 @@ impl Editor {
         });
         self.select(Some(id));
     }
+}
+
+/// A model that is not read, such as an `.fbx`, has to say so and not become a map.
+fn is_taken_for_model(path: &Path) -> bool {
+    path.extension().is_some() && !image::has_image_extension(path)
 }
 
 /// Texture sets have EXR files too, which their names give away.

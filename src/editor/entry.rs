@@ -29,6 +29,7 @@ impl Editor {
                     None => tr!("Reset {field}", field = field.label),
                 };
                 self.edit(name, |scene| scene.set(table, param, value))
+                    .map(|()| self.follow_model_key(param))
             }
             Address::Camera(param) => self.set_camera(param, value),
             Address::Option(param) => self.set_option(param, value),
@@ -85,11 +86,12 @@ impl Editor {
             (Address::Section(title), _) if index == 0 => drop(self.panel.folded.insert(title)),
             (Address::Section(title), _) => drop(self.panel.folded.remove(title)),
             (Address::Preset, _) => self.choose_preset(index),
+            (Address::ModelCamera, _) => self.look_through(index),
             (Address::SetImage(image), _) => self.choose_role(image, index),
             (Address::PartChooser, _) => {
-                let parts = self.selected_object().map(|object| object.shape.kind().parts);
-                self.panel.part =
-                    parts.and_then(|parts| Some(parts.get(index.checked_sub(1)?)?.word));
+                self.panel.part = self
+                    .selected_object()
+                    .and_then(|object| self.part_at(object, index.checked_sub(1)?));
             }
             (_, Some(Kind::Choice(choices))) if index < choices.len() => {
                 self.store(field, Ok(Some(Value::Word(choices[index].word))));
@@ -120,17 +122,24 @@ impl Editor {
         self.store(field, hex.map(|hex| Some(Value::Hex(hex))));
     }
 
-    pub fn pick_image_file(&mut self, field: &Field, path: &Path) {
-        let image = ImageSource::File(files::absolute(path).into());
-        self.store(field, Ok(Some(Value::Image(Some(image)))));
+    /// An image, or a model.
+    pub fn pick_file(&mut self, field: &Field, path: &Path) {
+        let path = files::absolute(path).into();
+        let value = if field.control == "file" {
+            Value::File(path)
+        } else {
+            Value::Image(Some(ImageSource::File(path)))
+        };
+        self.store(field, Ok(Some(value)));
     }
 
     /// Any other name takes the image away.
     pub fn pick_builtin_image(&mut self, field: &Field, name: &str) {
         let image = builtin::image(name).ok();
-        // A part has to say that it has none, or it would inherit the object's.
-        let is_part = matches!(field.address, Address::Key(Table::Material(_, Some(_)), _));
-        self.store(field, Ok((image.is_some() || is_part).then_some(Value::Image(image))));
+        // A part or a model has to say that it has none, or it would inherit one.
+        let inherits = matches!(field.address, Address::Key(Table::Material(id, part), _)
+            if part.is_some() || self.scene.object(id).is_some_and(|own| own.starts_from_file(None)));
+        self.store(field, Ok((image.is_some() || inherits).then_some(Value::Image(image))));
     }
 }
 

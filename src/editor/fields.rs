@@ -42,6 +42,7 @@ pub enum Address {
     #[default]
     PartChooser,
     Preset,
+    ModelCamera,
     /// By its index in the selection's texture set.
     SetImage(usize),
     Section(&'static str),
@@ -63,7 +64,7 @@ impl Address {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Field {
     pub address: Address,
-    /// Which control shows it: `section`, `numbers`, `color`, `switch`, `choice`, `image`, `text`,
+    /// Which control shows it: `section`, `numbers`, `color`, `switch`, `choice`, `image`, `file`, `text`,
     /// `folder`, `profile`, `preset`, `role` or `fact`.
     pub control: &'static str,
     pub label: String,
@@ -110,10 +111,16 @@ impl Editor {
         }
         if self.section(Choice::new("render", "Render"), "", &mut rows) {
             let given = &self.scene.render;
+            let has_points = self.stage().is_some_and(|stage| {
+                stage.groups.iter().any(|own| !own.solid.mesh.points.is_empty())
+            });
             let params: Vec<_> = render::PARAMS
                 .iter()
                 .copied()
-                .filter(|param| render::uses(given, param) || given.has(param))
+                .filter(|param| {
+                    render::uses(given, param) && (has_points || **param != render::POINT_SIZE)
+                        || given.has(param)
+                })
                 .collect();
             rows.extend(
                 self.rows(&Source { table: Some(Table::Render), given, complete: given }, &params),
@@ -123,7 +130,7 @@ impl Editor {
     }
 
     fn object_fields(&self, object: &Object, rows: &mut Vec<Field>) {
-        let (id, kind) = (object.id, object.shape.kind());
+        let id = object.id;
         let complete = &object.settings.clone().with(&NAME, Value::Text(object.name().into()));
         let own = Source { table: Some(Table::Object(id)), given: &object.settings, complete };
         let (name, transform) = object::PARAMS.split_at(1);
@@ -133,34 +140,39 @@ impl Editor {
         {
             rows.extend(dressing::set_fields(object, set));
         }
-        let shape = Source {
-            table: Some(Table::Shape(id)),
-            given: &object.shape.settings,
-            complete: &object.shape.completed(),
-        };
-        if self.section(Choice::new("shape", "Shape"), translate(kind.name.label), rows) {
-            rows.extend(self.rows(&shape, &object.shape.own_params()));
+        let completed = object.shape.as_ref().map(|shape| (shape, shape.completed()));
+        let shape = completed.as_ref().map(|(shape, complete)| {
+            (shape, Source { table: Some(Table::Shape(id)), given: &shape.settings, complete })
+        });
+        if let Some((shape, source)) = &shape {
+            if self.section(Choice::new("shape", "Shape"), translate(shape.kind().name.label), rows)
+            {
+                rows.extend(self.rows(source, &shape.own_params()));
+            }
+        } else if self.section(Choice::new("model", "Model File"), "", rows) {
+            rows.extend(self.rows(&own, &self.model_params(object)));
+            rows.extend(self.camera_chooser());
         }
         if self.section(Choice::new("transform", "Transform"), "", rows) {
             rows.extend(self.rows(&own, transform));
         }
         let part = self.shown_part(object);
-        let complete = &object.material_of(part);
+        let complete = &self.complete_material(object, part);
         if self.section(
             Choice::new("material", "Material"),
             &choice_label(&material::MODEL, complete),
             rows,
         ) {
-            rows.extend(part_chooser(object, part));
+            rows.extend(self.part_chooser(object));
             let none = Settings::default();
             let given =
                 part.map_or(&object.material, |part| object.parts.get(part).unwrap_or(&none));
             rows.push(dressing::preset_chooser(given));
             // The other model's keys show through those that they stand in for.
             let stand_ins = material::keys_of_other_model(material::Model::of(complete));
-            let params: Vec<_> = material::PARAMS
-                .iter()
-                .copied()
+            let params: Vec<_> = object
+                .material_params()
+                .into_iter()
                 .filter(|param| {
                     material::uses(complete, param)
                         || given.has(param) && !stand_ins.contains(param)
@@ -171,15 +183,11 @@ impl Editor {
                 &params,
             ));
         }
-        if self.section(Choice::new("vertices", "Normals, UVs and Colours"), "", rows) {
+        if let Some((_, shape)) = shape
+            && self.section(Choice::new("vertices", "Normals, UVs and Colours"), "", rows)
+        {
             rows.extend(self.rows(&shape, &VERTEX_PARAMS));
         }
-    }
-
-    pub(super) fn shown_part(&self, object: &Object) -> Option<&'static str> {
-        self.panel
-            .part
-            .filter(|word| object.shape.kind().parts.iter().any(|part| part.word == *word))
     }
 
     fn light_fields(&self, light: &Light, rows: &mut Vec<Field>) {
@@ -240,7 +248,7 @@ impl Editor {
             label: translate(param.label).into(),
             help,
             unit: param.unit,
-            can_reset: given.has(param) && param.key != "type",
+            can_reset: given.has(param) && !["type", "file"].contains(&param.key),
             refusal: refusal.map(|(_, reason)| reason.clone()).unwrap_or_default(),
             ..Field::default()
         };
@@ -284,6 +292,10 @@ impl Editor {
                 self.describe_image(settings.image(param), &mut field);
                 "image"
             }
+            (_, Value::File(path)) => {
+                field.texts = vec![files::file_name(path)];
+                "file"
+            }
             (Kind::Color(_), _) => {
                 let is_as_shown = matches!(address, Address::Key(Table::Render, _));
                 let space = if is_as_shown {
@@ -313,6 +325,7 @@ impl Editor {
     fn describe_image(&self, source: Option<&ImageSource>, field: &mut Field) {
         field.texts = vec![match source {
             Some(ImageSource::File(path)) => files::file_name(path),
+            Some(ImageSource::OfModel(own)) => files::file_name(own.name.as_ref()),
             Some(builtin) => builtin.to_string(),
             None => String::new(),
         }];
@@ -328,24 +341,4 @@ impl Editor {
 fn choice_label(param: &Param, settings: &Settings) -> String {
     let choice = param.choices().iter().find(|choice| choice.word == settings.word(param));
     choice.map(|choice| translate(choice.label).into()).unwrap_or_default()
-}
-
-fn part_chooser(object: &Object, shown: Option<&str>) -> Option<Field> {
-    let parts = object.shape.kind().parts;
-    let labels = parts.iter().map(|part| match object.parts.contains_key(part.word) {
-        true => tr!("{part} (differs)", part = translate(part.label)),
-        false => translate(part.label).into(),
-    });
-    (!parts.is_empty()).then(|| Field {
-        address: Address::PartChooser,
-        control: "choice",
-        label: tr!("Part"),
-        help: tr!("The fields below set the whole object, or only what differs on one part."),
-        texts: std::iter::once(tr!("Whole object")).chain(labels).collect(),
-        chosen: parts
-            .iter()
-            .position(|part| Some(part.word) == shown)
-            .map_or(0, |index| index as i32 + 1),
-        ..Field::default()
-    })
 }

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::frame::Progress;
+use crate::progress::Progress;
 
 /// Called from another thread when the editor has something to collect.
 pub type Waker = Arc<dyn Fn() + Send + Sync>;

@@ -9,7 +9,7 @@ use crate::text::{excerpt, tr};
 pub struct ListRow {
     pub id: Id,
     pub name: String,
-    /// The type of the shape or light.
+    /// The type of the shape or light, or `model`.
     pub icon: &'static str,
     pub is_hidden: bool,
 }
@@ -22,8 +22,14 @@ impl Editor {
             icon,
             is_hidden: !settings.is_on(&VISIBLE),
         };
-        let objects = (self.scene.objects.iter())
-            .map(|own| row(own.id, own.name(), own.shape.kind().name.word, &own.settings));
+        let objects = (self.scene.objects.iter()).map(|own| {
+            row(
+                own.id,
+                own.name(),
+                own.shape.as_ref().map_or("model", |shape| shape.kind().name.word),
+                &own.settings,
+            )
+        });
         let lights = (self.scene.lights().iter())
             .map(|own| row(own.id, own.name(), own.settings.word(&light::TYPE), &own.settings));
         objects.chain(lights).collect()

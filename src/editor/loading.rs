@@ -15,9 +15,10 @@ use crate::formats::files;
 use crate::formats::input::{self, Input};
 use crate::formats::scene::{Override, SceneText};
 use crate::formats::texture_set::TextureSet;
-use crate::frame::{Assets, Opened, Progress, Stage};
+use crate::frame::{Assets, Opened, Stage};
 use crate::param::Settings;
 use crate::problem::{Problem, Result};
+use crate::progress::Progress;
 use crate::scene::{Id, Scene};
 use crate::text::tr;
 
@@ -34,6 +35,9 @@ pub struct Request {
 pub struct Loading {
     opening: Option<Job<Result<Loaded>>>,
     staging: Option<Job<Result<Shown>>>,
+    pub adding: Option<Job<Result<(Opened, Assets)>>>,
+    /// The view goes to this object once the scene is built.
+    pub to_frame: Option<Id>,
     /// The last scene that was built in full.
     last_whole: Arc<Scene>,
 }
@@ -42,7 +46,7 @@ pub struct Loading {
 struct Loaded {
     document: Document,
     shown: Shown,
-    image_problems: Vec<Problem>,
+    faults: Vec<Problem>,
     /// With the objects that wear them.
     sets: Vec<(Id, TextureSet)>,
     time: f64,
@@ -57,10 +61,10 @@ impl Loaded {
         let mut assets = Assets::default();
         let mut opened = open(&mut assets)?;
         let sets = worn_set(&mut opened).into_iter().collect();
-        let Opened { text, scene, stage, image_problems, .. } = opened;
+        let Opened { text, scene, stage, faults, .. } = opened;
         let document = Document::new(text, &scene);
         let shown = Shown { scene: Arc::new(scene), stage, assets, is_draft: false };
-        Ok(Self { document, shown, image_problems, sets, time: 0.0, file: None, copy: None })
+        Ok(Self { document, shown, faults, sets, time: 0.0, file: None, copy: None })
     }
 
     /// Puts the objects of another input beside these. Together they are no file's scene.
@@ -71,7 +75,7 @@ impl Loaded {
         let offset = own.centre - other.centre + DVec3::X * (own.radius + other.radius) * 1.1;
         Arc::make_mut(scene).append_objects(&next.scene, offset)?;
         *stage = Arc::new(Stage::build(scene, assets, progress)?);
-        self.image_problems.extend(next.image_problems);
+        self.faults.extend(next.faults);
         (self.document.label.file, self.document.camera) = (None, None);
         self.document.saved = Some(scene.clone());
         Ok(())
@@ -92,12 +96,15 @@ impl Request {
         let paths: Vec<_> = self.inputs.iter().map(PathBuf::from).collect();
         let (input, taken) = match TextureSet::find(&paths)? {
             Some(set) => (Input::of_set(set)?, paths.len()),
-            None => (input::open(first)?, 1),
+            None => (input::open(first, progress)?, 1),
         };
         let mut loaded =
             Loaded::new(|assets| Opened::from_input(input, &self.overrides, assets, progress))?;
         for input in self.inputs.iter().skip(taken) {
-            loaded.append(Opened::new(input, &[], &mut Assets::default(), progress)?, progress)?;
+            let mut assets = Assets::default();
+            let next = Opened::new(input, &[], &mut assets, progress)?;
+            loaded.shown.assets.absorb(assets);
+            loaded.append(next, progress)?;
         }
         // What --set has changed is not in the file yet.
         loaded
@@ -170,11 +177,12 @@ impl Editor {
     }
 
     pub(super) fn collect_loading(&mut self) {
+        self.collect_added_model();
         match Job::collect(&mut self.loading.staging) {
             Some(Ok(shown)) => {
-                self.update_image_notices(&shown.stage);
-                self.update_warning(&shown.stage);
+                self.update_notices(&shown.stage);
                 self.show(shown);
+                self.frame_if_awaited();
                 self.restage();
             }
             Some(Err(problem)) => {
@@ -203,13 +211,14 @@ impl Editor {
     }
 
     fn adopt(&mut self, loaded: Loaded) {
-        let Loaded { document, shown, image_problems, sets, time, file, copy } = loaded;
+        let Loaded { document, shown, faults, sets, time, file, copy } = loaded;
         (self.loading.staging, self.gesture, self.history) = (None, None, History::default());
+        (self.loading.adding, self.loading.to_frame) = (None, None);
         self.pointer.abandon_drag();
         self.recovery.finish(true);
         (self.recovery.own, self.document, self.options) = (copy, document, Settings::default());
         self.navigator.pose.anchor = shown.stage.bounds.centre;
-        let (scene, warning) = (shown.scene.clone(), shown.stage.warning.clone());
+        let (scene, warnings) = (shown.scene.clone(), shown.stage.warnings.clone());
         self.show(shown);
         self.make_home_of_document(true);
         self.replace_scene(scene);
@@ -220,31 +229,24 @@ impl Editor {
         self.dismiss_notices();
         self.panel.sets.clear();
         sets.into_iter().for_each(|(id, set)| self.show_set(id, set));
-        warning.into_iter().for_each(|warning| self.warn(warning));
-        image_problems.into_iter().for_each(|problem| self.report(problem));
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+        faults.into_iter().for_each(|problem| self.report(problem));
         file.into_iter().for_each(|path| self.remember_file(path));
     }
 
-    /// Reports the images that newly fail, and withdraws the reports of those that no longer do.
-    fn update_image_notices(&mut self, next: &Stage) {
-        let problems = |stage: &Stage| -> Vec<Problem> {
-            stage.image_problems().into_iter().map(|(_, problem)| problem.clone()).collect()
+    /// Reports what newly fails, and withdraws the reports of what no longer does.
+    fn update_notices(&mut self, next: &Stage) {
+        let problems = |stage: &Stage| -> Vec<(Problem, bool)> {
+            let faults = stage.faults.iter().map(|(_, problem)| (problem.clone(), true));
+            stage.warnings.iter().map(|problem| (problem.clone(), false)).chain(faults).collect()
         };
         let (old, new) =
             (self.stage().map(|stage| problems(stage)).unwrap_or_default(), problems(next));
-        for mended in old.iter().filter(|problem| !new.contains(problem)) {
+        for (mended, _) in old.iter().filter(|own| !new.contains(own)) {
             self.notices.retain(|notice| notice.cause != mended.cause);
         }
-        new.into_iter()
-            .filter(|problem| !old.contains(problem))
-            .for_each(|problem| self.report(problem));
-    }
-
-    fn update_warning(&mut self, next: &Stage) {
-        let old = self.stage().and_then(|stage| stage.warning.clone());
-        if old != next.warning {
-            self.notices.retain(|notice| Some(notice) != old.as_ref());
-            next.warning.iter().for_each(|warning| self.warn(warning.clone()));
+        for (problem, is_fault) in new.into_iter().filter(|own| !old.contains(own)) {
+            if is_fault { self.report(problem) } else { self.warn(problem) }
         }
     }
 
@@ -254,22 +256,28 @@ impl Editor {
     }
 
     pub fn is_working(&self) -> bool {
-        self.is_opening() || self.loading.staging.is_some() || self.exporting.job.is_some()
+        self.is_opening()
+            || self.loading.staging.is_some()
+            || self.loading.adding.is_some()
+            || self.exporting.job.is_some()
     }
 
     /// From 0 to 1, once a job has taken long enough to show it.
     pub fn progress(&self) -> Option<f64> {
         (self.exporting.job.as_ref().and_then(Job::overdue_progress))
             .or_else(|| self.loading.opening.as_ref()?.overdue_progress())
+            .or_else(|| self.loading.adding.as_ref()?.overdue_progress())
             .or_else(|| self.loading.staging.as_ref()?.overdue_progress())
     }
 
-    /// Stops a picture or an opening. Otherwise it takes back the edits that are still being built.
+    /// Stops a picture, an opening or a model that is being added. Otherwise it takes back the edits that are still being built.
     pub fn cancel_work(&mut self) {
         if let Some(job) = &self.exporting.job {
             job.cancel();
         } else if self.is_opening() {
             self.stop_opening();
+        } else if self.loading.adding.is_some() {
+            self.loading.adding = None;
         } else if self.loading.staging.take().is_some() {
             self.return_to_shown();
         }

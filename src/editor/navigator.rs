@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use glam::{DVec2, DVec3};
 
-use crate::frame::{Bounds, View};
+use crate::frame::View;
+use crate::mesh::Bounds;
 use crate::param::{HUGE, Settings};
 use crate::scene::Camera;
 

@@ -5,7 +5,6 @@ use glam::{DQuat, DVec2, DVec3};
 use super::Editor;
 use super::helpers::{Grip, Manipulation, SNAP_DEGREES, Target, Tool, turned_angles};
 use super::navigator::Navigator;
-use crate::edit::Table;
 use crate::frame::Hit;
 use crate::param::Value;
 use crate::scene::{Id, object};
@@ -146,12 +145,13 @@ impl Editor {
     }
 
     fn turn_to(&mut self, id: Id, rotation: DQuat, snaps: bool) {
-        let Some(settings) = self.scene.settings(id) else { return };
-        let angles = turned_angles(settings, rotation);
+        let Some(before) = self.scene.object(id) else { return };
+        let angles = turned_angles(&before.settings, rotation);
         let angles =
             if snaps { (angles / SNAP_DEGREES).round() * SNAP_DEGREES + 0.0 } else { angles };
+        let values = self.about_pivot(before, vec![(&object::ROTATION, Value::Vector(angles))]);
         self.command(tr!("Turn {name}", name = self.name_of(id)), |scene| {
-            scene.set(Table::Object(id), &object::ROTATION, Some(Value::Vector(angles)))
+            scene.set_together(id, values)
         });
     }
 

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::{Export, Format};
-use crate::frame::Progress;
 use crate::mesh::Mesh;
+use crate::progress::Progress;
 
 const ATTRIBUTES: [(&str, usize); 5] =
     [("position", 3), ("normal", 3), ("uv", 2), ("tangent", 4), ("colour", 3)];
@@ -20,8 +20,9 @@ pub fn write(
         "// From Shapelight. Triangles wind counter-clockwise from outside, +Y is up, and v runs upward."
     )?;
     let names = export.plain_names(|own| own.is_ascii_alphanumeric());
-    export.each_baked(progress, |index, mesh| {
-        write_mesh(out, language == Format::C, &names[index].to_uppercase(), &mesh)
+    export.each_baked(progress, |index, mesh| match mesh.triangles.is_empty() {
+        true => Ok(()),
+        false => write_mesh(out, language == Format::C, &names[index].to_uppercase(), &mesh),
     })
 }
 
@@ -56,10 +57,11 @@ fn write_mesh(out: &mut dyn Write, is_c: bool, name: &str, mesh: &Mesh) -> io::R
     writeln!(out, "{}", start("VERTICES", ["float", "f32"], vertices * floats))?;
     for (vertex, tangent) in mesh.tangents().into_iter().enumerate() {
         let color = mesh.colors.get(vertex).map_or(&[][..], |color| color.as_ref());
+        let uv = mesh.uv(vertex);
         let attributes: [&[f32]; 5] = [
             mesh.positions[vertex].as_ref(),
             mesh.normals[vertex].as_ref(),
-            mesh.uvs[vertex].as_ref(),
+            uv.as_ref(),
             tangent.as_ref(),
             color,
         ];

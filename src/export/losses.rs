@@ -3,17 +3,23 @@
 use glam::Vec3;
 
 use super::{Export, Format};
-use crate::frame::{Alpha, Filter, Grading, Slot, Surface};
+use crate::frame::{Alpha, Grading, Slot, Surface};
 use crate::problem::Problem;
 use crate::scene::NAME;
 use crate::scene::light::LightKind;
-use crate::scene::material::Model;
+use crate::scene::material::{Filter, Model, Sampling, Wrap};
 use crate::text::tr;
 
 impl Export<'_> {
     pub(super) fn losses(&self, format: Format) -> Option<Problem> {
         let any_surface = |test: fn(&Surface) -> bool| {
             self.items.iter().flat_map(|item| &item.group.draws).any(|(surface, _)| test(surface))
+        };
+        let any_sampling = |test: fn(&Sampling) -> bool| {
+            self.items
+                .iter()
+                .flat_map(|item| &item.group.draws)
+                .any(|(surface, _)| surface.samplings().any(test))
         };
         let any_item = |test: fn(&crate::frame::Item) -> bool| self.items.iter().any(test);
         let (is_gltf, is_obj) =
@@ -25,13 +31,18 @@ impl Export<'_> {
         let features = [
             (
                 is_one_mesh
-                    && (self.items.len() > 1 || any_item(|item| item.object.settings.has(&NAME))),
+                    && (self.items.len() > 1
+                        || any_item(|item| {
+                            item.object.shape.is_some() && item.object.settings.has(&NAME)
+                        })),
                 tr!("separate objects and their names"),
             ),
             (
                 !has_materials
                     && any_item(|item| {
-                        !item.object.material.is_empty() || !item.object.parts.is_empty()
+                        !item.object.material.is_empty()
+                            || !item.object.parts.is_empty()
+                            || item.group.draws.iter().any(|(surface, _)| surface.name.is_some())
                     }),
                 tr!("materials"),
             ),
@@ -42,15 +53,37 @@ impl Export<'_> {
                 tr!("vertex colours"),
             ),
             (has_materials && any_surface(|own| own.per_vertex), tr!("shading per vertex")),
+            (is_obj && any_sampling(|own| own.filter.shows_texels()), tr!("the nearest filter")),
             (
-                is_obj && any_surface(|own| own.sampling.filter == Filter::Nearest),
-                tr!("the nearest filter"),
-            ),
-            (
-                has_materials && any_surface(|own| own.sampling.filter == Filter::Anisotropic),
+                has_materials && any_sampling(|own| own.filter == Filter::Anisotropic),
                 tr!("the anisotropic filter"),
             ),
-            (is_obj && any_surface(|own| own.sampling.uv_rotation != 0.0), tr!("turned maps")),
+            (is_obj && any_sampling(|own| own.uv_rotation != 0.0), tr!("turned maps")),
+            (
+                is_obj
+                    && any_sampling(|own| {
+                        own.wrap[0] != own.wrap[1] || own.wrap[0] == Wrap::Mirror
+                    }),
+                tr!("mirrored or mixed wrapping"),
+            ),
+            (
+                !is_gltf && any_item(|item| !item.mesh().second_uvs.is_empty()),
+                tr!("a second set of UVs"),
+            ),
+            (
+                !is_gltf && any_item(|item| !item.mesh().alphas.is_empty()),
+                tr!("the alpha of vertices"),
+            ),
+            (
+                format.has_only_triangles() && any_item(|item| item.mesh().triangles.is_empty()),
+                tr!("points and lines"),
+            ),
+            (
+                format == Format::Ply
+                    && any_item(|item| !item.mesh().points.is_empty())
+                    && any_item(|item| item.mesh().points.is_empty()),
+                tr!("points beside faces or lines"),
+            ),
             (
                 is_obj && any_surface(|own| own.map(Slot::Occlusion).is_some()),
                 tr!("occlusion maps"),

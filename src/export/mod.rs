@@ -13,10 +13,13 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::Path;
 
+use glam::{DAffine3, Vec3};
+
 use crate::formats::files;
-use crate::frame::{Item, Progress, Stage, StagedLight};
-use crate::mesh::Mesh;
+use crate::frame::{Item, Stage, StagedLight};
+use crate::mesh::{Mesh, normal_matrix};
 use crate::problem::{Problem, Result};
+use crate::progress::Progress;
 use crate::scene::{Camera, Id, Scene};
 use crate::text::{grouped, tr};
 
@@ -55,6 +58,10 @@ impl Format {
             .iter()
             .find(|(own, _)| own.eq_ignore_ascii_case(extension))
             .map(|own| own.1)
+    }
+
+    fn has_only_triangles(self) -> bool {
+        matches!(self, Self::Stl | Self::C | Self::Rust)
     }
 
     /// As well as binary.
@@ -97,6 +104,11 @@ impl<'a> Export<'a> {
                 tr!("Add an object, or show a hidden one."),
             ));
         }
+        if let Some(problem) =
+            items.iter().find_map(|item| stage.models.get(&item.object.id)?.problem.clone())
+        {
+            return Err(problem);
+        }
         let lights = scene.lights().iter().filter(|_| only.is_none()).filter_map(|own| {
             Some((
                 own.name(),
@@ -118,8 +130,12 @@ impl<'a> Export<'a> {
         self.items.iter().map(|item| item.mesh().triangles.len() as u64).sum()
     }
 
-    fn check_size(&self, limit: u64) -> Result<()> {
+    fn check_size(&self, format: Format, limit: u64) -> Result<()> {
         match self.triangles() {
+            0 if format.has_only_triangles() => Err(Problem::new(
+                tr!("There are only points and lines, and this format holds only triangles."),
+                tr!("Export a .glb, .obj or .ply file."),
+            )),
             found if found > limit => Err(Problem::new(
                 tr!(
                     "That makes {found} triangles, and the limit is {limit}.",
@@ -133,10 +149,16 @@ impl<'a> Export<'a> {
     }
 
     fn baked(&self, item: &Item) -> Mesh {
-        let mesh = item.transform.bake(item.mesh());
-        let is_spoilt =
-            |own: &[u32; 3]| mesh.face_normal(*own).dot(mesh.normals[own[0] as usize]) <= 0.0;
-        self.is_blurred.set(self.is_blurred.get() || mesh.triangles.iter().any(is_spoilt));
+        let (source, matrix) = (item.mesh(), item.world_from_mesh());
+        let (mesh, turn) = (source.transformed(matrix), normal_matrix(matrix.matrix3).as_mat3());
+        let is_spoilt = |(old, new): (&[u32; 3], &[u32; 3])| {
+            let meant = source.face_normal(*old);
+            meant != Vec3::ZERO && mesh.face_normal(*new).dot(turn * meant) <= 0.0
+        };
+        let may_blur = matrix != DAffine3::IDENTITY && !self.is_blurred.get();
+        if may_blur && source.triangles.iter().zip(&mesh.triangles).any(is_spoilt) {
+            self.is_blurred.set(true);
+        }
         mesh
     }
 
@@ -167,8 +189,9 @@ impl<'a> Export<'a> {
 
     /// Returns any notices.
     pub fn save(&self, style: Style, path: &Path, progress: &Progress) -> Result<Vec<Problem>> {
+        self.stage.spare_own_files(path)?;
         if !matches!(style.format, Format::Glb | Format::Gltf) {
-            self.check_size(MAX_TRIANGLES)?;
+            self.check_size(style.format, MAX_TRIANGLES)?;
         }
         files::write_whole(path, |out: &mut dyn Write| match style.format {
             Format::Glb | Format::Gltf => {
@@ -190,7 +213,7 @@ impl<'a> Export<'a> {
 
     /// The arrays in C or Rust, for the clipboard.
     pub fn code(&self, format: Format, progress: &Progress) -> Result<String> {
-        self.check_size(MAX_COPIED_TRIANGLES)?;
+        self.check_size(format, MAX_COPIED_TRIANGLES)?;
         let mut code = Vec::new();
         arrays::write(self, format, &mut code, progress)
             .map_err(|error| Problem::new(error.to_string(), String::new()))?;

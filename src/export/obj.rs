@@ -1,16 +1,19 @@
 //! Wavefront OBJ, with its MTL file and its textures beside it.
 
-use std::collections::BTreeMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::Path;
 
 use glam::{Vec2, Vec3};
 
 use super::pictures::Picture;
-use super::{Export, write_numbers};
+use super::{Export, plain, write_numbers};
 use crate::formats::files;
-use crate::frame::{Alpha, Progress, Slot, Surface};
-use crate::scene::material::Model;
+use crate::frame::{Alpha, Slot, Surface};
+use crate::mesh::{Mesh, Topology};
+use crate::progress::Progress;
+use crate::scene::material::{Model, Wrap};
 
 const MAPS: [(&str, Slot); 7] = [
     ("map_Kd", Slot::Color),
@@ -34,8 +37,9 @@ pub fn write(
         .replace(|own: char| own.is_whitespace() || own.is_control() || "#\\".contains(own), "_");
     let stem = if stem.starts_with('-') { format!("_{stem}") } else { stem };
     writeln!(out, "# From Shapelight\nmtllib {stem}.mtl")?;
-    let names = export.plain_names(|own| own.is_alphanumeric() || "-.".contains(own));
-    let (mut materials, mut first) = (BTreeMap::new(), 1);
+    let names = export.plain_names(is_name_letter);
+    let (mut materials, mut numbers, mut taken, mut first) =
+        (Vec::new(), HashMap::new(), HashSet::new(), [1; 3]);
     export.each_baked(progress, |index, mesh| {
         let (item, name) = (&export.items[index], &names[index]);
         write!(out, "\no {name}\ng {name}")?;
@@ -49,26 +53,65 @@ pub fn write(
         mesh.normals
             .iter()
             .try_for_each(|normal| write_numbers(out, "\nvn ", &normal.to_array()))?;
+        let counts = [mesh.positions.len(), mesh.uvs.len(), mesh.normals.len()];
         for (draw, (surface, runs)) in item.group.draws.iter().enumerate() {
-            let (material, _) = materials
-                .entry((item.group_index, draw))
-                .or_insert_with(|| (format!("{name}+{draw}"), surface));
-            writeln!(out, "\nusemtl {material}")?;
-            for triangle in runs.iter().flat_map(|run| &mesh.triangles[run.clone()]) {
-                let [a, b, c] = triangle.map(|index| first + index as usize);
-                writeln!(out, "f {a}/{a}/{a} {b}/{b}/{b} {c}/{c}/{c}")?;
-            }
+            // The meshes of a model go on sharing its materials.
+            let key = surface.name.as_ref().map_or(Err((item.group_index, draw)), |own| {
+                Ok((item.object.id, own, surface.model))
+            });
+            let number = *numbers.entry(key).or_insert_with(|| {
+                let own = surface
+                    .name
+                    .as_deref()
+                    .map(|own| plain(own, is_name_letter))
+                    .filter(|own| taken.insert(own.clone()));
+                materials.push((own.unwrap_or_else(|| format!("{name}+{draw}")), surface));
+                materials.len() - 1
+            });
+            writeln!(out, "\nusemtl {}", materials[number].0)?;
+            write_elements(out, &mesh, runs, first)?;
         }
-        first += mesh.positions.len();
+        first = [0, 1, 2].map(|kind| first[kind] + counts[kind]);
         Ok(())
     })?;
     let mut textures = Textures { export, path, stem: &stem, written: Vec::new() };
-    let library = files::write_whole(&path.with_file_name(format!("{stem}.mtl")), |out| {
+    let library = path.with_file_name(format!("{stem}.mtl"));
+    export.stage.spare_own_files(&library).map_err(io::Error::other)?;
+    let library = files::write_whole(&library, |out| {
         materials
-            .values()
+            .iter()
             .try_for_each(|(name, surface)| write_material(out, name, surface, &mut textures))
     });
     library.map_err(io::Error::other)
+}
+
+fn is_name_letter(own: char) -> bool {
+    own.is_alphanumeric() || "-.".contains(own)
+}
+
+/// `first` is the index of the mesh's first position, UV and normal.
+fn write_elements(
+    out: &mut dyn Write,
+    mesh: &Mesh,
+    runs: &[Range<usize>],
+    first: [usize; 3],
+) -> io::Result<()> {
+    let topology = mesh.topology();
+    for element in mesh.indices(runs).chunks(topology.corners()) {
+        write!(out, "{}", ["f", "l", "p"][topology as usize])?;
+        for [position, uv, normal] in
+            element.iter().map(|index| first.map(|first| first + *index as usize))
+        {
+            match (topology, mesh.uvs.is_empty()) {
+                (Topology::Triangles, false) => write!(out, " {position}/{uv}/{normal}"),
+                (Topology::Triangles, true) => write!(out, " {position}//{normal}"),
+                (Topology::Lines, false) => write!(out, " {position}/{uv}"),
+                _ => write!(out, " {position}"),
+            }?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
 }
 
 /// Readers of OBJ show a colour as it is written.
@@ -98,16 +141,20 @@ fn write_material(
     if surface.alpha != Alpha::Opaque {
         writeln!(out, "d {}", surface.opacity)?;
     }
-    let sampling = &surface.sampling;
-    let mut options = String::from(if sampling.clamped { "-clamp on " } else { "" });
-    let (scale, offset) = (sampling.uv_scale, sampling.uv_offset);
-    if (scale, offset) != (Vec2::ONE, Vec2::ZERO) {
-        options += &format!("-s {} {} 1 -o {} {} 0 ", scale.x, scale.y, offset.x, offset.y);
-    }
     for (key, slot) in MAPS {
-        if let Some(picture) = Picture::of(surface, slot) {
-            writeln!(out, "{key} {options}{}", textures.name_of(picture)?)?;
+        let Some(picture) = Picture::of(surface, slot) else { continue };
+        // The opacity may come from the colour map's alpha alone.
+        let sampling = surface
+            .map(slot)
+            .or(surface.map(Slot::Color))
+            .map_or(surface.sampling, |map| map.sampling);
+        let mut options =
+            String::from(if sampling.wrap == [Wrap::Clamp; 2] { "-clamp on " } else { "" });
+        let (scale, offset) = (sampling.uv_scale, sampling.uv_offset);
+        if (scale, offset) != (Vec2::ONE, Vec2::ZERO) {
+            options += &format!("-s {} {} 1 -o {} {} 0 ", scale.x, scale.y, offset.x, offset.y);
         }
+        writeln!(out, "{key} {options}{}", textures.name_of(picture)?)?;
     }
     writeln!(out)
 }
@@ -130,7 +177,7 @@ impl Textures<'_> {
             let written = self
                 .export
                 .stage
-                .spare_own_images(&path)
+                .spare_own_files(&path)
                 .and_then(|()| files::write_whole(&path, |out| picture.write_png(out)));
             written.map_err(io::Error::other)?;
             self.written.push(picture);

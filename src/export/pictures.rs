@@ -97,7 +97,7 @@ fn channel(surface: &Surface, slot: Slot, index: Option<usize>) -> Vec<Channel> 
             _ => false,
         },
     };
-    surface.map(slot).map(of).into_iter().collect()
+    surface.map(slot).filter(|map| map.image.problem.is_none()).map(of).into_iter().collect()
 }
 
 fn alpha(surface: &Surface) -> Vec<Channel> {

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use glam::Vec3;
 
 use super::{Export, write_numbers};
-use crate::frame::{Item, Progress};
+use crate::frame::Item;
+use crate::progress::Progress;
 
 pub fn write(
     export: &Export,
@@ -23,18 +24,19 @@ pub fn write(
         .iter()
         .try_for_each(|name| writeln!(out, "property float {name}"))?;
     ["red", "green", "blue"].iter().try_for_each(|name| writeln!(out, "property uchar {name}"))?;
-    writeln!(
-        out,
-        "element face {}\nproperty list uchar int vertex_indices\nend_header",
-        export.triangles()
-    )?;
+    writeln!(out, "element face {}\nproperty list uchar int vertex_indices", export.triangles())?;
+    let lines: usize = export.items.iter().map(|item| item.mesh().lines.len()).sum();
+    if lines > 0 {
+        writeln!(out, "element edge {lines}\nproperty int vertex1\nproperty int vertex2")?;
+    }
+    writeln!(out, "end_header")?;
 
     export.each_baked(progress, |index, mesh| {
         for (vertex, color) in colors(&export.items[index]).into_iter().enumerate() {
             let numbers = [
                 &mesh.positions[vertex].to_array()[..],
-                &mesh.normals[vertex].to_array(),
-                &mesh.uvs[vertex].to_array(),
+                &mesh.normals.get(vertex).copied().unwrap_or_default().to_array(),
+                &mesh.uv(vertex).to_array(),
             ]
             .concat();
             let bytes @ [red, green, blue] = export
@@ -67,7 +69,18 @@ pub fn write(
         }
         first += mesh.positions.len() as u32;
         Ok(())
-    })
+    })?;
+    first = 0;
+    for mesh in export.items.iter().map(Item::mesh) {
+        for ends @ [from, to] in mesh.lines.iter().map(|line| line.map(|index| first + index)) {
+            match is_text {
+                true => writeln!(out, "{from} {to}")?,
+                false => out.write_all(ends.map(u32::to_le_bytes).as_flattened())?,
+            }
+        }
+        first += mesh.positions.len() as u32;
+    }
+    Ok(())
 }
 
 /// Each vertex's own colour, times the diffuse colour of its part.
@@ -75,11 +88,7 @@ fn colors(item: &Item) -> Vec<Vec3> {
     let mesh = item.mesh();
     let mut colors = vec![Vec3::ONE; mesh.positions.len()];
     for (surface, runs) in &item.group.draws {
-        for vertex in runs
-            .iter()
-            .flat_map(|run| mesh.triangles[run.clone()].as_flattened())
-            .map(|index| *index as usize)
-        {
+        for vertex in mesh.indices(runs).iter().map(|index| *index as usize) {
             colors[vertex] = surface.color * mesh.colors.get(vertex).unwrap_or(&Vec3::ONE);
         }
     }

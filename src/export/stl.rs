@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use glam::Vec3;
 
 use super::{Export, Style, write_numbers};
-use crate::frame::Progress;
+use crate::progress::Progress;
 
 pub fn write(
     export: &Export,

@@ -17,6 +17,8 @@ pub fn open_regular(path: &Path) -> Result<(File, u64)> {
             tr!("Name a regular file."),
         ));
     }
+    // What the system shows as files has no length, and may block too.
+    let path = if metadata.len() == 0 { Path::new("/dev/null") } else { path };
     Ok((File::open(path).map_err(|error| unreadable(path, &error))?, metadata.len()))
 }
 

@@ -1,4 +1,4 @@
-//! What can be opened: a scene file, an image, a texture set, `shape:NAME` or `example:NAME`.
+//! What can be opened: a scene file, a model, an image, a texture set, `shape:NAME` or `example:NAME`.
 //! Each becomes the text of a scene, so that one reader and one `--set` serve them all.
 
 use std::ffi::OsStr;
@@ -8,11 +8,15 @@ use std::sync::Arc;
 use image::DynamicImage;
 
 use super::builtin::{self, strip_scheme};
-use super::scene::{SceneText, material_lines};
+use super::model::{self, Model};
+use super::scene::{SceneText, lines};
 use super::texture_set::TextureSet;
 use super::{files, image as images};
+use crate::color::ColorSpace;
 use crate::param::{ImageSource, Settings};
 use crate::problem::{Problem, Result};
+use crate::progress::Progress;
+use crate::scene::material;
 use crate::shapes;
 use crate::text::{rounded, tr};
 
@@ -23,10 +27,15 @@ pub const EMPTY: &str = "version = 1\n\n[camera]\nposition = [3, 3, 6]\ntarget =
 
 pub struct Input {
     pub text: SceneText,
-    /// An image that had to be decoded to write the scene, so that it is not decoded twice.
-    pub decoded: Option<(ImageSource, Arc<DynamicImage>)>,
+    /// What had to be read to write the scene, so that it is not read twice.
+    pub decoded: Option<Decoded>,
     /// What the scene's one object wears.
     pub set: Option<TextureSet>,
+}
+
+pub enum Decoded {
+    Image(ImageSource, Arc<DynamicImage>),
+    Model(model::Request, Box<Model>),
 }
 
 impl Input {
@@ -38,7 +47,7 @@ impl Input {
              [[object]]\nname = {name}\nshape = {{ type = \"sphere\", uv_scale = [2, 1] }}\n\n\
              [object.material]\n{}\n",
             builtin::STUDIO_BESIDE_LIGHTS,
-            material_lines(&set.material)?
+            lines(material::PARAMS, &set.material)?
         );
         Ok(Self {
             text: SceneText::generated(set.name.clone(), text),
@@ -48,7 +57,7 @@ impl Input {
     }
 }
 
-pub fn open(input: &OsStr) -> Result<Input> {
+pub fn open(input: &OsStr, progress: &Progress) -> Result<Input> {
     let (path, word) = (Path::new(input), input.to_string_lossy());
     let text = if let Some(name) = strip_scheme(&word, "example") {
         let (name, text) = builtin::find(builtin::EXAMPLES, name).map_err(|e| e.at(&word))?;
@@ -62,6 +71,8 @@ pub fn open(input: &OsStr) -> Result<Input> {
         return Input::of_set(set);
     } else if is_scene_file(path) {
         SceneText::from_file(path)?
+    } else if model::has_model_extension(path) {
+        return of_model(path, progress);
     } else {
         return image_on_a_box(path);
     };
@@ -72,17 +83,26 @@ pub fn is_scene_file(path: &Path) -> bool {
     files::has_extension(path, "toml")
 }
 
+pub fn of_model(path: &Path, progress: &Progress) -> Result<Input> {
+    let request = model::Request::new(path, ColorSpace::Srgb);
+    let mut model = request.load(progress)?;
+    let text = SceneText::generated(
+        path.display().to_string(),
+        model::scene_text(&request.path, &mut model)?,
+    );
+    Ok(Input { text, decoded: Some(Decoded::Model(request, Box::new(model))), set: None })
+}
+
 fn image_on_a_box(path: &Path) -> Result<Input> {
     let file = files::absolute(path);
     let source = ImageSource::File(file.as_path().into());
-    let image =
-        images::load(&source).map_err(|problem| match image::ImageFormat::from_path(path) {
-            Ok(_) => problem,
-            Err(_) => Problem {
-                cure: tr!("Give a scene (.toml), an image, a folder of texture maps, shape:NAME or example:NAME."),
-                ..problem
-            },
-        })?;
+    let image = images::load(&source).map_err(|problem| match images::has_image_extension(path) {
+        true => problem,
+        false => Problem::new(
+            if path.is_file() { tr!("`{path}` is not in a format that is read.", path = path.display()) } else { problem.cause },
+            tr!("Give a scene (.toml), a model (.gltf, .glb, .obj, .stl, .ply), an image, a folder of texture maps, shape:NAME or example:NAME."),
+        ),
+    })?;
     let file = files::unicode(&file)?;
     let longest = f64::from(image.width().max(image.height()));
     let side = |pixels: u32| rounded(2.0 * f64::from(pixels) / longest, 3).max(0.02);
@@ -96,5 +116,5 @@ fn image_on_a_box(path: &Path) -> Result<Input> {
         quoted(file)
     );
     let text = SceneText::generated(path.display().to_string(), text);
-    Ok(Input { text, decoded: Some((source, Arc::new(image))), set: None })
+    Ok(Input { text, decoded: Some(Decoded::Image(source, Arc::new(image))), set: None })
 }

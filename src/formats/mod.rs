@@ -6,6 +6,7 @@ pub mod files;
 pub mod gif;
 pub mod image;
 pub mod input;
+pub mod model;
 pub mod presets;
 pub mod scene;
 pub mod texture_set;

@@ -1,31 +1,33 @@
-//! Meshes and decoded images, kept from one stage to the next.
+//! Meshes, models and decoded images, kept from one stage to the next.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
-use glam::{DVec3, Vec4};
+use glam::Vec4;
 use image::DynamicImage;
 use rayon::prelude::*;
 
-use super::Radiance;
+use super::{LoadedModel, Radiance};
 use crate::color::ColorSpace;
 use crate::formats::image as images;
-use crate::mesh::Mesh;
+use crate::formats::input::Decoded;
+use crate::formats::model::Request;
+use crate::mesh::{Hull, Mesh};
 use crate::param::{ImageSource, Value};
 use crate::problem::{Problem, Result};
+use crate::progress::Progress;
 use crate::shapes::Shape;
 use crate::text::{grouped, tr};
 
 /// Over all different shapes. Equal ones share a mesh, and count once.
 const MAX_TRIANGLES: u64 = 200_000_000;
 
-/// A mesh with its extent about the origin.
+/// A mesh with its extent.
 pub struct Solid {
     pub mesh: Mesh,
-    pub radius: f64,
-    pub half_extent: DVec3,
+    pub hull: Hull,
     is_closed: OnceLock<bool>,
     is_convex: OnceLock<bool>,
     tangents: OnceLock<Vec<Vec4>>,
@@ -43,25 +45,19 @@ pub struct Image {
     radiance: [OnceLock<Arc<Radiance>>; 2],
 }
 
-/// Shared with a job in the background: how far it is, and whether it is still wanted.
-#[derive(Default)]
-pub struct Progress {
-    done: AtomicUsize,
-    total: AtomicUsize,
-    cancelled: AtomicBool,
-}
-
 #[derive(Clone, Default)]
 pub struct Assets {
     solids: HashMap<(Shape, ColorSpace), Arc<Solid>>,
+    models: HashMap<Request, Arc<LoadedModel>>,
     images: HashMap<ImageSource, Arc<Image>>,
+    /// A map that a model names and lacks is left out, and gets no placeholder.
+    pub(super) is_for_output: bool,
 }
 
 impl Solid {
-    pub fn new(mesh: Mesh) -> Self {
+    pub fn new(hull: Hull, mesh: Mesh) -> Self {
         Self {
-            radius: mesh.radius(),
-            half_extent: mesh.half_extent().as_dvec3(),
+            hull,
             mesh,
             is_closed: OnceLock::new(),
             is_convex: OnceLock::new(),
@@ -71,7 +67,12 @@ impl Solid {
 
     /// A shape with its defaults.
     pub(super) fn plain(kind: &'static str) -> Arc<Self> {
-        Arc::new(Self::new(Shape::new(Value::Word(kind)).mesh(ColorSpace::Raw)))
+        Arc::new(Self::of_shape(&Shape::new(Value::Word(kind)), ColorSpace::Raw))
+    }
+
+    fn of_shape(shape: &Shape, space: ColorSpace) -> Self {
+        let mesh = shape.mesh(space);
+        Self::new(mesh.hull_about_origin(), mesh)
     }
 
     pub fn is_closed(&self) -> bool {
@@ -84,7 +85,10 @@ impl Solid {
     }
 
     pub fn tangents(&self) -> &[Vec4] {
-        self.tangents.get_or_init(|| self.mesh.tangents())
+        match &self.mesh.given_tangents[..] {
+            [] => self.tangents.get_or_init(|| self.mesh.tangents()),
+            given => given,
+        }
     }
 }
 
@@ -94,7 +98,7 @@ impl Image {
         let pixels = loaded.unwrap_or_else(|_| Arc::new(images::placeholder().into()));
         let thumbnail = images::thumbnail_url(&pixels);
         Self {
-            modified: modified(&source),
+            modified: source.path().and_then(modified),
             source,
             pixels,
             problem,
@@ -113,44 +117,49 @@ impl Image {
     }
 }
 
-fn modified(source: &ImageSource) -> Option<SystemTime> {
-    match source {
-        ImageSource::Builtin(_) => None,
-        ImageSource::File(path) => path.metadata().and_then(|file| file.modified()).ok(),
-    }
-}
-
-impl Progress {
-    pub fn expect(&self, steps: usize) {
-        self.total.fetch_add(steps, Relaxed);
-    }
-
-    /// Does one of the expected steps, unless the job was cancelled.
-    pub fn step<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
-        if self.is_cancelled() {
-            return Err(Problem::new(tr!("Cancelled."), String::new()));
-        }
-        let result = work();
-        self.done.fetch_add(1, Relaxed);
-        Ok(result)
-    }
-
-    pub fn fraction(&self) -> f64 {
-        self.done.load(Relaxed) as f64 / self.total.load(Relaxed).max(1) as f64
-    }
-
-    pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Relaxed)
-    }
+pub(super) fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|file| file.modified()).ok()
 }
 
 impl Assets {
-    pub fn adopt(&mut self, (source, pixels): (ImageSource, Arc<DynamicImage>)) {
-        self.images.insert(source.clone(), Arc::new(Image::new(source, Ok(pixels))));
+    pub fn for_output() -> Self {
+        Self { is_for_output: true, ..Self::default() }
+    }
+
+    pub fn adopt(&mut self, decoded: Decoded) {
+        match decoded {
+            Decoded::Image(source, pixels) => {
+                drop(self.images.insert(source.clone(), Arc::new(Image::new(source, Ok(pixels)))))
+            }
+            Decoded::Model(request, model) => drop(
+                self.models
+                    .insert(request.clone(), Arc::new(LoadedModel::new(&request, Ok(*model)))),
+            ),
+        }
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.solids.extend(other.solids);
+        self.models.extend(other.models);
+        self.images.extend(other.images);
+    }
+
+    /// Makes the cache hold these models, and no others.
+    pub(super) fn prepare_models(
+        &mut self,
+        mut requests: HashSet<Request>,
+        progress: &Progress,
+    ) -> Result<()> {
+        self.models.retain(|request, model| model.is_current() && requests.remove(request));
+        let load = |request: Request| {
+            let loaded = request.load(progress);
+            progress
+                .check()
+                .ok()
+                .map(|()| (request.clone(), Arc::new(LoadedModel::new(&request, loaded))))
+        };
+        self.models.par_extend(requests.into_par_iter().filter_map(load));
+        progress.check()
     }
 
     /// Makes the cache hold these shapes and images, and no others.
@@ -162,12 +171,13 @@ impl Assets {
     ) -> Result<()> {
         check_triangle_count(shapes.iter().map(|(shape, _)| shape.triangle_count()).sum())?;
         self.solids.retain(|key, _| shapes.remove(key));
-        self.images
-            .retain(|source, image| image.modified == modified(source) && sources.remove(source));
+        self.images.retain(|source, image| {
+            image.modified == source.path().and_then(modified) && sources.remove(source)
+        });
         progress.expect(shapes.len() + sources.len());
 
         let build = |key: (Shape, ColorSpace)| {
-            let solid = progress.step(|| Solid::new(key.0.mesh(key.1))).ok()?;
+            let solid = progress.step(|| Solid::of_shape(&key.0, key.1)).ok()?;
             Some((key, Arc::new(solid)))
         };
         let load = |source: ImageSource| {
@@ -184,6 +194,10 @@ impl Assets {
 
     pub(super) fn solid(&self, shape: &Shape, space: ColorSpace) -> Arc<Solid> {
         self.solids[&(shape.clone(), space)].clone()
+    }
+
+    pub(super) fn model(&self, request: &Request) -> &Arc<LoadedModel> {
+        &self.models[request]
     }
 
     pub(super) fn images(&self) -> &HashMap<ImageSource, Arc<Image>> {

@@ -4,7 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{DQuat, DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use super::{Bounds, Frame, Solid, StagedLight, Surface};
+use super::{Frame, Placement, Solid, StagedLight, Surface};
+use crate::mesh::Bounds;
 use crate::scene::Id;
 use crate::scene::light::LightKind;
 use crate::scene::material::Model;
@@ -17,16 +18,17 @@ pub static FLOOR: LazyLock<Arc<Solid>> = LazyLock::new(|| Solid::plain("plane"))
 
 /// Where [`FLOOR`] goes: under all objects, however far they have spun.
 pub(super) fn place<'a>(
-    objects: impl Iterator<Item = (&'a Arc<Solid>, Id, &'a Transform)>,
+    objects: impl Iterator<Item = (&'a Arc<Solid>, Id, &'a Placement)>,
     bounds: Bounds,
 ) -> Transform {
-    let lowest = objects.fold(bounds.centre.y, |lowest, (solid, _, own)| {
-        let at_most = own.position.y - solid.reach(own);
+    let lowest = objects.fold(bounds.centre.y, |lowest, (solid, _, placement)| {
+        let (own, swept) = (placement.object, placement.swept(&solid.hull));
+        let at_most = swept.centre.y - swept.radius;
         let stays_level = own.spin.try_normalize().is_none_or(|axis| {
             axis.abs().max_element() == 1.0 && (own.rotation * axis).y.abs() > 1.0 - 1e-9
         });
         lowest.min(match stays_level && at_most < lowest {
-            true => solid.mesh.bounds(own.world_from_object(0.0))[0].y,
+            true => solid.mesh.bounds(placement.matrix(0.0))[0].y,
             false => at_most,
         })
     });

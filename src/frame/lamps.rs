@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{DQuat, DVec3};
 
-use super::{Frame, Solid, Surface};
+use super::{Body, Frame, Solid, Surface};
 use crate::scene::Id;
 use crate::scene::light::LightKind;
 use crate::scene::object::Transform;
@@ -23,9 +23,8 @@ pub struct Lamp {
 }
 
 impl Lamp {
-    /// In the form of [`super::Stage::objects`].
-    pub fn placed(&self) -> (&Arc<Solid>, Id, &Transform) {
-        (&self.solid, self.id, &self.transform)
+    pub fn body(&self) -> Body {
+        Body { id: self.id, hull: self.solid.hull, placement: self.transform.into() }
     }
 }
 

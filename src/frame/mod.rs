@@ -2,12 +2,16 @@
 
 mod assets;
 mod floor;
+mod framing;
+mod groups;
 mod helpers;
 mod items;
 mod lamps;
 mod lights;
+mod models;
 mod opened;
 mod pick;
+mod placement;
 mod radiance;
 mod shadows;
 mod stage;
@@ -17,17 +21,20 @@ mod view;
 
 use std::sync::Arc;
 
-pub use assets::{Assets, Image, Progress, Solid};
+pub use assets::{Assets, Image, Solid};
 pub use floor::FLOOR;
+pub use groups::Group;
 pub use helpers::{Grid, Helpers, Stroke};
 pub use items::Item;
 pub use lights::StagedLight;
+pub use models::LoadedModel;
 pub use opened::Opened;
 pub use pick::Hit;
+pub use placement::{Body, Placement};
 pub use radiance::Radiance;
 pub use shadows::{SHADOW_MAP_SIDE, ShadowView, Spread};
-pub use stage::{Bounds, Group, Stage};
-pub use surface::{Alpha, Filter, Map, Slot, Surface};
+pub use stage::Stage;
+pub use surface::{Alpha, Map, Slot, Surface};
 pub use surroundings::{Environment, Grading, ToneMap};
 pub use view::View;
 

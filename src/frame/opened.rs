@@ -3,19 +3,20 @@
 use std::ffi::OsStr;
 use std::sync::Arc;
 
-use super::{Assets, Progress, Stage};
+use super::{Assets, Stage};
 use crate::formats::input;
 use crate::formats::scene::{Override, SceneText};
 use crate::formats::texture_set::TextureSet;
 use crate::problem::{Problem, Result};
+use crate::progress::Progress;
 use crate::scene::Scene;
 
 pub struct Opened {
     pub text: SceneText,
     pub scene: Scene,
     pub stage: Arc<Stage>,
-    /// The images that have a placeholder, each with the line that names it.
-    pub image_problems: Vec<Problem>,
+    /// Those of the stage, each with its line.
+    pub faults: Vec<Problem>,
     /// What the scene was made from, if it was.
     pub set: Option<TextureSet>,
 }
@@ -27,7 +28,7 @@ impl Opened {
         assets: &mut Assets,
         progress: &Progress,
     ) -> Result<Self> {
-        Self::from_input(input::open(input)?, overrides, assets, progress)
+        Self::from_input(input::open(input, progress)?, overrides, assets, progress)
     }
 
     pub fn from_input(
@@ -36,13 +37,13 @@ impl Opened {
         assets: &mut Assets,
         progress: &Progress,
     ) -> Result<Self> {
-        decoded.into_iter().for_each(|image| assets.adopt(image));
+        decoded.into_iter().for_each(|decoded| assets.adopt(decoded));
         Ok(Self { set, ..Self::from_text(text, overrides, assets, progress)? })
     }
 
-    /// For output, where a missing image is an error.
+    /// For output, where a missing image or model is an error.
     pub fn without_placeholders(self) -> Result<Self> {
-        self.image_problems.first().cloned().map_or(Ok(self), Err)
+        self.faults.first().cloned().map_or(Ok(self), Err)
     }
 
     pub fn from_text(
@@ -54,9 +55,11 @@ impl Opened {
         let (scene, mentions) = text.read(overrides)?;
         let stage =
             Stage::build(&scene, assets, progress).map_err(|problem| problem.at(&text.name))?;
-        let image_problems = (stage.image_problems().into_iter())
-            .map(|(source, problem)| text.blame_image(&mentions, source, problem.clone()))
+        let faults = stage
+            .faults
+            .iter()
+            .map(|(named, problem)| text.blame(&mentions, named, problem.clone()))
             .collect();
-        Ok(Self { text, scene, stage: Arc::new(stage), image_problems, set: None })
+        Ok(Self { text, scene, stage: Arc::new(stage), faults, set: None })
     }
 }

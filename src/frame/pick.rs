@@ -1,15 +1,18 @@
 //! What is under the pointer.
 
 use super::{Frame, View};
+use crate::mesh::Topology;
 use crate::scene::Id;
 
 /// A lamp is small, so a click beside it counts.
 const LAMP_SLACK: f64 = 1.5;
+/// For points and lines, as a share of half the picture's height.
+const POINT_SLACK: f64 = 0.015;
 
 pub struct Hit {
     pub id: Id,
     pub depth: f64,
-    /// The index of the shape's part. A lamp has none.
+    /// The index of the shape's part or the model's material. A lamp has none.
     pub part: Option<usize>,
 }
 
@@ -23,19 +26,29 @@ impl Frame {
             .groups
             .iter()
             .flat_map(|group| group.members.iter().map(move |own| (group, own)));
-        let objects = members.filter_map(|(group, &(id, ref transform))| {
-            let solid = &group.solid;
-            ray.passes(transform.position, solid.reach(transform))?;
+        let objects = members.filter_map(|(group, &(id, mut placement))| {
+            let (mesh, sphere) =
+                (&group.solid.mesh, placement.sphere(&group.solid.hull, self.time));
+            let slack = POINT_SLACK
+                * view.camera.half_height_at(view.camera.depth_of(sphere.centre).max(view.near));
+            ray.passes(sphere.centre, sphere.radius + slack)?;
             // A scale of zero has no inverse, yet leaves a flat object to click on.
-            let mut transform = *transform;
-            let least = transform.scale.abs().max_element() * 1e-6;
-            transform.scale = transform.scale.map(|scale| if scale == 0.0 { least } else { scale });
-            let local = ray.transformed(transform.world_from_object(self.time).inverse());
+            let (scale, least) =
+                (placement.object.scale, placement.object.scale.abs().max_element() * 1e-6);
+            placement.object.scale = scale.map(|scale| if scale == 0.0 { least } else { scale });
+            let mesh_from_world = placement.matrix(self.time).inverse();
+            let local = ray.transformed(mesh_from_world);
             let cull =
                 self.stage.cull && !group.draws.iter().any(|(surface, _)| surface.double_sided);
-            let (depth, triangle) = solid.mesh.cast(local, cull)?;
-            let part = solid.mesh.parts.iter().position(|part| part.contains(&triangle));
-            Some(Hit { id, depth: depth + view.near, part })
+            let (depth, element) = match mesh.topology() {
+                Topology::Triangles => mesh.cast(local, cull),
+                _ => mesh.graze(
+                    local,
+                    mesh_from_world.transform_vector3(view.camera.up() * slack).length(),
+                ),
+            }?;
+            let part = mesh.parts.iter().position(|part| part.contains(&element));
+            Some(Hit { id, depth: depth + view.near, part: part.map(|part| group.parts[part]) })
         });
         let lamps = self.lamps().into_iter().filter_map(|lamp| {
             let depth = ray.passes(lamp.transform.position, lamp.transform.scale.x * LAMP_SLACK)?;

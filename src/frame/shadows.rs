@@ -6,10 +6,9 @@ use std::sync::Arc;
 use glam::dcamera::rh::proj::opengl::{orthographic, perspective};
 use glam::{DMat3, DMat4, DQuat, DVec2, DVec3, UVec2};
 
-use super::stage::Group;
-use super::{Alpha, Bounds, Frame, Slot, StagedLight};
+use super::{Alpha, Frame, Group, Map, Placement, Slot, StagedLight};
+use crate::mesh::Bounds;
 use crate::scene::light::LightKind;
-use crate::scene::object::Transform;
 
 /// The side of the square that one light's map lies in.
 pub const SHADOW_MAP_SIDE: u32 = 2048;
@@ -47,7 +46,7 @@ pub struct ShadowView {
 #[derive(Clone, Copy)]
 struct Caster<'a> {
     group: &'a Group,
-    transform: &'a Transform,
+    placement: &'a Placement,
     bounds: Bounds,
 }
 
@@ -59,13 +58,14 @@ impl Frame {
     }
 
     fn shadow_view(&self, light: &StagedLight) -> ShadowView {
-        let casters = self.stage.groups.iter().flat_map(|group| {
-            group.members.iter().map(move |(_, transform)| {
-                let bounds =
-                    Bounds { centre: transform.position, radius: group.solid.reach(transform) };
-                Caster { group, transform, bounds }
-            })
-        });
+        let casters =
+            self.stage.groups.iter().filter(|group| group.casts_shadows()).flat_map(|group| {
+                group.members.iter().map(move |(_, placement)| Caster {
+                    group,
+                    placement,
+                    bounds: placement.sphere(&group.solid.hull, self.time),
+                })
+            });
         let mut casters: Vec<_> =
             casters.filter(|own| own.bounds.radius > 0.0 && reaches(light, own.bounds)).collect();
         let content = casters.iter().fold(0u64, |sum, own| sum.wrapping_add(own.digest(self.time)));
@@ -94,6 +94,13 @@ impl Frame {
             },
         };
         ShadowView { content, ..view }
+    }
+}
+
+impl Group {
+    /// Points and lines have no width to block light with.
+    pub fn casts_shadows(&self) -> bool {
+        !self.solid.mesh.triangles.is_empty()
     }
 }
 
@@ -191,23 +198,24 @@ impl Caster<'_> {
     fn digest(&self, time: f64) -> u64 {
         let mut hasher = DefaultHasher::new();
         Arc::as_ptr(&self.group.solid).hash(&mut hasher);
-        bytemuck::bytes_of(&self.transform.world_from_object(time).to_cols_array())
-            .hash(&mut hasher);
+        bytemuck::bytes_of(&self.placement.matrix(time).to_cols_array()).hash(&mut hasher);
         for (surface, runs) in self.group.draws.iter().filter(|(own, _)| own.alpha != Alpha::Opaque)
         {
-            let maps = [Slot::Color, Slot::Opacity]
-                .map(|slot| surface.map(slot).map(|own| (Arc::as_ptr(&own.image), own.channel)));
-            let numbers = [surface.opacity, surface.alpha_cutoff].map(f32::to_bits);
-            let sampling = &surface.sampling;
-            (
-                runs,
-                maps,
-                numbers,
-                sampling.filter,
-                sampling.clamped,
-                sampling.map_from_uv().to_cols_array().map(f32::to_bits),
-            )
-                .hash(&mut hasher);
+            for map in [Slot::Color, Slot::Opacity].map(|slot| surface.map(slot)) {
+                let own = map.map(|Map { image, channel, sampling }| {
+                    let lie = sampling.map_from_uv().to_cols_array().map(f32::to_bits);
+                    (
+                        Arc::as_ptr(image),
+                        channel,
+                        sampling.filter,
+                        sampling.wrap,
+                        sampling.uses_second_uvs,
+                        lie,
+                    )
+                });
+                own.hash(&mut hasher);
+            }
+            (runs, [surface.opacity, surface.alpha_cutoff].map(f32::to_bits)).hash(&mut hasher);
         }
         hasher.finish()
     }

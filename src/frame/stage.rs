@@ -1,24 +1,33 @@
-//! A scene made ready to draw: meshes built, images decoded, equal objects grouped.
+//! A scene made ready to draw: meshes built, models and images loaded, equal objects grouped.
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 
+use super::groups::{Alike, sort_alike};
 use super::{
-    Assets, Environment, Grading, Image, Progress, Slot, Solid, StagedLight, Surface, floor,
+    Assets, Body, Environment, Grading, Group, Image, LoadedModel, Placement, Solid, StagedLight,
+    floor,
 };
 use crate::color::ColorSpace;
-use crate::param::{ImageSource, Settings};
+use crate::mesh::Bounds;
+use crate::param::{ImageSource, Value};
 use crate::problem::{Problem, Result};
+use crate::progress::Progress;
 use crate::scene::object::Transform;
-use crate::scene::{Id, Object, Scene, VISIBLE, material, render};
-use crate::text::tr;
+use crate::scene::{Id, Scene, VISIBLE, render};
+use crate::text::{grouped, tr};
+
+/// The meshes of all models, counted once for each place.
+const MAX_INSTANCES: u64 = 4_000_000;
 
 pub struct Stage {
     pub groups: Vec<Group>,
+    /// One for each visible object.
+    pub bodies: Vec<Body>,
+    pub models: HashMap<Id, Arc<LoadedModel>>,
     /// Sorted by kind, and then come those with shadows.
     pub lights: Vec<StagedLight>,
     pub environment: Option<Environment>,
@@ -32,27 +41,18 @@ pub struct Stage {
     pub space: ColorSpace,
     pub cull: bool,
     pub wireframe: bool,
+    pub point_size: f32,
     pub markers: bool,
     pub triangles: u64,
     pub spins: bool,
+    /// It holds the objects however far they have spun.
     pub bounds: Bounds,
-    /// About a switch that is on, and has nothing to show.
-    pub warning: Option<Problem>,
-}
-
-/// Objects that differ only in their transforms, and are drawn together.
-pub struct Group {
-    pub solid: Arc<Solid>,
-    /// Each material, with the runs of triangles that have it.
-    pub draws: Vec<(Surface, Vec<Range<usize>>)>,
-    pub members: Vec<(Id, Transform)>,
-}
-
-/// A sphere that holds its objects however far they have spun.
-#[derive(Clone, Copy, Debug)]
-pub struct Bounds {
-    pub centre: DVec3,
-    pub radius: f64,
+    /// What the scene names and cannot have, with the value that names it. Models come first.
+    pub faults: Vec<(Value, Problem)>,
+    /// What the picture lacks though the scene is right.
+    pub warnings: Vec<Problem>,
+    /// The yaw and the pitch that it is framed from.
+    pub(super) best_side: OnceLock<[f64; 2]>,
 }
 
 /// A stage never changes, so it equals itself alone.
@@ -63,31 +63,27 @@ impl PartialEq for Stage {
 }
 
 impl Stage {
-    /// An image that cannot be loaded is no error here: it gets a placeholder and a `problem`.
+    /// An image or a model that cannot be loaded is no error here: it gets a placeholder and a fault.
     pub fn build(scene: &Scene, assets: &mut Assets, progress: &Progress) -> Result<Self> {
         let space = render::color_space(&scene.render);
-        let alike = group_alike(&scene.objects);
-        let materials: Vec<_> = alike.iter().map(|(object, _)| part_materials(object)).collect();
-        let shapes = alike.iter().map(|(object, _)| (object.shape.clone(), space)).collect();
-        let sources = (materials.iter().flatten())
-            .flat_map(|part| material::MAPS.iter().filter_map(|map| part.image(map).cloned()))
+        let alike = sort_alike(&scene.objects, space);
+        assets.prepare_models(
+            alike.iter().filter_map(|own| own.request.clone()).collect(),
+            progress,
+        )?;
+        let models = alike.iter().filter_map(|own| Some((own, own.model(assets)?)));
+        let models: HashMap<_, _> =
+            models.flat_map(|(own, model)| own.ids().map(|id| (id, model.clone()))).collect();
+        check_instance_count(models.values())?;
+        let shapes =
+            alike.iter().filter_map(|own| Some((own.first().shape.clone()?, space))).collect();
+        let sources = (alike.iter().flat_map(|own| own.images(assets)))
             .chain(scene.render.image(&render::ENVIRONMENT).cloned())
             .collect();
         assets.prepare(shapes, sources, progress)?;
 
-        let groups: Vec<Group> = (alike.into_iter().zip(&materials))
-            .map(|((object, members), materials)| {
-                let solid = assets.solid(&object.shape, space);
-                let draws: Vec<_> = (runs_by_material(materials, &solid.mesh.parts).into_iter())
-                    .map(|(material, runs)| (Surface::new(material, space, assets), runs))
-                    .collect();
-                // Here, so that the render thread need not wait for them.
-                if draws.iter().any(|(surface, _)| surface.map(Slot::Normal).is_some()) {
-                    solid.tangents();
-                }
-                Group { solid, draws, members }
-            })
-            .collect();
+        let (mut groups, mut bodies) = (Vec::new(), Vec::new());
+        alike.iter().for_each(|own| own.add_to(&mut groups, &mut bodies, space, assets));
         let mut lights = match &scene.lights {
             Some(lights) => (lights.iter().filter(|light| light.settings.is_on(&VISIBLE)))
                 .map(|light| StagedLight::new(light, space))
@@ -95,19 +91,20 @@ impl Stage {
             None => StagedLight::defaults(),
         };
         lights.sort_by_key(|light| (light.casts_shadows, light.kind));
-        let spins = placed(&groups).any(|(.., transform)| transform.spins());
-        let bounds = Bounds::round(placed(&groups)).unwrap_or(Bounds::UNIT);
+        let bounds = Body::bounds(bodies.iter()).unwrap_or(Bounds::UNIT);
         let has_floor =
             scene.render.is_on(&render::FLOOR) && lights.iter().any(|light| light.casts_shadows);
-        let warning = (scene.render.is_on(&render::FLOOR) && !has_floor).then(|| {
+        let (faults, mut warnings) = problems(scene, &alike, assets);
+        warnings.extend((scene.render.is_on(&render::FLOOR) && !has_floor).then(|| {
             Problem::new(
                 tr!("The floor shows nothing, since no light casts shadows."),
                 tr!("Add a light, and turn on its `shadows`."),
             )
-        });
+        }));
 
         Ok(Self {
-            warning,
+            faults,
+            warnings,
             lights,
             environment: Environment::new(&scene.render, assets),
             grading: Grading::new(&scene.render),
@@ -118,35 +115,46 @@ impl Stage {
             space,
             cull: scene.render.is_on(&render::CULL),
             wireframe: scene.render.is_on(&render::WIREFRAME),
+            point_size: scene.render.number(&render::POINT_SIZE) as f32,
             markers: scene.render.is_on(&render::MARKERS),
             triangles: placed(&groups).map(|(solid, ..)| solid.mesh.triangles.len() as u64).sum(),
-            spins,
+            spins: bodies.iter().any(|body| body.placement.object.spins()),
+            best_side: OnceLock::new(),
             bounds,
             groups,
+            bodies,
+            models,
         })
     }
 
-    pub fn objects(&self) -> impl Iterator<Item = (&Arc<Solid>, Id, &Transform)> + Clone {
+    /// Each mesh in each of its places.
+    pub fn meshes(&self) -> impl Iterator<Item = (&Arc<Solid>, Id, &Placement)> + Clone {
         placed(&self.groups)
+    }
+
+    pub fn body(&self, wanted: Id) -> Option<&Body> {
+        self.bodies.iter().find(|body| body.id == wanted)
     }
 
     /// The bounds of one object, or the place of one light.
     pub fn bounds_of(&self, wanted: Id) -> Option<Bounds> {
-        Bounds::round(self.objects().filter(|(_, id, _)| *id == wanted)).or_else(|| {
+        Body::bounds(self.body(wanted).into_iter()).or_else(|| {
             let light =
                 self.lights.iter().find(|light| light.id == wanted && !light.follows_camera)?;
             Some(Bounds { centre: light.position, radius: self.bounds.radius / 2.0 })
         })
     }
 
-    /// Refuses to write over an image that the scene shows.
-    pub fn spare_own_images(&self, output: &Path) -> Result<()> {
+    /// Refuses to write over a file that the scene shows.
+    pub fn spare_own_files(&self, output: &Path) -> Result<()> {
         let Ok(real) = output.canonicalize() else { return Ok(()) };
-        let is_output = |source: &ImageSource| matches!(source, ImageSource::File(path) if path.canonicalize().is_ok_and(|own| own == real));
-        match self.images.keys().any(is_output) {
+        let of_models = self.models.values().flat_map(|own| &own.model.files).map(AsRef::as_ref);
+        let paths: HashSet<&Path> =
+            self.images.keys().filter_map(ImageSource::path).chain(of_models).collect();
+        match paths.into_iter().any(|path| path.canonicalize().is_ok_and(|own| own == real)) {
             true => Err(Problem::new(
                 tr!(
-                    "`{path}` is an image that the scene shows, and would be overwritten.",
+                    "`{path}` is a file that the scene shows, and would be overwritten.",
                     path = output.display()
                 ),
                 tr!("Choose another name."),
@@ -154,104 +162,70 @@ impl Stage {
             false => Ok(()),
         }
     }
-
-    /// The images that did not load, in a fixed order.
-    pub fn image_problems(&self) -> Vec<(&ImageSource, &Problem)> {
-        let problems = self
-            .images
-            .iter()
-            .filter_map(|(source, image)| Some((source, image.problem.as_ref()?)));
-        let mut failed: Vec<_> = problems.collect();
-        failed.sort_by_key(|(_, problem)| &problem.cause);
-        failed
-    }
 }
 
-fn placed(groups: &[Group]) -> impl Iterator<Item = (&Arc<Solid>, Id, &Transform)> + Clone {
+fn placed(groups: &[Group]) -> impl Iterator<Item = (&Arc<Solid>, Id, &Placement)> + Clone {
     groups.iter().flat_map(|group| {
-        group.members.iter().map(|(id, transform)| (&group.solid, *id, transform))
+        group.members.iter().map(|(id, placement)| (&group.solid, *id, placement))
     })
 }
 
-/// For each different look: the first object that has it, and all that do.
-fn group_alike(objects: &[Arc<Object>]) -> Vec<(&Object, Vec<(Id, Transform)>)> {
-    let (mut groups, mut index_of) = (Vec::new(), HashMap::new());
-    for object in objects.iter().filter(|object| object.settings.is_on(&VISIBLE)) {
-        let index = *index_of
-            .entry((&object.shape, &object.material, &object.parts))
-            .or_insert_with(|| {
-                groups.push((object.as_ref(), Vec::new()));
-                groups.len() - 1
-            });
-        groups[index].1.push((object.id, object.transform()));
-    }
-    groups
-}
-
-/// One material for each part of the object's mesh.
-fn part_materials(object: &Object) -> Vec<Settings> {
-    match object.shape.kind().parts {
-        [] => vec![object.material_of(None)],
-        parts => parts.iter().map(|part| object.material_of(Some(part.word))).collect(),
-    }
-}
-
-fn runs_by_material<'a>(
-    materials: &'a [Settings],
-    parts: &[Range<usize>],
-) -> Vec<(&'a Settings, Vec<Range<usize>>)> {
-    let mut draws: Vec<(&Settings, Vec<Range<usize>>)> = Vec::new();
-    for (material, part) in materials.iter().zip(parts).filter(|(_, part)| !part.is_empty()) {
-        match draws.iter_mut().find(|(known, _)| *known == material) {
-            Some((_, runs)) => runs.push(part.clone()),
-            None => draws.push((material, vec![part.clone()])),
+/// The faults and the warnings, in a fixed order.
+fn problems(
+    scene: &Scene,
+    alike: &[Alike],
+    assets: &Assets,
+) -> (Vec<(Value, Problem)>, Vec<Problem>) {
+    let (mut faults, mut warnings, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    for (own, request) in alike.iter().filter_map(|own| Some((own, own.request.as_ref()?))) {
+        let loaded = assets.model(request);
+        faults.extend(
+            loaded
+                .faults(own.first())
+                .into_iter()
+                .map(|fault| (Value::File(request.path.clone()), fault)),
+        );
+        if seen.insert(&request.path) {
+            warnings.extend(loaded.model.warnings.iter().cloned());
+            warnings.extend((scene.lights.is_none() && !loaded.model.lights.is_empty()).then(
+                || {
+                    let cause = tr!(
+                        "The model's own lights are left out, since the scene has the default ones."
+                    );
+                    Problem::new(cause, tr!("Open the model on its own to have them."))
+                        .at(request.path.display())
+                },
+            ));
         }
     }
-    draws
+    let mut failed: Vec<_> = assets
+        .images()
+        .iter()
+        .filter_map(|(source, image)| Some((source, image.problem.clone()?)))
+        .collect();
+    failed.sort_by(|a, b| a.1.cause.cmp(&b.1.cause));
+    for (source, problem) in failed {
+        match source.is_of_model() {
+            true => warnings.push(problem),
+            false => faults.push((Value::Image(Some(source.clone())), problem)),
+        }
+    }
+    warnings.dedup();
+    (faults, warnings)
 }
 
-impl Solid {
-    /// The distance from an object's position to its furthest point, at most.
-    pub fn reach(&self, transform: &Transform) -> f64 {
-        let by_sphere = self.radius * transform.scale.abs().max_element();
-        by_sphere.min((self.half_extent * transform.scale).length())
+fn check_instance_count<'a>(models: impl Iterator<Item = &'a Arc<LoadedModel>>) -> Result<()> {
+    let found: u64 =
+        models.flat_map(|own| &own.model.pieces).map(|piece| piece.places.len() as u64).sum();
+    if found <= MAX_INSTANCES {
+        return Ok(());
     }
-}
-
-impl Bounds {
-    pub const UNIT: Self = Self { centre: DVec3::ZERO, radius: 1.0 };
-
-    /// Of the cube round it.
-    pub fn corners(self) -> impl Iterator<Item = DVec3> {
-        (0..8).map(move |index| {
-            let signs = [1, 2, 4].map(|bit| if index & bit == 0 { -1.0 } else { 1.0 });
-            self.centre + DVec3::from(signs) * self.radius
-        })
-    }
-
-    /// The smallest sphere round both.
-    pub fn with(self, other: Self) -> Self {
-        let apart = self.centre.distance(other.centre);
-        let radius =
-            ((apart + self.radius + other.radius) / 2.0).max(self.radius).max(other.radius);
-        Self { centre: self.centre.move_towards(other.centre, radius - self.radius), radius }
-    }
-
-    fn round<'a>(
-        objects: impl Iterator<Item = (&'a Arc<Solid>, Id, &'a Transform)> + Clone,
-    ) -> Option<Self> {
-        let boxes = objects.clone().map(|(solid, _, transform)| {
-            let reach = DVec3::splat(solid.reach(transform));
-            let turned = DMat3::from_quat(transform.rotation).abs()
-                * (solid.half_extent * transform.scale.abs());
-            let half = if transform.spins() { reach } else { turned.min(reach) };
-            (transform.position - half, transform.position + half)
-        });
-        let (low, high) = boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-        let centre = low.midpoint(high);
-        let reaches =
-            objects.map(|(solid, _, place)| place.position.distance(centre) + solid.reach(place));
-        let radius = reaches.fold(0.0, f64::max).min(centre.distance(high));
-        Some(Self { centre, radius: if radius > 0.0 { radius } else { 1.0 } })
-    }
+    Err(Problem::new(
+        tr!(
+            "That makes {found} nodes and instances, and the limit is {limit}.",
+            found = grouped(found),
+            limit = grouped(MAX_INSTANCES)
+        ),
+        tr!("Remove some objects."),
+    ))
 }

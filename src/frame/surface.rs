@@ -2,30 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Mat2, Vec2, Vec3};
+use glam::{Mat2, Vec2, Vec3};
 
 use super::{Assets, Image};
 use crate::color::ColorSpace;
+use crate::formats::model::Material;
 use crate::param::{Param, Settings};
 use crate::scene::material::{self, *};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Filter {
-    #[default]
-    Trilinear,
-    Nearest,
-    Anisotropic,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sampling {
-    pub filter: Filter,
-    pub clamped: bool,
-    pub uv_scale: Vec2,
-    /// In radians.
-    pub uv_rotation: f32,
-    pub uv_offset: Vec2,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Alpha {
@@ -53,6 +36,7 @@ pub struct Map {
     pub image: Arc<Image>,
     /// For a slot that takes one number. 0 is red.
     pub channel: usize,
+    pub sampling: Sampling,
 }
 
 #[derive(Clone, Default)]
@@ -78,7 +62,10 @@ pub struct Surface {
     pub double_sided: bool,
     /// In the order of [`Slot::ALL`].
     pub maps: [Option<Map>; 8],
+    /// As the keys have it. The maps of a model may each lie otherwise.
     pub sampling: Sampling,
+    /// Of a model's material.
+    pub name: Option<Arc<str>>,
 }
 
 impl Slot {
@@ -114,22 +101,14 @@ impl Slot {
     }
 }
 
-impl Default for Sampling {
-    fn default() -> Self {
-        let (filter, clamped, uv_rotation, uv_offset) = Default::default();
-        Self { filter, clamped, uv_scale: Vec2::ONE, uv_rotation, uv_offset }
-    }
-}
-
-impl Sampling {
-    pub fn map_from_uv(&self) -> Affine2 {
-        Affine2::from_scale_angle_translation(self.uv_scale, self.uv_rotation, self.uv_offset)
-    }
-}
-
 impl Surface {
     /// `material` has been through [`material::completed`].
-    pub(super) fn new(material: &Settings, space: ColorSpace, assets: &Assets) -> Self {
+    pub(super) fn new(
+        material: &Settings,
+        of_file: Option<&Material>,
+        space: ColorSpace,
+        assets: &Assets,
+    ) -> Self {
         let (model, uses) = (Model::of(material), |param| material::uses(material, param));
         let color = |param| material.color(param, space).as_vec3();
         let number = |param| material.number(param) as f32;
@@ -166,27 +145,27 @@ impl Surface {
                 let (map, channel) = slot.keys(model);
                 let image =
                     assets.images().get(material.image(map).filter(|_| uses(map))?)?.clone();
-                Some(Map {
+                let is_lacking = image.problem.is_some() && image.source.is_of_model();
+                (!is_lacking || slot == Slot::Color && !assets.is_for_output).then(|| Map {
                     image,
+                    sampling: of_file
+                        .and_then(|own| own.sampling(map))
+                        .unwrap_or_default()
+                        .under(material),
                     channel: channel.and_then(|key| "rgba".find(material.word(key))).unwrap_or(0),
                 })
             }),
-            sampling: Sampling {
-                filter: match material.word(&FILTER) {
-                    "nearest" => Filter::Nearest,
-                    "anisotropic" => Filter::Anisotropic,
-                    _ => Filter::Trilinear,
-                },
-                clamped: material.word(&WRAP) == "clamp",
-                uv_scale: material.pair(&UV_SCALE).as_vec2(),
-                uv_rotation: (material.number(&UV_ROTATION) % 360.0).to_radians() as f32,
-                uv_offset: material.pair(&UV_OFFSET).as_vec2(),
-            },
+            sampling: Sampling::default().under(material),
+            name: of_file.map(|own| own.name.as_str().into()),
         }
     }
 
     pub fn map(&self, slot: Slot) -> Option<&Map> {
         self.maps[slot as usize].as_ref()
+    }
+
+    pub fn samplings(&self) -> impl Iterator<Item = &Sampling> {
+        self.maps.iter().flatten().map(|map| &map.sampling)
     }
 
     pub fn has_maps(&self) -> bool {
@@ -196,8 +175,9 @@ impl Surface {
     /// From a normal map's red and green to slopes along the mesh's own `u` and `v`.
     pub fn slopes_from_normal_map(&self) -> Mat2 {
         let up = Vec2::new(1.0, if self.normal_is_directx { -1.0 } else { 1.0 });
-        Mat2::from_diagonal(self.sampling.uv_scale.signum())
-            * Mat2::from_angle(-self.sampling.uv_rotation)
+        let sampling = self.map(Slot::Normal).map_or(self.sampling, |map| map.sampling);
+        Mat2::from_diagonal(sampling.uv_scale.signum())
+            * Mat2::from_angle(-sampling.uv_rotation)
             * Mat2::from_diagonal(up * self.normal_strength)
     }
 }

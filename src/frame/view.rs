@@ -1,11 +1,10 @@
-//! How a camera sees a stage: framing, clip planes and projection.
+//! How a camera sees a stage: clip planes and projection.
 
 use glam::{DMat4, DVec2, DVec3};
 
-use super::{Bounds, Frame, Stage};
+use super::Frame;
 use crate::mesh::Ray;
-use crate::param::Settings;
-use crate::scene::{Camera, Scene};
+use crate::scene::Camera;
 
 /// A camera with a picture's proportions and its clip planes.
 ///
@@ -16,30 +15,6 @@ pub struct View {
     pub aspect: f64,
     pub near: f64,
     pub far: f64,
-}
-
-impl Stage {
-    /// The scene's camera, if it has one.
-    pub fn camera(&self, scene: &Scene, aspect: f64) -> Camera {
-        scene.camera.as_ref().map_or_else(|| self.framing(aspect), Camera::new)
-    }
-
-    /// Shows all, from a little above and to the right.
-    pub fn framing(&self, aspect: f64) -> Camera {
-        let camera = Camera { yaw: -115.0, pitch: -20.0, ..Camera::new(&Settings::default()) };
-        self.bounds.framed_by(camera, aspect)
-    }
-}
-
-impl Bounds {
-    /// Moves the camera, without turning it, until the sphere fills the picture.
-    pub fn framed_by(&self, camera: Camera, aspect: f64) -> Camera {
-        const MARGIN: f64 = 1.12;
-        let (radius, narrowing) = (MARGIN * self.radius, aspect.min(1.0));
-        let distance = radius / (camera.slope() * narrowing).atan().sin();
-        let height = camera.height.map(|_| 2.0 * radius / narrowing);
-        Camera { position: self.centre - camera.front() * distance, height, ..camera }
-    }
 }
 
 impl Frame {
@@ -59,19 +34,19 @@ impl Frame {
         // What is at a given distance is least deep in a corner of the picture.
         let corner_cosine = (self.camera.slope() * aspect.hypot(1.0)).atan().cos();
         let lamps = self.lamps();
-        let lamps = lamps.iter().map(|lamp| lamp.placed());
+        let bodies = self.stage.bodies.iter().copied().chain(lamps.iter().map(|lamp| lamp.body()));
+        let spheres = bodies.map(|body| body.sphere(self.time));
         if self.camera.height.is_some() {
-            let depths = self.stage.objects().chain(lamps).map(|(solid, _, transform)| {
-                let (depth, reach) =
-                    (self.camera.depth_of(transform.position), solid.reach(transform));
+            let depths = spheres.map(|sphere| {
+                let (depth, reach) = (self.camera.depth_of(sphere.centre), sphere.radius);
                 (depth - reach * 1.1, depth + reach * 1.1)
             });
             let planes = depths.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
             return planes.filter(|(near, far)| near < far).unwrap_or((0.1, 100.0));
         }
         let (mut near, mut far) = (f64::INFINITY, 0f64);
-        for (solid, _, transform) in self.stage.objects().chain(lamps) {
-            let (offset, reach) = (transform.position - eye, solid.reach(transform));
+        for sphere in spheres {
+            let (offset, reach) = (sphere.centre - eye, sphere.radius);
             let depth = offset.dot(front);
             if reach > 0.0 && depth + reach > 0.0 {
                 let nearest = (depth - reach).max((offset.length() - reach) * corner_cosine);

@@ -6,6 +6,7 @@ use bytemuck::Pod;
 use glow::HasContext;
 
 use super::{Gl, driver_failed};
+use crate::mesh::Topology;
 use crate::problem::Result;
 
 pub struct Buffer {
@@ -49,19 +50,24 @@ impl Drop for Buffer {
     }
 }
 
-/// Indexed triangles. It keeps the buffers that it reads alive.
+/// Indexed triangles, lines or points. It keeps the buffers that it reads alive.
 pub struct VertexArray {
     gl: Gl,
     id: glow::VertexArray,
+    mode: u32,
     index_count: i32,
     /// The first holds the indices.
     buffers: Vec<Rc<Buffer>>,
 }
 
 impl VertexArray {
-    /// Every index lies within the attribute buffers that are attached afterwards.
     pub fn new(gl: &Gl, triangles: &[[u32; 3]]) -> Result<Self> {
-        let indices = Buffer::new(gl, triangles)?;
+        Self::of(gl, Topology::Triangles, triangles.as_flattened())
+    }
+
+    /// Every index lies within the attribute buffers that are attached afterwards.
+    pub fn of(gl: &Gl, topology: Topology, indices: &[u32]) -> Result<Self> {
+        let (index_count, indices) = (indices.len() as i32, Buffer::new(gl, indices)?);
         // SAFETY: the context is current.
         let id = unsafe {
             let id = gl.0.create_vertex_array().map_err(driver_failed)?;
@@ -69,8 +75,12 @@ impl VertexArray {
             gl.0.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.id));
             id
         };
-        let index_count = triangles.len() as i32 * 3;
-        Ok(Self { gl: gl.clone(), id, index_count, buffers: vec![Rc::new(indices)] })
+        let mode = match topology {
+            Topology::Triangles => glow::TRIANGLES,
+            Topology::Lines => glow::LINES,
+            Topology::Points => glow::POINTS,
+        };
+        Ok(Self { gl: gl.clone(), id, mode, index_count, buffers: vec![Rc::new(indices)] })
     }
 
     /// Feeds consecutive attribute locations from records of `f32` vectors with these `widths`.
@@ -118,7 +128,7 @@ impl VertexArray {
         unsafe {
             gl.bind_vertex_array(Some(self.id));
             gl.draw_elements_instanced(
-                glow::TRIANGLES,
+                self.mode,
                 self.index_count,
                 glow::UNSIGNED_INT,
                 0,

@@ -23,6 +23,8 @@ pub struct State {
     /// Clockwise triangles are the front faces.
     pub mirrored: bool,
     pub wireframe: bool,
+    /// The vertex shader gives the size of points.
+    pub sized_points: bool,
     /// With premultiplied alpha. It leaves the depth buffer as it is.
     pub blend: bool,
     /// The lower left corner and the size.
@@ -40,6 +42,7 @@ impl Gl {
             switch(glow::CULL_FACE, state.cull != Cull::Nothing);
             switch(glow::BLEND, state.blend);
             switch(glow::SCISSOR_TEST, state.scissor.is_some());
+            switch(glow::PROGRAM_POINT_SIZE, state.sized_points);
             switch(glow::STENCIL_TEST, false);
             // Qt unbinds the index buffer of whichever array is left bound.
             gl.bind_vertex_array(None);

@@ -9,8 +9,8 @@ use image::{ColorType, DynamicImage};
 use rayon::prelude::*;
 
 use super::{Gl, driver_failed};
-use crate::frame::Filter;
 use crate::problem::Result;
+use crate::scene::material::{Filter, Wrap};
 
 /// New textures are bound here, so that they push no other off its unit.
 pub(super) const SPARE_UNIT: u32 = glow::TEXTURE15;
@@ -91,15 +91,12 @@ impl Texture {
         }
     }
 
-    pub fn bind(&self, unit: u32, filter: Filter, clamped: bool) {
+    pub fn bind(&self, unit: u32, filter: Filter, wrap: [Wrap; 2]) {
         let gl = &self.gl.0;
-        match filter {
-            Filter::Nearest => self.bind_with(unit, [glow::NEAREST; 2], [clamped; 2]),
-            _ => self.bind_with(unit, [glow::LINEAR_MIPMAP_LINEAR, glow::LINEAR], [clamped; 2]),
-        }
+        self.bind_with(unit, filter.numbers(), wrap);
         // SAFETY: the context is current, and the texture is bound.
         unsafe {
-            if filter != Filter::Nearest && !self.has_mipmaps.replace(true) {
+            if filter.needs_mipmaps() && !self.has_mipmaps.replace(true) {
                 gl.generate_mipmap(glow::TEXTURE_2D);
             }
             if filter == Filter::Anisotropic && self.has_anisotropy() {
@@ -111,16 +108,15 @@ impl Texture {
 
     /// Without mipmaps. It repeats sideways alone, as a panorama does.
     pub fn bind_bilinear(&self, unit: u32) {
-        self.bind_with(unit, [glow::LINEAR; 2], [false, true]);
+        self.bind_with(unit, [glow::LINEAR; 2], [Wrap::Repeat, Wrap::Clamp]);
     }
 
     fn has_anisotropy(&self) -> bool {
         ANISOTROPY.iter().any(|name| self.gl.0.supported_extensions().contains(*name))
     }
 
-    fn bind_with(&self, unit: u32, [minify, magnify]: [u32; 2], clamped: [bool; 2]) {
-        let [across, down] =
-            clamped.map(|own| if own { glow::CLAMP_TO_EDGE } else { glow::REPEAT });
+    fn bind_with(&self, unit: u32, [minify, magnify]: [u32; 2], wrap: [Wrap; 2]) {
+        let [across, down] = wrap.map(|own| own as u32);
         let settings = [
             (glow::TEXTURE_MIN_FILTER, minify),
             (glow::TEXTURE_MAG_FILTER, magnify),

@@ -1,6 +1,6 @@
 //! Normals and tangents that come from the triangles.
 
-use glam::{DVec3, Vec3, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use super::Mesh;
 
@@ -35,11 +35,50 @@ impl Mesh {
     /// shape. Where it would split a vertex, as beside a cone's tip, this gives the mean. Its search
     /// for equal vertices, which takes most of its time, is not needed here.
     pub fn tangents(&self) -> Vec<Vec4> {
+        match self.given_tangents.is_empty() {
+            true => self.tangents_along(|vertex| self.uv(vertex)),
+            false => self.given_tangents.clone(),
+        }
+    }
+
+    /// Works out the given tangents that are zero. Vertices where the UVs are mirrored are split
+    /// first, since the two sides would cancel.
+    pub fn complete_tangents(&mut self, uses_second_uvs: bool) {
+        let uv = |mesh: &Self, vertex: usize| match uses_second_uvs {
+            true => mesh.second_uvs.get(vertex).copied().unwrap_or_default(),
+            false => mesh.uv(vertex),
+        };
+        self.given_tangents.resize(self.positions.len(), Vec4::ZERO);
+        if !self.given_tangents.contains(&Vec4::ZERO) {
+            return;
+        }
+        let mut sides = vec![[None; 2]; self.positions.len()];
+        for at in 0..self.triangles.len() {
+            let [s, t, u] = self.triangles[at].map(|index| uv(self, index as usize).as_dvec2());
+            let Some(side) = (t - s).perp_dot(u - s).partial_cmp(&0.0).filter(|own| own.is_ne())
+            else {
+                continue;
+            };
+            self.triangles[at] = self.triangles[at].map(|index| {
+                let own = &mut sides[index as usize];
+                let stays = *own == [None; 2] || self.given_tangents[index as usize] != Vec4::ZERO;
+                *own[usize::from(side.is_lt())]
+                    .get_or_insert_with(|| if stays { index } else { self.copy_vertex(index) })
+            });
+        }
+        let made = self.tangents_along(|vertex| uv(self, vertex));
+        for (given, made) in self.given_tangents.iter_mut().zip(made) {
+            *given = if *given == Vec4::ZERO { made } else { *given };
+        }
+    }
+
+    fn tangents_along(&self, uv: impl Fn(usize) -> Vec2) -> Vec<Vec4> {
         let mut sums = vec![(DVec3::ZERO, 0); self.positions.len()];
         for triangle in &self.triangles {
             let corners @ [a, b, c] = self.corners(*triangle).map(Vec3::as_dvec3);
-            let [s, t, u] = triangle.map(|index| self.uvs[index as usize].as_dvec2());
-            let sign = (t - s).perp_dot(u - s).signum();
+            let [s, t, u] = triangle.map(|index| uv(index as usize).as_dvec2());
+            let area = (t - s).perp_dot(u - s);
+            let sign = if area == 0.0 { 0.0 } else { area.signum() };
             let along_u = ((b - a) * (u.y - s.y) - (c - a) * (t.y - s.y)) * sign;
             for (corner, index) in triangle.iter().map(|index| *index as usize).enumerate() {
                 let normal = self.normals[index].as_dvec3();

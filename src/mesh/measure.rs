@@ -1,6 +1,8 @@
-//! Area, volume, bounds, and whether a mesh is closed.
+//! Area, volume, and whether a mesh is closed.
 
-use glam::{DAffine3, DVec3};
+use std::hash::BuildHasher;
+
+use glam::{DMat3, DVec3};
 use rayon::prelude::*;
 
 use super::Mesh;
@@ -12,32 +14,25 @@ pub struct Size {
 }
 
 impl Mesh {
-    /// After a stretch along its axes. The volume means something only if the mesh is closed.
-    pub fn size(&self, scale: DVec3) -> Size {
+    /// After a change of axes. The volume means something only if the mesh is closed, and is
+    /// negative if that is inside out.
+    pub fn size(&self, axes: DMat3) -> Size {
         let origin = self.positions.first().map_or(DVec3::ZERO, |first| first.as_dvec3());
         let mut size = Size::default();
         for triangle in &self.triangles {
             let [a, b, c] =
-                self.corners(*triangle).map(|corner| (corner.as_dvec3() - origin) * scale.abs());
+                self.corners(*triangle).map(|corner| axes * (corner.as_dvec3() - origin));
             let face = (b - a).cross(c - a);
             size.area += face.length();
             size.volume += face.dot(a);
         }
-        Size { area: size.area / 2.0, volume: size.volume / 6.0 }
-    }
-
-    /// The lowest and the highest coordinates.
-    pub fn bounds(&self, transform: DAffine3) -> [DVec3; 2] {
-        let points =
-            self.positions.iter().map(|point| transform.transform_point3(point.as_dvec3()));
-        points
-            .fold([DVec3::MAX, DVec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
+        Size { area: size.area / 2.0, volume: size.volume / 6.0 * axes.determinant().signum() }
     }
 
     /// Whether no vertex lies in front of any triangle. A flat mesh is convex too. It takes the
     /// time of vertices × triangles.
     pub fn is_convex(&self) -> bool {
-        let slack = self.radius() as f32 * 1e-5;
+        let slack = self.hull_about_origin().radius as f32 * 1e-5;
         self.triangles.iter().all(|triangle| {
             let (normal, corner) = (self.face_normal(*triangle), self.corners(*triangle)[0]);
             self.positions.iter().all(|position| (position - corner).dot(normal) <= slack)
@@ -46,25 +41,29 @@ impl Mesh {
 
     /// With the vertices welded by exact position, each edge is used once in each direction.
     pub fn is_closed(&self) -> bool {
-        let mut sorted: Vec<_> = self
-            .positions
-            .iter()
-            .map(|own| (own + 0.0).to_array().map(f32::to_bits))
-            .zip(0u32..)
-            .collect();
-        sorted.par_sort_unstable();
-        let mut welded = vec![0; sorted.len()];
-        for copies in sorted.chunk_by(|a, b| a.0 == b.0) {
-            copies.iter().for_each(|(_, index)| welded[*index as usize] = copies[0].1);
-        }
-        let sides = self.triangles.iter().flat_map(|triangle| {
-            let [a, b, c] = triangle.map(|index| welded[index as usize]);
-            [(a, b), (b, c), (c, a)].map(|(from, to)| (from.min(to), from.max(to), from < to))
-        });
+        let welded = self.welded().0;
+        let triangles = self.triangles.iter().map(|own| own.map(|index| welded[index as usize]));
+        // A triangle with two corners in one place joins nothing.
+        let sides =
+            triangles.filter(|[a, b, c]| a != b && b != c && c != a).flat_map(|[a, b, c]| {
+                [(a, b), (b, c), (c, a)].map(|(from, to)| (from.min(to), from.max(to), from < to))
+            });
         let mut sides: Vec<_> = sides.collect();
         sides.par_sort_unstable();
-        sides
-            .chunk_by(|a, b| (a.0, a.1) == (b.0, b.1))
-            .all(|uses| matches!(uses, [(.., false), (.., true)]))
+        let mut edges = sides.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
+        !sides.is_empty() && edges.all(|uses| matches!(uses, [(.., false), (.., true)]))
+    }
+
+    /// Whether no back face can be seen from outside: it has no rim, and is not inside out. A
+    /// checksum in which opposite edges cancel makes this far quicker than [`Self::is_closed`].
+    pub fn hides_back_faces(&self) -> bool {
+        let hasher = foldhash::quality::FixedState::default();
+        let edge = |from, to| hasher.hash_one((from, to)).wrapping_sub(hasher.hash_one((to, from)));
+        let rim = self.triangles.par_iter().with_min_len(1 << 14).map(|triangle| {
+            let [a, b, c] =
+                self.corners(*triangle).map(|own| hasher.hash_one(super::weld::bits(own)));
+            edge(a, b).wrapping_add(edge(b, c)).wrapping_add(edge(c, a))
+        });
+        rim.reduce(|| 0, u64::wrapping_add) == 0 && self.size(DMat3::IDENTITY).volume >= 0.0
     }
 }

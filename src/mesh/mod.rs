@@ -1,17 +1,44 @@
-//! Triangles on the CPU.
+//! Triangles, lines and points on the CPU.
 
 mod frames;
+mod hull;
 mod measure;
+mod normals;
+mod polygon;
 mod ray;
+mod weld;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use glam::{Vec2, Vec3};
+use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 
+pub use hull::{Bounds, Hull, normal_matrix};
 pub use measure::Size;
+pub use normals::Smoothing;
+pub use polygon::Triangulator;
 pub use ray::Ray;
+pub use weld::Welder;
 
-/// An indexed mesh whose triangles wind counter-clockwise, seen from outside.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Topology {
+    #[default]
+    Triangles,
+    Lines,
+    Points,
+}
+
+impl Topology {
+    pub const ALL: [Self; 3] = [Self::Triangles, Self::Lines, Self::Points];
+
+    pub fn corners(self) -> usize {
+        3 - self as usize
+    }
+}
+
+/// An indexed mesh of one topology. Triangles wind counter-clockwise, seen from outside.
+///
+/// An attribute is empty, or has a value for each vertex. Triangles always have normals.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     pub positions: Vec<Vec3>,
@@ -19,13 +46,30 @@ pub struct Mesh {
     pub normals: Vec<Vec3>,
     /// `v` runs upward.
     pub uvs: Vec<Vec2>,
-    /// Empty, or one for each vertex.
+    pub second_uvs: Vec<Vec2>,
     pub colors: Vec<Vec3>,
+    pub alphas: Vec<f32>,
+    /// Those that a model brought. Others are worked out when needed.
+    pub given_tangents: Vec<Vec4>,
     pub triangles: Vec<[u32; 3]>,
-    /// Runs of triangles that can take their own material. Together they cover the mesh.
+    pub lines: Vec<[u32; 2]>,
+    pub points: Vec<u32>,
+    /// Runs of triangles, lines or points that can take their own material. Together they cover the mesh.
     pub parts: Vec<Range<usize>>,
     /// The vertices at sharp tips, where the true surface has no normal.
     pub tips: Vec<Range<usize>>,
+}
+
+macro_rules! each_attribute {
+    ($mesh:ident, $change:ident, $argument:ident) => {
+        $change(&mut $mesh.positions, $argument);
+        $change(&mut $mesh.normals, $argument);
+        $change(&mut $mesh.uvs, $argument);
+        $change(&mut $mesh.second_uvs, $argument);
+        $change(&mut $mesh.colors, $argument);
+        $change(&mut $mesh.alphas, $argument);
+        $change(&mut $mesh.given_tangents, $argument);
+    };
 }
 
 impl Mesh {
@@ -45,6 +89,73 @@ impl Mesh {
         self.normals.push(normal + 0.0);
         self.uvs.push(uv);
         self.positions.len() as u32 - 1
+    }
+
+    /// Returns the index of the copy.
+    pub fn copy_vertex(&mut self, index: u32) -> u32 {
+        fn copy<T: Copy>(values: &mut Vec<T>, index: u32) {
+            values.extend(values.get(index as usize).copied());
+        }
+        each_attribute!(self, copy, index);
+        self.positions.len() as u32 - 1
+    }
+
+    /// Replaces the vertices by these ones of them. The indices are left to the caller.
+    pub fn select_vertices(&mut self, chosen: &[u32]) {
+        fn select<T: Copy>(values: &mut Vec<T>, chosen: &[u32]) {
+            if !values.is_empty() {
+                *values = chosen.iter().map(|index| values[*index as usize]).collect();
+            }
+        }
+        each_attribute!(self, select, chosen);
+    }
+
+    pub fn topology(&self) -> Topology {
+        match (self.lines.is_empty(), self.points.is_empty()) {
+            (false, _) => Topology::Lines,
+            (_, false) => Topology::Points,
+            _ => Topology::Triangles,
+        }
+    }
+
+    /// Those of some runs, one after the other.
+    pub fn indices(&self, runs: &[Range<usize>]) -> Cow<'_, [u32]> {
+        let of = |run: &Range<usize>| match self.topology() {
+            Topology::Triangles => self.triangles[run.clone()].as_flattened(),
+            Topology::Lines => self.lines[run.clone()].as_flattened(),
+            Topology::Points => &self.points[run.clone()],
+        };
+        match runs {
+            [run] => of(run).into(),
+            _ => runs.iter().flat_map(of).copied().collect(),
+        }
+    }
+
+    /// Zero if the mesh has none.
+    pub fn uv(&self, vertex: usize) -> Vec2 {
+        self.uvs.get(vertex).copied().unwrap_or_default()
+    }
+
+    /// In another space. Mirrored triangles are turned round, so that they face outward.
+    pub fn transformed(&self, matrix: DAffine3) -> Self {
+        let (mut mesh, for_normals) = (self.clone(), normal_matrix(matrix.matrix3));
+        let mirrors = matrix.matrix3.determinant() < 0.0;
+        for position in &mut mesh.positions {
+            *position = matrix.transform_point3(position.as_dvec3()).as_vec3() + 0.0;
+        }
+        for normal in &mut mesh.normals {
+            *normal =
+                (for_normals * normal.as_dvec3()).normalize_or(normal.as_dvec3()).as_vec3() + 0.0;
+        }
+        for tangent in &mut mesh.given_tangents {
+            let along =
+                matrix.transform_vector3(tangent.truncate().as_dvec3()).normalize_or(DVec3::X);
+            *tangent = along.as_vec3().extend(if mirrors { -tangent.w } else { tangent.w });
+        }
+        if mirrors {
+            mesh.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+        mesh
     }
 
     /// Makes a part of the triangles added since the last one.
@@ -71,16 +182,5 @@ impl Mesh {
         let low = heights().fold(f32::INFINITY, f32::min);
         let span = (heights().fold(low, f32::max) - low).max(f32::MIN_POSITIVE);
         self.colors = heights().map(|y| bottom.lerp(top, (y - low) / span)).collect();
-    }
-
-    /// The distance from the origin to the furthest vertex.
-    pub fn radius(&self) -> f64 {
-        let squares = self.positions.iter().map(|position| position.as_dvec3().length_squared());
-        squares.fold(0.0, f64::max).sqrt()
-    }
-
-    /// Half the size of the smallest box round the mesh that is centred on the origin.
-    pub fn half_extent(&self) -> Vec3 {
-        self.positions.iter().fold(Vec3::ZERO, |half, position| half.max(position.abs()))
     }
 }

@@ -30,6 +30,14 @@ impl Ray {
         (self.at(along).distance(centre) <= radius).then_some(along)
     }
 
+    /// As [`Self::passes`], for the nearest point of a line.
+    fn passes_line(&self, [from, to]: [DVec3; 2], radius: f64) -> Option<f64> {
+        let [start, way] =
+            [from - self.origin, to - from].map(|own| own.reject_from(self.direction));
+        let share = -start.dot(way) / way.length_squared().max(f64::MIN_POSITIVE);
+        self.passes(from.lerp(to, share.clamp(0.0, 1.0)), radius)
+    }
+
     /// The Möller–Trumbore test.
     fn hits(&self, [a, b, c]: [DVec3; 3], cull: bool) -> Option<f64> {
         // Keeps a ray along a shared edge from slipping between both triangles.
@@ -49,6 +57,18 @@ impl Ray {
 }
 
 impl Mesh {
+    /// The distance to the nearest line or point within `radius` of the ray, and its index.
+    pub fn graze(&self, ray: Ray, radius: f64) -> Option<(f64, usize)> {
+        let lines =
+            self.lines.par_iter().copied().chain(self.points.par_iter().map(|own| [*own; 2]));
+        (lines.with_min_len(1 << 14).enumerate())
+            .filter_map(|(index, line)| {
+                let ends = line.map(|end| self.positions[end as usize].as_dvec3());
+                Some((ray.passes_line(ends, radius)?, index))
+            })
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
     /// The distance to the nearest triangle on the ray, and that triangle's index.
     pub fn cast(&self, ray: Ray, cull: bool) -> Option<(f64, usize)> {
         (self.triangles.par_iter().with_min_len(1 << 14).enumerate())

@@ -8,9 +8,9 @@ use glam::UVec2;
 
 use super::{Loop, Shot};
 use crate::formats::{apng, files, gif, image};
-use crate::frame::Progress;
 use crate::gl::Headless;
 use crate::problem::{Problem, Result};
+use crate::progress::Progress;
 use crate::render::Renderer;
 use crate::text::tr;
 

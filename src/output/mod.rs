@@ -13,9 +13,10 @@ pub use animation::{Animation, Container, MAX_FRAMES, MAX_RATE};
 pub use motion::{Loop, Motion};
 
 use crate::formats::{files, image as images};
-use crate::frame::{Frame, Progress};
+use crate::frame::Frame;
 use crate::gl::Headless;
 use crate::problem::{Problem, Result};
+use crate::progress::Progress;
 use crate::render::Renderer;
 
 /// A picture to make, or the first of an animation.
@@ -35,7 +36,7 @@ impl Shot {
     }
 
     pub fn save(&self, path: &Path, progress: &Progress) -> Result<Vec<Problem>> {
-        self.frame.stage.spare_own_images(path)?;
+        self.frame.stage.spare_own_files(path)?;
         let (picture, notices) = self.draw(progress)?;
         files::write_whole(path, |out| {
             images::write_png(&picture, out)?;

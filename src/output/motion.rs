@@ -35,7 +35,7 @@ impl Loop {
             return Ok(Self { motion, seconds: TURNTABLE_SECONDS, is_closed: true });
         }
         // In millionths of a degree a second.
-        let rates = (stage.objects().flat_map(|(.., transform)| transform.spin.to_array()))
+        let rates = (stage.bodies.iter().flat_map(|body| body.placement.object.spin.to_array()))
             .map(|rate| (rate.abs() * 1e6).round() as u64)
             .filter(|rate| *rate > 0);
         let (Some(slowest), Some(fastest)) = (rates.clone().min(), rates.clone().max()) else {

@@ -1,13 +1,17 @@
 //! How a parameter is described. One declaration gives the key in a scene file, its check,
 //! and the field in the sidebar.
 
+mod image;
 mod settings;
 mod value;
 
+use std::path::Path;
+
 use glam::{DVec2, DVec3};
 
+pub use image::{Content, ImageSource, ModelImage, Reading};
 pub use settings::Settings;
-pub use value::{ImageSource, Value};
+pub use value::Value;
 
 use crate::problem::{Problem, Result};
 use crate::text::{self, tr};
@@ -51,6 +55,8 @@ pub enum Kind {
     Rotation,
     Color([f64; 3]),
     Image,
+    /// The path of a model.
+    File,
     Text,
 }
 
@@ -140,6 +146,7 @@ impl Param {
             }
             Kind::Rotation => Value::Vector(DVec3::ZERO),
             Kind::Image => Value::Image(None),
+            Kind::File => Value::File(Path::new("").into()),
             Kind::Text => Value::Text("".into()),
         }
     }

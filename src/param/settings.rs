@@ -1,5 +1,6 @@
 //! The values that one table of a scene sets.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DQuat, DVec2, DVec3, EulerRot};
@@ -72,6 +73,22 @@ impl Settings {
         merged
     }
 
+    /// Keeps only what `other` sets alike.
+    pub fn keep_common(&mut self, other: &Self) {
+        self.entries.retain(|entry| other.entries.contains(entry));
+    }
+
+    /// Sets a value from a model, within the parameter's range. What is no number is left out.
+    pub fn set_within_range(&mut self, param: &Param, value: Value) {
+        let within = |number: f64| number.clamp(param.min, param.max);
+        match value {
+            _ if value.numbers().iter().any(|number| number.is_nan()) => {}
+            Value::Number(number) => self.set(param, Value::Number(within(number))),
+            Value::Vector(vector) => self.set(param, Value::Vector(vector.map(within))),
+            other => self.set(param, other),
+        }
+    }
+
     pub fn number(&self, param: &Param) -> f64 {
         match self.value(param) {
             Value::Number(number) => number,
@@ -137,6 +154,13 @@ impl Settings {
         match self.value(param) {
             Value::Hex(hex) => space.decode(hex.shown()),
             _ => self.vector(param),
+        }
+    }
+
+    pub fn file(&self, param: &Param) -> Option<&Arc<Path>> {
+        match self.given(param) {
+            Some(Value::File(path)) => Some(path),
+            _ => None,
         }
     }
 

@@ -1,12 +1,12 @@
 //! The value of one parameter.
 
-use std::fmt::{self, Display};
 use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DQuat, DVec2, DVec3};
 
+use super::ImageSource;
 use crate::color::Hex;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,14 +21,9 @@ pub enum Value {
     Hex(Hex),
     /// `None` takes away the map that a part would inherit.
     Image(Option<ImageSource>),
-    Text(Arc<str>),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum ImageSource {
-    Builtin(&'static str),
     /// An absolute path.
     File(Arc<Path>),
+    Text(Arc<str>),
 }
 
 impl Value {
@@ -67,16 +62,8 @@ impl Hash for Value {
             }
             Self::Hex(hex) => hex.hash(state),
             Self::Image(source) => source.hash(state),
+            Self::File(path) => path.hash(state),
             Self::Text(text) => text.hash(state),
-        }
-    }
-}
-
-impl Display for ImageSource {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Builtin(name) => write!(out, "builtin:{name}"),
-            Self::File(path) => path.display().fmt(out),
         }
     }
 }

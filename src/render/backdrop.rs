@@ -37,7 +37,7 @@ impl Backdrop {
         let view = View::unfitted(Camera { height: None, ..pass.view.camera }, pass.view.aspect);
         let image_from_clip = DMat4::from_mat3(environment.image_from_world)
             * (pass.zoom * view.clip_from_eye()).inverse();
-        resident.texture(&environment.image, stage.space == ColorSpace::Srgb)?.bind_bilinear(0);
+        resident.texture(&environment.image, stage.space == ColorSpace::Srgb, 0)?.bind_bilinear(0);
         let program =
             self.programs.get(display_features(stage.space, stage.grading), |features| {
                 Program::new(

@@ -1,13 +1,10 @@
 //! See-through objects, which are drawn from the back.
 
-use std::cmp::Ordering;
-
 use super::painter::{Call, Instance, Painter};
 use super::{Pass, Role};
-use crate::frame::{Alpha, Group};
+use crate::frame::{Alpha, Group, Placement};
 use crate::gl::{Cull, State};
 use crate::problem::Result;
-use crate::scene::object::Transform;
 
 /// Triangles are sorted anew for each frame, if there are no more than these.
 const MAX_SORTED: usize = 500_000;
@@ -16,13 +13,15 @@ pub fn draw(painter: &mut Painter, pass: &Pass) -> Result<()> {
     let (stage, camera) = (&pass.frame.stage, &pass.view.camera);
     let groups = (stage.groups.iter())
         .filter(|group| group.draws.iter().any(|(own, _)| own.alpha == Alpha::Blend));
-    let mut objects: Vec<_> =
-        groups.flat_map(|group| group.members.iter().map(move |(_, own)| (group, own))).collect();
+    let objects = groups.flat_map(|group| group.members.iter().map(move |(_, own)| (group, own)));
     // Of two at one depth, the smaller is inside the other.
-    let rank = |(group, own): &(&Group, &Transform)| {
-        (-camera.depth_of(own.position), group.solid.reach(own))
+    let rank = |(group, own): (&Group, &Placement)| {
+        let sphere = own.sphere(&group.solid.hull, pass.frame.time);
+        (-camera.depth_of(sphere.centre), sphere.radius)
     };
-    objects.sort_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal));
+    let mut ranked: Vec<_> = objects.map(|own| (rank(own), own)).collect();
+    ranked.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let objects: Vec<_> = ranked.into_iter().map(|(_, own)| own).collect();
 
     // For a convex object it is enough to draw the back faces first.
     let concave = objects.iter().map(|(group, _)| &group.solid).filter(|own| !own.is_convex());
@@ -35,8 +34,8 @@ pub fn draw(painter: &mut Painter, pass: &Pass) -> Result<()> {
         std::ptr::eq(a.0, b.0) && a.1.mirrors() == b.1.mirrors() && is_one_call(a.0)
     }) {
         painter.load(&Vec::from_iter(batch.iter().map(|(_, own)| Instance::new(own, pass))));
-        let (group, transform) = batch[0];
-        draw_loaded(painter, pass, group, transform, is_sorted(group))?;
+        let (group, placement) = batch[0];
+        draw_loaded(painter, pass, group, placement, is_sorted(group))?;
     }
     Ok(())
 }
@@ -45,12 +44,14 @@ fn draw_loaded(
     painter: &mut Painter,
     pass: &Pass,
     Group { solid, draws, .. }: &Group,
-    transform: &Transform,
+    placement: &Placement,
     is_sorted: bool,
 ) -> Result<()> {
-    let axes = transform.world_from_object(pass.frame.time).matrix3;
+    let axes = placement.matrix(pass.frame.time).matrix3;
     let away = is_sorted.then(|| (axes.transpose() * pass.view.camera.front()).as_vec3());
     let culls: &[Cull] = match &draws[..] {
+        // Culling does nothing to points and lines, which would be drawn twice.
+        _ if solid.mesh.triangles.is_empty() => &[Cull::BackFaces],
         [(only, _)] if is_sorted && pass.shows_back_faces(only) => &[Cull::Nothing],
         _ => &[Cull::FrontFaces, Cull::BackFaces],
     };
@@ -59,7 +60,7 @@ fn draw_loaded(
             depth_test: true,
             blend: true,
             cull,
-            mirrored: transform.mirrors(),
+            mirrored: placement.mirrors(),
             wireframe: pass.frame.stage.wireframe,
             ..State::default()
         };

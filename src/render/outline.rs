@@ -5,11 +5,12 @@ use glam::{DVec2, UVec2, Vec3, Vec4};
 use super::Pass;
 use super::shaders::source;
 use super::surfaces::Surfaces;
-use crate::frame::{Bounds, Filter, Solid, Surface};
+use crate::frame::Surface;
 use crate::gl::{Destination, Gl, Program, State, Target, Uniform, VertexArray};
+use crate::mesh::Bounds;
 use crate::problem::Result;
 use crate::scene::Id;
-use crate::scene::object::Transform;
+use crate::scene::material::{Filter, Wrap};
 
 const COLOR: Vec3 = Vec3::new(1.0, 0.68, 0.25);
 /// In logical pixels.
@@ -36,26 +37,33 @@ impl Outline {
         destination: Destination,
         pixel_ratio: f64,
     ) -> Result<()> {
-        let lamps = pass.frame.lamps();
-        let mut drawn = pass.frame.stage.objects().chain(lamps.iter().map(|lamp| lamp.placed()));
-        let Some((solid, _, transform)) = drawn.find(|(_, id, _)| *id == wanted) else {
+        let (stage, lamp) =
+            (&pass.frame.stage, pass.frame.lamps().into_iter().find(|lamp| lamp.id == wanted));
+        let Some(body) = stage.body(wanted).copied().or(lamp.as_ref().map(|lamp| lamp.body()))
+        else {
             return Ok(());
         };
+        let meshes = stage.groups.iter().map(|group| {
+            let members = group.members.iter().filter(|(id, _)| *id == wanted);
+            (&group.solid, Vec::from_iter(members.map(|(_, placement)| *placement)))
+        });
         let mask = match self.mask.take().filter(|mask| mask.size == destination.size) {
             Some(kept) => self.mask.insert(kept),
             None => self.mask.insert(Target::mask(&self.gl, destination.size)?),
         };
         mask.destination().begin(&self.gl, Vec4::ZERO);
         // The diffuse colour is black, so that vertex colours leave the mask white.
-        surfaces.draw_helper(
-            pass,
-            solid,
-            &Surface { emissive: Vec3::ONE, ..Surface::default() },
-            transform,
-        )?;
+        let white = Surface { emissive: Vec3::ONE, ..Surface::default() };
+        for (solid, places) in meshes
+            .chain(lamp.iter().map(|lamp| (&lamp.solid, vec![body.placement])))
+            .filter(|(_, places)| !places.is_empty())
+        {
+            surfaces.draw_helper(pass, solid, &white, &places)?;
+        }
 
         let width = (WIDTH * pixel_ratio).round();
-        let scissor = covered_pixels(pass, solid, transform, destination.size, width + 1.0);
+        let scissor =
+            covered_pixels(pass, body.sphere(pass.frame.time), destination.size, width + 1.0);
         // The silhouette's depth spares the pixels inside it, which are most.
         self.gl.apply(State {
             depth_test: true,
@@ -64,7 +72,7 @@ impl Outline {
             scissor,
             ..State::default()
         });
-        mask.texture().inspect(|texture| texture.bind(0, Filter::Nearest, true));
+        mask.texture().inspect(|texture| texture.bind(0, Filter::Nearest, [Wrap::Clamp; 2]));
         self.program
             .bind(&[("color", Uniform::Vec3(COLOR)), ("width", Uniform::Float(width as f32))]);
         mask.lend_depth(destination, || self.cover.draw(1));
@@ -72,18 +80,12 @@ impl Outline {
     }
 }
 
-/// A rectangle round the solid, or `None` if part of it may be behind the camera.
-fn covered_pixels(
-    pass: &Pass,
-    solid: &Solid,
-    transform: &Transform,
-    size: UVec2,
-    margin: f64,
-) -> Option<(UVec2, UVec2)> {
-    let (size, reach) = (size.as_dvec2(), solid.reach(transform));
+/// A rectangle round the sphere, or `None` if part of it may be behind the camera.
+fn covered_pixels(pass: &Pass, sphere: Bounds, size: UVec2, margin: f64) -> Option<(UVec2, UVec2)> {
+    let size = size.as_dvec2();
     let (mut low, mut high) = (DVec2::MAX, DVec2::MIN);
     for signs in Bounds::UNIT.corners() {
-        let point = transform.position + pass.view.camera.world_from_view() * signs * reach;
+        let point = sphere.centre + pass.view.camera.world_from_view() * signs * sphere.radius;
         let pixel = (pass.view.project(point)? + 1.0) / 2.0 * size;
         (low, high) = (low.min(pixel - margin), high.max(pixel + margin + 1.0));
     }

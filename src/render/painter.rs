@@ -11,14 +11,15 @@ use super::shaders::Variant;
 use super::shadow_maps::SHADOW_UNIT;
 use super::{Pass, Role};
 use crate::color::ColorSpace;
-use crate::frame::{Slot, Solid, Surface};
+use crate::frame::{Map, Placement, Slot, Solid, Surface};
 use crate::gl::{Gl, Program, State, Uniform};
+use crate::mesh::normal_matrix;
 use crate::problem::Result;
-use crate::scene::object::Transform;
 
 /// Programs are small and slow to build, so unused ones are kept up to this many.
 const SPARE_PROGRAMS: usize = 64;
 const SAMPLERS: [&str; 8] = ["map0", "map1", "map2", "map3", "map4", "map5", "map6", "map7"];
+const OWN_UVS: [&str; 8] = ["lie0", "lie1", "lie2", "lie3", "lie4", "lie5", "lie6", "lie7"];
 pub const RADIANCE_UNIT: u32 = 8;
 
 pub struct Painter {
@@ -47,10 +48,10 @@ pub struct Instance {
 }
 
 impl Instance {
-    pub fn new(transform: &Transform, pass: &Pass) -> Self {
-        let mut eye_from_object = transform.world_from_object(pass.frame.time);
+    pub fn new(placement: &Placement, pass: &Pass) -> Self {
+        let mut eye_from_object = placement.matrix(pass.frame.time);
         eye_from_object.translation -= pass.eye;
-        let normal_matrix = transform.normal_matrix(pass.frame.time);
+        let normal_matrix = normal_matrix(eye_from_object.matrix3);
         Self {
             eye_from_object: eye_from_object.to_cols_array().map(|number| number as f32),
             normal_matrix: normal_matrix.as_mat3().to_cols_array(),
@@ -83,24 +84,30 @@ impl Painter {
         pass: &Pass,
         Call { solid, surface, runs, role, state, away }: Call,
     ) -> Result<()> {
-        let (stage, sampling) = (&pass.frame.stage, &surface.sampling);
+        let stage = &pass.frame.stage;
         let variant = Variant::new(surface, &solid.mesh, pass, role);
         let mut uniforms = material_uniforms(surface);
-        for (slot, read) in Slot::ALL.into_iter().zip(variant.maps) {
-            if let Some((map, (unit, _))) = surface.map(slot).zip(read) {
-                let is_srgb = stage.space == ColorSpace::Srgb && slot.is_color();
-                self.resident.texture(&map.image, is_srgb)?.bind(
-                    unit,
-                    sampling.filter,
-                    sampling.clamped,
-                );
-                uniforms.push((SAMPLERS[unit as usize], Uniform::Sampler(unit)));
-            }
+        let reads = Slot::ALL
+            .into_iter()
+            .zip(variant.maps)
+            .filter_map(|(slot, read)| Some((slot, surface.map(slot)?, read?.unit)));
+        for (slot, Map { image, sampling, .. }, unit) in reads {
+            let is_srgb = stage.space == ColorSpace::Srgb && slot.is_color();
+            let is_rival = |other: &Map| {
+                Arc::ptr_eq(&other.image, image)
+                    && (other.sampling.filter, other.sampling.wrap)
+                        != (sampling.filter, sampling.wrap)
+            };
+            let copy = if surface.maps.iter().flatten().any(is_rival) { unit } else { 0 };
+            self.resident.texture(image, is_srgb, copy)?.bind(unit, sampling.filter, sampling.wrap);
+            uniforms.push((SAMPLERS[unit as usize], Uniform::Sampler(unit)));
+            uniforms.push((OWN_UVS[unit as usize], Uniform::Mat3(sampling.map_from_uv().into())));
         }
         uniforms.extend([
             ("clip_from_eye", Uniform::Mat4(pass.clip_from_eye.as_mat4())),
             ("view_direction", Uniform::Vec3(pass.view.camera.front().as_vec3())),
             ("handedness", Uniform::Float(if state.mirrored { -1.0 } else { 1.0 })),
+            ("point_size", Uniform::Float(stage.point_size)),
             ("exposure", Uniform::Float(stage.grading.exposure)),
             ("shadow_maps", Uniform::Sampler(SHADOW_UNIT)),
         ]);
@@ -112,7 +119,7 @@ impl Painter {
             ]);
         }
         let has_tangents = variant.maps[Slot::Normal as usize].is_some();
-        self.gl.apply(state);
+        self.gl.apply(State { sized_points: !solid.mesh.points.is_empty(), ..state });
         self.programs.get(variant, |variant| variant.compile(&self.gl))?.bind(&uniforms);
         let geometry = self.resident.geometry(solid, runs, has_tangents)?;
         if let Some(away) = away {

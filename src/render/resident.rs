@@ -9,6 +9,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use by_address::ByAddress;
+use bytemuck::cast_slice;
 use image::GenericImageView;
 
 use crate::frame::{Image, Radiance, Solid};
@@ -17,8 +18,7 @@ use crate::mesh::Mesh;
 use crate::problem::{Problem, Result};
 use crate::text::tr;
 
-/// Attribute locations and widths, as `surface.vert` declares them.
-const VERTEX_WIDTHS: [i32; 4] = [3, 3, 2, 3];
+/// Attribute locations and widths are as `surface.vert` declares them.
 const INSTANCE_LOCATION: u32 = 4;
 const INSTANCE_WIDTHS: [i32; 7] = [3; 7];
 const TANGENT_LOCATION: u32 = 11;
@@ -61,16 +61,18 @@ impl<K: Hash + Eq, V> Cache<K, V> {
 type Shared<T> = ByAddress<Arc<T>>;
 /// Some runs of a solid's triangles, and whether their tangents are needed.
 type Piece = (Shared<Solid>, Vec<Range<usize>>, bool);
+/// Its location, its width and its values.
+type Attribute = (u32, i32, Rc<Buffer>);
 
 pub struct Resident {
     gl: Gl,
     /// Refilled before each group is drawn.
     pub instances: Rc<Buffer>,
-    vertices: Cache<Shared<Solid>, Vec<Rc<Buffer>>>,
+    vertices: Cache<Shared<Solid>, Vec<Attribute>>,
     tangents: Cache<Shared<Solid>, Rc<Buffer>>,
     arrays: Cache<Piece, VertexArray>,
     radiances: Cache<Shared<Radiance>, Texture>,
-    textures: Cache<(Shared<Image>, bool), Texture>,
+    textures: Cache<(Shared<Image>, bool, u32), Texture>,
     pub notices: Vec<Problem>,
 }
 
@@ -105,13 +107,9 @@ impl Resident {
             .then(|| self.tangents.get(ByAddress(solid.clone()), upload_tangents))
             .transpose()?;
         self.arrays.get((ByAddress(solid.clone()), runs.to_vec(), has_tangents), |_| {
-            let triangles: Cow<[[u32; 3]]> = match runs {
-                [run] => mesh.triangles[run.clone()].into(),
-                _ => runs.iter().flat_map(|run| &mesh.triangles[run.clone()]).copied().collect(),
-            };
-            let mut array = VertexArray::new(gl, &triangles)?;
-            for ((location, buffer), width) in (0..).zip(vertices).zip(VERTEX_WIDTHS) {
-                array.attach(location, buffer, &[width], false);
+            let mut array = VertexArray::of(gl, mesh.topology(), &mesh.indices(runs))?;
+            for (location, width, buffer) in vertices {
+                array.attach(*location, buffer, &[*width], false);
             }
             array.attach(INSTANCE_LOCATION, &self.instances, &INSTANCE_WIDTHS, true);
             tangents
@@ -121,8 +119,9 @@ impl Resident {
         })
     }
 
-    pub fn texture(&mut self, image: &Arc<Image>, is_srgb: bool) -> Result<&Texture> {
-        self.textures.get((ByAddress(image.clone()), is_srgb), |_| {
+    /// A texture has one filter and one wrap at a time, so maps that differ in those take a `copy` each.
+    pub fn texture(&mut self, image: &Arc<Image>, is_srgb: bool, copy: u32) -> Result<&Texture> {
+        self.textures.get((ByAddress(image.clone()), is_srgb, copy), |_| {
             let ((width, height), limit) = (image.pixels.dimensions(), self.gl.max_texture_size());
             let mut pixels = Cow::Borrowed(image.pixels.as_ref());
             if width.max(height) > limit {
@@ -158,18 +157,21 @@ impl Resident {
     }
 }
 
-fn upload_vertices(gl: &Gl, mesh: &Mesh) -> Result<Vec<Rc<Buffer>>> {
+fn upload_vertices(gl: &Gl, mesh: &Mesh) -> Result<Vec<Attribute>> {
     let mut normals = Cow::from(&mesh.normals);
     for tip in mesh.tips.iter().cloned().flatten() {
         normals.to_mut()[tip] *= TIP_WEIGHT;
     }
-    let mut buffers = vec![
-        Buffer::new(gl, &mesh.positions)?,
-        Buffer::new(gl, &normals)?,
-        Buffer::new(gl, &mesh.uvs)?,
+    let attributes: [(_, _, &[f32]); 6] = [
+        (0, 3, cast_slice(&mesh.positions)),
+        (1, 3, cast_slice(&normals)),
+        (2, 2, cast_slice(&mesh.uvs)),
+        (3, 3, cast_slice(&mesh.colors)),
+        (12, 2, cast_slice(&mesh.second_uvs)),
+        (13, 1, &mesh.alphas),
     ];
-    if !mesh.colors.is_empty() {
-        buffers.push(Buffer::new(gl, &mesh.colors)?);
-    }
-    Ok(buffers.into_iter().map(Rc::new).collect())
+    let given = attributes.into_iter().filter(|(.., values)| !values.is_empty());
+    given
+        .map(|(location, width, values)| Ok((location, width, Rc::new(Buffer::new(gl, values)?))))
+        .collect()
 }

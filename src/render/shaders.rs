@@ -26,12 +26,20 @@ const PBR: (&str, bool) = ("PBR", true);
 /// The names that a shader's `#ifdef`s ask for, each with whether it is defined.
 pub type Features<const N: usize> = [(&'static str, bool); N];
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct MapRead {
+    pub unit: u32,
+    channel: usize,
+    /// Which set it reads, if it does not lie as the material's keys say.
+    own_uvs: Option<usize>,
+}
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Variant {
-    features: Features<14>,
+    features: Features<17>,
     display: Features<4>,
-    /// For each slot that is read: the texture unit, and the channel.
-    pub maps: [Option<(u32, usize)>; 8],
+    /// For each slot that is read.
+    pub maps: [Option<MapRead>; 8],
     /// Where the directional, point and spot lights without shadows end in the sorted list.
     light_ends: [usize; 3],
     /// With whether the blur is wide.
@@ -62,9 +70,17 @@ impl Variant {
             let is_same = |other: Slot| {
                 is_read(other)
                     && other.is_color() == slot.is_color()
-                    && surface.map(other).is_some_and(|own| Arc::ptr_eq(&own.image, &map.image))
+                    && surface.map(other).is_some_and(|own| {
+                        Arc::ptr_eq(&own.image, &map.image) && own.sampling == map.sampling
+                    })
             };
-            Some((Slot::ALL.into_iter().position(is_same)? as u32, map.channel))
+            let own_uvs = (!map.sampling.lies_as(&surface.sampling))
+                .then_some(map.sampling.uses_second_uvs.into());
+            Some(MapRead {
+                unit: Slot::ALL.into_iter().position(is_same)? as u32,
+                channel: map.channel,
+                own_uvs,
+            })
         });
         Self {
             features: [
@@ -77,6 +93,9 @@ impl Variant {
                 ("GLOSS", is_lit && surface.roughness_is_gloss),
                 ("ENVIRONMENT", has_environment),
                 ("VERTEX_COLORS", !is_caster && !mesh.colors.is_empty()),
+                ("VERTEX_ALPHA", surface.alpha != Alpha::Opaque && !mesh.alphas.is_empty()),
+                ("POINTS", !mesh.points.is_empty()),
+                ("OWN_UVS", maps.iter().flatten().any(|read| read.own_uvs.is_some())),
                 ("ORTHOGRAPHIC", is_glossy && pass.frame.camera.height.is_some()),
                 (
                     "CUTOUT",
@@ -109,13 +128,15 @@ impl Variant {
             "#define MAX_LIGHTS {MAX_LIGHTS}\n#define MAX_SHADOWS {MAX_SHADOWS}\n#define SHADOW_MAP_SIDE {SHADOW_MAP_SIDE}.0\n\
              #define DIRECTIONAL_END {directional}\n#define POINT_END {point}\n#define SPOT_END {spot}"
         );
-        for (slot, (unit, channel)) in
+        for (slot, MapRead { unit, channel, own_uvs }) in
             Slot::ALL.into_iter().zip(self.maps).filter_map(|(slot, map)| Some((slot, map?)))
         {
             let is_one_number =
                 matches!(slot, Slot::Roughness | Slot::Metallic | Slot::Occlusion | Slot::Opacity);
             let channel = if is_one_number { format!("[{channel}]") } else { String::new() };
-            let _ = writeln!(text, "#define {}_MAP texture(map{unit}, uv){channel}", upper(slot));
+            let uv = own_uvs
+                .map_or("uv".into(), |set| format!("texel_place(lie{unit}, mesh_uvs[{set}])"));
+            let _ = writeln!(text, "#define {}_MAP texture(map{unit}, {uv}){channel}", upper(slot));
         }
         if !self.shadows.is_empty() {
             let each = self.shadows.iter().enumerate().map(|(layer, (kind, spread, is_wide))| {
@@ -123,7 +144,7 @@ impl Variant {
             });
             let _ = writeln!(text, "#define SHADOWED_LIGHTS{}", each.collect::<String>());
         }
-        text += source!("lights.glsl");
+        text += source!("uvs.glsl", "lights.glsl");
         if self.features.contains(&("LIT", true)) {
             text += if self.shadows.is_empty() { "" } else { source!("shadows.glsl") };
             text += match self.features.contains(&PBR) {

@@ -4,9 +4,10 @@ use glam::{DMat4, UVec2};
 use image::{DynamicImage, GenericImage, RgbaImage};
 
 use super::{Pass, Renderer, aspect};
-use crate::frame::{Frame, Progress};
+use crate::frame::Frame;
 use crate::gl::Target;
 use crate::problem::{Problem, Result};
+use crate::progress::Progress;
 
 pub const MAX_SIDE: u32 = 16_384;
 const TILE_SIDE: u32 = 2048;

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::painter::{Call, Instance, Painter, RADIANCE_UNIT};
 use super::{Pass, Role, lights};
-use crate::frame::{Alpha, FLOOR, Solid, Surface};
+use crate::frame::{Alpha, FLOOR, Placement, Solid, Surface};
 use crate::gl::{Buffer, Cull, Gl, State};
 use crate::problem::Result;
-use crate::scene::object::Transform;
 
 pub struct Surfaces {
     pub painter: Painter,
@@ -49,7 +48,7 @@ impl Surfaces {
             })
         })?;
         pass.frame.lamps().iter().try_for_each(|lamp| {
-            self.draw_helper(pass, &lamp.solid, &lamp.surface, &lamp.transform)
+            self.draw_helper(pass, &lamp.solid, &lamp.surface, &[lamp.transform.into()])
         })
     }
 
@@ -65,13 +64,15 @@ impl Surfaces {
         role: Role,
         state_of: impl Fn(&Surface) -> Option<State>,
     ) -> Result<()> {
-        for (group, mirrored) in
-            pass.frame.stage.groups.iter().flat_map(|group| [(group, false), (group, true)])
-        {
-            let members =
-                group.members.iter().filter(|(_, transform)| transform.mirrors() == mirrored);
-            let mut instances: Vec<_> =
-                members.map(|(_, transform)| Instance::new(transform, pass)).collect();
+        let groups = pass
+            .frame
+            .stage
+            .groups
+            .iter()
+            .filter(|group| role != Role::Caster || group.casts_shadows());
+        for (group, mirrored) in groups.flat_map(|group| [(group, false), (group, true)]) {
+            let members = group.members.iter().filter(|(_, own)| own.mirrors() == mirrored);
+            let mut instances: Vec<_> = members.map(|(_, own)| Instance::new(own, pass)).collect();
             // Nearest first, so that what is hidden is never shaded.
             instances.sort_by(|a, b| a.distance_squared().total_cmp(&b.distance_squared()));
             if !instances.is_empty() {
@@ -91,7 +92,7 @@ impl Surfaces {
     pub fn draw_floor(&mut self, pass: &Pass) -> Result<()> {
         let Some((place, surface)) = &pass.frame.floor_in_shadow() else { return Ok(()) };
         let state = State { unclipped: true, blend: true, cull: Cull::BackFaces, ..solid_state() };
-        self.draw_whole(pass, &FLOOR, surface, place, Role::Floor, state)
+        self.draw_whole(pass, &FLOOR, surface, &[(*place).into()], Role::Floor, state)
     }
 
     pub fn draw_helper(
@@ -99,9 +100,9 @@ impl Surfaces {
         pass: &Pass,
         solid: &Arc<Solid>,
         surface: &Surface,
-        transform: &Transform,
+        places: &[Placement],
     ) -> Result<()> {
-        self.draw_whole(pass, solid, surface, transform, Role::Helper, solid_state())
+        self.draw_whole(pass, solid, surface, places, Role::Helper, solid_state())
     }
 
     /// A whole solid in one material.
@@ -110,11 +111,11 @@ impl Surfaces {
         pass: &Pass,
         solid: &Arc<Solid>,
         surface: &Surface,
-        transform: &Transform,
+        places: &[Placement],
         role: Role,
         state: State,
     ) -> Result<()> {
-        self.painter.load(&[Instance::new(transform, pass)]);
+        self.painter.load(&Vec::from_iter(places.iter().map(|place| Instance::new(place, pass))));
         let runs = &solid.mesh.parts;
         self.painter.draw(pass, Call { solid, surface, runs, role, state, away: None })
     }

@@ -2,8 +2,9 @@ use glam::UVec2;
 
 use super::*;
 use crate::formats::scene::SceneText;
-use crate::frame::{Assets, Opened, Progress};
+use crate::frame::{Assets, Opened};
 use crate::gl::Headless;
+use crate::progress::Progress;
 
 const SCENE: &str = "version = 1
 object = [

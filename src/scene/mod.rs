@@ -3,6 +3,7 @@
 pub mod camera;
 pub mod light;
 pub mod material;
+pub mod model;
 pub mod object;
 pub mod render;
 

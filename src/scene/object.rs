@@ -1,10 +1,12 @@
-//! An `[[object]]`: a shape with its place and its materials.
+//! An `[[object]]`: a shape or a model, with its place and its materials.
 
 use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
 
-use glam::{DAffine3, DMat3, DQuat, DVec3, EulerRot};
+use glam::{DAffine3, DQuat, DVec3, EulerRot};
 
-use super::{Id, NAME, VISIBLE, material};
+use super::{Id, NAME, VISIBLE, material, model};
 use crate::param::{Conflict, Kind, Param, Settings, Value};
 use crate::shapes::Shape;
 use crate::text::{tr, translate};
@@ -12,7 +14,7 @@ use crate::text::{tr, translate};
 pub static PARAMS: &[&Param] = &[&NAME, &POSITION, &ROTATION, &SCALE, &SPIN, &VISIBLE];
 
 pub static POSITION: Param = Param::new("position", "Position", Kind::Vector([0.0; 3]))
-    .help("Where the centre of the shape is.");
+    .help("Where the centre of the shape is, or the origin of the model.");
 pub static ROTATION: Param = Param::new("rotation", "Rotation", Kind::Rotation)
     .degrees()
     .help("Angles about X, Y and Z, for the matrix Rx·Ry·Rz.");
@@ -27,9 +29,10 @@ pub static SPIN: Param = Param::new("spin", "Spin", Kind::Vector([0.0; 3]))
 pub struct Object {
     pub id: Id,
     pub settings: Settings,
-    pub shape: Shape,
+    /// An object has either this or a file.
+    pub shape: Option<Shape>,
     pub material: Settings,
-    /// The material keys that differ on a part of the shape.
+    /// The material keys that differ on a part of the shape, or on one material of the model.
     pub parts: BTreeMap<&'static str, Settings>,
 }
 
@@ -43,21 +46,69 @@ pub struct Transform {
 }
 
 impl Object {
-    pub fn new(shape: Shape) -> Self {
+    pub fn new(shape: Option<Shape>) -> Self {
         let (settings, material, parts) = Default::default();
         Self { id: Id::unique(), settings, shape, material, parts }
     }
 
-    pub fn name(&self) -> &str {
-        self.settings.text(&NAME).unwrap_or_else(|| translate(self.shape.kind().name.label))
+    /// `path` is absolute.
+    pub fn of_file(path: &Path) -> Self {
+        let settings = Settings::default().with(&model::FILE, Value::File(path.into()));
+        Self { settings, ..Self::new(None) }
     }
 
-    /// The complete material of a part, or of the object as a whole.
-    pub fn material_of(&self, part: Option<&str>) -> Settings {
-        material::completed(match part.and_then(|part| self.parts.get(part)) {
+    pub fn file(&self) -> Option<&Arc<Path>> {
+        self.settings.file(&model::FILE)
+    }
+
+    pub fn name(&self) -> &str {
+        let of_shape = || Some(translate(self.shape.as_ref()?.kind().name.label));
+        let of_file = || self.file()?.file_stem()?.to_str();
+        self.settings.text(&NAME).or_else(of_shape).or_else(of_file).unwrap_or_default()
+    }
+
+    /// The keys of its own table.
+    pub fn params() -> Vec<&'static Param> {
+        [&PARAMS[..1], model::PARAMS, &PARAMS[1..]].concat()
+    }
+
+    pub fn material_params(&self) -> Vec<&'static Param> {
+        self.file()
+            .map(|_| &model::FROM_FILE)
+            .into_iter()
+            .chain(material::PARAMS.iter().copied())
+            .collect()
+    }
+
+    /// The key in `parts` for a name, which may be in any letter case.
+    pub fn part_key(&self, name: &str) -> Option<&'static str> {
+        self.parts.keys().copied().find(|key| key.eq_ignore_ascii_case(name))
+    }
+
+    /// The keys that the scene sets for a part, or for the object as a whole.
+    pub fn keys_of(&self, part: Option<&str>) -> Settings {
+        match part.and_then(|part| self.parts.get(self.part_key(part)?)) {
             Some(differences) => self.material.overlaid(differences),
             None => self.material.clone(),
-        })
+        }
+    }
+
+    /// Whether a model's own material shows through those keys.
+    pub fn starts_from_file(&self, part: Option<&str>) -> bool {
+        self.file().is_some() && self.keys_of(part).is_on(&model::FROM_FILE)
+    }
+
+    /// The complete material of a part or of the whole, leaving aside what a model brings.
+    pub fn material_of(&self, part: Option<&str>) -> Settings {
+        material::completed(self.keys_of(part))
+    }
+
+    /// The same, where the model has the material `of_file`.
+    pub fn material_over(&self, of_file: &Settings, part: Option<&str>) -> Settings {
+        if !self.starts_from_file(part) {
+            return self.material_of(part);
+        }
+        material::completed(material::laid_over(of_file, &self.keys_of(part)))
     }
 
     pub fn transform(&self) -> Transform {
@@ -90,27 +141,12 @@ impl Transform {
         self.spin != DVec3::ZERO
     }
 
-    /// A mirror turns the winding of every triangle round.
-    pub fn mirrors(&self) -> bool {
-        self.scale.element_product() < 0.0
-    }
-
     pub fn rotation_at(&self, time: f64) -> DQuat {
         if !self.spins() {
             return self.rotation;
         }
         let spun = (self.spin * time % 360.0).map(f64::to_radians);
         self.rotation * DQuat::from_euler(EulerRot::XYZ, spun.x, spun.y, spun.z)
-    }
-
-    /// The inverse transpose, at some scale.
-    pub fn normal_matrix(&self, time: f64) -> DMat3 {
-        // The cofactors are the inverse transpose times the determinant. They exist at a scale of
-        // zero too, and only the determinant's sign matters to a normal.
-        let DVec3 { x, y, z } = self.scale;
-        let cofactors = DVec3::new(y * z, x * z, x * y).normalize_or_zero();
-        DMat3::from_quat(self.rotation_at(time))
-            * DMat3::from_diagonal(if self.mirrors() { -cofactors } else { cofactors })
     }
 
     pub fn world_from_object(&self, time: f64) -> DAffine3 {

@@ -9,6 +9,7 @@ pub static PARAMS: &[&Param] = &[
     &COLOR,
     &CULL,
     &WIREFRAME,
+    &POINT_SIZE,
     &MARKERS,
     &ENVIRONMENT,
     &ENVIRONMENT_STRENGTH,
@@ -37,6 +38,10 @@ pub static CULL: Param = Param::new("cull", "Cull back faces", Kind::Switch(true
     .help("Leaves out the triangles that face away from the camera.");
 pub static WIREFRAME: Param = Param::new("wireframe", "Wireframe", Kind::Switch(false))
     .help("Draws the edges of the triangles, with no fill.");
+pub static POINT_SIZE: Param = Param::new("point_size", "Point size", Kind::Number(3.0))
+    .range(1.0, 32.0)
+    .step(0.05)
+    .help("How many pixels wide the points of a model are.");
 pub static MARKERS: Param = Param::new("markers", "Lamps in images", Kind::Switch(false))
     .help("Draws a small lamp at each light in rendered images too.");
 pub static ENVIRONMENT: Param = Param::new("environment", "Environment", Kind::Image)

@@ -2,6 +2,9 @@
 
 mod language;
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
 pub use language::{LANGUAGES, fill, language, set_language, translate, translation};
 
 /// Formats a text that a user sees. Arguments are always named, so that a translation can
@@ -73,6 +76,15 @@ pub fn excerpt(word: &str) -> String {
         Some((end, _)) => format!("{}…", &word[..end]),
         None => word.to_owned(),
     }
+}
+
+/// The one lasting copy of a name, so that it can be passed round as freely as those built in.
+pub fn interned(name: &str) -> &'static str {
+    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let own = names.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
+    names.insert(own);
+    own
 }
 
 fn distance(word: &str, known: &str) -> usize {

@@ -172,7 +172,7 @@ impl qobject::Inspector {
     }
 
     fn pick_file(&self, row: i32, url: &QUrl) {
-        self.change(row, |editor, field| editor.pick_image_file(field, &lists::local_path(url)));
+        self.change(row, |editor, field| editor.pick_file(field, &lists::local_path(url)));
     }
 
     fn pick_builtin(&self, row: i32, name: &QString) {

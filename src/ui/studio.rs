@@ -54,6 +54,10 @@ pub mod qobject {
         #[qinvokable]
         fn image_patterns(self: &Studio) -> QString;
         #[qinvokable]
+        fn model_patterns(self: &Studio) -> QString;
+        #[qinvokable]
+        fn add_model(self: &Studio, url: &QUrl);
+        #[qinvokable]
         fn open(self: &Studio, url: &QUrl);
         #[qinvokable]
         fn open_recent(self: &Studio, path: &QString);
@@ -137,6 +141,14 @@ impl qobject::Studio {
 
     fn image_patterns(&self) -> QString {
         crate::formats::image::name_patterns().into()
+    }
+
+    fn model_patterns(&self) -> QString {
+        crate::formats::model::name_patterns().into()
+    }
+
+    fn add_model(&self, url: &QUrl) {
+        hub::change(|editor| editor.add_model(local_path(url)));
     }
 
     fn open(&self, url: &QUrl) {

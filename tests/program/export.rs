@@ -32,30 +32,6 @@ inner = 120
 outer = 120
 "#;
 
-fn output_of(folder: &Folder, program: &str, arguments: &[&str]) -> String {
-    let mut command = folder.command(program);
-    let output = command
-        .args(arguments)
-        .envs(std::env::vars().filter(|(name, _)| name == "NODE_PATH"))
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{program} {arguments:?}: {}", errors(&output));
-    String::from_utf8_lossy(&output.stdout).into()
-}
-
-fn info(folder: &Folder, arguments: &[&str]) -> Value {
-    serde_json::from_str(&output_of(folder, PROGRAM, &[&["info", "--json"], arguments].concat()))
-        .unwrap()
-}
-
-/// Returns its warnings.
-fn export(folder: &Folder, input: &str, rest: &str) -> String {
-    let output =
-        folder.run(&[&["export", input, "-o"], &rest.split(' ').collect::<Vec<_>>()[..]].concat());
-    assert!(output.status.success(), "{input} {rest}: {}", errors(&output));
-    errors(&output)
-}
-
 fn inputs(folder: &Folder) -> Vec<String> {
     folder.write("awkward.toml", AWKWARD);
     let fixtures = ["scene", "flat", "shapes", "materials"]

@@ -3,10 +3,12 @@
 mod animation;
 mod bad_input;
 mod corpus;
+mod corpus_models;
 mod environment;
 mod export;
 mod lighting;
 mod materials;
+mod models;
 mod pictures;
 mod saving;
 mod shadows;

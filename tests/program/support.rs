@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::{Command, Output};
 
 use image::RgbImage;
+use serde_json::Value;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_shapelight");
 
@@ -100,4 +101,28 @@ pub fn centre_of(picture: &RgbImage, color: [u8; 3]) -> Option<(f64, f64)> {
         (x, y, found) = (x + f64::from(column) + 0.5, y + f64::from(row) + 0.5, found + 1.0);
     }
     (found > 0.0).then(|| (x / found, y / found))
+}
+
+pub fn output_of(folder: &Folder, program: &str, arguments: &[&str]) -> String {
+    let mut command = folder.command(program);
+    let output = command
+        .args(arguments)
+        .envs(std::env::vars().filter(|(name, _)| name == "NODE_PATH"))
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{program} {arguments:?}: {}", errors(&output));
+    String::from_utf8_lossy(&output.stdout).into()
+}
+
+pub fn info(folder: &Folder, arguments: &[&str]) -> Value {
+    serde_json::from_str(&output_of(folder, PROGRAM, &[&["info", "--json"], arguments].concat()))
+        .unwrap()
+}
+
+/// Returns its warnings.
+pub fn export(folder: &Folder, input: &str, rest: &str) -> String {
+    let output =
+        folder.run(&[&["export", input, "-o"], &rest.split(' ').collect::<Vec<_>>()[..]].concat());
+    assert!(output.status.success(), "{input} {rest}: {}", errors(&output));
+    errors(&output)
 }

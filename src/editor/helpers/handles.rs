@@ -54,9 +54,16 @@ pub struct Subject {
 impl Editor {
     pub(in crate::editor) fn subject(&self) -> Option<Subject> {
         let id = self.selection.filter(|id| !self.is_hidden(*id))?;
-        if let Some(transform) = self.scene.object(id).map(|object| object.transform()) {
-            let axes = Some(transform.rotation_at(self.playback.time));
-            return Some(Subject { id, position: transform.position, axes, can_turn: true });
+        if let Some(object) = self.scene.object(id) {
+            let (transform, time) = (object.transform(), self.playback.time);
+            let position =
+                transform.world_from_object(time).transform_point3(self.pivot_of(object));
+            return Some(Subject {
+                id,
+                position,
+                axes: Some(transform.rotation_at(time)),
+                can_turn: true,
+            });
         }
         let own = self.scene.light(id).filter(|own| own.uses(&light::POSITION))?;
         Some(Subject {

@@ -60,8 +60,12 @@ impl Editor {
             }
             _ => (tr!("Move {name}", name = name), hold.moved(at, snaps.then(|| self.snap_step()))),
         };
+        let Some(mut values) = values else { return };
+        if let Some(before) = hold.before.object(id) {
+            values = self.about_pivot(before, values);
+        }
         // At a limit the drag holds its last value.
-        let _ = self.edit(step, |scene| scene.set_together(id, values.unwrap_or_default()));
+        let _ = self.edit(step, |scene| scene.set_together(id, values));
     }
 }
 
@@ -85,6 +89,8 @@ impl Manipulation {
         // Unsnapped, it gets no more digits than a pixel can tell apart.
         let pixel = self.screen.units_a_pixel(from);
         let step = step.unwrap_or(10f64.powf(pixel.log10().floor()));
+        // The handles of a model are at its middle, and not at its position.
+        let from = self.before.object(self.subject.id).map_or(from, |own| own.transform().position);
         let to = (from + shift).map(|coordinate| tidy(snapped(coordinate, step)));
         let position = DVec3::select(shift.abs().cmpgt(DVec3::splat(pixel * 1e-6)), to, from);
         Some(vec![(

@@ -86,7 +86,7 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
     }
 
     let (mut in_files, mut in_fields) = (BTreeSet::new(), BTreeSet::new());
-    for name in ["scene", "flat", "shapes", "materials"] {
+    for name in ["scene", "flat", "shapes", "materials", "models"] {
         let path = format!("tests/fixtures/version-1/{name}.toml");
         let document: toml_edit::DocumentMut =
             std::fs::read_to_string(&path).unwrap().parse().unwrap();
@@ -110,12 +110,14 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
     }
     assert_eq!(in_fields, in_files);
 
-    use crate::scene::{camera, light, material, object, render};
+    use crate::scene::{camera, light, material, model, object, render};
     let tables = [
         ("camera", camera::PARAMS),
         ("light", light::PARAMS),
         ("material", material::PARAMS),
         ("object", object::PARAMS),
+        ("object", model::PARAMS),
+        ("material", &[&model::FROM_FILE]),
         ("render", render::PARAMS),
     ];
     let shapes = crate::shapes::TYPE.choices().iter().map(|kind| {

@@ -173,7 +173,7 @@ fn an_image_is_still_found_after_save_as_and_after_recovery() {
     fs::create_dir(home.path("below")).unwrap();
     crate::formats::image::placeholder().save(home.path("map.png")).unwrap();
     let mut editor = home.window();
-    editor.pick_image_file(&editor.field("Diffuse map"), &home.path("map.png"));
+    editor.pick_file(&editor.field("Diffuse map"), &home.path("map.png"));
     editor.settle();
     drop(editor);
     let mut editor = home.window();

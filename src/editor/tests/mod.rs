@@ -5,6 +5,7 @@ mod handles;
 mod history;
 mod keeping;
 mod materials;
+mod models;
 mod random;
 mod shapes;
 

@@ -9,7 +9,8 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::edit::Way;
 
-const SCENES: [&str; 6] = [
+const SCENES: [&str; 7] = [
+    "tests/fixtures/version-1/models.toml",
     "tests/fixtures/version-1/materials.toml",
     "tests/fixtures/spellings.toml",
     "tests/fixtures/brackets.toml",
@@ -63,7 +64,7 @@ fn act(editor: &mut Editor, kind: u8, [a, b, c]: [Index; 3]) {
                 _ = editor.type_in(&field, b.index(3), TEXTS[c.index(TEXTS.len())])
             }
             "image" if kind < 14 => {
-                editor.pick_image_file(&field, Path::new("tests/fixtures/version-1/tile.png"))
+                editor.pick_file(&field, Path::new("tests/fixtures/version-1/tile.png"))
             }
             "image" => editor.pick_builtin_image(&field, ["die-1", ""][b.index(2)]),
             "preset" => editor.choose(&field, b.index(36)),

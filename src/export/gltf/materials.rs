@@ -7,26 +7,41 @@ use serde_json::{Value, json};
 
 use super::Document;
 use crate::export::pictures::Picture;
-use crate::frame::{Alpha, Filter, Slot, Surface};
-use crate::scene::material::Model;
+use crate::formats::model::PHONG_EXTRAS;
+use crate::frame::{Alpha, Slot, Surface};
+use crate::scene::material::{Model, Sampling};
 
-const NEAREST: u32 = 9728;
-const LINEAR: u32 = 9729;
-const LINEAR_MIPMAP_LINEAR: u32 = 9987;
-const CLAMP_TO_EDGE: u32 = 33071;
-const REPEAT: u32 = 10497;
+/// A picture that is made of several maps lies as the first of them does.
+fn laid(
+    picture: Option<Picture>,
+    surface: &Surface,
+    slots: &[Slot],
+) -> Option<(Picture, Sampling)> {
+    picture.zip(slots.iter().find_map(|slot| Some(surface.map(*slot)?.sampling)))
+}
+
+fn map_of(surface: &Surface, slot: Slot) -> Option<(Picture, Sampling)> {
+    laid(Picture::of(surface, slot), surface, &[slot])
+}
 
 impl Document {
     pub fn add_material(&mut self, name: &str, surface: &Surface) -> io::Result<usize> {
         let opacity = if surface.alpha == Alpha::Opaque { 1.0 } else { surface.opacity };
         let base = self.linear(surface.color).min(Vec3::ONE).extend(opacity).to_array();
         let mut pbr = json!({ "baseColorFactor": base, "metallicFactor": surface.metallic, "roughnessFactor": surface.roughness });
-        self.add_map(&mut pbr, "baseColorTexture", surface, Picture::color_and_alpha(surface))?;
+        self.add_map(
+            &mut pbr,
+            "baseColorTexture",
+            laid(Picture::color_and_alpha(surface), surface, &[Slot::Color, Slot::Opacity]),
+        )?;
         self.add_map(
             &mut pbr,
             "metallicRoughnessTexture",
-            surface,
-            Picture::roughness_and_metallic(surface),
+            laid(
+                Picture::roughness_and_metallic(surface),
+                surface,
+                &[Slot::Roughness, Slot::Metallic],
+            ),
         )?;
         let mut material = json!({ "name": name, "doubleSided": surface.double_sided || !self.cull, "pbrMetallicRoughness": pbr });
         match surface.alpha {
@@ -41,7 +56,7 @@ impl Document {
             ("normalTexture", Slot::Normal, "scale", surface.normal_strength),
             ("occlusionTexture", Slot::Occlusion, "strength", surface.occlusion_strength),
         ] {
-            self.add_map(&mut material, key, surface, Picture::of(surface, slot))?;
+            self.add_map(&mut material, key, map_of(surface, slot))?;
             material.get_mut(key).into_iter().for_each(|map| map[factor] = strength.into());
         }
         match surface.model {
@@ -50,20 +65,25 @@ impl Document {
             Model::Pbr => {}
         }
         self.add_emission(&mut material, surface)?;
-        Ok(self.add("materials", material))
+        Ok(self.add_once("materials", material))
     }
 
     fn add_specular(&mut self, material: &mut Value, surface: &Surface) -> io::Result<()> {
         // Our default of 0.5 is glTF's of 1.
         let gloss = 2.0 * surface.specular;
         let mut specular = json!({ "specularFactor": gloss.max_element().min(1.0), "specularColorFactor": (gloss / gloss.max_element().clamp(1e-6, 1.0)).to_array() });
-        self.add_map(
-            &mut specular,
-            "specularColorTexture",
-            surface,
-            Picture::of(surface, Slot::Specular),
-        )?;
+        self.add_map(&mut specular, "specularColorTexture", map_of(surface, Slot::Specular))?;
         self.extend(material, "KHR_materials_specular", specular);
+        let [ambient, diffuse, specular] = [surface.ambient, surface.color, surface.specular]
+            .map(|own| self.linear(own).to_array());
+        material["extras"][PHONG_EXTRAS] = json!({
+            "model": if surface.model == Model::Phong { "phong" } else { "blinn" },
+            "perVertex": surface.per_vertex,
+            "ambient": ambient,
+            "diffuse": diffuse,
+            "specular": specular,
+            "shininess": surface.shininess,
+        });
         Ok(())
     }
 
@@ -78,7 +98,7 @@ impl Document {
                 json!({ "emissiveStrength": strength }),
             );
         }
-        self.add_map(material, "emissiveTexture", surface, Picture::of(surface, Slot::Emissive))
+        self.add_map(material, "emissiveTexture", map_of(surface, Slot::Emissive))
     }
 
     pub fn extend(&mut self, owner: &mut Value, extension: &'static str, value: Value) {
@@ -90,22 +110,17 @@ impl Document {
         &mut self,
         owner: &mut Value,
         key: &str,
-        surface: &Surface,
-        picture: Option<Picture>,
+        picture: Option<(Picture, Sampling)>,
     ) -> io::Result<()> {
-        let (Some(picture), sampling) = (picture, &surface.sampling) else { return Ok(()) };
-        let [larger, smaller] = if sampling.filter == Filter::Nearest {
-            [NEAREST; 2]
-        } else {
-            [LINEAR, LINEAR_MIPMAP_LINEAR]
-        };
-        let wrap = if sampling.clamped { CLAMP_TO_EDGE } else { REPEAT };
-        let sampler = self.add(
+        let Some((picture, sampling)) = picture else { return Ok(()) };
+        let ([smaller, larger], [across, down]) =
+            (sampling.filter.numbers(), sampling.wrap.map(|own| own as u32));
+        let sampler = self.add_once(
             "samplers",
-            json!({ "magFilter": larger, "minFilter": smaller, "wrapS": wrap, "wrapT": wrap }),
+            json!({ "magFilter": larger, "minFilter": smaller, "wrapS": across, "wrapT": down }),
         );
         let texture = json!({ "sampler": sampler, "source": self.add_picture(picture)? });
-        owner[key] = json!({ "index": self.add("textures", texture) });
+        owner[key] = json!({ "index": self.add_once("textures", texture), "texCoord": u8::from(sampling.uses_second_uvs) });
         if sampling.map_from_uv() != Affine2::IDENTITY {
             // In glTF, v runs downward from the top left corner.
             let corner = sampling.map_from_uv().transform_point2(Vec2::Y);

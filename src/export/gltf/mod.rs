@@ -8,20 +8,23 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use glam::{DAffine3, Vec2, Vec3};
+use glam::{DAffine3, DMat3, Vec2, Vec3};
 use serde_json::{Map, Value, json};
 
 use super::Export;
 use super::pictures::Picture;
 use crate::color::ColorSpace;
-use crate::frame::{Item, Progress, Solid};
+use crate::frame::{Item, Solid};
 use crate::mesh::Mesh;
+use crate::progress::Progress;
 use crate::text::tr;
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+/// For each topology.
+const MODES: [u32; 3] = [4, 1, 0];
 
 struct Document {
     /// glTF's lists by their names. None may be empty, so each is made by its first item.
@@ -31,7 +34,8 @@ struct Document {
     space: ColorSpace,
     cull: bool,
     /// What is written already.
-    attributes: HashMap<(*const Solid, bool), Value>,
+    attributes: HashMap<(*const Solid, [u64; 9]), Value>,
+    shared: HashMap<(&'static str, Value), usize>,
     images: HashMap<Picture, usize>,
 }
 
@@ -41,7 +45,7 @@ pub fn write(
     out: &mut dyn Write,
     progress: &Progress,
 ) -> io::Result<()> {
-    let (lists, extensions, buffer, attributes, images) = Default::default();
+    let (lists, extensions, buffer, attributes, shared, images) = Default::default();
     let mut document = Document {
         lists,
         extensions,
@@ -49,24 +53,30 @@ pub fn write(
         space: export.stage.space,
         cull: export.stage.cull,
         attributes,
+        shared,
         images,
     };
     let mut meshes = HashMap::new();
     progress.expect(export.items.len());
     for item in &export.items {
-        let key = (item.group_index, item.transform.mirrors());
+        let place = nodes::Place::of(item);
+        let key = (item.group_index, bits(place.baked));
         let mesh = match meshes.get(&key) {
             Some(known) => Ok(Ok(*known)),
-            None => progress.step(|| document.add_mesh(item)),
+            None => progress.step(|| document.add_mesh(item, place.baked)),
         };
         let mesh = mesh.map_err(io::Error::other)??;
         meshes.insert(key, mesh);
-        document.add("nodes", nodes::object(item, mesh));
+        document.add("nodes", place.node(item.object.name(), mesh));
     }
     let mut root = Map::new();
     document.add_lights(export, &mut root);
     export.camera.iter().for_each(|camera| document.add_camera(export, camera));
     document.finish(root, is_binary, out)
+}
+
+fn bits(matrix: DMat3) -> [u64; 9] {
+    matrix.to_cols_array().map(f64::to_bits)
 }
 
 impl Document {
@@ -75,6 +85,13 @@ impl Document {
         let list = self.lists.entry(list).or_default();
         list.push(item);
         list.len() - 1
+    }
+
+    /// Unless an equal one is there.
+    fn add_once(&mut self, list: &'static str, item: Value) -> usize {
+        let key = (list, item);
+        let index = self.shared.get(&key).copied().unwrap_or_else(|| self.add(list, key.1.clone()));
+        *self.shared.entry(key).or_insert(index)
     }
 
     fn add_view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
@@ -103,40 +120,71 @@ impl Document {
         let mut positions = self.floats(&mesh.positions);
         [positions["min"], positions["max"]] =
             mesh.bounds(DAffine3::IDENTITY).map(|corner| json!(corner.to_array()));
-        // In glTF, v runs downward.
-        let uvs: Vec<_> = mesh.uvs.iter().map(|uv| Vec2::new(uv.x, 1.0 - uv.y)).collect();
+        let mut accessors = vec![("POSITION", positions)];
+        if !mesh.normals.is_empty() {
+            accessors.push(("NORMAL", self.floats(&mesh.normals)));
+            accessors
+                .extend((!mesh.uvs.is_empty()).then(|| ("TANGENT", self.floats(&mesh.tangents()))));
+        }
+        // In glTF, v runs downward, and a second set needs a first.
+        let flipped = |uv: Vec2| Vec2::new(uv.x, 1.0 - uv.y);
+        if !mesh.uvs.is_empty() || !mesh.second_uvs.is_empty() {
+            let uvs =
+                Vec::from_iter((0..mesh.positions.len()).map(|vertex| flipped(mesh.uv(vertex))));
+            accessors.push(("TEXCOORD_0", self.floats(&uvs)));
+        }
+        if !mesh.second_uvs.is_empty() {
+            accessors.push((
+                "TEXCOORD_1",
+                self.floats(&Vec::from_iter(mesh.second_uvs.iter().copied().map(flipped))),
+            ));
+        }
         let colors: Vec<_> = mesh
             .colors
             .iter()
             .map(|color| self.linear(*color).clamp(Vec3::ZERO, Vec3::ONE))
             .collect();
-        let mut accessors = vec![
-            ("POSITION", positions),
-            ("NORMAL", self.floats(&mesh.normals)),
-            ("TANGENT", self.floats(&mesh.tangents())),
-            ("TEXCOORD_0", self.floats(&uvs)),
-        ];
-        accessors.extend((!colors.is_empty()).then(|| ("COLOR_0", self.floats(&colors))));
+        if !mesh.alphas.is_empty() {
+            let colors: Vec<_> = colors
+                .iter()
+                .zip(&mesh.alphas)
+                .map(|(color, alpha)| color.extend(*alpha))
+                .collect();
+            accessors.push(("COLOR_0", self.floats(&colors)));
+        } else if !colors.is_empty() {
+            accessors.push(("COLOR_0", self.floats(&colors)));
+        }
         Value::from_iter(
             accessors.into_iter().map(|(name, accessor)| (name, self.add("accessors", accessor))),
         )
     }
 
-    fn add_mesh(&mut self, item: &Item) -> io::Result<usize> {
-        let key @ (_, mirrors) = (Arc::as_ptr(&item.group.solid), item.transform.mirrors());
-        let mesh = if mirrors { &nodes::MIRROR.bake(item.mesh()) } else { item.mesh() };
+    fn add_mesh(&mut self, item: &Item, baked: DMat3) -> io::Result<usize> {
+        let key = (Arc::as_ptr(&item.group.solid), bits(baked));
+        let mesh = if baked == DMat3::IDENTITY {
+            item.mesh()
+        } else {
+            &item.mesh().transformed(DAffine3::from_mat3(baked))
+        };
         let attributes = self.attributes.remove(&key).unwrap_or_else(|| self.add_attributes(mesh));
         self.attributes.insert(key, attributes.clone());
         let mut primitives = Vec::new();
         for (surface, runs) in &item.group.draws {
-            let indices: Vec<u32> = runs
-                .iter()
-                .flat_map(|run| mesh.triangles[run.clone()].as_flattened())
-                .copied()
-                .collect();
+            let indices = mesh.indices(runs);
             let view = self.add_view(bytemuck::cast_slice(&indices), Some(ELEMENT_ARRAY_BUFFER));
             let indices = self.add("accessors", json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": indices.len(), "type": "SCALAR" }));
-            primitives.push(json!({ "attributes": attributes, "indices": indices, "material": self.add_material(item.object.name(), surface)? }));
+            // A map needs the UVs that it reads.
+            let mut surface = surface.clone();
+            for map in &mut surface.maps {
+                map.take_if(|own| {
+                    attributes
+                        .get(format!("TEXCOORD_{}", u8::from(own.sampling.uses_second_uvs)))
+                        .is_none()
+                });
+            }
+            let material =
+                self.add_material(surface.name.as_deref().unwrap_or(item.object.name()), &surface)?;
+            primitives.push(json!({ "attributes": attributes, "indices": indices, "material": material, "mode": MODES[mesh.topology() as usize] }));
         }
         Ok(self.add("meshes", json!({ "name": item.object.name(), "primitives": primitives })))
     }

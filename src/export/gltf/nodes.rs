@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use glam::{DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3};
 use serde_json::{Map, Value, json};
 
 use super::Document;
@@ -13,25 +13,58 @@ use crate::scene::light::LightKind;
 use crate::scene::object::Transform;
 
 const LIGHTS: &str = "KHR_lights_punctual";
-/// It goes into a mirrored object's mesh, because not every reader turns the winding round under
-/// a mirroring scale, as glTF asks.
-pub const MIRROR: Transform = Transform {
-    position: DVec3::ZERO,
-    rotation: DQuat::IDENTITY,
-    scale: DVec3::new(-1.0, 1.0, 1.0),
-    spin: DVec3::ZERO,
-};
-
 fn node(name: &str, position: DVec3, rotation: DQuat) -> Value {
     json!({ "name": name, "translation": position.to_array(), "rotation": rotation.normalize().to_array().map(|part| part.clamp(-1.0, 1.0)) })
 }
 
-pub fn object(item: &Item, mesh: usize) -> Value {
-    let mut node = node(item.object.name(), item.transform.position, item.transform.rotation);
-    let scale =
-        item.transform.scale * if item.transform.mirrors() { MIRROR.scale } else { DVec3::ONE };
-    (node["scale"], node["mesh"]) = (json!(scale.to_array()), mesh.into());
-    node
+/// An item's place, as a node can have it.
+pub struct Place {
+    /// What has to go into the mesh: a shear, which no node can have, or a mirror, because not
+    /// every reader turns the winding round under a mirroring scale, as glTF asks.
+    pub baked: DMat3,
+    transform: Transform,
+}
+
+impl Place {
+    pub fn of(item: &Item) -> Self {
+        let (mirror, matrix) = (
+            DVec3::new(if item.placement.mirrors() { -1.0 } else { 1.0 }, 1.0, 1.0),
+            item.world_from_mesh(),
+        );
+        let (object, baked) = (item.placement.object, DMat3::from_diagonal(mirror));
+        if item.placement.inner.matrix3 == DMat3::IDENTITY {
+            return Self {
+                baked,
+                transform: Transform {
+                    position: matrix.translation,
+                    scale: object.scale * mirror,
+                    ..object
+                },
+            };
+        }
+        let axes = matrix.matrix3 * baked;
+        let scale = DVec3::from([0, 1, 2].map(|column| axes.col(column).length()));
+        let turn = axes * DMat3::from_diagonal(scale.recip());
+        let still = Transform {
+            position: matrix.translation,
+            rotation: DQuat::IDENTITY,
+            scale: DVec3::ONE,
+            ..object
+        };
+        match (turn.transpose() * turn).abs_diff_eq(DMat3::IDENTITY, 1e-5) {
+            true => Self {
+                baked,
+                transform: Transform { rotation: DQuat::from_mat3(&turn), scale, ..still },
+            },
+            false => Self { baked: matrix.matrix3, transform: still },
+        }
+    }
+
+    pub fn node(&self, name: &str, mesh: usize) -> Value {
+        let mut node = node(name, self.transform.position, self.transform.rotation);
+        (node["scale"], node["mesh"]) = (json!(self.transform.scale.to_array()), mesh.into());
+        node
+    }
 }
 
 impl Document {

@@ -1,6 +1,7 @@
 //! Decoding textures and encoding pictures.
 
 mod exr;
+mod of_model;
 mod studio;
 
 use std::f32::consts::{PI, TAU};
@@ -37,6 +38,7 @@ pub fn load(source: &ImageSource) -> Result<DynamicImage> {
             let (file, _) = files::open_regular(path)?;
             decode(source, BufReader::new(file), ImageFormat::from_path(path).ok())
         }
+        ImageSource::OfModel(own) => of_model::load(source, own),
     }
 }
 
@@ -69,7 +71,9 @@ fn decode(
     check_size(source, decoder.dimensions())?;
     let orientation = decoder.orientation().map_err(broken)?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(broken)?;
-    image.apply_orientation(orientation);
+    if !source.is_of_model() {
+        image.apply_orientation(orientation);
+    }
     Ok(match image.color() {
         _ if format == Some(ImageFormat::Hdr) => finite(image.into_rgba32f()),
         ColorType::L8 | ColorType::La8 | ColorType::Rgb8 | ColorType::Rgba8 => image,

@@ -17,10 +17,10 @@ use std::path::{Path, PathBuf};
 pub use encoding::Digest;
 pub use overrides::Override;
 pub use read::read_shape;
-pub use write::{Original, material_lines};
+pub use write::{Original, lines};
 
 use super::files;
-use crate::param::ImageSource;
+use crate::param::Value;
 use crate::problem::{Problem, Result};
 use crate::scene::Scene;
 use crate::text::{grouped, tr};
@@ -46,9 +46,9 @@ pub struct SceneText {
     mark: encoding::Mark,
 }
 
-/// Where a scene first names each of its images.
+/// Where a scene first names each of its images and models.
 #[derive(Default)]
-pub struct Mentions(HashMap<ImageSource, Span>);
+pub struct Mentions(HashMap<Value, Span>);
 
 impl SceneText {
     pub fn generated(name: String, text: String) -> Self {
@@ -104,14 +104,9 @@ impl SceneText {
         read::scene(&root, &self.folder()).map_err(|fault| self.place(fault))
     }
 
-    /// Points a problem with an image at the line that names it.
-    pub fn blame_image(
-        &self,
-        mentions: &Mentions,
-        image: &ImageSource,
-        problem: Problem,
-    ) -> Problem {
-        match mentions.0.get(image) {
+    /// Points a problem with an image or a model at the line that names it, unless it has a place.
+    pub fn blame(&self, mentions: &Mentions, named: &Value, problem: Problem) -> Problem {
+        match mentions.0.get(named).filter(|_| problem.place.is_none()) {
             // Nobody can open a text that the program made, to find the line.
             Some(Some(_)) if self.path.is_none() => problem.at(&self.name),
             Some(span) => self.place(Fault { span: span.clone(), problem }),

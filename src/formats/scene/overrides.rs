@@ -6,7 +6,7 @@ use toml_edit::{InlineTable, Item, Key, Table, TableLike, Value};
 
 use crate::param::Param;
 use crate::problem::{Problem, Result};
-use crate::scene::camera;
+use crate::scene::{camera, model};
 use crate::shapes::{self, Shape};
 use crate::text::{excerpt, suggest, tr};
 
@@ -78,6 +78,12 @@ impl Override {
         let displaced = match table_name {
             "camera" if angles.contains(&key) => look_at,
             "camera" if look_at.contains(&key) => angles,
+            "object" if key == model::FILE.key && table.contains_key("shape") => {
+                vec!["shape", "parts"]
+            }
+            "object" if key == "shape" && table.contains_key(model::FILE.key) => {
+                [keys(model::PARAMS.into()), vec!["parts"]].concat()
+            }
             "shape" if key == shapes::TYPE.key => {
                 let [mut old, new] = [old_shape, shape(self.value.as_str())]
                     .map(|own| own.map(|own| own.params()).unwrap_or_default());

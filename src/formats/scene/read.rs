@@ -8,9 +8,9 @@ use toml_edit::{Item, Table, TableLike};
 use super::{Fault, Mentions, Span, VERSION, value};
 use crate::param::{Conflict, Param, Settings, Value};
 use crate::problem::Problem;
-use crate::scene::{self, Light, Object, Scene, camera, light, material, object, render};
+use crate::scene::{self, Light, Object, Scene, camera, light, model, object, render};
 use crate::shapes::{self, Shape};
-use crate::text::{self, excerpt, suggest, tr};
+use crate::text::{self, excerpt, interned, suggest, tr};
 
 type Result<T> = std::result::Result<T, Fault>;
 
@@ -82,22 +82,39 @@ fn check_version(root: &Node) -> Result<()> {
 
 impl Reader<'_> {
     fn object(&mut self, node: &Node) -> Result<Arc<Object>> {
-        let settings = self.settings(node, object::PARAMS, &["shape", "material", "parts"])?;
+        let settings = self.settings(node, &Object::params(), &["shape", "material", "parts"])?;
         node.obey(object::check(&settings))?;
-        let shape = node.child("shape")?.ok_or_else(|| {
-            let cure = tr!("Add a line such as shape = {{ type = \"box\" }}.");
-            node.blame("shape", Problem::new(tr!("This object has no `shape`."), cure))
-        })?;
-        let mut object = Object { settings, ..Object::new(self.shape(&shape)?) };
+        let shape = node.child("shape")?.map(|shape| self.shape(&shape)).transpose()?;
+        let of_model = model::PARAMS.iter().find(|param| settings.has(param));
+        match (&shape, of_model) {
+            (Some(_), Some(param)) => {
+                let cause =
+                    tr!("`{key}` is for a model, and this object has a `shape`.", key = param.key);
+                return Err(
+                    node.blame(param.key, Problem::new(cause, tr!("Leave one of them out.")))
+                );
+            }
+            (None, _) if !settings.has(&model::FILE) => {
+                let cure =
+                    tr!("Add a line such as shape = {{ type = \"box\" }} or file = \"part.stl\".");
+                return Err(node.blame(
+                    "shape",
+                    Problem::new(tr!("This object has no `shape` and no `file`."), cure),
+                ));
+            }
+            _ => {}
+        }
+        let mut object = Object { settings, ..Object::new(shape) };
+        let material_params = object.material_params();
         if let Some(node) = node.child("material")? {
-            object.material = self.settings(&node, material::PARAMS, &[])?;
+            object.material = self.settings(&node, &material_params, &[])?;
         }
         if let Some(parts) = node.child("parts")? {
             for (name, item) in parts.table.iter() {
                 let part =
                     find_part(&object, name).map_err(|problem| parts.blame_key(name, problem))?;
                 let settings =
-                    self.settings(&parts.table_at(name, item)?, material::PARAMS, &[])?;
+                    self.settings(&parts.table_at(name, item)?, &material_params, &[])?;
                 object.parts.insert(part, settings);
             }
         }
@@ -147,8 +164,8 @@ impl Reader<'_> {
                 return Err(node.unknown_key(key, known));
             };
             let value = value::read(param, item, self.folder).map_err(|e| node.blame(key, e))?;
-            if let Value::Image(Some(image)) = &value {
-                self.mentions.0.entry(image.clone()).or_insert_with(|| item.span());
+            if matches!(value, Value::Image(Some(_)) | Value::File(_)) {
+                self.mentions.0.entry(value.clone()).or_insert_with(|| item.span());
             }
             settings.set(param, value);
         }
@@ -156,23 +173,23 @@ impl Reader<'_> {
     }
 }
 
+/// The parts of a model are not known before it is loaded.
 fn find_part(object: &Object, name: &str) -> crate::problem::Result<&'static str> {
-    let kind = object.shape.kind();
+    if let Some(word) = object.part_key(name) {
+        let cause = tr!("The part `{part}` is given twice.", part = excerpt(word));
+        return Err(Problem::new(cause, tr!("Join the two tables.")));
+    }
+    let Some(kind) = object.shape.as_ref().map(Shape::kind) else { return Ok(interned(name)) };
     let words = || kind.parts.iter().map(|part| part.word);
-    match words().find(|word| word.eq_ignore_ascii_case(name)) {
-        Some(word) if object.parts.contains_key(word) => Err(Problem::new(
-            tr!("The part `{part}` is given twice.", part = word),
-            tr!("Join the two tables."),
-        )),
-        Some(word) => Ok(word),
-        None => Err(Problem::new(
+    words().find(|word| word.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        Problem::new(
             tr!("A {shape} has no part `{part}`.", shape = kind.name.word, part = excerpt(name)),
             match kind.parts {
                 [] => tr!("It is one piece, so use [object.material]."),
                 _ => suggest(name, words()),
             },
-        )),
-    }
+        )
+    })
 }
 
 impl<'a> Node<'a> {

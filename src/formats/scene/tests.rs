@@ -38,7 +38,10 @@ fn a_part_inherits_what_it_does_not_set() {
         "material = { shininess = 9, diffuse_map = 'builtin:earth' }\nparts.Top.diffuse_map = ''";
     let [top, front] = ["top", "front"].map(|part| material_of(lines, Some(part)));
     assert_eq!((top.number(&material::SHININESS), top.image(&material::DIFFUSE_MAP)), (9.0, None));
-    assert_eq!(front.image(&material::DIFFUSE_MAP), Some(&ImageSource::Builtin("earth")));
+    assert_eq!(
+        front.image(&material::DIFFUSE_MAP),
+        Some(&crate::param::ImageSource::Builtin("earth"))
+    );
 }
 
 #[test]
@@ -67,7 +70,7 @@ fn overrides_reach_items_by_index_and_name() {
     ];
     let scene = read(text, &overrides).unwrap();
     assert_eq!(scene.objects[0].settings.vector(&object::POSITION), DVec3::Y);
-    assert_eq!(scene.objects[0].shape.kind().name.word, "box");
+    assert_eq!(scene.objects[0].shape.as_ref().unwrap().kind().name.word, "box");
     assert_eq!(scene.lights()[0].settings.number(&light::INTENSITY), 2.0);
     assert_eq!(scene.render.value(&render::COLOR), Value::Word("raw"));
 }

@@ -43,6 +43,7 @@ pub fn read(param: &Param, item: &Item, folder: &Path) -> Result<Value> {
         }
         (Kind::Choice(_), _, _, Some(word), _) => param.choose(word)?,
         (Kind::Image, _, _, Some(name), _) => Value::Image(image(name, folder)?),
+        (Kind::File, _, _, Some(name), _) if !name.is_empty() => Value::File(path(name, folder)?),
         (Kind::Text, _, _, Some(text), _) => Value::Text(text.into()),
         (Kind::Switch(_), .., Some(on)) => Value::Switch(on),
         _ => return Err(wrong_type(param, item)),
@@ -66,17 +67,21 @@ fn image(name: &str, folder: &Path) -> Result<Option<ImageSource>> {
     if let Some(name) = strip_scheme(name, "builtin") {
         return builtin::image(name).map(Some);
     }
+    Ok(Some(ImageSource::File(path(name, folder)?)))
+}
+
+fn path(name: &str, folder: &Path) -> Result<Arc<Path>> {
     if name.contains("://") {
         return Err(Problem::new(
             tr!("`{name}` is a URL, and only local files are read.", name = excerpt(name)),
-            tr!("Save the image beside the scene, and give its path."),
+            tr!("Save the file beside the scene, and give its path."),
         ));
     }
     let mut path = folder.join(name);
     if name.contains('\\') && !path.exists() {
         path = folder.join(name.replace('\\', "/"));
     }
-    Ok(Some(ImageSource::File(path.components().collect::<std::path::PathBuf>().into())))
+    Ok(path.components().collect::<std::path::PathBuf>().into())
 }
 
 fn wrong_type(param: &Param, item: &Item) -> Problem {
@@ -93,6 +98,7 @@ fn wrong_type(param: &Param, item: &Item) -> Problem {
         Kind::Rotation => tr!("Use three angles [x, y, z], or a quaternion [x, y, z, w]."),
         Kind::Color(_) => tr!("Use [r, g, b], one number for a grey, or \"#rrggbb\"."),
         Kind::Image => tr!("Use a path or \"builtin:NAME\", in quotes."),
+        Kind::File => tr!("Use a path, in quotes."),
         Kind::Text => tr!("Use text in quotes."),
     };
     Problem::new(cannot_be(param.key, item), cure)

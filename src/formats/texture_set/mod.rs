@@ -37,9 +37,11 @@ impl TextureSet {
         match paths {
             [folder] if folder.is_dir() => Self::in_folder(folder).map(Some),
             [_, _, ..]
-                if paths
-                    .iter()
-                    .all(|path| path.is_file() && !super::input::is_scene_file(path)) =>
+                if paths.iter().all(|path| {
+                    path.is_file()
+                        && !super::input::is_scene_file(path)
+                        && !super::model::has_model_extension(path)
+                }) =>
             {
                 let set = Self::of(paths)?;
                 // One `blue metal.jpg` among photos makes no material.

@@ -39,6 +39,31 @@ pub fn as_blinn(material: &Settings) -> Settings {
     completed(blinn)
 }
 
+/// A model's material, changed by the keys of a scene. What those stand in for gives way, so that
+/// `diffuse` colours a `pbr` material too.
+pub fn laid_over(of_file: &Settings, own: &Settings) -> Settings {
+    let displaced: [(&Param, &[&Param]); 8] = [
+        (&DIFFUSE, &[&BASE_COLOR, &AMBIENT]),
+        (&BASE_COLOR, &[&DIFFUSE, &AMBIENT]),
+        (&DIFFUSE_MAP, &[&BASE_COLOR_MAP]),
+        (&BASE_COLOR_MAP, &[&DIFFUSE_MAP]),
+        (&SHININESS, &[&ROUGHNESS]),
+        (&SPECULAR, &[&ROUGHNESS]),
+        (&ROUGHNESS, &[&SHININESS, &SPECULAR]),
+        (&METALLIC, &[&SHININESS, &SPECULAR]),
+    ];
+    let model = Model::of(&of_file.overlaid(own));
+    let mut below = of_file.clone();
+    for (key, others) in displaced.into_iter().filter(|(key, _)| own.has(key)) {
+        let stands_in = keys_of_other_model(model).contains(&key);
+        others
+            .iter()
+            .filter(|other| stands_in || ***other == AMBIENT)
+            .for_each(|other| below.unset(other));
+    }
+    below.overlaid(own)
+}
+
 pub(super) fn fill_in(material: &mut Settings) {
     let (color, map) = match Model::of(material) {
         Model::Pbr => {

@@ -87,9 +87,13 @@ pub static FILTER: Param = Param::new(
 pub static WRAP: Param = Param::new(
     "wrap",
     "Wrap",
-    Kind::Choice(&[Choice::new("repeat", "Repeat"), Choice::new("clamp", "Clamp")]),
+    Kind::Choice(&[
+        Choice::new("repeat", "Repeat"),
+        Choice::new("clamp", "Clamp"),
+        Choice::new("mirror", "Mirror"),
+    ]),
 )
-.help("What a map gives past its edge: the other side, or the edge itself.");
+.help("What a map gives past its edge: the other side, the edge itself, or its mirror image.");
 pub static UV_SCALE: Param = Param::new("uv_scale", "Map repeats", Kind::Pair(1.0))
     .help("Multiplies the UVs for this material's maps, before they are turned and shifted.");
 pub static UV_ROTATION: Param = Param::new("uv_rotation", "Map rotation", Kind::Number(0.0))

@@ -2,13 +2,15 @@
 
 mod likeness;
 mod maps;
+mod sampling;
 
 use glam::DVec3;
 
 pub use likeness::{
-    as_blinn, blinn_exponent, keys_of_other_model, own_keys, roughness_of_exponent,
+    as_blinn, blinn_exponent, keys_of_other_model, laid_over, own_keys, roughness_of_exponent,
 };
 pub use maps::*;
+pub use sampling::{Filter, Sampling, Wrap};
 
 use crate::param::{Choice, Kind, Param, Settings, Value};
 

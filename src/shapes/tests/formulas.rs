@@ -73,7 +73,8 @@ fn fine_meshes_and_exact_sizes_follow_the_textbook() {
             shape.settings.set(&TOLERANCE, Value::Number(3e-4));
         }
         assert_sound(&shape);
-        let (exact, found) = (shape.exact_size(), shape.mesh(ColorSpace::Raw).size(DVec3::ONE));
+        let (exact, found) =
+            (shape.exact_size(), shape.mesh(ColorSpace::Raw).size(glam::DMat3::IDENTITY));
         for (size, slack) in [(exact, 1e-5), (found, 1e-3)] {
             assert!(
                 (size.area - area).abs() <= slack * area

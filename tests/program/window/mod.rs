@@ -5,6 +5,7 @@ mod desktop;
 mod editing;
 mod keeping;
 mod materials;
+mod models;
 mod shapes;
 mod sidebar;
 mod start;

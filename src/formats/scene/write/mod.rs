@@ -20,7 +20,7 @@ use lists::Listed;
 use splice::Splice;
 use tables::{Pairs, Patch};
 use wanted::Wanted;
-pub use wanted::material_lines;
+pub use wanted::lines;
 
 /// The text that a scene was opened from. Every save starts from it, so an object that is
 /// deleted, saved and brought back has its comments again.

@@ -118,7 +118,7 @@ impl Patch<'_> {
             match (value, inner) {
                 (Some((param, value)), _) => self.value(item, param, value)?,
                 (_, Some((_, inner))) => {
-                    self.child(item, &format!("{prefix}{key}."), inner, pairs)?
+                    self.child(item, &format!("{prefix}{}.", wanted::key(key)), inner, pairs)?
                 }
                 _ => self.remove(item, pairs),
             }
@@ -128,7 +128,7 @@ impl Patch<'_> {
             added.push(wanted::pair(prefix, param, value, self.folder)?);
         }
         for (name, inner) in wanted.tables.iter().filter(|(name, _)| !has(name)) {
-            added.extend(inner.pairs(&format!("{prefix}{name}."), self.folder)?);
+            added.extend(inner.pairs(&format!("{prefix}{}.", wanted::key(name)), self.folder)?);
         }
         pairs.added.extend(added.into_iter().map(|pair| (value_spans(table).pop(), pair)));
         Ok(())
@@ -139,7 +139,8 @@ impl Patch<'_> {
             (
                 Ok(Value::Image(Some(ImageSource::File(old)))),
                 Value::Image(Some(ImageSource::File(new))),
-            ) => {
+            )
+            | (Ok(Value::File(old)), Value::File(new)) => {
                 // From another folder, a relative path that happens to fit may be a long way round.
                 let is_absolute = item.as_str().is_some_and(|text| Path::new(text).is_absolute());
                 let stays = self

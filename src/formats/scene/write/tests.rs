@@ -87,7 +87,7 @@ fn comments_move_and_go_with_their_objects_and_free_ones_stay() {
 #[test]
 fn new_items_are_spelt_like_the_examples() {
     let text = rewritten("version = 1\nlight = []\n", &[], |scene| {
-        let id = scene.add_object(Object::new(Shape::new(Value::Word("box")))).unwrap();
+        let id = scene.add_object(Object::new(Some(Shape::new(Value::Word("box"))))).unwrap();
         scene
             .set(Table::Object(id), &object::SCALE, Some(Value::Vector(DVec3::splat(2.0))))
             .unwrap();

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use toml_writer::{ToTomlValue, TomlStringBuilder};
+use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use crate::formats::{builtin, files};
 use crate::param::{ImageSource, Kind, Param, Settings, Value};
 use crate::problem::Result;
-use crate::scene::{Light, NAME, Object, light, material, object};
+use crate::scene::{Light, NAME, Object, light};
 use crate::text::number;
 
 #[derive(Default)]
@@ -23,14 +23,16 @@ impl<'a> Wanted<'a> {
     }
 
     pub fn object(object: &'a Object) -> Self {
-        let material = |settings| Self::new(material::PARAMS, settings);
+        let params = object.material_params();
+        let material = |settings| Self::new(&params, settings);
         let parts = object.parts.iter().map(|(name, part)| (*name, material(part))).collect();
-        let tables = vec![
-            ("shape", Self::new(&object.shape.params(), &object.shape.settings)),
+        let shape =
+            object.shape.iter().map(|shape| ("shape", Self::new(&shape.params(), &shape.settings)));
+        let tables = shape.chain([
             ("material", material(&object.material)),
             ("parts", Self { tables: parts, ..Self::default() }),
-        ];
-        Self { tables, ..Self::new(object::PARAMS, &object.settings) }
+        ]);
+        Self { tables: tables.collect(), ..Self::new(&Object::params(), &object.settings) }
     }
 
     pub fn light(light: &'a Light) -> Self {
@@ -45,7 +47,7 @@ impl<'a> Wanted<'a> {
     pub fn pairs(&self, prefix: &str, folder: &Path) -> Result<Vec<String>> {
         let mut pairs = self.own_pairs(prefix, folder)?;
         for (name, table) in &self.tables {
-            pairs.extend(table.pairs(&format!("{prefix}{name}."), folder)?);
+            pairs.extend(table.pairs(&format!("{prefix}{}.", key(name)), folder)?);
         }
         Ok(pairs)
     }
@@ -58,11 +60,11 @@ impl<'a> Wanted<'a> {
     pub fn under_heading(&self, heading: &str, folder: &Path) -> Result<String> {
         let (mut lines, mut below) = (self.own_pairs("", folder)?, String::new());
         for (name, table) in &self.tables {
-            if *name == "shape" {
+            if *name == "shape" && heading.starts_with("[[") {
                 let is_named = self.values.iter().any(|(param, _)| **param == NAME);
                 lines.insert(is_named.into(), format!("shape = {}", table.in_braces(folder)?));
             } else {
-                let heading = format!("[{}.{name}]", heading.trim_matches(['[', ']']));
+                let heading = format!("[{}.{}]", heading.trim_matches(['[', ']']), key(name));
                 below += &table.under_heading(&heading, folder)?;
             }
         }
@@ -72,6 +74,11 @@ impl<'a> Wanted<'a> {
             format!("\n\n{heading}\n{}{below}", lines.join("\n"))
         })
     }
+}
+
+/// In quotes where it needs them, as the name of a model's material may.
+pub fn key(name: &str) -> String {
+    name.to_toml_key()
 }
 
 pub fn pair(prefix: &str, param: &Param, value: &Value, folder: &Path) -> Result<String> {
@@ -96,7 +103,9 @@ pub fn spell(param: &Param, value: &Value, folder: &Path) -> Result<String> {
         Value::Text(text) => quoted(text),
         Value::Hex(hex) => quoted(&hex.to_string()),
         Value::Image(None) => quoted(""),
-        Value::Image(Some(ImageSource::File(path))) => quoted(&relative_text(path, folder)?),
+        Value::Image(Some(ImageSource::File(path))) | Value::File(path) => {
+            quoted(&relative_text(path, folder)?)
+        }
         Value::Image(Some(builtin)) => quoted(&builtin.to_string()),
     })
 }
@@ -111,6 +120,6 @@ fn relative_text(path: &Path, folder: &Path) -> Result<String> {
 }
 
 /// For a scene that is no file's, so its paths stay absolute.
-pub fn material_lines(settings: &Settings) -> Result<String> {
-    Ok(Wanted::new(material::PARAMS, settings).pairs("", Path::new(""))?.join("\n"))
+pub fn lines(params: &[&'static Param], settings: &Settings) -> Result<String> {
+    Ok(Wanted::new(params, settings).pairs("", Path::new(""))?.join("\n"))
 }

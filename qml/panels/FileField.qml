@@ -1,0 +1,37 @@
+import QtQuick
+import Shapelight
+
+// A model's name. A click asks for another file, and one can be dropped on it.
+Pressable {
+    id: control
+    required property Field field
+
+    horizontalPadding: 6
+    text: field.label
+
+    background: Well {
+        focused: control.visualFocus || drop.containsDrag
+        hovered: control.hovered
+    }
+    contentItem: Caption {
+        elide: Text.ElideMiddle
+        maximumLineCount: 1
+        text: control.field.texts[0]
+    }
+
+    onClicked: picker.open()
+
+    DropArea {
+        id: drop
+        anchors.fill: parent
+        keys: ["text/uri-list"]
+
+        onDropped: event => event.hasUrls && control.field.owner.pickFile(control.field.index, event.urls[0])
+    }
+    ModelPicker {
+        id: picker
+        title: control.field.label
+
+        onPicked: file => control.field.owner.pickFile(control.field.index, file)
+    }
+}

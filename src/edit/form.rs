@@ -1,0 +1,38 @@
+//! Changes to what an object shows.
+
+use super::assign;
+use crate::param::{Param, Value};
+use crate::problem::Result;
+use crate::scene::{Object, model};
+use crate::shapes::{self, Shape};
+
+impl Object {
+    /// A new type also makes a shape of a model.
+    pub(super) fn set_shape_key(&mut self, param: &Param, value: Option<Value>) -> Result<()> {
+        let shape = match (self.shape.take(), value) {
+            (Some(shape), Some(kind)) if *param == shapes::TYPE => {
+                match kind == shape.settings.value(param) {
+                    true => shape,
+                    false => shape.changed_to(kind),
+                }
+            }
+            (Some(mut shape), value) => {
+                shape
+                    .rivals_of(param.key)
+                    .into_iter()
+                    .for_each(|rival| shape.settings.unset(rival));
+                assign(&mut shape.settings, param, value, |_| Ok(()))?;
+                shape
+            }
+            (None, Some(kind)) if *param == shapes::TYPE => {
+                model::PARAMS.iter().for_each(|key| self.settings.unset(key));
+                self.material.unset(&model::FROM_FILE);
+                self.parts.clear();
+                Shape::typical(kind)
+            }
+            (None, _) => return Ok(()),
+        };
+        self.parts.retain(|name, _| shape.kind().parts.iter().any(|part| part.word == *name));
+        Ok(self.shape.insert(shape).check()?)
+    }
+}

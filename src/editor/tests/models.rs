@@ -1,0 +1,152 @@
+use std::path::Path;
+
+use glam::DVec3;
+
+use super::*;
+
+const HOUSE: &str = "tests/fixtures/version-1/house.obj";
+const FEATURES: &str = "tests/fixtures/models/features.gltf";
+
+fn middle(editor: &Editor) -> DVec3 {
+    editor.stage().unwrap().body(editor.selection.unwrap()).unwrap().sphere(0.0).centre
+}
+
+#[test]
+fn a_model_that_is_dropped_with_its_files_opens_framed_and_stands_up_in_one_click() {
+    let mut editor = opened("shape:sphere");
+    editor.drop_files(
+        ["house.mtl", "house.obj", "tile.png"]
+            .map(|name| Path::new(HOUSE).with_file_name(name))
+            .into(),
+        CENTRE,
+    );
+    editor.settle();
+    assert_eq!(
+        (editor.names(), editor.notice(), middle(&editor)),
+        (vec!["house".into()], String::new(), DVec3::new(1.0, 1.5, 1.5))
+    );
+    editor.choose(&editor.field("Z is up"), 1);
+    editor.settle();
+    assert_eq!(middle(&editor), DVec3::new(1.0, 1.5, -1.5));
+    assert!(editor.screen().pixel(middle(&editor)).unwrap().abs_diff_eq(CENTRE, 1e-6));
+}
+
+#[test]
+fn a_model_in_another_format_is_no_map_and_the_last_picture_stays() {
+    let (mut editor, file) =
+        (opened("shape:sphere"), tempfile::NamedTempFile::with_suffix(".fbx").unwrap());
+    editor.drop_files(vec![file.path().into()], CENTRE);
+    editor.settle();
+    assert!(
+        editor.notice().contains(".gltf, .glb, .obj, .stl, .ply")
+            && editor.names() == ["Sphere"]
+            && !editor.has_unsaved_changes()
+    );
+}
+
+#[test]
+fn a_model_turns_and_grows_about_its_middle() {
+    for tool in ["turn", "scale"] {
+        let mut editor = opened(HOUSE);
+        let before = middle(&editor);
+        editor.run(tool);
+        editor.stroke(Button::Left, NONE, CENTRE + dvec2(-15.0, 20.0), CENTRE + dvec2(-90.0, 60.0));
+        editor.settle();
+        assert!(
+            editor.has_unsaved_changes() && middle(&editor).abs_diff_eq(before, 1e-9),
+            "{tool}"
+        );
+    }
+}
+
+#[test]
+fn the_fields_show_a_models_own_material_until_it_is_replaced() {
+    let mut editor = opened(FEATURES);
+    assert_eq!(editor.field("Part").texts, ["Whole object", "Tiles", "Glass \"1\"", "default"]);
+    editor.choose(&editor.field("Part"), 1);
+    assert_eq!(
+        [editor.field("Map repeats").texts, editor.field("Metallic").texts],
+        [vec!["2", "2"], vec!["0"]]
+    );
+    assert!(
+        editor.field("Colour map").preview.starts_with("data:")
+            && !editor.field("Colour map").can_reset
+    );
+    editor.choose(&editor.field("Preset"), 0);
+    editor.choose(&editor.field("Part"), 2);
+    editor.type_in(&editor.field("Opacity"), 0, "0.5");
+    editor.settle();
+    assert!(
+        editor
+            .stage()
+            .unwrap()
+            .groups
+            .iter()
+            .flat_map(|own| &own.draws)
+            .all(|(surface, _)| !surface.has_maps())
+    );
+
+    let folder = tempfile::tempdir().unwrap();
+    editor.save_to(folder.path().join("a.toml"));
+    editor.settle();
+    let again = opened(folder.path().join("a.toml"));
+    assert_eq!(
+        (&again.scene.objects[0].parts, again.notice()),
+        (&editor.scene.objects[0].parts, String::new())
+    );
+}
+
+#[test]
+fn the_view_goes_through_each_of_a_models_cameras() {
+    let mut editor = opened(FEATURES);
+    assert_eq!(
+        (editor.field("View").texts, editor.field("View").chosen),
+        (vec!["Free".into(), "Eye".into(), "Plan".into()], 1)
+    );
+    editor.choose(&editor.field("View"), 2);
+    assert_eq!(
+        (editor.camera().position, editor.camera().height),
+        (DVec3::new(0.0, 1.0, 5.0), Some(8.0))
+    );
+}
+
+#[test]
+fn a_model_is_added_beside_the_scene_in_one_step() {
+    let mut editor = opened("shape:sphere");
+    editor.add_model(HOUSE.into());
+    editor.settle();
+    assert!(editor.names() == ["Sphere", "house"] && middle(&editor).x > 3.0);
+    assert_eq!(
+        editor.hit(editor.screen().pixel(middle(&editor) - DVec3::Z).unwrap()).map(|hit| hit.id),
+        editor.selection
+    );
+    editor.run("undo");
+    assert!(!editor.has_unsaved_changes());
+}
+
+#[test]
+fn a_missing_model_is_a_placeholder_until_another_file_is_chosen() {
+    let mut editor = with_scene("[[object]]\nfile = 'gone.stl'");
+    assert!(editor.notice().contains(":3:8: ") && editor.hit(CENTRE).is_some());
+    editor.pick_file(&editor.field("File"), Path::new("tests/fixtures/models/wedge.stl"));
+    editor.settle();
+    assert_eq!((editor.notice(), editor.stage().unwrap().triangles), (String::new(), 4));
+}
+
+#[test]
+fn points_can_be_clicked_and_a_missing_texture_has_a_placeholder() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(
+        folder.path().join("a.obj"),
+        "v 0 0 0\nv 1 1 1\nv -1 -1 -1\nusemtl a\np 1 2 3\n",
+    )
+    .unwrap();
+    std::fs::write(folder.path().join("a.mtl"), "newmtl a\nmap_Kd gone.png").unwrap();
+    let editor = opened(folder.path().join("a.obj"));
+    assert!(editor.hit(CENTRE + 2.0).is_some() && editor.hit(CENTRE + 30.0).is_none());
+    assert!(
+        editor.notice().contains("gone.png")
+            && !editor.has_error
+            && editor.stage().unwrap().groups[0].draws[0].0.has_maps()
+    );
+}

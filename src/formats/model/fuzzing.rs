@@ -1,0 +1,69 @@
+//! What has to hold for any bytes at all. `scripts/fuzz` and the tests both go through here.
+
+use std::path::Path;
+
+use glam::DAffine3;
+
+use super::{Model, Request, scene_text};
+use crate::color::ColorSpace;
+use crate::formats::scene::SceneText;
+use crate::mesh::Mesh;
+use crate::progress::Progress;
+use crate::scene::camera;
+
+/// Reads `bytes` as a file in `folder` with this extension, and panics if what comes of them is
+/// unsound. An `mtl` is read for an OBJ that uses its materials `a` and `b`.
+pub fn fuzz_model(folder: &Path, extension: &str, bytes: &[u8]) {
+    let (mut name, mut bytes) = (format!("model.{extension}"), bytes);
+    if extension == "mtl" {
+        std::fs::write(folder.join(name), bytes).expect("the folder can be written");
+        (name, bytes) = (
+            "model.obj".into(),
+            b"v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1\nusemtl b\nf 3 2 1\n",
+        );
+    }
+    let request = Request::new(&folder.join(name), ColorSpace::Srgb);
+    match request.parse(bytes.into(), &Progress::default().task()) {
+        Ok(model) => check_model(&request, model),
+        Err(problem) => assert!(problem.place.is_some() && !problem.cause.is_empty()),
+    }
+}
+
+fn check_model(request: &Request, mut model: Model) {
+    assert!(model.hull.centre.is_finite() && model.hull.radius.is_finite());
+    for piece in &model.pieces {
+        check_mesh(&model.meshes[piece.mesh]);
+        assert_eq!(piece.materials.len(), model.meshes[piece.mesh].parts.len());
+        assert!(piece.materials.iter().all(|index| *index < model.materials.len()));
+    }
+    for table in
+        model.cameras.iter().filter_map(|own| own.table(DAffine3::IDENTITY, model.hull.sphere()))
+    {
+        assert!(camera::check(&table).is_ok());
+    }
+    let text = scene_text(&request.path, &mut model).expect("the scene can be written");
+    SceneText::generated(String::new(), text).read(&[]).expect("the scene can be read");
+}
+
+fn check_mesh(mesh: &Mesh) {
+    let count = mesh.positions.len();
+    let lengths = [
+        mesh.normals.len(),
+        mesh.uvs.len(),
+        mesh.second_uvs.len(),
+        mesh.colors.len(),
+        mesh.alphas.len(),
+        mesh.given_tangents.len(),
+    ];
+    assert!(lengths.iter().all(|length| [0, count].contains(length)), "{lengths:?} for {count}");
+    assert!(mesh.triangles.is_empty() || mesh.normals.len() == count);
+    assert!(
+        mesh.positions.iter().all(|own| own.is_finite())
+            && mesh.uvs.iter().all(|own| own.is_finite())
+    );
+    assert!(mesh.normals.iter().all(|own| own.is_normalized()));
+    assert!(mesh.given_tangents.iter().all(|own| own.is_finite()));
+    let indices = mesh.indices(&mesh.parts);
+    assert_eq!(indices.len(), 3 * mesh.triangles.len() + 2 * mesh.lines.len() + mesh.points.len());
+    assert!(indices.iter().all(|index| (*index as usize) < count));
+}

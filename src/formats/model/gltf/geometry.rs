@@ -1,0 +1,219 @@
+//! The primitives of a glTF mesh, joined into one draft for each topology.
+
+use glam::{DVec4, Vec2, Vec3, Vec4};
+
+use super::accessor::Accessor;
+use super::data::Data;
+use super::materials::from_linear;
+use super::pose::{Pose, Vectors};
+use super::schema::{Primitive, Whole};
+use crate::formats::model::draft::{Draft, renumber};
+use crate::formats::model::{Reader, damaged};
+use crate::mesh::Topology;
+use crate::problem::Result;
+use crate::text::tr;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    List(Topology),
+    LineLoop,
+    LineStrip,
+    Strip,
+    Fan,
+}
+
+impl Mode {
+    fn of(primitive: &Primitive) -> Result<Self> {
+        use Topology::*;
+        let modes = [
+            Self::List(Points),
+            Self::List(Lines),
+            Self::LineLoop,
+            Self::LineStrip,
+            Self::List(Triangles),
+            Self::Strip,
+            Self::Fan,
+        ];
+        primitive.mode.unwrap_or(Whole(4)).within(&modes, "mode").copied()
+    }
+
+    fn topology(self) -> Topology {
+        match self {
+            Self::List(topology) => topology,
+            Self::LineLoop | Self::LineStrip => Topology::Lines,
+            Self::Strip | Self::Fan => Topology::Triangles,
+        }
+    }
+
+    fn elements(self, indices: usize) -> usize {
+        match self {
+            Self::List(topology) => indices / topology.corners(),
+            Self::LineLoop if indices > 1 => indices,
+            _ => (indices + 1).saturating_sub(self.topology().corners()),
+        }
+    }
+
+    /// As a list.
+    fn unfold(self, mut own: Vec<u32>) -> Vec<u32> {
+        let each = 0..self.elements(own.len());
+        match self {
+            Self::List(topology) => {
+                own.truncate(each.end * topology.corners());
+                own
+            }
+            Self::LineLoop | Self::LineStrip => {
+                each.flat_map(|at| [own[at], own[(at + 1) % own.len()]]).collect()
+            }
+            Self::Strip => {
+                each.flat_map(|at| [own[at], own[at + 1 + at % 2], own[at + 2 - at % 2]]).collect()
+            }
+            Self::Fan => each.flat_map(|at| [own[at + 1], own[at + 2], own[0]]).collect(),
+        }
+    }
+}
+
+/// It checks the count against the data, without reading them.
+pub fn element_count(primitive: &Primitive, data: &Data) -> Result<u64> {
+    let count = match (primitive.indices, primitive.attributes.get("POSITION")) {
+        (_, None) => 0,
+        (Some(indices), _) => Accessor::new(data, indices, "indices", &[1], 0)?.count,
+        (None, Some(positions)) => Accessor::new(data, *positions, "POSITION", &[3], 0)?.count,
+    };
+    Ok(Mode::of(primitive)?.elements(count) as u64)
+}
+
+/// The labels count the primitives.
+pub fn drafts(
+    primitives: &[Primitive],
+    pose: &Pose,
+    data: &Data,
+    reader: &mut Reader,
+) -> Result<Vec<Draft>> {
+    let mut drafts = Topology::ALL.map(|topology| Draft { topology, ..Draft::default() });
+    data.spend(primitives.len())?;
+    let mut labelled = primitives.iter().zip(0..).peekable();
+    // Primitives that follow each other with the same vertices go on sharing them.
+    while let Some((first, label)) = labelled.next() {
+        reader.task.check()?;
+        let Some(positions) = first.attributes.get("POSITION") else {
+            reader.notes.leave_out(tr!("primitives without positions"));
+            continue;
+        };
+        let (positions, topology) =
+            (Accessor::new(data, *positions, "POSITION", &[3], 0)?, Mode::of(first)?.topology());
+        let is_alike = |(next, _): &(&Primitive, u32)| {
+            (&next.attributes, &next.targets, next.mode)
+                == (&first.attributes, &first.targets, first.mode)
+        };
+        let draft = &mut drafts[topology as usize];
+        let start = draft.indices.len();
+        for (primitive, label) in
+            [(first, label)].into_iter().chain(std::iter::from_fn(|| labelled.next_if(is_alike)))
+        {
+            let indices = indices(primitive, positions.count, data, reader)?;
+            draft.indices.extend(indices);
+            if primitives.len() > 1 {
+                draft.labels.resize(draft.len(), label);
+            }
+        }
+        let used = renumber(&mut draft.indices[start..], positions.count)
+            .unwrap_or_else(|| (0..positions.count as u32).collect());
+        let offset = draft.positions.len() as u32;
+        draft.indices[start..].iter_mut().for_each(|index| *index += offset);
+        add_vertices(draft, first, &positions, &used, pose, data, reader)?;
+    }
+    Ok(drafts.into_iter().filter(|draft| draft.len() > 0).collect())
+}
+
+fn indices(
+    primitive: &Primitive,
+    vertices: usize,
+    data: &Data,
+    reader: &mut Reader,
+) -> Result<Vec<u32>> {
+    let (mode, indices) = (
+        Mode::of(primitive)?,
+        match primitive.indices {
+            Some(index) => Accessor::indices(data, index, vertices)?,
+            None => data.spend(vertices).map(|()| (0..vertices as u32).collect())?,
+        },
+    );
+    if matches!(mode, Mode::List(topology) if indices.len() % topology.corners() > 0) {
+        reader
+            .notes
+            .warn(damaged(tr!("A primitive ends within a triangle or a line, which is left out.")));
+    }
+    Ok(mode.unfold(indices))
+}
+
+/// Adds `new` after `before` vertices, and fills up where either side lacks the attribute.
+fn append<T: Copy>(list: &mut Vec<T>, new: Vec<T>, [before, after]: [usize; 2], none: T) {
+    if list.is_empty() && before == 0 {
+        *list = new;
+    } else if !list.is_empty() || !new.is_empty() {
+        list.resize(before, none);
+        list.extend(new);
+        list.resize(after, none);
+    }
+}
+
+fn add_vertices(
+    draft: &mut Draft,
+    primitive: &Primitive,
+    positions: &Accessor,
+    used: &[u32],
+    pose: &Pose,
+    data: &Data,
+    reader: &Reader,
+) -> Result<()> {
+    data.spend(used.len())?;
+    let read = |name: &str, widths: &[usize]| -> Result<Vec<DVec4>> {
+        let Some(index) = primitive.attributes.get(name) else { return Ok(Vec::new()) };
+        let own = Accessor::new(data, *index, name, widths, positions.count)?;
+        let opaque = if own.width == 3 { DVec4::W } else { DVec4::ZERO };
+        Ok(used.iter().map(|at| own.vector(*at as usize) + opaque).collect())
+    };
+    let vectors = |list: &[DVec4]| Vec::from_iter(list.iter().map(|own| own.truncate()));
+    // Tangents are made for the file's normals, and mean nothing without them.
+    let tangents = if primitive.attributes.contains_key("NORMAL") {
+        read("TANGENT", &[3, 4])?
+    } else {
+        Vec::new()
+    };
+    let mut own = Vectors {
+        positions: used.iter().map(|at| positions.vector(*at as usize).truncate()).collect(),
+        normals: vectors(&read("NORMAL", &[3, 4])?),
+        tangents: vectors(&tangents),
+    };
+    pose.apply(primitive, (used, positions.count), &mut own, data)?;
+
+    let (span, mesh) =
+        ([draft.positions.len(), draft.positions.len() + used.len()], &mut draft.vertices);
+    append(&mut draft.positions, own.positions, span, Default::default());
+    append(
+        &mut mesh.normals,
+        own.normals.iter().map(|own| own.as_vec3()).collect(),
+        span,
+        Vec3::ZERO,
+    );
+    let tangents =
+        own.tangents.iter().zip(tangents).map(|(along, given)| along.extend(given.w).as_vec4());
+    append(&mut mesh.given_tangents, tangents.collect(), span, Vec4::ZERO);
+    // In glTF, v runs downward.
+    for (name, list) in [("TEXCOORD_0", &mut mesh.uvs), ("TEXCOORD_1", &mut mesh.second_uvs)] {
+        let uvs = read(name, &[2, 3])?
+            .iter()
+            .map(|uv| Vec2::new(uv.x as f32, (1.0 - uv.y) as f32))
+            .collect();
+        append(list, uvs, span, Vec2::ZERO);
+    }
+    let colors = read("COLOR_0", &[3, 4])?;
+    append(
+        &mut mesh.colors,
+        colors.iter().map(|own| from_linear(reader.space, own.truncate()).as_vec3()).collect(),
+        span,
+        Vec3::ONE,
+    );
+    append(&mut mesh.alphas, colors.iter().map(|own| own.w as f32).collect(), span, 1.0);
+    Ok(())
+}

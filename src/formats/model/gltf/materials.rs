@@ -1,0 +1,253 @@
+//! The materials of a glTF document, with their textures.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DVec3, DVec4, Vec2};
+use serde::Deserialize;
+
+use super::data::{Data, embedded};
+use super::extensions::*;
+use super::schema::{
+    self, EmissiveStrength, Map, MapTransform, Phong, Specular, SpecularGlossiness, Texture, Whole,
+};
+use crate::color::ColorSpace;
+use crate::formats::model::{Material, Reader};
+use crate::param::{Content, ImageSource, ModelImage, Param, Reading, Value};
+use crate::problem::Result;
+use crate::scene::material::*;
+use crate::text::{excerpt, tr};
+
+/// Under this key of a material's `extras`, our own exports keep the Phong keys that glTF lacks.
+pub const PHONG_EXTRAS: &str = "shapelight";
+
+/// glTF's colours are linear, and a raw scene's are as shown.
+pub fn from_linear(space: ColorSpace, color: DVec3) -> DVec3 {
+    if space == ColorSpace::Raw { ColorSpace::Srgb.encode(color) } else { color }
+}
+
+/// What has been read already.
+#[derive(Default)]
+pub struct Materials {
+    indices: HashMap<Option<Whole>, usize>,
+    images: HashMap<Whole, ImageSource>,
+}
+
+struct Builder<'a, 'b> {
+    material: Material,
+    images: &'a mut HashMap<Whole, ImageSource>,
+    data: &'a Data<'a>,
+    reader: &'a mut Reader<'b>,
+}
+
+impl Materials {
+    /// Among the model's. No index is glTF's default material.
+    pub fn index(
+        &mut self,
+        index: Option<Whole>,
+        data: &Data,
+        reader: &mut Reader,
+    ) -> Result<usize> {
+        if let Some(known) = self.indices.get(&index) {
+            return Ok(*known);
+        }
+        let default = schema::Material { name: "default".into(), ..Default::default() };
+        let own =
+            index.map_or(Ok(&default), |index| index.within(&data.root.materials, "materials"))?;
+        let mut builder = Builder {
+            material: Material::named(own.name.as_bytes()),
+            images: &mut self.images,
+            data,
+            reader,
+        };
+        builder.read(own)?;
+        let material = builder.material;
+        reader.model.materials.push(material);
+        self.indices.insert(index, reader.model.materials.len() - 1);
+        Ok(reader.model.materials.len() - 1)
+    }
+}
+
+impl Builder<'_, '_> {
+    fn read(&mut self, own: &schema::Material) -> Result<()> {
+        let pbr = &own.pbr_metallic_roughness;
+        let older = own
+            .extensions
+            .get::<SpecularGlossiness>(SPECULAR_GLOSSINESS)?
+            .filter(|_| pbr.base_color_texture.is_none() && pbr.base_color_factor.is_none());
+        let (color, map) =
+            older.as_ref().map_or((pbr.base_color_factor, &pbr.base_color_texture), |own| {
+                (own.diffuse_factor, &own.diffuse_texture)
+            });
+        let color = color.map_or(DVec4::ONE, DVec4::from);
+        // Another program may have changed the material and kept the extras.
+        let is_ours = self.data.root.asset.generator.starts_with("Shapelight");
+        match own
+            .extras
+            .get(PHONG_EXTRAS)
+            .filter(|_| is_ours)
+            .and_then(|own| Phong::deserialize(own).ok())
+        {
+            Some(phong) => self.read_phong(&phong, own)?,
+            None => {
+                self.material
+                    .set_word(&MODEL, if own.extensions.has(UNLIT) { "unlit" } else { "pbr" });
+                self.set_color(&BASE_COLOR, color.truncate());
+                self.set_map(&[&BASE_COLOR_MAP], map)?;
+                match &older {
+                    Some(older) => self.read_glossiness(older)?,
+                    None => self.read_metal(pbr)?,
+                }
+                if own.extensions.has(SPECULAR_COLOR) {
+                    self.reader.notes.leave_out_word(SPECULAR_COLOR.as_bytes());
+                }
+            }
+        }
+        let strength = own
+            .extensions
+            .get::<EmissiveStrength>(EMISSIVE_STRENGTH)?
+            .and_then(|own| own.emissive_strength);
+        self.set_color(&EMISSIVE, DVec3::from(own.emissive_factor) * strength.unwrap_or(1.0));
+        self.set_map(&[&EMISSIVE_MAP], &own.emissive_texture)?;
+        for (map, texture, key) in [
+            (&NORMAL_MAP, &own.normal_texture, &NORMAL_STRENGTH),
+            (&OCCLUSION_MAP, &own.occlusion_texture, &OCCLUSION_STRENGTH),
+        ] {
+            self.set_map(&[map], texture)?;
+            let strength = texture.as_ref().and_then(|own| own.scale.or(own.strength));
+            strength.into_iter().for_each(|strength| self.material.set_number(key, strength));
+        }
+        if let Some((_, word)) = [("MASK", "cutout"), ("BLEND", "blend")]
+            .into_iter()
+            .find(|(mode, _)| *mode == own.alpha_mode)
+        {
+            self.material.set_word(&ALPHA, word);
+            self.material.set_number(&OPACITY, color.w);
+            self.material.set_number(&ALPHA_CUTOFF, own.alpha_cutoff.unwrap_or(0.5));
+        }
+        self.material.settings.set(&DOUBLE_SIDED, Value::Switch(own.double_sided));
+        Ok(())
+    }
+
+    fn read_metal(&mut self, pbr: &schema::Pbr) -> Result<()> {
+        self.material.set_number(&METALLIC, pbr.metallic_factor.unwrap_or(1.0));
+        self.material.set_number(&ROUGHNESS, pbr.roughness_factor.unwrap_or(1.0));
+        self.set_map(&[&ROUGHNESS_MAP, &METALLIC_MAP], &pbr.metallic_roughness_texture)
+    }
+
+    /// The older model, which many archives still have, as a non-metal of the same gloss.
+    fn read_glossiness(&mut self, own: &SpecularGlossiness) -> Result<()> {
+        let has_map = own.specular_glossiness_texture.is_some();
+        self.material.set_number(&METALLIC, 0.0);
+        self.material.set_number(
+            &ROUGHNESS,
+            if has_map { 1.0 } else { 1.0 - own.glossiness_factor.unwrap_or(1.0) },
+        );
+        if has_map {
+            self.material.set_word(&ROUGHNESS_CHANNEL, "a");
+            self.material.settings.set(&ROUGHNESS_IS_GLOSS, Value::Switch(true));
+        }
+        if own.specular_factor.is_none_or(|factor| factor.iter().any(|share| *share > 0.1)) {
+            self.reader
+                .notes
+                .leave_out(tr!("the specular colour of `{name}`", name = SPECULAR_GLOSSINESS));
+        }
+        self.set_map(&[&ROUGHNESS_MAP], &own.specular_glossiness_texture)
+    }
+
+    fn read_phong(&mut self, phong: &Phong, own: &schema::Material) -> Result<()> {
+        self.material.set_word(&MODEL, if phong.model == "phong" { "phong" } else { "blinn" });
+        self.material.set_word(&SHADING, if phong.per_vertex { "vertex" } else { "pixel" });
+        self.material.set_number(&SHININESS, phong.shininess);
+        for (key, color) in
+            [(&DIFFUSE, phong.diffuse), (&SPECULAR, phong.specular), (&AMBIENT, phong.ambient)]
+        {
+            self.set_color(key, color.into());
+        }
+        self.set_map(&[&DIFFUSE_MAP], &own.pbr_metallic_roughness.base_color_texture)?;
+        self.set_map(
+            &[&SPECULAR_MAP],
+            &own.extensions
+                .get::<Specular>(SPECULAR_COLOR)?
+                .unwrap_or_default()
+                .specular_color_texture,
+        )
+    }
+
+    fn set_color(&mut self, key: &Param, linear: DVec3) {
+        self.material.set_color(key, from_linear(self.reader.space, linear));
+    }
+
+    fn set_map(&mut self, keys: &[&'static Param], map: &Option<Map>) -> Result<()> {
+        let Some(map) = map else { return Ok(()) };
+        let root = self.data.root;
+        let texture = map.index.within(&root.textures, "textures")?;
+        let sampler =
+            texture.sampler.map(|index| index.within(&root.samplers, "samplers")).transpose()?;
+        let transform = map.extensions.get::<MapTransform>(TEXTURE_TRANSFORM)?.unwrap_or_default();
+        let uvs = transform.tex_coord.unwrap_or(map.tex_coord).0;
+        let source =
+            texture.source.or(texture.extensions.get::<Texture>(WEBP)?.and_then(|own| own.source));
+        let Some(source) = source.filter(|_| uvs < 2) else {
+            self.reader.notes.leave_out(if uvs < 2 {
+                tr!("textures without a readable image")
+            } else {
+                tr!("maps on a third set of UVs")
+            });
+            return Ok(());
+        };
+        let mut sampling = sampler.map_or_else(Sampling::default, |own| Sampling {
+            filter: Filter::of_numbers([own.min_filter, own.mag_filter].map(|code| code.0 as u32)),
+            wrap: [own.wrap_s, own.wrap_t].map(|code| Wrap::of_number(code.0 as u32)),
+            ..Sampling::default()
+        });
+        let sane = |own: f32| own.clamp(-1e9, 1e9);
+        (sampling.uses_second_uvs, sampling.uv_rotation) = (uvs == 1, sane(transform.rotation));
+        sampling.uv_scale = transform.scale.map_or(Vec2::ONE, Vec2::from).map(sane);
+        // In glTF, v runs downward from the top left corner.
+        let [across, down] = transform.offset.map(sane);
+        sampling.uv_offset =
+            Vec2::new(across, 1.0 - down) - sampling.map_from_uv().transform_point2(Vec2::Y);
+        let image = self.image(source)?;
+        keys.iter().for_each(|key| self.material.set_map(key, image.clone(), sampling));
+        Ok(())
+    }
+
+    fn image(&mut self, index: Whole) -> Result<ImageSource> {
+        if let Some(known) = self.images.get(&index) {
+            return Ok(known.clone());
+        }
+        let (own, finder) =
+            (index.within(&self.data.root.images, "images")?, &mut self.reader.finder);
+        let uri = own.uri.as_deref().unwrap_or_default();
+        let bytes = match own.buffer_view {
+            Some(view) => {
+                let bytes = self.data.view(view)?.0;
+                Some(self.data.spend(bytes.len()).map(|()| Ok(bytes.to_vec()))?)
+            }
+            None => embedded(uri),
+        };
+        let image = match bytes {
+            None => finder.image(&finder.folder(), uri.as_bytes(), Reading::AsItIs),
+            Some(bytes) => {
+                let name = if own.name.is_empty() {
+                    format!("images[{}]", index.0)
+                } else {
+                    excerpt(&own.name)
+                };
+                let content = bytes.map_or_else(
+                    |problem| Content::Unusable(problem.at(finder.model.display())),
+                    Content::Embedded,
+                );
+                let name = format!("{}: {name}", finder.model.display());
+                ImageSource::OfModel(Arc::new(ModelImage {
+                    name,
+                    content,
+                    reading: Reading::AsItIs,
+                }))
+            }
+        };
+        self.images.insert(index, image.clone());
+        Ok(image)
+    }
+}

@@ -1,0 +1,325 @@
+//! The node tree of a glTF document: where its meshes, cameras and lights stand.
+
+use std::collections::HashMap;
+use std::f64::consts::FRAC_PI_4;
+
+use glam::{DAffine3, DMat4, DQuat, DVec3};
+
+use super::accessor::Accessor;
+use super::data::Data;
+use super::extensions::{INSTANCING, LIGHTS, VISIBILITY};
+use super::geometry::element_count;
+use super::schema::{Instancing, Lights, Node, NodeLight, Root, Visibility, Whole};
+use crate::formats::model::{Lens, ModelCamera, ModelLight, Reader, check_triangle_count, damaged};
+use crate::problem::{Problem, Result};
+use crate::scene::MAX_LIGHTS;
+use crate::text::{grouped, tr};
+
+const MAX_DEPTH: usize = 1000;
+/// Nodes and their instances. The rules give a node one parent, but some exporters give it several.
+const MAX_INSTANCES: u64 = 2_000_000;
+
+pub struct Tree<'a> {
+    root: &'a Root,
+    /// Each node comes after its children.
+    upward: Vec<usize>,
+    /// In the model. That of its last parent, for a node with several.
+    places: Vec<DAffine3>,
+    tops: Vec<usize>,
+}
+
+/// What deforms a mesh.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Deformers {
+    pub skin: Option<Whole>,
+    /// The bits of those of the morph targets.
+    pub weights: Vec<u64>,
+}
+
+pub struct Placed {
+    pub mesh: usize,
+    pub pose: Deformers,
+    pub places: Vec<DAffine3>,
+}
+
+fn transform(scale: DVec3, rotation: [f64; 4], translation: DVec3) -> DAffine3 {
+    let rotation = DQuat::from_vec4(glam::DVec4::from(rotation).normalize_or(glam::DVec4::W));
+    DAffine3::from_scale_rotation_translation(scale, rotation, translation)
+}
+
+pub fn affine(matrix: DMat4) -> DAffine3 {
+    let [x, y, z, w] = [0, 1, 2, 3].map(|column| matrix.col(column).truncate());
+    DAffine3::from_cols(x, y, z, w)
+}
+
+fn parent_from_node(node: &Node) -> DAffine3 {
+    match node
+        .matrix
+        .as_deref()
+        .map(DMat4::from_cols_array)
+        .filter(|matrix| *matrix != DMat4::IDENTITY)
+    {
+        Some(matrix) => affine(matrix),
+        None => transform(
+            node.scale.map_or(DVec3::ONE, DVec3::from),
+            node.rotation.unwrap_or_default(),
+            node.translation.into(),
+        ),
+    }
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(root: &'a Root) -> Result<Self> {
+        let nodes = &root.nodes;
+        let mut parents = vec![0usize; nodes.len()];
+        for child in nodes.iter().flat_map(|node| &node.children) {
+            child.within(nodes, "nodes")?;
+            parents[child.0] += 1;
+        }
+        // A node is taken once all its parents are, so those in a loop never are.
+        let mut order: Vec<_> = (0..nodes.len()).filter(|node| parents[*node] == 0).collect();
+        let orphans = order.clone();
+        let (mut depths, mut places) =
+            (vec![1; nodes.len()], Vec::from_iter(nodes.iter().map(parent_from_node)));
+        let mut next = 0;
+        while let Some(&node) = order.get(next) {
+            for &Whole(child) in &nodes[node].children {
+                depths[child] = depths[child].max(depths[node] + 1);
+                places[child] = places[node] * parent_from_node(&nodes[child]);
+                parents[child] -= 1;
+                order.extend((parents[child] == 0).then_some(child));
+            }
+            next += 1;
+        }
+        if let Some(index) = parents.iter().position(|left| *left > 0) {
+            return Err(damaged(tr!(
+                "The nodes form a loop (a cycle) at or above `nodes[{index}]`.",
+                index = index
+            )));
+        }
+        if let Some(found) = depths.into_iter().max().filter(|depth| *depth > MAX_DEPTH) {
+            return Err(Problem::new(
+                tr!(
+                    "The nodes are {found} deep, and the limit is {limit}.",
+                    found = grouped(found as u64),
+                    limit = grouped(MAX_DEPTH as u64)
+                ),
+                tr!("Flatten the hierarchy before exporting it."),
+            ));
+        }
+        let tops = match root.scene.or((!root.scenes.is_empty()).then_some(Whole(0))) {
+            None => orphans,
+            Some(scene) => scene
+                .within(&root.scenes, "scenes")?
+                .nodes
+                .iter()
+                .map(|top| top.within(nodes, "nodes").map(|_| top.0))
+                .collect::<Result<_>>()?,
+        };
+        order.reverse();
+        Ok(Self { root, upward: order, places, tops })
+    }
+
+    /// From the mesh as it was bound, to the model.
+    pub fn joints(&self, skin: Whole, data: &Data) -> Result<Vec<DAffine3>> {
+        let skin = skin.within(&self.root.skins, "skins")?;
+        data.spend(skin.joints.len())?;
+        let open =
+            |index| Accessor::new(data, index, "inverseBindMatrices", &[16], skin.joints.len());
+        let unbind = skin.inverse_bind_matrices.map(open).transpose()?;
+        let joint = |(at, node): (usize, &Whole)| {
+            Ok(node.within(&self.places, "nodes")?
+                * unbind.as_ref().map_or(DAffine3::IDENTITY, |own| affine(own.matrix(at))))
+        };
+        skin.joints.iter().enumerate().map(joint).collect()
+    }
+
+    /// Adds the cameras and the lights to the model, and returns the meshes.
+    pub fn walk(&self, data: &Data, reader: &mut Reader) -> Result<Vec<Placed>> {
+        let root = self.root;
+        if root.nodes.is_empty() {
+            let alone = |mesh| Placed {
+                mesh,
+                pose: deformers(root, mesh, &Node::default()),
+                places: vec![DAffine3::IDENTITY],
+            };
+            return Ok((0..root.meshes.len()).map(alone).collect());
+        }
+        self.check_size(data)?;
+        let lights = root.extensions.get::<Lights>(LIGHTS)?.unwrap_or_default();
+        let (mut placed, mut known) = (Vec::<Placed>::new(), HashMap::new());
+        let mut waiting: Vec<_> =
+            self.tops.iter().rev().map(|top| (*top, DAffine3::IDENTITY)).collect();
+        while let Some((index, parent)) = waiting.pop() {
+            let node = &root.nodes[index];
+            if node
+                .extensions
+                .get::<Visibility>(VISIBILITY)?
+                .is_some_and(|own| own.visible == Some(false))
+            {
+                continue;
+            }
+            reader.task.check()?;
+            data.spend(node.weights.len() + node.extensions.names().count())?;
+            let place = parent * parent_from_node(node);
+            waiting.extend(node.children.iter().rev().map(|child| (child.0, place)));
+            add_camera(root, node, place, reader)?;
+            add_light(&lights, node, place, reader)?;
+            if let Some(Whole(mesh)) = node.mesh {
+                let pose = deformers(root, mesh, node);
+                // Joints alone place a skinned mesh.
+                let place = if pose.skin.is_some() { DAffine3::IDENTITY } else { place };
+                let at = *known.entry((mesh, pose.clone())).or_insert(placed.len());
+                placed.extend((at == placed.len()).then(|| Placed {
+                    mesh,
+                    pose,
+                    places: Vec::new(),
+                }));
+                placed[at].places.extend(Instances::of(node, data)?.each().map(|own| place * own));
+            }
+        }
+        Ok(placed)
+    }
+
+    /// Counts without unfolding anything.
+    fn check_size(&self, data: &Data) -> Result<()> {
+        let meshes = self
+            .root
+            .meshes
+            .iter()
+            .map(|mesh| mesh.primitives.iter().map(|own| element_count(own, data)).sum());
+        let meshes: Vec<u64> = meshes.collect::<Result<_>>()?;
+        let sum = |[a, b]: [u64; 2], [c, d]: [u64; 2]| [a.saturating_add(c), b.saturating_add(d)];
+        let mut totals = vec![[0; 2]; self.root.nodes.len()];
+        for &index in &self.upward {
+            let node = &self.root.nodes[index];
+            let count = Instances::of(node, data)?.count as u64;
+            let triangles = node
+                .mesh
+                .map_or(Ok(&0), |mesh| mesh.within(&meshes, "meshes"))?
+                .saturating_mul(count);
+            totals[index] = node
+                .children
+                .iter()
+                .map(|child| totals[child.0])
+                .fold([triangles, count.max(1)], sum);
+        }
+        let [triangles, instances] = self.tops.iter().map(|top| totals[*top]).fold([0; 2], sum);
+        check_triangle_count(triangles)?;
+        if instances <= MAX_INSTANCES {
+            return Ok(());
+        }
+        Err(Problem::new(
+            tr!(
+                "That makes {found} nodes and instances, and the limit is {limit}.",
+                found = grouped(instances),
+                limit = grouped(MAX_INSTANCES)
+            ),
+            tr!("Simplify the model, or split it."),
+        ))
+    }
+}
+
+fn deformers(root: &Root, mesh: usize, node: &Node) -> Deformers {
+    let mesh = &root.meshes[mesh];
+    let weights = if node.weights.is_empty() { &mesh.weights } else { &node.weights };
+    let weights =
+        &weights[..weights.iter().rposition(|own| *own != 0.0).map_or(0, |last| last + 1)];
+    Deformers {
+        skin: node
+            .skin
+            .filter(|_| mesh.primitives.iter().any(|own| own.attributes.contains_key("JOINTS_0"))),
+        weights: weights.iter().map(|own| own.to_bits()).collect(),
+    }
+}
+
+/// A node without the extension has one.
+struct Instances<'a> {
+    count: usize,
+    /// Scales, rotations and translations.
+    lists: [Option<Accessor<'a>>; 3],
+}
+
+impl<'a> Instances<'a> {
+    fn of(node: &Node, data: &'a Data) -> Result<Self> {
+        let attributes =
+            node.extensions.get::<Instancing>(INSTANCING)?.unwrap_or_default().attributes;
+        let counts = attributes
+            .values()
+            .map(|index| Ok(index.within(&data.root.accessors, "accessors")?.count.0));
+        let count = counts.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or(1);
+        let open = |name, width| {
+            attributes
+                .get(name)
+                .map(|index| Accessor::new(data, *index, name, &[width], count))
+                .transpose()
+        };
+        Ok(Self {
+            count,
+            lists: [open("SCALE", 3)?, open("ROTATION", 4)?, open("TRANSLATION", 3)?],
+        })
+    }
+
+    fn each(self) -> impl Iterator<Item = DAffine3> {
+        (0..self.count).map(move |at| {
+            let [scale, rotation, translation] =
+                self.lists.each_ref().map(|list| list.as_ref().map(|own| own.vector(at)));
+            transform(
+                scale.map_or(DVec3::ONE, |own| own.truncate()),
+                rotation.unwrap_or_default().into(),
+                translation.unwrap_or_default().truncate(),
+            )
+        })
+    }
+}
+
+fn either<'a>(first: &'a str, second: &'a str) -> String {
+    crate::text::excerpt(if first.is_empty() { second } else { first })
+}
+
+fn add_camera(root: &Root, node: &Node, place: DAffine3, reader: &mut Reader) -> Result<()> {
+    const MAX_CAMERAS: usize = 1000;
+    let Some(camera) =
+        node.camera.map(|index| index.within(&root.cameras, "cameras")).transpose()?
+    else {
+        return Ok(());
+    };
+    let perspective = camera.perspective.as_ref().map(|own| Lens::Perspective(own.yfov));
+    match perspective.or(camera.orthographic.as_ref().map(|own| Lens::Orthographic(own.ymag))) {
+        Some(lens) if place.is_finite() && reader.model.cameras.len() < MAX_CAMERAS => {
+            reader.model.cameras.push(ModelCamera {
+                name: either(&node.name, &camera.name),
+                place,
+                lens,
+            });
+        }
+        _ => reader.notes.leave_out(tr!("some of its cameras")),
+    }
+    Ok(())
+}
+
+fn add_light(lights: &Lights, node: &Node, place: DAffine3, reader: &mut Reader) -> Result<()> {
+    let Some(own) = node.extensions.get::<NodeLight>(LIGHTS)? else { return Ok(()) };
+    let light = own.light.within(&lights.lights, "lights")?;
+    let kind = ["directional", "point", "spot"].into_iter().find(|kind| *kind == light.r#type);
+    let Some(kind) = kind.filter(|_| place.is_finite() && reader.model.lights.len() < MAX_LIGHTS)
+    else {
+        reader.notes.leave_out(tr!("some of its lights"));
+        return Ok(());
+    };
+    if light.range.is_some_and(|range| range > 0.0) && kind != "directional" {
+        reader.notes.leave_out(tr!("the range of its lights"));
+    }
+    reader.model.lights.push(ModelLight {
+        name: either(&node.name, &light.name),
+        kind,
+        place,
+        color: super::materials::from_linear(
+            reader.space,
+            light.color.map_or(DVec3::ONE, DVec3::from),
+        ),
+        intensity: light.intensity.unwrap_or(1.0),
+        cone: [light.spot.inner_cone_angle, light.spot.outer_cone_angle.unwrap_or(FRAC_PI_4)],
+    });
+    Ok(())
+}

@@ -1,0 +1,211 @@
+//! Reads model files, one module a format. `docs/formats.md` says what each of them holds.
+
+mod draft;
+mod finder;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
+mod gltf;
+mod material;
+mod mtl;
+mod notes;
+mod obj;
+mod opening;
+mod ply;
+mod reader;
+mod stl;
+#[cfg(test)]
+mod tests;
+mod view;
+mod words;
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::DAffine3;
+
+pub use gltf::PHONG_EXTRAS;
+pub use material::Material;
+pub use opening::scene_text;
+pub use view::{Lens, ModelCamera, ModelLight};
+
+use super::files;
+use crate::color::ColorSpace;
+use crate::mesh::{Hull, Mesh};
+use crate::param::{Settings, Value};
+use crate::problem::{Problem, Result};
+use crate::progress::{Progress, Task};
+use crate::scene::model::{CREASE, FILE};
+use crate::text::{grouped, tr};
+use reader::Reader;
+
+pub const EXTENSIONS: [&str; 5] = ["gltf", "glb", "obj", "stl", "ply"];
+
+const MAX_BYTES: u64 = 4 << 30;
+const MAX_TRIANGLES: u64 = 200_000_000;
+
+/// The phases of a load, as fractions of its time.
+const READING: [f64; 2] = [0.0, 0.1];
+const PARSING: [f64; 2] = [0.1, 0.6];
+const FINISHING: [f64; 2] = [0.6, 1.0];
+
+/// All that decides what comes of a file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Request {
+    /// Absolute.
+    pub path: Arc<Path>,
+    crease: Option<Value>,
+    pub space: ColorSpace,
+}
+
+#[derive(Default)]
+pub struct Model {
+    pub meshes: Vec<Mesh>,
+    pub pieces: Vec<Piece>,
+    /// Those in use. Their names differ, in any letter case.
+    pub materials: Vec<Material>,
+    pub cameras: Vec<ModelCamera>,
+    pub lights: Vec<ModelLight>,
+    pub hull: Hull,
+    /// Whether the crease angle has any effect.
+    pub has_made_normals: bool,
+    /// The format cannot say which side of a face is meant to be seen.
+    pub has_no_sides: bool,
+    /// All that was read, but for the images.
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<Problem>,
+}
+
+/// A mesh with its materials, wherever it stands.
+pub struct Piece {
+    pub mesh: usize,
+    /// For each part of the mesh.
+    pub materials: Vec<usize>,
+    pub places: Vec<DAffine3>,
+}
+
+impl Request {
+    pub fn new(path: &Path, space: ColorSpace) -> Self {
+        Self {
+            path: files::absolute(path).components().collect::<PathBuf>().into(),
+            crease: None,
+            space,
+        }
+    }
+
+    /// From the keys of an object, if it has a file.
+    pub fn of(object: &Settings, space: ColorSpace) -> Option<Self> {
+        Some(Self {
+            path: object.file(&FILE)?.clone(),
+            crease: object.given(&CREASE).cloned(),
+            space,
+        })
+    }
+
+    pub fn load(&self, progress: &Progress) -> Result<Model> {
+        if !has_model_extension(&self.path) {
+            return Err(Problem::new(
+                tr!("`{path}` is not in a format that is read.", path = self.path.display()),
+                tr!("Convert it to glTF (.gltf, .glb), OBJ, STL or PLY."),
+            ));
+        }
+        let task = progress.task();
+        self.parse(read_file(&self.path, &task)?, &task)
+    }
+
+    /// A signature wins over the file's name.
+    fn parse(&self, bytes: Vec<u8>, task: &Task) -> Result<Model> {
+        let mut reader = Reader::new(self, task);
+        let is = |extension| files::has_extension(&self.path, extension);
+        let read = match &bytes[..] {
+            [] => Err(damaged(tr!("The file is empty."))),
+            start if start.starts_with(b"version https://git-lfs") => Err(Problem::new(
+                tr!("This is a Git LFS pointer, and not the model itself."),
+                tr!("Fetch the model with `git lfs pull`."),
+            )),
+            [b'g', b'l', b'T', b'F', ..] if !stl::is_binary(&bytes) => {
+                gltf::read(&bytes, &mut reader)
+            }
+            _ if is("stl") => stl::read(&bytes, &mut reader),
+            _ if is("ply") => ply::read(&bytes, &mut reader),
+            _ if is("obj") => obj::read(&bytes, &mut reader),
+            _ => gltf::read(&bytes, &mut reader),
+        };
+        drop(bytes);
+        read.and_then(|()| reader.finish()).map_err(|problem| match &problem.place {
+            Some(line) => problem.clone().at(format_args!("{}:{line}", self.path.display())),
+            None => problem.at(self.path.display()),
+        })
+    }
+}
+
+pub fn has_model_extension(path: &Path) -> bool {
+    EXTENSIONS.iter().any(|extension| files::has_extension(path, extension))
+}
+
+/// `*.gltf *.GLTF …`
+pub fn name_patterns() -> String {
+    EXTENSIONS.map(|end| format!("*.{end} *.{}", end.to_uppercase())).join(" ")
+}
+
+fn read_file(path: &Path, task: &Task) -> Result<Vec<u8>> {
+    const SLICE: u64 = 8 << 20;
+    let (file, length) = files::open_regular(path)?;
+    check_byte_count(length).map_err(|problem| problem.at(path.display()))?;
+    let (mut bytes, mut file) = (Vec::with_capacity(length as usize), file.take(length));
+    while (&mut file)
+        .take(SLICE)
+        .read_to_end(&mut bytes)
+        .map_err(|error| files::unreadable(path, &error))?
+        > 0
+    {
+        task.reach(READING, bytes.len(), length as usize)?;
+    }
+    Ok(bytes)
+}
+
+fn damaged(cause: String) -> Problem {
+    Problem::new(cause, tr!("The file is damaged. Export or download it again."))
+}
+
+fn cut_off() -> Problem {
+    damaged(tr!("The file is cut off: it ends before all that it announces."))
+}
+
+fn out_of_range(what: &str, index: impl std::fmt::Display, count: usize) -> Problem {
+    damaged(tr!(
+        "The index {index} of `{what}` is out of range: there are {count}.",
+        index = index,
+        what = what,
+        count = grouped(count as u64)
+    ))
+}
+
+fn check_byte_count(found: u64) -> Result<()> {
+    if found <= MAX_BYTES {
+        return Ok(());
+    }
+    Err(Problem::new(
+        tr!(
+            "The model has {found} bytes, and the limit is 4 GiB ({limit}).",
+            found = grouped(found),
+            limit = grouped(MAX_BYTES)
+        ),
+        tr!("Simplify the model, or split it."),
+    ))
+}
+
+/// A line or a point counts as a triangle.
+fn check_triangle_count(found: u64) -> Result<()> {
+    if found <= MAX_TRIANGLES {
+        return Ok(());
+    }
+    Err(Problem::new(
+        tr!(
+            "That makes {found} triangles, and the limit is {limit}.",
+            found = grouped(found),
+            limit = grouped(MAX_TRIANGLES)
+        ),
+        tr!("Simplify the model, or split it."),
+    ))
+}

@@ -1,0 +1,311 @@
+//! The materials of an OBJ file.
+
+use std::collections::{HashMap, HashSet};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use glam::{DVec3, Vec2};
+
+use super::words::{Words, at_line, number, quoted, take_line, unmarked};
+use super::{Material, Reader, read_file};
+use crate::param::{Param, Reading};
+use crate::problem::{Problem, Result};
+use crate::scene::material::*;
+use crate::text::tr;
+
+const MAX_LIBRARIES: usize = 1000;
+
+/// What a run of faces is called. Without a material, their group serves.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Label<'a> {
+    Material(&'a [u8]),
+    Group(&'a [u8]),
+}
+
+/// A material's lines, in the text of its library.
+#[derive(Clone, Copy)]
+struct Block<'a> {
+    library: &'a (PathBuf, Vec<u8>),
+    lines: &'a [u8],
+}
+
+/// One for each label.
+pub fn add_materials(
+    libraries: &[&[u8]],
+    labels: &[Label],
+    has_colors: bool,
+    reader: &mut Reader,
+) -> Result<()> {
+    let libraries = read_libraries(libraries, labels, reader)?;
+    let (mut exact, mut folded) = (HashMap::new(), HashMap::new());
+    for (name, block) in libraries.iter().flat_map(blocks) {
+        exact.entry(name).or_insert(block);
+        folded.entry(name.to_ascii_lowercase()).or_insert(block);
+    }
+    // Some programs write one material, and never say to use it.
+    let only = exact
+        .iter()
+        .next()
+        .filter(|_| exact.len() == 1 && labels.iter().all(|own| matches!(own, Label::Group(_))));
+    for label in labels {
+        reader.task.check()?;
+        let (name, block) = match *label {
+            Label::Material(name) => {
+                (name, exact.get(name).or_else(|| folded.get(&name.to_ascii_lowercase())))
+            }
+            Label::Group(name) => (name, only.map(|(_, block)| block)),
+        };
+        let mut material =
+            block.map_or_else(|| Material::plain(name), |block| material(name, *block, reader));
+        if block.is_none() && matches!(label, Label::Material(_)) && !libraries.is_empty() {
+            reader.notes.warn(Problem::new(
+                tr!("No MTL file of the model has the material `{name}`.", name = quoted(name)),
+                tr!("Its faces get the default material."),
+            ));
+        }
+        if has_colors && !material.settings.has(&DIFFUSE) {
+            material.set_color(&DIFFUSE, DVec3::ONE);
+        }
+        reader.model.materials.push(material);
+    }
+    Ok(())
+}
+
+fn read_libraries(
+    lines: &[&[u8]],
+    labels: &[Label],
+    reader: &mut Reader,
+) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let (folder, mut paths, mut missing, mut seen) =
+        (reader.finder.folder(), Vec::new(), Vec::new(), HashSet::new());
+    for line in
+        lines.iter().filter(|line| !line.is_empty() && seen.insert(**line)).take(MAX_LIBRARIES)
+    {
+        // A line is one name with spaces, or else several names.
+        match reader.finder.find(&folder, line) {
+            Ok(path) => paths.push(path),
+            Err(_)
+                if Words(line)
+                    .all(|word| Words(word).name().to_ascii_lowercase().ends_with(b".mtl")) =>
+            {
+                for word in Words(line).take(MAX_LIBRARIES) {
+                    match reader.finder.find(&folder, Words(word).name()) {
+                        Ok(path) => paths.push(path),
+                        Err(problem) => missing.push(problem),
+                    }
+                }
+            }
+            Err(problem) => missing.push(problem),
+        }
+    }
+    // Whoever renames a model renames its library too, and leaves the line as it was.
+    if paths.is_empty() && labels.iter().any(|label| matches!(label, Label::Material(_))) {
+        let twin = reader.finder.model.with_extension("mtl");
+        match reader.finder.find(&folder, twin.file_name().unwrap_or_default().as_bytes()) {
+            Ok(path) => (paths, missing) = (vec![path], Vec::new()),
+            Err(problem) => missing.extend(missing.is_empty().then_some(problem)),
+        }
+    }
+    missing.into_iter().for_each(|problem| reader.notes.warn(problem));
+    let (mut libraries, mut seen) = (Vec::new(), HashSet::new());
+    for path in paths.into_iter().filter(|path| seen.insert(path.canonicalize().ok())) {
+        match read_file(&path, reader.task) {
+            Ok(bytes) => libraries.push((path.clone(), unmarked(&bytes).into_owned())),
+            Err(problem) => reader.notes.warn(problem),
+        }
+        reader.model.files.push(path);
+    }
+    reader.task.check().map(|()| libraries)
+}
+
+fn blocks(library: &(PathBuf, Vec<u8>)) -> Vec<(&[u8], Block<'_>)> {
+    let (mut rest, mut blocks) = (&library.1[..], Vec::<(_, Block)>::new());
+    while let (left, Some(line)) = (rest.len(), take_line(&mut rest)) {
+        let mut words = Words(line);
+        if words.next().is_some_and(|word| word.eq_ignore_ascii_case(b"newmtl")) {
+            blocks
+                .last_mut()
+                .into_iter()
+                .for_each(|(_, last)| last.lines = &last.lines[..last.lines.len() - left]);
+            blocks.push((words.name(), Block { library, lines: rest }));
+        }
+    }
+    blocks
+}
+
+/// The statements whose meaning depends on others.
+#[derive(Default)]
+struct Pending {
+    illumination: Option<f64>,
+    dissolve: Option<f64>,
+    transparency: Option<f64>,
+}
+
+fn material(
+    name: &[u8],
+    Block { library: (path, text), mut lines }: Block,
+    reader: &mut Reader,
+) -> Material {
+    let (mut material, mut pending) = (Material::named(name), Pending::default());
+    while let Some(line) = take_line(&mut lines) {
+        if let Err(problem) = apply(line, path, &mut material, &mut pending, reader) {
+            let line = at_line(problem.clone(), text, line).place.unwrap_or_default();
+            let cause =
+                format!("{}:{line}: {}", crate::formats::files::file_name(path), problem.cause);
+            reader.notes.warn(Problem::new(cause, tr!("That line is left out.")));
+        }
+    }
+    settle(&mut material, pending, reader);
+    material
+}
+
+fn apply(
+    line: &[u8],
+    library: &Path,
+    material: &mut Material,
+    pending: &mut Pending,
+    reader: &mut Reader,
+) -> Result<()> {
+    let mut words = Words(line);
+    let Some(word) = words.next().filter(|word| word[0] != b'#') else { return Ok(()) };
+    let first = || number(words.clone().find(|word| *word != b"-halo").unwrap_or_default());
+    let mut map = |map, reading| set_map(words.clone(), map, reading, library, material, reader);
+    match &word.to_ascii_lowercase()[..] {
+        b"map_kd" => map(&DIFFUSE_MAP, Reading::AsItIs),
+        b"map_ks" => map(&SPECULAR_MAP, Reading::AsItIs),
+        b"map_ke" => map(&EMISSIVE_MAP, Reading::AsItIs),
+        b"map_pr" => map(&ROUGHNESS_MAP, Reading::AsItIs),
+        b"map_pm" => map(&METALLIC_MAP, Reading::AsItIs),
+        b"map_d" | b"map_opacity" => map(&OPACITY_MAP, Reading::Opacity),
+        b"norm" | b"map_kn" | b"map_normal" => map(&NORMAL_MAP, Reading::AsItIs),
+        b"bump" | b"map_bump" => map(&NORMAL_MAP, Reading::Bump),
+        b"ka" => material.set_color(&AMBIENT, reader.space.decode(color(words)?)),
+        b"kd" => material.set_color(&DIFFUSE, reader.space.decode(color(words)?)),
+        b"ks" => material.set_color(&SPECULAR, reader.space.decode(color(words)?)),
+        b"ke" => material.set_color(&EMISSIVE, reader.space.decode(color(words)?)),
+        b"ns" => material.set_number(&SHININESS, first()?),
+        b"pr" => material.set_number(&ROUGHNESS, first()?),
+        b"pm" => material.set_number(&METALLIC, first()?),
+        b"illum" => pending.illumination = Some(first()?),
+        b"d" => pending.dissolve = Some(first()?),
+        b"tr" => pending.transparency = Some(first()?),
+        // These only shape effects that are named where they are on. Ambient light takes the diffuse map.
+        b"ni" | b"tf" | b"kt" | b"sharpness" | b"pcr" | b"anisor" | b"map_ka" => {}
+        b"ps" | b"pc" | b"aniso" | b"km" if first()? == 0.0 => {}
+        _ => reader.notes.leave_out_word(word),
+    }
+    Ok(())
+}
+
+/// One number is a grey.
+fn color(words: Words) -> Result<DVec3> {
+    let numbers: Vec<_> =
+        words.take_while(|word| word[0] != b'#').take(3).map(number).collect::<Result<_>>()?;
+    match numbers[..] {
+        [grey] => Ok(DVec3::splat(grey)),
+        [red, green, blue] => Ok(DVec3::new(red, green, blue)),
+        _ => Err(super::damaged(tr!("This line has too few numbers, as if it were cut off."))),
+    }
+}
+
+fn set_map(
+    mut words: Words,
+    map: &'static Param,
+    reading: Reading,
+    library: &Path,
+    material: &mut Material,
+    reader: &mut Reader,
+) {
+    let mut sampling = Sampling::default();
+    while let (mut ahead, Some(option)) = (words.clone(), words.clone().next()) {
+        let most = match option {
+            b"-o" | b"-s" | b"-t" => 3,
+            b"-mm" => 2,
+            b"-bm" | b"-boost" | b"-texres" | b"-clamp" | b"-blendu" | b"-blendv" | b"-cc"
+            | b"-imfchan" | b"-type" | b"-colorspace" => 1,
+            _ => break,
+        };
+        ahead.next();
+        let first = ahead.next().unwrap_or_default();
+        let mut numbers = Vec::from_iter(number(first).ok());
+        while let Some(next) =
+            ahead.clone().number().ok().filter(|_| (1..most).contains(&numbers.len()))
+        {
+            numbers.push(next);
+            ahead.next();
+        }
+        let pair = |other: f64| {
+            Vec2::from([0, 1].map(|at| {
+                numbers.get(at).copied().filter(|own| own.abs() < 1e9).unwrap_or(other) as f32
+            }))
+        };
+        match option {
+            b"-s" => sampling.uv_scale = pair(1.0),
+            b"-o" => sampling.uv_offset = pair(0.0),
+            b"-clamp" if first.eq_ignore_ascii_case(b"on") => sampling.wrap = [Wrap::Clamp; 2],
+            b"-bm" if *map == NORMAL_MAP => {
+                material.set_number(&NORMAL_STRENGTH, pair(1.0).x.into())
+            }
+            b"-mm" if numbers != [0.0, 1.0] => reader.notes.leave_out_word(option),
+            b"-t" | b"-imfchan" => reader.notes.leave_out_word(option),
+            _ => {}
+        }
+        words = ahead;
+    }
+    // `bump` often stands beside `norm`, for programs that know only one of them.
+    if !words.name().is_empty() && (reading != Reading::Bump || !material.settings.has(map)) {
+        let image = reader.finder.image(library.parent().unwrap_or(library), words.name(), reading);
+        material.set_map(map, image, sampling);
+    }
+}
+
+/// Exporters write placeholders for what their own materials lack. Taken at their word, these
+/// would make a model black, white or invisible.
+fn settle(material: &mut Material, pending: Pending, reader: &mut Reader) {
+    let is = |material: &Material, key, grey| {
+        material.settings.has(key)
+            && material.settings.vector(key).abs_diff_eq(DVec3::splat(grey), 1e-6)
+    };
+    for (factor, map) in
+        [(&DIFFUSE, &DIFFUSE_MAP), (&SPECULAR, &SPECULAR_MAP), (&EMISSIVE, &EMISSIVE_MAP)]
+    {
+        if material.settings.has(map) && is(material, factor, 0.0) {
+            material.set_color(factor, DVec3::ONE);
+        }
+    }
+    if is(material, &AMBIENT, 0.0) || is(material, &AMBIENT, 1.0) {
+        material.settings.unset(&AMBIENT);
+    }
+    if material.settings.number(&SHININESS) < 1.0 || pending.illumination == Some(1.0) {
+        material.set_color(&SPECULAR, DVec3::ZERO);
+    }
+    if [&ROUGHNESS, &METALLIC, &ROUGHNESS_MAP, &METALLIC_MAP]
+        .iter()
+        .any(|key| material.settings.has(key))
+    {
+        material.set_word(&MODEL, "pbr");
+    } else if pending.illumination == Some(0.0) {
+        material.set_word(&MODEL, "unlit");
+    }
+    if pending.illumination.is_some_and(|model| [6.0, 7.0].contains(&model)) {
+        reader.notes.leave_out(tr!("refraction"));
+    }
+    // Programs disagree on which way `Tr` runs, and none means a face to be invisible by it.
+    match pending.dissolve.or(pending.transparency.filter(|own| *own < 1.0).map(|own| 1.0 - own)) {
+        Some(..=0.0) => reader.notes.warn(Problem::new(
+            tr!(
+                "The material `{name}` has `d 0`, which would make it invisible.",
+                name = quoted(material.name.as_bytes())
+            ),
+            tr!("It is shown opaque. Set its `opacity` to change that."),
+        )),
+        Some(opacity @ ..1.0) => material.set_number(&OPACITY, opacity),
+        _ => {}
+    }
+    // The colour map's alpha counts anyway, and must not count twice.
+    let file = |map| material.settings.image(map).and_then(|image| image.path());
+    if file(&OPACITY_MAP).is_some() && file(&OPACITY_MAP) == file(&DIFFUSE_MAP) {
+        material.settings.unset(&OPACITY_MAP);
+        material.set_word(&ALPHA, "blend");
+    }
+}

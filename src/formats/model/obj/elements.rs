@@ -1,0 +1,182 @@
+//! The `f`, `l` and `p` statements of an OBJ file.
+
+use super::statement::{Keyword, Statement};
+use super::survey::Chunk;
+use super::vertices::Vertices;
+use crate::formats::model::words::{at_line, not_a_number, quoted};
+use crate::formats::model::{damaged, out_of_range};
+use crate::mesh::{Topology, Triangulator};
+use crate::problem::Result;
+use crate::text::tr;
+
+/// For a corner without a UV or a normal.
+pub const NONE: u32 = u32::MAX;
+
+/// The indices of a position, a UV and a normal.
+type Corner = [u32; 3];
+
+#[derive(Default)]
+pub struct List {
+    pub positions: Vec<u32>,
+    /// The UV and the normal of each corner. Empty if no corner has either.
+    pub extras: Vec<[u32; 2]>,
+    /// For each element, among the survey's.
+    pub states: Vec<u32>,
+}
+
+#[derive(Default)]
+pub struct Elements {
+    /// For each topology.
+    pub lists: [List; 3],
+    /// Some had too few corners.
+    pub has_short: bool,
+    /// Some named a UV or a normal in a file without any.
+    pub has_dangling: bool,
+}
+
+impl List {
+    fn push(&mut self, corners: impl Iterator<Item = Corner>, state: u32) {
+        for [position, uv, normal] in corners {
+            if [uv, normal] != [NONE; 2] || !self.extras.is_empty() {
+                self.extras.resize(self.positions.len(), [NONE; 2]);
+                self.extras.push([uv, normal]);
+            }
+            self.positions.push(position);
+        }
+        self.states.push(state);
+    }
+
+    fn append(&mut self, next: Self) {
+        if !self.extras.is_empty() || !next.extras.is_empty() {
+            self.extras.resize(self.positions.len(), [NONE; 2]);
+            self.extras.extend(next.extras);
+            self.extras.resize(self.positions.len() + next.positions.len(), [NONE; 2]);
+        }
+        self.positions.extend(next.positions);
+        self.states.extend(next.states);
+    }
+}
+
+impl Elements {
+    /// The chunk is a part of `text`.
+    pub fn read(chunk: &Chunk, text: &[u8], vertices: &Vertices) -> Result<Self> {
+        let (mut elements, mut triangulator, mut corners) =
+            (Self::default(), Triangulator::default(), Vec::new());
+        let Chunk { text: mut rest, counts: mut before, mut state, .. } = *chunk;
+        while let Some(statement) = Statement::take(&mut rest).filter(|_| chunk.has_elements) {
+            match statement.keyword {
+                Keyword::Position => before[0] += 1,
+                Keyword::Uv => before[1] += 1,
+                Keyword::Normal => before[2] += 1,
+                Keyword::Element(topology) => {
+                    let mut read = || {
+                        corners.clear();
+                        for word in statement.arguments() {
+                            corners.push(elements.corner(word, before, vertices.counts())?);
+                        }
+                        let is_unfinished =
+                            statement.rest.0.as_ptr_range().end == text.as_ptr_range().end;
+                        if is_unfinished && looks_cut_off(&statement, topology, &corners) {
+                            return Err(damaged(tr!(
+                                "This line has too few numbers, as if it were cut off."
+                            )));
+                        }
+                        elements.add(topology, &corners, state, vertices, &mut triangulator)
+                    };
+                    read().map_err(|problem| at_line(problem, text, statement.word))?;
+                }
+                other => state += u32::from(other.changes_state()),
+            }
+        }
+        Ok(elements)
+    }
+
+    /// A negative index counts back from the last vertex `before` it.
+    fn corner(&mut self, word: &[u8], before: [usize; 3], totals: [usize; 3]) -> Result<Corner> {
+        let mut corner = [NONE; 3];
+        for (kind, digits) in word.splitn(3, |byte| *byte == b'/').enumerate() {
+            if kind > 0 && digits.is_empty() {
+                continue;
+            }
+            let written = whole_number(digits).ok_or_else(|| not_a_number(word))?;
+            let index = if written < 0 { before[kind] as i64 + written } else { written - 1 };
+            match usize::try_from(index).ok().filter(|index| *index < totals[kind]) {
+                Some(index) => corner[kind] = index as u32,
+                None if kind > 0 && written == 0 => {}
+                None if kind > 0 && totals[kind] == 0 => self.has_dangling = true,
+                None => {
+                    return Err(out_of_range(
+                        ["v", "vt", "vn"][kind],
+                        quoted(digits),
+                        totals[kind],
+                    ));
+                }
+            }
+        }
+        Ok(corner)
+    }
+
+    fn add(
+        &mut self,
+        topology: Topology,
+        corners: &[Corner],
+        state: u32,
+        vertices: &Vertices,
+        triangulator: &mut Triangulator,
+    ) -> Result<()> {
+        let list = &mut self.lists[topology as usize];
+        if corners.len() < topology.corners() {
+            self.has_short = true;
+        } else if topology == Topology::Triangles {
+            let places = corners.iter().map(|corner| vertices.positions[corner[0] as usize]);
+            for triangle in triangulator.cut(places)?.as_chunks::<3>().0 {
+                list.push(triangle.iter().map(|at| corners[*at as usize]), state);
+            }
+        } else {
+            corners
+                .windows(topology.corners())
+                .for_each(|own| list.push(own.iter().copied(), state));
+        }
+        Ok(())
+    }
+
+    pub fn joined(chunks: Vec<Self>) -> Self {
+        chunks.into_iter().fold(Self::default(), |mut all, chunk| {
+            all.lists.iter_mut().zip(chunk.lists).for_each(|(list, next)| list.append(next));
+            Self {
+                has_short: all.has_short | chunk.has_short,
+                has_dangling: all.has_dangling | chunk.has_dangling,
+                ..all
+            }
+        })
+    }
+
+    /// Vertices alone are a point cloud.
+    pub fn make_cloud(&mut self, vertices: &Vertices) {
+        let [count, _, normals] = vertices.counts();
+        for index in 0..count as u32 {
+            let corner = [index, NONE, if normals == count { index } else { NONE }];
+            self.lists[Topology::Points as usize].push([corner].into_iter(), 0);
+        }
+    }
+}
+
+/// The format has no end mark, so only a last line that lacks something gives it away.
+fn looks_cut_off(statement: &Statement, topology: Topology, corners: &[Corner]) -> bool {
+    let form = |corner: &Corner| corner.map(|index| index == NONE);
+    corners.len() < topology.corners()
+        || corners.first().map(form) != corners.last().map(form)
+        || statement.rest.0.ends_with(b"\\")
+}
+
+/// One that is too large stays too large.
+fn whole_number(word: &[u8]) -> Option<i64> {
+    let (sign, digits) = match word {
+        [b'-', digits @ ..] => (-1, digits),
+        [b'+', digits @ ..] | digits => (1, digits),
+    };
+    let number = digits.iter().try_fold(0, |sum: i64, digit| {
+        digit.is_ascii_digit().then(|| (10 * sum + i64::from(digit - b'0')).min(1 << 40))
+    });
+    Some(sign * number.filter(|_| !digits.is_empty())?)
+}

@@ -1,0 +1,100 @@
+//! Wavefront OBJ. One quick pass finds the statements that change the state and cuts the text into
+//! chunks, whose vertices and then faces are read in parallel.
+
+mod elements;
+mod statement;
+mod survey;
+mod vertices;
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::draft::Draft;
+use super::words::unmarked;
+use super::{PARSING, Reader, damaged, mtl};
+use crate::mesh::{Topology, Welder};
+use crate::problem::Result;
+use crate::text::tr;
+use elements::Elements;
+use survey::{Chunk, Survey};
+use vertices::Vertices;
+
+pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
+    let text = unmarked(bytes);
+    let survey = Survey::of(&text, reader)?;
+    let (task, space, done) = (reader.task, reader.space, AtomicUsize::new(0));
+    let advance = |chunk: &Chunk| {
+        task.reach(PARSING, done.fetch_add(chunk.text.len(), Relaxed), 2 * text.len())
+    };
+
+    let read = |chunk| advance(chunk).and_then(|()| Vertices::read(chunk, &text));
+    let vertices = Vertices::joined(in_order(survey.chunks.par_iter().map(read))?, space);
+    let read = |chunk| advance(chunk).and_then(|()| Elements::read(chunk, &text, &vertices));
+    let mut elements = Elements::joined(in_order(survey.chunks.par_iter().map(read))?);
+
+    if elements.has_short {
+        reader.notes.leave_out(tr!("faces and lines with too few corners"));
+    }
+    if elements.has_dangling {
+        reader
+            .notes
+            .warn(damaged(tr!("Some faces name UVs or normals that the file does not have.")));
+    }
+    if elements.lists.iter().all(|list| list.positions.is_empty()) {
+        elements.make_cloud(&vertices);
+    }
+    mtl::add_materials(&survey.libraries, &survey.labels, !vertices.colors.is_empty(), reader)?;
+    let mut lists: Vec<_> = Topology::ALL
+        .into_iter()
+        .zip(elements.lists)
+        .filter(|(_, list)| !list.positions.is_empty())
+        .collect();
+    let last = lists.pop();
+    lists
+        .into_iter()
+        .for_each(|(topology, list)| reader.add(draft(topology, list, vertices.clone(), &survey)));
+    if let Some((topology, list)) = last {
+        reader.add(draft(topology, list, vertices, &survey));
+    }
+    Ok(())
+}
+
+/// The first error in the file is the one to report, whichever thread was quickest.
+fn in_order<T: Send>(results: impl IndexedParallelIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    results.collect::<Vec<_>>().into_iter().collect()
+}
+
+fn draft(topology: Topology, list: elements::List, vertices: Vertices, survey: &Survey) -> Draft {
+    let states = list.states.iter().map(|state| survey.states[*state as usize]);
+    let mut draft = Draft { topology, indices: list.positions, ..Draft::default() };
+    if survey.labels.len() > 1 {
+        draft.labels = states.clone().map(|state| state.label).collect();
+    }
+    if survey.has_smoothing {
+        draft.groups = states.map(|state| state.smoothing).collect();
+    }
+    let Vertices { positions, colors, uvs, normals } = vertices;
+    if list.extras.is_empty() {
+        (draft.positions, draft.vertices.colors) = (positions, colors);
+        return draft;
+    }
+    let [has_uvs, has_normals] =
+        [0, 1].map(|kind| list.extras.iter().any(|own| own[kind] != elements::NONE));
+    let mut welder = Welder::with_room(positions.len());
+    for (index, [uv, normal]) in draft.indices.iter_mut().zip(list.extras) {
+        let position = *index as usize;
+        *index = welder.number([*index, uv, normal], || {
+            draft.positions.push(positions[position]);
+            draft.vertices.colors.extend(colors.get(position));
+            draft
+                .vertices
+                .uvs
+                .extend(has_uvs.then(|| uvs.get(uv as usize).copied().unwrap_or_default()));
+            draft.vertices.normals.extend(
+                has_normals.then(|| normals.get(normal as usize).copied().unwrap_or_default()),
+            );
+        });
+    }
+    draft
+}

@@ -1,0 +1,82 @@
+//! The `v`, `vt` and `vn` statements of an OBJ file.
+
+use glam::{DVec2, DVec3, Vec2, Vec3};
+
+use super::statement::{Keyword, Statement};
+use super::survey::Chunk;
+use crate::color::ColorSpace;
+use crate::formats::model::damaged;
+use crate::formats::model::material::from_shown;
+use crate::formats::model::words::{at_line, number};
+use crate::problem::Result;
+use crate::text::tr;
+
+/// The colour of a vertex without one, beside those that have one.
+const NO_COLOR: Vec3 = Vec3::NAN;
+
+#[derive(Clone, Default)]
+pub struct Vertices {
+    pub positions: Vec<DVec3>,
+    /// Empty, or one for each position.
+    pub colors: Vec<Vec3>,
+    pub uvs: Vec<Vec2>,
+    pub normals: Vec<Vec3>,
+}
+
+impl Vertices {
+    /// The chunk is a part of `text`.
+    pub fn read(chunk: &Chunk, text: &[u8]) -> Result<Self> {
+        let (mut vertices, mut rest) = (Self::default(), chunk.text);
+        while let Some(statement) = Statement::take(&mut rest).filter(|_| chunk.has_vertices) {
+            if matches!(statement.keyword, Keyword::Position | Keyword::Uv | Keyword::Normal) {
+                vertices
+                    .add(&statement)
+                    .map_err(|problem| at_line(problem, text, statement.word))?;
+            }
+        }
+        Ok(vertices)
+    }
+
+    fn add(&mut self, statement: &Statement) -> Result<()> {
+        let (mut numbers, mut count) = ([0.0; 6], 0);
+        for (slot, word) in numbers.iter_mut().zip(statement.arguments()) {
+            (*slot, count) = (number(word)?, count + 1);
+        }
+        match (statement.keyword, count) {
+            (Keyword::Uv, 1..) => self.uvs.push(DVec2::from_slice(&numbers).as_vec2()),
+            (Keyword::Normal, 3..) => self.normals.push(DVec3::from_slice(&numbers).as_vec3()),
+            // A fourth number is a weight for curves.
+            (Keyword::Position, 3 | 4) => self.positions.push(DVec3::from_slice(&numbers)),
+            (Keyword::Position, 6) => {
+                self.colors.resize(self.positions.len(), NO_COLOR);
+                self.colors.push(DVec3::from_slice(&numbers[3..]).as_vec3());
+                self.positions.push(DVec3::from_slice(&numbers));
+            }
+            _ => return Err(damaged(tr!("This line has too few numbers, as if it were cut off."))),
+        }
+        Ok(())
+    }
+
+    pub fn joined(chunks: Vec<Self>, space: ColorSpace) -> Self {
+        let mut all = Self::default();
+        all.positions.reserve_exact(chunks.iter().map(|chunk| chunk.positions.len()).sum());
+        let has_colors = chunks.iter().any(|chunk| !chunk.colors.is_empty());
+        for chunk in chunks {
+            all.positions.extend(chunk.positions);
+            all.uvs.extend(chunk.uvs);
+            all.normals.extend(chunk.normals);
+            all.colors.extend(chunk.colors);
+            all.colors.resize(if has_colors { all.positions.len() } else { 0 }, NO_COLOR);
+        }
+        let white =
+            if all.colors.iter().any(|color| color.max_element() >= 2.0) { 255.0 } else { 1.0 };
+        all.colors
+            .iter_mut()
+            .for_each(|color| *color = from_shown(space, color.as_dvec3() / white));
+        all
+    }
+
+    pub fn counts(&self) -> [usize; 3] {
+        [self.positions.len(), self.uvs.len(), self.normals.len()]
+    }
+}

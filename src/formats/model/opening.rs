@@ -1,0 +1,83 @@
+//! The scene for a model that is opened on its own.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use glam::DAffine3;
+
+use super::Model;
+use crate::formats::builtin::{STUDIO, STUDIO_BESIDE_LIGHTS};
+use crate::formats::scene::lines;
+use crate::mesh::Bounds;
+use crate::param::{ImageSource, Settings, Value};
+use crate::problem::{Problem, Result};
+use crate::scene::material::{self, METALLIC};
+use crate::scene::{Camera, NAME, Object, camera, light, render};
+use crate::text::{number, significant, tr};
+
+/// Lights stronger than this are in lux and candela, and meant for a camera that adapts.
+const BLINDING: f64 = 20.0;
+
+/// What there is to say about the scene is added to the model's warnings.
+pub fn scene_text(path: &Path, model: &mut Model) -> Result<String> {
+    let sphere = model.hull.sphere();
+    let mut object = Object::of_file(path);
+    object.settings.set(&NAME, Value::Text(object.name().into()));
+    let mut tables = Vec::new();
+    let first_camera = model.cameras.first().and_then(|own| own.table(DAffine3::IDENTITY, sphere));
+    tables.extend(
+        first_camera
+            .filter(|table| sees(&Camera::new(table), sphere))
+            .map(|table| ("[camera]", camera::PARAMS, table)),
+    );
+    tables.push(("[render]", render::PARAMS, render_table(model)));
+    let object_params = Object::params();
+    tables.push(("[[object]]", &object_params, object.settings));
+
+    let strength: f64 = model.lights.iter().map(|own| own.strength_at(sphere)).sum();
+    let gain = if strength > BLINDING { significant(2.0 / strength, 2) } else { 1.0 };
+    if gain != 1.0 {
+        let cause = tr!(
+            "The model's lights would burn the picture out, and are dimmed to {gain} of their strength.",
+            gain = number(gain)
+        );
+        model
+            .warnings
+            .push(Problem::new(cause, tr!("Their `intensity` can be changed.")).at(path.display()));
+    }
+    tables.extend(model.lights.iter().map(|own| ("[[light]]", light::PARAMS, own.table(gain))));
+    let mut given = tables.iter().filter(|(.., table)| !table.is_empty());
+    given.try_fold("version = 1\n".to_owned(), |text, (heading, params, table)| {
+        Ok(format!("{text}\n{heading}\n{}\n", lines(params, table)?))
+    })
+}
+
+fn render_table(model: &Model) -> Settings {
+    let mut table = Settings::default();
+    let is_metal = |own: Settings| {
+        material::Model::of(&own) == material::Model::Pbr && own.number(&METALLIC) > 0.0
+    };
+    let lit = model.pieces.iter().filter(|piece| !model.meshes[piece.mesh].normals.is_empty());
+    let lit: BTreeSet<_> = lit.flat_map(|piece| &piece.materials).collect();
+    if lit
+        .into_iter()
+        .any(|index| is_metal(material::completed(model.materials[*index].settings.clone())))
+    {
+        table.set(&render::ENVIRONMENT, Value::Image(Some(ImageSource::Builtin(STUDIO))));
+        table.set(&render::ENVIRONMENT_STRENGTH, Value::Number(STUDIO_BESIDE_LIGHTS));
+    }
+    // Their authors saw both sides. A closed solid looks the same without, and is drawn sooner.
+    if model.has_no_sides && !model.meshes.iter().all(|mesh| mesh.hides_back_faces()) {
+        table.set(&render::CULL, Value::Switch(false));
+    }
+    table
+}
+
+/// Whether a good part of the sphere is in a square picture, and more than a speck.
+fn sees(camera: &Camera, sphere: Bounds) -> bool {
+    let way = sphere.centre - camera.position;
+    let (depth, aside) = (way.dot(camera.front()), way.reject_from(camera.front()).length());
+    let half = camera.half_height_at(depth);
+    way.length() < sphere.radius
+        || depth > 0.0 && aside < half + sphere.radius / 2.0 && sphere.radius > half / 100.0
+}

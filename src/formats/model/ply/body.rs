@@ -1,0 +1,107 @@
+//! The numbers of a PLY file, row by row.
+
+use super::header::{Element, Encoding, Type};
+use crate::formats::model::words::{Words, number};
+use crate::formats::model::{PARSING, cut_off, damaged};
+use crate::problem::Result;
+use crate::progress::Task;
+use crate::text::{self, tr};
+
+pub struct Body<'a> {
+    pub rest: &'a [u8],
+    pub has_surplus: bool,
+    length: usize,
+    encoding: Encoding,
+}
+
+/// The values of each property in one row: one, or a list.
+#[derive(Default)]
+pub struct Row {
+    values: Vec<f64>,
+    ends: Vec<usize>,
+}
+
+impl Row {
+    pub fn list(&self, property: usize) -> &[f64] {
+        &self.values[property.checked_sub(1).map_or(0, |last| self.ends[last])..self.ends[property]]
+    }
+
+    pub fn number(&self, property: usize) -> f64 {
+        self.values[self.ends[property] - 1]
+    }
+}
+
+impl<'a> Body<'a> {
+    pub fn new(bytes: &'a [u8], encoding: Encoding) -> Self {
+        Self { rest: bytes, has_surplus: false, length: bytes.len(), encoding }
+    }
+
+    pub fn each_row(
+        &mut self,
+        element: &Element,
+        task: &Task,
+        mut take: impl FnMut(&Row) -> Result<()>,
+    ) -> Result<()> {
+        let mut row = Row::default();
+        for index in 0..if element.properties.is_empty() { 0 } else { element.count } {
+            if index % (1 << 16) == 0 {
+                task.reach(PARSING, self.length - self.rest.len(), self.length)?;
+            }
+            row.values.clear();
+            row.ends.clear();
+            for property in &element.properties {
+                let count = property.list.map_or(Ok(1), |kind| self.list_length(kind))?;
+                for _ in 0..count {
+                    row.values.push(self.number(property.kind)?);
+                }
+                row.ends.push(row.values.len());
+            }
+            self.end_row();
+            take(&row)?;
+        }
+        Ok(())
+    }
+
+    /// A row of text is a line. MeshLab writes some with more values than its header names.
+    fn end_row(&mut self) {
+        if self.encoding == Encoding::Text {
+            let surplus;
+            (surplus, self.rest) = self
+                .rest
+                .split_at(memchr::memchr2(b'\n', b'\r', self.rest).unwrap_or(self.rest.len()));
+            self.has_surplus |= Words(surplus).next().is_some();
+        }
+    }
+
+    fn list_length(&mut self, kind: Type) -> Result<usize> {
+        match self.number(kind)? {
+            length if length > self.rest.len() as f64 => Err(cut_off()),
+            length if length >= 0.0 && length.fract() == 0.0 => Ok(length as usize),
+            length => {
+                Err(damaged(tr!("A list cannot have {found} items.", found = text::number(length))))
+            }
+        }
+    }
+
+    #[inline]
+    fn number(&mut self, kind: Type) -> Result<f64> {
+        if self.encoding == Encoding::Text {
+            let mut words = Words(self.rest);
+            let word = words.next().ok_or_else(cut_off)?;
+            self.rest = words.0;
+            return number(word);
+        }
+        let bytes = self.rest.split_off(..kind.size()).ok_or_else(cut_off)?;
+        let join = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);
+        let bits = match self.encoding {
+            Encoding::BigEndian => bytes.iter().fold(0, join),
+            _ => bytes.iter().rfold(0, join),
+        };
+        Ok(match kind {
+            Type::Float(4) => f32::from_bits(bits as u32).into(),
+            Type::Float(_) => f64::from_bits(bits),
+            Type::Unsigned(_) => bits as f64,
+            Type::Signed(size) => ((bits << (64 - 8 * size)) as i64 >> (64 - 8 * size)) as f64,
+        })
+    }
+}

@@ -1,0 +1,284 @@
+//! From the elements of a PLY file, which come in any order, to meshes.
+
+use glam::{DVec2, DVec3, DVec4, Vec2, Vec3, Vec4};
+
+use super::body::{Body, Row};
+use super::columns::Columns;
+use super::header::Element;
+use crate::formats::model::draft::Draft;
+use crate::formats::model::material::from_shown;
+use crate::formats::model::{Material, Reader, check_triangle_count, damaged, out_of_range};
+use crate::mesh::{Topology, Triangulator, Welder};
+use crate::param::Reading;
+use crate::problem::Result;
+use crate::scene::material::{ALPHA, DIFFUSE, DIFFUSE_MAP, MODEL, Sampling};
+use crate::text::{number, tr};
+
+#[derive(Default)]
+pub struct Content {
+    positions: Vec<DVec3>,
+    normals: Vec<Vec3>,
+    uvs: Vec<Vec2>,
+    colors: Vec<Vec4>,
+    /// The vertices of all faces, and the count of each face's.
+    corners: Vec<u32>,
+    sizes: Vec<u32>,
+    /// These three are empty, or complete.
+    corner_uvs: Vec<Vec2>,
+    face_colors: Vec<Vec4>,
+    face_textures: Vec<u32>,
+    lines: Vec<u32>,
+}
+
+fn index(own: f64) -> Result<u32> {
+    match f64::from(own as u32) == own {
+        true => Ok(own as u32),
+        false => Err(damaged(tr!("{found} cannot be the index of a vertex.", found = number(own)))),
+    }
+}
+
+fn values<const N: usize>(row: &Row, columns: [usize; N]) -> [f64; N] {
+    columns.map(|at| row.number(at))
+}
+
+impl Content {
+    pub fn read(&mut self, element: &Element, body: &mut Body, reader: &mut Reader) -> Result<()> {
+        let (mut columns, task) = (Columns::new(element), reader.task);
+        let lacks = |names: &str| damaged(tr!("The header names no {names}.", names = names));
+        match &element.name[..] {
+            _ if element.count == 0 => {}
+            b"vertex" if self.positions.is_empty() => {
+                let position = columns
+                    .numbers([&["x"], &["y"], &["z"]])
+                    .ok_or_else(|| lacks("`x`, `y`, `z`"))?;
+                let normal = columns.numbers([
+                    &["nx", "normal_x"],
+                    &["ny", "normal_y"],
+                    &["nz", "normal_z"],
+                ]);
+                let uv = columns.numbers([
+                    &["s", "u", "texture_u", "texture_s"],
+                    &["t", "v", "texture_v", "texture_t"],
+                ]);
+                let color = columns.color();
+                self.positions.reserve_exact(element.count);
+                body.each_row(element, task, |row| {
+                    self.positions.push(values(row, position).into());
+                    self.normals.extend(normal.map(|own| DVec3::from(values(row, own)).as_vec3()));
+                    self.uvs.extend(uv.map(|own| DVec2::from(values(row, own)).as_vec2()));
+                    self.colors.extend(color.map(|own| own.of(row).as_vec4()));
+                    Ok(())
+                })?;
+            }
+            b"face" | b"tristrips" if self.sizes.is_empty() => {
+                let corners = columns
+                    .list(&["vertex_indices", "vertex_index"])
+                    .ok_or_else(|| lacks("`vertex_indices`"))?;
+                if element.name == b"face" {
+                    let (uvs, color, texture) = (
+                        columns.list(&["texcoord"]),
+                        columns.color(),
+                        columns.numbers([&["texnumber"]]),
+                    );
+                    body.each_row(element, task, |row| {
+                        self.face_colors.extend(color.map(|own| own.of(row).as_vec4()));
+                        self.face_textures.extend(texture.map(|[at]| row.number(at) as u32));
+                        self.add_face(row.list(corners), uvs.map(|at| row.list(at)))
+                    })?;
+                } else {
+                    body.each_row(element, task, |row| self.add_strips(row.list(corners)))?;
+                }
+            }
+            b"edge" if element.find(&["vertex1"], false).is_some() => {
+                let ends = columns
+                    .numbers([&["vertex1"], &["vertex2"]])
+                    .ok_or_else(|| lacks("`vertex2`"))?;
+                body.each_row(element, task, |row| {
+                    values(row, ends)
+                        .into_iter()
+                        .try_for_each(|end| index(end).map(|end| self.lines.push(end)))
+                })?;
+            }
+            name => {
+                reader.notes.leave_out_word(name);
+                return body.each_row(element, task, |_| Ok(()));
+            }
+        }
+        columns.note_the_rest(&mut reader.notes);
+        Ok(())
+    }
+
+    fn add_face(&mut self, corners: &[f64], uvs: Option<&[f64]>) -> Result<()> {
+        for corner in corners {
+            self.corners.push(index(*corner)?);
+        }
+        self.sizes.push(corners.len() as u32);
+        if let Some(uvs) = uvs {
+            self.corner_uvs
+                .extend(uvs.as_chunks::<2>().0.iter().map(|uv| DVec2::from(*uv).as_vec2()));
+            self.corner_uvs.resize(self.corners.len(), Vec2::ZERO);
+        }
+        Ok(())
+    }
+
+    /// −1 starts a new one.
+    fn add_strips(&mut self, list: &[f64]) -> Result<()> {
+        for strip in list.split(|own| *own == -1.0) {
+            for (at, own) in strip.windows(3).enumerate() {
+                self.add_face(&[own[at % 2], own[1 - at % 2], own[2]], None)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, textures: &[&[u8]], reader: &mut Reader) -> Result<()> {
+        let count = self.positions.len();
+        if let Some(wrong) =
+            self.corners.iter().chain(&self.lines).find(|index| **index as usize >= count)
+        {
+            return Err(out_of_range("vertex", wrong, count));
+        }
+        check_triangle_count(
+            self.sizes.iter().map(|size| u64::from(size.saturating_sub(2))).sum(),
+        )?;
+        if self.sizes.iter().any(|size| *size < 3) {
+            reader.notes.leave_out(tr!("faces and lines with too few corners"));
+        }
+        let has_uvs = !self.uvs.is_empty() || !self.corner_uvs.is_empty();
+        self.add_materials(if has_uvs { textures } else { &[] }, reader);
+        let mut pool = Draft { positions: std::mem::take(&mut self.positions), ..Draft::default() };
+        (pool.vertices.normals, pool.vertices.uvs) =
+            (std::mem::take(&mut self.normals), std::mem::take(&mut self.uvs));
+        (pool.vertices.colors, pool.vertices.alphas) =
+            self.colors.iter().map(|own| split(*own, reader)).unzip();
+        if !self.lines.is_empty() {
+            reader.add(Draft {
+                topology: Topology::Lines,
+                indices: std::mem::take(&mut self.lines),
+                ..pool.clone()
+            });
+        } else if self.sizes.is_empty() {
+            reader.add(Draft {
+                topology: Topology::Points,
+                indices: (0..count as u32).collect(),
+                ..pool
+            });
+            return Ok(());
+        }
+        self.triangles(pool, reader).map(|draft| reader.add(draft))
+    }
+
+    /// One for each texture. It also settles which colours count.
+    fn add_materials(&mut self, textures: &[&[u8]], reader: &mut Reader) {
+        let varies = |colors: &[Vec4]| colors.iter().any(|own| *own != colors[0]);
+        let mut materials: Vec<_> = textures
+            .iter()
+            .map(|name| {
+                let mut material = Material::named(name);
+                let image = reader.finder.image(&reader.finder.folder(), name, Reading::AsItIs);
+                material.set_map(&DIFFUSE_MAP, image, Sampling::default());
+                material
+            })
+            .collect();
+        // A scan has the same colours in its texture and its vertices, and MeshLab fills the kind that it does not use.
+        let is_textured = materials.iter().any(|own| {
+            own.settings.image(&DIFFUSE_MAP).is_some_and(|image| image.path().is_some())
+        });
+        let prefers_faces = !self.face_colors.is_empty()
+            && !varies(&self.colors)
+            && (varies(&self.face_colors) || self.colors.is_empty());
+        for (colors, is_used) in
+            [(&mut self.colors, !prefers_faces), (&mut self.face_colors, prefers_faces)]
+        {
+            if is_textured || !is_used {
+                if varies(colors) {
+                    reader.notes.leave_out(tr!("a second set of colours"));
+                }
+                colors.clear();
+            }
+            let white = if colors.iter().any(|own| own.truncate().max_element() >= 2.0) {
+                255.0
+            } else {
+                1.0
+            };
+            let is_unset = colors.iter().all(|own| own.w == 0.0);
+            for color in colors {
+                *color = (color.truncate() / white).extend(if is_unset {
+                    1.0
+                } else {
+                    color.w / if color.w > 1.0 { white } else { 1.0 }
+                });
+            }
+        }
+        materials.extend(materials.is_empty().then(|| Material::plain(b"")));
+        let last = materials.len() as u32 - 1;
+        self.face_textures.iter_mut().for_each(|texture| *texture = last.min(*texture));
+        let colors = if prefers_faces { &self.face_colors } else { &self.colors };
+        for material in materials.iter_mut().filter(|_| !colors.is_empty()) {
+            material.set_color(&DIFFUSE, DVec3::ONE);
+            if colors.iter().any(|own| own.w < 0.99) {
+                material.set_word(&ALPHA, "blend");
+            }
+            // The colours of a scanned cloud hold their light already.
+            if self.sizes.is_empty() {
+                material.set_word(&MODEL, "unlit");
+            }
+        }
+        reader.model.materials = materials;
+    }
+
+    fn triangles(&self, mut draft: Draft, reader: &Reader) -> Result<Draft> {
+        let (mut triangulator, mut start) = (Triangulator::default(), 0);
+        let has_own_corners = !self.corner_uvs.is_empty() || !self.face_colors.is_empty();
+        let (mut welder, mut sources, mut uvs, mut colors) =
+            (Welder::with_room(0), Vec::new(), Vec::new(), Vec::new());
+        draft.indices.reserve(self.corners.len());
+        for (face, size) in self.sizes.iter().map(|size| *size as usize).enumerate() {
+            start += size;
+            let (first, color) = (start - size, self.face_colors.get(face));
+            if size < 3 {
+                continue;
+            }
+            reader.task.check()?;
+            let places =
+                self.corners[first..start].iter().map(|index| draft.positions[*index as usize]);
+            for at in triangulator.cut(places)?.iter().map(|at| first + *at as usize) {
+                let (vertex, uv) = (self.corners[at], self.corner_uvs.get(at));
+                let key = || {
+                    (
+                        vertex,
+                        uv.map(|own| own.to_array().map(f32::to_bits)),
+                        color.map(|own| own.to_array().map(f32::to_bits)),
+                    )
+                };
+                draft.indices.push(match has_own_corners {
+                    false => vertex,
+                    true => welder.number(key(), || {
+                        sources.push(vertex);
+                        uvs.extend(uv);
+                        colors.extend(color.map(|own| split(*own, reader)));
+                    }),
+                });
+            }
+            if let Some(texture) = self.face_textures.get(face) {
+                draft.labels.resize(draft.len(), *texture);
+            }
+        }
+        if has_own_corners {
+            draft.positions =
+                sources.iter().map(|index| draft.positions[*index as usize]).collect();
+            draft.vertices.select_vertices(&sources);
+        }
+        if !uvs.is_empty() {
+            draft.vertices.uvs = uvs;
+        }
+        if !colors.is_empty() {
+            (draft.vertices.colors, draft.vertices.alphas) = colors.into_iter().unzip();
+        }
+        Ok(draft)
+    }
+}
+
+fn split(color: Vec4, reader: &Reader) -> (Vec3, f32) {
+    (from_shown(reader.space, DVec4::from(color).truncate()), color.w)
+}

@@ -1,0 +1,161 @@
+//! What the readers of all formats share: the model so far, and the last steps to finish it.
+
+use std::collections::{HashMap, HashSet};
+
+use glam::DAffine3;
+use rayon::prelude::*;
+
+use super::draft::{Draft, Finished};
+use super::finder::Finder;
+use super::notes::Notes;
+use super::{FINISHING, Material, Model, Piece, Request, check_triangle_count};
+use crate::color::ColorSpace;
+use crate::mesh::{Hull, Mesh};
+use crate::param::Value;
+use crate::problem::{Problem, Result};
+use crate::progress::Task;
+use crate::text::{grouped, tr};
+
+/// With more vertices over all instances, the model is measured by the boxes of its meshes.
+const MAX_MEASURED: usize = 20_000_000;
+
+pub struct Reader<'a> {
+    request: &'a Request,
+    pub space: ColorSpace,
+    pub task: &'a Task<'a>,
+    pub finder: Finder,
+    pub notes: Notes,
+    pub drafts: Vec<Draft>,
+    /// Until the end, a piece names a draft, and has a material for each of the draft's labels.
+    /// With no materials, the labels themselves are those.
+    pub model: Model,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(request: &'a Request, task: &'a Task) -> Self {
+        let model = Model { files: vec![request.path.to_path_buf()], ..Model::default() };
+        let (finder, notes, drafts) = (Finder::new(&request.path), Notes::default(), Vec::new());
+        Self { request, space: request.space, task, finder, notes, drafts, model }
+    }
+
+    /// For a format without nodes. The labels are indices of materials.
+    pub fn add(&mut self, draft: Draft) {
+        self.model.pieces.push(Piece {
+            mesh: self.drafts.len(),
+            materials: Vec::new(),
+            places: vec![DAffine3::IDENTITY],
+        });
+        self.model.has_no_sides = true;
+        self.drafts.push(draft);
+    }
+
+    pub fn finish(self) -> Result<Model> {
+        let Self { request, task, mut notes, mut drafts, mut model, .. } = self;
+        let elements = |piece: &Piece| drafts[piece.mesh].len() as u64 * piece.places.len() as u64;
+        check_triangle_count(model.pieces.iter().map(elements).sum())?;
+        for piece in &model.pieces {
+            let materials: Vec<_> = match piece.materials.is_empty() {
+                true => model.materials.iter().collect(),
+                false => piece.materials.iter().map(|index| &model.materials[*index]).collect(),
+            };
+            let normal_map = materials.into_iter().find_map(Material::normal_map_sampling);
+            let draft = &mut drafts[piece.mesh];
+            draft.normal_map = draft.normal_map.or(normal_map);
+        }
+        let crease =
+            if let Some(Value::Number(degrees)) = request.crease { Some(degrees) } else { None };
+        let count = drafts.len();
+        let finish = |(index, draft): (usize, Draft)| match count {
+            1 => draft.finish(crease, |done, total| task.reach(FINISHING, done, total)),
+            _ => draft.finish(crease, |_, _| task.reach(FINISHING, index / 2, count)),
+        };
+        let finished: Vec<_> =
+            drafts.into_par_iter().enumerate().map(finish).collect::<Result<_>>()?;
+
+        let mut unusable = finished.iter().map(|own| own.unusable).sum::<usize>();
+        model.has_made_normals = finished.iter().any(|own| own.has_made_normals);
+        model.pieces.iter_mut().for_each(|piece| unusable += settle(piece, &finished[piece.mesh]));
+        model.pieces.retain(|piece| !piece.places.is_empty() && !piece.materials.is_empty());
+        model.meshes = finished.into_iter().map(|own| own.mesh).collect();
+        let lost = tr!(
+            "{count} faces, lines or points have a position that is NaN, infinite or beyond 1e18, and are left out.",
+            count = grouped(unusable as u64)
+        );
+        if model.pieces.is_empty() {
+            let cause = if unusable > 0 {
+                lost
+            } else {
+                tr!("The file holds no triangles, lines or points.")
+            };
+            return Err(Problem::new(
+                cause,
+                tr!("Check that it is a model, and that its meshes were exported."),
+            ));
+        }
+        if unusable > 0 {
+            notes.warn(super::damaged(lost));
+        }
+        keep_used_materials(&mut model);
+        model.hull = hull(&model);
+        model.warnings = notes.into_warnings(&request.path);
+        task.reach(FINISHING, 1, 1).map(|()| model)
+    }
+}
+
+/// Returns how many elements were lost with their places.
+fn settle(piece: &mut Piece, finished: &Finished) -> usize {
+    let material =
+        |label: &u32| piece.materials.get(*label as usize).copied().unwrap_or(*label as usize);
+    piece.materials = finished.labels.iter().map(material).collect();
+    let count = piece.places.len();
+    piece.places.iter_mut().for_each(|place| *place *= DAffine3::from_translation(finished.origin));
+    piece.places.retain(|place| {
+        let own = finished.hull.transformed(*place);
+        place.is_finite() && Draft::is_usable(own.centre.abs() + own.half_extent)
+    });
+    (count - piece.places.len()) * finished.mesh.parts.last().map_or(0, |part| part.end)
+}
+
+fn keep_used_materials(model: &mut Model) {
+    let used: HashSet<_> =
+        model.pieces.iter().flat_map(|piece| &piece.materials).copied().collect();
+    let (mut new_index, mut taken) = (HashMap::new(), HashSet::new());
+    for (index, mut material) in std::mem::take(&mut model.materials)
+        .into_iter()
+        .enumerate()
+        .filter(|(index, _)| used.contains(index))
+    {
+        if material.name.trim().is_empty() {
+            material.name =
+                if used.len() == 1 { "default".into() } else { format!("material {index}") };
+        }
+        while !taken.insert(material.name.to_ascii_lowercase()) {
+            material.name += &format!(" {index}");
+        }
+        new_index.insert(index, model.materials.len());
+        model.materials.push(material);
+    }
+    model
+        .pieces
+        .iter_mut()
+        .flat_map(|piece| &mut piece.materials)
+        .for_each(|index| *index = new_index[index]);
+}
+
+/// From the vertices themselves, so that a model is framed alike in every format.
+fn hull(model: &Model) -> Hull {
+    let meshes = model.pieces.iter().map(|piece| (&model.meshes[piece.mesh], &piece.places));
+    if meshes.clone().map(|(mesh, places)| mesh.positions.len() * places.len()).sum::<usize>()
+        <= MAX_MEASURED
+    {
+        return Hull::round(
+            meshes.flat_map(|(mesh, places)| places.iter().flat_map(|place| mesh.places(*place))),
+        );
+    }
+    let hulls: Vec<_> = model.meshes.iter().map(Mesh::hull).collect();
+    Hull::round(model.pieces.iter().flat_map(|piece| {
+        piece.places.iter().flat_map(|place| {
+            hulls[piece.mesh].corners().map(|corner| place.transform_point3(corner))
+        })
+    }))
+}

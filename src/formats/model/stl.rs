@@ -1,0 +1,236 @@
+//! STL, as text or binary. A facet's winding counts, and not its normal, which is often zero or wrong.
+
+use std::collections::HashMap;
+
+use glam::{DVec3, Vec3};
+
+use super::draft::Draft;
+use super::material::from_shown;
+use super::words::{Words, at_line, take_line, unexpected, unmarked};
+use super::{Material, PARSING, Reader, cut_off, damaged};
+use crate::mesh::{Triangulator, Welder};
+use crate::problem::Result;
+use crate::scene::material::DIFFUSE;
+use crate::text::{grouped, tr};
+
+const HEADER: usize = 84;
+const FACET: usize = 50;
+const BATCH: usize = 1 << 16;
+
+fn announced(bytes: &[u8]) -> Option<usize> {
+    Some(u32::from_le_bytes(*bytes.get(HEADER - 4..)?.first_chunk()?) as usize)
+}
+
+/// Its first word does not tell: many binary files start with `solid` too.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    announced(bytes).is_some_and(|count| HEADER + FACET * count == bytes.len())
+}
+
+pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
+    if is_binary(bytes) {
+        return read_binary(bytes, reader);
+    }
+    let text = unmarked(bytes);
+    let start = text[..text.len().min(1024)].to_ascii_lowercase();
+    // Text may have zeros too, after a name from a C array or at its end.
+    let is_text =
+        !Words(&start).name().contains(&0) || memchr::memmem::find(&start, b"vertex").is_some();
+    match is_text
+        && Words(&start)
+            .next()
+            .is_some_and(|first| first.starts_with(b"solid") || first == b"facet")
+    {
+        true => read_text(&text, reader),
+        false => read_binary(bytes, reader),
+    }
+}
+
+fn read_binary(bytes: &[u8], reader: &mut Reader) -> Result<()> {
+    let count = announced(bytes).ok_or_else(cut_off)?;
+    let (facets, tail) = bytes[HEADER..].as_chunks::<FACET>();
+    // Some programs pad the file, or end it with a text. Whole facets beyond the count are neither.
+    let has_surplus =
+        facets.get(count..).is_some_and(|rest| rest.as_flattened().iter().any(|byte| *byte > b' '));
+    if has_surplus && !tail.is_empty() {
+        reader.notes.leave_out(tr!("values that the header does not name"));
+    } else if has_surplus || facets.len() < count {
+        return Err(damaged(tr!(
+            "The header counts {count} triangles, and the file holds {found}. It is cut off, or the count is wrong.",
+            count = grouped(count as u64),
+            found = grouped(facets.len() as u64)
+        )));
+    }
+    let palette = Palette::of(&bytes[..HEADER - 4]);
+    let attribute = |facet: &[u8; FACET]| u16::from_le_bytes([facet[48], facet[49]]);
+    let has_colors = palette.0.is_some()
+        || facets[..count].iter().any(|facet| palette.color(attribute(facet)).is_some());
+    let mut draft = Draft { indices: Vec::with_capacity(3 * count), ..Draft::default() };
+    let mut welder = Welder::with_room(count / 2);
+    for (index, facet) in facets[..count].iter().enumerate() {
+        if index % BATCH == 0 {
+            reader.task.reach(PARSING, index, count)?;
+        }
+        let attribute = if has_colors { attribute(facet) } else { 0 };
+        for corner in facet[12..48].as_chunks::<12>().0 {
+            let bits = bytemuck::cast::<_, [u32; 3]>(*corner).map(u32::from_le);
+            draft.indices.push(welder.number((bits, attribute), || {
+                draft.positions.push(Vec3::from(bits.map(f32::from_bits)).as_dvec3());
+                let color = has_colors.then(|| palette.color(attribute).or(palette.0));
+                draft.vertices.colors.extend(
+                    color.map(|own| {
+                        own.map_or(Vec3::splat(0.8), |own| from_shown(reader.space, own))
+                    }),
+                );
+            }));
+        }
+    }
+    let mut material = Material::plain(b"");
+    if has_colors {
+        material.set_color(&DIFFUSE, DVec3::ONE);
+    }
+    reader.model.materials.push(material);
+    reader.add(draft);
+    Ok(())
+}
+
+/// The whole part's colour, if the header has one. It marks the colours of Materialise Magics.
+/// Those of VisCAM and MeshLab have the channels and the flag the other way round.
+struct Palette(Option<DVec3>);
+
+impl Palette {
+    fn of(header: &[u8]) -> Self {
+        let color = memchr::memmem::find(header, b"COLOR=")
+            .and_then(|at| header[at + 6..].first_chunk::<3>());
+        Self(color.map(|own| DVec3::from(own.map(f64::from)) / 255.0))
+    }
+
+    fn color(&self, attribute: u16) -> Option<DVec3> {
+        let (shifts, flag) = if self.0.is_some() { ([0, 5, 10], 0) } else { ([10, 5, 0], 1) };
+        // Programs that know no colours write 0, also under a header that they copied.
+        (attribute >> 15 == flag && attribute != 0)
+            .then(|| DVec3::from(shifts.map(|shift| f64::from(attribute >> shift & 31))) / 31.0)
+    }
+}
+
+fn read_text(text: &[u8], reader: &mut Reader) -> Result<()> {
+    let mut solids = Solids {
+        draft: Draft::default(),
+        welder: Welder::with_room(0),
+        labels: HashMap::new(),
+        name: b"",
+        is_open: false,
+        corners: 0,
+    };
+    let mut words = Words(text);
+    for index in 0.. {
+        let Some(word) = words.next() else { break };
+        if index % BATCH == 0 {
+            reader.task.reach(PARSING, text.len() - words.0.len(), text.len())?;
+        }
+        solids.take(word, &mut words, reader).map_err(|problem| {
+            at_line(if words.name().is_empty() { cut_off() } else { problem }, text, word)
+        })?;
+    }
+    if solids.is_open {
+        return Err(damaged(tr!("The file is cut off: it ends without `endsolid`.")));
+    }
+    reader.add(solids.draft);
+    Ok(())
+}
+
+struct Solids<'a> {
+    draft: Draft,
+    welder: Welder<[u64; 3]>,
+    /// By the solid's name.
+    labels: HashMap<&'a [u8], u32>,
+    name: &'a [u8],
+    is_open: bool,
+    /// Of the facet in hand.
+    corners: usize,
+}
+
+impl<'a> Solids<'a> {
+    fn take(&mut self, word: &'a [u8], words: &mut Words<'a>, reader: &mut Reader) -> Result<()> {
+        let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
+        let starts = |keyword: &str| {
+            word.get(..keyword.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(keyword.as_bytes()))
+        };
+        if is("vertex") {
+            let position = DVec3::new(words.number()?, words.number()?, words.number()?);
+            let key = position.to_array().map(f64::to_bits);
+            self.draft
+                .indices
+                .push(self.welder.number(key, || self.draft.positions.push(position)));
+            (self.corners, self.is_open) = (self.corners + 1, true);
+        } else if is("normal") {
+            while words.clone().number().is_ok() {
+                words.next();
+            }
+        } else if is("endfacet") {
+            self.end_facet(reader)?;
+        } else if is("end") {
+            // Some programs write `end facet` and `end solid`.
+            match words.next().unwrap_or_default().to_ascii_lowercase().as_slice() {
+                b"loop" => {}
+                b"facet" => self.end_facet(reader)?,
+                b"solid" => self.end_solid(word, words)?,
+                _ => return Err(unexpected(word)),
+            }
+        } else if starts("endsolid") {
+            self.end_solid(word, words)?;
+        } else if starts("solid") {
+            (self.name, self.is_open) = (take_name(words), true);
+        } else if is("color") {
+            reader.notes.leave_out_word(word);
+            take_line(&mut words.0);
+        } else if !["facet", "outer", "loop", "endloop"].into_iter().any(is) {
+            return Err(unexpected(word));
+        }
+        Ok(())
+    }
+
+    fn end_facet(&mut self, reader: &mut Reader) -> Result<()> {
+        let found = std::mem::take(&mut self.corners);
+        if found < 3 {
+            return Err(damaged(tr!("This facet has {found} corners, and not 3.", found = found)));
+        } else if found > 3 {
+            let corners = self.draft.indices.split_off(self.draft.indices.len() - found);
+            let places = corners.iter().map(|index| self.draft.positions[*index as usize]);
+            self.draft.indices.extend(
+                Triangulator::default().cut(places)?.iter().map(|at| corners[*at as usize]),
+            );
+        }
+        self.draft.labels.resize(
+            self.draft.len(),
+            *self.labels.entry(self.name).or_insert_with(|| {
+                reader.model.materials.push(Material::plain(self.name));
+                reader.model.materials.len() as u32 - 1
+            }),
+        );
+        Ok(())
+    }
+
+    fn end_solid(&mut self, word: &[u8], words: &mut Words) -> Result<()> {
+        take_name(words);
+        self.is_open = false;
+        if self.corners == 0 { Ok(()) } else { Err(unexpected(word)) }
+    }
+}
+
+/// The rest of the line, or what comes before the next facet if all is on one line.
+fn take_name<'a>(words: &mut Words<'a>) -> &'a [u8] {
+    let start = words.0;
+    loop {
+        let mut ahead = words.clone();
+        let Some(word) = ahead.next() else { break };
+        let gap = &words.0[..words.0.len() - ahead.0.len() - word.len()];
+        let opens_facet = word.eq_ignore_ascii_case(b"facet")
+            && ahead.clone().next().is_some_and(|next| next.eq_ignore_ascii_case(b"normal"));
+        if opens_facet || gap.contains(&b'\n') || gap.contains(&b'\r') {
+            break;
+        }
+        *words = ahead;
+    }
+    Words(&start[..start.len() - words.0.len()]).name()
+}

@@ -1,0 +1,191 @@
+use super::Model;
+use super::*;
+use crate::param::Content;
+use crate::scene::material::*;
+
+const CORNERS: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
+
+fn with_library(library: &[u8], others: &[(&str, &[u8])]) -> Model {
+    let text = format!("mtllib m.mtl\n{CORNERS}usemtl a\nf 1 2 3\n");
+    files(&[&[("m.obj", text.as_bytes()), ("m.mtl", library)], others].concat()).load().unwrap()
+}
+
+fn material(lines: &str) -> Settings {
+    completed(
+        with_library(format!("newmtl a\n{lines}").as_bytes(), &[("a.png", b"")]).materials[0]
+            .settings
+            .clone(),
+    )
+}
+
+#[test]
+fn a_concave_face_is_covered_once_from_any_first_corner() {
+    let text = "v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\nf";
+    for first in 0..6 {
+        let model = read(
+            "a.obj",
+            (0..6).fold(text.to_owned(), |text, at| format!("{text} {}", (first + at) % 6 + 1)),
+        );
+        assert_eq!((model.triangles().len(), model.area()), (4, 3.0));
+        assert!(model.triangles().iter().all(|[a, b, c]| (b - a).cross(c - a).z >= 0.0));
+    }
+}
+
+#[test]
+fn a_face_may_be_spelt_in_many_ways() {
+    let clean = read("a.obj", format!("{CORNERS}f 1 2 3")).triangles();
+    for text in [
+        format!("{CORNERS}f -3 -2 -1\nv 9 9 9\n"),
+        format!("f 1 2 3\n{CORNERS}"),
+        format!("{CORNERS}f 1// 2// +3//  # done\n"),
+        format!("# C:\\models\\\n{CORNERS}f 1 \\\r\n 2\\\n 3\n"),
+        format!("{CORNERS}vt 0.5\nvn 0 0 0\nF 1/1/1 2/0/1 3/1\n"),
+        "v 0,0 0 0 1\nv 1.e0 -0 .0\nv 0 +1,00 0E+000\ng\no\nusemtl\ns\nf 1 2 3\n".into(),
+    ] {
+        let model = read("a.obj", &text);
+        assert_eq!((model.triangles(), model.said()), (clean.clone(), String::new()), "{text}");
+        assert_eq!(model.meshes[0].normals, [Vec3::Z; 3]);
+    }
+}
+
+#[test]
+fn relative_indices_and_materials_hold_across_the_chunks_of_a_long_file() {
+    let face = |at| format!("v {at} 0 0\nv {at} 1 0\nv {at} 0 1\nusemtl m{}\nf -3 -2 -1\n", at % 3);
+    let model = read("a.obj", (0..30_000).map(face).collect::<String>());
+    assert_eq!((model.names(), model.area()), (vec!["m0", "m1", "m2"], 15_000.0));
+    for (index, part) in model.meshes[0].parts.iter().enumerate() {
+        assert!(model.triangles()[part.clone()].iter().all(|own| own[0].x as usize % 3 == index));
+    }
+}
+
+#[test]
+fn a_damaged_line_is_refused_with_its_number() {
+    for (rest, words) in [
+        ("f 1 2 4\n", ":4: The index 4 of `v` is out of range: there are 3"),
+        ("f 0 1 2\n", "index 0 of `v`"),
+        ("f -4 1 2\nv 1 1 1\n", "index -4 of `v`"),
+        ("f 1 2 99999999999999999999999\n", "99999999999999999999999"),
+        ("vt 0 0\nf 1/1 2/1 3/2\n", ":5: The index 2 of `vt`"),
+        ("v 1 1x 1\n", "`1x` is not a number"),
+        ("v 1 1", "cut off"),
+        ("f 1 2 3\nf 1 2", "cut off"),
+        ("vn 0 0 1\nf 1//1 2//1 3/", "cut off"),
+        ("v1 1 1\n", "`v1` does not belong"),
+    ] {
+        assert_refused("a.obj", format!("{CORNERS}{rest}"), words);
+    }
+}
+
+#[test]
+fn what_cannot_be_drawn_is_named_and_the_rest_shows() {
+    for (rest, words) in [
+        ("v nan 1.#QNAN -nan(ind)\nf 1 2 4\n", "NaN"),
+        ("f 1 2\n", "too few corners"),
+        ("cstype bezier\n", "free-form"),
+        ("mtllib gone.mtl\n", "`gone.mtl`"),
+        ("mtllib /dev/zero\n", "device"),
+        ("mtllib http://localhost/a.mtl\n", "URL"),
+    ] {
+        let model = read("a.obj", format!("{CORNERS}f 1 2 3\n{rest}"));
+        assert!(
+            model.triangles().len() == 1 && model.said().contains(words),
+            "{rest}: {}",
+            model.said()
+        );
+    }
+}
+
+#[test]
+fn vertices_alone_are_a_cloud_with_colours_on_either_scale() {
+    for white in [1.0, 255.0] {
+        let model =
+            read("a.obj", format!("v 0 0 0 {white} 0 0\nv 1 0 0 0 {} 0\nv 2 0 0\n", white / 2.0));
+        assert_eq!(model.meshes[0].points, [0, 1, 2]);
+        assert_eq!(model.meshes[0].colors, [Vec3::X, Vec3::Y / 2.0, Vec3::ONE]);
+    }
+}
+
+#[test]
+fn groups_name_the_parts_that_have_no_material() {
+    let model =
+        read("a.obj", format!("{CORNERS}g lid\nf 1 2 3\no Body 1\nf 3 2 1\ng LID\nf 1 3 2\n"));
+    assert_eq!(model.names(), ["lid", "Body 1", "LID 2"]);
+}
+
+#[test]
+fn a_library_is_found_as_exporters_name_it() {
+    for (line, file) in [
+        ("mtllib my model.mtl", "my model.mtl"),
+        ("mtllib \"my model.mtl\"", "my model.mtl"),
+        ("mtllib my\\ model.mtl", "my model.mtl"),
+        ("mtllib my%20model.mtl", "my model.mtl"),
+        ("mtllib gone.mtl b.mtl", "b.mtl"),
+        ("mtllib .\\Sub\\B.MTL", "sub/b.mtl"),
+        ("mtllib renamed.mtl", "m.mtl"),
+        ("", "m.mtl"),
+    ] {
+        // The two names are GBK, and would be equal if they were decoded as UTF-8.
+        let text = [line.as_bytes(), b"\n", CORNERS.as_bytes(), b"usemtl \xc0\xb6 #1 \nf 1 2 3\n"]
+            .concat();
+        let model = files(&[
+            ("m.obj", &text),
+            (file, b"newmtl \xba\xec #1\r\nKd 1 0 0\r\nnewmtl \xc0\xb6 #1\r\n\tkd 0 0 1"),
+        ])
+        .load()
+        .unwrap();
+        assert_eq!(model.materials[0].settings.vector(&DIFFUSE), DVec3::Z, "{line}");
+    }
+}
+
+#[test]
+fn a_texture_is_found_as_exporters_name_it() {
+    for (name, file) in [
+        ("a b#1%.png", "a b#1%.png"),
+        ("-s 2 2 -o 0.5 -bm 1 -clamp on 1 a.png", "1 a.png"),
+        ("\"纹理\\\\A.PNG\"", "纹理/a.png"),
+        ("C:\\Users\\me\\Desktop\\a.png", "a.png"),
+        ("/home/gone/a.png", "Textures/a.png"),
+        ("caf\u{e9}.png", "cafe\u{301}.png"),
+    ] {
+        let model = with_library(format!("newmtl a\nmap_Kd {name} ").as_bytes(), &[(file, b"")]);
+        assert!(
+            model.materials[0]
+                .settings
+                .image(&DIFFUSE_MAP)
+                .unwrap()
+                .path()
+                .is_some_and(|own| own.ends_with(file)),
+            "{name}"
+        );
+    }
+    let model = with_library(b"newmtl a\nmap_Kd https://localhost/a.png", &[("a.png", b"")]);
+    let Some(crate::param::ImageSource::OfModel(image)) =
+        model.materials[0].settings.image(&DIFFUSE_MAP)
+    else {
+        panic!()
+    };
+    assert!(matches!(&image.content, Content::Unusable(problem) if problem.cause.contains("URL")));
+}
+
+#[test]
+fn the_placeholders_of_exporters_do_not_spoil_a_material() {
+    assert_eq!(material("Kd 0 0 0\nmap_Kd a.png").vector(&DIFFUSE), DVec3::ONE);
+    assert_eq!(material("Ka 1 1 1\nKd 1 0 0").vector(&AMBIENT), DVec3::X);
+    assert_eq!(material("Ks 1 1 1\nNs 0").vector(&SPECULAR), DVec3::ZERO);
+    for (lines, opacity) in [
+        ("Tr 1", 1.0),
+        ("Tr 0.25", 0.75),
+        ("d 0.5\nTr 0", 0.5),
+        ("d 0", 1.0),
+        ("d -halo 0.25", 0.25),
+    ] {
+        assert_eq!(material(lines).number(&OPACITY), opacity, "{lines}");
+    }
+    let leaf = material("map_Kd a.png\nmap_d a.png");
+    assert!(leaf.word(&ALPHA) == "blend" && !leaf.has(&OPACITY_MAP));
+    assert!(
+        with_library(b"newmtl a\nKd spectral x.rfl\nrefl x.png", &[])
+            .said()
+            .contains("m.mtl:2: `spectral`")
+    );
+}

@@ -1,0 +1,134 @@
+use super::*;
+use crate::scene::material::{ALPHA, MODEL};
+
+/// `rows` are written with the types that `header` gives them.
+fn encoded(format: &str, header: &str, rows: &[&[(&str, f64)]]) -> Vec<u8> {
+    let mut bytes = format!("ply\nformat {format} 1.0\ncomment end_header\n{header}\nend_header\n")
+        .into_bytes();
+    for row in rows {
+        for (kind, number) in *row {
+            let mut own = match *kind {
+                _ if format == "ascii" => format!("{number} ").into_bytes(),
+                "f" => (*number as f32).to_le_bytes().into(),
+                "d" => number.to_le_bytes().into(),
+                size => (*number as i64).to_le_bytes()[..size.parse().unwrap()].into(),
+            };
+            if format == "binary_big_endian" {
+                own.reverse();
+            }
+            bytes.extend(own);
+        }
+        bytes.extend((format == "ascii").then_some(b'\n'));
+    }
+    bytes
+}
+
+const FORMATS: [&str; 3] = ["ascii", "binary_little_endian", "binary_big_endian"];
+
+fn odd(format: &str) -> Vec<u8> {
+    let header = "element face 1\nproperty int8 flags\nproperty list ushort uint32 vertex_index\n\
+        element camera 1\nproperty list uchar float lens\nelement vertex 3\nproperty ushort blue\nproperty double z\n\
+        property short y\nproperty float green\nproperty char x\nproperty uchar red";
+    let vertex = |x, y| [("2", 65_535.0), ("d", 0.25), ("2", y), ("f", 0.5), ("1", x), ("1", 10.0)];
+    let face = [("1", 10.0), ("2", 3.0), ("4", 0.0), ("4", 1.0), ("4", 2.0)];
+    encoded(
+        format,
+        header,
+        &[
+            &face,
+            &[("1", 1.0), ("f", 7.0)],
+            &vertex(-1.0, -300.0),
+            &vertex(1.0, 0.0),
+            &vertex(0.0, 1.0),
+        ],
+    )
+}
+
+#[test]
+fn elements_and_properties_may_have_any_order_and_type() {
+    for format in FORMATS {
+        let model = read("a.ply", odd(format));
+        assert_eq!(
+            model.triangles(),
+            [[[-1.0, -300.0, 0.25], [1.0, 0.0, 0.25], [0.0, 1.0, 0.25]].map(Vec3::from)],
+            "{format}"
+        );
+        assert!(model.meshes[0].colors[0].abs_diff_eq(Vec3::new(10.0 / 255.0, 0.5, 1.0), 1e-6));
+        assert!(model.said().contains("`camera`, `flags`"));
+    }
+}
+
+#[test]
+fn a_binary_body_may_start_with_a_line_feed_after_either_line_end() {
+    let bytes = odd("binary_little_endian");
+    let end = memchr::memmem::rfind(&bytes, b"end_header\n").unwrap() + 11;
+    for line_end in ["\r\n", "\r"] {
+        let header = str::from_utf8(&bytes[..end]).unwrap().replace('\n', line_end);
+        assert_eq!(
+            read("a.ply", [header.as_bytes(), &bytes[end..]].concat()).triangles(),
+            read("a.ply", &bytes).triangles()
+        );
+    }
+}
+
+#[test]
+fn counts_and_indices_have_to_be_true() {
+    let text = String::from_utf8(fixture("models/corner.ply")).unwrap();
+    for (old, new, words) in [
+        ("vertex 6", "vertex 4000000000", "4,000,000,000 of `vertex`"),
+        ("vertex 6", "vertex -1", "does not belong"),
+        ("edge 1", "edge 0", "more data"),
+        ("edge 1", "edge 2", "cut off"),
+        ("6 0 1 2", "6 0 1 6", "index 6 of `vertex`"),
+        ("6 0 1 2", "6 0 -1 2", "-1 cannot be"),
+        ("6 0 1 2", "4000000000 0 1 2", "cut off"),
+        ("float z", "float w", "`z`"),
+    ] {
+        assert_refused("a.ply", text.replace(old, new), words);
+    }
+    let bytes = odd("binary_big_endian");
+    (3..bytes.len()).for_each(|length| assert_refused("a.ply", &bytes[..length], "cut off"));
+}
+
+#[test]
+fn a_polygon_keeps_the_uvs_of_its_corners() {
+    let model = read("a.ply", fixture("models/corner.ply"));
+    let faces = &model.meshes[1];
+    assert_eq!((model.meshes[0].lines.len(), faces.triangles.len(), model.area()), (1, 4, 3.0));
+    assert!(
+        faces
+            .positions
+            .iter()
+            .zip(&faces.uvs)
+            .all(|(position, uv)| position.truncate() / 2.0 == *uv)
+    );
+}
+
+#[test]
+fn faces_may_have_colours_or_come_in_strips() {
+    let start =
+        "ply\nformat ascii 1.0\nelement vertex 4\nproperty int x\nproperty int y\nproperty int z\n";
+    let (list, square) =
+        ("property list int int vertex_indices\n", "end_header\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n");
+    let colors =
+        "property uchar red\nproperty uchar green\nproperty uchar blue\nproperty uchar alpha\n";
+    let painted = read(
+        "a.ply",
+        format!(
+            "{start}element face 2\n{list}{colors}{square}3 0 1 2 255 0 0 0 9 9\n3 2 1 3 0 0 255 0\n"
+        ),
+    );
+    assert_eq!(painted.meshes[0].colors, [[Vec3::X; 3], [Vec3::Z; 3]].concat());
+    assert!(!painted.materials[0].settings.has(&ALPHA) && painted.said().contains("does not name"));
+    assert_eq!(
+        read("a.ply", format!("{start}element tristrips 1\n{list}{square}5 0 1 2 3 -1\n"))
+            .triangles(),
+        painted.triangles()
+    );
+    let cloud =
+        read("a.ply", format!("{start}{colors}end_header\n{}", "1 2 3 0 255 0 255\n".repeat(4)));
+    assert_eq!(
+        (cloud.meshes[0].points.len(), cloud.materials[0].settings.word(&MODEL)),
+        (4, "unlit")
+    );
+}

@@ -1,0 +1,182 @@
+//! Sorts the meshes of all objects into groups that are drawn together.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::DAffine3;
+
+use super::{Assets, Body, LoadedModel, Placement, Slot, Solid, Surface};
+use crate::color::ColorSpace;
+use crate::formats::model::{Material, Request};
+use crate::param::{ImageSource, Settings};
+use crate::scene::material::{self, Model};
+use crate::scene::{Id, Object, VISIBLE};
+
+/// Meshes that differ only in their places.
+pub struct Group {
+    pub solid: Arc<Solid>,
+    /// Each material, with the runs of triangles that have it.
+    pub draws: Vec<(Surface, Vec<Range<usize>>)>,
+    /// For each part of the mesh, its index among the shape's parts or the model's materials.
+    pub parts: Vec<usize>,
+    pub members: Vec<(Id, Placement)>,
+}
+
+/// Objects that differ only in their transforms.
+pub struct Alike<'a> {
+    objects: Vec<&'a Object>,
+    pub request: Option<Request>,
+}
+
+/// A complete material, with the model's own that it starts from.
+type Look<'a> = (Settings, Option<&'a Material>);
+
+/// In the order of their first objects. Hidden ones are left out.
+pub fn sort_alike(objects: &[Arc<Object>], space: ColorSpace) -> Vec<Alike<'_>> {
+    let (mut sorted, mut index_of) = (Vec::new(), HashMap::new());
+    for object in objects.iter().filter(|object| object.settings.is_on(&VISIBLE)) {
+        let request = Request::of(&object.settings, space);
+        let index = *index_of
+            .entry((&object.shape, request.clone(), &object.material, &object.parts))
+            .or_insert_with(|| {
+                sorted.push(Alike { objects: Vec::new(), request });
+                sorted.len() - 1
+            });
+        sorted[index].objects.push(object.as_ref());
+    }
+    sorted
+}
+
+impl<'a> Alike<'a> {
+    pub fn first(&self) -> &'a Object {
+        self.objects[0]
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
+        self.objects.iter().map(|object| object.id)
+    }
+
+    pub fn model<'b>(&self, assets: &'b Assets) -> Option<&'b Arc<LoadedModel>> {
+        self.request.as_ref().map(|request| assets.model(request))
+    }
+
+    /// One for each part of the shape, or each material of the model.
+    fn looks<'b>(&self, assets: &'b Assets) -> Vec<Look<'b>> {
+        let object = self.first();
+        let of_model = |own: &'b Material| match self
+            .model(assets)
+            .is_some_and(|model| model.problem.is_some())
+        {
+            true => (material::completed(own.settings.clone()), None),
+            false => (
+                object.material_over(&own.settings, Some(&own.name)),
+                Some(own).filter(|_| object.starts_from_file(Some(&own.name))),
+            ),
+        };
+        match (
+            self.model(assets),
+            object.shape.as_ref().map_or(&[][..], |shape| shape.kind().parts),
+        ) {
+            (Some(loaded), _) => loaded.model.materials.iter().map(of_model).collect(),
+            (None, []) => vec![(object.material_of(None), None)],
+            (None, parts) => {
+                parts.iter().map(|part| (object.material_of(Some(part.word)), None)).collect()
+            }
+        }
+    }
+
+    /// Any model has to be among the assets already.
+    pub fn images(&self, assets: &Assets) -> Vec<ImageSource> {
+        let looks = self.looks(assets);
+        looks
+            .iter()
+            .flat_map(|(own, _)| material::MAPS.iter().filter_map(|map| own.image(map).cloned()))
+            .collect()
+    }
+
+    pub fn add_to(
+        &self,
+        groups: &mut Vec<Group>,
+        bodies: &mut Vec<Body>,
+        space: ColorSpace,
+        assets: &Assets,
+    ) {
+        let wardrobe = Wardrobe::new(&self.looks(assets), space, assets);
+        let model = self.model(assets);
+        let place = |object: &&Object| {
+            let inner = model.map_or(DAffine3::IDENTITY, |model| model.object_from_model(object));
+            (object.id, Placement { object: object.transform(), inner })
+        };
+        let places: Vec<_> = self.objects.iter().map(place).collect();
+        let mut add_bodies = |hull| {
+            bodies.extend(places.iter().map(|&(id, placement)| Body { id, hull, placement }))
+        };
+        if let Some(shape) = &self.first().shape {
+            let solid = assets.solid(shape, space);
+            add_bodies(solid.hull);
+            groups.push(wardrobe.group(&solid, (0..solid.mesh.parts.len()).collect(), places));
+        } else if let Some(loaded) = model {
+            add_bodies(loaded.model.hull);
+            groups.extend(loaded.model.pieces.iter().map(|piece| {
+                let members = places.iter().flat_map(|&(id, whole)| {
+                    piece
+                        .places
+                        .iter()
+                        .map(move |place| (id, Placement { inner: whole.inner * *place, ..whole }))
+                });
+                wardrobe.group(
+                    &loaded.solids[piece.mesh],
+                    piece.materials.clone(),
+                    members.collect(),
+                )
+            }));
+        }
+    }
+}
+
+/// The different surfaces of an object.
+struct Wardrobe {
+    surfaces: Vec<Surface>,
+    /// For each of the object's parts.
+    worn: Vec<usize>,
+}
+
+impl Wardrobe {
+    fn new(looks: &[Look], space: ColorSpace, assets: &Assets) -> Self {
+        let (mut surfaces, mut index_of) = (Vec::new(), HashMap::new());
+        let worn = looks.iter().map(|(settings, of_file)| {
+            let of_file = of_file.filter(|own| !own.is_plain);
+            *index_of.entry((settings, of_file.map(|own| &own.name))).or_insert_with(|| {
+                surfaces.push(Surface::new(settings, of_file, space, assets));
+                surfaces.len() - 1
+            })
+        });
+        Self { worn: worn.collect(), surfaces }
+    }
+
+    fn group(&self, solid: &Arc<Solid>, parts: Vec<usize>, members: Vec<(Id, Placement)>) -> Group {
+        let (mut draws, mut index_of) = (Vec::<(Surface, Vec<_>)>::new(), HashMap::new());
+        let worn = parts.iter().map(|part| self.worn.get(*part));
+        for (worn, run) in worn
+            .zip(&solid.mesh.parts)
+            .filter_map(|(worn, run)| Some((*worn?, run)))
+            .filter(|(_, run)| !run.is_empty())
+        {
+            let index = *index_of.entry(worn).or_insert_with(|| {
+                draws.push((self.surfaces[worn].clone(), Vec::new()));
+                draws.len() - 1
+            });
+            draws[index].1.push(run.clone());
+        }
+        for (surface, _) in &mut draws {
+            if solid.mesh.normals.is_empty() {
+                surface.model = Model::Unlit;
+            } else if surface.map(Slot::Normal).is_some() {
+                // Here, so that the render thread need not wait for them.
+                solid.tangents();
+            }
+        }
+        Group { solid: solid.clone(), draws, parts, members }
+    }
+}

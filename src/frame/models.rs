@@ -1,0 +1,104 @@
+//! A model file made ready to draw, or the placeholder for one that cannot be.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use glam::{DAffine3, DVec3};
+
+use super::Solid;
+use super::assets::modified;
+use crate::color::ColorSpace;
+use crate::formats::model::{Material, Model, Piece, Request};
+use crate::param::{ImageSource, Settings, Value};
+use crate::problem::{Problem, Result};
+use crate::scene::material::{DIFFUSE, DIFFUSE_MAP, Sampling};
+use crate::scene::{Object, model};
+use crate::shapes::Shape;
+use crate::text::{excerpt, suggest, tr};
+
+pub struct LoadedModel {
+    /// Its meshes have gone into `solids`.
+    pub model: Model,
+    pub solids: Vec<Arc<Solid>>,
+    /// Why it is a placeholder.
+    pub problem: Option<Problem>,
+    /// For each of the model's files.
+    modified: Vec<Option<SystemTime>>,
+}
+
+impl LoadedModel {
+    pub fn new(request: &Request, loaded: Result<Model>) -> Self {
+        let problem = loaded.as_ref().err().cloned();
+        let mut model = loaded.unwrap_or_else(|_| placeholder(&request.path));
+        let solids =
+            model.meshes.drain(..).map(|mesh| Arc::new(Solid::new(mesh.hull(), mesh))).collect();
+        Self {
+            modified: model.files.iter().map(|path| modified(path)).collect(),
+            model,
+            solids,
+            problem,
+        }
+    }
+
+    pub fn is_current(&self) -> bool {
+        self.model.files.iter().map(|path| modified(path)).eq(self.modified.iter().copied())
+    }
+
+    pub fn object_from_model(&self, object: &Object) -> DAffine3 {
+        model::object_from_model(&object.settings, self.model.hull.centre)
+    }
+
+    pub fn material(&self, name: &str) -> Option<&Material> {
+        self.model.materials.iter().find(|own| own.name.eq_ignore_ascii_case(name))
+    }
+
+    /// What the fields show of one material, or what all have in common.
+    pub fn shown_material(&self, part: Option<&str>) -> Settings {
+        let common = |mut common: Settings, next: Settings| {
+            common.keep_common(&next);
+            common
+        };
+        match part {
+            Some(name) => self.material(name).map(Material::shown),
+            None => self.model.materials.iter().map(Material::shown).reduce(common),
+        }
+        .unwrap_or_default()
+    }
+
+    /// What keeps the object from looking as its scene says.
+    pub fn faults(&self, object: &Object) -> Vec<Problem> {
+        let unknown = |name: &&str| {
+            let cause = tr!("The model has no material `{name}`.", name = excerpt(name));
+            Problem::new(cause, suggest(name, self.model.materials.iter().map(|own| &own.name[..])))
+        };
+        match &self.problem {
+            Some(problem) => vec![problem.clone()],
+            None => object
+                .parts
+                .keys()
+                .filter(|name| self.material(name).is_none())
+                .map(unknown)
+                .collect(),
+        }
+    }
+}
+
+fn placeholder(path: &Path) -> Model {
+    let (mesh, mut material) =
+        (Shape::new(Value::Word("box")).mesh(ColorSpace::Raw), Material::plain(b"default"));
+    material.set_color(&DIFFUSE, DVec3::new(1.0, 0.0, 1.0));
+    material.set_map(&DIFFUSE_MAP, ImageSource::Builtin("checker"), Sampling::default());
+    Model {
+        pieces: vec![Piece {
+            mesh: 0,
+            materials: vec![0; mesh.parts.len()],
+            places: vec![DAffine3::IDENTITY],
+        }],
+        hull: mesh.hull(),
+        meshes: vec![mesh],
+        materials: vec![material],
+        files: vec![path.into()],
+        ..Model::default()
+    }
+}

@@ -1,0 +1,137 @@
+//! How a map is laid on a surface, and how it is read.
+
+use glam::{Affine2, Vec2};
+
+use super::{FILTER, UV_OFFSET, UV_ROTATION, UV_SCALE, WRAP};
+use crate::param::{Settings, Value};
+
+// The numbers here are OpenGL's, which glTF uses too.
+const NEAREST: u32 = 9728;
+const LINEAR: u32 = 9729;
+const MIPMAPPED: std::ops::RangeInclusive<u32> = 9984..=LINEAR_MIPMAP_LINEAR;
+const LINEAR_MIPMAP_LINEAR: u32 = 9987;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Filter {
+    #[default]
+    Trilinear,
+    Nearest,
+    Anisotropic,
+    /// A model's own, as [`Self::numbers`] gives them.
+    Other([u32; 2]),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    #[default]
+    Repeat = 10497,
+    Clamp = 33071,
+    Mirror = 33648,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sampling {
+    pub filter: Filter,
+    /// Along `u` and `v`.
+    pub wrap: [Wrap; 2],
+    pub uses_second_uvs: bool,
+    pub uv_scale: Vec2,
+    /// In radians.
+    pub uv_rotation: f32,
+    pub uv_offset: Vec2,
+}
+
+impl Filter {
+    /// Unknown numbers get the default.
+    pub fn of_numbers([minify, magnify]: [u32; 2]) -> Self {
+        let is_known = MIPMAPPED.contains(&minify) || [NEAREST, LINEAR].contains(&minify);
+        let numbers = [
+            if is_known { minify } else { LINEAR_MIPMAP_LINEAR },
+            if magnify == NEAREST { NEAREST } else { LINEAR },
+        ];
+        let named =
+            [Self::Trilinear, Self::Nearest].into_iter().find(|own| own.numbers() == numbers);
+        named.unwrap_or(Self::Other(numbers))
+    }
+
+    /// For a map that is shown smaller, and larger.
+    pub fn numbers(self) -> [u32; 2] {
+        match self {
+            Self::Trilinear | Self::Anisotropic => [LINEAR_MIPMAP_LINEAR, LINEAR],
+            Self::Nearest => [NEAREST; 2],
+            Self::Other(numbers) => numbers,
+        }
+    }
+
+    pub fn needs_mipmaps(self) -> bool {
+        MIPMAPPED.contains(&self.numbers()[0])
+    }
+
+    pub fn shows_texels(self) -> bool {
+        self.numbers()[1] == NEAREST
+    }
+}
+
+impl Wrap {
+    const WORDS: [(Self, &str); 3] =
+        [(Self::Repeat, "repeat"), (Self::Clamp, "clamp"), (Self::Mirror, "mirror")];
+
+    pub fn of_number(number: u32) -> Self {
+        Self::WORDS.iter().map(|own| own.0).find(|own| *own as u32 == number).unwrap_or_default()
+    }
+}
+
+impl Default for Sampling {
+    fn default() -> Self {
+        let (filter, wrap, uses_second_uvs, uv_rotation, uv_offset) = Default::default();
+        Self { filter, wrap, uses_second_uvs, uv_scale: Vec2::ONE, uv_rotation, uv_offset }
+    }
+}
+
+impl Sampling {
+    /// Changed where the material sets a key.
+    pub fn under(mut self, material: &Settings) -> Self {
+        if material.has(&FILTER) {
+            self.filter = match material.word(&FILTER) {
+                "nearest" => Filter::Nearest,
+                "anisotropic" => Filter::Anisotropic,
+                _ => Filter::Trilinear,
+            };
+        }
+        for (wrap, word) in Wrap::WORDS {
+            if material.given(&WRAP) == Some(&Value::Word(word)) {
+                self.wrap = [wrap; 2];
+            }
+        }
+        for (own, param) in [(&mut self.uv_scale, &UV_SCALE), (&mut self.uv_offset, &UV_OFFSET)] {
+            *own = if material.has(param) { material.pair(param).as_vec2() } else { *own };
+        }
+        if material.has(&UV_ROTATION) {
+            self.uv_rotation = (material.number(&UV_ROTATION) % 360.0).to_radians() as f32;
+        }
+        self
+    }
+
+    /// The keys that come nearest to it.
+    pub fn keys(&self) -> Settings {
+        let wrap =
+            Wrap::WORDS.iter().find(|own| own.0 == self.wrap[0]).map_or("repeat", |own| own.1);
+        Settings::default()
+            .with(
+                &FILTER,
+                Value::Word(if self.filter.shows_texels() { "nearest" } else { "trilinear" }),
+            )
+            .with(&WRAP, Value::Word(wrap))
+            .with(&UV_SCALE, Value::Pair(self.uv_scale.as_dvec2()))
+            .with(&UV_ROTATION, Value::Number(self.uv_rotation.to_degrees().into()))
+            .with(&UV_OFFSET, Value::Pair(self.uv_offset.as_dvec2()))
+    }
+
+    pub fn map_from_uv(&self) -> Affine2 {
+        Affine2::from_scale_angle_translation(self.uv_scale, self.uv_rotation, self.uv_offset)
+    }
+
+    pub fn lies_as(&self, other: &Self) -> bool {
+        *self == Self { filter: self.filter, wrap: self.wrap, ..*other }
+    }
+}

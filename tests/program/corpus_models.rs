@@ -1,0 +1,54 @@
+//! Public test models, which are not part of the project. `SHAPELIGHT_CORPUS` names their folder.
+
+use crate::models::{assert_glb_keeps_all, assert_same_box, corners, drawn};
+use crate::support::*;
+
+/// Their expected bounds leave out morphs, skins, lines and points.
+const OTHERWISE_BOUNDED: [&str; 5] = ["Morph", "Skin", "Rigged", "Fox", "PrimitiveModes"];
+
+/// The path, the count of triangles and the two corners.
+fn rows() -> Vec<[String; 4]> {
+    let corpus = std::env::var("SHAPELIGHT_CORPUS").unwrap();
+    let table = std::fs::read_to_string(format!("{corpus}/models.tsv")).unwrap();
+    let row = |line| {
+        Vec::from_iter(format!("{corpus}/{line}").split('\t').map(String::from)).try_into().unwrap()
+    };
+    let rows: Vec<_> = table.lines().skip(1).map(row).collect();
+    assert!(!rows.is_empty());
+    rows
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn each_model_has_its_triangles_its_bounds_and_a_picture() {
+    let folder = Folder::new();
+    for [path, triangles, low, high] in rows() {
+        if path.contains("glTF-Draco") {
+            let output = folder.run(&["info", &path]);
+            assert!(
+                output.status.code() == Some(1)
+                    && errors(&output).contains("KHR_draco_mesh_compression"),
+                "{path}"
+            );
+            continue;
+        }
+        let report = info(&folder, &[&path]);
+        assert_eq!(report["triangles"].to_string(), triangles, "{path}");
+        if low != "-" && !OTHERWISE_BOUNDED.iter().any(|word| path.contains(word)) {
+            let expected: Vec<f64> =
+                format!("{low} {high}").split(' ').map(|own| own.parse().unwrap()).collect();
+            assert_same_box(&corners(&report), &expected, 1e-3, &path);
+        }
+        assert!(drawn(&folder.render(&path, "320x240", &[])) > 40, "{path}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn each_model_comes_back_from_a_glb() {
+    let folder = Folder::new();
+    rows()
+        .iter()
+        .filter(|[path, ..]| !path.contains("glTF-Draco"))
+        .for_each(|[path, ..]| assert_glb_keeps_all(&folder, path, 20));
+}
