@@ -157,7 +157,11 @@ impl ObjectMeasures {
 
 fn count_facts(vertices: u64, triangles: u64, bounds: Extent) -> Vec<(String, String)> {
     let reach = DVec3::from(bounds.min).distance(bounds.max.into());
-    let short = |own: f64| number(if own.abs() < reach * 1e-7 { 0.0 } else { significant(own, 5) });
+    // Far from the origin, five digits would not tell the two ends apart.
+    let digits = |own: f64| 5 + (own.abs() / reach).log10().ceil().clamp(0.0, 10.0) as usize;
+    let short = |own: f64| {
+        number(if own.abs() < reach * 1e-7 { 0.0 } else { significant(own, digits(own)) })
+    };
     let point = |own: [f64; 3]| own.map(short).join(", ");
     vec![
         (tr!("Vertices"), grouped(vertices)),

@@ -78,8 +78,10 @@ impl Editor {
 
     pub(super) fn take_step(&mut self, way: Way) {
         if let Some(Snapshot { scene, selection }) = self.history.step(way, self.snapshot()) {
+            let before = self.scene.clone();
             self.replace_scene(scene);
             self.select(selection);
+            self.follow_model(&before);
         }
     }
 

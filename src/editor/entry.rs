@@ -28,8 +28,9 @@ impl Editor {
                     Some(_) => tr!("Change {field}", field = field.label),
                     None => tr!("Reset {field}", field = field.label),
                 };
+                let before = self.scene.clone();
                 self.edit(name, |scene| scene.set(table, param, value))
-                    .map(|()| self.follow_model_key(param))
+                    .map(|()| self.follow_model(&before))
             }
             Address::Camera(param) => self.set_camera(param, value),
             Address::Option(param) => self.set_option(param, value),
@@ -124,13 +125,11 @@ impl Editor {
 
     /// An image, or a model.
     pub fn pick_file(&mut self, field: &Field, path: &Path) {
-        let path = files::absolute(path).into();
-        let value = if field.control == "file" {
-            Value::File(path)
-        } else {
-            Value::Image(Some(ImageSource::File(path)))
-        };
-        self.store(field, Ok(Some(value)));
+        if field.control == "file" {
+            return self.change_model(path);
+        }
+        let image = ImageSource::File(files::absolute(path).into());
+        self.store(field, Ok(Some(Value::Image(Some(image)))));
     }
 
     /// Any other name takes the image away.

@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use glam::DVec3;
-
 use super::job::Job;
 use super::keeping::{Copy, Document};
 use super::{Editor, Shown};
@@ -71,8 +69,7 @@ impl Loaded {
     fn append(&mut self, mut next: Opened, progress: &Progress) -> Result<()> {
         self.sets.extend(worn_set(&mut next));
         let Shown { scene, stage, assets, .. } = &mut self.shown;
-        let (own, other) = (stage.bounds, next.stage.bounds);
-        let offset = own.centre - other.centre + DVec3::X * (own.radius + other.radius) * 1.1;
+        let offset = next.stage.bounds.way_beside(stage.bounds);
         Arc::make_mut(scene).append_objects(&next.scene, offset)?;
         *stage = Arc::new(Stage::build(scene, assets, progress)?);
         self.faults.extend(next.faults);
@@ -252,6 +249,7 @@ impl Editor {
 
     /// Not to a draft, whose real mesh may be the very thing that failed or was cancelled.
     fn return_to_shown(&mut self) {
+        self.loading.to_frame = None;
         self.return_to(self.loading.last_whole.clone());
     }
 

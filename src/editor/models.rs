@@ -1,6 +1,6 @@
 //! What the window does with models alone: adding one, and its section of the sidebar.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -9,11 +9,11 @@ use super::Editor;
 use super::fields::{Address, Field};
 use super::job::Job;
 use super::navigator::Pose;
-use crate::formats::input;
+use crate::formats::{files, input};
 use crate::frame::{Assets, LoadedModel, Opened};
 use crate::param::{Param, Settings, Value};
-use crate::scene::{Camera, NAME, Object, model, object};
-use crate::text::{excerpt, tr};
+use crate::scene::{Camera, NAME, Object, Scene, model, object};
+use crate::text::{excerpt, tr, translate};
 
 impl Editor {
     /// Unless it is hidden, or still being loaded.
@@ -40,8 +40,7 @@ impl Editor {
             Some(Err(problem)) => return self.report(problem),
             None => return,
         };
-        let (own, other, mut added) = (self.bounds(), opened.stage.bounds, opened.scene);
-        let beside = own.centre - other.centre + DVec3::X * (own.radius + other.radius) * 1.1;
+        let (beside, mut added) = (opened.stage.bounds.way_beside(self.bounds()), opened.scene);
         let offset = if self.scene.objects.is_empty() { DVec3::ZERO } else { self.snapped(beside) };
         let Some(object) = added.objects.first_mut().map(Arc::make_mut) else { return };
         let (id, step) = (object.id, tr!("Add {name}", name = excerpt(object.name())));
@@ -53,11 +52,42 @@ impl Editor {
         }
     }
 
-    /// These keys can take a model out of the picture.
-    pub(super) fn follow_model_key(&mut self, param: &Param) {
-        if [&model::FILE, &model::Z_UP, &model::CENTERED].contains(&param) && self.is_working() {
+    /// Some keys can take a model out of the picture, and then the view goes after it.
+    pub(super) fn follow_model(&mut self, before: &Scene) {
+        let Some((new, old)) =
+            self.selected_object().and_then(|own| Some((own, before.object(own.id)?)))
+        else {
+            return;
+        };
+        if [&model::FILE, &model::Z_UP, &model::CENTERED]
+            .iter()
+            .any(|key| new.settings.value(key) != old.settings.value(key))
+        {
             self.loading.to_frame = self.selection;
         }
+    }
+
+    /// Another model has other materials. In place of a placeholder, it is the same one found again.
+    pub(super) fn change_model(&mut self, path: &Path) {
+        let Some(old) = self.selected_object() else { return };
+        let (id, before, is_lost) = (
+            old.id,
+            self.scene.clone(),
+            self.model_of(old).is_none_or(|own| own.problem.is_some()),
+        );
+        let new = Object::of_file(&files::absolute(path));
+        self.command(tr!("Change {field}", field = translate(model::FILE.label)), |scene| {
+            let Some(object) = scene.object_mut(id).filter(|own| own.file() != new.file()) else {
+                return Ok(());
+            };
+            if object.file().is_some_and(|path| Object::of_file(path).name() == object.name()) {
+                object.settings.set(&NAME, Value::Text(new.name().into()));
+            }
+            object.settings = object.settings.overlaid(&new.settings);
+            object.parts.retain(|_, _| is_lost);
+            Ok(())
+        });
+        self.follow_model(&before);
     }
 
     pub(super) fn frame_if_awaited(&mut self) {

@@ -70,7 +70,15 @@ impl Editor {
 
     pub fn statistics(&self) -> String {
         let Some(stage) = self.stage() else { return String::new() };
-        let mut parts = vec![tr!("{count} triangles", count = grouped(stage.triangles))];
+        let points: usize =
+            stage.groups.iter().map(|own| own.solid.mesh.points.len() * own.members.len()).sum();
+        let mut parts = Vec::from_iter(
+            (points > 0).then(|| tr!("{count} points", count = grouped(points as u64))),
+        );
+        parts.extend(
+            (points == 0 || stage.triangles > 0)
+                .then(|| tr!("{count} triangles", count = grouped(stage.triangles))),
+        );
         parts.push(match self.samples {
             0 | 1 => tr!("MSAA off"),
             given if given == stage.samples => tr!("{given}× MSAA", given = given),

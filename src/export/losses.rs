@@ -5,9 +5,9 @@ use glam::Vec3;
 use super::{Export, Format};
 use crate::frame::{Alpha, Grading, Slot, Surface};
 use crate::problem::Problem;
-use crate::scene::NAME;
 use crate::scene::light::LightKind;
 use crate::scene::material::{Filter, Model, Sampling, Wrap};
+use crate::scene::{Camera, NAME};
 use crate::text::tr;
 
 impl Export<'_> {
@@ -124,6 +124,15 @@ impl Export<'_> {
             (
                 self.camera.is_some() && self.stage.grading != Grading::NONE,
                 tr!("exposure and tone map"),
+            ),
+            (
+                self.camera.is_some()
+                    && self
+                        .stage
+                        .model_cameras(0.0)
+                        .iter()
+                        .any(|(_, own)| Some(Camera::new(own)) != self.camera),
+                tr!("a model's other cameras"),
             ),
             (!is_gltf && self.has_own_camera, tr!("the camera")),
             (any_item(|item| item.object.transform().spins()), tr!("spin")),

@@ -13,7 +13,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::Path;
 
-use glam::{DAffine3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 
 use crate::formats::files;
 use crate::frame::{Item, Stage, StagedLight};
@@ -148,8 +148,9 @@ impl<'a> Export<'a> {
         }
     }
 
-    fn baked(&self, item: &Item) -> Mesh {
-        let (source, matrix) = (item.mesh(), item.world_from_mesh());
+    fn baked(&self, item: &Item, origin: DVec3) -> Mesh {
+        let (source, matrix) =
+            (item.mesh(), DAffine3::from_translation(-origin) * item.world_from_mesh());
         let (mesh, turn) = (source.transformed(matrix), normal_matrix(matrix.matrix3).as_mat3());
         let is_spoilt = |(old, new): (&[u32; 3], &[u32; 3])| {
             let meant = source.face_normal(*old);
@@ -166,11 +167,23 @@ impl<'a> Export<'a> {
     fn each_baked(
         &self,
         progress: &Progress,
+        write: impl FnMut(usize, Mesh) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.each_about(|_| None, progress, write)
+    }
+
+    /// The same, with each mesh's positions counted from its `origin`.
+    fn each_about(
+        &self,
+        origin: fn(&Item) -> Option<DVec3>,
+        progress: &Progress,
         mut write: impl FnMut(usize, Mesh) -> io::Result<()>,
     ) -> io::Result<()> {
         progress.expect(self.items.len());
         (self.items.iter().enumerate()).try_for_each(|(index, item)| {
-            progress.step(|| write(index, self.baked(item))).map_err(io::Error::other)?
+            progress
+                .step(|| write(index, self.baked(item, origin(item).unwrap_or_default())))
+                .map_err(io::Error::other)?
         })
     }
 
@@ -193,14 +206,17 @@ impl<'a> Export<'a> {
         if !matches!(style.format, Format::Glb | Format::Gltf) {
             self.check_size(style.format, MAX_TRIANGLES)?;
         }
-        files::write_whole(path, |out: &mut dyn Write| match style.format {
-            Format::Glb | Format::Gltf => {
-                gltf::write(self, style.format == Format::Glb, out, progress)
+        files::write_whole(path, |out: &mut dyn Write| {
+            let out = &mut Cancellable(out, progress);
+            match style.format {
+                Format::Glb | Format::Gltf => {
+                    gltf::write(self, style.format == Format::Glb, out, progress)
+                }
+                Format::Obj => obj::write(self, path, out, progress),
+                Format::Stl => stl::write(self, style, out, progress),
+                Format::Ply => ply::write(self, style.is_text, out, progress),
+                Format::C | Format::Rust => arrays::write(self, style.format, out, progress),
             }
-            Format::Obj => obj::write(self, path, out, progress),
-            Format::Stl => stl::write(self, style, out, progress),
-            Format::Ply => ply::write(self, style.is_text, out, progress),
-            Format::C | Format::Rust => arrays::write(self, style.format, out, progress),
         })?;
         let blurred = self.is_blurred.get().then(|| {
             Problem::new(
@@ -221,6 +237,27 @@ impl<'a> Export<'a> {
     }
 }
 
+/// The origin of a model's mesh, if 32-bit floats would blur it there. OBJ and PLY then get 64 bits.
+fn far_origin(item: &Item) -> Option<DVec3> {
+    let sphere = item.placement.sphere(&item.group.solid.hull, 0.0);
+    (item.object.file().is_some() && sphere.centre.length() > 100.0 * sphere.radius)
+        .then(|| item.world_from_mesh().translation)
+}
+
+/// Lets Cancel be heard in the middle of one large mesh.
+struct Cancellable<'a>(&'a mut dyn Write, &'a Progress);
+
+impl Write for Cancellable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.1.check().map_err(io::Error::other)?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 /// Words of allowed letters, joined by `_`. It starts with a letter.
 fn plain(name: &str, is_allowed: fn(char) -> bool) -> String {
     let short: String = name.chars().take(40).collect();
@@ -233,7 +270,11 @@ fn plain(name: &str, is_allowed: fn(char) -> bool) -> String {
 }
 
 /// With spaces between them, and as short as reads back the same.
-fn write_numbers(out: &mut dyn Write, before: &str, numbers: &[f32]) -> io::Result<()> {
+fn write_numbers(
+    out: &mut dyn Write,
+    before: &str,
+    numbers: &[impl std::fmt::Debug],
+) -> io::Result<()> {
     out.write_all(before.as_bytes())?;
     for (index, number) in numbers.iter().enumerate() {
         write!(out, "{}{number:?}", if index > 0 { " " } else { "" })?;

@@ -8,8 +8,9 @@ use std::path::Path;
 use glam::{Vec2, Vec3};
 
 use super::pictures::Picture;
-use super::{Export, plain, write_numbers};
+use super::{Export, far_origin, plain, write_numbers};
 use crate::formats::files;
+use crate::formats::model::MTL_MARK;
 use crate::frame::{Alpha, Slot, Surface};
 use crate::mesh::{Mesh, Topology};
 use crate::progress::Progress;
@@ -40,11 +41,17 @@ pub fn write(
     let names = export.plain_names(is_name_letter);
     let (mut materials, mut numbers, mut taken, mut first) =
         (Vec::new(), HashMap::new(), HashSet::new(), [1; 3]);
-    export.each_baked(progress, |index, mesh| {
+    export.each_about(far_origin, progress, |index, mesh| {
         let (item, name) = (&export.items[index], &names[index]);
+        let origin = far_origin(item);
         write!(out, "\no {name}\ng {name}")?;
         for (vertex, position) in mesh.positions.iter().enumerate() {
-            write_numbers(out, "\nv ", &position.to_array())?;
+            match origin {
+                Some(origin) => {
+                    write_numbers(out, "\nv ", &(origin + position.as_dvec3()).to_array())
+                }
+                None => write_numbers(out, "\nv ", &position.to_array()),
+            }?;
             mesh.colors
                 .get(vertex)
                 .map_or(Ok(()), |color| write_numbers(out, " ", &shown(export, *color)))?;
@@ -78,6 +85,7 @@ pub fn write(
     let library = path.with_file_name(format!("{stem}.mtl"));
     export.stage.spare_own_files(&library).map_err(io::Error::other)?;
     let library = files::write_whole(&library, |out| {
+        writeln!(out, "{MTL_MARK}")?;
         materials
             .iter()
             .try_for_each(|(name, surface)| write_material(out, name, surface, &mut textures))

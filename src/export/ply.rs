@@ -1,11 +1,13 @@
 //! PLY: one mesh, with normals, UVs and colours.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use glam::Vec3;
 
-use super::{Export, write_numbers};
+use super::{Export, far_origin, write_numbers};
 use crate::frame::Item;
+use crate::mesh::Mesh;
 use crate::progress::Progress;
 
 pub fn write(
@@ -14,13 +16,21 @@ pub fn write(
     out: &mut dyn Write,
     progress: &Progress,
 ) -> io::Result<()> {
-    let vertices: usize = export.items.iter().map(|item| item.mesh().positions.len()).sum();
+    let count = |item: &Item| match item.group.draws.len() {
+        1 => item.mesh().positions.len(),
+        _ => painted(item.mesh().clone(), item).positions.len(),
+    };
+    let vertices: usize = export.items.iter().map(count).sum();
     let encoding = if is_text { "ascii" } else { "binary_little_endian" };
     writeln!(
         out,
         "ply\nformat {encoding} 1.0\ncomment From Shapelight\nelement vertex {vertices}"
     )?;
-    ["x", "y", "z", "nx", "ny", "nz", "s", "t"]
+    let is_wide = export.items.iter().any(|item| far_origin(item).is_some());
+    ["x", "y", "z"].iter().try_for_each(|name| {
+        writeln!(out, "property {} {name}", if is_wide { "double" } else { "float" })
+    })?;
+    ["nx", "ny", "nz", "s", "t"]
         .iter()
         .try_for_each(|name| writeln!(out, "property float {name}"))?;
     ["red", "green", "blue"].iter().try_for_each(|name| writeln!(out, "property uchar {name}"))?;
@@ -31,10 +41,15 @@ pub fn write(
     }
     writeln!(out, "end_header")?;
 
-    export.each_baked(progress, |index, mesh| {
-        for (vertex, color) in colors(&export.items[index]).into_iter().enumerate() {
+    let (mut lines, mut first) = (Vec::new(), 0);
+    export.each_about(far_origin, progress, |index, mesh| {
+        let mesh = painted(mesh, &export.items[index]);
+        let origin = far_origin(&export.items[index]).unwrap_or_default();
+        lines.extend(mesh.lines.iter().map(|line| line.map(|index| first + index)));
+        first += mesh.positions.len() as u32;
+        for (vertex, color) in mesh.colors.iter().enumerate() {
             let numbers = [
-                &mesh.positions[vertex].to_array()[..],
+                if is_wide { &[] } else { &mesh.positions[vertex].as_ref()[..] },
                 &mesh.normals.get(vertex).copied().unwrap_or_default().to_array(),
                 &mesh.uv(vertex).to_array(),
             ]
@@ -45,18 +60,24 @@ pub fn write(
                 .encode(color.as_dvec3())
                 .to_array()
                 .map(|share| (share * 255.0).round() as u8);
+            let wide = is_wide.then(|| (origin + mesh.positions[vertex].as_dvec3()).to_array());
             if is_text {
+                wide.iter().flatten().try_for_each(|number| write!(out, "{number:?} "))?;
                 write_numbers(out, "", &numbers)?;
                 writeln!(out, " {red} {green} {blue}")?;
             } else {
+                wide.iter()
+                    .flatten()
+                    .try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
                 numbers.iter().try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
                 out.write_all(&bytes)?;
             }
         }
         Ok(())
     })?;
-    let mut first = 0;
-    export.each_baked(progress, |_, mesh| {
+    first = 0;
+    export.each_about(far_origin, progress, |index, mesh| {
+        let mesh = painted(mesh, &export.items[index]);
         for corners @ [a, b, c] in
             mesh.triangles.iter().map(|triangle| triangle.map(|index| first + index))
         {
@@ -70,27 +91,31 @@ pub fn write(
         first += mesh.positions.len() as u32;
         Ok(())
     })?;
-    first = 0;
-    for mesh in export.items.iter().map(Item::mesh) {
-        for ends @ [from, to] in mesh.lines.iter().map(|line| line.map(|index| first + index)) {
-            match is_text {
-                true => writeln!(out, "{from} {to}")?,
-                false => out.write_all(ends.map(u32::to_le_bytes).as_flattened())?,
-            }
-        }
-        first += mesh.positions.len() as u32;
-    }
-    Ok(())
+    lines.into_iter().try_for_each(|ends @ [from, to]| match is_text {
+        true => writeln!(out, "{from} {to}"),
+        false => out.write_all(ends.map(u32::to_le_bytes).as_flattened()),
+    })
 }
 
-/// Each vertex's own colour, times the diffuse colour of its part.
-fn colors(item: &Item) -> Vec<Vec3> {
-    let mesh = item.mesh();
-    let mut colors = vec![Vec3::ONE; mesh.positions.len()];
-    for (surface, runs) in &item.group.draws {
-        for vertex in mesh.indices(runs).iter().map(|index| *index as usize) {
-            colors[vertex] = surface.color * mesh.colors.get(vertex).unwrap_or(&Vec3::ONE);
+/// Each vertex gets its own colour times the diffuse colour of its part. One that two parts share is split.
+fn painted(mut mesh: Mesh, item: &Item) -> Mesh {
+    let (width, mut indices) = (mesh.topology().corners(), mesh.indices(&mesh.parts).into_owned());
+    let (mut owners, mut copies) = (vec![None; mesh.positions.len()], HashMap::new());
+    for (draw, (_, runs)) in item.group.draws.iter().enumerate() {
+        for slot in runs.iter().flat_map(|run| run.start * width..run.end * width) {
+            let vertex = indices[slot];
+            if *owners[vertex as usize].get_or_insert(draw) != draw {
+                indices[slot] = *copies.entry((vertex, draw)).or_insert_with(|| {
+                    owners.push(Some(draw));
+                    mesh.copy_vertex(vertex)
+                });
+            }
         }
     }
-    colors
+    mesh.set_indices(mesh.topology(), &indices);
+    mesh.colors.resize(owners.len(), Vec3::ONE);
+    for (color, owner) in mesh.colors.iter_mut().zip(owners) {
+        *color *= owner.map_or(Vec3::ONE, |draw| item.group.draws[draw].0.color);
+    }
+    mesh
 }

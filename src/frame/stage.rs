@@ -187,15 +187,17 @@ fn problems(
         );
         if seen.insert(&request.path) {
             warnings.extend(loaded.model.warnings.iter().cloned());
-            warnings.extend((scene.lights.is_none() && !loaded.model.lights.is_empty()).then(
-                || {
+            warnings.extend(
+                (scene.lights.is_none()
+                    && loaded.model.lights.iter().any(|own| own.intensity > 0.0))
+                .then(|| {
                     let cause = tr!(
                         "The model's own lights are left out, since the scene has the default ones."
                     );
                     Problem::new(cause, tr!("Open the model on its own to have them."))
                         .at(request.path.display())
-                },
-            ));
+                }),
+            );
         }
     }
     let mut failed: Vec<_> = assets
@@ -206,6 +208,7 @@ fn problems(
     failed.sort_by(|a, b| a.1.cause.cmp(&b.1.cause));
     for (source, problem) in failed {
         match source.is_of_model() {
+            true if source.is_unusable() => {}
             true => warnings.push(problem),
             false => faults.push((Value::Image(Some(source.clone())), problem)),
         }

@@ -30,6 +30,11 @@ impl Bounds {
         })
     }
 
+    /// The move that takes it just past `other`, along X.
+    pub fn way_beside(self, other: Self) -> DVec3 {
+        other.centre - self.centre + DVec3::X * (other.radius + self.radius) * 1.1
+    }
+
     /// The smallest sphere round both.
     pub fn with(self, other: Self) -> Self {
         let apart = self.centre.distance(other.centre);

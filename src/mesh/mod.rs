@@ -131,6 +131,14 @@ impl Mesh {
         }
     }
 
+    pub fn set_indices(&mut self, topology: Topology, indices: &[u32]) {
+        match topology {
+            Topology::Triangles => self.triangles = indices.as_chunks().0.into(),
+            Topology::Lines => self.lines = indices.as_chunks().0.into(),
+            Topology::Points => self.points = indices.into(),
+        }
+    }
+
     /// Zero if the mesh has none.
     pub fn uv(&self, vertex: usize) -> Vec2 {
         self.uvs.get(vertex).copied().unwrap_or_default()

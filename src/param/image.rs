@@ -27,6 +27,7 @@ pub struct ModelImage {
 pub enum Content {
     File(PathBuf),
     Embedded(Vec<u8>),
+    /// The model's own warnings say so.
     Unusable(Problem),
 }
 
@@ -56,6 +57,10 @@ impl ImageSource {
                 _ => None,
             },
         }
+    }
+
+    pub fn is_unusable(&self) -> bool {
+        matches!(self, Self::OfModel(own) if matches!(own.content, Content::Unusable(_)))
     }
 
     pub fn is_of_model(&self) -> bool {

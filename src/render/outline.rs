@@ -43,10 +43,12 @@ impl Outline {
         else {
             return Ok(());
         };
-        let meshes = stage.groups.iter().map(|group| {
-            let members = group.members.iter().filter(|(id, _)| *id == wanted);
-            (&group.solid, Vec::from_iter(members.map(|(_, placement)| *placement)))
-        });
+        // Round each point, the line would fill all the gaps of a cloud.
+        let meshes =
+            stage.groups.iter().filter(|group| group.solid.mesh.points.is_empty()).map(|group| {
+                let members = group.members.iter().filter(|(id, _)| *id == wanted);
+                (&group.solid, Vec::from_iter(members.map(|(_, placement)| *placement)))
+            });
         let mask = match self.mask.take().filter(|mask| mask.size == destination.size) {
             Some(kept) => self.mask.insert(kept),
             None => self.mask.insert(Target::mask(&self.gl, destination.size)?),

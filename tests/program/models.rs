@@ -108,6 +108,32 @@ fn a_shape_comes_back_from_every_format_with_its_picture() {
 }
 
 #[test]
+fn a_cloud_in_survey_coordinates_keeps_its_digits() {
+    let folder = Folder::new();
+    folder.write("far.obj", "v 512345.125 5412340.01 3\nv 512346 5412341.02 4\np 1 2\n");
+    assert!(
+        output_of(&folder, PROGRAM, &["info", "far.obj"]).contains("512345.125, 5412340.01, 3\n")
+    );
+    for output in ["a.obj", "a.ply", "a.ply --text", "a.glb"] {
+        export(&folder, "far.obj", output);
+        let expected = [512_345.125, 5_412_340.01, 3.0, 512_346.0, 5_412_341.02, 4.0];
+        assert_same_box(&corners(&info(&folder, &[&output[..5]])), &expected, 1e-6, output);
+    }
+}
+
+#[test]
+fn two_materials_that_share_vertices_stay_apart_in_a_ply() {
+    let folder = Folder::new();
+    folder.write("a.obj", SQUARE.replace("3/3 4/4", "3/3\nusemtl b\nf 1/1 3/3 4/4"));
+    folder.write("a.mtl", "newmtl a\nKd 1 0 0\nnewmtl b\nKd 0 0 1");
+    export(&folder, "a.obj", "a.ply");
+    assert_eq!(
+        differing(&folder.render("a.ply", "32x32", &[]), &folder.render("a.obj", "32x32", &[]), 1),
+        0
+    );
+}
+
+#[test]
 fn what_assimp_writes_is_measured_as_its_source() {
     let folder = Folder::new();
     export(&folder, "shape:knot", "source.obj");
@@ -231,13 +257,16 @@ fn a_gltf_light_gives_the_brightness_of_the_specification() {
     let expected = (255.0 * (1.055 * light.powf(1.0 / 2.4) - 0.055)).round() as u8;
     assert!(is_near(folder.render("a.gltf", "33x33", &[HEAD_ON])[(16, 16)].0, [expected; 3], 1));
 
-    folder.write(
-        "a.gltf",
-        features(|root| {
-            root["extensions"]["KHR_lights_punctual"]["lights"][0]["intensity"] = 54_351.into()
-        }),
-    );
-    assert!(errors(&folder.run(&["info", "a.gltf"])).contains("dimmed"));
+    for intensity in [54_351.0, 0.001] {
+        folder.write(
+            "a.gltf",
+            features(|root| {
+                root["extensions"]["KHR_lights_punctual"]["lights"][0]["intensity"] =
+                    intensity.into()
+            }),
+        );
+        assert!(errors(&folder.run(&["info", "a.gltf"])).contains("is multiplied by"));
+    }
 }
 
 #[test]

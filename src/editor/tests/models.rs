@@ -28,7 +28,11 @@ fn a_model_that_is_dropped_with_its_files_opens_framed_and_stands_up_in_one_clic
     editor.choose(&editor.field("Z is up"), 1);
     editor.settle();
     assert_eq!(middle(&editor), DVec3::new(1.0, 1.5, -1.5));
-    assert!(editor.screen().pixel(middle(&editor)).unwrap().abs_diff_eq(CENTRE, 1e-6));
+    for _ in 0..2 {
+        assert!(editor.screen().pixel(middle(&editor)).unwrap().abs_diff_eq(CENTRE, 1e-6));
+        editor.run("undo");
+        editor.settle();
+    }
 }
 
 #[test]
@@ -97,6 +101,19 @@ fn the_fields_show_a_models_own_material_until_it_is_replaced() {
 }
 
 #[test]
+fn another_file_takes_the_name_and_leaves_no_part_behind() {
+    let mut editor = opened(FEATURES);
+    editor.choose(&editor.field("Part"), 1);
+    editor.type_in(&editor.field("Metallic"), 0, "1");
+    editor.pick_file(&editor.field("File"), Path::new(HOUSE));
+    editor.settle();
+    assert_eq!(
+        (editor.names(), editor.notice()),
+        (vec!["house".into(), "Point light".into()], String::new())
+    );
+}
+
+#[test]
 fn the_view_goes_through_each_of_a_models_cameras() {
     let mut editor = opened(FEATURES);
     assert_eq!(
@@ -143,6 +160,7 @@ fn points_can_be_clicked_and_a_missing_texture_has_a_placeholder() {
     .unwrap();
     std::fs::write(folder.path().join("a.mtl"), "newmtl a\nmap_Kd gone.png").unwrap();
     let editor = opened(folder.path().join("a.obj"));
+    assert!(editor.statistics().starts_with("3 points · M"));
     assert!(editor.hit(CENTRE + 2.0).is_some() && editor.hit(CENTRE + 30.0).is_none());
     assert!(
         editor.notice().contains("gone.png")

@@ -71,11 +71,7 @@ impl Draft {
         drop(positions);
         mend_attributes(&mut mesh);
         mesh.parts = parts;
-        match topology {
-            Topology::Triangles => mesh.triangles = indices.as_chunks().0.into(),
-            Topology::Lines => mesh.lines = indices.as_chunks().0.into(),
-            Topology::Points => mesh.points.clone_from(&indices),
-        }
+        mesh.set_indices(topology, &indices);
         drop(indices);
 
         let mut has_made_normals = false;
@@ -85,8 +81,8 @@ impl Draft {
                 _ => Smoothing::Crease(crease.unwrap_or(Settings::default().number(&CREASE))),
             };
             has_made_normals = mesh.make_normals(smoothing, goes_on)?;
-        } else if mesh.normals.contains(&Vec3::ZERO) {
-            mesh.normals = Vec::new();
+        } else {
+            borrow_normals(&mut mesh.normals);
         }
         if (normal_map.is_some() || !mesh.given_tangents.is_empty()) && !mesh.normals.is_empty() {
             mesh.complete_tangents(normal_map.is_some_and(|own| own.uses_second_uvs));
@@ -153,6 +149,19 @@ pub fn renumber(indices: &mut [u32], count: usize) -> Option<Vec<u32>> {
     used.iter().zip(0..).for_each(|(index, number)| numbers[*index as usize] = number);
     indices.iter_mut().for_each(|index| *index = numbers[*index as usize]);
     Some(used)
+}
+
+/// Points and lines have no faces to make normals from. A few that lack one take the last one's,
+/// and if most do, all go unlit.
+fn borrow_normals(normals: &mut Vec<Vec3>) {
+    if 2 * normals.iter().filter(|own| **own == Vec3::ZERO).count() >= normals.len() {
+        normals.clear();
+    }
+    let mut last = Vec3::Y;
+    for normal in normals {
+        last = if *normal == Vec3::ZERO { last } else { *normal };
+        *normal = last;
+    }
 }
 
 fn mend_attributes(mesh: &mut Mesh) {

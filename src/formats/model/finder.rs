@@ -1,11 +1,12 @@
 //! Finds the files that a model names, though the names were written on another machine.
 
-use std::collections::HashMap;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1252};
 use percent_encoding::percent_decode;
 use unicode_normalization::UnicodeNormalization;
 
@@ -16,21 +17,53 @@ use crate::text::tr;
 
 /// Where archives keep their images, from the model's folder.
 const IMAGE_FOLDERS: [&str; 6] = ["textures", "texture", "images", "maps", "tex", "../textures"];
+const MAX_NAMED: usize = 20;
 
 pub struct Finder {
     pub model: PathBuf,
+    /// The names of the images that were not found, and of those that are URLs.
+    lacking: [BTreeSet<String>; 2],
     /// For each folder that was searched, its entries by their folded names.
-    listings: HashMap<PathBuf, HashMap<String, PathBuf>>,
+    listings: HashMap<PathBuf, HashMap<OsString, PathBuf>>,
 }
 
 /// Windows and macOS ignore letter case, and macOS takes accents apart.
-fn folded(name: &OsStr) -> String {
-    name.to_string_lossy().nfc().collect::<String>().to_lowercase()
+fn folded(name: &OsStr) -> OsString {
+    name.to_str()
+        .map_or_else(|| name.into(), |name| name.nfc().collect::<String>().to_lowercase().into())
+}
+
+/// What a name may stand for. Only a file that exists can bear one of them out.
+fn spellings(name: &[u8]) -> Vec<PathBuf> {
+    let mut spellings = vec![percent_decode(name).collect(), name.to_vec()];
+    match str::from_utf8(name) {
+        Ok(text) => spellings.push(text.replace("\\ ", " ").into_bytes()),
+        Err(_) => spellings.extend(
+            [WINDOWS_1252, GBK, SHIFT_JIS]
+                .map(|page| page.decode(name).0.into_owned().into_bytes()),
+        ),
+    }
+    spellings.dedup();
+    let slashed = |own: Vec<u8>| {
+        own.into_iter().map(|byte| if byte == b'\\' { b'/' } else { byte }).collect()
+    };
+    spellings.into_iter().map(|own| OsString::from_vec(slashed(own)).into()).collect()
+}
+
+fn is_url(name: &[u8]) -> bool {
+    // One letter before the colon is a Windows drive.
+    memchr::memmem::find(name, b"://").is_some_and(|length| length > 1)
+        || name.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"file:"))
+}
+
+/// For a message. The end of a long path says most.
+fn tail(name: &[u8]) -> String {
+    String::from_utf8_lossy(&name[name.len().saturating_sub(120)..]).into()
 }
 
 impl Finder {
     pub fn new(model: &Path) -> Self {
-        Self { model: model.into(), listings: HashMap::new() }
+        Self { model: model.into(), lacking: Default::default(), listings: HashMap::new() }
     }
 
     pub fn folder(&self) -> PathBuf {
@@ -39,22 +72,13 @@ impl Finder {
 
     /// The file as it is named from `folder`, or else one of that name near the model.
     pub fn find(&mut self, folder: &Path, name: &[u8]) -> Result<PathBuf> {
-        let scheme = memchr::memmem::find(name, b"://").filter(|length| *length > 1);
-        if scheme.is_some()
-            || name.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"file:"))
-        {
+        if is_url(name) {
             return Err(Problem::new(
                 tr!("`{name}` is a URL, and only local files are read.", name = quoted(name)),
                 tr!("Save that file beside the model, and name it by its path."),
             ));
         }
-        let unescaped = String::from_utf8_lossy(name).replace("\\ ", " ").into_bytes();
-        let spellings =
-            [percent_decode(name).collect(), name.to_vec(), unescaped].map(|own: Vec<u8>| {
-                let slashed: Vec<_> =
-                    own.iter().map(|byte| if *byte == b'\\' { b'/' } else { *byte }).collect();
-                PathBuf::from(OsStr::from_bytes(&slashed))
-            });
+        let spellings = spellings(name);
         let home = self.folder();
         let as_named = spellings.iter().map(|own| (folder, own.clone()));
         let by_file_name = spellings.iter().filter_map(|own| own.file_name()).flat_map(|own| {
@@ -64,10 +88,7 @@ impl Finder {
         let found = as_named.chain(by_file_name).find_map(|(start, way)| self.follow(start, &way));
         found.ok_or_else(|| {
             Problem::new(
-                tr!(
-                    "The model names `{name}`, which does not exist.",
-                    name = String::from_utf8_lossy(&name[name.len().saturating_sub(200)..])
-                ),
+                tr!("The model names `{name}`, which does not exist.", name = tail(name)),
                 tr!("Put that file beside the model."),
             )
         })
@@ -88,11 +109,36 @@ impl Finder {
         path.filter(|path| !path.is_dir())
     }
 
-    /// One that is not found is reported when the images are loaded.
+    /// One for each way in which images are lacking.
+    pub fn warnings(&self) -> impl Iterator<Item = Problem> {
+        let [missing, remote] = self.lacking.each_ref().map(|names| {
+            let listed = names.iter().take(MAX_NAMED).map(|name| format!("`{name}`"));
+            Vec::from_iter(listed.chain((names.len() > MAX_NAMED).then(|| "…".into()))).join(", ")
+        });
+        let missing = (!missing.is_empty()).then(|| {
+            tr!(
+                "These images of the model are missing, or were not found: {names}.",
+                names = missing
+            )
+        });
+        let remote = (!remote.is_empty()).then(|| {
+            tr!(
+                "These images of the model are URLs, and only local files are read: {names}.",
+                names = remote
+            )
+        });
+        missing.into_iter().chain(remote).map(|cause| {
+            Problem::new(cause, tr!("Put them beside the model, and name them by their paths."))
+        })
+    }
+
     pub fn image(&mut self, folder: &Path, name: &[u8], reading: Reading) -> ImageSource {
         let (name, content) = match self.find(folder, name) {
             Ok(path) => (path.display().to_string(), Content::File(path)),
-            Err(problem) => (quoted(name), Content::Unusable(problem.at(self.model.display()))),
+            Err(problem) => {
+                self.lacking[usize::from(is_url(name))].insert(tail(name));
+                (tail(name), Content::Unusable(problem))
+            }
         };
         ImageSource::OfModel(Arc::new(ModelImage { name, content, reading }))
     }

@@ -26,6 +26,7 @@ use glam::DAffine3;
 
 pub use gltf::PHONG_EXTRAS;
 pub use material::Material;
+pub use mtl::MTL_MARK;
 pub use opening::scene_text;
 pub use view::{Lens, ModelCamera, ModelLight};
 

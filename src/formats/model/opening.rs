@@ -1,6 +1,7 @@
 //! The scene for a model that is opened on its own.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use glam::DAffine3;
@@ -15,8 +16,8 @@ use crate::scene::material::{self, METALLIC};
 use crate::scene::{Camera, NAME, Object, camera, light, render};
 use crate::text::{number, significant, tr};
 
-/// Lights stronger than this are in lux and candela, and meant for a camera that adapts.
-const BLINDING: f64 = 20.0;
+/// Lights outside this range of strength are in other units, or meant for a camera that adapts.
+const USABLE: RangeInclusive<f64> = 0.01..=20.0;
 
 /// What there is to say about the scene is added to the model's warnings.
 pub fn scene_text(path: &Path, model: &mut Model) -> Result<String> {
@@ -35,17 +36,28 @@ pub fn scene_text(path: &Path, model: &mut Model) -> Result<String> {
     tables.push(("[[object]]", &object_params, object.settings));
 
     let strength: f64 = model.lights.iter().map(|own| own.strength_at(sphere)).sum();
-    let gain = if strength > BLINDING { significant(2.0 / strength, 2) } else { 1.0 };
+    let gain = if strength > 1e-30 && !USABLE.contains(&strength) {
+        significant(1.5 / strength, 2)
+    } else {
+        1.0
+    };
     if gain != 1.0 {
         let cause = tr!(
-            "The model's lights would burn the picture out, and are dimmed to {gain} of their strength.",
+            "The model's lights would make the picture all white or all black, so their strength is multiplied by {gain}.",
             gain = number(gain)
         );
         model
             .warnings
             .push(Problem::new(cause, tr!("Their `intensity` can be changed.")).at(path.display()));
     }
-    tables.extend(model.lights.iter().map(|own| ("[[light]]", light::PARAMS, own.table(gain))));
+    // Lights that are all off give way to the default ones.
+    tables.extend(
+        model
+            .lights
+            .iter()
+            .filter(|_| strength > 1e-30)
+            .map(|own| ("[[light]]", light::PARAMS, own.table(gain))),
+    );
     let mut given = tables.iter().filter(|(.., table)| !table.is_empty());
     given.try_fold("version = 1\n".to_owned(), |text, (heading, params, table)| {
         Ok(format!("{text}\n{heading}\n{}\n", lines(params, table)?))

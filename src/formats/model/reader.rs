@@ -50,7 +50,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn finish(self) -> Result<Model> {
-        let Self { request, task, mut notes, mut drafts, mut model, .. } = self;
+        let Self { request, task, finder, mut notes, mut drafts, mut model, .. } = self;
         let elements = |piece: &Piece| drafts[piece.mesh].len() as u64 * piece.places.len() as u64;
         check_triangle_count(model.pieces.iter().map(elements).sum())?;
         for piece in &model.pieces {
@@ -93,8 +93,9 @@ impl<'a> Reader<'a> {
             ));
         }
         if unusable > 0 {
-            notes.warn(super::damaged(lost));
+            notes.warn(Problem::new(lost, tr!("The rest is shown.")));
         }
+        finder.warnings().for_each(|warning| notes.warn(warning));
         keep_used_materials(&mut model);
         model.hull = hull(&model);
         model.warnings = notes.into_warnings(&request.path);

@@ -41,6 +41,9 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
             .is_some_and(|first| first.starts_with(b"solid") || first == b"facet")
     {
         true => read_text(&text, reader),
+        false if is_text && text.len() > HEADER && str::from_utf8(&text).is_ok() => {
+            Err(damaged(tr!("The file does not start with `{word}`.", word = "solid")))
+        }
         false => read_binary(bytes, reader),
     }
 }
@@ -62,8 +65,7 @@ fn read_binary(bytes: &[u8], reader: &mut Reader) -> Result<()> {
     }
     let palette = Palette::of(&bytes[..HEADER - 4]);
     let attribute = |facet: &[u8; FACET]| u16::from_le_bytes([facet[48], facet[49]]);
-    let has_colors = palette.0.is_some()
-        || facets[..count].iter().any(|facet| palette.color(attribute(facet)).is_some());
+    let has_colors = facets[..count].iter().any(|facet| palette.color(attribute(facet)).is_some());
     let mut draft = Draft { indices: Vec::with_capacity(3 * count), ..Draft::default() };
     let mut welder = Welder::with_room(count / 2);
     for (index, facet) in facets[..count].iter().enumerate() {
@@ -75,7 +77,7 @@ fn read_binary(bytes: &[u8], reader: &mut Reader) -> Result<()> {
             let bits = bytemuck::cast::<_, [u32; 3]>(*corner).map(u32::from_le);
             draft.indices.push(welder.number((bits, attribute), || {
                 draft.positions.push(Vec3::from(bits.map(f32::from_bits)).as_dvec3());
-                let color = has_colors.then(|| palette.color(attribute).or(palette.0));
+                let color = has_colors.then(|| palette.color(attribute).or(palette.rest));
                 draft.vertices.colors.extend(
                     color.map(|own| {
                         own.map_or(Vec3::splat(0.8), |own| from_shown(reader.space, own))
@@ -85,30 +87,43 @@ fn read_binary(bytes: &[u8], reader: &mut Reader) -> Result<()> {
         }
     }
     let mut material = Material::plain(b"");
-    if has_colors {
-        material.set_color(&DIFFUSE, DVec3::ONE);
+    if let Some(color) = if has_colors { Some(DVec3::ONE) } else { palette.rest } {
+        material.set_color(&DIFFUSE, reader.space.decode(color));
     }
     reader.model.materials.push(material);
     reader.add(draft);
     Ok(())
 }
 
-/// The whole part's colour, if the header has one. It marks the colours of Materialise Magics.
-/// Those of VisCAM and MeshLab have the channels and the flag the other way round.
-struct Palette(Option<DVec3>);
+/// How a facet's two spare bytes hold a colour, which the header tells.
+struct Palette {
+    /// Of red, green and blue.
+    shifts: [u16; 3],
+    /// The top bit of a facet that has a colour.
+    flag: u16,
+    /// Of the others.
+    rest: Option<DVec3>,
+}
 
 impl Palette {
     fn of(header: &[u8]) -> Self {
-        let color = memchr::memmem::find(header, b"COLOR=")
-            .and_then(|at| header[at + 6..].first_chunk::<3>());
-        Self(color.map(|own| DVec3::from(own.map(f64::from)) / 255.0))
+        match memchr::memmem::find(header, b"COLOR=").map(|at| &header[at + 6..]) {
+            // MeshLab imitates Magics, with a grey that means nothing and VisCAM's flag.
+            Some([0x7f, 0x7f, 0x7f, b' ', ..]) => Self { shifts: [0, 5, 10], flag: 1, rest: None },
+            Some(&[red, green, blue, ..]) => Self {
+                shifts: [0, 5, 10],
+                flag: 0,
+                rest: Some(DVec3::from([red, green, blue].map(f64::from)) / 255.0),
+            },
+            _ => Self { shifts: [10, 5, 0], flag: 1, rest: None },
+        }
     }
 
     fn color(&self, attribute: u16) -> Option<DVec3> {
-        let (shifts, flag) = if self.0.is_some() { ([0, 5, 10], 0) } else { ([10, 5, 0], 1) };
         // Programs that know no colours write 0, also under a header that they copied.
-        (attribute >> 15 == flag && attribute != 0)
-            .then(|| DVec3::from(shifts.map(|shift| f64::from(attribute >> shift & 31))) / 31.0)
+        (attribute >> 15 == self.flag && attribute != 0).then(|| {
+            DVec3::from(self.shifts.map(|shift| f64::from(attribute >> shift & 31))) / 31.0
+        })
     }
 }
 

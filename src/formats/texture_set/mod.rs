@@ -67,6 +67,14 @@ impl TextureSet {
         paths.extend(inner.map(|inner| list(inner)).transpose()?.unwrap_or_default());
         let set = Self::of(&paths).map_err(|problem| problem.at(folder.display()))?;
         if set.used().next().is_none() {
+            if let Some(model) =
+                paths.iter().filter(|path| super::model::has_model_extension(path)).min()
+            {
+                return Err(Problem::new(
+                    tr!("`{path}` is a folder, a device or a pipe.", path = folder.display()),
+                    tr!("Did you mean `{name}`?", name = model.display()),
+                ));
+            }
             return Err(Problem::new(
                 tr!("No image in `{folder}` is named as a texture map.", folder = folder.display()),
                 tr!(

@@ -6,7 +6,7 @@ use crate::formats::model::{cut_off, damaged};
 use crate::problem::{Problem, Result};
 use crate::text::{excerpt, grouped, tr};
 
-/// Read, each takes up to some hundred bytes.
+/// With the arrays. Read, each takes up to some hundred bytes.
 const MAX_JSON_OBJECTS: usize = 4_000_000;
 
 /// Also returns the binary chunk, if there is one.
@@ -15,7 +15,7 @@ pub fn open(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
     let json = unmarked(json);
     // The padding should be spaces, and is sometimes zeros.
     let json = &json[..json.iter().rposition(|byte| *byte > b' ').map_or(0, |last| last + 1)];
-    let found = memchr::memchr_iter(b'{', json).count();
+    let found = memchr::memchr2_iter(b'{', b'[', json).count();
     if found > MAX_JSON_OBJECTS {
         return Err(Problem::new(
             tr!(

@@ -178,7 +178,7 @@ impl Builder<'_, '_> {
         self.material.set_color(key, from_linear(self.reader.space, linear));
     }
 
-    fn set_map(&mut self, keys: &[&'static Param], map: &Option<Map>) -> Result<()> {
+    fn set_map(&mut self, keys: &[&'static Param], map: &Option<Box<Map>>) -> Result<()> {
         let Some(map) = map else { return Ok(()) };
         let root = self.data.root;
         let texture = map.index.within(&root.textures, "textures")?;
@@ -236,7 +236,10 @@ impl Builder<'_, '_> {
                     excerpt(&own.name)
                 };
                 let content = bytes.map_or_else(
-                    |problem| Content::Unusable(problem.at(finder.model.display())),
+                    |problem| {
+                        self.reader.notes.warn(problem.clone());
+                        Content::Unusable(problem)
+                    },
                     Content::Embedded,
                 );
                 let name = format!("{}: {name}", finder.model.display());

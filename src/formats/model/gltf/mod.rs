@@ -49,7 +49,8 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
         let key = (layout, pose);
         if !drafts.contains_key(&key) {
             let first = reader.drafts.len();
-            let joints = pose.skin.map(|skin| tree.joints(skin, &data)).transpose()?;
+            let joints =
+                pose.skin.map(|skin| tree.joints(skin, pose.mirror(), &data)).transpose()?;
             let made =
                 geometry::drafts(primitives, &Pose::new(&pose.weights, joints), &data, reader)?;
             reader.drafts.extend(made);

@@ -32,8 +32,18 @@ pub struct Tree<'a> {
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Deformers {
     pub skin: Option<Whole>,
+    /// The skinned mesh has a mirrored node.
+    pub is_mirrored: bool,
     /// The bits of those of the morph targets.
     pub weights: Vec<u64>,
+}
+
+impl Deformers {
+    /// Joints alone place a skinned mesh, but its node still says which way it winds. So a mirror
+    /// goes into the joints, and into the place that undoes it.
+    pub fn mirror(&self) -> DAffine3 {
+        DAffine3::from_scale(DVec3::new(if self.is_mirrored { -1.0 } else { 1.0 }, 1.0, 1.0))
+    }
 }
 
 pub struct Placed {
@@ -120,15 +130,16 @@ impl<'a> Tree<'a> {
         Ok(Self { root, upward: order, places, tops })
     }
 
-    /// From the mesh as it was bound, to the model.
-    pub fn joints(&self, skin: Whole, data: &Data) -> Result<Vec<DAffine3>> {
+    /// From the mesh as it was bound, to the model and then through `mirror`.
+    pub fn joints(&self, skin: Whole, mirror: DAffine3, data: &Data) -> Result<Vec<DAffine3>> {
         let skin = skin.within(&self.root.skins, "skins")?;
         data.spend(skin.joints.len())?;
         let open =
             |index| Accessor::new(data, index, "inverseBindMatrices", &[16], skin.joints.len());
         let unbind = skin.inverse_bind_matrices.map(open).transpose()?;
         let joint = |(at, node): (usize, &Whole)| {
-            Ok(node.within(&self.places, "nodes")?
+            Ok(mirror
+                * *node.within(&self.places, "nodes")?
                 * unbind.as_ref().map_or(DAffine3::IDENTITY, |own| affine(own.matrix(at))))
         };
         skin.joints.iter().enumerate().map(joint).collect()
@@ -166,9 +177,10 @@ impl<'a> Tree<'a> {
             add_camera(root, node, place, reader)?;
             add_light(&lights, node, place, reader)?;
             if let Some(Whole(mesh)) = node.mesh {
-                let pose = deformers(root, mesh, node);
-                // Joints alone place a skinned mesh.
-                let place = if pose.skin.is_some() { DAffine3::IDENTITY } else { place };
+                data.spend(root.meshes[mesh].weights.len())?;
+                let mut pose = deformers(root, mesh, node);
+                pose.is_mirrored = pose.skin.is_some() && place.matrix3.determinant() < 0.0;
+                let place = if pose.skin.is_some() { pose.mirror() } else { place };
                 let at = *known.entry((mesh, pose.clone())).or_insert(placed.len());
                 placed.extend((at == placed.len()).then(|| Placed {
                     mesh,
@@ -229,6 +241,7 @@ fn deformers(root: &Root, mesh: usize, node: &Node) -> Deformers {
         skin: node
             .skin
             .filter(|_| mesh.primitives.iter().any(|own| own.attributes.contains_key("JOINTS_0"))),
+        is_mirrored: false,
         weights: weights.iter().map(|own| own.to_bits()).collect(),
     }
 }

@@ -140,9 +140,9 @@ objects! {
     Material {
         name: String,
         pbr_metallic_roughness: Pbr,
-        normal_texture: Option<Map>,
-        occlusion_texture: Option<Map>,
-        emissive_texture: Option<Map>,
+        normal_texture: Option<Box<Map>>,
+        occlusion_texture: Option<Box<Map>>,
+        emissive_texture: Option<Box<Map>>,
         emissive_factor: [f64; 3],
         alpha_mode: String,
         alpha_cutoff: Option<f64>,
@@ -152,19 +152,19 @@ objects! {
     }
     Pbr {
         base_color_factor: Option<[f64; 4]>,
-        base_color_texture: Option<Map>,
+        base_color_texture: Option<Box<Map>>,
         metallic_factor: Option<f64>,
         roughness_factor: Option<f64>,
-        metallic_roughness_texture: Option<Map>,
+        metallic_roughness_texture: Option<Box<Map>>,
     }
     SpecularGlossiness {
         diffuse_factor: Option<[f64; 4]>,
-        diffuse_texture: Option<Map>,
+        diffuse_texture: Option<Box<Map>>,
         specular_factor: Option<[f64; 3]>,
         glossiness_factor: Option<f64>,
-        specular_glossiness_texture: Option<Map>,
+        specular_glossiness_texture: Option<Box<Map>>,
     }
-    Specular { specular_color_texture: Option<Map> }
+    Specular { specular_color_texture: Option<Box<Map>> }
     Phong { model: String, per_vertex: bool, ambient: [f64; 3], diffuse: [f64; 3], specular: [f64; 3], shininess: f64 }
     EmissiveStrength { emissive_strength: Option<f64> }
     Map { index: Whole, tex_coord: Whole, scale: Option<f64>, strength: Option<f64>, extensions: Extensions }

@@ -14,7 +14,7 @@ use super::draft::Draft;
 use super::words::unmarked;
 use super::{PARSING, Reader, damaged, mtl};
 use crate::mesh::{Topology, Welder};
-use crate::problem::Result;
+use crate::problem::{Problem, Result};
 use crate::text::tr;
 use elements::Elements;
 use survey::{Chunk, Survey};
@@ -33,6 +33,9 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
     let read = |chunk| advance(chunk).and_then(|()| Elements::read(chunk, &text, &vertices));
     let mut elements = Elements::joined(in_order(survey.chunks.par_iter().map(read))?);
 
+    if vertices.has_alpha {
+        reader.notes.leave_out(tr!("the alpha of vertices"));
+    }
     if elements.has_short {
         reader.notes.leave_out(tr!("faces and lines with too few corners"));
     }
@@ -42,6 +45,14 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
             .warn(damaged(tr!("Some faces name UVs or normals that the file does not have.")));
     }
     if elements.lists.iter().all(|list| list.positions.is_empty()) {
+        let [positions, uvs, normals] = vertices.counts();
+        if uvs > 0 || ![0, positions].contains(&normals) {
+            return Err(damaged(tr!("The file is cut off: it ends before its faces.")));
+        }
+        reader.notes.warn(Problem::new(
+            tr!("The file has no faces, so its vertices are shown as points."),
+            tr!("If it is no point cloud, it is cut off."),
+        ));
         elements.make_cloud(&vertices);
     }
     mtl::add_materials(&survey.libraries, &survey.labels, !vertices.colors.is_empty(), reader)?;
@@ -74,7 +85,7 @@ fn draft(topology: Topology, list: elements::List, vertices: Vertices, survey: &
     if survey.has_smoothing {
         draft.groups = states.map(|state| state.smoothing).collect();
     }
-    let Vertices { positions, colors, uvs, normals } = vertices;
+    let Vertices { positions, colors, uvs, normals, .. } = vertices;
     if list.extras.is_empty() {
         (draft.positions, draft.vertices.colors) = (positions, colors);
         return draft;

@@ -21,6 +21,7 @@ pub struct Vertices {
     pub colors: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
     pub normals: Vec<Vec3>,
+    pub has_alpha: bool,
 }
 
 impl Vertices {
@@ -38,7 +39,7 @@ impl Vertices {
     }
 
     fn add(&mut self, statement: &Statement) -> Result<()> {
-        let (mut numbers, mut count) = ([0.0; 6], 0);
+        let (mut numbers, mut count) = ([0.0; 7], 0);
         for (slot, word) in numbers.iter_mut().zip(statement.arguments()) {
             (*slot, count) = (number(word)?, count + 1);
         }
@@ -47,7 +48,8 @@ impl Vertices {
             (Keyword::Normal, 3..) => self.normals.push(DVec3::from_slice(&numbers).as_vec3()),
             // A fourth number is a weight for curves.
             (Keyword::Position, 3 | 4) => self.positions.push(DVec3::from_slice(&numbers)),
-            (Keyword::Position, 6) => {
+            (Keyword::Position, 6..) => {
+                self.has_alpha |= count == 7 && ![1.0, 255.0].contains(&numbers[6]);
                 self.colors.resize(self.positions.len(), NO_COLOR);
                 self.colors.push(DVec3::from_slice(&numbers[3..]).as_vec3());
                 self.positions.push(DVec3::from_slice(&numbers));
@@ -63,6 +65,7 @@ impl Vertices {
         let has_colors = chunks.iter().any(|chunk| !chunk.colors.is_empty());
         for chunk in chunks {
             all.positions.extend(chunk.positions);
+            all.has_alpha |= chunk.has_alpha;
             all.uvs.extend(chunk.uvs);
             all.normals.extend(chunk.normals);
             all.colors.extend(chunk.colors);

@@ -196,11 +196,13 @@ impl Content {
                 }
                 colors.clear();
             }
-            let white = if colors.iter().any(|own| own.truncate().max_element() >= 2.0) {
-                255.0
-            } else {
-                1.0
-            };
+            let white =
+                match colors.iter().map(|own| own.truncate().max_element()).fold(0.0, f32::max) {
+                    2.0.. => 255.0,
+                    // Bytes in 16-bit properties, which would all be black.
+                    ..=0.003_9 => 255.0 / 65_535.0,
+                    _ => 1.0,
+                };
             let is_unset = colors.iter().all(|own| own.w == 0.0);
             for color in colors {
                 *color = (color.truncate() / white).extend(if is_unset {
@@ -220,7 +222,7 @@ impl Content {
                 material.set_word(&ALPHA, "blend");
             }
             // The colours of a scanned cloud hold their light already.
-            if self.sizes.is_empty() {
+            if self.sizes.is_empty() && varies(colors) {
                 material.set_word(&MODEL, "unlit");
             }
         }

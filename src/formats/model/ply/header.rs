@@ -88,7 +88,7 @@ impl<'a> Header<'a> {
     pub fn read(text: &'a [u8]) -> Result<Self> {
         let mut start = Words(text);
         if !start.next().is_some_and(|word| word.eq_ignore_ascii_case(b"ply")) {
-            return Err(damaged(tr!("The file does not start with `ply`.")));
+            return Err(damaged(tr!("The file does not start with `{word}`.", word = "ply")));
         }
         let has_crlf = start.0.starts_with(b"\r\n");
         let mut header = Self {

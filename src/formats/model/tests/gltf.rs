@@ -130,6 +130,33 @@ fn skins_morphs_and_instances_stand_in_their_default_pose() {
 }
 
 #[test]
+fn a_mirrored_skin_keeps_its_front() {
+    let mut root: Json = serde_json::from_slice(&fixture("models/features.gltf")).unwrap();
+    root["nodes"][0] = json!({ "children": [3, 4], "scale": [-1, 1, 1] });
+    root["scenes"][0]["nodes"] = json!([0]);
+    let mesh = read("a.gltf", root.to_string()).placed().remove(0);
+    assert_eq!(
+        (mesh.positions[0], mesh.face_normal(mesh.triangles[0]), mesh.normals[0]),
+        (Vec3::NEG_X, Vec3::Z, Vec3::Z)
+    );
+}
+
+#[test]
+fn a_small_file_cannot_unfold_to_fill_the_memory() {
+    assert_refused(
+        "a.gltf",
+        format!("{{\"materials\":[{}[]]}}", "[],".repeat(4_000_000)),
+        "4,000,000",
+    );
+    let nodes = Json::from(vec![json!({ "mesh": 0 }); 5000]);
+    assert_refused(
+        "a.gltf",
+        square(&[("/nodes", nodes), ("/meshes/0/weights", vec![1; 5000].into())]),
+        "unfolds",
+    );
+}
+
+#[test]
 fn what_is_not_drawn_is_named_in_one_notice_though_it_is_required() {
     let model = read(
         "a.gltf",

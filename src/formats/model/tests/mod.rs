@@ -129,6 +129,7 @@ fn what_is_no_model_is_refused() {
         assert_refused(name, "version https://git-lfs.github.com/spec/v1\n", "git lfs pull");
         assert_refused(name, "<!DOCTYPE html>\n<html>Not found</html>\n".repeat(9), "");
     }
+    assert_refused("a.stl", "<html>".repeat(99), "does not start with `solid`");
     assert_refused("a.fbx", "Kaydara", "OBJ, STL or PLY");
 }
 

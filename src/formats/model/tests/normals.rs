@@ -66,6 +66,12 @@ fn made_normals_are_near_those_of_the_true_surface() {
 }
 
 #[test]
+fn a_cloud_stays_lit_though_a_normal_is_missing() {
+    let model = read("a.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nvn 0 0 1\nvn nan 0 0\nvn 1 0 0\n");
+    assert_eq!(model.meshes[0].normals, [Vec3::Z, Vec3::Z, Vec3::X]);
+}
+
+#[test]
 fn vertices_are_split_where_the_uvs_are_mirrored() {
     let mut mesh = Mesh { triangles: vec![[0, 2, 1], [0, 1, 3]], ..Mesh::default() };
     for (x, y) in [(0.0f32, 0.0), (0.0, 1.0), (1.0, 0.0), (-1.0, 0.0)] {

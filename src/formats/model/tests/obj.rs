@@ -1,6 +1,5 @@
 use super::Model;
 use super::*;
-use crate::param::Content;
 use crate::scene::material::*;
 
 const CORNERS: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
@@ -70,6 +69,8 @@ fn a_damaged_line_is_refused_with_its_number() {
         ("v 1 1", "cut off"),
         ("f 1 2 3\nf 1 2", "cut off"),
         ("vn 0 0 1\nf 1//1 2//1 3/", "cut off"),
+        ("vt 0 0\nvt 0.", "ends before its faces"),
+        ("vn 0 0 1\n", "ends before its faces"),
         ("v1 1 1\n", "`v1` does not belong"),
     ] {
         assert_refused("a.obj", format!("{CORNERS}{rest}"), words);
@@ -81,6 +82,7 @@ fn what_cannot_be_drawn_is_named_and_the_rest_shows() {
     for (rest, words) in [
         ("v nan 1.#QNAN -nan(ind)\nf 1 2 4\n", "NaN"),
         ("f 1 2\n", "too few corners"),
+        ("v 0 0 0 1 1 1 0.5\n", "alpha of vertices"),
         ("cstype bezier\n", "free-form"),
         ("mtllib gone.mtl\n", "`gone.mtl`"),
         ("mtllib /dev/zero\n", "device"),
@@ -100,7 +102,7 @@ fn vertices_alone_are_a_cloud_with_colours_on_either_scale() {
     for white in [1.0, 255.0] {
         let model =
             read("a.obj", format!("v 0 0 0 {white} 0 0\nv 1 0 0 0 {} 0\nv 2 0 0\n", white / 2.0));
-        assert_eq!(model.meshes[0].points, [0, 1, 2]);
+        assert!(model.meshes[0].points == [0, 1, 2] && model.said().contains("no faces"));
         assert_eq!(model.meshes[0].colors, [Vec3::X, Vec3::Y / 2.0, Vec3::ONE]);
     }
 }
@@ -144,6 +146,8 @@ fn a_texture_is_found_as_exporters_name_it() {
         ("-s 2 2 -o 0.5 -bm 1 -clamp on 1 a.png", "1 a.png"),
         ("\"纹理\\\\A.PNG\"", "纹理/a.png"),
         ("C:\\Users\\me\\Desktop\\a.png", "a.png"),
+        ("a b.png -bm 0.05", "a b.png"),
+        ("a # 2.png # wood", "a # 2.png"),
         ("/home/gone/a.png", "Textures/a.png"),
         ("caf\u{e9}.png", "cafe\u{301}.png"),
     ] {
@@ -158,13 +162,19 @@ fn a_texture_is_found_as_exporters_name_it() {
             "{name}"
         );
     }
+    for (name, file) in [(&b"b\xe9ton.png"[..], "béton.png"), (b"\xce\xc6\xc0\xed.png", "纹理.png")]
+    {
+        let model = with_library(&[b"newmtl a\nmap_Kd ", name].concat(), &[(file, b"")]);
+        assert!(
+            model.materials[0].settings.image(&DIFFUSE_MAP).unwrap().path().is_some(),
+            "{file}"
+        );
+    }
     let model = with_library(b"newmtl a\nmap_Kd https://localhost/a.png", &[("a.png", b"")]);
-    let Some(crate::param::ImageSource::OfModel(image)) =
-        model.materials[0].settings.image(&DIFFUSE_MAP)
-    else {
-        panic!()
-    };
-    assert!(matches!(&image.content, Content::Unusable(problem) if problem.cause.contains("URL")));
+    assert!(
+        model.materials[0].settings.image(&DIFFUSE_MAP).unwrap().path().is_none()
+            && model.said().contains("URL")
+    );
 }
 
 #[test]
@@ -181,6 +191,24 @@ fn the_placeholders_of_exporters_do_not_spoil_a_material() {
     ] {
         assert_eq!(material(lines).number(&OPACITY), opacity, "{lines}");
     }
+    assert_eq!(material("norm a.png\nbump -bm 0.001 a.png").number(&NORMAL_STRENGTH), 1.0);
+    assert!(with_library(b"newmtl a\nmap_Ka a.png\nmap_Kd b.png", &[]).said().contains("`map_Ka`"));
+    assert_eq!(with_library(b"newmtl a\nmap_Ka a.png\nmap_Kd a.png", &[("a.png", b"")]).said(), "");
+    let own =
+        with_library(format!("{MTL_MARK}\nnewmtl a\nKe 0 0 0\nmap_Ke a.png\nd 0").as_bytes(), &[])
+            .materials
+            .remove(0)
+            .settings;
+    assert_eq!((own.vector(&EMISSIVE), own.number(&OPACITY)), (DVec3::ZERO, 0.0));
+    assert_eq!(material("Kd 255 51 0").vector(&DIFFUSE), DVec3::new(1.0, 0.2, 0.0));
+    assert_eq!(material("Kd 0.5 0.2 0\nmap_Kd a.png").vector(&DIFFUSE), DVec3::new(0.5, 0.2, 0.0));
+    assert_eq!(
+        material("# Exported from SketchUp\nKd 0.5 0.2 0\nmap_Kd a.png").vector(&DIFFUSE),
+        DVec3::ONE
+    );
+    assert!(with_library(b"newmtl a\nillum 4\nTf 0.2 0.2 0.2", &[]).said().contains("`Tf`"));
+    let lacking = with_library(b"newmtl a\nmap_Kd a.png\nmap_Ks b.png", &[]);
+    assert!(lacking.warnings.len() == 1 && lacking.said().contains("not found: `a.png`, `b.png`."));
     let leaf = material("map_Kd a.png\nmap_d a.png");
     assert!(leaf.word(&ALPHA) == "blend" && !leaf.has(&OPACITY_MAP));
     assert!(

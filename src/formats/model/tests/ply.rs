@@ -125,8 +125,22 @@ fn faces_may_have_colours_or_come_in_strips() {
             .triangles(),
         painted.triangles()
     );
-    let cloud =
-        read("a.ply", format!("{start}{colors}end_header\n{}", "1 2 3 0 255 0 255\n".repeat(4)));
+    let deep = read(
+        "a.ply",
+        format!(
+            "{start}{}end_header\n{}",
+            colors.replace("uchar", "ushort"),
+            "1 2 3 0 255 0 0\n".repeat(4)
+        ),
+    );
+    assert_eq!(deep.meshes[0].colors[0], Vec3::Y);
+    let cloud = read(
+        "a.ply",
+        format!(
+            "{start}{colors}end_header\n{}",
+            "1 2 3 0 255 0 255\n1 2 4 255 0 0 255\n".repeat(2)
+        ),
+    );
     assert_eq!(
         (cloud.meshes[0].points.len(), cloud.materials[0].settings.word(&MODEL)),
         (4, "unlit")

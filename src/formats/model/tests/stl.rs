@@ -1,4 +1,5 @@
 use super::*;
+use crate::scene::material::DIFFUSE;
 
 /// The wedge.
 fn binary(header: &[u8], attribute: u16) -> Vec<u8> {
@@ -59,7 +60,8 @@ fn colours_follow_the_header() {
     for (header, attribute, color) in [
         (&b""[..], 0xfc00, Some(Vec3::X)),
         (b"COLOR=\0\xff\0\xff", 0x001f, Some(Vec3::X)),
-        (b"COLOR=\0\xff\0\xff", 0x8000, Some(Vec3::Y)),
+        (b"COLOR=\0\xff\0\xff", 0x8000, None),
+        (b"COLOR=\x7f\x7f\x7f MATERIAL=", 0x801f, Some(Vec3::X)),
         (b"", 0x001f, None),
     ] {
         assert_eq!(
@@ -67,6 +69,12 @@ fn colours_follow_the_header() {
             color
         );
     }
+}
+
+#[test]
+fn the_colour_of_a_whole_part_is_its_materials() {
+    let model = read("a.stl", binary(b"COLOR=\0\xff\0\xff", 0x8000));
+    assert_eq!(model.materials[0].settings.vector(&DIFFUSE), DVec3::Y);
 }
 
 #[test]

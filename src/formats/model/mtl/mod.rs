@@ -1,18 +1,23 @@
 //! The materials of an OBJ file.
 
+mod map;
+
 use std::collections::{HashMap, HashSet};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use glam::{DVec3, Vec2};
+use glam::DVec3;
 
 use super::words::{Words, at_line, number, quoted, take_line, unmarked};
 use super::{Material, Reader, read_file};
-use crate::param::{Param, Reading};
+use crate::param::Reading;
 use crate::problem::{Problem, Result};
 use crate::scene::material::*;
 use crate::text::tr;
+use map::set_map;
 
+/// The first line of our own libraries, which mean every number that they hold.
+pub const MTL_MARK: &str = "# From Shapelight";
 const MAX_LIBRARIES: usize = 1000;
 
 /// What a run of faces is called. Without a material, their group serves.
@@ -139,6 +144,10 @@ struct Pending {
     illumination: Option<f64>,
     dissolve: Option<f64>,
     transparency: Option<f64>,
+    /// `Tf` filters the light that passes.
+    is_tinted: bool,
+    /// The last words of `map_Ka` and `map_Kd`.
+    map_names: [Option<Vec<u8>>; 2],
 }
 
 fn material(
@@ -155,6 +164,18 @@ fn material(
             reader.notes.warn(Problem::new(cause, tr!("That line is left out.")));
         }
     }
+    if !text.starts_with(MTL_MARK.as_bytes()) {
+        mend_placeholders(&mut material, &mut pending, reader);
+    }
+    // These programs show the map in place of the colour, which they write for readers without maps.
+    let heading = &text[..text.len().min(200)];
+    if material.settings.has(&DIFFUSE_MAP)
+        && ["SketchUp", "3ds Max"]
+            .iter()
+            .any(|own| memchr::memmem::find(heading, own.as_bytes()).is_some())
+    {
+        [&DIFFUSE, &AMBIENT].into_iter().for_each(|key| material.settings.unset(key));
+    }
     settle(&mut material, pending, reader);
     material
 }
@@ -170,7 +191,11 @@ fn apply(
     let Some(word) = words.next().filter(|word| word[0] != b'#') else { return Ok(()) };
     let first = || number(words.clone().find(|word| *word != b"-halo").unwrap_or_default());
     let mut map = |map, reading| set_map(words.clone(), map, reading, library, material, reader);
-    match &word.to_ascii_lowercase()[..] {
+    let keyword = word.to_ascii_lowercase();
+    if let Some(at) = [b"map_ka", b"map_kd"].iter().position(|own| **own == *keyword) {
+        pending.map_names[at] = words.clone().last().map(Vec::from);
+    }
+    match &keyword[..] {
         b"map_kd" => map(&DIFFUSE_MAP, Reading::AsItIs),
         b"map_ks" => map(&SPECULAR_MAP, Reading::AsItIs),
         b"map_ke" => map(&EMISSIVE_MAP, Reading::AsItIs),
@@ -180,21 +205,30 @@ fn apply(
         b"norm" | b"map_kn" | b"map_normal" => map(&NORMAL_MAP, Reading::AsItIs),
         b"bump" | b"map_bump" => map(&NORMAL_MAP, Reading::Bump),
         b"ka" => material.set_color(&AMBIENT, reader.space.decode(color(words)?)),
-        b"kd" => material.set_color(&DIFFUSE, reader.space.decode(color(words)?)),
+        b"kd" => material.set_color(&DIFFUSE, reader.space.decode(from_bytes(color(words)?))),
         b"ks" => material.set_color(&SPECULAR, reader.space.decode(color(words)?)),
         b"ke" => material.set_color(&EMISSIVE, reader.space.decode(color(words)?)),
         b"ns" => material.set_number(&SHININESS, first()?),
         b"pr" => material.set_number(&ROUGHNESS, first()?),
         b"pm" => material.set_number(&METALLIC, first()?),
+        b"tf" => {
+            pending.is_tinted =
+                color(words).is_ok_and(|own| own.max_element() > 0.0 && own.min_element() < 1.0)
+        }
         b"illum" => pending.illumination = Some(first()?),
         b"d" => pending.dissolve = Some(first()?),
         b"tr" => pending.transparency = Some(first()?),
-        // These only shape effects that are named where they are on. Ambient light takes the diffuse map.
-        b"ni" | b"tf" | b"kt" | b"sharpness" | b"pcr" | b"anisor" | b"map_ka" => {}
+        // These only shape effects that are named where they are on.
+        b"ni" | b"kt" | b"sharpness" | b"pcr" | b"anisor" | b"map_ka" => {}
         b"ps" | b"pc" | b"aniso" | b"km" if first()? == 0.0 => {}
         _ => reader.notes.leave_out_word(word),
     }
     Ok(())
+}
+
+/// No surface gives back four times its light, so such a colour runs to 255.
+fn from_bytes(color: DVec3) -> DVec3 {
+    if color.max_element() > 4.0 { color / 255.0 } else { color }
 }
 
 /// One number is a grey.
@@ -208,60 +242,9 @@ fn color(words: Words) -> Result<DVec3> {
     }
 }
 
-fn set_map(
-    mut words: Words,
-    map: &'static Param,
-    reading: Reading,
-    library: &Path,
-    material: &mut Material,
-    reader: &mut Reader,
-) {
-    let mut sampling = Sampling::default();
-    while let (mut ahead, Some(option)) = (words.clone(), words.clone().next()) {
-        let most = match option {
-            b"-o" | b"-s" | b"-t" => 3,
-            b"-mm" => 2,
-            b"-bm" | b"-boost" | b"-texres" | b"-clamp" | b"-blendu" | b"-blendv" | b"-cc"
-            | b"-imfchan" | b"-type" | b"-colorspace" => 1,
-            _ => break,
-        };
-        ahead.next();
-        let first = ahead.next().unwrap_or_default();
-        let mut numbers = Vec::from_iter(number(first).ok());
-        while let Some(next) =
-            ahead.clone().number().ok().filter(|_| (1..most).contains(&numbers.len()))
-        {
-            numbers.push(next);
-            ahead.next();
-        }
-        let pair = |other: f64| {
-            Vec2::from([0, 1].map(|at| {
-                numbers.get(at).copied().filter(|own| own.abs() < 1e9).unwrap_or(other) as f32
-            }))
-        };
-        match option {
-            b"-s" => sampling.uv_scale = pair(1.0),
-            b"-o" => sampling.uv_offset = pair(0.0),
-            b"-clamp" if first.eq_ignore_ascii_case(b"on") => sampling.wrap = [Wrap::Clamp; 2],
-            b"-bm" if *map == NORMAL_MAP => {
-                material.set_number(&NORMAL_STRENGTH, pair(1.0).x.into())
-            }
-            b"-mm" if numbers != [0.0, 1.0] => reader.notes.leave_out_word(option),
-            b"-t" | b"-imfchan" => reader.notes.leave_out_word(option),
-            _ => {}
-        }
-        words = ahead;
-    }
-    // `bump` often stands beside `norm`, for programs that know only one of them.
-    if !words.name().is_empty() && (reading != Reading::Bump || !material.settings.has(map)) {
-        let image = reader.finder.image(library.parent().unwrap_or(library), words.name(), reading);
-        material.set_map(map, image, sampling);
-    }
-}
-
 /// Exporters write placeholders for what their own materials lack. Taken at their word, these
 /// would make a model black, white or invisible.
-fn settle(material: &mut Material, pending: Pending, reader: &mut Reader) {
+fn mend_placeholders(material: &mut Material, pending: &mut Pending, reader: &mut Reader) {
     let is = |material: &Material, key, grey| {
         material.settings.has(key)
             && material.settings.vector(key).abs_diff_eq(DVec3::splat(grey), 1e-6)
@@ -276,8 +259,32 @@ fn settle(material: &mut Material, pending: Pending, reader: &mut Reader) {
     if is(material, &AMBIENT, 0.0) || is(material, &AMBIENT, 1.0) {
         material.settings.unset(&AMBIENT);
     }
-    if material.settings.number(&SHININESS) < 1.0 || pending.illumination == Some(1.0) {
+    if material.settings.number(&SHININESS) < 1.0 {
         material.set_color(&SPECULAR, DVec3::ZERO);
+    }
+    // Programs disagree on which way `Tr` runs, and none means a face to be invisible by it.
+    pending.transparency.take_if(|own| *own >= 1.0);
+    if pending.dissolve.take_if(|own| *own <= 0.0).is_some() {
+        reader.notes.warn(Problem::new(
+            tr!(
+                "The material `{name}` has `d 0`, which would make it invisible.",
+                name = quoted(material.name.as_bytes())
+            ),
+            tr!("It is shown opaque. Set its `opacity` to change that."),
+        ));
+    }
+}
+
+fn settle(material: &mut Material, pending: Pending, reader: &mut Reader) {
+    if pending.illumination == Some(1.0) {
+        material.set_color(&SPECULAR, DVec3::ZERO);
+    }
+    if pending.is_tinted && pending.dissolve.or(pending.transparency).is_none() {
+        reader.notes.leave_out_word(b"Tf");
+    }
+    // Ambient light takes the diffuse map.
+    if pending.map_names[0].is_some() && pending.map_names[0] != pending.map_names[1] {
+        reader.notes.leave_out_word(b"map_Ka");
     }
     if [&ROUGHNESS, &METALLIC, &ROUGHNESS_MAP, &METALLIC_MAP]
         .iter()
@@ -290,17 +297,8 @@ fn settle(material: &mut Material, pending: Pending, reader: &mut Reader) {
     if pending.illumination.is_some_and(|model| [6.0, 7.0].contains(&model)) {
         reader.notes.leave_out(tr!("refraction"));
     }
-    // Programs disagree on which way `Tr` runs, and none means a face to be invisible by it.
-    match pending.dissolve.or(pending.transparency.filter(|own| *own < 1.0).map(|own| 1.0 - own)) {
-        Some(..=0.0) => reader.notes.warn(Problem::new(
-            tr!(
-                "The material `{name}` has `d 0`, which would make it invisible.",
-                name = quoted(material.name.as_bytes())
-            ),
-            tr!("It is shown opaque. Set its `opacity` to change that."),
-        )),
-        Some(opacity @ ..1.0) => material.set_number(&OPACITY, opacity),
-        _ => {}
+    if let Some(opacity @ ..1.0) = pending.dissolve.or(pending.transparency.map(|own| 1.0 - own)) {
+        material.set_number(&OPACITY, opacity);
     }
     // The colour map's alpha counts anyway, and must not count twice.
     let file = |map| material.settings.image(map).and_then(|image| image.path());
