@@ -53,7 +53,11 @@ impl Export<'_> {
                 tr!("vertex colours"),
             ),
             (has_materials && any_surface(|own| own.per_vertex), tr!("shading per vertex")),
-            (is_obj && any_sampling(|own| own.filter.shows_texels()), tr!("the nearest filter")),
+            (
+                is_obj
+                    && any_sampling(|own| matches!(own.filter, Filter::Nearest | Filter::Other(_))),
+                tr!("the filters of maps"),
+            ),
             (
                 has_materials && any_sampling(|own| own.filter == Filter::Anisotropic),
                 tr!("the anisotropic filter"),
@@ -71,7 +75,9 @@ impl Export<'_> {
                 tr!("a second set of UVs"),
             ),
             (
-                !is_gltf && any_item(|item| !item.mesh().alphas.is_empty()),
+                !is_gltf
+                    && format != Format::Ply
+                    && any_item(|item| !item.mesh().alphas.is_empty()),
                 tr!("the alpha of vertices"),
             ),
             (

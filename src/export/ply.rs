@@ -3,12 +3,22 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{Export, far_origin, write_numbers};
+use crate::color::ColorSpace;
 use crate::frame::Item;
 use crate::mesh::Mesh;
 use crate::progress::Progress;
+
+/// What a vertex's row holds, and how rows are written.
+#[derive(Clone, Copy)]
+struct Layout {
+    is_text: bool,
+    /// Positions have 64 bits.
+    is_wide: bool,
+    has_alpha: bool,
+}
 
 pub fn write(
     export: &Export,
@@ -16,85 +26,98 @@ pub fn write(
     out: &mut dyn Write,
     progress: &Progress,
 ) -> io::Result<()> {
-    let count = |item: &Item| match item.group.draws.len() {
-        1 => item.mesh().positions.len(),
-        _ => painted(item.mesh().clone(), item).positions.len(),
+    let layout = Layout {
+        is_text,
+        is_wide: export.items.iter().any(|item| far_origin(item).is_some()),
+        has_alpha: export.items.iter().any(|item| !item.mesh().alphas.is_empty()),
     };
-    let vertices: usize = export.items.iter().map(count).sum();
-    let encoding = if is_text { "ascii" } else { "binary_little_endian" };
-    writeln!(
-        out,
-        "ply\nformat {encoding} 1.0\ncomment From Shapelight\nelement vertex {vertices}"
-    )?;
-    let is_wide = export.items.iter().any(|item| far_origin(item).is_some());
-    ["x", "y", "z"].iter().try_for_each(|name| {
-        writeln!(out, "property {} {name}", if is_wide { "double" } else { "float" })
-    })?;
-    ["nx", "ny", "nz", "s", "t"]
-        .iter()
-        .try_for_each(|name| writeln!(out, "property float {name}"))?;
-    ["red", "green", "blue"].iter().try_for_each(|name| writeln!(out, "property uchar {name}"))?;
-    writeln!(out, "element face {}\nproperty list uchar int vertex_indices", export.triangles())?;
-    let lines: usize = export.items.iter().map(|item| item.mesh().lines.len()).sum();
-    if lines > 0 {
-        writeln!(out, "element edge {lines}\nproperty int vertex1\nproperty int vertex2")?;
-    }
-    writeln!(out, "end_header")?;
-
-    let (mut lines, mut first) = (Vec::new(), 0);
+    layout.write_header(export, out)?;
+    let (mut lines, mut firsts) = (Vec::new(), vec![0]);
     export.each_about(far_origin, progress, |index, mesh| {
-        let mesh = painted(mesh, &export.items[index]);
+        let (mesh, first) = (painted(mesh, &export.items[index]), firsts[index]);
         let origin = far_origin(&export.items[index]).unwrap_or_default();
         lines.extend(mesh.lines.iter().map(|line| line.map(|index| first + index)));
-        first += mesh.positions.len() as u32;
-        for (vertex, color) in mesh.colors.iter().enumerate() {
-            let numbers = [
-                if is_wide { &[] } else { &mesh.positions[vertex].as_ref()[..] },
-                &mesh.normals.get(vertex).copied().unwrap_or_default().to_array(),
-                &mesh.uv(vertex).to_array(),
-            ]
-            .concat();
-            let bytes @ [red, green, blue] = export
-                .stage
-                .space
-                .encode(color.as_dvec3())
-                .to_array()
-                .map(|share| (share * 255.0).round() as u8);
-            let wide = is_wide.then(|| (origin + mesh.positions[vertex].as_dvec3()).to_array());
-            if is_text {
-                wide.iter().flatten().try_for_each(|number| write!(out, "{number:?} "))?;
-                write_numbers(out, "", &numbers)?;
-                writeln!(out, " {red} {green} {blue}")?;
-            } else {
-                wide.iter()
-                    .flatten()
-                    .try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
-                numbers.iter().try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
-                out.write_all(&bytes)?;
-            }
-        }
-        Ok(())
+        firsts.push(first + mesh.positions.len() as u32);
+        (0..mesh.positions.len()).try_for_each(|vertex| {
+            layout.write_vertex(&mesh, vertex, origin, export.stage.space, out)
+        })
     })?;
-    first = 0;
     export.each_about(far_origin, progress, |index, mesh| {
-        let mesh = painted(mesh, &export.items[index]);
-        for corners @ [a, b, c] in
-            mesh.triangles.iter().map(|triangle| triangle.map(|index| first + index))
-        {
-            if is_text {
-                writeln!(out, "3 {a} {b} {c}")?;
-            } else {
-                out.write_all(&[3])?;
-                out.write_all(corners.map(u32::to_le_bytes).as_flattened())?;
-            }
-        }
-        first += mesh.positions.len() as u32;
-        Ok(())
+        painted(mesh, &export.items[index]).triangles.iter().try_for_each(|triangle| {
+            out.write_all(if is_text { b"3 " } else { &[3] })?;
+            layout.write_indices(&triangle.map(|own| firsts[index] + own), out)
+        })
     })?;
-    lines.into_iter().try_for_each(|ends @ [from, to]| match is_text {
-        true => writeln!(out, "{from} {to}"),
-        false => out.write_all(ends.map(u32::to_le_bytes).as_flattened()),
-    })
+    lines.iter().try_for_each(|line| layout.write_indices(line, out))
+}
+
+impl Layout {
+    fn write_header(self, export: &Export, out: &mut dyn Write) -> io::Result<()> {
+        let count = |item: &Item| match item.group.draws.len() {
+            1 => item.mesh().positions.len(),
+            _ => painted(item.mesh().clone(), item).positions.len(),
+        };
+        let vertices: usize = export.items.iter().map(count).sum();
+        let encoding = if self.is_text { "ascii" } else { "binary_little_endian" };
+        writeln!(
+            out,
+            "ply\nformat {encoding} 1.0\ncomment From Shapelight\nelement vertex {vertices}"
+        )?;
+        for (kind, names) in [
+            (if self.is_wide { "double" } else { "float" }, "x y z"),
+            ("float", "nx ny nz s t"),
+            ("uchar", if self.has_alpha { "red green blue alpha" } else { "red green blue" }),
+        ] {
+            names.split(' ').try_for_each(|name| writeln!(out, "property {kind} {name}"))?;
+        }
+        writeln!(
+            out,
+            "element face {}\nproperty list uchar int vertex_indices",
+            export.triangles()
+        )?;
+        let lines: usize = export.items.iter().map(|item| item.mesh().lines.len()).sum();
+        if lines > 0 {
+            writeln!(out, "element edge {lines}\nproperty int vertex1\nproperty int vertex2")?;
+        }
+        writeln!(out, "end_header")
+    }
+
+    fn write_vertex(
+        self,
+        mesh: &Mesh,
+        vertex: usize,
+        origin: DVec3,
+        space: ColorSpace,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let (position, normal) =
+            (mesh.positions[vertex], mesh.normals.get(vertex).copied().unwrap_or_default());
+        let wide = self.is_wide.then(|| (origin + position.as_dvec3()).to_array());
+        let numbers =
+            [&position.to_array()[..], &normal.to_array(), &mesh.uv(vertex).to_array()].concat();
+        let numbers = &numbers[if self.is_wide { 3 } else { 0 }..];
+        let color = space
+            .encode(mesh.colors[vertex].as_dvec3())
+            .extend(mesh.alphas.get(vertex).map_or(1.0, |own| (*own).into()));
+        let bytes = &color.to_array().map(|share| (share * 255.0).round() as u8)
+            [..3 + usize::from(self.has_alpha)];
+        if self.is_text {
+            wide.iter().flatten().try_for_each(|number| write!(out, "{number:?} "))?;
+            write_numbers(out, "", numbers)?;
+            write_numbers(out, " ", bytes)?;
+            return writeln!(out);
+        }
+        wide.iter().flatten().try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
+        numbers.iter().try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
+        out.write_all(bytes)
+    }
+
+    fn write_indices(self, indices: &[u32], out: &mut dyn Write) -> io::Result<()> {
+        match self.is_text {
+            true => write_numbers(out, "", indices).and_then(|()| writeln!(out)),
+            false => indices.iter().try_for_each(|index| out.write_all(&index.to_le_bytes())),
+        }
+    }
 }
 
 /// Each vertex gets its own colour times the diffuse colour of its part. One that two parts share is split.

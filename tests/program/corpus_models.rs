@@ -1,6 +1,7 @@
 //! Public test models, which are not part of the project. `SHAPELIGHT_CORPUS` names their folder.
 
-use crate::models::{assert_glb_keeps_all, assert_same_box, corners, drawn};
+use crate::models::{assert_same_box, corners, drawn};
+use crate::round_trips::assert_glb_keeps_all;
 use crate::support::*;
 
 /// Their expected bounds leave out morphs, skins, lines and points.

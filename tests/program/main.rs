@@ -10,6 +10,7 @@ mod lighting;
 mod materials;
 mod models;
 mod pictures;
+mod round_trips;
 mod saving;
 mod shadows;
 mod support;
