@@ -226,7 +226,8 @@ impl Editor {
     /// With Ctrl or Alt a letter is a shortcut, and does not fly.
     pub fn fly_key(&mut self, key: Fly, modifiers: Modifiers, is_down: bool) {
         self.navigator.hold(Fly::Faster, modifiers.shift);
-        self.navigator.hold(key, is_down && !modifiers.control && !modifiers.alt);
+        let flies = is_down && !modifiers.control && !modifiers.alt;
+        self.navigator.take_key(key, flies, self.advanced_at);
     }
 
     /// Whether the window's timer has to run.

@@ -1,6 +1,7 @@
 //! Moves the camera. Every motion follows a distance or an elapsed time, never a frame count.
 
 use std::collections::HashSet;
+use std::time::{Duration, Instant};
 
 use glam::{DVec2, DVec3};
 
@@ -14,6 +15,8 @@ const ORBIT_DEGREES_A_PIXEL: f64 = 0.3;
 const MAX_LOOK_PITCH: f64 = 89.0;
 const FLY_UNITS_A_SECOND: f64 = 2.5;
 const ZOOM_NOTCHES_A_SECOND: f64 = 12.0;
+/// A held key repeats as a release and a press within this time, and Qt misses some as repeats.
+const REPEAT: Duration = Duration::from_millis(60);
 const HURRY: f64 = 3.0;
 /// What one notch of the wheel leaves of a distance or an angle.
 const ZOOM_A_NOTCH: f64 = 0.88;
@@ -41,12 +44,14 @@ pub struct Navigator {
     /// The radius of the scene, which sets the flying speed and the limits of zoom.
     pub scene_radius: f64,
     held: HashSet<Fly>,
+    /// The last key that came up after its flight was stopped, and when.
+    stopped: Option<(Fly, Instant)>,
 }
 
 impl Default for Navigator {
     fn default() -> Self {
         let pose = Pose { camera: Camera::new(&Settings::default()), anchor: DVec3::ZERO };
-        Self { pose, scene_radius: 1.0, held: HashSet::new() }
+        Self { pose, scene_radius: 1.0, held: HashSet::new(), stopped: None }
     }
 }
 
@@ -152,6 +157,13 @@ impl Navigator {
             true => self.held.insert(key),
             false => self.held.remove(&key),
         };
+    }
+
+    /// As [`Self::hold`], but the repeats of a key do not start a stopped flight again.
+    pub fn take_key(&mut self, key: Fly, is_down: bool, now: Instant) {
+        let is_repeat = self.stopped.is_some_and(|(own, at)| own == key && now - at < REPEAT);
+        self.stopped = (!is_down && !self.held.contains(&key)).then_some((key, now));
+        self.hold(key, is_down && !is_repeat);
     }
 
     pub fn stop(&mut self) {

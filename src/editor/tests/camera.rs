@@ -107,3 +107,21 @@ fn the_spin_follows_time_and_speed_and_waits_for_a_held_button() {
     editor.pass(1.0);
     assert_eq!(editor.playback.time, 3.0);
 }
+
+#[test]
+fn a_repeating_key_does_not_start_a_stopped_flight_again() {
+    let mut editor = opened("shape:box");
+    let mut flies_after = |seconds, is_stopped| {
+        editor.fly_key(Fly::Back, NONE, true);
+        if is_stopped {
+            editor.navigator.stop();
+        }
+        editor.fly_key(Fly::Back, NONE, false);
+        editor.pass(seconds);
+        editor.fly_key(Fly::Back, NONE, true);
+        editor.navigator.is_flying()
+    };
+    assert!(flies_after(0.01, false));
+    assert!(!flies_after(0.01, true));
+    assert!(flies_after(0.2, true));
+}

@@ -104,8 +104,12 @@ fn wireframe_and_textures_leave_the_panels_unharmed() {
     let of_the_cube = desktop.shot((0, 30, 328, 300));
     desktop.keys("alt+x Down Down Return Tab Return");
     desktop.wait_for("the example", || desktop.title().starts_with("example:can"));
-    // The title changes before the scene's first frame, which has shaders to compile.
-    desktop.wait_for_change((0, 30, 328, 300), &of_the_cube);
+    // The title changes before the scene's first frame, which has shaders to compile. Until then
+    // the old sidebar stays, dimmed by the question.
+    desktop.wait_for("the first frame", || {
+        let sidebar = desktop.shot((0, 30, 328, 300));
+        sidebar[(0, 0)] == of_the_cube[(0, 0)] && differing(&sidebar, &of_the_cube, 8) > 20
+    });
     let sidebar = desktop.settled((0, 30, 328, 300));
     desktop.keys("z");
     assert_eq!(differing(&desktop.settled((0, 0, 300, 30)), &menus, 0), 0);
