@@ -25,6 +25,8 @@ fn build_window() {
 
     let bridges = [
         "application",
+        "comparison",
+        "explanation",
         "inspector",
         "overlay",
         "prompt",

@@ -18,6 +18,7 @@ T.ApplicationWindow {
     visible: true
 
     footer: StatusBar {
+        commands: allCommands
     }
     menuBar: MainMenu {
         commands: allCommands
@@ -82,6 +83,8 @@ T.ApplicationWindow {
         commands: allCommands
     }
     FormSheet {
+    }
+    CompareSheet {
     }
     QuestionSheet {
     }

@@ -1,6 +1,7 @@
 // From light to the numbers of an 8-bit picture: exposure, tone map and encoding.
 
 uniform float exposure;
+uniform float encodings;
 
 // Khronos PBR Neutral. It takes off the 4% that a non-metal reflects, and bends only the brightest colours.
 vec3 neutral(vec3 color) {
@@ -8,9 +9,9 @@ vec3 neutral(vec3 color) {
     const float ROOM = 1.0 - KNEE;
     float least = min(min(min(color.r, color.g), color.b), 0.08);
     color -= least - least * least / 0.16;
-    float peak = max(max(max(color.r, color.g), color.b), KNEE);
-    float bent = 1.0 - ROOM * ROOM / (peak + ROOM - KNEE);
-    return mix(vec3(bent), color * (bent / peak), 1.0 / (0.15 * (peak - bent) + 1.0));
+    float most = max(max(max(color.r, color.g), color.b), KNEE);
+    float bent = 1.0 - ROOM * ROOM / (most + ROOM - KNEE);
+    return mix(vec3(bent), color * (bent / most), 1.0 / (0.15 * (most - bent) + 1.0));
 }
 
 // Stephen Hill's fit of the ACES transforms, brightened by 1 / 0.6 as in three.js. The matrices are written by rows.
@@ -21,16 +22,22 @@ vec3 aces(vec3 color) {
     return (x * (x + 0.0245786) - 0.000090537) / (x * (0.983729 * x + 0.432951) + 0.238081) * BACK;
 }
 
-vec3 encoded(vec3 linear) {
-#ifdef SRGB
+vec3 srgb(vec3 linear) {
     vec3 curved = 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055;
     return mix(curved, 12.92 * linear, lessThanEqual(linear, vec3(0.0031308)));
+}
+
+vec3 encoded(vec3 linear) {
+#if defined(FLAWED)
+    return encodings == 0.0 ? linear : encodings == 1.0 ? srgb(linear) : srgb(srgb(linear));
+#elif defined(SRGB)
+    return srgb(linear);
 #else
     return linear;
 #endif
 }
 
-vec3 displayed(vec3 light) {
+vec3 graded(vec3 light) {
 #ifdef EXPOSURE
     light *= exposure;
 #endif
@@ -40,5 +47,9 @@ vec3 displayed(vec3 light) {
 #elif defined(ACES)
     light = aces(min(light, 1e9));
 #endif
-    return encoded(clamp(light, 0.0, 1.0));
+    return light;
+}
+
+vec3 displayed(vec3 light) {
+    return encoded(clamp(graded(light), 0.0, 1.0));
 }

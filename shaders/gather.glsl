@@ -8,23 +8,28 @@
 
 void add_one(inout Shares sum, Point point, int i, int kind, int layer, int spread, bool is_wide) {
     vec3 l = -lights[i].direction;
-    float energy = 1.0;
+    float d = 0.0;
+    float reach = 1.0;
+    float cone = 1.0;
     if (kind != DIRECTIONAL) {
         vec3 to_light = lights[i].position - point.position;
-        float d = length(to_light);
+        d = length(to_light);
         l = unit(to_light);
-        energy = 1.0 / max(dot(lights[i].attenuation, vec3(1.0, d, d * d)), 1e-30);
+        reach = 1.0 / max(dot(lights[i].attenuation, vec3(1.0, d, d * d)), 1e-30);
     }
     if (kind == SPOT) {
-        energy *= clamp((dot(-l, lights[i].direction) - lights[i].cos_outer) * lights[i].cone_scale, 0.0, 1.0);
+        cone = clamp((dot(-l, lights[i].direction) - lights[i].cos_outer) * lights[i].cone_scale, 0.0, 1.0);
     }
+    float energy = reach * cone;
     float lit = 1.0;
 #ifdef SHADOWED_LIGHTS
     if (layer != NO_SHADOW && energy > 0.0) {
         lit = unshadowed(layer, spread, is_wide, lights[i].position, l, point);
     }
 #endif
-    add_light(sum, i, energy, lit, l, point);
+    NOTE_OF_LIGHT(i, NOTE_WAY, vec4(l, d));
+    NOTE_OF_LIGHT(i, NOTE_FALLOFF, vec4(reach, cone, lit, -dot(l, lights[i].direction)));
+    add_light(sum, i, energy * KEEPS_LIGHT(i), lit, l, point);
 }
 
 Shares gather_light(Point point) {
@@ -44,6 +49,7 @@ Shares gather_light(Point point) {
 #endif
 #ifdef ENVIRONMENT
     add_environment(sum, point);
+    NOTE_ARRIVING(irradiance(point.n));
 #endif
     return sum;
 }

@@ -22,11 +22,16 @@ void add_light(inout Shares sum, int i, float energy, float lit, vec3 l, Point p
     float root = max(dot(across, across) + alpha2 * n_h * n_h, alpha2);
     float lobe = float(n_h > 0.0) * alpha2 / (root * root * masking(n_l, alpha2) * masking(dot(point.n, point.v), alpha2));
     float grazing = fifth_power(1.0 - abs(dot(point.v, h)));
+    vec3 fresnel = mix(mix(vec3(DIELECTRIC), point.base_color, point.metallic), vec3(1.0), grazing);
+    float scattered = (1.0 - point.metallic) * (1.0 - mix(DIELECTRIC, 1.0, grazing));
 
     vec3 direct = energy * lit * n_l * lights[i].energy;
-    sum.matte += direct * (1.0 - point.metallic) * (1.0 - mix(DIELECTRIC, 1.0, grazing));
-    sum.matte += energy * point.occlusion * lights[i].ambient;
-    sum.gloss += direct * lobe * mix(mix(vec3(DIELECTRIC), point.base_color, point.metallic), vec3(1.0), grazing);
+    NOTE_OF_LIGHT(i, NOTE_ANGLES, vec4(dot(point.n, l), n_h, lobe, scattered));
+    NOTE_OF_LIGHT(i, NOTE_FRESNEL, vec4(fresnel, 0.0));
+    NOTE_ARRIVING(direct + energy * lights[i].ambient);
+    sum.matte += kept_terms.y * direct * scattered;
+    sum.matte += kept_terms.x * energy * point.occlusion * lights[i].ambient;
+    sum.gloss += direct * lobe * fresnel;
 }
 
 // What is not mirrored goes on to the diffuse part, so the two never add up to more than came in.
@@ -34,6 +39,6 @@ void add_environment(inout Shares sum, Point point) {
     vec3 head_on = mix(vec3(DIELECTRIC), point.base_color, point.metallic);
     float grazing = fifth_power(1.0 - clamp(dot(point.n, point.v), 0.0, 1.0));
     vec3 mirrored = mix(head_on, max(head_on, 1.0 - point.roughness), grazing);
-    sum.matte += point.occlusion * (1.0 - mirrored) * (1.0 - point.metallic) * irradiance(point.n);
+    sum.matte += kept_terms.y * point.occlusion * (1.0 - mirrored) * (1.0 - point.metallic) * irradiance(point.n);
     sum.gloss += point.occlusion * mirrored * reflection(point, point.roughness);
 }

@@ -1,46 +1,15 @@
-in vec2 uv;
-#ifdef OWN_UVS
-in vec2 mesh_uvs[2];
-// For the maps of a model that each lie in their own way.
-uniform mat3 lie0, lie1, lie2, lie3, lie4, lie5, lie6, lie7;
+float metalness() {
+#ifdef METALLIC_MAP
+    return metallic * min(METALLIC_MAP, 1.0);
+#else
+    return metallic;
 #endif
-#ifdef VERTEX_ALPHA
-in float vertex_alpha;
-#endif
-#ifdef VERTEX_COLORS
-in vec3 vertex_color;
-#endif
-#ifdef PER_PIXEL
-in vec3 position;
-in vec3 normal;
-#endif
-#ifdef NORMAL_MAP
-in vec4 tangent;
-#endif
-#ifdef PER_VERTEX
-in vec3 front_matte;
-in vec3 front_gloss;
-#ifdef BACK_FACES
-in vec3 back_matte;
-in vec3 back_gloss;
-#endif
-#endif
-
-uniform vec3 emissive;
-uniform float metallic;
-uniform float occlusion_strength;
-uniform mat3 slopes_from_normal_map;
-uniform float opacity;
-uniform float alpha_cutoff;
-// A name such as ROUGHNESS_MAP stands for a read from one of these.
-uniform sampler2D map0, map1, map2, map3, map4, map5, map6, map7;
-
-out vec4 pixel;
+}
 
 #ifdef PER_PIXEL
 Point this_point(vec3 tint) {
     float side = gl_FrontFacing ? 1.0 : -1.0;
-    vec3 n = unit(normal);
+    vec3 n = NORMAL_AT_PIXEL(normal);
     Point point = point_at(position, side * n);
 #ifdef NORMAL_MAP
     vec3 t = unit(tangent.xyz);
@@ -48,10 +17,7 @@ Point this_point(vec3 tint) {
     point.n = side * unit(bump.x * t + bump.y * sign(tangent.w) * cross(n, t) + bump.z * n);
 #endif
     point.base_color *= tint;
-    point.metallic = metallic;
-#ifdef METALLIC_MAP
-    point.metallic *= min(METALLIC_MAP, 1.0);
-#endif
+    point.metallic = metalness();
 #if defined(ROUGHNESS_MAP) && defined(GLOSS)
     point.roughness *= 1.0 - min(ROUGHNESS_MAP, 1.0);
 #elif defined(ROUGHNESS_MAP)
@@ -60,25 +26,56 @@ Point this_point(vec3 tint) {
 #ifdef OCCLUSION_MAP
     point.occlusion = mix(1.0, min(OCCLUSION_MAP, 1.0), occlusion_strength);
 #endif
+    NOTE(NOTE_NORMAL, vec4(point.n, 0.0));
+    NOTE(NOTE_FINISH, vec4(point.metallic, point.roughness, point.occlusion, 0.0));
     return point;
 }
 #endif
 
 Shares shares(vec3 tint) {
-#if defined(PER_PIXEL)
+#if defined(PER_PIXEL) && defined(LIT)
     return gather_light(this_point(tint));
 #elif defined(PER_VERTEX) && defined(BACK_FACES)
     return gl_FrontFacing ? Shares(front_matte, front_gloss) : Shares(back_matte, back_gloss);
 #elif defined(PER_VERTEX)
     return Shares(front_matte, front_gloss);
 #else
-    return Shares(color, vec3(0.0));
+    return Shares(kept_emission * color, vec3(0.0));
 #endif
 }
 
+#ifdef NOTES
+void note_pixel(vec3 light, vec3 emission, vec3 tint, float alpha) {
+    Read read = wanted_read();
+    NOTE(NOTE_IDENTITY, vec4(numbers, depth, gl_FrontFacing));
+    NOTE(NOTE_LIGHT, vec4(light, alpha));
+    NOTE(NOTE_GRADED, vec4(graded(light), 0.0));
+    NOTE(NOTE_DISPLAYED, vec4(displayed(light), 0.0));
+    NOTE(NOTE_TINT, vec4(tint, 0.0));
+    NOTE(NOTE_MAP_VALUE, read.value);
+    NOTE(NOTE_MAP_PLACE, vec4(read.place, read.level, read.is_there));
+    NOTE(NOTE_MAP_SIZE, vec4(read.size, 0.0, 0.0));
+    NOTE(NOTE_TEXEL, read.texel);
+
+    // Rounding may leave white a little over 1, and a tone map never quite gets there.
+    bool is_clipped = exposure * peak(light) > 1.005 && peak(graded(light)) > 0.997;
+    // What glows is meant to be near white. It counts if the glow or the light on it is too much alone.
+    float glow = exposure * peak(emission);
+    bool is_glowing = glow > 0.5 && max(glow, exposure * peak(light - emission)) <= 1.005;
+    float marks = 0.5 * float(is_clipped && !is_glowing);
+#ifdef PBR
+    marks += 0.25 * float(metalness() > 0.5);
+#endif
+    NOTE(NOTE_SURVEY, vec4(numbers.x + marks, depth, exposure * peak(light), exposure * noted.w));
+}
+#endif
+
 void main() {
+#ifdef NOTES
+    noted = gl_FrontFacing ? front_note : back_note;
+#endif
     vec4 tint = vec4(1.0);
-    vec3 emission = emissive;
+    vec3 emission = kept_emission * emissive;
 #ifdef VERTEX_COLORS
     tint.rgb = vertex_color;
 #endif
@@ -108,12 +105,18 @@ void main() {
     }
 #endif
 
-#if defined(FLOOR)
+    vec3 sum = light.matte * tint.rgb + kept_terms.z * light.gloss + emission;
+#if defined(NOTES)
+    note_pixel(sum, emission, tint.rgb, alpha);
+    pixel = noted;
+#elif defined(VIEW)
+    pixel = vec4(viewed(this_point(tint.rgb)), 1.0);
+#elif defined(FLOOR)
     float taken = dot(light.gloss, vec3(1.0)) / max(dot(light.matte + light.gloss, vec3(1.0)), 1e-30);
     taken *= 1.0 - smoothstep(0.2, 0.5, distance(uv, vec2(0.5)));
     pixel = vec4(vec3(0.0), 1.0 - encoded(vec3(1.0 - min(taken, 1.0))).r);
 #else
-    pixel = vec4(displayed(light.matte * tint.rgb + light.gloss + emission), 1.0);
+    pixel = vec4(displayed(sum), 1.0);
 #endif
 #ifdef BLEND
     pixel *= alpha;

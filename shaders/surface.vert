@@ -27,7 +27,7 @@ out vec3 vertex_color;
 out vec3 position;
 out vec3 normal;
 #endif
-#ifdef NORMAL_MAP
+#ifdef TANGENTS
 out vec4 tangent;
 #endif
 #ifdef PER_VERTEX
@@ -38,11 +38,21 @@ out vec3 back_matte;
 out vec3 back_gloss;
 #endif
 #endif
+#ifdef NOTES
+uniform float first_number;
+flat out vec2 numbers; // Of the instance and of the vertex.
+out float depth;
+out vec4 front_note;
+out vec4 back_note;
+#endif
 
 void main() {
     vec3 from_eye = eye_from_object * vec4(in_position, 1.0);
     gl_Position = clip_from_eye * vec4(from_eye, 1.0);
     uv = texel_place(map_from_uv, in_uv);
+#ifdef UV_SPACE
+    gl_Position = clip_from_eye * vec4((map_from_uv * vec3(UV_SPACE, 1.0)).xy, 0.0, 1.0);
+#endif
 #ifdef POINTS
     gl_PointSize = point_size;
 #endif
@@ -57,22 +67,31 @@ void main() {
 #endif
 #ifdef PER_PIXEL
     position = from_eye;
-    normal = normal_matrix * in_normal;
+    normal = NORMAL_AT_VERTEX((normal_matrix * in_normal));
 #endif
-#ifdef NORMAL_MAP
+#ifdef TANGENTS
     // The tangent weighs as much as the normal, which at a sharp tip is next to nothing.
     tangent.xyz = unit(mat3(eye_from_object) * in_tangent.xyz) * length(in_normal);
     tangent.w = handedness * in_tangent.w;
 #endif
 #ifdef PER_VERTEX
-    vec3 n = unit(normal_matrix * in_normal);
+    vec3 n = LIT_NORMAL_AT_VERTEX((normal_matrix * in_normal));
     Shares front = gather_light(point_at(from_eye, n));
     front_matte = front.matte;
     front_gloss = front.gloss;
+#endif
+#ifdef NOTES
+    numbers = vec2(first_number + float(gl_InstanceID), gl_VertexID);
+    depth = dot(from_eye, view_direction);
+    front_note = noted;
+    noted = vec4(0.0);
+#endif
 #ifdef BACK_FACES
     Shares back = gather_light(point_at(from_eye, -n));
     back_matte = back.matte;
     back_gloss = back.gloss;
 #endif
+#ifdef NOTES
+    back_note = noted;
 #endif
 }

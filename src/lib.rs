@@ -40,6 +40,8 @@ mod render;
 
 mod output;
 
+mod explain;
+
 mod editor;
 
 #[cfg(feature = "gui")]

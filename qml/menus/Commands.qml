@@ -4,8 +4,8 @@ import Shapelight
 // Every command of the window.
 Item {
     id: commands
-    readonly property list<Command> ofFiles: [create, open, addModel, save, saveAs, saveImage, copyImage, saveAnimation, exportModel, quit, shortcuts]
-    readonly property list<Command> ofEditing: [undo, redo, turn, move, resize, duplicate, remove, rename, hide, raise, lower, deselect]
+    readonly property list<Command> ofFiles: [create, open, addModel, save, saveAs, saveImage, copyImage, saveAnimation, exportModel, compare, quit, shortcuts]
+    readonly property list<Command> ofEditing: [undo, redo, turn, move, resize, duplicate, remove, rename, hide, raise, lower, deselect, probe, findings, edges, normalArrows, uvLayout]
     readonly property list<Command> ofViewing: [frame, resetCamera, fromFront, fromBack, fromRight, fromLeft, fromTop, fromBottom, orthographic, wireframe, grid, crosshair, readout, lamps, play, rewind]
     readonly property Command create: Command {
         name: "new"
@@ -224,7 +224,52 @@ Item {
         sequence: "Shift+Space"
         title: qsTr("Rewind")
     }
+    readonly property Command probe: Command {
+        name: "probe"
+        sequence: "P"
+        title: qsTr("Probe")
+    }
+    readonly property Command findings: Command {
+        name: "findings"
+        sequence: "K"
+        title: qsTr("Check")
+    }
+    readonly property Command edges: Command {
+        name: "edges"
+        sequence: "Shift+Z"
+        title: qsTr("Edges")
+    }
+    readonly property Command normalArrows: Command {
+        name: "normal-arrows"
+        sequence: "N"
+        title: qsTr("Normal Arrows")
+    }
+    readonly property Command vertexNumbers: Command {
+        name: "vertex-numbers"
+        title: qsTr("Vertex Numbers")
+    }
+    readonly property Command uvLayout: Command {
+        name: "uv-layout"
+        sequence: "U"
+        title: qsTr("UV Layout")
+    }
+    readonly property Command split: Command {
+        name: "split"
+        title: qsTr("Right Beside Wrong")
+    }
+    readonly property Command compare: Command {
+        sequence: "Ctrl+K"
+        title: qsTr("Compare with Picture…")
+        onTriggered: comparer.open()
+    }
 
+    FilePicker {
+        id: comparer
+        filters: [qsTr("Images (%1)").arg(Studio.imagePatterns()), qsTr("All files (*)")]
+        title: commands.compare.title
+
+        onPicked: file => Comparison.start(file)
+    }
     FilePicker {
         id: opener
         filters: [qsTr("Scenes, models and images (%1)").arg(["*.toml", Studio.modelPatterns(), Studio.imagePatterns()].join(" ")), qsTr("All files (*)")]

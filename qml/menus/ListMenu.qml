@@ -20,7 +20,7 @@ PopupMenu {
 
             glyph: modelData in Icons.paths ? modelData : ""
             text: qsTr(Studio.label(menu.list, modelData))
-            ticked: modelData === menu.current
+            ticked: modelData === menu.current || Array.from(Studio.tickedWords).includes(menu.list + ":" + modelData)
 
             onTriggered: menu.picked(modelData)
         }

@@ -48,6 +48,11 @@ MenuStrip {
         MenuLine {
         }
         MenuEntry {
+            command: bar.commands.compare
+        }
+        MenuLine {
+        }
+        MenuEntry {
             command: bar.commands.quit
         }
     }
@@ -187,6 +192,9 @@ MenuStrip {
         title: qsTr("E&xamples")
 
         onPicked: word => Studio.pick(list, word)
+    }
+    LearnMenu {
+        commands: bar.commands
     }
     PopupMenu {
         title: qsTr("&Help")

@@ -1,7 +1,7 @@
 import QtQuick
 import Shapelight
 
-// Turn, Move and Scale.
+// Turn, Move, Scale and Probe.
 Glass {
     id: tools
     required property Commands commands
@@ -25,6 +25,10 @@ Glass {
         }
         ToolChoice {
             command: tools.commands.resize
+            labelled: tools.labelled
+        }
+        ToolChoice {
+            command: tools.commands.probe
             labelled: tools.labelled
         }
     }

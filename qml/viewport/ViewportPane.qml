@@ -90,7 +90,7 @@ Item {
     }
     Tools {
         commands: pane.commands
-        labelled: pane.width >= 570
+        labelled: pane.width >= 650
         x: pane.width - width - Theme.margin
         y: Theme.margin
     }
@@ -100,12 +100,54 @@ Item {
         x: Theme.margin
         y: pane.height - height - Theme.margin
     }
+    SideLabel {
+        text: qsTr("Correct")
+        visible: Status.divider >= 0 && x > 0
+        x: Status.divider * pane.width - width - 18
+        y: 72
+    }
+    SideLabel {
+        text: qsTr("With the mistake")
+        visible: Status.divider >= 0 && x + width < pane.width
+        x: Status.divider * pane.width + 18
+        y: 72
+    }
+    // It leaves the axes gizmo free above it, and the crosshair beside it.
     Column {
+        id: cards
+        readonly property real room: pane.height - 164
+
         spacing: 8
-        width: Math.min(560, pane.width - 2 * Theme.margin)
-        x: Math.round((pane.width - width) / 2)
+        width: Math.min(400, pane.width / 2 - 32)
+        x: pane.width - width - Theme.margin
+        y: pane.height - height - Theme.margin
+
+        LinesCard {
+            id: probe
+            maxHeight: cards.room - (findings.visible ? findings.height + cards.spacing : 0)
+            topic: "probe"
+            width: parent.width
+        }
+        LinesCard {
+            id: findings
+            maxHeight: probe.visible ? cards.room / 2 : cards.room
+            topic: "findings"
+            width: parent.width
+        }
+    }
+    Column {
+        readonly property real room: probe.visible || findings.visible ? cards.x : pane.width
+
+        spacing: 8
+        width: Math.min(560, room - 2 * Theme.margin)
+        x: Math.round((room - width) / 2)
         y: pane.height - height - 56
 
+        LinesCard {
+            maxHeight: pane.height / 3
+            topic: "lesson"
+            width: parent.width
+        }
         NoticeCard {
             width: parent.width
         }

@@ -1,9 +1,13 @@
-//! The command line. Exit status: 0 done, 1 bad input, 2 wrong usage.
+//! The command line. Exit status: 0 done, 1 bad input or something found, 2 wrong usage.
 
+mod check;
+mod compare;
 mod export;
 mod info;
 mod opening;
 mod options;
+mod printing;
+mod probe;
 mod progress;
 mod render;
 
@@ -26,7 +30,10 @@ Examples:
   shapelight render example:can -o can.gif --size 400x400
   shapelight export example:shapes -o mine.toml
   shapelight export shape:torus -o ring.stl --z-up --set object.0.shape.tolerance=0.001
-  shapelight info shape:knot";
+  shapelight info shape:knot
+  shapelight probe example:shadows 640 360
+  shapelight check scene.toml
+  shapelight compare scene.toml mine.png -o difference.png";
 
 /// A studio for shapes, materials and light. With no command, it opens the window.
 #[derive(Parser)]
@@ -52,20 +59,34 @@ enum Command {
     /// Print counts, bounds, area and volume
     #[command(after_help = INPUTS)]
     Info(info::Arguments),
+    /// Explain one pixel: what it shows, and how its colour comes about
+    #[command(after_help = INPUTS)]
+    Probe(probe::Arguments),
+    /// Say why the picture is blank, dark or wrong
+    #[command(after_help = INPUTS)]
+    Check(check::Arguments),
+    /// Hold a picture from your own program against ours, and name its mistake
+    #[command(after_help = INPUTS)]
+    Compare(compare::Arguments),
 }
 
 /// Runs the program with this process's arguments.
 pub fn run_program() -> ExitCode {
     crate::text::set_language("system");
     let arguments = Arguments::parse();
-    let outcome = match arguments.command {
-        Some(Command::Render(arguments)) => render::run(&arguments),
-        Some(Command::Export(arguments)) => export::run(&arguments),
-        Some(Command::Info(arguments)) => info::run(&arguments),
-        None => open_window(arguments.inputs, arguments.options),
+    let done = |outcome: Result<()>| outcome.map(|()| true);
+    let is_well = match arguments.command {
+        Some(Command::Render(arguments)) => done(render::run(&arguments)),
+        Some(Command::Export(arguments)) => done(export::run(&arguments)),
+        Some(Command::Info(arguments)) => done(info::run(&arguments)),
+        Some(Command::Probe(arguments)) => done(probe::run(&arguments)),
+        Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Compare(arguments)) => compare::run(&arguments),
+        None => done(open_window(arguments.inputs, arguments.options)),
     };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+    match is_well {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
         Err(problem) => {
             problem.print("error");
             ExitCode::FAILURE

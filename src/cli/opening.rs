@@ -7,6 +7,7 @@ use super::progress::shown_in_terminal;
 use crate::formats::input::{self, Input};
 use crate::formats::scene::Override;
 use crate::frame::{Assets, Opened};
+use crate::param::Value;
 use crate::problem::{Plain, Result};
 use crate::scene::material::MAPS;
 
@@ -24,10 +25,24 @@ pub fn input(name: &OsStr, overrides: &[Override]) -> Result<Input> {
 }
 
 pub fn staged(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
+    staged_with(name, overrides, &mut Assets::for_output())
+}
+
+/// A missing image is a warning here, and gets a placeholder. Any other fault is an error.
+pub fn with_its_models(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
+    let opened = staged(name, overrides)?;
+    let mut faults = opened.stage.faults.iter().map(|(named, _)| named).zip(&opened.faults);
+    if let Some((_, fault)) = faults.find(|(named, _)| !matches!(named, Value::Image(_))) {
+        return Err(fault.clone());
+    }
+    opened.faults.iter().for_each(|problem| problem.print("warning"));
+    Ok(opened)
+}
+
+pub fn staged_with(name: &OsStr, overrides: &[Override], assets: &mut Assets) -> Result<Opened> {
     let input = input(name, overrides)?;
-    let opened = shown_in_terminal(|progress| {
-        Opened::from_input(input, overrides, &mut Assets::for_output(), progress)
-    })?;
+    let opened =
+        shown_in_terminal(|progress| Opened::from_input(input, overrides, assets, progress))?;
     opened.stage.warnings.iter().for_each(|warning| warning.print("warning"));
     Ok(opened)
 }

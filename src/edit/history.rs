@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::scene::{Id, Scene};
+use glam::DVec3;
+
+use crate::scene::{Camera, Id, Scene};
 
 /// A snapshot costs a pointer for each object, and about as much as this many for itself.
 const SNAPSHOT_COST: usize = 100;
@@ -14,6 +16,8 @@ const MAX_COST: usize = 25_000_000;
 pub struct Snapshot {
     pub scene: Arc<Scene>,
     pub selection: Option<Id>,
+    /// The camera and its point of interest. Only a step that moved the camera keeps them.
+    pub viewpoint: Option<(Camera, DVec3)>,
 }
 
 /// A change, by its name and the state on its far side.
@@ -63,7 +67,8 @@ impl History {
             Way::Forward => (&mut self.undone, &mut self.done),
         };
         let Step { name, snapshot } = from.pop_front()?;
-        to.push_front(Step { name, snapshot: now });
+        let viewpoint = snapshot.viewpoint.and(now.viewpoint);
+        to.push_front(Step { name, snapshot: Snapshot { viewpoint, ..now } });
         Some(snapshot)
     }
 

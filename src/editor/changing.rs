@@ -19,7 +19,18 @@ pub struct Gesture {
 
 impl Editor {
     fn snapshot(&self) -> Snapshot {
-        Snapshot { scene: self.scene.clone(), selection: self.selection }
+        Snapshot { scene: self.scene.clone(), selection: self.selection, viewpoint: None }
+    }
+
+    fn snapshot_with_camera(&self) -> Snapshot {
+        let Pose { camera, anchor } = self.navigator.pose;
+        Snapshot { viewpoint: Some((camera, anchor)), ..self.snapshot() }
+    }
+
+    /// A move of the camera that Undo takes back, as it does no other.
+    pub(super) fn move_camera(&mut self, name: String, change: impl FnOnce(&mut Self)) {
+        self.history.record(name, self.snapshot_with_camera());
+        change(self);
     }
 
     /// `name` is what the Edit menu calls the step. After an error the scene is as it was.
@@ -77,7 +88,10 @@ impl Editor {
     }
 
     pub(super) fn take_step(&mut self, way: Way) {
-        if let Some(Snapshot { scene, selection }) = self.history.step(way, self.snapshot()) {
+        let step = self.history.step(way, self.snapshot_with_camera());
+        if let Some(Snapshot { scene, selection, viewpoint }) = step {
+            let pose = viewpoint.map(|(camera, anchor)| Pose { camera, anchor });
+            self.navigator.pose = pose.unwrap_or(self.navigator.pose);
             let before = self.scene.clone();
             self.replace_scene(scene);
             self.select(selection);
@@ -108,7 +122,7 @@ impl Editor {
         self.keep_copy();
     }
 
-    /// Esc: cancels the drag, or else closes the message, or else deselects.
+    /// Esc: cancels the drag, or else closes the message or the probe, or else deselects.
     pub fn escape(&mut self) {
         if let Some(Gesture { before, pose, .. }) = self.gesture.take() {
             self.pointer.abandon_drag();
@@ -117,6 +131,8 @@ impl Editor {
             self.replace_scene(before.scene);
         } else if !self.notices.is_empty() {
             self.dismiss_notices();
+        } else if self.is_probing() {
+            self.stop_probing();
         } else {
             self.select(None);
         }

@@ -97,6 +97,8 @@ impl Editor {
             (_, Some(Kind::Choice(choices))) if index < choices.len() => {
                 self.store(field, Ok(Some(Value::Word(choices[index].word))));
             }
+            (_, Some(Kind::Several(_))) => self.choose_mistake(index),
+            (_, Some(Kind::Item)) => self.choose_only_light(index),
             (Address::Option(_), Some(Kind::Text)) => {
                 _ = self.store(field, self.listed_folder(index))
             }

@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Editor, dressing, measuring};
+use super::{Editor, dressing, explaining, measuring};
 use crate::color::{ColorSpace, Hex};
 use crate::edit::Table;
 use crate::formats::files;
 use crate::formats::texture_set::TextureSet;
 use crate::param::{Choice, ImageSource, Kind, Param, Settings, Value};
-use crate::scene::{Id, Light, NAME, Object, camera, light, material, object, render};
+use crate::scene::{Id, Light, NAME, Object, camera, light, material, object, render, study};
 use crate::shapes::VERTEX_PARAMS;
 use crate::text::{self, tr, translate};
 
@@ -27,7 +27,8 @@ pub struct Panel {
 impl Default for Panel {
     fn default() -> Self {
         Self {
-            folded: ["camera", "vertices", measuring::SECTION.word].into(),
+            folded: ["camera", "vertices", measuring::SECTION.word, explaining::SECTION.word]
+                .into(),
             part: None,
             refusal: None,
             dragged_from: None,
@@ -109,24 +110,27 @@ impl Editor {
                 camera::PARAMS.iter().copied().filter(|param| *param != unused).collect();
             rows.extend(self.rows(&Source { table: None, given, complete }, &params));
         }
-        if self.section(Choice::new("render", "Render"), "", &mut rows) {
-            let given = &self.scene.render;
-            let has_points = self.stage().is_some_and(|stage| {
-                stage.groups.iter().any(|own| !own.solid.mesh.points.is_empty())
-            });
-            let params: Vec<_> = render::PARAMS
-                .iter()
-                .copied()
-                .filter(|param| {
-                    render::uses(given, param) && (has_points || **param != render::POINT_SIZE)
-                        || given.has(param)
-                })
-                .collect();
-            rows.extend(
-                self.rows(&Source { table: Some(Table::Render), given, complete: given }, &params),
-            );
-        }
+        self.render_fields(&mut rows);
         rows
+    }
+
+    fn render_fields(&self, rows: &mut Vec<Field>) {
+        let given = &self.scene.render;
+        let has_points = (self.stage().iter())
+            .any(|stage| stage.groups.iter().any(|own| !own.solid.mesh.points.is_empty()));
+        let shown = render::PARAMS.iter().copied().filter(|param| {
+            render::uses(given, param) && (has_points || **param != render::POINT_SIZE)
+                || given.has(param)
+        });
+        let (of_study, rest): (Vec<_>, Vec<_>) = shown.partition(|own| study::PARAMS.contains(own));
+        let source = Source { table: Some(Table::Render), given, complete: given };
+        for (title, params) in
+            [(Choice::new("render", "Render"), rest), (explaining::SECTION, of_study)]
+        {
+            if self.section(title, "", rows) {
+                rows.extend(self.rows(&source, &params));
+            }
+        }
     }
 
     fn object_fields(&self, object: &Object, rows: &mut Vec<Field>) {
@@ -264,6 +268,14 @@ impl Editor {
                     .iter()
                     .position(|choice| Value::Word(choice.word) == value)
                     .unwrap_or(0) as i32;
+                "choice"
+            }
+            (Kind::Several(_), _) => {
+                self.describe_mistakes(&mut field);
+                "choice"
+            }
+            (Kind::Item, _) => {
+                self.describe_only_light(&mut field);
                 "choice"
             }
             (Kind::Among(_), _) => {

@@ -48,6 +48,10 @@ impl<T: Send + 'static> Job<T> {
         self.progress.cancel();
     }
 
+    pub fn is_cancelled(&self) -> bool {
+        self.progress.is_cancelled()
+    }
+
     /// How far the job is, once it has taken long enough to say so.
     pub fn overdue_progress(&self) -> Option<f64> {
         (self.started.elapsed() >= PATIENCE).then(|| self.progress.fraction())

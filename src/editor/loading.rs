@@ -225,6 +225,7 @@ impl Editor {
         self.playback.time = time;
         self.dismiss_notices();
         self.panel.sets.clear();
+        self.forget_explanations();
         sets.into_iter().for_each(|(id, set)| self.show_set(id, set));
         warnings.into_iter().for_each(|warning| self.warn(warning));
         faults.into_iter().for_each(|problem| self.report(problem));
@@ -258,19 +259,23 @@ impl Editor {
             || self.loading.staging.is_some()
             || self.loading.adding.is_some()
             || self.exporting.job.is_some()
+            || self.comparison_job().is_some()
     }
 
     /// From 0 to 1, once a job has taken long enough to show it.
     pub fn progress(&self) -> Option<f64> {
         (self.exporting.job.as_ref().and_then(Job::overdue_progress))
+            .or_else(|| self.comparison_job()?.overdue_progress())
             .or_else(|| self.loading.opening.as_ref()?.overdue_progress())
             .or_else(|| self.loading.adding.as_ref()?.overdue_progress())
             .or_else(|| self.loading.staging.as_ref()?.overdue_progress())
     }
 
-    /// Stops a picture, an opening or a model that is being added. Otherwise it takes back the edits that are still being built.
+    /// Stops a picture, a comparison, an opening or a model that is being added. Otherwise it takes back the edits that are still being built.
     pub fn cancel_work(&mut self) {
         if let Some(job) = &self.exporting.job {
+            job.cancel();
+        } else if let Some(job) = self.comparison_job() {
             job.cancel();
         } else if self.is_opening() {
             self.stop_opening();

@@ -11,7 +11,8 @@ use crate::edit::Way;
 use crate::formats::builtin;
 use crate::formats::presets::{PRESETS, THUMBNAILS};
 use crate::param::Choice;
-use crate::scene::Id;
+use crate::scene::study::{EDGES, NORMAL_ARROWS, UV_LAYOUT, VERTEX_NUMBERS, VIEW};
+use crate::scene::{Id, mistake};
 use crate::shapes;
 use crate::text::LANGUAGES;
 
@@ -71,6 +72,19 @@ pub const COMMANDS: &[Command] = &[
     command("turn", |own| own.tool = Tool::Turn).ticked(|own| own.tool == Tool::Turn),
     command("move", |own| own.tool = Tool::Move).ticked(|own| own.tool == Tool::Move),
     command("scale", |own| own.tool = Tool::Scale).ticked(|own| own.tool == Tool::Scale),
+    command("probe", Editor::take_probe).ticked(|own| own.tool == Tool::Probe),
+    command("findings", Editor::toggle_findings).ticked(Editor::shows_findings),
+    command("edges", |own| own.toggle_render_key(&EDGES))
+        .ticked(|own| own.scene.render.is_on(&EDGES)),
+    command("normal-arrows", |own| own.toggle_render_key(&NORMAL_ARROWS))
+        .ticked(|own| own.scene.render.is_on(&NORMAL_ARROWS)),
+    command("vertex-numbers", |own| own.toggle_render_key(&VERTEX_NUMBERS))
+        .ticked(|own| own.scene.render.is_on(&VERTEX_NUMBERS)),
+    command("uv-layout", |own| own.toggle_render_key(&UV_LAYOUT))
+        .ticked(|own| own.scene.render.is_on(&UV_LAYOUT)),
+    command("split", Editor::toggle_split)
+        .when(Editor::has_mistakes)
+        .ticked(|own| own.divider().is_some()),
     command("escape", Editor::escape),
     command("default-lights", Editor::restore_default_lights)
         .when(Editor::can_restore_default_lights),
@@ -116,7 +130,11 @@ impl Editor {
     pub fn pick(&mut self, list: &str, word: &str) {
         match list {
             "shapes" => self.change_shape(word),
-            "examples" => self.request(Intent::Open(Request::of(format!("example:{word}")))),
+            "views" => self.choose_view(word),
+            "mistakes" => self.toggle_mistake(word),
+            "examples" | "lessons" => {
+                self.request(Intent::Open(Request::of(format!("example:{word}"))))
+            }
             "speeds" => self.playback.speed = word.parse().unwrap_or(1.0),
             "themes" => self.choose_theme(word),
             "languages" => self.choose_language(word),
@@ -142,6 +160,8 @@ pub fn menu(list: &str) -> Vec<(String, String)> {
         "shapes" => choices(shapes::TYPE.choices()),
         "lights" => choices(&LIGHTS),
         "examples" => choices(&EXAMPLES),
+        "views" => choices(VIEW.choices()),
+        "mistakes" | "lessons" => choices(&mistake::CHOICES),
         "themes" => choices(&THEMES),
         "languages" => choices(
             &[THEMES[0]]

@@ -7,6 +7,7 @@ mod draft;
 mod dressing;
 mod dropping;
 mod entry;
+mod explaining;
 mod exporting;
 mod fields;
 mod folders;
@@ -35,6 +36,7 @@ use std::time::{Duration, Instant};
 
 use glam::DVec2;
 
+pub use explaining::Compared;
 pub use exporting::Clipping;
 pub use fields::Field;
 pub use job::Waker;
@@ -72,6 +74,7 @@ pub struct Editor {
     saving: Saving,
     pub exporting: exporting::Exporting,
     measuring: measuring::Measuring,
+    explaining: explaining::Explaining,
     recovery: Recovery,
 
     pub navigator: Navigator,
@@ -135,6 +138,7 @@ impl Editor {
             saving: Saving::default(),
             exporting: Default::default(),
             measuring: Default::default(),
+            explaining: Default::default(),
             recovery: Recovery::new(places.recovery),
             home: None,
             resting: navigator.pose.camera,
@@ -170,6 +174,7 @@ impl Editor {
         self.collect_save();
         self.collect_export();
         self.collect_copy();
+        self.collect_explanations();
         self.measure();
     }
 
@@ -213,7 +218,7 @@ impl Editor {
     }
 
     fn is_prompting(&self) -> bool {
-        self.question.is_some() || self.form.is_some()
+        self.question.is_some() || self.form.is_some() || self.compared().is_some()
     }
 
     fn is_spinning(&self) -> bool {
@@ -244,6 +249,7 @@ impl Editor {
             self.playback.time += seconds * self.playback.speed;
         }
         self.navigator.fly(seconds);
+        self.probe_at_crosshair_in_flight();
     }
 
     pub fn frame_drawn(&mut self, outcome: Result<Report>) {
@@ -255,6 +261,8 @@ impl Editor {
             Ok(report) => {
                 (self.samples, self.draw_time) = (report.samples, report.time);
                 report.notices.into_iter().for_each(|notice| self.warn(notice));
+                self.take_reading(report.reading);
+                self.check_when_still();
             }
             Err(problem) => self.report(problem),
         }

@@ -51,6 +51,7 @@ enum Motion {
     Orbit,
     Pan,
     Look,
+    Divider,
     Trackball { id: Id, rotation: DQuat, radius: f64 },
     Handle(Box<Manipulation>),
 }
@@ -67,8 +68,13 @@ impl Pointer {
 
 impl Editor {
     pub(super) fn hit(&self, at: DVec2) -> Option<Hit> {
-        let (frame, point) = (self.frame()?, self.screen().picture_point(at));
+        let frame = self.frame()?.side_at(at.x / self.viewport.x, self.aspect());
+        let point = self.screen().picture_point(at);
         frame.pick(&frame.view(self.aspect()), point).filter(|_| point.abs().max_element() <= 1.0)
+    }
+
+    fn lamp_at(&self, at: DVec2) -> Option<Id> {
+        self.hit(at).filter(|hit| hit.part.is_none()).map(|hit| hit.id)
     }
 
     pub fn press(&mut self, button: Button, modifiers: Modifiers, at: DVec2) {
@@ -78,6 +84,9 @@ impl Editor {
         }
         let is_plain = button == Button::Left && !modifiers.alt && !modifiers.shift;
         self.pointer.target = self.target_at(at).filter(|_| is_plain);
+        if is_plain && self.tool == Tool::Probe && self.pointer.target.is_none() {
+            self.select(self.lamp_at(at).or(self.selection));
+        }
         let motion = match button {
             Button::Right => Motion::Look,
             Button::Middle => Motion::Pan,
@@ -95,11 +104,13 @@ impl Editor {
         let grip = match self.pointer.target {
             Some(Target::Handle(grip)) => grip,
             Some(Target::Tip(_)) => return None,
+            Some(Target::Divider) => return Some(Motion::Divider),
             None => {
                 let hit = self.hit(at).filter(|hit| Some(hit.id) == self.selection)?;
                 match self.tool {
                     Tool::Turn if hit.part.is_some() => return self.trackball(&hit),
-                    Tool::Turn | Tool::Move => Grip::MoveInView,
+                    Tool::Probe if hit.part.is_some() => return None,
+                    Tool::Turn | Tool::Move | Tool::Probe => Grip::MoveInView,
                     Tool::Scale => Grip::Scale,
                 }
             }
@@ -131,6 +142,7 @@ impl Editor {
             match &mut drag.motion {
                 Motion::Orbit => self.navigator.orbit(pixels),
                 Motion::Look => self.navigator.look(pixels),
+                Motion::Divider => self.move_divider(at),
                 Motion::Pan => self.navigator.pan(pixels, self.viewport.y),
                 Motion::Handle(hold) => self.manipulate(hold, at, modifiers.control),
                 Motion::Trackball { id, rotation, radius } => {
@@ -187,10 +199,11 @@ impl Editor {
                 self.navigator.look_from(-way)
             }
             Some(Target::Tip(way)) => self.navigator.look_from(way),
+            _ if self.tool == Tool::Probe && self.lamp_at(at).is_none() => self.probe_at(at),
             Some(Target::Handle(_)) => {
                 self.select(self.hit(at).map(|hit| hit.id).or(self.selection))
             }
-            None => self.select(self.hit(at).map(|hit| hit.id)),
+            None | Some(Target::Divider) => self.select(self.hit(at).map(|hit| hit.id)),
         }
     }
 

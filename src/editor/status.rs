@@ -39,7 +39,13 @@ impl Editor {
         if let Some(news) = &self.news {
             return news.clone();
         }
+        if let Some(legend) = self.legend() {
+            return legend;
+        }
         match (self.subject().map(|subject| subject.axes.is_some()), self.tool) {
+            (_, Tool::Probe) => tr!(
+                "Click: probe a pixel · WASD: probe at the crosshair · Drag a lamp: move it · Esc: close"
+            ),
             (None, _) => {
                 tr!("Click: select · Drag: orbit · Shift-drag: pan · Right-drag: look · WASD: fly")
             }

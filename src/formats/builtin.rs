@@ -41,6 +41,20 @@ pub static EXAMPLES: &[(&str, &str)] = embed!(include_str, "examples":
     "shadows" ".toml",
 );
 
+/// One for each classic mistake, by its name.
+pub static LESSONS: &[(&str, &str)] = embed!(include_str, "examples/mistakes":
+    "normal-matrix" ".toml",
+    "unnormalized-normals" ".toml",
+    "gamma" ".toml",
+    "texture-flipped" ".toml",
+    "image-flipped" ".toml",
+    "winding" ".toml",
+    "no-depth-test" ".toml",
+    "transform-order" ".toml",
+    "normal-map-green" ".toml",
+    "aspect-ratio" ".toml",
+);
+
 pub fn image_names() -> impl Iterator<Item = &'static str> {
     IMAGES.iter().map(|(name, _)| *name).chain([STUDIO])
 }

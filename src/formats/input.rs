@@ -60,7 +60,8 @@ impl Input {
 pub fn open(input: &OsStr, progress: &Progress) -> Result<Input> {
     let (path, word) = (Path::new(input), input.to_string_lossy());
     let text = if let Some(name) = strip_scheme(&word, "example") {
-        let (name, text) = builtin::find(builtin::EXAMPLES, name).map_err(|e| e.at(&word))?;
+        let examples = [builtin::EXAMPLES, builtin::LESSONS].concat();
+        let (name, text) = builtin::find(&examples, name).map_err(|e| e.at(&word))?;
         SceneText::generated(format!("example:{name}"), text.into())
     } else if let Some(name) = strip_scheme(&word, "shape") {
         let kind = shapes::TYPE.choose(name).map_err(|problem| problem.at(&word))?;

@@ -14,7 +14,7 @@ use crate::color::ColorSpace;
 use crate::formats::image as images;
 use crate::formats::input::Decoded;
 use crate::formats::model::Request;
-use crate::mesh::{Hull, Mesh};
+use crate::mesh::{Hull, Mesh, Soundness};
 use crate::param::{ImageSource, Value};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
@@ -31,6 +31,7 @@ pub struct Solid {
     is_closed: OnceLock<bool>,
     is_convex: OnceLock<bool>,
     tangents: OnceLock<Vec<Vec4>>,
+    soundness: OnceLock<Soundness>,
 }
 
 pub struct Image {
@@ -62,6 +63,7 @@ impl Solid {
             is_closed: OnceLock::new(),
             is_convex: OnceLock::new(),
             tangents: OnceLock::new(),
+            soundness: OnceLock::new(),
         }
     }
 
@@ -82,6 +84,22 @@ impl Solid {
     /// A fine mesh counts as not convex, since it would take too long to tell.
     pub fn is_convex(&self) -> bool {
         *self.is_convex.get_or_init(|| self.mesh.triangles.len() <= 2000 && self.mesh.is_convex())
+    }
+
+    pub(super) fn taken_as_convex(self, is_convex: bool) -> Self {
+        Self { is_convex: is_convex.into(), ..self }
+    }
+
+    pub fn soundness(&self) -> Soundness {
+        // Not inside `get_or_init`, for the reason that `Image::radiance` gives.
+        let found = self.soundness.get().copied().unwrap_or_else(|| self.mesh.soundness());
+        *self.soundness.get_or_init(|| found)
+    }
+
+    /// Unless they have yet to be worked out.
+    pub(super) fn known_tangents(&self) -> Option<&[Vec4]> {
+        (!self.mesh.given_tangents.is_empty() || self.tangents.get().is_some())
+            .then(|| self.tangents())
     }
 
     pub fn tangents(&self) -> &[Vec4] {

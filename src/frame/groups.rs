@@ -6,14 +6,18 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
-use super::{Assets, Body, LoadedModel, Placement, Slot, Solid, Surface};
+use super::{Alpha, Assets, Body, LoadedModel, Placement, Slot, Solid, Stage, Surface};
 use crate::color::ColorSpace;
 use crate::formats::model::{Material, Request};
 use crate::param::{ImageSource, Settings};
 use crate::scene::material::{self, Model};
 use crate::scene::{Id, Object, VISIBLE};
 
+/// Triangles are sorted anew for each frame, if there are no more than these.
+const MAX_SORTED: usize = 500_000;
+
 /// Meshes that differ only in their places.
+#[derive(Clone)]
 pub struct Group {
     pub solid: Arc<Solid>,
     /// Each material, with the runs of triangles that have it.
@@ -31,6 +35,25 @@ pub struct Alike<'a> {
 
 /// A complete material, with the model's own that it starts from.
 type Look<'a> = (Settings, Option<&'a Material>);
+
+impl Group {
+    pub fn has_blended(&self) -> bool {
+        self.draws.iter().any(|(surface, _)| surface.alpha == Alpha::Blend)
+    }
+
+    /// For a convex mesh it is enough to blend the back faces first.
+    pub fn is_sorted(&self, can_sort: bool) -> bool {
+        can_sort && self.has_blended() && !self.solid.is_convex()
+    }
+}
+
+impl Stage {
+    pub fn can_sort_blended(&self) -> bool {
+        let concave = self.groups.iter().filter(|group| group.is_sorted(true));
+        concave.map(|own| own.solid.mesh.triangles.len() * own.members.len()).sum::<usize>()
+            <= MAX_SORTED
+    }
+}
 
 /// In the order of their first objects. Hidden ones are left out.
 pub fn sort_alike(objects: &[Arc<Object>], space: ColorSpace) -> Vec<Alike<'_>> {

@@ -11,6 +11,8 @@ pub struct Helpers {
     /// The object or light to draw an outline round.
     pub outlined: Option<Id>,
     pub grid: Option<Grid>,
+    /// The place to explain, in logical pixels from the top left.
+    pub probed: Option<DVec2>,
     /// Drawn over everything, in this order.
     pub strokes: Vec<Stroke>,
 }

@@ -5,17 +5,22 @@ use glam::{DVec3, dvec3};
 use crate::color::ColorSpace;
 use crate::param::{Settings, Value};
 use crate::scene::light::{self, LightKind};
-use crate::scene::{Camera, Id, Light};
+use crate::scene::{Camera, Id, Light, Scene, VISIBLE};
+use crate::text::translate;
 
 #[derive(Clone, Copy, Debug)]
 pub struct StagedLight {
     pub id: Id,
+    /// Among the scene's lights, or the default ones.
+    pub index: usize,
     pub kind: LightKind,
     /// If so, `position` and `direction` are in view space.
     pub follows_camera: bool,
     pub position: DVec3,
     /// Of unit length.
     pub direction: DVec3,
+    /// Its ambient, diffuse and specular keys.
+    pub shares: [DVec3; 3],
     /// Colour × intensity, which the next three include.
     pub energy: DVec3,
     pub ambient: DVec3,
@@ -38,16 +43,20 @@ impl StagedLight {
             true => (DVec3::ZERO, DVec3::NEG_Z),
             false => (settings.vector(&light::POSITION), settings.vector(&light::DIRECTION)),
         };
+        let shares = [&light::AMBIENT, &light::DIFFUSE, &light::SPECULAR]
+            .map(|own| settings.color(own, space));
         Self {
             id: source.id,
+            index: 0,
             kind: source.kind(),
             follows_camera,
             position,
             direction: direction.normalize(),
             energy,
-            ambient: energy * settings.color(&light::AMBIENT, space),
-            diffuse: energy * settings.color(&light::DIFFUSE, space),
-            specular: energy * settings.color(&light::SPECULAR, space),
+            shares,
+            ambient: energy * shares[0],
+            diffuse: energy * shares[1],
+            specular: energy * shares[2],
             attenuation: settings.vector(&light::ATTENUATION),
             inner: settings.number(&light::INNER).to_radians(),
             outer: settings.number(&light::OUTER).to_radians(),
@@ -56,8 +65,31 @@ impl StagedLight {
         }
     }
 
+    /// Those that shine, sorted by kind. Those with shadows come last.
+    pub(super) fn all(scene: &Scene, space: ColorSpace) -> Vec<Self> {
+        let shining = |own: &Light| own.settings.is_on(&VISIBLE).then(|| Self::new(own, space));
+        let listed: Vec<_> = match &scene.lights {
+            Some(lights) => lights.iter().map(|own| shining(own)).collect(),
+            None => Self::defaults().into_iter().map(Some).collect(),
+        };
+        let numbered = listed.into_iter().enumerate();
+        let mut lights: Vec<_> =
+            numbered.filter_map(|(index, light)| Some(Self { index, ..light? })).collect();
+        lights.sort_by_key(|light| (light.casts_shadows, light.kind));
+        lights
+    }
+
+    pub fn name<'a>(&self, scene: &'a Scene) -> &'a str {
+        match (scene.light(self.id), self.index) {
+            (Some(light), _) => light.name(),
+            (None, 0) => translate("Key light"),
+            (None, 1) => translate("Fill light"),
+            (None, _) => translate("Rim light"),
+        }
+    }
+
     /// Key, fill and rim, for a scene that has no `light` key.
-    pub(super) fn defaults() -> Vec<Self> {
+    fn defaults() -> Vec<Self> {
         let rig = [
             (dvec3(0.55, -0.55, -0.62), 0.82),
             (dvec3(-0.85, 0.15, -0.4), 0.16),

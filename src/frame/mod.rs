@@ -1,6 +1,8 @@
 //! From a document and a time to everything that one picture needs.
 
 mod assets;
+mod excerpt;
+mod flaws;
 mod floor;
 mod framing;
 mod groups;
@@ -10,11 +12,13 @@ mod lamps;
 mod lights;
 mod models;
 mod opened;
+mod overlays;
 mod pick;
 mod placement;
 mod radiance;
 mod shadows;
 mod stage;
+mod study;
 mod surface;
 mod surroundings;
 mod view;
@@ -22,6 +26,8 @@ mod view;
 use std::sync::Arc;
 
 pub use assets::{Assets, Image, Solid};
+pub use excerpt::Element;
+pub use flaws::{Flaw, Gamma};
 pub use floor::FLOOR;
 pub use groups::Group;
 pub use helpers::{Grid, Helpers, Stroke};
@@ -29,11 +35,13 @@ pub use items::Item;
 pub use lights::StagedLight;
 pub use models::LoadedModel;
 pub use opened::Opened;
+pub use overlays::{Layout, Overlays};
 pub use pick::Hit;
 pub use placement::{Body, Placement};
 pub use radiance::Radiance;
 pub use shadows::{SHADOW_MAP_SIDE, ShadowView, Spread};
 pub use stage::Stage;
+pub use study::{Kept, Look, Source, Study, Term, only_light};
 pub use surface::{Alpha, Map, Slot, Surface};
 pub use surroundings::{Environment, Grading, ToneMap};
 pub use view::View;

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::sync::Arc;
 
-use super::{Assets, Stage};
+use super::{Assets, Frame, Stage};
 use crate::formats::input;
 use crate::formats::scene::{Override, SceneText};
 use crate::formats::texture_set::TextureSet;
@@ -39,6 +39,11 @@ impl Opened {
     ) -> Result<Self> {
         decoded.into_iter().for_each(|decoded| assets.adopt(decoded));
         Ok(Self { set, ..Self::from_text(text, overrides, assets, progress)? })
+    }
+
+    /// Through the scene's own camera.
+    pub fn still(&self, aspect: f64, time: f64) -> Frame {
+        Frame::still(self.stage.clone(), self.stage.camera(&self.scene, aspect), time)
     }
 
     /// For output, where a missing image or model is an error.

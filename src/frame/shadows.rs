@@ -85,12 +85,20 @@ impl Frame {
                 .min(most)
         };
         let view = match light.kind {
-            LightKind::Directional => parallel(light, spheres, all, side_within(SHADOW_MAP_SIDE)),
+            LightKind::Directional => {
+                parallel(light, spheres, all, side_within(self.stage.shadow_side))
+            }
             _ => match narrowest_cone(light, all) {
-                Some((axis, angle)) => {
-                    diverging(light, spheres, Some(axis), angle.tan(), side_within(SHADOW_MAP_SIDE))
+                Some((axis, angle)) => diverging(
+                    light,
+                    spheres,
+                    Some(axis),
+                    angle.tan(),
+                    side_within(self.stage.shadow_side),
+                ),
+                None => {
+                    diverging(light, spheres, None, 1.0, side_within(self.stage.shadow_side / 3))
                 }
-                None => diverging(light, spheres, None, 1.0, side_within(SHADOW_MAP_SIDE / 3)),
             },
         };
         ShadowView { content, ..view }

@@ -8,8 +8,8 @@ use glam::DVec3;
 
 use super::groups::{Alike, sort_alike};
 use super::{
-    Assets, Body, Environment, Grading, Group, Image, LoadedModel, Placement, Solid, StagedLight,
-    floor,
+    Assets, Body, Environment, Flaw, Grading, Group, Image, LoadedModel, Look, Placement,
+    SHADOW_MAP_SIDE, Solid, StagedLight, Study, floor, study,
 };
 use crate::color::ColorSpace;
 use crate::mesh::Bounds;
@@ -17,7 +17,8 @@ use crate::param::{ImageSource, Value};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::scene::object::Transform;
-use crate::scene::{Id, Scene, VISIBLE, render};
+use crate::scene::study::{MAX_NUMBERED, ONLY_LIGHT};
+use crate::scene::{Id, Scene, render};
 use crate::text::{grouped, tr};
 
 /// The meshes of all models, counted once for each place.
@@ -27,6 +28,8 @@ pub struct Stage {
     pub groups: Vec<Group>,
     /// One for each visible object.
     pub bodies: Vec<Body>,
+    /// The objects, as the scene lists them.
+    pub order: Arc<[Id]>,
     pub models: HashMap<Id, Arc<LoadedModel>>,
     /// Sorted by kind, and then come those with shadows.
     pub lights: Vec<StagedLight>,
@@ -43,6 +46,11 @@ pub struct Stage {
     pub wireframe: bool,
     pub point_size: f32,
     pub markers: bool,
+    /// The most that a shadow map uses of its side, in texels.
+    pub shadow_side: u32,
+    pub study: Study,
+    /// Those that it is drawn with. A stage that was built from a scene has none.
+    pub flaws: Vec<Flaw>,
     pub triangles: u64,
     pub spins: bool,
     /// It holds the objects however far they have spun.
@@ -79,30 +87,40 @@ impl Stage {
             alike.iter().filter_map(|own| Some((own.first().shape.clone()?, space))).collect();
         let sources = (alike.iter().flat_map(|own| own.images(assets)))
             .chain(scene.render.image(&render::ENVIRONMENT).cloned())
+            .chain(Study::image(&scene.render))
             .collect();
         assets.prepare(shapes, sources, progress)?;
 
         let (mut groups, mut bodies) = (Vec::new(), Vec::new());
         alike.iter().for_each(|own| own.add_to(&mut groups, &mut bodies, space, assets));
-        let mut lights = match &scene.lights {
-            Some(lights) => (lights.iter().filter(|light| light.settings.is_on(&VISIBLE)))
-                .map(|light| StagedLight::new(light, space))
-                .collect(),
-            None => StagedLight::defaults(),
-        };
-        lights.sort_by_key(|light| (light.casts_shadows, light.kind));
+        let lights = StagedLight::all(scene, space);
         let bounds = Body::bounds(bodies.iter()).unwrap_or(Bounds::UNIT);
         let has_floor =
             scene.render.is_on(&render::FLOOR) && lights.iter().any(|light| light.casts_shadows);
-        let (faults, mut warnings) = problems(scene, &alike, assets);
+        let (mut faults, mut warnings) = problems(scene, &alike, assets);
         warnings.extend((scene.render.is_on(&render::FLOOR) && !has_floor).then(|| {
             Problem::new(
                 tr!("The floor shows nothing, since no light casts shadows."),
                 tr!("Add a light, and turn on its `shadows`."),
             )
         }));
+        let only_light = study::only_light(scene, &lights).unwrap_or_else(|problem| {
+            faults.push((scene.render.value(&ONLY_LIGHT), problem));
+            None
+        });
+        let study = Study::new(&scene.render, only_light, space, assets);
+        warnings.extend(idle_overlays(&study, &groups));
+        if study.look == Look::Tangents {
+            // Here, so that the render thread need not wait for them.
+            let with_normals = groups.iter().filter(|own| !own.solid.mesh.normals.is_empty());
+            with_normals.for_each(|group| _ = group.solid.tangents());
+        }
 
         Ok(Self {
+            shadow_side: SHADOW_MAP_SIDE,
+            study,
+            flaws: Vec::new(),
+            order: scene.objects.iter().map(|object| object.id).collect(),
             faults,
             warnings,
             lights,
@@ -168,6 +186,27 @@ fn placed(groups: &[Group]) -> impl Iterator<Item = (&Arc<Solid>, Id, &Placement
     groups.iter().flat_map(|group| {
         group.members.iter().map(|(id, placement)| (&group.solid, *id, placement))
     })
+}
+
+fn idle_overlays(study: &Study, groups: &[Group]) -> impl Iterator<Item = Problem> {
+    let meshes = || groups.iter().map(|group| &group.solid.mesh);
+    let numbers = study.vertex_numbers && meshes().all(|own| own.positions.len() > MAX_NUMBERED);
+    let numbers = numbers.then(|| {
+        Problem::new(
+            tr!(
+                "No mesh has {limit} vertices or fewer, so none is numbered.",
+                limit = MAX_NUMBERED
+            ),
+            tr!("Lower a shape's segments."),
+        )
+    });
+    let layout = (study.uv_layout && meshes().all(|own| own.uvs.is_empty())).then(|| {
+        Problem::new(
+            tr!("No mesh has UVs, so there is no layout to show."),
+            tr!("Unwrap the model, and export it with its UVs."),
+        )
+    });
+    numbers.into_iter().chain(layout)
 }
 
 /// The faults and the warnings, in a fixed order.

@@ -18,7 +18,7 @@ pub enum Alpha {
     Blend,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Slot {
     /// The diffuse map, or the base colour's.
     Color,
@@ -62,6 +62,8 @@ pub struct Surface {
     pub double_sided: bool,
     /// In the order of [`Slot::ALL`].
     pub maps: [Option<Map>; 8],
+    /// The images that it names and cannot have.
+    pub missing: Vec<Arc<Image>>,
     /// As the keys have it. The maps of a model may each lie otherwise.
     pub sampling: Sampling,
     /// Of a model's material.
@@ -85,8 +87,12 @@ impl Slot {
         matches!(self, Self::Color | Self::Emissive)
     }
 
+    pub fn is_one_number(self) -> bool {
+        matches!(self, Self::Roughness | Self::Metallic | Self::Occlusion | Self::Opacity)
+    }
+
     /// Those of its map and of its channel.
-    fn keys(self, model: Model) -> (&'static Param, Option<&'static Param>) {
+    pub fn keys(self, model: Model) -> (&'static Param, Option<&'static Param>) {
         match self {
             Self::Color if model == Model::Pbr => (&BASE_COLOR_MAP, None),
             Self::Color => (&DIFFUSE_MAP, None),
@@ -114,6 +120,10 @@ impl Surface {
         let number = |param| material.number(param) as f32;
         let as_blinn = (model == Model::Pbr).then(|| material::as_blinn(material));
         let highlight = as_blinn.as_ref().unwrap_or(material);
+        let image = |slot: Slot| {
+            let (map, _) = slot.keys(model);
+            assets.images().get(material.image(map).filter(|_| uses(map))?).cloned()
+        };
         Self {
             model,
             per_vertex: uses(&SHADING) && material.word(&SHADING) == "vertex",
@@ -143,8 +153,7 @@ impl Surface {
             double_sided: material.is_on(&DOUBLE_SIDED),
             maps: Slot::ALL.map(|slot| {
                 let (map, channel) = slot.keys(model);
-                let image =
-                    assets.images().get(material.image(map).filter(|_| uses(map))?)?.clone();
+                let image = image(slot)?;
                 let is_lacking = image.problem.is_some() && image.source.is_of_model();
                 (!is_lacking || slot == Slot::Color && !assets.is_for_output).then(|| Map {
                     image,
@@ -155,6 +164,9 @@ impl Surface {
                     channel: channel.and_then(|key| "rgba".find(material.word(key))).unwrap_or(0),
                 })
             }),
+            missing: (Slot::ALL.into_iter().filter_map(image))
+                .filter(|image| image.problem.is_some())
+                .collect(),
             sampling: Sampling::default().under(material),
             name: of_file.map(|own| own.name.as_str().into()),
         }

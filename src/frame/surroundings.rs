@@ -9,6 +9,7 @@ use crate::color::ColorSpace;
 use crate::param::Settings;
 use crate::scene::render::{self, *};
 
+#[derive(Clone)]
 pub struct Environment {
     pub image: Arc<Image>,
     pub radiance: Arc<Radiance>,

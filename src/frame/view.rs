@@ -1,9 +1,9 @@
 //! How a camera sees a stage: clip planes and projection.
 
-use glam::{DMat4, DVec2, DVec3};
+use glam::{DMat4, DVec2, DVec3, UVec2};
 
-use super::Frame;
-use crate::mesh::Ray;
+use super::{Flaw, Frame};
+use crate::mesh::{Beam, Ray};
 use crate::scene::Camera;
 
 /// A camera with a picture's proportions and its clip planes.
@@ -15,10 +15,18 @@ pub struct View {
     pub aspect: f64,
     pub near: f64,
     pub far: f64,
+    /// −1 turns the picture upside down.
+    pub upward: f64,
 }
 
 impl Frame {
     pub fn view(&self, aspect: f64) -> View {
+        let wrong_aspect = self.stage.flaws.iter().find_map(|own| match own {
+            Flaw::Aspect(wrong) => Some(*wrong),
+            _ => None,
+        });
+        let aspect = wrong_aspect.unwrap_or(aspect);
+        let upward = if self.stage.has_flaw(Flaw::ImageFlipped) { -1.0 } else { 1.0 };
         let (near, far) = self.fitted_planes(aspect);
         let (near, far) = match (self.camera.near, self.camera.far) {
             (Some(near), Some(far)) => (near, far),
@@ -26,7 +34,7 @@ impl Frame {
             (None, Some(far)) => (near.min(far / 2.0), far),
             (None, None) => (near, far),
         };
-        View { camera: self.camera, aspect, near, far }
+        View { camera: self.camera, aspect, near, far, upward }
     }
 
     fn fitted_planes(&self, aspect: f64) -> (f64, f64) {
@@ -61,11 +69,15 @@ impl Frame {
 impl View {
     /// For rays and points, which need no clip planes. Fitting those takes a look at every object.
     pub fn unfitted(camera: Camera, aspect: f64) -> Self {
-        Self { camera, aspect, near: 0.1, far: 100.0 }
+        Self { camera, aspect, near: 0.1, far: 100.0, upward: 1.0 }
     }
 
     /// From world axes with the eye as their origin.
     pub fn clip_from_eye(&self) -> DMat4 {
+        self.projection() * DMat4::from_quat(self.camera.world_from_view().inverse())
+    }
+
+    pub fn projection(&self) -> DMat4 {
         use glam::dcamera::rh::proj::opengl::{orthographic, perspective};
         let projection = match self.camera.height {
             Some(height) => {
@@ -74,13 +86,25 @@ impl View {
             }
             None => perspective(self.camera.fov.to_radians(), self.aspect, self.near, self.far),
         };
-        projection * DMat4::from_quat(self.camera.world_from_view().inverse())
+        DMat4::from_scale(DVec3::new(1.0, self.upward, 1.0)) * projection
+    }
+
+    /// The middle of a pixel that is counted from the top left, as a point for [`Self::ray`].
+    pub fn point_of_pixel(pixel: UVec2, size: UVec2) -> DVec2 {
+        ((2.0 * pixel.as_dvec2() + 1.0) / size.as_dvec2() - 1.0) * DVec2::new(1.0, -1.0)
+    }
+
+    /// What shows between two such points.
+    pub fn beam(&self, low: DVec2, high: DVec2) -> Beam {
+        let clip = self.clip_from_eye() * DMat4::from_translation(-self.camera.position);
+        let [x, y, w] = [0, 1, 3].map(|row| clip.row(row));
+        Beam([x - low.x * w, high.x * w - x, y - low.y * w, high.y * w - y])
     }
 
     /// The ray through a point of the picture, which runs from −1 to 1 with +Y up. A distance
     /// along it is a depth.
     pub fn ray(&self, point: DVec2) -> Ray {
-        let across = point * DVec2::new(self.aspect, 1.0) * self.camera.half_height_at(1.0);
+        let across = point * DVec2::new(self.aspect, self.upward) * self.camera.half_height_at(1.0);
         let (across, front) =
             (self.camera.world_from_view() * across.extend(0.0), self.camera.front());
         match self.camera.height {

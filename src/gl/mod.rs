@@ -12,6 +12,7 @@ mod state;
 mod target;
 mod texture;
 
+use std::cell::Cell;
 use std::ffi::c_void;
 use std::rc::Rc;
 
@@ -21,7 +22,7 @@ pub use depth_layers::DepthLayers;
 pub use geometry::{Buffer, VertexArray};
 pub use headless::Headless;
 pub use program::{Program, Uniform};
-pub use state::{Cull, State};
+pub use state::{Area, Cull, State};
 pub use target::{Destination, Target};
 pub use texture::Texture;
 
@@ -29,7 +30,7 @@ use crate::problem::{Problem, Result};
 use crate::text::tr;
 
 #[derive(Clone)]
-pub struct Gl(Rc<glow::Context>);
+pub struct Gl(Rc<glow::Context>, Rc<Cell<Option<Area>>>);
 
 impl Gl {
     /// # Safety
@@ -47,7 +48,7 @@ impl Gl {
                 minor = minor
             )));
         }
-        Ok(Self(Rc::new(context)))
+        Ok(Self(Rc::new(context), Rc::default()))
     }
 
     fn integer(&self, name: u32) -> u32 {

@@ -5,6 +5,9 @@ use glow::HasContext;
 
 use super::Gl;
 
+/// The lower left corner and the size.
+pub type Area = (UVec2, UVec2);
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Cull {
     #[default]
@@ -17,23 +20,42 @@ pub enum Cull {
 #[derive(Clone, Copy, Default)]
 pub struct State {
     pub depth_test: bool,
+    /// Of two at one depth, the later shows.
+    pub wins_ties: bool,
+    /// Everything gets the nearest depth. Unlike another depth test, that needs no new build of
+    /// the shader on a software renderer.
+    pub flattened: bool,
     /// Draws beyond the clip planes too.
     pub unclipped: bool,
     pub cull: Cull,
     /// Clockwise triangles are the front faces.
     pub mirrored: bool,
     pub wireframe: bool,
+    /// A wireframe is drawn a little nearer, so that its own surface does not hide it.
+    pub lifted: bool,
     /// The vertex shader gives the size of points.
     pub sized_points: bool,
     /// With premultiplied alpha. It leaves the depth buffer as it is.
     pub blend: bool,
-    /// The lower left corner and the size.
-    pub scissor: Option<(UVec2, UVec2)>,
+    pub scissor: Option<Area>,
 }
 
 impl Gl {
+    /// Nothing that `draw` does, clearing included, reaches outside the area.
+    pub fn confined<T>(&self, area: Option<Area>, draw: impl FnOnce() -> T) -> T {
+        self.1.set(area);
+        let result = draw();
+        self.1.set(None);
+        result
+    }
+
     pub fn apply(&self, state: State) {
-        let gl = &self.0;
+        let overlap = |a: Area, b: Area| {
+            let corner = a.0.max(b.0);
+            (corner, (a.0 + a.1).min(b.0 + b.1).saturating_sub(corner))
+        };
+        let (gl, scissor) =
+            (&self.0, state.scissor.into_iter().chain(self.1.get()).reduce(overlap));
         // SAFETY: the context is current.
         unsafe {
             let switch = |feature, on| if on { gl.enable(feature) } else { gl.disable(feature) };
@@ -41,14 +63,18 @@ impl Gl {
             switch(glow::DEPTH_CLAMP, state.unclipped);
             switch(glow::CULL_FACE, state.cull != Cull::Nothing);
             switch(glow::BLEND, state.blend);
-            switch(glow::SCISSOR_TEST, state.scissor.is_some());
+            switch(glow::SCISSOR_TEST, scissor.is_some());
+            switch(glow::POLYGON_OFFSET_LINE, state.lifted);
+            gl.polygon_offset(-1.0, -2.0);
             switch(glow::PROGRAM_POINT_SIZE, state.sized_points);
             switch(glow::STENCIL_TEST, false);
             // Qt unbinds the index buffer of whichever array is left bound.
             gl.bind_vertex_array(None);
             gl.color_mask(true, true, true, true);
             gl.depth_mask(!state.blend);
-            gl.depth_func(if state.unclipped { glow::LEQUAL } else { glow::LESS });
+            let wins_ties = state.wins_ties || state.unclipped || state.lifted;
+            gl.depth_func(if wins_ties { glow::LEQUAL } else { glow::LESS });
+            gl.depth_range_f64(0.0, if state.flattened { 0.0 } else { 1.0 });
             gl.cull_face(if state.cull == Cull::FrontFaces { glow::FRONT } else { glow::BACK });
             gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
             gl.front_face(if state.mirrored { glow::CW } else { glow::CCW });
@@ -56,7 +82,7 @@ impl Gl {
                 glow::FRONT_AND_BACK,
                 if state.wireframe { glow::LINE } else { glow::FILL },
             );
-            if let Some((corner, size)) = state.scissor {
+            if let Some((corner, size)) = scissor {
                 gl.scissor(corner.x as i32, corner.y as i32, size.x as i32, size.y as i32);
             }
         }

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec4};
 use glow::HasContext;
 use image::RgbaImage;
 
-use super::{Gl, State, Texture, driver_failed};
+use super::{Area, Gl, State, Texture, driver_failed};
 use crate::problem::Result;
 
 /// A framebuffer to put a picture in: one of ours, or Qt's.
@@ -90,6 +90,14 @@ impl Target {
         target.completed()
     }
 
+    /// Four floats a pixel, which are not clamped, and depth.
+    pub fn of_numbers(gl: &Gl, size: UVec2) -> Result<Self> {
+        let mut target = Self::empty(gl, size)?;
+        target.add_renderbuffer(glow::COLOR_ATTACHMENT0, glow::RGBA32F, 0)?;
+        target.add_renderbuffer(glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24, 0)?;
+        target.completed()
+    }
+
     fn add_renderbuffer(&mut self, slot: u32, format: u32, samples: i32) -> Result<()> {
         let (gl, [width, height]) = (&self.gl.0, self.size.as_ivec2().to_array());
         // SAFETY: the context is current, and the framebuffer is bound.
@@ -162,6 +170,17 @@ impl Target {
             );
         }
         destination.bind(&self.gl);
+    }
+
+    /// Bottom row first. The target has one sample.
+    pub fn read_numbers(&self, (corner, size): Area) -> Vec<[f32; 4]> {
+        let mut numbers = vec![[0.0; 4]; size.element_product() as usize];
+        let ([x, y], [width, height]) = (corner.as_ivec2().to_array(), size.as_ivec2().to_array());
+        let bytes = glow::PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut numbers)));
+        self.destination().bind(&self.gl);
+        // SAFETY: the context is current, and there are four floats for each pixel.
+        unsafe { self.gl.0.read_pixels(x, y, width, height, glow::RGBA, glow::FLOAT, bytes) };
+        numbers
     }
 
     /// The pixels of a [`Self::flat`] target, top row first.

@@ -13,6 +13,17 @@ pub struct Size {
     pub volume: f64,
 }
 
+/// One triangle's use of an edge.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Side {
+    /// The lower number first.
+    pub ends: [u32; 2],
+    /// The triangle runs along it from the first.
+    pub rises: bool,
+    pub opposite: u32,
+    pub triangle: u32,
+}
+
 impl Mesh {
     /// After a change of axes. The volume means something only if the mesh is closed, and is
     /// negative if that is inside out.
@@ -39,24 +50,33 @@ impl Mesh {
         })
     }
 
-    /// With the vertices welded by exact position, each edge is used once in each direction.
-    pub fn is_closed(&self) -> bool {
+    /// With the vertices welded by exact position. A triangle with two corners in one place has none.
+    pub(super) fn sides(&self) -> Vec<Side> {
         let welded = self.welded().0;
         let triangles = self.triangles.iter().map(|own| own.map(|index| welded[index as usize]));
-        // A triangle with two corners in one place joins nothing.
-        let sides =
-            triangles.filter(|[a, b, c]| a != b && b != c && c != a).flat_map(|[a, b, c]| {
-                [(a, b), (b, c), (c, a)].map(|(from, to)| (from.min(to), from.max(to), from < to))
-            });
-        let mut sides: Vec<_> = sides.collect();
-        sides.par_sort_unstable();
-        let mut edges = sides.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
-        !sides.is_empty() && edges.all(|uses| matches!(uses, [(.., false), (.., true)]))
+        let whole = triangles.zip(0..).filter(|([a, b, c], _)| a != b && b != c && c != a);
+        let sides = whole.flat_map(|([a, b, c], triangle)| {
+            [(a, b, c), (b, c, a), (c, a, b)].map(|(from, to, opposite)| Side {
+                ends: [from.min(to), from.max(to)],
+                rises: from < to,
+                opposite,
+                triangle,
+            })
+        });
+        sides.collect()
     }
 
-    /// Whether no back face can be seen from outside: it has no rim, and is not inside out. A
-    /// checksum in which opposite edges cancel makes this far quicker than [`Self::is_closed`].
-    pub fn hides_back_faces(&self) -> bool {
+    /// Each edge is used once in each direction.
+    pub fn is_closed(&self) -> bool {
+        let mut sides = self.sides();
+        sides.par_sort_unstable_by_key(|own| own.ends);
+        let mut edges = sides.chunk_by(|a, b| a.ends == b.ends);
+        !sides.is_empty() && edges.all(|uses| matches!(uses, [a, b] if a.rises != b.rises))
+    }
+
+    /// Whether some edge is used more often in one direction. A checksum in which opposite edges
+    /// cancel makes this far quicker than [`Self::is_closed`].
+    pub fn has_rim(&self) -> bool {
         let hasher = foldhash::quality::FixedState::default();
         let edge = |from, to| hasher.hash_one((from, to)).wrapping_sub(hasher.hash_one((to, from)));
         let rim = self.triangles.par_iter().with_min_len(1 << 14).map(|triangle| {
@@ -64,6 +84,11 @@ impl Mesh {
                 self.corners(*triangle).map(|own| hasher.hash_one(super::weld::bits(own)));
             edge(a, b).wrapping_add(edge(b, c)).wrapping_add(edge(c, a))
         });
-        rim.reduce(|| 0, u64::wrapping_add) == 0 && self.size(DMat3::IDENTITY).volume >= 0.0
+        rim.reduce(|| 0, u64::wrapping_add) != 0
+    }
+
+    /// Whether no back face can be seen from outside: it has no rim, and is not inside out.
+    pub fn hides_back_faces(&self) -> bool {
+        !self.has_rim() && self.size(DMat3::IDENTITY).volume >= 0.0
     }
 }

@@ -1,5 +1,6 @@
 //! Triangles, lines and points on the CPU.
 
+mod beam;
 mod frames;
 mod hull;
 mod measure;
@@ -7,18 +8,21 @@ mod normals;
 mod polygon;
 mod ray;
 mod weld;
+mod winding;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 
+pub use beam::Beam;
 pub use hull::{Bounds, Hull, normal_matrix};
 pub use measure::Size;
 pub use normals::Smoothing;
 pub use polygon::Triangulator;
 pub use ray::Ray;
 pub use weld::Welder;
+pub use winding::{Portion, Soundness};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Topology {
@@ -108,6 +112,34 @@ impl Mesh {
             }
         }
         each_attribute!(self, select, chosen);
+    }
+
+    /// Some triangles, lines or points, each with vertices of its own. `tangents` may be empty.
+    pub fn excerpt(&self, elements: &[usize], tangents: &[Vec4]) -> Self {
+        fn taken<T: Copy>(values: &[T], chosen: &[u32]) -> Vec<T> {
+            chosen.iter().filter_map(|index| values.get(*index as usize).copied()).collect()
+        }
+        let chosen = self.indices(&Vec::from_iter(elements.iter().map(|at| *at..at + 1)));
+        let is_tip = |at: &usize| self.tips.iter().any(|tip| tip.contains(&(chosen[*at] as usize)));
+        let mut mesh = Self {
+            positions: taken(&self.positions, &chosen),
+            normals: taken(&self.normals, &chosen),
+            uvs: taken(&self.uvs, &chosen),
+            second_uvs: taken(&self.second_uvs, &chosen),
+            colors: taken(&self.colors, &chosen),
+            alphas: taken(&self.alphas, &chosen),
+            given_tangents: taken(tangents, &chosen),
+            parts: std::iter::once(0..elements.len()).collect(),
+            tips: (0..chosen.len()).filter(is_tip).map(|at| at..at + 1).collect(),
+            ..Self::default()
+        };
+        mesh.set_indices(self.topology(), &Vec::from_iter(0..chosen.len() as u32));
+        mesh
+    }
+
+    /// Of its triangles, lines or points.
+    pub fn element_count(&self) -> usize {
+        self.triangles.len() + self.lines.len() + self.points.len()
     }
 
     pub fn topology(&self) -> Topology {

@@ -69,6 +69,18 @@ impl Mesh {
             .min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
+    /// Whether a point is inside a mesh without a rim: a ray from there leaves it more often than
+    /// it enters, or the other way round.
+    pub fn winds_round(&self, point: DVec3) -> bool {
+        // No edge of a regular mesh lies this way.
+        let ray = Ray { origin: point, direction: DVec3::new(0.377_1, 0.829_3, 0.412_7) };
+        let crossings = self.triangles.par_iter().with_min_len(1 << 14).filter_map(|triangle| {
+            let corners = self.corners(*triangle).map(|corner| corner.as_dvec3());
+            ray.hits(corners, false).map(|_| if ray.hits(corners, true).is_some() { -1 } else { 1 })
+        });
+        crossings.sum::<i64>() != 0
+    }
+
     /// The distance to the nearest triangle on the ray, and that triangle's index.
     pub fn cast(&self, ray: Ray, cull: bool) -> Option<(f64, usize)> {
         (self.triangles.par_iter().with_min_len(1 << 14).enumerate())

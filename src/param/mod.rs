@@ -45,6 +45,10 @@ pub enum Kind {
     Switch(bool),
     /// The first choice is the default.
     Choice(&'static [Choice]),
+    /// Any number of these choices. The default is none.
+    Several(&'static [Choice]),
+    /// An item of a list, by its name or its index.
+    Item,
     Vector([f64; 3]),
     /// Three numbers, or one for all three.
     Extent(f64),
@@ -147,7 +151,8 @@ impl Param {
             Kind::Rotation => Value::Vector(DVec3::ZERO),
             Kind::Image => Value::Image(None),
             Kind::File => Value::File(Path::new("").into()),
-            Kind::Text => Value::Text("".into()),
+            Kind::Text | Kind::Item => Value::Text("".into()),
+            Kind::Several(_) => Value::Words([].into()),
         }
     }
 
@@ -158,7 +163,7 @@ impl Param {
 
     pub fn choices(&self) -> &'static [Choice] {
         match self.kind {
-            Kind::Choice(choices) => choices,
+            Kind::Choice(choices) | Kind::Several(choices) => choices,
             _ => &[],
         }
     }
@@ -173,9 +178,20 @@ impl Param {
 
     /// The choice that `word` names, in any letter case.
     pub fn choose(&self, word: &str) -> Result<Value> {
+        self.known_word(word).map(Value::Word)
+    }
+
+    /// Each once, and in the order of the choices.
+    pub fn choose_several<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> Result<Value> {
+        let words: Result<Vec<_>> = words.into_iter().map(|word| self.known_word(word)).collect();
+        let (chosen, all) = (words?, self.choices().iter().map(|choice| choice.word));
+        Ok(Value::Words(all.filter(|word| chosen.contains(word)).collect()))
+    }
+
+    fn known_word(&self, word: &str) -> Result<&'static str> {
         let words = || self.choices().iter().map(|choice| choice.word);
         let found = words().find(|known| known.eq_ignore_ascii_case(word.trim()));
-        found.map(Value::Word).ok_or_else(|| {
+        found.ok_or_else(|| {
             let cause =
                 tr!("`{word}` is not a known `{key}`.", word = text::excerpt(word), key = self.key);
             Problem::new(cause, text::suggest(word, words()))

@@ -37,6 +37,10 @@ impl Settings {
         self.given(param).is_some()
     }
 
+    pub fn has_hex_color(&self) -> bool {
+        self.entries.iter().any(|(_, value)| matches!(value, Value::Hex(_)))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
@@ -107,6 +111,13 @@ impl Settings {
     pub fn word(&self, param: &Param) -> &'static str {
         match self.value(param) {
             Value::Word(word) => word,
+            other => misread(param, other),
+        }
+    }
+
+    pub fn words(&self, param: &Param) -> Arc<[&'static str]> {
+        match self.value(param) {
+            Value::Words(words) => words,
             other => misread(param, other),
         }
     }

@@ -14,6 +14,7 @@ pub enum Value {
     Number(f64),
     Switch(bool),
     Word(&'static str),
+    Words(Arc<[&'static str]>),
     Pair(DVec2),
     Vector(DVec3),
     Points(Arc<[DVec2]>),
@@ -55,6 +56,7 @@ impl Hash for Value {
             Self::Number(number) => bits(*number).hash(state),
             Self::Switch(on) => on.hash(state),
             Self::Word(word) => word.hash(state),
+            Self::Words(words) => words.hash(state),
             Self::Vector(vector) => vector.to_array().map(bits).hash(state),
             Self::Quaternion(quaternion) => quaternion.to_array().map(bits).hash(state),
             Self::Pair(_) | Self::Points(_) => {

@@ -5,7 +5,6 @@ use glam::DMat4;
 use super::Pass;
 use super::resident::{Cache, Resident};
 use super::shaders::{Features, display_features, header, source};
-use crate::color::ColorSpace;
 use crate::frame::{Environment, View};
 use crate::gl::{Gl, Program, State, Uniform, VertexArray};
 use crate::problem::Result;
@@ -13,7 +12,7 @@ use crate::scene::Camera;
 
 pub struct Backdrop {
     gl: Gl,
-    programs: Cache<Features<4>, Program>,
+    programs: Cache<Features<5>, Program>,
     cover: VertexArray,
 }
 
@@ -35,21 +34,22 @@ impl Backdrop {
         let stage = &pass.frame.stage;
         // An orthographic camera would see one point of it.
         let view = View::unfitted(Camera { height: None, ..pass.view.camera }, pass.view.aspect);
+        let view = View { upward: pass.view.upward, ..view };
         let image_from_clip = DMat4::from_mat3(environment.image_from_world)
             * (pass.zoom * view.clip_from_eye()).inverse();
-        resident.texture(&environment.image, stage.space == ColorSpace::Srgb, 0)?.bind_bilinear(0);
-        let program =
-            self.programs.get(display_features(stage.space, stage.grading), |features| {
-                Program::new(
-                    &self.gl,
-                    source!("cover.vert"),
-                    &(header(features) + source!("display.glsl", "backdrop.frag")),
-                )
-            })?;
+        resident.texture(&environment.image, stage.gamma().decodes_maps, 0)?.bind_bilinear(0);
+        let program = self.programs.get(display_features(stage, stage.grading), |features| {
+            Program::new(
+                &self.gl,
+                source!("cover.vert"),
+                &(header(features) + source!("display.glsl", "backdrop.frag")),
+            )
+        })?;
         self.gl.apply(State { depth_test: true, unclipped: true, ..State::default() });
         program.bind(&[
             ("image_from_clip", Uniform::Mat4(image_from_clip.as_mat4())),
             ("strength", Uniform::Float(environment.strength)),
+            ("encodings", Uniform::Float(stage.gamma().encodings.into())),
             ("exposure", Uniform::Float(stage.grading.exposure)),
         ]);
         self.cover.draw(1);

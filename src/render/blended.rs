@@ -6,13 +6,9 @@ use crate::frame::{Alpha, Group, Placement};
 use crate::gl::{Cull, State};
 use crate::problem::Result;
 
-/// Triangles are sorted anew for each frame, if there are no more than these.
-const MAX_SORTED: usize = 500_000;
-
 pub fn draw(painter: &mut Painter, pass: &Pass) -> Result<()> {
     let (stage, camera) = (&pass.frame.stage, &pass.view.camera);
-    let groups = (stage.groups.iter())
-        .filter(|group| group.draws.iter().any(|(own, _)| own.alpha == Alpha::Blend));
+    let groups = stage.groups.iter().filter(|own| own.has_blended() && !stage.study.look.is_data());
     let objects = groups.flat_map(|group| group.members.iter().map(move |(_, own)| (group, own)));
     // Of two at one depth, the smaller is inside the other.
     let rank = |(group, own): (&Group, &Placement)| {
@@ -23,10 +19,8 @@ pub fn draw(painter: &mut Painter, pass: &Pass) -> Result<()> {
     ranked.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
     let objects: Vec<_> = ranked.into_iter().map(|(_, own)| own).collect();
 
-    // For a convex object it is enough to draw the back faces first.
-    let concave = objects.iter().map(|(group, _)| &group.solid).filter(|own| !own.is_convex());
-    let can_sort = concave.map(|own| own.mesh.triangles.len()).sum::<usize>() <= MAX_SORTED;
-    let is_sorted = |group: &Group| can_sort && !group.solid.is_convex();
+    let can_sort = !objects.is_empty() && stage.can_sort_blended();
+    let is_sorted = |group: &Group| group.is_sorted(can_sort);
     let is_one_call = |group: &Group| {
         !is_sorted(group) && matches!(&group.draws[..], [(only, _)] if !pass.shows_back_faces(only))
     };

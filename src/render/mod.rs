@@ -2,16 +2,22 @@
 
 mod backdrop;
 mod blended;
+mod canvas;
 mod grid;
 mod lights;
+mod notes;
 mod outline;
+mod overlays;
 mod painter;
+mod reading;
 mod resident;
 mod shaders;
 mod shadow_maps;
 mod still;
 mod strokes;
+mod studies;
 mod surfaces;
+mod survey;
 #[cfg(test)]
 mod tests;
 
@@ -19,13 +25,17 @@ use std::time::{Duration, Instant};
 
 use glam::{DMat4, DVec3, UVec2, Vec4};
 
+pub use reading::{Fragment, LightReading, MapReading, Reading};
 pub use still::MAX_SIDE;
+pub use survey::Seen;
 
-use crate::frame::{Frame, ShadowView, View};
+use crate::frame::{Frame, Look, Overlays, ShadowView, Stroke, View};
 use crate::gl::{Destination, Gl, State, Target};
 use crate::problem::{Problem, Result};
 use backdrop::Backdrop;
+use canvas::{Side, Tile};
 use grid::GridLines;
+use notes::Ask;
 use outline::Outline;
 use shadow_maps::ShadowMaps;
 use strokes::Strokes;
@@ -42,17 +52,22 @@ pub struct Renderer {
     strokes: Option<Strokes>,
     /// With the sample count that was asked for.
     target: Option<(u32, Target)>,
+    /// For the probe: one for numbers, and one for the colour.
+    probed: Option<[Target; 2]>,
 }
 
 /// What drawing a frame found out.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Default)]
 pub struct Report {
     /// What the driver gave.
     pub samples: u32,
     pub notices: Vec<Problem>,
     /// How long the calls for the scene held up their thread.
     pub time: Duration,
+    #[cfg_attr(not(test), expect(dead_code))]
     pub shadow_maps_drawn: usize,
+    /// Of the pixel that the frame's helpers probe.
+    pub reading: Option<Box<Reading>>,
 }
 
 /// A frame as one destination sees it.
@@ -66,6 +81,7 @@ struct Pass<'a> {
     /// The camera's place, or for a shadow map the light's.
     eye: DVec3,
     clip_from_eye: DMat4,
+    ask: Ask,
 }
 
 /// What a surface is drawn as.
@@ -77,6 +93,10 @@ enum Role {
     /// Into a shadow map.
     Caster,
     Floor,
+    /// As an object, but writing what the pass asks for in place of a colour.
+    Notes,
+    /// As a helper, with its UVs for positions.
+    Unwrapped,
 }
 
 impl<'a> Pass<'a> {
@@ -88,15 +108,26 @@ impl<'a> Pass<'a> {
             zoom,
             eye: view.camera.position,
             clip_from_eye: zoom * view.clip_from_eye(),
+            ask: Ask { kept: frame.stage.study.kept, ..Ask::default() },
         }
     }
 }
 
 impl Renderer {
     pub fn new(gl: &Gl) -> Result<Self> {
-        let (shadow_maps, outline, grid, strokes, target) = Default::default();
+        let (shadow_maps, outline, grid, strokes, target, probed) = Default::default();
         let (surfaces, backdrop) = (Surfaces::new(gl)?, Backdrop::new(gl)?);
-        Ok(Self { gl: gl.clone(), surfaces, shadow_maps, backdrop, outline, grid, strokes, target })
+        Ok(Self {
+            gl: gl.clone(),
+            surfaces,
+            shadow_maps,
+            backdrop,
+            outline,
+            grid,
+            strokes,
+            target,
+            probed,
+        })
     }
 
     /// `pixel_ratio` is the screen's scale factor, which helpers follow.
@@ -106,77 +137,110 @@ impl Renderer {
         destination: Destination,
         pixel_ratio: f64,
     ) -> Result<Report> {
-        let (view, shadows) = (frame.view(aspect(destination.size)), frame.shadow_views());
-        let pass = Pass::new(frame, view, &shadows, DMat4::IDENTITY);
-        let drawn = self.draw_scene(&pass, destination).and_then(|report| {
-            self.draw_helpers(&pass, destination, pixel_ratio)?;
-            Ok(report)
+        let tile = Tile::whole(destination.size, pixel_ratio);
+        let sides = Side::all(frame, tile.size, pixel_ratio);
+        let drawn = self.draw_sides(&sides, &tile, destination).and_then(|report| {
+            self.draw_helpers(&sides, &tile, destination)?;
+            let pixel =
+                frame.helpers.probed.map(|at| (at * pixel_ratio).as_uvec2().min(tile.size - 1));
+            let reading = pixel.map(|pixel| self.read_pixel(&sides, &tile, pixel)).transpose()?;
+            Ok(Report { reading: reading.map(Box::new), ..report })
         });
+        self.probed.take_if(|_| frame.helpers.probed.is_none());
+        destination.bind(&self.gl);
         self.surfaces.painter.free_unused();
         self.gl.apply(State::default());
         self.gl.check().and(drawn)
     }
 
-    fn draw_scene(&mut self, pass: &Pass, destination: Destination) -> Result<Report> {
-        let (stage, start) = (&pass.frame.stage, Instant::now());
-        let fits = |(asked, target): &(u32, Target)| {
-            (*asked, target.size) == (stage.samples, destination.size)
-        };
-        let (_, target) = match self.target.take().filter(fits) {
-            Some(kept) => self.target.insert(kept),
-            None => {
-                let target = Target::multisampled(&self.gl, destination.size, stage.samples)?;
-                self.target.insert((stage.samples, target))
-            }
-        };
+    /// Returns how many shadow maps it had to draw.
+    fn prepare_light(&mut self, pass: &Pass) -> Result<usize> {
         self.surfaces.bind_light(pass)?;
-        let shadow_maps_drawn = self.shadow_maps.update(&self.gl, &mut self.surfaces, pass)?;
-        let backdrop = stage
-            .environment
-            .as_ref()
-            .filter(|own| own.is_background && !pass.frame.is_transparent);
-        let background = stage.background.as_vec3().extend(1.0);
-        let mut draw = |into: Destination| -> Result<()> {
-            into.begin(&self.gl, if pass.frame.is_transparent { Vec4::ZERO } else { background });
-            self.surfaces.draw_opaque(pass)?;
-            if let Some(environment) = backdrop {
-                self.backdrop.draw(&mut self.surfaces.painter.resident, pass, environment)?;
-            }
-            self.surfaces.draw_floor(pass)?;
-            if let Some(grid) = &pass.frame.helpers.grid {
-                made(&mut self.grid, || GridLines::new(&self.gl))?.draw(pass, grid);
-            }
-            blended::draw(&mut self.surfaces.painter, pass)
+        self.shadow_maps.update(&self.gl, &mut self.surfaces, pass)
+    }
+
+    fn draw_sides(
+        &mut self,
+        sides: &[Side],
+        tile: &Tile,
+        destination: Destination,
+    ) -> Result<Report> {
+        let (start, gl, asked) = (Instant::now(), self.gl.clone(), sides[0].frame.stage.samples);
+        let target = match self.target.take() {
+            Some((samples, kept)) if (samples, kept.size) == (asked, tile.size) => kept,
+            _ => Target::multisampled(&gl, tile.size, asked)?,
         };
-        // With one sample there is nothing to resolve, and a copy is slow on a software renderer.
-        match target.samples {
-            1 => target.lend_depth(destination, || draw(destination))?,
-            _ => draw(target.destination()).map(|()| target.resolve_into(destination))?,
+        let mut shadow_maps_drawn = 0;
+        for side in sides {
+            let pass = side.pass(tile);
+            shadow_maps_drawn += self.prepare_light(&pass)?;
+            gl.confined(tile.area_of(&side.columns), || {
+                let mut draw = |into| self.draw_scene(&pass, &side.overlays, into);
+                // With one sample there is nothing to resolve, and a copy is slow on a software renderer.
+                match target.samples {
+                    1 => target.lend_depth(destination, || draw(destination))?,
+                    _ => draw(target.destination()).map(|()| target.resolve_into(destination))?,
+                }
+                self.draw_strokes(&side.overlays.strokes, tile, destination)
+            })?;
         }
         Ok(Report {
-            samples: target.samples,
+            samples: self.target.insert((asked, target)).1.samples,
             notices: std::mem::take(&mut self.surfaces.painter.resident.notices),
             shadow_maps_drawn,
             time: start.elapsed(),
+            reading: None,
         })
+    }
+
+    fn draw_scene(&mut self, pass: &Pass, overlays: &Overlays, into: Destination) -> Result<()> {
+        let (frame, stage) = (pass.frame, &pass.frame.stage);
+        let (background, is_shaded) =
+            (stage.background.as_vec3().extend(1.0), stage.study.look == Look::Shaded);
+        into.begin(&self.gl, if frame.is_transparent { Vec4::ZERO } else { background });
+        self.surfaces.draw_opaque(pass)?;
+        let backdrop = stage.environment.as_ref().filter(|own| own.is_background);
+        if let Some(environment) = backdrop.filter(|_| is_shaded && !frame.is_transparent) {
+            self.backdrop.draw(&mut self.surfaces.painter.resident, pass, environment)?;
+        }
+        if is_shaded {
+            self.surfaces.draw_floor(pass)?;
+        }
+        if let Some(grid) = &frame.helpers.grid {
+            made(&mut self.grid, || GridLines::new(&self.gl))?.draw(pass, grid);
+        }
+        blended::draw(&mut self.surfaces.painter, pass)?;
+        self.surfaces.draw_overlays(pass, overlays)
+    }
+
+    fn draw_strokes(&mut self, strokes: &[Stroke], tile: &Tile, into: Destination) -> Result<()> {
+        if !strokes.is_empty() {
+            let pen = made(&mut self.strokes, || Strokes::new(&self.gl))?;
+            pen.draw(&tile.shifted(strokes), into, tile.pixel_ratio);
+        }
+        Ok(())
     }
 
     fn draw_helpers(
         &mut self,
-        pass: &Pass,
+        sides: &[Side],
+        tile: &Tile,
         destination: Destination,
-        pixel_ratio: f64,
     ) -> Result<()> {
-        let helpers = &pass.frame.helpers;
-        if let Some(id) = helpers.outlined {
+        let helpers = &sides[0].frame.helpers;
+        for (side, id) in sides.iter().filter_map(|side| Some((side, helpers.outlined?))) {
             let outline = made(&mut self.outline, || Outline::new(&self.gl))?;
-            outline.draw(&mut self.surfaces, pass, id, destination, pixel_ratio)?;
+            self.gl.confined(tile.area_of(&side.columns), || {
+                outline.draw(
+                    &mut self.surfaces,
+                    &side.pass(tile),
+                    id,
+                    destination,
+                    tile.pixel_ratio,
+                )
+            })?;
         }
-        if !helpers.strokes.is_empty() {
-            let strokes = made(&mut self.strokes, || Strokes::new(&self.gl))?;
-            strokes.draw(&helpers.strokes, destination, pixel_ratio);
-        }
-        Ok(())
+        self.draw_strokes(&helpers.strokes, tile, destination)
     }
 }
 

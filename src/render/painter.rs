@@ -9,11 +9,9 @@ use glam::{Mat3, Vec3};
 use super::resident::{Cache, Resident};
 use super::shaders::Variant;
 use super::shadow_maps::SHADOW_UNIT;
-use super::{Pass, Role};
-use crate::color::ColorSpace;
-use crate::frame::{Map, Placement, Slot, Solid, Surface};
+use super::{Pass, Role, studies};
+use crate::frame::{Flaw, Map, Placement, Slot, Solid, Source, Surface};
 use crate::gl::{Gl, Program, State, Uniform};
-use crate::mesh::normal_matrix;
 use crate::problem::Result;
 
 /// Programs are small and slow to build, so unused ones are kept up to this many.
@@ -40,7 +38,7 @@ pub struct Call<'a> {
     pub away: Option<Vec3>,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Instance {
     eye_from_object: [f32; 12],
@@ -51,7 +49,7 @@ impl Instance {
     pub fn new(placement: &Placement, pass: &Pass) -> Self {
         let mut eye_from_object = placement.matrix(pass.frame.time);
         eye_from_object.translation -= pass.eye;
-        let normal_matrix = normal_matrix(eye_from_object.matrix3);
+        let normal_matrix = pass.frame.stage.normal_matrix(eye_from_object.matrix3);
         Self {
             eye_from_object: eye_from_object.to_cols_array().map(|number| number as f32),
             normal_matrix: normal_matrix.as_mat3().to_cols_array(),
@@ -92,7 +90,7 @@ impl Painter {
             .zip(variant.maps)
             .filter_map(|(slot, read)| Some((slot, surface.map(slot)?, read?.unit)));
         for (slot, Map { image, sampling, .. }, unit) in reads {
-            let is_srgb = stage.space == ColorSpace::Srgb && slot.is_color();
+            let is_srgb = stage.gamma().decodes_maps && slot.is_color();
             let is_rival = |other: &Map| {
                 Arc::ptr_eq(&other.image, image)
                     && (other.sampling.filter, other.sampling.wrap)
@@ -115,13 +113,20 @@ impl Painter {
             uniforms.extend([
                 ("radiance_atlas", Uniform::Sampler(RADIANCE_UNIT)),
                 ("environment_from_world", Uniform::Mat3(environment.image_from_world.as_mat3())),
-                ("environment_strength", Uniform::Float(environment.strength)),
+                (
+                    "environment_strength",
+                    Uniform::Float(
+                        environment.strength * f32::from(pass.ask.kept.keeps(Source::Environment)),
+                    ),
+                ),
             ]);
         }
-        let has_tangents = variant.maps[Slot::Normal as usize].is_some();
+        uniforms.extend(studies::uniforms(pass, surface, role));
+        let (has_tangents, state) = (variant.has_tangents(), studies::flawed(state, stage, role));
+        let is_backward = stage.has_flaw(Flaw::NoDepthTest { is_backward: true });
         self.gl.apply(State { sized_points: !solid.mesh.points.is_empty(), ..state });
         self.programs.get(variant, |variant| variant.compile(&self.gl))?.bind(&uniforms);
-        let geometry = self.resident.geometry(solid, runs, has_tangents)?;
+        let geometry = self.resident.geometry(solid, runs, has_tangents, is_backward)?;
         if let Some(away) = away {
             geometry.reorder(&solid.mesh.furthest_first(runs, away));
         }

@@ -59,8 +59,8 @@ impl<K: Hash + Eq, V> Cache<K, V> {
 }
 
 type Shared<T> = ByAddress<Arc<T>>;
-/// Some runs of a solid's triangles, and whether their tangents are needed.
-type Piece = (Shared<Solid>, Vec<Range<usize>>, bool);
+/// Some runs of a solid's triangles, whether their tangents are needed, and whether they run backward.
+type Piece = (Shared<Solid>, Vec<Range<usize>>, bool, bool);
 /// Its location, its width and its values.
 type Attribute = (u32, i32, Rc<Buffer>);
 
@@ -98,6 +98,7 @@ impl Resident {
         solid: &Arc<Solid>,
         runs: &[Range<usize>],
         has_tangents: bool,
+        is_backward: bool,
     ) -> Result<&VertexArray> {
         let (gl, mesh) = (&self.gl, &solid.mesh);
         let vertices =
@@ -106,17 +107,25 @@ impl Resident {
         let tangents = has_tangents
             .then(|| self.tangents.get(ByAddress(solid.clone()), upload_tangents))
             .transpose()?;
-        self.arrays.get((ByAddress(solid.clone()), runs.to_vec(), has_tangents), |_| {
-            let mut array = VertexArray::of(gl, mesh.topology(), &mesh.indices(runs))?;
-            for (location, width, buffer) in vertices {
-                array.attach(*location, buffer, &[*width], false);
-            }
-            array.attach(INSTANCE_LOCATION, &self.instances, &INSTANCE_WIDTHS, true);
-            tangents
-                .into_iter()
-                .for_each(|buffer| array.attach(TANGENT_LOCATION, buffer, &[4], false));
-            gl.check().map(|()| array)
-        })
+        self.arrays.get(
+            (ByAddress(solid.clone()), runs.to_vec(), has_tangents, is_backward),
+            |_| {
+                let mut indices = mesh.indices(runs);
+                if is_backward {
+                    indices =
+                        indices.rchunks(mesh.topology().corners()).flatten().copied().collect();
+                }
+                let mut array = VertexArray::of(gl, mesh.topology(), &indices)?;
+                for (location, width, buffer) in vertices {
+                    array.attach(*location, buffer, &[*width], false);
+                }
+                array.attach(INSTANCE_LOCATION, &self.instances, &INSTANCE_WIDTHS, true);
+                tangents
+                    .into_iter()
+                    .for_each(|buffer| array.attach(TANGENT_LOCATION, buffer, &[4], false));
+                gl.check().map(|()| array)
+            },
+        )
     }
 
     /// A texture has one filter and one wrap at a time, so maps that differ in those take a `copy` each.
@@ -148,11 +157,16 @@ impl Resident {
         })
     }
 
-    pub fn free_unused(&mut self) {
+    /// Such as the arrows of an animation's earlier frames.
+    pub fn free_passing_meshes(&mut self) {
         self.tangents.sweep(0);
-        self.radiances.sweep(0);
         self.arrays.sweep(0);
         self.vertices.sweep(0);
+    }
+
+    pub fn free_unused(&mut self) {
+        self.free_passing_meshes();
+        self.radiances.sweep(0);
         self.textures.sweep(0);
     }
 }

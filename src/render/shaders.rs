@@ -6,9 +6,12 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::notes::Note;
 use super::{Pass, Role};
 use crate::color::ColorSpace;
-use crate::frame::{Alpha, Grading, SHADOW_MAP_SIDE, Slot, Spread, Surface, ToneMap};
+use crate::frame::{
+    Alpha, Grading, Kept, Look, SHADOW_MAP_SIDE, Slot, Spread, Stage, Surface, ToneMap,
+};
 use crate::gl::{Gl, Program};
 use crate::mesh::Mesh;
 use crate::problem::Result;
@@ -22,6 +25,8 @@ macro_rules! source {
 pub(super) use source;
 
 const PBR: (&str, bool) = ("PBR", true);
+const NOTES: (&str, bool) = ("NOTES", true);
+const TANGENTS: (&str, bool) = ("TANGENTS", true);
 
 /// The names that a shader's `#ifdef`s ask for, each with whether it is defined.
 pub type Features<const N: usize> = [(&'static str, bool); N];
@@ -36,8 +41,12 @@ pub struct MapRead {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Variant {
-    features: Features<17>,
-    display: Features<4>,
+    features: Features<21>,
+    display: Features<5>,
+    /// The view of `views.glsl` that it shows.
+    view: Option<&'static str>,
+    /// The set of UVs that it takes for positions.
+    uv_space: Option<&'static str>,
     /// For each slot that is read.
     pub maps: [Option<MapRead>; 8],
     /// Where the directional, point and spot lights without shadows end in the sorted list.
@@ -49,7 +58,11 @@ pub struct Variant {
 impl Variant {
     pub fn new(surface: &Surface, mesh: &Mesh, pass: &Pass, role: Role) -> Self {
         let (stage, is_caster) = (&pass.frame.stage, role == Role::Caster);
-        let model = if is_caster { Model::Unlit } else { surface.model };
+        let (is_noted, is_object) =
+            (role == Role::Notes, matches!(role, Role::Object | Role::Notes));
+        let view = view_name(stage.study.look).filter(|_| role == Role::Object);
+        let model = if is_caster || view.is_some() { Model::Unlit } else { surface.model };
+        let alpha = if view.is_some() { Alpha::Opaque } else { surface.alpha };
         let (is_lit, per_vertex) = (model != Model::Unlit, surface.per_vertex);
         let lights = if is_lit { &stage.lights[..] } else { &[] };
         let (plain, shadowed) =
@@ -60,7 +73,9 @@ impl Variant {
                 && (has_environment
                     || lights.iter().any(|light| light.specular.max_element() > 0.0));
         let is_read = |slot: Slot| match slot {
-            Slot::Color | Slot::Opacity => !is_caster || surface.alpha != Alpha::Opaque,
+            Slot::Normal if mesh.normals.is_empty() => false,
+            _ if view.is_some() => true,
+            Slot::Color | Slot::Opacity => !is_caster || alpha != Alpha::Opaque,
             Slot::Specular => is_glossy,
             _ => is_lit,
         };
@@ -82,33 +97,58 @@ impl Variant {
                 own_uvs,
             })
         });
+        let shows_tangents =
+            stage.study.look == Look::Tangents && view.is_some() && !mesh.uvs.is_empty();
+        // A mistake may show them all the same.
+        let has_back_faces = pass.shows_back_faces(surface) || !stage.flaws.is_empty();
         Self {
+            view,
+            uv_space: (role == Role::Unwrapped).then_some(if surface.sampling.uses_second_uvs {
+                "in_second_uv"
+            } else {
+                "in_uv"
+            }),
             features: [
-                ("PER_PIXEL", is_lit && !per_vertex),
+                (NOTES.0, is_noted),
+                (
+                    "SHARES",
+                    is_noted
+                        || pass.ask.kept != Kept::default() && (is_object || role == Role::Floor),
+                ),
+                ("VIEW", view.is_some()),
+                (
+                    TANGENTS.0,
+                    maps[Slot::Normal as usize].is_some()
+                        || shows_tangents && !mesh.normals.is_empty(),
+                ),
+                ("PER_PIXEL", is_lit && !per_vertex || view.is_some()),
                 ("PER_VERTEX", is_lit && per_vertex),
-                ("BACK_FACES", is_lit && per_vertex && pass.shows_back_faces(surface)),
+                ("BACK_FACES", is_lit && per_vertex && has_back_faces),
                 ("BLINN", model == Model::Blinn),
                 (PBR.0, model == Model::Pbr),
                 ("GLOSSY", is_glossy),
                 ("GLOSS", is_lit && surface.roughness_is_gloss),
                 ("ENVIRONMENT", has_environment),
                 ("VERTEX_COLORS", !is_caster && !mesh.colors.is_empty()),
-                ("VERTEX_ALPHA", surface.alpha != Alpha::Opaque && !mesh.alphas.is_empty()),
+                (
+                    "VERTEX_ALPHA",
+                    alpha != Alpha::Opaque && role != Role::Unwrapped && !mesh.alphas.is_empty(),
+                ),
                 ("POINTS", !mesh.points.is_empty()),
                 ("OWN_UVS", maps.iter().flatten().any(|read| read.own_uvs.is_some())),
-                ("ORTHOGRAPHIC", is_glossy && pass.frame.camera.height.is_some()),
+                (
+                    "ORTHOGRAPHIC",
+                    (is_glossy || is_noted || view.is_some()) && pass.frame.camera.height.is_some(),
+                ),
                 (
                     "CUTOUT",
-                    surface.alpha == Alpha::Cutout || is_caster && surface.alpha == Alpha::Blend,
+                    alpha == Alpha::Cutout || (is_caster || is_noted) && alpha == Alpha::Blend,
                 ),
-                ("BLEND", !is_caster && surface.alpha == Alpha::Blend),
+                ("BLEND", !is_caster && !is_noted && alpha == Alpha::Blend),
                 ("FLOOR", role == Role::Floor),
                 ("LIT", is_lit),
             ],
-            display: display_features(
-                stage.space,
-                if role == Role::Object { stage.grading } else { Grading::NONE },
-            ),
+            display: display_features(stage, if is_object { stage.grading } else { Grading::NONE }),
             maps,
             light_ends: [LightKind::Directional, LightKind::Point, LightKind::Spot]
                 .map(|kind| plain.partition_point(|light| light.kind <= kind)),
@@ -120,6 +160,10 @@ impl Variant {
         }
     }
 
+    pub fn has_tangents(&self) -> bool {
+        self.features.contains(&TANGENTS)
+    }
+
     pub fn compile(&self, gl: &Gl) -> Result<Program> {
         let [directional, point, spot] = self.light_ends;
         let mut text = header(self.features.iter().chain(&self.display));
@@ -128,23 +172,29 @@ impl Variant {
             "#define MAX_LIGHTS {MAX_LIGHTS}\n#define MAX_SHADOWS {MAX_SHADOWS}\n#define SHADOW_MAP_SIDE {SHADOW_MAP_SIDE}.0\n\
              #define DIRECTIONAL_END {directional}\n#define POINT_END {point}\n#define SPOT_END {spot}"
         );
+        text.extend(self.view.map(|name| format!("#define VIEW_{name}\n")));
+        text.extend(self.uv_space.map(|uvs| format!("#define UV_SPACE {uvs}\n")));
+        text.extend(
+            Note::NAMES.map(|(note, name)| format!("#define NOTE_{name} {}.0\n", note as u8)),
+        );
+        let mut each_map = String::new();
         for (slot, MapRead { unit, channel, own_uvs }) in
             Slot::ALL.into_iter().zip(self.maps).filter_map(|(slot, map)| Some((slot, map?)))
         {
-            let is_one_number =
-                matches!(slot, Slot::Roughness | Slot::Metallic | Slot::Occlusion | Slot::Opacity);
-            let channel = if is_one_number { format!("[{channel}]") } else { String::new() };
+            let channel = if slot.is_one_number() { format!("[{channel}]") } else { String::new() };
             let uv = own_uvs
                 .map_or("uv".into(), |set| format!("texel_place(lie{unit}, mesh_uvs[{set}])"));
             let _ = writeln!(text, "#define {}_MAP texture(map{unit}, {uv}){channel}", upper(slot));
+            let _ = write!(each_map, " MAP({}.0, map{unit}, {uv})", slot as u8);
         }
+        let _ = writeln!(text, "#define EACH_MAP{each_map}");
         if !self.shadows.is_empty() {
             let each = self.shadows.iter().enumerate().map(|(layer, (kind, spread, is_wide))| {
                 format!(" SHADOWED({layer}, {}, {}, {is_wide})", upper(kind), upper(spread))
             });
             let _ = writeln!(text, "#define SHADOWED_LIGHTS{}", each.collect::<String>());
         }
-        text += source!("uvs.glsl", "lights.glsl");
+        text += source!("uvs.glsl", "lights.glsl", "study.glsl");
         if self.features.contains(&("LIT", true)) {
             text += if self.shadows.is_empty() { "" } else { source!("shadows.glsl") };
             text += match self.features.contains(&PBR) {
@@ -152,12 +202,31 @@ impl Variant {
                 false => source!("environment.glsl", "phong.glsl", "gather.glsl"),
             };
         }
+        let inspection = match self.view {
+            Some(_) => source!("inspect.glsl", "views.glsl"),
+            None if self.features.contains(&NOTES) => source!("inspect.glsl"),
+            None => "",
+        };
         Program::new(
             gl,
             &[&text, source!("surface.vert")].concat(),
-            &[&text, source!("display.glsl", "surface.frag")].concat(),
+            &[&text, source!("display.glsl", "inputs.glsl"), inspection, source!("surface.frag")]
+                .concat(),
         )
     }
+}
+
+/// `None` where the ordinary shader serves.
+fn view_name(look: Look) -> Option<&'static str> {
+    Some(match look {
+        Look::Shaded | Look::Term(_) | Look::Checker => return None,
+        Look::Normals => "NORMALS",
+        Look::Tangents => "TANGENTS",
+        Look::Depth => "DEPTH",
+        Look::Faces => "FACES",
+        Look::MipLevel => "MIP_LEVEL",
+        Look::Map(_) => "MAP",
+    })
 }
 
 /// A variant's name as the shaders spell it.
@@ -166,9 +235,11 @@ fn upper(name: impl std::fmt::Debug) -> String {
 }
 
 /// For `display.glsl`.
-pub fn display_features(space: ColorSpace, grading: Grading) -> Features<4> {
+pub fn display_features(stage: &Stage, grading: Grading) -> Features<5> {
     [
-        ("SRGB", space == ColorSpace::Srgb),
+        // One program serves all mistakes, since a comparison tries them by the dozen.
+        ("FLAWED", !stage.flaws.is_empty()),
+        ("SRGB", stage.space == ColorSpace::Srgb),
         ("EXPOSURE", grading.exposure != 1.0),
         ("NEUTRAL", grading.tone_map == Some(ToneMap::Neutral)),
         ("ACES", grading.tone_map == Some(ToneMap::Aces)),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::painter::{Call, Instance, Painter, RADIANCE_UNIT};
 use super::{Pass, Role, lights};
-use crate::frame::{Alpha, FLOOR, Placement, Solid, Surface};
+use crate::frame::{Alpha, FLOOR, Look, Placement, Solid, Surface};
 use crate::gl::{Buffer, Cull, Gl, State};
 use crate::problem::Result;
 
@@ -19,7 +19,18 @@ fn solid_state() -> State {
 
 impl Pass<'_> {
     pub(super) fn shows_back_faces(&self, surface: &Surface) -> bool {
-        !self.frame.stage.cull || surface.double_sided
+        let stage = &self.frame.stage;
+        !stage.cull || surface.double_sided || stage.study.look == Look::Faces
+    }
+
+    pub(super) fn blends(&self, surface: &Surface) -> bool {
+        surface.alpha == Alpha::Blend && !self.frame.stage.study.look.is_data()
+    }
+
+    /// For an opaque object.
+    pub(super) fn state_of(&self, surface: &Surface) -> State {
+        let cull = if self.shows_back_faces(surface) { Cull::Nothing } else { Cull::BackFaces };
+        State { cull, wireframe: self.frame.stage.wireframe, ..solid_state() }
     }
 }
 
@@ -39,13 +50,10 @@ impl Surfaces {
 
     /// With the lamps.
     pub fn draw_opaque(&mut self, pass: &Pass) -> Result<()> {
-        self.draw_groups(pass, Role::Object, |surface| {
-            let cull = if pass.shows_back_faces(surface) { Cull::Nothing } else { Cull::BackFaces };
-            (surface.alpha != Alpha::Blend).then_some(State {
-                cull,
-                wireframe: pass.frame.stage.wireframe,
-                ..solid_state()
-            })
+        let study = &pass.frame.stage.study;
+        let worn = study.checker.as_ref().filter(|_| study.look == Look::Checker);
+        self.draw_groups(pass, Role::Object, worn, |surface| {
+            (!pass.blends(surface)).then(|| pass.state_of(surface))
         })?;
         pass.frame.lamps().iter().try_for_each(|lamp| {
             self.draw_helper(pass, &lamp.solid, &lamp.surface, &[lamp.transform.into()])
@@ -54,14 +62,17 @@ impl Surfaces {
 
     /// Both sides of a surface block light, and so does what lies before the map's near plane.
     pub fn draw_casters(&mut self, pass: &Pass) -> Result<()> {
-        self.draw_groups(pass, Role::Caster, |_| Some(State { unclipped: true, ..solid_state() }))
+        self.draw_groups(pass, Role::Caster, None, |_| {
+            Some(State { unclipped: true, ..solid_state() })
+        })
     }
 
-    /// One call for each material of a group that has a state.
-    fn draw_groups(
+    /// One call for each material of a group that has a state. `worn` takes the place of them all.
+    pub(super) fn draw_groups(
         &mut self,
         pass: &Pass,
         role: Role,
+        worn: Option<&Surface>,
         state_of: impl Fn(&Surface) -> Option<State>,
     ) -> Result<()> {
         let groups = pass
@@ -74,12 +85,15 @@ impl Surfaces {
             let members = group.members.iter().filter(|(_, own)| own.mirrors() == mirrored);
             let mut instances: Vec<_> = members.map(|(_, own)| Instance::new(own, pass)).collect();
             // Nearest first, so that what is hidden is never shaded.
-            instances.sort_by(|a, b| a.distance_squared().total_cmp(&b.distance_squared()));
+            if pass.frame.stage.tests_depth() {
+                instances.sort_by(|a, b| a.distance_squared().total_cmp(&b.distance_squared()));
+            }
             if !instances.is_empty() {
                 self.painter.load(&instances);
                 for (surface, runs) in &group.draws {
                     let Some(state) = state_of(surface) else { continue };
                     let (solid, state) = (&group.solid, State { mirrored, ..state });
+                    let surface = worn.unwrap_or(surface);
                     self.painter
                         .draw(pass, Call { solid, surface, runs, role, state, away: None })?;
                 }
@@ -106,7 +120,7 @@ impl Surfaces {
     }
 
     /// A whole solid in one material.
-    fn draw_whole(
+    pub(super) fn draw_whole(
         &mut self,
         pass: &Pass,
         solid: &Arc<Solid>,

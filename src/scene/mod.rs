@@ -3,9 +3,11 @@
 pub mod camera;
 pub mod light;
 pub mod material;
+pub mod mistake;
 pub mod model;
 pub mod object;
 pub mod render;
+pub mod study;
 
 use std::sync::Arc;
 

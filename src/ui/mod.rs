@@ -2,6 +2,8 @@
 #![allow(unsafe_code)]
 
 mod application;
+mod comparison;
+mod explanation;
 mod hub;
 mod inspector;
 mod lists;

@@ -25,6 +25,8 @@ pub mod qobject {
         #[qproperty(QString, statistics)]
         #[qproperty(QString, notice)]
         #[qproperty(QString, activity)]
+        #[qproperty(QString, badge)]
+        #[qproperty(f64, divider)]
         #[qproperty(bool, has_error)]
         #[qproperty(bool, working)]
         #[qproperty(f64, progress)]
@@ -49,6 +51,9 @@ pub struct StatusRust {
     statistics: QString,
     notice: QString,
     activity: QString,
+    badge: QString,
+    /// Of the split view, as a share of the width. Negative while there is none.
+    divider: f64,
     has_error: bool,
     working: bool,
     /// Negative while there is none to show.
@@ -75,6 +80,8 @@ impl qobject::Status {
         self.as_mut().set_statistics(hub::read(Editor::statistics).into());
         self.as_mut().set_notice(hub::read(Editor::notice).into());
         self.as_mut().set_activity(hub::read(Editor::activity).into());
+        self.as_mut().set_badge(hub::read(Editor::badge).into());
+        self.as_mut().set_divider(hub::read(Editor::divider).unwrap_or(-1.0));
         self.as_mut().set_has_error(hub::read(|editor| editor.has_error));
         self.as_mut().set_working(hub::read(Editor::is_working));
         self.set_progress(hub::read(Editor::progress).unwrap_or(-1.0));

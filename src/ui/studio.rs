@@ -27,6 +27,7 @@ pub mod qobject {
         #[qml_singleton]
         #[qproperty(QStringList, enabled)]
         #[qproperty(QStringList, ticked)]
+        #[qproperty(QStringList, ticked_words)]
         #[qproperty(QStringList, recent)]
         #[qproperty(QString, step_to_undo)]
         #[qproperty(QString, step_to_redo)]
@@ -84,6 +85,8 @@ pub struct StudioRust {
     /// The names of commands, as is the next.
     enabled: QStringList,
     ticked: QStringList,
+    /// Each is a list's name, a colon and a word.
+    ticked_words: QStringList,
     recent: QStringList,
     step_to_undo: QString,
     step_to_redo: QString,
@@ -110,6 +113,7 @@ impl qobject::Studio {
         let step = |way| hub::read(|editor| editor.next_step(way).unwrap_or_default().into());
         self.as_mut().set_enabled(string_list(hub::read(Editor::enabled_commands)));
         self.as_mut().set_ticked(string_list(hub::read(Editor::ticked_commands)));
+        self.as_mut().set_ticked_words(string_list(hub::read(Editor::ticked_words)));
         self.as_mut().set_recent(hub::read(|editor| string_list(&editor.preferences().recent)));
         self.as_mut().set_step_to_undo(step(Way::Back));
         self.as_mut().set_step_to_redo(step(Way::Forward));

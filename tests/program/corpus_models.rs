@@ -53,3 +53,17 @@ fn each_model_comes_back_from_a_glb() {
         .filter(|[path, ..]| !path.contains("glTF-Draco"))
         .for_each(|[path, ..]| assert_glb_keeps_all(&folder, path, 20));
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn only_the_unsound_models_have_findings() {
+    // The first names textures that it does not have, and in the second, edges run the same way twice.
+    let unsound = [("pbr-mat-ext.obj", "missing-texture"), ("multibody.stl", "mixed-winding")];
+    let folder = Folder::new();
+    for [path, ..] in rows().iter().filter(|[path, ..]| !path.contains("glTF-Draco")) {
+        let mut codes = crate::check::codes(&folder, &[path]);
+        codes.dedup();
+        let expected = unsound.iter().filter(|(name, _)| path.ends_with(name)).map(|own| own.1);
+        assert_eq!(codes, Vec::from_iter(expected), "{path}");
+    }
+}

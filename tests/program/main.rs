@@ -2,17 +2,22 @@
 
 mod animation;
 mod bad_input;
+mod check;
+mod compare;
 mod corpus;
 mod corpus_models;
 mod environment;
 mod export;
+mod learner;
 mod lighting;
 mod materials;
 mod models;
 mod pictures;
+mod probe;
 mod round_trips;
 mod saving;
 mod shadows;
+mod studies;
 mod support;
 mod texture_sets;
 mod textures;

@@ -114,6 +114,36 @@ pub fn output_of(folder: &Folder, program: &str, arguments: &[&str]) -> String {
     String::from_utf8_lossy(&output.stdout).into()
 }
 
+/// The exit status and the JSON of a command.
+pub fn answer(folder: &Folder, arguments: &[&str]) -> (i32, Value) {
+    let output = folder.run(&[arguments, &["--json"]].concat());
+    let json = serde_json::from_slice(&output.stdout);
+    (
+        output.status.code().unwrap(),
+        json.unwrap_or_else(|_| panic!("{arguments:?}: {}", errors(&output))),
+    )
+}
+
+/// Seeded, and the same on every machine.
+pub struct Dice(pub u64);
+
+impl Dice {
+    pub fn between(&mut self, low: f64, high: f64) -> f64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ self.0 >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 29).wrapping_mul(0x94d0_49bb_1331_11eb);
+        low + (high - low) * (mixed >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    pub fn vector(&mut self, low: f64, high: f64) -> glam::DVec3 {
+        [(); 3].map(|()| self.between(low, high)).into()
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.between(0.0, choices.len() as f64) as usize]
+    }
+}
+
 pub fn info(folder: &Folder, arguments: &[&str]) -> Value {
     serde_json::from_str(&output_of(folder, PROGRAM, &[&["info", "--json"], arguments].concat()))
         .unwrap()

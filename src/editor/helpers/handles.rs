@@ -22,6 +22,8 @@ pub enum Tool {
     Turn,
     Move,
     Scale,
+    /// A click explains a pixel. Lights can still be moved.
+    Probe,
 }
 
 /// What a handle does. A number is that of an axis.
@@ -87,7 +89,8 @@ impl Subject {
         };
         let handles = match tool {
             Tool::Turn if self.can_turn => layout.rings(),
-            Tool::Turn | Tool::Move => layout.arrows(),
+            Tool::Probe if self.axes.is_some() => Vec::new(),
+            Tool::Turn | Tool::Move | Tool::Probe => layout.arrows(),
             Tool::Scale => layout.stretchers(self.axes),
         };
         handles.into_iter().map(|(grip, strokes)| Handle { grip, strokes }).collect()

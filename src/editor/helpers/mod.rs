@@ -36,6 +36,8 @@ pub enum Target {
     Handle(Grip),
     /// Of the axes gizmo, by the direction in which it points.
     Tip(glam::DVec3),
+    /// Of the split view.
+    Divider,
 }
 
 impl Editor {
@@ -46,7 +48,10 @@ impl Editor {
     pub(super) fn target_at(&self, at: DVec2) -> Option<Target> {
         let screen = self.screen();
         let handle = || self.subject()?.grip_at(self.tool, &screen, at).map(Target::Handle);
-        axes::tip_at(&screen, at).map(Target::Tip).or_else(handle)
+        axes::tip_at(&screen, at)
+            .map(Target::Tip)
+            .or_else(handle)
+            .or_else(|| self.is_on_divider(at).then_some(Target::Divider))
     }
 
     pub(super) fn helpers(&self) -> Helpers {
@@ -60,11 +65,18 @@ impl Editor {
                 stroke
             }));
         }
+        strokes.extend(self.probe_strokes());
+        strokes.extend(self.divider_strokes(if target == Some(Target::Divider) {
+            BRIGHT
+        } else {
+            PLAIN
+        }));
         strokes.extend(axes::strokes(&screen, target));
         Helpers {
             lamps: self.shows.lamps,
             outlined: self.selection,
             grid: self.shows.grid.then(|| self.grid()),
+            probed: self.probed(),
             strokes,
         }
     }

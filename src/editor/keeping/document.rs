@@ -180,5 +180,6 @@ impl Editor {
         Job::wait(&mut self.saving.job);
         self.stop_export();
         self.recovery.finish(self.is_finished);
+        self.finish_explanations();
     }
 }

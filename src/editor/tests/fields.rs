@@ -86,7 +86,7 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
     }
 
     let (mut in_files, mut in_fields) = (BTreeSet::new(), BTreeSet::new());
-    for name in ["scene", "flat", "shapes", "materials", "models"] {
+    for name in ["scene", "flat", "shapes", "materials", "models", "studies"] {
         let path = format!("tests/fixtures/version-1/{name}.toml");
         let document: toml_edit::DocumentMut =
             std::fs::read_to_string(&path).unwrap().parse().unwrap();

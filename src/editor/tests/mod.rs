@@ -1,5 +1,6 @@
 mod camera;
 mod commands;
+mod explaining;
 mod fields;
 mod handles;
 mod history;
@@ -44,6 +45,7 @@ impl Editor {
             || self.saving.job.is_some()
             || self.recovery.is_writing()
             || self.measuring.job.is_some()
+            || self.is_checking()
         {
             std::thread::sleep(Duration::from_millis(1));
             self.collect();

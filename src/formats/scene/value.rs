@@ -20,7 +20,7 @@ pub fn read(param: &Param, item: &Item, folder: &Path) -> Result<Value> {
     let single = item.as_value().and_then(number);
     let list: Option<Vec<f64>> = item.as_array().and_then(|list| list.iter().map(number).collect());
     let value = match (param.kind, single, list.as_deref(), item.as_str(), item.as_bool()) {
-        (Kind::Number(_) | Kind::Count(_) | Kind::Among(_), Some(number), ..) => {
+        (Kind::Number(_) | Kind::Count(_) | Kind::Among(_) | Kind::Item, Some(number), ..) => {
             Value::Number(number)
         }
         (Kind::Pair(_), Some(both), ..) => Value::Pair(DVec2::splat(both)),
@@ -42,14 +42,22 @@ pub fn read(param: &Param, item: &Item, folder: &Path) -> Result<Value> {
             Value::Hex(Hex::parse(text).ok_or_else(|| wrong_type(param, item))?)
         }
         (Kind::Choice(_), _, _, Some(word), _) => param.choose(word)?,
+        (Kind::Several(_), _, _, Some(word), _) => param.choose_several([word])?,
+        (Kind::Several(_), ..) => {
+            param.choose_several(words(item).ok_or_else(|| wrong_type(param, item))?)?
+        }
         (Kind::Image, _, _, Some(name), _) => Value::Image(image(name, folder)?),
         (Kind::File, _, _, Some(name), _) if !name.is_empty() => Value::File(path(name, folder)?),
-        (Kind::Text, _, _, Some(text), _) => Value::Text(text.into()),
+        (Kind::Text | Kind::Item, _, _, Some(text), _) => Value::Text(text.into()),
         (Kind::Switch(_), .., Some(on)) => Value::Switch(on),
         _ => return Err(wrong_type(param, item)),
     };
     param.check(&value)?;
     Ok(value)
+}
+
+fn words(item: &Item) -> Option<Vec<&str>> {
+    item.as_array()?.iter().map(Toml::as_str).collect()
 }
 
 fn points(item: &Item) -> Option<Arc<[DVec2]>> {
@@ -93,6 +101,10 @@ fn wrong_type(param: &Param, item: &Item) -> Problem {
         Kind::Choice(choices) => {
             tr!("Use a word in quotes, such as \"{word}\".", word = choices[0].word)
         }
+        Kind::Several(choices) => {
+            tr!("Use a list of words in quotes, such as [\"{word}\"].", word = choices[0].word)
+        }
+        Kind::Item => tr!("Use a name in quotes, or an index."),
         Kind::Vector(_) => tr!("Use three numbers: [x, y, z]."),
         Kind::Extent(_) => tr!("Use one number, or three: [x, y, z]."),
         Kind::Rotation => tr!("Use three angles [x, y, z], or a quaternion [x, y, z, w]."),

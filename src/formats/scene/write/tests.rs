@@ -25,7 +25,7 @@ const BRACKETS: &str = include_str!("../../../../tests/fixtures/brackets.toml");
 
 #[test]
 fn an_untouched_scene_keeps_every_byte() {
-    let examples = builtin::EXAMPLES.iter().map(|(_, text)| *text);
+    let examples = builtin::EXAMPLES.iter().chain(builtin::LESSONS).map(|(_, text)| *text);
     for text in examples.chain([SPELLINGS, BRACKETS, "version=1"]) {
         for text in [text.to_owned(), text.replace('\n', "\r\n"), text.replacen('\n', "\r\n", 3)] {
             assert_eq!(rewritten(&text, &[], |_| ()), text);

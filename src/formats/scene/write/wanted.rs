@@ -100,6 +100,7 @@ pub fn spell(param: &Param, value: &Value, folder: &Path) -> Result<String> {
         }
         Value::Switch(on) => on.to_string(),
         Value::Word(word) => quoted(word),
+        Value::Words(words) => list(words.iter().map(|word| quoted(word))),
         Value::Text(text) => quoted(text),
         Value::Hex(hex) => quoted(&hex.to_string()),
         Value::Image(None) => quoted(""),

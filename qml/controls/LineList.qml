@@ -1,0 +1,76 @@
+pragma ComponentBehavior: Bound
+import QtQuick
+import QtQuick.Templates as T
+import Shapelight
+
+// The lines of an explanation.
+ListView {
+    id: list
+    required property string topic
+    readonly property Explanation lines: Explanation {
+    }
+    // What the first row leaves free on its right.
+    property real cornerWidth
+
+    boundsBehavior: Flickable.StopAtBounds
+    clip: true
+    model: lines
+
+    T.ScrollBar.vertical: Scroller {
+    }
+    delegate: Item {
+        id: row
+        required property int index
+        required property string words
+        required property string kind
+        required property string swatch
+        readonly property bool heading: kind === "heading"
+        readonly property real above: heading && index > 0 ? Theme.margin : 2
+
+        height: above + (kind === "cure" ? cure.height + Theme.gap : label.height + (heading ? 4 : 1))
+        width: list.width
+
+        Rectangle {
+            border.color: Theme.edge
+            color: row.swatch || "transparent"
+            height: 13
+            radius: 2
+            visible: row.swatch !== ""
+            width: 13
+            y: row.above + 1
+        }
+        Caption {
+            id: label
+            color: row.kind === "code" && row.swatch === "" ? Theme.muted : Theme.text
+            elide: Text.ElideNone
+            font.family: row.kind === "code" ? "monospace" : Theme.family
+            font.pixelSize: Theme.fontSize - (row.kind === "code" ? 1 : 0)
+            font.weight: row.heading ? Font.DemiBold : Font.Normal
+            text: row.words
+            visible: row.kind !== "cure"
+            width: row.width - x - (row.index === 0 ? Math.max(list.cornerWidth, 32) : row.heading ? 32 : 10)
+            wrapMode: Text.Wrap
+            x: row.swatch === "" ? 0 : 19
+            y: row.above
+        }
+        IconButton {
+            glyph: "copy"
+            text: qsTr("Copy this part")
+            visible: row.heading && row.index > 0 && list.topic === "probe"
+            x: row.width - width - 8
+            y: row.above - 5
+
+            onClicked: list.lines.copy(row.index)
+        }
+        PushButton {
+            id: cure
+            text: row.words
+            visible: row.kind === "cure"
+            y: row.above + Theme.gap
+
+            onClicked: list.lines.applyCure(row.index)
+        }
+    }
+
+    Component.onCompleted: list.lines.show(list.topic)
+}

@@ -1,0 +1,16 @@
+import QtQuick
+import Shapelight
+
+// Names one side of a divider.
+Glass {
+    property alias text: label.text
+
+    height: Theme.row
+    width: label.implicitWidth + 16
+
+    Caption {
+        id: label
+        anchors.centerIn: parent
+        color: Theme.glassText
+    }
+}

@@ -1,0 +1,43 @@
+//! `shapelight check`.
+
+use std::ffi::OsString;
+
+use super::options::{DEFAULT_SIZE, Options};
+use super::printing::{print_json, print_lines};
+use crate::explain::Line;
+use crate::explain::check::{Finding, check};
+use crate::gl::Headless;
+use crate::problem::Result;
+use crate::render::{Renderer, aspect};
+use crate::text::tr;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// What to check
+    input: OsString,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    options: Options,
+}
+
+/// Returns whether all is well.
+pub fn run(Arguments { input, json, options }: &Arguments) -> Result<bool> {
+    let size = options.size()?.unwrap_or(DEFAULT_SIZE);
+    let opened = super::opening::with_its_models(input, &options.scene.overrides)?;
+    let frame = opened.still(aspect(size), options.time.time);
+    let findings =
+        Headless::run(|gl| check(&opened.scene, &frame, size, &mut Renderer::new(gl)?))?.findings;
+    match &findings[..] {
+        _ if *json => print_json(
+            &serde_json::json!({ "findings": Vec::from_iter(findings.iter().map(Finding::json)) }),
+        ),
+        [] if opened.stage.bodies.is_empty() => {
+            print_lines(&[Line::heading(tr!("The scene has no visible object."))])
+        }
+        [] => print_lines(&[Line::heading(tr!("Nothing seems to be wrong."))]),
+        _ => print_lines(&Vec::from_iter(findings.iter().flat_map(Finding::lines))),
+    }?;
+    Ok(findings.is_empty())
+}

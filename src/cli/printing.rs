@@ -1,0 +1,28 @@
+//! A command's result on standard output.
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+
+use crate::formats::files;
+use crate::problem::Result;
+
+/// A reader that has seen enough, such as `head`, is no error.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(files::unwritable("stdout".as_ref(), &error))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    print(|out| {
+        serde_json::to_writer_pretty(&mut *out, value)?;
+        writeln!(out)
+    })
+}
+
+pub fn print_lines(lines: &[crate::explain::Line]) -> Result<()> {
+    print(|out| out.write_all(crate::explain::as_text(lines).as_bytes()))
+}

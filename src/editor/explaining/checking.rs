@@ -1,0 +1,184 @@
+//! The check, which runs in the background once the scene and the camera hold still.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::UVec2;
+
+use crate::editor::Editor;
+use crate::editor::job::Job;
+use crate::explain::check::{Checked, Cure, Finding, check};
+use crate::explain::{Line, Style};
+use crate::frame::{Frame, Stage};
+use crate::gl::Headless;
+use crate::problem::Result;
+use crate::render::Renderer;
+use crate::scene::Camera;
+use crate::text::{grouped, language, tr};
+
+const STILLNESS: Duration = Duration::from_millis(400);
+const MAX_LISTED: usize = 30;
+
+/// What the findings depend on.
+#[derive(Clone, PartialEq)]
+struct Subject {
+    stage: Arc<Stage>,
+    camera: Camera,
+    size: UVec2,
+    /// A spin that is playing is checked once.
+    time: Option<f64>,
+    language: &'static str,
+}
+
+#[derive(Default)]
+pub struct Checking {
+    pub is_open: bool,
+    /// Of the wait or the check that is under way, or else of the last check.
+    subject: Option<Subject>,
+    wait: Option<Job<()>>,
+    job: Option<Job<Result<Checked>>>,
+    outcome: Option<Result<Checked>>,
+}
+
+impl Checking {
+    pub(super) fn forget(&mut self) {
+        (self.subject, self.outcome, self.is_open) = (None, None, false);
+    }
+
+    pub(super) fn finish(&mut self) {
+        Job::wait(&mut self.job);
+    }
+}
+
+impl Editor {
+    fn subject_to_check(&self) -> Option<Subject> {
+        Some(Subject {
+            stage: self.shown.as_ref().filter(|shown| !shown.is_draft)?.stage.clone(),
+            camera: self.navigator.pose.camera,
+            size: self.viewport.as_uvec2(),
+            time: (!self.playback.is_playing).then_some(self.playback.time),
+            language: language(),
+        })
+    }
+
+    pub fn is_checking(&self) -> bool {
+        self.explaining.checking.wait.is_some() || self.explaining.checking.job.is_some()
+    }
+
+    pub fn check_when_still(&mut self) {
+        let subject = self.subject_to_check();
+        if !self.is_checking() && subject.is_some() && subject != self.explaining.checking.subject {
+            self.explaining.checking.subject = subject;
+            self.explaining.checking.wait =
+                Some(Job::start(&self.waker, |_| std::thread::sleep(STILLNESS)));
+        }
+    }
+
+    pub(super) fn collect_check(&mut self) {
+        let is_current = self.subject_to_check() == self.explaining.checking.subject;
+        if let Some(outcome) = Job::collect(&mut self.explaining.checking.job) {
+            // A new document has no subject yet.
+            self.explaining.checking.outcome =
+                self.explaining.checking.subject.as_ref().map(|_| outcome);
+            self.check_when_still();
+        } else if Job::collect(&mut self.explaining.checking.wait).is_some() {
+            let is_still = is_current && !self.is_in_gesture() && !self.is_working();
+            let Some(shown) = self.shown.as_ref().filter(|_| is_still) else {
+                self.explaining.checking.subject = None;
+                return self.check_when_still();
+            };
+            let frame =
+                Frame::still(shown.stage.clone(), self.navigator.pose.camera, self.playback.time);
+            let (scene, size) = (shown.scene.clone(), self.viewport.as_uvec2());
+            self.explaining.checking.job = Some(Job::start(&self.waker, move |_| {
+                Headless::run(|gl| check(&scene, &frame, size, &mut Renderer::new(gl)?))
+            }));
+        }
+    }
+
+    /// Once the user has moved the camera, an object out of sight counts only if it is selected, or if all are.
+    pub(super) fn findings(&self) -> Vec<&Finding> {
+        let Some(Ok(checked)) = &self.explaining.checking.outcome else { return Vec::new() };
+        let is_meant = !checked.is_blank && self.navigator.pose.camera != self.resting;
+        let counts = |own: &&Finding| {
+            !(is_meant && own.is_out_of_sight())
+                || own.object.as_ref().map(|own| own.0) == self.selection
+        };
+        checked.findings.iter().filter(counts).collect()
+    }
+
+    /// For the status bar. It is empty while nothing is wrong.
+    pub fn badge(&self) -> String {
+        match self.findings()[..] {
+            [] => String::new(),
+            [_] => tr!("1 finding"),
+            ref all => tr!("{count} findings", count = grouped(all.len() as u64)),
+        }
+    }
+
+    pub(in crate::editor) fn shows_findings(&self) -> bool {
+        self.explaining.checking.is_open
+    }
+
+    pub(in crate::editor) fn toggle_findings(&mut self) {
+        self.explaining.checking.is_open ^= true;
+    }
+
+    pub(super) fn finding_lines(&self) -> Vec<Line> {
+        let Checking { is_open: true, outcome, .. } = &self.explaining.checking else {
+            return Vec::new();
+        };
+        let findings = self.findings();
+        let mut lines = match outcome {
+            None => vec![Line::heading(tr!("Working…"))],
+            Some(Err(problem)) => vec![
+                Line::heading(tr!("The check could not run.")),
+                Line::prose(problem.sentences()),
+            ],
+            Some(Ok(_)) if findings.is_empty() => {
+                vec![Line::heading(tr!("Nothing seems to be wrong."))]
+            }
+            Some(Ok(_)) => Vec::new(),
+        };
+        for (index, finding) in findings.iter().enumerate().take(MAX_LISTED) {
+            lines.extend(finding.lines());
+            lines.extend(
+                finding.cure.iter().map(|(name, _)| Line {
+                    style: Style::Cure(index),
+                    ..Line::prose(name.clone())
+                }),
+            );
+        }
+        let rest = findings.len().saturating_sub(MAX_LISTED) as u64;
+        lines.extend(
+            (rest > 0).then(|| Line::heading(tr!("And {count} more", count = grouped(rest)))),
+        );
+        lines
+    }
+
+    pub fn apply_cure(&mut self, index: usize) {
+        let Some(finding) = self.findings().get(index).map(|own| (*own).clone()) else { return };
+        let Some((name, cure)) = finding.cure.filter(|_| !self.is_in_gesture()) else { return };
+        if let Some(Ok(checked)) = &mut self.explaining.checking.outcome {
+            checked.findings.retain(|own| own.cause != finding.cause);
+        }
+        // An Undo before the next check has to bring the finding back.
+        self.explaining.checking.subject.take_if(|_| self.explaining.checking.job.is_none());
+        match cure {
+            Cure::Keys(keys) => {
+                self.command(name, |scene| {
+                    keys.into_iter()
+                        .try_for_each(|(table, param, value)| scene.set(table, param, value))
+                });
+            }
+            Cure::DefaultLights => self.restore_default_lights(),
+            Cure::Frame(id) => self.move_camera(name, |own| {
+                let bounds = own.stage().and_then(|stage| stage.bounds_of(id));
+                own.navigator.frame(bounds.unwrap_or(own.bounds()), own.aspect());
+            }),
+            Cure::FitPlanes => self.move_camera(name, |own| {
+                (own.navigator.pose.camera.near, own.navigator.pose.camera.far) = (None, None);
+            }),
+        }
+    }
+}

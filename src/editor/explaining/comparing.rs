@@ -1,0 +1,92 @@
+//! File > Compare with Picture.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use image::DynamicImage;
+
+use crate::editor::Editor;
+use crate::editor::job::Job;
+use crate::explain::Line;
+use crate::explain::compare::{Comparison, load_picture};
+use crate::formats::image::png_url;
+use crate::frame::Frame;
+use crate::problem::Result;
+use crate::render::aspect;
+use crate::text::{rounded, tr};
+
+/// A larger picture is scaled down to be shown.
+const MAX_SHOWN_SIDE: u32 = 2048;
+
+#[derive(Default)]
+pub struct Comparing {
+    job: Option<Job<Result<Compared>>>,
+    shown: Option<Arc<Compared>>,
+}
+
+pub struct Compared {
+    pub lines: Vec<Line>,
+    /// Our picture, theirs and the difference map, as `data:` URLs.
+    pub pictures: [String; 3],
+}
+
+impl Comparing {
+    pub(super) fn finish(&mut self) {
+        self.job.iter().for_each(Job::cancel);
+        Job::wait(&mut self.job);
+    }
+}
+
+impl Editor {
+    pub fn compare_with(&mut self, path: PathBuf) {
+        let Some(shown) = &self.shown else { return };
+        let (scene, stage, assets) =
+            (shown.scene.clone(), shown.stage.clone(), shown.assets.clone());
+        let (camera, is_framed, time) =
+            (self.navigator.pose.camera, self.is_framed(), self.playback.time);
+        let remarks = [
+            (camera != self.resting).then(|| tr!("Ours is drawn from where the camera is now. Home takes it back to the scene's own place.")),
+            (stage.spins && time != 0.0).then(|| tr!("The spin is at {seconds} s.", seconds = rounded(time, 3))),
+        ];
+        self.explaining.comparing.job = Some(Job::start(&self.waker, move |progress| {
+            let theirs = load_picture(&path, &stage)?;
+            let camera =
+                if is_framed { stage.framing(aspect(theirs.dimensions().into())) } else { camera };
+            let comparison = Comparison::new(
+                &scene,
+                &Frame::still(stage, camera, time),
+                assets,
+                theirs,
+                progress,
+            )?;
+            let mut lines = comparison.lines();
+            lines.splice(1..1, remarks.into_iter().flatten().map(Line::prose));
+            let pictures = [comparison.ours, comparison.theirs, comparison.map].map(|own| {
+                let side = own.width().max(own.height()).min(MAX_SHOWN_SIDE);
+                png_url(&DynamicImage::from(own).thumbnail(side, side))
+            });
+            Ok(Compared { lines, pictures })
+        }));
+    }
+
+    pub(in crate::editor) fn comparison_job(&self) -> Option<&Job<Result<Compared>>> {
+        self.explaining.comparing.job.as_ref()
+    }
+
+    pub(super) fn collect_comparison(&mut self) {
+        let is_cancelled = self.comparison_job().is_some_and(Job::is_cancelled);
+        match Job::collect(&mut self.explaining.comparing.job).filter(|_| !is_cancelled) {
+            Some(Ok(compared)) => {
+                self.lose_pointer();
+                self.navigator.stop();
+                self.explaining.comparing.shown = Some(Arc::new(compared));
+            }
+            Some(Err(problem)) => self.report(problem),
+            None => {}
+        }
+    }
+
+    pub fn compared(&self) -> Option<&Arc<Compared>> {
+        self.explaining.comparing.shown.as_ref()
+    }
+}

@@ -1,0 +1,77 @@
+//! The probe, the check, the comparison, the views and the mistakes in the window.
+
+mod checking;
+mod comparing;
+mod probing;
+mod studying;
+
+pub use comparing::Compared;
+pub use studying::SECTION;
+
+use super::Editor;
+use super::exporting::Clipping;
+use crate::explain::{Line, Style, as_text};
+use crate::text::tr;
+
+#[derive(Default)]
+pub struct Explaining {
+    probing: probing::Probing,
+    checking: checking::Checking,
+    comparing: comparing::Comparing,
+    /// The mistakes whose card was closed.
+    known_lessons: Vec<crate::scene::mistake::Mistake>,
+}
+
+impl Editor {
+    /// The lines of a card: `probe`, `findings`, `lesson` or `comparison`. With none it is hidden.
+    pub fn card(&self, topic: &str) -> Vec<Line> {
+        match topic {
+            "probe" => self.probe_lines(),
+            "findings" => self.finding_lines(),
+            "lesson" => self.lesson_lines(),
+            "comparison" => self.compared().map(|own| own.lines.clone()).unwrap_or_default(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn close_card(&mut self, topic: &str) {
+        match topic {
+            "probe" => self.stop_probing(),
+            "findings" => self.explaining.checking.is_open = false,
+            "lesson" => self.explaining.known_lessons = self.shown_mistakes().into(),
+            "comparison" => self.explaining.comparing = Default::default(),
+            _ => {}
+        }
+    }
+
+    /// From a heading to the next, or all of them.
+    pub fn copy_lines(&mut self, lines: &[Line], heading: Option<usize>) {
+        let rest = lines.get(heading.unwrap_or(0)..).unwrap_or_default();
+        let is_next = |line: &Line| heading.is_some() && line.style == Style::Heading;
+        let length = rest.iter().skip(1).position(is_next).map_or(rest.len(), |at| at + 1);
+        // One section goes without its heading, so that matrices can be pasted as code.
+        let taken = rest[..length].iter().skip(heading.is_some().into());
+        let taken: Vec<_> =
+            taken.filter(|own| !matches!(own.style, Style::Cure(_))).cloned().collect();
+        self.exporting.clipboard = Some(Clipping::Text(as_text(&taken)));
+        self.news = Some(tr!("Copied the text"));
+    }
+
+    pub(super) fn collect_explanations(&mut self) {
+        self.collect_check();
+        self.collect_comparison();
+    }
+
+    /// For another document.
+    pub(super) fn forget_explanations(&mut self) {
+        self.explaining.checking.forget();
+        self.explaining.comparing = Default::default();
+        self.explaining.known_lessons.clear();
+    }
+
+    /// The driver must not be at work while the process ends.
+    pub fn finish_explanations(&mut self) {
+        self.explaining.checking.finish();
+        self.explaining.comparing.finish();
+    }
+}

@@ -1,0 +1,168 @@
+//! Names what makes a picture blank, dark or wrong.
+
+mod lighting;
+mod meshes;
+mod sight;
+
+use std::collections::HashMap;
+
+use glam::UVec2;
+
+use super::Line;
+use crate::edit::Table;
+use crate::frame::{Body, Frame, Group, Placement, Stage, View};
+use crate::param::{Param, Value};
+use crate::problem::Result;
+use crate::render::{Renderer, Seen, aspect};
+use crate::scene::{Camera, Id, Object, Scene};
+use crate::text::excerpt;
+
+/// The longer side of the picture that is surveyed, at most.
+const SURVEY_SIDE: u32 = 480;
+
+#[derive(Clone)]
+pub struct Finding {
+    pub code: &'static str,
+    /// With its name. A missing environment has none.
+    pub object: Option<(Id, String)>,
+    pub cause: String,
+    pub advice: String,
+    /// With the name of its step.
+    pub cure: Option<(String, Cure)>,
+}
+
+#[derive(Clone)]
+pub enum Cure {
+    /// `None` resets a key.
+    Keys(Vec<(Table, &'static Param, Option<Value>)>),
+    DefaultLights,
+    Frame(Id),
+    FitPlanes,
+}
+
+/// A scene as one camera sees it.
+struct Case<'a> {
+    scene: &'a Scene,
+    stage: &'a Stage,
+    time: f64,
+    view: View,
+    subjects: Vec<Subject<'a>>,
+}
+
+/// One visible object.
+struct Subject<'a> {
+    object: &'a Object,
+    body: &'a Body,
+    meshes: Vec<(&'a Group, &'a Placement)>,
+    /// The pixels that it would have if the clip planes cut nothing.
+    pixels: Vec<Seen>,
+}
+
+impl Finding {
+    pub fn message(&self) -> String {
+        format!("{} {}", self.cause, self.advice)
+    }
+
+    /// A camera that has gone elsewhere causes these on purpose.
+    pub fn is_out_of_sight(&self) -> bool {
+        ["behind-camera", "outside-view"].contains(&self.code)
+    }
+
+    pub fn lines(&self) -> [Line; 3] {
+        [
+            Line::heading(self.code),
+            Line::prose(self.cause.clone()),
+            Line::prose(self.advice.clone()),
+        ]
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        let object = self.object.as_ref().map(|(_, name)| name);
+        serde_json::json!({ "code": self.code, "object": object, "message": self.message() })
+    }
+
+    fn cured_by(self, name: String, cure: Cure) -> Self {
+        Self { cure: Some((name, cure)), ..self }
+    }
+}
+
+impl Subject<'_> {
+    fn name(&self) -> String {
+        excerpt(self.object.name())
+    }
+
+    fn finding(&self, code: &'static str, cause: String, advice: String) -> Finding {
+        let object = Some((self.object.id, self.object.name().into()));
+        Finding { code, object, cause, advice, cure: None }
+    }
+}
+
+pub struct Checked {
+    pub findings: Vec<Finding>,
+    /// No object shows at all.
+    pub is_blank: bool,
+}
+
+/// Of the finished picture, whatever view or mistake is on. `frame` was built from `scene`.
+pub fn check(
+    scene: &Scene,
+    frame: &Frame,
+    size: UVec2,
+    renderer: &mut Renderer,
+) -> Result<Checked> {
+    let unclipped = Camera { near: None, far: None, ..frame.camera };
+    let shrink = (f64::from(SURVEY_SIDE) / f64::from(size.max_element())).min(1.0);
+    let small = (size.as_dvec2() * shrink).round().as_uvec2().max(UVec2::ONE);
+    let pixels = renderer.survey(&Frame { camera: unclipped, ..frame.solid() }, small)?;
+    let (is_blank, stage) = (pixels.is_empty(), &frame.stage);
+    let subjects = subjects(scene, stage, pixels);
+    let case = Case { scene, stage, time: frame.time, view: frame.view(aspect(size)), subjects };
+
+    let mut findings = Vec::from_iter(meshes::missing_environment(stage));
+    let light = lighting::Lighting::new(&case);
+    for subject in &case.subjects {
+        if let Some(finding) = sight::zero_scale(subject) {
+            findings.push(finding);
+            continue;
+        }
+        let of_mesh = meshes::findings(&case, subject);
+        let is_miswound =
+            of_mesh.iter().any(|own| ["inside-out", "mixed-winding"].contains(&own.code));
+        findings.extend(sight::finding(&case, subject, is_miswound));
+        let has_bad_normals = is_miswound || of_mesh.iter().any(|own| own.code == "bad-normals");
+        findings.extend(of_mesh);
+        findings.extend(light.findings(subject, has_bad_normals));
+    }
+    findings.extend(light.stray_spots(&findings));
+    Ok(Checked { findings, is_blank })
+}
+
+/// In the scene's order.
+fn subjects<'a>(scene: &'a Scene, stage: &'a Stage, pixels: Vec<Seen>) -> Vec<Subject<'a>> {
+    let mut found: HashMap<_, _> =
+        stage.bodies.iter().map(|body| (body.id, (body, Vec::new(), Vec::new()))).collect();
+    for group in &stage.groups {
+        for (id, placement) in &group.members {
+            found.entry(*id).and_modify(|(_, meshes, _)| meshes.push((group, placement)));
+        }
+    }
+    for seen in pixels {
+        found.entry(seen.id).and_modify(|(.., pixels)| pixels.push(seen));
+    }
+    let subject = |object: &'a std::sync::Arc<Object>| {
+        let (body, meshes, pixels) = found.remove(&object.id)?;
+        Some(Subject { object, body, meshes, pixels })
+    };
+    scene.objects.iter().filter_map(subject).collect()
+}
+
+impl Case<'_> {
+    /// Whether a point is within a mesh that has no rim, whichever way it is wound.
+    fn encloses(&self, (group, placement): (&Group, &Placement), point: glam::DVec3) -> bool {
+        let (solid, local) =
+            (&group.solid, placement.matrix(self.time).inverse().transform_point3(point));
+        (local - solid.hull.centre).abs().cmplt(solid.hull.half_extent).all()
+            && solid.soundness().volume.is_some_and(|volume| volume != 0.0)
+            && solid.mesh.winds_round(local)
+    }
+}

@@ -1,0 +1,94 @@
+//! An explanation as lines, which the terminal prints and the window shows on a card.
+
+use std::fmt::Write;
+
+use glam::DVec3;
+
+use crate::color::Hex;
+use crate::problem::Plain;
+use crate::scene::mistake::Mistake;
+use crate::text::{number, rounded, significant};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Heading,
+    Prose,
+    /// Numbers and formulas, in letters of one width.
+    Code,
+    /// Applies the cure of the finding with this index.
+    Cure(usize),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Line {
+    pub style: Style,
+    pub text: String,
+    pub swatch: Option<Hex>,
+}
+
+impl Line {
+    pub fn heading(text: impl Into<String>) -> Self {
+        Self { style: Style::Heading, text: text.into(), swatch: None }
+    }
+
+    pub fn prose(text: String) -> Self {
+        Self { style: Style::Prose, text, swatch: None }
+    }
+
+    pub fn code(text: String) -> Self {
+        Self { style: Style::Code, text, swatch: None }
+    }
+
+    pub fn with_swatch(self, swatch: Hex) -> Self {
+        Self { swatch: Some(swatch), ..self }
+    }
+}
+
+pub fn lesson(mistake: Mistake) -> Vec<Line> {
+    let lesson = mistake.lesson();
+    let code = lesson.code.lines().map(|line| Line::code(line.into()));
+    [Line::heading(mistake.label()), Line::prose(lesson.sign), Line::prose(lesson.cure)]
+        .into_iter()
+        .chain(code)
+        .collect()
+}
+
+pub fn as_text(lines: &[Line]) -> String {
+    let mut text = String::new();
+    for line in lines {
+        let _ = match line.style {
+            Style::Heading if text.is_empty() => writeln!(text, "{}", Plain(&line.text)),
+            Style::Heading => writeln!(text, "\n{}", Plain(&line.text)),
+            _ => writeln!(text, "  {}", Plain(&line.text)),
+        };
+    }
+    text
+}
+
+/// Three decimals, or three digits where that says more.
+pub fn figure(value: f64) -> String {
+    match value.abs() {
+        1e-6..0.1 => number(significant(value, 3)),
+        _ => number(rounded(value, 3)),
+    }
+}
+
+pub fn figures(values: impl IntoIterator<Item = f64>) -> String {
+    format!("({})", Vec::from_iter(values.into_iter().map(figure)).join(", "))
+}
+
+pub fn vector(value: DVec3) -> String {
+    figures(value.to_array())
+}
+
+/// A grey is one number, as in a scene file.
+pub fn color(value: DVec3) -> String {
+    match value.to_array().map(figure) {
+        [red, green, blue] if red == green && green == blue => red,
+        _ => vector(value),
+    }
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{}%", number(significant(share * 100.0, 2)))
+}

@@ -1,0 +1,72 @@
+//! One pixel, explained. The light comes from the shaders, and the geometry from the mesh.
+
+mod json;
+mod lights;
+mod spot;
+mod words;
+
+use glam::DVec3;
+
+pub use spot::Spot;
+
+use super::check::Finding;
+use crate::color::Hex;
+use crate::frame::{Stage, StagedLight};
+use crate::render::{Fragment, LightReading, Reading};
+use crate::scene::Scene;
+
+pub struct Probe<'a> {
+    pub scene: &'a Scene,
+    pub reading: &'a Reading,
+    /// The name of the part or the model's material, if the object has several.
+    pub part: Option<String>,
+    pub spot: Option<Spot>,
+}
+
+impl<'a> Probe<'a> {
+    /// `stage` and the reading's frame were built from `scene`.
+    pub fn new(scene: &'a Scene, stage: &Stage, reading: &'a Reading) -> Self {
+        let part = reading.fragment.as_ref().and_then(|Fragment { element, .. }| {
+            Some(match &scene.object(element.id)?.shape {
+                Some(shape) => shape.kind().parts.get(element.part)?.word.to_owned(),
+                None => {
+                    stage.models.get(&element.id)?.model.materials.get(element.part)?.name.clone()
+                }
+            })
+        });
+        Self { scene, reading, part, spot: Spot::of(reading) }
+    }
+
+    /// Those of the object that is hit. Where none is, any may say why.
+    pub fn concerning<'b>(
+        &self,
+        findings: impl Iterator<Item = &'b Finding>,
+    ) -> impl Iterator<Item = &'b Finding> {
+        let hit = self.reading.fragment.as_ref().map(|own| own.element.id);
+        let concerns = move |own: &&Finding| {
+            hit.zip(own.object.as_ref()).is_none_or(|(hit, (id, _))| hit == *id)
+        };
+        findings.filter(concerns)
+    }
+
+    fn hit(&self) -> Option<(&'a Fragment, &Spot)> {
+        self.reading.fragment.as_ref().zip(self.spot.as_ref())
+    }
+
+    /// In the scene's order, and in world space.
+    pub fn lights(&self) -> Vec<(StagedLight, &'a LightReading)> {
+        let frame = &self.reading.frame;
+        let staged = frame.stage.lights.iter().map(|light| light.in_world(&frame.camera));
+        let mut lights: Vec<_> =
+            staged.zip(self.reading.fragment.iter().flat_map(|own| &own.lights)).collect();
+        lights.sort_by_key(|(light, _)| light.index);
+        lights
+    }
+
+    /// How a share would look on its own, without the tone map.
+    fn swatch(&self, light: DVec3) -> Hex {
+        let stage = &self.reading.frame.stage;
+        let exposed = light * f64::from(stage.grading.exposure);
+        Hex::nearest(stage.space.encode(exposed.clamp(DVec3::ZERO, DVec3::ONE)))
+    }
+}

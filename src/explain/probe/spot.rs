@@ -1,0 +1,89 @@
+//! The point of a mesh that a pixel shows, and its way to the screen.
+
+use glam::{DMat4, DVec2, DVec3, DVec4};
+
+use crate::frame::View;
+use crate::render::Reading;
+
+pub struct Spot {
+    /// With the weight of each.
+    pub vertices: Vec<(u32, f64)>,
+    /// In world space, and turned to the side that shows. Points and lines may have none.
+    pub normal: Option<DVec3>,
+    /// The same without a normal map.
+    pub mesh_normal: Option<DVec3>,
+    pub uv: Option<DVec2>,
+    pub to_eye: DVec3,
+    pub in_model: DVec3,
+    pub in_world: DVec3,
+    pub in_view: DVec3,
+    pub in_clip: DVec4,
+    pub in_ndc: DVec3,
+    /// As `gl_FragCoord` has it: from the bottom left, with the depth from 0 to 1.
+    pub on_screen: DVec3,
+    /// Model, view and projection.
+    pub matrices: [DMat4; 3],
+}
+
+impl Spot {
+    pub fn of(reading: &Reading) -> Option<Self> {
+        let Reading { frame, view, size, pixel, .. } = reading;
+        let (fragment, camera) = (reading.fragment.as_ref()?, view.camera);
+        let (element, ray) = (&fragment.element, view.ray(View::point_of_pixel(*pixel, *size)));
+        let (mesh, matrix) = (&element.solid.mesh, element.placement.matrix(frame.time));
+        let vertices = element.vertices();
+        let place = |at: &u32| matrix.transform_point3(mesh.positions[*at as usize].as_dvec3());
+        let corners: Vec<_> = vertices.iter().map(place).collect();
+        let weights = weights(&corners, ray.at(fragment.depth), ray.direction);
+        let vertices: Vec<_> = vertices.into_iter().zip(weights.iter().copied()).collect();
+        let blend = |of: &dyn Fn(usize) -> Option<DVec3>| -> Option<DVec3> {
+            vertices.iter().map(|(at, weight)| Some(of(*at as usize)? * *weight)).sum()
+        };
+
+        let in_model = blend(&|at| Some(mesh.positions[at].as_dvec3()))?;
+        let in_world = matrix.transform_point3(in_model);
+        let view_from_world = DMat4::from_quat(camera.world_from_view().inverse())
+            * DMat4::from_translation(-camera.position);
+        let in_view = camera.world_from_view().inverse() * (in_world - camera.position);
+        let in_clip = view.projection() * in_view.extend(1.0);
+        let in_ndc = in_clip.truncate() / in_clip.w;
+        let side = if fragment.is_front { 1.0 } else { -1.0 };
+        let mesh_normal = blend(&|at| Some(mesh.normals.get(at)?.as_dvec3())).and_then(|own| {
+            (frame.stage.normal_matrix(matrix.matrix3) * own * side).try_normalize()
+        });
+        Some(Self {
+            normal: Some(fragment.normal).filter(|own| *own != DVec3::ZERO).or(mesh_normal),
+            mesh_normal,
+            uv: blend(&|at| Some(mesh.uvs.get(at)?.as_dvec2().extend(0.0))).map(DVec3::truncate),
+            to_eye: -ray.direction.normalize(),
+            in_model,
+            in_world,
+            in_view,
+            in_clip,
+            in_ndc,
+            on_screen: (in_ndc + 1.0) / 2.0 * size.as_dvec2().extend(1.0),
+            matrices: [matrix.into(), view_from_world, view.projection()],
+            vertices,
+        })
+    }
+}
+
+/// Of each corner, for where the line of sight through `point` meets them.
+fn weights(corners: &[DVec3], point: DVec3, sight: DVec3) -> Vec<f64> {
+    match *corners {
+        [a, b, c] => {
+            let areas = [(b, c), (c, a), (a, b)]
+                .map(|(from, to)| (from - point).cross(to - point).dot(sight));
+            // The edge of a wireframe may cover a pixel whose middle is outside.
+            let all: f64 = areas.iter().sum();
+            let shares = areas.map(|area| if all == 0.0 { 1.0 } else { (area / all).max(0.0) });
+            shares.iter().map(|share| share / shares.iter().sum::<f64>()).collect()
+        }
+        [from, to] => {
+            let share =
+                (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+            vec![1.0 - share.clamp(0.0, 1.0), share.clamp(0.0, 1.0)]
+        }
+        _ => vec![1.0],
+    }
+}

@@ -1,0 +1,244 @@
+//! A probe as lines to read.
+
+use glam::{DMat4, DVec3};
+
+use super::{Probe, Spot};
+use crate::color::Hex;
+use crate::explain::Line;
+use crate::explain::check::Finding;
+use crate::explain::lines::{color, figure, figures, percent, vector};
+use crate::frame::{Alpha, Kept, Slot, ToneMap};
+use crate::mesh::Topology;
+use crate::render::{Fragment, MapReading};
+use crate::scene::material::Model;
+use crate::text::{excerpt, number, significant, tr};
+
+fn bytes(shown: DVec3) -> DVec3 {
+    (shown * 255.0).round()
+}
+
+impl Probe<'_> {
+    fn shown(&self) -> DVec3 {
+        DVec3::from(self.reading.color.map(f64::from)) / 255.0
+    }
+
+    pub fn lines(&self, findings: &[&Finding]) -> Vec<Line> {
+        let (pixel, hex) = (self.reading.pixel, Hex::nearest(self.shown()));
+        let title = tr!(
+            "Pixel ({x}, {y}) is {color}, {hex}",
+            x = pixel.x,
+            y = pixel.y,
+            color = vector(bytes(self.shown())),
+            hex = hex
+        );
+        let mut lines = vec![Line::heading(title).with_swatch(hex)];
+        lines.push(Line::prose(self.subject()));
+        lines.extend(self.remarks().into_iter().map(Line::prose));
+        lines.extend(findings.iter().map(|own| Line::prose(own.message())));
+        if let Some((fragment, spot)) = self.hit() {
+            lines.extend(self.surface_lines(fragment, spot));
+            for (light, read) in self.lights() {
+                lines.extend(self.light_lines(fragment, &light, read));
+            }
+            lines.extend(self.color_lines(fragment));
+            fragment.maps.iter().for_each(|map| lines.extend(self.map_lines(fragment, map)));
+            lines.extend(space_lines(spot));
+        }
+        lines
+    }
+
+    fn subject(&self) -> String {
+        let stage = &self.reading.frame.stage;
+        let Some(Fragment { element, .. }) = &self.reading.fragment else {
+            return match stage.environment.as_ref().is_some_and(|own| own.is_background) {
+                true => tr!("No object is here. Behind the objects is the environment."),
+                false => tr!(
+                    "No object is here. The background is {color}.",
+                    color = vector(bytes(stage.background))
+                ),
+            };
+        };
+        let mut name = excerpt(self.scene.name(element.id));
+        name.extend(self.part.iter().map(|part| format!(" ({})", excerpt(part))));
+        match element.solid.mesh.topology() {
+            Topology::Triangles => {
+                tr!("{name}, triangle {index}", name = name, index = element.index)
+            }
+            Topology::Lines => tr!("{name}, line {index}", name = name, index = element.index),
+            Topology::Points => tr!("{name}, point {index}", name = name, index = element.index),
+        }
+    }
+
+    /// Where the picture holds more, or other, than the formulas give.
+    fn remarks(&self) -> Vec<String> {
+        let (stage, fragment) = (&self.reading.frame.stage, self.reading.fragment.as_ref());
+        let (study, mut remarks) = (&stage.study, Vec::new());
+        if !stage.flaws.is_empty() {
+            let names = Vec::from_iter(study.mistakes.iter().map(|own| own.label())).join(", ");
+            remarks.push(tr!("It is drawn with a mistake: {names}.", names = names));
+        }
+        let has_backdrop = stage.environment.as_ref().is_some_and(|own| own.is_background);
+        let own = fragment.map(|own| own.displayed).or((!has_backdrop).then_some(stage.background));
+        let differs = own.is_some_and(|own| (own - self.shown()).abs().max_element() > 1.5 / 255.0);
+        let blended =
+            fragment.filter(|own| own.element.surface.alpha == Alpha::Blend && own.alpha < 1.0);
+        remarks.extend(match (fragment, blended) {
+            (Some(_), _) if study.look.is_data() => Some(tr!(
+                "The picture shows a view. The numbers below are those of the shaded surface."
+            )),
+            (_, Some(own)) => Some(tr!(
+                "The surface's alpha is {alpha}, so {share} of the colour comes from behind it.",
+                alpha = figure(own.alpha),
+                share = percent(1.0 - own.alpha)
+            )),
+            _ => differs.then(|| tr!("An overlay, a lamp or the floor's shadow lies over it.")),
+        });
+        remarks.extend(fragment.filter(|_| study.kept != Kept::default()).map(|_| {
+            tr!("The view shows only a part of the light, and the other shares count as 0.")
+        }));
+        remarks
+    }
+
+    fn surface_lines(&self, fragment: &Fragment, spot: &Spot) -> Vec<Line> {
+        let surface = &fragment.element.surface;
+        let corners =
+            spot.vertices.iter().map(|(at, weight)| format!("{} × #{at}", figure(*weight)));
+        let mut lines = vec![
+            Line::heading(tr!("Surface")),
+            Line::code(format!("{} = {}", tr!("vertices"), Vec::from_iter(corners).join(" + "))),
+            Line::code(format!("{} = {}", tr!("position"), vector(spot.in_world))),
+        ];
+        lines.extend(spot.uv.map(|uv| Line::code(format!("uv = {}", figures(uv.to_array())))));
+        lines.extend(spot.normal.map(|normal| Line::code(format!("n = {}", vector(normal)))));
+        lines.extend(spot.mesh_normal.filter(|_| surface.map(Slot::Normal).is_some()).map(|own| {
+            Line::code(tr!("n without the normal map = {normal}", normal = vector(own)))
+        }));
+        lines.push(Line::code(format!("v = {}", vector(spot.to_eye))));
+        if surface.model == Model::Pbr {
+            let [metallic, roughness, _] = fragment.finish.to_array().map(figure);
+            lines.push(Line::code(format!("metallic = {metallic}, roughness = {roughness}")));
+        }
+        let remarks = [
+            (!fragment.is_front).then(|| tr!("This is a back face, so its normal is turned round.")),
+            (surface.model == Model::Unlit).then(|| tr!("It is unlit, so no light changes it.")),
+            (surface.model != Model::Unlit && surface.per_vertex).then(|| {
+                tr!("Light is worked out at the vertices. Each number below is blended between them on its own, so the products are not exact.")
+            }),
+            (surface.model != Model::Unlit && fragment.lights.is_empty()).then(|| tr!("No light shines.")),
+        ];
+        lines.extend(remarks.into_iter().flatten().map(Line::prose));
+        lines
+    }
+
+    fn color_lines(&self, fragment: &Fragment) -> Vec<Line> {
+        let (stage, surface) = (&self.reading.frame.stage, &fragment.element.surface);
+        let share = |name: String, light: DVec3| {
+            Line::code(format!("{name} = {}", color(light))).with_swatch(self.swatch(light))
+        };
+        let mut lines = vec![Line::heading(tr!("From light to colour"))];
+        if surface.model == Model::Unlit {
+            let [own, tint] = [surface.color.as_dvec3(), fragment.tint].map(color);
+            lines.push(share(format!("diffuse × diffuse_map = {own} × {tint}"), fragment.emission));
+        } else {
+            lines.extend([
+                share(tr!("lights"), fragment.lights.iter().flat_map(|own| own.shares).sum()),
+                share(tr!("environment"), fragment.environment),
+                share(tr!("emission"), fragment.emission),
+                share(tr!("sum"), fragment.linear),
+            ]);
+        }
+        let exposure = f64::from(stage.grading.exposure);
+        let steps = [
+            (exposure != 1.0).then(|| {
+                (
+                    tr!("× exposure {exposure}", exposure = figure(exposure)),
+                    fragment.linear * exposure,
+                )
+            }),
+            stage.grading.tone_map.map(|own| match own {
+                ToneMap::Neutral => (tr!("Neutral tone map"), fragment.graded),
+                ToneMap::Aces => (tr!("ACES tone map"), fragment.graded),
+            }),
+            (fragment.graded.max_element() > 1.0)
+                .then(|| (tr!("clipped at 1"), fragment.graded.min(DVec3::ONE))),
+            Some(match stage.gamma().encodings {
+                0 => (tr!("not encoded"), fragment.displayed),
+                _ => (tr!("encoded as sRGB"), fragment.displayed),
+            }),
+        ];
+        let steps = steps.into_iter().flatten();
+        lines.extend(steps.map(|(name, value)| Line::code(format!("{name} → {}", color(value)))));
+        let last = Line::code(format!("× 255 → {}", vector(bytes(fragment.displayed))));
+        lines.push(last.with_swatch(Hex::nearest(fragment.displayed)));
+        lines
+    }
+
+    fn map_lines(&self, fragment: &Fragment, read: &MapReading) -> Vec<Line> {
+        let (surface, stage) = (&fragment.element.surface, &self.reading.frame.stage);
+        let Some(map) = surface.map(read.slot) else { return Vec::new() };
+        let is_decoded = read.slot.is_color() && stage.gamma().decodes_maps;
+        let line = |start: String, value: glam::DVec4| {
+            let (text, shown) = match read.slot.is_one_number() {
+                true => (figure(value[map.channel]), DVec3::splat(value[map.channel])),
+                false if value.w < 1.0 => (figures(value.to_array()), value.truncate()),
+                false => (vector(value.truncate()), value.truncate()),
+            };
+            let shown =
+                if is_decoded { crate::color::ColorSpace::Srgb.encode(shown) } else { shown };
+            Line::code(start + &text).with_swatch(Hex::nearest(shown))
+        };
+        let about = tr!(
+            "{image}, {width} × {height}, at mip level {level}. Texels are counted from the top left.",
+            image = map.image.source,
+            width = read.size.x,
+            height = read.size.y,
+            level =
+                figure(if map.sampling.filter.needs_mipmaps() { read.level.max(0.0) } else { 0.0 })
+        );
+        let mut lines =
+            vec![Line::heading(read.slot.keys(surface.model).0.key), Line::prose(about)];
+        lines.extend(is_decoded.then(|| Line::prose(tr!("The values are decoded from sRGB."))));
+        lines.extend(read.texels.iter().map(|texel| {
+            let start = tr!(
+                "{weight} × level {level} [{x}, {y}] ",
+                weight = format!("{:.3}", texel.weight),
+                level = texel.level,
+                x = texel.at.x,
+                y = texel.at.y
+            );
+            line(start, texel.value)
+        }));
+        lines.push(line(format!("{} = ", tr!("filtered")), read.value));
+        lines
+    }
+}
+
+fn space_lines(spot: &Spot) -> Vec<Line> {
+    let places = [
+        (tr!("model"), spelt(spot.in_model.as_ref())),
+        (tr!("world"), spelt(spot.in_world.as_ref())),
+        (tr!("view"), spelt(spot.in_view.as_ref())),
+        (tr!("clip"), spelt(spot.in_clip.as_ref())),
+        ("NDC".into(), spelt(spot.in_ndc.as_ref())),
+        ("gl_FragCoord".into(), spelt(spot.on_screen.as_ref())),
+    ];
+    let mut lines = vec![Line::heading(tr!("From the model to the screen"))];
+    lines.extend(places.map(|(name, place)| Line::code(format!("{name} = ({place})"))));
+    lines.push(Line::heading(tr!("Matrices, a column to a line")));
+    for (name, matrix) in ["model", "view", "projection"].into_iter().zip(spot.matrices) {
+        lines.extend(as_glsl(name, matrix).map(Line::code));
+    }
+    lines
+}
+
+/// With the digits that a depth needs.
+fn spelt<const N: usize>(numbers: &[f64; N]) -> String {
+    numbers.map(|own| number(if own.abs() < 1e-9 { 0.0 } else { significant(own, 6) })).join(", ")
+}
+
+/// It is C++ with GLM too.
+fn as_glsl(name: &str, matrix: DMat4) -> impl Iterator<Item = String> {
+    let columns = matrix.to_cols_array_2d().into_iter().zip([",", ",", ",", ");"]);
+    let columns = columns.map(move |(column, end)| format!("  {}{end}", spelt(&column)));
+    std::iter::once(format!("mat4 {name} = mat4(")).chain(columns)
+}

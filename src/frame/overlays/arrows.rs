@@ -1,0 +1,57 @@
+//! An arrow along the normal of each vertex.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DQuat, DVec3};
+
+use crate::frame::{Frame, Placement, Solid, View};
+use crate::mesh::Mesh;
+use crate::scene::object::Transform;
+
+/// Over the whole stage. More would hide it.
+const MAX_ARROWS: usize = 2000;
+/// As a share of a mesh's radius.
+const LENGTH: f64 = 0.16;
+/// As a share of the arrow.
+const HEAD: f64 = 0.25;
+
+pub fn of_normals(frame: &Frame, view: &View) -> Option<(Arc<Solid>, Placement)> {
+    let stage = &frame.stage;
+    let meshes = stage.meshes().filter(|(solid, ..)| !solid.mesh.normals.is_empty());
+    let count = meshes.clone().count();
+    let each = (MAX_ARROWS / count.max(1)).max(24);
+    let (origin, mut lines) = (stage.bounds.centre, Mesh::default());
+    for (solid, _, placement) in meshes.step_by((count * each).div_ceil(10 * MAX_ARROWS).max(1)) {
+        let (matrix, mesh) = (placement.matrix(frame.time), &solid.mesh);
+        let length = LENGTH * solid.hull.transformed(matrix).radius;
+        let for_normals = stage.normal_matrix(matrix.matrix3);
+        for vertex in spread(mesh.normals.len(), each) {
+            let from = matrix.transform_point3(mesh.positions[vertex].as_dvec3());
+            let normal = for_normals * mesh.normals[vertex].as_dvec3();
+            let way = length * if stage.normalizes() { normal.normalize_or_zero() } else { normal };
+            let aside = way.cross(view.camera.front()).normalize_or_zero() * way.length() / 3.0;
+            let (tip, first) = (from + way, lines.positions.len() as u32);
+            let points = [tip, from, tip - HEAD * (way + aside), tip - HEAD * (way - aside)];
+            lines.positions.extend(points.map(|point| (point - origin).as_vec3()));
+            lines.lines.extend([1, 2, 3].map(|other| [first, first + other]));
+        }
+    }
+    lines.parts.push(0..lines.lines.len());
+    let object = Transform {
+        position: origin,
+        rotation: DQuat::IDENTITY,
+        scale: DVec3::ONE,
+        spin: DVec3::ZERO,
+    };
+    let placement = Placement { object, inner: DAffine3::IDENTITY };
+    (count > 0).then(|| (Arc::new(Solid::new(lines.hull(), lines)), placement))
+}
+
+/// All indices, or `most` that the golden ratio spreads, so that they form no stripes on a grid.
+fn spread(count: usize, most: usize) -> impl Iterator<Item = usize> {
+    const GOLDEN: f64 = 0.618_033_988_749_895;
+    (0..count.min(most)).map(move |step| match count <= most {
+        true => step,
+        false => ((step as f64 * GOLDEN).fract() * count as f64) as usize,
+    })
+}

@@ -1,0 +1,51 @@
+//! What a study draws over the surfaces, in the window and in saved pictures alike.
+
+mod arrows;
+mod layout;
+mod numbers;
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+pub use layout::Layout;
+
+use super::{Frame, Placement, Solid, Stroke, View};
+
+#[derive(Default)]
+pub struct Overlays {
+    /// Lines, which objects hide.
+    pub arrows: Option<(Arc<Solid>, Placement)>,
+    pub strokes: Vec<Stroke>,
+    pub layout: Option<Layout>,
+}
+
+impl Frame {
+    /// `size` is the picture's, in logical pixels.
+    pub fn overlays(&self, view: &View, size: DVec2) -> Overlays {
+        let study = &self.stage.study;
+        let mut overlays = Overlays {
+            arrows: study.normal_arrows.then(|| arrows::of_normals(self, view)).flatten(),
+            layout: study.uv_layout.then(|| Layout::new(self, size)).flatten(),
+            strokes: Vec::new(),
+        };
+        if study.vertex_numbers {
+            overlays.strokes = numbers::of_vertices(self, view, size);
+        }
+        if let Some(layout) = &overlays.layout {
+            overlays.strokes.retain(|stroke| !layout.covers(stroke));
+            overlays.strokes.extend(layout.rim());
+        }
+        if let Some(x) = self.divider().map(|share| (share * size.x).round()) {
+            let ends = [0.0, size.y].map(|y| DVec2::new(x, y));
+            overlays.strokes.push(Stroke::line(ends[0], ends[1], 1.0, [1.0; 3]));
+        }
+        overlays
+    }
+
+    /// Where the mistakes start, as a share of the width, if the picture has two sides.
+    pub fn divider(&self) -> Option<f64> {
+        let study = &self.stage.study;
+        (!study.mistakes.is_empty() && study.split > 0.0).then_some(study.split)
+    }
+}

@@ -1,0 +1,121 @@
+//! The index of each vertex of a small mesh, written in strokes.
+
+use std::collections::HashMap;
+
+use glam::{DVec2, DVec3, dvec2};
+
+use crate::frame::{Frame, Placement, Solid, Stroke, View};
+use crate::mesh::Ray;
+use crate::scene::study::MAX_NUMBERED;
+
+/// Over the whole stage.
+const MAX_NUMBERS: usize = 2 * MAX_NUMBERED;
+/// Larger meshes hide no numbers, since each number would cost a look at all their triangles.
+const MAX_HIDING: usize = 20_000;
+const COLOR: [f32; 3] = [1.0, 0.92, 0.45];
+/// In pixels, as are the next.
+const ADVANCE: f64 = 8.0;
+const GRID: DVec2 = dvec2(1.2, 1.5);
+/// Each digit is one line, through points of a grid 4 wide and 6 high: x and y, from the top left.
+const DIGITS: [&str; 10] = [
+    "10 30 41 45 36 16 05 01 10",
+    "11 20 26",
+    "01 10 30 41 42 06 46",
+    "00 40 22 32 43 45 36 16 05",
+    "36 30 04 44",
+    "40 00 02 32 43 45 36 06",
+    "30 20 02 05 16 36 45 43 32 02",
+    "00 40 16",
+    "13 02 01 10 30 41 42 33 13 04 05 16 36 45 44 33",
+    "16 26 44 41 30 10 01 03 14 44",
+];
+
+struct Label {
+    vertex: u32,
+    place: DVec3,
+    /// A point on the surface beside it. The number is written that way, so that copies of a vertex
+    /// on different faces do not cover each other.
+    inward: DVec3,
+}
+
+pub fn of_vertices(frame: &Frame, view: &View, size: DVec2) -> Vec<Stroke> {
+    let pixel = |point| Some((view.project(point)? * dvec2(1.0, -1.0) + 1.0) / 2.0 * size);
+    let small = frame.stage.meshes().filter(|own| own.0.mesh.positions.len() <= MAX_NUMBERED);
+    let labels = small.flat_map(|(solid, _, placement)| labels(frame, view, solid, placement));
+    let (hiding, mut strokes) = (hiding_meshes(frame), Vec::new());
+    let in_picture = labels.filter_map(|label| {
+        let at = pixel(label.place).filter(|at| at.clamp(DVec2::ZERO, size) == *at)?;
+        Some((at, pixel(label.inward).unwrap_or(at), label))
+    });
+    for (at, inward, label) in in_picture.take(MAX_NUMBERS) {
+        let ray = ray_to(view, label.place.lerp(label.inward, 0.05));
+        let hides = |(solid, placement): &(&Solid, &Placement)| {
+            let sphere = placement.sphere(&solid.hull, frame.time);
+            let local = || ray.transformed(placement.matrix(frame.time).inverse());
+            ray.passes(sphere.centre, sphere.radius).is_some()
+                && solid.mesh.cast(local(), frame.stage.cull).is_some_and(|(far, _)| far < 0.998)
+        };
+        if frame.stage.wireframe || !hiding.iter().any(hides) {
+            let text = label.vertex.to_string();
+            let half = dvec2(ADVANCE * text.len() as f64 / 2.0, 3.0 * GRID.y);
+            let middle = at + (inward - at).normalize_or(DVec2::NEG_Y) * (half + 11.0);
+            strokes.push(Stroke::line(at, at, 2.0, COLOR));
+            strokes.extend(written(&text, (middle - half).round() + 0.5));
+        }
+    }
+    strokes
+}
+
+fn hiding_meshes(frame: &Frame) -> Vec<(&Solid, &Placement)> {
+    let mut left = 10 * MAX_HIDING;
+    let meshes = frame.stage.meshes().map(|(solid, _, placement)| (solid.as_ref(), placement));
+    (meshes.filter(|(solid, _)| solid.mesh.triangles.len() <= MAX_HIDING))
+        .take_while(|(solid, _)| {
+            left = left.saturating_sub(solid.mesh.triangles.len().max(200));
+            left > 0
+        })
+        .collect()
+}
+
+/// It reaches the point at a distance of 1.
+fn ray_to(view: &View, point: DVec3) -> Ray {
+    let origin = match view.camera.height {
+        Some(_) => point - view.camera.front() * (view.camera.depth_of(point) - view.near),
+        None => view.camera.position,
+    };
+    Ray { origin, direction: point - origin }
+}
+
+/// For the vertices of the triangles that are not culled.
+fn labels(frame: &Frame, view: &View, solid: &Solid, placement: &Placement) -> Vec<Label> {
+    let (mesh, mut sums) = (&solid.mesh, HashMap::new());
+    let places: Vec<_> = mesh.places(placement.matrix(frame.time)).collect();
+    let indices = mesh.indices(&mesh.parts);
+    for corners in indices.chunks(mesh.topology().corners()) {
+        let points: Vec<_> = corners.iter().map(|own| places[*own as usize]).collect();
+        let is_culled = matches!(points[..], [a, b, c] if frame.stage.cull
+            && ((b - a).cross(c - a).dot(ray_to(view, a).direction) >= 0.0) != placement.mirrors());
+        for vertex in corners.iter().filter(|_| !is_culled) {
+            let (sum, count) = sums.entry(*vertex).or_insert((DVec3::ZERO, 0.0));
+            (*sum, *count) = (*sum + points.iter().sum::<DVec3>(), *count + points.len() as f64);
+        }
+    }
+    let label = |vertex: u32| {
+        let (sum, count) = sums.get(&vertex)?;
+        Some(Label { vertex, place: places[vertex as usize], inward: sum / count })
+    };
+    (0..places.len() as u32).filter_map(label).collect()
+}
+
+fn written(digits: &str, top_left: DVec2) -> Vec<Stroke> {
+    let mut strokes = Vec::new();
+    for (column, digit) in (0..).zip(digits.bytes()) {
+        let point = |pair: &str| {
+            let [x, y] = [0, 1].map(|axis| f64::from(pair.as_bytes()[axis] - b'0'));
+            top_left + dvec2(x, y) * GRID + dvec2(ADVANCE * f64::from(column) + 1.0, 0.0)
+        };
+        let points: Vec<_> = DIGITS[usize::from(digit - b'0')].split(' ').map(point).collect();
+        strokes.extend(points.windows(2).map(|ends| Stroke::line(ends[0], ends[1], 0.7, COLOR)));
+    }
+    strokes
+}

@@ -1,0 +1,105 @@
+//! Has the surfaces' own shaders write the numbers that they work with, so that the probe and the
+//! check need no second definition of the lighting.
+
+use glam::Vec3;
+
+use super::painter::{Call, Instance};
+use super::surfaces::Surfaces;
+use super::{Pass, Role};
+use crate::frame::{Kept, Slot};
+use crate::gl::State;
+use crate::problem::Result;
+
+/// Four numbers each. The shaders know them as `NOTE_IDENTITY` and so on.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Note {
+    /// The number of the mesh's place and of the vertex, the depth, and 1 for a front face.
+    #[default]
+    Identity,
+    /// The place's number, plus ½ if clipped and ¼ for a metal; the depth; the brightest channel;
+    /// and the light that arrives. The last two include the exposure.
+    Survey,
+    /// The sum of what is kept, and the alpha.
+    Light,
+    Graded,
+    Displayed,
+    /// The colour map times the vertex colour.
+    Tint,
+    /// Only where light is worked out per pixel, as is the next.
+    Normal,
+    /// Metalness, roughness and occlusion.
+    Finish,
+    /// Of the kept light, as are the next three: `l` and the distance.
+    Way,
+    /// Reach, cone, what shadows leave, and the cosine of the angle from a spot's axis.
+    Falloff,
+    /// `n·l`, the alignment and the shine. For PBR, `n·l`, `n·h`, π·D·V and the share that is scattered.
+    Angles,
+    Fresnel,
+    /// Of the wanted slot, as are the rest.
+    MapValue,
+    /// From the top left, then the mip level, and 1 if there is such a map.
+    MapPlace,
+    MapSize,
+    Texel,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Ask {
+    pub note: Note,
+    pub kept: Kept,
+    pub slot: Option<Slot>,
+    /// Its column, its row and its mip level.
+    pub texel: Vec3,
+    /// A blended surface counts from this alpha on.
+    pub least_alpha: f32,
+    /// Of the first instance.
+    pub number: usize,
+}
+
+impl Note {
+    pub const NAMES: [(Self, &str); 16] = [
+        (Self::Identity, "IDENTITY"),
+        (Self::Survey, "SURVEY"),
+        (Self::Light, "LIGHT"),
+        (Self::Graded, "GRADED"),
+        (Self::Displayed, "DISPLAYED"),
+        (Self::Tint, "TINT"),
+        (Self::Normal, "NORMAL"),
+        (Self::Finish, "FINISH"),
+        (Self::Way, "WAY"),
+        (Self::Falloff, "FALLOFF"),
+        (Self::Angles, "ANGLES"),
+        (Self::Fresnel, "FRESNEL"),
+        (Self::MapValue, "MAP_VALUE"),
+        (Self::MapPlace, "MAP_PLACE"),
+        (Self::MapSize, "MAP_SIZE"),
+        (Self::Texel, "TEXEL"),
+    ];
+}
+
+impl Surfaces {
+    /// Each mesh's places are numbered from 1. Returns, in that order, the index of their group and
+    /// their own index in it.
+    pub fn draw_notes(&mut self, pass: &Pass) -> Result<Vec<(usize, usize)>> {
+        let mut numbered = Vec::new();
+        let groups = pass.frame.stage.groups.iter().enumerate();
+        for ((index, group), mirrored) in groups.flat_map(|own| [(own, false), (own, true)]) {
+            let pass = &Pass { ask: Ask { number: numbered.len() + 1, ..pass.ask }, ..*pass };
+            let members = group.members.iter().map(|(_, own)| own).enumerate();
+            let members = members.filter(|(_, own)| own.mirrors() == mirrored);
+            numbered.extend(members.clone().map(|(member, _)| (index, member)));
+            let instances: Vec<_> = members.map(|(_, own)| Instance::new(own, pass)).collect();
+            if !instances.is_empty() {
+                self.painter.load(&instances);
+                for (surface, runs) in &group.draws {
+                    let (solid, state) =
+                        (&group.solid, State { mirrored, ..pass.state_of(surface) });
+                    let call = Call { solid, surface, runs, role: Role::Notes, state, away: None };
+                    self.painter.draw(pass, call)?;
+                }
+            }
+        }
+        Ok(numbered)
+    }
+}

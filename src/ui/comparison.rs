@@ -1,0 +1,72 @@
+//! The pictures of a comparison.
+
+use std::pin::Pin;
+use std::sync::Arc;
+
+use cxx_qt::CxxQtType;
+use cxx_qt_lib::{QString, QUrl};
+
+use super::hub;
+use super::lists::local_path;
+use crate::editor::Compared;
+
+#[cxx_qt::bridge]
+pub mod qobject {
+    unsafe extern "C++" {
+        include!("cxx-qt-lib/qstring.h");
+        type QString = cxx_qt_lib::QString;
+        include!("cxx-qt-lib/qurl.h");
+        type QUrl = cxx_qt_lib::QUrl;
+    }
+
+    #[auto_cxx_name]
+    extern "RustQt" {
+        /// Each picture is a URL, and empty while nothing is compared.
+        #[qobject]
+        #[qml_element]
+        #[qml_singleton]
+        #[qproperty(QString, ours)]
+        #[qproperty(QString, theirs)]
+        #[qproperty(QString, map)]
+        type Comparison = super::ComparisonRust;
+
+        #[qinvokable]
+        fn start(self: &Comparison, picture: &QUrl);
+    }
+
+    impl cxx_qt::Threading for Comparison {}
+    impl cxx_qt::Initialize for Comparison {}
+}
+
+#[derive(Default)]
+pub struct ComparisonRust {
+    /// What the URLs were taken from. They are too long to convert for every refresh.
+    source: Option<Arc<Compared>>,
+    ours: QString,
+    theirs: QString,
+    map: QString,
+}
+
+impl cxx_qt::Initialize for qobject::Comparison {
+    fn initialize(self: Pin<&mut Self>) {
+        hub::subscribe(self, Self::refresh);
+    }
+}
+
+impl qobject::Comparison {
+    fn refresh(mut self: Pin<&mut Self>) {
+        let source = hub::read(|editor| editor.compared().cloned());
+        if source.as_ref().map(Arc::as_ptr) != self.source.as_ref().map(Arc::as_ptr) {
+            let urls = source.as_ref().map(|own| own.pictures.each_ref().map(QString::from));
+            let [ours, theirs, map] = urls.unwrap_or_default();
+            self.as_mut().rust_mut().source = source;
+            self.as_mut().set_theirs(theirs);
+            self.as_mut().set_map(map);
+            self.set_ours(ours);
+        }
+    }
+
+    fn start(&self, picture: &QUrl) {
+        hub::change(|editor| editor.compare_with(local_path(picture)));
+    }
+}

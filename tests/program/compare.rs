@@ -1,0 +1,185 @@
+//! `shapelight compare`, on pictures that another renderer made.
+
+use glam::dvec3;
+use image::codecs::jpeg::JpegEncoder;
+use image::{RgbImage, RgbaImage};
+use serde_json::{Value, json};
+
+use crate::learner::{Habits, MISTAKES, World};
+use crate::support::*;
+
+const PLAIN: Habits = Habits { size: (320, 200), samples: 1, segments: 32, scales_last: true };
+
+/// With any anti-aliasing and tessellation, and often as a JPEG.
+fn verdict(folder: &Folder, world: &World, mistakes: &[&str], dice: &mut Dice) -> (i32, Value) {
+    let habits = Habits {
+        size: dice.pick(&[(240, 160), (320, 200), (400, 225), (321, 241)]),
+        samples: dice.pick(&[1, 1, 2, 3]),
+        segments: dice.pick(&[16, 24, 36, 64]),
+        scales_last: dice.pick(&[true, false]),
+    };
+    let (picture, name) = (world.draw(&habits, mistakes), dice.pick(&["mine.png", "mine.jpg"]));
+    picture.save(folder.path("mine.png")).unwrap();
+    let file = std::fs::File::create(folder.path("mine.jpg")).unwrap();
+    picture
+        .write_with_encoder(JpegEncoder::new_with_quality(file, dice.pick(&[60, 75, 90])))
+        .unwrap();
+    answer(folder, &["compare", "scene.toml", name])
+}
+
+fn seeded(folder: &Folder, seed: u64) -> (World, Dice) {
+    let mut dice = Dice(seed);
+    let world = World::random(&mut dice);
+    world.write(folder);
+    (world, dice)
+}
+
+/// Those of the seeds whose mistakes were not named exactly.
+fn missed(seeds: std::ops::Range<u64>, planted: fn(usize) -> Vec<&'static str>) -> Vec<String> {
+    let folder = Folder::new();
+    let miss = |seed: u64| {
+        let ((world, mut dice), planted) = (seeded(&folder, seed), planted(seed as usize));
+        let (status, found) = verdict(&folder, &world, &planted, &mut dice);
+        assert_eq!(status, i32::from(found["matches"] == false));
+        (found["mistakes"] != json!(planted) || found["matches"] != planted.is_empty())
+            .then(|| format!("seed {seed}, {planted:?}: {found}"))
+    };
+    let missed: Vec<_> = seeds.filter_map(miss).collect();
+    println!("{missed:#?}");
+    missed
+}
+
+#[test]
+fn a_planted_mistake_is_named_95_times_in_100() {
+    assert!(missed(0..100, |seed| vec![MISTAKES[seed % 10]]).len() <= 5);
+}
+
+#[test]
+fn a_right_picture_always_matches() {
+    assert!(missed(100..140, |_| Vec::new()).is_empty());
+}
+
+#[test]
+fn a_pair_of_mistakes_is_named() {
+    let pair = |seed: usize| {
+        let mut both = [seed % 10, (seed + 3 + seed / 10 % 2) % 10];
+        both.sort_unstable();
+        both.map(|at| MISTAKES[at]).into()
+    };
+    assert!(missed(200..220, pair).len() <= 2);
+}
+
+#[test]
+fn another_difference_is_blamed_on_no_mistake() {
+    let changes: [fn(&mut World); 5] = [
+        |world| world.lamp.x *= -1.0,
+        |world| world.things[1].diffuse *= 0.6,
+        |world| world.things.truncate(2),
+        |world| world.things[2].position.y += 0.5,
+        |world| world.eye *= 1.2,
+    ];
+    let folder = Folder::new();
+    for (seed, change) in (300..310).zip(changes.iter().cycle()) {
+        let (mut world, mut dice) = seeded(&folder, seed);
+        change(&mut world);
+        let (status, found) = verdict(&folder, &world, &[], &mut dice);
+        assert_eq!(
+            (status, &found["matches"], &found["mistakes"]),
+            (1, &json!(false), &json!([])),
+            "{seed}"
+        );
+    }
+}
+
+#[test]
+fn a_mistake_that_changes_nothing_is_not_named() {
+    let folder = Folder::new();
+    let (mut world, _) = seeded(&folder, 1);
+    world.things.drain(..1);
+    world.things.truncate(1);
+    (world.things[0].scale, world.things[0].rotation) =
+        (dvec3(1.0, 1.0, 1.0), dvec3(0.0, 0.0, 0.0));
+    world.write(&folder);
+    let idle = [
+        "normal-matrix",
+        "texture-flipped",
+        "no-depth-test",
+        "transform-order",
+        "normal-map-green",
+    ];
+    for (also, expected) in [(None, json!([])), (Some("gamma"), json!(["gamma"]))] {
+        let mistakes: Vec<_> = idle.into_iter().chain(also).collect();
+        world.draw(&PLAIN, &mistakes).save(folder.path("mine.png")).unwrap();
+        assert_eq!(answer(&folder, &["compare", "scene.toml", "mine.png"]).1["mistakes"], expected);
+    }
+}
+
+#[test]
+fn each_switch_draws_what_the_other_renderer_does_with_that_mistake() {
+    let folder = Folder::new();
+    let (mut world, _) = seeded(&folder, 2);
+    // Without a depth test, a ring would show the order of its triangles.
+    world.things[2].shape = "box";
+    world.write(&folder);
+    let habits = Habits { segments: 60, ..PLAIN };
+    let right = world.draw(&habits, &[]);
+    for mistake in MISTAKES {
+        let flags = ["--set", "render.samples=1", "--set", &format!("render.mistakes={mistake}")];
+        let (ours, theirs) =
+            (folder.render("scene.toml", "320x200", &flags), world.draw(&habits, &[mistake]));
+        let [near, far] = [&theirs, &right].map(|own| differing(&ours, own, 12));
+        assert!(far > 300 && near < far / 3, "{mistake}: {near} and {far}");
+    }
+}
+
+#[test]
+fn the_map_is_red_where_an_object_is_missing() {
+    let folder = Folder::new();
+    let (mut world, _) = seeded(&folder, 3);
+    let whole = world.draw(&PLAIN, &[]);
+    world.things.truncate(2);
+    let theirs = world.draw(&PLAIN, &[]);
+    theirs.save(folder.path("mine.png")).unwrap();
+    let output = folder.run(&["compare", "scene.toml", "mine.png", "-o", "map.png"]);
+    assert!(String::from_utf8_lossy(&output.stdout).contains("no classic mistake"));
+    let map = folder.picture("map.png");
+    let red = map.enumerate_pixels().filter(|(.., own)| own[0] == 255 && own[2] == 0);
+    let (inside, outside): (Vec<_>, Vec<_>) =
+        red.partition(|(x, y, _)| whole[(*x, *y)] != theirs[(*x, *y)]);
+    assert!(inside.len() > differing(&whole, &theirs, 0) / 2 && outside.len() < inside.len() / 20);
+}
+
+#[test]
+fn alpha_shows_the_background_unless_nobody_wrote_it() {
+    let folder = Folder::new();
+    let picture = folder.render("shape:torus", "200x150", &[]);
+    folder.render("shape:torus", "200x150", &["--transparent"]);
+    let unwritten = RgbaImage::from_fn(200, 150, |x, y| {
+        [picture[(x, y)][0], picture[(x, y)][1], picture[(x, y)][2], 0].into()
+    });
+    unwritten.save(folder.path("unwritten.png")).unwrap();
+    for name in ["out.png", "unwritten.png"] {
+        assert_eq!(answer(&folder, &["compare", "shape:torus", name]).0, 0, "{name}");
+    }
+}
+
+#[test]
+fn a_bad_picture_is_refused_and_none_is_overwritten() {
+    let folder = Folder::new();
+    folder.write("broken.png", "text");
+    RgbImage::new(4, 100).save(folder.path("thin.png")).unwrap();
+    RgbImage::new(40, 40).save(folder.path("good.png")).unwrap();
+    for (arguments, words) in [
+        (&["none.png"][..], "none.png"),
+        (&["broken.png"], "cannot be read as an image"),
+        (&["thin.png"], "4 × 100"),
+        (&["good.png", "-o", "./good.png"], "would be overwritten"),
+    ] {
+        let output = folder.run(&[&["compare", "shape:box"], arguments].concat());
+        assert!(
+            output.status.code() == Some(1) && errors(&output).contains(words),
+            "{}",
+            errors(&output)
+        );
+    }
+}
