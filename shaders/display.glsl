@@ -2,6 +2,7 @@
 
 uniform float exposure;
 uniform float encodings;
+uniform float is_graded;
 
 // Khronos PBR Neutral. It takes off the 4% that a non-metal reflects, and bends only the brightest colours.
 vec3 neutral(vec3 color) {
@@ -38,6 +39,11 @@ vec3 encoded(vec3 linear) {
 }
 
 vec3 graded(vec3 light) {
+#ifdef FLAWED
+    if (is_graded == 0.0) {
+        return light;
+    }
+#endif
 #ifdef EXPOSURE
     light *= exposure;
 #endif

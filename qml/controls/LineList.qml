@@ -25,6 +25,7 @@ ListView {
         required property string kind
         required property string swatch
         readonly property bool heading: kind === "heading"
+        readonly property bool code: kind === "code" || kind === "indented"
         readonly property real above: heading && index > 0 ? Theme.margin : 2
 
         height: above + (kind === "cure" ? cure.height + Theme.gap : label.height + (heading ? 4 : 1))
@@ -41,16 +42,16 @@ ListView {
         }
         Caption {
             id: label
-            color: row.kind === "code" && row.swatch === "" ? Theme.muted : Theme.text
+            color: row.code && row.swatch === "" ? Theme.muted : Theme.text
             elide: Text.ElideNone
-            font.family: row.kind === "code" ? "monospace" : Theme.family
-            font.pixelSize: Theme.fontSize - (row.kind === "code" ? 1 : 0)
+            font.family: row.code ? "monospace" : Theme.family
+            font.pixelSize: Theme.fontSize - (row.code ? 1 : 0)
             font.weight: row.heading ? Font.DemiBold : Font.Normal
             text: row.words
             visible: row.kind !== "cure"
             width: row.width - x - (row.index === 0 ? Math.max(list.cornerWidth, 32) : row.heading ? 32 : 10)
             wrapMode: Text.Wrap
-            x: row.swatch === "" ? 0 : 19
+            x: row.swatch !== "" || row.kind === "indented" ? 19 : 0
             y: row.above
         }
         IconButton {

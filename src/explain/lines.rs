@@ -39,6 +39,20 @@ impl Line {
         Self { style: Style::Code, text, swatch: None }
     }
 
+    /// It goes on from the line before.
+    pub fn is_indented(&self) -> bool {
+        self.style == Style::Code && self.text.starts_with(' ')
+    }
+
+    /// For a narrow card, which should break a formula between its factors and not inside one.
+    pub fn for_wrapping(&self) -> String {
+        let parts = self.text.trim_start().split_inclusive(['(', ')']);
+        let is_bracketed = |part: &str| self.style == Style::Code && part.ends_with(')');
+        parts
+            .map(|own| if is_bracketed(own) { own.replace(' ', "\u{a0}") } else { own.into() })
+            .collect()
+    }
+
     pub fn with_swatch(self, swatch: Hex) -> Self {
         Self { swatch: Some(swatch), ..self }
     }

@@ -128,7 +128,8 @@ impl Image {
     /// Its light as an environment, which is slow to work out the first time.
     pub fn radiance(&self, space: ColorSpace) -> Arc<Radiance> {
         // Not inside `get_or_init`: a thread that waits there for rayon could be handed this job again.
-        let slot = &self.radiance[space as usize];
+        let is_linear = self.pixels.as_rgba32f().is_some();
+        let slot = &self.radiance[if is_linear { 0 } else { space as usize }];
         let radiance =
             slot.get().cloned().unwrap_or_else(|| Arc::new(Radiance::new(&self.pixels, space)));
         slot.get_or_init(|| radiance).clone()

@@ -60,7 +60,7 @@ pub struct Stage {
     /// What the picture lacks though the scene is right.
     pub warnings: Vec<Problem>,
     /// The yaw and the pitch that it is framed from.
-    pub(super) best_side: OnceLock<[f64; 2]>,
+    pub best_side: OnceLock<[f64; 2]>,
 }
 
 /// A stage never changes, so it equals itself alone.

@@ -4,7 +4,7 @@ use glam::DMat4;
 
 use super::Pass;
 use super::resident::{Cache, Resident};
-use super::shaders::{Features, display_features, header, source};
+use super::shaders::{Features, display_features, flawed_display, header, source};
 use crate::frame::{Environment, View};
 use crate::gl::{Gl, Program, State, Uniform, VertexArray};
 use crate::problem::Result;
@@ -49,9 +49,9 @@ impl Backdrop {
         program.bind(&[
             ("image_from_clip", Uniform::Mat4(image_from_clip.as_mat4())),
             ("strength", Uniform::Float(environment.strength)),
-            ("encodings", Uniform::Float(stage.gamma().encodings.into())),
             ("exposure", Uniform::Float(stage.grading.exposure)),
         ]);
+        program.bind(&flawed_display(stage));
         self.cover.draw(1);
         Ok(())
     }

@@ -12,7 +12,7 @@ use crate::color::ColorSpace;
 use crate::frame::{
     Alpha, Grading, Kept, Look, SHADOW_MAP_SIDE, Slot, Spread, Stage, Surface, ToneMap,
 };
-use crate::gl::{Gl, Program};
+use crate::gl::{Gl, Program, Uniform};
 use crate::mesh::Mesh;
 use crate::problem::Result;
 use crate::scene::light::LightKind;
@@ -234,12 +234,19 @@ fn upper(name: impl std::fmt::Debug) -> String {
     format!("{name:?}").to_uppercase()
 }
 
-/// For `display.glsl`.
+/// For `display.glsl`, as is the next.
+pub fn flawed_display(stage: &Stage) -> [(&'static str, Uniform); 2] {
+    [
+        ("encodings", Uniform::Float(stage.gamma().encodings.into())),
+        ("is_graded", Uniform::Float((stage.space == ColorSpace::Srgb).into())),
+    ]
+}
+
 pub fn display_features(stage: &Stage, grading: Grading) -> Features<5> {
     [
         // One program serves all mistakes, since a comparison tries them by the dozen.
         ("FLAWED", !stage.flaws.is_empty()),
-        ("SRGB", stage.space == ColorSpace::Srgb),
+        ("SRGB", stage.space == ColorSpace::Srgb && stage.flaws.is_empty()),
         ("EXPOSURE", grading.exposure != 1.0),
         ("NEUTRAL", grading.tone_map == Some(ToneMap::Neutral)),
         ("ACES", grading.tone_map == Some(ToneMap::Aces)),

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::shaders::flawed_display;
 use super::{Pass, Role};
 use crate::frame::{Alpha, Flaw, Kept, Look, Slot, Source, Stage, Surface};
 use crate::gl::{Cull, State, Uniform};
@@ -35,7 +36,6 @@ pub fn uniforms(pass: &Pass, surface: &Surface, role: Role) -> Vec<(&'static str
     if !stage.flaws.is_empty() {
         let is_unit = stage.has_flaw(Flaw::Unnormalized { is_unit_at_vertices: true });
         numbers.extend([
-            ("encodings", stage.gamma().encodings.into()),
             ("normalizes_vertices", is_unit.into()),
             ("normalizes_pixels", stage.normalizes().into()),
         ]);
@@ -77,5 +77,7 @@ pub fn uniforms(pass: &Pass, surface: &Surface, role: Role) -> Vec<(&'static str
         vectors.push(("depth_range", Vec3::new(pass.view.near as f32, pass.view.far as f32, 0.0)));
     }
     let numbers = numbers.into_iter().map(|(name, own)| (name, Uniform::Float(own)));
-    numbers.chain(vectors.into_iter().map(|(name, own)| (name, Uniform::Vec3(own)))).collect()
+    let vectors = vectors.into_iter().map(|(name, own)| (name, Uniform::Vec3(own)));
+    let display = flawed_display(stage).into_iter().filter(|_| !stage.flaws.is_empty());
+    numbers.chain(vectors).chain(display).collect()
 }

@@ -141,9 +141,10 @@ impl qobject::Explanation {
     fn data(&self, index: &QModelIndex, role: i32) -> QVariant {
         let Some(line) = self.rows.get(index.row() as usize) else { return QVariant::default() };
         let text = match (lists::role_name(&ROLES, role), line.style) {
-            ("words", _) => line.text.clone(),
+            ("words", _) => line.for_wrapping(),
             ("kind", Style::Heading) => "heading".into(),
             ("kind", Style::Prose) => "prose".into(),
+            ("kind", Style::Code) if line.is_indented() => "indented".into(),
             ("kind", Style::Code) => "code".into(),
             ("kind", Style::Cure(_)) => "cure".into(),
             _ => line.swatch.map(|hex| hex.to_string()).unwrap_or_default(),

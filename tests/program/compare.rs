@@ -143,7 +143,7 @@ fn the_map_is_red_where_an_object_is_missing() {
     let output = folder.run(&["compare", "scene.toml", "mine.png", "-o", "map.png"]);
     assert!(String::from_utf8_lossy(&output.stdout).contains("no classic mistake"));
     let map = folder.picture("map.png");
-    let red = map.enumerate_pixels().filter(|(.., own)| own[0] == 255 && own[2] == 0);
+    let red = map.enumerate_pixels().filter(|(.., own)| own.0 == [255, 40, 0]);
     let (inside, outside): (Vec<_>, Vec<_>) =
         red.partition(|(x, y, _)| whole[(*x, *y)] != theirs[(*x, *y)]);
     assert!(inside.len() > differing(&whole, &theirs, 0) / 2 && outside.len() < inside.len() / 20);

@@ -35,6 +35,12 @@ pub fn apart(a: Vec3, b: Vec3) -> f32 {
     (a - b).abs().max_element()
 }
 
+/// A cell and its neighbours.
+fn around(cell: UVec2, size: UVec2) -> impl Iterator<Item = (u32, u32)> {
+    let (low, high) = (cell.saturating_sub(UVec2::ONE), (cell + 2).min(size));
+    (low.y..high.y).flat_map(move |y| (low.x..high.x).map(move |x| (x, y)))
+}
+
 /// Which old cells a new one covers, and by how much.
 fn cover(index: u32, from: u32, to: u32) -> impl Iterator<Item = (u32, f32)> + Clone {
     let (start, end) = (index * from, (index + 1) * from);
@@ -103,9 +109,7 @@ impl Cells {
 
     /// How far a colour is outside the range of the cells round one.
     fn excess(&self, x: u32, y: u32, color: Vec3) -> f32 {
-        let around = |at: u32, count: u32| at.saturating_sub(1)..(at + 2).min(count);
-        let near =
-            around(y, self.size.y).flat_map(|y| around(x, self.size.x).map(move |x| self.at(x, y)));
+        let near = around(UVec2::new(x, y), self.size).map(|(x, y)| self.at(x, y));
         let (low, high) =
             near.fold((Vec3::MAX, Vec3::MIN), |(low, high), own| (low.min(own), high.max(own)));
         apart(color, color.clamp(low, high))
@@ -137,17 +141,18 @@ impl Difference {
         self.count() <= 2 + self.covered / 50 && glaring <= 1 + self.covered / 1000
     }
 
-    /// Their picture in dim grey. What counts as a difference is red to yellow, and the rest blue.
+    /// Their picture in dim grey. What counts as a difference is red, and the rest blue.
     pub fn map(&self, ours: &RgbImage, theirs: &RgbImage) -> RgbImage {
         let size = UVec2::from(theirs.dimensions());
         RgbImage::from_par_fn(size.x, size.y, |x, y| {
             let [a, b] = [ours, theirs].map(|own| Vec3::from(own[(x, y)].0.map(f32::from)));
             let cell = UVec2::new(x, y) * self.size / size;
             let (gap, grey) = (apart(a, b), Vec3::splat(0.25 * weighed(b).x));
-            let color = match self.excess[(cell.y * self.size.x + cell.x) as usize] > NOISE {
-                true => {
-                    grey.lerp(Vec3::new(255.0, (2.0 * gap).min(255.0), 0.0), (gap / NOISE).min(1.0))
-                }
+            // The cells round one that differs would too, but for the allowance for edges.
+            let color = match around(cell, self.size)
+                .any(|(x, y)| self.excess[(y * self.size.x + x) as usize] > NOISE)
+            {
+                true => grey.lerp(Vec3::new(255.0, 40.0, 0.0), (gap / (3.0 * NOISE)).min(1.0)),
                 false => grey.lerp(Vec3::new(40.0, 90.0, 200.0), (gap / 64.0).min(1.0)),
             };
             Rgb(color.to_array().map(|channel| channel as u8))

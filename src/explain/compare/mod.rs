@@ -80,7 +80,13 @@ impl Comparison {
         theirs: RgbImage,
         progress: &Progress,
     ) -> Result<Self> {
+        // A raw stage ignores its grading, and with ours it needs no programs of its own.
+        let graded = |stage: Stage| match stage.space {
+            ColorSpace::Raw => Stage { grading: frame.stage.grading, ..stage },
+            ColorSpace::Srgb => stage,
+        };
         let converted = in_other_space(scene, assets, progress)?
+            .map(graded)
             .map(|stage| Frame { stage: Arc::new(stage), ..frame.clone() }.plain());
         let size = UVec2::from(theirs.dimensions());
         let (Verdict { culprit, doubles }, ours) = Headless::run(|gl| {

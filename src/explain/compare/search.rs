@@ -179,7 +179,8 @@ fn try_pairs(studio: &mut Studio, bench: &mut Bench, charges: &[Charge]) -> Resu
 /// With the right picture, and each half of a pair.
 fn finalists(small: &Bench, charges: &[Charge]) -> Vec<Suspect> {
     let ranked = small.ranked();
-    let likely = ranked.iter().enumerate().filter(|(rank, own)| *rank == 0 || own.fits);
+    let nearer = ranked.iter().take_while(|own| !own.suspect.0.is_empty());
+    let likely = nearer.enumerate().filter(|(rank, own)| *rank == 0 || own.fits);
     let mut finalists: Vec<_> =
         likely.take(FINALISTS).map(|(_, own)| own.suspect.clone()).collect();
     if ranked[0].fits {

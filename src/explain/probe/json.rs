@@ -40,7 +40,7 @@ impl Probe<'_> {
             "object": fragment.map(|own| self.scene.name(own.element.id)),
             "part": self.part,
             "triangle": fragment.map(|own| own.element.index),
-            "vertices": spot.map(|own| Vec::from_iter(own.vertices.iter().map(|(at, _)| at))),
+            "vertices": spot.map(|own| &own.vertices),
             "front_face": fragment.map(|own| own.is_front),
             "position": spot.map(|own| own.in_world.to_array()),
             "normal": spot.and_then(|own| own.normal).map(triple),

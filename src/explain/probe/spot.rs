@@ -6,8 +6,7 @@ use crate::frame::View;
 use crate::render::Reading;
 
 pub struct Spot {
-    /// With the weight of each.
-    pub vertices: Vec<(u32, f64)>,
+    pub vertices: Vec<u32>,
     /// In world space, and turned to the side that shows. Points and lines may have none.
     pub normal: Option<DVec3>,
     /// The same without a normal map.
@@ -35,9 +34,12 @@ impl Spot {
         let place = |at: &u32| matrix.transform_point3(mesh.positions[*at as usize].as_dvec3());
         let corners: Vec<_> = vertices.iter().map(place).collect();
         let weights = weights(&corners, ray.at(fragment.depth), ray.direction);
-        let vertices: Vec<_> = vertices.into_iter().zip(weights.iter().copied()).collect();
         let blend = |of: &dyn Fn(usize) -> Option<DVec3>| -> Option<DVec3> {
-            vertices.iter().map(|(at, weight)| Some(of(*at as usize)? * *weight)).sum()
+            vertices
+                .iter()
+                .zip(&weights)
+                .map(|(at, weight)| Some(of(*at as usize)? * *weight))
+                .sum()
         };
 
         let in_model = blend(&|at| Some(mesh.positions[at].as_dvec3()))?;

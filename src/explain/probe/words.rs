@@ -101,11 +101,10 @@ impl Probe<'_> {
 
     fn surface_lines(&self, fragment: &Fragment, spot: &Spot) -> Vec<Line> {
         let surface = &fragment.element.surface;
-        let corners =
-            spot.vertices.iter().map(|(at, weight)| format!("{} × #{at}", figure(*weight)));
+        let corners = spot.vertices.iter().map(|at| at.to_string());
         let mut lines = vec![
             Line::heading(tr!("Surface")),
-            Line::code(format!("{} = {}", tr!("vertices"), Vec::from_iter(corners).join(" + "))),
+            Line::code(format!("{} = {}", tr!("vertices"), Vec::from_iter(corners).join(", "))),
             Line::code(format!("{} = {}", tr!("position"), vector(spot.in_world))),
         ];
         lines.extend(spot.uv.map(|uv| Line::code(format!("uv = {}", figures(uv.to_array())))));

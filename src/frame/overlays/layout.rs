@@ -15,11 +15,13 @@ const INSET: DVec2 = dvec2(12.0, 52.0);
 /// About so many vertices are looked at to find the extent.
 const SAMPLES: usize = 20_000;
 
+/// Some runs of a mesh that wear the texture, with how it lies on them.
+type Unwrapped = (Arc<Solid>, Vec<Range<usize>>, Sampling);
+
 pub struct Layout {
     /// Its UVs from 0 to 1 cover the panel.
     pub texture: Surface,
-    /// Those that wear the texture, each with how it lies on them.
-    pub meshes: Vec<(Arc<Solid>, Vec<Range<usize>>, Sampling)>,
+    pub meshes: Vec<Unwrapped>,
     /// Of the lines, which would hide the texture where they lie close.
     pub opacity: f32,
     /// From a place in the texture.
@@ -102,7 +104,7 @@ impl Layout {
 }
 
 /// Round the whole texture and all that lies outside it.
-fn extent(meshes: &[(Arc<Solid>, Vec<Range<usize>>, Sampling)]) -> (Vec2, Vec2) {
+fn extent(meshes: &[Unwrapped]) -> (Vec2, Vec2) {
     let places = meshes.iter().flat_map(|(solid, _, sampling)| {
         let uvs = if sampling.uses_second_uvs { &solid.mesh.second_uvs } else { &solid.mesh.uvs };
         let map_from_uv = sampling.map_from_uv();

@@ -3,6 +3,7 @@
 mod comfort;
 mod desktop;
 mod editing;
+mod explaining;
 mod keeping;
 mod materials;
 mod models;
