@@ -21,7 +21,7 @@ Read read_of(sampler2D image, vec2 place) {
 
 Read wanted_read() {
     Read read = Read(false, vec4(0.0), vec2(0.0), 0.0, vec2(0.0), vec4(0.0));
-#define MAP(slot, image, place) { Read own = read_of(image, place); if (wanted_slot == slot) read = own; }
+#define MAP(slot, image, place) if (wanted_slot == slot) { read = read_of(image, place); }
     EACH_MAP
     return read;
 }

@@ -99,12 +99,6 @@ void main() {
     light.gloss *= SPECULAR_MAP.rgb;
 #endif
     float alpha = min(opacity * tint.a, 1.0);
-#ifdef CUTOUT
-    if (alpha < alpha_cutoff) {
-        discard;
-    }
-#endif
-
     vec3 sum = light.matte * tint.rgb + kept_terms.z * light.gloss + emission;
 #if defined(NOTES)
     note_pixel(sum, emission, tint.rgb, alpha);
@@ -117,6 +111,12 @@ void main() {
     pixel = vec4(vec3(0.0), 1.0 - encoded(vec3(1.0 - min(taken, 1.0))).r);
 #else
     pixel = vec4(displayed(sum), 1.0);
+#endif
+    // Last, since maps cannot be read after a neighbour was discarded.
+#ifdef CUTOUT
+    if (alpha < alpha_cutoff) {
+        discard;
+    }
 #endif
 #ifdef BLEND
     pixel *= alpha;

@@ -272,7 +272,7 @@ Item {
     }
     FilePicker {
         id: opener
-        filters: [qsTr("Scenes, models and images (%1)").arg(["*.toml", Studio.modelPatterns(), Studio.imagePatterns()].join(" ")), qsTr("All files (*)")]
+        filters: [qsTr("Scenes, models and images (%1)").arg("*.toml " + Studio.modelPatterns() + " " + Studio.imagePatterns()), qsTr("All files (*)")]
         title: qsTr("Open")
 
         onPicked: file => Studio.open(file)

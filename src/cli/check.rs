@@ -8,6 +8,7 @@ use crate::explain::Line;
 use crate::explain::check::{Finding, check};
 use crate::gl::Headless;
 use crate::problem::Result;
+use crate::progress::Progress;
 use crate::render::{Renderer, aspect};
 use crate::text::tr;
 
@@ -27,8 +28,10 @@ pub fn run(Arguments { input, json, options }: &Arguments) -> Result<bool> {
     let size = options.size()?.unwrap_or(DEFAULT_SIZE);
     let opened = super::opening::with_its_models(input, &options.scene.overrides)?;
     let frame = opened.still(aspect(size), options.time.time);
-    let findings =
-        Headless::run(|gl| check(&opened.scene, &frame, size, &mut Renderer::new(gl)?))?.findings;
+    let findings = Headless::run(|gl| {
+        check(&opened.scene, &frame, size, &mut Renderer::new(gl)?, &Progress::default())
+    })?
+    .findings;
     match &findings[..] {
         _ if *json => print_json(
             &serde_json::json!({ "findings": Vec::from_iter(findings.iter().map(Finding::json)) }),

@@ -10,6 +10,7 @@ use crate::explain::check::check;
 use crate::explain::probe::Probe;
 use crate::gl::Headless;
 use crate::problem::{Problem, Result};
+use crate::progress::Progress;
 use crate::render::{Renderer, aspect};
 use crate::text::tr;
 
@@ -51,7 +52,7 @@ pub fn run(Arguments { input, x, y, json, options }: &Arguments) -> Result<()> {
         let mut renderer = Renderer::new(gl)?;
         Ok((
             renderer.read_still(&frame, size, pixel)?,
-            check(&opened.scene, &frame, size, &mut renderer)?,
+            check(&opened.scene, &frame, size, &mut renderer, &Progress::default())?,
         ))
     })?;
     let probe = Probe::new(&opened.scene, &opened.stage, &reading);

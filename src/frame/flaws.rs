@@ -155,11 +155,11 @@ impl Frame {
         Self { stage: Arc::new(Stage { study: Study::default(), ..stage }), ..self.clone() }
     }
 
-    /// The same with filled triangles and no helpers.
+    /// The same with filled triangles.
     pub fn solid(&self) -> Self {
-        let stage = self.stage.with_groups(self.stage.groups.clone());
-        let stage = Stage { study: Study::default(), wireframe: false, ..stage };
-        Self { stage: Arc::new(stage), helpers: Default::default(), ..self.clone() }
+        let mut frame = self.plain();
+        Arc::get_mut(&mut frame.stage).into_iter().for_each(|stage| stage.wireframe = false);
+        frame
     }
 
     /// With the mistakes that the scene asks for, if it asks for any.

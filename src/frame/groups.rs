@@ -48,6 +48,10 @@ impl Group {
 }
 
 impl Stage {
+    pub fn culls(&self, group: &Group) -> bool {
+        self.cull && !group.draws.iter().any(|(surface, _)| surface.double_sided)
+    }
+
     pub fn can_sort_blended(&self) -> bool {
         let concave = self.groups.iter().filter(|group| group.is_sorted(true));
         concave.map(|own| own.solid.mesh.triangles.len() * own.members.len()).sum::<usize>()

@@ -38,10 +38,9 @@ impl Frame {
             placement.object.scale = scale.map(|scale| if scale == 0.0 { least } else { scale });
             let mesh_from_world = placement.matrix(self.time).inverse();
             let local = ray.transformed(mesh_from_world);
-            let cull =
-                self.stage.cull && !group.draws.iter().any(|(surface, _)| surface.double_sided);
+
             let (depth, element) = match mesh.topology() {
-                Topology::Triangles => mesh.cast(local, cull),
+                Topology::Triangles => mesh.cast(local, self.stage.culls(group)),
                 _ => mesh.graze(
                     local,
                     mesh_from_world.transform_vector3(view.camera.up() * slack).length(),

@@ -29,6 +29,7 @@ pub use texture::Texture;
 use crate::problem::{Problem, Result};
 use crate::text::tr;
 
+/// The context, and the area that drawing is confined to.
 #[derive(Clone)]
 pub struct Gl(Rc<glow::Context>, Rc<Cell<Option<Area>>>);
 

@@ -58,7 +58,7 @@ impl Mesh {
 
     /// The fewest that have to be turned round for all to agree with their neighbours.
     fn against_neighbours(&self) -> Portion {
-        let (mut sides, mut neighbours) = (self.sides(), vec![Vec::new(); self.triangles.len()]);
+        let mut sides = self.sides();
         sides.par_sort_unstable();
         // Where more than two meet there is no telling, and a triangle's double is no neighbour.
         let pairs = sides.chunk_by(|a, b| a.ends == b.ends).filter_map(|uses| match uses {
@@ -68,6 +68,7 @@ impl Mesh {
         if pairs.clone().all(|(a, b)| a.rises != b.rises) {
             return Portion::default();
         }
+        let mut neighbours = vec![Vec::new(); self.triangles.len()];
         for (a, b) in pairs {
             neighbours[a.triangle as usize].push((b.triangle as usize, a.rises == b.rises));
             neighbours[b.triangle as usize].push((a.triangle as usize, a.rises == b.rises));

@@ -113,9 +113,10 @@ fn what_only_looks_like_a_fault_is_none() {
         format!("light = []\n{ball}material.emissive = 0.6"),
         format!("light = []\nrender.environment = 'builtin:studio'\nrender.tone_map = 'aces'\n{ball}material = {{ model = 'pbr', metallic = 1 }}"),
         format!("light = [{{ type = 'directional', intensity = 3, follow_camera = true }}]\nrender.tone_map = 'neutral'\n{ball}"),
-        // A lamp round its light, and a room round it all.
+        // A lamp round its light, a room round it all, and a sky.
         format!("light = [{{ type = 'point', position = [2, 2, 2] }}]\n{ball}{ball}position = [2, 2, 2]\nscale = 0.2\nmaterial.model = 'unlit'"),
         format!("camera = {{}}\nlight = [{{ type = 'point', position = [1, 1, 2], intensity = 0.6 }}]\n{ball}{ball}scale = 9\nmaterial.double_sided = true"),
+        format!("camera = {{}}\n{ball}scale = 9\nmaterial = {{ model = 'unlit', double_sided = true }}"),
         // The hole of a ring, a flat shape with no height, and a ground that passes both planes.
         "camera = { position = [0, 0, 0] }\nlight = [{ type = 'point', position = [0, 0, 0] }]\n[[object]]\nshape.type = 'torus'".into(),
         "[[object]]\nshape.type = 'plane'\nscale = [1, 0, 1]".into(),
@@ -132,4 +133,11 @@ fn a_blank_or_black_picture_without_a_plain_cure_is_explained_too() {
     assert_codes(&folder, "camera = {}\n[[object]]\nshape.type = 'plane'", &["outside-view"]);
     let behind = "camera = {}\nlight = [{ type = 'directional', direction = [0, 0, 1], ambient = 0 }]\n[[object]]\nshape.type = 'box'";
     assert_codes(&folder, behind, &["no-light"]);
+}
+
+#[test]
+fn what_the_near_plane_cuts_away_hides_nothing() {
+    let scene = "camera = { position = [0, 0, 6], near = 2 }\nlight = [{ type = 'directional', follow_camera = true, intensity = 9 }]\n\
+                 [[object]]\nshape = { type = 'box', size = [9, 9, 0.1] }\nposition = [0, 0, 5]\n[[object]]\nshape.type = 'sphere'";
+    assert_codes(&Folder::new(), scene, &["clipped", "overexposed"]);
 }

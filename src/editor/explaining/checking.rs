@@ -1,6 +1,6 @@
 //! The check, which runs in the background once the scene and the camera hold still.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use glam::UVec2;
@@ -18,6 +18,8 @@ use crate::text::{grouped, language, tr};
 
 const STILLNESS: Duration = Duration::from_millis(400);
 const MAX_LISTED: usize = 30;
+/// In a larger scene a move of the camera starts no check, unless there are findings to look at.
+const MANY_TRIANGLES: u64 = 500_000;
 
 /// What the findings depend on.
 #[derive(Clone, PartialEq)]
@@ -38,14 +40,18 @@ pub struct Checking {
     wait: Option<Job<()>>,
     job: Option<Job<Result<Checked>>>,
     outcome: Option<Result<Checked>>,
+    /// What that is of.
+    checked: Weak<Stage>,
 }
 
 impl Checking {
     pub(super) fn forget(&mut self) {
         (self.subject, self.outcome, self.is_open) = (None, None, false);
+        self.job.iter().for_each(Job::cancel);
     }
 
     pub(super) fn finish(&mut self) {
+        self.forget();
         Job::wait(&mut self.job);
     }
 }
@@ -65,10 +71,27 @@ impl Editor {
         self.explaining.checking.wait.is_some() || self.explaining.checking.job.is_some()
     }
 
+    /// Whether the findings are of the scene as it is now.
+    pub(super) fn are_findings_current(&self) -> bool {
+        self.shown.as_ref().is_some_and(|shown| {
+            Arc::ptr_eq(&shown.scene, &self.scene)
+                && Arc::as_ptr(&shown.stage) == self.explaining.checking.checked.as_ptr()
+        })
+    }
+
     pub fn check_when_still(&mut self) {
-        let subject = self.subject_to_check();
-        if !self.is_checking() && subject.is_some() && subject != self.explaining.checking.subject {
-            self.explaining.checking.subject = subject;
+        let Some(subject) = self.subject_to_check() else { return };
+        let checking = &self.explaining.checking;
+        if checking.subject.as_ref() == Some(&subject) {
+            return;
+        }
+        checking.job.iter().for_each(Job::cancel);
+        let is_idle = subject.stage.triangles > MANY_TRIANGLES
+            && self.are_findings_current()
+            && !checking.is_open
+            && self.findings().is_empty();
+        if !self.is_checking() && !is_idle {
+            self.explaining.checking.subject = Some(subject);
             self.explaining.checking.wait =
                 Some(Job::start(&self.waker, |_| std::thread::sleep(STILLNESS)));
         }
@@ -76,10 +99,14 @@ impl Editor {
 
     pub(super) fn collect_check(&mut self) {
         let is_current = self.subject_to_check() == self.explaining.checking.subject;
+        let is_cancelled = self.explaining.checking.job.as_ref().is_some_and(Job::is_cancelled);
         if let Some(outcome) = Job::collect(&mut self.explaining.checking.job) {
-            // A new document has no subject yet.
-            self.explaining.checking.outcome =
-                self.explaining.checking.subject.as_ref().map(|_| outcome);
+            let checking = &mut self.explaining.checking;
+            checking.subject.take_if(|_| is_cancelled || !is_current);
+            if let Some(subject) = &checking.subject {
+                (checking.outcome, checking.checked) =
+                    (Some(outcome), Arc::downgrade(&subject.stage));
+            }
             self.check_when_still();
         } else if Job::collect(&mut self.explaining.checking.wait).is_some() {
             let is_still = is_current && !self.is_in_gesture() && !self.is_working();
@@ -90,18 +117,19 @@ impl Editor {
             let frame =
                 Frame::still(shown.stage.clone(), self.navigator.pose.camera, self.playback.time);
             let (scene, size) = (shown.scene.clone(), self.viewport.as_uvec2());
-            self.explaining.checking.job = Some(Job::start(&self.waker, move |_| {
-                Headless::run(|gl| check(&scene, &frame, size, &mut Renderer::new(gl)?))
+            self.explaining.checking.job = Some(Job::start(&self.waker, move |progress| {
+                Headless::run(|gl| check(&scene, &frame, size, &mut Renderer::new(gl)?, progress))
             }));
         }
     }
 
-    /// Once the user has moved the camera, an object out of sight counts only if it is selected, or if all are.
+    /// Once the camera has moved or things spin, an object out of sight counts only if it is selected, or if all are.
     pub(super) fn findings(&self) -> Vec<&Finding> {
         let Some(Ok(checked)) = &self.explaining.checking.outcome else { return Vec::new() };
-        let is_meant = !checked.is_blank && self.navigator.pose.camera != self.resting;
+        let is_meant = !checked.is_blank
+            && (self.navigator.pose.camera != self.resting || self.playback.time != 0.0);
         let counts = |own: &&Finding| {
-            !(is_meant && own.is_out_of_sight())
+            !(is_meant && own.is_out_of_sight)
                 || own.object.as_ref().map(|own| own.0) == self.selection
         };
         checked.findings.iter().filter(counts).collect()
@@ -122,6 +150,7 @@ impl Editor {
 
     pub(in crate::editor) fn toggle_findings(&mut self) {
         self.explaining.checking.is_open ^= true;
+        self.check_when_still();
     }
 
     pub(super) fn finding_lines(&self) -> Vec<Line> {
@@ -142,8 +171,10 @@ impl Editor {
         };
         for (index, finding) in findings.iter().enumerate().take(MAX_LISTED) {
             lines.extend(finding.lines());
+            // A cure holds values from the scene that was checked.
+            let cure = finding.cure.iter().filter(|_| self.are_findings_current());
             lines.extend(
-                finding.cure.iter().map(|(name, _)| Line {
+                cure.map(|(name, _)| Line {
                     style: Style::Cure(index),
                     ..Line::prose(name.clone())
                 }),
@@ -158,12 +189,8 @@ impl Editor {
 
     pub fn apply_cure(&mut self, index: usize) {
         let Some(finding) = self.findings().get(index).map(|own| (*own).clone()) else { return };
-        let Some((name, cure)) = finding.cure.filter(|_| !self.is_in_gesture()) else { return };
-        if let Some(Ok(checked)) = &mut self.explaining.checking.outcome {
-            checked.findings.retain(|own| own.cause != finding.cause);
-        }
-        // An Undo before the next check has to bring the finding back.
-        self.explaining.checking.subject.take_if(|_| self.explaining.checking.job.is_none());
+        let is_free = self.are_findings_current() && !self.is_in_gesture();
+        let Some((name, cure)) = finding.cure.filter(|_| is_free) else { return };
         match cure {
             Cure::Keys(keys) => {
                 self.command(name, |scene| {

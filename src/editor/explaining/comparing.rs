@@ -31,14 +31,20 @@ pub struct Compared {
 }
 
 impl Comparing {
-    pub(super) fn finish(&mut self) {
+    pub(super) fn close(&mut self) {
         self.job.iter().for_each(Job::cancel);
+        self.shown = None;
+    }
+
+    pub(super) fn finish(&mut self) {
+        self.close();
         Job::wait(&mut self.job);
     }
 }
 
 impl Editor {
     pub fn compare_with(&mut self, path: PathBuf) {
+        self.explaining.comparing.finish();
         let Some(shown) = &self.shown else { return };
         let (scene, stage, assets) =
             (shown.scene.clone(), shown.stage.clone(), shown.assets.clone());

@@ -39,7 +39,7 @@ impl Editor {
             "probe" => self.stop_probing(),
             "findings" => self.explaining.checking.is_open = false,
             "lesson" => self.explaining.known_lessons = self.shown_mistakes().into(),
-            "comparison" => self.explaining.comparing = Default::default(),
+            "comparison" => self.explaining.comparing.close(),
             _ => {}
         }
     }
@@ -65,7 +65,8 @@ impl Editor {
     /// For another document.
     pub(super) fn forget_explanations(&mut self) {
         self.explaining.checking.forget();
-        self.explaining.comparing = Default::default();
+        self.explaining.comparing.close();
+        self.take_reading(None);
         self.explaining.known_lessons.clear();
     }
 

@@ -79,7 +79,7 @@ impl Editor {
     }
 
     pub(super) fn probe_lines(&self) -> Vec<Line> {
-        let findings = self.findings();
+        let findings = if self.are_findings_current() { self.findings() } else { Vec::new() };
         // The status bar has the rest, and the card has no room for all.
         let lines = |probe: Probe| {
             probe.lines(&probe.concerning(findings.iter().copied()).take(3).collect::<Vec<_>>())

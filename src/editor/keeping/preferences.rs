@@ -108,6 +108,7 @@ impl Editor {
         self.change_preferences(|own| own.language = word.into());
         set_language(word);
         self.news = None;
+        self.check_when_still();
     }
 
     pub fn remember_size(&mut self, size: UVec2) {

@@ -46,6 +46,10 @@ fn each_cure_takes_its_finding_away_and_undo_brings_it_back() {
         ("no-light", light("type = 'point'\nvisible = false")),
         ("no-light", light("type = 'point'\nintensity = 0")),
         ("no-light", light("type = 'point'\nposition = [0, 30, 40]\nattenuation = [1, 1, 1]")),
+        ("no-light", format!("light = []\n{BALL}material.opacity = 0.3")),
+        ("no-light", format!("render.exposure = 0.001\n{BALL}material.model = 'unlit'")),
+        ("no-light", format!("light = []\nrender = {{ environment = 'builtin:studio', environment_strength = 0.001 }}\n{BALL}")),
+        ("outside-cone", "[[object]]\nshape.type = 'torus'\n[[light]]\ntype = 'spot'\nposition = [0, 4, 0]\nouter = 5".into()),
         ("light-inside", light("type = 'point'\nposition = [0, 0.2, 0]")),
         ("outside-cone", light("type = 'spot'\nposition = [0, 2, 5]\ndirection = [0, 1, 0]")),
         (
@@ -77,6 +81,20 @@ fn each_cure_takes_its_finding_away_and_undo_brings_it_back() {
         editor.run("undo");
         assert_eq!((editor.scene.clone(), editor.camera()), before, "{scene}");
     }
+}
+
+#[test]
+fn a_cure_of_an_older_scene_is_not_applied() {
+    let mut editor = with_scene(&format!("{BALL}scale = [1, 0, 1]"));
+    editor.run("findings");
+    assert_eq!(editor.codes(), ["zero-scale"]);
+    editor.type_in(&editor.field("Scale"), 0, "3");
+    let typed = editor.scene.clone();
+    editor.apply_cure(0);
+    assert!(
+        editor.scene == typed
+            && editor.card("findings").iter().all(|own| own.style != Style::Cure(0))
+    );
 }
 
 #[test]

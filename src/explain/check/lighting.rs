@@ -1,15 +1,14 @@
-//! Why an object is too dark or too bright.
+//! Why an object is too dark.
 
 use glam::DVec3;
 
-use super::{Case, Cure, Finding, Subject};
-use crate::color::ColorSpace;
+use super::{Case, Cure, Finding, Subject, glows};
 use crate::edit::Table;
 use crate::explain::lines::{figure, percent, vector};
-use crate::formats::builtin::{STUDIO, STUDIO_BESIDE_LIGHTS};
-use crate::frame::{Alpha, StagedLight};
-use crate::param::{ImageSource, Param, Value};
-use crate::render::Seen;
+
+use crate::frame::{Alpha, StagedLight, Surface};
+use crate::param::{Param, Value};
+
 use crate::scene::light::{self, LightKind};
 use crate::scene::material::Model;
 use crate::scene::render;
@@ -18,8 +17,6 @@ use crate::text::{excerpt, rounded, significant, tr};
 /// On screen, from 0 to 1. An object whose brightest pixel is below this, and that would be so if it
 /// were white, is in the dark.
 const DARK: f64 = 0.1;
-/// Fewer pixels of the survey say too little about a share of them.
-const FEW_PIXELS: usize = 8;
 
 pub struct Lighting<'a> {
     case: &'a Case<'a>,
@@ -47,26 +44,14 @@ impl<'a> Lighting<'a> {
         self.case.scene.light(light.id).is_some_and(|own| own.uses(&light::POSITION))
     }
 
-    fn has_environment(&self) -> bool {
-        self.case.stage.environment.as_ref().is_some_and(|own| own.strength > 0.0)
-    }
-
     /// `has_bad_normals` says that the mesh explains any darkness already.
     pub fn findings(&self, subject: &Subject, has_bad_normals: bool) -> Vec<Finding> {
-        let (view, mut findings) = (self.case.view, self.buried_lights(subject));
-        let pixels: Vec<_> = subject
-            .pixels
-            .iter()
-            .filter(|own| (view.near..=view.far).contains(&own.depth))
-            .collect();
-        if findings.is_empty() {
-            findings.extend(self.darkness(subject, &pixels, has_bad_normals));
+        let buried = self.buried_lights(subject);
+        if buried.is_empty() {
+            Vec::from_iter(self.darkness(subject, has_bad_normals))
+        } else {
+            buried
         }
-        if pixels.len() >= FEW_PIXELS {
-            findings.extend(self.overexposure(subject, &pixels));
-            findings.extend(self.bare_metal(subject, &pixels));
-        }
-        findings
     }
 
     /// A glowing lamp round its own light is no fault, unless it blocks the light. Nor is a room.
@@ -74,9 +59,8 @@ impl<'a> Lighting<'a> {
         let (case, sphere) = (self.case, subject.body.sphere(self.case.time));
         let is_buried = |light: &&StagedLight| {
             subject.meshes.iter().any(|mesh| {
-                let suffers = |own: &crate::frame::Surface| {
-                    let glows = own.model == Model::Unlit || own.emissive != glam::Vec3::ZERO;
-                    own.alpha != Alpha::Blend && (light.casts_shadows || !glows)
+                let suffers = |own: &Surface| {
+                    own.alpha != Alpha::Blend && (light.casts_shadows || !glows(own))
                 };
                 mesh.0.draws.iter().any(|(own, _)| suffers(own))
                     && case.encloses(*mesh, light.position)
@@ -107,33 +91,65 @@ impl<'a> Lighting<'a> {
         near.filter(is_buried).map(finding).collect()
     }
 
-    fn darkness(
-        &self,
-        subject: &Subject,
-        pixels: &[&Seen],
-        has_bad_normals: bool,
-    ) -> Option<Finding> {
-        let (stage, name) = (self.case.stage, subject.name());
-        let mut surfaces = subject.meshes.iter().flat_map(|(group, _)| &group.draws);
-        let needs_light = surfaces.any(|(own, _)| own.model != Model::Unlit);
-        let dark = stage.space.decode(DVec3::splat(DARK)).x as f32;
-        let is_dark = pixels.iter().all(|own| own.peak.max(own.arriving) < dark);
-        if !needs_light || !is_dark || pixels.is_empty() {
+    fn dark(&self) -> f64 {
+        self.case.stage.space.decode(DVec3::splat(DARK)).x
+    }
+
+    fn darkness(&self, subject: &Subject, has_bad_normals: bool) -> Option<Finding> {
+        let (stage, name, pixels, dark) =
+            (self.case.stage, subject.name(), &subject.pixels, self.dark());
+        // Glass and specks have no pixels in the survey.
+        let is_dark = match pixels.is_empty() {
+            true => {
+                self.shining().count() == 0
+                    && !self.case.has_environment()
+                    && !subject.surfaces().any(glows)
+            }
+            false => pixels.iter().all(|own| f64::from(own.peak.max(own.arriving)) < dark),
+        };
+        if !is_dark {
             return None;
         }
+        let exposure = f64::from(stage.grading.exposure);
         let no_light = |cause, advice| subject.finding("no-light", cause, advice);
         let reset = |table, param| Cure::Keys(vec![(table, param, None)]);
-        if stage.grading.exposure < 0.02 {
+        if exposure < 1.0
+            && pixels
+                .iter()
+                .any(|own| f64::from(own.peak.max(own.arriving)) >= 4.0 * dark * exposure)
+        {
             let cause = tr!(
                 "`{name}` is black, since the exposure is {exposure}.",
                 name = name,
-                exposure = figure(stage.grading.exposure.into())
+                exposure = figure(exposure)
             );
             return Some(
                 no_light(cause, tr!("Raise `exposure`."))
                     .cured_by(tr!("Reset the Exposure"), reset(Table::Render, &render::EXPOSURE)),
             );
         }
+        subject.surfaces().find(|own| own.model != Model::Unlit)?;
+        if let Some(environment) =
+            stage.environment.as_ref().filter(|_| self.shining().count() == 0)
+        {
+            let cause = tr!(
+                "`{name}` is black. No light shines, and the environment is too dim at a strength of {strength}.",
+                name = name,
+                strength = figure(environment.strength.into())
+            );
+            let finding = no_light(cause, tr!("Raise `environment_strength`, or add a light."));
+            return Some(match environment.strength < 1.0 {
+                true => finding.cured_by(
+                    tr!("Reset the Light's Strength"),
+                    reset(Table::Render, &render::ENVIRONMENT_STRENGTH),
+                ),
+                false => finding,
+            });
+        }
+        let is_pbr = subject.surfaces().all(|own| own.model == Model::Pbr);
+        let strength = |own: &StagedLight| {
+            (own.ambient + if is_pbr { own.energy } else { own.diffuse }).max_element()
+        };
         // The light that would be the strongest if nothing took from it.
         let Some(light) = self.lights.iter().max_by(|a, b| strength(a).total_cmp(&strength(b)))
         else {
@@ -151,13 +167,17 @@ impl<'a> Lighting<'a> {
                 [] => finding.cured_by(tr!("Default Lights"), Cure::DefaultLights),
             });
         };
-        let (point, table, of_light) =
-            (pixels[pixels.len() / 2].point, Table::Light(light.id), self.name(light));
-        let distance = point.distance(light.position);
+        let (table, of_light, too_weak) =
+            (Table::Light(light.id), self.name(light), 4.0 * dark / exposure);
+        let distance =
+            pixels.iter().map(|own| own.point.distance(light.position)).fold(f64::MAX, f64::min);
         let reach = 1.0 / light.attenuation.dot(DVec3::new(1.0, distance, distance * distance));
-        let is_missed =
-            |own: &&Seen| (own.point - light.position).angle_between(light.direction) > light.inner;
-        Some(if strength(light) < 4.0 * f64::from(dark) {
+        let off_axis = |point: &DVec3| (point - light.position).angle_between(light.direction);
+        let nearest =
+            pixels.iter().map(|own| own.point).min_by(|a, b| off_axis(a).total_cmp(&off_axis(b)));
+        let missed =
+            nearest.filter(|own| light.kind == LightKind::Spot && off_axis(own) > light.inner);
+        Some(if strength(light) < too_weak || pixels.is_empty() {
             let cause = tr!(
                 "`{name}` is black. The strongest light, `{light}`, gives only {strength}, where 1 is white.",
                 name = name,
@@ -168,11 +188,15 @@ impl<'a> Lighting<'a> {
                 .map(|param| (table, param, None));
             no_light(cause, tr!("Raise its `intensity`, `color` or `diffuse`."))
                 .cured_by(tr!("Reset the Light's Strength"), Cure::Keys(keys.into()))
-        } else if light.kind == LightKind::Spot && pixels.iter().all(is_missed) {
-            self.outside_cone(subject, light)
-        } else if light.kind != LightKind::Directional
-            && strength(light) * reach < 4.0 * f64::from(dark)
-        {
+        } else if let Some(nearest) = missed {
+            // A spot can shine through the middle of a ring.
+            let centre = subject.body.sphere(self.case.time).centre;
+            self.outside_cone(
+                subject,
+                light,
+                if off_axis(&centre) > light.outer { centre } else { nearest },
+            )
+        } else if light.kind != LightKind::Directional && strength(light) * reach < too_weak {
             let cause = tr!(
                 "`{name}` is black. It is {distance} from `{light}`, whose attenuation {attenuation} leaves {share} of the light.",
                 name = name,
@@ -201,8 +225,8 @@ impl<'a> Lighting<'a> {
         })
     }
 
-    fn outside_cone(&self, subject: &Subject, light: &StagedLight) -> Finding {
-        let way = subject.body.sphere(self.case.time).centre - light.position;
+    fn outside_cone(&self, subject: &Subject, light: &StagedLight, target: DVec3) -> Finding {
+        let way = target - light.position;
         let cause = tr!(
             "`{name}` is {angle}° from the axis of the spot `{light}`, whose cone ends at {outer}°.",
             name = subject.name(),
@@ -236,83 +260,15 @@ impl<'a> Lighting<'a> {
                 (way.angle_between(light.direction) - half_angle - light.outer, subject)
             });
             let (gap, nearest) = gaps.min_by(|a, b| a.0.total_cmp(&b.0))?;
-            (gap > 0.0).then(|| self.outside_cone(nearest, light))
+            (gap > 0.0).then(|| {
+                self.outside_cone(nearest, light, nearest.body.sphere(self.case.time).centre)
+            })
         };
         spots
             .filter_map(stray)
             .filter(|own| known.iter().all(|other| other.cause != own.cause))
             .collect()
     }
-
-    fn overexposure(&self, subject: &Subject, pixels: &[&Seen]) -> Option<Finding> {
-        let share = pixels.iter().filter(|own| own.is_clipped).count() as f64 / pixels.len() as f64;
-        if share <= 0.25 {
-            return None;
-        }
-        let mut peaks: Vec<_> = pixels.iter().map(|own| own.peak).collect();
-        // All but the highlights have to fit.
-        let peak =
-            f64::from(*peaks.select_nth_unstable_by(pixels.len() * 95 / 100, f32::total_cmp).1);
-        let cause = tr!(
-            "{share} of the pixels of `{name}` are clipped. Its light reaches {peak}, and the screen ends at 1.",
-            share = percent(share),
-            name = subject.name(),
-            peak = figure(significant(peak, 3))
-        );
-        let lowered = |value: f64| Some(Value::Number(significant(0.95 * value / peak, 2)));
-        let Case { stage, scene, .. } = self.case;
-        if stage.space == ColorSpace::Srgb {
-            let exposure =
-                (Table::Render, &render::EXPOSURE, lowered(stage.grading.exposure.into()));
-            let finding = subject.finding(
-                "overexposed",
-                cause,
-                tr!("Lower the lights' `intensity` or the `exposure`, or use a `tone_map`."),
-            );
-            return Some(finding.cured_by(tr!("Lower the Exposure"), Cure::Keys(vec![exposure])));
-        }
-        let finding = subject.finding(
-            "overexposed",
-            cause,
-            tr!("Lower the lights' `intensity`, or the material's colours."),
-        );
-        let glows = subject
-            .meshes
-            .iter()
-            .flat_map(|own| &own.0.draws)
-            .any(|(own, _)| own.model == Model::Unlit || own.emissive != glam::Vec3::ZERO);
-        let keys = scene.lights().iter().map(|own| {
-            (
-                Table::Light(own.id),
-                &light::INTENSITY,
-                lowered(own.settings.number(&light::INTENSITY)),
-            )
-        });
-        Some(match glows || scene.lights().is_empty() {
-            true => finding,
-            false => finding.cured_by(tr!("Dim the Lights"), Cure::Keys(keys.collect())),
-        })
-    }
-
-    fn bare_metal(&self, subject: &Subject, pixels: &[&Seen]) -> Option<Finding> {
-        let share = pixels.iter().filter(|own| own.is_metal).count() as f64 / pixels.len() as f64;
-        (share > 0.25 && !self.has_environment()).then(|| {
-            let cause = tr!(
-                "{share} of `{name}` is metal, which shows only what it reflects, and there is no environment to reflect.",
-                share = percent(share),
-                name = subject.name()
-            );
-            let studio = Value::Image(Some(ImageSource::Builtin(STUDIO)));
-            let mut keys = vec![(Table::Render, &render::ENVIRONMENT_STRENGTH, Some(Value::Number(STUDIO_BESIDE_LIGHTS)))];
-            keys.extend(self.case.stage.environment.is_none().then_some((Table::Render, &render::ENVIRONMENT, Some(studio))));
-            (subject.finding("metal-without-environment", cause, tr!("Set `environment`, for example to \"builtin:studio\".")))
-                .cured_by(tr!("Add an Environment"), Cure::Keys(keys))
-        })
-    }
-}
-
-fn strength(light: &StagedLight) -> f64 {
-    (light.ambient + light.diffuse).max_element()
 }
 
 fn aim(light: &StagedLight, way: DVec3) -> (Table, &'static Param, Option<Value>) {

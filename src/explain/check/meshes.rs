@@ -14,21 +14,37 @@ use crate::text::{grouped, tr};
 /// Shares of a mesh's area. Sound models have slivers, and smoothing bends normals over sharp edges.
 const TURNED: f64 = 1e-4;
 const MISLED: f64 = 0.1;
+/// Each costs a look at all other meshes of its model.
+const MAX_HOLLOWS: usize = 50;
 
 pub fn missing_environment(stage: &Stage) -> Option<Finding> {
     let problem = stage.environment.as_ref()?.image.problem.clone()?;
     let (cause, advice) = (problem.cause, problem.cure);
-    Some(Finding { code: "missing-texture", object: None, cause, advice, cure: None })
+    Some(Finding {
+        code: "missing-texture",
+        object: None,
+        cause,
+        advice,
+        cure: None,
+        is_out_of_sight: false,
+    })
 }
 
-pub fn findings(case: &Case, subject: &Subject) -> Vec<Finding> {
+fn groups<'a>(subject: &Subject<'a>) -> Vec<&'a Group> {
     let mut groups: Vec<_> = subject.meshes.iter().map(|(group, _)| *group).collect();
     groups.dedup_by(|a, b| std::ptr::eq(*a, *b));
-    let mut findings = Vec::from_iter(winding(case, subject));
-    if findings.is_empty() {
-        findings.extend(groups.iter().find_map(|group| bad_normals(subject, group)));
-    }
-    findings.extend(groups.iter().find_map(|group| no_uvs(subject, group)));
+    groups
+}
+
+/// Wrong winding makes the normals seem wrong too, so there is one finding at most.
+pub fn faces(case: &Case, subject: &Subject) -> Option<Finding> {
+    winding(case, subject)
+        .or_else(|| groups(subject).into_iter().find_map(|group| bad_normals(subject, group)))
+}
+
+pub fn maps(subject: &Subject) -> Vec<Finding> {
+    let groups = groups(subject);
+    let mut findings = Vec::from_iter(groups.iter().find_map(|group| no_uvs(subject, group)));
     let images = groups.iter().flat_map(|group| &group.draws).flat_map(|(own, _)| &own.missing);
     let problems = images.filter_map(|image| image.problem.as_ref());
     let missing = problems.map(|own| (&own.cause, &own.cure)).collect::<BTreeSet<_>>();
@@ -59,10 +75,15 @@ fn winding(case: &Case, subject: &Subject) -> Option<Finding> {
         )
     };
     let each = || subject.meshes.iter().map(|mesh| (mesh, soundness(subject, mesh.0)));
+    // A double-sided surface looks the same either way, unless its normals are not turned with it.
+    let suspects = each().filter(|((group, _), own)| {
+        own.misled.triangles > 0 || !group.draws.iter().all(|(own, _)| own.double_sided)
+    });
+    let inward = suspects.clone().filter_map(|(mesh, own)| {
+        Some((mesh, own.volume.filter(|own| *own < -1e-6 * mesh.0.solid.hull.radius.powi(3))?))
+    });
     // From within, it is a room or a sky. Within another mesh of its model, it is a hollow.
-    let inverted = each().find_map(|(mesh, own)| {
-        let hull = mesh.0.solid.hull;
-        let volume = own.volume.filter(|own| *own < -1e-6 * hull.radius.powi(3))?;
+    let inverted = inward.take(MAX_HOLLOWS).find_map(|(mesh, volume)| {
         let corner =
             mesh.1.matrix(case.time).transform_point3(mesh.0.solid.mesh.positions[0].as_dvec3());
         let is_hollow =
@@ -71,16 +92,16 @@ fn winding(case: &Case, subject: &Subject) -> Option<Finding> {
     });
     if let Some(volume) = inverted {
         let cause = tr!(
-            "`{name}` is inside out: its triangles face inward, and its volume is {volume}. Culling shows its far side from within.",
+            "`{name}` is inside out: its triangles face inward, and its volume is {volume}. Wherever back faces are culled, its far side shows from within.",
             name = subject.name(),
             volume = figure(volume)
         );
         return Some(subject.finding("inside-out", cause, advice()));
     }
-    let ((group, _), own) = each().find(|(_, own)| own.turned.share > TURNED)?;
+    let ((group, _), own) = suspects.clone().find(|(_, own)| own.turned.share > TURNED)?;
     let [some, all, share] = count(own.turned, &group.solid.mesh);
     let cause = tr!(
-        "In `{name}`, {some} of {all} triangles ({share} of the area) are wound against their neighbours. Culling makes holes of them.",
+        "In `{name}`, {some} of {all} triangles ({share} of the area) are wound against their neighbours. Wherever back faces are culled, they are holes.",
         name = subject.name(),
         some = some,
         all = all,

@@ -1,5 +1,6 @@
 //! Names what makes a picture blank, dark or wrong.
 
+mod exposure;
 mod lighting;
 mod meshes;
 mod sight;
@@ -10,10 +11,12 @@ use glam::UVec2;
 
 use super::Line;
 use crate::edit::Table;
-use crate::frame::{Body, Frame, Group, Placement, Stage, View};
+use crate::frame::{Body, Frame, Group, Placement, Stage, Surface, View};
 use crate::param::{Param, Value};
 use crate::problem::Result;
+use crate::progress::Progress;
 use crate::render::{Renderer, Seen, aspect};
+use crate::scene::material::Model;
 use crate::scene::{Camera, Id, Object, Scene};
 use crate::text::excerpt;
 
@@ -29,6 +32,8 @@ pub struct Finding {
     pub advice: String,
     /// With the name of its step.
     pub cure: Option<(String, Cure)>,
+    /// A camera that has gone elsewhere may cause it on purpose.
+    pub is_out_of_sight: bool,
 }
 
 #[derive(Clone)]
@@ -54,18 +59,14 @@ struct Subject<'a> {
     object: &'a Object,
     body: &'a Body,
     meshes: Vec<(&'a Group, &'a Placement)>,
-    /// The pixels that it would have if the clip planes cut nothing.
     pixels: Vec<Seen>,
+    /// Of the pixels that it would have if the clip planes cut nothing.
+    depths: Vec<f64>,
 }
 
 impl Finding {
     pub fn message(&self) -> String {
         format!("{} {}", self.cause, self.advice)
-    }
-
-    /// A camera that has gone elsewhere causes these on purpose.
-    pub fn is_out_of_sight(&self) -> bool {
-        ["behind-camera", "outside-view"].contains(&self.code)
     }
 
     pub fn lines(&self) -> [Line; 3] {
@@ -93,8 +94,16 @@ impl Subject<'_> {
 
     fn finding(&self, code: &'static str, cause: String, advice: String) -> Finding {
         let object = Some((self.object.id, self.object.name().into()));
-        Finding { code, object, cause, advice, cure: None }
+        Finding { code, object, cause, advice, cure: None, is_out_of_sight: false }
     }
+
+    fn surfaces(&self) -> impl Iterator<Item = &Surface> {
+        self.meshes.iter().flat_map(|(group, _)| &group.draws).map(|(surface, _)| surface)
+    }
+}
+
+fn glows(surface: &Surface) -> bool {
+    surface.model == Model::Unlit || surface.emissive != glam::Vec3::ZERO
 }
 
 pub struct Checked {
@@ -109,54 +118,72 @@ pub fn check(
     frame: &Frame,
     size: UVec2,
     renderer: &mut Renderer,
+    progress: &Progress,
 ) -> Result<Checked> {
     let unclipped = Camera { near: None, far: None, ..frame.camera };
     let shrink = (f64::from(SURVEY_SIDE) / f64::from(size.max_element())).min(1.0);
     let small = (size.as_dvec2() * shrink).round().as_uvec2().max(UVec2::ONE);
-    let pixels = renderer.survey(&Frame { camera: unclipped, ..frame.solid() }, small)?;
-    let (is_blank, stage) = (pixels.is_empty(), &frame.stage);
-    let subjects = subjects(scene, stage, pixels);
+    let (solid, stage) = (frame.solid(), &frame.stage);
+    let pixels = progress.step(|| renderer.survey(&solid, small))??;
+    let whole = match unclipped == frame.camera {
+        true => pixels.clone(),
+        false => {
+            progress.step(|| renderer.survey(&Frame { camera: unclipped, ..solid }, small))??
+        }
+    };
+    let (is_blank, subjects) = (pixels.is_empty(), subjects(scene, stage, pixels, whole));
     let case = Case { scene, stage, time: frame.time, view: frame.view(aspect(size)), subjects };
 
     let mut findings = Vec::from_iter(meshes::missing_environment(stage));
     let light = lighting::Lighting::new(&case);
     for subject in &case.subjects {
+        progress.check()?;
         if let Some(finding) = sight::zero_scale(subject) {
             findings.push(finding);
             continue;
         }
-        let of_mesh = meshes::findings(&case, subject);
-        let is_miswound =
-            of_mesh.iter().any(|own| ["inside-out", "mixed-winding"].contains(&own.code));
-        findings.extend(sight::finding(&case, subject, is_miswound));
-        let has_bad_normals = is_miswound || of_mesh.iter().any(|own| own.code == "bad-normals");
-        findings.extend(of_mesh);
-        findings.extend(light.findings(subject, has_bad_normals));
+        let of_faces = meshes::faces(&case, subject);
+        findings.extend(sight::finding(&case, subject, of_faces.is_some()));
+        let of_light = light.findings(subject, of_faces.is_some());
+        findings.extend(of_faces.into_iter().chain(meshes::maps(subject)).chain(of_light));
+        findings.extend(exposure::findings(&case, subject));
     }
     findings.extend(light.stray_spots(&findings));
     Ok(Checked { findings, is_blank })
 }
 
 /// In the scene's order.
-fn subjects<'a>(scene: &'a Scene, stage: &'a Stage, pixels: Vec<Seen>) -> Vec<Subject<'a>> {
-    let mut found: HashMap<_, _> =
-        stage.bodies.iter().map(|body| (body.id, (body, Vec::new(), Vec::new()))).collect();
+fn subjects<'a>(
+    scene: &'a Scene,
+    stage: &'a Stage,
+    pixels: Vec<Seen>,
+    unclipped: Vec<Seen>,
+) -> Vec<Subject<'a>> {
+    let bodies: HashMap<_, _> = stage.bodies.iter().map(|body| (body.id, body)).collect();
+    let subject = |object: &'a std::sync::Arc<Object>| {
+        let (meshes, pixels, depths) = Default::default();
+        Some((object.id, Subject { object, body: bodies.get(&object.id)?, meshes, pixels, depths }))
+    };
+    let mut found: HashMap<_, _> = scene.objects.iter().filter_map(subject).collect();
     for group in &stage.groups {
         for (id, placement) in &group.members {
-            found.entry(*id).and_modify(|(_, meshes, _)| meshes.push((group, placement)));
+            found.entry(*id).and_modify(|own| own.meshes.push((group, placement)));
         }
     }
     for seen in pixels {
-        found.entry(seen.id).and_modify(|(.., pixels)| pixels.push(seen));
+        found.entry(seen.id).and_modify(|own| own.pixels.push(seen));
     }
-    let subject = |object: &'a std::sync::Arc<Object>| {
-        let (body, meshes, pixels) = found.remove(&object.id)?;
-        Some(Subject { object, body, meshes, pixels })
-    };
-    scene.objects.iter().filter_map(subject).collect()
+    for seen in unclipped {
+        found.entry(seen.id).and_modify(|own| own.depths.push(seen.depth));
+    }
+    scene.objects.iter().filter_map(|object| found.remove(&object.id)).collect()
 }
 
 impl Case<'_> {
+    fn has_environment(&self) -> bool {
+        self.stage.environment.as_ref().is_some_and(|own| own.strength > 0.0)
+    }
+
     /// Whether a point is within a mesh that has no rim, whichever way it is wound.
     fn encloses(&self, (group, placement): (&Group, &Placement), point: glam::DVec3) -> bool {
         let (solid, local) =

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Case, Cure, Finding, Subject};
+use super::{Case, Cure, Finding, Subject, glows};
 use crate::edit::Table;
 use crate::explain::lines::{figure, percent, vector};
 use crate::param::Value;
@@ -38,30 +38,32 @@ pub fn zero_scale(subject: &Subject) -> Option<Finding> {
     })
 }
 
-/// `is_miswound` says that its winding has a finding already.
-pub fn finding(case: &Case, subject: &Subject, is_miswound: bool) -> Option<Finding> {
+/// `has_bad_faces` says that its triangles have a finding already.
+pub fn finding(case: &Case, subject: &Subject, has_bad_faces: bool) -> Option<Finding> {
+    let out_of_sight = |finding| Finding { is_out_of_sight: true, ..finding };
     let framed =
         |finding: Finding| finding.cured_by(tr!("Frame It"), Cure::Frame(subject.object.id));
     match camera_inside(case, subject) {
         Some(finding) => Some(framed(finding)),
-        None if !subject.pixels.is_empty() => partly_clipped(case, subject),
+        None if !subject.depths.is_empty() => partly_clipped(case, subject),
         None => match out_of_view(case, subject) {
-            Some(finding) => Some(framed(finding)),
-            None => wholly_clipped(case, subject)
-                .or_else(|| turned_away(case, subject).filter(|_| !is_miswound)),
+            Some(finding) => Some(out_of_sight(framed(finding))),
+            None => wholly_clipped(case, subject).or_else(|| {
+                turned_away(case, subject).filter(|_| !has_bad_faces).map(out_of_sight)
+            }),
         },
     }
 }
 
-/// A room or a sky is no fault: its inside shows, and so does something in it.
+/// A room or a sky is no fault: its inside shows, and it glows or has something in it.
 fn camera_inside(case: &Case, subject: &Subject) -> Option<Finding> {
     let camera = case.view.camera;
     let is_alone = || case.subjects.iter().filter(|own| !own.pixels.is_empty()).count() <= 1;
     let is_trapped = |mesh: &(&crate::frame::Group, _)| {
-        let is_culled = case.stage.cull && !mesh.0.draws.iter().any(|(own, _)| own.double_sided);
         case.encloses(*mesh, camera.position)
             && mesh.0.solid.soundness().volume.is_some_and(|volume| volume > 0.0)
-            && (is_culled || subject.meshes.len() == 1 && is_alone())
+            && (case.stage.culls(mesh.0)
+                || subject.meshes.len() == 1 && !subject.surfaces().any(glows) && is_alone())
     };
     (camera.height.is_none() && subject.meshes.iter().any(is_trapped)).then(|| {
         let sphere = subject.body.sphere(case.time);
@@ -137,8 +139,8 @@ fn clipped(subject: &Subject, cause: String) -> Finding {
 }
 
 fn partly_clipped(case: &Case, subject: &Subject) -> Option<Finding> {
-    let (camera, depths) = (case.view.camera, || subject.pixels.iter().map(|own| own.depth));
-    let share = |count: usize| count as f64 / subject.pixels.len() as f64;
+    let (camera, depths) = (case.view.camera, || subject.depths.iter().copied());
+    let share = |count: usize| count as f64 / subject.depths.len() as f64;
     let nearer = share(depths().filter(|own| camera.near.is_some_and(|near| *own < near)).count());
     let further = share(depths().filter(|own| camera.far.is_some_and(|far| *own > far)).count());
     let cause = if nearer > NEAR_LOSS {
@@ -186,7 +188,7 @@ fn turned_away(case: &Case, subject: &Subject) -> Option<Finding> {
     let (camera, mut any_behind) = (case.view.camera, false);
     for (group, placement) in &subject.meshes {
         let (mesh, matrix) = (&group.solid.mesh, placement.matrix(case.time));
-        let is_culled = case.stage.cull && !group.draws.iter().any(|(own, _)| own.double_sided);
+        let is_culled = case.stage.culls(group);
         let outward = if placement.mirrors() { -1.0 } else { 1.0 };
         mesh.triangles.first()?;
         for triangle in &mesh.triangles {

@@ -132,7 +132,7 @@ impl Comparison {
         }
         if self.mistakes.is_empty() {
             let detail = tr!(
-                "{share} of it is different. Check that the camera, the lights and the materials are those of the scene, and that the screenshot has no window frame. Probe a pixel that differs to get the right numbers.",
+                "{share} of it is different. Check that the background, the camera, the lights and the materials are those of the scene, and that the screenshot has no window frame. Probe a pixel that differs to get the right numbers.",
                 share = percent(self.differing)
             );
             return vec![

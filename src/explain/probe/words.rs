@@ -70,7 +70,7 @@ impl Probe<'_> {
     }
 
     /// Where the picture holds more, or other, than the formulas give.
-    fn remarks(&self) -> Vec<String> {
+    pub(super) fn remarks(&self) -> Vec<String> {
         let (stage, fragment) = (&self.reading.frame.stage, self.reading.fragment.as_ref());
         let (study, mut remarks) = (&stage.study, Vec::new());
         if !stage.flaws.is_empty() {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{DVec2, DVec3, dvec2};
 
-use crate::frame::{Frame, Placement, Solid, Stroke, View};
+use crate::frame::{Frame, Look, Placement, Solid, Stroke, View};
 use crate::mesh::Ray;
 use crate::scene::study::MAX_NUMBERED;
 
@@ -30,6 +30,12 @@ const DIGITS: [&str; 10] = [
     "16 26 44 41 30 10 01 03 14 44",
 ];
 
+struct Placed<'a> {
+    solid: &'a Solid,
+    placement: &'a Placement,
+    is_culled: bool,
+}
+
 struct Label {
     vertex: u32,
     place: DVec3,
@@ -40,8 +46,8 @@ struct Label {
 
 pub fn of_vertices(frame: &Frame, view: &View, size: DVec2) -> Vec<Stroke> {
     let pixel = |point| Some((view.project(point)? * dvec2(1.0, -1.0) + 1.0) / 2.0 * size);
-    let small = frame.stage.meshes().filter(|own| own.0.mesh.positions.len() <= MAX_NUMBERED);
-    let labels = small.flat_map(|(solid, _, placement)| labels(frame, view, solid, placement));
+    let small = placed(frame).filter(|own| own.solid.mesh.positions.len() <= MAX_NUMBERED);
+    let labels = small.flat_map(|own| labels(frame, view, &own));
     let (hiding, mut strokes) = (hiding_meshes(frame), Vec::new());
     let in_picture = labels.filter_map(|label| {
         let at = pixel(label.place).filter(|at| at.clamp(DVec2::ZERO, size) == *at)?;
@@ -49,11 +55,11 @@ pub fn of_vertices(frame: &Frame, view: &View, size: DVec2) -> Vec<Stroke> {
     });
     for (at, inward, label) in in_picture.take(MAX_NUMBERS) {
         let ray = ray_to(view, label.place.lerp(label.inward, 0.05));
-        let hides = |(solid, placement): &(&Solid, &Placement)| {
+        let hides = |Placed { solid, placement, is_culled }: &Placed| {
             let sphere = placement.sphere(&solid.hull, frame.time);
             let local = || ray.transformed(placement.matrix(frame.time).inverse());
             ray.passes(sphere.centre, sphere.radius).is_some()
-                && solid.mesh.cast(local(), frame.stage.cull).is_some_and(|(far, _)| far < 0.998)
+                && solid.mesh.cast(local(), *is_culled).is_some_and(|(far, _)| far < 0.998)
         };
         if frame.stage.wireframe || !hiding.iter().any(hides) {
             let text = label.vertex.to_string();
@@ -66,12 +72,22 @@ pub fn of_vertices(frame: &Frame, view: &View, size: DVec2) -> Vec<Stroke> {
     strokes
 }
 
-fn hiding_meshes(frame: &Frame) -> Vec<(&Solid, &Placement)> {
+fn placed(frame: &Frame) -> impl Iterator<Item = Placed<'_>> {
+    frame.stage.groups.iter().flat_map(|group| {
+        let is_culled = frame.stage.culls(group) && frame.stage.study.look != Look::Faces;
+        group.members.iter().map(move |(_, placement)| Placed {
+            solid: &group.solid,
+            placement,
+            is_culled,
+        })
+    })
+}
+
+fn hiding_meshes(frame: &Frame) -> Vec<Placed<'_>> {
     let mut left = 10 * MAX_HIDING;
-    let meshes = frame.stage.meshes().map(|(solid, _, placement)| (solid.as_ref(), placement));
-    (meshes.filter(|(solid, _)| solid.mesh.triangles.len() <= MAX_HIDING))
-        .take_while(|(solid, _)| {
-            left = left.saturating_sub(solid.mesh.triangles.len().max(200));
+    (placed(frame).filter(|own| own.solid.mesh.triangles.len() <= MAX_HIDING))
+        .take_while(|own| {
+            left = left.saturating_sub(own.solid.mesh.triangles.len().max(200));
             left > 0
         })
         .collect()
@@ -87,15 +103,19 @@ fn ray_to(view: &View, point: DVec3) -> Ray {
 }
 
 /// For the vertices of the triangles that are not culled.
-fn labels(frame: &Frame, view: &View, solid: &Solid, placement: &Placement) -> Vec<Label> {
+fn labels(
+    frame: &Frame,
+    view: &View,
+    Placed { solid, placement, is_culled }: &Placed,
+) -> Vec<Label> {
     let (mesh, mut sums) = (&solid.mesh, HashMap::new());
     let places: Vec<_> = mesh.places(placement.matrix(frame.time)).collect();
     let indices = mesh.indices(&mesh.parts);
     for corners in indices.chunks(mesh.topology().corners()) {
         let points: Vec<_> = corners.iter().map(|own| places[*own as usize]).collect();
-        let is_culled = matches!(points[..], [a, b, c] if frame.stage.cull
+        let is_hidden = matches!(points[..], [a, b, c] if *is_culled
             && ((b - a).cross(c - a).dot(ray_to(view, a).direction) >= 0.0) != placement.mirrors());
-        for vertex in corners.iter().filter(|_| !is_culled) {
+        for vertex in corners.iter().filter(|_| !is_hidden) {
             let (sum, count) = sums.entry(*vertex).or_insert((DVec3::ZERO, 0.0));
             (*sum, *count) = (*sum + points.iter().sum::<DVec3>(), *count + points.len() as f64);
         }

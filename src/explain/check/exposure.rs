@@ -1,0 +1,80 @@
+//! Why an object is too bright, and why a metal is dull.
+
+use super::{Case, Cure, Finding, Subject, glows};
+use crate::color::ColorSpace;
+use crate::edit::Table;
+use crate::explain::lines::{figure, percent};
+use crate::formats::builtin::{STUDIO, STUDIO_BESIDE_LIGHTS};
+use crate::param::{ImageSource, Value};
+use crate::scene::{light, render};
+use crate::text::{significant, tr};
+
+/// Fewer pixels of the survey say too little about a share of them.
+const FEW_PIXELS: usize = 8;
+
+pub fn findings(case: &Case, subject: &Subject) -> impl Iterator<Item = Finding> {
+    let is_judged = subject.pixels.len() >= FEW_PIXELS;
+    is_judged
+        .then(|| [overexposure(case, subject), bare_metal(case, subject)])
+        .into_iter()
+        .flatten()
+        .flatten()
+}
+
+fn overexposure(case: &Case, subject: &Subject) -> Option<Finding> {
+    let pixels = &subject.pixels;
+    let share = pixels.iter().filter(|own| own.is_clipped).count() as f64 / pixels.len() as f64;
+    if share <= 0.25 {
+        return None;
+    }
+    let mut peaks: Vec<_> = pixels.iter().map(|own| own.peak).collect();
+    // All but the highlights have to fit.
+    let peak = f64::from(*peaks.select_nth_unstable_by(pixels.len() * 95 / 100, f32::total_cmp).1);
+    let cause = tr!(
+        "{share} of the pixels of `{name}` are clipped. Its light reaches {peak}, and the screen ends at 1.",
+        share = percent(share),
+        name = subject.name(),
+        peak = figure(significant(peak, 3))
+    );
+    let lowered = |value: f64| Some(Value::Number(significant(0.95 * value / peak, 2)));
+    let Case { stage, scene, .. } = case;
+    if stage.space == ColorSpace::Srgb {
+        let exposure = (Table::Render, &render::EXPOSURE, lowered(stage.grading.exposure.into()));
+        let finding = subject.finding(
+            "overexposed",
+            cause,
+            tr!("Lower the lights' `intensity` or the `exposure`, or use a `tone_map`."),
+        );
+        return Some(finding.cured_by(tr!("Lower the Exposure"), Cure::Keys(vec![exposure])));
+    }
+    let finding = subject.finding(
+        "overexposed",
+        cause,
+        tr!("Lower the lights' `intensity`, or the material's colours."),
+    );
+
+    let keys = scene.lights().iter().map(|own| {
+        (Table::Light(own.id), &light::INTENSITY, lowered(own.settings.number(&light::INTENSITY)))
+    });
+    Some(match subject.surfaces().any(glows) || scene.lights().is_empty() {
+        true => finding,
+        false => finding.cured_by(tr!("Dim the Lights"), Cure::Keys(keys.collect())),
+    })
+}
+
+fn bare_metal(case: &Case, subject: &Subject) -> Option<Finding> {
+    let pixels = &subject.pixels;
+    let share = pixels.iter().filter(|own| own.is_metal).count() as f64 / pixels.len() as f64;
+    (share > 0.25 && !case.has_environment()).then(|| {
+            let cause = tr!(
+                "{share} of `{name}` is metal, which shows only what it reflects, and there is no environment to reflect.",
+                share = percent(share),
+                name = subject.name()
+            );
+            let studio = Value::Image(Some(ImageSource::Builtin(STUDIO)));
+            let mut keys = vec![(Table::Render, &render::ENVIRONMENT_STRENGTH, Some(Value::Number(STUDIO_BESIDE_LIGHTS)))];
+            keys.extend(case.stage.environment.is_none().then_some((Table::Render, &render::ENVIRONMENT, Some(studio))));
+            (subject.finding("metal-without-environment", cause, tr!("Set `environment`, for example to \"builtin:studio\".")))
+                .cured_by(tr!("Add an Environment"), Cure::Keys(keys))
+        })
+}
