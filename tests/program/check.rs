@@ -118,7 +118,7 @@ fn what_only_looks_like_a_fault_is_none() {
         format!("camera = {{}}\nlight = [{{ type = 'point', position = [1, 1, 2], intensity = 0.6 }}]\n{ball}{ball}scale = 9\nmaterial.double_sided = true"),
         format!("camera = {{}}\n{ball}scale = 9\nmaterial = {{ model = 'unlit', double_sided = true }}"),
         // The hole of a ring, a flat shape with no height, and a ground that passes both planes.
-        "camera = { position = [0, 0, 0] }\nlight = [{ type = 'point', position = [0, 0, 0] }]\n[[object]]\nshape.type = 'torus'".into(),
+        "camera = { position = [0, 0, 0] }\nlight = [{ type = 'point', position = [0, 0, 0], intensity = 0.6 }]\n[[object]]\nshape.type = 'torus'".into(),
         "[[object]]\nshape.type = 'plane'\nscale = [1, 0, 1]".into(),
         "camera = { position = [0, 1, 0], near = 0.1, far = 100 }\n[[object]]\nshape = { type = 'plane', size = 1000 }".into(),
         format!("render = {{ view = 'ambient', mistakes = 'winding', wireframe = true }}\n{ball}"),

@@ -124,11 +124,14 @@ fn each_switch_draws_what_the_other_renderer_does_with_that_mistake() {
     let habits = Habits { segments: 60, ..PLAIN };
     let right = world.draw(&habits, &[]);
     for mistake in MISTAKES {
-        let flags = ["--set", "render.samples=1", "--set", &format!("render.mistakes={mistake}")];
+        // The other renderer filters neither edges nor maps.
+        let switch = format!("render.mistakes={mistake}");
+        let keys = ["render.samples=1", "object.0.material.filter=nearest", &switch];
+        let flags = keys.map(|own| ["--set", own]).concat();
         let (ours, theirs) =
             (folder.render("scene.toml", "320x200", &flags), world.draw(&habits, &[mistake]));
         let [near, far] = [&theirs, &right].map(|own| differing(&ours, own, 12));
-        assert!(far > 300 && near < far / 3, "{mistake}: {near} and {far}");
+        assert!(far > 300 && near < far / 10, "{mistake}: {near} and {far}");
     }
 }
 
