@@ -16,7 +16,11 @@ const DETAILED: u32 = 1_000_000;
 const FINALISTS: usize = 4;
 /// What these change can be too fine for a small drawing.
 const FINE: [Mistake; 2] = [Mistake::TextureFlipped, Mistake::NormalMapGreen];
-const MOVING: [Mistake; 3] = [Mistake::ImageFlipped, Mistake::TransformOrder, Mistake::AspectRatio];
+/// Those that move things, and those that brighten or darken them. Two of a kind can hide each other.
+const KINDS: [[Mistake; 3]; 2] = [
+    [Mistake::ImageFlipped, Mistake::TransformOrder, Mistake::AspectRatio],
+    [Mistake::Gamma, Mistake::Winding, Mistake::UnnormalizedNormals],
+];
 /// So many of the nearest single mistakes are tried with each other one.
 const LEADS: usize = 4;
 /// In levels of 255. Two drawings are told apart where they differ by more.
@@ -146,7 +150,7 @@ fn try_singles(studio: &mut Studio, bench: &mut Bench) -> Result<Vec<Charge>> {
     Ok(charges)
 }
 
-/// One of a pair comes near on its own, unless both move things about.
+/// One of a pair comes near on its own, unless both are of a kind.
 fn try_pairs(studio: &mut Studio, bench: &mut Bench, charges: &[Charge]) -> Result<()> {
     let ranked = bench.ranked();
     let mut leads: Vec<_> = ranked.iter().flat_map(|own| own.suspect.0.clone()).collect();
@@ -160,8 +164,10 @@ fn try_pairs(studio: &mut Studio, bench: &mut Bench, charges: &[Charge]) -> Resu
             known.len() <= 2 || !known[..known.len() - 1].contains(&own.mistake)
         });
         leads.truncate(LEADS);
-        let moving = || charges.iter().filter(|own| MOVING.contains(&own.mistake));
-        pairs.extend(moving().flat_map(|first| moving().map(move |second| (first, second))));
+        for kind in &KINDS {
+            let kin = || charges.iter().filter(|own| kind.contains(&own.mistake));
+            pairs.extend(kin().flat_map(|first| kin().map(move |second| (first, second))));
+        }
     }
     pairs.extend(leads.iter().flat_map(|first| charges.iter().map(move |second| (first, second))));
     let mut pairs: Vec<_> = pairs
