@@ -141,3 +141,17 @@ fn what_the_near_plane_cuts_away_hides_nothing() {
                  [[object]]\nshape = { type = 'box', size = [9, 9, 0.1] }\nposition = [0, 0, 5]\n[[object]]\nshape.type = 'sphere'";
     assert_codes(&Folder::new(), scene, &["clipped", "overexposed"]);
 }
+
+#[test]
+fn a_models_own_light_inside_it_is_named_only_if_the_model_is_dark() {
+    let folder = Folder::new();
+    let (bulb, sun) = (
+        "[[object]]\nshape.type = 'sphere'\nposition = [3, 0, 0]\n[[light]]\ntype = 'point'\nposition = [3, 0.2, 0]\n",
+        "[[light]]\ntype = 'directional'\ndirection = [-1, -1, -1]\nintensity = 0.5\n",
+    );
+    for (scene, expected) in [(bulb.into(), &["light-inside"][..]), (format!("{bulb}{sun}"), &[])] {
+        assert_codes(&folder, &scene, &["light-inside"]);
+        export(&folder, "scene.toml", "lamp.glb");
+        assert_eq!(codes(&folder, &["lamp.glb"]), expected, "{scene}");
+    }
+}

@@ -5,10 +5,8 @@ use glam::DVec3;
 use super::{Case, Cure, Finding, Subject, glows};
 use crate::edit::Table;
 use crate::explain::lines::{figure, percent, vector};
-
 use crate::frame::{Alpha, StagedLight, Surface};
 use crate::param::{Param, Value};
-
 use crate::scene::light::{self, LightKind};
 use crate::scene::material::Model;
 use crate::scene::render;
@@ -46,16 +44,23 @@ impl<'a> Lighting<'a> {
 
     /// `has_bad_normals` says that the mesh explains any darkness already.
     pub fn findings(&self, subject: &Subject, has_bad_normals: bool) -> Vec<Finding> {
-        let buried = self.buried_lights(subject);
-        if buried.is_empty() {
-            Vec::from_iter(self.darkness(subject, has_bad_normals))
-        } else {
-            buried
-        }
+        let darkness = self.darkness(subject, has_bad_normals);
+        let buried = self.buried_lights(subject, darkness.is_some());
+        if buried.is_empty() { Vec::from_iter(darkness) } else { buried }
+    }
+
+    /// Whether the model's author put the light there, as a bulb in its shade.
+    fn is_bulb(&self, subject: &Subject, light: &StagedLight) -> bool {
+        let (case, body) = (self.case, subject.body);
+        let lights = case.stage.models.get(&body.id).into_iter().flat_map(|own| &own.model.lights);
+        let mut places =
+            lights.map(|own| (body.placement.matrix(case.time) * own.place).translation);
+        !light.casts_shadows
+            && places.any(|own| own.distance(light.position) < 1e-3 * body.sphere(case.time).radius)
     }
 
     /// A glowing lamp round its own light is no fault, unless it blocks the light. Nor is a room.
-    fn buried_lights(&self, subject: &Subject) -> Vec<Finding> {
+    fn buried_lights(&self, subject: &Subject, is_dark: bool) -> Vec<Finding> {
         let (case, sphere) = (self.case, subject.body.sphere(self.case.time));
         let is_buried = |light: &&StagedLight| {
             subject.meshes.iter().any(|mesh| {
@@ -70,6 +75,7 @@ impl<'a> Lighting<'a> {
         let near = self.shining().filter(|own| {
             own.kind != LightKind::Directional
                 && own.position.distance(sphere.centre) < sphere.radius
+                && (is_dark || !self.is_bulb(subject, own))
         });
         let finding = |light: &StagedLight| {
             let camera = case.view.camera;
