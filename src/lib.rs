@@ -24,17 +24,19 @@ mod shapes;
 
 mod scene;
 
+mod shader;
+
 mod formats;
 
 mod edit;
+
+mod gl;
 
 mod frame;
 
 mod measure;
 
 mod export;
-
-mod gl;
 
 mod render;
 

@@ -60,6 +60,10 @@ Item {
         name: "copy-code"
         title: qsTr("Copy as Code…")
     }
+    readonly property Command editShader: Command {
+        name: "edit-shader"
+        title: qsTr("Edit as Shader…")
+    }
     readonly property Command quit: Command {
         sequence: "Ctrl+Q"
         title: qsTr("Quit")
@@ -272,7 +276,7 @@ Item {
     }
     FilePicker {
         id: opener
-        filters: [qsTr("Scenes, models and images (%1)").arg("*.toml " + Studio.modelPatterns() + " " + Studio.imagePatterns()), qsTr("All files (*)")]
+        filters: [qsTr("Scenes, models, images and shaders (%1)").arg("*.toml " + Studio.shaderPatterns() + " " + Studio.modelPatterns() + " " + Studio.imagePatterns()), qsTr("All files (*)")]
         title: qsTr("Open")
 
         onPicked: file => Studio.open(file)

@@ -22,6 +22,9 @@ PopupMenu {
     ShapeMenu {
     }
     MenuEntry {
+        command: menu.commands.editShader
+    }
+    MenuEntry {
         command: menu.commands.duplicate
     }
     MenuEntry {

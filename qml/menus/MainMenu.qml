@@ -99,6 +99,9 @@ MenuStrip {
         }
         ShapeMenu {
         }
+        MenuEntry {
+            command: bar.commands.editShader
+        }
         MenuLine {
         }
         MenuEntry {
@@ -192,6 +195,15 @@ MenuStrip {
         title: qsTr("E&xamples")
 
         onPicked: word => Studio.pick(list, word)
+
+        MenuLine {
+        }
+        ListMenu {
+            list: "shaders"
+            title: qsTr("Shaders")
+
+            onPicked: word => Studio.pick(list, word)
+        }
     }
     LearnMenu {
         commands: bar.commands

@@ -1,7 +1,7 @@
 import QtQuick
 import Shapelight
 
-// A swatch that opens a picker, and the three numbers that the shader gets.
+// A swatch that opens a picker, and the numbers that the shader gets.
 Item {
     id: control
     required property Field field
@@ -33,7 +33,7 @@ Item {
     }
     NumbersField {
         field: control.field
-        names: [qsTr("red"), qsTr("green"), qsTr("blue")]
+        names: [qsTr("red"), qsTr("green"), qsTr("blue"), qsTr("Alpha")]
         width: control.width - x
         x: swatch.width + 3
     }

@@ -1,7 +1,7 @@
 import QtQuick
 import Shapelight
 
-// A model's name. A click asks for another file, and one can be dropped on it.
+// A model's or a shader's name. A click asks for another file, and one can be dropped on it.
 Pressable {
     id: control
     required property Field field
@@ -16,7 +16,8 @@ Pressable {
     contentItem: Caption {
         elide: Text.ElideMiddle
         maximumLineCount: 1
-        text: control.field.texts[0]
+        color: control.field.texts[0] ? Theme.text : Theme.muted
+        text: control.field.texts[0] || qsTr("Choose or drop…")
     }
 
     onClicked: picker.open()
@@ -28,8 +29,9 @@ Pressable {
 
         onDropped: event => event.hasUrls && control.field.owner.pickFile(control.field.index, event.urls[0])
     }
-    ModelPicker {
+    FilePicker {
         id: picker
+        filters: [control.field.control === "shader" ? qsTr("Shaders (%1)").arg(Studio.shaderPatterns()) : qsTr("Models (%1)").arg(Studio.modelPatterns()), qsTr("All files (*)")]
         title: control.field.label
 
         onPicked: file => control.field.owner.pickFile(control.field.index, file)

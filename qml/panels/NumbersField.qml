@@ -6,7 +6,7 @@ import Shapelight
 Row {
     id: boxes
     required property Field field
-    property list<string> names: ["X", "Y", "Z"]
+    property list<string> names: ["X", "Y", "Z", "W"]
     readonly property int count: field.texts.length
 
     spacing: 3

@@ -8,7 +8,7 @@ target=${CARGO_TARGET_DIR:-$project/target}
 run_packages=(
     g++ lld qmake6 qt6-base-dev qt6-declarative-dev qt6-declarative-dev-tools
     libqt6opengl6-dev qt6-qpa-plugins libgl-dev libgl1-mesa-dri libegl1 libegl-mesa0
-    fonts-inter fonts-wqy-microhei
+    fonts-inter fonts-wqy-microhei xdg-utils
     qml6-module-qtquick qml6-module-qtquick-{controls,templates,layouts,window,dialogs}
     qml6-module-qtqml qml6-module-qtqml-{models,workerscript}
     qml6-module-qt-labs-folderlistmodel

@@ -1,15 +1,15 @@
 //! `shapelight export`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::error::ErrorKind;
 
 use super::options::{DEFAULT_SIZE, SceneOptions, TimeOption};
-use crate::export::{Export, Format, Style};
-use crate::formats::input;
+use crate::export::{Export, Format, Style, WrittenShaders};
 use crate::formats::scene::Original;
+use crate::formats::{files, input};
 use crate::frame::Opened;
 use crate::problem::{Problem, Result};
 use crate::render::aspect;
@@ -20,7 +20,7 @@ use crate::text::{excerpt, suggest, tr};
 pub struct Arguments {
     /// What to write
     input: OsString,
-    /// The file to write: .glb, .gltf, .obj, .stl, .ply, .h, .rs, or .toml for a scene
+    /// The file to write: .glb, .gltf, .obj, .stl, .ply, .h, .rs, .toml for a scene, or .frag for a Phong or Blinn material as shaders
     #[arg(short, long, value_name = "OUT.glb", value_parser = PathBufValueParser::new().try_map(output_path))]
     output: PathBuf,
     /// Write only this object, by its name or its index
@@ -39,10 +39,14 @@ pub struct Arguments {
 }
 
 fn output_path(path: PathBuf) -> Result<PathBuf, &'static str> {
-    let is_known = input::is_scene_file(&path) || Format::of(&path).is_some();
+    let is_known = input::is_scene_file(&path) || is_shader(&path) || Format::of(&path).is_some();
     is_known
         .then_some(path)
-        .ok_or("the name must end in .glb, .gltf, .obj, .stl, .ply, .h, .rs or .toml")
+        .ok_or("the name must end in .glb, .gltf, .obj, .stl, .ply, .h, .rs, .frag or .toml")
+}
+
+fn is_shader(path: &Path) -> bool {
+    files::has_extension(path, "frag")
 }
 
 impl Arguments {
@@ -51,7 +55,7 @@ impl Arguments {
         let flags = [
             ("--text", self.text && !format.is_some_and(Format::can_be_text)),
             ("--z-up", self.z_up && format != Some(Format::Stl)),
-            ("--object", self.object.is_some() && format.is_none()),
+            ("--object", self.object.is_some() && input::is_scene_file(&self.output)),
             ("--time", self.time.time != 0.0 && format.is_none()),
         ];
         if let Some((flag, _)) = flags.iter().find(|(_, is_idle)| *is_idle) {
@@ -68,13 +72,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (Arguments { input, output, text, z_up, .. }, overrides) =
         (arguments, &arguments.scene.overrides);
     arguments.refuse_idle_flags(Format::of(output));
+    if is_shader(output) {
+        return write_shaders(arguments);
+    }
     let Some(format) = Format::of(output) else {
         let text = super::opening::input(input, overrides)?.text;
         let (scene, _) = text.read(overrides)?;
         return Original::new(text, &scene).save(&scene, output).map(drop);
     };
     let Opened { scene, stage, .. } =
-        super::opening::staged(input, overrides)?.without_placeholders()?;
+        super::opening::without_shaders(input, overrides)?.without_placeholders()?;
     let only = arguments.object.as_deref().map(|name| find_object(&scene, name)).transpose()?;
     let camera = stage.camera(&scene, aspect(DEFAULT_SIZE));
     let export = Export::new(&scene, &stage, camera, arguments.time.time, only)?;
@@ -82,6 +89,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         export.save(Style { format, is_text: *text, is_z_up: *z_up }, output, progress)
     })?;
     notices.iter().for_each(|notice| notice.print("warning"));
+    Ok(())
+}
+
+/// Of the first object, unless another is named.
+fn write_shaders(Arguments { input, output, object, scene, .. }: &Arguments) -> Result<()> {
+    let Opened { scene, stage, .. } =
+        super::opening::without_shaders(input, &scene.overrides)?.without_placeholders()?;
+    let id = find_object(&scene, object.as_deref().unwrap_or("0"))?;
+    let shaders =
+        WrittenShaders::new(&stage, &stage.camera(&scene, aspect(DEFAULT_SIZE)), id, |_| true)?;
+    shaders.save(output)?;
+    shaders.notices.iter().for_each(|notice| notice.print("warning"));
     Ok(())
 }
 

@@ -20,12 +20,13 @@ use crate::problem::Result;
 
 const INPUTS: &str = "\
 An INPUT is a scene (.toml), a model (.gltf, .glb, .obj, .stl, .ply), an image, a folder of
-texture maps, shape:NAME or example:NAME.
+texture maps, a shader (.frag), shape:NAME or example:NAME.
 
 Examples:
   shapelight photo.jpg
   shapelight part.stl --set object.0.z_up=true
   shapelight example:six-lights
+  shapelight model.obj mine.frag
   shapelight render shape:cone -o cone.png --size 800x800 --set object.0.shape.segments=8
   shapelight render example:can -o can.gif --size 400x400
   shapelight export example:shapes -o mine.toml
@@ -41,7 +42,7 @@ Examples:
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// What to open; the Earth if nothing. The objects of further inputs are put beside the first
+    /// What to open; the Earth if nothing. The objects of further inputs are put beside the first, and shaders go on them all
     #[arg(value_name = "INPUT")]
     inputs: Vec<OsString>,
     #[command(flatten)]
@@ -53,7 +54,7 @@ enum Command {
     /// Draw an image or an animation. Needs no display
     #[command(after_help = INPUTS)]
     Render(render::Arguments),
-    /// Write a model, source code or a scene file
+    /// Write a model, source code, a material as shaders, or a scene file
     #[command(after_help = INPUTS)]
     Export(export::Arguments),
     /// Print counts, bounds, area and volume

@@ -28,9 +28,17 @@ pub fn staged(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
     staged_with(name, overrides, &mut Assets::for_output())
 }
 
-/// A missing image is a warning here, and gets a placeholder. Any other fault is an error.
 pub fn with_its_models(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
-    let opened = staged(name, overrides)?;
+    with_sound_models(staged(name, overrides)?)
+}
+
+/// For what is not drawn.
+pub fn without_shaders(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
+    staged_with(name, overrides, &mut Assets::without_shaders())
+}
+
+/// A missing image is a warning here, and gets a placeholder. Any other fault is an error.
+pub fn with_sound_models(opened: Opened) -> Result<Opened> {
     let mut faults = opened.stage.faults.iter().map(|(named, _)| named).zip(&opened.faults);
     if let Some((_, fault)) = faults.find(|(named, _)| !matches!(named, Value::Image(_))) {
         return Err(fault.clone());

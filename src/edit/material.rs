@@ -58,7 +58,7 @@ impl Object {
 
     /// Writes out what the other model's keys stood in for, and drops those. They would otherwise
     /// bring the old look back at the next switch.
-    fn settle_on_model(&mut self, part: Option<&'static str>) {
+    pub(super) fn settle_on_model(&mut self, part: Option<&'static str>) {
         let before = self.clone();
         // A key that the whole object gains would hide what stands in for it on a part.
         let heirs = before.parts.keys().copied().map(Some).filter(|_| part.is_none());
@@ -84,6 +84,10 @@ impl Object {
             .chain(self.parts.clone().into_keys().map(Some))
         {
             let [old, new] = [before, self].map(|object| object.material_of(part));
+            // A custom shader gets the shininess as it stands.
+            if [&old, &new].map(Model::of).contains(&Model::Custom) {
+                continue;
+            }
             let [from, to] = [&old, &new].map(|own| material::blinn_exponent(Model::of(own), 1.0));
             let is_given = self.material.has(&SHININESS) || self.material_mut(part).has(&SHININESS);
             let follows_roughness = !is_given && (old.has(&SHININESS) || new.has(&SHININESS));

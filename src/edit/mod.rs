@@ -3,7 +3,9 @@
 mod arrange;
 mod form;
 mod history;
+mod identity;
 mod material;
+mod shaders;
 
 use std::sync::Arc;
 

@@ -66,6 +66,14 @@ impl Editor {
         self.edit(name, change).map_err(|problem| self.report(problem)).ok()
     }
 
+    /// To a scene that no edit made.
+    pub(super) fn take_step_to(&mut self, name: String, scene: Arc<Scene>) {
+        if scene != self.scene {
+            self.history.record(name, self.snapshot());
+        }
+        self.replace_scene(scene);
+    }
+
     pub(super) fn replace_scene(&mut self, scene: Arc<Scene>) {
         self.scene = scene;
         (self.panel.refusal, self.news) = (None, None);

@@ -8,6 +8,7 @@ use super::keeping::Intent;
 use super::{Editor, Request};
 use crate::edit::Table;
 use crate::formats::model::has_model_extension;
+use crate::formats::shader::has_shader_extension;
 use crate::formats::texture_set::{self, Role, TextureSet};
 use crate::formats::{files, image, input};
 use crate::param::{Param, Value};
@@ -16,17 +17,28 @@ use crate::scene::{Id, render};
 use crate::text::tr;
 
 impl Editor {
-    /// A panorama becomes the environment, and maps go on the object under them. The rest is opened.
+    /// A panorama becomes the environment, and maps and shaders go on the object under them. The rest is opened.
     pub fn drop_files(&mut self, paths: Vec<PathBuf>, at: DVec2) {
         if paths.is_empty() || self.is_prompting() {
             return;
         }
         let mut paths: Vec<_> = paths.iter().map(|path| files::absolute(path)).collect();
+        let target = self.hit(at).and_then(|hit| Some((self.scene.object(hit.id)?.id, hit.part?)));
+        if paths.iter().all(|path| has_shader_extension(path)) {
+            let only = self.scene.objects.first().filter(|_| self.scene.objects.len() == 1);
+            let chosen = self.selected_object().or(only.map(AsRef::as_ref)).map(|own| own.id);
+            if let Some(id) = target.map(|(id, _)| id).or(chosen) {
+                return self.drop_shaders(id, &paths);
+            }
+        }
         // What is dropped with a model is its materials, buffers and textures, which it finds itself.
         if paths.iter().any(|path| has_model_extension(path)) {
-            paths.retain(|path| has_model_extension(path) || input::is_scene_file(path));
+            paths.retain(|path| {
+                has_model_extension(path)
+                    || input::is_scene_file(path)
+                    || has_shader_extension(path)
+            });
         }
-        let target = self.hit(at).and_then(|hit| Some((self.scene.object(hit.id)?.id, hit.part?)));
         match (&paths[..], target, TextureSet::find(&paths)) {
             (.., Err(problem)) => self.report(problem),
             (_, Some((id, _)), Ok(Some(set))) => self.put_on_set(id, set),

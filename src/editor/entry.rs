@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, DVec4};
 
 use super::Editor;
 use super::fields::{Address, Field};
@@ -73,9 +73,9 @@ impl Editor {
     /// An arrow key: as far as a drag of ten pixels for each step.
     pub fn step_field(&mut self, field: &Field, component: usize, steps: f64) {
         if let Some((param, &start)) = field.param().zip(field.numbers.get(component)) {
-            let number = match param.kind {
-                Kind::Count(_) => (start + steps).clamp(param.min, param.max),
-                _ => dragged(param, start, steps * 10.0),
+            let number = match param.is_whole {
+                true => (start + steps).clamp(param.min, param.max),
+                false => dragged(param, start, steps * 10.0),
             };
             self.store(field, Ok(with_component(&field.numbers, component, number)));
         }
@@ -86,6 +86,7 @@ impl Editor {
         match (field.address, field.param().map(|param| param.kind)) {
             (Address::Section(title), _) if index == 0 => drop(self.panel.folded.insert(title)),
             (Address::Section(title), _) => drop(self.panel.folded.remove(title)),
+            (Address::Command(name), _) => self.run(name),
             (Address::Preset, _) => self.choose_preset(index),
             (Address::ModelCamera, _) => self.look_through(index),
             (Address::SetImage(image), _) => self.choose_role(image, index),
@@ -122,16 +123,20 @@ impl Editor {
                     tr!("Write it as #rrggbb."),
                 )
             });
-        self.store(field, hex.map(|hex| Some(Value::Hex(hex))));
+        self.store(field, hex.map(|hex| Some(self.picked_color(field, hex))));
     }
 
-    /// An image, or a model.
+    /// An image, a model or a shader.
     pub fn pick_file(&mut self, field: &Field, path: &Path) {
         if field.control == "file" {
             return self.change_model(path);
         }
-        let image = ImageSource::File(files::absolute(path).into());
-        self.store(field, Ok(Some(Value::Image(Some(image)))));
+        let path = files::absolute(path).into();
+        let value = match field.control {
+            "shader" => Value::File(path),
+            _ => Value::Image(Some(ImageSource::File(path))),
+        };
+        self.store(field, Ok(Some(value)));
     }
 
     /// Any other name takes the image away.
@@ -146,6 +151,11 @@ impl Editor {
 
 fn with_component(numbers: &[f64], component: usize, number: f64) -> Option<Value> {
     Some(match *numbers {
+        [x, y, z, w] => {
+            let mut quad = DVec4::new(x, y, z, w).map(crate::text::tidy);
+            quad[component.min(3)] = number;
+            Value::Quad(quad)
+        }
         [x, y, z] => {
             let mut vector = DVec3::new(x, y, z).map(crate::text::tidy);
             vector[component.min(2)] = number;
@@ -162,7 +172,7 @@ fn with_component(numbers: &[f64], component: usize, number: f64) -> Option<Valu
 fn parse_number(text: &str, param: &Param) -> Result<f64> {
     let mut bare = text.trim().trim_end_matches(param.unit.trim()).trim().replace('−', "-");
     // In a count, "1,000" is a thousand to some and one to others, so it is not guessed.
-    if !matches!(param.kind, Kind::Count(_)) {
+    if !param.is_whole {
         bare = bare.replace(',', ".");
     }
     bare.parse().map_err(|_| {
@@ -180,7 +190,8 @@ fn dragged(param: &Param, start: f64, pixels: f64) -> f64 {
         significant(start.max(param.min) * (pixels * 0.008).exp(), 3)
     } else {
         let step = param.step.max(start.abs() / 400.0);
-        rounded(start + pixels * step, if matches!(param.kind, Kind::Count(_)) { 0 } else { 3 })
+        let decimals = (-step.log10()).ceil().max(3.0) as usize;
+        rounded(start + pixels * step, if param.is_whole { 0 } else { decimals })
     };
     number.clamp(param.min, param.max)
 }

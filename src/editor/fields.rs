@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Editor, dressing, explaining, measuring};
+use super::{Editor, dressing, explaining, measuring, shading};
 use crate::color::{ColorSpace, Hex};
 use crate::edit::Table;
 use crate::formats::files;
@@ -46,6 +46,8 @@ pub enum Address {
     ModelCamera,
     /// By its index in the selection's texture set.
     SetImage(usize),
+    /// One of the menus', as a button.
+    Command(&'static str),
     Section(&'static str),
     Key(Table, &'static Param),
     Camera(&'static Param),
@@ -65,15 +67,15 @@ impl Address {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Field {
     pub address: Address,
-    /// Which control shows it: `section`, `numbers`, `color`, `switch`, `choice`, `image`, `file`, `text`,
-    /// `folder`, `profile`, `preset`, `role` or `fact`.
+    /// Which control shows it: `section`, `numbers`, `slider`, `color`, `switch`, `choice`, `image`, `file`,
+    /// `shader`, `button`, `text`, `folder`, `profile`, `preset`, `role` or `fact`.
     pub control: &'static str,
     pub label: String,
     pub help: String,
     pub unit: &'static str,
     /// The numbers, the labels of the choices, the image's name, or the text and then any folders.
     pub texts: Vec<String>,
-    /// The index of the choice; 1 for a switch that is on or a section that is open.
+    /// The index of the choice; 1 for a switch that is on or a section that is open; a slider's thousandths.
     pub chosen: i32,
     /// A colour's `#rrggbb`, or the URL of an image's thumbnail.
     pub preview: String,
@@ -160,37 +162,41 @@ impl Editor {
         if self.section(Choice::new("transform", "Transform"), "", rows) {
             rows.extend(self.rows(&own, transform));
         }
-        let part = self.shown_part(object);
-        let complete = &self.complete_material(object, part);
-        if self.section(
-            Choice::new("material", "Material"),
-            &choice_label(&material::MODEL, complete),
-            rows,
-        ) {
-            rows.extend(self.part_chooser(object));
-            let none = Settings::default();
-            let given =
-                part.map_or(&object.material, |part| object.parts.get(part).unwrap_or(&none));
-            rows.push(dressing::preset_chooser(given));
-            // The other model's keys show through those that they stand in for.
-            let stand_ins = material::keys_of_other_model(material::Model::of(complete));
-            let params: Vec<_> = object
-                .material_params()
-                .into_iter()
-                .filter(|param| {
-                    material::uses(complete, param)
-                        || given.has(param) && !stand_ins.contains(param)
-                })
-                .collect();
-            rows.extend(self.rows(
-                &Source { table: Some(Table::Material(id, part)), given, complete },
-                &params,
-            ));
-        }
+        self.material_fields(object, rows);
         if let Some((_, shape)) = shape
             && self.section(Choice::new("vertices", "Normals, UVs and Colours"), "", rows)
         {
             rows.extend(self.rows(&shape, &VERTEX_PARAMS));
+        }
+    }
+
+    fn material_fields(&self, object: &Object, rows: &mut Vec<Field>) {
+        let part = self.shown_part(object);
+        let complete = &self.complete_material(object, part);
+        let (table, none) = (Table::Material(object.id, part), Settings::default());
+        let given = part.map_or(&object.material, |part| object.parts.get(part).unwrap_or(&none));
+        let custom = self.custom_of(complete);
+        let uniforms =
+            custom.as_ref().map(|own| self.uniform_fields(table, given, own)).unwrap_or_default();
+        // First, since they are what a custom material is tuned by.
+        if !uniforms.is_empty() && self.section(shading::SECTION, "", rows) {
+            rows.extend(uniforms);
+        }
+        let model = choice_label(&material::MODEL, complete);
+        if self.section(Choice::new("material", "Material"), &model, rows) {
+            rows.extend(self.part_chooser(object));
+            rows.push(dressing::preset_chooser(given));
+            // The other model's keys show through those that they stand in for.
+            let stand_ins = material::keys_of_other_model(material::Model::of(complete));
+            let shader = custom.as_ref().and_then(|own| own.shader());
+            let mut params = object.material_params();
+            params.retain(|param| {
+                material::uses(complete, param)
+                    && shader.is_none_or(|own| shading::is_read(own, param))
+                    || given.has(param) && !stand_ins.contains(param)
+            });
+            rows.extend(self.rows(&Source { table: Some(table), given, complete }, &params));
+            rows.extend(self.shader_button());
         }
     }
 
@@ -304,6 +310,15 @@ impl Editor {
                 self.describe_image(settings.image(param), &mut field);
                 "image"
             }
+            (Kind::Shader, _) => {
+                self.describe_shader(&value, &mut field);
+                "shader"
+            }
+            (Kind::Quad { is_color: true }, Value::Quad(color)) => {
+                field.numbers = value.numbers();
+                field.preview = swatch(color.truncate(), render::color_space(&self.scene.render));
+                "color"
+            }
             (_, Value::File(path)) => {
                 field.texts = vec![files::file_name(path)];
                 "file"
@@ -317,8 +332,7 @@ impl Editor {
                 };
                 let color = settings.color(param, space);
                 field.numbers = color.to_array().into();
-                field.preview =
-                    Hex::nearest(space.encode(color / color.max_element().max(1.0))).to_string();
+                field.preview = swatch(color, space);
                 "color"
             }
             (_, Value::Quaternion(_)) => {
@@ -348,6 +362,10 @@ impl Editor {
                 image.problem.as_ref().map(|problem| problem.cause.clone()).unwrap_or_default();
         }
     }
+}
+
+fn swatch(color: glam::DVec3, space: ColorSpace) -> String {
+    Hex::nearest(space.encode(color / color.max_element().max(1.0))).to_string()
 }
 
 fn choice_label(param: &Param, settings: &Settings) -> String {

@@ -22,6 +22,7 @@ pub enum Purpose {
     Animation,
     Model,
     Code,
+    Shader,
 }
 
 pub struct Form {
@@ -41,6 +42,7 @@ impl Form {
             Purpose::Clipboard => (tr!("Copy Image"), tr!("Copy")),
             Purpose::Animation => (tr!("Save Animation"), tr!("Save")),
             Purpose::Model => (tr!("Export"), tr!("Export")),
+            Purpose::Shader => (tr!("Edit as Shader"), tr!("Save and Open")),
             Purpose::Code => (tr!("Copy as Code"), tr!("Copy")),
         }
     }
@@ -61,7 +63,7 @@ impl Form {
                     .collect()
             }
             Purpose::Code => [&LANGUAGE].into_iter().chain(selection).collect(),
-            Purpose::Scene => vec![&NAME, &FOLDER],
+            Purpose::Scene | Purpose::Shader => vec![&NAME, &FOLDER],
             Purpose::Image => vec![&NAME, &FOLDER, &WIDTH, &HEIGHT, &TRANSPARENT],
             Purpose::Clipboard => vec![&WIDTH, &HEIGHT, &TRANSPARENT],
             Purpose::Animation => vec![
@@ -145,7 +147,11 @@ impl Editor {
     }
 
     pub fn form_note(&self) -> String {
-        match self.form().is_some_and(|form| form.purpose != Purpose::Scene) && self.has_spin() {
+        match self
+            .form()
+            .is_some_and(|form| ![Purpose::Scene, Purpose::Shader].contains(&form.purpose))
+            && self.has_spin()
+        {
             true => tr!("The spin is at {seconds} s.", seconds = self.playback.time),
             false => String::new(),
         }
@@ -159,6 +165,7 @@ impl Editor {
     fn extension(&self) -> &'static str {
         match self.form().map(|form| form.purpose) {
             Some(Purpose::Scene) => "toml",
+            Some(Purpose::Shader) => "frag",
             Some(Purpose::Animation) => self.options.word(&FORMAT),
             Some(Purpose::Model) => self.options.word(&MODEL_FORMAT),
             Some(Purpose::Code) => self.options.word(&LANGUAGE),
@@ -241,6 +248,13 @@ impl Editor {
                     return Ok(Some(path));
                 }
                 self.save_animation(&options, animation)?;
+            }
+            Purpose::Shader => {
+                let (path, shaders) = (path()?, self.written_shaders()?);
+                if let Some(path) = taken(&shaders.paths(&path)) {
+                    return Ok(Some(path));
+                }
+                self.save_shaders(shaders, &path)?;
             }
             Purpose::Code => self.export_model(&options, extension, None)?,
             Purpose::Scene | Purpose::Image | Purpose::Model => {

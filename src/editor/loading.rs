@@ -12,8 +12,9 @@ use crate::edit::History;
 use crate::formats::files;
 use crate::formats::input::{self, Input};
 use crate::formats::scene::{Override, SceneText};
+use crate::formats::shader::has_shader_extension;
 use crate::formats::texture_set::TextureSet;
-use crate::frame::{Assets, Opened, Stage};
+use crate::frame::{Assets, Opened, Stage, compiler};
 use crate::param::Settings;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
@@ -36,6 +37,8 @@ pub struct Loading {
     pub adding: Option<Job<Result<(Opened, Assets)>>>,
     /// The view goes to this object once the scene is built.
     pub to_frame: Option<Id>,
+    /// Some file has changed since the last build began.
+    has_new_files: bool,
     /// The last scene that was built in full.
     last_whole: Arc<Scene>,
 }
@@ -48,6 +51,7 @@ struct Loaded {
     /// With the objects that wear them.
     sets: Vec<(Id, TextureSet)>,
     time: f64,
+    overrides: Vec<Override>,
     /// For Open Recent.
     file: Option<PathBuf>,
     /// What it was recovered from.
@@ -62,7 +66,16 @@ impl Loaded {
         let Opened { text, scene, stage, faults, .. } = opened;
         let document = Document::new(text, &scene);
         let shown = Shown { scene: Arc::new(scene), stage, assets, is_draft: false };
-        Ok(Self { document, shown, faults, sets, time: 0.0, file: None, copy: None })
+        Ok(Self {
+            document,
+            shown,
+            faults,
+            sets,
+            time: 0.0,
+            overrides: Vec::new(),
+            file: None,
+            copy: None,
+        })
     }
 
     /// Puts the objects of another input beside these. Together they are no file's scene.
@@ -75,6 +88,20 @@ impl Loaded {
         self.faults.extend(next.faults);
         (self.document.label.file, self.document.camera) = (None, None);
         self.document.saved = Some(scene.clone());
+        Ok(())
+    }
+
+    /// Puts shaders on every object. A scene file has yet to be saved with them.
+    fn dress(&mut self, shaders: &[PathBuf], progress: &Progress) -> Result<()> {
+        let Shown { scene, stage, assets, .. } = &mut self.shown;
+        for object in &mut Arc::make_mut(scene).objects {
+            Arc::make_mut(object).take_shader_files(shaders)?;
+        }
+        *stage = Arc::new(Stage::build(scene, assets, progress)?);
+        self.faults = stage.faults.iter().map(|(_, problem)| problem.clone()).collect();
+        if self.document.label.file.is_none() {
+            self.document.saved = Some(scene.clone());
+        }
         Ok(())
     }
 }
@@ -90,18 +117,24 @@ impl Request {
 
     fn load(&self, progress: &Progress) -> Result<Loaded> {
         let first = self.inputs.first().map_or(input::DEFAULT.as_ref(), OsString::as_os_str);
-        let paths: Vec<_> = self.inputs.iter().map(PathBuf::from).collect();
+        let (shaders, paths): (Vec<_>, Vec<_>) =
+            self.inputs.iter().map(PathBuf::from).partition(|own| has_shader_extension(own));
+        let first = paths.first().map_or(first, |own| own.as_os_str());
         let (input, taken) = match TextureSet::find(&paths)? {
             Some(set) => (Input::of_set(set)?, paths.len()),
+            None if paths.is_empty() && !shaders.is_empty() => (input::of_shaders(&shaders)?, 1),
             None => (input::open(first, progress)?, 1),
         };
         let mut loaded =
             Loaded::new(|assets| Opened::from_input(input, &self.overrides, assets, progress))?;
-        for input in self.inputs.iter().skip(taken) {
+        for input in paths.iter().skip(taken) {
             let mut assets = Assets::default();
-            let next = Opened::new(input, &[], &mut assets, progress)?;
+            let next = Opened::new(input.as_ref(), &[], &mut assets, progress)?;
             loaded.shown.assets.absorb(assets);
             loaded.append(next, progress)?;
+        }
+        if !paths.is_empty() && !shaders.is_empty() {
+            loaded.dress(&shaders, progress)?;
         }
         // What --set has changed is not in the file yet.
         loaded
@@ -110,7 +143,9 @@ impl Request {
             .take_if(|_| loaded.document.label.file.is_some() && !self.overrides.is_empty());
         let file =
             (taken == 1 && Path::new(first).exists()).then(|| files::absolute(first.as_ref()));
-        Ok(Loaded { time: self.time, file, ..loaded })
+        // Shaders from the command line are edits, which a reload has to ask about.
+        let overrides = if shaders.is_empty() { self.overrides.clone() } else { Vec::new() };
+        Ok(Loaded { time: self.time, overrides, file, ..loaded })
     }
 }
 
@@ -121,6 +156,7 @@ impl Editor {
 
     /// Without asking about unsaved changes.
     pub fn open(&mut self, request: Request) {
+        self.await_files(&request);
         self.start_opening(move |progress| request.load(progress));
     }
 
@@ -151,15 +187,28 @@ impl Editor {
         self.loading.opening.is_some()
     }
 
+    pub(super) fn reload_assets(&mut self) {
+        self.loading.has_new_files = true;
+        self.restage();
+    }
+
+    /// The driver must not be at work while the process ends.
+    pub(super) fn stop_compiling(&mut self) {
+        (self.loading.opening, self.loading.staging) = (None, None);
+        drop(compiler());
+    }
+
     /// Starts to build the scene, unless a build is running: that one's end starts the next, so
     /// the picture keeps following a drag however slow a build is.
     pub(super) fn restage(&mut self) {
         let is_shown =
             self.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(&shown.scene, &self.scene));
         let is_outdated_draft = self.shows_draft() && self.panel.dragged_from.is_none();
-        if is_shown && !is_outdated_draft || self.loading.staging.is_some() {
+        let is_current = is_shown && !is_outdated_draft && !self.loading.has_new_files;
+        if is_current || self.loading.staging.is_some() {
             return;
         }
+        self.loading.has_new_files = false;
         let (scene, draft) = (self.scene.clone(), self.draft());
         let mut assets = self.shown.as_ref().map(|shown| shown.assets.clone()).unwrap_or_default();
         self.loading.staging = Some(Job::start(&self.waker, move |progress| {
@@ -205,10 +254,11 @@ impl Editor {
             self.loading.last_whole = shown.scene.clone();
         }
         self.shown = Some(shown);
+        self.follow_files();
     }
 
     fn adopt(&mut self, loaded: Loaded) {
-        let Loaded { document, shown, faults, sets, time, file, copy } = loaded;
+        let Loaded { document, shown, faults, sets, time, overrides, file, copy } = loaded;
         (self.loading.staging, self.gesture, self.history) = (None, None, History::default());
         (self.loading.adding, self.loading.to_frame) = (None, None);
         self.pointer.abandon_drag();
@@ -223,6 +273,7 @@ impl Editor {
             self.select(Some(only.id));
         }
         self.playback.time = time;
+        self.follow_document(overrides);
         self.dismiss_notices();
         self.panel.sets.clear();
         self.forget_explanations();

@@ -25,6 +25,20 @@ pub const EXAMPLES: [Choice; 6] = [
     Choice::new("materials", "Materials"),
     Choice::new("shadows", "Shadows"),
 ];
+pub const SHADER_EXAMPLES: [Choice; 12] = [
+    Choice::new("shader-color", "Colour"),
+    Choice::new("shader-phong", "Basic Phong"),
+    Choice::new("shader-materials", "Materials"),
+    Choice::new("shader-maps", "Lighting Maps"),
+    Choice::new("shader-directional", "Directional Light"),
+    Choice::new("shader-point", "Point Light"),
+    Choice::new("shader-spot", "Spot Light"),
+    Choice::new("shader-six-lights", "Six Lights"),
+    Choice::new("shader-gouraud", "Per-Vertex Blinn"),
+    Choice::new("shader-toon", "Toon"),
+    Choice::new("shader-rim", "Rim Light"),
+    Choice::new("shader-wave", "Vertex Wave"),
+];
 
 pub struct Command {
     pub name: &'static str,
@@ -65,6 +79,8 @@ pub const COMMANDS: &[Command] = &[
     command("hide", |own| on_selection(own, Editor::toggle_hidden))
         .when(has_selection)
         .ticked(|own| own.selection.is_some_and(|id| own.is_hidden(id))),
+    command("edit-shader", Editor::edit_shader)
+        .when(|own| has_selection(own) && own.can_edit_shader()),
     command("raise", |own| on_selection(own, |own, id| own.shift_in_list(id, -1)))
         .when(has_selection),
     command("lower", |own| on_selection(own, |own, id| own.shift_in_list(id, 1)))
@@ -132,7 +148,7 @@ impl Editor {
             "shapes" => self.change_shape(word),
             "views" => self.choose_view(word),
             "mistakes" => self.toggle_mistake(word),
-            "examples" | "lessons" => {
+            "examples" | "lessons" | "shaders" => {
                 self.request(Intent::Open(Request::of(format!("example:{word}"))))
             }
             "speeds" => self.playback.speed = word.parse().unwrap_or(1.0),
@@ -160,6 +176,7 @@ pub fn menu(list: &str) -> Vec<(String, String)> {
         "shapes" => choices(shapes::TYPE.choices()),
         "lights" => choices(&LIGHTS),
         "examples" => choices(&EXAMPLES),
+        "shaders" => choices(&SHADER_EXAMPLES),
         "views" => choices(VIEW.choices()),
         "mistakes" | "lessons" => choices(&mistake::CHOICES),
         "themes" => choices(&THEMES),

@@ -26,9 +26,11 @@ mod options;
 mod parts;
 mod playback;
 mod pointer;
+mod shading;
 mod status;
 #[cfg(test)]
 mod tests;
+mod watching;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -76,6 +78,8 @@ pub struct Editor {
     measuring: measuring::Measuring,
     explaining: explaining::Explaining,
     recovery: Recovery,
+    shading: shading::Shading,
+    watching: watching::Watching,
 
     pub navigator: Navigator,
     /// Where Reset Camera goes. `None` frames the scene.
@@ -133,6 +137,8 @@ impl Editor {
             history: History::default(),
             gesture: None,
             shown: None,
+            shading: shading::Shading::new(places.opener),
+            watching: watching::Watching::new(places.watches.then(|| waker.clone())),
             waker,
             loading: Default::default(),
             saving: Saving::default(),
@@ -175,6 +181,8 @@ impl Editor {
         self.collect_export();
         self.collect_copy();
         self.collect_explanations();
+        self.collect_openings();
+        self.collect_changes();
         self.measure();
     }
 

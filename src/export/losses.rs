@@ -52,6 +52,7 @@ impl Export<'_> {
                 format == Format::Stl && any_item(|item| !item.mesh().colors.is_empty()),
                 tr!("vertex colours"),
             ),
+            (has_materials && any_surface(|own| own.model == Model::Custom), tr!("custom shaders")),
             (has_materials && any_surface(|own| own.per_vertex), tr!("shading per vertex")),
             (
                 is_obj

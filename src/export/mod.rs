@@ -6,6 +6,7 @@ mod losses;
 mod obj;
 mod pictures;
 mod ply;
+mod shader;
 mod stl;
 
 use std::cell::Cell;
@@ -14,6 +15,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use glam::{DAffine3, DVec3, Vec3};
+
+pub use shader::WrittenShaders;
 
 use crate::formats::files;
 use crate::frame::{Item, Stage, StagedLight};

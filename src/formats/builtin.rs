@@ -1,4 +1,4 @@
-//! The images and example scenes inside the program.
+//! The images, shaders and example scenes inside the program.
 
 use crate::param::ImageSource;
 use crate::problem::{Problem, Result};
@@ -54,6 +54,50 @@ pub static LESSONS: &[(&str, &str)] = embed!(include_str, "examples/mistakes":
     "normal-map-green" ".toml",
     "aspect-ratio" ".toml",
 );
+
+/// The steps of a lighting course, and then some effects.
+pub static SHADER_EXAMPLES: &[(&str, &str)] = embed!(include_str, "examples/shaders":
+    "shader-color" ".toml",
+    "shader-phong" ".toml",
+    "shader-materials" ".toml",
+    "shader-maps" ".toml",
+    "shader-directional" ".toml",
+    "shader-point" ".toml",
+    "shader-spot" ".toml",
+    "shader-six-lights" ".toml",
+    "shader-gouraud" ".toml",
+    "shader-toon" ".toml",
+    "shader-rim" ".toml",
+    "shader-wave" ".toml",
+);
+
+macro_rules! shaders {
+    ($($name:literal),* $(,)?) => {
+        &[$((concat!("builtin:", $name), include_str!(concat!("../../assets/shaders/", $name)))),*]
+    };
+}
+
+static SHADERS: &[(&str, &str)] = shaders!(
+    "color.frag",
+    "phong.frag",
+    "materials.frag",
+    "maps.frag",
+    "directional.frag",
+    "point.frag",
+    "spot.frag",
+    "six-lights.frag",
+    "gouraud.frag",
+    "toon.frag",
+    "rim.frag",
+    "gouraud.vert",
+    "wave.vert",
+    "wave.frag",
+);
+
+/// `name` starts with `builtin:`. Returns its usual spelling, and its code.
+pub fn shader(name: &str) -> Result<(&'static str, &'static str)> {
+    find(SHADERS, name)
+}
 
 pub fn image_names() -> impl Iterator<Item = &'static str> {
     IMAGES.iter().map(|(name, _)| *name).chain([STUDIO])

@@ -1,8 +1,8 @@
-//! What can be opened: a scene file, a model, an image, a texture set, `shape:NAME` or `example:NAME`.
+//! What can be opened: a scene file, a model, an image, a texture set, a shader, `shape:NAME` or `example:NAME`.
 //! Each becomes the text of a scene, so that one reader and one `--set` serve them all.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use image::DynamicImage;
@@ -10,6 +10,8 @@ use image::DynamicImage;
 use super::builtin::{self, strip_scheme};
 use super::model::{self, Model};
 use super::scene::{SceneText, lines};
+use super::shader::{self, Pair};
+use super::stamp::{Stamped, stamped};
 use super::texture_set::TextureSet;
 use super::{files, image as images};
 use crate::color::ColorSpace;
@@ -17,6 +19,7 @@ use crate::param::{ImageSource, Settings};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::scene::material;
+use crate::shader::Step;
 use crate::shapes;
 use crate::text::{rounded, tr};
 
@@ -34,8 +37,8 @@ pub struct Input {
 }
 
 pub enum Decoded {
-    Image(ImageSource, Arc<DynamicImage>),
-    Model(model::Request, Box<Model>),
+    Image(ImageSource, Arc<DynamicImage>, Stamped),
+    Model(model::Request, Box<Model>, Stamped),
 }
 
 impl Input {
@@ -60,7 +63,7 @@ impl Input {
 pub fn open(input: &OsStr, progress: &Progress) -> Result<Input> {
     let (path, word) = (Path::new(input), input.to_string_lossy());
     let text = if let Some(name) = strip_scheme(&word, "example") {
-        let examples = [builtin::EXAMPLES, builtin::LESSONS].concat();
+        let examples = [builtin::EXAMPLES, builtin::LESSONS, builtin::SHADER_EXAMPLES].concat();
         let (name, text) = builtin::find(&examples, name).map_err(|e| e.at(&word))?;
         SceneText::generated(format!("example:{name}"), text.into())
     } else if let Some(name) = strip_scheme(&word, "shape") {
@@ -68,6 +71,8 @@ pub fn open(input: &OsStr, progress: &Progress) -> Result<Input> {
         let name = Settings::default().with(&shapes::TYPE, kind).word(&shapes::TYPE);
         let text = format!("version = 1\n\n[[object]]\nshape = {{ type = \"{name}\" }}\n");
         SceneText::generated(format!("shape:{name}"), text)
+    } else if shader::has_shader_extension(path) {
+        return of_shaders(&[path.into()]);
     } else if let Some(set) = TextureSet::find(&[path.into()])? {
         return Input::of_set(set);
     } else if is_scene_file(path) {
@@ -86,22 +91,53 @@ pub fn is_scene_file(path: &Path) -> bool {
 
 pub fn of_model(path: &Path, progress: &Progress) -> Result<Input> {
     let request = model::Request::new(path, ColorSpace::Srgb);
+    let file = stamped(&request.path);
     let mut model = request.load(progress)?;
     let text = SceneText::generated(
         path.display().to_string(),
         model::scene_text(&request.path, &mut model)?,
     );
-    Ok(Input { text, decoded: Some(Decoded::Model(request, Box::new(model))), set: None })
+    Ok(Input { text, decoded: Some(Decoded::Model(request, Box::new(model), file)), set: None })
+}
+
+/// On a sphere, under each kind of light that they read, with no colour conversion, as in a tutorial.
+pub fn of_shaders(paths: &[PathBuf]) -> Result<Input> {
+    paths.iter().try_for_each(|path| files::open_regular(path).map(drop))?;
+    let Pair { vertex, fragment } = Pair::default().with_files(paths)?;
+    let (mut material, mut sources) = (Settings::default(), Vec::new());
+    for (key, step, named) in
+        [(&material::FRAGMENT, Step::Fragment, fragment), (&material::VERTEX, Step::Vertex, vertex)]
+    {
+        let Some(named) = named else { continue };
+        sources.push(shader::load(&named, step)?);
+        material.set(key, named);
+    }
+    let mut text = format!(
+        "version = 1\n\n[render]\ncolor = \"raw\"\n\n[[object]]\nshape = {{ type = \"sphere\" }}\n\n\
+         [object.material]\nmodel = \"custom\"\n{}\n\n[[light]]\ntype = \"point\"\nposition = [-0.8, 1.6, 2.8]\n",
+        lines(material::PARAMS, &material)?
+    );
+    for (name, keys) in [
+        ("dirLight", "type = \"directional\"\ndirection = [-1, -0.5, -0.2]"),
+        ("spotLight", "type = \"spot\"\nposition = [2, -0.5, 2.5]"),
+    ] {
+        if sources.iter().any(|own| own.mentions(name) + own.mentions(&format!("{name}s")) > 0) {
+            text += &format!("\n[[light]]\n{keys}\nintensity = 0.4\n");
+        }
+    }
+    let text = SceneText::generated(paths[0].display().to_string(), text);
+    Ok(Input { text, decoded: None, set: None })
 }
 
 fn image_on_a_box(path: &Path) -> Result<Input> {
     let file = files::absolute(path);
     let source = ImageSource::File(file.as_path().into());
+    let stamp = stamped(&file);
     let image = images::load(&source).map_err(|problem| match images::has_image_extension(path) {
         true => problem,
         false => Problem::new(
             if path.is_file() { tr!("`{path}` is not in a format that is read.", path = path.display()) } else { problem.cause },
-            tr!("Give a scene (.toml), a model (.gltf, .glb, .obj, .stl, .ply), an image, a folder of texture maps, shape:NAME or example:NAME."),
+            tr!("Give a scene (.toml), a model (.gltf, .glb, .obj, .stl, .ply), an image, a folder of texture maps, a shader (.frag), shape:NAME or example:NAME."),
         ),
     })?;
     let file = files::unicode(&file)?;
@@ -117,5 +153,5 @@ fn image_on_a_box(path: &Path) -> Result<Input> {
         quoted(file)
     );
     let text = SceneText::generated(path.display().to_string(), text);
-    Ok(Input { text, decoded: Some(Decoded::Image(source, Arc::new(image))), set: None })
+    Ok(Input { text, decoded: Some(Decoded::Image(source, Arc::new(image), stamp)), set: None })
 }

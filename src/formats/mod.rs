@@ -9,4 +9,6 @@ pub mod input;
 pub mod model;
 pub mod presets;
 pub mod scene;
+pub mod shader;
+pub mod stamp;
 pub mod texture_set;

@@ -1,19 +1,22 @@
-//! Meshes, models and decoded images, kept from one stage to the next.
+//! Meshes, models, decoded images and shaders, kept from one stage to the next.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
-use std::time::SystemTime;
 
 use glam::Vec4;
 use image::DynamicImage;
 use rayon::prelude::*;
 
-use super::{LoadedModel, Radiance};
+use super::shelf::{Asset, Entry, Order, Shelf};
+use super::{Compiled, LoadedModel, Radiance, Shader, compiler};
 use crate::color::ColorSpace;
 use crate::formats::image as images;
 use crate::formats::input::Decoded;
 use crate::formats::model::Request;
+use crate::formats::shader::Pair;
+use crate::formats::stamp::Stamped;
+use crate::gl::Headless;
 use crate::mesh::{Hull, Mesh, Soundness};
 use crate::param::{ImageSource, Value};
 use crate::problem::{Problem, Result};
@@ -39,7 +42,6 @@ pub struct Image {
     /// A placeholder if there is a `problem`.
     pub pixels: Arc<DynamicImage>,
     pub problem: Option<Problem>,
-    modified: Option<SystemTime>,
     /// A small copy, as a `data:` URL.
     pub thumbnail: String,
     /// For each colour space.
@@ -49,8 +51,10 @@ pub struct Image {
 #[derive(Clone, Default)]
 pub struct Assets {
     solids: HashMap<(Shape, ColorSpace), Arc<Solid>>,
-    models: HashMap<Request, Arc<LoadedModel>>,
-    images: HashMap<ImageSource, Arc<Image>>,
+    models: Shelf<LoadedModel>,
+    images: Shelf<Image>,
+    shaders: Shelf<Compiled>,
+    skips_shaders: bool,
     /// A map that a model names and lacks is left out, and gets no placeholder.
     pub(super) is_for_output: bool,
 }
@@ -111,18 +115,9 @@ impl Solid {
 }
 
 impl Image {
-    fn new(source: ImageSource, loaded: Result<Arc<DynamicImage>>) -> Self {
-        let problem = loaded.as_ref().err().cloned();
-        let pixels = loaded.unwrap_or_else(|_| Arc::new(images::placeholder().into()));
+    fn new(source: ImageSource, pixels: Arc<DynamicImage>) -> Self {
         let thumbnail = images::thumbnail_url(&pixels);
-        Self {
-            modified: source.path().and_then(modified),
-            source,
-            pixels,
-            problem,
-            thumbnail,
-            radiance: Default::default(),
-        }
+        Self { source, pixels, problem: None, thumbnail, radiance: Default::default() }
     }
 
     /// Its light as an environment, which is slow to work out the first time.
@@ -136,8 +131,23 @@ impl Image {
     }
 }
 
-pub(super) fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|file| file.modified()).ok()
+impl Asset for Image {
+    type Key = ImageSource;
+
+    fn named_files(source: &ImageSource) -> Vec<&Path> {
+        source.path().into_iter().collect()
+    }
+
+    fn placeholder(source: &ImageSource, problem: Problem) -> Self {
+        Self {
+            problem: Some(problem),
+            ..Self::new(source.clone(), Arc::new(images::placeholder().into()))
+        }
+    }
+
+    fn is_placeholder(&self) -> bool {
+        self.problem.is_some()
+    }
 }
 
 impl Assets {
@@ -145,67 +155,99 @@ impl Assets {
         Self { is_for_output: true, ..Self::default() }
     }
 
+    /// For output that is not drawn, and so needs no graphics driver.
+    pub fn without_shaders() -> Self {
+        Self { skips_shaders: true, ..Self::for_output() }
+    }
+
     pub fn adopt(&mut self, decoded: Decoded) {
         match decoded {
-            Decoded::Image(source, pixels) => {
-                drop(self.images.insert(source.clone(), Arc::new(Image::new(source, Ok(pixels)))))
+            Decoded::Image(source, pixels, file) => {
+                let image = Image::new(source.clone(), pixels);
+                self.images.stock([Order::placed_at(source, file).filled(Ok(image))]);
             }
-            Decoded::Model(request, model) => drop(
+            Decoded::Model(request, model, file) => {
                 self.models
-                    .insert(request.clone(), Arc::new(LoadedModel::new(&request, Ok(*model)))),
-            ),
+                    .stock([Order::placed_at(request, file).filled(Ok(LoadedModel::new(*model)))]);
+            }
         }
     }
 
     pub fn absorb(&mut self, other: Self) {
         self.solids.extend(other.solids);
-        self.models.extend(other.models);
-        self.images.extend(other.images);
+        self.models.absorb(other.models);
+        self.images.absorb(other.images);
+        self.shaders.absorb(other.shaders);
+    }
+
+    /// As they were when they were read.
+    pub fn files(&self) -> impl Iterator<Item = &Stamped> {
+        self.models.files().chain(self.images.files()).chain(self.shaders.files())
     }
 
     /// Makes the cache hold these models, and no others.
     pub(super) fn prepare_models(
         &mut self,
-        mut requests: HashSet<Request>,
+        requests: HashSet<Request>,
         progress: &Progress,
     ) -> Result<()> {
-        self.models.retain(|request, model| model.is_current() && requests.remove(request));
-        let load = |request: Request| {
-            let loaded = request.load(progress);
-            progress
-                .check()
-                .ok()
-                .map(|()| (request.clone(), Arc::new(LoadedModel::new(&request, loaded))))
+        let load = |order: Order<LoadedModel>| {
+            let loaded = order.key.load(progress);
+            progress.check().map(|()| order.filled(loaded.map(LoadedModel::new)))
         };
-        self.models.par_extend(requests.into_par_iter().filter_map(load));
-        progress.check()
+        let loaded: Result<Vec<_>> =
+            self.models.renew(requests).into_par_iter().map(load).collect();
+        self.models.stock(loaded?);
+        Ok(())
     }
 
-    /// Makes the cache hold these shapes and images, and no others.
+    /// The same for shaders. They are compiled here, so that a stage holds only such as work.
+    pub(super) fn prepare_shaders(
+        &mut self,
+        pairs: HashSet<Pair>,
+        progress: &Progress,
+    ) -> Result<()> {
+        let orders = self.shaders.renew(pairs);
+        if orders.is_empty() || self.skips_shaders {
+            return Ok(());
+        }
+        let _turn = compiler();
+        progress.check()?;
+        let compiled: Vec<_> = Headless::run(|gl| {
+            let load = |order: Order<Compiled>| {
+                let shader = Shader::load(gl, &order.key);
+                order.filled(shader.map(|own| Compiled::Good(Box::new(own))))
+            };
+            Ok(orders.into_iter().map(load).collect())
+        })?;
+        self.shaders.stock(compiled);
+        Ok(())
+    }
+
+    /// The same for shapes and images.
     pub(super) fn prepare(
         &mut self,
         mut shapes: HashSet<(Shape, ColorSpace)>,
-        mut sources: HashSet<ImageSource>,
+        sources: HashSet<ImageSource>,
         progress: &Progress,
     ) -> Result<()> {
         check_triangle_count(shapes.iter().map(|(shape, _)| shape.triangle_count()).sum())?;
         self.solids.retain(|key, _| shapes.remove(key));
-        self.images.retain(|source, image| {
-            image.modified == source.path().and_then(modified) && sources.remove(source)
-        });
-        progress.expect(shapes.len() + sources.len());
+        let orders = self.images.renew(sources);
+        progress.expect(shapes.len() + orders.len());
 
         let build = |key: (Shape, ColorSpace)| {
             let solid = progress.step(|| Solid::of_shape(&key.0, key.1)).ok()?;
             Some((key, Arc::new(solid)))
         };
-        let load = |source: ImageSource| {
-            let loaded = progress.step(|| images::load(&source).map(Arc::new)).ok()?;
-            Some((source.clone(), Arc::new(Image::new(source, loaded))))
+        let load = |order: Order<Image>| {
+            let loaded = progress.step(|| images::load(&order.key)).ok()?;
+            let image = loaded.map(|pixels| Image::new(order.key.clone(), Arc::new(pixels)));
+            Some(order.filled(image))
         };
         rayon::join(
             || self.solids.par_extend(shapes.into_par_iter().filter_map(build)),
-            || self.images.par_extend(sources.into_par_iter().filter_map(load)),
+            || self.images.stock(orders.into_par_iter().filter_map(load).collect::<Vec<_>>()),
         );
         progress.expect(1);
         progress.step(|| ())
@@ -215,12 +257,20 @@ impl Assets {
         self.solids[&(shape.clone(), space)].clone()
     }
 
-    pub(super) fn model(&self, request: &Request) -> &Arc<LoadedModel> {
-        &self.models[request]
+    pub(super) fn model(&self, request: &Request) -> Option<&Entry<LoadedModel>> {
+        self.models.get(request)
     }
 
-    pub(super) fn images(&self) -> &HashMap<ImageSource, Arc<Image>> {
-        &self.images
+    pub(super) fn shader(&self, pair: &Pair) -> Option<&Entry<Compiled>> {
+        self.shaders.get(pair)
+    }
+
+    pub(super) fn image(&self, source: &ImageSource) -> Option<&Arc<Image>> {
+        self.images.get(source).map(|entry| &entry.value)
+    }
+
+    pub(super) fn images(&self) -> impl Iterator<Item = (&ImageSource, &Entry<Image>)> {
+        self.images.iter()
     }
 }
 

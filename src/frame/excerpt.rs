@@ -9,7 +9,7 @@ use glam::{DVec2, UVec2};
 use super::{Frame, Group, Placement, Solid, Stage, Surface, View};
 use crate::scene::Id;
 
-/// Has one group for each mesh in each place, and no vertex is shared.
+/// Each group has one place. Except under a custom material, no vertex is shared.
 pub struct Excerpt<'a> {
     pub frame: Frame,
     /// For each of its groups.
@@ -19,7 +19,7 @@ pub struct Excerpt<'a> {
 struct Origin<'a> {
     group: &'a Group,
     /// The indices of the triangles, lines or points that were taken.
-    elements: Vec<usize>,
+    elements: Vec<Range<usize>>,
 }
 
 /// A triangle, line or point of the whole stage.
@@ -44,14 +44,26 @@ impl Frame {
             let width = if mesh.points.is_empty() { 2.0 } else { self.stage.point_size + 1.0 };
             let reach = DVec2::splat(width.into()) / size.as_dvec2();
             let beam = view.beam(centre - reach, centre + reach);
+            // Any triangle of a user's shader may get here, and it has to keep its vertices' numbers.
+            let (custom, plain): (Vec<_>, Vec<_>) =
+                group.draws.iter().cloned().partition(|(own, _)| own.shader().is_some());
+            let plain = Group { draws: plain, ..group.without_members() };
             for &(id, placement) in &group.members {
-                let matrix = placement.matrix(self.time);
-                if beam.misses(hull.transformed(matrix).sphere()) {
+                let sphere = placement.sphere(hull, self.time);
+                for draw in
+                    custom.iter().filter(|(own, _)| own.is_displaced() || !beam.misses(sphere))
+                {
+                    let (draws, members) = (vec![draw.clone()], vec![(id, placement)]);
+                    groups.push(Group { draws, members, ..group.without_members() });
+                    origins.push(Origin { group, elements: draw.1.clone() });
+                }
+                if beam.misses(sphere) || plain.draws.is_empty() {
                     continue;
                 }
-                let elements = mesh.elements_in(&beam.seen_from(matrix));
+                let elements = mesh.elements_in(&beam.seen_from(placement.matrix(self.time)));
                 if !elements.is_empty() {
-                    groups.push(group.narrowed(&elements, (id, placement), can_sort));
+                    groups.push(plain.narrowed(&elements, (id, placement), can_sort));
+                    let elements = elements.into_iter().map(|at| at..at + 1).collect();
                     origins.push(Origin { group, elements });
                 }
             }
@@ -64,9 +76,12 @@ impl Frame {
     }
 
     pub fn alone(&self, element: &Element) -> Self {
-        let solid = Arc::new(element.solid.narrowed(&[element.index], false));
+        let (solid, at) = match element.surface.shader() {
+            Some(_) => (element.solid.clone(), element.index),
+            None => (Arc::new(element.solid.narrowed(&[element.index], false)), 0),
+        };
         self.of_groups(vec![Group {
-            draws: vec![(element.surface.clone(), solid.mesh.parts.clone())],
+            draws: vec![(element.surface.clone(), std::iter::once(at..at + 1).collect())],
             solid,
             parts: Vec::new(),
             members: vec![(element.id, element.placement)],
@@ -80,7 +95,7 @@ impl Excerpt<'_> {
         let (Origin { group: whole, elements }, (id, placement)) =
             (self.origins.get(group)?, self.frame.stage.groups[group].members[0]);
         let mesh = &whole.solid.mesh;
-        let index = *elements.get(vertex / mesh.topology().corners())?;
+        let index = elements.iter().cloned().flatten().nth(vertex / mesh.topology().corners())?;
         let has_it = |run: &Range<usize>| run.contains(&index);
         Some(Element {
             solid: whole.solid.clone(),
@@ -100,6 +115,15 @@ impl Element {
 }
 
 impl Group {
+    fn without_members(&self) -> Self {
+        Self {
+            solid: self.solid.clone(),
+            draws: Vec::new(),
+            parts: Vec::new(),
+            members: Vec::new(),
+        }
+    }
+
     /// `elements` rise.
     fn narrowed(&self, elements: &[usize], member: (Id, Placement), can_sort: bool) -> Self {
         let place = |index: usize| elements.partition_point(|own| *own < index);

@@ -6,9 +6,12 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
-use super::{Alpha, Assets, Body, LoadedModel, Placement, Slot, Solid, Stage, Surface};
+use super::{
+    Alpha, Assets, Body, LoadedModel, Placement, Shader, Slot, Solid, Stage, Surface, custom,
+};
 use crate::color::ColorSpace;
 use crate::formats::model::{Material, Request};
+use crate::formats::shader::Pair;
 use crate::param::{ImageSource, Settings};
 use crate::scene::material::{self, Model};
 use crate::scene::{Id, Object, VISIBLE};
@@ -37,6 +40,13 @@ pub struct Alike<'a> {
 type Look<'a> = (Settings, Option<&'a Material>);
 
 impl Group {
+    /// Each with its index among the shape's parts or the model's materials.
+    pub fn surfaces_by_part(&self) -> impl Iterator<Item = (usize, &Surface)> {
+        self.parts.iter().zip(&self.solid.mesh.parts).filter_map(|(part, run)| {
+            Some((*part, &self.draws.iter().find(|(_, runs)| runs.contains(run))?.0))
+        })
+    }
+
     pub fn has_blended(&self) -> bool {
         self.draws.iter().any(|(surface, _)| surface.alpha == Alpha::Blend)
     }
@@ -85,7 +95,7 @@ impl<'a> Alike<'a> {
     }
 
     pub fn model<'b>(&self, assets: &'b Assets) -> Option<&'b Arc<LoadedModel>> {
-        self.request.as_ref().map(|request| assets.model(request))
+        Some(&assets.model(self.request.as_ref()?)?.value)
     }
 
     /// One for each part of the shape, or each material of the model.
@@ -116,10 +126,16 @@ impl<'a> Alike<'a> {
     /// Any model has to be among the assets already.
     pub fn images(&self, assets: &Assets) -> Vec<ImageSource> {
         let looks = self.looks(assets);
-        looks
-            .iter()
-            .flat_map(|(own, _)| material::MAPS.iter().filter_map(|map| own.image(map).cloned()))
-            .collect()
+        let of_look = |(own, _): &Look| {
+            let maps = material::MAPS.iter().filter_map(|map| own.image(map).cloned());
+            Vec::from_iter(maps.chain(custom::images(own)))
+        };
+        looks.iter().flat_map(of_look).collect()
+    }
+
+    /// The same holds here.
+    pub fn shaders(&self, assets: &Assets) -> Vec<Pair> {
+        self.looks(assets).iter().filter_map(|(own, _)| Pair::in_use(own)).collect()
     }
 
     pub fn add_to(
@@ -197,11 +213,13 @@ impl Wardrobe {
             draws[index].1.push(run.clone());
         }
         for (surface, _) in &mut draws {
-            if solid.mesh.normals.is_empty() {
-                surface.model = Model::Unlit;
-            } else if surface.map(Slot::Normal).is_some() {
+            let needs_tangents = surface.map(Slot::Normal).is_some()
+                || surface.shader().is_some_and(Shader::reads_tangents);
+            match solid.mesh.normals.is_empty() {
+                true if surface.model != Model::Custom => surface.model = Model::Unlit,
                 // Here, so that the render thread need not wait for them.
-                solid.tangents();
+                false if needs_tangents => _ = solid.tangents(),
+                _ => {}
             }
         }
         Group { solid: solid.clone(), draws, parts, members }

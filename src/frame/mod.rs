@@ -1,6 +1,7 @@
 //! From a document and a time to everything that one picture needs.
 
 mod assets;
+mod custom;
 mod excerpt;
 mod flaws;
 mod floor;
@@ -17,6 +18,7 @@ mod pick;
 mod placement;
 mod radiance;
 mod shadows;
+mod shelf;
 mod stage;
 mod study;
 mod surface;
@@ -26,6 +28,7 @@ mod view;
 use std::sync::Arc;
 
 pub use assets::{Assets, Image, Solid};
+pub use custom::{Compiled, Custom, Datum, Feed, Shader, Supply, compiler};
 pub use excerpt::Element;
 pub use flaws::{Flaw, Gamma};
 pub use floor::FLOOR;

@@ -2,16 +2,15 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use glam::{DAffine3, DVec3};
 
 use super::Solid;
-use super::assets::modified;
+use super::shelf::Asset;
 use crate::color::ColorSpace;
 use crate::formats::model::{Material, Model, Piece, Request};
 use crate::param::{ImageSource, Settings, Value};
-use crate::problem::{Problem, Result};
+use crate::problem::Problem;
 use crate::scene::material::{DIFFUSE, DIFFUSE_MAP, Sampling};
 use crate::scene::{Object, model};
 use crate::shapes::Shape;
@@ -23,26 +22,33 @@ pub struct LoadedModel {
     pub solids: Vec<Arc<Solid>>,
     /// Why it is a placeholder.
     pub problem: Option<Problem>,
-    /// For each of the model's files.
-    modified: Vec<Option<SystemTime>>,
+}
+
+impl Asset for LoadedModel {
+    type Key = Request;
+
+    fn named_files(request: &Request) -> Vec<&Path> {
+        vec![&request.path]
+    }
+
+    fn found_files(&self) -> Vec<&Path> {
+        self.model.files.iter().map(AsRef::as_ref).collect()
+    }
+
+    fn placeholder(request: &Request, problem: Problem) -> Self {
+        Self { problem: Some(problem), ..Self::new(placeholder(&request.path)) }
+    }
+
+    fn is_placeholder(&self) -> bool {
+        self.problem.is_some()
+    }
 }
 
 impl LoadedModel {
-    pub fn new(request: &Request, loaded: Result<Model>) -> Self {
-        let problem = loaded.as_ref().err().cloned();
-        let mut model = loaded.unwrap_or_else(|_| placeholder(&request.path));
+    pub fn new(mut model: Model) -> Self {
         let solids =
             model.meshes.drain(..).map(|mesh| Arc::new(Solid::new(mesh.hull(), mesh))).collect();
-        Self {
-            modified: model.files.iter().map(|path| modified(path)).collect(),
-            model,
-            solids,
-            problem,
-        }
-    }
-
-    pub fn is_current(&self) -> bool {
-        self.model.files.iter().map(|path| modified(path)).eq(self.modified.iter().copied())
+        Self { model, solids, problem: None }
     }
 
     pub fn object_from_model(&self, object: &Object) -> DAffine3 {

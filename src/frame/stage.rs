@@ -7,9 +7,10 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec3;
 
 use super::groups::{Alike, sort_alike};
+use super::shelf::Entry;
 use super::{
     Assets, Body, Environment, Flaw, Grading, Group, Image, LoadedModel, Look, Placement,
-    SHADOW_MAP_SIDE, Solid, StagedLight, Study, floor, study,
+    SHADOW_MAP_SIDE, Solid, StagedLight, Study, Surface, floor, study,
 };
 use crate::color::ColorSpace;
 use crate::mesh::Bounds;
@@ -19,6 +20,7 @@ use crate::progress::Progress;
 use crate::scene::object::Transform;
 use crate::scene::study::{MAX_NUMBERED, ONLY_LIGHT};
 use crate::scene::{Id, Scene, render};
+use crate::shader::Input;
 use crate::text::{grouped, tr};
 
 /// The meshes of all models, counted once for each place.
@@ -52,7 +54,10 @@ pub struct Stage {
     /// Those that it is drawn with. A stage that was built from a scene has none.
     pub flaws: Vec<Flaw>,
     pub triangles: u64,
+    /// Or has a shader that reads the time.
     pub spins: bool,
+    /// Some vertex shader is the user's.
+    pub is_displaced: bool,
     /// It holds the objects however far they have spun.
     pub bounds: Bounds,
     /// What the scene names and cannot have, with the value that names it. Models come first.
@@ -71,7 +76,8 @@ impl PartialEq for Stage {
 }
 
 impl Stage {
-    /// An image or a model that cannot be loaded is no error here: it gets a placeholder and a fault.
+    /// A file that cannot be loaded is no error here. It gets a fault, and its last good version or
+    /// else a placeholder is drawn.
     pub fn build(scene: &Scene, assets: &mut Assets, progress: &Progress) -> Result<Self> {
         let space = render::color_space(&scene.render);
         let alike = sort_alike(&scene.objects, space);
@@ -90,6 +96,10 @@ impl Stage {
             .chain(Study::image(&scene.render))
             .collect();
         assets.prepare(shapes, sources, progress)?;
+        assets.prepare_shaders(
+            alike.iter().flat_map(|own| own.shaders(assets)).collect(),
+            progress,
+        )?;
 
         let (mut groups, mut bodies) = (Vec::new(), Vec::new());
         alike.iter().for_each(|own| own.add_to(&mut groups, &mut bodies, space, assets));
@@ -116,7 +126,10 @@ impl Stage {
             with_normals.for_each(|group| _ = group.solid.tangents());
         }
 
-        Ok(Self {
+        let surfaces = || groups.iter().flat_map(|group| &group.draws).map(|(own, _)| own);
+        let reads_time = surfaces().any(|own| own.reads(|input| input == Input::Time));
+        let mut stage = Self {
+            is_displaced: surfaces().any(Surface::is_displaced),
             shadow_side: SHADOW_MAP_SIDE,
             study,
             flaws: Vec::new(),
@@ -127,7 +140,10 @@ impl Stage {
             environment: Environment::new(&scene.render, assets),
             grading: Grading::new(&scene.render),
             floor: has_floor.then(|| floor::place(placed(&groups), bounds)),
-            images: assets.images().clone(),
+            images: assets
+                .images()
+                .map(|(source, own)| (source.clone(), own.value.clone()))
+                .collect(),
             background: scene.render.color(&render::BACKGROUND, ColorSpace::Raw),
             samples: scene.render.count(&render::SAMPLES),
             space,
@@ -136,13 +152,15 @@ impl Stage {
             point_size: scene.render.number(&render::POINT_SIZE) as f32,
             markers: scene.render.is_on(&render::MARKERS),
             triangles: placed(&groups).map(|(solid, ..)| solid.mesh.triangles.len() as u64).sum(),
-            spins: bodies.iter().any(|body| body.placement.object.spins()),
+            spins: reads_time || bodies.iter().any(|body| body.placement.object.spins()),
             best_side: OnceLock::new(),
             bounds,
             groups,
             bodies,
             models,
-        })
+        };
+        stage.take_shader_problems();
+        Ok(stage)
     }
 
     /// Each mesh in each of its places.
@@ -217,11 +235,12 @@ fn problems(
 ) -> (Vec<(Value, Problem)>, Vec<Problem>) {
     let (mut faults, mut warnings, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
     for (own, request) in alike.iter().filter_map(|own| Some((own, own.request.as_ref()?))) {
-        let loaded = assets.model(request);
+        let Some(Entry { value: loaded, failure, .. }) = assets.model(request) else { continue };
         faults.extend(
             loaded
                 .faults(own.first())
                 .into_iter()
+                .chain(failure.clone())
                 .map(|fault| (Value::File(request.path.clone()), fault)),
         );
         if seen.insert(&request.path) {
@@ -241,8 +260,9 @@ fn problems(
     }
     let mut failed: Vec<_> = assets
         .images()
-        .iter()
-        .filter_map(|(source, image)| Some((source, image.problem.clone()?)))
+        .filter_map(|(source, own)| {
+            Some((source, own.failure.clone().or(own.value.problem.clone())?))
+        })
         .collect();
     failed.sort_by(|a, b| a.1.cause.cmp(&b.1.cause));
     for (source, problem) in failed {

@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use glam::{Mat2, Vec2, Vec3};
 
-use super::{Assets, Image};
+use super::{Assets, Custom, Image};
 use crate::color::ColorSpace;
 use crate::formats::model::Material;
 use crate::param::{Param, Settings};
 use crate::scene::material::{self, *};
+
+/// For shaders that have never been right.
+const PLACEHOLDER: Vec3 = Vec3::new(1.0, 0.0, 1.0);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Alpha {
@@ -68,6 +71,7 @@ pub struct Surface {
     pub sampling: Sampling,
     /// Of a model's material.
     pub name: Option<Arc<str>>,
+    pub custom: Option<Arc<Custom>>,
 }
 
 impl Slot {
@@ -122,10 +126,16 @@ impl Surface {
         let highlight = as_blinn.as_ref().unwrap_or(material);
         let image = |slot: Slot| {
             let (map, _) = slot.keys(model);
-            assets.images().get(material.image(map).filter(|_| uses(map))?).cloned()
+            assets.image(material.image(map).filter(|_| uses(map))?).cloned()
         };
+        let custom = Custom::new(material, space, assets).map(Arc::new);
+        if custom.as_ref().is_some_and(|own| own.shader().is_none()) {
+            let (model, color) = (Model::Blinn, PLACEHOLDER);
+            return Self { model, color, ambient: color, opacity: 1.0, custom, ..Self::default() };
+        }
         Self {
             model,
+            custom,
             per_vertex: uses(&SHADING) && material.word(&SHADING) == "vertex",
             ambient: highlight.color(&AMBIENT, space).as_vec3(),
             color: color(if model == Model::Pbr { &BASE_COLOR } else { &DIFFUSE }),

@@ -32,7 +32,7 @@ pub struct Grading {
 
 impl Environment {
     pub(super) fn new(render: &Settings, assets: &Assets) -> Option<Self> {
-        let image = assets.images().get(render.image(&ENVIRONMENT)?)?.clone();
+        let image = assets.image(render.image(&ENVIRONMENT)?)?.clone();
         Some(Self {
             radiance: image.radiance(render::color_space(render)),
             image,

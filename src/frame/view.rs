@@ -27,7 +27,7 @@ impl Frame {
         });
         let aspect = wrong_aspect.unwrap_or(aspect);
         let upward = if self.stage.has_flaw(Flaw::ImageFlipped) { -1.0 } else { 1.0 };
-        let (near, far) = self.fitted_planes(aspect);
+        let (near, far) = self.with_room(self.fitted_planes(aspect));
         let (near, far) = match (self.camera.near, self.camera.far) {
             (Some(near), Some(far)) => (near, far),
             (Some(near), None) => (near, far.max(near * 2.0)),
@@ -35,6 +35,14 @@ impl Frame {
             (None, None) => (near, far),
         };
         View { camera: self.camera, aspect, near, far, upward }
+    }
+
+    /// A user's vertex shader may move vertices out of their object's bounds.
+    fn with_room(&self, (near, far): (f64, f64)) -> (f64, f64) {
+        let room = if self.stage.is_displaced { 2.0 * (far - near) } else { 0.0 };
+        // Depths lose their precision as a perspective's near plane comes close.
+        let nearest = if self.camera.height.is_some() { f64::MIN } else { near / 8.0 };
+        ((near - room).max(nearest), far + room)
     }
 
     fn fitted_planes(&self, aspect: f64) -> (f64, f64) {
@@ -75,6 +83,11 @@ impl View {
     /// From world axes with the eye as their origin.
     pub fn clip_from_eye(&self) -> DMat4 {
         self.projection() * DMat4::from_quat(self.camera.world_from_view().inverse())
+    }
+
+    pub fn view_from_world(&self) -> DMat4 {
+        DMat4::from_quat(self.camera.world_from_view().inverse())
+            * DMat4::from_translation(-self.camera.position)
     }
 
     pub fn projection(&self) -> DMat4 {

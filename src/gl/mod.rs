@@ -11,6 +11,7 @@ mod program;
 mod state;
 mod target;
 mod texture;
+mod variables;
 
 use std::cell::Cell;
 use std::ffi::c_void;
@@ -21,10 +22,11 @@ use glow::HasContext;
 pub use depth_layers::DepthLayers;
 pub use geometry::{Buffer, VertexArray};
 pub use headless::Headless;
-pub use program::{Program, Uniform};
+pub use program::{Program, Refusal, Uniform};
 pub use state::{Area, Cull, State};
 pub use target::{Destination, Target};
 pub use texture::Texture;
+pub use variables::Variable;
 
 use crate::problem::{Problem, Result};
 use crate::text::tr;

@@ -3,15 +3,16 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use glam::{Mat3, Mat4, Vec3};
+use glam::{DMat4, DVec4, Mat2, Mat3, Mat4, Vec3};
 use glow::HasContext;
 
 use super::{Gl, driver_failed};
 use crate::problem::Result;
+use crate::shader::{Scalar, Step, Type};
 
 pub struct Program {
-    gl: Gl,
-    id: glow::Program,
+    pub(super) gl: Gl,
+    pub(super) id: glow::Program,
     locations: RefCell<HashMap<&'static str, Option<glow::UniformLocation>>>,
 }
 
@@ -20,12 +21,39 @@ pub enum Uniform {
     Sampler(u32),
     Float(f32),
     Vec3(Vec3),
+    /// As many as the type has.
+    Numbers(Type, DVec4),
+    Mat2(Mat2),
     Mat3(Mat3),
     Mat4(Mat4),
 }
 
+/// Why the driver did not take some code.
+pub struct Refusal {
+    /// `None` is the linker.
+    pub step: Option<Step>,
+    pub log: String,
+}
+
+impl Uniform {
+    /// A smaller type takes the upper left.
+    pub fn matrix(kind: Type, matrix: DMat4) -> Self {
+        let inner = Mat3::from_mat4(matrix.as_mat4());
+        match kind {
+            Type::Matrix(2) => Self::Mat2(Mat2::from_mat3(inner)),
+            Type::Matrix(3) => Self::Mat3(inner),
+            _ => Self::Mat4(matrix.as_mat4()),
+        }
+    }
+}
+
 impl Program {
+    /// For our own code, which a driver has to take.
     pub fn new(gl: &Gl, vertex: &str, fragment: &str) -> Result<Self> {
+        Self::build(gl, vertex, fragment)?.map_err(|refusal| driver_failed(refusal.log))
+    }
+
+    pub fn build(gl: &Gl, vertex: &str, fragment: &str) -> Result<Result<Self, Refusal>> {
         let context = &gl.0;
         // SAFETY: the context is current. A deleted shader lives as long as its program.
         unsafe {
@@ -34,23 +62,28 @@ impl Program {
                 id: context.create_program().map_err(driver_failed)?,
                 locations: RefCell::default(),
             };
-            for (stage, source) in
-                [(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)]
-            {
-                let shader = context.create_shader(stage).map_err(driver_failed)?;
+            // A vertex shader may be made from the fragment shader, whose errors so come first.
+            for (step, kind, source) in [
+                (Step::Fragment, glow::FRAGMENT_SHADER, fragment),
+                (Step::Vertex, glow::VERTEX_SHADER, vertex),
+            ] {
+                let shader = context.create_shader(kind).map_err(driver_failed)?;
                 context.shader_source(shader, source);
                 context.compile_shader(shader);
                 context.attach_shader(program.id, shader);
                 context.delete_shader(shader);
                 if !context.get_shader_compile_status(shader) {
-                    return Err(driver_failed(context.get_shader_info_log(shader)));
+                    return Ok(Err(Refusal {
+                        step: Some(step),
+                        log: context.get_shader_info_log(shader),
+                    }));
                 }
             }
             context.link_program(program.id);
-            if !context.get_program_link_status(program.id) {
-                return Err(driver_failed(context.get_program_info_log(program.id)));
-            }
-            Ok(program)
+            Ok(match context.get_program_link_status(program.id) {
+                true => Ok(program),
+                false => Err(Refusal { step: None, log: context.get_program_info_log(program.id) }),
+            })
         }
     }
 
@@ -68,6 +101,10 @@ impl Program {
                     Uniform::Sampler(unit) => gl.uniform_1_i32(location, *unit as i32),
                     Uniform::Float(number) => gl.uniform_1_f32(location, *number),
                     Uniform::Vec3(vector) => gl.uniform_3_f32_slice(location, vector.as_ref()),
+                    Uniform::Numbers(kind, numbers) => self.set_numbers(location, *kind, *numbers),
+                    Uniform::Mat2(matrix) => {
+                        gl.uniform_matrix_2_f32_slice(location, false, matrix.as_ref())
+                    }
                     Uniform::Mat3(matrix) => {
                         gl.uniform_matrix_3_f32_slice(location, false, matrix.as_ref())
                     }
@@ -75,6 +112,29 @@ impl Program {
                         gl.uniform_matrix_4_f32_slice(location, false, matrix.as_ref())
                     }
                 }
+            }
+        }
+    }
+
+    fn set_numbers(&self, at: Option<&glow::UniformLocation>, kind: Type, numbers: DVec4) {
+        let Type::Vector(scalar, width) = kind else { return };
+        let (gl, floats, ints, uints) =
+            (&self.gl.0, numbers.as_vec4(), numbers.as_ivec4(), numbers.as_uvec4());
+        // SAFETY: the context is current, and the location is of this program, which is in use.
+        unsafe {
+            match (scalar, width) {
+                (Scalar::Float, 1) => gl.uniform_1_f32(at, floats.x),
+                (Scalar::Float, 2) => gl.uniform_2_f32(at, floats.x, floats.y),
+                (Scalar::Float, 3) => gl.uniform_3_f32(at, floats.x, floats.y, floats.z),
+                (Scalar::Float, _) => gl.uniform_4_f32_slice(at, floats.as_ref()),
+                (Scalar::Uint, 1) => gl.uniform_1_u32(at, uints.x),
+                (Scalar::Uint, 2) => gl.uniform_2_u32(at, uints.x, uints.y),
+                (Scalar::Uint, 3) => gl.uniform_3_u32(at, uints.x, uints.y, uints.z),
+                (Scalar::Uint, _) => gl.uniform_4_u32_slice(at, uints.as_ref()),
+                (_, 1) => gl.uniform_1_i32(at, ints.x),
+                (_, 2) => gl.uniform_2_i32(at, ints.x, ints.y),
+                (_, 3) => gl.uniform_3_i32(at, ints.x, ints.y, ints.z),
+                _ => gl.uniform_4_i32_slice(at, ints.as_ref()),
             }
         }
     }

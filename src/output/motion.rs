@@ -39,6 +39,10 @@ impl Loop {
             .map(|rate| (rate.abs() * 1e6).round() as u64)
             .filter(|rate| *rate > 0);
         let (Some(slowest), Some(fastest)) = (rates.clone().min(), rates.clone().max()) else {
+            if stage.spins {
+                // A shader reads the time, and `sin(time)` comes round in this.
+                return Ok(Self { motion, seconds: std::f64::consts::TAU, is_closed: true });
+            }
             return Err(Problem::new(
                 tr!("Nothing in the scene spins."),
                 tr!("Give an object a `spin`, or make a turntable."),

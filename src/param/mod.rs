@@ -5,9 +5,11 @@ mod image;
 mod settings;
 mod value;
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, DVec4};
 
 pub use image::{Content, ImageSource, ModelImage, Reading};
 pub use settings::Settings;
@@ -33,6 +35,8 @@ pub struct Param {
     pub max: f64,
     /// What a drag of one pixel adds.
     pub step: f64,
+    /// Its numbers have no fractions.
+    pub is_whole: bool,
 }
 
 /// The type of a parameter, with its default.
@@ -55,13 +59,53 @@ pub enum Kind {
     /// Two numbers, or one for both.
     Pair(f64),
     Points(&'static [[f64; 2]]),
+    /// Four numbers. They start as zeros.
+    Quad {
+        is_color: bool,
+    },
     /// Euler angles or a quaternion.
     Rotation,
     Color([f64; 3]),
     Image,
     /// The path of a model.
     File,
+    /// A path, or the word of one that is built in.
+    Shader,
+    /// Whatever a uniform can hold. Its type is not known before its shader is.
+    Uniform,
     Text,
+}
+
+impl Kind {
+    /// How a scene file writes such a value.
+    pub fn spelling(self) -> String {
+        match self {
+            Self::Pair(_) => tr!("Use one number, or a list of two."),
+            Self::Points(_) => tr!("Use a list of points, such as [[1, 0], [0.5, 2]]."),
+            Self::Number(_) | Self::Count(_) | Self::Among(_) => {
+                tr!("Use a number, without quotes.")
+            }
+            Self::Switch(_) => tr!("Use true or false, without quotes."),
+            Self::Choice(choices) => {
+                tr!("Use a word in quotes, such as \"{word}\".", word = choices[0].word)
+            }
+            Self::Several(choices) => {
+                tr!("Use a list of words in quotes, such as [\"{word}\"].", word = choices[0].word)
+            }
+            Self::Item => tr!("Use a name in quotes, or an index."),
+            Self::Vector(_) => tr!("Use three numbers: [x, y, z]."),
+            Self::Extent(_) => tr!("Use one number, or three: [x, y, z]."),
+            Self::Rotation => tr!("Use three angles [x, y, z], or a quaternion [x, y, z, w]."),
+            Self::Color(_) => tr!("Use [r, g, b], one number for a grey, or \"#rrggbb\"."),
+            Self::Image | Self::Shader => tr!("Use a path or \"builtin:NAME\", in quotes."),
+            Self::File => tr!("Use a path, in quotes."),
+            Self::Text => tr!("Use text in quotes."),
+            Self::Quad { .. } => tr!("Use four numbers: [x, y, z, w]."),
+            Self::Uniform => {
+                tr!("Use true or false, up to four numbers, \"#rrggbb\" or the path of an image.")
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -103,7 +147,8 @@ impl Param {
             Kind::Count(_) => (1.0, HUGE, 0.25),
             _ => (-HUGE, HUGE, 0.01),
         };
-        Self { key, label, help: "", unit: "", kind, min, max, step }
+        let is_whole = matches!(kind, Kind::Count(_));
+        Self { key, label, help: "", unit: "", kind, min, max, step, is_whole }
     }
 
     pub const fn help(self, help: &'static str) -> Self {
@@ -135,6 +180,13 @@ impl Param {
         self.unit("°").step(0.5)
     }
 
+    /// The one lasting copy of a parameter that is declared at run time.
+    pub fn interned(self) -> &'static Self {
+        static KNOWN: Mutex<BTreeMap<String, &Param>> = Mutex::new(BTreeMap::new());
+        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(format!("{self:?}")).or_insert_with(|| Box::leak(Box::new(self)))
+    }
+
     pub fn default_value(&self) -> Value {
         match self.kind {
             Kind::Number(number) => Value::Number(number),
@@ -149,6 +201,9 @@ impl Param {
                 Value::Points(points.iter().copied().map(DVec2::from).collect())
             }
             Kind::Rotation => Value::Vector(DVec3::ZERO),
+            Kind::Quad { .. } => Value::Quad(DVec4::ZERO),
+            Kind::Shader => Value::Word(""),
+            Kind::Uniform => Value::Number(0.0),
             Kind::Image => Value::Image(None),
             Kind::File => Value::File(Path::new("").into()),
             Kind::Text | Kind::Item => Value::Text("".into()),
@@ -216,7 +271,7 @@ impl Param {
             tr!("`{key}` is {found}, which is not a finite number.", key = key, found = found)
         } else if !(self.min..=self.max).contains(&number) {
             tr!("`{key}` is {found}, which is out of range.", key = key, found = found)
-        } else if matches!(self.kind, Kind::Count(_)) && number.fract() != 0.0 {
+        } else if self.is_whole && number.fract() != 0.0 {
             tr!("`{key}` is {found}, which is not a whole number.", key = key, found = found)
         } else {
             return Ok(());

@@ -37,6 +37,10 @@ impl Settings {
         self.given(param).is_some()
     }
 
+    pub fn entries(&self) -> impl Iterator<Item = (&'static str, &Value)> {
+        self.entries.iter().map(|(key, value)| (*key, value))
+    }
+
     pub fn has_hex_color(&self) -> bool {
         self.entries.iter().any(|(_, value)| matches!(value, Value::Hex(_)))
     }

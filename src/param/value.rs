@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{DQuat, DVec2, DVec3};
+use glam::{DQuat, DVec2, DVec3, DVec4};
 
 use super::ImageSource;
 use crate::color::Hex;
@@ -17,6 +17,7 @@ pub enum Value {
     Words(Arc<[&'static str]>),
     Pair(DVec2),
     Vector(DVec3),
+    Quad(DVec4),
     Points(Arc<[DVec2]>),
     Quaternion(DQuat),
     Hex(Hex),
@@ -39,6 +40,7 @@ impl Value {
             Self::Pair(pair) => pair.to_array().into(),
             Self::Points(points) => points.iter().flat_map(DVec2::to_array).collect(),
             Self::Vector(vector) => vector.to_array().into(),
+            Self::Quad(quad) => quad.to_array().into(),
             Self::Quaternion(quaternion) => quaternion.to_array().into(),
             _ => Vec::new(),
         }
@@ -59,7 +61,7 @@ impl Hash for Value {
             Self::Words(words) => words.hash(state),
             Self::Vector(vector) => vector.to_array().map(bits).hash(state),
             Self::Quaternion(quaternion) => quaternion.to_array().map(bits).hash(state),
-            Self::Pair(_) | Self::Points(_) => {
+            Self::Pair(_) | Self::Quad(_) | Self::Points(_) => {
                 self.numbers().into_iter().for_each(|own| bits(own).hash(state))
             }
             Self::Hex(hex) => hex.hash(state),

@@ -28,8 +28,8 @@ pub fn draw(painter: &mut Painter, pass: &Pass) -> Result<()> {
         std::ptr::eq(a.0, b.0) && a.1.mirrors() == b.1.mirrors() && is_one_call(a.0)
     }) {
         painter.load(&Vec::from_iter(batch.iter().map(|(_, own)| Instance::new(own, pass))));
-        let (group, placement) = batch[0];
-        draw_loaded(painter, pass, group, placement, is_sorted(group))?;
+        let (group, places) = (batch[0].0, Vec::from_iter(batch.iter().map(|(_, own)| *own)));
+        draw_loaded(painter, pass, group, &places, is_sorted(group))?;
     }
     Ok(())
 }
@@ -38,10 +38,10 @@ fn draw_loaded(
     painter: &mut Painter,
     pass: &Pass,
     Group { solid, draws, .. }: &Group,
-    placement: &Placement,
+    places: &[&Placement],
     is_sorted: bool,
 ) -> Result<()> {
-    let axes = placement.matrix(pass.frame.time).matrix3;
+    let axes = places[0].matrix(pass.frame.time).matrix3;
     let away = is_sorted.then(|| (axes.transpose() * pass.view.camera.front()).as_vec3());
     let culls: &[Cull] = match &draws[..] {
         // Culling does nothing to points and lines, which would be drawn twice.
@@ -54,14 +54,16 @@ fn draw_loaded(
             depth_test: true,
             blend: true,
             cull,
-            mirrored: placement.mirrors(),
+            mirrored: places[0].mirrors(),
             wireframe: pass.frame.stage.wireframe,
             ..State::default()
         };
         for (surface, runs) in draws.iter().filter(|(own, _)| own.alpha == Alpha::Blend) {
             if cull == Cull::BackFaces || pass.shows_back_faces(surface) {
-                painter
-                    .draw(pass, Call { solid, surface, runs, role: Role::Object, state, away })?;
+                painter.draw(
+                    pass,
+                    Call { solid, surface, runs, places, role: Role::Object, state, away },
+                )?;
             }
         }
     }

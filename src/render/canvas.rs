@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DMat4, UVec2};
+use glam::{DMat4, IVec2, UVec2};
 
 use super::{Pass, aspect};
 use crate::frame::{Frame, Overlays, ShadowView, Stroke, View};
@@ -33,11 +33,19 @@ impl Tile {
     }
 
     /// Stretches clip space so that the tile fills it.
-    fn zoom(&self) -> DMat4 {
+    pub fn zoom(&self) -> DMat4 {
         let (whole, tile) = (self.picture.as_dvec2(), self.size.as_dvec2());
         let centre = (2.0 * self.corner.as_dvec2() + tile) / whole - 1.0;
         DMat4::from_scale((whole / tile).extend(1.0))
             * DMat4::from_translation((-centre.x, centre.y, 0.0).into())
+    }
+
+    /// As `gl_FragCoord` counts the picture. The last row of tiles reaches below it.
+    pub fn lower_left(&self) -> IVec2 {
+        IVec2::new(
+            self.corner.x as i32,
+            self.picture.y as i32 - (self.corner.y + self.size.y) as i32,
+        )
     }
 
     /// `None` is all of it.
@@ -80,6 +88,6 @@ impl Side {
     }
 
     pub(super) fn pass(&self, tile: &Tile) -> Pass<'_> {
-        Pass::new(&self.frame, self.view, &self.shadows, tile.zoom())
+        Pass::new(&self.frame, self.view, &self.shadows, *tile)
     }
 }

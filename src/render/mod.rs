@@ -3,6 +3,7 @@
 mod backdrop;
 mod blended;
 mod canvas;
+mod custom;
 mod grid;
 mod lights;
 mod notes;
@@ -25,7 +26,7 @@ use std::time::{Duration, Instant};
 
 use glam::{DMat4, DVec3, UVec2, Vec4};
 
-pub use reading::{Fragment, LightReading, MapReading, Reading};
+pub use reading::{Fragment, LightReading, MapReading, Reading, ShaderReading};
 pub use still::MAX_SIDE;
 pub use survey::Seen;
 
@@ -76,6 +77,7 @@ struct Pass<'a> {
     frame: &'a Frame,
     view: View,
     shadows: &'a [ShadowView],
+    tile: Tile,
     /// From the whole picture's clip space to this tile's.
     zoom: DMat4,
     /// The camera's place, or for a shadow map the light's.
@@ -100,8 +102,10 @@ enum Role {
 }
 
 impl<'a> Pass<'a> {
-    fn new(frame: &'a Frame, view: View, shadows: &'a [ShadowView], zoom: DMat4) -> Self {
+    fn new(frame: &'a Frame, view: View, shadows: &'a [ShadowView], tile: Tile) -> Self {
+        let zoom = tile.zoom();
         Self {
+            tile,
             frame,
             view,
             shadows,

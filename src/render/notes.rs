@@ -42,6 +42,8 @@ pub enum Note {
     MapPlace,
     MapSize,
     Texel,
+    /// Of a custom shader: the wanted channel. It has to come last.
+    Input,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -53,6 +55,8 @@ pub struct Ask {
     pub texel: Vec3,
     /// A blended surface counts from this alpha on.
     pub least_alpha: f32,
+    /// Among the inputs of a custom shader.
+    pub channel: usize,
     /// Of the first instance.
     pub number: usize,
 }
@@ -89,13 +93,15 @@ impl Surfaces {
             let members = group.members.iter().map(|(_, own)| own).enumerate();
             let members = members.filter(|(_, own)| own.mirrors() == mirrored);
             numbered.extend(members.clone().map(|(member, _)| (index, member)));
-            let instances: Vec<_> = members.map(|(_, own)| Instance::new(own, pass)).collect();
+            let places = &Vec::from_iter(members.map(|(_, own)| own));
+            let instances: Vec<_> = places.iter().map(|own| Instance::new(own, pass)).collect();
             if !instances.is_empty() {
                 self.painter.load(&instances);
                 for (surface, runs) in &group.draws {
                     let (solid, state) =
                         (&group.solid, State { mirrored, ..pass.state_of(surface) });
-                    let call = Call { solid, surface, runs, role: Role::Notes, state, away: None };
+                    let call =
+                        Call { solid, surface, runs, places, role: Role::Notes, state, away: None };
                     self.painter.draw(pass, call)?;
                 }
             }

@@ -43,12 +43,6 @@ impl Outline {
         else {
             return Ok(());
         };
-        // Round each point, the line would fill all the gaps of a cloud.
-        let meshes =
-            stage.groups.iter().filter(|group| group.solid.mesh.points.is_empty()).map(|group| {
-                let members = group.members.iter().filter(|(id, _)| *id == wanted);
-                (&group.solid, Vec::from_iter(members.map(|(_, placement)| *placement)))
-            });
         let mask = match self.mask.take().filter(|mask| mask.size == destination.size) {
             Some(kept) => self.mask.insert(kept),
             None => self.mask.insert(Target::mask(&self.gl, destination.size)?),
@@ -56,16 +50,15 @@ impl Outline {
         mask.destination().begin(&self.gl, Vec4::ZERO);
         // The diffuse colour is black, so that vertex colours leave the mask white.
         let white = Surface { emissive: Vec3::ONE, ..Surface::default() };
-        for (solid, places) in meshes
-            .chain(lamp.iter().map(|lamp| (&lamp.solid, vec![body.placement])))
-            .filter(|(_, places)| !places.is_empty())
-        {
-            surfaces.draw_helper(pass, solid, &white, &places)?;
+        surfaces.draw_silhouette(pass, wanted, &white)?;
+        if let Some(lamp) = &lamp {
+            surfaces.draw_helper(pass, &lamp.solid, &white, &[body.placement])?;
         }
 
         let width = (WIDTH * pixel_ratio).round();
         let scissor =
-            covered_pixels(pass, body.sphere(pass.frame.time), destination.size, width + 1.0);
+            covered_pixels(pass, body.sphere(pass.frame.time), destination.size, width + 1.0)
+                .filter(|_| !stage.is_displaced);
         // The silhouette's depth spares the pixels inside it, which are most.
         self.gl.apply(State {
             depth_test: true,

@@ -37,7 +37,10 @@ impl Surfaces {
         self.painter.load(&[Instance::default()]);
         let (role, filled) = (Role::Unwrapped, State::default());
         let (solid, surface, runs) = (&*FLOOR, &layout.texture, &FLOOR.mesh.parts);
-        self.painter.draw(pass, Call { solid, surface, runs, role, state: filled, away: None })?;
+        self.painter.draw(
+            pass,
+            Call { solid, surface, runs, places: &[], role, state: filled, away: None },
+        )?;
         layout.meshes.iter().try_for_each(|(solid, runs, sampling)| {
             let surface = &Surface {
                 sampling: *sampling,
@@ -46,7 +49,8 @@ impl Surfaces {
                 ..ink(EDGES)
             };
             let state = State { wireframe: true, blend: true, ..filled };
-            self.painter.draw(pass, Call { solid, surface, runs, role, state, away: None })
+            self.painter
+                .draw(pass, Call { solid, surface, runs, places: &[], role, state, away: None })
         })
     }
 }

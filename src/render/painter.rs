@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Vec3};
 
+use super::custom::Customs;
 use super::resident::{Cache, Resident};
 use super::shaders::Variant;
 use super::shadow_maps::SHADOW_UNIT;
@@ -15,7 +16,7 @@ use crate::gl::{Gl, Program, State, Uniform};
 use crate::problem::Result;
 
 /// Programs are small and slow to build, so unused ones are kept up to this many.
-const SPARE_PROGRAMS: usize = 64;
+pub const SPARE_PROGRAMS: usize = 64;
 const SAMPLERS: [&str; 8] = ["map0", "map1", "map2", "map3", "map4", "map5", "map6", "map7"];
 const OWN_UVS: [&str; 8] = ["lie0", "lie1", "lie2", "lie3", "lie4", "lie5", "lie6", "lie7"];
 pub const RADIANCE_UNIT: u32 = 8;
@@ -24,14 +25,18 @@ pub struct Painter {
     gl: Gl,
     pub resident: Resident,
     programs: Cache<Variant, Program>,
+    customs: Customs,
     /// How many are loaded.
     instances: usize,
 }
 
+#[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub solid: &'a Arc<Solid>,
     pub surface: &'a Surface,
     pub runs: &'a [Range<usize>],
+    /// Those that were loaded, in any order.
+    pub places: &'a [&'a Placement],
     pub role: Role,
     pub state: State,
     /// The view's direction in the mesh, if the triangles are to be drawn from the back.
@@ -67,6 +72,7 @@ impl Painter {
             gl: gl.clone(),
             resident: Resident::new(gl)?,
             programs: Cache::default(),
+            customs: Customs::default(),
             instances: 0,
         })
     }
@@ -77,12 +83,13 @@ impl Painter {
         self.instances = instances.len();
     }
 
-    pub fn draw(
-        &mut self,
-        pass: &Pass,
-        Call { solid, surface, runs, role, state, away }: Call,
-    ) -> Result<()> {
-        let stage = &pass.frame.stage;
+    pub fn draw(&mut self, pass: &Pass, call: Call) -> Result<()> {
+        let (Call { solid, surface, runs, role, away, .. }, stage) = (call, &pass.frame.stage);
+        let state = studies::flawed(call.state, stage, role);
+        self.gl.apply(State { sized_points: !solid.mesh.points.is_empty(), ..state });
+        if pass.shader_of(surface, role).is_some() {
+            return self.customs.draw(&self.gl, pass, &call, &mut self.resident.notices);
+        }
         let variant = Variant::new(surface, &solid.mesh, pass, role);
         let mut uniforms = material_uniforms(surface);
         let reads = Slot::ALL
@@ -104,7 +111,7 @@ impl Painter {
         uniforms.extend([
             ("clip_from_eye", Uniform::Mat4(pass.clip_from_eye.as_mat4())),
             ("view_direction", Uniform::Vec3(pass.view.camera.front().as_vec3())),
-            ("handedness", Uniform::Float(if state.mirrored { -1.0 } else { 1.0 })),
+            ("handedness", Uniform::Float(if call.state.mirrored { -1.0 } else { 1.0 })),
             ("point_size", Uniform::Float(stage.point_size)),
             ("exposure", Uniform::Float(stage.grading.exposure)),
             ("shadow_maps", Uniform::Sampler(SHADOW_UNIT)),
@@ -122,9 +129,8 @@ impl Painter {
             ]);
         }
         uniforms.extend(studies::uniforms(pass, surface, role));
-        let (has_tangents, state) = (variant.has_tangents(), studies::flawed(state, stage, role));
+        let has_tangents = variant.has_tangents();
         let is_backward = stage.has_flaw(Flaw::NoDepthTest { is_backward: true });
-        self.gl.apply(State { sized_points: !solid.mesh.points.is_empty(), ..state });
         self.programs.get(variant, |variant| variant.compile(&self.gl))?.bind(&uniforms);
         let geometry = self.resident.geometry(solid, runs, has_tangents, is_backward)?;
         if let Some(away) = away {
@@ -136,6 +142,7 @@ impl Painter {
 
     pub fn free_unused(&mut self) {
         self.resident.free_unused();
+        self.customs.free_unused();
         self.programs.sweep(SPARE_PROGRAMS);
     }
 }

@@ -9,6 +9,7 @@ use crate::frame::{Element, Frame, Kept, Map, Slot, Source, Term, View};
 use crate::gl::{Area, Target};
 use crate::problem::Result;
 use crate::scene::material::{Model, Wrap};
+use crate::shader::Channel;
 
 /// A blended surface with less alpha changes no pixel.
 const LEAST_ALPHA: f32 = 1.0 / 512.0;
@@ -47,6 +48,14 @@ pub struct Fragment {
     /// Clipped and encoded, from 0 to 1.
     pub displayed: DVec3,
     pub maps: Vec<MapReading>,
+    /// For a custom material. Its light is then all emission.
+    pub shader: Option<ShaderReading>,
+}
+
+pub struct ShaderReading {
+    /// Each with its name.
+    pub inputs: Vec<(String, Vec<f64>)>,
+    pub output: DVec4,
 }
 
 pub struct LightReading {
@@ -164,6 +173,9 @@ impl Reader<'_> {
     }
 
     fn fragment(mut self, element: Element, identity: DVec4) -> Result<Fragment> {
+        if element.surface.shader().is_some() {
+            return self.custom_fragment(element, identity);
+        }
         let (shown, surface) = (self.pass.ask, &element.surface);
         let count =
             if surface.model == Model::Unlit { 0 } else { self.pass.frame.stage.lights.len() };
@@ -184,6 +196,35 @@ impl Reader<'_> {
             linear: light.xyz(),
             graded: self.note(Note::Graded, shown)?.xyz(),
             displayed: self.note(Note::Displayed, shown)?.xyz(),
+            maps,
+            shader: None,
+            element,
+        })
+    }
+
+    fn custom_fragment(mut self, element: Element, identity: DVec4) -> Result<Fragment> {
+        let (shown, mut inputs) = (self.pass.ask, Vec::new());
+        let channels = element.surface.shader().into_iter().flat_map(|own| &own.channels);
+        for (channel, Channel { name, width, .. }) in channels.enumerate() {
+            let value = self.note(Note::Input, Ask { channel, ..shown })?;
+            inputs.push((name.clone(), value.to_array()[..*width].into()));
+        }
+        let output = self.note(Note::Light, shown)?;
+        let (normal, finish, environment, lights, maps) = Default::default();
+        Ok(Fragment {
+            depth: identity.z,
+            is_front: identity.w > 0.5,
+            tint: DVec3::ONE,
+            alpha: output.w.clamp(0.0, 1.0),
+            emission: output.xyz(),
+            linear: output.xyz(),
+            graded: output.xyz(),
+            displayed: output.xyz().map(|own| if own > 0.0 { own.min(1.0) } else { 0.0 }),
+            shader: Some(ShaderReading { inputs, output }),
+            normal,
+            finish,
+            environment,
+            lights,
             maps,
             element,
         })

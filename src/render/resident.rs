@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 use by_address::ByAddress;
 use bytemuck::cast_slice;
-use image::GenericImageView;
+use glam::Vec3;
+use image::{DynamicImage, GenericImageView};
 
 use crate::frame::{Image, Radiance, Solid};
 use crate::gl::{Buffer, Gl, Texture, VertexArray};
@@ -58,7 +59,7 @@ impl<K: Hash + Eq, V> Cache<K, V> {
     }
 }
 
-type Shared<T> = ByAddress<Arc<T>>;
+pub type Shared<T> = ByAddress<Arc<T>>;
 /// Some runs of a solid's triangles, whether their tangents are needed, and whether they run backward.
 type Piece = (Shared<Solid>, Vec<Range<usize>>, bool, bool);
 /// Its location, its width and its values.
@@ -131,21 +132,7 @@ impl Resident {
     /// A texture has one filter and one wrap at a time, so maps that differ in those take a `copy` each.
     pub fn texture(&mut self, image: &Arc<Image>, is_srgb: bool, copy: u32) -> Result<&Texture> {
         self.textures.get((ByAddress(image.clone()), is_srgb, copy), |_| {
-            let ((width, height), limit) = (image.pixels.dimensions(), self.gl.max_texture_size());
-            let mut pixels = Cow::Borrowed(image.pixels.as_ref());
-            if width.max(height) > limit {
-                pixels = Cow::Owned(crate::formats::image::shrunk(&pixels, width.min(limit), height.min(limit)));
-                self.notices.push(Problem::new(
-                    tr!(
-                        "`{image}` is {width} × {height} pixels, and was scaled down to the driver's {limit} a side.",
-                        image = image.source,
-                        width = width,
-                        height = height,
-                        limit = limit
-                    ),
-                    tr!("Resize it in an image editor."),
-                ));
-            }
+            let pixels = fitted(&self.gl, image, &mut self.notices);
             let texture = Texture::of_image(&self.gl, &pixels, is_srgb)?;
             self.gl.check().map(|()| texture)
         })
@@ -171,11 +158,35 @@ impl Resident {
     }
 }
 
-fn upload_vertices(gl: &Gl, mesh: &Mesh) -> Result<Vec<Attribute>> {
+/// No larger than the driver allows.
+pub fn fitted<'a>(gl: &Gl, image: &'a Image, notices: &mut Vec<Problem>) -> Cow<'a, DynamicImage> {
+    let ((width, height), limit) = (image.pixels.dimensions(), gl.max_texture_size());
+    if width.max(height) <= limit {
+        return Cow::Borrowed(&image.pixels);
+    }
+    notices.push(Problem::new(
+        tr!(
+            "`{image}` is {width} × {height} pixels, and was scaled down to the driver's {limit} a side.",
+            image = image.source,
+            width = width,
+            height = height,
+            limit = limit
+        ),
+        tr!("Resize it in an image editor."),
+    ));
+    Cow::Owned(crate::formats::image::shrunk(&image.pixels, width.min(limit), height.min(limit)))
+}
+
+pub fn weighted_normals(mesh: &Mesh) -> Cow<'_, [Vec3]> {
     let mut normals = Cow::from(&mesh.normals);
     for tip in mesh.tips.iter().cloned().flatten() {
         normals.to_mut()[tip] *= TIP_WEIGHT;
     }
+    normals
+}
+
+fn upload_vertices(gl: &Gl, mesh: &Mesh) -> Result<Vec<Attribute>> {
+    let normals = weighted_normals(mesh);
     let attributes: [(_, _, &[f32]); 6] = [
         (0, 3, cast_slice(&mesh.positions)),
         (1, 3, cast_slice(&normals)),

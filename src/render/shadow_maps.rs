@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Pass;
 use super::surfaces::Surfaces;
-use crate::frame::{SHADOW_MAP_SIDE, ShadowView, Stage};
+use super::{Pass, Role};
+use crate::frame::{Frame, Helpers, SHADOW_MAP_SIDE, ShadowView, Stage, Surface};
 use crate::gl::{DepthLayers, Gl};
 use crate::problem::Result;
 
@@ -17,6 +17,8 @@ pub struct ShadowMaps {
     drawn: Vec<Option<ShadowView>>,
     /// The views hold addresses of its meshes, which no others may take meanwhile.
     stage: Option<Arc<Stage>>,
+    /// What they were drawn for, if a custom shader casts a shadow.
+    moment: Option<Frame>,
 }
 
 impl ShadowMaps {
@@ -30,6 +32,13 @@ impl ShadowMaps {
             self.drawn = vec![None; count];
         }
         let Some(layers) = &self.layers else { return Ok(0) };
+        // What a user's shader does with its uniforms cannot be told.
+        let is_custom = |own: &Surface| pass.shader_of(own, Role::Caster).is_some();
+        let moment = pass.frame.stage.surfaces().any(is_custom).then(|| pass.frame.clone());
+        let moment = moment.map(|own| Frame { helpers: Helpers::default(), ..own });
+        if std::mem::replace(&mut self.moment, moment) != self.moment {
+            self.drawn.fill(None);
+        }
         let mut redrawn = 0;
         for (layer, (view, drawn)) in pass.shadows.iter().zip(&mut self.drawn).enumerate() {
             drawn.take_if(|old| old != view);

@@ -7,6 +7,7 @@ use super::{Pass, Role, lights};
 use crate::frame::{Alpha, FLOOR, Look, Placement, Solid, Surface};
 use crate::gl::{Buffer, Cull, Gl, State};
 use crate::problem::Result;
+use crate::scene::Id;
 
 pub struct Surfaces {
     pub painter: Painter,
@@ -83,7 +84,8 @@ impl Surfaces {
             .filter(|group| role != Role::Caster || group.casts_shadows());
         for (group, mirrored) in groups.flat_map(|group| [(group, false), (group, true)]) {
             let members = group.members.iter().filter(|(_, own)| own.mirrors() == mirrored);
-            let mut instances: Vec<_> = members.map(|(_, own)| Instance::new(own, pass)).collect();
+            let places = &Vec::from_iter(members.map(|(_, own)| own));
+            let mut instances: Vec<_> = places.iter().map(|own| Instance::new(own, pass)).collect();
             // Nearest first, so that what is hidden is never shaded.
             if pass.frame.stage.tests_depth() {
                 instances.sort_by(|a, b| a.distance_squared().total_cmp(&b.distance_squared()));
@@ -93,9 +95,12 @@ impl Surfaces {
                 for (surface, runs) in &group.draws {
                     let Some(state) = state_of(surface) else { continue };
                     let (solid, state) = (&group.solid, State { mirrored, ..state });
-                    let surface = worn.unwrap_or(surface);
-                    self.painter
-                        .draw(pass, Call { solid, surface, runs, role, state, away: None })?;
+                    let worn = worn.map(|own| pass.worn_over(own, surface));
+                    let surface = worn.as_deref().unwrap_or(surface);
+                    self.painter.draw(
+                        pass,
+                        Call { solid, surface, runs, places, role, state, away: None },
+                    )?;
                 }
             }
         }
@@ -107,6 +112,26 @@ impl Surfaces {
         let Some((place, surface)) = &pass.frame.floor_in_shadow() else { return Ok(()) };
         let state = State { unclipped: true, blend: true, cull: Cull::BackFaces, ..solid_state() };
         self.draw_whole(pass, &FLOOR, surface, &[(*place).into()], Role::Floor, state)
+    }
+
+    /// One object in a plain colour.
+    pub fn draw_silhouette(&mut self, pass: &Pass, id: Id, ink: &Surface) -> Result<()> {
+        // Round each point, an outline would fill all the gaps of a cloud.
+        for group in pass.frame.stage.groups.iter().filter(|own| own.solid.mesh.points.is_empty()) {
+            let members = group.members.iter().filter(|(own, _)| *own == id);
+            let places = &Vec::from_iter(members.map(|(_, placement)| placement));
+            if places.is_empty() {
+                continue;
+            }
+            self.painter.load(&Vec::from_iter(places.iter().map(|own| Instance::new(own, pass))));
+            for (surface, runs) in &group.draws {
+                let (solid, surface) = (&group.solid, &*pass.worn_over(ink, surface));
+                let (role, state) = (Role::Helper, solid_state());
+                self.painter
+                    .draw(pass, Call { solid, surface, runs, places, role, state, away: None })?;
+            }
+        }
+        Ok(())
     }
 
     pub fn draw_helper(
@@ -130,7 +155,7 @@ impl Surfaces {
         state: State,
     ) -> Result<()> {
         self.painter.load(&Vec::from_iter(places.iter().map(|place| Instance::new(place, pass))));
-        let runs = &solid.mesh.parts;
-        self.painter.draw(pass, Call { solid, surface, runs, role, state, away: None })
+        let (runs, places) = (&solid.mesh.parts, &Vec::from_iter(places));
+        self.painter.draw(pass, Call { solid, surface, runs, places, role, state, away: None })
     }
 }

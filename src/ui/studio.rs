@@ -57,6 +57,8 @@ pub mod qobject {
         #[qinvokable]
         fn model_patterns(self: &Studio) -> QString;
         #[qinvokable]
+        fn shader_patterns(self: &Studio) -> QString;
+        #[qinvokable]
         fn add_model(self: &Studio, url: &QUrl);
         #[qinvokable]
         fn open(self: &Studio, url: &QUrl);
@@ -149,6 +151,10 @@ impl qobject::Studio {
 
     fn model_patterns(&self) -> QString {
         crate::formats::model::name_patterns().into()
+    }
+
+    fn shader_patterns(&self) -> QString {
+        crate::formats::shader::name_patterns().into()
     }
 
     fn add_model(&self, url: &QUrl) {

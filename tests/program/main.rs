@@ -16,6 +16,7 @@ mod pictures;
 mod probe;
 mod round_trips;
 mod saving;
+mod shaders;
 mod shadows;
 mod studies;
 mod support;

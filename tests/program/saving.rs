@@ -14,7 +14,7 @@ fn export(folder: &Folder, input: &str, output: &str, flags: &[&str]) -> Vec<u8>
 
 #[test]
 fn the_scenes_of_version_1_draw_their_pictures() {
-    for name in ["scene", "flat", "shapes", "materials", "models", "studies"] {
+    for name in ["scene", "flat", "shapes", "materials", "models", "studies", "shaders"] {
         let picture = Folder::new().render(
             &format!("{FIXTURES}/version-1/{name}.toml"),
             "480x240",

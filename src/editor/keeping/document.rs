@@ -158,6 +158,7 @@ impl Editor {
                 let is_camera_current = document.camera == self.camera_to_save();
                 let has_new_camera = document.camera != self.document.camera;
                 self.document = document;
+                self.follow_document(Vec::new());
                 if has_new_camera {
                     self.make_home_of_document(is_camera_current);
                 }
@@ -181,5 +182,6 @@ impl Editor {
         self.stop_export();
         self.recovery.finish(self.is_finished);
         self.finish_explanations();
+        self.stop_compiling();
     }
 }

@@ -12,11 +12,15 @@ pub use preferences::{Preferences, THEMES};
 pub use question::{Answer, Question};
 pub use recovery::{Copy, Recovery};
 
-/// Where the program keeps its own files. Without a place, nothing is kept.
+/// What the editor does outside itself. Without a place for its own files, nothing is kept.
 #[derive(Default)]
 pub struct Places {
     pub preferences: Option<PathBuf>,
     pub recovery: Option<PathBuf>,
+    /// The program that opens a file as the desktop would.
+    pub opener: Option<PathBuf>,
+    /// It reloads files that change.
+    pub watches: bool,
 }
 
 impl Places {
@@ -26,6 +30,8 @@ impl Places {
             recovery: dirs::state_dir()
                 .or_else(dirs::data_dir)
                 .map(|folder| folder.join("shapelight/recovery")),
+            opener: Some("xdg-open".into()),
+            watches: true,
         }
     }
 }

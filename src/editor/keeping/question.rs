@@ -15,6 +15,7 @@ pub struct Question {
     pub copy: Option<Copy>,
 }
 
+#[derive(PartialEq)]
 pub enum Answer {
     /// Also what Esc gives.
     Cancel,
@@ -22,6 +23,8 @@ pub enum Answer {
     SaveAs,
     Overwrite(PathBuf),
     Reload(PathBuf),
+    /// What was read when the file changed.
+    TakeFile,
     /// Without saving.
     GoAhead,
     /// The files that the open form names.
@@ -34,6 +37,10 @@ pub enum Answer {
 impl Question {
     pub fn new(title: String, text: String, answers: Vec<(String, Answer)>) -> Self {
         Self { title, text, answers, copy: None }
+    }
+
+    pub fn has(&self, answer: &Answer) -> bool {
+        self.answers.iter().any(|(_, own)| own == answer)
     }
 }
 
@@ -73,6 +80,7 @@ impl Editor {
                 self.saving.next = None;
                 self.open(Request::of(path));
             }
+            (Answer::TakeFile, _) => self.take_reread(),
             (Answer::Replace, _) => self.submit_form(true),
             (Answer::StopExport, _) => {
                 self.stop_export();

@@ -88,6 +88,8 @@ fn cancelling_takes_back_the_edit_that_is_being_built() {
 fn the_examples_menu_offers_every_example() {
     let examples = crate::formats::builtin::EXAMPLES.iter().map(|(name, _)| *name);
     assert!(examples.eq(menus::EXAMPLES.map(|example| example.word)));
+    let shaders = crate::formats::builtin::SHADER_EXAMPLES.iter().map(|(name, _)| *name);
+    assert!(shaders.eq(menus::SHADER_EXAMPLES.map(|example| example.word)));
 }
 
 #[test]

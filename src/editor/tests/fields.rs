@@ -80,13 +80,16 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
             match item.is_table_like() || item.clone().into_array_of_tables().is_ok() {
                 true => gather(if name == "parts" { "material" } else { key }, item, keys),
                 false if name.is_empty() => {}
+                false if name == "uniforms" => {
+                    drop(keys.insert(format!("material.uniforms.{key}")))
+                }
                 false => drop(keys.insert(format!("{name}.{key}"))),
             }
         }
     }
 
     let (mut in_files, mut in_fields) = (BTreeSet::new(), BTreeSet::new());
-    for name in ["scene", "flat", "shapes", "materials", "models", "studies"] {
+    for name in ["scene", "flat", "shapes", "materials", "models", "studies", "shaders"] {
         let path = format!("tests/fixtures/version-1/{name}.toml");
         let document: toml_edit::DocumentMut =
             std::fs::read_to_string(&path).unwrap().parse().unwrap();
@@ -127,5 +130,6 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
     let declared = tables.flat_map(|(name, params)| {
         params.into_iter().map(move |param| format!("{name}.{}", param.key))
     });
+    in_files.retain(|key| !key.starts_with("material.uniforms."));
     assert_eq!(declared.collect::<BTreeSet<_>>(), in_files);
 }

@@ -8,7 +8,9 @@ mod keeping;
 mod materials;
 mod models;
 mod random;
+mod shading;
 mod shapes;
+mod watching;
 
 use std::time::Duration;
 
@@ -46,6 +48,7 @@ impl Editor {
             || self.recovery.is_writing()
             || self.measuring.job.is_some()
             || self.is_checking()
+            || self.is_rereading()
         {
             std::thread::sleep(Duration::from_millis(1));
             self.collect();

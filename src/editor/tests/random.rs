@@ -9,7 +9,8 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::edit::Way;
 
-const SCENES: [&str; 7] = [
+const SCENES: [&str; 8] = [
+    "tests/fixtures/version-1/shaders.toml",
     "tests/fixtures/version-1/models.toml",
     "tests/fixtures/version-1/materials.toml",
     "tests/fixtures/spellings.toml",
@@ -60,13 +61,14 @@ fn act(editor: &mut Editor, kind: u8, [a, b, c]: [Index; 3]) {
         _ => match field.control {
             "profile" => editor.add_point(&field, dvec2(0.6, b.index(100) as f64 / 100.0)),
             "color" if kind < 14 => editor.pick_color(&field, "#12ab34"),
-            "numbers" | "color" | "text" => {
+            "numbers" | "slider" | "color" | "text" => {
                 _ = editor.type_in(&field, b.index(3), TEXTS[c.index(TEXTS.len())])
             }
             "image" if kind < 14 => {
                 editor.pick_file(&field, Path::new("tests/fixtures/version-1/tile.png"))
             }
             "image" => editor.pick_builtin_image(&field, ["die-1", ""][b.index(2)]),
+            "button" => {}
             "preset" => editor.choose(&field, b.index(36)),
             _ => editor.choose(&field, b.index(4)),
         },

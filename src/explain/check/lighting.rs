@@ -44,7 +44,11 @@ impl<'a> Lighting<'a> {
 
     /// `has_bad_normals` says that the mesh explains any darkness already.
     pub fn findings(&self, subject: &Subject, has_bad_normals: bool) -> Vec<Finding> {
-        let darkness = self.darkness(subject, has_bad_normals);
+        self.with_cause(subject, self.darkness(subject, has_bad_normals))
+    }
+
+    /// A light inside the object says more than that it is dark.
+    pub fn with_cause(&self, subject: &Subject, darkness: Option<Finding>) -> Vec<Finding> {
         let buried = self.buried_lights(subject, darkness.is_some());
         if buried.is_empty() { Vec::from_iter(darkness) } else { buried }
     }

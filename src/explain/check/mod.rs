@@ -3,6 +3,7 @@
 mod exposure;
 mod lighting;
 mod meshes;
+mod shaders;
 mod sight;
 
 use std::collections::HashMap;
@@ -18,6 +19,7 @@ use crate::progress::Progress;
 use crate::render::{Renderer, Seen, aspect};
 use crate::scene::material::Model;
 use crate::scene::{Camera, Id, Object, Scene};
+use crate::shader::Input;
 use crate::text::excerpt;
 
 /// The longer side of the picture that is surveyed, at most.
@@ -103,7 +105,9 @@ impl Subject<'_> {
 }
 
 fn glows(surface: &Surface) -> bool {
-    surface.model == Model::Unlit || surface.emissive != glam::Vec3::ZERO
+    let ignores_light =
+        surface.model == Model::Custom && !surface.reads(|own| matches!(own, Input::Light(..)));
+    ignores_light || surface.model == Model::Unlit || surface.emissive != glam::Vec3::ZERO
 }
 
 pub struct Checked {
@@ -144,7 +148,10 @@ pub fn check(
         }
         let of_faces = meshes::faces(&case, subject);
         findings.extend(sight::finding(&case, subject, of_faces.is_some()));
-        let of_light = light.findings(subject, of_faces.is_some());
+        let of_light = match shaders::is_all_custom(subject) {
+            true => light.with_cause(subject, shaders::blackness(&case, frame, subject)),
+            false => light.findings(subject, of_faces.is_some()),
+        };
         findings.extend(of_faces.into_iter().chain(meshes::maps(subject)).chain(of_light));
         findings.extend(exposure::findings(&case, subject));
     }

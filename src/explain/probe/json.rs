@@ -56,6 +56,7 @@ impl Probe<'_> {
                 _ => 1.0,
             }),
             "color": self.reading.color,
+            "shader": self.shader_json(),
             "remarks": self.remarks(),
             "spaces": spot.map(|own| json!({
                 "model": own.in_model.to_array(),

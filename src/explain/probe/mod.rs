@@ -2,6 +2,7 @@
 
 mod json;
 mod lights;
+mod shader;
 mod spot;
 mod words;
 

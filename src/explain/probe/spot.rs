@@ -44,8 +44,6 @@ impl Spot {
 
         let in_model = blend(&|at| Some(mesh.positions[at].as_dvec3()))?;
         let in_world = matrix.transform_point3(in_model);
-        let view_from_world = DMat4::from_quat(camera.world_from_view().inverse())
-            * DMat4::from_translation(-camera.position);
         let in_view = camera.world_from_view().inverse() * (in_world - camera.position);
         let in_clip = view.projection() * in_view.extend(1.0);
         let in_ndc = in_clip.truncate() / in_clip.w;
@@ -64,7 +62,7 @@ impl Spot {
             in_clip,
             in_ndc,
             on_screen: (in_ndc + 1.0) / 2.0 * size.as_dvec2().extend(1.0),
-            matrices: [matrix.into(), view_from_world, view.projection()],
+            matrices: [matrix.into(), view.view_from_world(), view.projection()],
             vertices,
         })
     }

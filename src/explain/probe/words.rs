@@ -36,11 +36,14 @@ impl Probe<'_> {
         lines.extend(self.remarks().into_iter().map(Line::prose));
         lines.extend(findings.iter().map(|own| Line::prose(own.message())));
         if let Some((fragment, spot)) = self.hit() {
+            lines.extend(self.shader_lines());
             lines.extend(self.surface_lines(fragment, spot));
             for (light, read) in self.lights() {
                 lines.extend(self.light_lines(fragment, &light, read));
             }
-            lines.extend(self.color_lines(fragment));
+            if fragment.shader.is_none() {
+                lines.extend(self.color_lines(fragment));
+            }
             fragment.maps.iter().for_each(|map| lines.extend(self.map_lines(fragment, map)));
             lines.extend(space_lines(spot));
         }
@@ -116,6 +119,12 @@ impl Probe<'_> {
         if surface.model == Model::Pbr {
             let [metallic, roughness, _] = fragment.finish.to_array().map(figure);
             lines.push(Line::code(format!("metallic = {metallic}, roughness = {roughness}")));
+        }
+        if fragment.shader.is_some() {
+            lines.extend(surface.is_displaced().then(|| {
+                Line::prose(tr!("These and the places below are the mesh's own, before any change by its vertex shader."))
+            }));
+            return lines;
         }
         let remarks = [
             (!fragment.is_front).then(|| tr!("This is a back face, so its normal is turned round.")),

@@ -61,7 +61,9 @@ impl Document {
         }
         match surface.model {
             Model::Unlit => self.extend(&mut material, "KHR_materials_unlit", json!({})),
-            Model::Phong | Model::Blinn => self.add_specular(&mut material, surface)?,
+            Model::Phong | Model::Blinn | Model::Custom => {
+                self.add_specular(&mut material, surface)?
+            }
             Model::Pbr => {}
         }
         self.add_emission(&mut material, surface)?;

@@ -46,7 +46,7 @@ pub struct SceneText {
     mark: encoding::Mark,
 }
 
-/// Where a scene first names each of its images and models.
+/// Where a scene first names each of its files and uniforms.
 #[derive(Default)]
 pub struct Mentions(HashMap<Value, Span>);
 

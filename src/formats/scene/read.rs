@@ -6,8 +6,9 @@ use std::sync::Arc;
 use toml_edit::{Item, Table, TableLike};
 
 use super::{Fault, Mentions, Span, VERSION, value};
-use crate::param::{Conflict, Param, Settings, Value};
+use crate::param::{Conflict, Kind, Param, Settings, Value};
 use crate::problem::Problem;
+use crate::scene::material::{UNIFORMS, uniform_key};
 use crate::scene::{self, Light, Object, Scene, camera, light, model, object, render};
 use crate::shapes::{self, Shape};
 use crate::text::{self, excerpt, interned, suggest, tr};
@@ -107,18 +108,44 @@ impl Reader<'_> {
         let mut object = Object { settings, ..Object::new(shape) };
         let material_params = object.material_params();
         if let Some(node) = node.child("material")? {
-            object.material = self.settings(&node, &material_params, &[])?;
+            object.material = self.material(&node, &material_params)?;
         }
         if let Some(parts) = node.child("parts")? {
             for (name, item) in parts.table.iter() {
                 let part =
                     find_part(&object, name).map_err(|problem| parts.blame_key(name, problem))?;
-                let settings =
-                    self.settings(&parts.table_at(name, item)?, &material_params, &[])?;
+                let settings = self.material(&parts.table_at(name, item)?, &material_params)?;
                 object.parts.insert(part, settings);
             }
         }
         Ok(Arc::new(object))
+    }
+
+    fn material(&mut self, node: &Node, params: &[&Param]) -> Result<Settings> {
+        let mut material = self.settings(node, params, &[UNIFORMS])?;
+        if let Some(uniforms) = node.child(UNIFORMS)? {
+            self.uniforms(&uniforms, "", &mut material)?;
+        }
+        Ok(material)
+    }
+
+    /// A table inside is a struct, whose members' names start with `prefix`.
+    fn uniforms(&mut self, node: &Node, prefix: &str, material: &mut Settings) -> Result<()> {
+        for (key, item) in node.table.iter() {
+            if item.is_table_like() {
+                self.uniforms(&node.table_at(key, item)?, &format!("{prefix}{key}."), material)?;
+                continue;
+            }
+            let name = uniform_key(&format!("{prefix}{key}"));
+            let param = Param::new(name, name, Kind::Uniform);
+            let value = value::read(&param, item, self.folder).map_err(|e| node.blame(key, e))?;
+            let image = matches!(value, Value::Image(_)).then(|| value.clone());
+            for named in image.into_iter().chain([Value::Word(name)]) {
+                self.mentions.0.entry(named).or_insert_with(|| item.span());
+            }
+            material.set(&param, value);
+        }
+        Ok(())
     }
 
     fn shape(&mut self, node: &Node) -> Result<Shape> {
@@ -164,7 +191,7 @@ impl Reader<'_> {
                 return Err(node.unknown_key(key, known));
             };
             let value = value::read(param, item, self.folder).map_err(|e| node.blame(key, e))?;
-            if matches!(value, Value::Image(Some(_)) | Value::File(_)) {
+            if matches!(value, Value::Image(Some(_)) | Value::File(_) | Value::Word("custom")) {
                 self.mentions.0.entry(value.clone()).or_insert_with(|| item.span());
             }
             settings.set(param, value);

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{DQuat, DVec2, DVec3};
+use glam::{DQuat, DVec2, DVec3, DVec4};
 use toml_edit::{Item, Value as Toml};
 
 use crate::color::Hex;
 use crate::formats::builtin::{self, strip_scheme};
 use crate::param::{ImageSource, Kind, Param, Value};
 use crate::problem::{Problem, Result};
+use crate::scene::material::NO_SHADER;
 use crate::text::{excerpt, tr};
 
 pub fn number(toml: &Toml) -> Option<f64> {
@@ -20,17 +21,19 @@ pub fn read(param: &Param, item: &Item, folder: &Path) -> Result<Value> {
     let single = item.as_value().and_then(number);
     let list: Option<Vec<f64>> = item.as_array().and_then(|list| list.iter().map(number).collect());
     let value = match (param.kind, single, list.as_deref(), item.as_str(), item.as_bool()) {
-        (Kind::Number(_) | Kind::Count(_) | Kind::Among(_) | Kind::Item, Some(number), ..) => {
-            Value::Number(number)
-        }
+        (
+            Kind::Number(_) | Kind::Count(_) | Kind::Among(_) | Kind::Item | Kind::Uniform,
+            Some(number),
+            ..,
+        ) => Value::Number(number),
         (Kind::Pair(_), Some(both), ..) => Value::Pair(DVec2::splat(both)),
-        (Kind::Pair(_), _, Some(&[x, y]), ..) => Value::Pair(DVec2::new(x, y)),
+        (Kind::Pair(_) | Kind::Uniform, _, Some(&[x, y]), ..) => Value::Pair(DVec2::new(x, y)),
         (Kind::Points(_), ..) => {
             Value::Points(points(item).ok_or_else(|| wrong_type(param, item))?)
         }
         (Kind::Extent(_) | Kind::Color(_), Some(all), ..) => Value::Vector(DVec3::splat(all)),
         (
-            Kind::Vector(_) | Kind::Extent(_) | Kind::Color(_) | Kind::Rotation,
+            Kind::Vector(_) | Kind::Extent(_) | Kind::Color(_) | Kind::Rotation | Kind::Uniform,
             _,
             Some(&[x, y, z]),
             ..,
@@ -38,7 +41,11 @@ pub fn read(param: &Param, item: &Item, folder: &Path) -> Result<Value> {
         (Kind::Rotation, _, Some(&[x, y, z, w]), ..) => {
             Value::Quaternion(DQuat::from_xyzw(x, y, z, w))
         }
-        (Kind::Color(_), _, _, Some(text), _) => {
+        (Kind::Uniform, _, Some(&[x, y, z, w]), ..) => Value::Quad(DVec4::new(x, y, z, w)),
+        (Kind::Uniform, _, _, Some(name), _) if !name.starts_with('#') || name.contains('.') => {
+            Value::Image(image(name, folder)?)
+        }
+        (Kind::Color(_) | Kind::Uniform, _, _, Some(text), _) => {
             Value::Hex(Hex::parse(text).ok_or_else(|| wrong_type(param, item))?)
         }
         (Kind::Choice(_), _, _, Some(word), _) => param.choose(word)?,
@@ -48,8 +55,9 @@ pub fn read(param: &Param, item: &Item, folder: &Path) -> Result<Value> {
         }
         (Kind::Image, _, _, Some(name), _) => Value::Image(image(name, folder)?),
         (Kind::File, _, _, Some(name), _) if !name.is_empty() => Value::File(path(name, folder)?),
+        (Kind::Shader, _, _, Some(name), _) => shader(name, folder)?,
         (Kind::Text | Kind::Item, _, _, Some(text), _) => Value::Text(text.into()),
-        (Kind::Switch(_), .., Some(on)) => Value::Switch(on),
+        (Kind::Switch(_) | Kind::Uniform, .., Some(on)) => Value::Switch(on),
         _ => return Err(wrong_type(param, item)),
     };
     param.check(&value)?;
@@ -78,6 +86,14 @@ fn image(name: &str, folder: &Path) -> Result<Option<ImageSource>> {
     Ok(Some(ImageSource::File(path(name, folder)?)))
 }
 
+fn shader(name: &str, folder: &Path) -> Result<Value> {
+    Ok(match strip_scheme(name, "builtin") {
+        _ if name.is_empty() => NO_SHADER,
+        Some(_) => Value::Word(builtin::shader(name)?.0),
+        None => Value::File(path(name, folder)?),
+    })
+}
+
 fn path(name: &str, folder: &Path) -> Result<Arc<Path>> {
     if name.contains("://") {
         return Err(Problem::new(
@@ -93,27 +109,7 @@ fn path(name: &str, folder: &Path) -> Result<Arc<Path>> {
 }
 
 fn wrong_type(param: &Param, item: &Item) -> Problem {
-    let cure = match param.kind {
-        Kind::Pair(_) => tr!("Use one number, or a list of two."),
-        Kind::Points(_) => tr!("Use a list of points, such as [[1, 0], [0.5, 2]]."),
-        Kind::Number(_) | Kind::Count(_) | Kind::Among(_) => tr!("Use a number, without quotes."),
-        Kind::Switch(_) => tr!("Use true or false, without quotes."),
-        Kind::Choice(choices) => {
-            tr!("Use a word in quotes, such as \"{word}\".", word = choices[0].word)
-        }
-        Kind::Several(choices) => {
-            tr!("Use a list of words in quotes, such as [\"{word}\"].", word = choices[0].word)
-        }
-        Kind::Item => tr!("Use a name in quotes, or an index."),
-        Kind::Vector(_) => tr!("Use three numbers: [x, y, z]."),
-        Kind::Extent(_) => tr!("Use one number, or three: [x, y, z]."),
-        Kind::Rotation => tr!("Use three angles [x, y, z], or a quaternion [x, y, z, w]."),
-        Kind::Color(_) => tr!("Use [r, g, b], one number for a grey, or \"#rrggbb\"."),
-        Kind::Image => tr!("Use a path or \"builtin:NAME\", in quotes."),
-        Kind::File => tr!("Use a path, in quotes."),
-        Kind::Text => tr!("Use text in quotes."),
-    };
-    Problem::new(cannot_be(param.key, item), cure)
+    Problem::new(cannot_be(param.key, item), param.kind.spelling())
 }
 
 pub fn cannot_be(key: &str, item: &Item) -> String {

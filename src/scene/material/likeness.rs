@@ -52,6 +52,7 @@ pub fn laid_over(of_file: &Settings, own: &Settings) -> Settings {
         (&ROUGHNESS, &[&SHININESS, &SPECULAR]),
         (&METALLIC, &[&SHININESS, &SPECULAR]),
     ];
+    let own = &with_implied_model(own.clone());
     let model = Model::of(&of_file.overlaid(own));
     let mut below = of_file.clone();
     for (key, others) in displaced.into_iter().filter(|(key, _)| own.has(key)) {

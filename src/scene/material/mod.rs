@@ -1,11 +1,13 @@
 //! The keys of `[object.material]` and `[object.parts.NAME]`.
 
+mod custom;
 mod likeness;
 mod maps;
 mod sampling;
 
 use glam::DVec3;
 
+pub use custom::*;
 pub use likeness::{
     as_blinn, blinn_exponent, keys_of_other_model, laid_over, own_keys, roughness_of_exponent,
 };
@@ -16,6 +18,8 @@ use crate::param::{Choice, Kind, Param, Settings, Value};
 
 pub static PARAMS: &[&Param] = &[
     &MODEL,
+    &FRAGMENT,
+    &VERTEX,
     &SHADING,
     &AMBIENT,
     &DIFFUSE,
@@ -64,6 +68,7 @@ pub static MODEL: Param = Param::new(
         Choice::new("phong", "Phong"),
         Choice::new("unlit", "Unlit"),
         Choice::new("pbr", "PBR"),
+        Choice::new("custom", "Custom shader"),
     ]),
 )
 .help(
@@ -125,6 +130,7 @@ pub enum Model {
     Phong,
     Blinn,
     Pbr,
+    Custom,
 }
 
 impl Model {
@@ -133,13 +139,22 @@ impl Model {
             "phong" => Self::Phong,
             "blinn" => Self::Blinn,
             "pbr" => Self::Pbr,
+            "custom" => Self::Custom,
             _ => Self::Unlit,
         }
     }
 }
 
+fn with_implied_model(mut material: Settings) -> Settings {
+    if material.given(&FRAGMENT).is_some_and(|own| *own != NO_SHADER) {
+        material.fall_back(&MODEL, Value::Word("custom"));
+    }
+    material
+}
+
 /// Fills in the defaults that depend on other keys.
-pub fn completed(mut material: Settings) -> Settings {
+pub fn completed(material: Settings) -> Settings {
+    let mut material = with_implied_model(material);
     if material.has(&OPACITY) || material.image(&OPACITY_MAP).is_some() {
         material.fall_back(&ALPHA, Value::Word("blend"));
     }
@@ -165,7 +180,16 @@ pub fn uses(material: &Settings, param: &Param) -> bool {
     let is_classic = matches!(model, Model::Phong | Model::Blinn);
     match param.key {
         "diffuse" | "diffuse_map" => model != Model::Pbr,
-        "shading" | "ambient" | "specular" | "shininess" | "specular_map" => is_classic,
+        "fragment" | "vertex" => model == Model::Custom,
+        "shading" => is_classic,
+        "ambient" | "specular" | "shininess" | "specular_map" => {
+            is_classic || model == Model::Custom
+        }
+        "normal_map" if model == Model::Custom => true,
+        // A custom shader gets its maps as they are.
+        "normal_convention" | "normal_strength" | "opacity_channel" if model == Model::Custom => {
+            false
+        }
         "base_color" | "metallic" | "roughness" => model == Model::Pbr,
         "base_color_map" | "metallic_map" | "roughness_map" | "occlusion_map" => {
             model == Model::Pbr
@@ -178,7 +202,9 @@ pub fn uses(material: &Settings, param: &Param) -> bool {
         "occlusion_channel" | "occlusion_strength" => has(&OCCLUSION_MAP),
         "normal_convention" | "normal_strength" => has(&NORMAL_MAP),
         "opacity_channel" => has(&OPACITY_MAP),
-        "filter" | "wrap" | "uv_scale" | "uv_rotation" | "uv_offset" => MAPS.into_iter().any(has),
+        "filter" | "wrap" | "uv_scale" | "uv_rotation" | "uv_offset" => {
+            model == Model::Custom || MAPS.into_iter().any(has)
+        }
         _ => true,
     }
 }

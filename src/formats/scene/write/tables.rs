@@ -110,11 +110,15 @@ impl Patch<'_> {
         wanted: &Wanted,
         pairs: &mut Pairs,
     ) -> Result<()> {
-        // The names of parts may be in any letter case.
-        let has = |name: &str| table.iter().any(|(key, _)| key.eq_ignore_ascii_case(name));
+        let is_same = |a: &str, b: &str| a == b || wanted.ignores_case && a.eq_ignore_ascii_case(b);
+        let has = |name: &str, is_table: bool| {
+            table.iter().any(|(key, item)| is_same(key, name) && item.is_table_like() == is_table)
+        };
         for (key, item) in table.iter() {
             let value = wanted.values.iter().find(|(param, _)| param.key == key);
-            let inner = wanted.tables.iter().find(|(name, _)| name.eq_ignore_ascii_case(key));
+            let value = value.filter(|_| !item.is_table_like());
+            let inner = wanted.tables.iter().find(|(name, _)| is_same(name, key));
+            let inner = inner.filter(|_| item.is_table_like());
             match (value, inner) {
                 (Some((param, value)), _) => self.value(item, param, value)?,
                 (_, Some((_, inner))) => {
@@ -124,10 +128,10 @@ impl Patch<'_> {
             }
         }
         let mut added = Vec::new();
-        for (param, value) in wanted.values.iter().filter(|(param, _)| !has(param.key)) {
+        for (param, value) in wanted.values.iter().filter(|(param, _)| !has(param.key, false)) {
             added.push(wanted::pair(prefix, param, value, self.folder)?);
         }
-        for (name, inner) in wanted.tables.iter().filter(|(name, _)| !has(name)) {
+        for (name, inner) in wanted.tables.iter().filter(|(name, _)| !has(name, true)) {
             added.extend(inner.pairs(&format!("{prefix}{}.", wanted::key(name)), self.folder)?);
         }
         pairs.added.extend(added.into_iter().map(|pair| (value_spans(table).pop(), pair)));

@@ -25,7 +25,11 @@ const BRACKETS: &str = include_str!("../../../../tests/fixtures/brackets.toml");
 
 #[test]
 fn an_untouched_scene_keeps_every_byte() {
-    let examples = builtin::EXAMPLES.iter().chain(builtin::LESSONS).map(|(_, text)| *text);
+    let examples = builtin::EXAMPLES
+        .iter()
+        .chain(builtin::LESSONS)
+        .chain(builtin::SHADER_EXAMPLES)
+        .map(|(_, text)| *text);
     for text in examples.chain([SPELLINGS, BRACKETS, "version=1"]) {
         for text in [text.to_owned(), text.replace('\n', "\r\n"), text.replacen('\n', "\r\n", 3)] {
             assert_eq!(rewritten(&text, &[], |_| ()), text);
@@ -104,4 +108,41 @@ fn new_items_are_spelt_like_the_examples() {
 #[test]
 fn a_camera_of_dotted_keys_that_is_emptied_stays_a_camera() {
     assert_eq!(with("version = 1\ncamera.fov = 30\n", "camera={}"), "version = 1\ncamera = {}\n");
+}
+
+#[test]
+fn uniforms_keep_their_letter_case_and_their_types_in_every_spelling() {
+    let start = "version = 1\n[[object]]\nshape.type = 'box'\n";
+    let changes = [
+        "k=2",
+        "K=3",
+        "fog.density=0.5",
+        "fog.on=true",
+        "w[1]=[1,1]",
+        "t='#ff8000'",
+        "q=[1,2,3,4]",
+        "m=a.png",
+    ];
+    let changes = changes.map(|own| format!("object.0.material.uniforms.{own}"));
+    for material in [
+        "",
+        "material = { uniforms = { k = 1 } }",
+        "material.uniforms.'fog.density' = 1",
+        "[object.material.uniforms]\nK = 1 # Kept.\nt.x = 1\n[object.material.uniforms.fog]\non = false",
+    ] {
+        let text =
+            rewritten(&[start, material].concat(), &changes.each_ref().map(|own| &own[..]), |_| ());
+        let document: toml_edit::DocumentMut = text.parse().unwrap();
+        let uniforms = &document["object"][0]["material"]["uniforms"];
+        let spelt = [
+            &uniforms["k"],
+            &uniforms["K"],
+            &uniforms["fog"]["density"],
+            &uniforms["w[1]"],
+            &uniforms["q"],
+        ];
+        let spelt = spelt.map(|own| own.as_value().unwrap().clone().decorated("", "").to_string());
+        assert_eq!(spelt, ["2", "3", "0.5", "[1, 1]", "[1, 2, 3, 4]"], "{text}");
+        assert_eq!(text.contains("# Kept."), material.contains("# Kept."));
+    }
 }

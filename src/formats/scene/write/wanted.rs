@@ -7,30 +7,49 @@ use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 use crate::formats::{builtin, files};
 use crate::param::{ImageSource, Kind, Param, Settings, Value};
 use crate::problem::Result;
-use crate::scene::{Light, NAME, Object, light};
+use crate::scene::{Light, NAME, Object, light, material};
 use crate::text::number;
 
 #[derive(Default)]
 pub struct Wanted<'a> {
     pub values: Vec<(&'static Param, &'a Value)>,
     pub tables: Vec<(&'static str, Wanted<'a>)>,
+    /// The names of parts may be in any letter case. Those of uniforms may not.
+    pub ignores_case: bool,
 }
 
 impl<'a> Wanted<'a> {
     pub fn new(params: &[&'static Param], settings: &'a Settings) -> Self {
         let values = params.iter().filter_map(|param| Some((*param, settings.given(param)?)));
-        Self { values: values.collect(), tables: Vec::new() }
+        Self { values: values.collect(), ..Self::default() }
+    }
+
+    fn material(params: &[&'static Param], settings: &'a Settings) -> Self {
+        let mut uniforms = Self::default();
+        material::uniforms(settings).for_each(|(name, value)| uniforms.add_uniform(name, value));
+        Self { tables: vec![(material::UNIFORMS, uniforms)], ..Self::new(params, settings) }
+    }
+
+    /// They come sorted. A struct becomes a table, unless a value has its name.
+    fn add_uniform(&mut self, name: &'static str, value: &'a Value) {
+        let is_free = |(table, _): &(&str, _)| self.values.iter().all(|(own, _)| own.key != *table);
+        let Some((table, member)) = name.split_once('.').filter(is_free) else {
+            return self.values.push((Param::new(name, name, Kind::Uniform).interned(), value));
+        };
+        let mut inner = self.tables.pop_if(|(own, _)| *own == table).unwrap_or_default().1;
+        inner.add_uniform(member, value);
+        self.tables.push((table, inner));
     }
 
     pub fn object(object: &'a Object) -> Self {
         let params = object.material_params();
-        let material = |settings| Self::new(&params, settings);
+        let material = |settings| Self::material(&params, settings);
         let parts = object.parts.iter().map(|(name, part)| (*name, material(part))).collect();
         let shape =
             object.shape.iter().map(|shape| ("shape", Self::new(&shape.params(), &shape.settings)));
         let tables = shape.chain([
             ("material", material(&object.material)),
-            ("parts", Self { tables: parts, ..Self::default() }),
+            ("parts", Self { tables: parts, ignores_case: true, ..Self::default() }),
         ]);
         Self { tables: tables.collect(), ..Self::new(&Object::params(), &object.settings) }
     }
@@ -82,7 +101,7 @@ pub fn key(name: &str) -> String {
 }
 
 pub fn pair(prefix: &str, param: &Param, value: &Value, folder: &Path) -> Result<String> {
-    Ok(format!("{prefix}{} = {}", param.key, spell(param, value, folder)?))
+    Ok(format!("{prefix}{} = {}", key(param.key), spell(param, value, folder)?))
 }
 
 pub fn spell(param: &Param, value: &Value, folder: &Path) -> Result<String> {
@@ -91,8 +110,10 @@ pub fn spell(param: &Param, value: &Value, folder: &Path) -> Result<String> {
     Ok(match value {
         Value::Number(own) => number(*own),
         Value::Vector(all) if takes_one && all.min_element() == all.max_element() => number(all.x),
-        Value::Pair(both) if both.x == both.y => number(both.x),
-        Value::Pair(_) | Value::Vector(_) | Value::Quaternion(_) => {
+        Value::Pair(both) if both.x == both.y && matches!(param.kind, Kind::Pair(_)) => {
+            number(both.x)
+        }
+        Value::Pair(_) | Value::Vector(_) | Value::Quad(_) | Value::Quaternion(_) => {
             list(value.numbers().into_iter().map(number))
         }
         Value::Points(points) => {

@@ -1,0 +1,233 @@
+//! Custom materials in the window: giving an object shaders, their fields, and editing their files.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+use super::Editor;
+use super::fields::{Address, Field};
+use super::form::Purpose;
+use super::job::Job;
+use crate::edit::Table;
+use crate::export::WrittenShaders;
+use crate::formats::files;
+use crate::formats::shader::{Pair, path_of};
+use crate::frame::{Custom, Shader, Slot};
+use crate::param::{Choice, Kind, Param, Settings, Value};
+use crate::problem::{Problem, Result};
+use crate::scene::material::{self, Model};
+use crate::scene::{Id, Object, render};
+use crate::shader::{Control, Input, Trait};
+use crate::text::tr;
+
+pub const SECTION: Choice = Choice::new("uniforms", "Uniforms");
+pub const COMMAND: &str = "edit-shader";
+/// A longer sidebar would be slow to open. The others can be set in the scene file.
+const MAX_FIELDS: usize = 200;
+
+#[derive(Default)]
+pub struct Shading {
+    /// The program that opens a file as the desktop would.
+    opener: Option<PathBuf>,
+    openings: Vec<Option<Job<Result<()>>>>,
+}
+
+impl Shading {
+    pub fn new(opener: Option<PathBuf>) -> Self {
+        Self { opener, openings: Vec::new() }
+    }
+}
+
+/// Whether a key of the material reaches the shader, or has an effect whatever the shader is.
+pub fn is_read(shader: &Shader, param: &Param) -> bool {
+    let traits = [
+        (&material::AMBIENT, Trait::Ambient),
+        (&material::DIFFUSE, Trait::Diffuse),
+        (&material::SPECULAR, Trait::Specular),
+        (&material::SHININESS, Trait::Shininess),
+        (&material::EMISSIVE, Trait::Emissive),
+    ];
+    if let Some((_, own)) = traits.into_iter().find(|(key, _)| *key == param) {
+        return shader.inputs().any(|input| input == Input::Material(own));
+    }
+    match Slot::ALL.into_iter().find(|slot| slot.keys(Model::Custom).0 == param) {
+        Some(slot) => shader.samples(slot),
+        None if [&material::FILTER, &material::WRAP].contains(&param) => shader.has_samplers(),
+        None if param.key.starts_with("uv_") => shader.reads_uvs(),
+        None => true,
+    }
+}
+
+impl Editor {
+    /// With the values that the scene has now, which the stage may not have yet.
+    pub(super) fn custom_of(&self, material: &Settings) -> Option<Custom> {
+        Custom::new(material, render::color_space(&self.scene.render), &self.shown.as_ref()?.assets)
+    }
+
+    pub(super) fn uniform_fields(
+        &self,
+        table: Table,
+        given: &Settings,
+        custom: &Custom,
+    ) -> Vec<Field> {
+        let field = |Control { name, param, has_range, .. }: &Control| {
+            let mut field = self.field_of(Address::Key(table, param), given, &custom.values);
+            if let (&[number], true) = (&field.numbers[..], has_range) {
+                let share = ((number - param.min) / (param.max - param.min)).clamp(0.0, 1.0);
+                (field.control, field.chosen) = ("slider", (share * 1000.0) as i32);
+            }
+            let fault = custom.faults.iter().find(|(named, _)| *named == Value::Word(param.key));
+            field.refusal.extend(fault.map(|(_, problem)| problem.sentences()));
+            Field { label: (*name).into(), help: field.help.trim().into(), ..field }
+        };
+        custom.shader().into_iter().flat_map(Shader::controls).take(MAX_FIELDS).map(field).collect()
+    }
+
+    pub(super) fn describe_shader(&self, named: &Value, field: &mut Field) {
+        field.texts = vec![match named {
+            Value::File(path) => files::file_name(path),
+            Value::Word(name) => (*name).into(),
+            _ => String::new(),
+        }];
+        // The message may have been closed, and the picture is still an older one.
+        let mut faults = self.stage().into_iter().flat_map(|stage| &stage.faults);
+        let is_here =
+            |place: &String| !field.texts[0].is_empty() && place.contains(&field.texts[0]);
+        let fault = faults.find(|(of, own)| own.place.as_ref().map_or(of == named, is_here));
+        field.refusal.extend(fault.map(|(_, problem)| problem.cause.clone()));
+    }
+
+    pub(super) fn shader_button(&self) -> Option<Field> {
+        let (text, help) = match self.shader_files() {
+            Some(_) => {
+                (tr!("Open in Editor"), tr!("Opens the shader's files in your text editor."))
+            }
+            None => (
+                tr!("Edit as Shader…"),
+                tr!("Writes the material as GLSL files, and opens them in your text editor."),
+            ),
+        };
+        let (address, texts) = (Address::Command(COMMAND), vec![text]);
+        self.can_edit_shader().then(|| Field {
+            address,
+            control: "button",
+            label: "GLSL".into(),
+            help,
+            texts,
+            ..Field::default()
+        })
+    }
+
+    fn shown_material(&self) -> Option<(&Object, Option<&'static str>, Settings)> {
+        let object = self.selected_object()?;
+        let part = self.shown_part(object);
+        Some((object, part, self.complete_material(object, part)))
+    }
+
+    /// If the material is a custom one, and all of it is in files.
+    fn shader_files(&self) -> Option<Vec<PathBuf>> {
+        let Pair { vertex, fragment } = Pair::in_use(&self.shown_material()?.2)?;
+        vertex.iter().chain([&fragment?]).map(|own| path_of(own).map(Into::into)).collect()
+    }
+
+    pub(super) fn can_edit_shader(&self) -> bool {
+        self.shown_material().is_some_and(|(_, _, material)| match Model::of(&material) {
+            Model::Custom => Pair::of(&material).fragment.is_some(),
+            model => matches!(model, Model::Phong | Model::Blinn),
+        })
+    }
+
+    pub(super) fn edit_shader(&mut self) {
+        match self.shader_files() {
+            Some(paths) => self.open_in_editor(paths),
+            None => self.open_form(Purpose::Shader),
+        }
+    }
+
+    pub(super) fn written_shaders(&self) -> Result<WrittenShaders> {
+        let is_built = |shown: &&super::Shown| Arc::ptr_eq(&shown.scene, &self.scene);
+        let Some(((object, part, material), shown)) =
+            self.shown_material().zip(self.shown.as_ref().filter(is_built))
+        else {
+            return Err(Problem::new(
+                tr!("There is no picture yet."),
+                tr!("Wait for it, or cancel it."),
+            ));
+        };
+        if let Some(pair) = Pair::in_use(&material) {
+            return WrittenShaders::copy_of(&pair);
+        }
+        // A part with a model of its own keeps it.
+        let is_covered = |index| match (part, self.part_at(object, index)) {
+            (Some(_), name) => name == part,
+            (None, name) => name
+                .and_then(|own| object.parts.get(own))
+                .is_none_or(|own| !own.has(&material::MODEL)),
+        };
+        WrittenShaders::new(&shown.stage, &self.navigator.pose.camera, object.id, is_covered)
+    }
+
+    pub(super) fn save_shaders(&mut self, shaders: WrittenShaders, fragment: &Path) -> Result<()> {
+        let Some((id, part)) = self.shown_material().map(|(object, part, _)| (object.id, part))
+        else {
+            return Ok(());
+        };
+        shaders.save(fragment)?;
+        let paths = shaders.paths(fragment);
+        let mut named = paths.iter().rev().map(|path| Value::File(path.as_path().into()));
+        let pair = Pair { fragment: named.next(), vertex: named.next() };
+        self.edit(tr!("Edit as Shader"), |scene| {
+            scene
+                .object_mut(id)
+                .into_iter()
+                .for_each(|object| object.wear_shaders(part, pair.clone()));
+            Ok(())
+        })?;
+        shaders.notices.into_iter().for_each(|notice| self.warn(notice));
+        self.news = Some(tr!("Saved {name}", name = fragment.display()));
+        self.open_in_editor(paths);
+        Ok(())
+    }
+
+    pub(super) fn drop_shaders(&mut self, id: Id, paths: &[PathBuf]) {
+        let name = tr!("Drop a Shader on {name}", name = self.name_of(id));
+        self.command(name, |scene| {
+            scene.object_mut(id).map_or(Ok(()), |own| own.take_shader_files(paths))
+        });
+        self.select(Some(id));
+    }
+
+    /// A `vec4` keeps its alpha when its colour is picked.
+    pub(super) fn picked_color(&self, field: &Field, hex: crate::color::Hex) -> Value {
+        match (field.address.param().map(|own| own.kind), &field.numbers[..]) {
+            (Some(Kind::Quad { .. }), &[.., alpha]) => {
+                let color = render::color_space(&self.scene.render).decode(hex.shown());
+                Value::Quad(color.map(|own| crate::text::rounded(own, 4)).extend(alpha))
+            }
+            _ => Value::Hex(hex),
+        }
+    }
+
+    fn open_in_editor(&mut self, paths: Vec<PathBuf>) {
+        let Some(opener) = self.shading.opener.clone() else { return };
+        // One job a file, since the opener may last as long as the editor does.
+        self.shading.openings.extend(paths.into_iter().map(|path| {
+            let mut command = Command::new(&opener);
+            command.arg(&path).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+            Some(Job::start(&self.waker, move |_| match command.status() {
+                Ok(status) if status.success() => Ok(()),
+                _ => Err(Problem::new(
+                    tr!("`xdg-open` found no editor for `{path}`.", path = path.display()),
+                    tr!("Open it in any text editor. Every save shows at once."),
+                )),
+            }))
+        }));
+    }
+
+    pub(super) fn collect_openings(&mut self) {
+        let failed: Vec<_> =
+            self.shading.openings.iter_mut().filter_map(|job| Job::collect(job)?.err()).collect();
+        self.shading.openings.retain(Option::is_some);
+        failed.into_iter().for_each(|problem| self.warn(problem));
+    }
+}

@@ -1,0 +1,184 @@
+//! Follows the files of the open scene. The camera, the selection and the time stay as they are.
+
+mod watcher;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::job::Job;
+use super::keeping::{Answer, Document, Question};
+use super::{Editor, Request, Waker};
+use crate::formats::files;
+use crate::formats::scene::{Override, SceneText};
+use crate::formats::stamp::{Stamp, Stamped, stamped};
+use crate::problem::{Problem, Result};
+use crate::scene::{Id, Scene};
+use crate::text::tr;
+use watcher::Watcher;
+
+#[derive(Default)]
+pub struct Watching {
+    watcher: Option<Watcher>,
+    /// What failed to open in an empty window, with its files. It is tried again when they change.
+    awaited: Option<(Request, Vec<Stamped>)>,
+    file: SceneFile,
+}
+
+#[derive(Default)]
+struct SceneFile {
+    /// As it was last read. At first it is that of no file, so the text is compared once.
+    stamp: Stamp,
+    /// From `--set`, which goes on top of each new text until a save. With the scene that they gave.
+    overrides: Option<(Vec<Override>, Arc<Scene>)>,
+    is_due: bool,
+    job: Option<Job<(Stamp, Result<Option<Reread>>)>>,
+    /// It waits for the user, who is in the middle of something or has been asked.
+    waiting: Option<Reread>,
+    failure: Option<Problem>,
+    /// The selection that a half-written file took away, in the last scene that had it.
+    lost: Option<(Id, Arc<Scene>)>,
+}
+
+struct Reread {
+    text: SceneText,
+    scene: Scene,
+    is_offered: bool,
+}
+
+impl Watching {
+    pub fn new(waker: Option<Waker>) -> Self {
+        Self { watcher: waker.map(Watcher::start), ..Self::default() }
+    }
+}
+
+impl Editor {
+    /// After the stage or the document has been replaced.
+    pub(super) fn follow_files(&self) {
+        let Some(watcher) = &self.watching.watcher else { return };
+        let assets = self.shown.iter().flat_map(|shown| shown.assets.files());
+        let awaited = self.watching.awaited.iter().flat_map(|(_, files)| files);
+        let scene = self.scene_file().map(|path| (path.into(), self.watching.file.stamp));
+        watcher.follow(assets.chain(awaited).cloned().chain(scene));
+    }
+
+    fn scene_file(&self) -> Option<&Path> {
+        self.document.label.file.as_ref().map(|(path, _)| path.as_path())
+    }
+
+    /// For a document that was just opened with these overrides, or saved.
+    pub(super) fn follow_document(&mut self, overrides: Vec<Override>) {
+        self.withdraw_failure();
+        let overrides = (!overrides.is_empty()).then(|| (overrides, self.scene.clone()));
+        (self.watching.file, self.watching.awaited) =
+            (SceneFile { overrides, ..SceneFile::default() }, None);
+        self.follow_files();
+    }
+
+    pub(super) fn await_files(&mut self, request: &Request) {
+        let files = request.inputs.iter().map(|own| stamped(&files::absolute(own.as_ref())));
+        self.watching.awaited = self.shown.is_none().then(|| (request.clone(), files.collect()));
+        self.follow_files();
+    }
+
+    pub(super) fn collect_changes(&mut self) {
+        let mut changed =
+            self.watching.watcher.as_ref().map(Watcher::take_changed).unwrap_or_default();
+        self.watching.file.is_due |= self.scene_file().is_some_and(|path| changed.remove(path));
+        if !changed.is_empty() {
+            match self.watching.awaited.take_if(|_| self.scene.objects.is_empty()) {
+                Some((request, _)) => self.open(request),
+                None => self.reload_assets(),
+            }
+        }
+        self.collect_reread();
+        let is_free = self.saving.job.is_none() && !self.is_opening();
+        if is_free && self.watching.file.is_due && self.watching.file.job.is_none() {
+            self.reread();
+        }
+        let is_idle = is_free && !self.is_in_gesture() && !self.is_prompting();
+        match self.watching.file.waiting.as_ref().is_some_and(|own| !own.is_offered) {
+            true if is_idle => self.offer_reread(),
+            true => self.watching.watcher.iter().for_each(Watcher::remind),
+            false => {}
+        }
+    }
+
+    fn reread(&mut self) {
+        self.watching.file.is_due = false;
+        let Some((path, digest)) = self.document.label.file.clone() else { return };
+        let overrides = self.watching.file.overrides.clone().unwrap_or_default().0;
+        self.watching.file.job = Some(Job::start(&self.waker, move |_| {
+            let stamp = Stamp::of(&path);
+            let read = SceneText::from_file(&path).and_then(|text| {
+                let scene = (text.digest() != digest).then(|| text.read(&overrides)).transpose()?;
+                Ok(scene.map(|(scene, _)| Reread { text, scene, is_offered: false }))
+            });
+            (stamp, read)
+        }));
+    }
+
+    fn collect_reread(&mut self) {
+        let Some((stamp, read)) = Job::collect(&mut self.watching.file.job) else { return };
+        self.watching.file.stamp = stamp;
+        self.follow_files();
+        self.withdraw_failure();
+        match read {
+            Ok(new) => {
+                let is_asking = self.question().is_some_and(|own| own.has(&Answer::TakeFile));
+                self.watching.file.waiting = new.map(|own| Reread { is_offered: is_asking, ..own });
+            }
+            Err(problem) => {
+                self.watching.file.failure = Some(problem.clone());
+                self.report(problem);
+            }
+        }
+    }
+
+    fn withdraw_failure(&mut self) {
+        let failure = self.watching.file.failure.take();
+        self.notices.retain(|notice| Some(notice) != failure.as_ref());
+    }
+
+    fn offer_reread(&mut self) {
+        let is_as_set =
+            self.watching.file.overrides.as_ref().is_some_and(|(_, own)| *own == self.scene);
+        if is_as_set || !self.has_unsaved_changes() {
+            return self.take_reread();
+        }
+        self.watching.file.waiting.iter_mut().for_each(|own| own.is_offered = true);
+        self.ask(Question::new(
+            tr!("{name} has changed on disk", name = self.document.label.name),
+            tr!("The window has unsaved changes. Reload shows the file instead, and Undo then brings them back."),
+            vec![(tr!("Keep Mine"), Answer::Cancel), (tr!("Reload"), Answer::TakeFile)],
+        ));
+    }
+
+    pub(super) fn take_reread(&mut self) {
+        let Some(Reread { text, mut scene, .. }) = self.watching.file.waiting.take() else {
+            return;
+        };
+        let now = self.selection.map(|id| (id, self.scene.clone()));
+        let selected = now.or(self.watching.file.lost.take());
+        scene.take_ids_of(selected.as_ref().map_or(&self.scene, |(_, scene)| scene));
+
+        // A camera that the user has not moved is the file's to move.
+        let (is_resting, has_new_camera) =
+            (self.navigator.pose.camera == self.resting, scene.camera != self.document.camera);
+        self.document = Document::new(text, &scene);
+        if has_new_camera {
+            self.make_home_of_document(is_resting && scene.camera.is_some());
+        }
+        let scene = Arc::new(scene);
+        if let Some((_, as_set)) = &mut self.watching.file.overrides {
+            (*as_set, self.document.saved) = (scene.clone(), None);
+        }
+        self.take_step_to(tr!("Reload"), scene);
+        self.select(selected.as_ref().map(|(id, _)| *id));
+        self.watching.file.lost = selected.filter(|_| self.selection.is_none());
+    }
+
+    #[cfg(test)]
+    pub(super) fn is_rereading(&self) -> bool {
+        self.watching.file.job.is_some()
+    }
+}

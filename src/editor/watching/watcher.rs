@@ -1,0 +1,95 @@
+//! Notices that files have changed, and waits until each has stopped changing.
+//!
+//! It looks at the files by their paths, again and again. Unlike the kernel's notifications, that
+//! also holds for links, for folders that are replaced, and for drives that another machine writes.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::editor::Waker;
+use crate::formats::stamp::{Stamp, Stamped};
+
+const PAUSE: Duration = Duration::from_millis(30);
+/// With very many files the pause grows, so that looking takes one part in this many of a core.
+const THRIFT: u32 = 100;
+/// A file that is empty or gone for longer is not being saved.
+const GRACE: Duration = Duration::from_millis(700);
+
+/// Its thread ends when it is dropped.
+pub struct Watcher(Arc<Mutex<Shared>>);
+
+#[derive(Default)]
+struct Shared {
+    /// As they were when they were read.
+    files: Arc<[Stamped]>,
+    changed: HashSet<PathBuf>,
+    is_reminding: bool,
+}
+
+/// A file that differs from what was read.
+struct Change {
+    stamp: Stamp,
+    since: Instant,
+    is_told: bool,
+}
+
+fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Watcher {
+    pub fn start(waker: Waker) -> Self {
+        let shared = Arc::default();
+        let weak = Arc::downgrade(&shared);
+        thread::spawn(move || watch(&weak, &waker));
+        Self(shared)
+    }
+
+    pub fn follow(&self, files: impl Iterator<Item = Stamped>) {
+        lock(&self.0).files = files.collect();
+    }
+
+    pub fn take_changed(&self) -> HashSet<PathBuf> {
+        std::mem::take(&mut lock(&self.0).changed)
+    }
+
+    /// Wakes the editor once more in a moment.
+    pub fn remind(&self) {
+        lock(&self.0).is_reminding = true;
+    }
+}
+
+fn watch(shared: &Weak<Mutex<Shared>>, waker: &Waker) {
+    let mut changes: HashMap<Stamped, Change> = HashMap::new();
+    while let Some(shared) = shared.upgrade() {
+        let (start, files) = (Instant::now(), lock(&shared).files.clone());
+        let (mut earlier, mut settled) = (std::mem::take(&mut changes), Vec::new());
+        for file in files.iter() {
+            let stamp = Stamp::of(&file.0);
+            if stamp == file.1 || changes.contains_key(file) {
+                continue;
+            }
+            let known = earlier.remove(file).filter(|own| own.stamp == stamp);
+            let mut change = known.unwrap_or(Change { stamp, since: start, is_told: false });
+            if start - change.since >= if stamp.is_empty() { GRACE } else { PAUSE }
+                && !change.is_told
+            {
+                change.is_told = true;
+                settled.push(file.0.clone());
+            }
+            changes.insert(file.clone(), change);
+        }
+        let pause = PAUSE.max(start.elapsed() * THRIFT).min(GRACE);
+        let mut state = lock(&shared);
+        let wakes = std::mem::take(&mut state.is_reminding) || !settled.is_empty();
+        state.changed.extend(settled);
+        drop(state);
+        if wakes {
+            waker();
+        }
+        thread::sleep(pause);
+    }
+}

@@ -1,0 +1,51 @@
+//! Why an object under a custom shader is black. The lights alone cannot be blamed for it.
+
+use glam::UVec2;
+
+use super::{Case, Finding, Subject};
+use crate::frame::{Feed, Frame, Kept, Supply};
+use crate::shader::Input;
+use crate::text::tr;
+
+/// As the shader writes it, from 0 to 1.
+const BLACK: f32 = 0.02;
+
+pub fn is_all_custom(subject: &Subject) -> bool {
+    subject.surfaces().all(|own| own.shader().is_some())
+}
+
+pub fn blackness(case: &Case, frame: &Frame, subject: &Subject) -> Option<Finding> {
+    let shader = subject.surfaces().find_map(|own| own.shader())?;
+    if subject.pixels.is_empty() || subject.pixels.iter().any(|own| own.peak >= BLACK) {
+        return None;
+    }
+    let feed = Feed::new(frame, &case.view, UVec2::ONE, Kept::default());
+    let lights = shader.uniforms.iter().filter_map(|own| match own.supply {
+        Supply::Fed(Input::Light(pick, index, _)) => {
+            Some((own.name, feed.light(pick, index).is_some()))
+        }
+        _ => None,
+    });
+    let (name, file) = (subject.name(), &shader.fragment.name);
+    Some(match lights.clone().next().filter(|_| lights.clone().all(|(_, shines)| !shines)) {
+        Some((uniform, _)) => subject.finding(
+            "no-light",
+            tr!(
+                "`{name}` is black. {file} reads `{uniform}`, and the scene has no such light.",
+                name = name,
+                file = file,
+                uniform = uniform
+            ),
+            tr!("Add a light of that kind."),
+        ),
+        None => subject.finding(
+            "black-shader",
+            tr!(
+                "`{name}` is black, since {file} writes black or NaN to each of its pixels.",
+                name = name,
+                file = file
+            ),
+            tr!("Probe one of them, to see the shader's inputs and its output."),
+        ),
+    })
+}

@@ -1,0 +1,88 @@
+//! The attributes and uniforms that a program turned out to use.
+
+use glow::HasContext;
+
+use super::Program;
+use crate::shader::{Scalar, Type};
+
+pub struct Variable {
+    /// Each item of an array is one variable, such as `weights[2]`.
+    pub name: String,
+    pub kind: Type,
+    /// What a uniform starts with. One in a block has nothing.
+    pub initial: Option<[f32; 16]>,
+}
+
+fn type_of(code: u32) -> Type {
+    use glow::*;
+    let vectors = [
+        (Scalar::Float, [FLOAT, FLOAT_VEC2, FLOAT_VEC3, FLOAT_VEC4]),
+        (Scalar::Int, [INT, INT_VEC2, INT_VEC3, INT_VEC4]),
+        (Scalar::Uint, [UNSIGNED_INT, UNSIGNED_INT_VEC2, UNSIGNED_INT_VEC3, UNSIGNED_INT_VEC4]),
+        (Scalar::Bool, [BOOL, BOOL_VEC2, BOOL_VEC3, BOOL_VEC4]),
+    ];
+    let vector = vectors.into_iter().find_map(|(scalar, codes)| {
+        Some(Type::Vector(scalar, codes.iter().position(|own| *own == code)? + 1))
+    });
+    vector.unwrap_or(match code {
+        FLOAT_MAT2..=FLOAT_MAT4 => Type::Matrix((code - FLOAT_MAT2) as usize + 2),
+        SAMPLER_2D => Type::Texture,
+        SAMPLER_1D..=SAMPLER_2D_RECT_SHADOW
+        | SAMPLER_1D_ARRAY..=UNSIGNED_INT_SAMPLER_BUFFER
+        | SAMPLER_CUBE_MAP_ARRAY..=UNSIGNED_INT_SAMPLER_CUBE_MAP_ARRAY
+        | SAMPLER_2D_MULTISAMPLE..=UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY => Type::OtherSampler,
+        _ => Type::Other,
+    })
+}
+
+impl Program {
+    pub fn attributes(&self) -> Vec<Variable> {
+        let gl = &self.gl.0;
+        // SAFETY: the context is current, and the program is linked.
+        let active = unsafe {
+            let each = 0..gl.get_active_attributes(self.id);
+            Vec::from_iter(each.filter_map(|index| gl.get_active_attribute(self.id, index)))
+        };
+        let own = active.into_iter().filter(|own| !own.name.starts_with("gl_"));
+        own.map(|own| Variable { name: own.name, kind: type_of(own.atype), initial: None })
+            .collect()
+    }
+
+    pub fn attribute_location(&self, name: &str) -> Option<u32> {
+        // SAFETY: the context is current, and the program is linked.
+        unsafe { self.gl.0.get_attrib_location(self.id, name) }
+    }
+
+    pub fn uniforms(&self) -> Vec<Variable> {
+        let gl = &self.gl.0;
+        // SAFETY: the context is current, and the program is linked.
+        let active = unsafe {
+            let each = 0..gl.get_active_uniforms(self.id);
+            Vec::from_iter(each.filter_map(|index| gl.get_active_uniform(self.id, index)))
+        };
+        let mut variables = Vec::new();
+        for own in active.into_iter().filter(|own| !own.name.starts_with("gl_")) {
+            let names: Vec<_> = match own.name.strip_suffix("[0]") {
+                Some(array) => (0..own.size).map(|index| format!("{array}[{index}]")).collect(),
+                None => vec![own.name],
+            };
+            let kind = type_of(own.utype);
+            variables.extend(names.into_iter().map(|name| Variable {
+                initial: self.initial(&name),
+                name,
+                kind,
+            }));
+        }
+        variables
+    }
+
+    fn initial(&self, name: &str) -> Option<[f32; 16]> {
+        let mut numbers = [0.0; 16];
+        // SAFETY: the context is current, and no uniform has more than 16 numbers.
+        unsafe {
+            let location = self.gl.0.get_uniform_location(self.id, name)?;
+            self.gl.0.get_uniform_f32(self.id, &location, &mut numbers);
+        }
+        Some(numbers)
+    }
+}

@@ -1,0 +1,145 @@
+//! A uniform of the user's own as a parameter, with the range and the help that its comment gives.
+
+use std::sync::LazyLock;
+
+use glam::{DVec4, Vec4Swizzles};
+use regex_lite::Regex;
+
+use super::source::pattern;
+use super::{Scalar, Source, Type};
+use crate::color::ColorSpace;
+use crate::param::{HUGE, Kind, Param, Value};
+use crate::problem::{Problem, Result};
+use crate::scene::material::uniform_key;
+use crate::text::{interned, significant, tr};
+
+/// A drag of this many pixels crosses a range.
+const SLIDER_PIXELS: f64 = 200.0;
+
+static RANGES: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+    [
+        r"N *(?:\.\.\.?=?|…|–|\bto\b|- ) *N",
+        r"\[ *N *[,;] *N *[\],]",
+        r"(?i)(?:range|slider)\b[ :=(\[]*N[ ,:-]+?N",
+        r"(?i)\bmin\b[ :=(]*N[ ,;)@]+max\b[ :=(]*N",
+    ]
+    .map(|own| pattern(&own.replace('N', r"(-?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE]-?\d+)?)")))
+});
+
+#[derive(Clone)]
+pub struct Control {
+    pub name: &'static str,
+    pub param: &'static Param,
+    pub default: Value,
+    pub has_range: bool,
+    /// Its comment shows that it is meant to be set by hand.
+    pub is_meant: bool,
+}
+
+impl Source {
+    /// The one that ends the line, or else the one that fills the line above.
+    pub fn comment_of(&self, line: usize) -> &str {
+        let comment = |number: usize| {
+            let text = self.line(number);
+            let start = text.find("//").into_iter().chain(text.find("/*")).min()?;
+            (number == line || text[..start].trim().is_empty()).then(|| &text[start..])
+        };
+        let found = comment(line).or_else(|| comment(line - 1)).unwrap_or_default();
+        found.trim_matches(['/', '*', ' ', '\t'])
+    }
+}
+
+fn range(comment: &str) -> Option<(f64, f64)> {
+    let found = RANGES.iter().find_map(|format| format.captures(comment))?;
+    let [low, high] = [1, 2].map(|at| found[at].parse().unwrap_or(0f64).clamp(-HUGE, HUGE));
+    (low < high).then_some((low, high))
+}
+
+impl Control {
+    /// `None` for a type that has no field. `initial` is what the driver starts it with.
+    pub fn new(name: &str, kind: Type, initial: DVec4, comment: &str) -> Option<Self> {
+        let about = format!("{name} {comment}").to_lowercase();
+        let is_color = ["color", "colour", "tint", "albedo"].iter().any(|own| about.contains(own));
+        let (scalar, width) = match kind {
+            Type::Vector(scalar, width) => (scalar, width),
+            Type::Texture => (Scalar::Float, 0),
+            _ => return None,
+        };
+        let is_color = is_color && scalar == Scalar::Float && width >= 3;
+        let kind = match (scalar, width) {
+            (_, 0) => Kind::Image,
+            (Scalar::Bool, 1) => Kind::Switch(false),
+            (_, 1) => Kind::Number(0.0),
+            (_, 2) => Kind::Pair(0.0),
+            (_, 3) if is_color => Kind::Color([0.0; 3]),
+            (_, 3) => Kind::Vector([0.0; 3]),
+            _ => Kind::Quad { is_color },
+        };
+        let given = range(comment);
+        let (min, max) = given.unwrap_or(match scalar {
+            Scalar::Bool => (0.0, 1.0),
+            Scalar::Uint => (0.0, HUGE),
+            _ => (if is_color { 0.0 } else { -HUGE }, HUGE),
+        });
+        let is_whole = scalar != Scalar::Float;
+        let usual_step = if is_whole { 0.1 } else { 0.01 };
+        let step = given.map_or(usual_step, |_| (max - min) / SLIDER_PIXELS);
+        let param = Param { is_whole, ..Param::new(uniform_key(name), interned(name), kind) };
+        let param = param.range(min, max).step(step).help(interned(comment)).interned();
+        let initial = initial.map(|own| if own.is_finite() { significant(own, 7) } else { 0.0 });
+        let initial =
+            if initial == DVec4::ZERO { initial.map(|own| own.clamp(min, max)) } else { initial };
+        Some(Self {
+            name: param.label,
+            param,
+            default: match kind {
+                Kind::Image => Value::Image(None),
+                Kind::Switch(_) => Value::Switch(initial.x != 0.0),
+                Kind::Number(_) => Value::Number(initial.x),
+                Kind::Pair(_) => Value::Pair(initial.xy()),
+                Kind::Quad { .. } => Value::Quad(initial),
+                _ => Value::Vector(initial.xyz()),
+            },
+            has_range: given.is_some(),
+            is_meant: given.is_some() || matches!(kind, Kind::Switch(_)),
+        })
+    }
+
+    /// What a scene gives, in this uniform's own type.
+    pub fn fitted(&self, given: &Value, space: ColorSpace) -> Result<Value> {
+        let param = self.param;
+        let is_fraction = param.is_whole && given.numbers().iter().any(|own| own.fract() != 0.0);
+        Ok(match (param.kind, given.clone()) {
+            _ if is_fraction => return Err(self.misfit(tr!("Use whole numbers."))),
+            (Kind::Switch(_), Value::Number(own)) if [0.0, 1.0].contains(&own) => {
+                Value::Switch(own > 0.0)
+            }
+            (Kind::Number(_), Value::Switch(on)) => Value::Number(on.into()),
+            (Kind::Pair(_), Value::Number(all)) => Value::Pair([all; 2].into()),
+            (Kind::Vector(_) | Kind::Color(_), Value::Number(all)) => {
+                Value::Vector([all; 3].into())
+            }
+            (Kind::Quad { is_color }, Value::Number(all)) => {
+                Value::Quad(DVec4::splat(all).with_w(if is_color { 1.0 } else { all }))
+            }
+            (Kind::Vector(_) | Kind::Color(_), Value::Hex(hex)) => {
+                Value::Vector(space.decode(hex.shown()))
+            }
+            (Kind::Quad { .. }, Value::Hex(hex)) => {
+                Value::Quad(space.decode(hex.shown()).extend(1.0))
+            }
+            (Kind::Quad { is_color: true }, Value::Vector(color)) => Value::Quad(color.extend(1.0)),
+            (_, own) if std::mem::discriminant(&own) == std::mem::discriminant(&self.default) => {
+                own
+            }
+            (kind, _) => return Err(self.misfit(kind.spelling())),
+        })
+    }
+
+    fn misfit(&self, cure: String) -> Problem {
+        Problem::new(
+            tr!("`{key}` does not fit the type that the shader declares.", key = self.param.key),
+            cure,
+        )
+    }
+}

@@ -1,0 +1,76 @@
+//! From a driver's log to the user's file and line.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::source::pattern;
+use super::{Source, Step};
+use crate::problem::Problem;
+use crate::text::tr;
+
+/// Mesa's, NVIDIA's and AMD's. Each gives the line and the message.
+static PLACED: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+    [
+        r"^\d+:(\d+)\(\d+\): (?:preprocessor )?error: (.*)",
+        r"^\d+\((\d+)\) ?: (?:fatal )?error(?: \w+)?: (.*)",
+        r"^ERROR: \d+:(\d+): (?:error\(#\d+\) )?(.*)",
+    ]
+    .map(pattern)
+});
+static UNPLACED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\berror(?: \w+)?: (?:error\(#\d+\) )?(.*)"));
+
+/// The first error, since the others often follow from it. `failed` is `None` if linking did.
+pub fn explain_log(log: &str, failed: Option<Step>, vertex: &Source, fragment: &Source) -> Problem {
+    let mut source = if failed == Some(Step::Vertex) { vertex } else { fragment };
+    for entry in log.lines().map(str::trim) {
+        // NVIDIA's linker has a heading for each shader.
+        match entry {
+            "Vertex info" => source = vertex,
+            "Fragment info" => source = fragment,
+            _ => {}
+        }
+        if let Some(found) = PLACED.iter().find_map(|format| format.captures(entry)) {
+            return at_line(source, found[1].parse().unwrap_or(0), found[2].trim());
+        }
+    }
+    let message = log.lines().find_map(|entry| Some(UNPLACED.captures(entry)?.get(1)?.as_str()));
+    let message =
+        message.map_or_else(|| log.split_whitespace().collect::<Vec<_>>().join(" "), Into::into);
+    if failed.is_none() && message.to_lowercase().starts_with("vertex") {
+        source = vertex;
+    }
+    let words = message.split(['`', '\'', '"']).skip(1).step_by(2);
+    let named =
+        words.flat_map(|word| [(source, word), (vertex, word)]).find_map(|(source, word)| {
+            let is_named = |own: &&super::Declaration| {
+                own.name == word || own.block.as_ref().is_some_and(|block| block.name == word)
+            };
+            Some((source, source.declarations.iter().find(is_named)?.line))
+        });
+    match named {
+        Some((source, line)) => source.problem(line, message, ""),
+        None => Problem::new(message, tr!("Mend the shader, and save it.")).at(&source.name),
+    }
+}
+
+fn at_line(source: &Source, counted: usize, message: &str) -> Problem {
+    let lines: Vec<_> = source.body.trim_end().split('\n').map(str::trim).collect();
+    let line = match counted.saturating_sub(Source::ADDED_LINES) {
+        0 => source.text.lines().position(|own| own.contains("version")).unwrap_or(0) + 1,
+        // An unexpected end is found after the last line.
+        line => line.min(lines.len()),
+    };
+    // A missing semicolon is noticed only at the next word.
+    let before = lines[..(line - 1).min(lines.len())].iter().rposition(|own| !own.is_empty());
+    let is_open = |at: &usize| {
+        let ends_a_value = |last: char| last.is_alphanumeric() || ")].".contains(last);
+        message.to_lowercase().contains("syntax error")
+            && !lines[*at].starts_with('#')
+            && lines[*at].ends_with(ends_a_value)
+    };
+    let advice =
+        before.filter(is_open).map(|at| tr!("Line {line} may lack its `;`.", line = at + 1));
+    source.problem(line, message.into(), &advice.unwrap_or_default())
+}

@@ -1,0 +1,89 @@
+//! The text of one shader, and the code that the driver gets for it.
+
+use std::sync::LazyLock;
+
+use regex_lite::{Captures, Regex};
+
+use super::Step;
+use super::scan::{self, Declaration, Storage};
+use crate::problem::Problem;
+use crate::text::tr;
+
+/// It has all that the older dialects and WebGL's have, `attribute` and `gl_FragColor` too.
+const VERSION: &str = "#version 330 core";
+const MAX_SHOWN: usize = 200;
+
+static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"//[^\n]*|(?s:/\*.*?\*/)"));
+static OWN_DIRECTIVE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^ *# *(?:version +(\d+)|line\b).*"));
+
+pub(super) fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the tests use every pattern")
+}
+
+pub struct Source {
+    /// What messages call it.
+    pub name: String,
+    pub step: Step,
+    pub text: String,
+    /// The line that starts the code.
+    pub(super) version: String,
+    /// The text line for line, without its comments, its `#version` and any `#line`.
+    pub(super) body: String,
+    pub declarations: Vec<Declaration>,
+}
+
+impl Source {
+    /// The driver counts this many lines more than the user.
+    pub const ADDED_LINES: usize = 1;
+
+    pub fn new(name: String, step: Step, text: &str) -> Self {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        // What is copied from a web page has spaces that GLSL does not know.
+        let is_space = |own: char| own != '\n' && own.is_whitespace() || own == '\u{200b}';
+        let spaced = text.replace(is_space, " ");
+        let bare = COMMENT.replace_all(&spaced, |found: &Captures| {
+            format!(" {}", "\n".repeat(found[0].matches('\n').count()))
+        });
+        let mut version = VERSION.to_owned();
+        let body = OWN_DIRECTIVE.replace_all(&bare, |found: &Captures| {
+            let older = ["100", "110", "120", "130", "140", "150", "300"];
+            if found.get(1).is_some_and(|number| !older.contains(&number.as_str())) {
+                version = found[0].trim().into();
+            }
+            ""
+        });
+        let body = body.into_owned();
+        Self { declarations: scan::declarations(&body, step), name, step, text, version, body }
+    }
+
+    pub fn code(&self) -> String {
+        format!("{}\n{}\n", self.version, self.body)
+    }
+
+    pub fn declared(&self, storage: Storage) -> impl Iterator<Item = &Declaration> + Clone {
+        self.declarations.iter().filter(move |own| own.storage == storage)
+    }
+
+    /// How often a word stands in the code.
+    pub fn mentions(&self, word: &str) -> usize {
+        scan::tokens(&self.body).filter(|own| own.text == word).count()
+    }
+
+    /// Counted from 1.
+    pub(super) fn line(&self, number: usize) -> &str {
+        self.text.split('\n').nth(number.wrapping_sub(1)).unwrap_or_default()
+    }
+
+    pub fn place(&self, line: usize) -> String {
+        format!("{}:{line}", self.name)
+    }
+
+    /// With the line's text for a cure, after any `advice`.
+    pub fn problem(&self, line: usize, cause: String, advice: &str) -> Problem {
+        let code: String =
+            self.line(line).trim().replace('\t', " ").chars().take(MAX_SHOWN).collect();
+        let shown = tr!("Line {line} is: {code}", line = line, code = code);
+        Problem::new(cause, format!("{advice} {shown}").trim().into()).at(self.place(line))
+    }
+}

@@ -1,0 +1,91 @@
+//! What passes from a vertex shader to a fragment shader, and the vertex shader for one that has none.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use super::names::nearest;
+use super::{Declaration, PREFIX, Scalar, Source, Step, Storage, Type};
+use crate::problem::Problem;
+use crate::text::tr;
+
+/// Each with its value as a `vec4`. In the code, `@` stands for the prefix.
+const OUTPUTS: [(&str, &str); 3] = [
+    ("FragPos", "@model * @aPos"),
+    ("Normal", "vec4(@normalMatrix * @aNormal, 0.0)"),
+    ("TexCoords", "@aTexCoords"),
+];
+
+/// The GLSL that our vertex shader writes to this input.
+fn our_value(input: &Declaration) -> Option<String> {
+    let (_, value) = OUTPUTS.iter().find(|(name, _)| *name == input.name && !input.is_array)?;
+    let Type::Vector(Scalar::Float, width) = input.kind else { return None };
+    Some(format!("({value}).{}", &"xyzw"[..width]))
+}
+
+/// It declares its outputs in the fragment shader's own words, so their types and qualifiers agree.
+pub fn our_vertex_shader(fragment: &Source) -> Source {
+    let mut code = format!("{}\n", fragment.version);
+    code += "in vec4 @aPos, @aTexCoords;\nin vec3 @aNormal;\n\
+             uniform mat4 @model, @u_matViewProjection;\nuniform mat3 @normalMatrix;\n";
+    let (mut body, mut names, mut statements) = (String::new(), HashSet::new(), HashSet::new());
+    for input in fragment.declared(Storage::In) {
+        let Some(value) = our_value(input).filter(|_| names.insert(input.access())) else {
+            continue;
+        };
+        let Declaration { statement, keyword, .. } = input;
+        if statements.insert(statement.start) {
+            let [before, after] = [statement.start..keyword.start, keyword.end..statement.end];
+            let _ = writeln!(code, "{}out{}", &fragment.body[before], &fragment.body[after]);
+        }
+        let _ = writeln!(body, "{} = {value};", input.access());
+    }
+    let _ = write!(code, "void main() {{\n{body}gl_Position = @u_matViewProjection * @aPos;\n}}");
+    Source::new(tr!("the built-in vertex shader"), Step::Vertex, &code.replace('@', PREFIX))
+}
+
+/// `None` is our vertex shader. A user's may declare an output through a macro, so any mention counts.
+pub(super) fn feeds(vertex: Option<&Source>, input: &Declaration) -> bool {
+    match vertex {
+        None => our_value(input).is_some(),
+        Some(vertex) => {
+            let is_at_location = |output: &Declaration| output.location == input.location;
+            vertex.mentions(&input.name) > 0
+                || input.location.is_some() && vertex.declared(Storage::Out).any(is_at_location)
+        }
+    }
+}
+
+pub fn is_fed_by(fragment: &Source, vertex: Option<&Source>) -> bool {
+    fragment.declared(Storage::In).all(|own| own.is_conditional || feeds(vertex, own))
+}
+
+/// What to say about an input of the fragment shader, if nothing feeds it.
+pub fn unfed_input(
+    fragment: &Source,
+    vertex: Option<&Source>,
+    input: &Declaration,
+) -> Option<Problem> {
+    if feeds(vertex, input) {
+        return None;
+    }
+    let name = &input.name;
+    let advice = match vertex {
+        None => tr!(
+            "The nearest name that is fed is `{name}`. Any other needs a `vertex` shader of your own.",
+            name = nearest(name, OUTPUTS.iter().map(|(own, _)| own.to_string()))?
+        ),
+        Some(vertex) => {
+            match nearest(name, vertex.declared(Storage::Out).map(|own| own.name.clone())) {
+                Some(name) => {
+                    tr!(
+                        "The nearest output of {file} is `{name}`.",
+                        file = vertex.name,
+                        name = name
+                    )
+                }
+                None => tr!("{file} has no outputs.", file = vertex.name),
+            }
+        }
+    };
+    Some(fragment.problem(input.line, tr!("Nothing feeds `{name}`.", name = name), &advice))
+}

@@ -1,0 +1,60 @@
+//! A shader that is edited while the window shows it.
+
+use std::os::unix::fs::PermissionsExt;
+
+use super::desktop::*;
+use super::*;
+use crate::support::{count, is_near};
+
+fn save(desktop: &Desktop, name: &str, color: &str) {
+    desktop
+        .folder
+        .write("draft", format!("out vec4 c;\nvoid main() {{\n    c = vec4({color}, 1);\n}}"));
+    std::fs::rename(desktop.folder.path("draft"), desktop.folder.path(name)).unwrap();
+}
+
+fn shows(desktop: &Desktop, color: [u8; 3]) -> bool {
+    is_near(desktop.shot((CENTRE.0 + 30, CENTRE.1 + 30, 1, 1))[(0, 0)].0, color, 2)
+}
+
+#[test]
+fn a_good_a_broken_and_a_good_save() {
+    let mut desktop = Desktop::new(1.0);
+    save(&desktop, "mine.frag", "1, 0, 0");
+    desktop.start(&["mine.frag"], &[]);
+    desktop.wait_for("red", || shows(&desktop, RED));
+    save(&desktop, "mine.frag", "0, 0, 1");
+    desktop.wait_for("blue", || shows(&desktop, BLUE));
+    let calm = desktop.settled(VIEWPORT);
+
+    save(&desktop, "mine.frag", "0, oops, 0");
+    desktop.wait_for("the error", || desktop.errors().contains("c = vec4(0, oops, 0, 1);"));
+    assert!(desktop.errors().starts_with("error: mine.frag:3: "));
+    desktop.wait_for_change(VIEWPORT, &calm);
+    desktop.settled(VIEWPORT);
+    assert!(shows(&desktop, BLUE));
+
+    save(&desktop, "mine.frag", "0, 0, 1");
+    desktop.wait_for("the panel to go", || desktop.shot(VIEWPORT) == calm);
+    save(&desktop, "mine.frag", "0, 1, 0");
+    desktop.wait_for("green", || shows(&desktop, GREEN));
+    assert!(count(&desktop.settled(VIEWPORT), OUTLINE) > 500, "it is still selected");
+}
+
+#[test]
+fn edit_as_shader_opens_both_files_and_follows_them() {
+    let mut desktop = Desktop::new(1.0);
+    desktop.folder.write("bin/xdg-open", "#!/bin/sh\necho \"$1\" >>opened.txt");
+    std::fs::set_permissions(desktop.folder.path("bin/xdg-open"), PermissionsExt::from_mode(0o755))
+        .unwrap();
+    let path = format!("{}:{}", desktop.folder.path("bin").display(), env!("PATH"));
+    desktop.start(&["shape:sphere"], &[("PATH", &path)]);
+    desktop.point_at(CENTRE);
+    desktop.keys("alt+e Up Up Return");
+    desktop.enter("ball");
+    desktop.wait_for("the editor", || {
+        ["ball.vert", "ball.frag"].iter().all(|own| desktop.read("opened.txt").contains(own))
+    });
+    save(&desktop, "ball.frag", "1, 0, 0");
+    desktop.wait_for("red", || shows(&desktop, RED));
+}
