@@ -33,6 +33,7 @@ impl Home {
         let places = Places {
             preferences: Some(self.path("config/settings.json")),
             recovery: Some(self.path("recovery")),
+            ..Places::default()
         };
         let mut editor = opened_with(places, self.path("a.toml"));
         editor.offer_recovery();
