@@ -141,6 +141,11 @@ impl Editor {
         let own = Source { table: Some(Table::Object(id)), given: &object.settings, complete };
         let (name, transform) = object::PARAMS.split_at(1);
         rows.extend(self.rows(&own, name));
+        let (uniforms, material) = self.material_fields(object);
+        // First, since they are what a custom material is tuned by.
+        if !uniforms.is_empty() && self.section(shading::SECTION, "", rows) {
+            rows.extend(uniforms);
+        }
         if let Some(set) = self.panel.sets.get(&id)
             && self.section(dressing::SECTION, &set.name, rows)
         {
@@ -162,7 +167,7 @@ impl Editor {
         if self.section(Choice::new("transform", "Transform"), "", rows) {
             rows.extend(self.rows(&own, transform));
         }
-        self.material_fields(object, rows);
+        rows.extend(material);
         if let Some((_, shape)) = shape
             && self.section(Choice::new("vertices", "Normals, UVs and Colours"), "", rows)
         {
@@ -170,7 +175,9 @@ impl Editor {
         }
     }
 
-    fn material_fields(&self, object: &Object, rows: &mut Vec<Field>) {
+    /// Those of its shader's own uniforms, and the material's section.
+    fn material_fields(&self, object: &Object) -> (Vec<Field>, Vec<Field>) {
+        let mut rows = Vec::new();
         let part = self.shown_part(object);
         let complete = &self.complete_material(object, part);
         let (table, none) = (Table::Material(object.id, part), Settings::default());
@@ -178,12 +185,8 @@ impl Editor {
         let custom = self.custom_of(complete);
         let uniforms =
             custom.as_ref().map(|own| self.uniform_fields(table, given, own)).unwrap_or_default();
-        // First, since they are what a custom material is tuned by.
-        if !uniforms.is_empty() && self.section(shading::SECTION, "", rows) {
-            rows.extend(uniforms);
-        }
         let model = choice_label(&material::MODEL, complete);
-        if self.section(Choice::new("material", "Material"), &model, rows) {
+        if self.section(Choice::new("material", "Material"), &model, &mut rows) {
             rows.extend(self.part_chooser(object));
             rows.push(dressing::preset_chooser(given));
             // The other model's keys show through those that they stand in for.
@@ -198,6 +201,7 @@ impl Editor {
             rows.extend(self.rows(&Source { table: Some(table), given, complete }, &params));
             rows.extend(self.shader_button());
         }
+        (uniforms, rows)
     }
 
     fn light_fields(&self, light: &Light, rows: &mut Vec<Field>) {

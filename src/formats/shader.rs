@@ -58,6 +58,11 @@ fn from_file(path: &Path, step: Step) -> Result<Source> {
     file.take(MAX_BYTES)
         .read_to_end(&mut bytes)
         .map_err(|error| files::unreadable(path, &error))?;
+    if bytes.trim_ascii().is_empty() {
+        return Err(
+            Problem::new(tr!("The shader is empty."), tr!("Give it a `main` function.")).at(name)
+        );
+    }
     // Code is ASCII, so a comment in another encoding does no harm.
     Ok(Source::new(name, step, &encoding_rs::UTF_8.decode(&bytes).0))
 }

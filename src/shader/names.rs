@@ -183,11 +183,11 @@ fn known(kind: Type) -> impl Iterator<Item = (String, Input)> {
 }
 
 pub(super) fn nearest(name: &str, known: impl Iterator<Item = String>) -> Option<String> {
-    let name = crate::text::excerpt(name).to_lowercase();
+    let name = crate::text::excerpt(name);
+    // The first favours a common start, and the second a common stem.
     let likeness = |own: &String| {
-        let own = own.to_lowercase();
-        // The first favours a common start, and the second a common stem.
-        strsim::jaro_winkler(&name, &own) + strsim::sorensen_dice(&name, &own)
+        strsim::jaro_winkler(&name.to_lowercase(), &own.to_lowercase())
+            + strsim::sorensen_dice(&name, own)
     };
     known.reduce(|best, next| if likeness(&next) > likeness(&best) { next } else { best })
 }

@@ -5,8 +5,8 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
-use std::thread;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 use crate::editor::Waker;
@@ -19,7 +19,7 @@ const THRIFT: u32 = 100;
 const GRACE: Duration = Duration::from_millis(700);
 
 /// Its thread ends when it is dropped.
-pub struct Watcher(Arc<Mutex<Shared>>);
+pub struct Watcher(Arc<Mutex<Shared>>, Thread);
 
 #[derive(Default)]
 struct Shared {
@@ -27,6 +27,7 @@ struct Shared {
     files: Arc<[Stamped]>,
     changed: HashSet<PathBuf>,
     is_reminding: bool,
+    is_finished: bool,
 }
 
 /// A file that differs from what was read.
@@ -43,13 +44,13 @@ fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
 impl Watcher {
     pub fn start(waker: Waker) -> Self {
         let shared = Arc::default();
-        let weak = Arc::downgrade(&shared);
-        thread::spawn(move || watch(&weak, &waker));
-        Self(shared)
+        let other = Arc::clone(&shared);
+        Self(shared, thread::spawn(move || watch(&other, &waker)).thread().clone())
     }
 
     pub fn follow(&self, files: impl Iterator<Item = Stamped>) {
         lock(&self.0).files = files.collect();
+        self.1.unpark();
     }
 
     pub fn take_changed(&self) -> HashSet<PathBuf> {
@@ -62,10 +63,17 @@ impl Watcher {
     }
 }
 
-fn watch(shared: &Weak<Mutex<Shared>>, waker: &Waker) {
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        lock(&self.0).is_finished = true;
+        self.1.unpark();
+    }
+}
+
+fn watch(shared: &Mutex<Shared>, waker: &Waker) {
     let mut changes: HashMap<Stamped, Change> = HashMap::new();
-    while let Some(shared) = shared.upgrade() {
-        let (start, files) = (Instant::now(), lock(&shared).files.clone());
+    while !lock(shared).is_finished {
+        let (start, files) = (Instant::now(), lock(shared).files.clone());
         let (mut earlier, mut settled) = (std::mem::take(&mut changes), Vec::new());
         for file in files.iter() {
             let stamp = Stamp::of(&file.0);
@@ -83,13 +91,13 @@ fn watch(shared: &Weak<Mutex<Shared>>, waker: &Waker) {
             changes.insert(file.clone(), change);
         }
         let pause = PAUSE.max(start.elapsed() * THRIFT).min(GRACE);
-        let mut state = lock(&shared);
+        let mut state = lock(shared);
         let wakes = std::mem::take(&mut state.is_reminding) || !settled.is_empty();
         state.changed.extend(settled);
         drop(state);
         if wakes {
             waker();
         }
-        thread::sleep(pause);
+        if files.is_empty() { thread::park() } else { thread::sleep(pause) }
     }
 }

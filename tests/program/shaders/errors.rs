@@ -49,7 +49,7 @@ fn each_fault_is_an_error_with_its_place() {
         (GOOD.replace('}', ""), "", &["mine.frag:4: "]),
         (GOOD.replace("330", "990"), "", &["mine.frag:1: ", "#version 990"]),
         (GOOD.replace("main", "mian"), "", &["mine.frag: ", "main"]),
-        (String::new(), "", &["mine.frag: "]),
+        (String::new(), "", &["mine.frag: ", "empty"]),
         ("void main() {}".into(), "", &["writes no colour"]),
         (" ".repeat((1 << 20) + 1), "", &["1 MiB"]),
         (

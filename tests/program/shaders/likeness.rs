@@ -68,7 +68,7 @@ fn a_material_that_is_written_as_shaders_draws_the_same_picture() {
         ),
         (
             "render.tone_map = 'neutral'\n",
-            "shape.type = 'sphere'\nmaterial = { diffuse_map = 'smooth.png', emissive_map = 'smooth.png', emissive = 0.2, wrap = 'clamp' }",
+            "shape.type = 'box'\nmaterial = { diffuse_map = 'smooth.png', emissive_map = 'smooth.png', emissive = 0.2, wrap = 'clamp' }",
             lights,
         ),
         (

@@ -7,6 +7,7 @@ mod explaining;
 mod keeping;
 mod materials;
 mod models;
+mod reloading;
 mod shaders;
 mod shapes;
 mod sidebar;

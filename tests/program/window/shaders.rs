@@ -14,7 +14,7 @@ fn save(desktop: &Desktop, name: &str, color: &str) {
 }
 
 fn shows(desktop: &Desktop, color: [u8; 3]) -> bool {
-    is_near(desktop.shot((CENTRE.0 + 30, CENTRE.1 + 30, 1, 1))[(0, 0)].0, color, 2)
+    is_near(desktop.shot((CENTRE.0 + 150, CENTRE.1, 1, 1))[(0, 0)].0, color, 2)
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn edit_as_shader_opens_both_files_and_follows_them() {
     let path = format!("{}:{}", desktop.folder.path("bin").display(), env!("PATH"));
     desktop.start(&["shape:sphere"], &[("PATH", &path)]);
     desktop.point_at(CENTRE);
-    desktop.keys("alt+e Up Up Return");
+    desktop.keys(&format!("alt+e {}Return", "Down ".repeat(11)));
     desktop.enter("ball");
     desktop.wait_for("the editor", || {
         ["ball.vert", "ball.frag"].iter().all(|own| desktop.read("opened.txt").contains(own))
