@@ -27,11 +27,7 @@ $LIGHTING
 @end
 @if srgb
 
-// Images and screens hold sRGB, and light adds up in linear numbers.
-vec3 toLinear(vec3 c) {
-    return mix(pow((c + 0.055) / 1.055, vec3(2.4)), c / 12.92, lessThanEqual(c, vec3(0.04045)));
-}
-
+// Light adds up in linear numbers, and a screen takes sRGB.
 vec3 toSrgb(vec3 c) {
     return mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, 12.92 * c, lessThanEqual(c, vec3(0.0031308)));
 }
@@ -42,10 +38,7 @@ $TONE_MAP
 @end
 
 void main() {
-    vec4 tint = texture(material.diffuse_map, TexCoords);
-@if decodes_diffuse
-    tint.rgb = toLinear(tint.rgb);
-@end
+    vec4 tint = texture(material.diffuse_$READ, TexCoords);
 @if vertex_colors
     tint *= Color;
 @end
@@ -78,7 +71,7 @@ void main() {
 
     vec3 color = matte * tint.rgb + gloss * texture(material.specular_map, TexCoords).rgb;
 @if emissive_map
-    color += material.emissive * $EMISSION;
+    color += material.emissive * texture(material.emissive_$READ, TexCoords).rgb;
 @end
 @if !emissive_map
     color += material.emissive;

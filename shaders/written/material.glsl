@@ -5,9 +5,15 @@ struct Material {
 @if alpha
     float opacity;
 @end
-    sampler2D diffuse_map, specular_map;
+@if srgb
+    sampler2D diffuse_linear; // The diffuse map as an sRGB texture, which decodes before it filters.
+@end
+@if !srgb
+    sampler2D diffuse_map;
+@end
+    sampler2D specular_map;
 @if emissive_map
-    sampler2D emissive_map;
+    sampler2D emissive_$READ;
 @end
 @if normal_map
     sampler2D normal_map;

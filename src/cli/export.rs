@@ -9,6 +9,7 @@ use clap::error::ErrorKind;
 use super::options::{DEFAULT_SIZE, SceneOptions, TimeOption};
 use crate::export::{Export, Format, Style, WrittenShaders};
 use crate::formats::scene::Original;
+use crate::formats::shader::Pair;
 use crate::formats::{files, input};
 use crate::frame::Opened;
 use crate::problem::{Problem, Result};
@@ -97,8 +98,15 @@ fn write_shaders(Arguments { input, output, object, scene, .. }: &Arguments) -> 
     let Opened { scene, stage, .. } =
         super::opening::without_shaders(input, &scene.overrides)?.without_placeholders()?;
     let id = find_object(&scene, object.as_deref().unwrap_or("0"))?;
-    let shaders =
-        WrittenShaders::new(&stage, &stage.camera(&scene, aspect(DEFAULT_SIZE)), id, |_| true)?;
+    let shaders = match scene.object(id).and_then(|own| Pair::in_use(&own.material_of(None))) {
+        Some(pair) if pair.fragment.is_some() => WrittenShaders::copy_of(&pair),
+        _ => WrittenShaders::new(&stage, &stage.camera(&scene, aspect(DEFAULT_SIZE)), id, |_| true),
+    }?;
+    // Only a pair as a whole is named by its fragment shader.
+    if let Some(other) = shaders.paths(output).iter().find(|own| own.exists() && !output.exists()) {
+        let cause = tr!("`{path}` exists already.", path = other.display());
+        return Err(Problem::new(cause, tr!("Choose another name.")));
+    }
     shaders.save(output)?;
     shaders.notices.iter().for_each(|notice| notice.print("warning"));
     Ok(())

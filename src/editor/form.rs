@@ -222,18 +222,24 @@ impl Editor {
             return self.refuse_form(refusal);
         }
         match self.start_on(purpose, replaces) {
-            Ok(None) => self.form = None,
-            Ok(Some(taken)) => self.ask(Question::new(
-                tr!("Replace {name}?", name = files::file_name(&taken)),
-                tr!("`{path}` exists already.", path = taken.display()),
+            Ok(taken) if taken.is_empty() => self.form = None,
+            Ok(taken) => self.ask(Question::new(
+                tr!(
+                    "Replace {name}?",
+                    name = Vec::from_iter(taken.iter().map(|own| files::file_name(own))).join(", ")
+                ),
+                Vec::from_iter(
+                    taken.iter().map(|own| tr!("`{path}` exists already.", path = own.display())),
+                )
+                .join("\n"),
                 vec![(tr!("Cancel"), Answer::Cancel), (tr!("Replace"), Answer::Replace)],
             )),
             Err(problem) => self.refuse_form(problem.sentences()),
         }
     }
 
-    /// Returns the file that is in the way, if one is.
-    fn start_on(&mut self, purpose: Purpose, replaces: bool) -> Result<Option<PathBuf>> {
+    /// Returns any files that are in the way. Of an animation's, that is only the first.
+    fn start_on(&mut self, purpose: Purpose, replaces: bool) -> Result<Vec<PathBuf>> {
         let options = self.complete_options();
         let (extension, text) = (self.extension(), |param| options.text(param).unwrap_or_default());
         let path = || named_path(text(&FOLDER), text(&NAME), extension);
@@ -245,14 +251,16 @@ impl Editor {
                 let path = path()?;
                 let animation = self.animation(&options, &path)?;
                 if let Some(path) = taken(&animation.paths()) {
-                    return Ok(Some(path));
+                    return Ok(vec![path]);
                 }
                 self.save_animation(&options, animation)?;
             }
             Purpose::Shader => {
                 let (path, shaders) = (path()?, self.written_shaders()?);
-                if let Some(path) = taken(&shaders.paths(&path)) {
-                    return Ok(Some(path));
+                let mut paths = shaders.paths(&path);
+                paths.retain(|own| !replaces && own.exists());
+                if !paths.is_empty() {
+                    return Ok(paths);
                 }
                 self.save_shaders(shaders, &path)?;
             }
@@ -260,13 +268,13 @@ impl Editor {
             Purpose::Scene | Purpose::Image | Purpose::Model => {
                 let path = path()?;
                 match (taken(std::slice::from_ref(&path)), purpose) {
-                    (Some(path), _) => return Ok(Some(path)),
+                    (Some(path), _) => return Ok(vec![path]),
                     (None, Purpose::Scene) => self.save_to(path),
                     (None, Purpose::Model) => self.export_model(&options, extension, Some(path))?,
                     (None, _) => self.save_image(&options, path)?,
                 }
             }
         }
-        Ok(None)
+        Ok(Vec::new())
     }
 }

@@ -253,6 +253,9 @@ impl Editor {
         if !shown.is_draft {
             self.loading.last_whole = shown.scene.clone();
         }
+        if Arc::ptr_eq(&shown.scene, &self.scene) {
+            self.end_reload(true);
+        }
         self.shown = Some(shown);
         self.follow_files();
     }
@@ -302,6 +305,7 @@ impl Editor {
     /// Not to a draft, whose real mesh may be the very thing that failed or was cancelled.
     fn return_to_shown(&mut self) {
         self.loading.to_frame = None;
+        self.end_reload(false);
         self.return_to(self.loading.last_whole.clone());
     }
 

@@ -80,7 +80,19 @@ impl Editor {
             field.refusal.extend(fault.map(|(_, problem)| problem.sentences()));
             Field { label: (*name).into(), help: field.help.trim().into(), ..field }
         };
-        custom.shader().into_iter().flat_map(Shader::controls).take(MAX_FIELDS).map(field).collect()
+        let stray = |name: &&'static str| {
+            let param = Param::new(material::uniform_key(name), name, Kind::Uniform).interned();
+            given.has(param).then(|| Field {
+                address: Address::Key(table, param),
+                control: "fact",
+                label: (*name).into(),
+                texts: vec![tr!("Not in the shader")],
+                can_reset: true,
+                ..Field::default()
+            })
+        };
+        let fields = custom.shader().into_iter().flat_map(Shader::controls).map(field);
+        fields.chain(custom.strays.iter().filter_map(stray)).take(MAX_FIELDS).collect()
     }
 
     pub(super) fn describe_shader(&self, named: &Value, field: &mut Field) {

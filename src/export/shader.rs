@@ -102,12 +102,6 @@ fn with_map<'a>(worn: &'a Worn, slot: Slot) -> Option<&'a Surface> {
     worn.iter().map(|(_, surface)| *surface).find(|own| own.map(slot).is_some())
 }
 
-/// An HDR or EXR image holds linear light already.
-fn decodes(stage: &Stage, worn: &Worn, slot: Slot) -> bool {
-    let map = with_map(worn, slot).and_then(|own| own.map(slot));
-    stage.space == ColorSpace::Srgb && map.is_none_or(|own| own.image.pixels.as_rgba32f().is_none())
-}
-
 fn slopes(worn: &Worn) -> Mat2 {
     with_map(worn, Slot::Normal).map_or(Mat2::IDENTITY, Surface::slopes_from_normal_map)
 }
@@ -128,7 +122,6 @@ fn switches(stage: &Stage, camera: &Camera, worn: &Worn) -> Vec<(&'static str, b
         ("slopes", slopes(worn) != Mat2::IDENTITY),
         ("orthographic", camera.height.is_some()),
         ("srgb", stage.space == ColorSpace::Srgb),
-        ("decodes_diffuse", decodes(stage, worn, Slot::Color)),
         ("exposure", stage.grading.exposure != 1.0),
         ("tone_map", stage.grading.tone_map.is_some()),
     ]
@@ -141,7 +134,6 @@ fn words(stage: &Stage, worn: &Worn) -> Vec<(&'static str, String)> {
     let channel = with_map(worn, Slot::Opacity)
         .and_then(|own| own.map(Slot::Opacity))
         .map_or(0, |own| own.channel);
-    let emission = "texture(material.emissive_map, TexCoords).rgb";
     vec![
         ("$LIGHTS", stage.lights.len().max(LEAST_LIGHTS).to_string()),
         ("$TONE_MAP", tone_map.unwrap_or_default().into()),
@@ -149,14 +141,7 @@ fn words(stage: &Stage, worn: &Worn) -> Vec<(&'static str, String)> {
         ("$EXPOSURE", format!("{:?}", stage.grading.exposure)),
         ("$CHANNEL", "rgba"[channel..=channel].into()),
         ("$SLOPES", slopes(worn).to_cols_array().map(|own| format!("{:?}", own + 0.0)).join(", ")),
-        (
-            "$EMISSION",
-            if decodes(stage, worn, Slot::Emissive) {
-                format!("toLinear({emission})")
-            } else {
-                emission.into()
-            },
-        ),
+        ("$READ", if stage.space == ColorSpace::Srgb { "linear" } else { "map" }.into()),
     ]
 }
 

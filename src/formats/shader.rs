@@ -101,8 +101,8 @@ impl Pair {
         (Model::of(material) == Model::Custom).then(|| Self::of(material))
     }
 
-    /// This pair, with the files that the user gave. A file of the same name fills in for one that
-    /// is needed and was not given.
+    /// This pair, with the files that the user gave. A new fragment shader gets the first vertex
+    /// shader that feeds it: the one of its own name, the present one, or ours.
     pub fn with_files(&self, paths: &[PathBuf]) -> Result<Self> {
         let named = |path: &Path| Value::File(files::absolute(path).into());
         let (mut vertex, mut fragment) = (None, None);
@@ -141,10 +141,9 @@ impl Pair {
                     .is_some_and(|(vertex, own)| is_fed_by(own, vertex.as_ref()))
             };
             let beside = found.as_deref().and_then(partner).map(|path| named(&path));
-            [self.vertex.clone(), None]
-                .into_iter()
-                .find(serves)
-                .unwrap_or(beside.or(self.vertex.clone()))
+            let known = [beside, self.vertex.clone()];
+            let known = || known.iter().flatten().cloned();
+            known().map(Some).chain([None]).find(serves).unwrap_or(known().next())
         });
         Ok(Self { vertex, fragment: Some(new) })
     }

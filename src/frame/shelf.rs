@@ -71,8 +71,8 @@ impl<T: Asset> Order<T> {
             (Err(problem), Some(old)) => (old, Some(problem)),
             (Err(problem), None) => (Arc::new(T::placeholder(&self.key, problem)), None),
         };
-        let known: HashSet<_> = self.files.iter().map(|(path, _)| path.clone()).collect();
-        let found = value.found_files().into_iter().filter(|path| !known.contains(*path));
+        let mut known: HashSet<_> = self.files.iter().map(|(path, _)| path.clone()).collect();
+        let found = value.found_files().into_iter().filter(|path| known.insert(path.into()));
         self.files.extend(found.map(stamped));
         (self.key, Entry { value, failure, files: self.files.into() })
     }

@@ -60,7 +60,7 @@ pub struct Stage {
     pub is_displaced: bool,
     /// It holds the objects however far they have spun.
     pub bounds: Bounds,
-    /// What the scene names and cannot have, with the value that names it. Models come first.
+    /// What the scene names and cannot have, with the value that names it. Images come last.
     pub faults: Vec<(Value, Problem)>,
     /// What the picture lacks though the scene is right.
     pub warnings: Vec<Problem>,

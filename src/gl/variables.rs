@@ -1,5 +1,6 @@
 //! The attributes and uniforms that a program turned out to use.
 
+use glam::DVec4;
 use glow::HasContext;
 
 use super::Program;
@@ -9,8 +10,8 @@ pub struct Variable {
     /// Each item of an array is one variable, such as `weights[2]`.
     pub name: String,
     pub kind: Type,
-    /// What a uniform starts with. One in a block has nothing.
-    pub initial: Option<[f32; 16]>,
+    /// The first numbers that a uniform starts with. One in a block has none.
+    pub initial: Option<DVec4>,
 }
 
 fn type_of(code: u32) -> Type {
@@ -68,7 +69,7 @@ impl Program {
             };
             let kind = type_of(own.utype);
             variables.extend(names.into_iter().map(|name| Variable {
-                initial: self.initial(&name),
+                initial: self.initial(&name, kind),
                 name,
                 kind,
             }));
@@ -76,13 +77,21 @@ impl Program {
         variables
     }
 
-    fn initial(&self, name: &str) -> Option<[f32; 16]> {
-        let mut numbers = [0.0; 16];
-        // SAFETY: the context is current, and no uniform has more than 16 numbers.
+    fn initial(&self, name: &str, kind: Type) -> Option<DVec4> {
+        let (gl, mut floats, mut ints, mut uints) = (&self.gl.0, [0.0; 16], [0; 4], [0; 4]);
+        // SAFETY: the context is current. A vector has up to 4 numbers, and no uniform more than 16.
         unsafe {
-            let location = self.gl.0.get_uniform_location(self.id, name)?;
-            self.gl.0.get_uniform_f32(self.id, &location, &mut numbers);
+            let location = gl.get_uniform_location(self.id, name)?;
+            match kind {
+                Type::Vector(Scalar::Int, _) => gl.get_uniform_i32(self.id, &location, &mut ints),
+                Type::Vector(Scalar::Uint, _) => gl.get_uniform_u32(self.id, &location, &mut uints),
+                _ => gl.get_uniform_f32(self.id, &location, &mut floats),
+            }
         }
-        Some(numbers)
+        // By way of its digits, 0.1 stays 0.1.
+        let short = |own: f32| own.to_string().parse().unwrap_or(0.0);
+        Some(DVec4::from(
+            [0, 1, 2, 3].map(|at| short(floats[at]) + f64::from(ints[at]) + f64::from(uints[at])),
+        ))
     }
 }

@@ -144,6 +144,7 @@ impl Param {
     pub const fn new(key: &'static str, label: &'static str, kind: Kind) -> Self {
         let (min, max, step) = match kind {
             Kind::Color(_) => (0.0, 1.0, 0.005),
+            Kind::Uniform => (-(u32::MAX as f64), u32::MAX as f64, 0.01),
             Kind::Count(_) => (1.0, HUGE, 0.25),
             _ => (-HUGE, HUGE, 0.01),
         };

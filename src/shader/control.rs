@@ -11,7 +11,7 @@ use crate::color::ColorSpace;
 use crate::param::{HUGE, Kind, Param, Value};
 use crate::problem::{Problem, Result};
 use crate::scene::material::uniform_key;
-use crate::text::{interned, significant, tr};
+use crate::text::{interned, tr};
 
 /// A drag of this many pixels crosses a range.
 const SLIDER_PIXELS: f64 = 200.0;
@@ -32,7 +32,7 @@ pub struct Control {
     pub param: &'static Param,
     pub default: Value,
     pub has_range: bool,
-    /// Its comment shows that it is meant to be set by hand.
+    /// Its comment or its type shows that it is meant to be set by hand.
     pub is_meant: bool,
 }
 
@@ -56,8 +56,8 @@ fn range(comment: &str) -> Option<(f64, f64)> {
 }
 
 impl Control {
-    /// `None` for a type that has no field. `initial` is what the driver starts it with.
-    pub fn new(name: &str, kind: Type, initial: DVec4, comment: &str) -> Option<Self> {
+    /// `None` for a type that has no field. `initial` is its initialiser's value.
+    pub fn new(name: &str, kind: Type, initial: Option<DVec4>, comment: &str) -> Option<Self> {
         let about = format!("{name} {comment}").to_lowercase();
         let is_color = ["color", "colour", "tint", "albedo"].iter().any(|own| about.contains(own));
         let (scalar, width) = match kind {
@@ -78,7 +78,8 @@ impl Control {
         let given = range(comment);
         let (min, max) = given.unwrap_or(match scalar {
             Scalar::Bool => (0.0, 1.0),
-            Scalar::Uint => (0.0, HUGE),
+            Scalar::Uint => (0.0, u32::MAX.into()),
+            Scalar::Int => (i32::MIN.into(), i32::MAX.into()),
             _ => (if is_color { 0.0 } else { -HUGE }, HUGE),
         });
         let is_whole = scalar != Scalar::Float;
@@ -86,9 +87,8 @@ impl Control {
         let step = given.map_or(usual_step, |_| (max - min) / SLIDER_PIXELS);
         let param = Param { is_whole, ..Param::new(uniform_key(name), interned(name), kind) };
         let param = param.range(min, max).step(step).help(interned(comment)).interned();
-        let initial = initial.map(|own| if own.is_finite() { significant(own, 7) } else { 0.0 });
-        let initial =
-            if initial == DVec4::ZERO { initial.map(|own| own.clamp(min, max)) } else { initial };
+        let initial = initial.unwrap_or(DVec4::splat(0f64.clamp(min, max)));
+        let initial = initial.map(|own| if own.is_finite() { own } else { 0.0 });
         Some(Self {
             name: param.label,
             param,
@@ -108,7 +108,9 @@ impl Control {
     /// What a scene gives, in this uniform's own type.
     pub fn fitted(&self, given: &Value, space: ColorSpace) -> Result<Value> {
         let param = self.param;
-        let is_fraction = param.is_whole && given.numbers().iter().any(|own| own.fract() != 0.0);
+        let is_fraction = param.is_whole
+            && !matches!(param.kind, Kind::Switch(_))
+            && given.numbers().iter().any(|own| own.fract() != 0.0);
         Ok(match (param.kind, given.clone()) {
             _ if is_fraction => return Err(self.misfit(tr!("Use whole numbers."))),
             (Kind::Switch(_), Value::Number(own)) if [0.0, 1.0].contains(&own) => {

@@ -72,5 +72,9 @@ fn at_line(source: &Source, counted: usize, message: &str) -> Problem {
     };
     let advice =
         before.filter(is_open).map(|at| tr!("Line {line} may lack its `;`.", line = at + 1));
+    let is_fixed_function = message.contains("gl_") && message.to_lowercase().contains("unde");
+    let advice = advice.or(is_fixed_function.then(|| {
+        tr!("Core OpenGL has no fixed-function variables. Declare names such as `aPos`, `model` and `normalMatrix`.")
+    }));
     source.problem(line, message.into(), &advice.unwrap_or_default())
 }

@@ -13,7 +13,9 @@ mod wrap;
 
 pub use control::Control;
 pub use log::explain_log;
-pub use names::{Attribute, Input, LightPart, Pick, Trait, nearest_attribute, nearest_uniform};
+pub use names::{
+    Attribute, Input, LightPart, Pick, Trait, is_near, nearest_attribute, nearest_uniform,
+};
 pub use scan::{Declaration, Storage};
 pub use source::Source;
 pub use varyings::{is_fed_by, our_vertex_shader, unfed_input};

@@ -31,6 +31,8 @@ pub enum Input {
     Material(Trait),
     /// For a sampler. Without the map, it reads what changes nothing.
     Map(Trait),
+    /// The same, decoded from sRGB before it is filtered.
+    LinearMap(Trait),
     /// With its place among those picked.
     Light(Pick, usize, LightPart),
 }
@@ -93,6 +95,8 @@ const UNIFORMS: &[(Input, &[&str])] = &[
     (Input::Map(Trait::Diffuse), &["material.diffuse_map"]),
     (Input::Map(Trait::Specular), &["material.specular_map"]),
     (Input::Map(Trait::Emissive), &["material.emissive_map"]),
+    (Input::LinearMap(Trait::Diffuse), &["material.diffuse_linear"]),
+    (Input::LinearMap(Trait::Emissive), &["material.emissive_linear"]),
     (Input::Map(Trait::Opacity), &["material.opacity_map"]),
     (Input::Map(Trait::Normal), &["material.normal_map"]),
     (Input::Light(None, 0, LightPart::Position), &["lightPos", "lightPosition", "uLightLocation"]),
@@ -162,8 +166,8 @@ impl Input {
         match (self, kind) {
             (Model | View | Projection | ViewProjection | ModelViewProjection, _)
             | (NormalMatrix | EvenNormalMatrix, _) => matches!(kind, Type::Matrix(_)),
-            (Map(_) | Material(_), Type::Texture) => true,
-            (Map(_), _) | (_, Type::Vector(Scalar::Bool, _)) => false,
+            (Map(_) | LinearMap(_) | Material(_), Type::Texture) => true,
+            (Map(_) | LinearMap(_), _) | (_, Type::Vector(Scalar::Bool, _)) => false,
             _ => matches!(kind, Type::Vector(..)),
         }
     }
@@ -182,14 +186,22 @@ fn known(kind: Type) -> impl Iterator<Item = (String, Input)> {
     all.filter(move |(_, input)| input.fits(kind))
 }
 
-pub(super) fn nearest(name: &str, known: impl Iterator<Item = String>) -> Option<String> {
+/// From 0 to 2. The first measure favours a common start, and the second a common stem.
+fn likeness(name: &str, known: &str) -> f64 {
     let name = crate::text::excerpt(name);
-    // The first favours a common start, and the second a common stem.
-    let likeness = |own: &String| {
-        strsim::jaro_winkler(&name.to_lowercase(), &own.to_lowercase())
-            + strsim::sorensen_dice(&name, own)
-    };
-    known.reduce(|best, next| if likeness(&next) > likeness(&best) { next } else { best })
+    strsim::jaro_winkler(&name.to_lowercase(), &known.to_lowercase())
+        + strsim::sorensen_dice(&name, known)
+}
+
+/// Whether a user who wrote `name` may have meant `known`.
+pub fn is_near(name: &str, known: &str) -> bool {
+    likeness(name, known) > 1.3 || crate::text::resembles(name, known)
+}
+
+pub(super) fn nearest(name: &str, known: impl Iterator<Item = String>) -> Option<String> {
+    known.reduce(
+        |best, next| if likeness(name, &next) > likeness(name, &best) { next } else { best },
+    )
 }
 
 pub fn nearest_uniform(name: &str, kind: Type) -> Option<String> {

@@ -11,11 +11,15 @@ use crate::text::tr;
 
 /// It has all that the older dialects and WebGL's have, `attribute` and `gl_FragColor` too.
 const VERSION: &str = "#version 330 core";
+const NEWER_VERSION: &str = "#version 430 core";
 const MAX_SHOWN: usize = 200;
 
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"//[^\n]*|(?s:/\*.*?\*/)"));
 static OWN_DIRECTIVE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)^ *# *(?:version +(\d+)|line\b).*"));
+
+/// Where a name of the older dialects stands, and no qualifier can.
+static LATER_KEYWORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(smooth|flat)\b(\s*[^\w\s])"));
 
 pub(super) fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the tests use every pattern")
@@ -49,11 +53,17 @@ impl Source {
         let body = OWN_DIRECTIVE.replace_all(&bare, |found: &Captures| {
             let older = ["100", "110", "120", "130", "140", "150", "300"];
             if found.get(1).is_some_and(|number| !older.contains(&number.as_str())) {
-                version = found[0].trim().into();
+                // OpenGL ES lacks what the probe needs.
+                version =
+                    if found[0].contains(" es") { NEWER_VERSION } else { found[0].trim() }.into();
             }
             ""
         });
-        let body = body.into_owned();
+        let body =
+            match OWN_DIRECTIVE.captures(&bare).and_then(|own| own.get(1)?.as_str().parse().ok()) {
+                Some(130..) => body.into_owned(),
+                _ => LATER_KEYWORD.replace_all(&body, "${1}_$2").into_owned(),
+            };
         Self { declarations: scan::declarations(&body, step), name, step, text, version, body }
     }
 

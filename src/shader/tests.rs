@@ -1,4 +1,3 @@
-use glam::DVec4;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -60,7 +59,7 @@ fn each_vendors_log_gives_the_users_line_and_its_text() {
 #[test]
 fn a_comment_gives_a_range_as_people_write_one() {
     let range = |comment| {
-        let control = Control::new("k", FLOAT, DVec4::ZERO, comment).unwrap();
+        let control = Control::new("k", FLOAT, None, comment).unwrap();
         control.has_range.then_some((control.param.min, control.param.max))
     };
     for comment in [
@@ -100,6 +99,10 @@ fn the_nearest_name_is_one_of_the_same_sort() {
         ("texture0", Type::Texture, "texture1"),
     ] {
         assert_eq!(nearest_uniform(name, kind).as_deref(), Some(nearest), "{name}");
+        assert!(is_near(name, nearest), "{name}");
+    }
+    for name in ["speed", "fog.density", "mixValue", "u_mouse", "ambientStrength", "weights[0]"] {
+        assert!(!is_near(name, &nearest_uniform(name, FLOAT).unwrap()), "{name}");
     }
     assert_eq!(
         ["aNormals", "aTexcoords", "inPosition"].map(nearest_attribute),

@@ -80,9 +80,7 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
             match item.is_table_like() || item.clone().into_array_of_tables().is_ok() {
                 true => gather(if name == "parts" { "material" } else { key }, item, keys),
                 false if name.is_empty() => {}
-                false if name == "uniforms" => {
-                    drop(keys.insert(format!("material.uniforms.{key}")))
-                }
+                false if name == "uniforms" => _ = keys.insert(format!("material.uniforms.{key}")),
                 false => drop(keys.insert(format!("{name}.{key}"))),
             }
         }

@@ -104,10 +104,12 @@ fn a_dropped_shader_gets_the_vertex_shader_that_feeds_it() {
         [frag("a.frag", "Normal"), frag("b.fs", "Own"), frag("c.glsl", "Normal")];
     let [of_plain, _, of_unnamed] =
         [vert("a.vert", "Normal"), vert("b.vs", "Own"), vert("d.glsl", "Normal")];
-    assert_eq!(dropped(&mut editor, &[&plain]), ["a.frag", ""]);
+    assert_eq!(dropped(&mut editor, &[&plain]), ["a.frag", "a.vert"]);
     assert_eq!(dropped(&mut editor, &[&paired]), ["b.fs", "b.vs"]);
     assert_eq!(dropped(&mut editor, &[&unnamed]), ["c.glsl", ""]);
     assert_eq!(dropped(&mut editor, &[&of_plain]), ["c.glsl", "a.vert"]);
+    assert_eq!(dropped(&mut editor, &[&unnamed]), ["c.glsl", "a.vert"]);
+    assert_eq!(dropped(&mut editor, &[&of_unnamed, &plain]), ["a.frag", "d.glsl"]);
     assert_eq!(dropped(&mut editor, &[&plain]), ["a.frag", "a.vert"]);
     assert_eq!(dropped(&mut editor, &[&of_unnamed, &unnamed]), ["c.glsl", "d.glsl"]);
     assert_eq!(editor.notice(), "");
@@ -148,6 +150,9 @@ fn edit_as_shader_writes_a_pair_asks_before_it_replaces_one_and_is_undone() {
     editor.run("undo");
     assert_eq!(editor.scene, before);
 
+    write(&mut editor);
+    assert_eq!(editor.question().unwrap().title, "Replace mine.vert, mine.frag?");
+
     let mut editor = opened("example:shader-toon");
     write(&mut editor);
     assert!(editor.question().unwrap().title.contains("mine.frag"));
@@ -168,4 +173,15 @@ fn a_switch_between_phong_and_a_shader_leaves_the_shininess() {
         editor.choose(&editor.field("Model"), model);
         assert_eq!(editor.selected_object().unwrap().material.number(&material::SHININESS), 24.0);
     }
+}
+
+#[test]
+fn a_value_that_its_shader_no_longer_takes_can_be_reset() {
+    let mut editor = with_scene(
+        "[[object]]\nshape.type = 'box'\nmaterial = { fragment = 'builtin:rim.frag', uniforms.glow = 2 }",
+    );
+    assert!(editor.notice().contains("uniforms.glow") && editor.field("glow").can_reset);
+    editor.reset_field(&editor.field("glow"));
+    editor.settle();
+    assert_eq!(editor.notice(), "");
 }

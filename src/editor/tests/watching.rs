@@ -144,6 +144,13 @@ fn a_file_that_is_gone_for_a_moment_is_no_error_and_one_that_was_missing_is_foun
         own.has_shader("2")
     });
 
+    desk.save("part.obj", PART.replace("part.mtl", "late.mtl").replace("paint", "new"));
+    desk.wait_for(|own| own.notice().contains("late.mtl"));
+    desk.save("late.mtl", "newmtl new\nKd 1 0 0");
+    desk.wait_for(|own| own.notice().is_empty());
+    desk.save("part.obj", PART);
+    desk.rest();
+
     let color = |own: &Editor| own.stage().unwrap().groups[0].draws[0].0.color;
     fs::remove_file(desk.path("part.mtl")).unwrap();
     desk.wait_for(|own| color(own) != glam::Vec3::X);
@@ -220,6 +227,24 @@ fn unsaved_edits_are_never_overwritten_without_asking() {
 fn a_scene_that_failed_to_open_opens_once_it_is_mended() {
     let mut desk = Desk::with("version = ", &[]);
     assert!(desk.editor.has_error_about("scene.toml"));
+    desk.save("scene.toml", "version = 2");
+    desk.wait_for(|own| own.has_error_about("newer"));
+    desk.editor.toggle_wireframe();
     desk.save("scene.toml", SCENE);
+    desk.wait_for(|own| own.question().is_some());
+    desk.editor.answer(1);
     desk.wait_for(|own| own.names().len() == 2 && own.notice().is_empty());
+}
+
+#[test]
+fn a_scene_that_cannot_be_built_is_not_saved_over_without_asking() {
+    let mut desk = Desk::with(SCENE, &[]);
+    let spheres = (4000..4009).map(|own| {
+        format!("[[object]]\nshape = {{ type = 'sphere', segments = {own}, rings = 4000 }}\n")
+    });
+    desk.save("scene.toml", SCENE.to_owned() + &String::from_iter(spheres));
+    desk.wait_for(|own| own.has_error_about("the limit"));
+    assert!(desk.editor.names().len() == 2 && !desk.editor.has_unsaved_changes());
+    desk.editor.save();
+    assert!(desk.editor.question().unwrap().title.contains("changed on disk"));
 }

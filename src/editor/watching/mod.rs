@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::job::Job;
-use super::keeping::{Answer, Document, Question};
+use super::keeping::{Answer, Document, Intent, Question};
 use super::{Editor, Request, Waker};
 use crate::formats::files;
 use crate::formats::scene::{Override, SceneText};
@@ -24,12 +24,17 @@ pub struct Watching {
     file: SceneFile,
 }
 
+/// With the scene that they gave.
+type Overrides = (Vec<Override>, Arc<Scene>);
+
 #[derive(Default)]
 struct SceneFile {
     /// As it was last read. At first it is that of no file, so the text is compared once.
     stamp: Stamp,
-    /// From `--set`, which goes on top of each new text until a save. With the scene that they gave.
-    overrides: Option<(Vec<Override>, Arc<Scene>)>,
+    /// From `--set`, which goes on top of each new text until a save.
+    overrides: Option<Overrides>,
+    /// What a new text took the place of, until its scene has been built.
+    replaced: Option<(Document, Option<Overrides>)>,
     is_due: bool,
     job: Option<Job<(Stamp, Result<Option<Reread>>)>>,
     /// It waits for the user, who is in the middle of something or has been asked.
@@ -76,7 +81,8 @@ impl Editor {
 
     pub(super) fn await_files(&mut self, request: &Request) {
         let files = request.inputs.iter().map(|own| stamped(&files::absolute(own.as_ref())));
-        self.watching.awaited = self.shown.is_none().then(|| (request.clone(), files.collect()));
+        let has_nothing = self.document.label.name.is_empty();
+        self.watching.awaited = has_nothing.then(|| (request.clone(), files.collect()));
         self.follow_files();
     }
 
@@ -85,9 +91,12 @@ impl Editor {
             self.watching.watcher.as_ref().map(Watcher::take_changed).unwrap_or_default();
         self.watching.file.is_due |= self.scene_file().is_some_and(|path| changed.remove(path));
         if !changed.is_empty() {
-            match self.watching.awaited.take_if(|_| self.scene.objects.is_empty()) {
-                Some((request, _)) => self.open(request),
-                None => self.reload_assets(),
+            let is_changed = |(_, files): &(_, Vec<Stamped>)| {
+                files.iter().any(|(path, _)| changed.contains(path))
+            };
+            match self.watching.awaited.clone().filter(is_changed) {
+                Some((request, _)) if !self.is_prompting() => self.request(Intent::Open(request)),
+                _ => self.reload_assets(),
             }
         }
         self.collect_reread();
@@ -164,7 +173,9 @@ impl Editor {
         // A camera that the user has not moved is the file's to move.
         let (is_resting, has_new_camera) =
             (self.navigator.pose.camera == self.resting, scene.camera != self.document.camera);
-        self.document = Document::new(text, &scene);
+        let before = std::mem::replace(&mut self.document, Document::new(text, &scene));
+        let file = &mut self.watching.file;
+        file.replaced.get_or_insert((before, file.overrides.clone()));
         if has_new_camera {
             self.make_home_of_document(is_resting && scene.camera.is_some());
         }
@@ -175,6 +186,16 @@ impl Editor {
         self.take_step_to(tr!("Reload"), scene);
         self.select(selected.as_ref().map(|(id, _)| *id));
         self.watching.file.lost = selected.filter(|_| self.selection.is_none());
+    }
+
+    /// If the window goes back to the scene from before a new text, a save has to ask again.
+    pub(super) fn end_reload(&mut self, is_built: bool) {
+        if let Some((document, overrides)) =
+            self.watching.file.replaced.take().filter(|_| !is_built)
+        {
+            (self.document, self.watching.file.overrides) = (document, overrides);
+            self.make_home_of_document(false);
+        }
     }
 
     #[cfg(test)]

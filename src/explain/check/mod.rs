@@ -12,7 +12,7 @@ use glam::UVec2;
 
 use super::Line;
 use crate::edit::Table;
-use crate::frame::{Body, Frame, Group, Placement, Stage, Surface, View};
+use crate::frame::{Alpha, Body, Frame, Group, Placement, Stage, Surface, View};
 use crate::param::{Param, Value};
 use crate::problem::Result;
 use crate::progress::Progress;
@@ -147,7 +147,9 @@ pub fn check(
             continue;
         }
         let of_faces = meshes::faces(&case, subject);
-        findings.extend(sight::finding(&case, subject, of_faces.is_some()));
+        let is_glass = subject.surfaces().any(|own| own.alpha == Alpha::Blend);
+        let absence = || shaders::absence(subject).filter(|_| is_blank && !is_glass);
+        findings.extend(sight::finding(&case, subject, of_faces.is_some()).or_else(absence));
         let of_light = match shaders::is_all_custom(subject) {
             true => light.with_cause(subject, shaders::blackness(&case, frame, subject)),
             false => light.findings(subject, of_faces.is_some()),

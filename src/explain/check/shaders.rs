@@ -1,4 +1,4 @@
-//! Why an object under a custom shader is black. The lights alone cannot be blamed for it.
+//! Why an object under a custom shader is black or missing. The lights alone cannot be blamed for it.
 
 use glam::UVec2;
 
@@ -48,4 +48,26 @@ pub fn blackness(case: &Case, frame: &Frame, subject: &Subject) -> Option<Findin
             tr!("Probe one of them, to see the shader's inputs and its output."),
         ),
     })
+}
+
+/// For a picture in which nothing shows, though the object is in view.
+pub fn absence(subject: &Subject) -> Option<Finding> {
+    let shader = subject
+        .surfaces()
+        .find_map(|own| own.shader().filter(|own| own.has_own_vertex || own.discards))?;
+    let (file, advice) = match shader.has_own_vertex {
+        true => (
+            &shader.vertex.name,
+            tr!(
+                "Check that `gl_Position` is projection * view * model * position, in that order, and any `discard`."
+            ),
+        ),
+        false => (&shader.fragment.name, tr!("Check its `discard`.")),
+    };
+    let cause = tr!(
+        "`{name}` is in view, yet {file} leaves no pixel of it.",
+        name = subject.name(),
+        file = file
+    );
+    Some(subject.finding("blank-shader", cause, advice))
 }

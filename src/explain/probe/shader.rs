@@ -44,10 +44,11 @@ impl Probe<'_> {
     ) -> Vec<(&'static str, Given, bool)> {
         let (frame, reading) = (&self.reading.frame, self.reading);
         let feed = Feed::new(frame, &reading.view, reading.size, frame.stage.study.kept);
-        let sockets = shader.uniforms.iter().filter(|own| !own.name.starts_with(PREFIX));
+        let sockets =
+            shader.uniforms.iter().filter(|own| own.is_used && !own.name.starts_with(PREFIX));
         let given = sockets.filter_map(|socket| {
             let given = match (feed.datum(socket, &element.surface, &element.placement)?, socket.kind) {
-                (Datum::Map(map), _) => Given::Image(map.image.source.to_string()),
+                (Datum::Map(map, _), _) => Given::Image(map.image.source.to_string()),
                 (Datum::Texel(color), _) => Given::Texel(color.to_array().into()),
                 (Datum::Numbers(own), Type::Vector(_, width)) => Given::Numbers(own.to_array()[..width].into()),
                 (Datum::Matrix(own), Type::Matrix(width)) => {

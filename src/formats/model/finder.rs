@@ -23,6 +23,8 @@ pub struct Finder {
     pub model: PathBuf,
     /// The names of the images that were not found, and of those that are URLs.
     lacking: [BTreeSet<String>; 2],
+    /// Where the files that were not found would first be looked for.
+    pub missed: Vec<PathBuf>,
     /// For each folder that was searched, its entries by their folded names.
     listings: HashMap<PathBuf, HashMap<OsString, PathBuf>>,
 }
@@ -63,7 +65,12 @@ fn tail(name: &[u8]) -> String {
 
 impl Finder {
     pub fn new(model: &Path) -> Self {
-        Self { model: model.into(), lacking: Default::default(), listings: HashMap::new() }
+        Self {
+            model: model.into(),
+            lacking: Default::default(),
+            missed: Vec::new(),
+            listings: HashMap::new(),
+        }
     }
 
     pub fn folder(&self) -> PathBuf {
@@ -86,6 +93,8 @@ impl Finder {
             [(folder, own.into()), (home.as_path(), own.into())].into_iter().chain(inside)
         });
         let found = as_named.chain(by_file_name).find_map(|(start, way)| self.follow(start, &way));
+        self.missed
+            .extend(spellings.first().filter(|_| found.is_none()).map(|own| folder.join(own)));
         found.ok_or_else(|| {
             Problem::new(
                 tr!("The model names `{name}`, which does not exist.", name = tail(name)),

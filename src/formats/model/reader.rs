@@ -96,6 +96,7 @@ impl<'a> Reader<'a> {
             notes.warn(Problem::new(lost, tr!("The rest is shown.")));
         }
         finder.warnings().for_each(|warning| notes.warn(warning));
+        model.missed_files = finder.missed;
         keep_used_materials(&mut model);
         model.hull = hull(&model);
         model.warnings = notes.into_warnings(&request.path);

@@ -17,7 +17,8 @@ pub enum Datum {
     /// A type with fewer takes the first ones.
     Numbers(DVec4),
     Matrix(DMat4),
-    Map(Map),
+    /// With whether it is decoded from sRGB.
+    Map(Map, bool),
     /// A texture of one colour.
     Texel(DVec4),
 }
@@ -59,8 +60,13 @@ impl<'a> Feed<'a> {
         let input = match &socket.supply {
             Supply::Fed(input) => *input,
             Supply::Own(control) => {
-                return own_datum(surface.custom.as_ref()?.values.given(control.param)?, surface);
+                return own_datum(
+                    socket.name,
+                    surface.custom.as_ref()?.values.given(control.param)?,
+                    surface,
+                );
             }
+            Supply::Identity => return Some(Datum::Matrix(DMat4::IDENTITY)),
             Supply::Nothing => return None,
         };
         let model = || placement.matrix(self.frame.time);
@@ -90,6 +96,10 @@ impl<'a> Feed<'a> {
             Input::Map(own @ Trait::Normal) => {
                 map(own, surface).unwrap_or(Datum::Texel(numbers(own, surface)))
             }
+            Input::LinearMap(own) => match map(own, surface) {
+                Some(Datum::Map(map, _)) => Datum::Map(map, true),
+                _ => Datum::Texel(DVec4::ONE),
+            },
             Input::Map(own) => map(own, surface).unwrap_or(Datum::Texel(DVec4::ONE)),
             Input::Light(pick, index, part) => Datum::Numbers(self.of_light(pick, index, part)),
         })
@@ -168,15 +178,18 @@ impl Slot {
 }
 
 fn map(wanted: Trait, surface: &Surface) -> Option<Datum> {
-    surface.map(Slot::of_trait(wanted)?).cloned().map(Datum::Map)
+    surface.map(Slot::of_trait(wanted)?).cloned().map(|map| Datum::Map(map, false))
 }
 
-fn own_datum(value: &Value, surface: &Surface) -> Option<Datum> {
+fn own_datum(name: &str, value: &Value, surface: &Surface) -> Option<Datum> {
     Some(match value {
+        Value::Image(None) if name.to_lowercase().contains("normal") => {
+            Datum::Texel(numbers(Trait::Normal, surface))
+        }
         Value::Image(None) => Datum::Texel(DVec4::ONE),
         Value::Image(Some(source)) => {
             let image = surface.custom.as_ref()?.images.iter().find(|own| own.source == *source)?;
-            Datum::Map(Map { image: image.clone(), channel: 0, sampling: surface.sampling })
+            Datum::Map(Map { image: image.clone(), channel: 0, sampling: surface.sampling }, false)
         }
         Value::Switch(on) => Datum::Numbers(DVec4::splat((*on).into())),
         _ => Datum::Numbers(DVec4::from_slice(&[value.numbers(), vec![0.0; 3]].concat())),

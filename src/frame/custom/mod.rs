@@ -2,8 +2,11 @@
 
 mod feed;
 mod shader;
+mod wiring;
 
 use std::sync::Arc;
+
+use shader::{Complaint, Socket};
 
 pub use feed::{Datum, Feed};
 pub use shader::{Compiled, Shader, Supply, compiler};
@@ -27,7 +30,7 @@ pub struct Custom {
     pub faults: Vec<(Value, Problem)>,
     warnings: Vec<Problem>,
     /// The names under `uniforms` that the shader does not declare.
-    strays: Vec<&'static str>,
+    pub strays: Vec<&'static str>,
 }
 
 pub(super) fn images(material: &Settings) -> impl Iterator<Item = ImageSource> {
@@ -66,14 +69,15 @@ impl Custom {
 
     fn take_values(&mut self, shader: &Shader, material: &Settings, space: ColorSpace) {
         self.warnings.clone_from(&shader.warnings);
+        let mut unfed = Vec::new();
         for socket in &shader.uniforms {
             let Supply::Own(control) = &socket.supply else {
-                self.warnings.extend(socket.complaint.clone());
+                unfed.push(socket);
                 continue;
             };
             let mut value = control.default.clone();
             match material.given(control.param).map(|own| control.fitted(own, space)) {
-                None => self.warnings.extend(socket.complaint.clone()),
+                None => unfed.push(socket),
                 Some(Err(problem)) => self.faults.push((Value::Word(control.param.key), problem)),
                 Some(Ok(given)) => {
                     // The range may just have been narrowed, which must lose no value.
@@ -83,8 +87,26 @@ impl Custom {
             }
             self.values.set(control.param, value);
         }
+        self.complain(shader, &unfed);
         self.strays = material::uniforms(material).map(|(name, _)| name).collect();
         self.strays.retain(|name| !shader.takes(name));
+    }
+
+    fn complain(&mut self, shader: &Shader, unfed: &[&Socket]) {
+        let mut unset = Vec::new();
+        for socket in unfed {
+            match &socket.complaint {
+                Some(Complaint::Alone(problem)) => self.warnings.push(problem.clone()),
+                Some(Complaint::Unset) => unset.push(format!("`{}`", socket.name)),
+                None => {}
+            }
+        }
+        self.warnings.extend((!unset.is_empty()).then(|| {
+            let cause = tr!("These uniforms have no value yet: {names}.", names = unset.join(", "));
+            let cure =
+                tr!("Give each an initialiser, or a value in its field or under `uniforms`.");
+            Problem::new(cause, cure).at(&shader.fragment.name)
+        }));
     }
 
     pub fn shader(&self) -> Option<&Shader> {
@@ -147,7 +169,10 @@ impl Stage {
                 warnings.extend(strays.filter_map(|name| Some(stray(custom.shader()?, name))));
             }
         }
+        // These come first, since a value of the wrong type may also have failed as an image.
+        let others = std::mem::take(&mut self.faults);
         add_new(&mut self.faults, faults);
+        self.faults.extend(others);
         add_new(&mut self.warnings, warnings);
     }
 }

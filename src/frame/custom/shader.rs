@@ -1,17 +1,19 @@
 //! A user's shaders once the driver has taken them, with what feeds each of their inputs.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-
-use glam::{DVec4, Vec4};
 
 use crate::formats::shader::{self as files, Pair};
 use crate::frame::Slot;
 use crate::frame::shelf::Asset;
-use crate::gl::{Gl, Program, Refusal, Variable};
+use crate::gl::{Gl, Program, Refusal};
 use crate::problem::{Problem, Result};
 use crate::shader::*;
-use crate::text::{interned, tr};
+use crate::text::tr;
+
+/// For `custom.frag`. The numbers matter only to a program that draws.
+const PROBING: &str = "#define @NOTES\n#define @IDENTITY 0.0\n#define @SURVEY 1.0\n#define @WRITTEN 2.0\n#define @FIRST_INPUT 3.0";
 
 pub enum Compiled {
     Good(Box<Shader>),
@@ -38,13 +40,24 @@ pub struct Socket {
     pub name: &'static str,
     pub kind: Type,
     pub supply: Supply,
+    /// Or else it reaches only an input that the fragment shader does not use, and the probe shows.
+    pub is_used: bool,
     /// What to say if the scene gives it no value either.
-    pub complaint: Option<Problem>,
+    pub complaint: Option<Complaint>,
+}
+
+pub enum Complaint {
+    /// It looks like a slip, or it has no field.
+    Alone(Problem),
+    /// It is only named, with the others.
+    Unset,
 }
 
 pub enum Supply {
     Fed(Input),
     Own(Control),
+    /// For a matrix, whose zeros would leave nothing to see.
+    Identity,
     Nothing,
 }
 
@@ -93,17 +106,26 @@ impl Shader {
             reads_frag_coord: fragment.mentions("gl_FragCoord") > 0,
             fragment,
         };
-        let attributes = program.attributes().into_iter();
-        shader.attributes =
-            attributes.filter_map(|own| shader.attribute(own, &mut warnings)).collect();
-        let mut uniforms = program.uniforms();
-        uniforms.sort_by_key(|own| {
+        shader.wrapped(gl, "")?;
+        // The probe's program reads every input, and so may need more than the picture's.
+        let probing = shader.wrapped(gl, PROBING).ok();
+        let widest = probing.as_ref().unwrap_or(&program);
+        let (attributes, uniforms) = (program.attributes(), program.uniforms());
+        let used: HashSet<_> = attributes.iter().chain(&uniforms).map(|own| &own.name).collect();
+        for variable in widest.attributes() {
+            let (attribute, warning) = shader.attribute(&variable);
+            warnings.extend(warning.filter(|_| used.contains(&variable.name)));
+            shader.attributes.extend(attribute.map(|own| (variable.name, own)));
+        }
+        let mut variables = widest.uniforms();
+        variables.retain(|own| {
+            !own.name.starts_with(PREFIX) || Input::named(&own.name, own.kind).is_some()
+        });
+        variables.sort_by_cached_key(|own| {
             shader.declaration(&own.name).map(|(of, at)| (of.step == Step::Fragment, at.line))
         });
-        shader.uniforms =
-            uniforms.into_iter().map(|own| shader.socket(own)).collect::<Result<_>>()?;
-        shader.warnings = warnings;
-        shader.wrapped(gl, "").map(|_| shader)
+        let sockets = variables.iter().map(|own| shader.socket(own, used.contains(&own.name)));
+        Ok(Self { uniforms: sockets.collect::<Result<_>>()?, warnings, ..shader })
     }
 
     /// The program that draws. `defines` are for `custom.frag`.
@@ -117,7 +139,7 @@ impl Shader {
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = Input> {
-        self.uniforms.iter().filter_map(|own| match own.supply {
+        self.uniforms.iter().filter(|own| own.is_used).filter_map(|own| match own.supply {
             Supply::Fed(input) => Some(input),
             _ => None,
         })
@@ -139,7 +161,7 @@ impl Shader {
 
     pub fn samples(&self, slot: Slot) -> bool {
         self.uniforms.iter().any(|socket| match socket.supply {
-            Supply::Fed(Input::Material(own) | Input::Map(own)) => {
+            Supply::Fed(Input::Material(own) | Input::Map(own) | Input::LinearMap(own)) => {
                 socket.kind == Type::Texture && Slot::of_trait(own) == Some(slot)
             }
             _ => false,
@@ -147,7 +169,7 @@ impl Shader {
     }
 
     pub fn controls(&self) -> impl Iterator<Item = &Control> {
-        self.uniforms.iter().filter_map(|own| match &own.supply {
+        self.uniforms.iter().filter(|own| own.is_used).filter_map(|own| match &own.supply {
             Supply::Own(control) => Some(control),
             _ => None,
         })
@@ -161,66 +183,6 @@ impl Shader {
         all.find(|(_, own)| {
             own.name == root || own.block.as_ref().is_some_and(|own| own.name == root)
         })
-    }
-
-    fn attribute(
-        &self,
-        Variable { name, kind, .. }: Variable,
-        warnings: &mut Vec<Problem>,
-    ) -> Option<(String, Attribute)> {
-        let is_float = matches!(kind, Type::Vector(Scalar::Float, _));
-        if let Some(known) = Attribute::named(&name).filter(|_| is_float) {
-            return Some((name, known));
-        }
-        let declared = self.vertex.declared(Storage::In).find(|own| own.name == name);
-        let location = declared.and_then(|own| own.location).filter(|_| is_float);
-        let placed = location.and_then(Attribute::at_location);
-        let cause = match placed {
-            Some(known) => tr!(
-                "`{name}` is not a known name, so by its location it gets what `{known}` would.",
-                name = name,
-                known = known.name()
-            ),
-            None => tr!("Nothing feeds `{name}`.", name = name),
-        };
-        let advice =
-            tr!("The nearest name that is fed is `{name}`.", name = nearest_attribute(&name));
-        let place = declared.map_or(self.vertex.name.clone(), |own| self.vertex.place(own.line));
-        warnings.push(Problem::new(cause, advice).at(place));
-        Some((name, placed?))
-    }
-
-    fn socket(&self, Variable { name, kind, initial }: Variable) -> Result<Socket> {
-        let declared = self.declaration(&name);
-        let place = declared.map_or(self.fragment.name.clone(), |(of, own)| of.place(own.line));
-        let Some(initial) = initial else {
-            let cause =
-                tr!("`{name}` is in a uniform block, and nothing feeds those.", name = name);
-            return Err(Problem::new(cause, tr!("Declare it as a uniform of its own.")).at(place));
-        };
-        let name = interned(&name);
-        if let Some(input) = Input::named(name, kind) {
-            return Ok(Socket { name, kind, supply: Supply::Fed(input), complaint: None });
-        }
-        let comment = declared.map_or("", |(of, own)| of.comment_of(own.line));
-        let control = Control::new(name, kind, DVec4::from(Vec4::from_slice(&initial)), comment);
-        let is_meant = declared.is_some_and(|(_, own)| own.has_initialiser)
-            || control.as_ref().is_some_and(|own| own.is_meant);
-        // An array is named once, by its first item.
-        let is_later_item = name.contains('[') && !name.contains("[0]");
-        let complaint = (!is_meant && !is_later_item).then(|| {
-            let nearest = nearest_uniform(name, kind);
-            let advice = [
-                nearest.map(|own| tr!("The nearest name that is fed is `{name}`.", name = own)),
-                Some(match control {
-                    Some(_) => tr!("To keep it, give it a value under `uniforms` or in its field."),
-                    None => tr!("A uniform of this type has no field."),
-                }),
-            ];
-            let advice = Vec::from_iter(advice.into_iter().flatten()).join(" ");
-            Problem::new(tr!("Nothing feeds `{name}`.", name = name), advice).at(place)
-        });
-        Ok(Socket { name, kind, supply: control.map_or(Supply::Nothing, Supply::Own), complaint })
     }
 }
 

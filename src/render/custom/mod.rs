@@ -84,8 +84,8 @@ impl Customs {
                 let unit = if is_sampler { units.next() } else { None };
                 uniforms.extend(unit.map(|unit| (socket.name, Uniform::Sampler(unit))));
                 match (feed.datum(socket, surface, placement), unit) {
-                    (Some(Datum::Map(map)), Some(unit)) => {
-                        self.supplies.bind_map(gl, unit, &map, notices)?
+                    (Some(Datum::Map(map, is_decoded)), Some(unit)) => {
+                        self.supplies.bind_map(gl, unit, (&map, is_decoded), notices)?
                     }
                     (Some(Datum::Texel(color)), Some(unit)) => {
                         self.supplies.bind_texel(gl, unit, color)?

@@ -1,5 +1,5 @@
 //! Meshes and images on the GPU as a tutorial's program would have them: the UVs as the material
-//! lays them, and images bottom row first and undecoded.
+//! lays them, and images bottom row first.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -20,15 +20,17 @@ use crate::shader::Attribute;
 
 /// The bits of the matrix that moves the UVs, and whether they are the second set.
 type Lie = ([u32; 6], bool);
+/// Only the UVs depend on how they lie.
+type Stream = (Shared<Solid>, Attribute, Option<Lie>);
 /// With the location of each attribute.
 type Piece = (Shared<Solid>, Vec<Range<usize>>, Vec<(u32, Attribute)>, Lie);
 
 #[derive(Default)]
 pub struct Supplies {
     /// Each with the width of its values.
-    buffers: Cache<(Shared<Solid>, Attribute, Option<Lie>), (Rc<Buffer>, i32)>,
+    buffers: Cache<Stream, (Rc<Buffer>, i32)>,
     arrays: Cache<Piece, VertexArray>,
-    maps: Cache<(Shared<Image>, Filter, [Wrap; 2]), Texture>,
+    maps: Cache<(Shared<Image>, Filter, [Wrap; 2], bool), Texture>,
     texels: Cache<[u32; 4], Texture>,
 }
 
@@ -65,13 +67,14 @@ impl Supplies {
         &mut self,
         gl: &Gl,
         unit: u32,
-        map: &Map,
+        (map, is_decoded): (&Map, bool),
         notices: &mut Vec<Problem>,
     ) -> Result<()> {
         let Sampling { filter, wrap, .. } = map.sampling;
-        let upload = |_: &_| Texture::of_image(gl, &fitted(gl, &map.image, notices).flipv(), false);
+        let upload =
+            |_: &_| Texture::of_image(gl, &fitted(gl, &map.image, notices).flipv(), is_decoded);
         self.maps
-            .get((ByAddress(map.image.clone()), filter, wrap), upload)?
+            .get((ByAddress(map.image.clone()), filter, wrap, is_decoded), upload)?
             .bind(unit, filter, wrap);
         Ok(())
     }

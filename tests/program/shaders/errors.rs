@@ -90,8 +90,8 @@ fn each_fault_is_an_error_with_its_place() {
 #[test]
 fn what_nothing_feeds_is_named_with_the_nearest_name() {
     let fragment = "uniform vec3 viewPosition;\nuniform mat4 modelMatrix;\nuniform samplerCube sky;\nuniform sampler2D Texture;\n\
-        uniform float gain = 1.0; // 0 to 2\nuniform float unused;\n\
-        void main() { gl_FragColor = modelMatrix * texture(sky, viewPosition) * gain + texture(Texture, vec2(0)); }";
+        uniform float gain = 1.0; // 0 to 2\nuniform float unused, speed, grit;\n\
+        void main() { gl_FragColor = modelMatrix * texture(sky, viewPosition) * gain * speed * grit + texture(Texture, vec2(0)); }";
     let folder = with_shader(
         fragment,
         "vertex = 'mine.vert'\nuniforms = { gian = 1, gain = 3, unused = 1, Texture = 'builtin:earth' }",
@@ -103,6 +103,7 @@ fn what_nothing_feeds_is_named_with_the_nearest_name() {
         ["mine.vert:2: Nothing feeds `aNormals`", "`aNormal`"],
         ["mine.frag:1: Nothing feeds `viewPosition`", "`viewPos`"],
         ["mine.frag:2: Nothing feeds `modelMatrix`", "`model`"],
+        ["mine.frag: ", "no value yet: `speed`, `grit`."],
         ["mine.frag:3: Nothing feeds `sky`", "no field"],
         ["`uniforms.gian`", "`gain`"],
         ["`uniforms.gain` is 3", "0 to 2"],
@@ -113,7 +114,7 @@ fn what_nothing_feeds_is_named_with_the_nearest_name() {
             "{words:?}: {said}"
         );
     }
-    assert_eq!((status, warnings.len()), (0, 7), "{said}");
+    assert_eq!((status, warnings.len()), (0, 8), "{said}");
 }
 
 #[test]
@@ -124,6 +125,7 @@ fn the_check_says_why_a_shader_is_black() {
             "no-light",
         ),
         ("in vec3 Normal; void main() { gl_FragColor = vec4(sqrt(-Normal.z)); }", "black-shader"),
+        ("void main() { gl_FragColor = vec4(1); discard; }", "blank-shader"),
     ] {
         let (status, found) = answer(&with_shader(code, ""), &["check", "scene.toml"]);
         assert_eq!((status, found["findings"][0]["code"].as_str()), (1, Some(expected)));

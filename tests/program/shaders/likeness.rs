@@ -68,7 +68,7 @@ fn a_material_that_is_written_as_shaders_draws_the_same_picture() {
         ),
         (
             "render.tone_map = 'neutral'\n",
-            "shape.type = 'box'\nmaterial = { diffuse_map = 'smooth.png', emissive_map = 'smooth.png', emissive = 0.2, wrap = 'clamp' }",
+            "shape.type = 'sphere'\nmaterial = { diffuse_map = 'builtin:earth', emissive_map = 'builtin:checker', emissive = 0.2, wrap = 'clamp' }",
             lights,
         ),
         (
@@ -105,9 +105,6 @@ fn a_material_that_is_written_as_shaders_draws_the_same_picture() {
         ),
     ];
     let folder = Folder::new();
-    RgbImage::from_fn(64, 64, |x, y| [4 * x as u8, 4 * y as u8, 90].into())
-        .save(folder.path("smooth.png"))
-        .unwrap();
     for (start, object, lights) in cases {
         let built_in = folder.render_text(
             &format!("render.samples = 1\n{start}[[object]]\n{object}\n{lights}"),
@@ -128,4 +125,9 @@ fn a_material_that_is_written_as_shaders_draws_the_same_picture() {
         assert_alike(&folder.picture("own.png"), &built_in, object);
     }
     assert!(export(&folder, "example:shadows", "own.frag").contains("no shadows"));
+
+    folder.write("other.vert", "mine");
+    let output = folder.run(&["export", "shape:box", "-o", "other.frag"]);
+    assert!(errors(&output).contains("`other.vert` exists already"));
+    assert_eq!(std::fs::read(folder.path("other.vert")).unwrap(), b"mine");
 }

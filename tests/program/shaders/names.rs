@@ -11,7 +11,7 @@ const LIGHTS: &str = "[[light]]\ntype = 'spot'\nposition = [1, 2, 3]\ndirection 
 const STRUCTS: &str = "struct Light { vec3 position, direction, ambient, diffuse, specular; float constant, linear, quadratic, cutOff, outerCutOff; };\n\
     uniform Light light, dirLight, spotLight, pointLights[3];\n";
 
-/// Hands each `vec4` to the fragment shader, whose inputs the probe reads from the GPU.
+/// Hands each `vec4` to the fragment shader, whose inputs the probe reads from the GPU, used or not.
 fn assert_values(declarations: &str, rest: &str, flags: &[&str], cases: &[(String, Vec<f64>)]) {
     let each = |pattern: &str| {
         String::from_iter((0..cases.len()).map(|at| pattern.replace('#', &at.to_string())))
@@ -20,7 +20,7 @@ fn assert_values(declarations: &str, rest: &str, flags: &[&str], cases: &[(Strin
         format!(
             "{}void main() {{ gl_FragColor = vec4(1){}; }}",
             each("in vec4 v#;\n"),
-            each(" + v#")
+            each(" + v#").replacen(" + v0", "", 1)
         ),
         &format!("vertex = 'mine.vert'\n{rest}"),
     );
@@ -177,16 +177,21 @@ fn the_material_as_numbers_and_as_maps_that_are_upright_and_undecoded() {
 #[test]
 fn own_uniforms_start_as_initialised_and_take_the_scenes_values() {
     let declarations = "struct Fog { float density; }; uniform Fog fog; uniform float third = 1.0 / 3.0, k = 1.0, weights[2];\n\
-        uniform bool on; uniform uint n; uniform ivec2 cell; uniform vec4 tint; uniform vec3 grey; uniform mat2 turn = mat2(2.0); uniform sampler2D grain;";
+        uniform bool on; uniform uint n; uniform ivec2 cell; uniform vec4 tint; uniform vec3 grey; uniform mat2 turn = mat2(2.0); uniform sampler2D grain, normalMap;\n\
+        uniform mat4 transform; uniform int seed = 123456789; uniform uint big, hash = 2654435761u;\nuniform float off = 0.0; // 0.5 to 1";
     let all = cases(&[
         ("vec4(third, k, fog.density, weights[1])", &[1.0 / 3.0, -4.0, 0.5, 6.0]),
         ("vec4(on, n, cell)", &[1.0, 7.0, -1.0, 2.0]),
         ("tint", &[1.0, 0.2, 0.0, 1.0]),
         ("vec4(grey, turn[1][1])", &[0.5, 0.5, 0.5, 2.0]),
         ("texture(grain, vec2(0))", &[1.0; 4]),
+        ("transform * texture(normalMap, vec2(0))", &[0.5, 0.5, 1.0, 1.0]),
+        (
+            "vec4(seed == 123456789, hash == 2654435761u, big == 4000000001u, off)",
+            &[1.0, 1.0, 1.0, 0.0],
+        ),
     ]);
-    let keys =
-        "uniforms = { k = 2, on = true, n = 7, cell = [-1, 2], tint = '#ff3300', grey = 0.5 }";
+    let keys = "uniforms = { k = 2, on = true, n = 7, big = 4000000001, cell = [-1, 2], tint = '#ff3300', grey = 0.5 }";
     let flags = ["k=-4", "fog.density=0.5", "weights[1]=6"]
         .map(|own| format!("--set=object.0.material.uniforms.{own}"));
     assert_values(declarations, keys, &flags.each_ref().map(|own| &own[..]), &all);
@@ -208,6 +213,12 @@ fn our_vertex_shader_feeds_every_dialect_in_the_type_that_is_declared() {
         ),
         format!(
             "#ifdef GL_ES\nprecision mediump float;\n#endif\n#extension GL_OES_standard_derivatives : enable\nvarying vec3 FragPos, Normal;\nvarying highp vec2 TexCoords;\nuniform sampler2D texture;\nvoid main(void) {{ gl_FragColor = texture2D(texture, vec2(0.0)) * vec4({sum}, 1.0); }}"
+        ),
+        format!(
+            "uniform float mix = 1.0, max = 1.0;\nvarying vec3 FragPos, Normal;\nvarying vec2 TexCoords;\nvoid main() {{ float smooth = mix * max; gl_FragColor = smooth * vec4({sum}, 1.0); }}"
+        ),
+        format!(
+            "#version 310 es\nprecision mediump float;\nin vec3 FragPos, Normal;\nin vec2 TexCoords;\nout vec4 c;\nvoid main() {{ c = vec4({sum}, 1); }}"
         ),
         format!(
             "#version 120\nvarying vec3 FragPos, Normal;\nvarying vec2 TexCoords;\nvoid main() {{ gl_FragData[0] = vec4({sum}, 1.0); }}"

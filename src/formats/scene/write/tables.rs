@@ -1,5 +1,6 @@
 //! Brings one table of the text to what is wanted, in whichever of TOML's spellings it has.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -110,6 +111,12 @@ impl Patch<'_> {
         wanted: &Wanted,
         pairs: &mut Pairs,
     ) -> Result<()> {
+        let mut wanted = Cow::Borrowed(wanted);
+        for (key, _) in
+            table.iter().filter(|(key, item)| key.contains('.') && !item.is_table_like())
+        {
+            wanted = Cow::Owned(wanted.into_owned().with_whole_key(key));
+        }
         let is_same = |a: &str, b: &str| a == b || wanted.ignores_case && a.eq_ignore_ascii_case(b);
         let has = |name: &str, is_table: bool| {
             table.iter().any(|(key, item)| is_same(key, name) && item.is_table_like() == is_table)

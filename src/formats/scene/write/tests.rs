@@ -127,7 +127,7 @@ fn uniforms_keep_their_letter_case_and_their_types_in_every_spelling() {
     for material in [
         "",
         "material = { uniforms = { k = 1 } }",
-        "material.uniforms.'fog.density' = 1",
+        "material.uniforms.fog.density = 1",
         "[object.material.uniforms]\nK = 1 # Kept.\nt.x = 1\n[object.material.uniforms.fog]\non = false",
     ] {
         let text =
@@ -145,4 +145,7 @@ fn uniforms_keep_their_letter_case_and_their_types_in_every_spelling() {
         assert_eq!(spelt, ["2", "3", "0.5", "[1, 1]", "[1, 2, 3, 4]"], "{text}");
         assert_eq!(text.contains("# Kept."), material.contains("# Kept."));
     }
+    let quoted =
+        format!("{start}[object.material.uniforms]\n'p[0].x'=1 # One.\n\"fog.d\" = 2\nfog.e = 3\n");
+    assert_eq!(rewritten(&quoted, &[], |_| ()), quoted);
 }

@@ -8,9 +8,9 @@ use crate::formats::{builtin, files};
 use crate::param::{ImageSource, Kind, Param, Settings, Value};
 use crate::problem::Result;
 use crate::scene::{Light, NAME, Object, light, material};
-use crate::text::number;
+use crate::text::{interned, number};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Wanted<'a> {
     pub values: Vec<(&'static Param, &'a Value)>,
     pub tables: Vec<(&'static str, Wanted<'a>)>,
@@ -39,6 +39,23 @@ impl<'a> Wanted<'a> {
         let mut inner = self.tables.pop_if(|(own, _)| *own == table).unwrap_or_default().1;
         inner.add_uniform(member, value);
         self.tables.push((table, inner));
+    }
+
+    /// With a struct's member as a value of this table, where the text has it under a quoted key.
+    pub fn with_whole_key(mut self, key: &str) -> Self {
+        if let Some(value) = self.take_value(key) {
+            let key = interned(key);
+            self.values.push((Param::new(key, key, Kind::Uniform).interned(), value));
+        }
+        self
+    }
+
+    fn take_value(&mut self, key: &str) -> Option<&'a Value> {
+        if let Some(at) = self.values.iter().position(|(own, _)| own.key == key) {
+            return Some(self.values.remove(at).1);
+        }
+        let (table, member) = key.split_once('.')?;
+        self.tables.iter_mut().find(|(own, _)| *own == table)?.1.take_value(member)
     }
 
     pub fn object(object: &'a Object) -> Self {
