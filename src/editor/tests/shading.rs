@@ -129,6 +129,7 @@ fn a_dropped_shader_gets_the_vertex_shader_that_feeds_it() {
 fn edit_as_shader_writes_a_pair_asks_before_it_replaces_one_and_is_undone() {
     let folder = tempfile::tempdir().unwrap();
     let write = |editor: &mut Editor| {
+        editor.settle();
         editor.choose(&editor.field("GLSL"), 0);
         editor.type_in(&editor.form_fields()[0], 0, folder.path().join("mine").to_str().unwrap());
         editor.submit_form(false);

@@ -145,7 +145,7 @@ fn a_file_that_is_gone_for_a_moment_is_no_error_and_one_that_was_missing_is_foun
     });
 
     desk.save("part.obj", PART.replace("part.mtl", "late.mtl").replace("paint", "new"));
-    desk.wait_for(|own| own.notice().contains("late.mtl"));
+    desk.wait_for(|own| own.notice().contains("`new`"));
     desk.save("late.mtl", "newmtl new\nKd 1 0 0");
     desk.wait_for(|own| own.notice().is_empty());
     desk.save("part.obj", PART);

@@ -98,13 +98,10 @@ fn a_material_that_is_written_as_shaders_draws_the_same_picture() {
             "shape.type = 'box'\nmaterial = { alpha = 'cutout', opacity_map = 'builtin:crate-specular', alpha_cutoff = 0.2, double_sided = true }",
             lights,
         ),
-        (
-            "",
-            concat!("file = '", env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/models/corner.ply'"),
-            "",
-        ),
+        ("", "file = 'painted.obj'", ""),
     ];
     let folder = Folder::new();
+    folder.write("painted.obj", "v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 0 1 0 0 0 1\nf 1 2 3");
     for (start, object, lights) in cases {
         let built_in = folder.render_text(
             &format!("render.samples = 1\n{start}[[object]]\n{object}\n{lights}"),
