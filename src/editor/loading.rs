@@ -1,34 +1,21 @@
 //! Opening inputs and rebuilding the stage, in the background.
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::job::Job;
-use super::keeping::{Copy, Document};
+use super::keeping::Copy;
+use super::request::{Loaded, Request};
 use super::{Editor, Shown};
 use crate::edit::History;
-use crate::formats::files;
-use crate::formats::input::{self, Input};
-use crate::formats::scene::{Override, SceneText};
-use crate::formats::shader::has_shader_extension;
-use crate::formats::texture_set::TextureSet;
+use crate::formats::input;
+use crate::formats::scene::SceneText;
 use crate::frame::{Assets, Opened, Stage, compiler};
 use crate::param::Settings;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::scene::{Id, Scene};
 use crate::text::tr;
-
-#[derive(Clone, Default)]
-pub struct Request {
-    /// The maps of one material. Or the first gives the scene, and the objects of the others are put beside it.
-    pub inputs: Vec<OsString>,
-    /// For the first input.
-    pub overrides: Vec<Override>,
-    pub time: f64,
-}
 
 #[derive(Default)]
 pub struct Loading {
@@ -41,112 +28,6 @@ pub struct Loading {
     has_new_files: bool,
     /// The last scene that was built in full.
     last_whole: Arc<Scene>,
-}
-
-/// A document that is ready to take the open one's place.
-struct Loaded {
-    document: Document,
-    shown: Shown,
-    faults: Vec<Problem>,
-    /// With the objects that wear them.
-    sets: Vec<(Id, TextureSet)>,
-    time: f64,
-    overrides: Vec<Override>,
-    /// For Open Recent.
-    file: Option<PathBuf>,
-    /// What it was recovered from.
-    copy: Option<Copy>,
-}
-
-impl Loaded {
-    fn new(open: impl FnOnce(&mut Assets) -> Result<Opened>) -> Result<Self> {
-        let mut assets = Assets::default();
-        let mut opened = open(&mut assets)?;
-        let sets = worn_set(&mut opened).into_iter().collect();
-        let Opened { text, scene, stage, faults, .. } = opened;
-        let document = Document::new(text, &scene);
-        let shown = Shown { scene: Arc::new(scene), stage, assets, is_draft: false };
-        Ok(Self {
-            document,
-            shown,
-            faults,
-            sets,
-            time: 0.0,
-            overrides: Vec::new(),
-            file: None,
-            copy: None,
-        })
-    }
-
-    /// Puts the objects of another input beside these. Together they are no file's scene.
-    fn append(&mut self, mut next: Opened, progress: &Progress) -> Result<()> {
-        self.sets.extend(worn_set(&mut next));
-        let Shown { scene, stage, assets, .. } = &mut self.shown;
-        let offset = next.stage.bounds.way_beside(stage.bounds);
-        Arc::make_mut(scene).append_objects(&next.scene, offset)?;
-        *stage = Arc::new(Stage::build(scene, assets, progress)?);
-        self.faults.extend(next.faults);
-        (self.document.label.file, self.document.camera) = (None, None);
-        self.document.saved = Some(scene.clone());
-        Ok(())
-    }
-
-    /// Puts shaders on every object. A scene file has yet to be saved with them.
-    fn dress(&mut self, shaders: &[PathBuf], progress: &Progress) -> Result<()> {
-        let Shown { scene, stage, assets, .. } = &mut self.shown;
-        for object in &mut Arc::make_mut(scene).objects {
-            Arc::make_mut(object).take_shader_files(shaders)?;
-        }
-        *stage = Arc::new(Stage::build(scene, assets, progress)?);
-        self.faults = stage.faults.iter().map(|(_, problem)| problem.clone()).collect();
-        if self.document.label.file.is_none() {
-            self.document.saved = Some(scene.clone());
-        }
-        Ok(())
-    }
-}
-
-fn worn_set(opened: &mut Opened) -> Option<(Id, TextureSet)> {
-    Some((opened.scene.objects.first()?.id, opened.set.take()?))
-}
-
-impl Request {
-    pub fn of(input: impl Into<OsString>) -> Self {
-        Self { inputs: vec![input.into()], ..Self::default() }
-    }
-
-    fn load(&self, progress: &Progress) -> Result<Loaded> {
-        let first = self.inputs.first().map_or(input::DEFAULT.as_ref(), OsString::as_os_str);
-        let (shaders, paths): (Vec<_>, Vec<_>) =
-            self.inputs.iter().map(PathBuf::from).partition(|own| has_shader_extension(own));
-        let first = paths.first().map_or(first, |own| own.as_os_str());
-        let (input, taken) = match TextureSet::find(&paths)? {
-            Some(set) => (Input::of_set(set)?, paths.len()),
-            None if paths.is_empty() && !shaders.is_empty() => (input::of_shaders(&shaders)?, 1),
-            None => (input::open(first, progress)?, 1),
-        };
-        let mut loaded =
-            Loaded::new(|assets| Opened::from_input(input, &self.overrides, assets, progress))?;
-        for input in paths.iter().skip(taken) {
-            let mut assets = Assets::default();
-            let next = Opened::new(input.as_ref(), &[], &mut assets, progress)?;
-            loaded.shown.assets.absorb(assets);
-            loaded.append(next, progress)?;
-        }
-        if !paths.is_empty() && !shaders.is_empty() {
-            loaded.dress(&shaders, progress)?;
-        }
-        // What --set has changed is not in the file yet.
-        loaded
-            .document
-            .saved
-            .take_if(|_| loaded.document.label.file.is_some() && !self.overrides.is_empty());
-        let file =
-            (taken == 1 && Path::new(first).exists()).then(|| files::absolute(first.as_ref()));
-        // Shaders from the command line are edits, which a reload has to ask about.
-        let overrides = if shaders.is_empty() { self.overrides.clone() } else { Vec::new() };
-        Ok(Loaded { time: self.time, overrides, file, ..loaded })
-    }
 }
 
 impl Editor {

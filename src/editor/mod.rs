@@ -3,6 +3,7 @@
 mod camera_table;
 mod changing;
 mod commands;
+mod describing;
 mod draft;
 mod dressing;
 mod dropping;
@@ -26,6 +27,7 @@ mod options;
 mod parts;
 mod playback;
 mod pointer;
+mod request;
 mod shading;
 mod status;
 #[cfg(test)]
@@ -44,10 +46,10 @@ pub use fields::Field;
 pub use job::Waker;
 pub use keeping::{Intent, Places};
 pub use list::ListRow;
-pub use loading::Request;
 pub use menus::menu;
 pub use navigator::Fly;
 pub use pointer::{Button, Modifiers};
+pub use request::Request;
 
 use crate::edit::History;
 use crate::formats::scene::SceneText;

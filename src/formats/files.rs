@@ -1,12 +1,12 @@
 //! Opening files safely, and writing them whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use crate::problem::{Problem, Result};
-use crate::text::tr;
+use crate::text::{grouped, tr};
 
 /// Refuses folders, devices and pipes: reading one could block or never end.
 pub fn open_regular(path: &Path) -> Result<(File, u64)> {
@@ -20,6 +20,23 @@ pub fn open_regular(path: &Path) -> Result<(File, u64)> {
     // What the system shows as files has no length, and may block too.
     let path = if metadata.len() == 0 { Path::new("/dev/null") } else { path };
     Ok((File::open(path).map_err(|error| unreadable(path, &error))?, metadata.len()))
+}
+
+/// Refuses a longer file before it reads any of it. `cure` is for that case.
+pub fn read_up_to(path: &Path, mebibytes: u64, cure: String) -> Result<Vec<u8>> {
+    let ((file, length), limit) = (open_regular(path)?, mebibytes << 20);
+    if length > limit {
+        let cause = tr!(
+            "The file has {found} bytes, and the limit is {mebibytes} MiB ({limit}).",
+            found = grouped(length),
+            mebibytes = mebibytes,
+            limit = grouped(limit)
+        );
+        return Err(Problem::new(cause, cure).at(path.display()));
+    }
+    let mut bytes = Vec::new();
+    file.take(limit).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
+    Ok(bytes)
 }
 
 pub fn unreadable(path: &Path, error: &io::Error) -> Problem {

@@ -1,6 +1,5 @@
 //! Shader files: reading one, telling which step it is for, and finding its partner.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{builtin, files};
@@ -8,9 +7,9 @@ use crate::param::{Settings, Value};
 use crate::problem::{Problem, Result};
 use crate::scene::material::{FRAGMENT, Model, NO_SHADER, VERTEX};
 use crate::shader::{Source, Step, is_fed_by};
-use crate::text::{grouped, tr};
+use crate::text::tr;
 
-const MAX_BYTES: u64 = 1 << 20;
+const MAX_MEBIBYTES: u64 = 1;
 /// Those of a pair stand side by side, the vertex shader's first.
 const EXTENSIONS: [[&str; 2]; 4] = [["vert", "frag"], ["vs", "fs"], ["vsh", "fsh"], ["glsl"; 2]];
 
@@ -45,19 +44,7 @@ pub fn load(named: &Value, step: Step) -> Result<Source> {
 fn from_file(path: &Path, step: Step) -> Result<Source> {
     let below_here = path.strip_prefix(files::absolute(Path::new("."))).ok();
     let name = below_here.map_or_else(|| files::file_name(path), |own| own.display().to_string());
-    let (file, length) = files::open_regular(path)?;
-    if length > MAX_BYTES {
-        let cause = tr!(
-            "The file has {found} bytes, and the limit is 1 MiB ({limit}).",
-            found = grouped(length),
-            limit = grouped(MAX_BYTES)
-        );
-        return Err(Problem::new(cause, tr!("Shorten the shader.")).at(name));
-    }
-    let mut bytes = Vec::new();
-    file.take(MAX_BYTES)
-        .read_to_end(&mut bytes)
-        .map_err(|error| files::unreadable(path, &error))?;
+    let bytes = files::read_up_to(path, MAX_MEBIBYTES, tr!("Shorten the shader."))?;
     if bytes.trim_ascii().is_empty() {
         return Err(
             Problem::new(tr!("The shader is empty."), tr!("Give it a `main` function.")).at(name)

@@ -10,7 +10,6 @@ mod value;
 mod write;
 
 use std::collections::HashMap;
-use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -23,10 +22,10 @@ use super::files;
 use crate::param::Value;
 use crate::problem::{Problem, Result};
 use crate::scene::Scene;
-use crate::text::{grouped, tr};
+use crate::text::tr;
 
 const VERSION: f64 = 1.0;
-const MAX_BYTES: u64 = 64 << 20;
+const MAX_MEBIBYTES: u64 = 64;
 
 /// Bytes of a scene's text. What `--set` put in has none.
 type Span = Option<Range<usize>>;
@@ -57,18 +56,7 @@ impl SceneText {
 
     pub fn from_file(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let (file, length) = files::open_regular(path)?;
-        if length > MAX_BYTES {
-            let cause = tr!(
-                "The file has {found} bytes, and the limit is 64 MiB ({limit}).",
-                found = grouped(length),
-                limit = grouped(MAX_BYTES)
-            );
-            return Err(Problem::new(cause, tr!("Split the scene.")).at(name));
-        }
-        let mut bytes = Vec::new();
-        (file.take(MAX_BYTES).read_to_end(&mut bytes))
-            .map_err(|error| files::unreadable(path, &error))?;
+        let bytes = files::read_up_to(path, MAX_MEBIBYTES, tr!("Split the scene."))?;
         let (text, mark, is_damaged) = encoding::decode(&bytes);
         let scene = Self { name, path: Some(files::absolute(path)), text, mark };
         if is_damaged {
