@@ -2,5 +2,7 @@ import QtQuick
 import Shapelight
 
 FilePicker {
-    filters: [qsTr("Models (%1)").arg(Studio.modelPatterns()), qsTr("All files (*)")]
+    property bool takesShaders
+
+    filters: [takesShaders ? qsTr("Shaders (%1)").arg(Studio.shaderPatterns()) : qsTr("Models (%1)").arg(Studio.modelPatterns()), qsTr("All files (*)")]
 }

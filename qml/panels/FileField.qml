@@ -29,9 +29,9 @@ Pressable {
 
         onDropped: event => event.hasUrls && control.field.owner.pickFile(control.field.index, event.urls[0])
     }
-    FilePicker {
+    ModelPicker {
         id: picker
-        filters: [control.field.control === "shader" ? qsTr("Shaders (%1)").arg(Studio.shaderPatterns()) : qsTr("Models (%1)").arg(Studio.modelPatterns()), qsTr("All files (*)")]
+        takesShaders: control.field.control === "shader"
         title: control.field.label
 
         onPicked: file => control.field.owner.pickFile(control.field.index, file)

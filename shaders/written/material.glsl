@@ -6,11 +6,9 @@ struct Material {
     float opacity;
 @end
 @if srgb
-    sampler2D diffuse_linear; // The diffuse map as an sRGB texture, which decodes before it filters.
+    // A `_linear` map is an sRGB texture, which decodes before it filters.
 @end
-@if !srgb
-    sampler2D diffuse_map;
-@end
+    sampler2D diffuse_$READ;
     sampler2D specular_map;
 @if emissive_map
     sampler2D emissive_$READ;

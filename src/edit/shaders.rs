@@ -1,12 +1,39 @@
 //! Gives a material shaders.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::formats::shader::Pair;
 use crate::param::Value;
 use crate::problem::Result;
-use crate::scene::Object;
 use crate::scene::material::{FRAGMENT, MODEL, Model, NO_SHADER, VERTEX};
+use crate::scene::{Id, Object, Scene};
+
+impl Scene {
+    pub fn take_shader_files(
+        &mut self,
+        paths: &[PathBuf],
+        is_chosen: impl Fn(Id) -> bool,
+    ) -> Result<()> {
+        // The files are read once for all objects that wear the same pair now.
+        let mut successors = HashMap::new();
+        for object in self.objects.iter_mut().filter(|own| is_chosen(own.id)) {
+            let pair = match successors
+                .entry(Pair::in_use(&object.material_of(None)).unwrap_or_default())
+            {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    let pair = new.key().with_files(paths)?;
+                    new.insert(pair)
+                }
+            };
+            Arc::make_mut(object).wear_shaders_throughout(pair.clone());
+        }
+        Ok(())
+    }
+}
 
 impl Object {
     /// The other keys stay, and feed the shaders.
@@ -29,13 +56,11 @@ impl Object {
     }
 
     /// For all of it, whatever its parts had.
-    pub fn take_shader_files(&mut self, paths: &[PathBuf]) -> Result<()> {
-        let pair = Pair::in_use(&self.material_of(None)).unwrap_or_default().with_files(paths)?;
+    fn wear_shaders_throughout(&mut self, pair: Pair) {
         self.wear_shaders(None, pair);
         for differences in self.parts.values_mut() {
             [&MODEL, &FRAGMENT, &VERTEX].into_iter().for_each(|key| differences.unset(key));
         }
         self.parts.retain(|_, differences| !differences.is_empty());
-        Ok(())
     }
 }

@@ -197,7 +197,7 @@ impl Editor {
                     || given.has(param) && !stand_ins.contains(param)
             });
             rows.extend(self.rows(&Source { table: Some(table), given, complete }, &params));
-            rows.extend(self.shader_button());
+            rows.extend(shading::shader_button(complete));
         }
         (uniforms, rows)
     }

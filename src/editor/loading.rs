@@ -82,8 +82,7 @@ impl Editor {
     /// Starts to build the scene, unless a build is running: that one's end starts the next, so
     /// the picture keeps following a drag however slow a build is.
     pub(super) fn restage(&mut self) {
-        let is_shown =
-            self.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(&shown.scene, &self.scene));
+        let is_shown = self.built().is_some();
         let is_outdated_draft = self.shows_draft() && self.panel.dragged_from.is_none();
         let is_current = is_shown && !is_outdated_draft && !self.loading.has_new_files;
         if is_current || self.loading.staging.is_some() {
@@ -134,10 +133,10 @@ impl Editor {
         if !shown.is_draft {
             self.loading.last_whole = shown.scene.clone();
         }
-        if Arc::ptr_eq(&shown.scene, &self.scene) {
+        self.shown = Some(shown);
+        if self.built().is_some() {
             self.end_reload(true);
         }
-        self.shown = Some(shown);
         self.follow_files();
     }
 

@@ -207,6 +207,11 @@ impl Editor {
         self.shown.as_ref().map(|shown| &shown.stage)
     }
 
+    /// Unless the scene has changed since.
+    fn built(&self) -> Option<&Shown> {
+        self.shown.as_ref().filter(|shown| Arc::ptr_eq(&shown.scene, &self.scene))
+    }
+
     fn bounds(&self) -> Bounds {
         self.stage().map_or(Bounds::UNIT, |stage| stage.bounds)
     }

@@ -91,8 +91,7 @@ impl Editor {
     }
 
     pub(super) fn frame_if_awaited(&mut self) {
-        let is_built =
-            self.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(&shown.scene, &self.scene));
+        let is_built = self.built().is_some();
         let Some(id) = self.loading.to_frame.take_if(|_| is_built) else { return };
         if self.home.is_none() && self.navigator.pose.camera == self.resting {
             self.reset_camera();

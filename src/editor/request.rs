@@ -77,9 +77,7 @@ impl Loaded {
     /// Puts shaders on every object. A scene file has yet to be saved with them.
     fn dress(&mut self, shaders: &[PathBuf], progress: &Progress) -> Result<()> {
         let Shown { scene, stage, assets, .. } = &mut self.shown;
-        for object in &mut Arc::make_mut(scene).objects {
-            Arc::make_mut(object).take_shader_files(shaders)?;
-        }
+        Arc::make_mut(scene).take_shader_files(shaders, |_| true)?;
         *stage = Arc::new(Stage::build(scene, assets, progress)?);
         self.faults = stage.faults.iter().map(|(_, problem)| problem.clone()).collect();
         if self.document.label.file.is_none() {

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Arc;
 
 use super::Editor;
 use super::fields::{Address, Field};
@@ -25,7 +24,6 @@ pub const COMMAND: &str = "edit-shader";
 /// A longer sidebar would be slow to open. The others can be set in the scene file.
 const MAX_FIELDS: usize = 200;
 
-#[derive(Default)]
 pub struct Shading {
     /// The program that opens a file as the desktop would.
     opener: Option<PathBuf>,
@@ -58,6 +56,38 @@ pub fn is_read(shader: &Shader, param: &Param) -> bool {
     }
 }
 
+pub fn shader_button(material: &Settings) -> Option<Field> {
+    let (text, help) = match shader_files(material) {
+        Some(_) => (tr!("Open in Editor"), tr!("Opens the shader's files in your text editor.")),
+        None => (
+            tr!("Edit as Shader…"),
+            tr!("Writes the material as GLSL files, and opens them in your text editor."),
+        ),
+    };
+    let (address, texts) = (Address::Command(COMMAND), vec![text]);
+    is_editable(material).then(|| Field {
+        address,
+        control: "button",
+        label: "GLSL".into(),
+        help,
+        texts,
+        ..Field::default()
+    })
+}
+
+/// If the material is a custom one, and all of it is in files.
+fn shader_files(material: &Settings) -> Option<Vec<PathBuf>> {
+    let Pair { vertex, fragment } = Pair::in_use(material)?;
+    vertex.iter().chain([&fragment?]).map(|own| path_of(own).map(Into::into)).collect()
+}
+
+fn is_editable(material: &Settings) -> bool {
+    match Model::of(material) {
+        Model::Custom => Pair::of(material).fragment.is_some(),
+        model => matches!(model, Model::Phong | Model::Blinn),
+    }
+}
+
 impl Editor {
     /// With the values that the scene has now, which the stage may not have yet.
     pub(super) fn custom_of(&self, material: &Settings) -> Option<Custom> {
@@ -70,7 +100,7 @@ impl Editor {
         given: &Settings,
         custom: &Custom,
     ) -> Vec<Field> {
-        let field = |Control { name, param, has_range, .. }: &Control| {
+        let field = |Control { param, has_range, .. }: &Control| {
             let mut field = self.field_of(Address::Key(table, param), given, &custom.values);
             if let (&[number], true) = (&field.numbers[..], has_range) {
                 let share = ((number - param.min) / (param.max - param.min)).clamp(0.0, 1.0);
@@ -78,7 +108,7 @@ impl Editor {
             }
             let fault = custom.faults.iter().find(|(named, _)| *named == Value::Word(param.key));
             field.refusal.extend(fault.map(|(_, problem)| problem.sentences()));
-            Field { label: (*name).into(), help: field.help.trim().into(), ..field }
+            Field { label: param.label.into(), help: field.help.trim().into(), ..field }
         };
         let stray = |name: &&'static str| {
             let param = Param::new(material::uniform_key(name), name, Kind::Uniform).interned();
@@ -109,57 +139,25 @@ impl Editor {
         field.refusal.extend(fault.map(|(_, problem)| problem.cause.clone()));
     }
 
-    pub(super) fn shader_button(&self) -> Option<Field> {
-        let (text, help) = match self.shader_files() {
-            Some(_) => {
-                (tr!("Open in Editor"), tr!("Opens the shader's files in your text editor."))
-            }
-            None => (
-                tr!("Edit as Shader…"),
-                tr!("Writes the material as GLSL files, and opens them in your text editor."),
-            ),
-        };
-        let (address, texts) = (Address::Command(COMMAND), vec![text]);
-        self.can_edit_shader().then(|| Field {
-            address,
-            control: "button",
-            label: "GLSL".into(),
-            help,
-            texts,
-            ..Field::default()
-        })
-    }
-
     fn shown_material(&self) -> Option<(&Object, Option<&'static str>, Settings)> {
         let object = self.selected_object()?;
         let part = self.shown_part(object);
         Some((object, part, self.complete_material(object, part)))
     }
 
-    /// If the material is a custom one, and all of it is in files.
-    fn shader_files(&self) -> Option<Vec<PathBuf>> {
-        let Pair { vertex, fragment } = Pair::in_use(&self.shown_material()?.2)?;
-        vertex.iter().chain([&fragment?]).map(|own| path_of(own).map(Into::into)).collect()
-    }
-
     pub(super) fn can_edit_shader(&self) -> bool {
-        self.shown_material().is_some_and(|(_, _, material)| match Model::of(&material) {
-            Model::Custom => Pair::of(&material).fragment.is_some(),
-            model => matches!(model, Model::Phong | Model::Blinn),
-        })
+        self.shown_material().is_some_and(|(.., material)| is_editable(&material))
     }
 
     pub(super) fn edit_shader(&mut self) {
-        match self.shader_files() {
+        match self.shown_material().and_then(|(.., material)| shader_files(&material)) {
             Some(paths) => self.open_in_editor(paths),
             None => self.open_form(Purpose::Shader),
         }
     }
 
     pub(super) fn written_shaders(&self) -> Result<WrittenShaders> {
-        let is_built = |shown: &&super::Shown| Arc::ptr_eq(&shown.scene, &self.scene);
-        let Some(((object, part, material), shown)) =
-            self.shown_material().zip(self.shown.as_ref().filter(is_built))
+        let Some(((object, part, material), shown)) = self.shown_material().zip(self.built())
         else {
             return Err(Problem::new(
                 tr!("There is no picture yet."),
@@ -203,9 +201,7 @@ impl Editor {
 
     pub(super) fn drop_shaders(&mut self, id: Id, paths: &[PathBuf]) {
         let name = tr!("Drop a Shader on {name}", name = self.name_of(id));
-        self.command(name, |scene| {
-            scene.object_mut(id).map_or(Ok(()), |own| own.take_shader_files(paths))
-        });
+        self.command(name, |scene| scene.take_shader_files(paths, |own| own == id));
         self.select(Some(id));
     }
 

@@ -17,12 +17,10 @@ pub fn has_shader_extension(path: &Path) -> bool {
     EXTENSIONS.as_flattened().iter().any(|own| files::has_extension(path, own))
 }
 
-/// For a file dialog's filter.
 pub fn name_patterns() -> String {
-    let mut patterns =
-        Vec::from_iter(EXTENSIONS.as_flattened().iter().map(|own| format!("*.{own}")));
-    patterns.dedup();
-    patterns.join(" ")
+    let mut extensions = EXTENSIONS.concat();
+    extensions.dedup();
+    files::name_patterns(extensions)
 }
 
 /// The file behind the value of a `fragment` or `vertex` key, unless it is built in.

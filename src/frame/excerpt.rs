@@ -45,24 +45,28 @@ impl Frame {
             let reach = DVec2::splat(width.into()) / size.as_dvec2();
             let beam = view.beam(centre - reach, centre + reach);
             // Any triangle of a user's shader may get here, and it has to keep its vertices' numbers.
-            let (custom, plain): (Vec<_>, Vec<_>) =
-                group.draws.iter().cloned().partition(|(own, _)| own.shader().is_some());
-            let plain = Group { draws: plain, ..group.without_members() };
+            let custom =
+                Vec::from_iter(group.draws.iter().filter(|(own, _)| own.shader().is_some()));
             for &(id, placement) in &group.members {
                 let sphere = placement.sphere(hull, self.time);
                 for draw in
                     custom.iter().filter(|(own, _)| own.is_displaced() || !beam.misses(sphere))
                 {
-                    let (draws, members) = (vec![draw.clone()], vec![(id, placement)]);
-                    groups.push(Group { draws, members, ..group.without_members() });
+                    let (draws, members) = (vec![(*draw).clone()], vec![(id, placement)]);
+                    groups.push(Group {
+                        solid: group.solid.clone(),
+                        draws,
+                        parts: Vec::new(),
+                        members,
+                    });
                     origins.push(Origin { group, elements: draw.1.clone() });
                 }
-                if beam.misses(sphere) || plain.draws.is_empty() {
+                if beam.misses(sphere) || custom.len() == group.draws.len() {
                     continue;
                 }
                 let elements = mesh.elements_in(&beam.seen_from(placement.matrix(self.time)));
                 if !elements.is_empty() {
-                    groups.push(plain.narrowed(&elements, (id, placement), can_sort));
+                    groups.push(group.narrowed(&elements, (id, placement), can_sort));
                     let elements = elements.into_iter().map(|at| at..at + 1).collect();
                     origins.push(Origin { group, elements });
                 }
@@ -115,19 +119,11 @@ impl Element {
 }
 
 impl Group {
-    fn without_members(&self) -> Self {
-        Self {
-            solid: self.solid.clone(),
-            draws: Vec::new(),
-            parts: Vec::new(),
-            members: Vec::new(),
-        }
-    }
-
-    /// `elements` rise.
+    /// `elements` rise. Custom materials are left out.
     fn narrowed(&self, elements: &[usize], member: (Id, Placement), can_sort: bool) -> Self {
         let place = |index: usize| elements.partition_point(|own| *own < index);
-        let draws = self.draws.iter().map(|(surface, runs)| {
+        let built_in = self.draws.iter().filter(|(own, _)| own.shader().is_none());
+        let draws = built_in.map(|(surface, runs)| {
             let runs = runs.iter().map(|run| place(run.start)..place(run.end));
             (surface.clone(), Vec::from_iter(runs.filter(|run| !run.is_empty())))
         });

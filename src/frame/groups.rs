@@ -1,6 +1,6 @@
 //! Sorts the meshes of all objects into groups that are drawn together.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -124,18 +124,17 @@ impl<'a> Alike<'a> {
     }
 
     /// Any model has to be among the assets already.
-    pub fn images(&self, assets: &Assets) -> Vec<ImageSource> {
-        let looks = self.looks(assets);
-        let of_look = |(own, _): &Look| {
+    pub fn list_needs(
+        &self,
+        assets: &Assets,
+        images: &mut HashSet<ImageSource>,
+        shaders: &mut HashSet<Pair>,
+    ) {
+        for (own, _) in &self.looks(assets) {
             let maps = material::MAPS.iter().filter_map(|map| own.image(map).cloned());
-            Vec::from_iter(maps.chain(custom::images(own)))
-        };
-        looks.iter().flat_map(of_look).collect()
-    }
-
-    /// The same holds here.
-    pub fn shaders(&self, assets: &Assets) -> Vec<Pair> {
-        self.looks(assets).iter().filter_map(|(own, _)| Pair::in_use(own)).collect()
+            images.extend(maps.chain(custom::images(own)));
+            shaders.extend(Pair::in_use(own));
+        }
     }
 
     pub fn add_to(

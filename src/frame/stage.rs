@@ -91,15 +91,12 @@ impl Stage {
         check_instance_count(models.values())?;
         let shapes =
             alike.iter().filter_map(|own| Some((own.first().shape.clone()?, space))).collect();
-        let sources = (alike.iter().flat_map(|own| own.images(assets)))
-            .chain(scene.render.image(&render::ENVIRONMENT).cloned())
-            .chain(Study::image(&scene.render))
-            .collect();
+        let (mut sources, mut pairs) = (HashSet::new(), HashSet::new());
+        alike.iter().for_each(|own| own.list_needs(assets, &mut sources, &mut pairs));
+        sources.extend(scene.render.image(&render::ENVIRONMENT).cloned());
+        sources.extend(Study::image(&scene.render));
         assets.prepare(shapes, sources, progress)?;
-        assets.prepare_shaders(
-            alike.iter().flat_map(|own| own.shaders(assets)).collect(),
-            progress,
-        )?;
+        assets.prepare_shaders(pairs, progress)?;
 
         let (mut groups, mut bodies) = (Vec::new(), Vec::new());
         alike.iter().for_each(|own| own.add_to(&mut groups, &mut bodies, space, assets));

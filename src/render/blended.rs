@@ -1,6 +1,6 @@
 //! See-through objects, which are drawn from the back.
 
-use super::painter::{Call, Instance, Painter};
+use super::painter::{Call, Painter};
 use super::{Pass, Role};
 use crate::frame::{Alpha, Group, Placement};
 use crate::gl::{Cull, State};
@@ -27,8 +27,8 @@ pub fn draw(painter: &mut Painter, pass: &Pass) -> Result<()> {
     for batch in objects.chunk_by(|a, b| {
         std::ptr::eq(a.0, b.0) && a.1.mirrors() == b.1.mirrors() && is_one_call(a.0)
     }) {
-        painter.load(&Vec::from_iter(batch.iter().map(|(_, own)| Instance::new(own, pass))));
         let (group, places) = (batch[0].0, Vec::from_iter(batch.iter().map(|(_, own)| *own)));
+        painter.load_places(&places, pass);
         draw_loaded(painter, pass, group, &places, is_sorted(group))?;
     }
     Ok(())

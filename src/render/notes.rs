@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use super::painter::{Call, Instance};
+use super::painter::Call;
 use super::surfaces::Surfaces;
 use super::{Pass, Role};
 use crate::frame::{Kept, Slot};
@@ -94,9 +94,8 @@ impl Surfaces {
             let members = members.filter(|(_, own)| own.mirrors() == mirrored);
             numbered.extend(members.clone().map(|(member, _)| (index, member)));
             let places = &Vec::from_iter(members.map(|(_, own)| own));
-            let instances: Vec<_> = places.iter().map(|own| Instance::new(own, pass)).collect();
-            if !instances.is_empty() {
-                self.painter.load(&instances);
+            if !places.is_empty() {
+                self.painter.load_places(places, pass);
                 for (surface, runs) in &group.draws {
                     let (solid, state) =
                         (&group.solid, State { mirrored, ..pass.state_of(surface) });

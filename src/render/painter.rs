@@ -83,6 +83,10 @@ impl Painter {
         self.instances = instances.len();
     }
 
+    pub fn load_places(&mut self, places: &[&Placement], pass: &Pass) {
+        self.load(&Vec::from_iter(places.iter().map(|own| Instance::new(own, pass))));
+    }
+
     pub fn draw(&mut self, pass: &Pass, call: Call) -> Result<()> {
         let (Call { solid, surface, runs, role, away, .. }, stage) = (call, &pass.frame.stage);
         let state = studies::flawed(call.state, stage, role);

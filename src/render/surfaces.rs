@@ -123,7 +123,7 @@ impl Surfaces {
             if places.is_empty() {
                 continue;
             }
-            self.painter.load(&Vec::from_iter(places.iter().map(|own| Instance::new(own, pass))));
+            self.painter.load_places(places, pass);
             for (surface, runs) in &group.draws {
                 let (solid, surface) = (&group.solid, &*pass.worn_over(ink, surface));
                 let (role, state) = (Role::Helper, solid_state());
@@ -154,8 +154,8 @@ impl Surfaces {
         role: Role,
         state: State,
     ) -> Result<()> {
-        self.painter.load(&Vec::from_iter(places.iter().map(|place| Instance::new(place, pass))));
         let (runs, places) = (&solid.mesh.parts, &Vec::from_iter(places));
+        self.painter.load_places(places, pass);
         self.painter.draw(pass, Call { solid, surface, runs, places, role, state, away: None })
     }
 }

@@ -28,12 +28,9 @@ static RANGES: LazyLock<[Regex; 4]> = LazyLock::new(|| {
 
 #[derive(Clone)]
 pub struct Control {
-    pub name: &'static str,
     pub param: &'static Param,
     pub default: Value,
     pub has_range: bool,
-    /// Its comment or its type shows that it is meant to be set by hand.
-    pub is_meant: bool,
 }
 
 impl Source {
@@ -90,7 +87,6 @@ impl Control {
         let initial = initial.unwrap_or(DVec4::splat(0f64.clamp(min, max)));
         let initial = initial.map(|own| if own.is_finite() { own } else { 0.0 });
         Some(Self {
-            name: param.label,
             param,
             default: match kind {
                 Kind::Image => Value::Image(None),
@@ -101,8 +97,12 @@ impl Control {
                 _ => Value::Vector(initial.xyz()),
             },
             has_range: given.is_some(),
-            is_meant: given.is_some() || matches!(kind, Kind::Switch(_)),
         })
+    }
+
+    /// Whether its comment or its type shows that it is meant to be set by hand.
+    pub fn is_meant(&self) -> bool {
+        self.has_range || matches!(self.param.kind, Kind::Switch(_))
     }
 
     /// What a scene gives, in this uniform's own type.

@@ -74,7 +74,7 @@ pub fn wrapped_fragment(fragment: &Source, channels: &[Channel], defines: &str) 
     }
     body += &fragment.body[done..];
 
-    let mut ours = String::from("precision highp float;\nvec4 @noted_input(int @wanted) {\n");
+    let mut ours = String::from("vec4 @noted_input(int @wanted) {\n");
     for (number, Channel { name, width, declaration }) in channels.iter().enumerate() {
         let value = as_vec4(name, *width);
         let _ = writeln!(ours, "#if defined(@NOTES) && defined(@has_{declaration})");

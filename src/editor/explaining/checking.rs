@@ -73,9 +73,8 @@ impl Editor {
 
     /// Whether the findings are of the scene as it is now.
     pub(super) fn are_findings_current(&self) -> bool {
-        self.shown.as_ref().is_some_and(|shown| {
-            Arc::ptr_eq(&shown.scene, &self.scene)
-                && Arc::as_ptr(&shown.stage) == self.explaining.checking.checked.as_ptr()
+        self.built().is_some_and(|shown| {
+            Arc::as_ptr(&shown.stage) == self.explaining.checking.checked.as_ptr()
         })
     }
 

@@ -8,7 +8,7 @@ use crate::explain::check::Finding;
 use crate::render::{Fragment, MapReading};
 
 /// The shader's numbers have 32 bits, and further digits would be noise.
-fn short(number: f64) -> f64 {
+pub(super) fn short(number: f64) -> f64 {
     crate::text::significant(number, 7)
 }
 

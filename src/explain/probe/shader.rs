@@ -3,13 +3,12 @@
 use serde_json::{Map, Value, json};
 
 use super::Probe;
-use crate::color::Hex;
 use crate::explain::Line;
-use crate::explain::lines::{figure, figures, vector};
+use crate::explain::lines::{figure, figures};
 use crate::frame::{Datum, Feed, Shader, Supply};
 use crate::render::{Fragment, ShaderReading};
 use crate::shader::{Input, PREFIX, Type};
-use crate::text::{significant, tr};
+use crate::text::tr;
 
 /// The value of a uniform.
 enum Given {
@@ -27,7 +26,7 @@ fn spelt(numbers: &[f64]) -> String {
 }
 
 fn short(numbers: &[f64]) -> Value {
-    numbers.iter().map(|own| significant(*own, 7)).collect()
+    numbers.iter().copied().map(super::json::short).collect()
 }
 
 impl Probe<'_> {
@@ -71,10 +70,7 @@ impl Probe<'_> {
         lines.extend(output.iter().any(|own| own.is_nan()).then(|| {
             Line::prose(tr!("NaN is not a number. It comes from 0 / 0, from normalizing a zero vector, or from a power or a root of a negative number."))
         }));
-        let bytes = vector((fragment.displayed * 255.0).round());
-        lines.push(
-            Line::code(format!("× 255 → {bytes}")).with_swatch(Hex::nearest(fragment.displayed)),
-        );
+        lines.push(super::words::in_bytes(fragment.displayed));
 
         lines.extend((!read.inputs.is_empty()).then(|| Line::heading(tr!("Inputs"))));
         lines.extend(

@@ -17,6 +17,10 @@ fn bytes(shown: DVec3) -> DVec3 {
     (shown * 255.0).round()
 }
 
+pub(super) fn in_bytes(shown: DVec3) -> Line {
+    Line::code(format!("× 255 → {}", vector(bytes(shown)))).with_swatch(Hex::nearest(shown))
+}
+
 impl Probe<'_> {
     fn shown(&self) -> DVec3 {
         DVec3::from(self.reading.color.map(f64::from)) / 255.0
@@ -176,8 +180,7 @@ impl Probe<'_> {
         ];
         let steps = steps.into_iter().flatten();
         lines.extend(steps.map(|(name, value)| Line::code(format!("{name} → {}", color(value)))));
-        let last = Line::code(format!("× 255 → {}", vector(bytes(fragment.displayed))));
-        lines.push(last.with_swatch(Hex::nearest(fragment.displayed)));
+        lines.push(in_bytes(fragment.displayed));
         lines
     }
 

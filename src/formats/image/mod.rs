@@ -179,8 +179,7 @@ pub fn has_image_extension(path: &std::path::Path) -> bool {
 /// `*.png *.PNG …`, for every format that is read.
 pub fn name_patterns() -> String {
     let formats = ImageFormat::all().filter(ImageFormat::reading_enabled);
-    let patterns = formats.flat_map(ImageFormat::extensions_str);
-    patterns.map(|end| format!("*.{end} *.{}", end.to_uppercase())).collect::<Vec<_>>().join(" ")
+    super::files::name_patterns(formats.flat_map(ImageFormat::extensions_str).copied())
 }
 
 /// Stands in for an image that cannot be loaded.

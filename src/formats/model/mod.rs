@@ -146,9 +146,8 @@ pub fn has_model_extension(path: &Path) -> bool {
     EXTENSIONS.iter().any(|extension| files::has_extension(path, extension))
 }
 
-/// `*.gltf *.GLTF …`
 pub fn name_patterns() -> String {
-    EXTENSIONS.map(|end| format!("*.{end} *.{}", end.to_uppercase())).join(" ")
+    files::name_patterns(EXTENSIONS)
 }
 
 fn read_file(path: &Path, task: &Task) -> Result<Vec<u8>> {

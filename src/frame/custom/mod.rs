@@ -52,12 +52,15 @@ impl Custom {
         };
         // A problem without a place of its own is a file that cannot be read.
         let is_lost = |own: &Value| matches!(own, Value::File(path) if !path.is_file());
-        let named = pair.vertex.filter(is_lost).or(pair.fragment).unwrap_or(Value::Word("custom"));
+        let fault = failure.map(|problem| {
+            let named = pair.vertex.filter(is_lost).or(pair.fragment);
+            (named.unwrap_or(Value::Word("custom")), problem.clone())
+        });
         let mut custom = Self {
             compiled: entry.value.clone(),
             values: Settings::default(),
             images: images(material).filter_map(|own| assets.image(&own).cloned()).collect(),
-            faults: failure.map(|problem| (named, problem.clone())).into_iter().collect(),
+            faults: fault.into_iter().collect(),
             warnings: Vec::new(),
             strays: Vec::new(),
         };
@@ -190,7 +193,7 @@ fn stray(shader: &Shader, name: &str) -> Problem {
         shader.uniforms.iter().any(|own| own.name == name && matches!(own.supply, Supply::Fed(_)));
     let cure = match shader.controls().next() {
         _ if is_fed => tr!("The scene feeds that name. Rename the uniform to set it yourself."),
-        Some(_) => suggest(name, shader.controls().map(|own| own.name)),
+        Some(_) => suggest(name, shader.controls().map(|own| own.param.label)),
         None => tr!("Declare it there, or take the value out."),
     };
     let (name, file) = (excerpt(name), &shader.fragment.name);

@@ -211,12 +211,7 @@ fn link(
         }
     }
     let program = built.map_err(|refusal| explained(&refusal))?;
-    let writes = fragment.declared(Storage::Out).count()
-        + ["out", "gl_FragColor", "gl_FragData"]
-            .iter()
-            .map(|own| fragment.mentions(own))
-            .sum::<usize>();
-    if writes == 0 {
+    if ["out", "gl_FragColor", "gl_FragData"].iter().all(|own| fragment.mentions(own) == 0) {
         let cure = tr!("Declare `out vec4 FragColor;`, and set it in `main`.");
         return Err(Problem::new(tr!("The shader writes no colour."), cure).at(&fragment.name));
     }

@@ -55,7 +55,7 @@ impl Shader {
         };
         // An array is named once, by its first item.
         let is_later_item = name.contains('[') && !name.contains("[0]");
-        let is_meant = is_initialised || matches!(&supply, Supply::Own(own) if own.is_meant);
+        let is_meant = is_initialised || matches!(&supply, Supply::Own(own) if own.is_meant());
         let complaint =
             (is_used && !is_meant && !is_later_item).then(|| complaint(name, kind, &supply, place));
         Ok(Socket { name, kind, supply, is_used, complaint })
