@@ -3,9 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
-
-use super::options::{SceneOptions, TimeOption};
+use super::options::{SceneOptions, TimeOption, png_path};
 use super::printing::{print_json, print_lines};
 use super::progress::shown_in_terminal;
 use crate::explain::compare::{Comparison, load_picture};
@@ -22,7 +20,7 @@ pub struct Arguments {
     /// A screenshot of your own program, without the window's frame. It gives the size
     picture: PathBuf,
     /// Write the difference map
-    #[arg(short, long, value_name = "MAP.png", value_parser = PathBufValueParser::new().try_map(map_path))]
+    #[arg(short, long, value_name = "MAP.png", value_parser = png_path())]
     output: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
@@ -31,10 +29,6 @@ pub struct Arguments {
     time: TimeOption,
     #[command(flatten)]
     scene: SceneOptions,
-}
-
-fn map_path(path: PathBuf) -> Result<PathBuf, &'static str> {
-    files::has_extension(&path, "png").then_some(path).ok_or("the name must end in .png")
 }
 
 /// Returns whether the picture matches.

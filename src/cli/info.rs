@@ -3,10 +3,8 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use unicode_width::UnicodeWidthStr;
-
 use super::options::{SceneOptions, TimeOption};
-use super::printing::{print, print_json};
+use super::printing::{print, print_json, write_facts};
 use crate::frame::Opened;
 use crate::measure::Measures;
 use crate::problem::{Plain, Result};
@@ -35,9 +33,7 @@ fn write(out: &mut dyn Write, measures: &Measures) -> io::Result<()> {
     let objects = measures.objects.iter().map(|own| (Some(&own.name), own.facts()));
     for (name, facts) in [(None, measures.facts())].into_iter().chain(objects) {
         name.map_or(Ok(()), |name| writeln!(out, "\n{}", Plain(name)))?;
-        for (label, value) in facts {
-            writeln!(out, "  {label}{}{value}", " ".repeat(11usize.saturating_sub(label.width())))?;
-        }
+        write_facts(out, facts, 11)?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The command line. Exit status: 0 done, 1 bad input or something found, 2 wrong usage.
 
+mod bench;
 mod check;
 mod compare;
 mod export;
@@ -34,7 +35,8 @@ Examples:
   shapelight info shape:knot
   shapelight probe example:shadows 640 360
   shapelight check scene.toml
-  shapelight compare scene.toml mine.png -o difference.png";
+  shapelight compare scene.toml mine.png -o difference.png
+  shapelight bench model.glb --set render.samples=1";
 
 /// A studio for shapes, materials and light. With no command, it opens the window.
 #[derive(Parser)]
@@ -69,6 +71,9 @@ enum Command {
     /// Hold a picture from your own program against ours, and name its mistake
     #[command(after_help = INPUTS)]
     Compare(compare::Arguments),
+    /// Time the loading and the frames of an orbit. Needs no display
+    #[command(after_help = INPUTS)]
+    Bench(bench::Arguments),
 }
 
 /// Runs the program with this process's arguments.
@@ -83,6 +88,7 @@ pub fn run_program() -> ExitCode {
         Some(Command::Probe(arguments)) => done(probe::run(&arguments)),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Compare(arguments)) => compare::run(&arguments),
+        Some(Command::Bench(arguments)) => done(bench::run(&arguments)),
         None => done(open_window(arguments.inputs, arguments.options)),
     };
     match is_well {

@@ -1,7 +1,11 @@
 //! The flags that the commands share.
 
+use std::path::PathBuf;
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use glam::UVec2;
 
+use crate::formats::files;
 use crate::formats::scene::Override;
 use crate::param::HUGE;
 use crate::problem::{Problem, Result};
@@ -49,6 +53,12 @@ impl Options {
         Err(Problem::new(cause, tr!("Choose a smaller size."))
             .at(format!("--size {width}x{height}")))
     }
+}
+
+pub fn png_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        files::has_extension(&path, "png").then_some(path).ok_or("the name must end in .png")
+    })
 }
 
 fn parse_size(text: &str) -> Result<[u64; 2], &'static str> {

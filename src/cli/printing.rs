@@ -2,6 +2,8 @@
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::formats::files;
 use crate::problem::Result;
 
@@ -25,4 +27,15 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 
 pub fn print_lines(lines: &[crate::explain::Line]) -> Result<()> {
     print(|out| out.write_all(crate::explain::as_text(lines).as_bytes()))
+}
+
+/// Each label is filled up to `width` columns.
+pub fn write_facts(
+    out: &mut dyn Write,
+    facts: Vec<(String, String)>,
+    width: usize,
+) -> io::Result<()> {
+    facts.iter().try_for_each(|(label, value)| {
+        writeln!(out, "  {label}{}{value}", " ".repeat(width.saturating_sub(label.width())))
+    })
 }

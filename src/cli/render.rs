@@ -10,6 +10,7 @@ use clap::value_parser;
 use super::options::Options;
 use super::progress;
 use crate::frame::{Frame, Stage};
+use crate::gl::Headless;
 use crate::output::{Animation, Container, Loop, MAX_FRAMES, MAX_RATE, Motion, Shot};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
@@ -70,7 +71,9 @@ fn parse_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { input, output, options, .. } = arguments;
     let size = options.size()?.unwrap_or(super::options::DEFAULT_SIZE);
-    let opened = super::opening::staged(input, &options.scene.overrides)?.without_placeholders()?;
+    let opened =
+        Headless::prepared_during(|| super::opening::staged(input, &options.scene.overrides))?
+            .without_placeholders()?;
     let camera = match arguments.camera.as_deref() {
         None => opened.stage.camera(&opened.scene, render::aspect(size)),
         Some("frame") => opened.stage.framing(render::aspect(size)),

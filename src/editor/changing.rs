@@ -119,6 +119,7 @@ impl Editor {
 
     pub fn end_gesture(&mut self) {
         self.panel.dragged_from = None;
+        self.hurry.stop();
         if let Some(gesture) =
             self.gesture.take().filter(|gesture| gesture.before.scene != self.scene)
         {

@@ -145,6 +145,7 @@ impl Editor {
         (self.loading.staging, self.gesture, self.history) = (None, None, History::default());
         (self.loading.adding, self.loading.to_frame) = (None, None);
         self.pointer.abandon_drag();
+        self.hurry.stop_simplifying();
         self.recovery.finish(true);
         (self.recovery.own, self.document, self.options) = (copy, document, Settings::default());
         self.navigator.pose.anchor = shown.stage.bounds.centre;

@@ -15,6 +15,7 @@ mod folders;
 mod form;
 mod graph;
 mod helpers;
+mod hurry;
 mod job;
 mod keeping;
 mod list;
@@ -116,6 +117,7 @@ pub struct Editor {
     /// Of the last frame.
     draw_time: Duration,
     frame_rate: FrameRate,
+    hurry: hurry::Hurry,
 }
 
 struct Shown {
@@ -171,6 +173,7 @@ impl Editor {
             samples: 0,
             draw_time: Duration::ZERO,
             frame_rate: FrameRate::default(),
+            hurry: Default::default(),
         };
         editor.load_preferences();
         editor
@@ -185,6 +188,7 @@ impl Editor {
         self.collect_explanations();
         self.collect_openings();
         self.collect_changes();
+        self.collect_levels();
         self.measure();
     }
 
@@ -252,7 +256,7 @@ impl Editor {
 
     /// Whether the window's timer has to run.
     pub fn is_moving(&self) -> bool {
-        self.is_spinning() || self.navigator.is_flying()
+        self.is_spinning() || self.navigator.is_flying() || self.is_hurried()
     }
 
     /// Brings the spin and the flight up to `now`. It runs before every input as well as on the
@@ -275,6 +279,7 @@ impl Editor {
         match outcome {
             Ok(report) => {
                 (self.samples, self.draw_time) = (report.samples, report.time);
+                self.keep_pace(&report);
                 report.notices.into_iter().for_each(|notice| self.warn(notice));
                 self.take_reading(report.reading);
                 self.check_when_still();

@@ -139,6 +139,7 @@ impl Editor {
         drag.is_click &= at.distance(drag.start) < CLICK_SLACK;
         if !drag.is_click || drag.button != Button::Left {
             let pixels = at - std::mem::replace(&mut drag.last, at);
+            self.note_motion();
             match &mut drag.motion {
                 Motion::Orbit => self.navigator.orbit(pixels),
                 Motion::Look => self.navigator.look(pixels),
@@ -214,6 +215,7 @@ impl Editor {
     }
 
     pub fn wheel(&mut self, notches: f64, modifiers: Modifiers, at: DVec2) {
+        self.note_motion();
         let screen = self.screen();
         match modifiers.control {
             true => self.navigator.narrow_view(notches),

@@ -4,12 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec4;
 use image::DynamicImage;
 use rayon::prelude::*;
 
 use super::shelf::{Asset, Entry, Order, Shelf};
-use super::{Compiled, LoadedModel, Radiance, Shader, compiler};
+use super::{Compiled, LoadedModel, Radiance, Shader, Solid, compiler};
 use crate::color::ColorSpace;
 use crate::formats::image as images;
 use crate::formats::input::Decoded;
@@ -17,8 +16,7 @@ use crate::formats::model::Request;
 use crate::formats::shader::Pair;
 use crate::formats::stamp::Stamped;
 use crate::gl::Headless;
-use crate::mesh::{Hull, Mesh, Soundness};
-use crate::param::{ImageSource, Value};
+use crate::param::ImageSource;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::shapes::Shape;
@@ -26,16 +24,6 @@ use crate::text::{grouped, tr};
 
 /// Over all different shapes. Equal ones share a mesh, and count once.
 const MAX_TRIANGLES: u64 = 200_000_000;
-
-/// A mesh with its extent.
-pub struct Solid {
-    pub mesh: Mesh,
-    pub hull: Hull,
-    is_closed: OnceLock<bool>,
-    is_convex: OnceLock<bool>,
-    tangents: OnceLock<Vec<Vec4>>,
-    soundness: OnceLock<Soundness>,
-}
 
 pub struct Image {
     pub source: ImageSource,
@@ -57,61 +45,6 @@ pub struct Assets {
     skips_shaders: bool,
     /// A map that a model names and lacks is left out, and gets no placeholder.
     pub(super) is_for_output: bool,
-}
-
-impl Solid {
-    pub fn new(hull: Hull, mesh: Mesh) -> Self {
-        Self {
-            hull,
-            mesh,
-            is_closed: OnceLock::new(),
-            is_convex: OnceLock::new(),
-            tangents: OnceLock::new(),
-            soundness: OnceLock::new(),
-        }
-    }
-
-    /// A shape with its defaults.
-    pub(super) fn plain(kind: &'static str) -> Arc<Self> {
-        Arc::new(Self::of_shape(&Shape::new(Value::Word(kind)), ColorSpace::Raw))
-    }
-
-    fn of_shape(shape: &Shape, space: ColorSpace) -> Self {
-        let mesh = shape.mesh(space);
-        Self::new(mesh.hull_about_origin(), mesh)
-    }
-
-    pub fn is_closed(&self) -> bool {
-        *self.is_closed.get_or_init(|| self.mesh.is_closed())
-    }
-
-    /// A fine mesh counts as not convex, since it would take too long to tell.
-    pub fn is_convex(&self) -> bool {
-        *self.is_convex.get_or_init(|| self.mesh.triangles.len() <= 2000 && self.mesh.is_convex())
-    }
-
-    pub(super) fn taken_as_convex(self, is_convex: bool) -> Self {
-        Self { is_convex: is_convex.into(), ..self }
-    }
-
-    pub fn soundness(&self) -> Soundness {
-        // Not inside `get_or_init`, for the reason that `Image::radiance` gives.
-        let found = self.soundness.get().copied().unwrap_or_else(|| self.mesh.soundness());
-        *self.soundness.get_or_init(|| found)
-    }
-
-    /// Unless they have yet to be worked out.
-    pub(super) fn known_tangents(&self) -> Option<&[Vec4]> {
-        (!self.mesh.given_tangents.is_empty() || self.tangents.get().is_some())
-            .then(|| self.tangents())
-    }
-
-    pub fn tangents(&self) -> &[Vec4] {
-        match &self.mesh.given_tangents[..] {
-            [] => self.tangents.get_or_init(|| self.mesh.tangents()),
-            given => given,
-        }
-    }
 }
 
 impl Image {

@@ -75,7 +75,7 @@ impl Frame {
         Excerpt { frame: self.of_groups(groups), origins }
     }
 
-    fn of_groups(&self, groups: Vec<Group>) -> Self {
+    pub(super) fn of_groups(&self, groups: Vec<Group>) -> Self {
         Self { stage: Arc::new(self.stage.with_groups(groups)), ..self.clone() }
     }
 

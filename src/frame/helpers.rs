@@ -13,6 +13,8 @@ pub struct Helpers {
     pub grid: Option<Grid>,
     /// The place to explain, in logical pixels from the top left.
     pub probed: Option<DVec2>,
+    /// Something is dragged and frames are slow, so simplified meshes may stand in.
+    pub is_hurried: bool,
     /// Drawn over everything, in this order.
     pub strokes: Vec<Stroke>,
 }

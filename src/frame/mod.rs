@@ -19,6 +19,8 @@ mod placement;
 mod radiance;
 mod shadows;
 mod shelf;
+mod simplified;
+mod solid;
 mod stage;
 mod study;
 mod surface;
@@ -27,7 +29,7 @@ mod view;
 
 use std::sync::Arc;
 
-pub use assets::{Assets, Image, Solid};
+pub use assets::{Assets, Image};
 pub use custom::{Compiled, Custom, Datum, Feed, Shader, Supply, compiler};
 pub use excerpt::Element;
 pub use flaws::{Flaw, Gamma};
@@ -43,11 +45,15 @@ pub use pick::Hit;
 pub use placement::{Body, Placement};
 pub use radiance::Radiance;
 pub use shadows::{SHADOW_MAP_SIDE, ShadowView, Spread};
+pub use simplified::Pace;
+pub use solid::Solid;
 pub use stage::Stage;
 pub use study::{Kept, Look, Source, Study, Term, only_light};
 pub use surface::{Alpha, Map, Slot, Surface};
 pub use surroundings::{Environment, Grading, ToneMap};
 pub use view::View;
+
+use glam::DQuat;
 
 use crate::scene::Camera;
 
@@ -68,5 +74,15 @@ impl Frame {
     pub fn still(stage: Arc<Stage>, camera: Camera, time: f64) -> Self {
         let helpers = Helpers { lamps: stage.markers, ..Helpers::default() };
         Self { stage, camera, time, is_transparent: false, helpers }
+    }
+
+    /// With the camera gone round the scene's centre by a share of a whole turn.
+    pub fn orbited(&self, share: f64) -> Self {
+        let (mut camera, turn) =
+            (self.camera, DQuat::from_rotation_y(-share * std::f64::consts::TAU));
+        let offset = camera.position - self.stage.bounds.centre;
+        camera.position += turn * offset - offset;
+        camera.yaw += share * 360.0;
+        Self { camera, ..self.clone() }
     }
 }

@@ -110,8 +110,7 @@ impl View {
     /// What shows between two such points.
     pub fn beam(&self, low: DVec2, high: DVec2) -> Beam {
         let clip = self.clip_from_eye() * DMat4::from_translation(-self.camera.position);
-        let [x, y, w] = [0, 1, 3].map(|row| clip.row(row));
-        Beam([x - low.x * w, high.x * w - x, y - low.y * w, high.y * w - y])
+        Beam::through(clip, low, high)
     }
 
     /// The ray through a point of the picture, which runs from −1 to 1 with +Y up. A distance

@@ -123,17 +123,22 @@ impl VertexArray {
     }
 
     pub fn draw(&self, instances: usize) {
-        let (gl, instances) = (&self.gl.0, instances as i32);
-        // SAFETY: the context is current, and the index buffer holds `index_count` indices.
+        self.draw_indexed(&self.buffers[0], self.index_count, instances);
+    }
+
+    /// Some of its own triangles, which pass through `spare`.
+    pub fn draw_only(&self, triangles: &[[u32; 3]], spare: &Buffer, instances: usize) {
+        spare.stream(triangles);
+        self.draw_indexed(spare, 3 * triangles.len() as i32, instances);
+    }
+
+    fn draw_indexed(&self, indices: &Buffer, count: i32, instances: usize) {
+        let gl = &self.gl.0;
+        // SAFETY: the context is current, and the buffer holds `count` indices.
         unsafe {
             gl.bind_vertex_array(Some(self.id));
-            gl.draw_elements_instanced(
-                self.mode,
-                self.index_count,
-                glow::UNSIGNED_INT,
-                0,
-                instances,
-            );
+            gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.id));
+            gl.draw_elements_instanced(self.mode, count, glow::UNSIGNED_INT, 0, instances as i32);
         }
     }
 }

@@ -32,6 +32,15 @@ impl Headless {
         work(&gl)
     }
 
+    /// Loads the driver while `work` runs, so that the next context comes at once. Any failure
+    /// is left for that one to report.
+    pub fn prepared_during<T>(work: impl FnOnce() -> T) -> T {
+        std::thread::scope(|scope| {
+            scope.spawn(|| drop(Self::open()));
+            work()
+        })
+    }
+
     fn open() -> Result<Self> {
         // Never unloaded: the driver's threads run code from it until the process ends.
         static EGL: std::sync::LazyLock<Result<Egl, String>> = std::sync::LazyLock::new(|| {

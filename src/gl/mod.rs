@@ -63,6 +63,29 @@ impl Gl {
         self.integer(glow::MAX_TEXTURE_SIZE)
     }
 
+    pub fn renderer(&self) -> String {
+        // SAFETY: the context is current.
+        unsafe { self.0.get_parameter_string(glow::RENDERER) }
+    }
+
+    /// Then a vertex costs the driver more than it costs us to leave it out.
+    pub fn draws_on_the_cpu(&self) -> bool {
+        let renderer = self.renderer();
+        ["llvmpipe", "softpipe", "SwiftShader"].iter().any(|name| renderer.contains(name))
+    }
+
+    /// Lets the driver start on what it was given.
+    pub fn flush(&self) {
+        // SAFETY: the context is current.
+        unsafe { self.0.flush() }
+    }
+
+    /// Waits until all is drawn.
+    pub fn finish(&self) {
+        // SAFETY: the context is current.
+        unsafe { self.0.finish() }
+    }
+
     /// Reports the first error since the last check.
     pub fn check(&self) -> Result<()> {
         // SAFETY: the context is current.

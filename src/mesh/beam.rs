@@ -1,27 +1,40 @@
 //! The space that a rectangle of the picture looks into.
 
-use glam::{DAffine3, DMat4, DVec4};
+use glam::{DAffine3, DMat4, DVec2, DVec4};
 use rayon::prelude::*;
 
 use super::{Bounds, Mesh};
 
-/// Four planes. A point is inside where its product with each is positive.
-pub struct Beam(pub [DVec4; 4]);
+/// Four planes. A point's product with each is its height above that one, and positive inside.
+#[derive(Clone, Copy)]
+pub struct Beam([DVec4; 4]);
 
 impl Beam {
+    /// Between two corners of a picture that runs from −1 to 1.
+    pub fn through(clip: DMat4, low: DVec2, high: DVec2) -> Self {
+        let [x, y, w] = [0, 1, 3].map(|row| clip.row(row));
+        Self::of_planes([x - low.x * w, high.x * w - x, y - low.y * w, high.y * w - y])
+    }
+
+    fn of_planes(planes: [DVec4; 4]) -> Self {
+        Self(planes.map(|plane| plane / plane.truncate().length().max(1e-150)))
+    }
+
     fn heights(&self, sphere: Bounds) -> impl Iterator<Item = f64> {
-        let height =
-            move |plane: &DVec4| plane.dot(sphere.centre.extend(1.0)) / plane.truncate().length();
-        self.0.iter().map(height)
+        self.0.iter().map(move |plane| plane.dot(sphere.centre.extend(1.0)))
     }
 
     pub fn misses(&self, sphere: Bounds) -> bool {
         self.heights(sphere).any(|height| height < -sphere.radius)
     }
 
+    pub fn holds(&self, sphere: Bounds) -> bool {
+        self.heights(sphere).all(|height| height > sphere.radius)
+    }
+
     /// In the space of a mesh that `matrix` places.
     pub fn seen_from(&self, matrix: DAffine3) -> Self {
-        Self(self.0.map(|plane| DMat4::from(matrix).transpose() * plane))
+        Self::of_planes(self.0.map(|plane| DMat4::from(matrix).transpose() * plane))
     }
 }
 

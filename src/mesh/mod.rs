@@ -1,12 +1,14 @@
 //! Triangles, lines and points on the CPU.
 
 mod beam;
+mod cluster;
 mod frames;
 mod hull;
 mod measure;
 mod normals;
 mod polygon;
 mod ray;
+mod simplify;
 mod weld;
 mod winding;
 
@@ -16,12 +18,13 @@ use std::ops::Range;
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 
 pub use beam::Beam;
+pub use cluster::{Clusters, Sight};
 pub use hull::{Bounds, Hull, normal_matrix};
 pub use measure::Size;
 pub use normals::Smoothing;
 pub use polygon::Triangulator;
 pub use ray::Ray;
-pub use weld::Welder;
+pub use weld::{Welder, renumber};
 pub use winding::{Portion, Soundness};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -114,25 +117,30 @@ impl Mesh {
         each_attribute!(self, select, chosen);
     }
 
-    /// Some triangles, lines or points, each with vertices of its own. `tangents` may be empty.
-    pub fn excerpt(&self, elements: &[usize], tangents: &[Vec4]) -> Self {
+    /// Some vertices, with nothing between them. `tangents` may be empty.
+    fn of_vertices(&self, chosen: &[u32], tangents: &[Vec4]) -> Self {
         fn taken<T: Copy>(values: &[T], chosen: &[u32]) -> Vec<T> {
             chosen.iter().filter_map(|index| values.get(*index as usize).copied()).collect()
         }
-        let chosen = self.indices(&Vec::from_iter(elements.iter().map(|at| *at..at + 1)));
         let is_tip = |at: &usize| self.tips.iter().any(|tip| tip.contains(&(chosen[*at] as usize)));
-        let mut mesh = Self {
-            positions: taken(&self.positions, &chosen),
-            normals: taken(&self.normals, &chosen),
-            uvs: taken(&self.uvs, &chosen),
-            second_uvs: taken(&self.second_uvs, &chosen),
-            colors: taken(&self.colors, &chosen),
-            alphas: taken(&self.alphas, &chosen),
-            given_tangents: taken(tangents, &chosen),
-            parts: std::iter::once(0..elements.len()).collect(),
+        Self {
+            positions: taken(&self.positions, chosen),
+            normals: taken(&self.normals, chosen),
+            uvs: taken(&self.uvs, chosen),
+            second_uvs: taken(&self.second_uvs, chosen),
+            colors: taken(&self.colors, chosen),
+            alphas: taken(&self.alphas, chosen),
+            given_tangents: taken(tangents, chosen),
             tips: (0..chosen.len()).filter(is_tip).map(|at| at..at + 1).collect(),
             ..Self::default()
-        };
+        }
+    }
+
+    /// Some triangles, lines or points, each with vertices of its own. `tangents` may be empty.
+    pub fn excerpt(&self, elements: &[usize], tangents: &[Vec4]) -> Self {
+        let chosen = self.indices(&Vec::from_iter(elements.iter().map(|at| *at..at + 1)));
+        let mut mesh = self.of_vertices(&chosen, tangents);
+        mesh.parts.push(0..elements.len());
         mesh.set_indices(self.topology(), &Vec::from_iter(0..chosen.len() as u32));
         mesh
     }

@@ -2,6 +2,7 @@
 //! context of their own, so both give the same bytes.
 
 mod animation;
+mod bench;
 mod motion;
 
 use std::path::Path;

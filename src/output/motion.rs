@@ -1,6 +1,5 @@
 //! What moves in an animation, and how long it takes to come round.
 
-use glam::DQuat;
 use num_integer::Integer;
 
 use crate::frame::{Frame, Stage};
@@ -75,16 +74,9 @@ impl Loop {
 
     /// `share` runs from 0 to 1 over the loop.
     pub fn frame(&self, first: &Frame, share: f64) -> Frame {
-        let mut frame = first.clone();
         match self.motion {
-            Motion::Spin => frame.time += share * self.seconds,
-            Motion::Turntable => {
-                let (camera, centre) = (&mut frame.camera, first.stage.bounds.centre);
-                let turn = DQuat::from_rotation_y(-share * std::f64::consts::TAU);
-                camera.position += turn * (camera.position - centre) - (camera.position - centre);
-                camera.yaw += share * 360.0;
-            }
+            Motion::Spin => Frame { time: first.time + share * self.seconds, ..first.clone() },
+            Motion::Turntable => first.orbited(share),
         }
-        frame
     }
 }

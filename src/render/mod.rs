@@ -3,6 +3,7 @@
 mod backdrop;
 mod blended;
 mod canvas;
+mod culling;
 mod custom;
 mod grid;
 mod lights;
@@ -65,6 +66,8 @@ pub struct Report {
     pub notices: Vec<Problem>,
     /// How long the calls for the scene held up their thread.
     pub time: Duration,
+    /// Lighter meshes stood in for some.
+    pub is_simplified: bool,
     #[cfg_attr(not(test), expect(dead_code))]
     pub shadow_maps_drawn: usize,
     /// Of the pixel that the frame's helpers probe.
@@ -142,17 +145,22 @@ impl Renderer {
         pixel_ratio: f64,
     ) -> Result<Report> {
         let tile = Tile::whole(destination.size, pixel_ratio);
-        let sides = Side::all(frame, tile.size, pixel_ratio);
+        let hurried = frame.hurried(tile.size.y);
+        let is_simplified = hurried.is_some();
+        let sides = Side::all(hurried.as_ref().unwrap_or(frame), tile.size, pixel_ratio);
         let drawn = self.draw_sides(&sides, &tile, destination).and_then(|report| {
             self.draw_helpers(&sides, &tile, destination)?;
             let pixel =
                 frame.helpers.probed.map(|at| (at * pixel_ratio).as_uvec2().min(tile.size - 1));
             let reading = pixel.map(|pixel| self.read_pixel(&sides, &tile, pixel)).transpose()?;
-            Ok(Report { reading: reading.map(Box::new), ..report })
+            Ok(Report { reading: reading.map(Box::new), is_simplified, ..report })
         });
         self.probed.take_if(|_| frame.helpers.probed.is_none());
         destination.bind(&self.gl);
-        self.surfaces.painter.free_unused();
+        // The real meshes are wanted again as soon as the motion stops.
+        if !is_simplified {
+            self.surfaces.painter.free_unused();
+        }
         self.gl.apply(State::default());
         self.gl.check().and(drawn)
     }
@@ -188,12 +196,16 @@ impl Renderer {
                 self.draw_strokes(&side.overlays.strokes, tile, destination)
             })?;
         }
+        if sides[0].frame.stage.is_heavy() {
+            // Or a GPU's time would not show in the report.
+            gl.finish();
+        }
         Ok(Report {
             samples: self.target.insert((asked, target)).1.samples,
             notices: std::mem::take(&mut self.surfaces.painter.resident.notices),
             shadow_maps_drawn,
             time: start.elapsed(),
-            reading: None,
+            ..Report::default()
         })
     }
 

@@ -4,15 +4,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat3, Vec3};
+use glam::{DAffine3, Mat3, Vec3};
 
+use super::culling::Placed;
 use super::custom::Customs;
 use super::resident::{Cache, Resident};
 use super::shaders::Variant;
 use super::shadow_maps::SHADOW_UNIT;
 use super::{Pass, Role, studies};
-use crate::frame::{Flaw, Map, Placement, Slot, Solid, Source, Surface};
-use crate::gl::{Gl, Program, State, Uniform};
+use crate::frame::{Flaw, Group, Map, Placement, Slot, Solid, Source, Surface};
+use crate::gl::{Buffer, Cull, Gl, Program, State, Uniform};
+use crate::mesh::Sight;
 use crate::problem::Result;
 
 /// Programs are small and slow to build, so unused ones are kept up to this many.
@@ -20,6 +22,10 @@ pub const SPARE_PROGRAMS: usize = 64;
 const SAMPLERS: [&str; 8] = ["map0", "map1", "map2", "map3", "map4", "map5", "map6", "map7"];
 const OWN_UVS: [&str; 8] = ["lie0", "lie1", "lie2", "lie3", "lie4", "lie5", "lie6", "lie7"];
 pub const RADIANCE_UNIT: u32 = 8;
+/// Fewer triangles are drawn sooner than they are sorted out.
+const WORTH_CULLING: usize = 2000;
+/// A software renderer fills in the pixels of one batch while it reads the vertices of the next.
+const BATCH_TRIANGLES: usize = 1 << 15;
 
 pub struct Painter {
     gl: Gl,
@@ -28,6 +34,10 @@ pub struct Painter {
     customs: Customs,
     /// How many are loaded.
     instances: usize,
+    /// Of the loaded instances, if some of their triangles may be left out.
+    sight: Option<Sight>,
+    /// For the triangles that are left. A GPU is quicker without, and has none.
+    chosen: Option<Buffer>,
 }
 
 #[derive(Clone, Copy)]
@@ -51,18 +61,12 @@ pub struct Instance {
 }
 
 impl Instance {
-    pub fn new(placement: &Placement, pass: &Pass) -> Self {
-        let mut eye_from_object = placement.matrix(pass.frame.time);
-        eye_from_object.translation -= pass.eye;
+    fn new(eye_from_object: DAffine3, pass: &Pass) -> Self {
         let normal_matrix = pass.frame.stage.normal_matrix(eye_from_object.matrix3);
         Self {
             eye_from_object: eye_from_object.to_cols_array().map(|number| number as f32),
             normal_matrix: normal_matrix.as_mat3().to_cols_array(),
         }
-    }
-
-    pub fn distance_squared(&self) -> f32 {
-        Vec3::from_slice(&self.eye_from_object[9..]).length_squared()
     }
 }
 
@@ -74,17 +78,47 @@ impl Painter {
             programs: Cache::default(),
             customs: Customs::default(),
             instances: 0,
+            sight: None,
+            chosen: gl.draws_on_the_cpu().then(|| Buffer::new::<u32>(gl, &[])).transpose()?,
         })
     }
 
     /// For the calls that follow.
     pub fn load(&mut self, instances: &[Instance]) {
         self.resident.instances.stream(instances);
-        self.instances = instances.len();
+        (self.instances, self.sight) = (instances.len(), None);
     }
 
     pub fn load_places(&mut self, places: &[&Placement], pass: &Pass) {
-        self.load(&Vec::from_iter(places.iter().map(|own| Instance::new(own, pass))));
+        let instance = |own: &&Placement| Instance::new(pass.eye_from_object(own), pass);
+        self.load(&Vec::from_iter(places.iter().map(instance)));
+    }
+
+    /// Loads those of a group's places that can show, and returns them. `culls` says whether any
+    /// of the calls that follow culls back faces.
+    pub fn load_in_sight<'a>(
+        &mut self,
+        pass: &Pass,
+        group: &Group,
+        places: impl Iterator<Item = &'a Placement>,
+        culls: bool,
+    ) -> Vec<&'a Placement> {
+        let placed = pass.in_sight(group, places);
+        if placed.is_empty() {
+            return Vec::new();
+        }
+        // Nearest first, so that what is hidden is never shaded.
+        let distance = |(_, matrix): &Placed| matrix.translation.as_vec3().length_squared();
+        let mut order = Vec::from_iter(&placed);
+        if pass.frame.stage.tests_depth() {
+            order.sort_by_cached_key(|own| distance(own).to_bits());
+        }
+        self.load(&Vec::from_iter(order.iter().map(|(_, matrix)| Instance::new(*matrix, pass))));
+        if self.chosen.is_some() && group.solid.mesh.triangles.len() * placed.len() >= WORTH_CULLING
+        {
+            self.sight = pass.sight(group, &placed, culls);
+        }
+        placed.into_iter().map(|(place, _)| place).collect()
     }
 
     pub fn draw(&mut self, pass: &Pass, call: Call) -> Result<()> {
@@ -140,7 +174,21 @@ impl Painter {
         if let Some(away) = away {
             geometry.reorder(&solid.mesh.furthest_first(runs, away));
         }
-        geometry.draw(self.instances);
+        let Some((sight, spare)) = self.sight.zip(self.chosen.as_ref()) else {
+            geometry.draw(self.instances);
+            return Ok(());
+        };
+        let sight = Sight { eyes: sight.eyes.filter(|_| state.cull == Cull::BackFaces), ..sight };
+        let mut batch = Vec::new();
+        for run in solid.clusters().in_sight(runs, &sight) {
+            batch.extend_from_slice(&solid.mesh.triangles[run]);
+            if self.instances == 1 && batch.len() >= BATCH_TRIANGLES {
+                geometry.draw_only(&batch, spare, 1);
+                self.gl.flush();
+                batch.clear();
+            }
+        }
+        geometry.draw_only(&batch, spare, self.instances);
         Ok(())
     }
 

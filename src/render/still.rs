@@ -1,7 +1,7 @@
 //! A frame as an image of any size, drawn in tiles.
 
 use glam::UVec2;
-use image::{DynamicImage, GenericImage, RgbaImage};
+use image::{DynamicImage, RgbaImage};
 
 use super::Renderer;
 use super::canvas::{Side, Tile};
@@ -54,19 +54,36 @@ impl Renderer {
     }
 }
 
-/// Averaging the samples darkens an edge by its share of empty background. Dividing by alpha
-/// gives the object's own colour back, so that it has no fringe on another background.
 fn paste(picture: &mut DynamicImage, tile: &RgbaImage, corner: UVec2) {
-    let (width, height) = (picture.width(), picture.height());
-    for (x, y, pixel) in tile.enumerate_pixels() {
-        let (x, y, mut pixel) = (corner.x + x, corner.y + y, *pixel);
-        if let alpha @ 1..255 = u32::from(pixel[3]) {
-            for channel in &mut pixel.0[..3] {
-                *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8;
-            }
-        }
-        if x < width && y < height {
-            picture.put_pixel(x, y, pixel);
+    let (width, [x, y]) = (picture.width() as usize, corner.to_array().map(|own| own as usize));
+    let rows = tile.as_chunks::<4>().0.chunks(tile.width() as usize);
+    match picture {
+        DynamicImage::ImageRgb8(own) => paste_rows::<3>(own, width, [x, y], rows),
+        DynamicImage::ImageRgba8(own) => paste_rows::<4>(own, width, [x, y], rows),
+        _ => unreachable!("a still has 8 bits"),
+    }
+}
+
+fn paste_rows<'a, const CHANNELS: usize>(
+    picture: &mut [u8],
+    width: usize,
+    [x, y]: [usize; 2],
+    rows: impl Iterator<Item = &'a [[u8; 4]]>,
+) {
+    for (into, row) in picture.as_chunks_mut::<CHANNELS>().0.chunks_mut(width).skip(y).zip(rows) {
+        for (into, pixel) in into[x..].iter_mut().zip(row) {
+            into.copy_from_slice(&unmultiplied(*pixel)[..CHANNELS]);
         }
     }
+}
+
+/// Averaging the samples darkens an edge by its share of empty background. Dividing by alpha
+/// gives the object's own colour back, so that it has no fringe on another background.
+fn unmultiplied(mut pixel: [u8; 4]) -> [u8; 4] {
+    if let alpha @ 1..255 = u32::from(pixel[3]) {
+        for channel in &mut pixel[..3] {
+            *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8;
+        }
+    }
+    pixel
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::painter::{Call, Instance, Painter, RADIANCE_UNIT};
+use super::painter::{Call, Painter, RADIANCE_UNIT};
 use super::{Pass, Role, lights};
 use crate::frame::{Alpha, FLOOR, Look, Placement, Solid, Surface};
 use crate::gl::{Buffer, Cull, Gl, State};
@@ -84,14 +84,13 @@ impl Surfaces {
             .filter(|group| role != Role::Caster || group.casts_shadows());
         for (group, mirrored) in groups.flat_map(|group| [(group, false), (group, true)]) {
             let members = group.members.iter().filter(|(_, own)| own.mirrors() == mirrored);
-            let places = &Vec::from_iter(members.map(|(_, own)| own));
-            let mut instances: Vec<_> = places.iter().map(|own| Instance::new(own, pass)).collect();
-            // Nearest first, so that what is hidden is never shaded.
-            if pass.frame.stage.tests_depth() {
-                instances.sort_by(|a, b| a.distance_squared().total_cmp(&b.distance_squared()));
+            let states = || group.draws.iter().filter_map(|(surface, _)| state_of(surface));
+            if states().next().is_none() {
+                continue;
             }
-            if !instances.is_empty() {
-                self.painter.load(&instances);
+            let culls = states().any(|state| state.cull == Cull::BackFaces);
+            let places = &self.painter.load_in_sight(pass, group, members.map(|own| &own.1), culls);
+            if !places.is_empty() {
                 for (surface, runs) in &group.draws {
                     let Some(state) = state_of(surface) else { continue };
                     let (solid, state) = (&group.solid, State { mirrored, ..state });
@@ -119,11 +118,10 @@ impl Surfaces {
         // Round each point, an outline would fill all the gaps of a cloud.
         for group in pass.frame.stage.groups.iter().filter(|own| own.solid.mesh.points.is_empty()) {
             let members = group.members.iter().filter(|(own, _)| *own == id);
-            let places = &Vec::from_iter(members.map(|(_, placement)| placement));
+            let places = &self.painter.load_in_sight(pass, group, members.map(|own| &own.1), false);
             if places.is_empty() {
                 continue;
             }
-            self.painter.load_places(places, pass);
             for (surface, runs) in &group.draws {
                 let (solid, surface) = (&group.solid, &*pass.worn_over(ink, surface));
                 let (role, state) = (Role::Helper, solid_state());

@@ -6,6 +6,11 @@ use crate::frame::{Assets, Opened};
 use crate::gl::Headless;
 use crate::progress::Progress;
 
+thread_local! {
+    /// Turns the culling off, to have a picture to hold the others against.
+    pub static DRAWS_ALL: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
 const SCENE: &str = "version = 1
 object = [
     { shape.type = 'box', position = [-5, 0, 0] },

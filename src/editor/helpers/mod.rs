@@ -77,6 +77,7 @@ impl Editor {
             outlined: self.selection,
             grid: self.shows.grid.then(|| self.grid()),
             probed: self.probed(),
+            is_hurried: self.is_hurried(),
             strokes,
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
-use crate::mesh::{Hull, Mesh, Smoothing, Topology};
+use crate::mesh::{Hull, Mesh, Smoothing, Topology, renumber};
 use crate::param::Settings;
 use crate::problem::Result;
 use crate::scene::material::Sampling;
@@ -126,29 +126,6 @@ impl Draft {
         });
         runs.unzip()
     }
-}
-
-/// Unless all `count` vertices are in use: those that are, with the indices changed to suit.
-pub fn renumber(indices: &mut [u32], count: usize) -> Option<Vec<u32>> {
-    // A few indices into a large pool must not cost the pool's size.
-    if indices.len() < count / 8 {
-        let mut used = indices.to_vec();
-        used.sort_unstable();
-        used.dedup();
-        indices
-            .iter_mut()
-            .for_each(|index| *index = used.partition_point(|own| own < index) as u32);
-        return Some(used);
-    }
-    let mut numbers = vec![0; count];
-    indices.iter().for_each(|index| numbers[*index as usize] = 1);
-    if !numbers.contains(&0) {
-        return None;
-    }
-    let used: Vec<_> = (0..count as u32).filter(|index| numbers[*index as usize] == 1).collect();
-    used.iter().zip(0..).for_each(|(index, number)| numbers[*index as usize] = number);
-    indices.iter_mut().for_each(|index| *index = numbers[*index as usize]);
-    Some(used)
 }
 
 /// Points and lines have no faces to make normals from. A few that lack one take the last one's,

@@ -7,9 +7,9 @@ use super::data::Data;
 use super::materials::from_linear;
 use super::pose::{Pose, Vectors};
 use super::schema::{Primitive, Whole};
-use crate::formats::model::draft::{Draft, renumber};
+use crate::formats::model::draft::Draft;
 use crate::formats::model::{Reader, damaged};
-use crate::mesh::Topology;
+use crate::mesh::{Topology, renumber};
 use crate::problem::Result;
 use crate::text::tr;
 

@@ -1,0 +1,93 @@
+//! `shapelight bench`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::value_parser;
+
+use super::options::{DEFAULT_SIZE, Options, png_path};
+use super::printing::{print, print_json, write_facts};
+use super::progress::shown_in_terminal;
+use crate::formats::{files, image as images};
+use crate::gl::Headless;
+use crate::output::{MAX_FRAMES, Shot};
+use crate::problem::Result;
+use crate::render::aspect;
+use crate::text::{fixed, grouped, rounded, tr};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// What to draw
+    input: OsString,
+    /// How many frames to time, each 2° further round the scene
+    #[arg(long, value_name = "N", default_value = "30", value_parser = value_parser!(u32).range(1..=i64::from(MAX_FRAMES)))]
+    frames: u32,
+    /// Draw as the window does during a drag: with simplified meshes, if frames are slow
+    #[arg(long)]
+    moving: bool,
+    /// Write the last frame, as it was drawn
+    #[arg(short, long, value_name = "LAST.png", value_parser = png_path())]
+    output: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(serde::Serialize)]
+struct Figures {
+    renderer: String,
+    triangles: u64,
+    frames: u32,
+    load_ms: f64,
+    first_frame_ms: f64,
+    simplify_ms: Option<f64>,
+    frame_ms: f64,
+}
+
+pub fn run(Arguments { input, frames, moving, output, json, options }: &Arguments) -> Result<()> {
+    let size = options.size()?.unwrap_or(DEFAULT_SIZE);
+    let (opened, loading) = Headless::prepared_during(|| {
+        let start = Instant::now();
+        (super::opening::staged(input, &options.scene.overrides), start.elapsed())
+    });
+    let opened = opened?.without_placeholders()?;
+    output.iter().try_for_each(|path| opened.stage.spare_own_files(path))?;
+    let shot = Shot { frame: opened.still(aspect(size), options.time.time), size };
+    let timings = shown_in_terminal(|progress| shot.bench(*frames, *moving, progress))?;
+    timings.notices.iter().for_each(|notice| notice.print("warning"));
+    if let Some(path) = output {
+        files::write_whole(path, |out| images::write_png(&timings.last_picture, out))?;
+    }
+    let milliseconds = |time: Duration| rounded(time.as_secs_f64() * 1e3, 3);
+    let figures = Figures {
+        renderer: timings.renderer,
+        triangles: opened.stage.triangles,
+        frames: *frames,
+        load_ms: milliseconds(loading),
+        first_frame_ms: milliseconds(timings.first_frame),
+        simplify_ms: timings.simplifying.map(milliseconds),
+        frame_ms: milliseconds(timings.frame),
+    };
+    if *json { print_json(&figures) } else { print(|out| write_facts(out, figures.facts(), 13)) }
+}
+
+impl Figures {
+    fn facts(&self) -> Vec<(String, String)> {
+        let times = [
+            (tr!("Loading"), Some(self.load_ms)),
+            (tr!("First frame"), Some(self.first_frame_ms)),
+            (tr!("Simplifying"), self.simplify_ms),
+            (tr!("A frame"), Some(self.frame_ms)),
+        ];
+        let times = times
+            .into_iter()
+            .filter_map(|(label, ms)| Some((label, format!("{} ms", fixed(ms?, 1)))));
+        [(tr!("Renderer"), self.renderer.clone()), (tr!("Triangles"), grouped(self.triangles))]
+            .into_iter()
+            .chain(times)
+            .collect()
+    }
+}

@@ -1,0 +1,57 @@
+//! When the viewport may draw simplified meshes: while the user moves something, and frames are slow.
+
+use std::time::{Duration, Instant};
+
+use super::Editor;
+use super::job::Job;
+use crate::frame::Pace;
+use crate::render::Report;
+
+/// The full picture follows once a held pointer or the wheel has rested so long.
+const REST: Duration = Duration::from_millis(200);
+
+#[derive(Default)]
+pub struct Hurry {
+    pace: Pace,
+    moved_at: Option<Instant>,
+    simplifying: Option<Job<()>>,
+}
+
+impl Hurry {
+    pub fn stop(&mut self) {
+        self.moved_at = None;
+    }
+
+    /// Its meshes may be gone with the stage.
+    pub fn stop_simplifying(&mut self) {
+        self.simplifying = None;
+    }
+}
+
+impl Editor {
+    pub(super) fn note_motion(&mut self) {
+        self.hurry.moved_at = Some(self.advanced_at);
+    }
+
+    pub(super) fn is_hurried(&self) -> bool {
+        let is_recent = |moved_at: Instant| self.advanced_at - moved_at < REST;
+        self.hurry.pace.is_slow()
+            && (self.navigator.is_flying() || self.hurry.moved_at.is_some_and(is_recent))
+    }
+
+    pub(super) fn keep_pace(&mut self, report: &Report) {
+        if !report.is_simplified {
+            self.hurry.pace.count(report.time);
+        }
+        let is_wanted = self.hurry.pace.may_be_slow() && self.hurry.simplifying.is_none();
+        if let Some(stage) = self.stage().filter(|own| is_wanted && own.lacks_levels()).cloned() {
+            // It fails only when it is cancelled.
+            let job = Job::start(&self.waker, move |progress| _ = stage.make_levels(progress));
+            self.hurry.simplifying = Some(job);
+        }
+    }
+
+    pub(super) fn collect_levels(&mut self) {
+        Job::collect(&mut self.hurry.simplifying);
+    }
+}

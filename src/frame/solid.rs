@@ -1,0 +1,84 @@
+//! A mesh with its extent, and with what is worked out about it when first needed.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec4;
+
+use super::simplified::Level;
+use crate::color::ColorSpace;
+use crate::mesh::{Clusters, Hull, Mesh, Soundness};
+use crate::param::Value;
+use crate::shapes::Shape;
+
+pub struct Solid {
+    pub mesh: Mesh,
+    pub hull: Hull,
+    is_closed: OnceLock<bool>,
+    is_convex: OnceLock<bool>,
+    tangents: OnceLock<Vec<Vec4>>,
+    soundness: OnceLock<Soundness>,
+    clusters: OnceLock<Clusters>,
+    /// From the finest.
+    pub(super) levels: OnceLock<Vec<Level>>,
+}
+
+impl Solid {
+    pub fn new(hull: Hull, mesh: Mesh) -> Self {
+        Self {
+            hull,
+            mesh,
+            is_closed: OnceLock::new(),
+            is_convex: OnceLock::new(),
+            tangents: OnceLock::new(),
+            soundness: OnceLock::new(),
+            clusters: OnceLock::new(),
+            levels: OnceLock::new(),
+        }
+    }
+
+    /// A shape with its defaults.
+    pub(super) fn plain(kind: &'static str) -> Arc<Self> {
+        Arc::new(Self::of_shape(&Shape::new(Value::Word(kind)), ColorSpace::Raw))
+    }
+
+    pub(super) fn of_shape(shape: &Shape, space: ColorSpace) -> Self {
+        let mesh = shape.mesh(space);
+        Self::new(mesh.hull_about_origin(), mesh)
+    }
+
+    pub fn is_closed(&self) -> bool {
+        *self.is_closed.get_or_init(|| self.mesh.is_closed())
+    }
+
+    /// A fine mesh counts as not convex, since it would take too long to tell.
+    pub fn is_convex(&self) -> bool {
+        *self.is_convex.get_or_init(|| self.mesh.triangles.len() <= 2000 && self.mesh.is_convex())
+    }
+
+    pub(super) fn taken_as_convex(self, is_convex: bool) -> Self {
+        Self { is_convex: is_convex.into(), ..self }
+    }
+
+    pub fn soundness(&self) -> Soundness {
+        // Not inside `get_or_init`, for the reason that `Image::radiance` gives.
+        let found = self.soundness.get().copied().unwrap_or_else(|| self.mesh.soundness());
+        *self.soundness.get_or_init(|| found)
+    }
+
+    pub fn clusters(&self) -> &Clusters {
+        self.clusters.get_or_init(|| Clusters::of(&self.mesh))
+    }
+
+    /// Unless they have yet to be worked out.
+    pub(super) fn known_tangents(&self) -> Option<&[Vec4]> {
+        (!self.mesh.given_tangents.is_empty() || self.tangents.get().is_some())
+            .then(|| self.tangents())
+    }
+
+    pub fn tangents(&self) -> &[Vec4] {
+        match &self.mesh.given_tangents[..] {
+            [] => self.tangents.get_or_init(|| self.mesh.tangents()),
+            given => given,
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Times the frames of an orbit, drawn as the window draws them.
+
+use std::time::{Duration, Instant};
+
+use image::DynamicImage;
+
+use super::Shot;
+use crate::frame::{Frame, Pace};
+use crate::gl::{Headless, Target};
+use crate::problem::{Problem, Result};
+use crate::progress::Progress;
+use crate::render::Renderer;
+use crate::text::{grouped, tr};
+
+const DEGREES_A_FRAME: f64 = 2.0;
+
+pub struct Timings {
+    /// As the driver calls itself.
+    pub renderer: String,
+    /// With the context, the shaders and the uploads.
+    pub first_frame: Duration,
+    /// If simplified meshes were made.
+    pub simplifying: Option<Duration>,
+    /// The median.
+    pub frame: Duration,
+    pub last_picture: DynamicImage,
+    pub notices: Vec<Problem>,
+}
+
+impl Shot {
+    /// `frames` is at least 1. With `is_moving`, they are those of a drag.
+    pub fn bench(&self, frames: u32, is_moving: bool, progress: &Progress) -> Result<Timings> {
+        let start = Instant::now();
+        progress.expect(frames as usize);
+        Headless::run(|gl| {
+            check_side(self.size.max_element(), gl.max_texture_size())?;
+            let (mut renderer, target) = (Renderer::new(gl)?, Target::flat(gl, self.size)?);
+            let mut notices = Vec::new();
+            let mut timed = |frame: &Frame| {
+                let start = Instant::now();
+                notices.extend(renderer.draw(frame, target.destination(), 1.0)?.notices);
+                gl.finish();
+                Ok(start.elapsed())
+            };
+            let (mut frame, mut pace) = (self.frame.clone(), Pace::default());
+            pace.count(timed(&frame)?);
+            let (first_frame, mut simplifying) = (start.elapsed(), None);
+            if is_moving {
+                pace.count(timed(&frame)?);
+                frame.helpers.is_hurried = pace.is_slow();
+            }
+            if frame.helpers.is_hurried && frame.stage.lacks_levels() {
+                let start = Instant::now();
+                frame.stage.make_levels(progress)?;
+                simplifying = Some(start.elapsed());
+            }
+            let orbit =
+                (1..=frames).map(|at| frame.orbited(f64::from(at) * DEGREES_A_FRAME / 360.0));
+            let mut times: Vec<Duration> =
+                orbit.map(|frame| progress.step(|| timed(&frame))?).collect::<Result<_>>()?;
+            times.sort();
+            Ok(Timings {
+                renderer: gl.renderer(),
+                first_frame,
+                simplifying,
+                frame: (times[times.len() / 2] + times[(times.len() - 1) / 2]) / 2,
+                last_picture: DynamicImage::from(target.read()).into_rgb8().into(),
+                notices,
+            })
+        })
+    }
+}
+
+/// A window's frame is drawn in one piece.
+fn check_side(found: u32, limit: u32) -> Result<()> {
+    if found <= limit {
+        return Ok(());
+    }
+    let cause = tr!(
+        "A side of {found} pixels is too long: the limit is {limit}.",
+        found = grouped(found),
+        limit = grouped(limit)
+    );
+    Err(Problem::new(cause, tr!("Choose a smaller size.")))
+}

@@ -1,0 +1,89 @@
+//! Leaves out the objects and the triangles that cannot show in a pass.
+
+use glam::{DAffine3, DVec2, DVec3};
+
+use super::Pass;
+use crate::frame::{Group, Placement};
+use crate::mesh::{Beam, Bounds, Hull, Sight};
+
+/// In pixels, for the width of lines.
+const MARGIN: f64 = 4.0;
+/// An orthographic camera counts as an eye this many radii away.
+const FAR_AWAY: f64 = 1e4;
+
+/// A place of a mesh, with its matrix into the space round the eye.
+pub type Placed<'a> = (&'a Placement, DAffine3);
+
+impl Pass<'_> {
+    pub(super) fn eye_from_object(&self, placement: &Placement) -> DAffine3 {
+        let mut matrix = placement.matrix(self.frame.time);
+        matrix.translation -= self.eye;
+        matrix
+    }
+
+    /// A mistake may show back faces, a user's shader may move vertices, and points have a size.
+    fn may_cull(&self, group: &Group) -> bool {
+        #[cfg(test)]
+        if super::tests::DRAWS_ALL.get() {
+            return false;
+        }
+        self.frame.stage.flaws.is_empty()
+            && group.solid.mesh.points.is_empty()
+            && !group.draws.iter().any(|(own, _)| own.is_displaced())
+    }
+
+    fn beam(&self) -> Beam {
+        let reach = DVec2::ONE + 2.0 * MARGIN / self.tile.size.as_dvec2();
+        Beam::through(self.clip_from_eye, -reach, reach)
+    }
+
+    /// Those of a group's `places` that reach into the picture.
+    pub(super) fn in_sight<'a>(
+        &self,
+        group: &Group,
+        places: impl Iterator<Item = &'a Placement>,
+    ) -> Vec<Placed<'a>> {
+        let beam = self.may_cull(group).then(|| self.beam());
+        let hull = &group.solid.hull;
+        let shows = |(_, matrix): &Placed| {
+            beam.is_none_or(|beam| {
+                // The first test is the quicker, and settles most.
+                let centre = matrix.transform_point3(hull.centre);
+                beam.holds(Bounds { centre, radius: 0.0 })
+                    || !beam.misses(hull.transformed(*matrix).sphere())
+            })
+        };
+        places.map(|own| (own, self.eye_from_object(own))).filter(shows).collect()
+    }
+
+    /// For all those places at once, with back faces culled. It is for the camera, not for a light.
+    fn eyes(&self, group: &Group, placed: &[Placed]) -> Option<Bounds> {
+        let (hull, front) = (&group.solid.hull, self.view.camera.front());
+        let eye = |(_, matrix): &Placed| {
+            let inverse = matrix.matrix3.try_inverse()?;
+            Some(match self.view.camera.height {
+                Some(_) => {
+                    hull.centre - (inverse * front).try_normalize()? * FAR_AWAY * hull.radius
+                }
+                None => -(inverse * matrix.translation),
+            })
+        };
+        let eyes: Vec<DVec3> = placed.iter().map(eye).collect::<Option<_>>()?;
+        Some(Hull::round(eyes.iter().copied()).sphere())
+    }
+
+    /// `None` if all triangles have to be drawn.
+    pub(super) fn sight(&self, group: &Group, placed: &[Placed], culls: bool) -> Option<Sight> {
+        if !self.may_cull(group) || group.solid.mesh.triangles.is_empty() {
+            return None;
+        }
+        let beam = match placed {
+            [(_, matrix)] => Some(self.beam())
+                .filter(|beam| !beam.holds(group.solid.hull.transformed(*matrix).sphere()))
+                .map(|beam| beam.seen_from(*matrix)),
+            _ => None,
+        };
+        let eyes = culls.then(|| self.eyes(group, placed)).flatten();
+        (eyes.is_some() || beam.is_some()).then_some(Sight { eyes, beam })
+    }
+}
