@@ -135,7 +135,7 @@ fn painted(mut mesh: Mesh, item: &Item) -> Mesh {
             }
         }
     }
-    mesh.set_indices(mesh.topology(), &indices);
+    mesh.set_indices(mesh.topology(), indices);
     mesh.colors.resize(owners.len(), Vec3::ONE);
     for (color, owner) in mesh.colors.iter_mut().zip(owners) {
         *color *= owner.map_or(Vec3::ONE, |draw| item.group.draws[draw].0.color);

@@ -15,7 +15,7 @@ const HEAVY_TRIANGLES: u64 = 50_000;
 /// A mesh with no more is not simplified further.
 const LIGHT_TRIANGLES: usize = 32;
 /// Of an object's disc in the picture. Its hidden triangles count too.
-const PIXELS_A_TRIANGLE: f64 = 2.0;
+const PIXELS_A_TRIANGLE: f64 = 4.0;
 const MAX_ERROR_PIXELS: f64 = 2.0;
 
 pub(super) struct Level {

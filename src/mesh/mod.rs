@@ -24,7 +24,7 @@ pub use measure::Size;
 pub use normals::Smoothing;
 pub use polygon::Triangulator;
 pub use ray::Ray;
-pub use weld::{Welder, renumber};
+pub use weld::{Welder, numbered, renumber};
 pub use winding::{Portion, Soundness};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -141,7 +141,7 @@ impl Mesh {
         let chosen = self.indices(&Vec::from_iter(elements.iter().map(|at| *at..at + 1)));
         let mut mesh = self.of_vertices(&chosen, tangents);
         mesh.parts.push(0..elements.len());
-        mesh.set_indices(self.topology(), &Vec::from_iter(0..chosen.len() as u32));
+        mesh.set_indices(self.topology(), Vec::from_iter(0..chosen.len() as u32));
         mesh
     }
 
@@ -171,10 +171,12 @@ impl Mesh {
         }
     }
 
-    pub fn set_indices(&mut self, topology: Topology, indices: &[u32]) {
+    /// They make whole triangles or lines.
+    pub fn set_indices(&mut self, topology: Topology, indices: Vec<u32>) {
+        let indices = indices.into_boxed_slice();
         match topology {
-            Topology::Triangles => self.triangles = indices.as_chunks().0.into(),
-            Topology::Lines => self.lines = indices.as_chunks().0.into(),
+            Topology::Triangles => self.triangles = bytemuck::cast_slice_box(indices).into(),
+            Topology::Lines => self.lines = bytemuck::cast_slice_box(indices).into(),
             Topology::Points => self.points = indices.into(),
         }
     }
@@ -220,8 +222,15 @@ impl Mesh {
         ranked.into_iter().map(|(_, triangle)| triangle).collect()
     }
 
-    pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
-        triangle.map(|index| self.positions[index as usize])
+    #[inline]
+    pub fn corners(&self, [a, b, c]: [u32; 3]) -> [Vec3; 3] {
+        [self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]]
+    }
+
+    #[inline]
+    pub fn exact_corners(&self, triangle: [u32; 3]) -> [DVec3; 3] {
+        let [a, b, c] = self.corners(triangle);
+        [a.as_dvec3(), b.as_dvec3(), c.as_dvec3()]
     }
 
     /// Colours the vertices by their height.

@@ -75,7 +75,7 @@ impl Mesh {
         // No edge of a regular mesh lies this way.
         let ray = Ray { origin: point, direction: DVec3::new(0.377_1, 0.829_3, 0.412_7) };
         let crossings = self.triangles.par_iter().with_min_len(1 << 14).filter_map(|triangle| {
-            let corners = self.corners(*triangle).map(|corner| corner.as_dvec3());
+            let corners = self.exact_corners(*triangle);
             ray.hits(corners, false).map(|_| if ray.hits(corners, true).is_some() { -1 } else { 1 })
         });
         crossings.sum::<i64>() != 0
@@ -85,7 +85,7 @@ impl Mesh {
     pub fn cast(&self, ray: Ray, cull: bool) -> Option<(f64, usize)> {
         (self.triangles.par_iter().with_min_len(1 << 14).enumerate())
             .filter_map(|(index, triangle)| {
-                let corners = self.corners(*triangle).map(|corner| corner.as_dvec3());
+                let corners = self.exact_corners(*triangle);
                 Some((ray.hits(corners, cull)?, index))
             })
             .min_by(|a, b| a.0.total_cmp(&b.0))

@@ -43,14 +43,15 @@ impl Attributes {
 impl Mesh {
     /// With the same parts, and with how far it strays. `tangents` may be empty.
     pub fn simplified(&self, tangents: &[Vec4], progress: &Progress) -> Result<(Self, f32)> {
-        let positions = VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), 12, 0)
+        let snapped = self.snapped_positions();
+        let positions = VertexDataAdapter::new(bytemuck::cast_slice(&snapped), 12, 0)
             .expect("a position is 12 bytes");
         let (attributes, unlocked) = (Attributes::of(self), vec![false; self.positions.len()]);
-        // Borders stay, so that pieces and parts still meet.
-        let options = SimplifyOptions::LockBorder
-            | SimplifyOptions::Sparse
-            | SimplifyOptions::ErrorAbsolute
-            | SimplifyOptions::Permissive;
+        let mut options =
+            SimplifyOptions::Sparse | SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive;
+        // So that pieces and parts still meet.
+        options
+            .set(SimplifyOptions::LockBorder, self.parts.len() > 1 || self.triangles.len() > PIECE);
         let (mut indices, mut parts, mut worst) = (Vec::new(), Vec::new(), 0f32);
         for part in &self.parts {
             let (start, mut triangles) = (indices.len() / 3, self.triangles[part.clone()].to_vec());
@@ -77,6 +78,12 @@ impl Mesh {
         let used = renumber(&mut indices, count).unwrap_or_else(|| (0..count as u32).collect());
         let triangles = indices.as_chunks().0.into();
         Ok((Self { triangles, parts, ..self.of_vertices(&used, tangents) }, worst))
+    }
+
+    /// On a fine grid, so that a seam whose sides differ by rounding does not count as a border.
+    fn snapped_positions(&self) -> Vec<Vec3> {
+        let step = (self.hull().radius as f32 * 1e-6).max(f32::MIN_POSITIVE);
+        self.positions.iter().map(|own| (own / step).round() * step + 0.0).collect()
     }
 
     /// Halves the triangles across their longest side, again and again.

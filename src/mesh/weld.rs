@@ -1,6 +1,6 @@
 //! Gives equal things one number.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 use foldhash::HashMap;
 use glam::Vec3;
@@ -26,7 +26,34 @@ impl<K: Hash + Eq> Welder<K> {
 
 /// Equal for equal positions, with -0 as 0.
 pub fn bits(position: Vec3) -> [u32; 3] {
-    (position + 0.0).to_array().map(f32::to_bits)
+    bytemuck::cast(position + 0.0)
+}
+
+/// The numbers that a [`Welder`] gives to `keys`, and their count. It is far quicker where most
+/// keys come once: a bit for each hash sorts those out, and unlike a table, the bits fit the cache.
+pub fn numbered<K: Hash + Eq>(keys: impl ExactSizeIterator<Item = K> + Clone) -> (Vec<u32>, usize) {
+    let words = keys.len().next_power_of_two().div_ceil(4);
+    let hasher = foldhash::fast::RandomState::default();
+    let place = |key: &K| {
+        let hash = hasher.hash_one(key);
+        ((hash >> 6) as usize & (words - 1), 1u64 << (hash % 64))
+    };
+    let (mut seen, mut seen_again) = (vec![0; words], vec![0; words]);
+    for (word, bit) in keys.clone().map(|key| place(&key)) {
+        seen_again[word] |= seen[word] & bit;
+        seen[word] |= bit;
+    }
+    let (mut doubtful, mut count) = (HashMap::default(), 0);
+    let numbers = keys.map(|key| {
+        let (word, bit) = place(&key);
+        let number = match seen_again[word] & bit {
+            0 => count,
+            _ => *doubtful.entry(key).or_insert(count),
+        };
+        count += u32::from(number == count);
+        number
+    });
+    (numbers.collect(), count as usize)
 }
 
 /// Unless all `count` vertices are in use: those that are, with the indices changed to suit.
@@ -55,8 +82,6 @@ pub fn renumber(indices: &mut [u32], count: usize) -> Option<Vec<u32>> {
 impl Mesh {
     /// For each vertex a number that those at its exact position share, and the count of numbers.
     pub(super) fn welded(&self) -> (Vec<u32>, usize) {
-        let mut welder = Welder::with_room(self.positions.len());
-        let numbers = self.positions.iter().map(|own| welder.number(bits(*own), || ())).collect();
-        (numbers, welder.0.len())
+        numbered(self.positions.iter().map(|own| bits(*own)))
     }
 }

@@ -71,8 +71,7 @@ impl Draft {
         drop(positions);
         mend_attributes(&mut mesh);
         mesh.parts = parts;
-        mesh.set_indices(topology, &indices);
-        drop(indices);
+        mesh.set_indices(topology, indices);
 
         let mut has_made_normals = false;
         if topology == Topology::Triangles {

@@ -1,21 +1,24 @@
 //! STL, as text or binary. A facet's winding counts, and not its normal, which is often zero or wrong.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use glam::{DVec3, Vec3};
+use rayon::prelude::*;
 
 use super::draft::Draft;
 use super::material::from_shown;
 use super::words::{Words, at_line, take_line, unexpected, unmarked};
 use super::{Material, PARSING, Reader, cut_off, damaged};
-use crate::mesh::{Triangulator, Welder};
+use crate::mesh::{Triangulator, Welder, numbered};
 use crate::problem::Result;
+use crate::progress::Task;
 use crate::scene::material::DIFFUSE;
 use crate::text::{grouped, tr};
 
 const HEADER: usize = 84;
 const FACET: usize = 50;
-const BATCH: usize = 1 << 16;
+const BATCH: usize = 1 << 14;
 
 fn announced(bytes: &[u8]) -> Option<usize> {
     Some(u32::from_le_bytes(*bytes.get(HEADER - 4..)?.first_chunk()?) as usize)
@@ -64,27 +67,16 @@ fn read_binary(bytes: &[u8], reader: &mut Reader) -> Result<()> {
         )));
     }
     let palette = Palette::of(&bytes[..HEADER - 4]);
-    let attribute = |facet: &[u8; FACET]| u16::from_le_bytes([facet[48], facet[49]]);
     let has_colors = facets[..count].iter().any(|facet| palette.color(attribute(facet)).is_some());
-    let mut draft = Draft { indices: Vec::with_capacity(3 * count), ..Draft::default() };
-    let mut welder = Welder::with_room(count / 2);
-    for (index, facet) in facets[..count].iter().enumerate() {
-        if index % BATCH == 0 {
-            reader.task.reach(PARSING, index, count)?;
-        }
-        let attribute = if has_colors { attribute(facet) } else { 0 };
-        for corner in facet[12..48].as_chunks::<12>().0 {
-            let bits = bytemuck::cast::<_, [u32; 3]>(*corner).map(u32::from_le);
-            draft.indices.push(welder.number((bits, attribute), || {
-                draft.positions.push(Vec3::from(bits.map(f32::from_bits)).as_dvec3());
-                let color = has_colors.then(|| palette.color(attribute).or(palette.rest));
-                draft.vertices.colors.extend(
-                    color.map(|own| {
-                        own.map_or(Vec3::splat(0.8), |own| from_shown(reader.space, own))
-                    }),
-                );
-            }));
-        }
+    let (vertices, indices) = weld_facets(&facets[..count], has_colors, reader.task)?;
+    let position = |[x, y, z, _]: &Vertex| Vec3::from([x, y, z].map(|own| f32::from_bits(*own)));
+    let positions = vertices.iter().map(|own| position(own).as_dvec3()).collect();
+    let mut draft = Draft { positions, indices, ..Draft::default() };
+    if has_colors {
+        let color = |vertex: &Vertex| palette.color(vertex[3] as u16).or(palette.rest);
+        let shown = |color| from_shown(reader.space, color);
+        draft.vertices.colors =
+            vertices.iter().map(|own| color(own).map_or(Vec3::splat(0.8), shown)).collect();
     }
     let mut material = Material::plain(b"");
     if let Some(color) = if has_colors { Some(DVec3::ONE) } else { palette.rest } {
@@ -93,6 +85,54 @@ fn read_binary(bytes: &[u8], reader: &mut Reader) -> Result<()> {
     reader.model.materials.push(material);
     reader.add(draft);
     Ok(())
+}
+
+/// The bits of a position, and its facet's attribute.
+type Vertex = [u32; 4];
+
+fn attribute(facet: &[u8; FACET]) -> u16 {
+    u16::from_le_bytes([facet[48], facet[49]])
+}
+
+/// The different vertices, and their indices. Each batch is welded on its own first, in a table
+/// that fits the cache.
+fn weld_facets(
+    facets: &[[u8; FACET]],
+    has_colors: bool,
+    task: &Task,
+) -> Result<(Vec<Vertex>, Vec<u32>)> {
+    let (mut indices, done) = (vec![0; 3 * facets.len()], AtomicUsize::new(0));
+    let weld = |(batch, indices): (&[[u8; FACET]], &mut [u32])| {
+        task.reach(PARSING, done.fetch_add(BATCH, Relaxed), facets.len())?;
+        let (mut welder, mut vertices) = (Welder::with_room(batch.len()), Vec::new());
+        for (facet, triangle) in batch.iter().zip(indices.as_chunks_mut::<3>().0) {
+            let attribute = if has_colors { attribute(facet).into() } else { 0 };
+            for (corner, index) in facet[12..48].as_chunks::<12>().0.iter().zip(triangle) {
+                let [x, y, z] = bytemuck::cast::<_, [u32; 3]>(*corner);
+                let vertex = [u32::from_le(x), u32::from_le(y), u32::from_le(z), attribute];
+                *index = welder.number(vertex, || vertices.push(vertex));
+            }
+        }
+        Ok(vertices)
+    };
+    let batches: Vec<_> = facets
+        .par_chunks(BATCH)
+        .zip(indices.par_chunks_mut(3 * BATCH))
+        .map(weld)
+        .collect::<Result<_>>()?;
+    let lengths = Vec::from_iter(batches.iter().map(Vec::len));
+    let mut vertices = batches.concat();
+    drop(batches);
+    let (numbers, count) = numbered(vertices.iter());
+    let mut rest = &numbers[..];
+    for (indices, length) in indices.chunks_mut(3 * BATCH).zip(lengths) {
+        indices.iter_mut().for_each(|index| *index = rest[*index as usize]);
+        rest = &rest[length..];
+    }
+    // No number is above its place, so none overwrites a vertex that is still to come.
+    numbers.iter().enumerate().for_each(|(at, number)| vertices[*number as usize] = vertices[at]);
+    vertices.truncate(count);
+    Ok((vertices, indices))
 }
 
 /// How a facet's two spare bytes hold a colour, which the header tells.

@@ -1,24 +1,10 @@
-//! Makes the normals that a model lacks.
-
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+//! The normals at one position, whatever meets there.
 
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
 
-use super::Mesh;
-use crate::problem::Result;
-
-/// In positions.
-const BATCH: usize = 1 << 14;
-
-/// Which triangles share their normals along an edge.
-#[derive(Clone, Copy)]
-pub enum Smoothing<'a> {
-    /// Those that meet at no more than this many degrees.
-    Crease(f64),
-    /// Those with the same number. 0 is flat.
-    Groups(&'a [u32]),
-}
+use super::Smoothing;
+use crate::mesh::Mesh;
+use crate::mesh::weld::bits;
 
 /// A triangle's corner at the position in hand.
 struct Corner {
@@ -37,14 +23,14 @@ struct Corner {
 
 /// What becomes of the vertices at some positions.
 #[derive(Default)]
-struct Changes {
-    normals: Vec<(u32, Vec3)>,
+pub struct Changes {
+    pub normals: Vec<(u32, Vec3)>,
     /// Slots that need a copy of their vertex. Those without a normal share the one before.
-    copies: Vec<(u32, Option<Vec3>)>,
+    pub copies: Vec<(u32, Option<Vec3>)>,
 }
 
 /// The corners round one position. Its lists are used again for the next.
-struct Fan<'a> {
+pub struct Fan<'a> {
     mesh: &'a Mesh,
     welded: &'a [u32],
     smoothing: Smoothing<'a>,
@@ -54,79 +40,29 @@ struct Fan<'a> {
     edges: Vec<(u32, bool, usize)>,
 }
 
-impl Mesh {
-    /// Fills in the normals that are zero, and splits vertices along hard edges. Returns whether
-    /// there were any. `goes_on` may stop it.
-    pub fn make_normals(
-        &mut self,
-        smoothing: Smoothing,
-        goes_on: impl Fn(usize, usize) -> Result<()> + Sync,
-    ) -> Result<bool> {
-        self.normals.resize(self.positions.len(), Vec3::ZERO);
-        if !self.normals.contains(&Vec3::ZERO) {
-            return Ok(false);
-        }
-        let (welded, count) = self.welded();
-        let (starts, slots) = slots_by_position(self.triangles.as_flattened(), &welded, count);
-        let crease = if let Smoothing::Crease(degrees) = smoothing { degrees } else { 0.0 };
-        // The slack keeps a regular prism whose angle is the limit from being half smooth.
-        let least_cosine = (crease + 0.05).min(180.0).to_radians().cos() - 1e-12;
-        let done = AtomicUsize::new(0);
-        let batch = |first: usize| {
-            goes_on(done.fetch_add(BATCH, Relaxed), count)?;
-            let (corners, edges) = Default::default();
-            let mut fan =
-                Fan { mesh: self, welded: &welded, smoothing, least_cosine, corners, edges };
-            let mut changes = Changes::default();
-            for ends in starts[first..=count.min(first + BATCH)].windows(2) {
-                fan.gather(&slots[ends[0] as usize..ends[1] as usize]);
-                fan.join_patches();
-                fan.share_out(&mut changes);
-            }
-            Ok(changes)
-        };
-        let changes: Vec<_> =
-            (0..count).into_par_iter().step_by(BATCH).map(batch).collect::<Result<_>>()?;
-        changes.into_iter().for_each(|changes| self.apply(changes));
-        Ok(true)
+impl<'a> Fan<'a> {
+    pub fn new(mesh: &'a Mesh, welded: &'a [u32], smoothing: Smoothing<'a>) -> Self {
+        let (corners, edges) = Default::default();
+        // The margin is for rounding.
+        let least_cosine = smoothing.crease().cos() - 1e-12;
+        Self { mesh, welded, smoothing, least_cosine, corners, edges }
     }
 
-    fn apply(&mut self, Changes { normals, copies }: Changes) {
-        normals.into_iter().for_each(|(vertex, normal)| self.normals[vertex as usize] = normal);
-        let mut copy = 0;
-        for (slot, normal) in copies {
-            if let Some(normal) = normal {
-                copy = self.copy_vertex(self.triangles.as_flattened()[slot as usize]);
-                self.normals[copy as usize] = normal;
-            }
-            self.triangles.as_flattened_mut()[slot as usize] = copy;
-        }
+    /// `slots` are those of one position, among the mesh's indices.
+    pub fn settle(&mut self, slots: &[u32], changes: &mut Changes) {
+        self.gather(slots);
+        self.join_patches();
+        self.share_out(changes);
     }
-}
 
-/// A counting sort: where each position's slots start, and the slots.
-fn slots_by_position(indices: &[u32], welded: &[u32], count: usize) -> (Vec<u32>, Vec<u32>) {
-    let position = |index: &u32| welded[*index as usize] as usize;
-    let mut starts = vec![0u32; count + 1];
-    indices.iter().for_each(|index| starts[position(index)] += 1);
-    (1..=count).for_each(|at| starts[at] += starts[at - 1]);
-    let mut slots = vec![0; indices.len()];
-    for (slot, index) in indices.iter().enumerate().rev() {
-        starts[position(index)] -= 1;
-        slots[starts[position(index)] as usize] = slot as u32;
-    }
-    (starts, slots)
-}
-
-impl Fan<'_> {
     fn gather(&mut self, slots: &[u32]) {
         self.corners.clear();
         self.edges.clear();
         for (link, &slot) in slots.iter().enumerate() {
             let triangle = self.mesh.triangles[slot as usize / 3];
-            let turned @ [vertex, next, last] =
-                [0, 1, 2].map(|step| triangle[(slot as usize + step) % 3]);
-            let [a, b, c] = self.mesh.corners(turned).map(Vec3::as_dvec3);
+            let after = |steps: u32| triangle[((slot + steps) % 3) as usize];
+            let turned @ [vertex, next, last] = [after(0), after(1), after(2)];
+            let [a, b, c] = self.mesh.exact_corners(turned);
             let cross = (b - a).cross(c - a);
             let area = cross.length();
             let (face, weight) = (cross.normalize_or_zero(), area * area.atan2((b - a).dot(c - a)));
@@ -197,7 +133,7 @@ impl Fan<'_> {
     /// A vertex takes its first normal itself, and is copied for each further one.
     fn share_out(&mut self, changes: &mut Changes) {
         self.corners.retain(|own| self.mesh.normals[own.vertex as usize] == Vec3::ZERO);
-        self.corners.sort_unstable_by_key(|own| (own.vertex, super::weld::bits(own.normal)));
+        self.corners.sort_unstable_by_key(|own| (own.vertex, bits(own.normal)));
         for of_vertex in self.corners.chunk_by(|a, b| a.vertex == b.vertex) {
             changes.normals.push((of_vertex[0].vertex, of_vertex[0].normal));
             for alike in of_vertex.chunk_by(|a, b| a.normal == b.normal).skip(1) {
