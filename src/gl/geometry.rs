@@ -126,7 +126,7 @@ impl VertexArray {
         self.draw_indexed(&self.buffers[0], self.index_count, instances);
     }
 
-    /// Some of its own triangles, which pass through `spare`.
+    /// Triangles between its vertices in place of its own. They pass through `spare`.
     pub fn draw_only(&self, triangles: &[[u32; 3]], spare: &Buffer, instances: usize) {
         spare.stream(triangles);
         self.draw_indexed(spare, 3 * triangles.len() as i32, instances);

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::Mesh;
@@ -31,8 +31,8 @@ impl Mesh {
         let origin = self.positions.first().map_or(DVec3::ZERO, |first| first.as_dvec3());
         let mut size = Size::default();
         for triangle in &self.triangles {
-            let [a, b, c] =
-                self.corners(*triangle).map(|corner| axes * (corner.as_dvec3() - origin));
+            let [a, b, c] = self.exact_corners(*triangle);
+            let [a, b, c] = [axes * (a - origin), axes * (b - origin), axes * (c - origin)];
             let face = (b - a).cross(c - a);
             size.area += face.length();
             size.volume += face.dot(a);
@@ -77,18 +77,29 @@ impl Mesh {
     /// Whether some edge is used more often in one direction. A checksum in which opposite edges
     /// cancel makes this far quicker than [`Self::is_closed`].
     pub fn has_rim(&self) -> bool {
-        let hasher = foldhash::quality::FixedState::default();
-        let edge = |from, to| hasher.hash_one((from, to)).wrapping_sub(hasher.hash_one((to, from)));
-        let rim = self.triangles.par_iter().with_min_len(1 << 14).map(|triangle| {
-            let [a, b, c] =
-                self.corners(*triangle).map(|own| hasher.hash_one(super::weld::bits(own)));
-            edge(a, b).wrapping_add(edge(b, c)).wrapping_add(edge(c, a))
-        });
-        rim.reduce(|| 0, u64::wrapping_add) != 0
+        self.has_rim_at(self.positions.iter().copied())
     }
 
-    /// Whether no back face can be seen from outside: it has no rim, and is not inside out.
+    fn has_rim_at(&self, positions: impl Iterator<Item = Vec3>) -> bool {
+        let hasher = foldhash::quality::FixedState::default();
+        let marks = Vec::from_iter(positions.map(|own| hasher.hash_one(super::weld::bits(own))));
+        let edge = |from: u64, to: u64| {
+            from.wrapping_mul(to.rotate_left(32))
+                .wrapping_sub(to.wrapping_mul(from.rotate_left(32)))
+        };
+        let rim = self.triangles.iter().map(|&[a, b, c]| {
+            let [a, b, c] = [marks[a as usize], marks[b as usize], marks[c as usize]];
+            edge(a, b).wrapping_add(edge(b, c)).wrapping_add(edge(c, a))
+        });
+        rim.fold(0, u64::wrapping_add) != 0
+    }
+
+    /// Whether no back face can be seen from outside: it has no gap, and is not inside out.
     pub fn hides_back_faces(&self) -> bool {
-        !self.has_rim() && self.size(DMat3::IDENTITY).volume >= 0.0
+        let (has_gap, size) = rayon::join(
+            || self.has_rim_at(self.snapped_positions()),
+            || self.size(DMat3::IDENTITY),
+        );
+        !has_gap && size.volume >= 0.0
     }
 }

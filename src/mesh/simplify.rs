@@ -43,7 +43,7 @@ impl Attributes {
 impl Mesh {
     /// With the same parts, and with how far it strays. `tangents` may be empty.
     pub fn simplified(&self, tangents: &[Vec4], progress: &Progress) -> Result<(Self, f32)> {
-        let snapped = self.snapped_positions();
+        let snapped = Vec::from_iter(self.snapped_positions());
         let positions = VertexDataAdapter::new(bytemuck::cast_slice(&snapped), 12, 0)
             .expect("a position is 12 bytes");
         let (attributes, unlocked) = (Attributes::of(self), vec![false; self.positions.len()]);
@@ -78,12 +78,6 @@ impl Mesh {
         let used = renumber(&mut indices, count).unwrap_or_else(|| (0..count as u32).collect());
         let triangles = indices.as_chunks().0.into();
         Ok((Self { triangles, parts, ..self.of_vertices(&used, tangents) }, worst))
-    }
-
-    /// On a fine grid, so that a seam whose sides differ by rounding does not count as a border.
-    fn snapped_positions(&self) -> Vec<Vec3> {
-        let step = (self.hull().radius as f32 * 1e-6).max(f32::MIN_POSITIVE);
-        self.positions.iter().map(|own| (own / step).round() * step + 0.0).collect()
     }
 
     /// Halves the triangles across their longest side, again and again.

@@ -25,30 +25,52 @@ impl<K: Hash + Eq> Welder<K> {
 }
 
 /// Equal for equal positions, with -0 as 0.
-pub fn bits(position: Vec3) -> [u32; 3] {
-    bytemuck::cast(position + 0.0)
+pub fn bits(position: Vec3) -> (u64, u32) {
+    let [x, y, z]: [u32; 3] = bytemuck::cast(position + 0.0);
+    (u64::from(x) << 32 | u64::from(y), z)
+}
+
+/// A Bloom filter: it may hold a hash that it was never given.
+struct Filter(Vec<u64>);
+
+impl Filter {
+    fn with_bits(count: usize) -> Self {
+        Self(vec![0; count.div_ceil(64).next_power_of_two()])
+    }
+
+    /// A word, and three of its bits.
+    fn place(&self, hash: u64) -> (usize, u64) {
+        let bit = |shift: u32| 1 << (hash >> shift & 63);
+        ((hash >> 18) as usize & (self.0.len() - 1), bit(0) | bit(6) | bit(12))
+    }
+
+    fn holds(&self, hash: u64) -> bool {
+        let (word, bits) = self.place(hash);
+        self.0[word] & bits == bits
+    }
+
+    fn add(&mut self, hash: u64) {
+        let (word, bits) = self.place(hash);
+        self.0[word] |= bits;
+    }
 }
 
 /// The numbers that a [`Welder`] gives to `keys`, and their count. It is far quicker where most
-/// keys come once: a bit for each hash sorts those out, and unlike a table, the bits fit the cache.
+/// keys come once: filters sort those out, and unlike a table of all, they fit the cache.
 pub fn numbered<K: Hash + Eq>(keys: impl ExactSizeIterator<Item = K> + Clone) -> (Vec<u32>, usize) {
-    let words = keys.len().next_power_of_two().div_ceil(4);
-    let hasher = foldhash::fast::RandomState::default();
-    let place = |key: &K| {
-        let hash = hasher.hash_one(key);
-        ((hash >> 6) as usize & (words - 1), 1u64 << (hash % 64))
-    };
-    let (mut seen, mut seen_again) = (vec![0; words], vec![0; words]);
-    for (word, bit) in keys.clone().map(|key| place(&key)) {
-        seen_again[word] |= seen[word] & bit;
-        seen[word] |= bit;
+    let hasher = foldhash::quality::RandomState::default();
+    let [mut seen, mut seen_again] = [8, 2].map(|bits| Filter::with_bits(bits * keys.len()));
+    for hash in keys.clone().map(|key| hasher.hash_one(key)) {
+        if seen.holds(hash) {
+            seen_again.add(hash);
+        }
+        seen.add(hash);
     }
     let (mut doubtful, mut count) = (HashMap::default(), 0);
     let numbers = keys.map(|key| {
-        let (word, bit) = place(&key);
-        let number = match seen_again[word] & bit {
-            0 => count,
-            _ => *doubtful.entry(key).or_insert(count),
+        let number = match seen_again.holds(hasher.hash_one(&key)) {
+            true => *doubtful.entry(key).or_insert(count),
+            false => count,
         };
         count += u32::from(number == count);
         number
@@ -68,18 +90,27 @@ pub fn renumber(indices: &mut [u32], count: usize) -> Option<Vec<u32>> {
             .for_each(|index| *index = used.partition_point(|own| own < index) as u32);
         return Some(used);
     }
-    let mut numbers = vec![0; count];
-    indices.iter().for_each(|index| numbers[*index as usize] = 1);
-    if !numbers.contains(&0) {
+    let mut is_used = vec![false; count];
+    indices.iter().for_each(|index| is_used[*index as usize] = true);
+    if !is_used.contains(&false) {
         return None;
     }
-    let used: Vec<_> = (0..count as u32).filter(|index| numbers[*index as usize] == 1).collect();
+    let used: Vec<_> = (0..count as u32).filter(|index| is_used[*index as usize]).collect();
+    let mut numbers = vec![0; count];
     used.iter().zip(0..).for_each(|(index, number)| numbers[*index as usize] = number);
     indices.iter_mut().for_each(|index| *index = numbers[*index as usize]);
     Some(used)
 }
 
 impl Mesh {
+    /// On a fine grid, so that a seam whose sides differ by rounding is no gap.
+    pub(super) fn snapped_positions(&self) -> impl Iterator<Item = Vec3> {
+        let reach = self.positions.iter().fold(Vec3::ZERO, |most, own| most.max(own.abs()));
+        // Adding it rounds off all below a unit in its last place.
+        let large = 4.0 * reach.max_element();
+        self.positions.iter().map(move |own| (own + large) - large)
+    }
+
     /// For each vertex a number that those at its exact position share, and the count of numbers.
     pub(super) fn welded(&self) -> (Vec<u32>, usize) {
         numbered(self.positions.iter().map(|own| bits(*own)))

@@ -170,11 +170,13 @@ impl Painter {
         let has_tangents = variant.has_tangents();
         let is_backward = stage.has_flaw(Flaw::NoDepthTest { is_backward: true });
         self.programs.get(variant, |variant| variant.compile(&self.gl))?.bind(&uniforms);
-        let geometry = self.resident.geometry(solid, runs, has_tangents, is_backward)?;
+        let culling = self.sight.zip(self.chosen.as_ref());
+        let resident_runs = if culling.is_some() { &[] } else { runs };
+        let geometry = self.resident.geometry(solid, resident_runs, has_tangents, is_backward)?;
         if let Some(away) = away {
             geometry.reorder(&solid.mesh.furthest_first(runs, away));
         }
-        let Some((sight, spare)) = self.sight.zip(self.chosen.as_ref()) else {
+        let Some((sight, spare)) = culling else {
             geometry.draw(self.instances);
             return Ok(());
         };

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use bytemuck::cast;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
@@ -108,9 +109,9 @@ fn weld_facets(
         for (facet, triangle) in batch.iter().zip(indices.as_chunks_mut::<3>().0) {
             let attribute = if has_colors { attribute(facet).into() } else { 0 };
             for (corner, index) in facet[12..48].as_chunks::<12>().0.iter().zip(triangle) {
-                let [x, y, z] = bytemuck::cast::<_, [u32; 3]>(*corner);
+                let [x, y, z] = cast::<_, [u32; 3]>(*corner);
                 let vertex = [u32::from_le(x), u32::from_le(y), u32::from_le(z), attribute];
-                *index = welder.number(vertex, || vertices.push(vertex));
+                *index = welder.number(cast::<_, u128>(vertex), || vertices.push(vertex));
             }
         }
         Ok(vertices)
@@ -123,7 +124,7 @@ fn weld_facets(
     let lengths = Vec::from_iter(batches.iter().map(Vec::len));
     let mut vertices = batches.concat();
     drop(batches);
-    let (numbers, count) = numbered(vertices.iter());
+    let (numbers, count) = numbered(vertices.iter().map(|own| cast::<_, u128>(*own)));
     let mut rest = &numbers[..];
     for (indices, length) in indices.chunks_mut(3 * BATCH).zip(lengths) {
         indices.iter_mut().for_each(|index| *index = rest[*index as usize]);

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
+use wide::f64x2;
 
 use super::Smoothing;
 use crate::mesh::Mesh;
@@ -70,8 +71,8 @@ impl Share<'_> {
         let mark = |place: usize| hasher.hash_one(place) as u32;
         self.each_triangle(|[a, b, c], places| {
             let cross = (b - a).cross(c - a);
-            let area = cross.length();
-            let (at_a, at_b) = (area.atan2((b - a).dot(c - a)), area.atan2((c - b).dot(a - b)));
+            let cosines = [(b - a).dot(c - a), (c - b).dot(a - b)];
+            let [at_a, at_b] = f64x2::splat(cross.length()).atan2(cosines.into()).to_array();
             let marks = [mark(places[0]), mark(places[1]), mark(places[2])];
             for (corner, angle) in [at_a, at_b, PI - at_a - at_b].into_iter().enumerate() {
                 if let Some(ring) = rings.get_mut(places[corner]) {

@@ -143,6 +143,19 @@ impl<'a> Accessor<'a> {
             return Err(wrong_type(index, "indices"));
         }
         data.spend(own.count)?;
+        let is_packed = own.stride == own.component.size() && own.sparse.is_empty();
+        let packed: Vec<u32> = match own.component {
+            Component::U32 if is_packed => {
+                own.bytes.as_chunks().0.iter().map(|own| u32::from_le_bytes(*own)).collect()
+            }
+            Component::U16 if is_packed => {
+                own.bytes.as_chunks().0.iter().map(|own| u16::from_le_bytes(*own).into()).collect()
+            }
+            _ => Vec::new(),
+        };
+        if packed.iter().copied().max().is_some_and(|last| (last as usize) < vertices) {
+            return Ok(packed);
+        }
         let mut indices = Vec::with_capacity(own.count);
         for at in 0..own.count {
             match own.number(own.item(at), 0) {
@@ -175,8 +188,14 @@ impl<'a> Accessor<'a> {
     }
 
     /// Filled up with zeros.
+    #[inline]
     pub fn vector(&self, index: usize) -> DVec4 {
         let item = self.item(index);
+        if let (Component::F32, 3, [x, y, z, ..]) = (self.component, self.width, item.as_chunks().0)
+        {
+            let number = |bytes: &[u8; 4]| f32::from_le_bytes(*bytes).into();
+            return DVec4::new(number(x), number(y), number(z), 0.0);
+        }
         [0, 1, 2, 3].map(|at| self.number(item, at)).into()
     }
 

@@ -111,7 +111,10 @@ pub fn drafts(
             [(first, label)].into_iter().chain(std::iter::from_fn(|| labelled.next_if(is_alike)))
         {
             let indices = indices(primitive, positions.count, data, reader)?;
-            draft.indices.extend(indices);
+            match draft.indices.is_empty() {
+                true => draft.indices = indices,
+                false => draft.indices.extend(indices),
+            }
             if primitives.len() > 1 {
                 draft.labels.resize(draft.len(), label);
             }
@@ -119,7 +122,9 @@ pub fn drafts(
         let used = renumber(&mut draft.indices[start..], positions.count)
             .unwrap_or_else(|| (0..positions.count as u32).collect());
         let offset = draft.positions.len() as u32;
-        draft.indices[start..].iter_mut().for_each(|index| *index += offset);
+        if offset > 0 {
+            draft.indices[start..].iter_mut().for_each(|index| *index += offset);
+        }
         add_vertices(draft, first, &positions, &used, pose, data, reader)?;
     }
     Ok(drafts.into_iter().filter(|draft| draft.len() > 0).collect())

@@ -63,6 +63,7 @@ impl Elements {
         let (mut elements, mut triangulator, mut corners) =
             (Self::default(), Triangulator::default(), Vec::new());
         let Chunk { text: mut rest, counts: mut before, mut state, .. } = *chunk;
+        let totals = vertices.counts();
         while let Some(statement) = Statement::take(&mut rest).filter(|_| chunk.has_elements) {
             match statement.keyword {
                 Keyword::Position => before[0] += 1,
@@ -71,8 +72,11 @@ impl Elements {
                 Keyword::Element(topology) => {
                     let mut read = || {
                         corners.clear();
-                        for word in statement.arguments() {
-                            corners.push(elements.corner(word, before, vertices.counts())?);
+                        if plain_corners(statement.rest.0, totals, &mut corners).is_none() {
+                            corners.clear();
+                            for word in statement.arguments() {
+                                corners.push(elements.corner(word, before, totals)?);
+                            }
                         }
                         let is_unfinished =
                             statement.rest.0.as_ptr_range().end == text.as_ptr_range().end;
@@ -127,6 +131,14 @@ impl Elements {
         let list = &mut self.lists[topology as usize];
         if corners.len() < topology.corners() {
             self.has_short = true;
+        } else if let (
+            [[a, NONE, NONE], [b, NONE, NONE], [c, NONE, NONE]],
+            Topology::Triangles,
+            [],
+        ) = (corners, topology, &list.extras[..])
+        {
+            list.positions.extend([*a, *b, *c]);
+            list.states.push(state);
         } else if topology == Topology::Triangles {
             let places = corners.iter().map(|corner| vertices.positions[corner[0] as usize]);
             for triangle in triangulator.cut(places)?.as_chunks::<3>().0 {
@@ -141,7 +153,12 @@ impl Elements {
     }
 
     pub fn joined(chunks: Vec<Self>) -> Self {
-        chunks.into_iter().fold(Self::default(), |mut all, chunk| {
+        let mut all = Self::default();
+        for (at, list) in all.lists.iter_mut().enumerate() {
+            list.positions
+                .reserve_exact(chunks.iter().map(|own| own.lists[at].positions.len()).sum());
+        }
+        chunks.into_iter().fold(all, |mut all, chunk| {
             all.lists.iter_mut().zip(chunk.lists).for_each(|(list, next)| list.append(next));
             Self {
                 has_short: all.has_short | chunk.has_short,
@@ -159,6 +176,32 @@ impl Elements {
             self.lists[Topology::Points as usize].push([corner].into_iter(), 0);
         }
     }
+}
+
+/// Reads a line in one pass, if it holds nothing but indices from 1 that are in range.
+fn plain_corners(mut line: &[u8], totals: [usize; 3], corners: &mut Vec<Corner>) -> Option<()> {
+    while let [b' ', rest @ ..] = line {
+        line = rest;
+        if matches!(line, [] | [b' ', ..]) {
+            continue;
+        }
+        let mut corner = [NONE; 3];
+        for (kind, total) in totals.into_iter().enumerate() {
+            let (mut number, mut digits) = (0, 0);
+            while let ([digit @ b'0'..=b'9', rest @ ..], ..10) = (line, digits) {
+                (number, digits, line) = (10 * number + u64::from(digit - b'0'), digits + 1, rest);
+            }
+            if kind == 0 || digits > 0 {
+                corner[kind] = number.checked_sub(1).filter(|index| *index < total as u64)? as u32;
+            }
+            match line {
+                [b'/', rest @ ..] if kind < 2 => line = rest,
+                _ => break,
+            }
+        }
+        corners.push(corner);
+    }
+    line.is_empty().then_some(())
 }
 
 /// The format has no end mark, so only a last line that lacks something gives it away.

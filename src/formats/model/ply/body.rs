@@ -1,6 +1,6 @@
 //! The numbers of a PLY file, row by row.
 
-use super::header::{Element, Encoding, Type};
+use super::header::{Element, Encoding, Property, Type};
 use crate::formats::model::words::{Words, number};
 use crate::formats::model::{PARSING, cut_off, damaged};
 use crate::problem::Result;
@@ -62,6 +62,33 @@ impl<'a> Body<'a> {
         Ok(())
     }
 
+    /// The corners of faces that are written in the most common way: nothing but triangles, each
+    /// a byte and three small 32-bit indices. Otherwise it reads nothing.
+    pub fn plain_triangles(&mut self, element: &Element) -> Option<Vec<u32>> {
+        let is_plain = matches!(
+            element.properties[..],
+            [Property {
+                list: Some(Type::Unsigned(1) | Type::Signed(1)),
+                kind: Type::Unsigned(4) | Type::Signed(4),
+                ..
+            }]
+        );
+        let rows = self.rest.as_chunks::<13>().0.get(..element.count)?;
+        if !is_plain || self.encoding != Encoding::LittleEndian {
+            return None;
+        }
+        let mut corners = Vec::with_capacity(3 * rows.len());
+        for [size, indices @ ..] in rows {
+            let [a, b, c] = bytemuck::cast::<_, [u32; 3]>(*indices).map(u32::from_le);
+            if *size != 3 || (a | b | c) > i32::MAX as u32 {
+                return None;
+            }
+            corners.extend([a, b, c]);
+        }
+        self.rest = &self.rest[size_of_val(rows)..];
+        Some(corners)
+    }
+
     /// A row of text is a line. MeshLab writes some with more values than its header names.
     fn end_row(&mut self) {
         if self.encoding == Encoding::Text {
@@ -90,6 +117,12 @@ impl<'a> Body<'a> {
             let word = words.next().ok_or_else(cut_off)?;
             self.rest = words.0;
             return number(word);
+        }
+        if let (Type::Float(4), Encoding::LittleEndian, Some((bytes, rest))) =
+            (kind, self.encoding, self.rest.split_first_chunk())
+        {
+            self.rest = rest;
+            return Ok(f32::from_le_bytes(*bytes).into());
         }
         let bytes = self.rest.split_off(..kind.size()).ok_or_else(cut_off)?;
         let join = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);

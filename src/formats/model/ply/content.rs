@@ -74,7 +74,11 @@ impl Content {
                 let corners = columns
                     .list(&["vertex_indices", "vertex_index"])
                     .ok_or_else(|| lacks("`vertex_indices`"))?;
-                if element.name == b"face" {
+                if element.name == b"tristrips" {
+                    body.each_row(element, task, |row| self.add_strips(row.list(corners)))?;
+                } else if let Some(corners) = body.plain_triangles(element) {
+                    (self.corners, self.sizes) = (corners, vec![3; element.count]);
+                } else {
                     let (uvs, color, texture) = (
                         columns.list(&["texcoord"]),
                         columns.color(),
@@ -85,8 +89,6 @@ impl Content {
                         self.face_textures.extend(texture.map(|[at]| row.number(at) as u32));
                         self.add_face(row.list(corners), uvs.map(|at| row.list(at)))
                     })?;
-                } else {
-                    body.each_row(element, task, |row| self.add_strips(row.list(corners)))?;
                 }
             }
             b"edge" if element.find(&["vertex1"], false).is_some() => {
@@ -229,9 +231,12 @@ impl Content {
         reader.model.materials = materials;
     }
 
-    fn triangles(&self, mut draft: Draft, reader: &Reader) -> Result<Draft> {
+    fn triangles(self, mut draft: Draft, reader: &Reader) -> Result<Draft> {
         let (mut triangulator, mut start) = (Triangulator::default(), 0);
         let has_own_corners = !self.corner_uvs.is_empty() || !self.face_colors.is_empty();
+        if !has_own_corners && self.sizes.iter().all(|size| *size == 3) {
+            return Ok(Draft { indices: self.corners, labels: self.face_textures, ..draft });
+        }
         let (mut welder, mut sources, mut uvs, mut colors) =
             (Welder::with_room(0), Vec::new(), Vec::new(), Vec::new());
         draft.indices.reserve(self.corners.len());
