@@ -96,10 +96,15 @@ impl Mesh {
 
     /// Whether no back face can be seen from outside: it has no gap, and is not inside out.
     pub fn hides_back_faces(&self) -> bool {
-        let (has_gap, size) = rayon::join(
+        let origin = self.positions.first().map_or(DVec3::ZERO, |first| first.as_dvec3());
+        let volume = |triangle: &[u32; 3]| {
+            let [a, b, c] = self.exact_corners(*triangle);
+            (b - a).cross(c - a).dot(a - origin)
+        };
+        let (has_gap, volume) = rayon::join(
             || self.has_rim_at(self.snapped_positions()),
-            || self.size(DMat3::IDENTITY),
+            || self.triangles.iter().map(volume).sum::<f64>(),
         );
-        !has_gap && size.volume >= 0.0
+        !has_gap && volume >= 0.0
     }
 }

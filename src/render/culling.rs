@@ -22,7 +22,7 @@ impl Pass<'_> {
     }
 
     /// A mistake may show back faces, a user's shader may move vertices, and points have a size.
-    fn may_cull(&self, group: &Group) -> bool {
+    pub(super) fn may_cull(&self, group: &Group) -> bool {
         #[cfg(test)]
         if super::tests::DRAWS_ALL.get() {
             return false;
@@ -72,18 +72,14 @@ impl Pass<'_> {
         Some(Hull::round(eyes.iter().copied()).sphere())
     }
 
-    /// `None` if all triangles have to be drawn.
-    pub(super) fn sight(&self, group: &Group, placed: &[Placed], culls: bool) -> Option<Sight> {
-        if !self.may_cull(group) || group.solid.mesh.triangles.is_empty() {
-            return None;
-        }
+    /// For a group that may be culled. `culls` is for its back faces.
+    pub(super) fn sight(&self, group: &Group, placed: &[Placed], culls: bool) -> Sight {
         let beam = match placed {
             [(_, matrix)] => Some(self.beam())
                 .filter(|beam| !beam.holds(group.solid.hull.transformed(*matrix).sphere()))
                 .map(|beam| beam.seen_from(*matrix)),
             _ => None,
         };
-        let eyes = culls.then(|| self.eyes(group, placed)).flatten();
-        (eyes.is_some() || beam.is_some()).then_some(Sight { eyes, beam })
+        Sight { eyes: culls.then(|| self.eyes(group, placed)).flatten(), beam }
     }
 }

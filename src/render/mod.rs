@@ -1,6 +1,7 @@
 //! Draws a frame. The window and the command line share all of this.
 
 mod backdrop;
+mod batches;
 mod blended;
 mod canvas;
 mod culling;

@@ -6,15 +6,14 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, Mat3, Vec3};
 
-use super::culling::Placed;
+use super::batches::Batches;
 use super::custom::Customs;
 use super::resident::{Cache, Resident};
 use super::shaders::Variant;
 use super::shadow_maps::SHADOW_UNIT;
 use super::{Pass, Role, studies};
 use crate::frame::{Flaw, Group, Map, Placement, Slot, Solid, Source, Surface};
-use crate::gl::{Buffer, Cull, Gl, Program, State, Uniform};
-use crate::mesh::Sight;
+use crate::gl::{Gl, Program, State, Uniform};
 use crate::problem::Result;
 
 /// Programs are small and slow to build, so unused ones are kept up to this many.
@@ -22,10 +21,6 @@ pub const SPARE_PROGRAMS: usize = 64;
 const SAMPLERS: [&str; 8] = ["map0", "map1", "map2", "map3", "map4", "map5", "map6", "map7"];
 const OWN_UVS: [&str; 8] = ["lie0", "lie1", "lie2", "lie3", "lie4", "lie5", "lie6", "lie7"];
 pub const RADIANCE_UNIT: u32 = 8;
-/// Fewer triangles are drawn sooner than they are sorted out.
-const WORTH_CULLING: usize = 2000;
-/// A software renderer fills in the pixels of one batch while it reads the vertices of the next.
-const BATCH_TRIANGLES: usize = 1 << 15;
 
 pub struct Painter {
     gl: Gl,
@@ -34,10 +29,8 @@ pub struct Painter {
     customs: Customs,
     /// How many are loaded.
     instances: usize,
-    /// Of the loaded instances, if some of their triangles may be left out.
-    sight: Option<Sight>,
-    /// For the triangles that are left. A GPU is quicker without, and has none.
-    chosen: Option<Buffer>,
+    /// Only on a software renderer.
+    batches: Option<Batches>,
 }
 
 #[derive(Clone, Copy)]
@@ -78,15 +71,15 @@ impl Painter {
             programs: Cache::default(),
             customs: Customs::default(),
             instances: 0,
-            sight: None,
-            chosen: gl.draws_on_the_cpu().then(|| Buffer::new::<u32>(gl, &[])).transpose()?,
+            batches: gl.draws_on_the_cpu().then(|| Batches::new(gl)).transpose()?,
         })
     }
 
     /// For the calls that follow.
     pub fn load(&mut self, instances: &[Instance]) {
         self.resident.instances.stream(instances);
-        (self.instances, self.sight) = (instances.len(), None);
+        self.instances = instances.len();
+        self.batches.iter_mut().for_each(Batches::clear);
     }
 
     pub fn load_places(&mut self, places: &[&Placement], pass: &Pass) {
@@ -103,22 +96,25 @@ impl Painter {
         places: impl Iterator<Item = &'a Placement>,
         culls: bool,
     ) -> Vec<&'a Placement> {
-        let placed = pass.in_sight(group, places);
-        if placed.is_empty() {
-            return Vec::new();
+        let mut placed = pass.in_sight(group, places);
+        let places = Vec::from_iter(placed.iter().map(|(place, _)| *place));
+        if places.is_empty() {
+            return places;
         }
         // Nearest first, so that what is hidden is never shaded.
-        let distance = |(_, matrix): &Placed| matrix.translation.as_vec3().length_squared();
-        let mut order = Vec::from_iter(&placed);
         if pass.frame.stage.tests_depth() {
-            order.sort_by_cached_key(|own| distance(own).to_bits());
+            placed.sort_by_cached_key(|(_, own)| {
+                own.translation.as_vec3().length_squared().to_bits()
+            });
         }
-        self.load(&Vec::from_iter(order.iter().map(|(_, matrix)| Instance::new(*matrix, pass))));
-        if self.chosen.is_some() && group.solid.mesh.triangles.len() * placed.len() >= WORTH_CULLING
-        {
-            self.sight = pass.sight(group, &placed, culls);
+        let instances = Vec::from_iter(placed.iter().map(|(_, own)| Instance::new(*own, pass)));
+        match self.batches.as_mut().filter(|_| Batches::suit(pass, group, placed.len())) {
+            Some(batches) => {
+                batches.load(group, instances, &placed, |own| pass.sight(group, own, culls))
+            }
+            None => self.load(&instances),
         }
-        placed.into_iter().map(|(place, _)| place).collect()
+        places
     }
 
     pub fn draw(&mut self, pass: &Pass, call: Call) -> Result<()> {
@@ -170,27 +166,17 @@ impl Painter {
         let has_tangents = variant.has_tangents();
         let is_backward = stage.has_flaw(Flaw::NoDepthTest { is_backward: true });
         self.programs.get(variant, |variant| variant.compile(&self.gl))?.bind(&uniforms);
-        let culling = self.sight.zip(self.chosen.as_ref());
-        let resident_runs = if culling.is_some() { &[] } else { runs };
-        let geometry = self.resident.geometry(solid, resident_runs, has_tangents, is_backward)?;
+        if let Some(batches) = self.batches.as_mut().filter(|own| own.are_loaded()) {
+            let buffer = self.resident.instances.clone();
+            let vertices = self.resident.geometry(solid, &[], has_tangents, false)?;
+            batches.draw(&call, vertices, &buffer);
+            return Ok(());
+        }
+        let geometry = self.resident.geometry(solid, runs, has_tangents, is_backward)?;
         if let Some(away) = away {
             geometry.reorder(&solid.mesh.furthest_first(runs, away));
         }
-        let Some((sight, spare)) = culling else {
-            geometry.draw(self.instances);
-            return Ok(());
-        };
-        let sight = Sight { eyes: sight.eyes.filter(|_| state.cull == Cull::BackFaces), ..sight };
-        let mut batch = Vec::new();
-        for run in solid.clusters().in_sight(runs, &sight) {
-            batch.extend_from_slice(&solid.mesh.triangles[run]);
-            if self.instances == 1 && batch.len() >= BATCH_TRIANGLES {
-                geometry.draw_only(&batch, spare, 1);
-                self.gl.flush();
-                batch.clear();
-            }
-        }
-        geometry.draw_only(&batch, spare, self.instances);
+        geometry.draw(self.instances);
         Ok(())
     }
 
