@@ -4,6 +4,8 @@
 //! in use. [`Gl::new`] demands that, and neither a `Gl` nor an owner can leave its thread.
 #![allow(unsafe_code)]
 
+#[cfg(test)]
+mod census;
 mod depth_layers;
 mod geometry;
 mod headless;

@@ -9,6 +9,8 @@ mod normals;
 mod polygon;
 mod ray;
 mod simplify;
+#[cfg(test)]
+mod tests;
 mod weld;
 mod winding;
 

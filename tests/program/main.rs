@@ -2,6 +2,7 @@
 
 mod animation;
 mod bad_input;
+mod bench;
 mod check;
 mod compare;
 mod corpus;
@@ -18,6 +19,8 @@ mod round_trips;
 mod saving;
 mod shaders;
 mod shadows;
+#[cfg(feature = "gui")]
+mod speed;
 mod studies;
 mod support;
 mod texture_sets;

@@ -1,9 +1,11 @@
 mod camera;
 mod commands;
+mod endurance;
 mod explaining;
 mod fields;
 mod handles;
 mod history;
+mod hurry;
 mod keeping;
 mod materials;
 mod models;

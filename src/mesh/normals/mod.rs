@@ -56,7 +56,7 @@ impl Mesh {
     }
 
     /// At the positions where some vertex still lacks its normal.
-    fn settle_fans(
+    pub(super) fn settle_fans(
         &mut self,
         welded: &[u32],
         count: usize,

@@ -1,6 +1,7 @@
 //! The real window on an X server of its own, driven by `xdotool`.
 
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::FileExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::sleep;
@@ -204,6 +205,16 @@ impl Desktop {
             let pixel = &bytes[(start + y * stride + 4 * x) as usize..];
             Rgb([pixel[2], pixel[1], pixel[0]])
         })
+    }
+
+    /// At a scale of 1. It is far quicker than a shot.
+    pub fn pixel(&self, (x, y): (u32, u32)) -> [u8; 3] {
+        let file = std::fs::File::open(self.folder.path("Xvfb_screen0")).unwrap();
+        let from_end = 4 * ((WINDOW.1 - y) * WINDOW.0 - x);
+        let mut bytes = [0; 3];
+        file.read_exact_at(&mut bytes, file.metadata().unwrap().len() - u64::from(from_end))
+            .unwrap();
+        [bytes[2], bytes[1], bytes[0]]
     }
 
     pub fn shot(&self, (left, top, width, height): Area) -> RgbImage {

@@ -1,13 +1,12 @@
 //! The real window, driven by mouse and keys and judged by its pixels.
 
 mod comfort;
-mod desktop;
+pub mod desktop;
 mod editing;
 mod explaining;
 mod keeping;
 mod materials;
 mod models;
-mod reloading;
 mod shaders;
 mod shapes;
 mod sidebar;

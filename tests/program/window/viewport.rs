@@ -125,3 +125,24 @@ fn a_menu_opens_by_a_click_after_escape_has_closed_another() {
     desktop.click("1", (130, 45));
     desktop.wait_for_title("scene.toml*");
 }
+
+#[test]
+fn a_heavy_mesh_is_simplified_in_a_drag_and_whole_again_when_that_rests() {
+    let desktop = Desktop::with_scene(
+        "render.samples = 1\n[[object]]\nshape = { type = 'sphere', segments = 2000, rings = 500 }\n\
+         material.diffuse_map = 'builtin:checker'",
+    );
+    desktop.keys("Escape");
+    let (from, to) = (BACKGROUND, (BACKGROUND.0 + 30, BACKGROUND.1));
+    desktop.pull("1", from, to);
+    let whole = desktop.settled(PICTURE);
+    // Back at the same place, the camera is the same, and only a stand-in makes it look otherwise.
+    let readout = desktop.shot(READOUT);
+    desktop.wait_for("a stand-in", || {
+        desktop.point_at(from);
+        desktop.point_at(to);
+        let (picture, is_back) = (desktop.shot(PICTURE), desktop.shot(READOUT) == readout);
+        is_back && differing(&picture, &whole, 1) > 200 && differing(&picture, &whole, 40) < 1000
+    });
+    assert!(differing(&desktop.settled(PICTURE), &whole, 1) < 20);
+}

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::desktop::*;
+use crate::window::desktop::*;
 
 const SAVES: u8 = 9;
 

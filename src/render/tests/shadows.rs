@@ -1,15 +1,4 @@
-use glam::UVec2;
-
 use super::*;
-use crate::formats::scene::SceneText;
-use crate::frame::{Assets, Opened};
-use crate::gl::Headless;
-use crate::progress::Progress;
-
-thread_local! {
-    /// Turns the culling off, to have a picture to hold the others against.
-    pub static DRAWS_ALL: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
-}
 
 const SCENE: &str = "version = 1
 object = [
@@ -42,13 +31,7 @@ fn a_shadow_map_is_drawn_again_only_when_something_in_it_moved() {
         .enumerate()
         {
             changes.push(change.parse().unwrap());
-            let text = SceneText::generated(String::new(), SCENE.into());
-            let opened = Opened::from_text(text, &changes, &mut assets, &Progress::default())?;
-            let frame = Frame::still(
-                opened.stage.clone(),
-                opened.stage.camera(&opened.scene, 1.0),
-                time as f64,
-            );
+            let frame = opened(SCENE, &changes, &mut assets)?.still(1.0, time as f64);
             assert_eq!(
                 renderer.draw(&frame, target.destination(), 1.0)?.shadow_maps_drawn,
                 expected,

@@ -1,0 +1,33 @@
+//! Asks the driver which objects are alive, for tests.
+
+use std::num::NonZeroU32;
+
+use glow::HasContext;
+
+use super::Gl;
+
+impl Gl {
+    /// Buffers, textures, programs, shaders, framebuffers and renderbuffers. A vertex array shows
+    /// by its buffer of indices.
+    pub fn census(&self) -> [usize; 6] {
+        let (gl, mut counts) = (&self.0, [0; 6]);
+        for name in (1..200_000).filter_map(NonZeroU32::new) {
+            // SAFETY: the context is current, and these take any name.
+            let kinds = unsafe {
+                [
+                    gl.is_buffer(glow::NativeBuffer(name)),
+                    gl.is_texture(glow::NativeTexture(name)),
+                    gl.is_program(glow::NativeProgram(name)),
+                    gl.is_shader(glow::NativeShader(name)),
+                    gl.is_framebuffer(glow::NativeFramebuffer(name)),
+                    gl.is_renderbuffer(glow::NativeRenderbuffer(name)),
+                ]
+            };
+            counts
+                .iter_mut()
+                .zip(kinds)
+                .for_each(|(count, is_alive)| *count += usize::from(is_alive));
+        }
+        counts
+    }
+}

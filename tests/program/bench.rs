@@ -1,0 +1,58 @@
+//! `shapelight bench`.
+
+use crate::support::*;
+
+const HEAVY: &str = "version = 1\nrender.samples = 1\ncamera.position = [0, 0, 4]\n[[object]]\n\
+    shape = { type = 'sphere', segments = 2000, rings = 500 }\nmaterial.diffuse_map = 'builtin:checker'";
+
+#[test]
+fn the_last_frame_is_the_turntables_at_two_degrees_a_frame() {
+    let (folder, size) = (Folder::new(), "--size=300x200");
+    let (status, json) =
+        answer(&folder, &["bench", "example:shapes", size, "--frames=9", "-o=last.png"]);
+    assert_eq!((status, &json["frames"]), (0, &9.into()));
+    for key in ["load_ms", "first_frame_ms", "frame_ms"] {
+        assert!(json[key].as_f64().unwrap() > 0.0, "{json}");
+    }
+    assert_eq!(json["triangles"], info(&folder, &["example:shapes"])["triangles"]);
+    let turntable = ["--animate=turntable", "--frames=180", "--range=9", "-o=turn.png", size];
+    output_of(&folder, PROGRAM, &[&["render", "example:shapes"], &turntable[..]].concat());
+    assert_eq!(differing(&folder.picture("last.png"), &folder.picture("turn-0009.png"), 0), 0);
+    let text = output_of(&folder, PROGRAM, &["bench", "shape:box", size, "--frames=1"]);
+    assert!(text.contains("  Triangles    12\n") && text.contains("A frame"), "{text}");
+}
+
+#[test]
+fn only_a_moving_bench_of_slow_frames_simplifies() {
+    let folder = Folder::new();
+    folder.write("heavy.toml", HEAVY);
+    let bench = |input: &str, flags: &[&str]| {
+        let (_, json) =
+            answer(&folder, &[&["bench", input, "--frames=1", "-o=last.png"], flags].concat());
+        (json["simplify_ms"].is_number(), folder.picture("last.png"))
+    };
+    let ((false, full), (true, moving)) =
+        (bench("heavy.toml", &[]), bench("heavy.toml", &["--moving"]))
+    else {
+        panic!("the wrong one was simplified")
+    };
+    assert!(moving != full);
+    assert!(differing(&moving, &full, 24) < 1000, "{}", differing(&moving, &full, 24));
+    assert!(bench("shape:torus", &["--moving"]) == bench("shape:torus", &[]));
+}
+
+#[test]
+fn wrong_usage_and_bad_input_are_refused() {
+    let folder = Folder::new();
+    folder.render("shape:box", "8x8", &[]);
+    for (arguments, status, cause) in [
+        ("shape:box --frames 0", 2, "--frames"),
+        ("shape:box -o last.gif", 2, ".png"),
+        ("missing.glb", 1, "missing.glb"),
+        ("out.png -o out.png", 1, "overwritten"),
+    ] {
+        let output = folder.run(&Vec::from_iter(["bench"].into_iter().chain(arguments.split(' '))));
+        assert_eq!(output.status.code(), Some(status), "{arguments}");
+        assert!(errors(&output).contains(cause) && output.stdout.is_empty(), "{}", errors(&output));
+    }
+}

@@ -1,0 +1,143 @@
+//! The window: its own cost, its answers while it loads, and its memory over a long time.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use super::models::model;
+use super::*;
+use crate::window::desktop::*;
+
+/// Qt then writes a line for each frame.
+const LOG_FRAMES: (&str, &str) = ("QT_LOGGING_RULES", "qt.scenegraph.time.renderloop.debug=true");
+
+fn about_process(desktop: &Desktop, file: &str) -> String {
+    let id = desktop.program.as_ref().unwrap().0.id();
+    std::fs::read_to_string(format!("/proc/{id}/{file}")).unwrap()
+}
+
+/// The milliseconds that all its threads work for a frame.
+fn work_for_a_frame(desktop: &Desktop) -> f64 {
+    let count = || {
+        let stat = about_process(desktop, "stat");
+        let ticks: f64 =
+            stat.split(' ').skip(13).take(2).map(|own| own.parse::<f64>().unwrap()).sum();
+        (10.0 * ticks, desktop.errors().matches("frame rendered").count() as f64)
+    };
+    sleep(Duration::from_secs(1));
+    let before = count();
+    sleep(Duration::from_secs(3));
+    let after = count();
+    assert!(after.1 - before.1 > 30.0, "it does not draw");
+    (after.0 - before.0) / (after.1 - before.1)
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn its_own_cost() {
+    let mut desktop = Desktop::new(1.0);
+    let [ours, empty] = medians(|| {
+        // The camera flies away from a box, so that the readout is painted for each frame.
+        desktop
+            .folder
+            .write("a.toml", "version = 1\nrender.samples = 1\n[[object]]\nshape.type = 'box'");
+        desktop.start(&["a.toml"], &[LOG_FRAMES]);
+        desktop.xdotool(&["keydown", "d"]);
+        sleep(Duration::from_secs(1));
+        let ours = work_for_a_frame(&desktop);
+        desktop.xdotool(&["keyup", "d"]);
+        desktop.program = None;
+        let log = std::fs::File::create(desktop.folder.path("errors.txt")).unwrap();
+        let mut command = desktop.command(&tool("empty-window"));
+        command.args([WINDOW.0, WINDOW.1].map(|own| own.to_string())).envs([LOG_FRAMES]);
+        desktop.program = Some(Process(command.stderr(log).spawn().unwrap()));
+        [ours, work_for_a_frame(&desktop)]
+    });
+    let mut table = Table::new(&["Processor time", "Shapelight", "An empty window"]);
+    let cells = [format!("{ours:.1} ({:.2}×)", ours / empty), format!("{empty:.1}")];
+    table.row("A frame, ms", &cells, ours <= 1.3 * empty);
+    table.finish();
+}
+
+/// From a move of the pointer to the change of the File menu's highlight, in milliseconds.
+fn answer_time(desktop: &Desktop, is_on_menu: bool) -> f64 {
+    let (spot, place) = ((12, 15), if is_on_menu { ["22", "15"] } else { ["700", "15"] });
+    let before = desktop.pixel(spot);
+    assert!(desktop.command("xdotool").arg("mousemove").args(place).status().unwrap().success());
+    let start = Instant::now();
+    while desktop.pixel(spot) == before {
+        assert!(start.elapsed() < Duration::from_secs(20), "the window does not answer");
+        sleep(Duration::from_millis(2));
+    }
+    start.elapsed().as_secs_f64() * 1e3
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn it_answers_while_it_loads() {
+    let mut desktop = Desktop::new(1.0);
+    let mut table = Table::new(&["While it loads", "Answers", "Median, ms", "Slowest, ms"]);
+    for (_, name) in growth::PAIRS {
+        let path = model(name);
+        desktop.folder.write("a.toml", "version = 1");
+        desktop.start(&["a.toml"], &[]);
+        desktop.point_at((700, 15));
+        desktop.keys("ctrl+o");
+        desktop.choose_file(path.as_ref());
+        // The load ends with the new title. An answer that waits for the first picture is not counted.
+        let times = (0..).map(|turn| answer_time(&desktop, turn % 2 == 0));
+        let times = Vec::from_iter(times.take_while(|_| desktop.title().starts_with("a.toml")));
+        let slowest = times.iter().copied().fold(0.0, f64::max);
+        let middle = if times.is_empty() { 0.0 } else { median(times.iter().copied()) };
+        let cells = [times.len() as f64, middle, slowest].map(|own| format!("{own:.0}"));
+        table.row(&format!("`{name}`"), &cells, slowest <= 100.0);
+    }
+    table.finish();
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn its_memory_is_level_after_a_thousand_edits_and_two_hundred_reloads() {
+    let mut desktop = Desktop::new(1.0);
+    let save = |desktop: &Desktop, round: u32| {
+        let shade = [(round % 2 * 200) as u8, round as u8, 90];
+        image::RgbImage::from_pixel(1024, 1024, shade.into())
+            .save(desktop.folder.path("draft.png"))
+            .unwrap();
+        std::fs::rename(desktop.folder.path("draft.png"), desktop.folder.path("map.png")).unwrap();
+        let corners = format!("v -9 -9 -3\nv 9 -9 -3\nv 0 {} -3\n", 9 + round);
+        desktop.folder.write("part.obj", corners + &"f 1 2 3\n".repeat(3));
+        let shader = format!("void main() {{ gl_FragColor = vec4(vec3(1.0 / {round}.5), 1.0); }}");
+        desktop.folder.write("a.frag", shader);
+    };
+    save(&desktop, 0);
+    desktop.folder.write(
+        "a.toml",
+        "version = 1\ncamera = {}\nrender.samples = 1\n\
+         [[object]]\nshape = { type = 'sphere', segments = 200 }\nmaterial = { model = 'unlit', diffuse_map = 'map.png' }\n\
+         [[object]]\nfile = 'part.obj'\nmaterial.fragment = 'a.frag'",
+    );
+    desktop.start(&["a.toml"], &[]);
+    let mut table = Table::new(&["After", "Resident memory, MiB"]);
+    let (spot, mut first) = ((CENTRE.0 + 20, CENTRE.1 + 30), None);
+    for round in 1..=200 {
+        // A turn, a copy, its deletion and two steps back.
+        desktop.click("1", spot);
+        desktop.drag("1", spot, (spot.0 + 9, spot.1));
+        desktop.xdotool(&["key", "--delay=40", "ctrl+d", "Delete", "ctrl+z", "ctrl+z"]);
+        save(&desktop, round);
+        desktop.wait_for("the reload", || desktop.pixel(spot)[1] == round as u8);
+        if round % 50 == 0 {
+            desktop.settled(VIEWPORT);
+            let status = about_process(&desktop, "status");
+            let mut words = status.split_whitespace().skip_while(|word| *word != "VmRSS:");
+            let resident = words.nth(1).unwrap().parse::<f64>().unwrap() / 1024.0;
+            let is_level = resident <= 1.05 * *first.get_or_insert(resident);
+            table.row(
+                &format!("{} edits, {round} reloads", 5 * round),
+                &[format!("{resident:.0}")],
+                is_level,
+            );
+        }
+    }
+    table.finish();
+}
