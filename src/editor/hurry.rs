@@ -15,6 +15,8 @@ pub struct Hurry {
     pace: Pace,
     moved_at: Option<Instant>,
     simplifying: Option<Job<()>>,
+    /// The last frame was.
+    pub is_simplified: bool,
 }
 
 impl Hurry {
@@ -40,6 +42,7 @@ impl Editor {
     }
 
     pub(super) fn keep_pace(&mut self, report: &Report) {
+        self.hurry.is_simplified = report.is_simplified;
         if !report.is_simplified {
             self.hurry.pace.count(report.time);
         }

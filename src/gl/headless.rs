@@ -36,8 +36,12 @@ impl Headless {
     /// is left for that one to report.
     pub fn prepared_during<T>(work: impl FnOnce() -> T) -> T {
         std::thread::scope(|scope| {
-            scope.spawn(|| drop(Self::open()));
-            work()
+            let loader = scope.spawn(|| drop(Self::open()));
+            let result = work();
+            // The scope alone would not wait for the driver's clean-up at the thread's end, which
+            // must not meet that at the end of the process.
+            loader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            result
         })
     }
 

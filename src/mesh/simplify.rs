@@ -41,7 +41,7 @@ impl Attributes {
 }
 
 impl Mesh {
-    /// With the same parts, and with how far it strays. `tangents` may be empty.
+    /// With the same parts, and with about how far it strays. `tangents` may be empty.
     pub fn simplified(&self, tangents: &[Vec4], progress: &Progress) -> Result<(Self, f32)> {
         let snapped = Vec::from_iter(self.snapped_positions());
         let positions = VertexDataAdapter::new(bytemuck::cast_slice(&snapped), 12, 0)

@@ -68,7 +68,12 @@ fn a_simplified_sphere_stays_closed_and_round_and_keeps_its_parts() {
         let sag =
             |own: &[u32; 3]| 1.0 - (light.corners(*own).into_iter().sum::<Vec3>() / 3.0).length();
         let deepest = light.triangles.iter().map(sag).fold(0.0, f32::max);
-        assert!(deepest < 3.0 * error && error < 100.0 / count as f32, "{deepest} {error}");
+        // That of equal, equilateral triangles. The error is a mean, and no bound.
+        let least = 4.84 / light.triangles.len() as f32;
+        assert!(
+            deepest < 12.0 * least && (deepest / 5.0..deepest * 5.0).contains(&error),
+            "{deepest} {error}"
+        );
         assert!(light.parts[1].is_empty());
         let heights = |part: usize| {
             let corners = light.triangles[light.parts[part].clone()].as_flattened();

@@ -2,8 +2,9 @@
 //! on our thread and fills pixels on its own, so it fills in one batch while it reads the next.
 //! A GPU is quicker with whole meshes.
 
+use glam::DAffine3;
+
 use super::Pass;
-use super::culling::Placed;
 use super::painter::{Call, Instance};
 use crate::frame::Group;
 use crate::gl::{Buffer, Cull, Gl, VertexArray};
@@ -21,8 +22,8 @@ pub struct Batches {
     instances: Vec<Instance>,
     /// How many of those go together.
     together: usize,
-    /// For each such run.
-    sights: Vec<Sight>,
+    /// For each such run. `None` while none are loaded.
+    sights: Option<Vec<Sight>>,
     /// Triangles that the driver has not been told to start on.
     waiting: usize,
 }
@@ -42,20 +43,20 @@ impl Batches {
         &mut self,
         group: &Group,
         instances: Vec<Instance>,
-        placed: &[Placed],
-        sight: impl Fn(&[Placed]) -> Sight,
+        placed: &[DAffine3],
+        sight: impl Fn(&[DAffine3]) -> Sight,
     ) {
         self.together = BATCH_TRIANGLES.div_ceil(group.solid.mesh.triangles.len());
         (self.instances, self.sights) =
-            (instances, placed.chunks(self.together).map(sight).collect());
+            (instances, Some(placed.chunks(self.together).map(sight).collect()));
     }
 
     pub fn clear(&mut self) {
-        self.instances.clear();
+        (self.instances, self.sights) = Default::default();
     }
 
     pub fn are_loaded(&self) -> bool {
-        !self.instances.is_empty()
+        self.sights.is_some()
     }
 
     /// `vertices` reads its instances from `buffer`.
@@ -71,7 +72,9 @@ impl Batches {
             }
         };
         let (mut batch, culls) = (Vec::new(), call.state.cull == Cull::BackFaces);
-        for (instances, sight) in self.instances.chunks(self.together).zip(&self.sights) {
+        for (instances, sight) in
+            self.instances.chunks(self.together).zip(self.sights.iter().flatten())
+        {
             buffer.stream(instances);
             let runs = match (sight.eyes.filter(|_| culls), sight.beam) {
                 (None, None) => call.runs.to_vec(),

@@ -11,9 +11,6 @@ const MARGIN: f64 = 4.0;
 /// An orthographic camera counts as an eye this many radii away.
 const FAR_AWAY: f64 = 1e4;
 
-/// A place of a mesh, with its matrix into the space round the eye.
-pub type Placed<'a> = (&'a Placement, DAffine3);
-
 impl Pass<'_> {
     pub(super) fn eye_from_object(&self, placement: &Placement) -> DAffine3 {
         let mut matrix = placement.matrix(self.frame.time);
@@ -21,7 +18,7 @@ impl Pass<'_> {
         matrix
     }
 
-    /// A mistake may show back faces, a user's shader may move vertices, and points have a size.
+    /// A mistake may show back faces, points have a size, and a user's shader is drawn in its own way.
     pub(super) fn may_cull(&self, group: &Group) -> bool {
         #[cfg(test)]
         if super::tests::DRAWS_ALL.get() {
@@ -29,7 +26,7 @@ impl Pass<'_> {
         }
         self.frame.stage.flaws.is_empty()
             && group.solid.mesh.points.is_empty()
-            && !group.draws.iter().any(|(own, _)| own.is_displaced())
+            && !group.draws.iter().any(|(own, _)| own.shader().is_some())
     }
 
     fn beam(&self) -> Beam {
@@ -37,15 +34,11 @@ impl Pass<'_> {
         Beam::through(self.clip_from_eye, -reach, reach)
     }
 
-    /// Those of a group's `places` that reach into the picture.
-    pub(super) fn in_sight<'a>(
-        &self,
-        group: &Group,
-        places: impl Iterator<Item = &'a Placement>,
-    ) -> Vec<Placed<'a>> {
+    /// Those of a group's `places` that reach into the picture, as matrices into the eye's space.
+    pub(super) fn in_sight(&self, group: &Group, places: &[&Placement]) -> Vec<DAffine3> {
         let beam = self.may_cull(group).then(|| self.beam());
         let hull = &group.solid.hull;
-        let shows = |(_, matrix): &Placed| {
+        let shows = |matrix: &DAffine3| {
             beam.is_none_or(|beam| {
                 // The first test is the quicker, and settles most.
                 let centre = matrix.transform_point3(hull.centre);
@@ -53,13 +46,13 @@ impl Pass<'_> {
                     || !beam.misses(hull.transformed(*matrix).sphere())
             })
         };
-        places.map(|own| (own, self.eye_from_object(own))).filter(shows).collect()
+        places.iter().map(|own| self.eye_from_object(own)).filter(shows).collect()
     }
 
     /// For all those places at once, with back faces culled. It is for the camera, not for a light.
-    fn eyes(&self, group: &Group, placed: &[Placed]) -> Option<Bounds> {
+    fn eyes(&self, group: &Group, placed: &[DAffine3]) -> Option<Bounds> {
         let (hull, front) = (&group.solid.hull, self.view.camera.front());
-        let eye = |(_, matrix): &Placed| {
+        let eye = |matrix: &DAffine3| {
             let inverse = matrix.matrix3.try_inverse()?;
             Some(match self.view.camera.height {
                 Some(_) => {
@@ -73,9 +66,9 @@ impl Pass<'_> {
     }
 
     /// For a group that may be culled. `culls` is for its back faces.
-    pub(super) fn sight(&self, group: &Group, placed: &[Placed], culls: bool) -> Sight {
+    pub(super) fn sight(&self, group: &Group, placed: &[DAffine3], culls: bool) -> Sight {
         let beam = match placed {
-            [(_, matrix)] => Some(self.beam())
+            [matrix] => Some(self.beam())
                 .filter(|beam| !beam.holds(group.solid.hull.transformed(*matrix).sphere()))
                 .map(|beam| beam.seen_from(*matrix)),
             _ => None,

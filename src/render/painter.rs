@@ -17,7 +17,7 @@ use crate::gl::{Gl, Program, State, Uniform};
 use crate::problem::Result;
 
 /// Programs are small and slow to build, so unused ones are kept up to this many.
-pub const SPARE_PROGRAMS: usize = 64;
+const SPARE_PROGRAMS: usize = 64;
 const SAMPLERS: [&str; 8] = ["map0", "map1", "map2", "map3", "map4", "map5", "map6", "map7"];
 const OWN_UVS: [&str; 8] = ["lie0", "lie1", "lie2", "lie3", "lie4", "lie5", "lie6", "lie7"];
 pub const RADIANCE_UNIT: u32 = 8;
@@ -87,34 +87,27 @@ impl Painter {
         self.load(&Vec::from_iter(places.iter().map(instance)));
     }
 
-    /// Loads those of a group's places that can show, and returns them. `culls` says whether any
-    /// of the calls that follow culls back faces.
-    pub fn load_in_sight<'a>(
+    /// Loads those of a group's places that can show. `culls` says whether any of the calls that
+    /// follow culls back faces. Those are made even for no place, so that what they use stays resident.
+    pub fn load_in_sight(
         &mut self,
         pass: &Pass,
         group: &Group,
-        places: impl Iterator<Item = &'a Placement>,
+        places: &[&Placement],
         culls: bool,
-    ) -> Vec<&'a Placement> {
+    ) {
         let mut placed = pass.in_sight(group, places);
-        let places = Vec::from_iter(placed.iter().map(|(place, _)| *place));
-        if places.is_empty() {
-            return places;
-        }
         // Nearest first, so that what is hidden is never shaded.
         if pass.frame.stage.tests_depth() {
-            placed.sort_by_cached_key(|(_, own)| {
-                own.translation.as_vec3().length_squared().to_bits()
-            });
+            placed.sort_by_cached_key(|own| own.translation.as_vec3().length_squared().to_bits());
         }
-        let instances = Vec::from_iter(placed.iter().map(|(_, own)| Instance::new(*own, pass)));
-        match self.batches.as_mut().filter(|_| Batches::suit(pass, group, placed.len())) {
+        let instances = Vec::from_iter(placed.iter().map(|own| Instance::new(*own, pass)));
+        match self.batches.as_mut().filter(|_| Batches::suit(pass, group, places.len())) {
             Some(batches) => {
                 batches.load(group, instances, &placed, |own| pass.sight(group, own, culls))
             }
             None => self.load(&instances),
         }
-        places
     }
 
     pub fn draw(&mut self, pass: &Pass, call: Call) -> Result<()> {

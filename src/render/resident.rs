@@ -41,6 +41,10 @@ impl<K, V> Default for Cache<K, V> {
 
 impl<K: Hash + Eq, V> Cache<K, V> {
     pub fn get(&mut self, key: K, make: impl FnOnce(&K) -> Result<V>) -> Result<&V> {
+        self.get_mut(key, make).map(|value| &*value)
+    }
+
+    pub fn get_mut(&mut self, key: K, make: impl FnOnce(&K) -> Result<V>) -> Result<&mut V> {
         let (value, is_used) = match self.entries.entry(key) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {

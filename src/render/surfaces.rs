@@ -84,13 +84,11 @@ impl Surfaces {
             .filter(|group| role != Role::Caster || group.casts_shadows());
         for (group, mirrored) in groups.flat_map(|group| [(group, false), (group, true)]) {
             let members = group.members.iter().filter(|(_, own)| own.mirrors() == mirrored);
+            let places = &Vec::from_iter(members.map(|(_, own)| own));
             let states = || group.draws.iter().filter_map(|(surface, _)| state_of(surface));
-            if states().next().is_none() {
-                continue;
-            }
-            let culls = states().any(|state| state.cull == Cull::BackFaces);
-            let places = &self.painter.load_in_sight(pass, group, members.map(|own| &own.1), culls);
-            if !places.is_empty() {
+            if !places.is_empty() && states().next().is_some() {
+                let culls = states().any(|state| state.cull == Cull::BackFaces);
+                self.painter.load_in_sight(pass, group, places, culls);
                 for (surface, runs) in &group.draws {
                     let Some(state) = state_of(surface) else { continue };
                     let (solid, state) = (&group.solid, State { mirrored, ..state });
@@ -118,10 +116,11 @@ impl Surfaces {
         // Round each point, an outline would fill all the gaps of a cloud.
         for group in pass.frame.stage.groups.iter().filter(|own| own.solid.mesh.points.is_empty()) {
             let members = group.members.iter().filter(|(own, _)| *own == id);
-            let places = &self.painter.load_in_sight(pass, group, members.map(|own| &own.1), false);
+            let places = &Vec::from_iter(members.map(|(_, placement)| placement));
             if places.is_empty() {
                 continue;
             }
+            self.painter.load_in_sight(pass, group, places, false);
             for (surface, runs) in &group.draws {
                 let (solid, surface) = (&group.solid, &*pass.worn_over(ink, surface));
                 let (role, state) = (Role::Helper, solid_state());

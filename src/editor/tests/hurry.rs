@@ -35,6 +35,7 @@ fn a_lighter_mesh_stands_in_until_the_motion_stops() {
     assert!(editor.stand_in().unwrap() < 40_000 && editor.is_moving());
     // Its quick frames say nothing about the real mesh.
     editor.drew_in(5);
+    assert!(editor.statistics().starts_with("319,200 triangles · simplified"));
     editor.pass(0.1);
     assert!(editor.stand_in().is_some());
     editor.pass(0.11);

@@ -8,7 +8,7 @@ use by_address::ByAddress;
 use glam::{DMat4, Vec3};
 
 use super::notes::Note;
-use super::painter::{Call, SPARE_PROGRAMS};
+use super::painter::Call;
 use super::resident::{Cache, Shared};
 use super::{Pass, Role};
 use crate::frame::{Alpha, Compiled, Datum, Feed, Shader, Slot, Surface};
@@ -22,8 +22,8 @@ const FIRST_UNIT: u32 = 16;
 
 #[derive(Default)]
 pub struct Customs {
-    /// By their `#define`s.
-    programs: Cache<(Shared<Compiled>, String), Program>,
+    /// Of each shader in use, by their `#define`s.
+    programs: Cache<Shared<Compiled>, Cache<String, Program>>,
     supplies: Supplies,
 }
 
@@ -65,8 +65,10 @@ impl Customs {
         let Some((custom, shader)) = surface.custom.as_ref().zip(surface.shader()) else {
             return Ok(());
         };
-        let key = (ByAddress(custom.compiled.clone()), defines(pass, call, shader));
-        let program = self.programs.get(key, |(_, defines)| shader.wrapped(gl, defines))?;
+        let variants =
+            self.programs.get_mut(ByAddress(custom.compiled.clone()), |_| Ok(Cache::default()))?;
+        let program =
+            variants.get(defines(pass, call, shader), |defines| shader.wrapped(gl, defines))?;
         let mut feed = Feed::new(pass.frame, &pass.view, pass.tile.picture, pass.ask.kept);
         if role == Role::Caster {
             (feed.view, feed.projection) = (DMat4::from_translation(-pass.eye), pass.clip_from_eye);
@@ -110,7 +112,7 @@ impl Customs {
     }
 
     pub fn free_unused(&mut self) {
-        self.programs.sweep(SPARE_PROGRAMS);
+        self.programs.sweep(0);
         self.supplies.free_unused();
     }
 }

@@ -78,3 +78,19 @@ fn a_picture_is_the_same_with_and_without_culling() {
     })
     .unwrap();
 }
+
+#[test]
+fn what_leaves_the_picture_stays_in_the_driver() {
+    let scene = "version = 1\ncamera = {}\n[[object]]\nshape.type = 'knot'\nmaterial.diffuse_map = 'builtin:checker'";
+    Headless::run(|gl| {
+        let (mut renderer, target) = (Renderer::new(gl)?, Target::flat(gl, UVec2::splat(16))?);
+        let mut frame = opened(scene, &[], &mut Assets::default())?.still(1.0, 0.0);
+        renderer.draw(&frame, target.destination(), 1.0)?;
+        let in_sight = gl.census();
+        frame.camera.yaw += 180.0;
+        renderer.draw(&frame, target.destination(), 1.0)?;
+        assert_eq!(gl.census(), in_sight);
+        Ok(())
+    })
+    .unwrap();
+}

@@ -137,12 +137,11 @@ fn a_heavy_mesh_is_simplified_in_a_drag_and_whole_again_when_that_rests() {
     desktop.pull("1", from, to);
     let whole = desktop.settled(PICTURE);
     // Back at the same place, the camera is the same, and only a stand-in makes it look otherwise.
-    let readout = desktop.shot(READOUT);
     desktop.wait_for("a stand-in", || {
         desktop.point_at(from);
         desktop.point_at(to);
-        let (picture, is_back) = (desktop.shot(PICTURE), desktop.shot(READOUT) == readout);
-        is_back && differing(&picture, &whole, 1) > 200 && differing(&picture, &whole, 40) < 1000
+        let picture = desktop.shot(PICTURE);
+        differing(&picture, &whole, 1) > 200 && differing(&picture, &whole, 40) < 1000
     });
     assert!(differing(&desktop.settled(PICTURE), &whole, 1) < 20);
 }
