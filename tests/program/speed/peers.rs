@@ -7,7 +7,7 @@ use crate::window::desktop::Desktop;
 
 const FRAMES: u32 = 15;
 
-/// F3D 4 is a Python module. It prints the median of an orbit's finished frames.
+/// F3D 4 is a Python module. After F3D's own progress, it prints the median of an orbit's finished frames.
 const ORBIT_IN_F3D_4: &str = "
 import ctypes, statistics, sys, time, f3d
 engine = f3d.Engine.create_egl()
@@ -73,8 +73,9 @@ fn a_frame() {
         let (path, folder) = (model(name), &desktop.folder);
         let [new, ours, old, moving] = medians(|| {
             let orbit = ["-c", ORBIT_IN_F3D_4, &path, &distance.to_string(), &FRAMES.to_string()];
+            let printed = output_of(folder, &tool("f3d/bin/python"), &orbit);
             [
-                output_of(folder, &tool("f3d/bin/python"), &orbit).trim().parse().unwrap(),
+                printed.lines().last().unwrap().parse().unwrap(),
                 our_frame(folder, &path, distance, &[]),
                 frame_in_f3d_1(&desktop, &path, distance),
                 least_moving.map_or(0.0, |_| our_frame(folder, &path, distance, &["--moving"])),
