@@ -19,6 +19,7 @@ use std::cell::Cell;
 use std::ffi::c_void;
 use std::rc::Rc;
 
+use glam::Vec2;
 use glow::HasContext;
 
 pub use depth_layers::DepthLayers;
@@ -74,6 +75,15 @@ impl Gl {
     pub fn draws_on_the_cpu(&self) -> bool {
         let renderer = self.renderer();
         ["llvmpipe", "softpipe", "SwiftShader"].iter().any(|name| renderer.contains(name))
+    }
+
+    /// The size of what is drawn into, if a pixel is decided by its centre alone, to 1/256 of a pixel.
+    pub fn grid_of_centres(&self) -> Option<Vec2> {
+        let mut viewport = [0.0; 4];
+        // SAFETY: the context is current, and a viewport is four numbers.
+        unsafe { self.0.get_parameter_f32_slice(glow::VIEWPORT, &mut viewport) };
+        (self.integer(glow::SAMPLE_BUFFERS) == 0 && self.integer(glow::SUBPIXEL_BITS) >= 8)
+            .then(|| Vec2::from_slice(&viewport[2..]))
     }
 
     /// Lets the driver start on what it was given.

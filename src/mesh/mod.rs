@@ -8,6 +8,7 @@ mod measure;
 mod normals;
 mod polygon;
 mod ray;
+mod sieve;
 mod simplify;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,7 @@ pub use measure::Size;
 pub use normals::Smoothing;
 pub use polygon::Triangulator;
 pub use ray::Ray;
+pub use sieve::Sieve;
 pub use weld::{Welder, numbered, renumber};
 pub use winding::{Portion, Soundness};
 

@@ -59,6 +59,33 @@ fn clusters_leave_out_what_is_beside_the_picture() {
 }
 
 #[test]
+fn the_sieve_passes_each_triangle_that_covers_a_centre_and_few_others() {
+    let (mesh, mut sieve, size) = (sphere(300, 200), Sieve::default(), Vec2::new(90.0, 71.0));
+    let turn = DMat4::from_rotation_x(0.7) * DMat4::from_rotation_z(0.3);
+    sieve.project(&mesh, turn.as_mat4(), size);
+    for (windings, sign) in [([true, false], 1.0), ([false, true], -1.0)] {
+        let covers = |triangle: &&[u32; 3]| {
+            let on_screen =
+                |own| (turn.transform_point3(own).truncate() + 1.0) / 2.0 * size.as_dvec2();
+            let [a, b, c] = mesh.exact_corners(**triangle).map(on_screen);
+            let steps =
+                (-2..=2).flat_map(|x| (-2..=2).map(move |y| DVec2::new(x.into(), y.into())));
+            steps.map(|step| a.floor() + 0.5 + step).any(|centre| {
+                [(a, b), (b, c), (c, a)]
+                    .iter()
+                    .all(|(from, to)| sign * (to - from).perp_dot(centre - from) >= 0.0)
+            })
+        };
+        let (covering, mut passed) =
+            (Vec::from_iter(mesh.triangles.iter().filter(covers)), Vec::new());
+        sieve.pass(&mesh.triangles, windings, &mut passed);
+        let mut in_order = passed.iter();
+        assert!(covering.iter().all(|wanted| in_order.any(|own| own == *wanted)));
+        assert!(covering.len() > 4000 && passed.len() < 3 * covering.len(), "{}", passed.len());
+    }
+}
+
+#[test]
 fn a_simplified_sphere_stays_closed_and_round_and_keeps_its_parts() {
     for mut mesh in [sphere(32, 16), sphere(400, 200)] {
         let count = mesh.triangles.len();

@@ -2,92 +2,102 @@
 //! on our thread and fills pixels on its own, so it fills in one batch while it reads the next.
 //! A GPU is quicker with whole meshes.
 
-use glam::DAffine3;
+use glam::{DAffine3, DMat4};
 
 use super::Pass;
 use super::painter::{Call, Instance};
 use crate::frame::Group;
 use crate::gl::{Buffer, Cull, Gl, VertexArray};
-use crate::mesh::Sight;
+use crate::mesh::{Sieve, Sight};
 use crate::problem::Result;
 
 /// Fewer triangles are drawn sooner than they are sorted out.
 const LEAST_TRIANGLES: usize = 2000;
-/// Each batch has its price too: 8,000 is a half slower, and 128,000 a tenth.
+/// A sieved instance takes a call of its own, which fewer triangles do not pay for.
+const LEAST_SIEVED: usize = 400;
+/// Each batch has its price too: with a quarter of this, a frame is up to a half slower.
 const BATCH_TRIANGLES: usize = 1 << 15;
 
 pub struct Batches {
     gl: Gl,
     indices: Buffer,
-    instances: Vec<Instance>,
-    /// How many of those go together.
-    together: usize,
-    /// For each such run. `None` while none are loaded.
-    sights: Option<Vec<Sight>>,
+    sieve: Sieve,
     /// Triangles that the driver has not been told to start on.
     waiting: usize,
 }
 
+/// A mesh's vertices, with the buffer that they read their instances from.
+pub type Vertices<'a> = (&'a VertexArray, &'a Buffer);
+
 impl Batches {
     pub fn new(gl: &Gl) -> Result<Self> {
-        let (indices, (instances, sights)) = (Buffer::new::<u32>(gl, &[])?, Default::default());
-        Ok(Self { gl: gl.clone(), indices, instances, together: 1, sights, waiting: 0 })
+        let indices = Buffer::new::<u32>(gl, &[])?;
+        Ok(Self { gl: gl.clone(), indices, sieve: Sieve::default(), waiting: 0 })
     }
 
     pub fn suit(pass: &Pass, group: &Group, places: usize) -> bool {
         pass.may_cull(group) && group.solid.mesh.triangles.len() * places >= LEAST_TRIANGLES
     }
 
-    /// There is an instance for each place.
-    pub fn load(
-        &mut self,
-        group: &Group,
-        instances: Vec<Instance>,
-        placed: &[DAffine3],
-        sight: impl Fn(&[DAffine3]) -> Sight,
-    ) {
-        self.together = BATCH_TRIANGLES.div_ceil(group.solid.mesh.triangles.len());
-        (self.instances, self.sights) =
-            (instances, Some(placed.chunks(self.together).map(sight).collect()));
-    }
-
-    pub fn clear(&mut self) {
-        (self.instances, self.sights) = Default::default();
-    }
-
-    pub fn are_loaded(&self) -> bool {
-        self.sights.is_some()
-    }
-
-    /// `vertices` reads its instances from `buffer`.
-    pub fn draw(&mut self, call: &Call, vertices: &VertexArray, buffer: &Buffer) {
-        let Self { gl, indices, waiting, .. } = self;
-        let mut send = |batch: &mut Vec<[u32; 3]>, instances: usize| {
-            vertices.draw_only(batch, indices, instances);
-            *waiting += batch.len() * instances;
-            batch.clear();
-            if *waiting >= BATCH_TRIANGLES / 2 {
-                gl.flush();
-                *waiting = 0;
-            }
-        };
-        let (mut batch, culls) = (Vec::new(), call.state.cull == Cull::BackFaces);
-        for (instances, sight) in
-            self.instances.chunks(self.together).zip(self.sights.iter().flatten())
-        {
-            buffer.stream(instances);
-            let runs = match (sight.eyes.filter(|_| culls), sight.beam) {
-                (None, None) => call.runs.to_vec(),
-                (eyes, beam) => call.solid.clusters().in_sight(call.runs, &Sight { eyes, beam }),
+    /// `placed` are matrices into the eye's space.
+    pub fn draw(&mut self, pass: &Pass, call: &Call, placed: &[DAffine3], vertices: Vertices) {
+        let (solid, state) = (call.solid, call.state);
+        let count: usize = call.runs.iter().map(|run| run.len()).sum();
+        // A sieve projects all vertices, so it is no gain for a small part of a mesh.
+        let may_sieve =
+            !state.wireframe && count >= LEAST_SIEVED.max(solid.mesh.positions.len() / 4);
+        let grid = may_sieve.then(|| self.gl.grid_of_centres()).flatten();
+        for batch in placed.chunks(BATCH_TRIANGLES.div_ceil(count.max(1))) {
+            let runs = match pass.sight(solid, batch, state.cull == Cull::BackFaces) {
+                Sight { eyes: None, beam: None } => call.runs.to_vec(),
+                sight => solid.clusters().in_sight(call.runs, &sight),
             };
-            let triangles = &call.solid.mesh.triangles;
-            for piece in runs.into_iter().flat_map(|run| triangles[run].chunks(BATCH_TRIANGLES)) {
-                batch.extend_from_slice(piece);
-                if batch.len() >= BATCH_TRIANGLES {
-                    send(&mut batch, instances.len());
-                }
+            let pieces =
+                runs.into_iter().flat_map(|run| solid.mesh.triangles[run].chunks(BATCH_TRIANGLES));
+            let Some(size) =
+                grid.filter(|size| batch.iter().all(|own| pass.is_dense(solid, own, *size)))
+            else {
+                self.send(pass, batch, vertices, pieces, None);
+                continue;
+            };
+            let shows_both = state.cull != Cull::BackFaces;
+            let windings = [shows_both || !state.mirrored, shows_both || state.mirrored];
+            for matrix in batch {
+                self.sieve.project(
+                    &solid.mesh,
+                    (pass.clip_from_eye * DMat4::from(*matrix)).as_mat4(),
+                    size,
+                );
+                self.send(pass, &[*matrix], vertices, pieces.clone(), Some(windings));
             }
-            send(&mut batch, instances.len());
+        }
+    }
+
+    /// With `windings`, through the sieve.
+    fn send<'a>(
+        &mut self,
+        pass: &Pass,
+        placed: &[DAffine3],
+        (vertices, instances): Vertices,
+        pieces: impl Iterator<Item = &'a [[u32; 3]]>,
+        windings: Option<[bool; 2]>,
+    ) {
+        instances.stream(&Vec::from_iter(placed.iter().map(|own| Instance::new(*own, pass))));
+        let (mut triangles, mut pieces) = (Vec::new(), pieces.peekable());
+        while let Some(piece) = pieces.next() {
+            match windings {
+                Some(windings) => self.sieve.pass(piece, windings, &mut triangles),
+                None => triangles.extend_from_slice(piece),
+            }
+            if triangles.len() >= BATCH_TRIANGLES / 2 || pieces.peek().is_none() {
+                vertices.draw_only(&triangles, &self.indices, placed.len());
+                self.waiting += triangles.len() * placed.len();
+                triangles.clear();
+            }
+            if self.waiting >= BATCH_TRIANGLES / 2 {
+                self.gl.flush();
+                self.waiting = 0;
+            }
         }
     }
 }

@@ -1,13 +1,17 @@
 //! Leaves out the objects and the triangles that cannot show in a pass.
 
-use glam::{DAffine3, DVec2, DVec3};
+use std::f64::consts::PI;
+
+use glam::{DAffine3, DVec2, DVec3, Vec2};
 
 use super::Pass;
-use crate::frame::{Group, Placement};
+use crate::frame::{Group, Placement, Solid};
 use crate::mesh::{Beam, Bounds, Hull, Sight};
 
 /// In pixels, for the width of lines.
 const MARGIN: f64 = 4.0;
+/// Hidden ones count too. With fewer, most of those in view cover some pixel.
+const TRIANGLES_A_PIXEL: f64 = 2.0;
 /// An orthographic camera counts as an eye this many radii away.
 const FAR_AWAY: f64 = 1e4;
 
@@ -49,9 +53,25 @@ impl Pass<'_> {
         places.iter().map(|own| self.eye_from_object(own)).filter(shows).collect()
     }
 
+    /// Whether a solid has more triangles than pixels in a picture of `size`, and the driver's
+    /// `f32` will place its vertices within a few thousandths of a pixel.
+    pub(super) fn is_dense(&self, solid: &Solid, matrix: &DAffine3, size: Vec2) -> bool {
+        const MAX_REACH_PIXELS: f64 = 5000.0;
+        let (sphere, clip) = (solid.hull.transformed(*matrix).sphere(), self.clip_from_eye);
+        let [x, y, w] = [0, 1, 3].map(|row| clip.row(row).truncate().length());
+        let depth = clip.row(3).dot(sphere.centre.extend(1.0));
+        let zoom = (DVec2::new(x, y) * size.as_dvec2()).max_element() / 2.0;
+        let reach = matrix.translation.length()
+            + sphere.centre.distance(matrix.translation)
+            + sphere.radius;
+        let pixels = PI * (sphere.radius * zoom / depth).powi(2);
+        solid.mesh.triangles.len() as f64 > TRIANGLES_A_PIXEL * pixels
+            && reach * zoom < MAX_REACH_PIXELS * (depth - w * sphere.radius)
+    }
+
     /// For all those places at once, with back faces culled. It is for the camera, not for a light.
-    fn eyes(&self, group: &Group, placed: &[DAffine3]) -> Option<Bounds> {
-        let (hull, front) = (&group.solid.hull, self.view.camera.front());
+    fn eyes(&self, solid: &Solid, placed: &[DAffine3]) -> Option<Bounds> {
+        let (hull, front) = (&solid.hull, self.view.camera.front());
         let eye = |matrix: &DAffine3| {
             let inverse = matrix.matrix3.try_inverse()?;
             Some(match self.view.camera.height {
@@ -65,14 +85,14 @@ impl Pass<'_> {
         Some(Hull::round(eyes.iter().copied()).sphere())
     }
 
-    /// For a group that may be culled. `culls` is for its back faces.
-    pub(super) fn sight(&self, group: &Group, placed: &[DAffine3], culls: bool) -> Sight {
+    /// For a solid whose group may be culled. `culls` is for its back faces.
+    pub(super) fn sight(&self, solid: &Solid, placed: &[DAffine3], culls: bool) -> Sight {
         let beam = match placed {
             [matrix] => Some(self.beam())
-                .filter(|beam| !beam.holds(group.solid.hull.transformed(*matrix).sphere()))
+                .filter(|beam| !beam.holds(solid.hull.transformed(*matrix).sphere()))
                 .map(|beam| beam.seen_from(*matrix)),
             _ => None,
         };
-        Sight { eyes: culls.then(|| self.eyes(group, placed)).flatten(), beam }
+        Sight { eyes: culls.then(|| self.eyes(solid, placed)).flatten(), beam }
     }
 }

@@ -31,6 +31,8 @@ pub struct Painter {
     instances: usize,
     /// Only on a software renderer.
     batches: Option<Batches>,
+    /// The places that are loaded for those, in place of instances.
+    batched: Option<Vec<DAffine3>>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,7 +56,7 @@ pub struct Instance {
 }
 
 impl Instance {
-    fn new(eye_from_object: DAffine3, pass: &Pass) -> Self {
+    pub fn new(eye_from_object: DAffine3, pass: &Pass) -> Self {
         let normal_matrix = pass.frame.stage.normal_matrix(eye_from_object.matrix3);
         Self {
             eye_from_object: eye_from_object.to_cols_array().map(|number| number as f32),
@@ -71,6 +73,7 @@ impl Painter {
             programs: Cache::default(),
             customs: Customs::default(),
             instances: 0,
+            batched: None,
             batches: gl.draws_on_the_cpu().then(|| Batches::new(gl)).transpose()?,
         })
     }
@@ -78,8 +81,7 @@ impl Painter {
     /// For the calls that follow.
     pub fn load(&mut self, instances: &[Instance]) {
         self.resident.instances.stream(instances);
-        self.instances = instances.len();
-        self.batches.iter_mut().for_each(Batches::clear);
+        (self.instances, self.batched) = (instances.len(), None);
     }
 
     pub fn load_places(&mut self, places: &[&Placement], pass: &Pass) {
@@ -87,26 +89,17 @@ impl Painter {
         self.load(&Vec::from_iter(places.iter().map(instance)));
     }
 
-    /// Loads those of a group's places that can show. `culls` says whether any of the calls that
-    /// follow culls back faces. Those are made even for no place, so that what they use stays resident.
-    pub fn load_in_sight(
-        &mut self,
-        pass: &Pass,
-        group: &Group,
-        places: &[&Placement],
-        culls: bool,
-    ) {
+    /// Loads those of a group's places that can show. The calls that follow are made even for no
+    /// place, so that what they use stays resident.
+    pub fn load_in_sight(&mut self, pass: &Pass, group: &Group, places: &[&Placement]) {
         let mut placed = pass.in_sight(group, places);
         // Nearest first, so that what is hidden is never shaded.
         if pass.frame.stage.tests_depth() {
             placed.sort_by_cached_key(|own| own.translation.as_vec3().length_squared().to_bits());
         }
-        let instances = Vec::from_iter(placed.iter().map(|own| Instance::new(*own, pass)));
-        match self.batches.as_mut().filter(|_| Batches::suit(pass, group, places.len())) {
-            Some(batches) => {
-                batches.load(group, instances, &placed, |own| pass.sight(group, own, culls))
-            }
-            None => self.load(&instances),
+        match self.batches.is_some() && Batches::suit(pass, group, places.len()) {
+            true => self.batched = Some(placed),
+            false => self.load(&Vec::from_iter(placed.iter().map(|own| Instance::new(*own, pass)))),
         }
     }
 
@@ -159,10 +152,10 @@ impl Painter {
         let has_tangents = variant.has_tangents();
         let is_backward = stage.has_flaw(Flaw::NoDepthTest { is_backward: true });
         self.programs.get(variant, |variant| variant.compile(&self.gl))?.bind(&uniforms);
-        if let Some(batches) = self.batches.as_mut().filter(|own| own.are_loaded()) {
+        if let Some((batches, placed)) = self.batches.as_mut().zip(self.batched.as_ref()) {
             let buffer = self.resident.instances.clone();
             let vertices = self.resident.geometry(solid, &[], has_tangents, false)?;
-            batches.draw(&call, vertices, &buffer);
+            batches.draw(pass, &call, placed, (vertices, &buffer));
             return Ok(());
         }
         let geometry = self.resident.geometry(solid, runs, has_tangents, is_backward)?;

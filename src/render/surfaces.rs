@@ -85,10 +85,8 @@ impl Surfaces {
         for (group, mirrored) in groups.flat_map(|group| [(group, false), (group, true)]) {
             let members = group.members.iter().filter(|(_, own)| own.mirrors() == mirrored);
             let places = &Vec::from_iter(members.map(|(_, own)| own));
-            let states = || group.draws.iter().filter_map(|(surface, _)| state_of(surface));
-            if !places.is_empty() && states().next().is_some() {
-                let culls = states().any(|state| state.cull == Cull::BackFaces);
-                self.painter.load_in_sight(pass, group, places, culls);
+            if !places.is_empty() && group.draws.iter().any(|(own, _)| state_of(own).is_some()) {
+                self.painter.load_in_sight(pass, group, places);
                 for (surface, runs) in &group.draws {
                     let Some(state) = state_of(surface) else { continue };
                     let (solid, state) = (&group.solid, State { mirrored, ..state });
@@ -120,7 +118,7 @@ impl Surfaces {
             if places.is_empty() {
                 continue;
             }
-            self.painter.load_in_sight(pass, group, places, false);
+            self.painter.load_in_sight(pass, group, places);
             for (surface, runs) in &group.draws {
                 let (solid, surface) = (&group.solid, &*pass.worn_over(ink, surface));
                 let (role, state) = (Role::Helper, solid_state());

@@ -48,7 +48,7 @@ fn crowd() -> String {
         let position = [at % 10, at / 10 % 10, at / 100].map(|own| own as f64 - 4.0);
         format!("[[object]]\nshape.type = 'torus'\nposition = {position:?}\nscale = 0.4\n")
     };
-    "version = 1\ncamera.position = [0, 1, 9]\n".to_owned()
+    "version = 1\nrender.samples = 1\ncamera.position = [0, 1, 9]\n".to_owned()
         + &String::from_iter((0..400).map(object))
 }
 

@@ -5,7 +5,7 @@ use super::*;
 use crate::support::{answer, output_of};
 use crate::window::desktop::Desktop;
 
-const FRAMES: u32 = 15;
+const FRAMES: u32 = 11;
 
 /// F3D 4 is a Python module. After F3D's own progress, it prints the median of an orbit's finished frames.
 const ORBIT_IN_F3D_4: &str = "

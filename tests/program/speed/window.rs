@@ -75,7 +75,8 @@ fn answer_time(desktop: &Desktop, is_on_menu: bool) -> f64 {
 #[ignore = "a benchmark"]
 fn it_answers_while_it_loads() {
     let mut desktop = Desktop::new(1.0);
-    let mut table = Table::new(&["While it loads", "Answers", "Median, ms", "Slowest, ms"]);
+    let mut table =
+        Table::new(&["While it loads", "Answers", "Slowest, ms", "The first picture, ms"]);
     for (_, name) in growth::PAIRS {
         let path = model(name);
         desktop.folder.write("a.toml", "version = 1");
@@ -83,12 +84,15 @@ fn it_answers_while_it_loads() {
         desktop.point_at((700, 15));
         desktop.keys("ctrl+o");
         desktop.choose_file(path.as_ref());
-        // The load ends with the new title. An answer that waits for the first picture is not counted.
-        let times = (0..).map(|turn| answer_time(&desktop, turn % 2 == 0));
-        let times = Vec::from_iter(times.take_while(|_| desktop.title().starts_with("a.toml")));
+        let mut turns = (0..).map(|turn| answer_time(&desktop, turn % 2 == 0));
+        // The load ends with the new title. The controls then wait for the first picture.
+        let mut times = Vec::new();
+        while desktop.title().starts_with("a.toml") {
+            times.extend(turns.next());
+        }
+        let after = times.pop().into_iter().chain(turns.take(3)).fold(0.0, f64::max);
         let slowest = times.iter().copied().fold(0.0, f64::max);
-        let middle = if times.is_empty() { 0.0 } else { median(times.iter().copied()) };
-        let cells = [times.len() as f64, middle, slowest].map(|own| format!("{own:.0}"));
+        let cells = [times.len() as f64, slowest, after].map(|own| format!("{own:.0}"));
         table.row(&format!("`{name}`"), &cells, slowest <= 100.0);
     }
     table.finish();
@@ -112,7 +116,7 @@ fn its_memory_is_level_after_a_thousand_edits_and_two_hundred_reloads() {
     save(&desktop, 0);
     desktop.folder.write(
         "a.toml",
-        "version = 1\ncamera = {}\nrender.samples = 1\n\
+        "version = 1\ncamera.position = [0, 0, 4]\nrender.samples = 1\n\
          [[object]]\nshape = { type = 'sphere', segments = 200 }\nmaterial = { model = 'unlit', diffuse_map = 'map.png' }\n\
          [[object]]\nfile = 'part.obj'\nmaterial.fragment = 'a.frag'",
     );
