@@ -8,9 +8,8 @@ use glam::UVec2;
 use crate::formats::files;
 use crate::formats::scene::Override;
 use crate::param::HUGE;
-use crate::problem::{Problem, Result};
-use crate::render::MAX_SIDE;
-use crate::text::{grouped, tr};
+use crate::problem::Result;
+use crate::render::{MAX_SIDE, check_size};
 
 pub const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
 
@@ -41,17 +40,10 @@ pub struct SceneOptions {
 
 impl Options {
     pub fn size(&self) -> Result<Option<UVec2>> {
-        let Some([width, height]) = self.size else { return Ok(None) };
-        if width.max(height) <= MAX_SIDE.into() {
-            return Ok(Some(UVec2::new(width as u32, height as u32)));
-        }
-        let cause = tr!(
-            "A side of {found} pixels is too long: the limit is {limit}.",
-            found = grouped(width.max(height)),
-            limit = grouped(MAX_SIDE)
-        );
-        Err(Problem::new(cause, tr!("Choose a smaller size."))
-            .at(format!("--size {width}x{height}")))
+        let checked = |size: [u64; 2]| {
+            check_size(size, MAX_SIDE).map(|()| size.map(|side| side as u32).into())
+        };
+        self.size.map(checked).transpose()
     }
 }
 

@@ -1,10 +1,11 @@
 //! When the viewport may draw simplified meshes: while the user moves something, and frames are slow.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Editor;
 use super::job::Job;
-use crate::frame::Pace;
+use crate::frame::{Pace, Stage};
 use crate::render::Report;
 
 /// The full picture follows once a held pointer or the wheel has rested so long.
@@ -15,18 +16,12 @@ pub struct Hurry {
     pace: Pace,
     moved_at: Option<Instant>,
     simplifying: Option<Job<()>>,
-    /// The last frame was.
-    pub is_simplified: bool,
+    pub is_last_frame_simplified: bool,
 }
 
 impl Hurry {
     pub fn stop(&mut self) {
         self.moved_at = None;
-    }
-
-    /// Its meshes may be gone with the stage.
-    pub fn stop_simplifying(&mut self) {
-        self.simplifying = None;
     }
 }
 
@@ -42,7 +37,7 @@ impl Editor {
     }
 
     pub(super) fn keep_pace(&mut self, report: &Report) {
-        self.hurry.is_simplified = report.is_simplified;
+        self.hurry.is_last_frame_simplified = report.is_simplified;
         if !report.is_simplified {
             self.hurry.pace.count(report.time);
         }
@@ -51,6 +46,14 @@ impl Editor {
             // It fails only when it is cancelled.
             let job = Job::start(&self.waker, move |progress| _ = stage.make_levels(progress));
             self.hurry.simplifying = Some(job);
+        }
+    }
+
+    /// Ends the work on meshes that the next stage does not have.
+    pub(super) fn stop_simplifying_for(&mut self, next: &Stage) {
+        let is_outdated = |stage: &Arc<Stage>| !next.has_all_meshes_of(stage);
+        if self.hurry.simplifying.is_some() && self.stage().is_some_and(is_outdated) {
+            self.hurry.simplifying = None;
         }
     }
 

@@ -133,6 +133,7 @@ impl Editor {
         if !shown.is_draft {
             self.loading.last_whole = shown.scene.clone();
         }
+        self.stop_simplifying_for(&shown.stage);
         self.shown = Some(shown);
         if self.built().is_some() {
             self.end_reload(true);
@@ -145,7 +146,6 @@ impl Editor {
         (self.loading.staging, self.gesture, self.history) = (None, None, History::default());
         (self.loading.adding, self.loading.to_frame) = (None, None);
         self.pointer.abandon_drag();
-        self.hurry.stop_simplifying();
         self.recovery.finish(true);
         (self.recovery.own, self.document, self.options) = (copy, document, Settings::default());
         self.navigator.pose.anchor = shown.stage.bounds.centre;

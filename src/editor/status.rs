@@ -85,7 +85,7 @@ impl Editor {
             (points == 0 || stage.triangles > 0)
                 .then(|| tr!("{count} triangles", count = grouped(stage.triangles))),
         );
-        parts.extend(self.hurry.is_simplified.then(|| tr!("simplified")));
+        parts.extend(self.hurry.is_last_frame_simplified.then(|| tr!("simplified")));
         parts.push(match self.samples {
             0 | 1 => tr!("MSAA off"),
             given if given == stage.samples => tr!("{given}× MSAA", given = given),

@@ -1,5 +1,6 @@
 //! Lighter meshes, which stand in for heavy ones while something is dragged and frames are slow.
 
+use std::collections::HashSet;
 use std::f64::consts::PI;
 use std::sync::Arc;
 use std::time::Duration;
@@ -81,6 +82,11 @@ impl Stage {
 
     pub fn lacks_levels(&self) -> bool {
         self.may_be_simplified() && self.groups.iter().any(|own| own.solid.levels.get().is_none())
+    }
+
+    pub fn has_all_meshes_of(&self, other: &Self) -> bool {
+        let own: HashSet<_> = self.groups.iter().map(|group| Arc::as_ptr(&group.solid)).collect();
+        other.groups.iter().all(|group| own.contains(&Arc::as_ptr(&group.solid)))
     }
 
     /// The largest meshes come first. It keeps to one thread, and leaves the others to the frames.

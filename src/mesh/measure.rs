@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DMat3, DVec3};
 use rayon::prelude::*;
 
 use super::Mesh;
@@ -77,12 +77,10 @@ impl Mesh {
     /// Whether some edge is used more often in one direction. A checksum in which opposite edges
     /// cancel makes this far quicker than [`Self::is_closed`].
     pub fn has_rim(&self) -> bool {
-        self.has_rim_at(self.positions.iter().copied())
-    }
-
-    fn has_rim_at(&self, positions: impl Iterator<Item = Vec3>) -> bool {
         let hasher = foldhash::quality::FixedState::default();
-        let marks = Vec::from_iter(positions.map(|own| hasher.hash_one(super::weld::bits(own))));
+        let marks = Vec::from_iter(
+            self.positions.iter().map(|own| hasher.hash_one(super::weld::bits(*own))),
+        );
         let edge = |from: u64, to: u64| {
             from.wrapping_mul(to.rotate_left(32))
                 .wrapping_sub(to.wrapping_mul(from.rotate_left(32)))
@@ -94,17 +92,15 @@ impl Mesh {
         rim.fold(0, u64::wrapping_add) != 0
     }
 
-    /// Whether no back face can be seen from outside: it has no gap, and is not inside out.
+    /// Whether no back face can be seen from outside: it has no rim, and is not inside out.
     pub fn hides_back_faces(&self) -> bool {
         let origin = self.positions.first().map_or(DVec3::ZERO, |first| first.as_dvec3());
         let volume = |triangle: &[u32; 3]| {
             let [a, b, c] = self.exact_corners(*triangle);
             (b - a).cross(c - a).dot(a - origin)
         };
-        let (has_gap, volume) = rayon::join(
-            || self.has_rim_at(self.snapped_positions()),
-            || self.triangles.iter().map(volume).sum::<f64>(),
-        );
-        !has_gap && volume >= 0.0
+        let (has_rim, volume) =
+            rayon::join(|| self.has_rim(), || self.triangles.iter().map(volume).sum::<f64>());
+        !has_rim && volume >= 0.0
     }
 }

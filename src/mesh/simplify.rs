@@ -80,6 +80,14 @@ impl Mesh {
         Ok((Self { triangles, parts, ..self.of_vertices(&used, tangents) }, worst))
     }
 
+    /// On a fine grid, so that a seam whose sides differ by rounding is no gap.
+    pub(super) fn snapped_positions(&self) -> impl Iterator<Item = Vec3> {
+        let reach = self.positions.iter().fold(Vec3::ZERO, |most, own| most.max(own.abs()));
+        // Adding it rounds off all below a unit in its last place.
+        let large = 4.0 * reach.max_element();
+        self.positions.iter().map(move |own| (own + large) - large)
+    }
+
     /// Halves the triangles across their longest side, again and again.
     fn pieces<'a>(&self, triangles: &'a mut [[u32; 3]]) -> Vec<&'a [[u32; 3]]> {
         if triangles.len() <= PIECE {

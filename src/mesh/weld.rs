@@ -103,14 +103,6 @@ pub fn renumber(indices: &mut [u32], count: usize) -> Option<Vec<u32>> {
 }
 
 impl Mesh {
-    /// On a fine grid, so that a seam whose sides differ by rounding is no gap.
-    pub(super) fn snapped_positions(&self) -> impl Iterator<Item = Vec3> {
-        let reach = self.positions.iter().fold(Vec3::ZERO, |most, own| most.max(own.abs()));
-        // Adding it rounds off all below a unit in its last place.
-        let large = 4.0 * reach.max_element();
-        self.positions.iter().map(move |own| (own + large) - large)
-    }
-
     /// For each vertex a number that those at its exact position share, and the count of numbers.
     pub(super) fn welded(&self) -> (Vec<u32>, usize) {
         numbered(self.positions.iter().map(|own| bits(*own)))

@@ -9,8 +9,7 @@ use crate::frame::{Frame, Pace};
 use crate::gl::{Headless, Target};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
-use crate::render::Renderer;
-use crate::text::{grouped, tr};
+use crate::render::{Renderer, check_size};
 
 const DEGREES_A_FRAME: f64 = 2.0;
 
@@ -33,7 +32,8 @@ impl Shot {
         let start = Instant::now();
         progress.expect(frames as usize);
         Headless::run(|gl| {
-            check_side(self.size.max_element(), gl.max_texture_size())?;
+            // A window's frame is drawn in one piece.
+            check_size(self.size.to_array().map(u64::from), gl.max_texture_size())?;
             let (mut renderer, target) = (Renderer::new(gl)?, Target::flat(gl, self.size)?);
             let mut notices = Vec::new();
             let mut timed = |frame: &Frame| {
@@ -69,17 +69,4 @@ impl Shot {
             })
         })
     }
-}
-
-/// A window's frame is drawn in one piece.
-fn check_side(found: u32, limit: u32) -> Result<()> {
-    if found <= limit {
-        return Ok(());
-    }
-    let cause = tr!(
-        "A side of {found} pixels is too long: the limit is {limit}.",
-        found = grouped(found),
-        limit = grouped(limit)
-    );
-    Err(Problem::new(cause, tr!("Choose a smaller size.")))
 }

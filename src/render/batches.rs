@@ -35,6 +35,7 @@ impl Batches {
         Ok(Self { gl: gl.clone(), indices, sieve: Sieve::default(), waiting: 0 })
     }
 
+    /// Lines and points never do.
     pub fn suit(pass: &Pass, group: &Group, places: usize) -> bool {
         pass.may_cull(group) && group.solid.mesh.triangles.len() * places >= LEAST_TRIANGLES
     }
@@ -47,7 +48,7 @@ impl Batches {
         let may_sieve =
             !state.wireframe && count >= LEAST_SIEVED.max(solid.mesh.positions.len() / 4);
         let grid = may_sieve.then(|| self.gl.grid_of_centres()).flatten();
-        for batch in placed.chunks(BATCH_TRIANGLES.div_ceil(count.max(1))) {
+        for batch in placed.chunks((BATCH_TRIANGLES / count.max(1)).max(1)) {
             let runs = match pass.sight(solid, batch, state.cull == Cull::BackFaces) {
                 Sight { eyes: None, beam: None } => call.runs.to_vec(),
                 sight => solid.clusters().in_sight(call.runs, &sight),
@@ -89,7 +90,9 @@ impl Batches {
                 Some(windings) => self.sieve.pass(piece, windings, &mut triangles),
                 None => triangles.extend_from_slice(piece),
             }
-            if triangles.len() >= BATCH_TRIANGLES / 2 || pieces.peek().is_none() {
+            // Several instances are one call, or their triangles would come in another order.
+            let is_full = placed.len() == 1 && triangles.len() >= BATCH_TRIANGLES / 2;
+            if is_full || pieces.peek().is_none() {
                 vertices.draw_only(&triangles, &self.indices, placed.len());
                 self.waiting += triangles.len() * placed.len();
                 triangles.clear();

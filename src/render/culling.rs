@@ -69,11 +69,15 @@ impl Pass<'_> {
             && reach * zoom < MAX_REACH_PIXELS * (depth - w * sphere.radius)
     }
 
-    /// For all those places at once, with back faces culled. It is for the camera, not for a light.
+    /// For all those places at once: where the camera is in the mesh's space.
     fn eyes(&self, solid: &Solid, placed: &[DAffine3]) -> Option<Bounds> {
         let (hull, front) = (&solid.hull, self.view.camera.front());
         let eye = |matrix: &DAffine3| {
-            let inverse = matrix.matrix3.try_inverse()?;
+            // Which side of a flattened mesh is in front depends on rounding.
+            let axes = matrix.matrix3;
+            let longest = axes.abs().to_cols_array().into_iter().fold(0.0, f64::max);
+            let inverse =
+                axes.try_inverse().filter(|_| axes.determinant().abs() > 1e-6 * longest.powi(3))?;
             Some(match self.view.camera.height {
                 Some(_) => {
                     hull.centre - (inverse * front).try_normalize()? * FAR_AWAY * hull.radius

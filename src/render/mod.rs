@@ -29,7 +29,7 @@ use std::time::{Duration, Instant};
 use glam::{DMat4, DVec3, UVec2, Vec4};
 
 pub use reading::{Fragment, LightReading, MapReading, Reading, ShaderReading};
-pub use still::MAX_SIDE;
+pub use still::{MAX_SIDE, check_size};
 pub use survey::Seen;
 
 use crate::frame::{Frame, Look, Overlays, ShadowView, Stroke, View};
@@ -158,10 +158,7 @@ impl Renderer {
         });
         self.probed.take_if(|_| frame.helpers.probed.is_none());
         destination.bind(&self.gl);
-        // The real meshes are wanted again as soon as the motion stops.
-        if !is_simplified {
-            self.surfaces.painter.free_unused();
-        }
+        self.surfaces.painter.free_unused(is_simplified);
         self.gl.apply(State::default());
         self.gl.check().and(drawn)
     }

@@ -166,8 +166,8 @@ impl Painter {
         Ok(())
     }
 
-    pub fn free_unused(&mut self) {
-        self.resident.free_unused();
+    pub fn free_unused(&mut self, is_simplified: bool) {
+        self.resident.free_unused(is_simplified);
         self.customs.free_unused();
         self.programs.sweep(SPARE_PROGRAMS);
     }

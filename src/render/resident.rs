@@ -150,13 +150,18 @@ impl Resident {
 
     /// Such as the arrows of an animation's earlier frames.
     pub fn free_passing_meshes(&mut self) {
-        self.tangents.sweep(0);
-        self.arrays.sweep(0);
-        self.vertices.sweep(0);
+        self.sweep_meshes(0);
     }
 
-    pub fn free_unused(&mut self) {
-        self.free_passing_meshes();
+    fn sweep_meshes(&mut self, spare: usize) {
+        self.tangents.sweep(spare);
+        self.arrays.sweep(spare);
+        self.vertices.sweep(spare);
+    }
+
+    /// After a simplified frame, the real meshes are wanted again soon.
+    pub fn free_unused(&mut self, is_simplified: bool) {
+        self.sweep_meshes(if is_simplified { usize::MAX } else { 0 });
         self.radiances.sweep(0);
         self.textures.sweep(0);
     }

@@ -9,9 +9,22 @@ use crate::frame::Frame;
 use crate::gl::Target;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
+use crate::text::{grouped, tr};
 
 pub const MAX_SIDE: u32 = 16_384;
 const TILE_SIDE: u32 = 2048;
+
+pub fn check_size([width, height]: [u64; 2], limit: u32) -> Result<()> {
+    if width.max(height) <= limit.into() {
+        return Ok(());
+    }
+    let cause = tr!(
+        "A side of {found} pixels is too long: the limit is {limit}.",
+        found = grouped(width.max(height)),
+        limit = grouped(limit)
+    );
+    Err(Problem::new(cause, tr!("Choose a smaller size.")).at(format!("--size {width}x{height}")))
+}
 
 impl Renderer {
     /// At least one, and all of one size.

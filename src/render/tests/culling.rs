@@ -1,10 +1,15 @@
 //! What is left out changes no pixel.
 
+use std::sync::Arc;
+
+use glam::{DAffine3, DQuat, Vec3};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
 use super::*;
+use crate::frame::Solid;
+use crate::mesh::Mesh;
 
 /// Fine and coarse, closed and open, and with several parts.
 const SHAPES: [&str; 6] = [
@@ -52,17 +57,16 @@ fn crowd() -> String {
         + &String::from_iter((0..400).map(object))
 }
 
-#[test]
-fn a_picture_is_the_same_with_and_without_culling() {
-    let mut runner = TestRunner::deterministic();
-    let scenes = Vec::from_iter((0..120).map(|_| scene().new_tree(&mut runner).unwrap().current()));
+fn frame_of(scene: &str) -> Frame {
+    opened(scene, &[], &mut Assets::default()).unwrap().still(1.5, 0.0)
+}
+
+/// Returns how many of the frames show anything.
+fn assert_same_without_culling(frames: impl Iterator<Item = (String, Frame)>) -> usize {
     Headless::run(|gl| {
         // Each has its own shadow maps.
-        let (mut renderers, mut assets) =
-            ([Renderer::new(gl)?, Renderer::new(gl)?], Assets::default());
-        let mut shown = 0;
-        for scene in scenes.iter().chain([&crowd()]) {
-            let frame = opened(scene, &[], &mut assets)?.still(1.5, 0.0);
+        let (mut renderers, mut shown) = ([Renderer::new(gl)?, Renderer::new(gl)?], 0);
+        for (name, frame) in frames {
             let [culled, whole] = [false, true].map(|draws_all| {
                 DRAWS_ALL.set(draws_all);
                 let (size, progress) = (UVec2::new(240, 160), Progress::default());
@@ -70,13 +74,61 @@ fn a_picture_is_the_same_with_and_without_culling() {
                 renderer.still(&frame, size, &progress, &mut Vec::new()).unwrap().into_rgb8()
             });
             let differing = culled.pixels().zip(whole.pixels()).filter(|(a, b)| a != b).count();
-            assert_eq!(differing, 0, "{scene}");
+            assert_eq!(differing, 0, "{name}");
             shown += usize::from(whole.pixels().any(|pixel| *pixel != whole[(0, 0)]));
         }
-        assert!(shown > 100, "{shown}");
-        Ok(())
+        Ok(shown)
     })
-    .unwrap();
+    .unwrap()
+}
+
+#[test]
+fn a_picture_is_the_same_with_and_without_culling() {
+    let mut runner = TestRunner::deterministic();
+    let scenes = (0..120).map(|_| scene().new_tree(&mut runner).unwrap().current());
+    let frames = scenes.chain([crowd()]).map(|scene| (scene.clone(), frame_of(&scene)));
+    assert!(assert_same_without_culling(frames) > 100);
+}
+
+#[test]
+fn a_turned_node_of_a_flattened_model_stays_in_the_picture() {
+    let scene =
+        "version = 1\n[[object]]\nshape.type = 'sphere'\nscale = [1, 1, 0]\nrotation = [10, 20, 5]";
+    let frames = (0..12).map(|turn| {
+        let mut frame = frame_of(scene);
+        let angles = DVec3::new(0.3, 0.5, 0.7) * f64::from(turn);
+        let place = &mut Arc::get_mut(&mut frame.stage).unwrap().groups[0].members[0].1;
+        place.inner = DAffine3::from_quat(DQuat::from_scaled_axis(angles));
+        (turn.to_string(), frame)
+    });
+    assert_eq!(assert_same_without_culling(frames), 12);
+}
+
+#[test]
+fn copies_that_overlap_in_one_plane_keep_their_order() {
+    let object = |place| format!("[[object]]\nshape.type = 'plane'\nposition = {place}\n");
+    let mut frame = frame_of(&format!(
+        "version = 1\ncamera = {{ projection = 'orthographic', height = 3, position = [0, 0, 5] }}\n{}{}",
+        object("[0, -0.1, 0]"),
+        object("[0.1, 0.4, 0]")
+    ));
+    // One row faces away, so that what is left of the mesh is two runs.
+    let mut mesh = Mesh::default();
+    for (row, column) in (0..=120u8).flat_map(|row| (0..=120u8).map(move |own| (row, own))) {
+        let place = Vec3::new(column.into(), row.into(), 0.0) / 120.0;
+        let (own, below) = (mesh.add_vertex(place, Vec3::Z, place.truncate()), 121);
+        mesh.colors.push(place);
+        if row > 0 && column > 0 {
+            let pair = [[own - 1, own - below, own], [own - 1, own - below - 1, own - below]];
+            mesh.triangles
+                .extend(pair.map(|[a, b, c]| if row == 90 { [c, b, a] } else { [a, b, c] }));
+        }
+    }
+    mesh.end_part();
+    let group = &mut Arc::get_mut(&mut frame.stage).unwrap().groups[0];
+    group.draws[0].1 = mesh.parts.clone();
+    group.solid = Arc::new(Solid::new(mesh.hull(), mesh));
+    assert_eq!(assert_same_without_culling([(String::new(), frame)].into_iter()), 1);
 }
 
 #[test]
