@@ -20,7 +20,9 @@ T.ApplicationWindow {
     footer: StatusBar {
         commands: allCommands
     }
+    // It keeps the focus after Esc.
     menuBar: MainMenu {
+        Keys.forwardTo: [content]
         commands: allCommands
     }
     // For Qt's own file dialog.
@@ -96,6 +98,7 @@ T.ApplicationWindow {
     }
     // Keys that no control took arrive here.
     FocusScope {
+        id: content
         anchors.fill: parent
         focus: true
 

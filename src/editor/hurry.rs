@@ -8,8 +8,9 @@ use super::job::Job;
 use crate::frame::{Pace, Stage};
 use crate::render::Report;
 
-/// The full picture follows once a held pointer or the wheel has rested so long.
-const REST: Duration = Duration::from_millis(200);
+/// The full picture follows once a held pointer or the wheel has rested as long as that picture
+/// takes, within these limits. Nothing moves while it is drawn, so a short pause must not start it.
+const REST: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(1500)];
 
 #[derive(Default)]
 pub struct Hurry {
@@ -31,7 +32,8 @@ impl Editor {
     }
 
     pub(super) fn is_hurried(&self) -> bool {
-        let is_recent = |moved_at: Instant| self.advanced_at - moved_at < REST;
+        let rest = self.hurry.pace.last_frame().clamp(REST[0], REST[1]);
+        let is_recent = |moved_at: Instant| self.advanced_at - moved_at < rest;
         self.hurry.pace.is_slow()
             && (self.navigator.is_flying() || self.hurry.moved_at.is_some_and(is_recent))
     }

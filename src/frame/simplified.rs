@@ -25,22 +25,26 @@ pub(super) struct Level {
     error: f64,
 }
 
-/// How many of the last full frames were slow.
+/// The times of the last two full frames, the older first.
 #[derive(Clone, Copy, Default)]
-pub struct Pace(u8);
+pub struct Pace([Duration; 2]);
 
 impl Pace {
     pub fn count(&mut self, frame_time: Duration) {
-        self.0 = if frame_time > SLOW { self.0.saturating_add(1) } else { 0 };
+        self.0 = [self.0[1], frame_time];
+    }
+
+    pub fn last_frame(self) -> Duration {
+        self.0[1]
     }
 
     pub fn may_be_slow(self) -> bool {
-        self.0 > 0
+        self.last_frame() > SLOW
     }
 
-    /// One slow frame may just have compiled or uploaded something.
+    /// One slow frame may just have compiled or uploaded something, unless it was very slow.
     pub fn is_slow(self) -> bool {
-        self.0 > 1
+        self.0.iter().all(|time| *time > SLOW) || self.last_frame() > 10 * SLOW
     }
 }
 

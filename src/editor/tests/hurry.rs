@@ -36,9 +36,9 @@ fn a_lighter_mesh_stands_in_until_the_motion_stops() {
     // Its quick frames say nothing about the real mesh.
     editor.drew_in(5);
     assert!(editor.statistics().starts_with("319,200 triangles · simplified"));
-    editor.pass(0.1);
+    editor.pass(0.29);
     assert!(editor.stand_in().is_some());
-    editor.pass(0.11);
+    editor.pass(0.02);
     assert!(editor.stand_in().is_none() && !editor.is_moving());
     editor.drag(NONE, CORNER - 40.0);
     assert!(editor.stand_in().is_some());
@@ -58,6 +58,11 @@ fn quick_frames_keep_the_real_mesh() {
     editor.drew_in(10);
     editor.drew_in(300);
     editor.drag(NONE, CORNER - 40.0);
+    assert_eq!(editor.stand_in(), None);
+    editor.drew_in(10);
+    editor.drew_in(5000);
+    assert!(editor.stand_in().is_some());
+    editor.pass(1.6);
     assert_eq!(editor.stand_in(), None);
 }
 

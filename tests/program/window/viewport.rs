@@ -53,6 +53,18 @@ fn keys_fly_until_a_panel_or_a_menu_is_clicked() {
 }
 
 #[test]
+fn keys_fly_after_a_menu_was_closed_with_escape() {
+    let desktop = Desktop::with_scene(CUBE);
+    desktop.click("1", (22, 15));
+    desktop.keys("Escape");
+    let before = desktop.settled(READOUT);
+    desktop.xdotool(&["keydown", "s"]);
+    desktop.wait_for_change(READOUT, &before);
+    desktop.xdotool(&["keyup", "s"]);
+    desktop.settled(READOUT);
+}
+
+#[test]
 fn the_wheel_zooms_and_a_right_drag_looks_around() {
     let desktop = Desktop::with_scene(CUBE);
     let before = count(&desktop.settled(VIEWPORT), RED);
