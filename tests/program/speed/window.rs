@@ -124,10 +124,10 @@ fn its_memory_is_level_after_a_thousand_edits_and_two_hundred_reloads() {
     let mut table = Table::new(&["After", "Resident memory, MiB"]);
     let (spot, mut first) = ((CENTRE.0 + 20, CENTRE.1 + 30), None);
     for round in 1..=200 {
-        // A turn, a copy, its deletion and two steps back.
+        // A turn, a copy, its deletion and two steps back. The copy moves the camera.
         desktop.click("1", spot);
         desktop.drag("1", spot, (spot.0 + 9, spot.1));
-        desktop.xdotool(&["key", "--delay=40", "ctrl+d", "Delete", "ctrl+z", "ctrl+z"]);
+        desktop.xdotool(&["key", "--delay=40", "ctrl+d", "Delete", "ctrl+z", "ctrl+z", "Home"]);
         save(&desktop, round);
         desktop.wait_for("the reload", || desktop.pixel(spot)[1] == round as u8);
         if round % 50 == 0 {
