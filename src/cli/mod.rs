@@ -103,6 +103,7 @@ pub fn run_program() -> ExitCode {
 
 #[cfg(feature = "gui")]
 fn open_window(inputs: Vec<OsString>, options: options::Options) -> Result<()> {
+    crate::ui::share_one_heap();
     let size = options.size()?;
     let request = crate::editor::Request {
         inputs,

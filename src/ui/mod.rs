@@ -4,6 +4,7 @@
 mod application;
 mod comparison;
 mod explanation;
+mod heap;
 mod hub;
 mod inspector;
 mod lists;
@@ -17,3 +18,4 @@ mod system_theme;
 mod viewport;
 
 pub use application::run;
+pub use heap::share_one_heap;
