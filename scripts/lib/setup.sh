@@ -3,6 +3,8 @@
 
 project=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 target=${CARGO_TARGET_DIR:-$project/target}
+# cxx-qt finds Qt through the same variable.
+qmake=${QMAKE:-qmake6}
 
 # The QML modules do not depend on each other, so each one is named.
 run_packages=(
@@ -23,7 +25,7 @@ fail() {
 
 # Without apt we cannot install, only say what is needed.
 require_by_hand() {
-    command -v c++ >/dev/null && command -v qmake6 >/dev/null && return
+    command -v c++ >/dev/null && command -v "$qmake" >/dev/null && return
     fail "this is not Debian or Ubuntu, so install these with your package manager:
   a C++17 compiler and lld
   Qt 6.4 or newer with headers and qmake6: Base, Declarative (Quick, Controls, Dialogs), OpenGL
@@ -64,9 +66,9 @@ require_rust() {
 # makes a clean build several minutes shorter. The flags match those of a release build.
 precompile_qt_headers() {
     local includes folder
-    includes=$(qmake6 -query QT_INSTALL_HEADERS)
+    includes=$("$qmake" -query QT_INSTALL_HEADERS)
     SHAPELIGHT_CXX=${SHAPELIGHT_CXX:-$(command -v c++)}
-    folder=$target/qt-header/$(qmake6 -query QT_VERSION)-$("$SHAPELIGHT_CXX" -dumpfullversion)
+    folder=$target/qt-header/$("$qmake" -query QT_VERSION)-$("$SHAPELIGHT_CXX" -dumpfullversion)
     export SHAPELIGHT_CXX SHAPELIGHT_QT_HEADER=$folder/qt.h
     if [[ ! -f $SHAPELIGHT_QT_HEADER.gch ]]; then
         mkdir -p "$folder"
