@@ -6,17 +6,21 @@ target=${CARGO_TARGET_DIR:-$project/target}
 # cxx-qt finds Qt through the same variable.
 qmake=${QMAKE:-qmake6}
 
-# The QML modules do not depend on each other, so each one is named.
-run_packages=(
-    g++ lld qmake6 qt6-base-dev qt6-declarative-dev qt6-declarative-dev-tools
-    libqt6opengl6-dev qt6-qpa-plugins libgl-dev libgl1-mesa-dri libegl1 libegl-mesa0
-    fonts-inter fonts-wqy-microhei xdg-utils
+# What the window loads while it runs, which no linker sees. The QML modules do not depend on each
+# other, so each one is named.
+window_packages=(
+    qt6-qpa-plugins libgl1-mesa-dri libegl1 libegl-mesa0 fonts-inter
     qml6-module-qtquick qml6-module-qtquick-{controls,templates,layouts,window,dialogs}
     qml6-module-qtqml qml6-module-qtqml-{models,workerscript}
     qml6-module-qt-labs-folderlistmodel
 )
+# For Wayland, Chinese text and opening an editor.
+comfort_packages=(qt6-wayland fonts-wqy-microhei xdg-utils)
+build_packages=(
+    g++ lld qmake6 qt6-base-dev qt6-declarative-dev qt6-declarative-dev-tools libqt6opengl6-dev libgl-dev
+)
 # shellcheck disable=SC2034
-test_packages=(xvfb xdotool openbox xclip imagemagick dbus-daemon assimp-utils)
+test_packages=(xvfb xdotool openbox xclip imagemagick dbus-daemon assimp-utils python3-jsonschema)
 
 fail() {
     printf 'error: %s\n' "$1" >&2
@@ -33,12 +37,28 @@ require_by_hand() {
 Their Debian names: $*"
 }
 
+has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    else
+        command -v sudo >/dev/null || fail "sudo is missing. As root, run: apt-get update && $*"
+        sudo "$@"
+    fi
+}
+
+update_package_lists() {
+    ((EUID == 0)) || command -v sudo >/dev/null || return 0
+    as_root apt-get update -qq >&2 || echo "Going on with the old package lists." >&2
+}
+
 install_packages() {
-    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    if ! has_apt; then
         require_by_hand "$@"
         return
     fi
-    local package present missing=() as_root=()
+    local package present missing=()
     # Some names are real packages on one distribution and provided by another on the next.
     present=$(dpkg-query --show --showformat='${db:Status-Status} ${Package} ${Provides} \n' |
         grep '^installed ' | tr ',\n' '  ')
@@ -47,19 +67,35 @@ install_packages() {
     done
     ((${#missing[@]})) || return 0
     echo "Installing system packages: ${missing[*]}" >&2
-    if ((EUID != 0)); then
-        command -v sudo >/dev/null ||
-            fail "sudo is missing. As root, run: apt-get install ${missing[*]}"
-        as_root=(sudo)
-    fi
-    "${as_root[@]}" apt-get update -qq >&2 || echo "Going on with the old package lists." >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    update_package_lists
+    as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Usage: is_at_least VERSION LEAST
+is_at_least() { printf '%s\n' "$2" "$1" | sort --check=quiet --version-sort; }
+
+# Where there is no Rust, this installs the distribution's if that is new enough. A toolchain that is
+# there is never replaced.
 require_rust() {
+    local least found package
+    least=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' "$project/Cargo.toml")
     PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+    if ! command -v cargo >/dev/null && has_apt; then
+        update_package_lists
+        # Debian keeps a current Rust for its browsers under the second name.
+        for package in cargo cargo-web; do
+            found=$(LC_ALL=C apt-cache policy "$package" | sed -n 's/^ *Candidate: \([0-9]\)/\1/p')
+            if is_at_least "$found" "$least"; then
+                install_packages "$package" ca-certificates
+                break
+            fi
+        done
+    fi
     command -v cargo >/dev/null || fail "Rust is missing. Install it from https://rustup.rs"
+    read -r _ found _ < <(cargo --version)
+    is_at_least "$found" "$least" ||
+        fail "Rust $found is too old: $least is needed. Run \`rustup update\`, or see https://rustup.rs"
 }
 
 # The bridges are about 300 C++ files that all parse the same Qt headers. Parsing them once
@@ -84,7 +120,7 @@ precompile_qt_headers() {
 # Usage: prepare [EXTRA_PACKAGE...]
 prepare() {
     require_rust
-    install_packages "${run_packages[@]}" "$@"
+    install_packages "${build_packages[@]}" "${window_packages[@]}" "${comfort_packages[@]}" "$@"
     precompile_qt_headers
 }
 
