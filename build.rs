@@ -45,7 +45,7 @@ fn build_window() {
         .build();
 
     // cxx-qt-build falls back to gold, which cannot link a library, a binary and tests. On this
-    // target Rust brings its own lld.
+    // target rustup's Rust brings its own lld, and a distribution's needs the `lld` package.
     if std::env::var("TARGET").is_ok_and(|target| target == "x86_64-unknown-linux-gnu") {
         println!("cargo::rustc-link-arg=-fuse-ld=lld");
     }

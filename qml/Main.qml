@@ -35,8 +35,8 @@ T.ApplicationWindow {
         disabled.buttonText: Theme.faint
         disabled.text: Theme.faint
         disabled.windowText: Theme.faint
-        highlight: Theme.selected
-        highlightedText: Theme.text
+        highlight: Theme.accent
+        highlightedText: Theme.accentText
         light: Theme.hover
         mid: Theme.line
         midlight: Theme.raised

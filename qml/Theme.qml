@@ -1,7 +1,7 @@
 pragma Singleton
 import QtQuick
 
-// Every colour and measure of the window.
+// The colours and measures that the controls share.
 QtObject {
     property bool dark: true
     readonly property color panel: dark ? "#202329" : "#f4f5f7"

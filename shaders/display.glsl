@@ -47,11 +47,11 @@ vec3 graded(vec3 light) {
 #ifdef EXPOSURE
     light *= exposure;
 #endif
-    // The limit keeps the squares of a tone map finite.
+    // A tone map squares the light, and under multisampling an edge can give it a negative one.
 #if defined(NEUTRAL)
-    light = neutral(min(light, 1e9));
+    light = neutral(clamp(light, 0.0, 1e9));
 #elif defined(ACES)
-    light = aces(min(light, 1e9));
+    light = aces(clamp(light, 0.0, 1e9));
 #endif
     return light;
 }

@@ -58,6 +58,10 @@ pub use library::{Error, Mesh, Setting, Shape};
 #[doc(hidden)]
 pub use cli::run_program;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/shapes.md")]
+struct ManualExamples;
+
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub use formats::model::fuzzing::fuzz_model;

@@ -166,6 +166,10 @@ fn count_facts(vertices: u64, triangles: u64, bounds: Extent) -> Vec<(String, St
     vec![
         (tr!("Vertices"), grouped(vertices)),
         (tr!("Triangles"), grouped(triangles)),
+        (
+            tr!("Size"),
+            (DVec3::from(bounds.max) - DVec3::from(bounds.min)).to_array().map(short).join(" × "),
+        ),
         (tr!("Lowest"), point(bounds.min)),
         (tr!("Highest"), point(bounds.max)),
     ]

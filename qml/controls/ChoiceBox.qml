@@ -31,6 +31,8 @@ Pressable {
         width: box.width
         y: box.height + 2
 
+        onOpened: currentIndex = box.current
+
         Repeater {
             model: menu.visible ? box.labels : []
 

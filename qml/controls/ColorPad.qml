@@ -1,4 +1,5 @@
 import QtQuick
+import Shapelight
 
 // A surface to pick a point on. Coordinates run from 0 to 1.
 Rectangle {
@@ -11,7 +12,21 @@ Rectangle {
     function report(x: real, y: real): void {
         pad.moved(Math.min(Math.max(x / pad.width, 0), 1), Math.min(Math.max(y / pad.height, 0), 1));
     }
+    function nudge(across: real, down: real): void {
+        pad.report((pad.point.x + across / 50) * pad.width, (pad.point.y + down / 50) * pad.height);
+    }
 
+    Accessible.role: Accessible.Slider
+    activeFocusOnTab: true
+
+    Keys.onDownPressed: nudge(0, 1)
+    Keys.onLeftPressed: nudge(-1, 0)
+    Keys.onRightPressed: nudge(1, 0)
+    Keys.onUpPressed: nudge(0, -1)
+
+    FocusRing {
+        visible: pad.activeFocus
+    }
     Rectangle {
         border.color: "white"
         border.width: 2

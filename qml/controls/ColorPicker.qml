@@ -37,6 +37,7 @@ T.Popup {
         spacing: 8
 
         ColorPad {
+            Accessible.name: qsTr("Saturation and brightness")
             height: 130
             point: Qt.point(picker.saturation, 1 - picker.brightness)
             width: parent.width
@@ -77,6 +78,7 @@ T.Popup {
             }
         }
         ColorPad {
+            Accessible.name: qsTr("Hue")
             height: 14
             point: Qt.point(picker.hue, 0.5)
             width: parent.width
@@ -91,8 +93,8 @@ T.Popup {
             }
         }
         TextBox {
+            id: hexBox
             Accessible.name: qsTr("Colour as #rrggbb")
-            focus: true
             value: picker.value.toString()
             width: parent.width
 
@@ -105,4 +107,5 @@ T.Popup {
     }
 
     onAboutToShow: follow()
+    onOpened: hexBox.forceActiveFocus()
 }

@@ -1,28 +1,35 @@
 pragma ComponentBehavior: Bound
 import QtQuick
 import QtQuick.Dialogs
+import Shapelight
 
 // A file dialog that is made when first needed, which keeps the start quick.
 Item {
     id: picker
     property string title
-    property var filters
+    // "image", "model" or "shader". Without one, it offers all that can be opened.
+    property string kind
     property var dialog
 
     signal picked(url file)
 
     function open(): void {
         picker.dialog = picker.dialog ?? maker.createObject(picker);
+        if (Browsing.folder.toString() !== "")
+            picker.dialog.currentFolder = Browsing.folder;
         picker.dialog.open();
     }
 
     Component {
         id: maker
         FileDialog {
-            nameFilters: picker.filters
+            nameFilters: Studio.fileFilters(picker.kind)
             title: picker.title
 
-            onAccepted: picker.picked(selectedFile)
+            onAccepted: {
+                Browsing.folder = currentFolder;
+                picker.picked(selectedFile);
+            }
         }
     }
 }

@@ -13,11 +13,13 @@ Pressable {
 
     background: Well {
         color: !button.hovered ? "transparent" : button.overPicture ? Theme.glassHover : Theme.hover
-        focused: button.visualFocus
+        focused: button.showsFocus
     }
 
+    onClicked: used = true
     onHoveredChanged: used = used && hovered
     onPressed: used = true
+    onShowsFocusChanged: used = used && hovered
 
     Icon {
         anchors.centerIn: parent
@@ -26,6 +28,6 @@ Pressable {
     }
     Hint {
         text: button.text
-        visible: button.hovered && !button.used
+        visible: (button.hovered || button.showsFocus) && !button.used
     }
 }

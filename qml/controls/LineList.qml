@@ -12,8 +12,10 @@ ListView {
     // What the first row leaves free on its right.
     property real cornerWidth
 
+    Keys.forwardTo: [scrollKeys]
     boundsBehavior: Flickable.StopAtBounds
     clip: true
+    keyNavigationEnabled: false
     model: lines
 
     T.ScrollBar.vertical: Scroller {
@@ -28,7 +30,7 @@ ListView {
         readonly property bool code: kind === "code" || kind === "indented"
         readonly property real above: heading && index > 0 ? Theme.margin : 2
 
-        height: above + (kind === "cure" ? cure.height + Theme.gap : label.height + (heading ? 4 : 1))
+        height: above + (kind === "cure" ? cure.height + 2 * Theme.gap : label.height + (heading ? 4 : 1))
         width: list.width
 
         Rectangle {
@@ -61,17 +63,25 @@ ListView {
             x: row.width - width - 8
             y: row.above - 5
 
+            onActiveFocusChanged: activeFocus && list.positionViewAtIndex(row.index, ListView.Contain)
             onClicked: list.lines.copy(row.index)
         }
         PushButton {
             id: cure
             text: row.words
             visible: row.kind === "cure"
+            x: Theme.gap
             y: row.above + Theme.gap
 
+            onActiveFocusChanged: activeFocus && list.positionViewAtIndex(row.index, ListView.Contain)
             onClicked: list.lines.applyCure(row.index)
         }
     }
 
     Component.onCompleted: list.lines.show(list.topic)
+
+    ScrollKeys {
+        id: scrollKeys
+        view: list
+    }
 }

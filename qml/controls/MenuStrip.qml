@@ -19,10 +19,9 @@ T.MenuBar {
     }
     delegate: T.MenuBarItem {
         id: title
-        property bool clicking
-
         horizontalPadding: 8
-        hoverEnabled: true
+        // If the menu closed under a hovered title, Qt 6.4 would go on opening menus by hover.
+        hoverEnabled: !(menu?.visible ?? false)
         implicitHeight: Theme.row
         implicitWidth: Math.ceil(implicitContentWidth) + 2 * horizontalPadding
 
@@ -32,21 +31,8 @@ T.MenuBar {
             visible: title.hovered || (title.menu?.visible ?? false)
         }
         contentItem: Caption {
-            text: title.text.replace("&", "")
-        }
-
-        onCanceled: clicking = false
-        onClicked: clicking = false
-        onPressed: clicking = true
-
-        Connections {
-            // After Esc with the pointer on the title, Qt would go on opening menus by hover.
-            function onClosed(): void {
-                if (title.hovered && title.highlighted && !title.clicking)
-                    title.triggered();
-            }
-
-            target: title.menu
+            text: title.text.replace(/&(.)/, "<u>$1</u>")
+            textFormat: Text.StyledText
         }
     }
 }

@@ -10,9 +10,11 @@ Pressable {
     implicitWidth: implicitContentWidth + 2 * horizontalPadding
 
     background: Well {
-        border.color: button.primary ? Theme.text : Theme.accent
         color: Qt.lighter(button.primary ? Theme.accent : Theme.hover, button.hovered ? 1.12 : 1)
-        focused: button.visualFocus
+
+        FocusRing {
+            visible: button.activeFocus
+        }
     }
     contentItem: Caption {
         color: button.primary ? Theme.accentText : Theme.text

@@ -13,13 +13,15 @@ Pressable {
 
     Rectangle {
         anchors.verticalCenter: parent.verticalCenter
-        border.color: Theme.text
-        border.width: toggle.visualFocus ? 1 : 0
         color: toggle.on ? Theme.accent : Theme.hover
         height: 16
         radius: 8
         width: 30
 
+        FocusRing {
+            radius: height / 2
+            visible: toggle.showsFocus
+        }
         Rectangle {
             color: toggle.on ? Theme.accentText : Theme.muted
             height: 10

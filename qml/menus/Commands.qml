@@ -6,7 +6,7 @@ Item {
     id: commands
     readonly property list<Command> ofFiles: [create, open, addModel, save, saveAs, saveImage, copyImage, saveAnimation, exportModel, compare, quit, shortcuts]
     readonly property list<Command> ofEditing: [undo, redo, turn, move, resize, duplicate, remove, rename, hide, raise, lower, deselect, probe, findings, edges, normalArrows, uvLayout]
-    readonly property list<Command> ofViewing: [frame, resetCamera, fromFront, fromBack, fromRight, fromLeft, fromTop, fromBottom, orthographic, wireframe, grid, crosshair, readout, lamps, play, rewind]
+    readonly property list<Command> ofViewing: [frame, resetCamera, fromFront, fromBack, fromRight, fromLeft, fromTop, fromBottom, orthographic, wireframe, grid, crosshair, readout, lamps, play, rewind, nextView, previousView]
     readonly property Command create: Command {
         name: "new"
         sequence: "Ctrl+N"
@@ -16,6 +16,10 @@ Item {
         sequence: "Ctrl+O"
         title: qsTr("Open…")
         onTriggered: opener.open()
+    }
+    readonly property Command openTextureSet: Command {
+        title: qsTr("Open Texture Set…")
+        onTriggered: setOpener.open()
     }
     readonly property Command addModel: Command {
         sequence: "Ctrl+I"
@@ -238,6 +242,16 @@ Item {
         sequence: "K"
         title: qsTr("Check")
     }
+    readonly property Command nextView: Command {
+        name: "next-view"
+        sequence: "V"
+        title: qsTr("Show the Next")
+    }
+    readonly property Command previousView: Command {
+        name: "previous-view"
+        sequence: "Shift+V"
+        title: qsTr("Show the Previous")
+    }
     readonly property Command edges: Command {
         name: "edges"
         sequence: "Shift+Z"
@@ -269,20 +283,27 @@ Item {
 
     FilePicker {
         id: comparer
-        filters: [qsTr("Images (%1)").arg(Studio.imagePatterns()), qsTr("All files (*)")]
+        kind: "image"
         title: commands.compare.title
 
         onPicked: file => Comparison.start(file)
     }
     FilePicker {
         id: opener
-        filters: [qsTr("Scenes, models, images and shaders (%1)").arg("*.toml " + Studio.shaderPatterns() + " " + Studio.modelPatterns() + " " + Studio.imagePatterns()), qsTr("All files (*)")]
         title: qsTr("Open")
 
         onPicked: file => Studio.open(file)
     }
-    ModelPicker {
+    FilePicker {
+        id: setOpener
+        kind: "image"
+        title: qsTr("Choose Any Map of the Set")
+
+        onPicked: file => Studio.openTextureSet(file)
+    }
+    FilePicker {
         id: adder
+        kind: "model"
         title: commands.addModel.title
 
         onPicked: file => Studio.addModel(file)

@@ -8,14 +8,12 @@ PopupMenu {
     ListMenu {
         list: "shapes"
         title: qsTr("Add Shape")
-
-        onPicked: word => Studio.addShape(word, true)
+        pick: word => Studio.addShape(word, true)
     }
     ListMenu {
         list: "lights"
         title: qsTr("Add Light")
-
-        onPicked: word => Studio.addLight(word, true)
+        pick: word => Studio.addLight(word, true)
     }
     MenuLine {
     }

@@ -5,6 +5,7 @@ PopupMenu {
     id: menu
     required property Commands commands
 
+    implicitWidth: 260
     title: qsTr("&Learn")
 
     MenuEntry {
@@ -13,14 +14,21 @@ PopupMenu {
     MenuEntry {
         command: menu.commands.findings
     }
+    MenuEntry {
+        command: menu.commands.compare
+    }
     MenuLine {
     }
     ListMenu {
         implicitWidth: 250
         list: "views"
         title: qsTr("Show")
-
-        onPicked: word => Studio.pick(list, word)
+    }
+    MenuEntry {
+        command: menu.commands.nextView
+    }
+    MenuEntry {
+        command: menu.commands.previousView
     }
     MenuEntry {
         command: menu.commands.edges
@@ -40,8 +48,6 @@ PopupMenu {
         implicitWidth: 250
         list: "mistakes"
         title: qsTr("Make a Mistake")
-
-        onPicked: word => Studio.pick(list, word)
     }
     MenuEntry {
         command: menu.commands.split
@@ -50,7 +56,5 @@ PopupMenu {
         implicitWidth: 250
         list: "lessons"
         title: qsTr("Examples of Mistakes")
-
-        onPicked: word => Studio.pick(list, word)
     }
 }

@@ -7,8 +7,8 @@ PopupMenu {
     id: menu
     required property string list
     property string current
-
-    signal picked(string word)
+    // What a click on a word does.
+    property var pick: word => Studio.pick(menu.list, word)
 
     implicitWidth: 190
 
@@ -22,7 +22,7 @@ PopupMenu {
             text: qsTr(Studio.label(menu.list, modelData))
             ticked: modelData === menu.current || Array.from(Studio.tickedWords).includes(menu.list + ":" + modelData)
 
-            onTriggered: menu.picked(modelData)
+            onTriggered: menu.pick(modelData)
         }
     }
 }

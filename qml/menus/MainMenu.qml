@@ -18,6 +18,9 @@ MenuStrip {
         RecentMenu {
             commands: bar.commands
         }
+        MenuEntry {
+            command: bar.commands.openTextureSet
+        }
         MenuLine {
         }
         MenuEntry {
@@ -179,30 +182,22 @@ MenuStrip {
             list: "themes"
             title: qsTr("Theme")
             current: Studio.themeChoice
-
-            onPicked: word => Studio.pick(list, word)
         }
         ListMenu {
             list: "languages"
             title: qsTr("Language")
             current: Studio.languageChoice
-
-            onPicked: word => Studio.pick(list, word)
         }
     }
     ListMenu {
         list: "examples"
         title: qsTr("E&xamples")
 
-        onPicked: word => Studio.pick(list, word)
-
         MenuLine {
         }
         ListMenu {
             list: "shaders"
             title: qsTr("Shaders")
-
-            onPicked: word => Studio.pick(list, word)
         }
     }
     LearnMenu {

@@ -5,6 +5,4 @@ ListMenu {
     enabled: Studio.hasObject
     list: "shapes"
     title: qsTr("Change Shape")
-
-    onPicked: word => Studio.pick(list, word)
 }

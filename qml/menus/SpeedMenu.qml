@@ -6,6 +6,4 @@ ListMenu {
     implicitWidth: 100
     list: "speeds"
     title: qsTr("Speed")
-
-    onPicked: word => Studio.pick(list, word)
 }

@@ -14,9 +14,13 @@ Item {
         width: 30
 
         background: Rectangle {
-            border.color: swatch.visualFocus ? Theme.accent : Theme.faint
+            border.color: Theme.faint
             color: control.field.preview
             radius: Theme.radius
+
+            FocusRing {
+                visible: swatch.showsFocus
+            }
         }
 
         onClicked: picker.visible ? picker.close() : picker.open()

@@ -14,4 +14,5 @@ Item {
     required property string preview
     required property bool canReset
     required property string refusal
+    required property string remark
 }

@@ -6,16 +6,18 @@ import Shapelight
 // The fields of the selection, the camera and the render switches.
 Flickable {
     id: panel
-    readonly property Item focused: Window.activeFocusItem
+    readonly property Item focusedRow: {
+        let item = Window.activeFocusItem;
+        while (item && item.parent !== column)
+            item = item.parent;
+        return item;
+    }
+    // It grows when a value is refused.
+    readonly property real focusedHeight: focusedRow?.height ?? 0
 
-    function reveal(item: Item): void {
-        let owner = item;
-        while (owner && owner !== column)
-            owner = owner.parent;
-        if (owner) {
-            const top = item.mapToItem(column, 0, 0).y;
-            panel.contentY = Math.min(top, Math.max(panel.contentY, top + Theme.row + Theme.gap - panel.height));
-        }
+    function reveal(row: Item): void {
+        if (row)
+            panel.contentY = Math.min(row.y, Math.max(panel.contentY, row.y + row.height + Theme.gap - panel.height));
     }
 
     boundsBehavior: Flickable.StopAtBounds
@@ -25,10 +27,12 @@ Flickable {
     T.ScrollBar.vertical: Scroller {
     }
 
-    onFocusedChanged: reveal(focused)
+    onFocusedHeightChanged: reveal(focusedRow)
+    onFocusedRowChanged: reveal(focusedRow)
 
     Inspector {
         id: fields
+        onRewindsChanged: panel.contentY = 0
     }
     MouseArea {
         height: Math.max(panel.height, column.height)

@@ -1,11 +1,13 @@
 import QtQuick
 import Shapelight
 
-// A section's heading, or a label with its control, its reset button and any refusal.
+// A section's heading, or a label with its control, its reset button and any refusal or remark.
 Field {
     id: row
     property int labelWidth: 110
     readonly property bool isSection: control === "section"
+    // After Enter or Esc in a box, the row keeps its place among the Tab stops, and letters are shortcuts again.
+    readonly property bool holdsFocus: Window.activeFocusItem === editor
     readonly property var files: ({
             "section": "SectionHeading.qml",
             "numbers": "NumbersField.qml",
@@ -28,7 +30,7 @@ Field {
     height: reason.y + (reason.visible ? reason.height + Theme.gap : 0)
 
     Caption {
-        color: row.canReset ? Theme.text : Theme.muted
+        color: row.holdsFocus ? Theme.accent : row.canReset ? Theme.text : Theme.muted
         // The end of its name tells one map of a set from another.
         elide: row.control === "role" ? Text.ElideLeft : Text.ElideRight
         height: Theme.row + Theme.gap
@@ -46,6 +48,8 @@ Field {
         Component.onCompleted: setSource(row.files[row.control], {
                 "field": row
             })
+        Keys.onBacktabPressed: nextItemInFocusChain(false).forceActiveFocus(Qt.BacktabFocusReason)
+        Keys.onTabPressed: nextItemInFocusChain(true).forceActiveFocus(Qt.TabFocusReason)
     }
     IconButton {
         glyph: "reset"
@@ -55,14 +59,19 @@ Field {
         x: row.width - Theme.row
         y: 2
 
-        onClicked: row.owner.reset(row.index)
+        onClicked: {
+            // The button is about to go.
+            if (showsFocus)
+                nextItemInFocusChain(false).forceActiveFocus(Qt.BacktabFocusReason);
+            row.owner.reset(row.index);
+        }
     }
     Caption {
         id: reason
         Accessible.name: text
         Accessible.role: Accessible.AlertMessage
-        color: Theme.danger
-        text: row.refusal
+        color: row.refusal ? Theme.danger : Theme.muted
+        text: row.refusal || row.remark
         visible: text !== ""
         width: row.width - 2 * x
         wrapMode: Text.Wrap

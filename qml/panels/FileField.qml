@@ -10,7 +10,7 @@ Pressable {
     text: field.label
 
     background: Well {
-        focused: control.visualFocus || drop.containsDrag
+        focused: control.showsFocus || drop.containsDrag
         hovered: control.hovered
     }
     contentItem: Caption {
@@ -29,9 +29,9 @@ Pressable {
 
         onDropped: event => event.hasUrls && control.field.owner.pickFile(control.field.index, event.urls[0])
     }
-    ModelPicker {
+    FilePicker {
         id: picker
-        takesShaders: control.field.control === "shader"
+        kind: control.field.control === "shader" ? "shader" : "model"
         title: control.field.label
 
         onPicked: file => control.field.owner.pickFile(control.field.index, file)

@@ -12,7 +12,7 @@ Pressable {
     text: field.label
 
     background: Well {
-        focused: control.visualFocus || drop.containsDrag
+        focused: control.showsFocus || drop.containsDrag
         hovered: control.hovered
     }
     contentItem: Caption {
@@ -58,8 +58,7 @@ Pressable {
         ListMenu {
             list: "images"
             title: qsTr("Built In")
-
-            onPicked: word => control.field.owner.pickBuiltin(control.field.index, word)
+            pick: word => control.field.owner.pickBuiltin(control.field.index, word)
         }
         MenuEntry {
             enabled: control.name !== ""
@@ -70,7 +69,7 @@ Pressable {
     }
     FilePicker {
         id: picker
-        filters: [qsTr("Images (%1)").arg(Studio.imagePatterns()), qsTr("All files (*)")]
+        kind: "image"
         title: control.field.label
 
         onPicked: file => control.field.owner.pickFile(control.field.index, file)

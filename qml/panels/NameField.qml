@@ -9,4 +9,6 @@ TextBox {
     value: field.texts[0]
 
     onEntered: typed => settle(field.owner.typeIn(field.index, 0, typed))
+    // A sheet's format and options follow the name as it is typed.
+    onTextEdited: inSheet && field.owner.typeIn(field.index, 0, text)
 }

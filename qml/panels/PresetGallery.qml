@@ -73,6 +73,7 @@ T.Popup {
                 text: cell.text
             }
 
+            onActiveFocusChanged: grid.currentIndex = activeFocus ? index : grid.currentIndex
             onClicked: {
                 gallery.chosen(cell.index);
                 gallery.close();

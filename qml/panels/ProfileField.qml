@@ -39,10 +39,11 @@ Well {
             chosen = (chosen + (event.key === Qt.Key_PageUp ? 1 : points.length - 1)) % points.length;
         else if (event.key === Qt.Key_Insert)
             field.owner.addPoint(field.index, Qt.point((point[0] + next[0]) / 2, (point[1] + next[1]) / 2));
-        else if (event.key === Qt.Key_Backspace)
+        else if (event.key === Qt.Key_Backspace || event.key === Qt.Key_Delete)
             field.owner.removePoint(field.index, chosen);
     }
     Keys.onRightPressed: nudge(0.01, 0)
+    Keys.onShortcutOverride: event => event.accepted = event.key === Qt.Key_Delete
     Keys.onUpPressed: nudge(0, -0.01)
     onChosenChanged: canvas.requestPaint()
     onInkChanged: canvas.requestPaint()

@@ -50,7 +50,7 @@ Item {
         y: 4
     }
     Caption {
-        color: row.hidden ? Theme.faint : Theme.text
+        color: !row.hidden ? Theme.text : row.selected ? Theme.muted : Theme.faint
         height: row.height
         maximumLineCount: 1
         text: row.name

@@ -63,6 +63,10 @@ ListView {
     Keys.onDownPressed: rows.select(Math.min(rows.selectedRow + 1, count - 1))
     Keys.onUpPressed: rows.select(Math.max(rows.selectedRow - 1, 0))
 
+    FocusRing {
+        anchors.margins: 1
+        visible: list.activeFocus && rows.selectedRow < 0
+    }
     Rectangle {
         color: Theme.accent
         height: 2

@@ -10,13 +10,13 @@ Pressable {
 
     background: Well {
         color: heading.hovered ? Theme.raised : "transparent"
-        focused: heading.visualFocus
+        focused: heading.showsFocus
         radius: 0
 
         Rectangle {
             color: Theme.line
             height: 1
-            visible: heading.field.index > 0
+            visible: heading.field.index > 0 && !heading.showsFocus
             width: parent.width
         }
     }

@@ -56,6 +56,7 @@ Sheet {
             onClicked: verdict.lines.copy(-1)
         }
         PushButton {
+            Keys.forwardTo: [verdict]
             focus: true
             primary: true
             text: qsTr("Close")

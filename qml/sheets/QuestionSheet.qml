@@ -30,6 +30,8 @@ Sheet {
                 primary: index === 0
                 text: modelData
 
+                Keys.onLeftPressed: nextItemInFocusChain(false).forceActiveFocus(Qt.BacktabFocusReason)
+                Keys.onRightPressed: nextItemInFocusChain(true).forceActiveFocus(Qt.TabFocusReason)
                 onClicked: Prompt.answer(index)
             }
         }

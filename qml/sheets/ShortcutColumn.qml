@@ -5,8 +5,7 @@ import Shapelight
 Column {
     id: column
     property string title
-    // Of `Command`.
-    property var commands: []
+    property list<Command> commands
 
     Caption {
         font.weight: Font.DemiBold

@@ -12,6 +12,7 @@ Sheet {
     title: qsTr("Shortcuts")
 
     Flickable {
+        id: view
         Layout.fillWidth: true
         boundsBehavior: Flickable.StopAtBounds
         clip: true
@@ -21,6 +22,10 @@ Sheet {
         T.ScrollBar.vertical: Scroller {
         }
 
+        ScrollKeys {
+            id: scrollKeys
+            view: view
+        }
         Row {
             id: columns
             spacing: 24
@@ -88,6 +93,7 @@ Sheet {
         }
     }
     PushButton {
+        Keys.forwardTo: [scrollKeys]
         Layout.alignment: Qt.AlignRight
         focus: true
         text: qsTr("Close")

@@ -10,6 +10,10 @@ Card {
     height: Math.min(Math.max(list.contentHeight, 20) + 2 * list.y, maxHeight)
     visible: list.lines.hasLines
 
+    FocusRing {
+        anchors.margins: 0
+        visible: Window.activeFocusItem === list || Window.activeFocusItem?.parent === list.contentItem
+    }
     MouseArea {
         acceptedButtons: Qt.AllButtons
         anchors.fill: parent

@@ -15,7 +15,7 @@ Pressable {
 
     background: Well {
         color: button.hovered || button.command.ticked ? Theme.glassHover : "transparent"
-        focused: button.visualFocus
+        focused: button.showsFocus
     }
     contentItem: Caption {
         color: button.ink

@@ -6,11 +6,15 @@ Item {
     id: pane
     required property Commands commands
     readonly property alias viewport: viewport
+    property bool reachedByTab
 
     Accessible.name: qsTr("Viewport")
     Accessible.role: Accessible.Canvas
     activeFocusOnTab: true
 
+    // The release of Tab comes to where the focus has gone.
+    Keys.onReleased: event => reachedByTab = activeFocus && (event.key === Qt.Key_Tab || event.key === Qt.Key_Backtab || reachedByTab)
+    onActiveFocusChanged: reachedByTab = false
     onHeightChanged: viewport.resized(width, height)
     onWidthChanged: viewport.resized(width, height)
 
@@ -49,6 +53,7 @@ Item {
         onPositionChanged: mouse => viewport.drag(mouse.modifiers, Qt.point(mouse.x, mouse.y))
         onPressed: mouse => {
             pane.forceActiveFocus();
+            pane.reachedByTab = false;
             viewport.press(mouse.button, mouse.modifiers, Qt.point(mouse.x, mouse.y));
         }
         onReleased: mouse => viewport.release(mouse.button, Qt.point(mouse.x, mouse.y)) && contextMenu.popup()
@@ -66,6 +71,10 @@ Item {
                 viewport.pinch(pinch.activeScale / pinch.applied, pinch.centroid.position);
             pinch.applied = pinch.activeScale;
         }
+    }
+    FocusRing {
+        anchors.margins: 1
+        visible: pane.reachedByTab
     }
     Crosshair {
         anchors.centerIn: parent

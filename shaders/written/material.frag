@@ -80,7 +80,7 @@ void main() {
     color *= $EXPOSURE; // The exposure.
 @end
 @if tone_map
-    color = $TONE_NAME(color);
+    color = $TONE_NAME(max(color, 0.0));
 @end
 @if srgb
     color = toSrgb(clamp(color, 0.0, 1.0));

@@ -4,13 +4,11 @@ use std::ffi::OsString;
 
 use super::options::{DEFAULT_SIZE, Options};
 use super::printing::{print_json, print_lines};
-use crate::explain::Line;
-use crate::explain::check::{Finding, check};
+use crate::explain::check::{Finding, all_clear, check};
 use crate::gl::Headless;
 use crate::problem::Result;
 use crate::progress::Progress;
 use crate::render::{Renderer, aspect};
-use crate::text::tr;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,10 +34,7 @@ pub fn run(Arguments { input, json, options }: &Arguments) -> Result<bool> {
         _ if *json => print_json(
             &serde_json::json!({ "findings": Vec::from_iter(findings.iter().map(Finding::json)) }),
         ),
-        [] if opened.stage.bodies.is_empty() => {
-            print_lines(&[Line::heading(tr!("The scene has no visible object."))])
-        }
-        [] => print_lines(&[Line::heading(tr!("Nothing seems to be wrong."))]),
+        [] => print_lines(&all_clear(&opened.stage)),
         _ => print_lines(&Vec::from_iter(findings.iter().flat_map(Finding::lines))),
     }?;
     Ok(findings.is_empty())

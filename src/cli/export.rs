@@ -14,8 +14,8 @@ use crate::formats::{files, input};
 use crate::frame::Opened;
 use crate::problem::{Problem, Result};
 use crate::render::aspect;
-use crate::scene::{Id, Scene};
-use crate::text::{excerpt, suggest, tr};
+use crate::scene::{Id, Scene, find_named};
+use crate::text::tr;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,6 +33,9 @@ pub struct Arguments {
     /// Turn an STL so that Z is up, as printers have it
     #[arg(long)]
     z_up: bool,
+    /// Lift or lower an STL until its lowest point is at height 0
+    #[arg(long)]
+    on_bed: bool,
     #[command(flatten)]
     time: TimeOption,
     #[command(flatten)]
@@ -56,6 +59,7 @@ impl Arguments {
         let flags = [
             ("--text", self.text && !format.is_some_and(Format::can_be_text)),
             ("--z-up", self.z_up && format != Some(Format::Stl)),
+            ("--on-bed", self.on_bed && format != Some(Format::Stl)),
             ("--object", self.object.is_some() && input::is_scene_file(&self.output)),
             ("--time", self.time.time != 0.0 && format.is_none()),
         ];
@@ -70,7 +74,7 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (Arguments { input, output, text, z_up, .. }, overrides) =
+    let (Arguments { input, output, text, z_up, on_bed, .. }, overrides) =
         (arguments, &arguments.scene.overrides);
     arguments.refuse_idle_flags(Format::of(output));
     if is_shader(output) {
@@ -87,7 +91,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let camera = stage.camera(&scene, aspect(DEFAULT_SIZE));
     let export = Export::new(&scene, &stage, camera, arguments.time.time, only)?;
     let notices = super::progress::shown(|progress| {
-        export.save(Style { format, is_text: *text, is_z_up: *z_up }, output, progress)
+        export.save(
+            Style { format, is_text: *text, is_z_up: *z_up, is_on_bed: *on_bed },
+            output,
+            progress,
+        )
     })?;
     notices.iter().for_each(|notice| notice.print("warning"));
     Ok(())
@@ -102,7 +110,7 @@ fn write_shaders(Arguments { input, output, object, scene, .. }: &Arguments) -> 
         Some(pair) if pair.fragment.is_some() => WrittenShaders::copy_of(&pair),
         _ => WrittenShaders::new(&stage, &stage.camera(&scene, aspect(DEFAULT_SIZE)), id, |_| true),
     }?;
-    // Only a pair as a whole is named by its fragment shader.
+    // The user named only the fragment shader, so the other is replaced only along with it.
     if let Some(other) = shaders.paths(output).iter().find(|own| own.exists() && !output.exists()) {
         let cause = tr!("`{path}` exists already.", path = other.display());
         return Err(Problem::new(cause, tr!("Choose another name.")));
@@ -113,17 +121,6 @@ fn write_shaders(Arguments { input, output, object, scene, .. }: &Arguments) -> 
 }
 
 fn find_object(scene: &Scene, wanted: &str) -> Result<Id> {
-    let named: Vec<_> = scene.objects.iter().filter(|own| own.name() == wanted).collect();
-    let (list, name) = ("object", excerpt(wanted));
-    match (wanted.parse().ok().and_then(|index: usize| scene.objects.get(index)), &named[..]) {
-        (Some(object), _) | (None, &[object]) => Ok(object.id),
-        (None, []) => Err(Problem::new(
-            tr!("The scene has no {list} `{name}`.", list = list, name = name),
-            suggest(wanted, scene.objects.iter().map(|own| own.name())),
-        )),
-        _ => Err(Problem::new(
-            tr!("More than one {list} is called `{name}`.", list = list, name = name),
-            tr!("Use an index from 0 to {last}.", last = scene.objects.len() - 1),
-        )),
-    }
+    let names = Vec::from_iter(scene.objects.iter().map(|own| Some(own.name())));
+    find_named("object", wanted, &names).map(|index| scene.objects[index].id)
 }

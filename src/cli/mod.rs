@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod export;
 mod info;
+mod install_data;
 mod opening;
 mod options;
 mod printing;
@@ -15,7 +16,7 @@ mod render;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::problem::Result;
 
@@ -74,6 +75,10 @@ enum Command {
     /// Time the loading and the frames of an orbit. Needs no display
     #[command(after_help = INPUTS)]
     Bench(bench::Arguments),
+    /// Print the JSON Schema of scene files, for completion in an editor
+    Schema,
+    /// Write the menu entry, icon, file types, man pages and shell completions into a folder
+    InstallData(install_data::Arguments),
 }
 
 /// Runs the program with this process's arguments.
@@ -89,6 +94,10 @@ pub fn run_program() -> ExitCode {
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Compare(arguments)) => compare::run(&arguments),
         Some(Command::Bench(arguments)) => done(bench::run(&arguments)),
+        Some(Command::Schema) => done(printing::print_json(&crate::formats::scene::schema())),
+        Some(Command::InstallData(arguments)) => {
+            done(install_data::run(&arguments, Arguments::command()))
+        }
         None => done(open_window(arguments.inputs, arguments.options)),
     };
     match is_well {

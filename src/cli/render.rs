@@ -12,11 +12,11 @@ use super::progress;
 use crate::frame::{Frame, Stage};
 use crate::gl::Headless;
 use crate::output::{Animation, Container, Loop, MAX_FRAMES, MAX_RATE, Motion, Shot};
-use crate::problem::{Problem, Result};
+use crate::problem::Result;
 use crate::progress::Progress;
 use crate::render;
-use crate::scene::Camera;
-use crate::text::{excerpt, suggest, tr};
+use crate::scene::{Camera, find_named};
+use crate::text::tr;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -98,15 +98,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 fn find_camera(stage: &Stage, wanted: &str, time: f64) -> Result<Camera> {
     let cameras = stage.model_cameras(time);
-    let by_index = wanted.parse().ok().and_then(|index: usize| cameras.get(index));
-    let found = by_index.or_else(|| cameras.iter().find(|(name, _)| *name == wanted));
-    found.map(|(_, table)| Camera::new(table)).ok_or_else(|| {
-        let names = cameras.iter().enumerate().map(|(index, (name, _))| {
-            if name.is_empty() { index.to_string() } else { (*name).into() }
-        });
-        let names: Vec<_> = names.chain(["frame".into()]).collect();
-        let cause =
-            tr!("The scene has no {list} `{name}`.", list = "camera", name = excerpt(wanted));
-        Problem::new(cause, suggest(wanted, names.iter().map(String::as_str))).at("--camera")
-    })
+    let names = Vec::from_iter(cameras.iter().map(|(name, _)| (!name.is_empty()).then_some(*name)));
+    let index = find_named("camera", wanted, &names).map_err(|mut problem| {
+        let framing = tr!("`--camera frame` shows all.");
+        problem.cure =
+            if names.is_empty() { framing } else { format!("{} {framing}", problem.cure) };
+        problem.at("--camera")
+    })?;
+    Ok(Camera::new(&cameras[index].1))
 }

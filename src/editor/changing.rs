@@ -131,7 +131,7 @@ impl Editor {
         self.keep_copy();
     }
 
-    /// Esc: cancels the drag, or else closes the message or the probe, or else deselects.
+    /// Esc: cancels the drag, or else closes the message, the probe or the findings, or else deselects.
     pub fn escape(&mut self) {
         if let Some(Gesture { before, pose, .. }) = self.gesture.take() {
             self.pointer.abandon_drag();
@@ -142,6 +142,8 @@ impl Editor {
             self.dismiss_notices();
         } else if self.is_probing() {
             self.stop_probing();
+        } else if self.shows_findings() {
+            self.toggle_findings();
         } else {
             self.select(None);
         }

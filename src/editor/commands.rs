@@ -5,8 +5,9 @@ use glam::{DVec2, DVec3};
 use super::Editor;
 use crate::edit::Table;
 use crate::mesh::Bounds;
-use crate::param::{Choice, Settings, Value};
-use crate::scene::{Id, Light, Object, light, object, render};
+use crate::param::{Choice, Param, Settings, Value};
+use crate::problem::Result;
+use crate::scene::{Id, Light, Object, light, object};
 use crate::shapes::{self, Shape};
 use crate::text::{rounded, tidy, tr, translate};
 
@@ -41,10 +42,15 @@ impl Editor {
             }
             scene.add_object(object)
         });
-        self.select(added.or(self.selection));
+        self.select_new(added);
         if added.is_some() && pointed.is_none() {
             self.bring_into_view(Bounds { centre: position, radius: NEW_SHAPE_RADIUS });
         }
+    }
+
+    fn select_new(&mut self, added: Option<Id>) {
+        self.select(added.or(self.selection));
+        self.panel.rewinds += i32::from(added.is_some());
     }
 
     /// The first place along X, either side of the origin, where a new shape is not inside another.
@@ -96,6 +102,7 @@ impl Editor {
             .try_normalize()
             .unwrap_or(DVec3::NEG_Y)
             .map(|part| rounded(part, 2));
+        let had_default_lights = self.scene.lights.is_none();
         let added = self.command(adding(&LIGHTS, word), |scene| {
             let is_flashlight = word == FLASHLIGHT.word;
             let kind = light::TYPE.choose(if is_flashlight { "spot" } else { word })?;
@@ -120,7 +127,10 @@ impl Editor {
             }
             scene.add_light(new)
         });
-        self.select(added.or(self.selection));
+        self.select_new(added);
+        if added.is_some() && had_default_lights {
+            self.news = Some(tr!("Your light takes the place of the three default ones"));
+        }
     }
 
     /// Only while the scene has an empty list of lights.
@@ -167,15 +177,19 @@ impl Editor {
         });
     }
 
-    pub fn is_wireframe(&self) -> bool {
-        self.scene.render.is_on(&render::WIREFRAME)
+    /// Its default takes the key out of the scene.
+    pub(super) fn set_render_key(&mut self, param: &'static Param, value: Result<Value>) {
+        self.command(tr!("Change {field}", field = translate(param.label)), |scene| {
+            scene.set(
+                Table::Render,
+                param,
+                Some(value?).filter(|own| *own != param.default_value()),
+            )
+        });
     }
 
-    pub fn toggle_wireframe(&mut self) {
-        let value = Value::Switch(!self.is_wireframe());
-        self.command(tr!("Wireframe"), |scene| {
-            scene.set(Table::Render, &render::WIREFRAME, Some(value))
-        });
+    pub(super) fn toggle_render_key(&mut self, param: &'static Param) {
+        self.set_render_key(param, Ok(Value::Switch(!self.scene.render.is_on(param))));
     }
 
     /// With nothing selected, the whole scene.

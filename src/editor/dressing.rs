@@ -1,7 +1,9 @@
 //! Giving an object a whole material: a preset, or a texture set whose files can be sorted again.
 
-use super::Editor;
+use std::path::Path;
+
 use super::fields::{Address, Field};
+use super::{Editor, Intent, Request};
 use crate::formats::files;
 use crate::formats::presets::PRESETS;
 use crate::formats::texture_set::{self, ROLES, Role, TextureSet};
@@ -55,6 +57,11 @@ pub fn set_fields(object: &Object, set: &TextureSet) -> Vec<Field> {
 }
 
 impl Editor {
+    /// By one of its maps, since Qt's own dialog cannot choose the folder that it shows.
+    pub fn open_texture_set(&mut self, map: &Path) {
+        self.request(Intent::Open(Request::of(files::absolute(map).parent().unwrap_or(map))));
+    }
+
     pub(super) fn choose_preset(&mut self, index: usize) {
         let Some((object, preset)) = self.selected_object().zip(PRESETS.get(index)) else { return };
         let (id, part) = (object.id, self.shown_part(object));

@@ -11,6 +11,7 @@ use crate::edit::Table;
 use crate::formats::{builtin, files};
 use crate::param::{ImageSource, Kind, Param, TINY, Value};
 use crate::problem::{Problem, Result};
+use crate::scene::material;
 use crate::text::{excerpt, rounded, significant, tr};
 
 impl Field {
@@ -20,6 +21,16 @@ impl Field {
 }
 
 impl Editor {
+    /// Acts on a field as it is now. The window's copy lacks any input since its last refresh.
+    pub fn on_field<T>(&mut self, shown: &Field, action: impl FnOnce(&mut Self, &Field) -> T) -> T {
+        let rows = match shown.address {
+            Address::Option(_) => self.form_fields(),
+            _ => self.fields(),
+        };
+        let is_same = |own: &&Field| own.address == shown.address && own.control == shown.control;
+        action(self, rows.iter().find(is_same).unwrap_or(shown))
+    }
+
     /// `None` resets the field. Returns whether the value was taken; if not, the field says why.
     pub(super) fn store(&mut self, field: &Field, value: Result<Option<Value>>) -> bool {
         let outcome = value.and_then(|value| match field.address {
@@ -29,6 +40,9 @@ impl Editor {
                     None => tr!("Reset {field}", field = field.label),
                 };
                 let before = self.scene.clone();
+                if let Table::Shape(id) | Table::Object(id) = table {
+                    self.loading.to_keep_in_view = (!self.is_in_gesture()).then_some(id);
+                }
                 self.edit(name, |scene| scene.set(table, param, value))
                     .map(|()| self.follow_model(&before))
             }
@@ -130,6 +144,11 @@ impl Editor {
     pub fn pick_file(&mut self, field: &Field, path: &Path) {
         if field.control == "file" {
             return self.change_model(path);
+        }
+        if let Address::Key(Table::Material(id, part), param) = field.address
+            && *param == material::FRAGMENT
+        {
+            return self.pick_fragment_shader(id, part, path);
         }
         let path = files::absolute(path).into();
         let value = match field.control {

@@ -147,7 +147,12 @@ impl Editor {
         };
         let scene = Scene { camera: self.camera_to_save(), ..Scene::clone(&shown.scene) };
         let only = self.selected_object().filter(|_| options.is_on(&SELECTION)).map(|own| own.id);
-        let style = Style { format, is_text: options.is_on(&TEXT), is_z_up: options.is_on(&Z_UP) };
+        let style = Style {
+            format,
+            is_text: options.is_on(&TEXT),
+            is_z_up: options.is_on(&Z_UP),
+            is_on_bed: options.is_on(&ON_BED),
+        };
         self.export(
             options,
             path.as_deref().map_or_else(|| tr!("Copy as Code"), saving),

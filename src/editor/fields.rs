@@ -8,7 +8,7 @@ use crate::formats::texture_set::TextureSet;
 use crate::param::{Choice, Param, Settings, Value};
 use crate::scene::{Id, Light, NAME, Object, camera, light, material, object, render, study};
 use crate::shapes::VERTEX_PARAMS;
-use crate::text::translate;
+use crate::text::{tr, translate};
 
 pub struct Panel {
     pub folded: HashSet<&'static str>,
@@ -20,6 +20,8 @@ pub struct Panel {
     pub dragged_from: Option<Vec<f64>>,
     /// The files that each object was last given.
     pub sets: HashMap<Id, TextureSet>,
+    /// Counts the times that the fields should be shown from their top again.
+    pub rewinds: i32,
 }
 
 impl Default for Panel {
@@ -31,6 +33,7 @@ impl Default for Panel {
             refusal: None,
             dragged_from: None,
             sets: HashMap::new(),
+            rewinds: 0,
         }
     }
 }
@@ -79,6 +82,8 @@ pub struct Field {
     pub preview: String,
     pub can_reset: bool,
     pub refusal: String,
+    /// Why it may not do what one expects.
+    pub remark: String,
     pub(super) numbers: Vec<f64>,
 }
 
@@ -92,6 +97,10 @@ struct Source<'a> {
 }
 
 impl Editor {
+    pub fn field_rewinds(&self) -> i32 {
+        self.panel.rewinds
+    }
+
     pub fn fields(&self) -> Vec<Field> {
         let mut rows = Vec::new();
         if let Some(object) = self.selected_object() {
@@ -196,7 +205,13 @@ impl Editor {
                     && shader.is_none_or(|own| shading::is_read(own, param))
                     || given.has(param) && !stand_ins.contains(param)
             });
-            rows.extend(self.rows(&Source { table: Some(table), given, complete }, &params));
+            let mut fields = self.rows(&Source { table: Some(table), given, complete }, &params);
+            for (field, _) in
+                fields.iter_mut().zip(params).filter(|own| !material::uses(complete, own.1))
+            {
+                field.remark = tr!("No effect on this material.");
+            }
+            rows.extend(fields);
             rows.extend(shading::shader_button(complete));
         }
         (uniforms, rows)
@@ -215,7 +230,17 @@ impl Editor {
         rows.extend(self.rows(&source, name));
         if self.section(Choice::new("light", "Light"), &choice_label(&light::TYPE, complete), rows)
         {
-            rows.extend(self.rows(&source, rest));
+            let mut fields = self.rows(&source, rest);
+            let lacks_ground =
+                self.scene.objects.len() == 1 && !self.scene.render.is_on(&render::FLOOR);
+            if let Some(at) = rest.iter().position(|own| **own == light::SHADOWS)
+                && lacks_ground
+                && complete.is_on(&light::SHADOWS)
+            {
+                fields[at].remark =
+                    tr!("For a shadow on the ground, turn on Shadow floor under Render.");
+            }
+            rows.extend(fields);
         }
     }
 

@@ -51,15 +51,13 @@ impl Form {
         let selection = has_object.then_some(&SELECTION);
         match self.purpose {
             Purpose::Model => {
-                let (text, z_up) = (
-                    format.is_some_and(Format::can_be_text).then_some(&TEXT),
-                    (format == Some(Format::Stl)).then_some(&Z_UP),
-                );
+                let text = format.is_some_and(Format::can_be_text).then_some(&TEXT);
+                let printing = (format == Some(Format::Stl)).then_some([&Z_UP, &ON_BED]);
                 [&NAME, &FOLDER, &MODEL_FORMAT]
                     .into_iter()
                     .chain(selection)
                     .chain(text)
-                    .chain(z_up)
+                    .chain(printing.into_iter().flatten())
                     .collect()
             }
             Purpose::Code => [&LANGUAGE].into_iter().chain(selection).collect(),
@@ -147,14 +145,14 @@ impl Editor {
     }
 
     pub fn form_note(&self) -> String {
-        match self
-            .form()
-            .is_some_and(|form| ![Purpose::Scene, Purpose::Shader].contains(&form.purpose))
-            && self.has_spin()
-        {
-            true => tr!("The spin is at {seconds} s.", seconds = self.playback.time),
-            false => String::new(),
-        }
+        let Some(form) = self.form() else { return String::new() };
+        let shows_time =
+            ![Purpose::Scene, Purpose::Shader].contains(&form.purpose) && self.has_spin();
+        let notes = [
+            (self.extension() == "stl").then(|| tr!("Slicers take one unit for a millimetre.")),
+            shows_time.then(|| tr!("The spin is at {seconds} s.", seconds = self.playback.time)),
+        ];
+        Vec::from_iter(notes.into_iter().flatten()).join(" ")
     }
 
     pub fn cancel_form(&mut self) {
@@ -186,6 +184,11 @@ impl Editor {
         options.fall_back(&FOLDER, Value::Text(files::absolute(folder).to_string_lossy().into()));
         options.fall_back(&WIDTH, Value::Number(self.viewport.x.round()));
         options.fall_back(&HEIGHT, Value::Number(self.viewport.y.round()));
+        // A model keeps the axes of its file, which may be a printer's already.
+        let is_for_printing = self.scene.objects.iter().all(|own| own.file().is_none());
+        [&Z_UP, &ON_BED]
+            .into_iter()
+            .for_each(|key| options.fall_back(key, Value::Switch(is_for_printing)));
         options.fall_back(&MOTION, Value::Word(if self.has_spin() { "spin" } else { "turntable" }));
         if let Ok(motion) = self.motion(&options) {
             options.fall_back(

@@ -1,5 +1,6 @@
 //! Work off the GUI thread.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
@@ -25,7 +26,9 @@ impl<T: Send + 'static> Job<T> {
         let ((sender, result), progress) = (channel(), Arc::<Progress>::default());
         let (waker, shared) = (waker.clone(), progress.clone());
         thread::spawn(move || {
-            if sender.send(work(&shared)).is_ok() {
+            // A job that never ends would block saving and quitting. The recovery copy has the scene.
+            let result = catch_unwind(AssertUnwindSafe(|| work(&shared)));
+            if sender.send(result.unwrap_or_else(|_| std::process::abort())).is_ok() {
                 waker();
             }
         });

@@ -11,6 +11,7 @@ use crate::edit::History;
 use crate::formats::input;
 use crate::formats::scene::SceneText;
 use crate::frame::{Assets, Opened, Stage, compiler};
+use crate::mesh::Bounds;
 use crate::param::Settings;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
@@ -24,6 +25,8 @@ pub struct Loading {
     pub adding: Option<Job<Result<(Opened, Assets)>>>,
     /// The view goes to this object once the scene is built.
     pub to_frame: Option<Id>,
+    /// The view goes to this one if a typed size makes it swallow the camera.
+    pub to_keep_in_view: Option<Id>,
     /// Some file has changed since the last build began.
     has_new_files: bool,
     /// The last scene that was built in full.
@@ -107,6 +110,7 @@ impl Editor {
         match Job::collect(&mut self.loading.staging) {
             Some(Ok(shown)) => {
                 self.update_notices(&shown.stage);
+                self.keep_in_view(&shown);
                 self.show(shown);
                 self.frame_if_awaited();
                 self.restage();
@@ -124,6 +128,21 @@ impl Editor {
                 self.restage();
             }
             None => {}
+        }
+    }
+
+    fn keep_in_view(&mut self, next: &Shown) {
+        let is_last = Arc::ptr_eq(&next.scene, &self.scene);
+        let Some(id) = self.loading.to_keep_in_view.take_if(|_| is_last) else { return };
+        let (eye, old) =
+            (self.navigator.pose.camera.position, self.stage().and_then(|own| own.bounds_of(id)));
+        let swallows = |own: Bounds| own.centre.distance(eye) < own.radius;
+        if let Some((old, new)) = old.zip(next.stage.bounds_of(id))
+            && new.radius > 2.0 * old.radius
+            && swallows(new)
+            && !swallows(old)
+        {
+            self.loading.to_frame = Some(id);
         }
     }
 
@@ -160,6 +179,7 @@ impl Editor {
         self.follow_document(overrides);
         self.dismiss_notices();
         self.panel.sets.clear();
+        self.panel.rewinds += 1;
         self.forget_explanations();
         sets.into_iter().for_each(|(id, set)| self.show_set(id, set));
         warnings.into_iter().for_each(|warning| self.warn(warning));

@@ -11,19 +11,22 @@ use crate::edit::Way;
 use crate::formats::builtin;
 use crate::formats::presets::{PRESETS, THUMBNAILS};
 use crate::param::Choice;
+use crate::scene::render::WIREFRAME;
 use crate::scene::study::{EDGES, NORMAL_ARROWS, UV_LAYOUT, VERTEX_NUMBERS, VIEW};
 use crate::scene::{Id, mistake};
 use crate::shapes;
 use crate::text::LANGUAGES;
 
 const SPEEDS: [f64; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
-pub const EXAMPLES: [Choice; 6] = [
+pub const EXAMPLES: [Choice; 8] = [
     Choice::new("earth", "Earth"),
     Choice::new("can", "Can"),
     Choice::new("shapes", "Shapes"),
     Choice::new("six-lights", "Six Lights"),
     Choice::new("materials", "Materials"),
     Choice::new("shadows", "Shadows"),
+    Choice::new("cube", "Tutorial Cube"),
+    Choice::new("shading", "Gouraud, Phong, PBR"),
 ];
 pub const SHADER_EXAMPLES: [Choice; 12] = [
     Choice::new("shader-color", "Colour"),
@@ -90,6 +93,8 @@ pub const COMMANDS: &[Command] = &[
     command("scale", |own| own.tool = Tool::Scale).ticked(|own| own.tool == Tool::Scale),
     command("probe", Editor::take_probe).ticked(|own| own.tool == Tool::Probe),
     command("findings", Editor::toggle_findings).ticked(Editor::shows_findings),
+    command("next-view", |own| own.step_view(1)),
+    command("previous-view", |own| own.step_view(-1)),
     command("edges", |own| own.toggle_render_key(&EDGES))
         .ticked(|own| own.scene.render.is_on(&EDGES)),
     command("normal-arrows", |own| own.toggle_render_key(&NORMAL_ARROWS))
@@ -114,7 +119,8 @@ pub const COMMANDS: &[Command] = &[
     command("bottom", |own| own.navigator.look_from(DVec3::NEG_Y)),
     command("orthographic", |own| own.navigator.toggle_projection())
         .ticked(|own| own.navigator.pose.camera.height.is_some()),
-    command("wireframe", Editor::toggle_wireframe).ticked(Editor::is_wireframe),
+    command("wireframe", |own| own.toggle_render_key(&WIREFRAME))
+        .ticked(|own| own.scene.render.is_on(&WIREFRAME)),
     command("grid", |own| own.shows.grid ^= true).ticked(|own| own.shows.grid),
     command("crosshair", |own| own.shows.crosshair ^= true).ticked(|own| own.shows.crosshair),
     command("readout", |own| own.shows.readout ^= true).ticked(|own| own.shows.readout),

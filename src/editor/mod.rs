@@ -11,6 +11,7 @@ mod entry;
 mod explaining;
 mod exporting;
 mod fields;
+mod filters;
 mod folders;
 mod form;
 mod graph;
@@ -44,6 +45,7 @@ use glam::DVec2;
 pub use explaining::Compared;
 pub use exporting::Clipping;
 pub use fields::Field;
+pub use filters::file_filters;
 pub use job::Waker;
 pub use keeping::{Intent, Places};
 pub use list::ListRow;
@@ -299,6 +301,9 @@ impl Editor {
     pub fn select(&mut self, id: Option<Id>) {
         let id = id.filter(|id| self.scene.settings(*id).is_some());
         if id != self.selection {
+            // Between two objects or two lights, the same field stays in view.
+            let kind = |id: Option<Id>| id.map(|id| self.scene.light(id).is_some());
+            self.panel.rewinds += i32::from(kind(id) != kind(self.selection));
             self.selection = id;
             (self.panel.part, self.panel.refusal) = (None, None);
             self.measure();

@@ -64,3 +64,5 @@ pub static TEXT: Param = Param::new("text", "As text", Kind::Switch(false))
     .help("Text can be read, and binary is smaller.");
 pub static Z_UP: Param =
     Param::new("z_up", "Z up", Kind::Switch(false)).help("Turns the model as 3D printers have it.");
+pub static ON_BED: Param = Param::new("on_bed", "On the bed", Kind::Switch(false))
+    .help("Puts the lowest point at height 0.");

@@ -77,6 +77,10 @@ impl Editor {
             help: tr!("The fields below set the whole object, or only what differs on one part."),
             texts: std::iter::once(tr!("Whole object")).chain(labels).collect(),
             chosen: chosen.map_or(0, |index| index as i32 + 1),
+            remark: match shown.is_none() && object.starts_from_file(None) {
+                true => tr!("Choose a part to see the file's own values and maps."),
+                false => String::new(),
+            },
             ..Field::default()
         })
     }

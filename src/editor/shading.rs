@@ -17,7 +17,7 @@ use crate::problem::{Problem, Result};
 use crate::scene::material::{self, Model};
 use crate::scene::{Id, Object, render};
 use crate::shader::{Control, Input, Trait};
-use crate::text::tr;
+use crate::text::{tr, translate};
 
 pub const SECTION: Choice = Choice::new("uniforms", "Uniforms");
 pub const COMMAND: &str = "edit-shader";
@@ -89,6 +89,17 @@ fn is_editable(material: &Settings) -> bool {
 }
 
 impl Editor {
+    /// It brings the vertex shader of its name along, as one that is dropped does.
+    pub(super) fn pick_fragment_shader(&mut self, id: Id, part: Option<&'static str>, path: &Path) {
+        let name = tr!("Change {field}", field = translate(material::FRAGMENT.label));
+        self.command(name, |scene| {
+            let Some(object) = scene.object_mut(id) else { return Ok(()) };
+            let pair = Pair::of(&object.material_of(part)).with_files(&[path.into()])?;
+            object.wear_shaders(part, pair);
+            Ok(())
+        });
+    }
+
     /// With the values that the scene has now, which the stage may not have yet.
     pub(super) fn custom_of(&self, material: &Settings) -> Option<Custom> {
         Custom::new(material, render::color_space(&self.scene.render), &self.shown.as_ref()?.assets)

@@ -105,11 +105,12 @@ impl Export<'_> {
             (is_obj && any_surface(|own| own.alpha == Alpha::Cutout), tr!("the alpha cut-off")),
             (is_obj && any_surface(|own| own.double_sided), tr!("double-sided materials")),
             (
-                is_gltf
-                    && any_surface(|own| {
-                        matches!(own.model, Model::Phong | Model::Blinn)
-                            && own.specular != Vec3::ZERO
-                    }),
+                has_materials
+                    && any_surface(|own| own.model == Model::Phong && own.specular != Vec3::ZERO)
+                    || is_gltf
+                        && any_surface(|own| {
+                            own.model == Model::Blinn && own.specular != Vec3::ZERO
+                        }),
                 tr!("exact Phong highlights"),
             ),
             (is_gltf && any_surface(|own| own.color.max_element() > 1.0), tr!("colours above 1")),

@@ -78,6 +78,8 @@ pub struct Style {
     pub format: Format,
     pub is_text: bool,
     pub is_z_up: bool,
+    /// The lowest point goes to height 0.
+    pub is_on_bed: bool,
 }
 
 pub struct Export<'a> {
@@ -178,7 +180,7 @@ impl<'a> Export<'a> {
     /// The same, with each mesh's positions counted from its `origin`.
     fn each_about(
         &self,
-        origin: fn(&Item) -> Option<DVec3>,
+        origin: impl Fn(&Item) -> Option<DVec3>,
         progress: &Progress,
         mut write: impl FnMut(usize, Mesh) -> io::Result<()>,
     ) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{Export, Style, write_numbers};
 use crate::progress::Progress;
@@ -22,26 +22,32 @@ pub fn write(
         }
     }
     let upright = |own: Vec3| if style.is_z_up { [own.x, 0.0 - own.z, own.y] } else { own.into() };
-    export.each_baked(progress, |_, mesh| {
-        for triangle in &mesh.triangles {
-            let (normal, corners) =
-                (upright(mesh.face_normal(*triangle)), mesh.corners(*triangle).map(upright));
-            if style.is_text {
-                write_numbers(out, "facet normal ", &normal)?;
-                write!(out, "\n  outer loop")?;
-                corners
-                    .iter()
-                    .try_for_each(|corner| write_numbers(out, "\n    vertex ", corner))?;
-                writeln!(out, "\n  endloop\nendfacet")?;
-            } else {
-                normal
-                    .iter()
-                    .chain(corners.as_flattened())
-                    .try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
-                out.write_all(&[0; 2])?;
+    let floors = export.items.iter().map(|item| item.mesh().bounds(item.world_from_mesh())[0].y);
+    let bed = style.is_on_bed.then(|| DVec3::Y * floors.fold(f64::INFINITY, f64::min));
+    export.each_about(
+        |_| bed,
+        progress,
+        |_, mesh| {
+            for triangle in &mesh.triangles {
+                let (normal, corners) =
+                    (upright(mesh.face_normal(*triangle)), mesh.corners(*triangle).map(upright));
+                if style.is_text {
+                    write_numbers(out, "facet normal ", &normal)?;
+                    write!(out, "\n  outer loop")?;
+                    corners
+                        .iter()
+                        .try_for_each(|corner| write_numbers(out, "\n    vertex ", corner))?;
+                    writeln!(out, "\n  endloop\nendfacet")?;
+                } else {
+                    normal
+                        .iter()
+                        .chain(corners.as_flattened())
+                        .try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
+                    out.write_all(&[0; 2])?;
+                }
             }
-        }
-        Ok(())
-    })?;
+            Ok(())
+        },
+    )?;
     if style.is_text { writeln!(out, "endsolid shapelight") } else { Ok(()) }
 }

@@ -10,6 +10,8 @@ macro_rules! embed {
     };
 }
 
+pub const ICON: &[u8] = include_bytes!("../../assets/desktop/shapelight.png");
+
 /// An environment that is worked out, not stored.
 pub const STUDIO: &str = "studio";
 /// Its strength where there are lights too.
@@ -30,6 +32,7 @@ pub static IMAGES: &[(&str, &[u8])] = embed!(include_bytes, "textures":
     "die-5" ".png",
     "die-6" ".png",
     "studs-normal" ".png",
+    "shading-labels" ".png",
 );
 
 pub static EXAMPLES: &[(&str, &str)] = embed!(include_str, "examples":
@@ -39,6 +42,8 @@ pub static EXAMPLES: &[(&str, &str)] = embed!(include_str, "examples":
     "six-lights" ".toml",
     "materials" ".toml",
     "shadows" ".toml",
+    "cube" ".toml",
+    "shading" ".toml",
 );
 
 /// One for each classic mistake, by its name.
@@ -77,7 +82,7 @@ macro_rules! shaders {
     };
 }
 
-static SHADERS: &[(&str, &str)] = shaders!(
+pub static SHADERS: &[(&str, &str)] = shaders!(
     "color.frag",
     "phong.frag",
     "materials.frag",

@@ -103,7 +103,9 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 /// A `Problem` inside an error of `fill` is passed on as it is.
 pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let attempt = || -> io::Result<()> {
-        let target = fs::canonicalize(path).unwrap_or_else(|_| absolute(path));
+        // A link may lead to a file that is not there yet.
+        let linked = fs::read_link(path).map_or_else(|_| path.into(), |to| path.with_file_name(to));
+        let target = fs::canonicalize(path).unwrap_or_else(|_| absolute(&linked));
         let older = fs::metadata(&target).ok();
         if older.as_ref().is_some_and(|older| !older.is_file()) {
             return Err(io::Error::other(tr!("it is not a regular file")));

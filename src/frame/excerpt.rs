@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, UVec2};
 
-use super::{Frame, Group, Placement, Solid, Stage, Surface, View};
+use super::{Frame, Group, Placement, Solid, Surface, View};
 use crate::scene::Id;
 
 /// Each group has one place. Except under a custom material, no vertex is shared.
@@ -75,10 +75,6 @@ impl Frame {
         Excerpt { frame: self.of_groups(groups), origins }
     }
 
-    pub(super) fn of_groups(&self, groups: Vec<Group>) -> Self {
-        Self { stage: Arc::new(self.stage.with_groups(groups)), ..self.clone() }
-    }
-
     pub fn alone(&self, element: &Element) -> Self {
         let (solid, at) = match element.surface.shader() {
             Some(_) => (element.solid.clone(), element.index),
@@ -141,27 +137,5 @@ impl Solid {
     fn narrowed(&self, elements: &[usize], is_sorted: bool) -> Self {
         let tangents = self.known_tangents().unwrap_or_default();
         Self::new(self.hull, self.mesh.excerpt(elements, tangents)).taken_as_convex(!is_sorted)
-    }
-}
-
-impl Stage {
-    /// With other meshes, and without what only the editor needs.
-    pub(super) fn with_groups(&self, groups: Vec<Group>) -> Self {
-        let (models, images, faults, warnings, best_side) = Default::default();
-        Self {
-            groups,
-            bodies: self.bodies.clone(),
-            order: self.order.clone(),
-            lights: self.lights.clone(),
-            environment: self.environment.clone(),
-            study: self.study.clone(),
-            flaws: self.flaws.clone(),
-            models,
-            images,
-            faults,
-            warnings,
-            best_side,
-            ..*self
-        }
     }
 }

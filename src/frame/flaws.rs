@@ -15,6 +15,8 @@ use crate::scene::object::Transform;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flaw {
     NormalsByModelMatrix,
+    /// They stay as the mesh has them.
+    NormalsUntouched,
     Unnormalized {
         is_unit_at_vertices: bool,
     },
@@ -61,7 +63,7 @@ impl Flaw {
         use Factor::*;
         let gamma = |(decodes_maps, encodings)| Self::Gamma(Gamma { decodes_maps, encodings });
         match mistake {
-            Mistake::NormalMatrix => vec![Self::NormalsByModelMatrix],
+            Mistake::NormalMatrix => vec![Self::NormalsByModelMatrix, Self::NormalsUntouched],
             Mistake::UnnormalizedNormals => {
                 [false, true].map(|own| Self::Unnormalized { is_unit_at_vertices: own }).into()
             }
@@ -122,6 +124,7 @@ impl Stage {
     pub fn normal_matrix(&self, axes: glam::DMat3) -> glam::DMat3 {
         match self.has_flaw(Flaw::NormalsByModelMatrix) {
             true => axes,
+            false if self.has_flaw(Flaw::NormalsUntouched) => glam::DMat3::IDENTITY,
             false if self.normalizes() => crate::mesh::normal_matrix(axes),
             false => axes.try_inverse().unwrap_or(axes).transpose(),
         }

@@ -3,6 +3,7 @@
 mod assets;
 mod custom;
 mod excerpt;
+mod faults;
 mod flaws;
 mod floor;
 mod framing;
@@ -74,6 +75,10 @@ impl Frame {
     pub fn still(stage: Arc<Stage>, camera: Camera, time: f64) -> Self {
         let helpers = Helpers { lamps: stage.markers, ..Helpers::default() };
         Self { stage, camera, time, is_transparent: false, helpers }
+    }
+
+    fn of_groups(&self, groups: Vec<Group>) -> Self {
+        Self { stage: Arc::new(self.stage.with_groups(groups)), ..self.clone() }
     }
 
     /// With the camera gone round the scene's centre by a share of a whole turn.

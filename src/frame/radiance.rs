@@ -7,10 +7,9 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 use image::{DynamicImage, Rgba, Rgba32FImage};
-use rayon::prelude::*;
 
 use crate::color::ColorSpace;
-use crate::formats::image::{panorama_direction, texel};
+use crate::formats::image::{averaged, panorama_direction, texel};
 
 /// For each level: its left edge in the atlas, its side, and the width of the panorama that it is
 /// made from. The roughness rises evenly from 0 to 1, where the blur is that of diffuse light.
@@ -108,27 +107,13 @@ fn blurred(rows: &[Vec<Quad>], way: Vec3, alpha: f32) -> Vec3 {
 }
 
 impl Panorama {
-    /// Each new texel is the mean of the area that it covers, so that no light is lost or added.
     fn averaged(
         from: [usize; 2],
         [width, height]: [usize; 2],
         read: impl Fn(usize, usize) -> Vec3 + Sync,
     ) -> Self {
-        let cover = |index: usize, from: usize, to: usize| {
-            let (start, end) = (index * from, (index + 1) * from);
-            (start / to..end.div_ceil(to)).map(move |old| {
-                (old, (end.min((old + 1) * to) - start.max(old * to)) as f32 / from as f32)
-            })
-        };
-        let mean = |index: usize| {
-            let row = |y| {
-                cover(index % width, from[0], width)
-                    .map(|(x, share)| read(x, y) * share)
-                    .sum::<Vec3>()
-            };
-            cover(index / width, from[1], height).map(|(y, share)| row(y) * share).sum()
-        };
-        Self { width, height, texels: (0..width * height).into_par_iter().map(mean).collect() }
+        let [from, to] = [from, [width, height]].map(|size| size.map(|side| side as u32).into());
+        Self { width, height, texels: averaged(from, to, |x, y| read(x as usize, y as usize)) }
     }
 
     fn at(&self, x: usize, y: usize) -> Vec3 {

@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
-use super::groups::{Alike, sort_alike};
-use super::shelf::Entry;
+use super::faults::{check_instance_count, idle_overlays, problems};
+use super::groups::sort_alike;
 use super::{
     Assets, Body, Environment, Flaw, Grading, Group, Image, LoadedModel, Look, Placement,
     SHADOW_MAP_SIDE, Solid, StagedLight, Study, Surface, floor, study,
@@ -18,13 +18,10 @@ use crate::param::{ImageSource, Value};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::scene::object::Transform;
-use crate::scene::study::{MAX_NUMBERED, ONLY_LIGHT};
+use crate::scene::study::ONLY_LIGHT;
 use crate::scene::{Id, Scene, render};
 use crate::shader::Input;
-use crate::text::{grouped, tr};
-
-/// The meshes of all models, counted once for each place.
-const MAX_INSTANCES: u64 = 4_000_000;
+use crate::text::tr;
 
 pub struct Stage {
     pub groups: Vec<Group>,
@@ -165,6 +162,30 @@ impl Stage {
         placed(&self.groups)
     }
 
+    pub fn surfaces(&self) -> impl Iterator<Item = &Surface> + Clone {
+        self.groups.iter().flat_map(|group| &group.draws).map(|(surface, _)| surface)
+    }
+
+    /// With other meshes, and without what only the editor needs.
+    pub(super) fn with_groups(&self, groups: Vec<Group>) -> Self {
+        let (models, images, faults, warnings, best_side) = Default::default();
+        Self {
+            groups,
+            bodies: self.bodies.clone(),
+            order: self.order.clone(),
+            lights: self.lights.clone(),
+            environment: self.environment.clone(),
+            study: self.study.clone(),
+            flaws: self.flaws.clone(),
+            models,
+            images,
+            faults,
+            warnings,
+            best_side,
+            ..*self
+        }
+    }
+
     pub fn body(&self, wanted: Id) -> Option<&Body> {
         self.bodies.iter().find(|body| body.id == wanted)
     }
@@ -201,90 +222,4 @@ fn placed(groups: &[Group]) -> impl Iterator<Item = (&Arc<Solid>, Id, &Placement
     groups.iter().flat_map(|group| {
         group.members.iter().map(|(id, placement)| (&group.solid, *id, placement))
     })
-}
-
-fn idle_overlays(study: &Study, groups: &[Group]) -> impl Iterator<Item = Problem> {
-    let meshes = || groups.iter().map(|group| &group.solid.mesh);
-    let numbers = study.vertex_numbers && meshes().all(|own| own.positions.len() > MAX_NUMBERED);
-    let numbers = numbers.then(|| {
-        Problem::new(
-            tr!(
-                "No mesh has {limit} vertices or fewer, so none is numbered.",
-                limit = MAX_NUMBERED
-            ),
-            tr!("Lower a shape's segments."),
-        )
-    });
-    let layout = (study.uv_layout && meshes().all(|own| own.uvs.is_empty())).then(|| {
-        Problem::new(
-            tr!("No mesh has UVs, so there is no layout to show."),
-            tr!("Unwrap the model, and export it with its UVs."),
-        )
-    });
-    numbers.into_iter().chain(layout)
-}
-
-/// The faults and the warnings, in a fixed order.
-fn problems(
-    scene: &Scene,
-    alike: &[Alike],
-    assets: &Assets,
-) -> (Vec<(Value, Problem)>, Vec<Problem>) {
-    let (mut faults, mut warnings, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-    for (own, request) in alike.iter().filter_map(|own| Some((own, own.request.as_ref()?))) {
-        let Some(Entry { value: loaded, failure, .. }) = assets.model(request) else { continue };
-        faults.extend(
-            loaded
-                .faults(own.first())
-                .into_iter()
-                .chain(failure.clone())
-                .map(|fault| (Value::File(request.path.clone()), fault)),
-        );
-        if seen.insert(&request.path) {
-            warnings.extend(loaded.model.warnings.iter().cloned());
-            warnings.extend(
-                (scene.lights.is_none()
-                    && loaded.model.lights.iter().any(|own| own.intensity > 0.0))
-                .then(|| {
-                    let cause = tr!(
-                        "The model's own lights are left out, since the scene has the default ones."
-                    );
-                    Problem::new(cause, tr!("Open the model on its own to have them."))
-                        .at(request.path.display())
-                }),
-            );
-        }
-    }
-    let mut failed: Vec<_> = assets
-        .images()
-        .filter_map(|(source, own)| {
-            Some((source, own.failure.clone().or(own.value.problem.clone())?))
-        })
-        .collect();
-    failed.sort_by(|a, b| a.1.cause.cmp(&b.1.cause));
-    for (source, problem) in failed {
-        match source.is_of_model() {
-            true if source.is_unusable() => {}
-            true => warnings.push(problem),
-            false => faults.push((Value::Image(Some(source.clone())), problem)),
-        }
-    }
-    warnings.dedup();
-    (faults, warnings)
-}
-
-fn check_instance_count<'a>(models: impl Iterator<Item = &'a Arc<LoadedModel>>) -> Result<()> {
-    let found: u64 =
-        models.flat_map(|own| &own.model.pieces).map(|piece| piece.places.len() as u64).sum();
-    if found <= MAX_INSTANCES {
-        return Ok(());
-    }
-    Err(Problem::new(
-        tr!(
-            "That makes {found} nodes and instances, and the limit is {limit}.",
-            found = grouped(found),
-            limit = grouped(MAX_INSTANCES)
-        ),
-        tr!("Remove some objects."),
-    ))
 }

@@ -112,6 +112,11 @@ impl Slot {
 }
 
 impl Surface {
+    /// One flat colour. Its diffuse colour is black, so that vertex colours leave it as it is.
+    pub fn ink(emissive: Vec3) -> Self {
+        Self { emissive, ..Self::default() }
+    }
+
     /// `material` has been through [`material::completed`].
     pub(super) fn new(
         material: &Settings,

@@ -63,8 +63,7 @@ impl Headless {
     }
 
     fn on(egl: &'static Egl, platform: egl::Enum, native: *mut c_void) -> Result<Self, egl::Error> {
-        // SAFETY: `native` is null for the surfaceless platform, or a device that EGL listed.
-        let display = unsafe { egl.get_platform_display(platform, native, &[egl::ATTRIB_NONE]) }?;
+        let display = display(egl, platform, native).ok_or(egl::Error::BadDisplay)?;
         egl.initialize(display)?;
         egl.bind_api(egl::OPENGL_API)?;
         let needs =
@@ -80,6 +79,20 @@ impl Headless {
         let headless = Self { egl, display, context };
         egl.make_current(display, None, None, Some(context))?;
         Ok(headless)
+    }
+}
+
+/// The crate's own call panics where EGL has no such display and, as it may, reports no error.
+fn display(egl: &Egl, platform: egl::Enum, native: *mut c_void) -> Option<egl::Display> {
+    type GetDisplay =
+        unsafe extern "system" fn(egl::Enum, *mut c_void, *const egl::Attrib) -> egl::EGLDisplay;
+    let function = egl.get_proc_address("eglGetPlatformDisplay")?;
+    // SAFETY: this is the signature in EGL 1.5. `native` is null for the surfaceless platform, or a
+    // device that EGL listed.
+    unsafe {
+        let get = std::mem::transmute::<extern "system" fn(), GetDisplay>(function);
+        let display = get(platform, native, ptr::null());
+        (display != egl::NO_DISPLAY).then(|| egl::Display::from_ptr(display))
     }
 }
 

@@ -101,13 +101,15 @@ impl Gl {
     /// Reports the first error since the last check.
     pub fn check(&self) -> Result<()> {
         // SAFETY: the context is current.
-        match unsafe { self.0.get_error() } {
-            glow::NO_ERROR => Ok(()),
-            glow::OUT_OF_MEMORY => Err(Problem::new(
+        let flags = std::iter::repeat_with(|| unsafe { self.0.get_error() });
+        // A driver may hold one flag of each kind, and a lost context never runs out of them.
+        match flags.take(16).take_while(|code| *code != glow::NO_ERROR).reduce(|first, _| first) {
+            None => Ok(()),
+            Some(glow::OUT_OF_MEMORY) => Err(Problem::new(
                 tr!("The graphics driver ran out of memory."),
                 tr!("Use smaller images, fewer segments or fewer samples."),
             )),
-            code => Err(driver_failed(format!("{code:#06x}"))),
+            Some(code) => Err(driver_failed(format!("{code:#06x}"))),
         }
     }
 }
@@ -124,6 +126,6 @@ pub fn unavailable(reason: &str) -> Problem {
 fn driver_failed(detail: String) -> Problem {
     Problem::new(
         tr!("The graphics driver reported an error: {detail}.", detail = detail.trim()),
-        tr!("Update the driver, or set LIBGL_ALWAYS_SOFTWARE=1 to draw on the CPU."),
+        tr!("Update the driver. With Mesa, LIBGL_ALWAYS_SOFTWARE=1 draws on the CPU."),
     )
 }

@@ -16,7 +16,7 @@ pub enum Cull {
     FrontFaces,
 }
 
-/// The default is OpenGL's own, which is also what Qt expects to find after us.
+/// The default turns everything off, which is what Qt expects to find after us.
 #[derive(Clone, Copy, Default)]
 pub struct State {
     pub depth_test: bool,

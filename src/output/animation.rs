@@ -104,11 +104,12 @@ impl Animation {
 
     /// Returns any notices. When it is cancelled, the numbered files that are finished stay.
     pub fn save(&self, first: &Shot, progress: &Progress) -> Result<Vec<Problem>> {
+        self.paths().iter().try_for_each(|path| first.frame.stage.spare_own_files(path))?;
         let mut notices = Vec::from_iter(self.motion.warning());
         let (size, count) = (first.size, self.range.clone().count());
         Headless::run(|gl| {
             let mut renderer = Renderer::new(gl)?;
-            progress.expect(count * renderer.steps_of_still(size));
+            progress.expect(count * renderer.steps_of_still(&first.frame, size));
             let mut draw = |share: f64, size: UVec2, progress: &Progress| {
                 renderer.still(
                     &self.motion.frame(&first.frame, share),

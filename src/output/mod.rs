@@ -31,7 +31,7 @@ impl Shot {
     pub fn draw(&self, progress: &Progress) -> Result<(DynamicImage, Vec<Problem>)> {
         Headless::run(|gl| {
             let (mut renderer, mut notices) = (Renderer::new(gl)?, Vec::new());
-            progress.expect(renderer.steps_of_still(self.size) + 1);
+            progress.expect(renderer.steps_of_still(&self.frame, self.size) + 1);
             Ok((renderer.still(&self.frame, self.size, progress, &mut notices)?, notices))
         })
     }

@@ -37,6 +37,8 @@ pub struct Param {
     pub step: f64,
     /// Its numbers have no fractions.
     pub is_whole: bool,
+    /// The default in words, for the reference, where it depends on other keys or on the scene.
+    pub unless_set: Option<&'static str>,
 }
 
 /// The type of a parameter, with its default.
@@ -149,11 +151,15 @@ impl Param {
             _ => (-HUGE, HUGE, 0.01),
         };
         let is_whole = matches!(kind, Kind::Count(_));
-        Self { key, label, help: "", unit: "", kind, min, max, step, is_whole }
+        Self { key, label, help: "", unit: "", kind, min, max, step, is_whole, unless_set: None }
     }
 
     pub const fn help(self, help: &'static str) -> Self {
         Self { help, ..self }
+    }
+
+    pub const fn unless_set(self, words: &'static str) -> Self {
+        Self { unless_set: Some(words), ..self }
     }
 
     pub const fn range(self, min: f64, max: f64) -> Self {

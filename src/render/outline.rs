@@ -48,8 +48,7 @@ impl Outline {
             None => self.mask.insert(Target::mask(&self.gl, destination.size)?),
         };
         mask.destination().begin(&self.gl, Vec4::ZERO);
-        // The diffuse colour is black, so that vertex colours leave the mask white.
-        let white = Surface { emissive: Vec3::ONE, ..Surface::default() };
+        let white = Surface::ink(Vec3::ONE);
         surfaces.draw_silhouette(pass, wanted, &white)?;
         if let Some(lamp) = &lamp {
             surfaces.draw_helper(pass, &lamp.solid, &white, &[body.placement])?;

@@ -12,22 +12,24 @@ use crate::problem::Result;
 const EDGES: Vec3 = Vec3::new(0.0, 1.0, 1.0);
 const ARROWS: Vec3 = Vec3::new(1.0, 0.0, 1.0);
 
-/// The diffuse colour is black, so that vertex colours leave it as it is.
-fn ink(emissive: Vec3) -> Surface {
-    Surface { emissive, ..Surface::default() }
-}
-
 impl Surfaces {
     pub fn draw_overlays(&mut self, pass: &Pass, overlays: &Overlays) -> Result<()> {
         if pass.frame.stage.study.edges {
-            self.draw_groups(pass, Role::Helper, Some(&ink(EDGES)), |surface| {
+            self.draw_groups(pass, Role::Helper, Some(&Surface::ink(EDGES)), |surface| {
                 Some(State { wireframe: true, lifted: true, ..pass.state_of(surface) })
             })?;
         }
         if let Some((solid, placement)) = &overlays.arrows {
             // They may reach past the clip planes, which fit the objects.
             let state = State { depth_test: true, unclipped: true, ..State::default() };
-            self.draw_whole(pass, solid, &ink(ARROWS), &[*placement], Role::Helper, state)?;
+            self.draw_whole(
+                pass,
+                solid,
+                &Surface::ink(ARROWS),
+                &[*placement],
+                Role::Helper,
+                state,
+            )?;
         }
         overlays.layout.iter().try_for_each(|layout| self.draw_layout(pass, layout))
     }
@@ -46,7 +48,7 @@ impl Surfaces {
                 sampling: *sampling,
                 alpha: Alpha::Blend,
                 opacity: layout.opacity,
-                ..ink(EDGES)
+                ..Surface::ink(EDGES)
             };
             let state = State { wireframe: true, blend: true, ..filled };
             self.painter

@@ -103,8 +103,8 @@ struct Reader<'a> {
 impl Renderer {
     /// Of the picture that [`Self::still`] would draw with one sample.
     pub fn read_still(&mut self, frame: &Frame, size: UVec2, pixel: UVec2) -> Result<Reading> {
-        let tiles = self.tiles(size, 1.0);
-        let tile = tiles.iter().rfind(|own| own.corner.cmple(pixel).all()).unwrap_or(&tiles[0]);
+        let tiles = self.tiles(frame, size);
+        let (tile, _) = tiles.iter().rfind(|own| own.1.cmple(pixel).all()).unwrap_or(&tiles[0]);
         let reading = self.read_pixel(&Side::all(frame, size, 1.0), tile, pixel)?;
         self.gl.check().map(|()| reading)
     }

@@ -27,18 +27,24 @@ pub fn check_size([width, height]: [u64; 2], limit: u32) -> Result<()> {
 }
 
 impl Renderer {
-    /// At least one, and all of one size.
-    pub(super) fn tiles(&self, size: UVec2, pixel_ratio: f64) -> Vec<Tile> {
+    /// At least one, and all of one size. Each comes with the first pixel that it decides.
+    pub(super) fn tiles(&self, frame: &Frame, size: UVec2) -> Vec<(Tile, UVec2)> {
         let side = TILE_SIDE.min(self.gl.max_texture_size());
-        let starts = |length| (0..length).step_by(side as usize);
+        // OpenGL drops a point whose centre is outside, so tiles with points have to overlap.
+        let has_points = frame.stage.groups.iter().any(|own| !own.solid.mesh.points.is_empty());
+        let margin = if has_points { (frame.stage.point_size / 2.0).ceil() as u32 } else { 0 };
+        let starts = |length: u32| {
+            (0..length.saturating_sub(2 * margin).max(1)).step_by((side - 2 * margin) as usize)
+        };
         let corners = starts(size.y).flat_map(|y| starts(size.x).map(move |x| UVec2::new(x, y)));
-        let tile_size = size.min(UVec2::splat(side));
-        corners.map(|corner| Tile { picture: size, corner, size: tile_size, pixel_ratio }).collect()
+        let tile = Tile { size: size.min(UVec2::splat(side)), ..Tile::whole(size, 1.0) };
+        let first = |start| if start == 0 { 0 } else { start + margin };
+        corners.map(|corner| (Tile { corner, ..tile }, corner.map(first))).collect()
     }
 
     /// How many steps of progress a picture takes.
-    pub fn steps_of_still(&self, size: UVec2) -> usize {
-        self.tiles(size, 1.0).len()
+    pub fn steps_of_still(&self, frame: &Frame, size: UVec2) -> usize {
+        self.tiles(frame, size).len()
     }
 
     /// The picture has alpha only if the frame is transparent. What there is to say about it is
@@ -50,26 +56,28 @@ impl Renderer {
         progress: &Progress,
         notices: &mut Vec<Problem>,
     ) -> Result<DynamicImage> {
-        let (sides, tiles) = (Side::all(frame, size, 1.0), self.tiles(size, 1.0));
-        let target = Target::flat(&self.gl, tiles[0].size)?;
+        let (sides, tiles) = (Side::all(frame, size, 1.0), self.tiles(frame, size));
+        let target = Target::flat(&self.gl, tiles[0].0.size)?;
         let mut picture = match frame.is_transparent {
             true => DynamicImage::new_rgba8(size.x, size.y),
             false => DynamicImage::new_rgb8(size.x, size.y),
         };
-        for tile in &tiles {
+        for (tile, first) in &tiles {
             let report =
                 progress.step(|| self.draw_sides(&sides, tile, target.destination()))??;
             notices.extend(report.notices);
-            paste(&mut picture, &target.read(), tile.corner);
+            paste(&mut picture, &target.read(), *first - tile.corner, *first);
         }
         self.surfaces.painter.resident.free_passing_meshes();
         self.gl.check().map(|()| picture)
     }
 }
 
-fn paste(picture: &mut DynamicImage, tile: &RgbaImage, corner: UVec2) {
-    let (width, [x, y]) = (picture.width() as usize, corner.to_array().map(|own| own as usize));
+/// Puts the tile's pixel `from` at `to`, with all that is right of it and below it.
+fn paste(picture: &mut DynamicImage, tile: &RgbaImage, from: UVec2, to: UVec2) {
+    let (width, [x, y]) = (picture.width() as usize, to.to_array().map(|own| own as usize));
     let rows = tile.as_chunks::<4>().0.chunks(tile.width() as usize);
+    let rows = rows.skip(from.y as usize).map(|row| &row[from.x as usize..]);
     match picture {
         DynamicImage::ImageRgb8(own) => paste_rows::<3>(own, width, [x, y], rows),
         DynamicImage::ImageRgba8(own) => paste_rows::<4>(own, width, [x, y], rows),

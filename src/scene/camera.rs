@@ -34,6 +34,7 @@ pub static PROJECTION: Param = Param::new(
 .help("In an orthographic picture, things keep their size at any distance.");
 pub static HEIGHT: Param = Param::new("height", "Height", Kind::Number(2.0))
     .range(1e-9, 1e12)
+    .unless_set("what `fov` shows at the target")
     .help("How many units an orthographic picture shows from bottom to top.");
 pub static FOV: Param = Param::new("fov", "Field of view", Kind::Number(45.0))
     .range(0.01, 179.0)
@@ -41,10 +42,12 @@ pub static FOV: Param = Param::new("fov", "Field of view", Kind::Number(45.0))
     .help("The angle from the bottom of the picture to its top.");
 pub static NEAR: Param = Param::new("near", "Near", Kind::Number(0.1))
     .range(1e-9, 1e12)
+    .unless_set("fitted")
     .help("Nothing nearer is drawn. Fitted to the scene until set.");
 pub static FAR: Param = Param::new("far", "Far", Kind::Number(100.0))
     .range(1e-9, 1e12)
     .step(0.1)
+    .unless_set("fitted")
     .help("Nothing further is drawn. Fitted to the scene until set.");
 
 /// Angles are in degrees. They, not a direction, are the state, so that the heading holds

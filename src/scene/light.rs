@@ -44,6 +44,7 @@ pub static FOLLOW_CAMERA: Param = Param::new("follow_camera", "Follow camera", K
 pub static POSITION: Param = Param::new("position", "Position", Kind::Vector([5.0, 2.0, 1.0]))
     .help("Where the light is. For a directional light, this only places its lamp.");
 pub static DIRECTION: Param = Param::new("direction", "Direction", Kind::Vector([0.0, 0.0, -1.0]))
+    .unless_set("toward the origin")
     .help("Where the light travels, at any length. Toward the origin until set.");
 pub static COLOR: Param = Param::new("color", "Colour", Kind::Color([1.0; 3]))
     .range(0.0, MAX_COLOR)

@@ -65,10 +65,10 @@ impl Mistake {
         let (sign, cure, code) = match self {
             Self::NormalMatrix => (
                 tr!(
-                    "Only objects that are scaled unevenly look wrong: their highlights and dark sides are in the wrong places."
+                    "With no matrix at all, the light turns along with an object. With the model matrix, highlights and dark sides are misplaced where a curved or slanted surface is scaled unevenly; a box hides this."
                 ),
                 tr!(
-                    "The model matrix tilts normals toward a stretch, and they have to tilt away from it. Use its inverse transpose."
+                    "Normals have to turn with the object, and tilt away from a stretch. Use the inverse transpose of the model matrix."
                 ),
                 "normal = transpose(inverse(mat3(model))) * aNormal;",
             ),

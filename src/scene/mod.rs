@@ -5,6 +5,7 @@ pub mod light;
 pub mod material;
 pub mod mistake;
 pub mod model;
+mod naming;
 pub mod object;
 pub mod render;
 pub mod study;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub use camera::Camera;
 pub use light::Light;
+pub use naming::find_named;
 pub use object::Object;
 
 use crate::param::{Kind, Param, Settings};
@@ -24,6 +26,7 @@ pub const MAX_LIGHTS: usize = 64;
 pub const MAX_SHADOWS: usize = 8;
 
 pub static NAME: Param = Param::new("name", "Name", Kind::Text)
+    .unless_set("the type's or the file's")
     .help("Shown in the scene list, and usable in a --set path.");
 
 pub static VISIBLE: Param = Param::new("visible", "Visible", Kind::Switch(true))

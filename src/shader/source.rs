@@ -80,6 +80,19 @@ impl Source {
         scan::tokens(&self.body).filter(|own| own.text == word).count()
     }
 
+    /// The line on which an input goes to an output as it is, if the code does nothing else with it.
+    pub fn line_that_passes_on(&self, input: &str) -> Option<usize> {
+        let name = regex_lite::escape(input);
+        let statement =
+            pattern(&format!(r"(\w+)\s*=\s*(?:{name}|normalize\s*\(\s*{name}\s*\))\s*;"));
+        let found = statement.captures(&self.body)?;
+        let is_output = self.declared(Storage::Out).any(|own| own.name == found[1]);
+        // Each is named in its declaration and in this statement.
+        (is_output && self.mentions(input) == 2 && self.mentions(&found[1]) == 2).then(|| {
+            self.body[..found.get(0).map_or(0, |own| own.start())].matches('\n').count() + 1
+        })
+    }
+
     /// Counted from 1.
     pub(super) fn line(&self, number: usize) -> &str {
         self.text.split('\n').nth(number.wrapping_sub(1)).unwrap_or_default()

@@ -26,6 +26,7 @@ pub static CYLINDER: ShapeKind = ShapeKind {
 static TOP_RADIUS: Param = Param::new("top_radius", "Top radius", Kind::Number(0.0))
     .at_least(0.0)
     .step(0.005)
+    .unless_set("the same as `radius`")
     .help("The radius at the top. The same as at the bottom until set.");
 
 /// The bottom is the last of its `parts`.

@@ -1,6 +1,5 @@
 //! An icosahedron whose faces are divided and pushed out to a sphere. Its image lies as a sphere's.
 
-use std::collections::HashMap;
 use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3};
@@ -9,7 +8,7 @@ use super::builders::Plan;
 use super::polyhedron::{RADIUS, faces_of};
 use super::sphere::ball;
 use super::{Bend, ShapeKind};
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Welder};
 use crate::param::{Choice, Kind, Param};
 
 pub static ICOSPHERE: ShapeKind = ShapeKind {
@@ -49,7 +48,7 @@ impl Plan for Icosphere {
     }
 
     fn build(&self) -> Mesh {
-        let (mut mesh, mut known, steps) = (Mesh::default(), HashMap::new(), self.steps);
+        let (mut mesh, mut known, steps) = (Mesh::default(), Welder::with_room(0), self.steps);
         for (_, corners) in faces_of(20) {
             // On an edge one term is zero, so both faces get the same bits.
             let point = |[b, c]: [u32; 2]| {
@@ -70,8 +69,8 @@ impl Plan for Icosphere {
                     let indices = [0, 1, 2].map(|corner| {
                         let (normal, uv) = (normals[corner], uvs[corner]);
                         let key = normal.as_vec3().extend(uv.x).to_array().map(f32::to_bits);
-                        *known.entry(key).or_insert_with(|| {
-                            mesh.add_vertex((normal * self.radius).as_vec3(), normal.as_vec3(), uv)
+                        known.number(key, || {
+                            mesh.add_vertex((normal * self.radius).as_vec3(), normal.as_vec3(), uv);
                         })
                     });
                     mesh.triangles.push(indices);

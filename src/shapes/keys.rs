@@ -16,6 +16,7 @@ pub static INNER_RADIUS: Param = Param::new("inner_radius", "Inner radius", Kind
     .help("The radius of a hole along the axis.");
 pub static TUBE: Param = Param::new("tube", "Tube", Kind::Number(0.3))
     .at_least(TINY)
+    .unless_set("0.3 × `radius`")
     .help("The radius of the tube. It follows the shape's radius until set.");
 pub static HEIGHT: Param = Param::new("height", "Height", Kind::Number(2.0))
     .at_least(TINY)

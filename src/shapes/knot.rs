@@ -7,7 +7,7 @@ use glam::{DVec3, dvec2};
 use num_integer::Integer;
 
 use super::builders::{Corner, FINEST, Grid, share, sin_cos, spoke};
-use super::keys::{TUBE, TUBE_RINGS};
+use super::keys::{self, TUBE_RINGS};
 use super::torus::{RADIUS, pipe};
 use super::{Bend, Planned, ShapeKind};
 use crate::param::{Choice, Kind, Param, Settings, Value};
@@ -43,6 +43,7 @@ const MAX_WINDINGS: usize = 24;
 /// With fewer segments for each winding, the tube would fold over itself.
 const MIN_STEPS: f64 = 8.0;
 
+static TUBE: Param = keys::TUBE.unless_set("0.6 of the thickest that fits");
 static P: Param = Param::new("p", "Turns round (p)", Kind::Count(2))
     .range(1.0, MAX_WINDINGS as f64)
     .step(0.04)
@@ -54,6 +55,7 @@ static Q: Param = Param::new("q", "Loops (q)", Kind::Count(3))
 static SEGMENTS: Param = Param::new("segments", "Segments", Kind::Count(200))
     .at_least(3.0)
     .step(1.0)
+    .unless_set("40 × (`p` + `q`)")
     .help("The number of steps along the tube.");
 
 /// Of radius 1.

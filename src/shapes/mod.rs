@@ -86,8 +86,10 @@ static UV_OFFSET: Param = Param::new("uv_offset", "UV offset", Kind::Pair(0.0))
     .step(0.002)
     .help("Is added to u and v, after the tiling.");
 static BOTTOM_COLOR: Param = Param::new("bottom_color", "Bottom colour", Kind::Color([1.0; 3]))
+    .unless_set("none")
     .help("The vertex colour at the lowest point. Vertex colours multiply the diffuse map.");
 static TOP_COLOR: Param = Param::new("top_color", "Top colour", Kind::Color([1.0; 3]))
+    .unless_set("none")
     .help("The vertex colour at the highest point. Vertex colours multiply the diffuse map.");
 
 /// The keys that every shape has for its normals, UVs and colours.

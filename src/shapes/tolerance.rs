@@ -8,6 +8,7 @@ use crate::text::significant;
 
 pub static TOLERANCE: Param = Param::new("tolerance", "Tolerance", Kind::Number(0.001))
     .at_least(1e-12)
+    .unless_set("what the counts give")
     .help("The greatest distance from the true surface. Setting it chooses the counts of steps.");
 
 /// A curve that a count divides into chords.

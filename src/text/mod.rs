@@ -1,11 +1,13 @@
 //! Texts that users see.
 
 mod language;
+mod numbers;
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 pub use language::{LANGUAGES, fill, language, set_language, translate, translation};
+pub use numbers::{brief, fixed, grouped, number, rounded, significant, tidy};
 
 /// Formats a text that a user sees. Arguments are always named, so that a translation can
 /// reorder them.
@@ -18,57 +20,6 @@ macro_rules! tr {
     };
 }
 pub(crate) use tr;
-
-/// `7080` as `7,080`.
-pub fn grouped(count: impl Into<u128>) -> String {
-    let digits = count.into().to_string();
-    let mut text = String::new();
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
-}
-
-/// A number in full, or with an exponent where that would take a whole line.
-pub fn number(value: f64) -> String {
-    if value == 0.0 || (1e-6..1e13).contains(&value.abs()) {
-        (value + 0.0).to_string()
-    } else {
-        format!("{value:e}")
-    }
-}
-
-/// A number with a fixed count of decimals, and never as `-0.000`.
-pub fn fixed(value: f64, decimals: usize) -> String {
-    format!("{:.decimals$}", rounded(value, decimals))
-}
-
-pub fn rounded(value: f64, decimals: usize) -> f64 {
-    let factor = 10f64.powi(decimals as i32);
-    (value * factor).round() / factor + 0.0
-}
-
-pub fn significant(value: f64, digits: usize) -> f64 {
-    format!("{value:.*e}", digits - 1).parse().unwrap_or(value) + 0.0
-}
-
-/// Takes away the noise of arithmetic, so that a saved number is as short as it was meant.
-pub fn tidy(value: f64) -> f64 {
-    if value.abs() < 1e-13 { 0.0 } else { significant(value, 12) }
-}
-
-/// A number for a narrow field: three decimals at most, unless it would then read as zero.
-pub fn brief(value: f64) -> String {
-    match value.abs() {
-        1e-12..0.01 => number(significant(value, 2)),
-        100.0.. => number(rounded(value, 1)),
-        10.0.. => number(rounded(value, 2)),
-        _ => number(rounded(value, 3)),
-    }
-}
 
 /// A word from the user's input, cut to a length that suits a message.
 pub fn excerpt(word: &str) -> String {
@@ -87,6 +38,10 @@ pub fn interned(name: &str) -> &'static str {
     own
 }
 
+/// What other programs say, and our word for it.
+const SYNONYMS: [(&str, &str); 4] =
+    [("cube", "box"), ("tube", "cylinder"), ("gouraud", "vertex"), ("sun", "directional")];
+
 fn distance(word: &str, known: &str) -> usize {
     strsim::damerau_levenshtein(&excerpt(word).to_lowercase(), &known.to_lowercase())
 }
@@ -99,9 +54,11 @@ pub fn resembles(word: &str, known: &str) -> bool {
 /// The cure for an unknown word: the nearest known one, or else all of them.
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
+    let is_meant =
+        |(other, own): &&(&str, &str)| word.eq_ignore_ascii_case(other) && known.contains(own);
     let nearest =
         known.iter().filter(|name| resembles(word, name)).min_by_key(|name| distance(word, name));
-    match nearest {
+    match SYNONYMS.iter().find(is_meant).map(|own| &own.1).or(nearest) {
         Some(name) => tr!("Did you mean `{name}`?", name = name),
         None => tr!("Use one of: {names}.", names = known[..known.len().min(50)].join(", ")),
     }
@@ -112,19 +69,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn counts_are_grouped_in_threes() {
-        assert_eq!([0u32, 999, 7080, 40_000_000].map(grouped), ["0", "999", "7,080", "40,000,000"]);
-    }
-
-    #[test]
-    fn zero_has_no_sign() {
-        assert_eq!(fixed(-0.0001, 3), "0.000");
-        assert_eq!(number(-0.0), "0");
-    }
-
-    #[test]
     fn a_near_word_is_suggested_and_a_far_one_gets_the_list() {
         assert_eq!(suggest("raduis", ["rings", "radius"]), "Did you mean `radius`?");
+        assert_eq!(suggest("Cube", ["cone", "box"]), "Did you mean `box`?");
         assert_eq!(suggest("banana", ["rings", "radius"]), "Use one of: rings, radius.");
     }
 }

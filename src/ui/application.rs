@@ -11,6 +11,7 @@ use glam::UVec2;
 
 use super::{hub, system_theme};
 use crate::editor::{Editor, Request};
+use crate::formats::builtin;
 use crate::gl;
 use crate::problem::{Problem, Result};
 use crate::text::{set_language, tr, translation};
@@ -26,6 +27,8 @@ mod ffi {
         fn prepare_qt();
         #[cxx_name = "installTranslator"]
         fn install_translator();
+        #[cxx_name = "setWindowIcon"]
+        fn set_window_icon(png: &[u8]);
         #[cxx_name = "copyImage"]
         fn copy_image(rgba: &[u8], width: u32, height: u32);
         #[cxx_name = "copyText"]
@@ -49,12 +52,8 @@ pub fn run(request: Request, size: Option<UVec2>, first_size: UVec2) -> Result<(
     if !["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"].iter().any(is_set) {
         return Err(no_display());
     }
-    // SAFETY: no other thread has started yet.
-    unsafe {
-        // The viewport cannot draw with any other scene graph.
-        std::env::set_var("QT_QUICK_BACKEND", "rhi");
-        std::env::remove_var("QMLSCENE_DEVICE");
-    }
+    // It may set a variable of the environment, so it comes before any thread.
+    ffi::prepare_qt();
     // The scene loads while Qt starts.
     let last_size = hub::change(|editor| {
         set_language(&editor.preferences().language);
@@ -68,9 +67,11 @@ pub fn run(request: Request, size: Option<UVec2>, first_size: UVec2) -> Result<(
 
     cxx_qt::init_crate!(shapelight);
     cxx_qt::init_qml_module!("Shapelight");
-    ffi::prepare_qt();
     let mut application = QGuiApplication::new();
     ffi::install_translator();
+    ffi::set_window_icon(builtin::ICON);
+    // Wayland finds the icon and the name through the desktop entry.
+    QGuiApplication::set_desktop_file_name(&"shapelight".into());
     HAS_DISPLAY.store(true, Ordering::Relaxed);
     application.pin_mut().set_application_name(&"shapelight".into());
     application.pin_mut().set_application_version(&env!("CARGO_PKG_VERSION").into());
@@ -91,6 +92,7 @@ pub fn run(request: Request, size: Option<UVec2>, first_size: UVec2) -> Result<(
         .release();
     engine.pin_mut().load(&"qrc:/qt/qml/Shapelight/qml/Main.qml".into());
     if has_failed.load(Ordering::Relaxed) {
+        hub::take(Editor::shut_down);
         return Err(Problem::new(
             tr!("The window could not be loaded."),
             tr!("Install the QML module that is named above. `scripts/run` installs them all."),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use cxx_qt::CxxQtType;
 use cxx_qt_lib::{QString, QUrl};
 
+use super::convert::local_path;
 use super::hub;
-use super::lists::local_path;
 use crate::editor::Compared;
 
 #[cxx_qt::bridge]

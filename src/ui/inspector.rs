@@ -5,7 +5,7 @@ use std::pin::Pin;
 use cxx_qt::CxxQtType;
 use cxx_qt_lib::{QModelIndex, QPointF, QString, QUrl, QVariant};
 
-use super::{hub, lists};
+use super::{convert, hub, lists};
 use crate::editor::{Editor, Field};
 
 #[cxx_qt::bridge]
@@ -35,6 +35,7 @@ pub mod qobject {
         #[qml_element]
         #[base = QAbstractListModel]
         #[qproperty(bool, form)]
+        #[qproperty(i32, rewinds)]
         type Inspector = super::InspectorRust;
 
         /// Returns whether the text was taken.
@@ -119,13 +120,16 @@ impl cxx_qt::Initialize for qobject::Inspector {
     }
 }
 
-const ROLES: [&str; 9] =
-    ["control", "label", "help", "unit", "texts", "chosen", "preview", "canReset", "refusal"];
+const ROLES: [&str; 10] = [
+    "control", "label", "help", "unit", "texts", "chosen", "preview", "canReset", "refusal",
+    "remark",
+];
 
 #[derive(Default)]
 pub struct InspectorRust {
     rows: Vec<Field>,
     form: bool,
+    rewinds: i32,
 }
 
 impl qobject::Inspector {
@@ -134,11 +138,12 @@ impl qobject::Inspector {
             |old: &Field, new: &Field| (old.control, &old.label) == (new.control, &new.label);
         let fields = if self.form { Editor::form_fields } else { Editor::fields };
         lists::update_rows!(self, hub::read(fields), is_same);
+        self.set_rewinds(hub::read(Editor::field_rewinds));
     }
 
     fn change<T: Default>(&self, row: i32, action: impl FnOnce(&mut Editor, &Field) -> T) -> T {
         let field = self.rows.get(row as usize);
-        field.map(|field| hub::change(|editor| action(editor, field))).unwrap_or_default()
+        field.map(|field| hub::change(|editor| editor.on_field(field, action))).unwrap_or_default()
     }
 
     fn type_in(&self, row: i32, component: i32, text: &QString) -> bool {
@@ -172,7 +177,7 @@ impl qobject::Inspector {
     }
 
     fn pick_file(&self, row: i32, url: &QUrl) {
-        self.change(row, |editor, field| editor.pick_file(field, &lists::local_path(url)));
+        self.change(row, |editor, field| editor.pick_file(field, &convert::local_path(url)));
     }
 
     fn pick_builtin(&self, row: i32, name: &QString) {
@@ -189,12 +194,12 @@ impl qobject::Inspector {
 
     fn move_point(&self, row: i32, index: i32, place: QPointF) {
         self.change(row, |editor, field| {
-            editor.move_point(field, index as usize, lists::point(place))
+            editor.move_point(field, index as usize, convert::point(place))
         });
     }
 
     fn add_point(&self, row: i32, place: QPointF) {
-        self.change(row, |editor, field| editor.add_point(field, lists::point(place)));
+        self.change(row, |editor, field| editor.add_point(field, convert::point(place)));
     }
 
     fn remove_point(&self, row: i32, index: i32) {
@@ -217,11 +222,12 @@ impl qobject::Inspector {
             "label" => text(&field.label),
             "help" => text(&field.help),
             "unit" => text(field.unit),
-            "texts" => (&lists::string_list(&field.texts)).into(),
+            "texts" => (&convert::string_list(&field.texts)).into(),
             "chosen" => (&field.chosen).into(),
             "preview" => text(&field.preview),
             "canReset" => (&field.can_reset).into(),
             "refusal" => text(&field.refusal),
+            "remark" => text(&field.remark),
             _ => QVariant::default(),
         }
     }

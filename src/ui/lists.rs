@@ -1,31 +1,11 @@
-//! Conversions and bookkeeping that the bridges' lists share.
+//! The bookkeeping that the bridges' list models share.
 
 use std::ops::Range;
-use std::path::PathBuf;
 
-use cxx_qt_lib::{
-    QByteArray, QHash, QHashPair_i32_QByteArray, QPointF, QString, QStringList, QUrl,
-};
-use glam::DVec2;
+use cxx_qt_lib::{QByteArray, QHash, QHashPair_i32_QByteArray};
 
 /// `Qt::UserRole`.
 const FIRST_ROLE: i32 = 256;
-
-pub fn string_list(texts: impl IntoIterator<Item = impl AsRef<str>>) -> QStringList {
-    texts.into_iter().map(|text| QString::from(text.as_ref())).collect()
-}
-
-/// Qt's own file dialog can return a bare path in place of a URL.
-pub fn local_path(url: &QUrl) -> PathBuf {
-    url.to_local_file()
-        .unwrap_or_else(|| if url.is_relative() { url.path() } else { url.to_qstring() })
-        .to_string()
-        .into()
-}
-
-pub fn point(at: QPointF) -> DVec2 {
-    DVec2::new(at.x(), at.y())
-}
 
 pub fn role_names(names: &[&str]) -> QHash<QHashPair_i32_QByteArray> {
     let mut roles = QHash::default();

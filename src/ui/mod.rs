@@ -3,6 +3,7 @@
 
 mod application;
 mod comparison;
+mod convert;
 mod explanation;
 mod heap;
 mod hub;

@@ -4,8 +4,8 @@ use std::pin::Pin;
 
 use cxx_qt_lib::{QString, QStringList};
 
+use super::convert::string_list;
 use super::hub;
-use super::lists::string_list;
 use crate::editor::Editor;
 
 #[cxx_qt::bridge]

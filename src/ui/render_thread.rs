@@ -32,11 +32,12 @@ impl RenderThread {
         let outcome = match (&mut self.graphics, &self.frame) {
             (Err(problem), _) => Err(problem.clone()),
             (Ok(_), None) => return,
-            (Ok((gl, renderer)), Some(frame)) => renderer.draw(
-                frame,
-                Destination::current(gl, UVec2::new(width, height)),
-                self.pixel_ratio,
-            ),
+            (Ok((gl, renderer)), Some(frame)) => {
+                // The context is Qt's too, and its errors should not fail our frame.
+                _ = gl.check();
+                let destination = Destination::current(gl, UVec2::new(width, height));
+                renderer.draw(frame, destination, self.pixel_ratio)
+            }
         };
         hub::deliver(|editor| editor.frame_drawn(outcome));
     }

@@ -4,8 +4,8 @@ use std::pin::Pin;
 
 use cxx_qt_lib::{QString, QStringList, QUrl};
 
+use super::convert::{local_path, string_list};
 use super::hub;
-use super::lists::{local_path, string_list};
 use crate::edit::Way;
 use crate::editor::{self, Editor, Intent, Request};
 
@@ -53,15 +53,13 @@ pub mod qobject {
         fn pick(self: &Studio, list: &QString, word: &QString);
         /// For a file dialog's filter.
         #[qinvokable]
-        fn image_patterns(self: &Studio) -> QString;
-        #[qinvokable]
-        fn model_patterns(self: &Studio) -> QString;
-        #[qinvokable]
-        fn shader_patterns(self: &Studio) -> QString;
+        fn file_filters(self: &Studio, kind: &QString) -> QStringList;
         #[qinvokable]
         fn add_model(self: &Studio, url: &QUrl);
         #[qinvokable]
         fn open(self: &Studio, url: &QUrl);
+        #[qinvokable]
+        fn open_texture_set(self: &Studio, map: &QUrl);
         #[qinvokable]
         fn open_recent(self: &Studio, path: &QString);
         #[qinvokable]
@@ -145,16 +143,8 @@ impl qobject::Studio {
         hub::change(|editor| editor.pick(&list.to_string(), &word.to_string()));
     }
 
-    fn image_patterns(&self) -> QString {
-        crate::formats::image::name_patterns().into()
-    }
-
-    fn model_patterns(&self) -> QString {
-        crate::formats::model::name_patterns().into()
-    }
-
-    fn shader_patterns(&self) -> QString {
-        crate::formats::shader::name_patterns().into()
+    fn file_filters(&self, kind: &QString) -> QStringList {
+        string_list(crate::editor::file_filters(&kind.to_string()))
     }
 
     fn add_model(&self, url: &QUrl) {
@@ -163,6 +153,10 @@ impl qobject::Studio {
 
     fn open(&self, url: &QUrl) {
         hub::change(|editor| editor.request(Intent::Open(Request::of(local_path(url)))));
+    }
+
+    fn open_texture_set(&self, map: &QUrl) {
+        hub::change(|editor| editor.open_texture_set(&local_path(map)));
     }
 
     fn open_recent(&self, path: &QString) {

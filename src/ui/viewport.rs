@@ -6,8 +6,8 @@ use cxx_qt::CxxQtType;
 use cxx_qt_lib::{KeyboardModifier, MouseButton, QList, QPointF, QUrl};
 use glam::DVec2;
 
+use super::convert::{self, point};
 use super::hub;
-use super::lists::{self, point};
 use super::render_thread::{RenderThread, new_render_thread};
 use crate::editor::{Button, Editor, Fly, Modifiers};
 use crate::frame::Frame;
@@ -149,7 +149,7 @@ impl qobject::Viewport {
 
     fn drop_files(&self, urls: &QList<QUrl>, at: QPointF) {
         hub::change(|editor| {
-            editor.drop_files(urls.iter().map(lists::local_path).collect(), point(at))
+            editor.drop_files(urls.iter().map(convert::local_path).collect(), point(at))
         });
     }
 

@@ -144,3 +144,13 @@ fn a_long_animation_shows_progress_and_an_interrupt_leaves_the_old_file() {
     assert_eq!(std::fs::read(folder.path("a.gif")).unwrap(), b"old");
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
 }
+
+#[test]
+fn no_frame_is_written_over_a_map_of_the_scene() {
+    let folder = Folder::new();
+    image::RgbImage::new(2, 2).save(folder.path("f-0001.png")).unwrap();
+    let map = "--set=object.0.material.diffuse_map=f-0001.png";
+    let output = folder.run(&["render", "shape:box", "-o", "f.png", "--frames=2", map]);
+    assert!(output.status.code() == Some(1) && errors(&output).contains("overwritten"));
+    assert_eq!(folder.picture("f-0001.png").width(), 2);
+}

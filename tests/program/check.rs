@@ -18,8 +18,9 @@ fn assert_codes(folder: &Folder, scene: &str, expected: &[&str]) {
 #[test]
 fn no_example_and_no_shape_has_a_finding() {
     let (folder, none) = (Folder::new(), [""; 0]);
-    for name in
-        ["earth", "can", "shapes", "six-lights", "materials", "shadows"].iter().chain(&MISTAKES)
+    for name in ["earth", "can", "shapes", "six-lights", "materials", "shadows", "cube", "shading"]
+        .iter()
+        .chain(&MISTAKES)
     {
         assert_eq!(codes(&folder, &[&format!("example:{name}")]), none, "{name}");
     }
@@ -153,5 +154,33 @@ fn a_models_own_light_inside_it_is_named_only_if_the_model_is_dark() {
         assert_codes(&folder, &scene, &["light-inside"]);
         export(&folder, "scene.toml", "lamp.glb");
         assert_eq!(codes(&folder, &["lamp.glb"]), expected, "{scene}");
+    }
+}
+
+#[test]
+fn a_shader_that_does_not_turn_its_normals_is_named_once_the_object_turns() {
+    let folder = Folder::new();
+    folder.write(
+        "a.frag",
+        "in vec3 Normal; uniform vec3 lightPos; out vec4 color;\n\
+         void main() { color = vec4(vec3(0.3 + 0.3 * dot(Normal, normalize(lightPos))), 1); }",
+    );
+    for (normal, rotation, expected) in [
+        ("aNormal", 30, &["untransformed-normals"][..]),
+        ("normalize( aNormal )", 30, &["untransformed-normals"]),
+        ("aNormal", 0, &[]),
+        ("mat3(model) * aNormal", 30, &[]),
+        ("aNormal; Normal = mat3(model) * Normal", 30, &[]),
+    ] {
+        let vertex = format!(
+            "in vec3 aPos, aNormal; out vec3 Normal; uniform mat4 model, view, projection;\n\
+             void main() {{ Normal = {normal}; gl_Position = projection * view * model * vec4(aPos, 1); }}"
+        );
+        folder.write("a.vert", vertex);
+        let scene = format!(
+            "[[object]]\nshape.type = 'box'\nrotation = [0, {rotation}, 0]\n\
+             material = {{ fragment = 'a.frag', vertex = 'a.vert' }}"
+        );
+        assert_codes(&folder, &scene, expected);
     }
 }

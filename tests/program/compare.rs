@@ -186,3 +186,16 @@ fn a_bad_picture_is_refused_and_none_is_overwritten() {
         );
     }
 }
+
+#[test]
+fn a_cube_whose_normals_do_not_turn_lacks_the_normal_matrix() {
+    let folder = Folder::new();
+    for seed in 400..404 {
+        let (mut world, mut dice) = seeded(&folder, seed);
+        world.things.drain(..2);
+        (world.things[0].shape, world.things[0].position) = ("box", glam::DVec3::ZERO);
+        world.write(&folder);
+        let (_, found) = verdict(&folder, &world, &["no matrix at all"], &mut dice);
+        assert_eq!(found["mistakes"], json!(["normal-matrix"]), "{seed}");
+    }
+}

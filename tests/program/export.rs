@@ -127,6 +127,8 @@ fn a_mirrored_object_stays_outward_and_an_stl_can_be_turned() {
     }
     export(&folder, "shape:box", "a.stl --z-up --set=object.0.position=[1,2,3]");
     assert_eq!(bounds(&read_back(&folder, "a.stl"))[0], DVec3::new(0.5, -3.5, 1.5));
+    export(&folder, "shape:box", "a.stl --z-up --on-bed --set=object.0.position=[1,2,3]");
+    assert_eq!(bounds(&read_back(&folder, "a.stl"))[0], DVec3::new(0.5, -3.5, 0.0));
 }
 
 #[test]
@@ -261,4 +263,20 @@ fn long_names_keep_their_own_materials_and_blurred_triangles_are_named() {
         export(&folder, "shape:sphere", "a.ply --set=object.0.position=[1e6,0,1e6]")
             .contains("32-bit")
     );
+}
+
+#[test]
+fn a_link_to_a_file_that_is_not_there_yet_is_followed() {
+    let folder = Folder::new();
+    std::os::unix::fs::symlink("target.stl", folder.path("link.stl")).unwrap();
+    export(&folder, "shape:box", "link.stl");
+    assert!(folder.path("link.stl").is_symlink() && folder.path("target.stl").is_file());
+}
+
+#[test]
+fn an_obj_says_that_it_cannot_hold_a_phong_highlight() {
+    let warning = |model: &str| {
+        export(&Folder::new(), "shape:box", &format!("a.obj --set=object.0.material.model={model}"))
+    };
+    assert!(warning("phong").contains("Phong") && !warning("blinn").contains("Phong"));
 }

@@ -212,6 +212,7 @@ impl World {
             let axes = DMat3::from_mat4(model);
             let for_normals =
                 if makes("normal-matrix") { axes } else { axes.inverse().transpose() };
+            let for_normals = if makes("no matrix at all") { DMat3::IDENTITY } else { for_normals };
             for triangle in triangles(thing.shape, habits.segments) {
                 let corners = triangle.map(|[position, normal, tangent, uv]| {
                     [

@@ -11,6 +11,7 @@ mod environment;
 mod export;
 mod learner;
 mod lighting;
+mod manual;
 mod materials;
 mod models;
 mod pictures;

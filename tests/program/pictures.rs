@@ -136,3 +136,26 @@ fn a_scene_as_editors_save_it_gives_the_same_picture() {
         assert_eq!(differing(&folder.render("Saved.TOML", "64x64", &[]), &expected, 0), 0);
     }
 }
+
+#[test]
+fn a_point_is_whole_wherever_the_tiles_meet() {
+    let folder = Folder::new();
+    // One unit is one pixel, and no two points overlap.
+    let places = (0..40).map(|row| (2020 + row, 10 + 20 * row));
+    let points: String = places.map(|(x, y)| format!("v {} {} 0\n", x - 2100, 410 - y)).collect();
+    folder.write("points.obj", points);
+    let scene = "camera = { projection = 'orthographic', height = 820 }\n\
+        render = { samples = 1, point_size = 16, background = 0 }\n[[object]]\nfile = 'points.obj'\n\
+        material = { model = 'unlit', diffuse = [1, 0, 0] }";
+    let tiled = count(&folder.render_text(scene, "4200x820", &[]), RED);
+    assert!(tiled > 40 * 190);
+    assert_eq!(tiled, count(&folder.render_text(scene, "400x820", &[]), RED));
+}
+
+#[test]
+fn a_tone_map_gives_no_bright_specks_on_multisampled_edges() {
+    let scene = "render = { tone_map = 'neutral', background = 0 }\n[[light]]\ntype = 'directional'\nambient = 0\n\
+        [[object]]\nshape.type = 'sphere'\nmaterial = { shading = 'vertex', diffuse = [1, 0, 0], specular = 0 }";
+    let picture = Folder::new().render_text(scene, "640x360", &["--set=light.0.color=0.7"]);
+    assert_eq!(picture.pixels().map(|own| own[1]).max(), Some(0));
+}

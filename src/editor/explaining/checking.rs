@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use crate::editor::Editor;
 use crate::editor::job::Job;
-use crate::explain::check::{Checked, Cure, Finding, check};
+use crate::explain::check::{Checked, Cure, Finding, all_clear, check};
 use crate::explain::{Line, Style};
 use crate::frame::{Frame, Stage};
 use crate::gl::Headless;
@@ -164,7 +164,7 @@ impl Editor {
                 Line::prose(problem.sentences()),
             ],
             Some(Ok(_)) if findings.is_empty() => {
-                vec![Line::heading(tr!("Nothing seems to be wrong."))]
+                self.stage().map(|stage| all_clear(stage)).unwrap_or_default()
             }
             Some(Ok(_)) => Vec::new(),
         };

@@ -51,7 +51,7 @@ impl Editor {
         let (camera, is_framed, time) =
             (self.navigator.pose.camera, self.is_framed(), self.playback.time);
         let remarks = [
-            (camera != self.resting).then(|| tr!("Ours is drawn from where the camera is now. Home takes it back to the scene's own place.")),
+            (camera != self.resting).then(|| tr!("Ours is drawn from where the camera is now, which is not where the scene was opened or saved.")),
             (stage.spins && time != 0.0).then(|| tr!("The spin is at {seconds} s.", seconds = rounded(time, 3))),
         ];
         self.explaining.comparing.job = Some(Job::start(&self.waker, move |progress| {

@@ -7,8 +7,7 @@ use crate::editor::Editor;
 use crate::editor::fields::Field;
 use crate::explain::{Line, lesson};
 use crate::frame::{Look, Stroke, only_light};
-use crate::param::{Choice, Param, Value};
-use crate::problem::Result;
+use crate::param::{Choice, Value};
 use crate::scene::mistake::Mistake;
 use crate::scene::study::{MISTAKES, ONLY_LIGHT, SPLIT, VIEW};
 use crate::text::{excerpt, rounded, tr, translate};
@@ -20,22 +19,14 @@ const SLACK: f64 = 8.0;
 const LEAST_SPLIT: f64 = 0.01;
 
 impl Editor {
-    fn set_render_key(&mut self, param: &'static Param, value: Result<Value>) {
-        self.command(tr!("Change {field}", field = translate(param.label)), |scene| {
-            scene.set(
-                Table::Render,
-                param,
-                Some(value?).filter(|own| *own != param.default_value()),
-            )
-        });
-    }
-
-    pub(in crate::editor) fn toggle_render_key(&mut self, param: &'static Param) {
-        self.set_render_key(param, Ok(Value::Switch(!self.scene.render.is_on(param))));
-    }
-
     pub(in crate::editor) fn choose_view(&mut self, word: &str) {
         self.set_render_key(&VIEW, VIEW.choose(word));
+    }
+
+    pub(in crate::editor) fn step_view(&mut self, steps: isize) {
+        let (views, word) = (VIEW.choices(), self.scene.render.word(&VIEW));
+        let at = views.iter().position(|own| own.word == word).unwrap_or(0) + views.len();
+        self.choose_view(views[at.wrapping_add_signed(steps) % views.len()].word);
     }
 
     pub(in crate::editor) fn toggle_mistake(&mut self, word: &str) {
@@ -111,6 +102,8 @@ impl Editor {
 
     /// How to read the view that is on.
     pub(in crate::editor) fn legend(&self) -> Option<String> {
+        let view = VIEW.choices().iter().find(|own| own.word == self.scene.render.word(&VIEW))?;
+        let name = translate(view.label);
         Some(match self.stage()?.study.look {
             Look::Normals => tr!("Normals in world space: red is +X, green +Y and blue +Z"),
             Look::Tangents => tr!("Where u grows, in world space: red is +X, green +Y and blue +Z"),
@@ -119,8 +112,12 @@ impl Editor {
             Look::MipLevel => tr!(
                 "Mip level: 0 blue, 1 cyan, 2 green, 3 yellow, 4 orange, 5 red, 6 and up magenta"
             ),
-            Look::Map(_) => tr!("One map as its file has it. What has no such map is hatched"),
-            Look::Shaded | Look::Term(_) | Look::Checker => return None,
+            Look::Map(_) => tr!(
+                "{name}, as in its file. A surface without one is hatched · V: next view",
+                name = name
+            ),
+            Look::Term(_) | Look::Checker => tr!("{name} · V: next view", name = name),
+            Look::Shaded => return None,
         })
     }
 

@@ -27,6 +27,7 @@ pub struct Manipulation {
     subject: Subject,
     before: Arc<Scene>,
     screen: Screen,
+    scene_centre: DVec3,
     start: DVec2,
     /// The turn so far, in radians. It counts whole turns.
     angle: f64,
@@ -39,6 +40,7 @@ impl Editor {
             subject: self.subject()?,
             before: self.scene.clone(),
             screen: self.screen(),
+            scene_centre: self.bounds().centre,
             start: at,
             angle: 0.0,
         })
@@ -93,10 +95,22 @@ impl Manipulation {
         let from = self.before.object(self.subject.id).map_or(from, |own| own.transform().position);
         let to = (from + shift).map(|coordinate| tidy(snapped(coordinate, step)));
         let position = DVec3::select(shift.abs().cmpgt(DVec3::splat(pixel * 1e-6)), to, from);
-        Some(vec![(
-            if self.subject.axes.is_some() { &object::POSITION } else { &light::POSITION },
-            Value::Vector(position),
-        )])
+        let Some(own) = self.before.light(self.subject.id) else {
+            return Some(vec![(&object::POSITION, Value::Vector(position))]);
+        };
+        let mut values = vec![(&light::POSITION, Value::Vector(position))];
+        // Its place alone would change nothing, so it goes on shining at the same point.
+        if own.kind() == LightKind::Directional && own.settings.has(&light::DIRECTION) {
+            let way = own.settings.vector(&light::DIRECTION).normalize();
+            let target = from + way * from.distance(self.scene_centre);
+            let direction = (target - position).try_normalize().filter(|_| position != from);
+            let direction = direction.map(|own| own.map(|part| rounded(part, 4)));
+            values.push((
+                &light::DIRECTION,
+                direction.map_or(own.settings.value(&light::DIRECTION), Value::Vector),
+            ));
+        }
+        Some(values)
     }
 
     fn turned(&mut self, at: DVec2, snaps: bool) -> Option<Values> {

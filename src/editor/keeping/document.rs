@@ -79,7 +79,7 @@ impl Editor {
                 (tr!("Stop and Quit"), Answer::StopExport),
             ];
             self.ask(Question::new(
-                tr!("A picture is still being made"),
+                tr!("An export is still running"),
                 tr!("If you quit now, it is not finished."),
                 answers,
             ));

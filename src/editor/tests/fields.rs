@@ -131,3 +131,56 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
     in_files.retain(|key| !key.starts_with("material.uniforms."));
     assert_eq!(declared.collect::<BTreeSet<_>>(), in_files);
 }
+
+#[test]
+fn input_that_outruns_the_window_s_rows_is_not_lost() {
+    let mut editor = opened("shape:sphere");
+    let (position, segments) = (editor.field("Position"), editor.field("Segments"));
+    for (axis, typed) in ["1", "2", "3"].into_iter().enumerate() {
+        editor.on_field(&position, |editor, field| editor.type_in(field, axis, typed));
+    }
+    editor.on_field(&segments, |editor, field| editor.type_in(field, 0, "12"));
+    editor.on_field(&segments, |editor, field| editor.step_field(field, 0, 1.0));
+    assert_eq!(editor.field("Position").texts, ["1", "2", "3"]);
+    assert_eq!(editor.field("Segments").texts, ["13"]);
+}
+
+#[test]
+fn a_switch_that_is_flipped_twice_by_its_command_leaves_nothing_to_save() {
+    let mut editor = with_scene("");
+    ["wireframe", "wireframe", "next-view", "previous-view"]
+        .iter()
+        .for_each(|name| editor.run(name));
+    assert!(!editor.has_unsaved_changes());
+    editor.run("previous-view");
+    editor.settle();
+    assert!(editor.hint().starts_with("Specular alone"));
+}
+
+#[test]
+fn a_typed_size_that_swallows_the_camera_moves_it_out() {
+    let mut editor = with_scene("camera.position = [0, 0, 6]\n[[object]]\nshape.type = 'cylinder'");
+    for (radius, moves) in [("3", false), ("15", true)] {
+        editor.type_in(&editor.field("Radius"), 0, radius);
+        editor.settle();
+        assert_eq!(editor.camera().position.z > 15.0, moves);
+        assert_eq!(editor.camera().position.z == 6.0, !moves);
+    }
+}
+
+#[test]
+fn a_key_without_effect_says_so_and_a_new_light_shows_its_fields_from_the_top() {
+    let mut editor = with_scene(
+        "[[object]]\nshape.type = 'box'\nmaterial = { model = 'pbr', shading = 'vertex' }",
+    );
+    assert!(editor.field("Shading").remark.contains("No effect"));
+    assert_eq!(editor.field("Roughness").remark, "");
+    for _ in 0..2 {
+        let before = editor.field_rewinds();
+        editor.add_light("point", false);
+        assert_ne!(editor.field_rewinds(), before);
+    }
+    let before = editor.field_rewinds();
+    editor.select(Some(editor.scene.lights()[0].id));
+    assert_eq!(editor.field_rewinds(), before);
+}

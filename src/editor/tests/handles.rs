@@ -149,3 +149,13 @@ fn an_orthographic_view_keeps_the_size_at_the_pivot_and_zooms_toward_the_pointer
     editor.run("orthographic");
     assert!(editor.screen().pixel(point).unwrap().distance(pixel) < 1e-6);
 }
+
+#[test]
+fn a_directional_lamp_that_is_moved_goes_on_shining_at_the_same_point() {
+    let mut editor = with_light("type = 'directional'\ndirection = [0, 0, -2]");
+    editor.run("move");
+    editor.pull(CONTROL, [[60.0, 0.0], [360.0, 0.0]]);
+    assert_eq!(editor.selected(&light::POSITION), [1.0, 0.0, 0.0]);
+    let found = DVec3::from_slice(&editor.selected(&light::DIRECTION));
+    assert!(found.abs_diff_eq(dvec3(-1.0, 0.0, -9.0).normalize(), 1e-4), "{found}");
+}

@@ -186,3 +186,16 @@ fn a_value_that_its_shader_no_longer_takes_can_be_reset() {
     editor.settle();
     assert_eq!(editor.notice(), "");
 }
+
+#[test]
+fn a_fragment_shader_from_its_field_brings_its_partner_and_a_broken_one_is_no_all_clear() {
+    let (folder, mut editor) = (tempfile::tempdir().unwrap(), opened("example:shader-phong"));
+    editor.select(Some(editor.scene.objects[0].id));
+    written(folder.path(), "a.vert", "in vec4 aPos; void main() { gl_Position = aPos; }");
+    let fragment = written(folder.path(), "a.frag", "out vec4 c; void main() { c = oops; }");
+    editor.pick_file(&editor.field("Fragment"), &fragment);
+    editor.settle();
+    assert_eq!(editor.field("Vertex").texts, ["a.vert"]);
+    let lines = crate::explain::check::all_clear(editor.stage().unwrap());
+    assert!(crate::explain::as_text(&lines).contains("oops"));
+}

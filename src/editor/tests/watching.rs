@@ -229,7 +229,7 @@ fn a_scene_that_failed_to_open_opens_once_it_is_mended() {
     assert!(desk.editor.has_error_about("scene.toml"));
     desk.save("scene.toml", "version = 2");
     desk.wait_for(|own| own.has_error_about("newer"));
-    desk.editor.toggle_wireframe();
+    desk.editor.run("wireframe");
     desk.save("scene.toml", SCENE);
     desk.wait_for(|own| own.question().is_some());
     desk.editor.answer(1);

@@ -20,7 +20,7 @@ use crate::render::{Renderer, Seen, aspect};
 use crate::scene::material::Model;
 use crate::scene::{Camera, Id, Object, Scene};
 use crate::shader::Input;
-use crate::text::excerpt;
+use crate::text::{excerpt, tr};
 
 /// The longer side of the picture that is surveyed, at most.
 const SURVEY_SIDE: u32 = 480;
@@ -110,6 +110,24 @@ fn glows(surface: &Surface) -> bool {
     ignores_light || surface.model == Model::Unlit || surface.emissive != glam::Vec3::ZERO
 }
 
+/// What there is to say where the check has found nothing.
+pub fn all_clear(stage: &Stage) -> Vec<Line> {
+    if let Some((_, fault)) = stage.faults.iter().find(|own| !matches!(own.0, Value::Image(_))) {
+        let heading = Line::heading(tr!("A part of the scene could not be loaded."));
+        return vec![heading, Line::prose(fault.to_string())];
+    }
+    if stage.bodies.is_empty() {
+        return vec![Line::heading(tr!("The scene has no visible object."))];
+    }
+    let of_shaders = stage.surfaces().any(|own| own.shader().is_some()).then(|| {
+        tr!("The formulas of a custom shader are not judged. Set the material's `model` to `phong` to see what they should give, and probe a pixel under both.")
+    });
+    [Line::heading(tr!("Nothing seems to be wrong."))]
+        .into_iter()
+        .chain(of_shaders.map(Line::prose))
+        .collect()
+}
+
 pub struct Checked {
     pub findings: Vec<Finding>,
     /// No object shows at all.
@@ -155,6 +173,7 @@ pub fn check(
             false => light.findings(subject, of_faces.is_some()),
         };
         findings.extend(of_faces.into_iter().chain(meshes::maps(subject)).chain(of_light));
+        findings.extend(shaders::untransformed_normals(subject));
         findings.extend(exposure::findings(&case, subject));
     }
     findings.extend(light.stray_spots(&findings));

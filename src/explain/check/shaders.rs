@@ -1,10 +1,11 @@
-//! Why an object under a custom shader is black or missing. The lights alone cannot be blamed for it.
+//! Why an object under a custom shader is black, missing or wrongly lit. The lights alone cannot be
+//! blamed for it.
 
 use glam::UVec2;
 
 use super::{Case, Finding, Subject};
 use crate::frame::{Feed, Frame, Kept, Supply};
-use crate::shader::Input;
+use crate::shader::{Attribute, Input, Storage, Type};
 use crate::text::tr;
 
 /// As the shader writes it, from 0 to 1.
@@ -70,4 +71,32 @@ pub fn absence(subject: &Subject) -> Option<Finding> {
         file = file
     );
     Some(subject.finding("blank-shader", cause, advice))
+}
+
+/// `Normal = aNormal;` is right until the object turns.
+pub fn untransformed_normals(subject: &Subject) -> Option<Finding> {
+    let transform = subject.body.placement.object;
+    let shader =
+        subject.surfaces().find_map(|own| own.shader().filter(|own| own.has_own_vertex))?;
+    let (input, _) = shader.attributes.iter().find(|own| own.1 == Attribute::Normal)?;
+    let line = shader.vertex.line_that_passes_on(input)?;
+    // Such code may turn the normal later, or bring the light to it.
+    let may_mend = shader.vertex.mentions("inverse") > 0
+        || shader
+            .fragment
+            .declared(Storage::Uniform)
+            .any(|own| matches!(own.kind, Type::Matrix(..)));
+    let is_lit = shader.inputs().any(|own| matches!(own, Input::Light(..)));
+    let turns = transform.spins() || !transform.rotation.is_near_identity();
+    (is_lit && turns && !may_mend).then(|| {
+        let cause = tr!(
+            "`{name}` is turned, and its normals are not: {place} passes `{input}` on as it is.",
+            name = subject.name(),
+            place = shader.vertex.place(line),
+            input = input
+        );
+        let code = format!("transpose(inverse(mat3(model))) * {input}");
+        let advice = tr!("So its light turns along with it. Pass on `{code}`.", code = code);
+        subject.finding("untransformed-normals", cause, advice)
+    })
 }

@@ -41,24 +41,8 @@ fn around(cell: UVec2, size: UVec2) -> impl Iterator<Item = (u32, u32)> {
     (low.y..high.y).flat_map(move |y| (low.x..high.x).map(move |x| (x, y)))
 }
 
-/// Which old cells a new one covers, and by how much.
-fn cover(index: u32, from: u32, to: u32) -> impl Iterator<Item = (u32, f32)> + Clone {
-    let (start, end) = (index * from, (index + 1) * from);
-    (start / to..end.div_ceil(to))
-        .map(move |old| (old, (end.min((old + 1) * to) - start.max(old * to)) as f32 / from as f32))
-}
-
 fn averaged(from: UVec2, size: UVec2, read: impl Fn(u32, u32) -> Vec3 + Sync) -> Cells {
-    use rayon::prelude::*;
-    let mean = |index: u32| {
-        let columns = cover(index % size.x, from.x, size.x);
-        let row = |y| columns.clone().map(|(x, share)| read(x, y) * share).sum::<Vec3>();
-        cover(index / size.x, from.y, size.y).map(|(y, share)| row(y) * share).sum()
-    };
-    Cells {
-        size,
-        colors: (0..size.element_product()).into_par_iter().with_min_len(1024).map(mean).collect(),
-    }
+    Cells { size, colors: crate::formats::image::averaged(from, size, read) }
 }
 
 impl Cells {

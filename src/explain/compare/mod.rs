@@ -132,7 +132,7 @@ impl Comparison {
         }
         if self.mistakes.is_empty() {
             let detail = tr!(
-                "{share} of it is different. Check that the background, the camera, the lights and the materials are those of the scene, and that the screenshot has no window frame. Probe a pixel that differs to get the right numbers.",
+                "{share} of it is different. The scene has to have your program's shapes, camera, background, lights and materials; example:cube is a start. The screenshot must have no window frame. Probe the scene where they differ, to get the right numbers.",
                 share = percent(self.differing)
             );
             return vec![

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Document;
 use crate::export::pictures::Picture;
-use crate::formats::model::PHONG_EXTRAS;
+use crate::formats::model::{PHONG_EXTRAS, extensions};
 use crate::frame::{Alpha, Slot, Surface};
 use crate::scene::material::{Model, Sampling};
 
@@ -60,7 +60,7 @@ impl Document {
             material.get_mut(key).into_iter().for_each(|map| map[factor] = strength.into());
         }
         match surface.model {
-            Model::Unlit => self.extend(&mut material, "KHR_materials_unlit", json!({})),
+            Model::Unlit => self.extend(&mut material, extensions::UNLIT, json!({})),
             Model::Phong | Model::Blinn | Model::Custom => {
                 self.add_specular(&mut material, surface)?
             }
@@ -75,7 +75,7 @@ impl Document {
         let gloss = 2.0 * surface.specular;
         let mut specular = json!({ "specularFactor": gloss.max_element().min(1.0), "specularColorFactor": (gloss / gloss.max_element().clamp(1e-6, 1.0)).to_array() });
         self.add_map(&mut specular, "specularColorTexture", map_of(surface, Slot::Specular))?;
-        self.extend(material, "KHR_materials_specular", specular);
+        self.extend(material, extensions::SPECULAR_COLOR, specular);
         let [ambient, diffuse, specular] = [surface.ambient, surface.color, surface.specular]
             .map(|own| self.linear(own).to_array());
         material["extras"][PHONG_EXTRAS] = json!({
@@ -96,7 +96,7 @@ impl Document {
         if strength > 1.0 {
             self.extend(
                 material,
-                "KHR_materials_emissive_strength",
+                extensions::EMISSIVE_STRENGTH,
                 json!({ "emissiveStrength": strength }),
             );
         }
@@ -127,7 +127,7 @@ impl Document {
             // In glTF, v runs downward from the top left corner.
             let corner = sampling.map_from_uv().transform_point2(Vec2::Y);
             let transform = json!({ "offset": [corner.x, 1.0 - corner.y], "rotation": sampling.uv_rotation, "scale": sampling.uv_scale.to_array() });
-            self.extend(&mut owner[key], "KHR_texture_transform", transform);
+            self.extend(&mut owner[key], extensions::TEXTURE_TRANSFORM, transform);
         }
         Ok(())
     }

@@ -61,10 +61,8 @@ pub fn write(
     for item in &export.items {
         let place = nodes::Place::of(item);
         let key = (item.group_index, bits(place.baked));
-        let mesh = match meshes.get(&key) {
-            Some(known) => Ok(Ok(*known)),
-            None => progress.step(|| document.add_mesh(item, place.baked)),
-        };
+        let known = meshes.get(&key).copied();
+        let mesh = progress.step(|| known.map_or_else(|| document.add_mesh(item, place.baked), Ok));
         let mesh = mesh.map_err(io::Error::other)??;
         meshes.insert(key, mesh);
         document.add("nodes", place.node(item.object.name(), mesh));

@@ -7,12 +7,12 @@ use serde_json::{Map, Value, json};
 
 use super::Document;
 use crate::export::Export;
+use crate::formats::model::extensions::LIGHTS;
 use crate::frame::Item;
 use crate::scene::Camera;
 use crate::scene::light::LightKind;
 use crate::scene::object::Transform;
 
-const LIGHTS: &str = "KHR_lights_punctual";
 fn node(name: &str, position: DVec3, rotation: DQuat) -> Value {
     json!({ "name": name, "translation": position.to_array(), "rotation": rotation.normalize().to_array().map(|part| part.clamp(-1.0, 1.0)) })
 }

@@ -1,19 +1,23 @@
-//! Decoding textures and encoding pictures.
+//! Decoding textures.
 
+mod encode;
 mod exr;
+mod jpeg;
 mod of_model;
+mod resample;
 mod studio;
 
 use std::f32::consts::{PI, TAU};
-use std::io::{self, BufRead, BufReader, Cursor, Seek, Write};
+use std::io::{BufRead, BufReader, Cursor, Seek};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{DVec3, Vec2, Vec3};
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{
     ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Rgba,
     Rgba32FImage, RgbaImage,
 };
+
+pub use encode::{png_url, thumbnail_url, write_png};
+pub use resample::{averaged, shrunk};
 
 use super::{builtin, files};
 use crate::color::ColorSpace;
@@ -60,7 +64,7 @@ fn decode(
     }
     if format == Some(ImageFormat::Jpeg) {
         let mut bytes = reader.into_inner();
-        check_jpeg_is_whole(&mut bytes).map_err(|error| broken(error.into()))?;
+        jpeg::check_is_whole(&mut bytes).map_err(|error| broken(error.into()))?;
         reader = ImageReader::with_format(bytes, ImageFormat::Jpeg);
     }
     let mut limits = Limits::default();
@@ -75,7 +79,7 @@ fn decode(
         image.apply_orientation(orientation);
     }
     Ok(match image.color() {
-        _ if format == Some(ImageFormat::Hdr) => finite(image.into_rgba32f()),
+        ColorType::Rgb32F | ColorType::Rgba32F => finite(image.into_rgba32f()),
         ColorType::L8 | ColorType::La8 | ColorType::Rgb8 | ColorType::Rgba8 => image,
         _ => image.into_rgba16().into(),
     })
@@ -101,29 +105,6 @@ pub fn texel(image: &DynamicImage, x: u32, y: u32, is_color: bool) -> [f32; 4] {
         DynamicImage::ImageRgba16(own) => own[(x, y)].0.map(|own| f32::from(own) / 65_535.0),
         _ => image::GenericImageView::get_pixel(image, x, y).0.map(|own| f32::from(own) / 255.0),
     }
-}
-
-/// The JPEG decoder fills what a cut-off file lacks with grey, and says nothing.
-fn check_jpeg_is_whole(bytes: &mut (impl BufRead + Seek)) -> io::Result<()> {
-    const START_OF_IMAGE: u8 = 0xd8;
-    const END_OF_IMAGE: u8 = 0xd9;
-    let mut find_end = || -> io::Result<()> {
-        let (mut marker, mut length) = ([0], [0; 2]);
-        while marker[0] != END_OF_IMAGE {
-            if marker[0] != 0xff {
-                bytes.skip_until(0xff)?;
-            }
-            bytes.read_exact(&mut marker)?;
-            // Skipping a segment also skips the end marker of a thumbnail inside it.
-            if !matches!(marker[0], 0x00 | 0x01 | 0xd0..=START_OF_IMAGE | END_OF_IMAGE | 0xff) {
-                bytes.read_exact(&mut length)?;
-                bytes.seek_relative(i64::from(u16::from_be_bytes(length).saturating_sub(2)))?;
-            }
-        }
-        Ok(())
-    };
-    find_end().map_err(|_| io::Error::other(tr!("it is cut off, or not a JPEG file")))?;
-    bytes.rewind()
 }
 
 fn check_size(source: &ImageSource, (width, height): (u32, u32)) -> Result<()> {
@@ -153,18 +134,6 @@ fn undecodable(source: &ImageSource, error: &dyn std::error::Error) -> Problem {
     )
 }
 
-/// The `image` crate's own ways to do this would clip linear light at 1, or round it as if whole.
-pub fn shrunk(image: &DynamicImage, width: u32, height: u32) -> DynamicImage {
-    let Some(light) = image.as_rgba32f() else { return image.thumbnail_exact(width, height) };
-    let middle = |at: u32, from: u32, to: u32| {
-        ((f64::from(at) + 0.5) * f64::from(from) / f64::from(to)) as u32
-    };
-    Rgba32FImage::from_par_fn(width, height, |x, y| {
-        light[(middle(x, light.width(), width), middle(y, light.height(), height))]
-    })
-    .into()
-}
-
 /// Where a place in an equirectangular image lies. Places run from 0 to 1, from the top left.
 pub fn panorama_direction(place: Vec2) -> Vec3 {
     let (right, ahead) = ((place.x - 0.5) * TAU).sin_cos();
@@ -188,26 +157,4 @@ pub fn placeholder() -> RgbaImage {
         0 => Rgba([255, 0, 255, 255]),
         _ => Rgba([40, 40, 40, 255]),
     })
-}
-
-pub fn write_png(picture: &DynamicImage, out: &mut dyn Write) -> io::Result<()> {
-    let encoder = PngEncoder::new_with_quality(out, CompressionType::Fast, FilterType::Adaptive);
-    picture.write_with_encoder(encoder).map_err(io::Error::other)
-}
-
-pub fn png_url(image: &DynamicImage) -> String {
-    let mut png = Vec::new();
-    write_png(image, &mut png).expect("a PNG of 8 bits can always be written to memory");
-    format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png))
-}
-
-pub fn thumbnail_url(image: &DynamicImage) -> String {
-    const SIDE: u32 = 64;
-    // Reading a grid of texels costs the same for every size of image. Halving then smooths it.
-    let place =
-        |at: u32, length: u32| (u64::from(at) * u64::from(length) / u64::from(2 * SIDE)) as u32;
-    let grid = Rgba32FImage::from_fn(2 * SIDE, 2 * SIDE, |x, y| {
-        Rgba(texel(image, place(x, image.width()), place(y, image.height()), true))
-    });
-    png_url(&DynamicImage::from(DynamicImage::from(grid).into_rgb8()).thumbnail(SIDE, SIDE))
 }

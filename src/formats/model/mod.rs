@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
-pub use gltf::PHONG_EXTRAS;
+pub use gltf::{PHONG_EXTRAS, extensions};
 pub use material::Material;
 pub use mtl::MTL_MARK;
 pub use opening::scene_text;
@@ -172,6 +172,10 @@ fn damaged(cause: String) -> Problem {
 
 fn cut_off() -> Problem {
     damaged(tr!("The file is cut off: it ends before all that it announces."))
+}
+
+fn too_few_numbers() -> Problem {
+    damaged(tr!("This line has too few numbers, as if it were cut off."))
 }
 
 fn out_of_range(what: &str, index: impl std::fmt::Display, count: usize) -> Problem {

@@ -12,6 +12,7 @@ use crate::text::{excerpt, tr};
 /// Without its byte order mark, and as UTF-8 if that names UTF-16.
 pub fn unmarked(bytes: &[u8]) -> Cow<'_, [u8]> {
     match Encoding::for_bom(bytes) {
+        Some((own, length)) if own == UTF_8 => bytes[length..].into(),
         Some(_) => UTF_8.decode(bytes).0.into_owned().into_bytes().into(),
         None => bytes.into(),
     }

@@ -1,7 +1,5 @@
 //! Between a scene's bytes and its text. A file is saved in the encoding that it came in.
 
-use std::hash::{DefaultHasher, Hasher};
-
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use serde::{Deserialize, Serialize};
 
@@ -9,15 +7,14 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Default)]
 pub struct Mark(Option<&'static Encoding>);
 
-/// Tells whether a file still has the bytes that it had.
+/// Tells whether a file still has the bytes that it had. Recovery copies store it, so it has to be
+/// the same in every build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Digest(u64);
 
 impl Digest {
     pub fn of(bytes: &[u8]) -> Self {
-        let mut hasher = DefaultHasher::new();
-        hasher.write(bytes);
-        Self(hasher.finish())
+        Self((bytes.len() as u64) << 32 | u64::from(crc32fast::hash(bytes)))
     }
 }
 

@@ -5,6 +5,9 @@ mod encoding;
 mod overrides;
 mod read;
 #[cfg(test)]
+mod reference;
+mod schema;
+#[cfg(test)]
 mod tests;
 mod value;
 mod write;
@@ -16,6 +19,7 @@ use std::path::{Path, PathBuf};
 pub use encoding::Digest;
 pub use overrides::Override;
 pub use read::read_shape;
+pub use schema::schema;
 pub use write::{Original, lines};
 
 use super::files;

@@ -6,9 +6,9 @@ use toml_edit::{InlineTable, Item, Key, Table, TableLike, Value};
 
 use crate::param::Param;
 use crate::problem::{Problem, Result};
-use crate::scene::{camera, model};
+use crate::scene::{camera, find_named, model};
 use crate::shapes::{self, Shape};
-use crate::text::{excerpt, suggest, tr};
+use crate::text::{excerpt, tr};
 
 #[derive(Clone, Debug)]
 pub struct Override {
@@ -126,30 +126,5 @@ fn find_item<'a>(
     };
     let names: Vec<Option<&str>> =
         tables.iter().map(|table| table.get("name").and_then(Item::as_str)).collect();
-    let matches: Vec<usize> = match wanted.parse() {
-        Ok(index) if index < tables.len() => vec![index],
-        _ => (0..names.len()).filter(|index| names[*index] == Some(wanted)).collect(),
-    };
-    let by_index = || tr!("Use an index from 0 to {last}.", last = names.len() - 1);
-    let missing =
-        tr!("The scene has no {list} `{name}`.", list = list_name, name = excerpt(wanted));
-    Err(match matches[..] {
-        [index] => return Ok(tables.swap_remove(index)),
-        [] if names.is_empty() => Problem::new(
-            missing,
-            tr!("Its list is empty. Set the whole list: {list}=[{{…}}].", list = list_name),
-        ),
-        [] if wanted.parse::<i64>().is_ok() || names.iter().all(Option::is_none) => {
-            Problem::new(missing, by_index())
-        }
-        [] => Problem::new(missing, suggest(wanted, names.iter().flatten().copied())),
-        _ => Problem::new(
-            tr!(
-                "More than one {list} is called `{name}`.",
-                list = list_name,
-                name = excerpt(wanted)
-            ),
-            by_index(),
-        ),
-    })
+    find_named(list_name, wanted, &names).map(|index| tables.swap_remove(index))
 }

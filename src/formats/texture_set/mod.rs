@@ -71,7 +71,10 @@ impl TextureSet {
                 paths.iter().filter(|path| super::model::has_model_extension(path)).min()
             {
                 return Err(Problem::new(
-                    tr!("`{path}` is a folder, a device or a pipe.", path = folder.display()),
+                    tr!(
+                        "`{path}` is a folder of models, and only a texture set opens as a folder.",
+                        path = folder.display()
+                    ),
                     tr!("Did you mean `{name}`?", name = model.display()),
                 ));
             }

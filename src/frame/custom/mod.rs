@@ -152,10 +152,6 @@ impl super::Surface {
 }
 
 impl Stage {
-    pub fn surfaces(&self) -> impl Iterator<Item = &super::Surface> + Clone {
-        self.groups.iter().flat_map(|group| &group.draws).map(|(surface, _)| surface)
-    }
-
     /// Adds those of its custom materials, each once.
     pub(super) fn take_shader_problems(&mut self) {
         let (mut faults, mut warnings) = (Vec::new(), Vec::new());

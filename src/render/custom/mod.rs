@@ -102,7 +102,13 @@ impl Customs {
                 }
             }
             program.bind(&uniforms);
-            let geometry = self.supplies.geometry(gl, (solid, runs), located.clone(), sampling)?;
+            let geometry = self.supplies.geometry(
+                gl,
+                (solid, runs),
+                located.clone(),
+                sampling,
+                call.away.is_some(),
+            )?;
             if let Some(away) = call.away {
                 geometry.reorder(&solid.mesh.furthest_first(runs, away));
             }

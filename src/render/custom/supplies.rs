@@ -22,8 +22,8 @@ use crate::shader::Attribute;
 type Lie = ([u32; 6], bool);
 /// Only the UVs depend on how they lie.
 type Stream = (Shared<Solid>, Attribute, Option<Lie>);
-/// With the location of each attribute.
-type Piece = (Shared<Solid>, Vec<Range<usize>>, Vec<(u32, Attribute)>, Lie);
+/// With the location of each attribute, and whether its triangles get sorted.
+type Piece = (Shared<Solid>, Vec<Range<usize>>, Vec<(u32, Attribute)>, Lie, bool);
 
 #[derive(Default)]
 pub struct Supplies {
@@ -41,6 +41,7 @@ impl Supplies {
         (solid, runs): (&Arc<Solid>, &[Range<usize>]),
         attributes: Vec<(u32, Attribute)>,
         sampling: &Sampling,
+        is_sorted: bool,
     ) -> Result<&VertexArray> {
         let lie =
             (sampling.map_from_uv().to_cols_array().map(f32::to_bits), sampling.uses_second_uvs);
@@ -54,13 +55,17 @@ impl Supplies {
             };
             buffers.push((location, self.buffers.get(key, upload)?.clone()));
         }
-        self.arrays.get((ByAddress(solid.clone()), runs.to_vec(), attributes, lie), |_| {
-            let mut array = VertexArray::of(gl, solid.mesh.topology(), &solid.mesh.indices(runs))?;
-            for (location, (buffer, width)) in &buffers {
-                array.attach(*location, buffer, &[*width], false);
-            }
-            gl.check().map(|()| array)
-        })
+        self.arrays.get(
+            (ByAddress(solid.clone()), runs.to_vec(), attributes, lie, is_sorted),
+            |_| {
+                let mut array =
+                    VertexArray::of(gl, solid.mesh.topology(), &solid.mesh.indices(runs))?;
+                for (location, (buffer, width)) in &buffers {
+                    array.attach(*location, buffer, &[*width], false);
+                }
+                gl.check().map(|()| array)
+            },
+        )
     }
 
     pub fn bind_map(

@@ -77,11 +77,15 @@ pub static MODEL: Param = Param::new(
 pub static SHADING: Param = Param::new(
     "shading",
     "Shading",
-    Kind::Choice(&[Choice::new("pixel", "Per pixel"), Choice::new("vertex", "Per vertex")]),
+    Kind::Choice(&[
+        Choice::new("pixel", "Per pixel"),
+        Choice::new("vertex", "Per vertex (Gouraud)"),
+    ]),
 )
 .help("Where light is worked out. Per vertex is Gouraud shading; maps are still read per pixel.");
 pub static AMBIENT: Param = Param::new("ambient", "Ambient", Kind::Color([0.8; 3]))
     .range(0.0, MAX_REFLECTANCE)
+    .unless_set("the same as `diffuse`")
     .help("How much ambient light the surface gives back. Follows the diffuse colour until set.");
 pub static DIFFUSE: Param = Param::new("diffuse", "Diffuse", Kind::Color([0.8; 3]))
     .range(0.0, MAX_REFLECTANCE)
@@ -113,7 +117,8 @@ pub static ALPHA: Param = Param::new(
         Choice::new("blend", "Blend"),
     ]),
 )
-.help("What the opacity and the colour map's alpha do: nothing, make holes, or let the background show.");
+.unless_set("`opaque`, or `blend` with an `opacity` or its map")
+    .help("What the opacity and the colour map's alpha do: nothing, make holes, or let the background show.");
 pub static OPACITY: Param = Param::new("opacity", "Opacity", Kind::Number(1.0))
     .share()
     .help("Multiplies the colour map's alpha and the opacity map.");

@@ -3,6 +3,7 @@
 #include <QtCore/QTranslator>
 #include <QtGui/QClipboard>
 #include <QtGui/QGuiApplication>
+#include <QtGui/QIcon>
 #include <QtGui/QOpenGLContext>
 #include <QtOpenGL/QOpenGLFramebufferObject>
 #include <QtQuick/QQuickOpenGLUtils>
@@ -32,10 +33,17 @@ std::size_t glFunction(rust::Str name) {
 }
 
 void prepareQt() {
+    // Qt 6.4 crashes if Weston offers text input and has no keyboard. This leaves out the protocol that it offers.
+    if (QT_VERSION < QT_VERSION_CHECK(6, 5, 0) && !qEnvironmentVariableIsSet("QT_WAYLAND_TEXT_INPUT_PROTOCOL"))
+        qputenv("QT_WAYLAND_TEXT_INPUT_PROTOCOL", "qt_text_input_method_v1;zwp_text_input_v2");
+    // The viewport cannot draw with any other scene graph, whatever the environment asks for.
+    QQuickWindow::setSceneGraphBackend("rhi");
     QQuickWindow::setGraphicsApi(QSGRendererInterface::OpenGL);
     // Distance-field text is softer at our size, and shifts a little whenever its atlas grows.
     QQuickWindow::setTextRenderType(QQuickWindow::NativeTextRendering);
     QSurfaceFormat format;
+    // On NVIDIA's EGL, Qt would choose OpenGL ES.
+    format.setRenderableType(QSurfaceFormat::OpenGL);
     format.setVersion(3, 3);
     format.setProfile(QSurfaceFormat::CoreProfile);
     QSurfaceFormat::setDefaultFormat(format);
@@ -55,6 +63,10 @@ struct Translator : QTranslator {
 };
 
 void installTranslator() { QCoreApplication::installTranslator(new Translator(qApp)); }
+
+void setWindowIcon(rust::Slice<const std::uint8_t> png) {
+    QGuiApplication::setWindowIcon(QPixmap::fromImage(QImage::fromData(png.data(), png.size(), "PNG")));
+}
 
 void copyImage(rust::Slice<const std::uint8_t> rgba, std::uint32_t width, std::uint32_t height) {
     QGuiApplication::clipboard()->setImage(QImage(rgba.data(), width, height, QImage::Format_RGBA8888).copy());

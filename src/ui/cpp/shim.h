@@ -11,5 +11,6 @@ FramebufferRenderer *newViewportRenderer();
 std::size_t glFunction(rust::Str name);
 void prepareQt();
 void installTranslator();
+void setWindowIcon(rust::Slice<const std::uint8_t> png);
 void copyImage(rust::Slice<const std::uint8_t> rgba, std::uint32_t width, std::uint32_t height);
 void copyText(const QString &text);

@@ -125,3 +125,15 @@ fn the_probe_finds_the_pixel_where_the_shaders_put_it() {
         assert_eq!(hits, 2, "{flags:?}");
     }
 }
+
+#[test]
+fn the_probe_names_the_same_triangle_whether_or_not_it_is_sorted() {
+    let folder =
+        with_shader("in vec3 FragPos; out vec4 c; void main() { c = vec4(FragPos, 1); }", "");
+    let [opaque, blended] = ["opaque", "blend"].map(|alpha| {
+        let alpha = format!("--set=object.0.material.alpha={alpha}");
+        probe(&folder, &["--set=object.0.shape={type='torus'}", &alpha])
+    });
+    assert!(opaque["hit"] == true && opaque["triangle"] == blended["triangle"]);
+    assert_eq!(opaque["shader"]["inputs"], blended["shader"]["inputs"]);
+}

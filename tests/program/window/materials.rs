@@ -28,6 +28,6 @@ fn a_folder_opens_as_one_material_and_a_file_takes_another_role() {
         .start(&["set", "--set=object.0.material.model=unlit", "--set=render.tone_map=none"], &[]);
     assert!(count(&desktop.settled(VIEWPORT), RED) > 100_000);
     desktop.click("1", (200, 249));
-    desktop.keys("Down Down Return");
+    desktop.keys("Down Return");
     desktop.wait_for("the other map", || count(&desktop.shot(VIEWPORT), GREEN) > 100_000);
 }

@@ -5,6 +5,7 @@ pub mod desktop;
 mod editing;
 mod explaining;
 mod keeping;
+mod keyboard;
 mod materials;
 mod models;
 mod shaders;

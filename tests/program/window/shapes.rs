@@ -24,7 +24,7 @@ fn the_window_exports_what_the_command_does_and_copies_arrays() {
     desktop.keys("ctrl+shift+x");
     desktop.enter("own.ply");
     desktop.wait_for("the file", || desktop.folder.path("own.ply").exists());
-    desktop.keys(&format!("alt+f {}Return Tab Tab Return", "Down ".repeat(10)));
+    desktop.keys(&format!("alt+f {}Return Tab Tab Return", "Down ".repeat(11)));
     for name in ["other.ply", "other.h"] {
         assert!(desktop.folder.run(&["export", "scene.toml", "-o", name]).status.success());
     }

@@ -60,7 +60,7 @@ fn a_choice_and_a_colour_change_the_picture() {
     assert!(count(&desktop.settled(VIEWPORT), RED) < 10_000, "the face fades to black upward");
     desktop.click("1", (150, 190));
     desktop.click("1", TYPE);
-    desktop.keys("Down Down Return");
+    desktop.keys("Down Return");
     let ball = desktop.settled(VIEWPORT);
     assert!(count(&ball, RED) == 0 && ball[(VIEWPORT.2 / 2, VIEWPORT.3 / 2 + 250)][2] > 200);
 }

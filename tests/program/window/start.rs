@@ -90,3 +90,16 @@ fn a_missing_display_or_opengl_says_what_to_do() {
         output.status.code() == Some(1) && errors(&output).contains("OpenGL 3.3 is not available")
     );
 }
+
+#[test]
+fn each_command_of_the_manual_that_opens_the_window_does_so_without_an_error() {
+    for (page, commands) in crate::manual::commands(true) {
+        let (files, mut desktop) = (crate::manual::readers_folder(&page), Desktop::new(1.0));
+        let copy = desktop.command("cp").arg("-rT").arg(files.path("")).arg(".").status();
+        assert!(copy.unwrap().success());
+        for command in commands {
+            desktop.start(&Vec::from_iter(command.split_whitespace().skip(1)), &[]);
+            assert!(!desktop.errors().contains("error"), "{command}: {}", desktop.errors());
+        }
+    }
+}

@@ -147,6 +147,9 @@ impl Builder<'_, '_> {
             self.material.set_word(&ROUGHNESS_CHANNEL, "a");
             self.material.settings.set(&ROUGHNESS_IS_GLOSS, Value::Switch(true));
         }
+        if has_map && own.glossiness_factor.is_some_and(|factor| factor != 1.0) {
+            self.reader.notes.leave_out_word(b"glossinessFactor");
+        }
         if own.specular_factor.is_none_or(|factor| factor.iter().any(|share| *share > 0.1)) {
             self.reader
                 .notes

@@ -3,7 +3,7 @@
 mod accessor;
 mod container;
 mod data;
-mod extensions;
+pub mod extensions;
 mod geometry;
 mod materials;
 mod nodes;

@@ -184,6 +184,6 @@ objects! {
     }
     Sparse { count: Whole, indices: SparseList, values: SparseList }
     SparseList { buffer_view: Whole, byte_offset: Whole, component_type: Whole }
-    View { buffer: Whole, byte_offset: Whole, byte_length: Whole, byte_stride: Whole, extensions: Extensions }
+    View { buffer: Whole, byte_offset: Whole, byte_length: Whole, byte_stride: Whole }
     Buffer { uri: Option<String>, byte_length: Whole, extensions: Extensions }
 }

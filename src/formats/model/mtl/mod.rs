@@ -141,6 +141,8 @@ fn blocks(library: &(PathBuf, Vec<u8>)) -> Vec<(&[u8], Block<'_>)> {
 /// The statements whose meaning depends on others.
 #[derive(Default)]
 struct Pending {
+    /// The library has our mark.
+    is_ours: bool,
     illumination: Option<f64>,
     dissolve: Option<f64>,
     transparency: Option<f64>,
@@ -155,7 +157,10 @@ fn material(
     Block { library: (path, text), mut lines }: Block,
     reader: &mut Reader,
 ) -> Material {
-    let (mut material, mut pending) = (Material::named(name), Pending::default());
+    let (mut material, mut pending) = (
+        Material::named(name),
+        Pending { is_ours: text.starts_with(MTL_MARK.as_bytes()), ..Pending::default() },
+    );
     while let Some(line) = take_line(&mut lines) {
         if let Err(problem) = apply(line, path, &mut material, &mut pending, reader) {
             let line = at_line(problem.clone(), text, line).place.unwrap_or_default();
@@ -164,7 +169,7 @@ fn material(
             reader.notes.warn(Problem::new(cause, tr!("That line is left out.")));
         }
     }
-    if !text.starts_with(MTL_MARK.as_bytes()) {
+    if !pending.is_ours {
         mend_placeholders(&mut material, &mut pending, reader);
     }
     // These programs show the map in place of the colour, which they write for readers without maps.
@@ -190,6 +195,10 @@ fn apply(
     let mut words = Words(line);
     let Some(word) = words.next().filter(|word| word[0] != b'#') else { return Ok(()) };
     let first = || number(words.clone().find(|word| *word != b"-halo").unwrap_or_default());
+    let (space, is_ours) = (reader.space, pending.is_ours);
+    let reflectance = || {
+        color(words.clone()).map(|own| space.decode(if is_ours { own } else { from_bytes(own) }))
+    };
     let mut map = |map, reading| set_map(words.clone(), map, reading, library, material, reader);
     let keyword = word.to_ascii_lowercase();
     if let Some(at) = [b"map_ka", b"map_kd"].iter().position(|own| **own == *keyword) {
@@ -204,9 +213,9 @@ fn apply(
         b"map_d" | b"map_opacity" => map(&OPACITY_MAP, Reading::Opacity),
         b"norm" | b"map_kn" | b"map_normal" => map(&NORMAL_MAP, Reading::AsItIs),
         b"bump" | b"map_bump" => map(&NORMAL_MAP, Reading::Bump),
-        b"ka" => material.set_color(&AMBIENT, reader.space.decode(color(words)?)),
-        b"kd" => material.set_color(&DIFFUSE, reader.space.decode(from_bytes(color(words)?))),
-        b"ks" => material.set_color(&SPECULAR, reader.space.decode(color(words)?)),
+        b"ka" => material.set_color(&AMBIENT, reflectance()?),
+        b"kd" => material.set_color(&DIFFUSE, reflectance()?),
+        b"ks" => material.set_color(&SPECULAR, reflectance()?),
         b"ke" => material.set_color(&EMISSIVE, reader.space.decode(color(words)?)),
         b"ns" => material.set_number(&SHININESS, first()?),
         b"pr" => material.set_number(&ROUGHNESS, first()?),
@@ -238,7 +247,7 @@ fn color(words: Words) -> Result<DVec3> {
     match numbers[..] {
         [grey] => Ok(DVec3::splat(grey)),
         [red, green, blue] => Ok(DVec3::new(red, green, blue)),
-        _ => Err(super::damaged(tr!("This line has too few numbers, as if it were cut off."))),
+        _ => Err(super::too_few_numbers()),
     }
 }
 

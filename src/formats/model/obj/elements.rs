@@ -4,10 +4,9 @@ use super::statement::{Keyword, Statement};
 use super::survey::Chunk;
 use super::vertices::Vertices;
 use crate::formats::model::words::{at_line, not_a_number, quoted};
-use crate::formats::model::{damaged, out_of_range};
+use crate::formats::model::{out_of_range, too_few_numbers};
 use crate::mesh::{Topology, Triangulator};
 use crate::problem::Result;
-use crate::text::tr;
 
 /// For a corner without a UV or a normal.
 pub const NONE: u32 = u32::MAX;
@@ -81,9 +80,7 @@ impl Elements {
                         let is_unfinished =
                             statement.rest.0.as_ptr_range().end == text.as_ptr_range().end;
                         if is_unfinished && looks_cut_off(&statement, topology, &corners) {
-                            return Err(damaged(tr!(
-                                "This line has too few numbers, as if it were cut off."
-                            )));
+                            return Err(too_few_numbers());
                         }
                         elements.add(topology, &corners, state, vertices, &mut triangulator)
                     };

@@ -5,11 +5,10 @@ use glam::{DVec2, DVec3, Vec2, Vec3};
 use super::statement::{Keyword, Statement};
 use super::survey::Chunk;
 use crate::color::ColorSpace;
-use crate::formats::model::damaged;
 use crate::formats::model::material::from_shown;
+use crate::formats::model::too_few_numbers;
 use crate::formats::model::words::{at_line, number};
 use crate::problem::Result;
-use crate::text::tr;
 
 /// The colour of a vertex without one, beside those that have one.
 const NO_COLOR: Vec3 = Vec3::NAN;
@@ -54,7 +53,7 @@ impl Vertices {
                 self.colors.push(DVec3::from_slice(&numbers[3..]).as_vec3());
                 self.positions.push(DVec3::from_slice(&numbers));
             }
-            _ => return Err(damaged(tr!("This line has too few numbers, as if it were cut off."))),
+            _ => return Err(too_few_numbers()),
         }
         Ok(())
     }

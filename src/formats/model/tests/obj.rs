@@ -217,3 +217,22 @@ fn the_placeholders_of_exporters_do_not_spoil_a_material() {
             .contains("m.mtl:2: `spectral`")
     );
 }
+
+#[test]
+fn colours_up_to_255_are_scaled_unless_the_library_is_ours() {
+    let lines = "newmtl a\nKa 51 0 0\nKd 5 5 5\nKs 102 102 102";
+    let reds = |library: &str| {
+        let model = with_library(library.as_bytes(), &[]);
+        [&AMBIENT, &DIFFUSE, &SPECULAR].map(|key| model.materials[0].settings.vector(key).x)
+    };
+    assert_eq!(reds(lines), [0.2, 5.0 / 255.0, 0.4]);
+    assert_eq!(reds(&format!("{MTL_MARK}\n{lines}"))[1], 5.0);
+}
+
+#[test]
+fn a_byte_order_mark_leaves_a_name_in_another_encoding_as_it_is() {
+    let text =
+        [b"\xef\xbb\xbfmtllib m.mtl\n", CORNERS.as_bytes(), b"usemtl caf\xe9\nf 1 2 3\n"].concat();
+    let model = files(&[("m.obj", &text), ("m.mtl", b"newmtl caf\xe9\nKd 1 0 0")]).load().unwrap();
+    assert_eq!(model.materials[0].settings.vector(&DIFFUSE), DVec3::X);
+}

@@ -1,0 +1,7 @@
+pragma Singleton
+import QtQuick
+
+// Every file dialog starts where the last one ended.
+QtObject {
+    property url folder
+}

@@ -1,0 +1,36 @@
+//! Images at another size.
+
+use glam::{UVec2, Vec3};
+use image::{DynamicImage, Rgba32FImage};
+use rayon::prelude::*;
+
+/// The `image` crate's own ways to do this would clip linear light at 1, or round it as if whole.
+pub fn shrunk(image: &DynamicImage, width: u32, height: u32) -> DynamicImage {
+    let Some(light) = image.as_rgba32f() else { return image.thumbnail_exact(width, height) };
+    let middle = |at: u32, from: u32, to: u32| {
+        ((f64::from(at) + 0.5) * f64::from(from) / f64::from(to)) as u32
+    };
+    Rgba32FImage::from_par_fn(width, height, |x, y| {
+        light[(middle(x, light.width(), width), middle(y, light.height(), height))]
+    })
+    .into()
+}
+
+/// Row by row, each new texel is the mean of the area that it covers, so no light is lost or added.
+pub fn averaged(from: UVec2, to: UVec2, read: impl Fn(u32, u32) -> Vec3 + Sync) -> Vec<Vec3> {
+    let mean = |index: u32| {
+        let columns = cover(index % to.x, from.x, to.x);
+        let row = |y| columns.clone().map(|(x, share)| read(x, y) * share).sum::<Vec3>();
+        cover(index / to.x, from.y, to.y).map(|(y, share)| row(y) * share).sum()
+    };
+    (0..to.element_product()).into_par_iter().with_min_len(1024).map(mean).collect()
+}
+
+/// Which old texels a new one covers, and by how much.
+fn cover(index: u32, from: u32, to: u32) -> impl Iterator<Item = (u32, f32)> + Clone {
+    let [index, from, to] = [index, from, to].map(u64::from);
+    let (start, end) = (index * from, (index + 1) * from);
+    (start / to..end.div_ceil(to)).map(move |old| {
+        (old as u32, (end.min((old + 1) * to) - start.max(old * to)) as f32 / from as f32)
+    })
+}

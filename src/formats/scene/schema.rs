@@ -1,0 +1,125 @@
+//! The JSON Schema of a scene file, for completion in editors. It comes from the declarations.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::VERSION;
+use crate::formats::builtin;
+use crate::param::{Kind, Param, Value};
+use crate::scene::material::{self, UNIFORMS};
+use crate::scene::{MAX_LIGHTS, MAX_OBJECTS, Object, camera, light, model, render};
+use crate::shapes::{self, Shape, ShapeKind};
+
+/// Draft 7, which the most editors know. Rules between keys are left to the reader.
+pub fn schema() -> Json {
+    let to = |name: &str| json!({ "$ref": format!("#/definitions/{name}") });
+    let mut object = table(&Object::params(), &[]);
+    object["properties"]["shape"] = json!({ "oneOf": shapes::KINDS.map(shape) });
+    object["properties"]["material"] = to("material");
+    object["properties"]["parts"] = json!({
+        "description": "The material keys that differ on one part of a shape, or on one material of a model.",
+        "type": "object",
+        "additionalProperties": to("material"),
+    });
+    object["oneOf"] = json!([{ "required": ["shape"] }, { "required": [model::FILE.key] }]);
+
+    let mut material = table(&[material::PARAMS, &[&model::FROM_FILE]].concat(), &[]);
+    material["properties"][UNIFORMS] =
+        json!({ "description": "The values of a custom shader's own uniforms.", "type": "object" });
+
+    json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "Shapelight scene",
+        "type": "object",
+        "required": ["version"],
+        "additionalProperties": false,
+        "properties": {
+            "version": { "description": "The version of the format.", "enum": [number(VERSION)] },
+            "camera": table(camera::PARAMS, &[]),
+            "render": table(render::PARAMS, &[]),
+            "object": { "type": "array", "maxItems": MAX_OBJECTS, "items": object },
+            "light": { "type": "array", "maxItems": MAX_LIGHTS, "items": table(light::PARAMS, &[&light::TYPE]) },
+        },
+        "definitions": { "material": material },
+    })
+}
+
+fn shape(kind: &ShapeKind) -> Json {
+    let mut shape = table(&Shape::new(Value::Word(kind.name.word)).params(), &[&shapes::TYPE]);
+    shape["properties"][shapes::TYPE.key]["enum"] = json!([kind.name.word]);
+    shape
+}
+
+fn table(params: &[&Param], required: &[&Param]) -> Json {
+    let property = |param: &&Param| {
+        let mut property = values(param);
+        property["description"] = param.help.into();
+        if let Some(default) = default(param).filter(|_| !required.contains(param)) {
+            property["default"] = default;
+        }
+        (param.key.to_owned(), property)
+    };
+    let properties: Map<_, _> = params.iter().map(property).collect();
+    let mut table =
+        json!({ "type": "object", "additionalProperties": false, "properties": properties });
+    if !required.is_empty() {
+        table["required"] = required.iter().map(|param| param.key).collect();
+    }
+    table
+}
+
+fn values(param: &Param) -> Json {
+    let one = json!({
+        "type": if param.is_whole { "integer" } else { "number" },
+        "minimum": number(param.min),
+        "maximum": number(param.max),
+    });
+    let list = |least: u8, most: u8| json!({ "type": "array", "items": one, "minItems": least, "maxItems": most });
+    let word = json!({ "enum": Vec::from_iter(param.choices().iter().map(|own| own.word)) });
+    let text = json!({ "type": "string" });
+    let path_or = |names: Vec<String>| json!({ "anyOf": [text, { "enum": names }] });
+    match param.kind {
+        Kind::Number(_) | Kind::Count(_) => one,
+        Kind::Among(_) => json!({ "enum": param.counts() }),
+        Kind::Switch(_) => json!({ "type": "boolean" }),
+        Kind::Choice(_) => word,
+        Kind::Several(_) => json!({ "anyOf": [{ "type": "array", "items": word }, word] }),
+        Kind::Item => json!({ "type": ["string", "integer"] }),
+        Kind::Vector(_) => list(3, 3),
+        Kind::Extent(_) => json!({ "anyOf": [one, list(3, 3)] }),
+        Kind::Pair(_) => json!({ "anyOf": [one, list(2, 2)] }),
+        Kind::Points(_) => json!({ "type": "array", "items": list(2, 2) }),
+        Kind::Quad { .. } => list(4, 4),
+        Kind::Rotation => list(3, 4),
+        Kind::Color(_) => json!({
+            "anyOf": [one, list(3, 3), { "type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" }]
+        }),
+        Kind::Image => {
+            path_or(builtin::image_names().map(|own| format!("builtin:{own}")).collect())
+        }
+        Kind::Shader => path_or(builtin::SHADERS.iter().map(|own| own.0.into()).collect()),
+        Kind::File | Kind::Text => text,
+        Kind::Uniform => json!({}),
+    }
+}
+
+/// The value that an absent key always stands for, if there is one.
+pub(super) fn default(param: &Param) -> Option<Json> {
+    let list = |numbers: &[f64]| numbers.iter().copied().map(number).collect::<Json>();
+    Some(match param.kind {
+        _ if param.unless_set.is_some() => return None,
+        Kind::Number(one) | Kind::Extent(one) | Kind::Pair(one) => number(one),
+        Kind::Count(count) | Kind::Among(&[count, ..]) => count.into(),
+        Kind::Switch(on) => on.into(),
+        Kind::Choice(choices) => choices[0].word.into(),
+        Kind::Color([red, green, blue]) if red == green && green == blue => number(red),
+        Kind::Vector(numbers) | Kind::Color(numbers) => list(&numbers),
+        Kind::Rotation => list(&[0.0; 3]),
+        Kind::Points(points) => points.iter().map(|point| list(point)).collect(),
+        _ => return None,
+    })
+}
+
+/// A whole one has no `.0`, since editors insert it as it stands.
+fn number(value: f64) -> Json {
+    if value.fract() == 0.0 { (value as i64).into() } else { value.into() }
+}
