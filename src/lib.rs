@@ -1,7 +1,7 @@
 //! Shapelight is a desktop studio for shapes, materials and light.
 //!
-//! As a library it makes exact meshes: start at [`Shape`]. With `default-features = false` it needs
-//! no Qt.
+//! As a library it makes exact meshes, from a [`Shape`], and draws a [`Scene`] without a window. With
+//! `default-features = false` it needs no Qt.
 //!
 //! `docs/architecture.md` describes the modules. Each uses only those listed before it here.
 
@@ -53,7 +53,7 @@ mod cli;
 
 mod library;
 
-pub use library::{Error, Mesh, Setting, Shape};
+pub use library::{Error, Mesh, Picture, Scene, Setting, Shape};
 
 #[doc(hidden)]
 pub use cli::run_program;

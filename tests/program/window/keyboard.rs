@@ -27,9 +27,9 @@ fn quick_typing_loses_nothing_and_tab_goes_on_from_the_row_after_enter() {
 #[test]
 fn a_colour_is_typed_twice_and_then_changed_by_the_arrows() {
     let desktop = Desktop::with_scene("render.background = 0\ncamera = {}");
-    // The background's swatch comes after the list, and the headings of three sections.
-    desktop.click("1", (150, 100));
-    desktop.keys("Tab Tab Tab Tab");
+    // The background's red, which follows its swatch.
+    desktop.click("1", (170, 261));
+    desktop.keys("shift+Tab");
     for hex in ["#00ff00", "#ff0000"] {
         desktop.keys("space");
         desktop.enter(hex);
@@ -53,9 +53,11 @@ fn delete_on_a_lathe_s_graph_takes_a_point_and_not_the_object() {
 fn a_name_that_is_typed_brings_the_options_of_its_format() {
     let desktop = Desktop::with_scene("[[object]]\nshape = { type = 'cylinder', height = 50 }");
     desktop.keys("ctrl+shift+x");
-    let before = desktop.settled(VIEWPORT);
+    // Above the sheet, until it grows.
+    let above = (400, 220, 200, 20);
+    let before = desktop.settled(above);
     desktop.xdotool(&["type", "tube.stl"]);
-    assert!(crate::support::differing(&desktop.settled(VIEWPORT), &before, 8) > 5000);
+    desktop.wait_for_change(above, &before);
     desktop.keys("Return");
     desktop.wait_for("the file", || desktop.folder.path("tube.stl").exists());
     let bounds = &crate::support::info(&desktop.folder, &["tube.stl"])["bounds"];

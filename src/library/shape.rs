@@ -1,14 +1,12 @@
-//! What other Rust programs may use. All of it is a promise, so it wraps our own types.
-
-use std::fmt::{self, Display};
+//! Shapes and their meshes.
 
 use glam::DMat3;
 use toml_edit::{Array, InlineTable, Value};
 
+use super::Error;
 use crate::color::ColorSpace;
 use crate::formats::scene::read_shape;
 use crate::mesh;
-use crate::problem::Problem;
 
 /// A shape, by the `type` and the keys that it has in a scene file.
 ///
@@ -47,15 +45,6 @@ pub struct Setting(Value);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Mesh(mesh::Mesh);
-
-/// Says what is wrong, and what to do about it.
-///
-/// ```
-/// let error = shapelight::Shape::new("sphere").with("raduis", 2).mesh().unwrap_err();
-/// assert!(error.to_string().contains("Did you mean `radius`?"));
-/// ```
-#[derive(Clone, Debug)]
-pub struct Error(Problem);
 
 impl Shape {
     /// A shape with its defaults, such as `"sphere"`.
@@ -155,11 +144,3 @@ impl<T: Into<Self>, const N: usize> From<[T; N]> for Setting {
         Vec::from(items).into()
     }
 }
-
-impl Display for Error {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(out)
-    }
-}
-
-impl std::error::Error for Error {}
