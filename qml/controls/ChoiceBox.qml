@@ -31,7 +31,11 @@ Pressable {
         width: box.width
         y: box.height + 2
 
-        onOpened: currentIndex = box.current
+        onOpened: {
+            // The view has to know its new entries first, or it would shift the index.
+            (contentItem as ListView).forceLayout();
+            currentIndex = box.current;
+        }
 
         Repeater {
             model: menu.visible ? box.labels : []

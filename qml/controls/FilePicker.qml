@@ -27,7 +27,7 @@ Item {
             title: picker.title
 
             onAccepted: {
-                Browsing.folder = currentFolder;
+                Browsing.folder = selectedFile.toString().replace(/[^/]*$/, "");
                 picker.picked(selectedFile);
             }
         }

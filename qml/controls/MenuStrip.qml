@@ -28,7 +28,7 @@ T.MenuBar {
         background: Rectangle {
             color: Theme.hover
             radius: Theme.radius
-            visible: title.hovered || (title.menu?.visible ?? false)
+            visible: title.hovered || title.highlighted && title.activeFocus || (title.menu?.visible ?? false)
         }
         contentItem: Caption {
             text: title.text.replace(/&(.)/, "<u>$1</u>")

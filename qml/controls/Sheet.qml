@@ -7,6 +7,7 @@ import Shapelight
 T.Popup {
     id: sheet
     property string title
+    property Item firstFocus
     default property alias body: column.data
 
     // Enter and Esc, where no control takes them.
@@ -27,6 +28,8 @@ T.Popup {
     background: Card {
         color: Theme.panel
     }
+
+    onOpened: firstFocus?.forceActiveFocus()
 
     ColumnLayout {
         id: column

@@ -7,7 +7,9 @@ Field {
     property int labelWidth: 110
     readonly property bool isSection: control === "section"
     // After Enter or Esc in a box, the row keeps its place among the Tab stops, and letters are shortcuts again.
-    readonly property bool holdsFocus: Window.activeFocusItem === editor
+    readonly property bool holdsFocus: focused === editor
+    readonly property Item focused: Window.activeFocusItem
+    property Item lastBox
     readonly property var files: ({
             "section": "SectionHeading.qml",
             "numbers": "NumbersField.qml",
@@ -29,6 +31,8 @@ Field {
 
     height: reason.y + (reason.visible ? reason.height + Theme.gap : 0)
 
+    onFocusedChanged: lastBox = editor.activeFocus && focused !== editor ? focused : lastBox
+
     Caption {
         color: row.holdsFocus ? Theme.accent : row.canReset ? Theme.text : Theme.muted
         // The end of its name tells one map of a set from another.
@@ -48,8 +52,8 @@ Field {
         Component.onCompleted: setSource(row.files[row.control], {
                 "field": row
             })
-        Keys.onBacktabPressed: nextItemInFocusChain(false).forceActiveFocus(Qt.BacktabFocusReason)
-        Keys.onTabPressed: nextItemInFocusChain(true).forceActiveFocus(Qt.TabFocusReason)
+        Keys.onBacktabPressed: (row.lastBox ?? editor).nextItemInFocusChain(false).forceActiveFocus(Qt.BacktabFocusReason)
+        Keys.onTabPressed: (row.lastBox ?? editor).nextItemInFocusChain(true).forceActiveFocus(Qt.TabFocusReason)
     }
     IconButton {
         glyph: "reset"

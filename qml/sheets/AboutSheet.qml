@@ -4,6 +4,7 @@ import Shapelight
 
 Sheet {
     id: sheet
+    firstFocus: closer
     title: "Shapelight " + Qt.application.version
 
     onConfirmed: close()
@@ -13,8 +14,8 @@ Sheet {
         text: qsTr("A studio for shapes, materials and light.\nFree software under the MIT or Apache 2.0 licence, built on Qt.\nThe Earth image is from NASA's Visible Earth.\nThe Chinese translation is model-written.")
     }
     PushButton {
+        id: closer
         Layout.alignment: Qt.AlignRight
-        focus: true
         text: qsTr("Close")
 
         onClicked: sheet.close()

@@ -5,6 +5,7 @@ import Shapelight
 
 Sheet {
     id: sheet
+    firstFocus: closer
     implicitWidth: Math.min(1400, (T.Overlay.overlay?.width ?? 0) - 2 * Theme.margin)
     title: qsTr("Comparison")
     visible: Comparison.ours !== ""
@@ -56,8 +57,8 @@ Sheet {
             onClicked: verdict.lines.copy(-1)
         }
         PushButton {
+            id: closer
             Keys.forwardTo: [verdict]
-            focus: true
             primary: true
             text: qsTr("Close")
 

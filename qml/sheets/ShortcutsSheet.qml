@@ -8,6 +8,7 @@ Sheet {
     required property Commands commands
     readonly property real columnWidth: (availableWidth - 60) / 3
 
+    firstFocus: closer
     implicitWidth: Math.min(860, (T.Overlay.overlay?.width ?? 0) - 2 * Theme.margin)
     title: qsTr("Shortcuts")
 
@@ -93,9 +94,9 @@ Sheet {
         }
     }
     PushButton {
+        id: closer
         Keys.forwardTo: [scrollKeys]
         Layout.alignment: Qt.AlignRight
-        focus: true
         text: qsTr("Close")
 
         onClicked: sheet.close()

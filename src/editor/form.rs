@@ -174,9 +174,9 @@ impl Editor {
     /// The options with the defaults that depend on the document and the window.
     pub(super) fn complete_options(&self) -> Settings {
         let (mut options, label) = (self.options.clone(), &self.document.label);
-        let stem =
-            Path::new(label.name.trim_start_matches("example:").trim_start_matches("shape:"))
-                .file_stem();
+        let shown = label.shown_name();
+        let stem = Path::new(shown.trim_start_matches("example:").trim_start_matches("shape:"))
+            .file_stem();
         let folder =
             label.file.as_ref().and_then(|(path, _)| path.parent()).unwrap_or(Path::new("."));
         let name = format!("{}.{}", stem.unwrap_or_default().display(), self.extension());

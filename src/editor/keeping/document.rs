@@ -48,6 +48,13 @@ pub struct Saving {
     pub next: Option<Intent>,
 }
 
+impl Label {
+    /// There is no name yet if the first input could not be opened.
+    pub fn shown_name(&self) -> String {
+        if self.name.is_empty() { tr!("Untitled") } else { self.name.clone() }
+    }
+}
+
 impl Document {
     /// `scene` is what was read from `text`.
     pub fn new(text: SceneText, scene: &Scene) -> Self {
@@ -88,7 +95,7 @@ impl Editor {
             self.stop_opening();
             self.saving.next = Some(intent);
             self.ask(Question::new(
-                tr!("Save the changes to {name}?", name = self.document.label.name),
+                tr!("Save the changes to {name}?", name = self.document.label.shown_name()),
                 tr!("If you do not save them, they are lost."),
                 vec![
                     (tr!("Save"), Answer::Save),

@@ -158,7 +158,7 @@ impl Editor {
             minutes => tr!("{count} days ago", count = minutes / 1440),
         };
         let question = Question::new(
-            tr!("Recover {name}?", name = copy.label.name),
+            tr!("Recover {name}?", name = copy.label.shown_name()),
             tr!(
                 "Shapelight ended with unsaved changes, made {when}. It kept a copy of them.",
                 when = when

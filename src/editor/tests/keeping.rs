@@ -323,3 +323,11 @@ fn the_folder_field_walks_down_and_up_and_a_wrong_ending_is_refused() {
     editor.submit_name(Path::new("shot.jpg"));
     assert!(editor.form().unwrap().refusal.contains("End the name in .png"));
 }
+
+#[test]
+fn a_scene_that_was_begun_after_a_failed_start_is_called_untitled() {
+    let mut editor = opened("shape:nothing");
+    editor.add_shape("box", false);
+    editor.run("save");
+    assert_eq!(editor.form_fields()[0].texts, ["Untitled.toml"]);
+}

@@ -14,13 +14,13 @@ impl Desktop {
 const SIZE_X: (u32, u32) = (140, 249);
 
 #[test]
-fn quick_typing_loses_nothing_and_tab_goes_on_from_the_row_after_enter() {
+fn quick_typing_loses_nothing_and_tab_goes_on_from_the_box_after_enter() {
     let desktop = Desktop::with_scene(CUBE);
     desktop.click("1", SIZE_X);
     desktop.xdotool(&["key", "--delay", "0", "1", "Tab", "2", "Tab", "3", "Return"]);
     desktop.wait_for_saved("size = [1, 2, 3]");
-    desktop.keys("Tab 4 Up Return z");
-    desktop.wait_for_saved("size = [4.33, 2, 3]");
+    desktop.keys("shift+Tab 4 Up Return z");
+    desktop.wait_for_saved("size = [1, 4.33, 3]");
     assert!(desktop.read("scene.toml").contains("wireframe"), "letters are shortcuts again");
 }
 
@@ -62,4 +62,14 @@ fn a_name_that_is_typed_brings_the_options_of_its_format() {
     desktop.wait_for("the file", || desktop.folder.path("tube.stl").exists());
     let bounds = &crate::support::info(&desktop.folder, &["tube.stl"])["bounds"];
     assert_eq!([&bounds["min"][2], &bounds["max"][2]], [0.0, 50.0]);
+}
+
+#[test]
+fn a_choice_opens_on_its_current_entry_each_time() {
+    let desktop = Desktop::with_scene(CUBE);
+    for shape in ["sphere", "cylinder", "cone"] {
+        desktop.click("1", (200, 221));
+        desktop.keys("Down Return");
+        desktop.wait_for_saved(shape);
+    }
 }
