@@ -147,6 +147,8 @@ fn a_heavy_mesh_is_simplified_in_a_drag_and_whole_again_when_that_rests() {
     desktop.keys("Escape");
     let (from, to) = (BACKGROUND, (BACKGROUND.0 + 30, BACKGROUND.1));
     desktop.pull("1", from, to);
+    // A stand-in holds still too, for up to 1.5 seconds and a frame.
+    std::thread::sleep(std::time::Duration::from_secs(4));
     let whole = desktop.settled(PICTURE);
     // Back at the same place, the camera is the same, and only a stand-in makes it look otherwise.
     desktop.wait_for("a stand-in", || {
@@ -155,5 +157,6 @@ fn a_heavy_mesh_is_simplified_in_a_drag_and_whole_again_when_that_rests() {
         let picture = desktop.shot(PICTURE);
         differing(&picture, &whole, 1) > 200 && differing(&picture, &whole, 40) < 1000
     });
+    desktop.wait_for("the whole mesh", || differing(&desktop.shot(PICTURE), &whole, 1) < 20);
     assert!(differing(&desktop.settled(PICTURE), &whole, 1) < 20);
 }
