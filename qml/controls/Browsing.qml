@@ -3,5 +3,5 @@ import QtQuick
 
 // Every file dialog starts where the last one ended.
 QtObject {
-    property url folder
+    property string folder
 }

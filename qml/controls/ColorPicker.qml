@@ -33,8 +33,10 @@ T.Popup {
 
     background: Card {
     }
-    contentItem: Column {
+
+    Column {
         spacing: 8
+        width: parent.width
 
         ColorPad {
             Accessible.name: qsTr("Saturation and brightness")

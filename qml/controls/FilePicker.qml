@@ -15,7 +15,7 @@ Item {
 
     function open(): void {
         picker.dialog = picker.dialog ?? maker.createObject(picker);
-        if (Browsing.folder.toString() !== "")
+        if (Browsing.folder !== "")
             picker.dialog.currentFolder = Browsing.folder;
         picker.dialog.open();
     }
@@ -27,7 +27,7 @@ Item {
             title: picker.title
 
             onAccepted: {
-                Browsing.folder = selectedFile.toString().replace(/[^/]*$/, "");
+                Browsing.folder = String(selectedFile).replace(/[^/]*$/, "");
                 picker.picked(selectedFile);
             }
         }

@@ -8,12 +8,16 @@ PopupMenu {
     ListMenu {
         list: "shapes"
         title: qsTr("Add Shape")
-        pick: word => Studio.addShape(word, true)
+        forEditor: false
+
+        onPicked: word => Studio.addShape(word, true)
     }
     ListMenu {
         list: "lights"
         title: qsTr("Add Light")
-        pick: word => Studio.addLight(word, true)
+        forEditor: false
+
+        onPicked: word => Studio.addLight(word, true)
     }
     MenuLine {
     }

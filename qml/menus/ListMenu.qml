@@ -7,8 +7,10 @@ PopupMenu {
     id: menu
     required property string list
     property string current
-    // What a click on a word does.
-    property var pick: word => Studio.pick(menu.list, word)
+    // The editor acts on a word, unless the owner does in `onPicked`.
+    property bool forEditor: true
+
+    signal picked(string word)
 
     implicitWidth: 190
 
@@ -22,7 +24,7 @@ PopupMenu {
             text: qsTr(Studio.label(menu.list, modelData))
             ticked: modelData === menu.current || Array.from(Studio.tickedWords).includes(menu.list + ":" + modelData)
 
-            onTriggered: menu.pick(modelData)
+            onTriggered: menu.forEditor ? Studio.pick(menu.list, modelData) : menu.picked(modelData)
         }
     }
 }

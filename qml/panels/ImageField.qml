@@ -58,7 +58,9 @@ Pressable {
         ListMenu {
             list: "images"
             title: qsTr("Built In")
-            pick: word => control.field.owner.pickBuiltin(control.field.index, word)
+            forEditor: false
+
+            onPicked: word => control.field.owner.pickBuiltin(control.field.index, word)
         }
         MenuEntry {
             enabled: control.name !== ""

@@ -5,7 +5,8 @@ import Shapelight
 Column {
     id: column
     property string title
-    property list<Command> commands
+    // Of `Command`. The linter of Qt 6.4 refuses to bind one typed list to another.
+    property var commands: []
 
     Caption {
         font.weight: Font.DemiBold
