@@ -177,16 +177,3 @@ fn an_upright_face_gets_as_much_from_below_as_from_above() {
         ball(&folder, "diffuse = 1, specular = 0", &["--set=object.0.shape.type=box"])[(32, 32)].0;
     assert!(is_near(found, [230, 230, 0], 1), "{found:?}");
 }
-
-#[test]
-fn a_tiff_of_floats_holds_linear_light_as_an_hdr_file_does() {
-    let folder = Folder::new();
-    let [tiff, hdr] = ["sky.tif", "sky.hdr"].map(|name| {
-        image::Rgb32FImage::from_pixel(8, 4, image::Rgb([8.0; 3])).save(folder.path(name)).unwrap();
-        let scene = format!(
-            "render = {{ environment = '{name}', environment_background = true, exposure = 0.05 }}"
-        );
-        folder.render_text(&scene, "8x8", &[])[(4, 4)].0
-    });
-    assert_eq!([tiff, hdr], [[170; 3]; 2], "0.4 in sRGB");
-}

@@ -79,7 +79,7 @@ fn decode(
         image.apply_orientation(orientation);
     }
     Ok(match image.color() {
-        ColorType::Rgb32F | ColorType::Rgba32F => finite(image.into_rgba32f()),
+        _ if format == Some(ImageFormat::Hdr) => finite(image.into_rgba32f()),
         ColorType::L8 | ColorType::La8 | ColorType::Rgb8 | ColorType::Rgba8 => image,
         _ => image.into_rgba16().into(),
     })
