@@ -5,6 +5,7 @@ mod exr;
 mod jpeg;
 mod of_model;
 mod resample;
+mod size;
 mod studio;
 
 use std::f32::consts::{PI, TAU};
@@ -18,6 +19,7 @@ use image::{
 
 pub use encode::{png_url, thumbnail_url, write_png};
 pub use resample::{averaged, shrunk};
+pub use size::decoded_bytes;
 
 use super::{builtin, files};
 use crate::color::ColorSpace;

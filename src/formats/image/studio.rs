@@ -5,6 +5,8 @@ use image::{Rgba, Rgba32FImage};
 
 use super::panorama_direction;
 
+pub const SIZE: Vec2 = vec2(768.0, 384.0);
+
 struct SoftBox {
     toward: Vec3,
     /// Half its width and height, at a distance of 1.
@@ -32,7 +34,7 @@ const SOFT_BOXES: [SoftBox; 4] = [
 ];
 
 pub fn panorama() -> Rgba32FImage {
-    let size = vec2(768.0, 384.0);
+    let size = SIZE;
     let frames = SOFT_BOXES.map(|own| {
         let forward = own.toward.normalize();
         let across = forward.cross(Vec3::Y).normalize();
