@@ -18,6 +18,7 @@ mod color;
 
 mod param;
 
+mod memory;
 mod mesh;
 
 mod shapes;

@@ -1,6 +1,9 @@
 //! The one error type: where, why, and what to do about it.
 
 use std::fmt::{self, Display, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::text::tr;
 
 pub type Result<T, E = Problem> = std::result::Result<T, E>;
 
@@ -43,6 +46,21 @@ impl Display for Problem {
 }
 
 impl std::error::Error for Problem {}
+
+/// Turns a panic in `work` into an error, so that a bug costs that piece of work alone.
+pub fn catching_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+        Err(Problem::new(
+            tr!(
+                "A bug in Shapelight stopped this work: {message}.",
+                message = message.trim_end_matches('.')
+            ),
+            tr!("The scene is unharmed. Please report the bug, with the steps that led to it."),
+        ))
+    })
+}
 
 /// Escapes control characters, so that a name from a file cannot steer a terminal.
 pub struct Plain<'a>(pub &'a str);

@@ -9,7 +9,7 @@ use clap::value_parser;
 use super::options::{DEFAULT_SIZE, Options, png_path};
 use super::printing::{print, print_json, write_facts};
 use super::progress::shown_in_terminal;
-use crate::formats::{files, image as images};
+use crate::formats::image as images;
 use crate::gl::Headless;
 use crate::output::{MAX_FRAMES, Shot};
 use crate::problem::Result;
@@ -54,12 +54,13 @@ pub fn run(Arguments { input, frames, moving, output, json, options }: &Argument
         (super::opening::staged(input, &options.scene.overrides), start.elapsed())
     });
     let opened = opened?.without_placeholders()?;
-    output.iter().try_for_each(|path| opened.stage.spare_own_files(path))?;
+    let policy = opened.overwrite_policy();
+    output.iter().try_for_each(|path| policy.check(path))?;
     let shot = Shot { frame: opened.still(aspect(size), options.time.time), size };
     let timings = shown_in_terminal(|progress| shot.bench(*frames, *moving, progress))?;
     timings.notices.iter().for_each(|notice| notice.print("warning"));
     if let Some(path) = output {
-        files::write_whole(path, |out| images::write_png(&timings.last_picture, out))?;
+        policy.write(path, |out| images::write_png(&timings.last_picture, out))?;
     }
     let milliseconds = |time: Duration| rounded(time.as_secs_f64() * 1e3, 3);
     let figures = Figures {

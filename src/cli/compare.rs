@@ -7,11 +7,10 @@ use super::options::{SceneOptions, TimeOption, png_path};
 use super::printing::{print_json, print_lines};
 use super::progress::shown_in_terminal;
 use crate::explain::compare::{Comparison, load_picture};
-use crate::formats::{files, image as images};
+use crate::formats::image as images;
 use crate::frame::Assets;
-use crate::problem::{Problem, Result};
+use crate::problem::Result;
 use crate::render::aspect;
-use crate::text::tr;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,22 +36,14 @@ pub fn run(Arguments { input, picture, output, json, time, scene }: &Arguments) 
     let opened = super::opening::staged_with(input, &scene.overrides, &mut assets)?
         .without_placeholders()?;
     let theirs = load_picture(picture, &opened.stage)?;
-    if let Some(output) = output {
-        opened.stage.spare_own_files(output)?;
-        if output.canonicalize().ok() == picture.canonicalize().ok() {
-            let cause = tr!(
-                "`{path}` is the picture that is compared, and would be overwritten.",
-                path = output.display()
-            );
-            return Err(Problem::new(cause, tr!("Choose another name.")));
-        }
-    }
+    let policy = opened.overwrite_policy().protecting([picture]);
+    output.iter().try_for_each(|path| policy.check(path))?;
     let frame = opened.still(aspect(theirs.dimensions().into()), time.time);
     let comparison = shown_in_terminal(|progress| {
         Comparison::new(&opened.scene, &frame, assets, theirs, progress)
     })?;
     if let Some(output) = output {
-        files::write_whole(output, |out| images::write_png(&comparison.map.clone().into(), out))?;
+        policy.write(output, |out| images::write_png(&comparison.map.clone().into(), out))?;
     }
     if *json { print_json(&comparison.json()) } else { print_lines(&comparison.lines()) }?;
     Ok(comparison.matches)

@@ -10,12 +10,12 @@ use super::options::{DEFAULT_SIZE, SceneOptions, TimeOption};
 use crate::export::{Export, Format, Style, WrittenShaders};
 use crate::formats::scene::Original;
 use crate::formats::shader::Pair;
+use crate::formats::writing::OverwritePolicy;
 use crate::formats::{files, input};
 use crate::frame::Opened;
-use crate::problem::{Problem, Result};
+use crate::problem::Result;
 use crate::render::aspect;
 use crate::scene::{Id, Scene, find_named};
-use crate::text::tr;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,6 +36,9 @@ pub struct Arguments {
     /// Lift or lower an STL until its lowest point is at height 0
     #[arg(long)]
     on_bed: bool,
+    /// Replace OUT.mtl, its textures or OUT.vert even if an export to OUT did not write them
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     time: TimeOption,
     #[command(flatten)]
@@ -85,8 +88,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let (scene, _) = text.read(overrides)?;
         return Original::new(text, &scene).save(&scene, output).map(drop);
     };
-    let Opened { scene, stage, .. } =
-        super::opening::without_shaders(input, overrides)?.without_placeholders()?;
+    let (Opened { scene, stage, .. }, policy) = open(arguments)?;
     let only = arguments.object.as_deref().map(|name| find_object(&scene, name)).transpose()?;
     let camera = stage.camera(&scene, aspect(DEFAULT_SIZE));
     let export = Export::new(&scene, &stage, camera, arguments.time.time, only)?;
@@ -94,6 +96,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         export.save(
             Style { format, is_text: *text, is_z_up: *z_up, is_on_bed: *on_bed },
             output,
+            &policy,
             progress,
         )
     })?;
@@ -101,21 +104,22 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-/// Of the first object, unless another is named.
-fn write_shaders(Arguments { input, output, object, scene, .. }: &Arguments) -> Result<()> {
-    let Opened { scene, stage, .. } =
+fn open(Arguments { input, scene, force, .. }: &Arguments) -> Result<(Opened, OverwritePolicy)> {
+    let opened =
         super::opening::without_shaders(input, &scene.overrides)?.without_placeholders()?;
+    let policy = opened.overwrite_policy().forced(*force);
+    Ok((opened, policy))
+}
+
+/// Of the first object, unless another is named.
+fn write_shaders(arguments @ Arguments { output, object, .. }: &Arguments) -> Result<()> {
+    let (Opened { scene, stage, .. }, policy) = open(arguments)?;
     let id = find_object(&scene, object.as_deref().unwrap_or("0"))?;
     let shaders = match scene.object(id).and_then(|own| Pair::in_use(&own.material_of(None))) {
         Some(pair) if pair.fragment.is_some() => WrittenShaders::copy_of(&pair),
         _ => WrittenShaders::new(&stage, &stage.camera(&scene, aspect(DEFAULT_SIZE)), id, |_| true),
     }?;
-    // The user named only the fragment shader, so the other is replaced only along with it.
-    if let Some(other) = shaders.paths(output).iter().find(|own| own.exists() && !output.exists()) {
-        let cause = tr!("`{path}` exists already.", path = other.display());
-        return Err(Problem::new(cause, tr!("Choose another name.")));
-    }
-    shaders.save(output)?;
+    shaders.save(output, &policy)?;
     shaders.notices.iter().for_each(|notice| notice.print("warning"));
     Ok(())
 }

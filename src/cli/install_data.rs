@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap_complete::{Generator, Shell};
 use clap_mangen::Man;
 
-use crate::formats::{builtin, files, scene};
+use crate::formats::{builtin, scene, writing};
 use crate::problem::Result;
 
 const DESKTOP_FILES: [(&str, &[u8]); 3] = [
@@ -32,8 +32,8 @@ pub fn run(Arguments { folder }: &Arguments, program: clap::Command) -> Result<(
     let write = |name: &str, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
         let path = folder.join(name);
         std::fs::create_dir_all(path.parent().unwrap_or(folder))
-            .map_err(|error| files::unwritable(&path, &error))?;
-        files::write_whole(&path, fill)?;
+            .map_err(|error| writing::unwritable(&path, &error))?;
+        writing::write_whole(&path, fill)?;
         super::printing::print(|out| writeln!(out, "{}", path.display()))
     };
     let mut program = program.bin_name("shapelight").disable_help_subcommand(true);

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::formats::files;
+use crate::formats::writing;
 use crate::problem::Result;
 
 /// A reader that has seen enough, such as `head`, is no error.
@@ -12,7 +12,7 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()>
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(files::unwritable("stdout".as_ref(), &error))
+            Err(writing::unwritable("stdout".as_ref(), &error))
         }
         _ => Ok(()),
     }

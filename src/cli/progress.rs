@@ -14,7 +14,7 @@ const BAR_WIDTH: usize = 30;
 pub fn shown<T>(work: impl FnOnce(&Progress) -> T) -> T {
     let progress = Arc::new(Progress::default());
     let interrupted = progress.clone();
-    // Without the handler Ctrl+C still stops the job, and only leaves a temporary file.
+    // Without the handler Ctrl+C still stops the job, and only leaves out the message.
     let _ = ctrlc::set_handler(move || interrupted.cancel());
     watched(&progress, work)
 }

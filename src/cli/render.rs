@@ -82,14 +82,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let still = Frame::still(opened.stage.clone(), camera, options.time.time);
     let shot = Shot { frame: Frame { is_transparent: arguments.transparent, ..still }, size };
 
+    let policy = opened.overwrite_policy();
     let can_be_still = Container::of(output) == Some(Container::NumberedPngs);
     let notices = match arguments.animation.clone().or((!can_be_still).then(Default::default)) {
-        None => shot.save(output, &Progress::default())?,
+        None => shot.save(output, &policy, &Progress::default())?,
         Some(AnimationFlags { animate, frames, fps, range }) => {
             let (motion, rate) =
                 (Loop::new(animate, &opened.stage)?, fps.unwrap_or(Animation::DEFAULT_RATE));
             let animation = Animation::new(motion, frames, rate, range, output)?;
-            progress::shown(|progress| animation.save(&shot, progress))?
+            progress::shown(|progress| animation.save(&shot, &policy, progress))?
         }
     };
     notices.iter().for_each(|notice| notice.print("warning"));

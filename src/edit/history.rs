@@ -3,33 +3,32 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use glam::DVec3;
-
-use crate::scene::{Camera, Id, Scene};
+use crate::scene::{Id, Scene};
 
 /// A snapshot costs a pointer for each object, and about as much as this many for itself.
 const SNAPSHOT_COST: usize = 100;
 /// Older steps are forgotten beyond this: 200 MB, or 2,400 steps in a scene of 10,000 objects.
 const MAX_COST: usize = 25_000_000;
 
+/// The state on one side of a step. `V` is the editor's state of the camera.
 #[derive(Clone)]
-pub struct Snapshot {
+pub struct Snapshot<V> {
     pub scene: Arc<Scene>,
     pub selection: Option<Id>,
-    /// The camera and its point of interest. Only a step that moved the camera keeps them.
-    pub viewpoint: Option<(Camera, DVec3)>,
+    /// Only a step that changed the camera keeps it.
+    pub viewpoint: Option<V>,
 }
 
 /// A change, by its name and the state on its far side.
-struct Step {
+struct Step<V> {
     name: String,
-    snapshot: Snapshot,
+    snapshot: Snapshot<V>,
 }
 
-#[derive(Default)]
-pub struct History {
-    done: VecDeque<Step>,
-    undone: VecDeque<Step>,
+/// The steps that Undo and Redo can take.
+pub struct History<V> {
+    done: VecDeque<Step<V>>,
+    undone: VecDeque<Step<V>>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,8 +37,14 @@ pub enum Way {
     Forward,
 }
 
-impl History {
-    pub fn record(&mut self, name: String, before: Snapshot) {
+impl<V> Default for History<V> {
+    fn default() -> Self {
+        Self { done: VecDeque::new(), undone: VecDeque::new() }
+    }
+}
+
+impl<V: Clone> History<V> {
+    pub fn record(&mut self, name: String, before: Snapshot<V>) {
         self.undone.clear();
         self.done.push_front(Step { name, snapshot: before });
         let mut cost = 0;
@@ -49,7 +54,7 @@ impl History {
         });
     }
 
-    fn steps(&self, way: Way) -> &VecDeque<Step> {
+    fn steps(&self, way: Way) -> &VecDeque<Step<V>> {
         match way {
             Way::Back => &self.done,
             Way::Forward => &self.undone,
@@ -61,21 +66,21 @@ impl History {
         self.steps(way).front().map(|step| step.name.as_str())
     }
 
-    pub fn step(&mut self, way: Way, now: Snapshot) -> Option<Snapshot> {
+    pub fn step(&mut self, way: Way, now: Snapshot<V>) -> Option<Snapshot<V>> {
         let (from, to) = match way {
             Way::Back => (&mut self.done, &mut self.undone),
             Way::Forward => (&mut self.undone, &mut self.done),
         };
         let Step { name, snapshot } = from.pop_front()?;
-        let viewpoint = snapshot.viewpoint.and(now.viewpoint);
+        let viewpoint = snapshot.viewpoint.as_ref().and(now.viewpoint);
         to.push_front(Step { name, snapshot: Snapshot { viewpoint, ..now } });
         Some(snapshot)
     }
 
     /// Takes as many steps as lead to `scene`, and returns whether any do.
-    pub fn travel_to(&mut self, scene: &Arc<Scene>, mut now: Snapshot) -> bool {
+    pub fn travel_to(&mut self, scene: &Arc<Scene>, mut now: Snapshot<V>) -> bool {
         for way in [Way::Back, Way::Forward] {
-            let is_there = |step: &Step| Arc::ptr_eq(&step.snapshot.scene, scene);
+            let is_there = |step: &Step<V>| Arc::ptr_eq(&step.snapshot.scene, scene);
             if let Some(last) = self.steps(way).iter().position(is_there) {
                 for _ in 0..=last {
                     now = self.step(way, now.clone()).unwrap_or(now);

@@ -54,7 +54,8 @@ impl Editor {
         (given, all)
     }
 
-    pub(super) fn set_camera(&mut self, param: &Param, value: Option<Value>) -> Result<()> {
+    /// Moves the camera as a value in one of its fields says. `None` is the default.
+    pub(super) fn apply_camera_key(&mut self, param: &Param, value: Option<Value>) -> Result<()> {
         if *param == PROJECTION {
             if (value == Some(Value::Word("orthographic")))
                 != self.navigator.pose.camera.height.is_some()
@@ -92,13 +93,9 @@ impl Editor {
         }
     }
 
-    /// The document's table, changed where the camera has. It stays aimed in the same way.
-    pub(super) fn camera_to_save(&self) -> Option<Settings> {
+    /// `table`, changed where the live camera differs from it. It stays aimed in the same way.
+    pub(super) fn updated_camera_table(&self, mut table: Settings) -> Settings {
         let camera = self.navigator.pose.camera;
-        if camera == self.resting {
-            return self.document.camera.clone();
-        }
-        let mut table = self.document.camera.clone().unwrap_or_default();
         let by_target = aims_at_target(&table) || camera.roll != 0.0;
         let live = self.camera_table(by_target);
         for param in PARAMS {
@@ -110,42 +107,6 @@ impl Editor {
                 Some(_) => {}
             }
         }
-        Some(table)
-    }
-
-    /// `goes_there` also puts the camera exactly where the document says.
-    pub(super) fn make_home_of_document(&mut self, goes_there: bool) {
-        self.home = self.document.camera.as_ref().map(|table| Pose {
-            camera: Camera::new(table),
-            anchor: if aims_at_target(table) {
-                table.vector(&TARGET)
-            } else {
-                self.navigator.pose.anchor
-            },
-        });
-        self.resting = self.home.map_or(self.resting, |home| home.camera);
-        if goes_there {
-            self.reset_camera();
-        }
-    }
-
-    fn home_pose(&self) -> Option<Pose> {
-        let framing = || {
-            self.stage().map(|stage| Pose {
-                camera: stage.framing(self.aspect()),
-                anchor: stage.bounds.centre,
-            })
-        };
-        self.home.or_else(framing)
-    }
-
-    /// Whether the camera is where a scene without one has it.
-    pub(super) fn is_framed(&self) -> bool {
-        self.home.is_none() && self.home_pose() == Some(self.navigator.pose)
-    }
-
-    pub fn reset_camera(&mut self) {
-        self.navigator.pose = self.home_pose().unwrap_or(self.navigator.pose);
-        self.resting = self.navigator.pose.camera;
+        table
     }
 }

@@ -4,17 +4,27 @@ use std::sync::Arc;
 
 use super::Editor;
 use super::navigator::Pose;
-use crate::edit::{Snapshot, Way};
+use super::scene_camera::Viewpoint;
+use crate::edit::Way;
 use crate::problem::{Problem, Result};
 use crate::scene::Scene;
 use crate::text::tr;
 
+type Snapshot = crate::edit::Snapshot<Viewpoint>;
+
 /// A drag. All its edits make one step.
 pub struct Gesture {
     before: Snapshot,
-    pub pose: Pose,
+    viewpoint: Viewpoint,
     /// Of its last edit.
     name: String,
+}
+
+impl Gesture {
+    /// Where the camera was at the start.
+    pub fn pose(&self) -> Pose {
+        self.viewpoint.pose
+    }
 }
 
 impl Editor {
@@ -23,14 +33,45 @@ impl Editor {
     }
 
     fn snapshot_with_camera(&self) -> Snapshot {
-        let Pose { camera, anchor } = self.navigator.pose;
-        Snapshot { viewpoint: Some((camera, anchor)), ..self.snapshot() }
+        Snapshot { viewpoint: Some(self.viewpoint()), ..self.snapshot() }
     }
 
-    /// A move of the camera that Undo takes back, as it does no other.
+    /// A move of the camera that Undo takes back, as it does no drag or flight.
     pub(super) fn move_camera(&mut self, name: String, change: impl FnOnce(&mut Self)) {
         self.history.record(name, self.snapshot_with_camera());
         change(self);
+    }
+
+    /// A change to the keys of the camera, which counts as an edit. After an error nothing has changed.
+    pub(super) fn edit_camera(
+        &mut self,
+        name: String,
+        change: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.check_is_editable()?;
+        let before = self.snapshot_with_camera();
+        change(self)?;
+        if before.viewpoint != Some(self.viewpoint()) {
+            self.record_step(name, before);
+            self.news = None;
+            self.keep_copy();
+        }
+        Ok(())
+    }
+
+    fn check_is_editable(&self) -> Result<()> {
+        if !self.is_opening() {
+            return Ok(());
+        }
+        Err(Problem::new(tr!("Another scene is being opened."), tr!("Wait for it, or cancel it.")))
+    }
+
+    /// In a gesture, the step is recorded at its end.
+    fn record_step(&mut self, name: String, before: Snapshot) {
+        match &mut self.gesture {
+            Some(gesture) => gesture.name = name,
+            None => self.history.record(name, before),
+        }
     }
 
     /// `name` is what the Edit menu calls the step. After an error the scene is as it was.
@@ -39,19 +80,11 @@ impl Editor {
         name: String,
         change: impl FnOnce(&mut Scene) -> Result<T>,
     ) -> Result<T> {
-        if self.is_opening() {
-            return Err(Problem::new(
-                tr!("Another scene is being opened."),
-                tr!("Wait for it, or cancel it."),
-            ));
-        }
+        self.check_is_editable()?;
         let mut scene = Scene::clone(&self.scene);
         let result = change(&mut scene)?;
         if scene != *self.scene {
-            match &mut self.gesture {
-                Some(gesture) => gesture.name = name,
-                None => self.history.record(name, self.snapshot()),
-            }
+            self.record_step(name, self.snapshot());
             self.replace_scene(Arc::new(scene));
         }
         Ok(result)
@@ -66,10 +99,15 @@ impl Editor {
         self.edit(name, change).map_err(|problem| self.report(problem)).ok()
     }
 
-    /// To a scene that no edit made.
-    pub(super) fn take_step_to(&mut self, name: String, scene: Arc<Scene>) {
-        if scene != self.scene {
-            self.history.record(name, self.snapshot());
+    /// To a scene that no edit made. Undo also goes back to any `viewpoint`.
+    pub(super) fn take_step_to(
+        &mut self,
+        name: String,
+        scene: Arc<Scene>,
+        viewpoint: Option<Viewpoint>,
+    ) {
+        if scene != self.scene || viewpoint.is_some() {
+            self.history.record(name, Snapshot { viewpoint, ..self.snapshot() });
         }
         self.replace_scene(scene);
     }
@@ -98,8 +136,9 @@ impl Editor {
     pub(super) fn take_step(&mut self, way: Way) {
         let step = self.history.step(way, self.snapshot_with_camera());
         if let Some(Snapshot { scene, selection, viewpoint }) = step {
-            let pose = viewpoint.map(|(camera, anchor)| Pose { camera, anchor });
-            self.navigator.pose = pose.unwrap_or(self.navigator.pose);
+            if let Some(viewpoint) = viewpoint {
+                self.restore_viewpoint(viewpoint);
+            }
             let before = self.scene.clone();
             self.replace_scene(scene);
             self.select(selection);
@@ -109,7 +148,7 @@ impl Editor {
 
     pub fn begin_gesture(&mut self) {
         let gesture =
-            Gesture { before: self.snapshot(), pose: self.navigator.pose, name: String::new() };
+            Gesture { before: self.snapshot(), viewpoint: self.viewpoint(), name: String::new() };
         self.gesture.get_or_insert(gesture);
     }
 
@@ -120,10 +159,12 @@ impl Editor {
     pub fn end_gesture(&mut self) {
         self.panel.dragged_from = None;
         self.hurry.stop();
-        if let Some(gesture) =
-            self.gesture.take().filter(|gesture| gesture.before.scene != self.scene)
-        {
-            self.history.record(gesture.name, gesture.before);
+        if let Some(Gesture { before, viewpoint, name }) = self.gesture.take() {
+            let is_camera_edited = viewpoint.scene_camera.table() != self.scene_camera.table();
+            if is_camera_edited || before.scene != self.scene {
+                let viewpoint = is_camera_edited.then_some(viewpoint);
+                self.history.record(name, Snapshot { viewpoint, ..before });
+            }
         }
         if self.shows_draft() {
             self.restage();
@@ -133,10 +174,10 @@ impl Editor {
 
     /// Esc: cancels the drag, or else closes the message, the probe or the findings, or else deselects.
     pub fn escape(&mut self) {
-        if let Some(Gesture { before, pose, .. }) = self.gesture.take() {
+        if let Some(Gesture { before, viewpoint, .. }) = self.gesture.take() {
             self.pointer.abandon_drag();
             self.panel.dragged_from = None;
-            self.navigator.pose = pose;
+            self.restore_viewpoint(viewpoint);
             self.replace_scene(before.scene);
         } else if !self.notices.is_empty() {
             self.dismiss_notices();

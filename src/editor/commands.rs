@@ -81,7 +81,7 @@ impl Editor {
         if !edges
             .all(|edge| view.project(edge).is_some_and(|point| point.abs().max_element() <= 1.0))
         {
-            self.navigator.frame(self.bounds().with(new), self.aspect());
+            self.frame_unasked(self.bounds().with(new));
         }
     }
 

@@ -15,7 +15,7 @@ use crate::scene::material;
 use crate::text::{excerpt, rounded, significant, tr};
 
 impl Field {
-    fn param(&self) -> Option<&'static Param> {
+    fn param(&self) -> Option<&Param> {
         self.address.param()
     }
 }
@@ -33,12 +33,12 @@ impl Editor {
 
     /// `None` resets the field. Returns whether the value was taken; if not, the field says why.
     pub(super) fn store(&mut self, field: &Field, value: Result<Option<Value>>) -> bool {
+        let name = match value {
+            Ok(None) => tr!("Reset {field}", field = field.label),
+            _ => tr!("Change {field}", field = field.label),
+        };
         let outcome = value.and_then(|value| match field.address {
-            Address::Key(table, param) => {
-                let name = match value {
-                    Some(_) => tr!("Change {field}", field = field.label),
-                    None => tr!("Reset {field}", field = field.label),
-                };
+            Address::Key(table, ref param) => {
                 let before = self.scene.clone();
                 if let Table::Shape(id) | Table::Object(id) = table {
                     self.loading.to_keep_in_view = (!self.is_in_gesture()).then_some(id);
@@ -46,7 +46,9 @@ impl Editor {
                 self.edit(name, |scene| scene.set(table, param, value))
                     .map(|()| self.follow_model(&before))
             }
-            Address::Camera(param) => self.set_camera(param, value),
+            Address::Camera(param) => {
+                self.edit_camera(name, |editor| editor.set_camera(param, value))
+            }
             Address::Option(param) => self.set_option(param, value),
             _ => Ok(()),
         });
@@ -146,7 +148,7 @@ impl Editor {
             return self.change_model(path);
         }
         if let Address::Key(Table::Material(id, part), param) = field.address
-            && *param == material::FRAGMENT
+            && param == material::FRAGMENT
         {
             return self.pick_fragment_shader(id, part, path);
         }

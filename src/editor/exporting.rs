@@ -11,18 +11,19 @@ use super::job::Job;
 use super::options::*;
 use crate::export::{Export, Format, Style};
 use crate::formats::files;
+use crate::formats::writing::OverwritePolicy;
 use crate::frame::{Frame, Stage};
 use crate::output::{Animation, Loop, Motion, Shot};
 use crate::param::Settings;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::render::aspect;
-use crate::scene::{Camera, Scene};
+use crate::scene::{Camera, Id, Scene};
 use crate::text::tr;
 
 #[derive(Default)]
 pub struct Exporting {
-    pub job: Option<Job<Result<Exported>>>,
+    pub job: Option<Job<Exported>>,
     /// What the job is doing.
     pub title: String,
     /// For the window to take.
@@ -62,12 +63,20 @@ impl Editor {
         })
     }
 
-    /// What `render` would draw, were the scene saved now.
+    /// Protects what the open scene refers to. The user has agreed to the rest if `is_forced`.
+    pub(super) fn overwrite_policy(&self, is_forced: bool) -> Result<OverwritePolicy> {
+        Ok((self.stage_to_export()?.overwrite_policy(&self.scene))
+            .protecting(self.document.label.file.iter().map(|(path, _)| path))
+            .protecting(self.panel.sets.values().flat_map(|set| &set.images))
+            .forced(is_forced))
+    }
+
+    /// What `render` would draw through the camera on screen.
     fn shot(&self, options: &Settings) -> Result<Shot> {
         let (stage, size) =
             (self.stage_to_export()?, UVec2::new(options.count(&WIDTH), options.count(&HEIGHT)));
         let camera = self
-            .camera_to_save()
+            .camera_on_screen()
             .map_or_else(|| stage.framing(aspect(size)), |table| Camera::new(&table));
         let still = Frame::still(stage.clone(), camera, self.playback.time);
         Ok(Shot { frame: Frame { is_transparent: options.is_on(&TRANSPARENT), ..still }, size })
@@ -107,8 +116,9 @@ impl Editor {
     }
 
     pub(super) fn save_image(&mut self, options: &Settings, path: PathBuf) -> Result<()> {
+        let policy = self.overwrite_policy(false)?;
         self.export(options, saving(&path), move |shot, progress| {
-            Ok(Exported::saved(&path, shot.save(&path, progress)?))
+            Ok(Exported::saved(&path, shot.save(&path, &policy, progress)?))
         })
     }
 
@@ -129,24 +139,39 @@ impl Editor {
         animation: Animation,
     ) -> Result<()> {
         let last = animation.paths().pop().unwrap_or_default();
+        let policy = self.overwrite_policy(false)?;
         self.export(options, saving(&last), move |shot, progress| {
-            let notices = animation.save(&shot, progress)?;
+            let notices = animation.save(&shot, &policy, progress)?;
             Ok(Exported::saved(&last, notices))
         })
     }
 
-    /// Without a `path`, it goes to the clipboard.
+    fn exported_object(&self, options: &Settings) -> Option<Id> {
+        self.selected_object().filter(|_| options.is_on(&SELECTION)).map(|object| object.id)
+    }
+
+    /// The files that an export to `path` writes, with `path` first.
+    pub(super) fn model_paths(&self, options: &Settings, path: &Path) -> Result<Vec<PathBuf>> {
+        let Some((shown, format)) = self.shown.as_ref().zip(Format::of(path)) else {
+            return Ok(vec![path.into()]);
+        };
+        let (camera, only) = (self.navigator.pose.camera, self.exported_object(options));
+        Export::new(&shown.scene, &shown.stage, camera, 0.0, only)?.paths(format, path)
+    }
+
+    /// Without a `path`, it goes to the clipboard. With `is_forced`, any side file is replaced.
     pub(super) fn export_model(
         &mut self,
         options: &Settings,
         extension: &str,
         path: Option<PathBuf>,
+        is_forced: bool,
     ) -> Result<()> {
         let (Some(shown), Some(format)) = (&self.shown, Format::named(extension)) else {
             return self.stage_to_export().map(drop);
         };
-        let scene = Scene { camera: self.camera_to_save(), ..Scene::clone(&shown.scene) };
-        let only = self.selected_object().filter(|_| options.is_on(&SELECTION)).map(|own| own.id);
+        let scene = Scene { camera: self.camera_on_screen(), ..Scene::clone(&shown.scene) };
+        let (only, policy) = (self.exported_object(options), self.overwrite_policy(is_forced)?);
         let style = Style {
             format,
             is_text: options.is_on(&TEXT),
@@ -159,7 +184,9 @@ impl Editor {
             move |Shot { frame, .. }, progress| {
                 let export = Export::new(&scene, &frame.stage, frame.camera, frame.time, only)?;
                 Ok(match path {
-                    Some(path) => Exported::saved(&path, export.save(style, &path, progress)?),
+                    Some(path) => {
+                        Exported::saved(&path, export.save(style, &path, &policy, progress)?)
+                    }
                     None => Exported {
                         news: tr!("Copied the arrays"),
                         notices: Vec::new(),
@@ -170,7 +197,7 @@ impl Editor {
         )
     }
 
-    /// Waits for the job to take its unfinished file away.
+    /// Waits for the job to drop its unfinished files.
     pub(super) fn stop_export(&mut self) {
         self.exporting.job.iter().for_each(Job::cancel);
         Job::wait(&mut self.exporting.job);

@@ -50,16 +50,18 @@ pub enum Address {
     /// One of the menus', as a button.
     Command(&'static str),
     Section(&'static str),
-    Key(Table, &'static Param),
+    /// By value, since a shader's uniforms are declared at run time.
+    Key(Table, Param),
     Camera(&'static Param),
     /// Of the open form.
     Option(&'static Param),
 }
 
 impl Address {
-    pub fn param(self) -> Option<&'static Param> {
+    pub fn param(&self) -> Option<&Param> {
         match self {
-            Self::Key(_, param) | Self::Camera(param) | Self::Option(param) => Some(param),
+            Self::Key(_, param) => Some(param),
+            Self::Camera(param) | Self::Option(param) => Some(param),
             _ => None,
         }
     }
@@ -259,8 +261,9 @@ impl Editor {
     }
 
     fn rows(&self, source: &Source, params: &[&'static Param]) -> Vec<Field> {
-        let address =
-            |param| source.table.map_or(Address::Camera(param), |table| Address::Key(table, param));
+        let address = |param| {
+            source.table.map_or(Address::Camera(param), |table| Address::Key(table, *param))
+        };
         params
             .iter()
             .map(|param| self.field_of(address(param), source.given, source.complete))

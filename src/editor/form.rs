@@ -12,7 +12,7 @@ use crate::export::Format;
 use crate::formats::files;
 use crate::param::{Param, Settings, Value};
 use crate::problem::Result;
-use crate::text::{rounded, tr};
+use crate::text::{quoted_list, rounded, tr};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -90,7 +90,7 @@ impl Editor {
         }
         // A saved scene without a camera is framed anew, so the viewport shows that picture.
         if matches!(purpose, Purpose::Image | Purpose::Clipboard | Purpose::Animation)
-            && self.camera_to_save().is_none()
+            && self.camera_on_screen().is_none()
         {
             self.reset_camera();
         }
@@ -227,56 +227,57 @@ impl Editor {
         match self.start_on(purpose, replaces) {
             Ok(taken) if taken.is_empty() => self.form = None,
             Ok(taken) => self.ask(Question::new(
-                tr!(
-                    "Replace {name}?",
-                    name = Vec::from_iter(taken.iter().map(|own| files::file_name(own))).join(", ")
-                ),
-                Vec::from_iter(
-                    taken.iter().map(|own| tr!("`{path}` exists already.", path = own.display())),
-                )
-                .join("\n"),
+                match &taken[..] {
+                    [only] => tr!("Replace {name}?", name = files::file_name(only)),
+                    all => tr!("Replace {count} files?", count = all.len()),
+                },
+                match &taken[..] {
+                    [only] => tr!("`{path}` exists already.", path = only.display()),
+                    all => tr!(
+                        "These exist already in `{folder}`: {names}.",
+                        folder = all[0].with_file_name("").display(),
+                        names = quoted_list(&Vec::from_iter(
+                            all.iter().map(|path| files::file_name(path))
+                        ))
+                    ),
+                },
                 vec![(tr!("Cancel"), Answer::Cancel), (tr!("Replace"), Answer::Replace)],
             )),
             Err(problem) => self.refuse_form(problem.sentences()),
         }
     }
 
-    /// Returns any files that are in the way. Of an animation's, that is only the first.
+    /// Returns any files that are in the way, and then starts nothing.
     fn start_on(&mut self, purpose: Purpose, replaces: bool) -> Result<Vec<PathBuf>> {
         let options = self.complete_options();
         let (extension, text) = (self.extension(), |param| options.text(param).unwrap_or_default());
         let path = || named_path(text(&FOLDER), text(&NAME), extension);
-        let taken =
-            |paths: &[PathBuf]| paths.iter().find(|path| !replaces && path.exists()).cloned();
+        let mut taken = match purpose {
+            Purpose::Clipboard | Purpose::Code => Vec::new(),
+            Purpose::Scene | Purpose::Image => vec![path()?],
+            Purpose::Animation => self.animation(&options, &path()?)?.paths(),
+            Purpose::Shader => self.written_shaders()?.paths(&path()?),
+            Purpose::Model => self.model_paths(&options, &path()?)?,
+        };
+        taken.retain(|path| !replaces && path.symlink_metadata().is_ok());
+        if !taken.is_empty() {
+            if purpose != Purpose::Scene {
+                // There is no point in asking about a file that would be refused.
+                let policy = self.overwrite_policy(false)?.without_reading_models();
+                taken.iter().try_for_each(|path| policy.check(path))?;
+            }
+            return Ok(taken);
+        }
         match purpose {
             Purpose::Clipboard => self.copy_image(&options)?,
+            Purpose::Code => self.export_model(&options, extension, None, false)?,
+            Purpose::Scene => self.save_to(path()?),
+            Purpose::Image => self.save_image(&options, path()?)?,
             Purpose::Animation => {
-                let path = path()?;
-                let animation = self.animation(&options, &path)?;
-                if let Some(path) = taken(&animation.paths()) {
-                    return Ok(vec![path]);
-                }
-                self.save_animation(&options, animation)?;
+                self.save_animation(&options, self.animation(&options, &path()?)?)?
             }
-            Purpose::Shader => {
-                let (path, shaders) = (path()?, self.written_shaders()?);
-                let mut paths = shaders.paths(&path);
-                paths.retain(|own| !replaces && own.exists());
-                if !paths.is_empty() {
-                    return Ok(paths);
-                }
-                self.save_shaders(shaders, &path)?;
-            }
-            Purpose::Code => self.export_model(&options, extension, None)?,
-            Purpose::Scene | Purpose::Image | Purpose::Model => {
-                let path = path()?;
-                match (taken(std::slice::from_ref(&path)), purpose) {
-                    (Some(path), _) => return Ok(vec![path]),
-                    (None, Purpose::Scene) => self.save_to(path),
-                    (None, Purpose::Model) => self.export_model(&options, extension, Some(path))?,
-                    (None, _) => self.save_image(&options, path)?,
-                }
-            }
+            Purpose::Shader => self.save_shaders(self.written_shaders()?, &path()?, replaces)?,
+            Purpose::Model => self.export_model(&options, extension, Some(path()?), replaces)?,
         }
         Ok(Vec::new())
     }

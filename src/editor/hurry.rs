@@ -17,6 +17,8 @@ pub struct Hurry {
     pace: Pace,
     moved_at: Option<Instant>,
     simplifying: Option<Job<()>>,
+    /// Simplifying the present meshes failed, and every frame would try it again.
+    has_failed: bool,
     pub is_last_frame_simplified: bool,
 }
 
@@ -43,10 +45,11 @@ impl Editor {
         if !report.is_simplified {
             self.hurry.pace.count(report.time);
         }
-        let is_wanted = self.hurry.pace.may_be_slow() && self.hurry.simplifying.is_none();
+        let is_wanted = self.hurry.pace.may_be_slow()
+            && self.hurry.simplifying.is_none()
+            && !self.hurry.has_failed;
         if let Some(stage) = self.stage().filter(|own| is_wanted && own.lacks_levels()).cloned() {
-            // It fails only when it is cancelled.
-            let job = Job::start(&self.waker, move |progress| _ = stage.make_levels(progress));
+            let job = Job::start(&self.waker, move |progress| stage.make_levels(progress));
             self.hurry.simplifying = Some(job);
         }
     }
@@ -54,12 +57,16 @@ impl Editor {
     /// Ends the work on meshes that the next stage does not have.
     pub(super) fn stop_simplifying_for(&mut self, next: &Stage) {
         let is_outdated = |stage: &Arc<Stage>| !next.has_all_meshes_of(stage);
-        if self.hurry.simplifying.is_some() && self.stage().is_some_and(is_outdated) {
-            self.hurry.simplifying = None;
+        let has_begun = self.hurry.simplifying.is_some() || self.hurry.has_failed;
+        if has_begun && self.stage().is_some_and(is_outdated) {
+            (self.hurry.simplifying, self.hurry.has_failed) = (None, false);
         }
     }
 
     pub(super) fn collect_levels(&mut self) {
-        Job::collect(&mut self.hurry.simplifying);
+        if let Some(Err(problem)) = Job::collect(&mut self.hurry.simplifying) {
+            self.hurry.has_failed = true;
+            self.report(problem);
+        }
     }
 }

@@ -1,11 +1,11 @@
 //! Work off the GUI thread.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::problem::{Result, catching_panics};
 use crate::progress::Progress;
 
 /// Called from another thread when the editor has something to collect.
@@ -14,21 +14,22 @@ pub type Waker = Arc<dyn Fn() + Send + Sync>;
 /// Quicker jobs never show a progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-/// Dropping a job cancels it.
+/// Work on a thread of its own. Dropping a job cancels it, and a panic in it becomes its error.
 pub struct Job<T> {
-    result: Receiver<T>,
+    result: Receiver<Result<T>>,
     progress: Arc<Progress>,
     started: Instant,
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(waker: &Waker, work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
+    pub fn start(
+        waker: &Waker,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+    ) -> Self {
         let ((sender, result), progress) = (channel(), Arc::<Progress>::default());
         let (waker, shared) = (waker.clone(), progress.clone());
         thread::spawn(move || {
-            // A job that never ends would block saving and quitting. The recovery copy has the scene.
-            let result = catch_unwind(AssertUnwindSafe(|| work(&shared)));
-            if sender.send(result.unwrap_or_else(|_| std::process::abort())).is_ok() {
+            if sender.send(catching_panics(|| work(&shared))).is_ok() {
                 waker();
             }
         });
@@ -36,14 +37,14 @@ impl<T: Send + 'static> Job<T> {
     }
 
     /// Empties the slot if its job is done.
-    pub fn collect(slot: &mut Option<Self>) -> Option<T> {
+    pub fn collect(slot: &mut Option<Self>) -> Option<Result<T>> {
         let result = slot.as_ref()?.result.try_recv().ok()?;
         *slot = None;
         Some(result)
     }
 
     /// Empties the slot once its job is done.
-    pub fn wait(slot: &mut Option<Self>) -> Option<T> {
+    pub fn wait(slot: &mut Option<Self>) -> Option<Result<T>> {
         slot.take()?.result.recv().ok()
     }
 

@@ -20,9 +20,9 @@ use crate::text::tr;
 
 #[derive(Default)]
 pub struct Loading {
-    opening: Option<Job<Result<Loaded>>>,
-    staging: Option<Job<Result<Shown>>>,
-    pub adding: Option<Job<Result<(Opened, Assets)>>>,
+    opening: Option<Job<Loaded>>,
+    staging: Option<Job<Shown>>,
+    pub adding: Option<Job<(Opened, Assets)>>,
     /// The view goes to this object once the scene is built.
     pub to_frame: Option<Id>,
     /// The view goes to this one if a typed size makes it swallow the camera.
@@ -170,7 +170,7 @@ impl Editor {
         self.navigator.pose.anchor = shown.stage.bounds.centre;
         let (scene, warnings) = (shown.scene.clone(), shown.stage.warnings.clone());
         self.show(shown);
-        self.make_home_of_document(true);
+        self.take_camera_of_document(true);
         self.replace_scene(scene);
         if let [only] = &self.scene.objects[..] {
             self.select(Some(only.id));

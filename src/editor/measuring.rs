@@ -23,8 +23,9 @@ pub struct Measuring {
 
 impl Editor {
     pub(super) fn measure(&mut self) {
-        self.measuring.measures =
-            Job::collect(&mut self.measuring.job).or(self.measuring.measures.take());
+        if let Some(outcome) = Job::collect(&mut self.measuring.job) {
+            self.measuring.measures = outcome.map_err(|problem| self.report(problem)).ok();
+        }
         let Some(shown) = self
             .shown
             .as_ref()
@@ -41,7 +42,7 @@ impl Editor {
         if self.measuring.job.is_none() && self.measuring.subject != subject {
             self.measuring.subject = subject;
             self.measuring.job = Some(Job::start(&self.waker, move |_| {
-                Measures::of(&stage.items(&scene, 0.0, only))
+                Ok(Measures::of(&stage.items(&scene, 0.0, only)))
             }));
         }
     }

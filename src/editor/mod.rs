@@ -30,6 +30,7 @@ mod parts;
 mod playback;
 mod pointer;
 mod request;
+mod scene_camera;
 mod shading;
 mod status;
 #[cfg(test)]
@@ -61,17 +62,18 @@ use crate::mesh::Bounds;
 use crate::param::Settings;
 use crate::problem::{Problem, Result};
 use crate::render::Report;
-use crate::scene::{Camera, Id, Object, Scene};
+use crate::scene::{Id, Object, Scene};
 use helpers::{Shows, Tool};
 use keeping::{Document, Preferences, Question, Recovery, Saving};
-use navigator::{Navigator, Pose};
+use navigator::Navigator;
 use playback::{FrameRate, Playback};
+use scene_camera::{SceneCamera, Viewpoint};
 
 pub struct Editor {
     document: Document,
     scene: Arc<Scene>,
     selection: Option<Id>,
-    history: History,
+    history: History<Viewpoint>,
     gesture: Option<changing::Gesture>,
 
     /// The last scene that was built, which the viewport shows.
@@ -87,10 +89,7 @@ pub struct Editor {
     watching: watching::Watching,
 
     pub navigator: Navigator,
-    /// Where Reset Camera goes. `None` frames the scene.
-    home: Option<Pose>,
-    /// Where Reset Camera last went. Anywhere else, the camera has moved.
-    resting: Camera,
+    scene_camera: SceneCamera,
     pub playback: Playback,
     advanced_at: Instant,
 
@@ -152,8 +151,7 @@ impl Editor {
             measuring: Default::default(),
             explaining: Default::default(),
             recovery: Recovery::new(places.recovery),
-            home: None,
-            resting: navigator.pose.camera,
+            scene_camera: SceneCamera::new(navigator.pose.camera),
             navigator,
             playback: Playback::default(),
             advanced_at: Instant::now(),
@@ -283,6 +281,7 @@ impl Editor {
                 (self.samples, self.draw_time) = (report.samples, report.time);
                 self.keep_pace(&report);
                 report.notices.into_iter().for_each(|notice| self.warn(notice));
+                report.failures.into_iter().for_each(|failure| self.report(failure));
                 self.take_reading(report.reading);
                 self.check_when_still();
             }

@@ -93,10 +93,10 @@ impl Editor {
     pub(super) fn frame_if_awaited(&mut self) {
         let is_built = self.built().is_some();
         let Some(id) = self.loading.to_frame.take_if(|_| is_built) else { return };
-        if self.home.is_none() && self.navigator.pose.camera == self.resting {
+        if self.scene_camera.table().is_none() && !self.has_camera_moved() {
             self.reset_camera();
         } else if let Some(bounds) = self.stage().and_then(|stage| stage.bounds_of(id)) {
-            self.navigator.frame(bounds, self.aspect());
+            self.frame_unasked(bounds);
         }
     }
 

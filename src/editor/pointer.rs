@@ -174,7 +174,7 @@ impl Editor {
         let Some(drag) = self.pointer.drag.take_if(|drag| drag.button == button) else {
             return false;
         };
-        let start = self.gesture.as_ref().map_or(self.navigator.pose, |gesture| gesture.pose);
+        let start = self.gesture.as_ref().map_or(self.navigator.pose, |gesture| gesture.pose());
         let has_flown = start.camera.position != self.navigator.pose.camera.position;
         self.end_gesture();
         let opens_menu = drag.is_click && button == Button::Right && !has_flown;

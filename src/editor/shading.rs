@@ -27,7 +27,7 @@ const MAX_FIELDS: usize = 200;
 pub struct Shading {
     /// The program that opens a file as the desktop would.
     opener: Option<PathBuf>,
-    openings: Vec<Option<Job<Result<()>>>>,
+    openings: Vec<Option<Job<()>>>,
 }
 
 impl Shading {
@@ -111,19 +111,23 @@ impl Editor {
         given: &Settings,
         custom: &Custom,
     ) -> Vec<Field> {
-        let field = |Control { param, has_range, .. }: &Control| {
-            let mut field = self.field_of(Address::Key(table, param), given, &custom.values);
+        let field = |Control { param, help, has_range, .. }: &Control| {
+            let mut field = self.field_of(Address::Key(table, *param), given, &custom.values);
             if let (&[number], true) = (&field.numbers[..], has_range) {
                 let share = ((number - param.min) / (param.max - param.min)).clamp(0.0, 1.0);
                 (field.control, field.chosen) = ("slider", (share * 1000.0) as i32);
             }
             let fault = custom.faults.iter().find(|(named, _)| *named == Value::Word(param.key));
             field.refusal.extend(fault.map(|(_, problem)| problem.sentences()));
-            Field { label: param.label.into(), help: field.help.trim().into(), ..field }
+            Field {
+                label: param.label.into(),
+                help: format!("{help}{}", field.help).trim().into(),
+                ..field
+            }
         };
         let stray = |name: &&'static str| {
-            let param = Param::new(material::uniform_key(name), name, Kind::Uniform).interned();
-            given.has(param).then(|| Field {
+            let param = Param::new(material::uniform_key(name), name, Kind::Uniform);
+            given.has(&param).then(|| Field {
                 address: Address::Key(table, param),
                 control: "fact",
                 label: (*name).into(),
@@ -188,12 +192,17 @@ impl Editor {
         WrittenShaders::new(&shown.stage, &self.navigator.pose.camera, object.id, is_covered)
     }
 
-    pub(super) fn save_shaders(&mut self, shaders: WrittenShaders, fragment: &Path) -> Result<()> {
+    pub(super) fn save_shaders(
+        &mut self,
+        shaders: WrittenShaders,
+        fragment: &Path,
+        is_forced: bool,
+    ) -> Result<()> {
         let Some((id, part)) = self.shown_material().map(|(object, part, _)| (object.id, part))
         else {
             return Ok(());
         };
-        shaders.save(fragment)?;
+        shaders.save(fragment, &self.overwrite_policy(is_forced)?)?;
         let paths = shaders.paths(fragment);
         let mut named = paths.iter().rev().map(|path| Value::File(path.as_path().into()));
         let pair = Pair { fragment: named.next(), vertex: named.next() };

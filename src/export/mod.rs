@@ -12,13 +12,13 @@ mod stl;
 use std::cell::Cell;
 use std::collections::HashSet;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{DAffine3, DVec3, Vec3};
 
 pub use shader::WrittenShaders;
 
-use crate::formats::files;
+use crate::formats::writing::{OverwritePolicy, SideFile};
 use crate::frame::{Item, Stage, StagedLight};
 use crate::mesh::{Mesh, normal_matrix};
 use crate::problem::{Problem, Result};
@@ -205,13 +205,36 @@ impl<'a> Export<'a> {
         self.items.iter().enumerate().map(name).collect()
     }
 
+    /// The files that go with an export to `path`.
+    fn side_files<'b>(
+        &'b self,
+        format: Format,
+        path: &Path,
+        progress: &'b Progress,
+    ) -> Result<Vec<SideFile<'b>>> {
+        if format == Format::Obj { obj::side_files(self, path, progress) } else { Ok(Vec::new()) }
+    }
+
+    /// All the files that [`Self::save`] writes, with `path` first.
+    pub fn paths(&self, format: Format, path: &Path) -> Result<Vec<PathBuf>> {
+        let progress = Progress::default();
+        let side_files = self.side_files(format, path, &progress)?;
+        Ok([path.into()].into_iter().chain(side_files.into_iter().map(|file| file.path)).collect())
+    }
+
     /// Returns any notices.
-    pub fn save(&self, style: Style, path: &Path, progress: &Progress) -> Result<Vec<Problem>> {
-        self.stage.spare_own_files(path)?;
+    pub fn save(
+        &self,
+        style: Style,
+        path: &Path,
+        policy: &OverwritePolicy,
+        progress: &Progress,
+    ) -> Result<Vec<Problem>> {
         if !matches!(style.format, Format::Glb | Format::Gltf) {
             self.check_size(style.format, MAX_TRIANGLES)?;
         }
-        files::write_whole(path, |out: &mut dyn Write| {
+        let side_files = self.side_files(style.format, path, progress)?;
+        policy.write_with_side_files(path, &side_files, |out: &mut dyn Write| {
             let out = &mut Cancellable(out, progress);
             match style.format {
                 Format::Glb | Format::Gltf => {

@@ -8,11 +8,12 @@ use std::path::Path;
 use glam::{Vec2, Vec3};
 
 use super::pictures::Picture;
-use super::{Export, far_origin, plain, write_numbers};
-use crate::formats::files;
+use super::{Cancellable, Export, far_origin, plain, write_numbers};
 use crate::formats::model::MTL_MARK;
+use crate::formats::writing::{SideFile, unwritable};
 use crate::frame::{Alpha, Slot, Surface};
 use crate::mesh::{Mesh, Topology};
+use crate::problem::Result;
 use crate::progress::Progress;
 use crate::scene::material::{Model, Wrap};
 
@@ -32,15 +33,9 @@ pub fn write(
     out: &mut dyn Write,
     progress: &Progress,
 ) -> io::Result<()> {
-    // Readers split the names of the other files at spaces, and take a leading dash for an option.
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let stem = stem
-        .replace(|own: char| own.is_whitespace() || own.is_control() || "#\\".contains(own), "_");
-    let stem = if stem.starts_with('-') { format!("_{stem}") } else { stem };
-    writeln!(out, "# From Shapelight\nmtllib {stem}.mtl")?;
+    writeln!(out, "# From Shapelight\nmtllib {}.mtl", side_file_stem(path))?;
     let names = export.plain_names(is_name_letter);
-    let (mut materials, mut numbers, mut taken, mut first) =
-        (Vec::new(), HashMap::new(), HashSet::new(), [1; 3]);
+    let (library, mut first) = (Library::new(export, &names), [1; 3]);
     export.each_about(far_origin, progress, |index, mesh| {
         let (item, name) = (&export.items[index], &names[index]);
         let origin = far_origin(item);
@@ -61,36 +56,80 @@ pub fn write(
             .iter()
             .try_for_each(|normal| write_numbers(out, "\nvn ", &normal.to_array()))?;
         let counts = [mesh.positions.len(), mesh.uvs.len(), mesh.normals.len()];
-        for (draw, (surface, runs)) in item.group.draws.iter().enumerate() {
-            // The meshes of a model go on sharing its materials.
-            let key = surface.name.as_ref().map_or(Err((item.group_index, draw)), |own| {
-                Ok((item.object.id, own, surface.model))
-            });
-            let number = *numbers.entry(key).or_insert_with(|| {
-                let own = surface
-                    .name
-                    .as_deref()
-                    .map(|own| plain(own, is_name_letter))
-                    .filter(|own| taken.insert(own.clone()));
-                materials.push((own.unwrap_or_else(|| format!("{name}+{draw}")), surface));
-                materials.len() - 1
-            });
-            writeln!(out, "\nusemtl {}", materials[number].0)?;
+        for ((_, runs), material) in item.group.draws.iter().zip(&library.indices[index]) {
+            writeln!(out, "\nusemtl {}", library.materials[*material].0)?;
             write_elements(out, &mesh, runs, first)?;
         }
         first = [0, 1, 2].map(|kind| first[kind] + counts[kind]);
         Ok(())
-    })?;
-    let mut textures = Textures { export, path, stem: &stem, written: Vec::new() };
-    let library = path.with_file_name(format!("{stem}.mtl"));
-    export.stage.spare_own_files(&library).map_err(io::Error::other)?;
-    let library = files::write_whole(&library, |out| {
-        writeln!(out, "{MTL_MARK}")?;
-        materials
-            .iter()
-            .try_for_each(|(name, surface)| write_material(out, name, surface, &mut textures))
+    })
+}
+
+/// The MTL file and the textures of an export to `path`.
+pub fn side_files<'a>(
+    export: &'a Export,
+    path: &Path,
+    progress: &'a Progress,
+) -> Result<Vec<SideFile<'a>>> {
+    let stem = side_file_stem(path);
+    let library_path = path.with_file_name(format!("{stem}.mtl"));
+    let mut textures = Textures { export, stem: &stem, pictures: Vec::new() };
+    let mut text = format!("{MTL_MARK}\n").into_bytes();
+    for (name, surface) in &Library::new(export, &export.plain_names(is_name_letter)).materials {
+        write_material(&mut text, name, surface, &mut textures)
+            .map_err(|error| unwritable(&library_path, &error))?;
+    }
+    let library = SideFile { path: library_path, fill: Box::new(move |out| out.write_all(&text)) };
+    let pictures = textures.pictures.into_iter().enumerate().map(|(index, picture)| SideFile {
+        path: path.with_file_name(texture_name(&stem, index)),
+        fill: Box::new(move |out| picture.write_png(&mut Cancellable(out, progress))),
     });
-    library.map_err(io::Error::other)
+    Ok([library].into_iter().chain(pictures).collect())
+}
+
+/// Readers split the names of the other files at spaces, and take a leading dash for an option.
+fn side_file_stem(path: &Path) -> String {
+    let is_unsafe =
+        |letter: char| letter.is_whitespace() || letter.is_control() || "#\\".contains(letter);
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(is_unsafe, "_");
+    if stem.starts_with('-') { format!("_{stem}") } else { stem }
+}
+
+fn texture_name(stem: &str, index: usize) -> String {
+    format!("{stem}-texture-{}.png", index + 1)
+}
+
+/// The materials of the MTL file.
+struct Library<'a> {
+    /// Each with its name in the file.
+    materials: Vec<(String, &'a Surface)>,
+    /// For each item of the export, the material of each of its draws.
+    indices: Vec<Vec<usize>>,
+}
+
+impl<'a> Library<'a> {
+    /// `names` are those of the export's items.
+    fn new(export: &'a Export, names: &[String]) -> Self {
+        let (mut materials, mut known, mut taken) = (Vec::new(), HashMap::new(), HashSet::new());
+        let mut indices = Vec::new();
+        for (item, item_name) in export.items.iter().zip(names) {
+            let draws = item.group.draws.iter().enumerate().map(|(draw, (surface, _))| {
+                // The meshes of a model go on sharing its materials.
+                let key = surface.name.as_ref().map_or(Err((item.group_index, draw)), |name| {
+                    Ok((item.object.id, name, surface.model))
+                });
+                *known.entry(key).or_insert_with(|| {
+                    let name = surface.name.as_deref().map(|name| plain(name, is_name_letter));
+                    let name = name.filter(|name| taken.insert(name.clone()));
+                    materials
+                        .push((name.unwrap_or_else(|| format!("{item_name}+{draw}")), surface));
+                    materials.len() - 1
+                })
+            });
+            indices.push(draws.collect());
+        }
+        Self { materials, indices }
+    }
 }
 
 fn is_name_letter(own: char) -> bool {
@@ -162,34 +201,23 @@ fn write_material(
         if (scale, offset) != (Vec2::ONE, Vec2::ZERO) {
             options += &format!("-s {} {} 1 -o {} {} 0 ", scale.x, scale.y, offset.x, offset.y);
         }
-        writeln!(out, "{key} {options}{}", textures.name_of(picture)?)?;
+        writeln!(out, "{key} {options}{}", textures.name_of(picture))?;
     }
     writeln!(out)
 }
 
+/// The textures that the MTL file has named so far.
 struct Textures<'a> {
     export: &'a Export<'a>,
-    /// Of the OBJ file.
-    path: &'a Path,
     stem: &'a str,
-    written: Vec<Picture>,
+    pictures: Vec<Picture>,
 }
 
 impl Textures<'_> {
-    /// Writes the image when it is first named.
-    fn name_of(&mut self, picture: Picture) -> io::Result<String> {
-        let known = self.written.iter().position(|own| *own == picture);
-        let name = format!("{}-texture-{}.png", self.stem, known.unwrap_or(self.written.len()) + 1);
-        if known.is_none() {
-            let path = self.path.with_file_name(&name);
-            let written = self
-                .export
-                .stage
-                .spare_own_files(&path)
-                .and_then(|()| files::write_whole(&path, |out| picture.write_png(out)));
-            written.map_err(io::Error::other)?;
-            self.written.push(picture);
-        }
-        Ok(name)
+    fn name_of(&mut self, picture: Picture) -> String {
+        let known = self.pictures.iter().position(|other| *other == picture);
+        let name = texture_name(self.stem, known.unwrap_or(self.pictures.len()));
+        self.pictures.extend(known.is_none().then_some(picture));
+        name
     }
 }

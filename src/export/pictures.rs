@@ -1,5 +1,6 @@
 //! The images that go with a material, in the channels where other programs look for them.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::io::{self, Write};
 use std::sync::Arc;
 
@@ -56,11 +57,19 @@ impl Picture {
 
     /// As large and as deep as the largest and the deepest of its sources.
     pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
-        let sources = || self.0.iter().flatten().map(|own| &*own.image.pixels);
+        let mut decoded = HashMap::new();
+        for channel in self.0.iter().flatten() {
+            if let Entry::Vacant(entry) = decoded.entry(&channel.image) {
+                entry.insert(channel.image.pixels().map_err(io::Error::other)?);
+            }
+        }
+        let channels = self.0.each_ref().map(|factors| {
+            Vec::from_iter(factors.iter().map(|channel| (channel, &*decoded[&channel.image])))
+        });
+        let sources = || decoded.values().map(|pixels| &**pixels);
         let [width, height] = [DynamicImage::width, DynamicImage::height]
             .map(|side| sources().map(side).max().unwrap_or(1));
-        let read = |own: &Channel, x: u32, y: u32| {
-            let pixels = &own.image.pixels;
+        let read = |&(own, pixels): &(&Channel, &DynamicImage), x: u32, y: u32| {
             let scaled = |at: u32, from: u32, to: u32| {
                 ((2 * u64::from(at) + 1) * u64::from(to) / (2 * u64::from(from))) as u32
             };
@@ -69,7 +78,7 @@ impl Picture {
             if own.is_inverted { 1.0 - value } else { value }
         };
         let deep = DynamicImage::from(ImageBuffer::from_par_fn(width, height, |x, y| {
-            Rgba(self.0.each_ref().map(|factors| {
+            Rgba(channels.each_ref().map(|factors| {
                 (factors.iter().map(|own| read(own, x, y)).product::<f32>() * 65_535.0).round()
                     as u16
             }))

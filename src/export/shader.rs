@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use glam::Mat2;
 
 use crate::color::ColorSpace;
-use crate::formats::files;
 use crate::formats::shader::{self, Pair};
+use crate::formats::writing::{OverwritePolicy, SideFile};
 use crate::frame::{Alpha, Group, Slot, Stage, Surface, ToneMap};
 use crate::problem::{Problem, Result};
 use crate::scene::material::Model;
@@ -87,11 +87,14 @@ impl WrittenShaders {
             .collect()
     }
 
-    pub fn save(&self, fragment: &Path) -> Result<()> {
-        let mut each =
-            self.paths(fragment).into_iter().zip(self.vertex.iter().chain([&self.fragment]));
-        each.try_for_each(|(path, text)| {
-            files::write_whole(&path, |out| out.write_all(text.as_bytes()))
+    /// The vertex shader is a side file.
+    pub fn save(&self, fragment: &Path, policy: &OverwritePolicy) -> Result<()> {
+        let vertex = self.vertex.iter().zip(self.paths(fragment)).map(|(text, path)| SideFile {
+            path,
+            fill: Box::new(|out| out.write_all(text.as_bytes())),
+        });
+        policy.write_with_side_files(fragment, &Vec::from_iter(vertex), |out| {
+            out.write_all(self.fragment.as_bytes())
         })
     }
 }

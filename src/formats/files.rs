@@ -1,8 +1,7 @@
-//! Opening files safely, and writing them whole or not at all.
+//! Opening files safely, and working with their paths.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
 use crate::problem::{Problem, Result};
@@ -63,6 +62,15 @@ pub fn resolved(path: &Path) -> PathBuf {
     path.ancestors().skip(1).find_map(real).unwrap_or_else(|| path.into())
 }
 
+/// The absolute path of the file that a symbolic link leads to, which need not exist. Any other path
+/// only becomes absolute.
+pub fn link_target(path: &Path) -> PathBuf {
+    /// Linux gives up on a loop of links after as many.
+    const MAX_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(resolved(&link.with_file_name(fs::read_link(link).ok()?)));
+    std::iter::successors(Some(absolute(path)), follow).take(MAX_LINKS).last().unwrap_or_default()
+}
+
 /// The way from `folder` to `path`. Both are absolute. A way upward starts from where the folder
 /// really is, as the system will take it.
 pub fn relative(path: &Path, folder: &Path) -> PathBuf {
@@ -97,44 +105,4 @@ pub fn name_patterns<'a>(extensions: impl IntoIterator<Item = &'a str>) -> Strin
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
-/// Fills a new file beside `path`, then renames it. A link is followed, and permissions kept.
-/// A `Problem` inside an error of `fill` is passed on as it is.
-pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let attempt = || -> io::Result<()> {
-        // A link may lead to a file that is not there yet.
-        let linked = fs::read_link(path).map_or_else(|_| path.into(), |to| path.with_file_name(to));
-        let target = fs::canonicalize(path).unwrap_or_else(|_| absolute(&linked));
-        let older = fs::metadata(&target).ok();
-        if older.as_ref().is_some_and(|older| !older.is_file()) {
-            return Err(io::Error::other(tr!("it is not a regular file")));
-        }
-        if older.is_some() {
-            // A rename would replace a write-protected file without asking.
-            File::options().write(true).open(&target)?;
-        }
-        let folder = target.parent().unwrap_or(&target);
-        fs::metadata(folder)?;
-        let mut draft = tempfile::Builder::new()
-            .permissions(fs::Permissions::from_mode(0o666))
-            .tempfile_in(folder)
-            .map_err(|error| error.kind())?;
-        if let Some(older) = older {
-            draft.as_file().set_permissions(older.permissions())?;
-        }
-        let mut writer = BufWriter::new(draft.as_file_mut());
-        fill(&mut writer)?;
-        writer.into_inner()?.sync_all()?;
-        draft.persist(target)?;
-        Ok(())
-    };
-    attempt().map_err(|error| error.downcast().unwrap_or_else(|error| unwritable(path, &error)))
-}
-
-pub fn unwritable(path: &Path, error: &io::Error) -> Problem {
-    Problem::new(
-        tr!("`{path}` cannot be written: {error}.", path = path.display(), error = error),
-        tr!("Choose a folder that exists, is writable and has room."),
-    )
 }

@@ -12,3 +12,4 @@ pub mod scene;
 pub mod shader;
 pub mod stamp;
 pub mod texture_set;
+pub mod writing;

@@ -60,12 +60,13 @@ fn step_of(path: &Path) -> Result<Step> {
     Ok(if is_vertex { Step::Vertex } else { Step::Fragment })
 }
 
-/// The file of the same name for the other step.
+/// The file of the same name for the other step, beside a link or else beside its target.
 fn partner(path: &Path) -> Option<PathBuf> {
     let pair =
         EXTENSIONS.iter().find(|pair| pair.iter().any(|own| files::has_extension(path, own)))?;
     let other = pair.iter().find(|own| !files::has_extension(path, own))?;
-    Some(path.with_extension(other)).filter(|own| own.is_file())
+    let beside = [path.with_extension(other), files::link_target(path).with_extension(other)];
+    beside.into_iter().find(|partner| partner.is_file())
 }
 
 /// The values of `vertex` and `fragment`.

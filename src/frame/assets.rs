@@ -1,14 +1,12 @@
 //! Meshes, models, decoded images and shaders, kept from one stage to the next.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use image::DynamicImage;
 use rayon::prelude::*;
 
-use super::shelf::{Asset, Entry, Order, Shelf};
-use super::{Compiled, LoadedModel, Radiance, Shader, Solid, compiler};
+use super::shelf::{Entry, Order, Shelf};
+use super::{Compiled, Image, LoadedModel, Shader, Solid, compiler};
 use crate::color::ColorSpace;
 use crate::formats::image as images;
 use crate::formats::input::Decoded;
@@ -25,17 +23,6 @@ use crate::text::{grouped, tr};
 /// Over all different shapes. Equal ones share a mesh, and count once.
 const MAX_TRIANGLES: u64 = 200_000_000;
 
-pub struct Image {
-    pub source: ImageSource,
-    /// A placeholder if there is a `problem`.
-    pub pixels: Arc<DynamicImage>,
-    pub problem: Option<Problem>,
-    /// A small copy, as a `data:` URL.
-    pub thumbnail: String,
-    /// For each colour space.
-    radiance: [OnceLock<Arc<Radiance>>; 2],
-}
-
 #[derive(Clone, Default)]
 pub struct Assets {
     solids: HashMap<(Shape, ColorSpace), Arc<Solid>>,
@@ -45,42 +32,6 @@ pub struct Assets {
     skips_shaders: bool,
     /// A map that a model names and lacks is left out, and gets no placeholder.
     pub(super) is_for_output: bool,
-}
-
-impl Image {
-    fn new(source: ImageSource, pixels: Arc<DynamicImage>) -> Self {
-        let thumbnail = images::thumbnail_url(&pixels);
-        Self { source, pixels, problem: None, thumbnail, radiance: Default::default() }
-    }
-
-    /// Its light as an environment, which is slow to work out the first time.
-    pub fn radiance(&self, space: ColorSpace) -> Arc<Radiance> {
-        // Not inside `get_or_init`: a thread that waits there for rayon could be handed this job again.
-        let is_linear = self.pixels.as_rgba32f().is_some();
-        let slot = &self.radiance[if is_linear { 0 } else { space as usize }];
-        let radiance =
-            slot.get().cloned().unwrap_or_else(|| Arc::new(Radiance::new(&self.pixels, space)));
-        slot.get_or_init(|| radiance).clone()
-    }
-}
-
-impl Asset for Image {
-    type Key = ImageSource;
-
-    fn named_files(source: &ImageSource) -> Vec<&Path> {
-        source.path().into_iter().collect()
-    }
-
-    fn placeholder(source: &ImageSource, problem: Problem) -> Self {
-        Self {
-            problem: Some(problem),
-            ..Self::new(source.clone(), Arc::new(images::placeholder().into()))
-        }
-    }
-
-    fn is_placeholder(&self) -> bool {
-        self.problem.is_some()
-    }
 }
 
 impl Assets {
@@ -146,14 +97,14 @@ impl Assets {
         }
         let _turn = compiler();
         progress.check()?;
-        let compiled: Vec<_> = Headless::run(|gl| {
-            let load = |order: Order<Compiled>| {
-                let shader = Shader::load(gl, &order.key);
-                order.filled(shader.map(|own| Compiled::Good(Box::new(own))))
-            };
-            Ok(orders.into_iter().map(load).collect())
+        let shaders = Headless::run_again_if_lost(|gl| {
+            let shaders = Vec::from_iter(orders.iter().map(|order| Shader::load(gl, &order.key)));
+            // What a lost context says of a shader is not the shader's fault.
+            if gl.is_lost() { gl.check().map(|()| shaders) } else { Ok(shaders) }
         })?;
-        self.shaders.stock(compiled);
+        self.shaders.stock(orders.into_iter().zip(shaders).map(|(order, shader)| {
+            order.filled(shader.map(|shader| Compiled::Good(Box::new(shader))))
+        }));
         Ok(())
     }
 

@@ -9,6 +9,7 @@ mod floor;
 mod framing;
 mod groups;
 mod helpers;
+mod image;
 mod items;
 mod lamps;
 mod lights;
@@ -30,13 +31,14 @@ mod view;
 
 use std::sync::Arc;
 
-pub use assets::{Assets, Image};
+pub use assets::Assets;
 pub use custom::{Compiled, Custom, Datum, Feed, Shader, Supply, compiler};
 pub use excerpt::Element;
 pub use flaws::{Flaw, Gamma};
 pub use floor::FLOOR;
 pub use groups::Group;
 pub use helpers::{Grid, Helpers, Stroke};
+pub use image::Image;
 pub use items::Item;
 pub use lights::StagedLight;
 pub use models::LoadedModel;

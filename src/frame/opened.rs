@@ -7,6 +7,7 @@ use super::{Assets, Frame, Stage};
 use crate::formats::input;
 use crate::formats::scene::{Override, SceneText};
 use crate::formats::texture_set::TextureSet;
+use crate::formats::writing::OverwritePolicy;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::scene::Scene;
@@ -46,6 +47,13 @@ impl Opened {
         Frame::still(self.stage.clone(), self.stage.camera(&self.scene, aspect), time)
     }
 
+    /// Protects the scene's file, all that it refers to, and every image of a texture set.
+    pub fn overwrite_policy(&self) -> OverwritePolicy {
+        (self.stage.overwrite_policy(&self.scene))
+            .protecting(&self.text.path)
+            .protecting(self.set.iter().flat_map(|set| &set.images))
+    }
+
     /// For output, where a missing image or model is an error.
     pub fn without_placeholders(self) -> Result<Self> {
         self.faults.first().cloned().map_or(Ok(self), Err)
@@ -58,8 +66,9 @@ impl Opened {
         progress: &Progress,
     ) -> Result<Self> {
         let (scene, mentions) = text.read(overrides)?;
-        let stage =
+        let mut stage =
             Stage::build(&scene, assets, progress).map_err(|problem| problem.at(&text.name))?;
+        stage.warnings.extend(overrides.iter().filter_map(|set| set.unused_shader_warning(&scene)));
         let faults = stage
             .faults
             .iter()

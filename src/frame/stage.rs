@@ -1,7 +1,6 @@
 //! A scene made ready to draw: meshes built, models and images loaded, equal objects grouped.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
@@ -13,6 +12,7 @@ use super::{
     SHADOW_MAP_SIDE, Solid, StagedLight, Study, Surface, floor, study,
 };
 use crate::color::ColorSpace;
+use crate::formats::writing::OverwritePolicy;
 use crate::mesh::Bounds;
 use crate::param::{ImageSource, Value};
 use crate::problem::{Problem, Result};
@@ -199,22 +199,9 @@ impl Stage {
         })
     }
 
-    /// Refuses to write over a file that the scene shows.
-    pub fn spare_own_files(&self, output: &Path) -> Result<()> {
-        let Ok(real) = output.canonicalize() else { return Ok(()) };
-        let of_models = self.models.values().flat_map(|own| &own.model.files).map(AsRef::as_ref);
-        let paths: HashSet<&Path> =
-            self.images.keys().filter_map(ImageSource::path).chain(of_models).collect();
-        match paths.into_iter().any(|path| path.canonicalize().is_ok_and(|own| own == real)) {
-            true => Err(Problem::new(
-                tr!(
-                    "`{path}` is a file that the scene shows, and would be overwritten.",
-                    path = output.display()
-                ),
-                tr!("Choose another name."),
-            )),
-            false => Ok(()),
-        }
+    /// Protects all that `scene` refers to, with what this stage knows of its models' files.
+    pub fn overwrite_policy(&self, scene: &Scene) -> OverwritePolicy {
+        OverwritePolicy::new(scene, self.models.values().map(|loaded| &loaded.model))
     }
 }
 

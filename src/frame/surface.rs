@@ -10,9 +10,6 @@ use crate::formats::model::Material;
 use crate::param::{Param, Settings};
 use crate::scene::material::{self, *};
 
-/// For shaders that have never been right.
-const PLACEHOLDER: Vec3 = Vec3::new(1.0, 0.0, 1.0);
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Alpha {
     #[default]
@@ -117,6 +114,12 @@ impl Surface {
         Self { emissive, ..Self::default() }
     }
 
+    /// Magenta, for a surface whose shaders do not work.
+    pub fn placeholder() -> Self {
+        let color = Vec3::new(1.0, 0.0, 1.0);
+        Self { model: Model::Blinn, color, ambient: color, opacity: 1.0, ..Self::default() }
+    }
+
     /// `material` has been through [`material::completed`].
     pub(super) fn new(
         material: &Settings,
@@ -135,8 +138,7 @@ impl Surface {
         };
         let custom = Custom::new(material, space, assets).map(Arc::new);
         if custom.as_ref().is_some_and(|own| own.shader().is_none()) {
-            let (model, color) = (Model::Blinn, PLACEHOLDER);
-            return Self { model, color, ambient: color, opacity: 1.0, custom, ..Self::default() };
+            return Self { custom, ..Self::placeholder() };
         }
         Self {
             model,

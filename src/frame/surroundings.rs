@@ -33,8 +33,12 @@ pub struct Grading {
 impl Environment {
     pub(super) fn new(render: &Settings, assets: &Assets) -> Option<Self> {
         let image = assets.image(render.image(&ENVIRONMENT)?)?.clone();
+        let radiance = image.radiance(render::color_space(render));
+        if !render.is_on(&ENVIRONMENT_BACKGROUND) {
+            image.release();
+        }
         Some(Self {
-            radiance: image.radiance(render::color_space(render)),
+            radiance,
             image,
             strength: render.number(&ENVIRONMENT_STRENGTH) as f32,
             image_from_world: DMat3::from_rotation_y(

@@ -1,18 +1,18 @@
 //! An OpenGL context with no window and no display, through EGL.
 
-use std::ffi::c_void;
 use std::ptr;
+use std::sync::{LazyLock, OnceLock};
 
 use khronos_egl as egl;
 
+use super::egl_platform::{Egl, Platform};
 use super::{Gl, unavailable};
 use crate::problem::Result;
 
-type Egl = egl::DynamicInstance<egl::EGL1_5>;
-
-/// From `EGL_MESA_platform_surfaceless` and `EGL_EXT_platform_device`.
-const PLATFORM_SURFACELESS: egl::Enum = 0x31dd;
-const PLATFORM_DEVICE: egl::Enum = 0x313f;
+/// From `EGL_NV_robustness_video_memory_purge`.
+const GENERATE_RESET_ON_VIDEO_MEMORY_PURGE: egl::Int = 0x334c;
+/// The variables by which a user chooses Mesa's driver.
+const DRIVER_VARIABLES: [&str; 2] = ["LIBGL_ALWAYS_SOFTWARE", "GALLIUM_DRIVER"];
 
 /// A context that is current on its thread.
 pub struct Headless {
@@ -25,11 +25,14 @@ impl Headless {
     /// Runs `work` with a new context. What `work` returns cannot hold a GL object, since none
     /// of those is `Send`.
     pub fn run<T: Send>(work: impl FnOnce(&Gl) -> Result<T>) -> Result<T> {
-        let headless = Self::open()?;
-        let load = |name: &str| headless.egl.get_proc_address(name).map_or(ptr::null(), |f| f as _);
-        // SAFETY: the context stays current until `headless` drops, after `gl` and `work`.
-        let gl = unsafe { Gl::new(load) }?;
-        work(&gl)
+        Self::open()?.with_gl(work)
+    }
+
+    /// As [`Self::run`], and if the context is lost meanwhile, once more with a new one.
+    pub fn run_again_if_lost<T: Send>(mut work: impl FnMut(&Gl) -> Result<T>) -> Result<T> {
+        let mut is_lost = false;
+        let first = Self::run(|gl| work(gl).inspect_err(|_| is_lost = gl.is_lost()));
+        if is_lost { Self::run(work) } else { first }
     }
 
     /// Loads the driver while `work` runs, so that the next context comes at once. Any failure
@@ -45,71 +48,77 @@ impl Headless {
         })
     }
 
+    fn with_gl<T: Send>(self, work: impl FnOnce(&Gl) -> Result<T>) -> Result<T> {
+        let load = |name: &str| self.egl.get_proc_address(name).map_or(ptr::null(), |f| f as _);
+        // SAFETY: the context stays current until `self` drops, after `gl` and `work`.
+        let gl = unsafe { Gl::new(load) }?;
+        // SAFETY: the functions come from the same place.
+        unsafe { gl.watch_for_reset(load) };
+        work(&gl)
+    }
+
     fn open() -> Result<Self> {
         // Never unloaded: the driver's threads run code from it until the process ends.
-        static EGL: std::sync::LazyLock<Result<Egl, String>> = std::sync::LazyLock::new(|| {
+        static EGL: LazyLock<Result<Egl, String>> = LazyLock::new(|| {
             // SAFETY: the system's libEGL has the interface that the crate describes.
             unsafe { Egl::load_required() }.map_err(|error| error.to_string())
         });
+        static PREFERRED: OnceLock<Platform> = OnceLock::new();
         let egl = EGL.as_ref().map_err(|reason| unavailable(reason))?;
-        Self::on(egl, PLATFORM_SURFACELESS, egl::DEFAULT_DISPLAY)
+        let preferred =
+            PREFERRED.get_or_init(|| Self::hardware(egl).unwrap_or(Platform::Surfaceless));
+        Self::on(egl, *preferred)
             .or_else(|error| {
-                // NVIDIA's older drivers have only the device platform.
-                let mut contexts =
-                    devices(egl).into_iter().map(|device| Self::on(egl, PLATFORM_DEVICE, device));
-                contexts.find_map(Result::ok).ok_or(error)
+                let devices = Platform::devices(egl).into_iter();
+                devices.map(|device| Self::on(egl, device)).find_map(Result::ok).ok_or(error)
             })
             .map_err(|error| unavailable(&format!("EGL gave no context ({error:?})")))
     }
 
-    fn on(egl: &'static Egl, platform: egl::Enum, native: *mut c_void) -> Result<Self, egl::Error> {
-        let display = display(egl, platform, native).ok_or(egl::Error::BadDisplay)?;
+    /// The first platform that draws on a GPU. Beside a driver that has only the device platform,
+    /// the surfaceless one is Mesa's software renderer.
+    fn hardware(egl: &'static Egl) -> Option<Platform> {
+        if DRIVER_VARIABLES.iter().any(|name| std::env::var_os(name).is_some()) {
+            return None;
+        }
+        let mut devices = Platform::devices(egl);
+        devices.retain(|device| !device.is_software_device(egl));
+        if devices.is_empty() {
+            return None;
+        }
+        [Platform::Surfaceless].into_iter().chain(devices).find(|platform| {
+            let is_gpu =
+                |context: Self| context.with_gl(|gl| Ok(!gl.draws_on_the_cpu())) == Ok(true);
+            Self::on(egl, *platform).is_ok_and(is_gpu)
+        })
+    }
+
+    fn on(egl: &'static Egl, platform: Platform) -> Result<Self, egl::Error> {
+        let display = platform.display(egl).ok_or(egl::Error::BadDisplay)?;
         egl.initialize(display)?;
         egl.bind_api(egl::OPENGL_API)?;
         let needs =
             [egl::SURFACE_TYPE, egl::PBUFFER_BIT, egl::RENDERABLE_TYPE, egl::OPENGL_BIT, egl::NONE];
         let config = egl.choose_first_config(display, &needs)?.ok_or(egl::Error::BadConfig)?;
+        // Not forward-compatible, and neither is the window's: both must take the same shaders.
         let version = [
             [egl::CONTEXT_MAJOR_VERSION, 3],
             [egl::CONTEXT_MINOR_VERSION, 3],
             [egl::CONTEXT_OPENGL_PROFILE_MASK, egl::CONTEXT_OPENGL_CORE_PROFILE_BIT],
-            [egl::NONE; 2],
         ];
-        let context = egl.create_context(display, config, None, version.as_flattened())?;
+        let reset = [egl::CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, egl::LOSE_CONTEXT_ON_RESET];
+        let purge = [GENERATE_RESET_ON_VIDEO_MEMORY_PURGE, egl::TRUE as egl::Int];
+        let create = |wishes: &[[egl::Int; 2]]| {
+            let attributes = [&version[..], wishes, &[[egl::NONE; 2]]].concat();
+            egl.create_context(display, config, None, attributes.as_flattened())
+        };
+        // A driver refuses the attributes of extensions that it lacks.
+        let context =
+            create(&[reset, purge]).or_else(|_| create(&[reset])).or_else(|_| create(&[]))?;
         let headless = Self { egl, display, context };
         egl.make_current(display, None, None, Some(context))?;
         Ok(headless)
     }
-}
-
-/// The crate's own call panics where EGL has no such display and, as it may, reports no error.
-fn display(egl: &Egl, platform: egl::Enum, native: *mut c_void) -> Option<egl::Display> {
-    type GetDisplay =
-        unsafe extern "system" fn(egl::Enum, *mut c_void, *const egl::Attrib) -> egl::EGLDisplay;
-    let function = egl.get_proc_address("eglGetPlatformDisplay")?;
-    // SAFETY: this is the signature in EGL 1.5. `native` is null for the surfaceless platform, or a
-    // device that EGL listed.
-    unsafe {
-        let get = std::mem::transmute::<extern "system" fn(), GetDisplay>(function);
-        let display = get(platform, native, ptr::null());
-        (display != egl::NO_DISPLAY).then(|| egl::Display::from_ptr(display))
-    }
-}
-
-fn devices(egl: &Egl) -> Vec<*mut c_void> {
-    type QueryDevices =
-        unsafe extern "system" fn(egl::Int, *mut *mut c_void, *mut egl::Int) -> egl::Boolean;
-    let (mut devices, mut count) = (vec![ptr::null_mut(); 16], 0);
-    if let Some(function) = egl.get_proc_address("eglQueryDevicesEXT") {
-        // SAFETY: this is the signature in `EGL_EXT_device_enumeration`, and the list has the
-        // room that we state.
-        unsafe {
-            let query = std::mem::transmute::<extern "system" fn(), QueryDevices>(function);
-            query(devices.len() as egl::Int, devices.as_mut_ptr(), &mut count);
-        }
-    }
-    devices.truncate(count as usize);
-    devices
 }
 
 impl Drop for Headless {

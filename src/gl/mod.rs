@@ -7,9 +7,11 @@
 #[cfg(test)]
 mod census;
 mod depth_layers;
+mod egl_platform;
 mod geometry;
 mod headless;
 mod program;
+mod reset;
 mod state;
 mod target;
 mod texture;
@@ -34,9 +36,9 @@ pub use variables::Variable;
 use crate::problem::{Problem, Result};
 use crate::text::tr;
 
-/// The context, and the area that drawing is confined to.
+/// The context, the area that drawing is confined to, and whether the context is lost.
 #[derive(Clone)]
-pub struct Gl(Rc<glow::Context>, Rc<Cell<Option<Area>>>);
+pub struct Gl(Rc<glow::Context>, Rc<Cell<Option<Area>>>, Rc<reset::ResetState>);
 
 impl Gl {
     /// # Safety
@@ -54,7 +56,7 @@ impl Gl {
                 minor = minor
             )));
         }
-        Ok(Self(Rc::new(context), Rc::default()))
+        Ok(Self(Rc::new(context), Rc::default(), Rc::default()))
     }
 
     fn integer(&self, name: u32) -> u32 {
@@ -103,7 +105,17 @@ impl Gl {
         // SAFETY: the context is current.
         let flags = std::iter::repeat_with(|| unsafe { self.0.get_error() });
         // A driver may hold one flag of each kind, and a lost context never runs out of them.
-        match flags.take(16).take_while(|code| *code != glow::NO_ERROR).reduce(|first, _| first) {
+        let codes: Vec<_> = flags.take(16).take_while(|code| *code != glow::NO_ERROR).collect();
+        if codes.contains(&glow::CONTEXT_LOST) {
+            self.2.mark_lost();
+        }
+        match codes.first().copied() {
+            _ if self.is_lost() => Err(Problem::new(
+                tr!("The graphics driver was reset while it drew."),
+                tr!(
+                    "Try again. If it happens each time, a shader or a frame takes too long for the GPU."
+                ),
+            )),
             None => Ok(()),
             Some(glow::OUT_OF_MEMORY) => Err(Problem::new(
                 tr!("The graphics driver ran out of memory."),

@@ -68,7 +68,9 @@ impl Program {
                 (Step::Vertex, glow::VERTEX_SHADER, vertex),
             ] {
                 let shader = context.create_shader(kind).map_err(driver_failed)?;
-                context.shader_source(shader, source);
+                // Drivers differ on other characters, even in comments. Each refuses an `@` in code.
+                context
+                    .shader_source(shader, &source.replace(|letter: char| !letter.is_ascii(), "@"));
                 context.compile_shader(shader);
                 context.attach_shader(program.id, shader);
                 context.delete_shader(shader);

@@ -82,8 +82,8 @@ impl Target {
     /// Colour and depth.
     pub fn multisampled(gl: &Gl, size: UVec2, samples: u32) -> Result<Self> {
         // More than the maximum is an incomplete framebuffer, and only 0 turns sampling off.
-        let samples =
-            if samples > 1 { samples.min(gl.integer(glow::MAX_SAMPLES)) as i32 } else { 0 };
+        let samples = samples.min(gl.integer(glow::MAX_SAMPLES));
+        let samples = if samples > 1 { samples as i32 } else { 0 };
         let mut target = Self::empty(gl, size)?;
         target.add_renderbuffer(glow::COLOR_ATTACHMENT0, glow::RGBA8, samples)?;
         target.add_renderbuffer(glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24, samples)?;

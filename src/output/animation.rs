@@ -7,15 +7,19 @@ use std::path::{Path, PathBuf};
 use glam::UVec2;
 
 use super::{Loop, Shot};
+use crate::formats::writing::OverwritePolicy;
 use crate::formats::{apng, files, gif, image};
 use crate::gl::Headless;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::render::Renderer;
-use crate::text::tr;
+use crate::text::{grouped, quoted_list, tr};
 
 pub const MAX_FRAMES: u32 = 100_000;
 pub const MAX_RATE: u32 = 120;
+
+/// In the name of a numbered frame.
+const MIN_DIGITS: usize = 4;
 
 /// A GIF's palette is chosen from this many frames, at most this large.
 const SAMPLES: u32 = 8;
@@ -85,7 +89,7 @@ impl Animation {
 
     /// `turn.png` gives `turn-0000.png` and so on, with the digits that the last frame needs.
     fn numbered(&self, index: u32) -> PathBuf {
-        let digits = (self.frames - 1).to_string().len().max(4);
+        let digits = (self.frames - 1).to_string().len().max(MIN_DIGITS);
         let mut name = self.path.file_stem().unwrap_or_default().to_owned();
         name.push(format!("-{index:0digits$}."));
         name.push(self.path.extension().unwrap_or_default());
@@ -103,11 +107,16 @@ impl Animation {
     }
 
     /// Returns any notices. When it is cancelled, the numbered files that are finished stay.
-    pub fn save(&self, first: &Shot, progress: &Progress) -> Result<Vec<Problem>> {
-        self.paths().iter().try_for_each(|path| first.frame.stage.spare_own_files(path))?;
+    pub fn save(
+        &self,
+        first: &Shot,
+        policy: &OverwritePolicy,
+        progress: &Progress,
+    ) -> Result<Vec<Problem>> {
+        self.paths().iter().try_for_each(|path| policy.check(path))?;
         let mut notices = Vec::from_iter(self.motion.warning());
         let (size, count) = (first.size, self.range.clone().count());
-        Headless::run(|gl| {
+        Headless::run_again_if_lost(|gl| {
             let mut renderer = Renderer::new(gl)?;
             progress.expect(count * renderer.steps_of_still(&first.frame, size));
             let mut draw = |share: f64, size: UVec2, progress: &Progress| {
@@ -135,11 +144,11 @@ impl Animation {
             if Container::of(&self.path) == Some(Container::NumberedPngs) {
                 return self.paths().iter().zip(pictures).try_for_each(|(path, picture)| {
                     let picture = picture?;
-                    files::write_whole(path, |out| image::write_png(&picture, out))
+                    policy.write(path, |out| image::write_png(&picture, out))
                 });
             }
             let pictures = pictures.map(|picture| picture.map_err(io::Error::other));
-            files::write_whole(&self.path, |out| match &palette {
+            policy.write(&self.path, |out| match &palette {
                 Some(palette) => gif::write(out, size, self.rate, palette, pictures),
                 None => apng::write(
                     out,
@@ -150,6 +159,36 @@ impl Animation {
                 ),
             })
         })?;
+        notices.extend(self.leftover_warning());
         Ok(notices)
+    }
+
+    /// Names the numbered files that are no frames of this loop, which a video encoder would take too.
+    fn leftover_warning(&self) -> Option<Problem> {
+        if Container::of(&self.path) != Some(Container::NumberedPngs) {
+            return None;
+        }
+        let prefix = format!("{}-", self.path.file_stem()?.display());
+        let suffix = format!(".{}", self.path.extension()?.display());
+        let is_leftover = |name: &String| {
+            let number = name.strip_prefix(&prefix).and_then(|rest| rest.strip_suffix(&suffix));
+            let index = number.filter(|digits| digits.len() >= MIN_DIGITS).map(str::parse::<u32>);
+            matches!(index, Some(Ok(index))
+                if index >= self.frames || files::file_name(&self.numbered(index)) != *name)
+        };
+        let entries = files::absolute(&self.path).parent()?.read_dir().ok()?.flatten();
+        let mut names: Vec<_> =
+            entries.map(|entry| files::file_name(&entry.path())).filter(is_leftover).collect();
+        names.sort();
+        (!names.is_empty()).then(|| {
+            Problem::new(
+                tr!(
+                    "Frames of another animation are still in the folder, {count} in all: {names}.",
+                    count = grouped(names.len() as u64),
+                    names = quoted_list(&names)
+                ),
+                tr!("Delete or move them before you make a video of the new frames."),
+            )
+        })
     }
 }

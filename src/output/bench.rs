@@ -38,7 +38,11 @@ impl Shot {
             let mut notices = Vec::new();
             let mut timed = |frame: &Frame| {
                 let start = Instant::now();
-                notices.extend(renderer.draw(frame, target.destination(), 1.0)?.notices);
+                let report = renderer.draw(frame, target.destination(), 1.0)?;
+                if let Some(failure) = report.failures.into_iter().next() {
+                    return Err(failure);
+                }
+                notices.extend(report.notices);
                 gl.finish();
                 Ok(start.elapsed())
             };

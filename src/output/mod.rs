@@ -13,7 +13,8 @@ use image::DynamicImage;
 pub use animation::{Animation, Container, MAX_FRAMES, MAX_RATE};
 pub use motion::{Loop, Motion};
 
-use crate::formats::{files, image as images};
+use crate::formats::image as images;
+use crate::formats::writing::OverwritePolicy;
 use crate::frame::Frame;
 use crate::gl::Headless;
 use crate::problem::{Problem, Result};
@@ -29,17 +30,23 @@ pub struct Shot {
 impl Shot {
     /// Returns the picture, and any notices about it.
     pub fn draw(&self, progress: &Progress) -> Result<(DynamicImage, Vec<Problem>)> {
-        Headless::run(|gl| {
+        Headless::run_again_if_lost(|gl| {
             let (mut renderer, mut notices) = (Renderer::new(gl)?, Vec::new());
             progress.expect(renderer.steps_of_still(&self.frame, self.size) + 1);
             Ok((renderer.still(&self.frame, self.size, progress, &mut notices)?, notices))
         })
     }
 
-    pub fn save(&self, path: &Path, progress: &Progress) -> Result<Vec<Problem>> {
-        self.frame.stage.spare_own_files(path)?;
+    /// Writes the picture as a PNG, and returns any notices about it.
+    pub fn save(
+        &self,
+        path: &Path,
+        policy: &OverwritePolicy,
+        progress: &Progress,
+    ) -> Result<Vec<Problem>> {
+        policy.check(path)?;
         let (picture, notices) = self.draw(progress)?;
-        files::write_whole(path, |out| {
+        policy.write(path, |out| {
             images::write_png(&picture, out)?;
             progress.step(|| ()).map_err(std::io::Error::other)
         })?;

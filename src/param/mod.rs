@@ -5,9 +5,7 @@ mod image;
 mod settings;
 mod value;
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
 use glam::{DVec2, DVec3, DVec4};
 
@@ -185,13 +183,6 @@ impl Param {
 
     pub const fn degrees(self) -> Self {
         self.unit("°").step(0.5)
-    }
-
-    /// The one lasting copy of a parameter that is declared at run time.
-    pub fn interned(self) -> &'static Self {
-        static KNOWN: Mutex<BTreeMap<String, &Param>> = Mutex::new(BTreeMap::new());
-        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-        known.entry(format!("{self:?}")).or_insert_with(|| Box::leak(Box::new(self)))
     }
 
     pub fn default_value(&self) -> Value {

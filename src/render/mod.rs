@@ -23,6 +23,7 @@ mod surfaces;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod textures;
 
 use std::time::{Duration, Instant};
 
@@ -65,6 +66,8 @@ pub struct Report {
     /// What the driver gave.
     pub samples: u32,
     pub notices: Vec<Problem>,
+    /// Why some objects or images were drawn as stand-ins. Each is reported once.
+    pub failures: Vec<Problem>,
     /// How long the calls for the scene held up their thread.
     pub time: Duration,
     /// Lighter meshes stood in for some.
@@ -154,13 +157,20 @@ impl Renderer {
             let pixel =
                 frame.helpers.probed.map(|at| (at * pixel_ratio).as_uvec2().min(tile.size - 1));
             let reading = pixel.map(|pixel| self.read_pixel(&sides, &tile, pixel)).transpose()?;
-            Ok(Report { reading: reading.map(Box::new), is_simplified, ..report })
+            let failures = std::mem::take(&mut self.surfaces.painter.resident.log.failures);
+            Ok(Report { reading: reading.map(Box::new), is_simplified, failures, ..report })
         });
         self.probed.take_if(|_| frame.helpers.probed.is_none());
         destination.bind(&self.gl);
-        self.surfaces.painter.free_unused(is_simplified);
+        self.surfaces.painter.free_unused(&frame.stage, is_simplified);
         self.gl.apply(State::default());
         self.gl.check().and(drawn)
+    }
+
+    /// For saved pictures and answers, where a stand-in would be a wrong result.
+    fn check_is_faithful(&mut self) -> Result<()> {
+        self.gl.check()?;
+        self.surfaces.painter.resident.log.failures.first().cloned().map_or(Ok(()), Err)
     }
 
     /// Returns how many shadow maps it had to draw.
@@ -200,7 +210,7 @@ impl Renderer {
         }
         Ok(Report {
             samples: self.target.insert((asked, target)).1.samples,
-            notices: std::mem::take(&mut self.surfaces.painter.resident.notices),
+            notices: std::mem::take(&mut self.surfaces.painter.resident.log.notices),
             shadow_maps_drawn,
             time: start.elapsed(),
             ..Report::default()

@@ -11,8 +11,9 @@ use super::custom::Customs;
 use super::resident::{Cache, Resident};
 use super::shaders::Variant;
 use super::shadow_maps::SHADOW_UNIT;
+use super::textures::{Layout, TextureKey};
 use super::{Pass, Role, studies};
-use crate::frame::{Flaw, Group, Map, Placement, Slot, Solid, Source, Surface};
+use crate::frame::{Flaw, Group, Map, Placement, Slot, Solid, Source, Stage, Surface};
 use crate::gl::{Gl, Program, State, Uniform};
 use crate::problem::Result;
 
@@ -25,7 +26,8 @@ pub const RADIANCE_UNIT: u32 = 8;
 pub struct Painter {
     gl: Gl,
     pub resident: Resident,
-    programs: Cache<Variant, Program>,
+    /// `None` where the driver refused the program.
+    programs: Cache<Variant, Option<Program>>,
     customs: Customs,
     /// How many are loaded.
     instances: usize,
@@ -103,12 +105,21 @@ impl Painter {
         }
     }
 
+    /// If the driver refuses the surface's program, a placeholder takes its place.
     pub fn draw(&mut self, pass: &Pass, call: Call) -> Result<()> {
+        if !self.try_to_draw(pass, call)? {
+            self.try_to_draw(pass, Call { surface: &Surface::placeholder(), ..call })?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether the driver took the program.
+    fn try_to_draw(&mut self, pass: &Pass, call: Call) -> Result<bool> {
         let (Call { solid, surface, runs, role, away, .. }, stage) = (call, &pass.frame.stage);
         let state = studies::flawed(call.state, stage, role);
         self.gl.apply(State { sized_points: !solid.mesh.points.is_empty(), ..state });
         if pass.shader_of(surface, role).is_some() {
-            return self.customs.draw(&self.gl, pass, &call, &mut self.resident.notices);
+            return self.customs.draw(&self.gl, pass, &call, &mut self.resident);
         }
         let variant = Variant::new(surface, &solid.mesh, pass, role);
         let mut uniforms = material_uniforms(surface);
@@ -124,7 +135,8 @@ impl Painter {
                         != (sampling.filter, sampling.wrap)
             };
             let copy = if surface.maps.iter().flatten().any(is_rival) { unit } else { 0 };
-            self.resident.texture(image, is_srgb, copy)?.bind(unit, sampling.filter, sampling.wrap);
+            let key = TextureKey { is_srgb, layout: Layout::TopFirst { copy } };
+            self.resident.texture(image, key)?.bind(unit, sampling.filter, sampling.wrap);
             uniforms.push((SAMPLERS[unit as usize], Uniform::Sampler(unit)));
             uniforms.push((OWN_UVS[unit as usize], Uniform::Mat3(sampling.map_from_uv().into())));
         }
@@ -151,23 +163,26 @@ impl Painter {
         uniforms.extend(studies::uniforms(pass, surface, role));
         let has_tangents = variant.has_tangents();
         let is_backward = stage.has_flaw(Flaw::NoDepthTest { is_backward: true });
-        self.programs.get(variant, |variant| variant.compile(&self.gl))?.bind(&uniforms);
+        let compile =
+            |variant: &Variant| Ok(self.resident.log.unless_failed(variant.compile(&self.gl)));
+        let Some(program) = self.programs.get(variant, compile)? else { return Ok(false) };
+        program.bind(&uniforms);
         if let Some((batches, placed)) = self.batches.as_mut().zip(self.batched.as_ref()) {
             let buffer = self.resident.instances.clone();
             let vertices = self.resident.geometry(solid, &[], has_tangents, false)?;
             batches.draw(pass, &call, placed, (vertices, &buffer));
-            return Ok(());
+            return Ok(true);
         }
         let geometry = self.resident.geometry(solid, runs, has_tangents, is_backward)?;
         if let Some(away) = away {
             geometry.reorder(&solid.mesh.furthest_first(runs, away));
         }
         geometry.draw(self.instances);
-        Ok(())
+        Ok(true)
     }
 
-    pub fn free_unused(&mut self, is_simplified: bool) {
-        self.resident.free_unused(is_simplified);
+    pub fn free_unused(&mut self, stage: &Stage, is_simplified: bool) {
+        self.resident.free_unused(stage, is_simplified);
         self.customs.free_unused();
         self.programs.sweep(SPARE_PROGRAMS);
     }

@@ -106,7 +106,7 @@ impl Renderer {
         let tiles = self.tiles(frame, size);
         let (tile, _) = tiles.iter().rfind(|own| own.1.cmple(pixel).all()).unwrap_or(&tiles[0]);
         let reading = self.read_pixel(&Side::all(frame, size, 1.0), tile, pixel)?;
-        self.gl.check().map(|()| reading)
+        self.check_is_faithful().map(|()| reading)
     }
 
     pub(super) fn read_pixel(

@@ -1,4 +1,4 @@
-//! What lives on the GPU. Whatever a frame did not use is freed after it.
+//! What lives on the GPU. The meshes that a frame did not use are freed after it.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -11,13 +11,12 @@ use std::sync::Arc;
 use by_address::ByAddress;
 use bytemuck::cast_slice;
 use glam::Vec3;
-use image::{DynamicImage, GenericImageView};
 
-use crate::frame::{Image, Radiance, Solid};
+use super::textures::{Log, TextureKey, Textures};
+use crate::frame::{Image, Radiance, Solid, Stage};
 use crate::gl::{Buffer, Gl, Texture, VertexArray};
 use crate::mesh::Mesh;
-use crate::problem::{Problem, Result};
-use crate::text::tr;
+use crate::problem::Result;
 
 /// Attribute locations and widths are as `surface.vert` declares them.
 const INSTANCE_LOCATION: u32 = 4;
@@ -59,7 +58,17 @@ impl<K: Hash + Eq, V> Cache<K, V> {
     /// Frees what was not used, once there are more than `spare` entries.
     pub fn sweep(&mut self, spare: usize) {
         let has_room = self.entries.len() <= spare;
-        self.entries.retain(|_, (_, is_used)| std::mem::take(is_used) || has_room);
+        self.sweep_but(|_| has_room);
+    }
+
+    /// Frees what was not used, unless it `is_kept`.
+    pub fn sweep_but(&mut self, is_kept: impl Fn(&K) -> bool) {
+        self.entries.retain(|key, (_, is_used)| std::mem::take(is_used) || is_kept(key));
+    }
+
+    /// The keys that were used since the last sweep.
+    pub fn used_keys(&self) -> impl Iterator<Item = &K> {
+        self.entries.iter().filter(|(_, (_, is_used))| *is_used).map(|(key, _)| key)
     }
 }
 
@@ -77,13 +86,13 @@ pub struct Resident {
     tangents: Cache<Shared<Solid>, Rc<Buffer>>,
     arrays: Cache<Piece, VertexArray>,
     radiances: Cache<Shared<Radiance>, Texture>,
-    textures: Cache<(Shared<Image>, bool, u32), Texture>,
-    pub notices: Vec<Problem>,
+    textures: Textures,
+    pub log: Log,
 }
 
 impl Resident {
     pub fn new(gl: &Gl) -> Result<Self> {
-        let (vertices, tangents, arrays, radiances, textures, notices) = Default::default();
+        let (vertices, tangents, arrays, radiances, log) = Default::default();
         let instances = Rc::new(Buffer::new::<f32>(gl, &[])?);
         Ok(Self {
             gl: gl.clone(),
@@ -92,8 +101,8 @@ impl Resident {
             tangents,
             arrays,
             radiances,
-            textures,
-            notices,
+            textures: Textures::new(gl),
+            log,
         })
     }
 
@@ -133,13 +142,13 @@ impl Resident {
         )
     }
 
-    /// A texture has one filter and one wrap at a time, so maps that differ in those take a `copy` each.
-    pub fn texture(&mut self, image: &Arc<Image>, is_srgb: bool, copy: u32) -> Result<&Texture> {
-        self.textures.get((ByAddress(image.clone()), is_srgb, copy), |_| {
-            let pixels = fitted(&self.gl, image, &mut self.notices);
-            let texture = Texture::of_image(&self.gl, &pixels, is_srgb)?;
-            self.gl.check().map(|()| texture)
-        })
+    pub fn texture(&mut self, image: &Arc<Image>, key: TextureKey) -> Result<&Texture> {
+        self.textures.get(image, key, &mut self.log)
+    }
+
+    /// Whether the built-in shaders get the previews of large images from now on.
+    pub fn use_previews(&mut self, is_on: bool) {
+        self.textures.uses_previews = is_on;
     }
 
     pub fn radiance(&mut self, radiance: &Arc<Radiance>) -> Result<&Texture> {
@@ -160,30 +169,11 @@ impl Resident {
     }
 
     /// After a simplified frame, the real meshes are wanted again soon.
-    pub fn free_unused(&mut self, is_simplified: bool) {
+    pub fn free_unused(&mut self, stage: &Stage, is_simplified: bool) {
         self.sweep_meshes(if is_simplified { usize::MAX } else { 0 });
         self.radiances.sweep(0);
-        self.textures.sweep(0);
+        self.textures.free_unused(stage);
     }
-}
-
-/// No larger than the driver allows.
-pub fn fitted<'a>(gl: &Gl, image: &'a Image, notices: &mut Vec<Problem>) -> Cow<'a, DynamicImage> {
-    let ((width, height), limit) = (image.pixels.dimensions(), gl.max_texture_size());
-    if width.max(height) <= limit {
-        return Cow::Borrowed(&image.pixels);
-    }
-    notices.push(Problem::new(
-        tr!(
-            "`{image}` is {width} × {height} pixels, and was scaled down to the driver's {limit} a side.",
-            image = image.source,
-            width = width,
-            height = height,
-            limit = limit
-        ),
-        tr!("Resize it in an image editor."),
-    ));
-    Cow::Owned(crate::formats::image::shrunk(&image.pixels, width.min(limit), height.min(limit)))
 }
 
 pub fn weighted_normals(mesh: &Mesh) -> Cow<'_, [Vec3]> {

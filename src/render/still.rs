@@ -69,7 +69,7 @@ impl Renderer {
             paste(&mut picture, &target.read(), *first - tile.corner, *first);
         }
         self.surfaces.painter.resident.free_passing_meshes();
-        self.gl.check().map(|()| picture)
+        self.check_is_faithful().map(|()| picture)
     }
 }
 

@@ -26,6 +26,13 @@ pub struct Seen {
 impl Renderer {
     /// Leaves the background out.
     pub fn survey(&mut self, frame: &Frame, size: UVec2) -> Result<Vec<Seen>> {
+        self.surfaces.painter.resident.use_previews(true);
+        let seen = self.draw_survey(frame, size);
+        self.surfaces.painter.resident.use_previews(false);
+        seen
+    }
+
+    fn draw_survey(&mut self, frame: &Frame, size: UVec2) -> Result<Vec<Seen>> {
         let (tile, target) = (Tile::whole(size, 1.0), Target::of_numbers(&self.gl, size)?);
         let side = &Side::all(frame, size, 1.0)[0];
         let ask = Ask { note: Note::Survey, least_alpha: 0.5, ..Ask::default() };
@@ -48,6 +55,6 @@ impl Renderer {
             })
         };
         let numbers = target.read_numbers((UVec2::ZERO, size));
-        self.gl.check().map(|()| pixels.zip(numbers).filter_map(seen).collect())
+        self.check_is_faithful().map(|()| pixels.zip(numbers).filter_map(seen).collect())
     }
 }

@@ -10,6 +10,8 @@ pub mod object;
 pub mod render;
 pub mod study;
 
+use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 pub use camera::Camera;
@@ -17,7 +19,7 @@ pub use light::Light;
 pub use naming::find_named;
 pub use object::Object;
 
-use crate::param::{Kind, Param, Settings};
+use crate::param::{Kind, Param, Settings, Value};
 use crate::problem::{Problem, Result};
 use crate::text::{grouped, tr};
 
@@ -75,6 +77,20 @@ impl Scene {
 
     pub fn light(&self, id: Id) -> Option<&Light> {
         self.lights().iter().map(Arc::as_ref).find(|light| light.id == id)
+    }
+
+    /// Every file that a key names, also in hidden objects and in keys that have no effect.
+    pub fn files(&self) -> HashSet<&Path> {
+        let of_objects = self.objects.iter().flat_map(|object| {
+            [&object.settings, &object.material].into_iter().chain(object.parts.values())
+        });
+        let entries = of_objects.chain([&self.render]).flat_map(Settings::entries);
+        let paths = entries.filter_map(|(_, value)| match value {
+            Value::File(path) => Some(path.as_ref()),
+            Value::Image(source) => source.as_ref()?.path(),
+            _ => None,
+        });
+        paths.collect()
     }
 
     /// Hidden lights count too, so that showing one can never fail.

@@ -28,7 +28,9 @@ static RANGES: LazyLock<[Regex; 4]> = LazyLock::new(|| {
 
 #[derive(Clone)]
 pub struct Control {
-    pub param: &'static Param,
+    pub param: Param,
+    /// The comment on its declaration.
+    pub help: String,
     pub default: Value,
     pub has_range: bool,
 }
@@ -83,11 +85,12 @@ impl Control {
         let usual_step = if is_whole { 0.1 } else { 0.01 };
         let step = given.map_or(usual_step, |_| (max - min) / SLIDER_PIXELS);
         let param = Param { is_whole, ..Param::new(uniform_key(name), interned(name), kind) };
-        let param = param.range(min, max).step(step).help(interned(comment)).interned();
+        let param = param.range(min, max).step(step);
         let initial = initial.unwrap_or(DVec4::splat(0f64.clamp(min, max)));
         let initial = initial.map(|own| if own.is_finite() { own } else { 0.0 });
         Some(Self {
             param,
+            help: comment.into(),
             default: match kind {
                 Kind::Image => Value::Image(None),
                 Kind::Switch(_) => Value::Switch(initial.x != 0.0),

@@ -62,6 +62,12 @@ fn at_line(source: &Source, counted: usize, message: &str) -> Problem {
         // An unexpected end is found after the last line.
         line => line.min(lines.len()),
     };
+    let code = lines.get(line - 1).copied().unwrap_or_default();
+    if let Some(letter) = code.chars().find(|letter| !letter.is_ascii()) {
+        let cause =
+            tr!("GLSL allows only ASCII outside comments, and `{letter}` is not.", letter = letter);
+        return source.problem(line, cause, "");
+    }
     // A missing semicolon is noticed only at the next word.
     let before = lines[..(line - 1).min(lines.len())].iter().rposition(|own| !own.is_empty());
     let is_open = |at: &usize| {

@@ -4,6 +4,7 @@ mod language;
 mod numbers;
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::sync::{Mutex, PoisonError};
 
 pub use language::{LANGUAGES, fill, language, set_language, translate, translation};
@@ -27,6 +28,16 @@ pub fn excerpt(word: &str) -> String {
         Some((end, _)) => format!("{}…", &word[..end]),
         None => word.to_owned(),
     }
+}
+
+/// Names in backticks for a message. Of a long list, only the first few and the last are given.
+pub fn quoted_list(names: &[impl Display]) -> String {
+    const MAX_LISTED: usize = 12;
+    let mut quoted: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
+    if quoted.len() > MAX_LISTED {
+        quoted.splice(MAX_LISTED - 2..names.len() - 1, ["…".into()]);
+    }
+    quoted.join(", ")
 }
 
 /// The one lasting copy of a name, so that it can be passed round as freely as those built in.

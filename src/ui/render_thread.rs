@@ -6,7 +6,7 @@ use super::hub;
 use super::viewport::qobject::{Viewport, gl_function};
 use crate::frame::Frame;
 use crate::gl::{Destination, Gl};
-use crate::problem::Result;
+use crate::problem::{Result, catching_panics};
 use crate::render::Renderer;
 
 pub struct RenderThread {
@@ -28,17 +28,23 @@ impl RenderThread {
         (self.frame, self.pixel_ratio) = (viewport.frame.clone(), pixel_ratio);
     }
 
-    pub fn render(&mut self, width: u32, height: u32) {
+    /// Returns whether the context is lost. Qt then makes a new one, and a new `RenderThread`.
+    pub fn render(&mut self, width: u32, height: u32) -> bool {
         let outcome = match (&mut self.graphics, &self.frame) {
             (Err(problem), _) => Err(problem.clone()),
-            (Ok(_), None) => return,
+            (Ok(_), None) => return false,
             (Ok((gl, renderer)), Some(frame)) => {
                 // The context is Qt's too, and its errors should not fail our frame.
                 _ = gl.check();
                 let destination = Destination::current(gl, UVec2::new(width, height));
-                renderer.draw(frame, destination, self.pixel_ratio)
+                let drawn = catching_panics(|| renderer.draw(frame, destination, self.pixel_ratio));
+                if gl.is_lost() {
+                    return true;
+                }
+                drawn
             }
         };
         hub::deliver(|editor| editor.frame_drawn(outcome));
+        false
     }
 }

@@ -36,7 +36,8 @@ pub mod qobject {
         #[cxx_name = "newRenderThread"]
         fn new_render_thread() -> Box<RenderThread>;
         fn synchronize(self: &mut RenderThread, viewport: &Viewport, pixel_ratio: f64);
-        fn render(self: &mut RenderThread, width: u32, height: u32);
+        /// Returns whether the context is lost.
+        fn render(self: &mut RenderThread, width: u32, height: u32) -> bool;
     }
 
     #[auto_cxx_name]

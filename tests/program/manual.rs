@@ -24,7 +24,7 @@ fn pages() -> Vec<(PathBuf, String)> {
     let docs = Path::new(ROOT).join("docs").read_dir().unwrap().map(|own| own.unwrap().path());
     let mut paths: Vec<_> = docs.filter(|own| own.extension().unwrap() == "md").collect();
     paths.sort();
-    paths.push(Path::new(ROOT).join("README.md"));
+    paths.extend(["README.md", "CHANGELOG.md"].map(|name| Path::new(ROOT).join(name)));
     paths.into_iter().map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 

@@ -38,7 +38,7 @@ pub struct Checking {
     /// Of the wait or the check that is under way, or else of the last check.
     subject: Option<Subject>,
     wait: Option<Job<()>>,
-    job: Option<Job<Result<Checked>>>,
+    job: Option<Job<Checked>>,
     outcome: Option<Result<Checked>>,
     /// What that is of.
     checked: Weak<Stage>,
@@ -91,8 +91,10 @@ impl Editor {
             && self.findings().is_empty();
         if !self.is_checking() && !is_idle {
             self.explaining.checking.subject = Some(subject);
-            self.explaining.checking.wait =
-                Some(Job::start(&self.waker, |_| std::thread::sleep(STILLNESS)));
+            self.explaining.checking.wait = Some(Job::start(&self.waker, |_| {
+                std::thread::sleep(STILLNESS);
+                Ok(())
+            }));
         }
     }
 
@@ -125,8 +127,7 @@ impl Editor {
     /// Once the camera has moved or things spin, an object out of sight counts only if it is selected, or if all are.
     pub(super) fn findings(&self) -> Vec<&Finding> {
         let Some(Ok(checked)) = &self.explaining.checking.outcome else { return Vec::new() };
-        let is_meant = !checked.is_blank
-            && (self.navigator.pose.camera != self.resting || self.playback.time != 0.0);
+        let is_meant = !checked.is_blank && (self.has_camera_moved() || self.playback.time != 0.0);
         let counts = |own: &&Finding| {
             !(is_meant && own.is_out_of_sight)
                 || own.object.as_ref().map(|own| own.0) == self.selection

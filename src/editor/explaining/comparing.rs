@@ -20,7 +20,7 @@ const MAX_SHOWN_SIDE: u32 = 2048;
 
 #[derive(Default)]
 pub struct Comparing {
-    job: Option<Job<Result<Compared>>>,
+    job: Option<Job<Compared>>,
     shown: Option<Arc<Compared>>,
 }
 
@@ -51,7 +51,7 @@ impl Editor {
         let (camera, is_framed, time) =
             (self.navigator.pose.camera, self.is_framed(), self.playback.time);
         let remarks = [
-            (camera != self.resting).then(|| tr!("Ours is drawn from where the camera is now, which is not where the scene was opened or saved.")),
+            self.has_camera_moved().then(|| tr!("Ours is drawn from where the camera is now, which is not where the scene was opened or saved.")),
             (stage.spins && time != 0.0).then(|| tr!("The spin is at {seconds} s.", seconds = rounded(time, 3))),
         ];
         self.explaining.comparing.job = Some(Job::start(&self.waker, move |progress| {
@@ -75,7 +75,7 @@ impl Editor {
         }));
     }
 
-    pub(in crate::editor) fn comparison_job(&self) -> Option<&Job<Result<Compared>>> {
+    pub(in crate::editor) fn comparison_job(&self) -> Option<&Job<Compared>> {
         self.explaining.comparing.job.as_ref()
     }
 

@@ -21,7 +21,7 @@ pub struct Document {
     pub original: Arc<Original>,
     /// As it was opened or last saved. A recovered scene has been neither.
     pub saved: Option<Arc<Scene>>,
-    /// The `[camera]` table as it was opened or last saved. Undo leaves it alone.
+    /// The `[camera]` table as it was opened or last saved.
     pub camera: Option<Settings>,
 }
 
@@ -43,9 +43,11 @@ pub enum Intent {
 
 #[derive(Default)]
 pub struct Saving {
-    pub job: Option<Job<Result<Document>>>,
+    pub job: Option<Job<Document>>,
     /// What waits for the save.
     pub next: Option<Intent>,
+    /// The camera's keys when the job began. Any that are typed meanwhile are not in the file.
+    typed_camera: Option<Settings>,
 }
 
 impl Label {
@@ -73,7 +75,12 @@ impl Document {
 
 impl Editor {
     pub fn has_unsaved_changes(&self) -> bool {
-        self.document.saved.as_ref() != Some(&self.scene)
+        self.document.saved.as_ref() != Some(&self.scene) || self.has_typed_camera()
+    }
+
+    /// Whether the camera's fields have made it differ from the file's. A drag or a flight does not.
+    pub(in crate::editor) fn has_typed_camera(&self) -> bool {
+        *self.scene_camera.table() != self.document.camera
     }
 
     /// Goes ahead, once the user has said what becomes of any unsaved work.
@@ -142,7 +149,7 @@ impl Editor {
         ));
     }
 
-    /// The scene with the camera where it now is.
+    /// The scene with the camera where the user last put it.
     pub(super) fn scene_to_save(&self) -> Scene {
         Scene { camera: self.camera_to_save(), ..Scene::clone(&self.scene) }
     }
@@ -150,6 +157,7 @@ impl Editor {
     pub fn save_to(&mut self, path: PathBuf) {
         let (original, saved, scene) =
             (self.document.original.clone(), self.scene.clone(), self.scene_to_save());
+        self.saving.typed_camera.clone_from(self.scene_camera.table());
         self.saving.job = Some(Job::start(&self.waker, move |_| {
             let digest = original.save(&scene, &path)?;
             let label = Label { name: files::file_name(&path), file: Some((path, digest)) };
@@ -162,12 +170,13 @@ impl Editor {
         let next = self.saving.next.take();
         match outcome {
             Ok(document) => {
-                let is_camera_current = document.camera == self.camera_to_save();
-                let has_new_camera = document.camera != self.document.camera;
+                let is_camera_on_screen = document.camera == self.camera_on_screen();
+                let has_new_camera = document.camera != self.saving.typed_camera
+                    && self.saving.typed_camera == *self.scene_camera.table();
                 self.document = document;
                 self.follow_document(Vec::new());
                 if has_new_camera {
-                    self.make_home_of_document(is_camera_current);
+                    self.take_camera_of_document(is_camera_on_screen);
                 }
                 self.news = Some(tr!("Saved {name}", name = self.document.label.name));
                 self.document

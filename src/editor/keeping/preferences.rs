@@ -7,8 +7,8 @@ use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::editor::Editor;
-use crate::formats::files;
 use crate::formats::scene::SceneText;
+use crate::formats::{files, writing};
 use crate::param::Choice;
 use crate::problem::{Problem, Result};
 use crate::text::{set_language, tr};
@@ -63,8 +63,8 @@ impl Preferences {
     fn write(&self, path: &Path) -> Result<()> {
         path.parent()
             .map_or(Ok(()), fs::create_dir_all)
-            .map_err(|error| files::unwritable(path, &error))?;
-        files::write_whole(path, |out| Ok(serde_json::to_writer_pretty(out, self)?))
+            .map_err(|error| writing::unwritable(path, &error))?;
+        writing::write_whole(path, |out| Ok(serde_json::to_writer_pretty(out, self)?))
     }
 }
 

@@ -14,7 +14,8 @@ use super::document::Label;
 use super::{Answer, Question};
 use crate::editor::Editor;
 use crate::editor::job::Job;
-use crate::formats::files;
+use crate::formats::{files, writing};
+use crate::param::Settings;
 use crate::problem::{Problem, Result};
 use crate::scene::Scene;
 use crate::text::tr;
@@ -30,8 +31,8 @@ pub struct Recovery {
     folder: Option<PathBuf>,
     /// While a job writes it, the job has it.
     pub own: Option<Copy>,
-    /// What was last given to a job.
-    copied: Option<Arc<Scene>>,
+    /// The scene and the typed camera that were last given to a job.
+    copied: Option<(Arc<Scene>, Option<Settings>)>,
     job: Option<Job<(Option<Copy>, Result<()>)>>,
     has_failed: bool,
     /// Those that are yet to be offered, the newest last.
@@ -90,7 +91,7 @@ impl Recovery {
 
     /// Waits for the copy that is being written.
     pub fn finish(&mut self, removes: bool) {
-        self.own = Job::wait(&mut self.job).and_then(|(copy, _)| copy).or(self.own.take());
+        self.own = Job::wait(&mut self.job).and_then(|done| done.ok()?.0).or(self.own.take());
         if removes {
             self.copied = None;
             self.own.take().into_iter().for_each(Copy::remove);
@@ -114,11 +115,13 @@ impl Editor {
             return self.recovery.finish(true);
         }
         let label = self.document.label.clone();
-        let is_copied =
-            self.recovery.copied.as_ref().is_some_and(|scene| Arc::ptr_eq(scene, &self.scene))
-                && self.recovery.own.as_ref().is_none_or(|own| own.label == label);
+        let is_current = |(scene, camera): &(Arc<Scene>, Option<Settings>)| {
+            Arc::ptr_eq(scene, &self.scene) && camera == self.scene_camera.table()
+        };
+        let is_copied = self.recovery.copied.as_ref().is_some_and(is_current)
+            && self.recovery.own.as_ref().is_none_or(|own| own.label == label);
         let Some(folder) = self.recovery.folder.clone().filter(|_| !is_copied) else { return };
-        self.recovery.copied = Some(self.scene.clone());
+        self.recovery.copied = Some((self.scene.clone(), self.scene_camera.table().clone()));
         let (mut own, original, scene) =
             (self.recovery.own.take(), self.document.original.clone(), self.scene_to_save());
         self.recovery.job = Some(Job::start(&self.waker, move |_| {
@@ -129,15 +132,16 @@ impl Editor {
                 Ok(copy) => original
                     .rewritten(&scene, copy.origin())
                     .and_then(|text| text.write(&copy.path)),
-                Err(error) => Err(files::unwritable(&folder, error)),
+                Err(error) => Err(writing::unwritable(&folder, error)),
             };
             outdated.into_iter().for_each(Copy::remove);
-            (copy.ok(), outcome.map(drop))
+            Ok((copy.ok(), outcome.map(drop)))
         }));
     }
 
     pub(in crate::editor) fn collect_copy(&mut self) {
-        let Some((copy, outcome)) = Job::collect(&mut self.recovery.job) else { return };
+        let Some(done) = Job::collect(&mut self.recovery.job) else { return };
+        let (copy, outcome) = done.unwrap_or_else(|problem| (None, Err(problem)));
         self.recovery.own = copy;
         let had_failed = std::mem::replace(&mut self.recovery.has_failed, outcome.is_err());
         if let (Err(problem), false) = (outcome, had_failed) {

@@ -2,7 +2,9 @@ use std::fs;
 use std::path::Path;
 
 use super::*;
+use crate::editor::fields::Address;
 use crate::formats::scene::SceneText;
+use crate::scene::Camera;
 
 const SCENE: &str = "# Mine\nversion = 1\n\n[camera]\nposition = [0, 0, 4] # near\ntarget = [0, 0, 0]\n\n\
     [[object]]\nshape = { type = 'Sphere', radius = 1.0 }\n";
@@ -330,4 +332,134 @@ fn a_scene_that_was_begun_after_a_failed_start_is_called_untitled() {
     editor.add_shape("box", false);
     editor.run("save");
     assert_eq!(editor.form_fields()[0].texts, ["Untitled.toml"]);
+}
+
+impl Editor {
+    fn type_in_camera(&mut self, label: &str, component: usize, text: &str) {
+        self.panel.folded.remove("camera");
+        let is_wanted =
+            |field: &Field| matches!(field.address, Address::Camera(_)) && field.label == label;
+        let field = self.fields().into_iter().find(is_wanted).unwrap();
+        assert!(self.type_in(&field, component, text));
+        self.settle();
+    }
+}
+
+#[test]
+fn a_move_that_the_program_made_is_not_saved() {
+    let home = Home::new();
+    let mut editor = home.window();
+    let (ball, opened_at) = (editor.selection, editor.camera());
+    editor.finish("duplicate");
+    assert_ne!(editor.camera(), opened_at, "the copy was out of view");
+    editor.finish("undo");
+    editor.finish("save");
+    assert_eq!(home.read("a.toml"), SCENE);
+
+    // A typed lens changes that key alone.
+    editor.type_in_camera("Field of view", 0, "50");
+    editor.finish("save");
+    let with_lens = SCENE.replace("0, 0]\n\n", "0, 0]\nfov = 50\n\n");
+    assert_eq!(home.read("a.toml"), with_lens);
+
+    // The user's move before the program's is kept, and the view stays where it is.
+    editor.reset_camera();
+    editor.run("back");
+    editor.select(ball);
+    editor.finish("duplicate");
+    editor.finish("undo");
+    let shown = editor.camera();
+    editor.finish("save");
+    assert_eq!(home.read("a.toml"), with_lens.replace("[0, 0, 4]", "[0, 0, -4]"));
+    assert_eq!((editor.camera(), editor.has_unsaved_changes()), (shown, false));
+}
+
+#[test]
+fn a_typed_camera_value_is_an_edit() {
+    let home = Home::new();
+    let mut editor = home.window();
+    let opened_at = editor.camera();
+    editor.type_in_camera("Position", 2, "4");
+    assert!(!editor.has_unsaved_changes() && editor.next_step(crate::edit::Way::Back).is_none());
+    editor.type_in_camera("Position", 2, "6.123456789");
+    let typed = editor.camera();
+    editor.ask_to_quit();
+    assert_eq!(editor.asks(), "Save the changes to a.toml?");
+    editor.say("Cancel");
+
+    editor.finish("undo");
+    assert_eq!(
+        (editor.camera(), editor.has_unsaved_changes(), home.copies()),
+        (opened_at, false, 0)
+    );
+    editor.finish("redo");
+    assert_eq!((editor.camera(), editor.has_unsaved_changes(), home.copies()), (typed, true, 1));
+    editor.run("top");
+    editor.reset_camera();
+    assert_eq!(editor.camera(), typed);
+
+    // As after a crash.
+    drop(editor);
+    let mut editor = home.window();
+    editor.say("Recover");
+    editor.finish("save");
+    assert_eq!(home.read("a.toml"), SCENE.replace("0, 4]", "0, 6.123456789]"));
+    assert!(!editor.has_unsaved_changes());
+}
+
+#[test]
+fn a_drag_of_a_camera_field_is_one_step_and_esc_takes_it_back() {
+    let mut editor = Home::new().window();
+    editor.panel.folded.remove("camera");
+    let opened_at = editor.camera();
+    for is_cancelled in [true, false] {
+        editor.begin_gesture();
+        for pixels in [10.0, 20.0, 30.0] {
+            editor.drag_field(&editor.field("Field of view"), 0, pixels);
+        }
+        assert!(editor.camera().fov > opened_at.fov);
+        if is_cancelled {
+            editor.escape();
+        } else {
+            editor.end_gesture();
+            editor.finish("undo");
+        }
+        assert_eq!((editor.camera(), editor.has_unsaved_changes()), (opened_at, false));
+        assert_eq!(editor.next_step(crate::edit::Way::Back), None);
+    }
+}
+
+#[test]
+fn an_export_asks_about_its_side_files_and_refuses_the_scenes_own() {
+    let home = Home::new();
+    fs::write(home.path("b.mtl"), "the user's work").unwrap();
+    let mut editor = home.window();
+    editor.run("export");
+    editor.submit_name(&home.path("b.obj"));
+    assert_eq!(editor.asks(), "Replace b.mtl?");
+    editor.say("Cancel");
+    assert!(home.read("b.mtl") == "the user's work" && !home.path("b.obj").exists());
+    editor.submit_form(false);
+    editor.say("Replace");
+    assert!(home.read("b.mtl").contains("newmtl") && home.path("b.obj").exists());
+
+    editor.add_model(home.path("b.obj"));
+    editor.settle();
+    editor.run("export");
+    editor.submit_name(&home.path("b.obj"));
+    assert!(
+        editor.asks().is_empty() && editor.form().unwrap().refusal.contains("one of the inputs")
+    );
+}
+
+#[test]
+fn a_panic_costs_its_job_alone() {
+    let home = Home::new();
+    let mut editor = home.window_with_radius("2");
+    editor.exporting.job = Some(job::Job::start(&editor.waker, |_| panic!("index 7 of {}", 3)));
+    editor.settle();
+    assert!(editor.has_error && editor.notices[0].cause.contains("index 7 of 3"));
+    assert!(editor.can_export());
+    editor.finish("save");
+    assert_eq!(home.read("a.toml"), SCENE.replace("1.0", "2"));
 }

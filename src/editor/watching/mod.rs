@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use super::job::Job;
 use super::keeping::{Answer, Document, Intent, Question};
+use super::scene_camera::Viewpoint;
 use super::{Editor, Request, Waker};
 use crate::formats::files;
 use crate::formats::scene::{Override, SceneText};
 use crate::formats::stamp::{Stamp, Stamped, stamped};
-use crate::problem::{Problem, Result};
+use crate::problem::{Problem, Result, catching_panics};
 use crate::scene::{Id, Scene};
 use crate::text::tr;
 use watcher::Watcher;
@@ -34,7 +35,7 @@ struct SceneFile {
     /// From `--set`, which goes on top of each new text until a save.
     overrides: Option<Overrides>,
     /// What a new text took the place of, until its scene has been built.
-    replaced: Option<(Document, Option<Overrides>)>,
+    replaced: Option<(Document, Option<Overrides>, Viewpoint)>,
     is_due: bool,
     job: Option<Job<(Stamp, Result<Option<Reread>>)>>,
     /// It waits for the user, who is in the middle of something or has been asked.
@@ -118,16 +119,18 @@ impl Editor {
         let overrides = self.watching.file.overrides.clone().unwrap_or_default().0;
         self.watching.file.job = Some(Job::start(&self.waker, move |_| {
             let stamp = Stamp::of(&path);
-            let read = SceneText::from_file(&path).and_then(|text| {
+            // Caught here, so that the stamp is kept and the same text is not read again and again.
+            let read = catching_panics(|| {
+                let text = SceneText::from_file(&path)?;
                 let scene = (text.digest() != digest).then(|| text.read(&overrides)).transpose()?;
                 Ok(scene.map(|(scene, _)| Reread { text, scene, is_offered: false }))
             });
-            (stamp, read)
+            Ok((stamp, read))
         }));
     }
 
     fn collect_reread(&mut self) {
-        let Some((stamp, read)) = Job::collect(&mut self.watching.file.job) else { return };
+        let Some(Ok((stamp, read))) = Job::collect(&mut self.watching.file.job) else { return };
         self.watching.file.stamp = stamp;
         self.follow_files();
         self.withdraw_failure();
@@ -151,7 +154,7 @@ impl Editor {
     fn offer_reread(&mut self) {
         let is_as_set =
             self.watching.file.overrides.as_ref().is_some_and(|(_, own)| *own == self.scene);
-        if is_as_set || !self.has_unsaved_changes() {
+        if is_as_set && !self.has_typed_camera() || !self.has_unsaved_changes() {
             return self.take_reread();
         }
         self.watching.file.waiting.iter_mut().for_each(|own| own.is_offered = true);
@@ -171,30 +174,35 @@ impl Editor {
         scene.take_ids_of(selected.as_ref().map_or(&self.scene, |(_, scene)| scene));
 
         // A camera that the user has not moved is the file's to move.
-        let (is_resting, has_new_camera) =
-            (self.navigator.pose.camera == self.resting, scene.camera != self.document.camera);
+        let is_unmoved = self.camera_to_save() == *self.scene_camera.table();
+        let has_new_camera = scene.camera != *self.scene_camera.table();
+        // Undo has to bring typed values back, as the question promised.
+        let typed = (has_new_camera && self.has_typed_camera()).then(|| self.viewpoint());
         let before = std::mem::replace(&mut self.document, Document::new(text, &scene));
+        let viewpoint = self.viewpoint();
         let file = &mut self.watching.file;
-        file.replaced.get_or_insert((before, file.overrides.clone()));
+        file.replaced.get_or_insert((before, file.overrides.clone(), viewpoint));
         if has_new_camera {
-            self.make_home_of_document(is_resting && scene.camera.is_some());
+            self.take_camera_of_document(is_unmoved && scene.camera.is_some());
         }
         let scene = Arc::new(scene);
         if let Some((_, as_set)) = &mut self.watching.file.overrides {
             (*as_set, self.document.saved) = (scene.clone(), None);
         }
-        self.take_step_to(tr!("Reload"), scene);
+        self.take_step_to(tr!("Reload"), scene, typed);
         self.select(selected.as_ref().map(|(id, _)| *id));
         self.watching.file.lost = selected.filter(|_| self.selection.is_none());
     }
 
     /// If the window goes back to the scene from before a new text, a save has to ask again.
     pub(super) fn end_reload(&mut self, is_built: bool) {
-        if let Some((document, overrides)) =
+        if let Some((document, overrides, viewpoint)) =
             self.watching.file.replaced.take().filter(|_| !is_built)
         {
+            if document.camera != self.document.camera {
+                self.restore_viewpoint(viewpoint);
+            }
             (self.document, self.watching.file.overrides) = (document, overrides);
-            self.make_home_of_document(false);
         }
     }
 

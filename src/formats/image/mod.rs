@@ -18,7 +18,7 @@ use image::{
 };
 
 pub use encode::{png_url, thumbnail_url, write_png};
-pub use resample::{averaged, shrunk};
+pub use resample::{averaged, point_sampled, shrunk};
 pub use size::decoded_bytes;
 
 use super::{builtin, files};

@@ -1,19 +1,32 @@
 //! Images at another size.
 
 use glam::{UVec2, Vec3};
-use image::{DynamicImage, Rgba32FImage};
+use image::{DynamicImage, GenericImage, GenericImageView, Rgba32FImage};
 use rayon::prelude::*;
 
 /// The `image` crate's own ways to do this would clip linear light at 1, or round it as if whole.
 pub fn shrunk(image: &DynamicImage, width: u32, height: u32) -> DynamicImage {
-    let Some(light) = image.as_rgba32f() else { return image.thumbnail_exact(width, height) };
+    match image.as_rgba32f() {
+        Some(_) => point_sampled(image, UVec2::new(width, height)),
+        None => image.thumbnail_exact(width, height),
+    }
+}
+
+/// A grid of the pixels, in the same format. It costs the same for every size of image.
+pub fn point_sampled(image: &DynamicImage, size: UVec2) -> DynamicImage {
     let middle = |at: u32, from: u32, to: u32| {
         ((f64::from(at) + 0.5) * f64::from(from) / f64::from(to)) as u32
     };
-    Rgba32FImage::from_par_fn(width, height, |x, y| {
-        light[(middle(x, light.width(), width), middle(y, light.height(), height))]
-    })
-    .into()
+    let place = |x, y| (middle(x, image.width(), size.x), middle(y, image.height(), size.y));
+    if let Some(light) = image.as_rgba32f() {
+        return Rgba32FImage::from_par_fn(size.x, size.y, |x, y| light[place(x, y)]).into();
+    }
+    let mut sampled = DynamicImage::new(size.x, size.y, image.color());
+    for (x, y) in (0..size.y).flat_map(|y| (0..size.x).map(move |x| (x, y))) {
+        let (from_x, from_y) = place(x, y);
+        sampled.put_pixel(x, y, image.get_pixel(from_x, from_y));
+    }
+    sampled
 }
 
 /// Row by row, each new texel is the mean of the area that it covers, so no light is lost or added.

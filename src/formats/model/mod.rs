@@ -74,6 +74,8 @@ pub struct Model {
     pub has_no_sides: bool,
     /// All that was read, but for the images.
     pub files: Vec<PathBuf>,
+    /// Every image file that it names, used or not.
+    pub image_files: Vec<PathBuf>,
     /// Those that it names and that do not exist yet.
     pub missed_files: Vec<PathBuf>,
     pub warnings: Vec<Problem>,

@@ -22,7 +22,7 @@ pub use read::read_shape;
 pub use schema::schema;
 pub use write::{Original, lines};
 
-use super::files;
+use super::{files, writing};
 use crate::param::Value;
 use crate::problem::{Problem, Result};
 use crate::scene::Scene;
@@ -77,12 +77,13 @@ impl SceneText {
 
     pub fn write(&self, path: &Path) -> Result<Digest> {
         let bytes = encoding::encode(&self.text, self.mark);
-        files::write_whole(path, |out| out.write_all(&bytes)).map(|()| Digest::of(&bytes))
+        writing::write_whole(path, |out| out.write_all(&bytes)).map(|()| Digest::of(&bytes))
     }
 
-    /// The folder that the scene's paths start from.
+    /// The folder that the scene's paths start from: that of the file itself, not of a link to it.
     fn folder(&self) -> PathBuf {
-        let parent = self.path.as_deref().and_then(Path::parent);
+        let file = self.path.as_deref().map(files::link_target);
+        let parent = file.as_deref().and_then(Path::parent);
         parent.map_or_else(|| files::absolute(Path::new(".")), Path::to_path_buf)
     }
 
@@ -93,7 +94,19 @@ impl SceneText {
         for change in overrides {
             change.apply(&mut root)?;
         }
-        read::scene(&root, &self.folder()).map_err(|fault| self.place(fault))
+        let read_from = |folder| read::scene(&root, folder).map_err(|fault| self.place(fault));
+        let folder = self.folder();
+        let beside_file = read_from(&folder)?;
+        let link = self.path.as_deref().filter(|path| path.is_symlink());
+        let Some(link_folder) = link.and_then(Path::parent) else { return Ok(beside_file) };
+        // Release 0.1.0 saved paths from the link's folder. The next save writes them from the file's.
+        let beside_link = read_from(link_folder)?;
+        let missing = |scene: &Scene| scene.files().iter().filter(|path| !path.exists()).count();
+        Ok(if missing(&beside_link.0) < missing(&beside_file.0) {
+            beside_link
+        } else {
+            beside_file
+        })
     }
 
     /// Points a problem with an image or a model at the line that names it, unless it has a place.

@@ -6,7 +6,8 @@ use toml_edit::{InlineTable, Item, Key, Table, TableLike, Value};
 
 use crate::param::Param;
 use crate::problem::{Problem, Result};
-use crate::scene::{camera, find_named, model};
+use crate::scene::material::{FRAGMENT, MODEL, Model, UNIFORMS, VERTEX};
+use crate::scene::{Scene, camera, find_named, model};
 use crate::shapes::{self, Shape};
 use crate::text::{excerpt, tr};
 
@@ -38,8 +39,41 @@ impl FromStr for Override {
 
 impl Override {
     pub fn apply(&self, root: &mut Table) -> Result<()> {
-        let place = format!("--set {}", excerpt(&self.written));
-        self.set(root, "", &self.path).map_err(|problem| problem.at(place))
+        self.set(root, "", &self.path).map_err(|problem| problem.at(self.place()))?;
+        // A `model` that the scene or a model file gives would keep the shader switched off.
+        if self.material_key() == Some(FRAGMENT.key) && self.value.as_str() != Some("") {
+            let path = [&self.path[..self.path.len() - 1], &[MODEL.key.into()]].concat();
+            Self { path, value: "custom".into(), written: self.written.clone() }.apply(root)?;
+        }
+        Ok(())
+    }
+
+    /// A warning if this names a shader or a uniform, and the object in `scene` has no use for one.
+    pub fn unused_shader_warning(&self, scene: &Scene) -> Option<Problem> {
+        let shader_keys = [FRAGMENT.key, VERTEX.key, UNIFORMS];
+        let key = self.material_key().filter(|key| shader_keys.contains(key))?;
+        let names = Vec::from_iter(scene.objects.iter().map(|object| Some(object.name())));
+        let object = &scene.objects[find_named("object", &self.path[1], &names).ok()?];
+        let parts = object.parts.keys().map(|part| Some(*part)).chain([None]);
+        let mut materials = parts.map(|part| object.material_of(part));
+        let is_used = materials.any(|material| Model::of(&material) == Model::Custom);
+        (!is_used && self.value.as_str() != Some("")).then(|| {
+            let cause =
+                tr!("`{key}` has no effect, since the material is not a custom one.", key = key);
+            Problem::new(cause, tr!("Set its `fragment` too, after any `model`.")).at(self.place())
+        })
+    }
+
+    fn place(&self) -> String {
+        format!("--set {}", excerpt(&self.written))
+    }
+
+    /// The key of an object's material, or of one of its parts, that the path leads through.
+    fn material_key(&self) -> Option<&str> {
+        match Vec::from_iter(self.path.iter().map(String::as_str))[..] {
+            ["object", _, "material", key, ..] | ["object", _, "parts", _, key, ..] => Some(key),
+            _ => None,
+        }
     }
 
     fn set(&self, table: &mut dyn TableLike, table_name: &str, path: &[String]) -> Result<()> {

@@ -62,7 +62,7 @@ impl<'a> Feed<'a> {
             Supply::Own(control) => {
                 return own_datum(
                     socket.name,
-                    surface.custom.as_ref()?.values.given(control.param)?,
+                    surface.custom.as_ref()?.values.given(&control.param)?,
                     surface,
                 );
             }

@@ -79,7 +79,7 @@ impl Custom {
                 continue;
             };
             let mut value = control.default.clone();
-            match material.given(control.param).map(|own| control.fitted(own, space)) {
+            match material.given(&control.param).map(|own| control.fitted(own, space)) {
                 None => unfed.push(socket),
                 Some(Err(problem)) => self.faults.push((Value::Word(control.param.key), problem)),
                 Some(Ok(given)) => {
@@ -88,7 +88,7 @@ impl Custom {
                     value = given;
                 }
             }
-            self.values.set(control.param, value);
+            self.values.set(&control.param, value);
         }
         self.complain(shader, &unfed);
         self.strays = material::uniforms(material).map(|(name, _)| name).collect();

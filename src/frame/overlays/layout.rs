@@ -58,7 +58,7 @@ impl Layout {
         let (low, high) = extent(&meshes);
         let mut map =
             first_map(surface).or(first_map(frame.stage.study.checker.as_ref()?))?.clone();
-        let texels = Vec2::new(map.image.pixels.width() as f32, map.image.pixels.height() as f32);
+        let texels = map.image.size.as_vec2();
         let shape = ((high - low) * texels).as_dvec2();
         let shape = shape.max(DVec2::splat(shape.max_element() / 4.0));
         let panel = shape * (ROOM * size / shape).min_element();

@@ -9,11 +9,13 @@ use glam::{DMat4, Vec3};
 
 use super::notes::Note;
 use super::painter::Call;
-use super::resident::{Cache, Shared};
+use super::resident::{Cache, Resident, Shared};
+use super::textures::{Layout, TextureKey};
 use super::{Pass, Role};
 use crate::frame::{Alpha, Compiled, Datum, Feed, Shader, Slot, Surface};
 use crate::gl::{Gl, Program, Uniform};
-use crate::problem::{Problem, Result};
+use crate::problem::Result;
+use crate::scene::material::Sampling;
 use crate::shader::Type;
 use supplies::Supplies;
 
@@ -22,8 +24,8 @@ const FIRST_UNIT: u32 = 16;
 
 #[derive(Default)]
 pub struct Customs {
-    /// Of each shader in use, by their `#define`s.
-    programs: Cache<Shared<Compiled>, Cache<String, Program>>,
+    /// Of each shader in use, by their `#define`s. `None` where the driver refused the program.
+    programs: Cache<Shared<Compiled>, Cache<String, Option<Program>>>,
     supplies: Supplies,
 }
 
@@ -54,21 +56,24 @@ impl Pass<'_> {
 }
 
 impl Customs {
+    /// Returns whether the driver took the program.
     pub fn draw(
         &mut self,
         gl: &Gl,
         pass: &Pass,
         call: &Call,
-        notices: &mut Vec<Problem>,
-    ) -> Result<()> {
+        resident: &mut Resident,
+    ) -> Result<bool> {
         let Call { solid, surface, runs, role, .. } = *call;
         let Some((custom, shader)) = surface.custom.as_ref().zip(surface.shader()) else {
-            return Ok(());
+            return Ok(false);
         };
         let variants =
             self.programs.get_mut(ByAddress(custom.compiled.clone()), |_| Ok(Cache::default()))?;
-        let program =
-            variants.get(defines(pass, call, shader), |defines| shader.wrapped(gl, defines))?;
+        let link = |defines: &String| Ok(resident.log.unless_failed(shader.wrapped(gl, defines)));
+        let Some(program) = variants.get(defines(pass, call, shader), link)? else {
+            return Ok(false);
+        };
         let mut feed = Feed::new(pass.frame, &pass.view, pass.tile.picture, pass.ask.kept);
         if role == Role::Caster {
             (feed.view, feed.projection) = (DMat4::from_translation(-pass.eye), pass.clip_from_eye);
@@ -87,7 +92,12 @@ impl Customs {
                 uniforms.extend(unit.map(|unit| (socket.name, Uniform::Sampler(unit))));
                 match (feed.datum(socket, surface, placement), unit) {
                     (Some(Datum::Map(map, is_decoded)), Some(unit)) => {
-                        self.supplies.bind_map(gl, unit, (&map, is_decoded), notices)?
+                        let Sampling { filter, wrap, .. } = map.sampling;
+                        let key = TextureKey {
+                            is_srgb: is_decoded,
+                            layout: Layout::BottomFirst(filter, wrap),
+                        };
+                        resident.texture(&map.image, key)?.bind(unit, filter, wrap);
                     }
                     (Some(Datum::Texel(color)), Some(unit)) => {
                         self.supplies.bind_texel(gl, unit, color)?
@@ -114,7 +124,7 @@ impl Customs {
             }
             geometry.draw(1);
         }
-        Ok(())
+        Ok(true)
     }
 
     pub fn free_unused(&mut self) {

@@ -1,5 +1,4 @@
-//! Meshes and images on the GPU as a tutorial's program would have them: the UVs as the material
-//! lays them, and images bottom row first.
+//! Meshes on the GPU as a tutorial's program would have them, with the UVs as the material lays them.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -11,10 +10,10 @@ use bytemuck::cast_slice;
 use glam::{DVec4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use image::{Rgba, Rgba32FImage};
 
-use crate::frame::{Image, Map, Solid};
+use crate::frame::Solid;
 use crate::gl::{Buffer, Gl, Texture, VertexArray};
-use crate::problem::{Problem, Result};
-use crate::render::resident::{Cache, Shared, fitted, weighted_normals};
+use crate::problem::Result;
+use crate::render::resident::{Cache, Shared, weighted_normals};
 use crate::scene::material::{Filter, Sampling, Wrap};
 use crate::shader::Attribute;
 
@@ -30,7 +29,6 @@ pub struct Supplies {
     /// Each with the width of its values.
     buffers: Cache<Stream, (Rc<Buffer>, i32)>,
     arrays: Cache<Piece, VertexArray>,
-    maps: Cache<(Shared<Image>, Filter, [Wrap; 2], bool), Texture>,
     texels: Cache<[u32; 4], Texture>,
 }
 
@@ -68,22 +66,6 @@ impl Supplies {
         )
     }
 
-    pub fn bind_map(
-        &mut self,
-        gl: &Gl,
-        unit: u32,
-        (map, is_decoded): (&Map, bool),
-        notices: &mut Vec<Problem>,
-    ) -> Result<()> {
-        let Sampling { filter, wrap, .. } = map.sampling;
-        let upload =
-            |_: &_| Texture::of_image(gl, &fitted(gl, &map.image, notices).flipv(), is_decoded);
-        self.maps
-            .get((ByAddress(map.image.clone()), filter, wrap, is_decoded), upload)?
-            .bind(unit, filter, wrap);
-        Ok(())
-    }
-
     pub fn bind_texel(&mut self, gl: &Gl, unit: u32, color: DVec4) -> Result<()> {
         let color = color.as_vec4().to_array();
         let upload = |_: &_| {
@@ -100,7 +82,6 @@ impl Supplies {
     pub fn free_unused(&mut self) {
         self.arrays.sweep(0);
         self.buffers.sweep(0);
-        self.maps.sweep(0);
         self.texels.sweep(0);
     }
 }

@@ -21,7 +21,10 @@ class ViewportRenderer : public FramebufferRenderer {
     }
 
     void render() override {
-        rust->render(framebufferObject()->width(), framebufferObject()->height());
+        const bool isContextLost = rust->render(framebufferObject()->width(), framebufferObject()->height());
+        // Qt notices the loss when it starts a frame.
+        if (isContextLost)
+            update();
         QQuickOpenGLUtils::resetOpenGLState();
     }
 };
@@ -46,6 +49,11 @@ void prepareQt() {
     format.setRenderableType(QSurfaceFormat::OpenGL);
     format.setVersion(3, 3);
     format.setProfile(QSurfaceFormat::CoreProfile);
+    // Otherwise the context is forward-compatible, and NVIDIA refuses `gl_FragColor` and `varying` in
+    // shaders that have passed in the EGL context.
+    format.setOption(QSurfaceFormat::DeprecatedFunctions);
+    // After a reset or a purge of video memory, Qt then makes a new context and a new renderer.
+    format.setOption(QSurfaceFormat::ResetNotification);
     QSurfaceFormat::setDefaultFormat(format);
     qInstallMessageHandler([](QtMsgType type, const QMessageLogContext &context, const QString &text) {
         logQtMessage(type == QtFatalMsg, qFormatLogMessage(type, context, text));

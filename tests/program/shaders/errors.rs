@@ -131,3 +131,24 @@ fn the_check_says_why_a_shader_is_black() {
         assert_eq!((status, found["findings"][0]["code"].as_str()), (1, Some(expected)));
     }
 }
+
+#[test]
+fn a_fragment_shader_from_the_command_line_is_used_whatever_the_model_was() {
+    let folder = Folder::new();
+    folder.write("red.frag", "void main() { gl_FragColor = vec4(1, 0, 0, 1); }");
+    folder.write("plain.vert", "in vec3 aPos; void main() { gl_Position = vec4(aPos, 1); }");
+    let scene = "camera = {}\n[[object]]\nshape.type = 'box'\nmaterial.model = 'phong'\n";
+    folder.write("scene.toml", format!("version = 1\n{scene}"));
+    export(&folder, "scene.toml", "box.glb");
+    for (input, table) in
+        [("scene.toml", "material"), ("scene.toml", "parts.front"), ("box.glb", "material")]
+    {
+        let set = format!("--set=object.0.{table}.fragment=red.frag");
+        assert_eq!(folder.render(input, "9x9", &[&set])[(4, 4)].0, [255, 0, 0], "{input} {table}");
+    }
+    for key in ["vertex=plain.vert", "uniforms.gain=2"] {
+        let set = format!("--set=object.0.material.{key}");
+        let said = errors(&folder.run(&["render", "scene.toml", "-o=a.png", "--size=9x9", &set]));
+        assert!(said.contains("has no effect, since the material is not a custom one"), "{said}");
+    }
+}

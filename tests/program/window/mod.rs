@@ -2,6 +2,7 @@
 
 mod comfort;
 pub mod desktop;
+mod drivers;
 mod editing;
 mod explaining;
 mod keeping;

@@ -12,7 +12,7 @@ use crate::text::{interned, number};
 
 #[derive(Clone, Default)]
 pub struct Wanted<'a> {
-    pub values: Vec<(&'static Param, &'a Value)>,
+    pub values: Vec<(Param, &'a Value)>,
     pub tables: Vec<(&'static str, Wanted<'a>)>,
     /// The names of parts may be in any letter case. Those of uniforms may not.
     pub ignores_case: bool,
@@ -20,7 +20,7 @@ pub struct Wanted<'a> {
 
 impl<'a> Wanted<'a> {
     pub fn new(params: &[&'static Param], settings: &'a Settings) -> Self {
-        let values = params.iter().filter_map(|param| Some((*param, settings.given(param)?)));
+        let values = params.iter().filter_map(|param| Some((**param, settings.given(param)?)));
         Self { values: values.collect(), ..Self::default() }
     }
 
@@ -34,7 +34,7 @@ impl<'a> Wanted<'a> {
     fn add_uniform(&mut self, name: &'static str, value: &'a Value) {
         let is_free = |(table, _): &(&str, _)| self.values.iter().all(|(own, _)| own.key != *table);
         let Some((table, member)) = name.split_once('.').filter(is_free) else {
-            return self.values.push((Param::new(name, name, Kind::Uniform).interned(), value));
+            return self.values.push((Param::new(name, name, Kind::Uniform), value));
         };
         let mut inner = self.tables.pop_if(|(own, _)| *own == table).unwrap_or_default().1;
         inner.add_uniform(member, value);
@@ -45,7 +45,7 @@ impl<'a> Wanted<'a> {
     pub fn with_whole_key(mut self, key: &str) -> Self {
         if let Some(value) = self.take_value(key) {
             let key = interned(key);
-            self.values.push((Param::new(key, key, Kind::Uniform).interned(), value));
+            self.values.push((Param::new(key, key, Kind::Uniform), value));
         }
         self
     }
@@ -97,7 +97,7 @@ impl<'a> Wanted<'a> {
         let (mut lines, mut below) = (self.own_pairs("", folder)?, String::new());
         for (name, table) in &self.tables {
             if *name == "shape" && heading.starts_with("[[") {
-                let is_named = self.values.iter().any(|(param, _)| **param == NAME);
+                let is_named = self.values.iter().any(|(param, _)| *param == NAME);
                 lines.insert(is_named.into(), format!("shape = {}", table.in_braces(folder)?));
             } else {
                 let heading = format!("[{}.{}]", heading.trim_matches(['[', ']']), key(name));

@@ -1,0 +1,107 @@
+//! A decoded image, which gives up its pixels once the GPU has them.
+
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use glam::UVec2;
+use image::DynamicImage;
+
+use super::Radiance;
+use super::shelf::Asset;
+use crate::color::ColorSpace;
+use crate::formats::image as images;
+use crate::param::ImageSource;
+use crate::problem::{Problem, Result};
+
+/// An image of more bytes than this is released, and gets a preview.
+const MAX_KEPT_BYTES: usize = 4 << 20;
+const PREVIEW_SIDE: u32 = 512;
+
+/// The image of a map or an environment, or the placeholder for one that cannot be loaded.
+pub struct Image {
+    pub source: ImageSource,
+    pub size: UVec2,
+    /// The size of a pixel as it was decoded.
+    pub pixel_bytes: u8,
+    /// Why it is a placeholder.
+    pub problem: Option<Problem>,
+    /// A small copy, as a `data:` URL.
+    pub thumbnail: String,
+    /// The whole of a small image, and a grid of the pixels of a large one.
+    preview: Arc<DynamicImage>,
+    /// `None` once a large image has been released.
+    pixels: Mutex<Option<Arc<DynamicImage>>>,
+    /// For each colour space.
+    radiance: [OnceLock<Arc<Radiance>>; 2],
+}
+
+impl Image {
+    pub(super) fn new(source: ImageSource, pixels: Arc<DynamicImage>) -> Self {
+        let size = UVec2::new(pixels.width(), pixels.height());
+        let preview = if pixels.as_bytes().len() > MAX_KEPT_BYTES {
+            Arc::new(images::point_sampled(&pixels, size.min(UVec2::splat(PREVIEW_SIDE))))
+        } else {
+            pixels.clone()
+        };
+        Self {
+            source,
+            size,
+            pixel_bytes: pixels.color().bytes_per_pixel(),
+            problem: None,
+            thumbnail: images::thumbnail_url(&pixels),
+            preview,
+            pixels: Mutex::new(Some(pixels)),
+            radiance: Default::default(),
+        }
+    }
+
+    fn kept(&self) -> MutexGuard<'_, Option<Arc<DynamicImage>>> {
+        self.pixels.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// All the pixels. A released image is decoded again, which fails if its file has broken since.
+    pub fn pixels(&self) -> Result<Arc<DynamicImage>> {
+        let kept = self.kept().clone();
+        kept.map_or_else(|| images::load(&self.source).map(Arc::new), Ok)
+    }
+
+    /// The image at no more than 512 pixels a side, if it is large. It never has to be decoded.
+    pub fn preview(&self) -> Arc<DynamicImage> {
+        self.preview.clone()
+    }
+
+    /// Frees the pixels of a large image, for when the GPU has them.
+    pub fn release(&self) {
+        self.kept().take_if(|pixels| !Arc::ptr_eq(pixels, &self.preview));
+    }
+
+    /// Its light as an environment, which is slow to work out the first time.
+    pub fn radiance(&self, space: ColorSpace) -> Arc<Radiance> {
+        // Not inside `get_or_init`: a thread that waits there for rayon could be handed this job again.
+        let slot = &self.radiance[space as usize];
+        let radiance = slot.get().cloned().unwrap_or_else(|| {
+            // A file that has broken since is a fault of the stage already.
+            let pixels = self.pixels().unwrap_or_else(|_| self.preview());
+            Arc::new(Radiance::new(&pixels, space))
+        });
+        slot.get_or_init(|| radiance).clone()
+    }
+}
+
+impl Asset for Image {
+    type Key = ImageSource;
+
+    fn named_files(source: &ImageSource) -> Vec<&std::path::Path> {
+        source.path().into_iter().collect()
+    }
+
+    fn placeholder(source: &ImageSource, problem: Problem) -> Self {
+        Self {
+            problem: Some(problem),
+            ..Self::new(source.clone(), Arc::new(images::placeholder().into()))
+        }
+    }
+
+    fn is_placeholder(&self) -> bool {
+        self.problem.is_some()
+    }
+}

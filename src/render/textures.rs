@@ -1,0 +1,112 @@
+//! The textures of images, which stay on the GPU for as long as the stage has their images.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use by_address::ByAddress;
+use image::DynamicImage;
+
+use super::resident::{Cache, Shared};
+use crate::formats::image::shrunk;
+use crate::frame::{Image, Stage};
+use crate::gl::{Gl, Texture};
+use crate::problem::{Problem, Result};
+use crate::scene::material::{Filter, Wrap};
+use crate::text::tr;
+
+/// Which texture of an image is meant.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TextureKey {
+    /// Whether its texels are decoded from sRGB before they are filtered.
+    pub is_srgb: bool,
+    pub layout: Layout,
+}
+
+/// A texture has one filter and one wrap at a time, so maps that differ in those need a copy each.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Layout {
+    /// Top row first, for the built-in shaders.
+    TopFirst { copy: u32 },
+    /// Bottom row first, as a tutorial's program has it.
+    BottomFirst(Filter, [Wrap; 2]),
+}
+
+/// What went wrong in a frame that could still be drawn.
+#[derive(Default)]
+pub struct Log {
+    pub notices: Vec<Problem>,
+    /// Why some programs or images could not be had, so that stand-ins were drawn.
+    pub failures: Vec<Problem>,
+}
+
+impl Log {
+    /// Keeps an error for the frame's report, so that the rest of the frame is still drawn.
+    pub fn unless_failed<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|problem| self.failures.push(problem)).ok()
+    }
+}
+
+/// The textures of maps and backdrops in one context.
+pub struct Textures {
+    gl: Gl,
+    /// The flag marks the texture of an image's preview.
+    cache: Cache<(Shared<Image>, TextureKey, bool), Texture>,
+    /// Whether the built-in shaders get previews, which spares a small picture the decoding and
+    /// the memory. A user's shader may count texels, and always gets the whole image.
+    pub uses_previews: bool,
+}
+
+impl Textures {
+    pub fn new(gl: &Gl) -> Self {
+        Self { gl: gl.clone(), cache: Cache::default(), uses_previews: false }
+    }
+
+    /// Uploads the image if need be, and then releases its pixels.
+    pub fn get(&mut self, image: &Arc<Image>, key: TextureKey, log: &mut Log) -> Result<&Texture> {
+        let is_flipped = matches!(key.layout, Layout::BottomFirst(..));
+        let is_preview = self.uses_previews && !is_flipped;
+        self.cache.get((ByAddress(image.clone()), key, is_preview), |_| {
+            let whole = if is_preview { None } else { log.unless_failed(image.pixels()) };
+            if whole.is_some() {
+                image.release();
+            }
+            let mut pixels = fitted(&self.gl, image, whole.unwrap_or_else(|| image.preview()), log);
+            if is_flipped {
+                Arc::make_mut(&mut pixels)
+                    .apply_orientation(image::metadata::Orientation::FlipVertical);
+            }
+            let texture = Texture::of_image(&self.gl, &pixels, key.is_srgb)?;
+            self.gl.check().map(|()| texture)
+        })
+    }
+
+    /// Frees the textures that the last frame did not use. It keeps those of an image of `stage` that
+    /// the frame did not draw at all, as under another view, since that would have to be decoded again.
+    pub fn free_unused(&mut self, stage: &Stage) {
+        let mut idle: HashSet<_> = stage.images.values().map(Arc::as_ptr).collect();
+        for (image, ..) in self.cache.used_keys() {
+            idle.remove(&Arc::as_ptr(image));
+        }
+        self.cache.sweep_but(|(image, ..)| idle.contains(&Arc::as_ptr(image)));
+    }
+}
+
+/// The `pixels` of `image`, no larger than the driver allows.
+fn fitted(gl: &Gl, image: &Image, pixels: Arc<DynamicImage>, log: &mut Log) -> Arc<DynamicImage> {
+    let (width, height, limit) = (pixels.width(), pixels.height(), gl.max_texture_size());
+    if width.max(height) <= limit {
+        return pixels;
+    }
+    log.notices.push(Problem::new(
+        tr!(
+            "`{image}` is {width} × {height} pixels, and was scaled down to the driver's {limit} a side.",
+            image = image.source,
+            width = width,
+            height = height,
+            limit = limit
+        ),
+        tr!("Resize it in an image editor."),
+    ));
+    Arc::new(shrunk(&pixels, width.min(limit), height.min(limit)))
+}
