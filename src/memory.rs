@@ -18,9 +18,6 @@ const RESERVE: u64 = 300 * MEGABYTE;
 const ADDRESS_RESERVE: u64 = 600 * MEGABYTE;
 const ADDRESS_RESERVE_FOR_EACH_CORE: u64 = 200 * MEGABYTE;
 
-/// What a triangle of a smooth mesh takes, on the CPU and in the driver together.
-pub const TRIANGLE_BYTES: u64 = 80;
-
 /// Three quarters of the machine's memory, or less under a cgroup or a `ulimit`.
 static LIMIT: LazyLock<u64> = LazyLock::new(|| {
     let system = rustix::system::sysinfo();
@@ -34,6 +31,11 @@ static LIMIT: LazyLock<u64> = LazyLock::new(|| {
     let cgroup_caps = cgroup_caps().into_iter().map(|cap| cap.saturating_sub(RESERVE).max(cap / 8));
     address_caps.chain(cgroup_caps).fold(installed / 4 * 3, u64::min)
 });
+
+/// What a mesh takes on the CPU and in the driver together, as measured with llvmpipe.
+pub fn mesh_bytes(vertices: u64, triangles: u64) -> u64 {
+    64 * vertices + 48 * triangles
+}
 
 /// Refuses textures and meshes that would need more than the limit together.
 pub fn check(needed_bytes: u64) -> Result<()> {

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use super::Editor;
 use super::fields::{Address, Field};
 use super::folders::{named_path, neighbours, typed_path};
-use super::keeping::{Answer, Question};
+use super::keeping::Question;
 use super::options::*;
 use crate::edit::assign;
 use crate::export::Format;
 use crate::formats::files;
 use crate::param::{Param, Settings, Value};
 use crate::problem::Result;
-use crate::text::{quoted_list, rounded, tr};
+use crate::text::{rounded, tr};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -226,23 +226,7 @@ impl Editor {
         }
         match self.start_on(purpose, replaces) {
             Ok(taken) if taken.is_empty() => self.form = None,
-            Ok(taken) => self.ask(Question::new(
-                match &taken[..] {
-                    [only] => tr!("Replace {name}?", name = files::file_name(only)),
-                    all => tr!("Replace {count} files?", count = all.len()),
-                },
-                match &taken[..] {
-                    [only] => tr!("`{path}` exists already.", path = only.display()),
-                    all => tr!(
-                        "These exist already in `{folder}`: {names}.",
-                        folder = all[0].with_file_name("").display(),
-                        names = quoted_list(&Vec::from_iter(
-                            all.iter().map(|path| files::file_name(path))
-                        ))
-                    ),
-                },
-                vec![(tr!("Cancel"), Answer::Cancel), (tr!("Replace"), Answer::Replace)],
-            )),
+            Ok(taken) => self.ask(Question::about_replacing(&taken)),
             Err(problem) => self.refuse_form(problem.sentences()),
         }
     }

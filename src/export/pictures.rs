@@ -7,7 +7,7 @@ use std::sync::Arc;
 use by_address::ByAddress;
 use image::{DynamicImage, ImageBuffer, Rgba};
 
-use crate::formats::image::{texel, write_png};
+use crate::formats::image::{Usage, texel, write_png};
 use crate::frame::{Alpha, Image, Map, Slot, Surface};
 
 const ALPHA: usize = 3;
@@ -17,6 +17,7 @@ struct Channel {
     image: ByAddress<Arc<Image>>,
     index: usize,
     is_color: bool,
+    usage: Usage,
     is_inverted: bool,
 }
 
@@ -59,12 +60,16 @@ impl Picture {
     pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut decoded = HashMap::new();
         for channel in self.0.iter().flatten() {
-            if let Entry::Vacant(entry) = decoded.entry(&channel.image) {
-                entry.insert(channel.image.pixels().map_err(io::Error::other)?);
+            if let Entry::Vacant(entry) = decoded.entry((&channel.image, channel.usage)) {
+                entry.insert(channel.image.pixels(channel.usage).map_err(io::Error::other)?);
             }
         }
         let channels = self.0.each_ref().map(|factors| {
-            Vec::from_iter(factors.iter().map(|channel| (channel, &*decoded[&channel.image])))
+            Vec::from_iter(
+                factors
+                    .iter()
+                    .map(|channel| (channel, &*decoded[&(&channel.image, channel.usage)])),
+            )
         });
         let sources = || decoded.values().map(|pixels| &**pixels);
         let [width, height] = [DynamicImage::width, DynamicImage::height]
@@ -100,6 +105,7 @@ fn channel(surface: &Surface, slot: Slot, index: Option<usize>) -> Vec<Channel> 
         image: ByAddress(map.image.clone()),
         index: index.unwrap_or(map.channel),
         is_color: slot.is_color(),
+        usage: if slot.is_color() && !surface.is_raw { Usage::Color } else { Usage::Data },
         is_inverted: match slot {
             Slot::Normal => surface.normal_is_directx && index == Some(1),
             Slot::Roughness => surface.roughness_is_gloss,

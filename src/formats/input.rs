@@ -8,6 +8,7 @@ use std::sync::Arc;
 use image::DynamicImage;
 
 use super::builtin::{self, strip_scheme};
+use super::image::Encoding;
 use super::model::{self, Model};
 use super::scene::{SceneText, lines};
 use super::shader::{self, Pair};
@@ -37,7 +38,7 @@ pub struct Input {
 }
 
 pub enum Decoded {
-    Image(ImageSource, Arc<DynamicImage>, Stamped),
+    Image(ImageSource, Arc<DynamicImage>, Encoding, Stamped),
     Model(model::Request, Box<Model>, Stamped),
 }
 
@@ -133,7 +134,7 @@ fn image_on_a_box(path: &Path) -> Result<Input> {
     let file = files::absolute(path);
     let source = ImageSource::File(file.as_path().into());
     let stamp = stamped(&file);
-    let image = images::load(&source).map_err(|problem| match images::has_image_extension(path) {
+    let (image, encoding) = images::decode(&source).map_err(|problem| match images::has_image_extension(path) {
         true => problem,
         false => Problem::new(
             if path.is_file() { tr!("`{path}` is not in a format that is read.", path = path.display()) } else { problem.cause },
@@ -146,12 +147,20 @@ fn image_on_a_box(path: &Path) -> Result<Input> {
     let (width, height) = (side(image.width()), side(image.height()));
     let quoted = |text: &str| toml_edit::Value::from(text).to_string();
     let name = quoted(&path.file_stem().unwrap_or_default().to_string_lossy());
+    let (render, alpha) = match images::background_for(&image) {
+        Some(color) => (format!("[render]\nbackground = {color}\n\n"), "alpha = \"blend\"\n"),
+        None => Default::default(),
+    };
     let text = format!(
-        "version = 1\n\n[[object]]\nname = {name}\n\
+        "version = 1\n\n{render}[[object]]\nname = {name}\n\
          shape = {{ type = \"box\", size = [{width}, {height}, {width}] }}\nspin = [0, 12, 0]\n\n\
-         [object.material]\nspecular = 0.05\ndiffuse_map = {}\nwrap = \"clamp\"\n",
+         [object.material]\nspecular = 0.05\ndiffuse_map = {}\n{alpha}wrap = \"clamp\"\n",
         quoted(file)
     );
     let text = SceneText::generated(path.display().to_string(), text);
-    Ok(Input { text, decoded: Some(Decoded::Image(source, Arc::new(image), stamp)), set: None })
+    Ok(Input {
+        text,
+        decoded: Some(Decoded::Image(source, Arc::new(image), encoding, stamp)),
+        set: None,
+    })
 }

@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
 use super::shelf::{Entry, Order, Shelf};
-use super::{Compiled, Image, LoadedModel, Shader, Solid, compiler};
+use super::{Compiled, Image, LoadedModel, Shader, Solid, budget, compiler};
 use crate::color::ColorSpace;
 use crate::formats::image as images;
 use crate::formats::input::Decoded;
@@ -14,6 +15,7 @@ use crate::formats::model::Request;
 use crate::formats::shader::Pair;
 use crate::formats::stamp::Stamped;
 use crate::gl::Headless;
+use crate::memory;
 use crate::param::ImageSource;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
@@ -46,8 +48,8 @@ impl Assets {
 
     pub fn adopt(&mut self, decoded: Decoded) {
         match decoded {
-            Decoded::Image(source, pixels, file) => {
-                let image = Image::new(source.clone(), pixels);
+            Decoded::Image(source, pixels, encoding, file) => {
+                let image = Image::new(source.clone(), pixels, encoding);
                 self.images.stock([Order::placed_at(source, file).filled(Ok(image))]);
             }
             Decoded::Model(request, model, file) => {
@@ -75,12 +77,16 @@ impl Assets {
         requests: HashSet<Request>,
         progress: &Progress,
     ) -> Result<()> {
+        let orders = self.models.renew(requests);
+        // A model's size is known only once it is read, so each one is checked as it comes.
+        let needed = AtomicU64::new(self.model_bytes());
         let load = |order: Order<LoadedModel>| {
-            let loaded = order.key.load(progress);
-            progress.check().map(|()| order.filled(loaded.map(LoadedModel::new)))
+            memory::check(needed.load(Relaxed))?;
+            let loaded = order.key.load(progress).map(LoadedModel::new);
+            needed.fetch_add(loaded.as_ref().map_or(0, budget::model_bytes), Relaxed);
+            progress.check().map(|()| order.filled(loaded))
         };
-        let loaded: Result<Vec<_>> =
-            self.models.renew(requests).into_par_iter().map(load).collect();
+        let loaded: Result<Vec<_>> = orders.into_par_iter().map(load).collect();
         self.models.stock(loaded?);
         Ok(())
     }
@@ -116,8 +122,9 @@ impl Assets {
         progress: &Progress,
     ) -> Result<()> {
         check_triangle_count(shapes.iter().map(|(shape, _)| shape.triangle_count()).sum())?;
-        self.solids.retain(|key, _| shapes.remove(key));
         let orders = self.images.renew(sources);
+        self.check_memory(&shapes, &orders)?;
+        self.solids.retain(|key, _| shapes.remove(key));
         progress.expect(shapes.len() + orders.len());
 
         let build = |key: (Shape, ColorSpace)| {
@@ -125,8 +132,10 @@ impl Assets {
             Some((key, Arc::new(solid)))
         };
         let load = |order: Order<Image>| {
-            let loaded = progress.step(|| images::load(&order.key)).ok()?;
-            let image = loaded.map(|pixels| Image::new(order.key.clone(), Arc::new(pixels)));
+            let loaded = progress.step(|| images::decode(&order.key)).ok()?;
+            let image = loaded.map(|(pixels, encoding)| {
+                Image::new(order.key.clone(), Arc::new(pixels), encoding)
+            });
             Some(order.filled(image))
         };
         rayon::join(
@@ -135,6 +144,24 @@ impl Assets {
         );
         progress.expect(1);
         progress.step(|| ())
+    }
+
+    /// Refuses these shapes and new images, with the models and images that are loaded already,
+    /// if they are too much. An image whose header cannot be read gets its error when it is decoded.
+    fn check_memory(
+        &self,
+        shapes: &HashSet<(Shape, ColorSpace)>,
+        new: &[Order<Image>],
+    ) -> Result<()> {
+        let mut headers: Vec<_> =
+            new.par_iter().filter_map(|order| images::header(&order.key).ok()).collect();
+        headers.extend(self.images.iter().map(|(_, entry)| budget::header_of(&entry.value)));
+        let of_shapes: u64 = shapes.iter().map(|(shape, _)| budget::shape_bytes(shape)).sum();
+        memory::check(self.model_bytes() + of_shapes + budget::texture_bytes(&headers))
+    }
+
+    fn model_bytes(&self) -> u64 {
+        self.models.iter().map(|(_, entry)| budget::model_bytes(&entry.value)).sum()
     }
 
     pub(super) fn solid(&self, shape: &Shape, space: ColorSpace) -> Arc<Solid> {

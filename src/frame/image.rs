@@ -8,7 +8,7 @@ use image::DynamicImage;
 use super::Radiance;
 use super::shelf::Asset;
 use crate::color::ColorSpace;
-use crate::formats::image as images;
+use crate::formats::image::{self as images, Encoding, Usage};
 use crate::param::ImageSource;
 use crate::problem::{Problem, Result};
 
@@ -26,6 +26,7 @@ pub struct Image {
     pub problem: Option<Problem>,
     /// A small copy, as a `data:` URL.
     pub thumbnail: String,
+    encoding: Encoding,
     /// The whole of a small image, and a grid of the pixels of a large one.
     preview: Arc<DynamicImage>,
     /// `None` once a large image has been released.
@@ -35,7 +36,7 @@ pub struct Image {
 }
 
 impl Image {
-    pub(super) fn new(source: ImageSource, pixels: Arc<DynamicImage>) -> Self {
+    pub(super) fn new(source: ImageSource, pixels: Arc<DynamicImage>, encoding: Encoding) -> Self {
         let size = UVec2::new(pixels.width(), pixels.height());
         let preview = if pixels.as_bytes().len() > MAX_KEPT_BYTES {
             Arc::new(images::point_sampled(&pixels, size.min(UVec2::splat(PREVIEW_SIDE))))
@@ -48,6 +49,7 @@ impl Image {
             pixel_bytes: pixels.color().bytes_per_pixel(),
             problem: None,
             thumbnail: images::thumbnail_url(&pixels),
+            encoding,
             preview,
             pixels: Mutex::new(Some(pixels)),
             radiance: Default::default(),
@@ -59,17 +61,33 @@ impl Image {
     }
 
     /// All the pixels. A released image is decoded again, which fails if its file has broken since.
-    pub fn pixels(&self) -> Result<Arc<DynamicImage>> {
+    pub fn pixels(&self, usage: Usage) -> Result<Arc<DynamicImage>> {
         let kept = self.kept().clone();
-        kept.map_or_else(|| images::load(&self.source).map(Arc::new), Ok)
+        self.converted(kept, usage)
+    }
+
+    /// As [`Self::pixels`], and a large image is released, so that a conversion needs no copy.
+    pub fn take_pixels(&self, usage: Usage) -> Result<Arc<DynamicImage>> {
+        let kept = self.kept().clone();
+        self.release();
+        self.converted(kept, usage)
+    }
+
+    fn converted(
+        &self,
+        kept: Option<Arc<DynamicImage>>,
+        usage: Usage,
+    ) -> Result<Arc<DynamicImage>> {
+        let pixels = kept.map_or_else(|| images::load(&self.source).map(Arc::new), Ok)?;
+        Ok(self.encoding.convert(pixels, usage))
     }
 
     /// The image at no more than 512 pixels a side, if it is large. It never has to be decoded.
-    pub fn preview(&self) -> Arc<DynamicImage> {
-        self.preview.clone()
+    pub fn preview(&self, usage: Usage) -> Arc<DynamicImage> {
+        self.encoding.convert(self.preview.clone(), usage)
     }
 
-    /// Frees the pixels of a large image, for when the GPU has them.
+    /// Frees the pixels of a large image.
     pub fn release(&self) {
         self.kept().take_if(|pixels| !Arc::ptr_eq(pixels, &self.preview));
     }
@@ -79,8 +97,9 @@ impl Image {
         // Not inside `get_or_init`: a thread that waits there for rayon could be handed this job again.
         let slot = &self.radiance[space as usize];
         let radiance = slot.get().cloned().unwrap_or_else(|| {
+            let usage = if space == ColorSpace::Raw { Usage::Data } else { Usage::Environment };
             // A file that has broken since is a fault of the stage already.
-            let pixels = self.pixels().unwrap_or_else(|_| self.preview());
+            let pixels = self.pixels(usage).unwrap_or_else(|_| self.preview(usage));
             Arc::new(Radiance::new(&pixels, space))
         });
         slot.get_or_init(|| radiance).clone()
@@ -97,7 +116,7 @@ impl Asset for Image {
     fn placeholder(source: &ImageSource, problem: Problem) -> Self {
         Self {
             problem: Some(problem),
-            ..Self::new(source.clone(), Arc::new(images::placeholder().into()))
+            ..Self::new(source.clone(), Arc::new(images::placeholder().into()), Encoding::default())
         }
     }
 

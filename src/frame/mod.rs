@@ -1,6 +1,7 @@
 //! From a document and a time to everything that one picture needs.
 
 mod assets;
+mod budget;
 mod custom;
 mod excerpt;
 mod faults;

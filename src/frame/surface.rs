@@ -60,6 +60,8 @@ pub struct Surface {
     pub opacity: f32,
     pub alpha_cutoff: f32,
     pub double_sided: bool,
+    /// Whether its scene has `color = "raw"`, so that no map is converted.
+    pub is_raw: bool,
     /// In the order of [`Slot::ALL`].
     pub maps: [Option<Map>; 8],
     /// The images that it names and cannot have.
@@ -168,6 +170,7 @@ impl Surface {
             opacity: number(&OPACITY),
             alpha_cutoff: number(&ALPHA_CUTOFF),
             double_sided: material.is_on(&DOUBLE_SIDED),
+            is_raw: space == ColorSpace::Raw,
             maps: Slot::ALL.map(|slot| {
                 let (map, channel) = slot.keys(model);
                 let image = image(slot)?;

@@ -37,6 +37,8 @@ impl Texture {
                 return Self::of_light(gl, size, bytemuck::cast_slice(image.as_bytes()));
             }
             ColorType::Rgba16 if !is_srgb => [glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT],
+            ColorType::Rgb16 if !is_srgb => [glow::RGBA16, glow::RGB, glow::UNSIGNED_SHORT],
+            ColorType::L16 if !is_srgb => [glow::R16, glow::RED, glow::UNSIGNED_SHORT],
             ColorType::L8 if !is_srgb => [glow::R8, glow::RED, glow::UNSIGNED_BYTE],
             ColorType::Rgb8 => bytes(glow::RGB),
             ColorType::Rgba8 => bytes(glow::RGBA),

@@ -31,10 +31,12 @@ pub enum Content {
     Unusable(Problem),
 }
 
-/// What an MTL file leaves to the image itself.
+/// How a model's format has an image read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reading {
     AsItIs,
+    /// With its colour space ignored, as glTF requires.
+    WithoutProfile,
     /// Heights if it is grey, and otherwise normals.
     Bump,
     /// Its alpha if it has any, and otherwise its brightness.

@@ -6,6 +6,7 @@ use super::Pass;
 use super::resident::{Cache, Resident};
 use super::shaders::{Features, display_features, flawed_display, header, source};
 use super::textures::{Layout, TextureKey};
+use crate::formats::image::Usage;
 use crate::frame::{Environment, View};
 use crate::gl::{Gl, Program, State, Uniform, VertexArray};
 use crate::problem::Result;
@@ -38,10 +39,8 @@ impl Backdrop {
         let view = View { upward: pass.view.upward, ..view };
         let image_from_clip = DMat4::from_mat3(environment.image_from_world)
             * (pass.zoom * view.clip_from_eye()).inverse();
-        let key = TextureKey {
-            is_srgb: stage.gamma().decodes_maps,
-            layout: Layout::TopFirst { copy: 0 },
-        };
+        let usage = if stage.gamma().decodes_maps { Usage::Environment } else { Usage::Data };
+        let key = TextureKey { usage, layout: Layout::TopFirst { copy: 0 } };
         resident.texture(&environment.image, key)?.bind_bilinear(0);
         let program = self.programs.get(display_features(stage, stage.grading), |features| {
             Program::new(

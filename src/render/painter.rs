@@ -13,6 +13,7 @@ use super::shaders::Variant;
 use super::shadow_maps::SHADOW_UNIT;
 use super::textures::{Layout, TextureKey};
 use super::{Pass, Role, studies};
+use crate::formats::image::Usage;
 use crate::frame::{Flaw, Group, Map, Placement, Slot, Solid, Source, Stage, Surface};
 use crate::gl::{Gl, Program, State, Uniform};
 use crate::problem::Result;
@@ -135,7 +136,8 @@ impl Painter {
                         != (sampling.filter, sampling.wrap)
             };
             let copy = if surface.maps.iter().flatten().any(is_rival) { unit } else { 0 };
-            let key = TextureKey { is_srgb, layout: Layout::TopFirst { copy } };
+            let usage = if is_srgb { Usage::Color } else { Usage::Data };
+            let key = TextureKey { usage, layout: Layout::TopFirst { copy } };
             self.resident.texture(image, key)?.bind(unit, sampling.filter, sampling.wrap);
             uniforms.push((SAMPLERS[unit as usize], Uniform::Sampler(unit)));
             uniforms.push((OWN_UVS[unit as usize], Uniform::Mat3(sampling.map_from_uv().into())));

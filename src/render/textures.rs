@@ -1,14 +1,13 @@
 //! The textures of images, which stay on the GPU for as long as the stage has their images.
 
 use std::collections::HashSet;
-use std::hash::Hash;
 use std::sync::Arc;
 
 use by_address::ByAddress;
 use image::DynamicImage;
 
 use super::resident::{Cache, Shared};
-use crate::formats::image::shrunk;
+use crate::formats::image::{Usage, shrunk};
 use crate::frame::{Image, Stage};
 use crate::gl::{Gl, Texture};
 use crate::problem::{Problem, Result};
@@ -18,8 +17,8 @@ use crate::text::tr;
 /// Which texture of an image is meant.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TextureKey {
-    /// Whether its texels are decoded from sRGB before they are filtered.
-    pub is_srgb: bool,
+    /// All but data is decoded from sRGB before it is filtered.
+    pub usage: Usage,
     pub layout: Layout,
 }
 
@@ -67,16 +66,15 @@ impl Textures {
         let is_flipped = matches!(key.layout, Layout::BottomFirst(..));
         let is_preview = self.uses_previews && !is_flipped;
         self.cache.get((ByAddress(image.clone()), key, is_preview), |_| {
-            let whole = if is_preview { None } else { log.unless_failed(image.pixels()) };
-            if whole.is_some() {
-                image.release();
-            }
-            let mut pixels = fitted(&self.gl, image, whole.unwrap_or_else(|| image.preview()), log);
+            let whole =
+                if is_preview { None } else { log.unless_failed(image.take_pixels(key.usage)) };
+            let pixels = whole.unwrap_or_else(|| image.preview(key.usage));
+            let mut pixels = fitted(&self.gl, image, pixels, log);
             if is_flipped {
                 Arc::make_mut(&mut pixels)
                     .apply_orientation(image::metadata::Orientation::FlipVertical);
             }
-            let texture = Texture::of_image(&self.gl, &pixels, key.is_srgb)?;
+            let texture = Texture::of_image(&self.gl, &pixels, key.usage != Usage::Data)?;
             self.gl.check().map(|()| texture)
         })
     }

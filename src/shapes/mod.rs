@@ -183,6 +183,11 @@ impl Shape {
         self.plan().map_or(0, |plan| plan.triangles())
     }
 
+    /// Whether each triangle has three vertices of its own, with the triangle's normal.
+    pub fn is_flat_shaded(&self) -> bool {
+        self.settings.word(&NORMALS) == "flat"
+    }
+
     /// The same shape with its counts lowered until it has at most `limit` triangles, if they can be.
     pub fn coarsened(&self, limit: u64) -> Self {
         let mut shape = Self { settings: self.completed() };
@@ -249,7 +254,7 @@ impl Shape {
     pub fn mesh(&self, space: ColorSpace) -> Mesh {
         let (mut mesh, settings) =
             (self.plan().map(|plan| plan.build()).unwrap_or_default(), &self.settings);
-        if settings.word(&NORMALS) == "flat" {
+        if self.is_flat_shaded() {
             mesh = mesh.flattened();
         }
         if settings.has(&UV_SCALE) || settings.has(&UV_OFFSET) {

@@ -14,6 +14,7 @@ mod learner;
 mod lighting;
 mod manual;
 mod materials;
+mod memory;
 mod models;
 mod overwriting;
 mod pictures;

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use super::{Copy, Intent};
 use crate::editor::form::Purpose;
 use crate::editor::{Editor, Request};
+use crate::formats::files;
+use crate::text::{quoted_list, tr};
 
 pub struct Question {
     pub title: String,
@@ -37,6 +39,30 @@ pub enum Answer {
 impl Question {
     pub fn new(title: String, text: String, answers: Vec<(String, Answer)>) -> Self {
         Self { title, text, answers, copy: None }
+    }
+
+    /// For existing files in one folder, which the open form would write over.
+    pub fn about_replacing(paths: &[PathBuf]) -> Self {
+        const MAX_IN_TITLE: usize = 3;
+        let names = Vec::from_iter(paths.iter().map(|path| files::file_name(path)));
+        let title = if names.len() <= MAX_IN_TITLE {
+            tr!("Replace {name}?", name = names.join(", "))
+        } else {
+            tr!("Replace {count} files?", count = names.len())
+        };
+        let text = match paths {
+            [first, _, ..] => tr!(
+                "These exist already in `{folder}`: {names}.",
+                folder = first.with_file_name("").display(),
+                names = quoted_list(&names)
+            ),
+            _ => tr!("`{path}` exists already.", path = paths[0].display()),
+        };
+        Self::new(
+            title,
+            text,
+            vec![(tr!("Cancel"), Answer::Cancel), (tr!("Replace"), Answer::Replace)],
+        )
     }
 
     pub fn has(&self, answer: &Answer) -> bool {

@@ -1,44 +1,36 @@
 //! The images that a model names or holds.
 
-use std::io::{BufReader, Cursor};
-
 use glam::Vec3;
-use image::{DynamicImage, GrayImage, ImageFormat, Luma, Rgb, RgbImage};
+use image::{DynamicImage, GrayImage, Luma, Rgb, RgbImage};
 
-use super::{decode, texel};
-use crate::formats::files;
-use crate::param::{Content, ImageSource, ModelImage, Reading};
-use crate::problem::Result;
+use super::{Encoding, texel};
+use crate::param::Reading;
 
 /// From black to white, a height map rises by this share of its width.
 const RELIEF: f32 = 0.01;
 
-/// An EXIF orientation is ignored, since the UVs were laid out on the pixels as they are stored.
-pub fn load(source: &ImageSource, own: &ModelImage) -> Result<DynamicImage> {
-    let image = match &own.content {
-        Content::File(path) => decode(
-            source,
-            BufReader::new(files::open_regular(path)?.0),
-            ImageFormat::from_path(path).ok(),
-        )?,
-        Content::Embedded(bytes) => decode(source, Cursor::new(bytes), None)?,
-        Content::Unusable(problem) => return Err(problem.clone()),
-    };
+/// What a model's format makes of a decoded image.
+pub fn interpret(
+    reading: Reading,
+    image: DynamicImage,
+    encoding: Encoding,
+) -> (DynamicImage, Encoding) {
     let mut texels = (0..image.height())
         .flat_map(|y| (0..image.width()).map(move |x| (x, y)))
         .map(|(x, y)| texel(&image, x, y, false));
-    Ok(match own.reading {
+    match reading {
         Reading::Bump if texels.all(|[red, _, blue, _]| (red - blue).abs() < 0.1) => {
-            normals_of_heights(&image).into()
+            (normals_of_heights(&image).into(), Encoding::default())
         }
-        Reading::Opacity if texels.any(|own| own[3] < 1.0) => {
-            GrayImage::from_par_fn(image.width(), image.height(), |x, y| {
+        Reading::Opacity if texels.any(|[.., alpha]| alpha < 1.0) => {
+            let alpha = GrayImage::from_par_fn(image.width(), image.height(), |x, y| {
                 Luma([(texel(&image, x, y, false)[3] * 255.0).round() as u8])
-            })
-            .into()
+            });
+            (alpha.into(), Encoding::default())
         }
-        _ => image,
-    })
+        Reading::WithoutProfile => (image, encoding.as_srgb()),
+        _ => (image, encoding),
+    }
 }
 
 fn normals_of_heights(image: &DynamicImage) -> RgbImage {

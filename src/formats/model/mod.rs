@@ -32,6 +32,7 @@ pub use view::{Lens, ModelCamera, ModelLight};
 
 use super::files;
 use crate::color::ColorSpace;
+use crate::memory;
 use crate::mesh::{Hull, Mesh};
 use crate::param::{Settings, Value};
 use crate::problem::{Problem, Result};
@@ -191,7 +192,7 @@ fn out_of_range(what: &str, index: impl std::fmt::Display, count: usize) -> Prob
 
 fn check_byte_count(found: u64) -> Result<()> {
     if found <= MAX_BYTES {
-        return Ok(());
+        return memory::check(found);
     }
     Err(Problem::new(
         tr!(
@@ -206,7 +207,7 @@ fn check_byte_count(found: u64) -> Result<()> {
 /// A line or a point counts as a triangle.
 fn check_triangle_count(found: u64) -> Result<()> {
     if found <= MAX_TRIANGLES {
-        return Ok(());
+        return memory::check(memory::mesh_bytes(found / 2, found));
     }
     Err(Problem::new(
         tr!(

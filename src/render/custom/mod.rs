@@ -12,6 +12,7 @@ use super::painter::Call;
 use super::resident::{Cache, Resident, Shared};
 use super::textures::{Layout, TextureKey};
 use super::{Pass, Role};
+use crate::formats::image::Usage;
 use crate::frame::{Alpha, Compiled, Datum, Feed, Shader, Slot, Surface};
 use crate::gl::{Gl, Program, Uniform};
 use crate::problem::Result;
@@ -93,10 +94,8 @@ impl Customs {
                 match (feed.datum(socket, surface, placement), unit) {
                     (Some(Datum::Map(map, is_decoded)), Some(unit)) => {
                         let Sampling { filter, wrap, .. } = map.sampling;
-                        let key = TextureKey {
-                            is_srgb: is_decoded,
-                            layout: Layout::BottomFirst(filter, wrap),
-                        };
+                        let usage = if is_decoded { Usage::Color } else { Usage::Data };
+                        let key = TextureKey { usage, layout: Layout::BottomFirst(filter, wrap) };
                         resident.texture(&map.image, key)?.bind(unit, filter, wrap);
                     }
                     (Some(Datum::Texel(color)), Some(unit)) => {

@@ -231,7 +231,7 @@ impl Builder<'_, '_> {
             None => embedded(uri),
         };
         let image = match bytes {
-            None => finder.image(&finder.folder(), uri.as_bytes(), Reading::AsItIs),
+            None => finder.image(&finder.folder(), uri.as_bytes(), Reading::WithoutProfile),
             Some(bytes) => {
                 let name = if own.name.is_empty() {
                     format!("images[{}]", index.0)
@@ -249,7 +249,7 @@ impl Builder<'_, '_> {
                 ImageSource::OfModel(Arc::new(ModelImage {
                     name,
                     content,
-                    reading: Reading::AsItIs,
+                    reading: Reading::WithoutProfile,
                 }))
             }
         };

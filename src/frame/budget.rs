@@ -1,0 +1,35 @@
+//! Estimates of the memory that a stage's assets take, to hold against [`crate::memory`]'s limit.
+
+use super::{Image, LoadedModel};
+use crate::formats::image::Header;
+use crate::memory::mesh_bytes;
+use crate::shapes::Shape;
+
+/// Of all the textures, and of the images that are being decoded for them at one time.
+pub fn texture_bytes(images: &[Header]) -> u64 {
+    let pixels = |image: &Header| image.size.as_u64vec2().element_product();
+    let decoded = |image: &Header| pixels(image) * u64::from(image.pixel_bytes);
+    let resident = |image: &Header| {
+        // Drivers pad a texel to four channels, and mipmaps add a third.
+        let texel_bytes = if image.pixel_bytes > 4 { 8 } else { 4 };
+        (pixels(image) * texel_bytes * 4 / 3).max(decoded(image))
+    };
+    let mut in_flight: Vec<_> = images.iter().map(decoded).collect();
+    in_flight.sort_unstable();
+    let in_flight = in_flight.into_iter().rev().take(rayon::current_num_threads());
+    images.iter().map(resident).chain(in_flight).sum()
+}
+
+pub fn header_of(image: &Image) -> Header {
+    Header { size: image.size, pixel_bytes: image.pixel_bytes }
+}
+
+pub fn shape_bytes(shape: &Shape) -> u64 {
+    let triangles = shape.triangle_count();
+    mesh_bytes(if shape.is_flat_shaded() { 3 * triangles } else { triangles / 2 }, triangles)
+}
+
+pub fn model_bytes(model: &LoadedModel) -> u64 {
+    let meshes = model.solids.iter().map(|solid| &solid.mesh);
+    meshes.map(|mesh| mesh_bytes(mesh.positions.len() as u64, mesh.triangles.len() as u64)).sum()
+}
