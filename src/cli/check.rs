@@ -26,10 +26,13 @@ pub fn run(Arguments { input, json, options }: &Arguments) -> Result<bool> {
     let size = options.size()?.unwrap_or(DEFAULT_SIZE);
     let opened = super::opening::with_its_models(input, &options.scene.overrides)?;
     let frame = opened.still(aspect(size), options.time.time);
-    let findings = Headless::run(|gl| {
+    let mut checked = Headless::run(|gl| {
         check(&opened.scene, &frame, size, &mut Renderer::new(gl)?, &Progress::default())
-    })?
-    .findings;
+    })?;
+    if let Some((object, set)) = opened.scene.objects.first().zip(opened.set.as_ref()) {
+        checked.check_texture_set(object, set);
+    }
+    let findings = checked.findings;
     match &findings[..] {
         _ if *json => print_json(
             &serde_json::json!({ "findings": Vec::from_iter(findings.iter().map(Finding::json)) }),

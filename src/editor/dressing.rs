@@ -1,17 +1,30 @@
 //! Giving an object a whole material: a preset, or a texture set whose files can be sorted again.
 
-use std::path::Path;
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
 
 use super::fields::{Address, Field};
+use super::job::Job;
 use super::{Editor, Intent, Request};
 use crate::formats::files;
 use crate::formats::presets::PRESETS;
 use crate::formats::texture_set::{self, ROLES, Role, TextureSet};
 use crate::param::{Choice, Settings};
+use crate::problem::Result;
 use crate::scene::{Id, Object};
 use crate::text::{tr, translate};
 
 pub const SECTION: Choice = Choice::new("set", "Texture Set");
+
+/// Maps for an object, with the roles that their names and pixels give.
+pub enum Inspected {
+    Set(Id, TextureSet),
+    /// With the index of the part that it was dropped on.
+    Map(Id, usize, PathBuf, Option<&'static Role>),
+}
+
+/// The maps that are being inspected, in the order in which they were given.
+pub type Inspections = VecDeque<Option<Job<Result<Inspected>>>>;
 
 /// `given` is the material that the fields show.
 pub fn preset_chooser(given: &Settings) -> Field {
@@ -42,7 +55,7 @@ pub fn set_fields(object: &Object, set: &TextureSet) -> Vec<Field> {
             label: files::file_name(path),
             help: path.display().to_string(),
             texts: labels().collect(),
-            chosen: role.map_or(0, |role| role.rank() as i32 + 1),
+            chosen: role.map_or(0, |role| role.index() as i32 + 1),
             ..Field::default()
         }
     });
@@ -50,16 +63,40 @@ pub fn set_fields(object: &Object, set: &TextureSet) -> Vec<Field> {
         address: Address::Section(SECTION.word),
         control: "fact",
         label: tr!("Not images"),
-        texts: vec![set.others.join("\n")],
+        texts: vec![
+            Vec::from_iter(set.others.iter().map(|path| files::file_name(path))).join("\n"),
+        ],
         ..Field::default()
     });
     images.chain(others).collect()
 }
 
 impl Editor {
-    /// By one of its maps, since Qt's own dialog cannot choose the folder that it shows.
+    /// Puts the set on the selected object, or opens it on a sphere if there is none.
+    ///
+    /// It is named by one of its maps, since Qt's own dialog cannot choose the folder that it shows.
     pub fn open_texture_set(&mut self, map: &Path) {
-        self.request(Intent::Open(Request::of(files::absolute(map).parent().unwrap_or(map))));
+        let folder = PathBuf::from(files::absolute(map).parent().unwrap_or(map));
+        let Some(id) = self.selected_object().map(|object| object.id) else {
+            return self.request(Intent::Open(Request::of(folder)));
+        };
+        self.inspect(move || Ok(Inspected::Set(id, TextureSet::in_folder(&folder)?.inspected())));
+    }
+
+    /// Runs `work` in the background, since it decodes images, and then puts its maps on their object.
+    pub(super) fn inspect(&mut self, work: impl FnOnce() -> Result<Inspected> + Send + 'static) {
+        self.loading.inspections.push_back(Some(Job::start(&self.waker, |_| work())));
+    }
+
+    pub(super) fn collect_inspections(&mut self) {
+        while let Some(inspected) = self.loading.inspections.front_mut().and_then(Job::collect) {
+            self.loading.inspections.pop_front();
+            match inspected {
+                Ok(Inspected::Set(id, set)) => self.put_on_set(id, set),
+                Ok(Inspected::Map(id, part, path, role)) => self.put_on_map(id, part, &path, role),
+                Err(problem) => self.report(problem),
+            }
+        }
     }
 
     pub(super) fn choose_preset(&mut self, index: usize) {
@@ -71,8 +108,11 @@ impl Editor {
         });
     }
 
-    pub(super) fn put_on_set(&mut self, id: Id, set: TextureSet) {
-        let name = tr!("Drop a Texture Set on {name}", name = self.name_of(id));
+    fn put_on_set(&mut self, id: Id, set: TextureSet) {
+        if self.scene.object(id).is_none() {
+            return;
+        }
+        let name = tr!("Put a Texture Set on {name}", name = self.name_of(id));
         let outcome = self.command(name, |scene| {
             scene.replace_material(id, None, set.material.clone());
             Ok(())
@@ -96,7 +136,7 @@ impl Editor {
         else {
             return;
         };
-        let role = choice.checked_sub(1).and_then(|index| ROLES.get(index));
+        let role = choice.checked_sub(1).and_then(|index| ROLES.get(index).copied());
         self.command(tr!("Change {field}", field = files::file_name(&path)), |scene| {
             let object = scene.object_mut(id).into_iter();
             object.for_each(|own| {

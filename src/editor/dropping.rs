@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 
+use super::dressing::Inspected;
 use super::keeping::Intent;
 use super::{Editor, Request};
 use crate::edit::Table;
@@ -41,7 +42,9 @@ impl Editor {
         }
         match (&paths[..], target, TextureSet::find(&paths)) {
             (.., Err(problem)) => self.report(problem),
-            (_, Some((id, _)), Ok(Some(set))) => self.put_on_set(id, set),
+            (_, Some((id, _)), Ok(Some(set))) => {
+                self.inspect(move || Ok(Inspected::Set(id, set.inspected())))
+            }
             ([path], _, Ok(None)) if is_panorama(path) => {
                 let image = Value::Image(Some(texture_set::source(path)));
                 self.command(tr!("Change {field}", field = tr!("Environment")), |scene| {
@@ -60,14 +63,24 @@ impl Editor {
         }
     }
 
-    /// It becomes the map that its name says, if the material has a use for that, or else the colour map.
     fn drop_map(&mut self, id: Id, part: usize, path: &Path) {
+        if !texture_set::is_named_as_map(path) && self.loading.inspections.is_empty() {
+            return self.put_on_map(id, part, path, None);
+        }
+        let path = path.to_owned();
+        self.inspect(move || {
+            let role = texture_set::inspected_role_of(&path);
+            Ok(Inspected::Map(id, part, path, role))
+        });
+    }
+
+    /// The image takes its role if the material has a use for that, and else becomes the colour map.
+    pub(super) fn put_on_map(&mut self, id: Id, part: usize, path: &Path, role: Option<&Role>) {
         let Some(object) = self.scene.object(id) else { return };
         let part = self.part_at(object, part);
         let complete = self.complete_material(object, part);
         let is_used = |map: &Param| *map == material::OPACITY_MAP || material::uses(&complete, map);
-        let role = Role::of_path(path)
-            .filter(|role| role.maps[0] != &BASE_COLOR_MAP && is_used(role.maps[0]));
+        let role = role.filter(|role| role.maps[0] != &BASE_COLOR_MAP && is_used(role.maps[0]));
         let color_map =
             if Model::of(&complete) == Model::Pbr { &BASE_COLOR_MAP } else { &DIFFUSE_MAP };
         let map = role.map_or(color_map, |role| role.maps[0]);
@@ -93,8 +106,14 @@ fn is_taken_for_model(path: &Path) -> bool {
     path.extension().is_some() && !image::has_image_extension(path)
 }
 
-/// Texture sets have EXR files too, which their names give away.
+/// Texture sets have EXR and TIFF files too, which their names give away.
 fn is_panorama(path: &Path) -> bool {
+    let is_float_tiff_of_a_sky = || {
+        ["tif", "tiff"].iter().any(|extension| files::has_extension(path, extension))
+            && image::header(&texture_set::source(path))
+                .is_ok_and(|header| header.is_float() && header.size.x == 2 * header.size.y)
+    };
     files::has_extension(path, "hdr")
-        || files::has_extension(path, "exr") && !texture_set::is_named_as_map(path)
+        || !texture_set::is_named_as_map(path)
+            && (files::has_extension(path, "exr") || is_float_tiff_of_a_sky())
 }

@@ -23,6 +23,7 @@ pub struct Loading {
     opening: Option<Job<Loaded>>,
     staging: Option<Job<Shown>>,
     pub adding: Option<Job<(Opened, Assets)>>,
+    pub inspections: super::dressing::Inspections,
     /// The view goes to this object once the scene is built.
     pub to_frame: Option<Id>,
     /// The view goes to this one if a typed size makes it swallow the camera.
@@ -107,6 +108,7 @@ impl Editor {
 
     pub(super) fn collect_loading(&mut self) {
         self.collect_added_model();
+        self.collect_inspections();
         match Job::collect(&mut self.loading.staging) {
             Some(Ok(shown)) => {
                 self.update_notices(&shown.stage);
@@ -164,6 +166,7 @@ impl Editor {
         let Loaded { document, shown, faults, sets, time, overrides, file, copy } = loaded;
         (self.loading.staging, self.gesture, self.history) = (None, None, History::default());
         (self.loading.adding, self.loading.to_frame) = (None, None);
+        self.loading.inspections.clear();
         self.pointer.abandon_drag();
         self.recovery.finish(true);
         (self.recovery.own, self.document, self.options) = (copy, document, Settings::default());
@@ -214,6 +217,7 @@ impl Editor {
         self.is_opening()
             || self.loading.staging.is_some()
             || self.loading.adding.is_some()
+            || !self.loading.inspections.is_empty()
             || self.exporting.job.is_some()
             || self.comparison_job().is_some()
     }
@@ -224,6 +228,7 @@ impl Editor {
             .or_else(|| self.comparison_job()?.overdue_progress())
             .or_else(|| self.loading.opening.as_ref()?.overdue_progress())
             .or_else(|| self.loading.adding.as_ref()?.overdue_progress())
+            .or_else(|| self.loading.inspections.front()?.as_ref()?.overdue_progress())
             .or_else(|| self.loading.staging.as_ref()?.overdue_progress())
     }
 
@@ -237,6 +242,8 @@ impl Editor {
             self.stop_opening();
         } else if self.loading.adding.is_some() {
             self.loading.adding = None;
+        } else if !self.loading.inspections.is_empty() {
+            self.loading.inspections.clear();
         } else if self.loading.staging.take().is_some() {
             self.return_to_shown();
         }

@@ -45,6 +45,7 @@ pub enum Decoded {
 impl Input {
     /// On a sphere, which has twice as far round as from pole to pole.
     pub fn of_set(set: TextureSet) -> Result<Self> {
+        let set = set.inspected();
         let name = toml_edit::Value::from(&set.name);
         let text = format!(
             "version = 1\n\n[render]\nenvironment = \"builtin:studio\"\nenvironment_strength = {}\ntone_map = \"neutral\"\n\n\

@@ -10,6 +10,7 @@ mod corpus_models;
 mod drivers;
 mod environment;
 mod export;
+mod image_kinds;
 mod learner;
 mod lighting;
 mod manual;

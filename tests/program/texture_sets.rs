@@ -3,7 +3,7 @@
 use image::{Rgb, RgbImage};
 use serde_json::{Value, json};
 
-use crate::support::{Folder, errors};
+use crate::support::{Folder, answer, differing, errors};
 
 fn with_set() -> Folder {
     let folder = Folder::new();
@@ -40,10 +40,7 @@ fn a_folder_is_one_material_and_each_file_is_accounted_for() {
                    normal_convention='directx', roughness=0.76471, metallic=0.11765, occlusion_map='Rock/rock_ao_2k.png', opacity=0.98039}";
     let picture = folder.render("Rock", "64x64", &[]);
     assert_eq!(picture, folder.render("rock.toml", "64x64", &[]));
-    assert_eq!(
-        crate::support::differing(&picture, &folder.render("rock.toml", "64x64", &[by_hand]), 1),
-        0
-    );
+    assert_eq!(differing(&picture, &folder.render("rock.toml", "64x64", &[by_hand]), 1), 0);
 }
 
 #[test]
@@ -112,5 +109,84 @@ fn the_list_follows_set_and_an_error_names_no_line_of_a_folder() {
     let said = errors(&folder.run(&["render", "Rock", "-o", "a.png", other]));
     for line in ["rock_diff_4k.png: Base colour", "Rock_Diff_2k.png: left out", "error: Rock: `"] {
         assert!(said.contains(line) && !said.contains("both claim"), "{line}: {said}");
+    }
+}
+
+#[test]
+fn poliigon_and_unreal_sets_get_all_their_maps() {
+    let folder = Folder::new();
+    for (set, maps) in [
+        ("poliigon", &["base_color_map", "normal_map", "roughness_map", "occlusion_map"][..]),
+        ("unreal", &["base_color_map", "normal_map", "roughness_map"]),
+    ] {
+        let set = format!("{}/tests/fixtures/texture-sets/{set}", env!("CARGO_MANIFEST_DIR"));
+        let [red, green, blue] =
+            folder.render(&set, "33x33", &["--set=object.0.material.model=unlit"])[(16, 16)].0;
+        assert!(red / 2 > green.max(blue), "{set}");
+        let checked = folder.run(&["check", &set]);
+        assert!(checked.status.success(), "{set}");
+        assert!(maps.iter().all(|map| errors(&checked).contains(&format!("→ {map}"))), "{set}");
+    }
+}
+
+#[test]
+fn unitys_packed_channels_look_like_single_maps() {
+    let folder = Folder::new();
+    let save = |name: &str, texel: [u8; 4]| {
+        folder.write(name, "");
+        image::RgbaImage::from_pixel(2, 2, texel.into()).save(folder.path(name)).unwrap();
+    };
+    for set in ["single", "hdrp", "urp"] {
+        save(&format!("{set}/a_Albedo.png"), [200, 120, 40, 255]);
+    }
+    save("single/a_Metallic.png", [220, 220, 220, 255]);
+    save("single/a_AO.png", [140, 140, 140, 255]);
+    save("single/a_Roughness.png", [75, 75, 75, 255]);
+    save("hdrp/a_MaskMap.png", [220, 140, 0, 180]);
+    save("urp/a_MetallicSmoothness.png", [220, 0, 0, 180]);
+    save("urp/a_AO.png", [140, 140, 140, 255]);
+    let single = folder.render("single", "64x64", &[]);
+    for set in ["hdrp", "urp"] {
+        assert_eq!(differing(&folder.render(set, "64x64", &[]), &single, 1), 0, "{set}");
+    }
+}
+
+#[test]
+fn a_plainly_named_normal_map_looks_the_same_in_either_convention() {
+    let folder = Folder::new();
+    let mut studs =
+        image::load_from_memory(include_bytes!("../../assets/textures/studs-normal.png"))
+            .unwrap()
+            .into_rgb8();
+    let [directx, opengl] = ["DirectX", "OpenGL"].map(|convention| {
+        studs.pixels_mut().for_each(|pixel| pixel[1] = 255 - pixel[1]);
+        folder.write("studs/a_Normal.png", "");
+        studs.save(folder.path("studs/a_Normal.png")).unwrap();
+        assert!(errors(&folder.run(&["info", "studs"])).contains(convention));
+        folder.render("studs", "96x96", &[])
+    });
+    assert_eq!(differing(&directx, &opengl, 2), 0);
+}
+
+#[test]
+fn a_set_whose_colour_map_is_left_out_fails_the_check() {
+    for (other, is_found) in
+        [("a_farbe.png", true), ("a_BaseColor.dds", true), ("a_height.png", false)]
+    {
+        let folder = Folder::new();
+        for name in ["a_rough.png", other] {
+            folder.write(&format!("set/{name}"), "");
+            let grey = RgbImage::from_pixel(2, 2, Rgb([150; 3]));
+            grey.save_with_format(folder.path(&format!("set/{name}")), image::ImageFormat::Png)
+                .unwrap();
+        }
+        let (status, json) = answer(&folder, &["check", "set"]);
+        assert_eq!(status != 0, is_found, "{json}");
+        if is_found {
+            assert_eq!(json["findings"][0]["code"], "unused-color-map");
+            assert!(json["findings"][0]["message"].as_str().unwrap().contains(other));
+            let cure = "--set=object.0.material.base_color_map=set/a_rough.png";
+            assert_eq!(answer(&folder, &["check", "set", cure]).0, 0);
+        }
     }
 }

@@ -118,8 +118,19 @@ impl Editor {
             let frame =
                 Frame::still(shown.stage.clone(), self.navigator.pose.camera, self.playback.time);
             let (scene, size) = (shown.scene.clone(), self.viewport.as_uvec2());
+            let sets = self.panel.sets.clone();
             self.explaining.checking.job = Some(Job::start(&self.waker, move |progress| {
-                Headless::run(|gl| check(&scene, &frame, size, &mut Renderer::new(gl)?, progress))
+                let mut checked = Headless::run(|gl| {
+                    check(&scene, &frame, size, &mut Renderer::new(gl)?, progress)
+                })?;
+                for object in scene.objects.iter() {
+                    if let Some(set) = sets.get(&object.id)
+                        && frame.stage.body(object.id).is_some()
+                    {
+                        checked.check_texture_set(object, set);
+                    }
+                }
+                Ok(checked)
             }));
         }
     }

@@ -64,6 +64,7 @@ fn one_dropped_file_goes_where_its_name_says_if_the_material_has_that_map() {
     let (_folder, paths) = maps("a_normal.png blue_metal.png sky.hdr");
     let mut editor = opened("shape:sphere");
     paths.iter().for_each(|path| editor.drop_files(vec![path.clone()], CENTRE));
+    editor.settle();
     let material = &editor.scene.objects[0].material;
     let found = [
         material.image(&NORMAL_MAP),
@@ -150,4 +151,59 @@ fn a_floor_without_shadows_says_so_while_it_is_on() {
         editor.settle();
         assert_eq!(editor.notice().contains("no light casts shadows"), is_on);
     }
+}
+
+#[test]
+fn open_texture_set_puts_the_set_on_the_selected_object_as_one_step() {
+    let (_folder, paths) = maps("a_color.png a_normal.png");
+    let mut editor = with_scene(
+        "[[object]]\nshape.type = 'box'\n[[object]]\nshape.type = 'cone'\nposition = [3, 0, 0]",
+    );
+    let before = editor.scene.clone();
+    editor.select(Some(before.objects[1].id));
+    editor.open_texture_set(&paths[1]);
+    editor.settle();
+    assert!(editor.scene.objects[0] == before.objects[0]);
+    assert_eq!(editor.scene.objects[1].material.image(&BASE_COLOR_MAP), Some(&source(&paths[0])));
+    assert_eq!(editor.shown_choice("a_normal.png"), "Normal (OpenGL)");
+    editor.run("undo");
+    assert!(editor.scene == before);
+
+    editor.select(None);
+    editor.open_texture_set(&paths[1]);
+    editor.settle();
+    let [sphere] = &editor.scene.objects[..] else { panic!("the set has no scene of its own") };
+    assert_eq!(sphere.material.image(&NORMAL_MAP), Some(&source(&paths[1])));
+}
+
+#[test]
+fn a_dropped_normal_map_gets_the_convention_of_its_pixels() {
+    let (_folder, paths) = maps("studs_normal.png");
+    let studs = crate::param::ImageSource::Builtin("studs-normal");
+    let mut studs = crate::formats::image::load(&studs).unwrap().into_rgb8();
+    let mut editor = opened("shape:sphere");
+    for convention in ["directx", "opengl"] {
+        studs.pixels_mut().for_each(|pixel| pixel[1] = 255 - pixel[1]);
+        studs.save(&paths[0]).unwrap();
+        editor.drop_files(paths.clone(), CENTRE);
+        editor.settle();
+        assert_eq!(editor.scene.objects[0].material.word(&NORMAL_CONVENTION), convention);
+    }
+}
+
+#[test]
+fn a_colour_map_that_was_left_out_is_a_finding_with_a_cure() {
+    let (folder, paths) = maps("a_farbe.png a_rough.png");
+    image::RgbImage::from_pixel(2, 2, [150, 90, 60].into()).save(&paths[0]).unwrap();
+    let mut editor = opened(folder.path());
+    let is_found = |editor: &mut Editor| {
+        editor.check_when_still();
+        editor.settle();
+        editor.badge() == "1 finding"
+    };
+    assert!(is_found(&mut editor));
+    editor.apply_cure(0);
+    editor.settle();
+    assert_eq!(editor.shown_choice("a_farbe.png"), "Base colour");
+    assert!(!is_found(&mut editor));
 }

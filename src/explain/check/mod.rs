@@ -5,6 +5,7 @@ mod lighting;
 mod meshes;
 mod shaders;
 mod sight;
+mod texture_sets;
 
 use std::collections::HashMap;
 

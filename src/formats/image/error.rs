@@ -82,6 +82,9 @@ impl From<TiffError> for DecodeError {
     fn from(error: TiffError) -> Self {
         match error {
             TiffError::UnsupportedError(detail) => Self::Unsupported(detail.to_string()),
+            TiffError::LimitsExceeded | TiffError::IntSizeError => {
+                Self::Unsupported(error.to_string())
+            }
             _ => Self::Damaged(error.to_string()),
         }
     }

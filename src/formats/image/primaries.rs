@@ -16,6 +16,10 @@ pub struct Primaries(pub [Vec2; 4]);
 impl Primaries {
     /// The matrix to linear sRGB that keeps white white. `None` if these are no primaries.
     pub fn to_srgb(self) -> Option<Mat3> {
+        // OpenEXR marks CIE XYZ by primaries on its axes, and means no white by it.
+        if self.0[..3] == [Vec2::X, Vec2::Y, Vec2::ZERO] {
+            return Some(srgb_from_absolute_xyz());
+        }
         let matrix = srgb_from_xyz(self.white()) * self.to_xyz()?;
         matrix.is_finite().then_some(matrix)
     }

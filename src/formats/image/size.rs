@@ -22,6 +22,10 @@ impl Header {
     pub(super) fn new(size: (u32, u32), color: ColorType) -> Self {
         Self { size: size.into(), pixel_bytes: color.bytes_per_pixel() }
     }
+
+    pub fn is_float(&self) -> bool {
+        self.pixel_bytes == ColorType::Rgba32F.bytes_per_pixel()
+    }
 }
 
 /// Reads an image's header, and decodes no pixel.

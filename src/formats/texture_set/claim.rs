@@ -1,9 +1,11 @@
 //! Which files want which maps, and what to say where they disagree.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Role;
+use super::name::{Doubt, Name, Reading};
+use super::role::{COLOR, NORMAL, NORMAL_DX, Role};
 use crate::formats::files::file_name;
 use crate::param::{ImageSource, Settings};
 use crate::problem::Problem;
@@ -12,6 +14,7 @@ use crate::text::tr;
 pub struct Claim<'a> {
     pub path: &'a Path,
     pub role: &'static Role,
+    pub doubt: Doubt,
     pub kinship: Kinship,
 }
 
@@ -25,35 +28,102 @@ pub enum Kinship {
     Stranger,
 }
 
+/// A file with the ways to read its name.
+struct Candidate<'a> {
+    path: &'a Path,
+    name: Name,
+    readings: Vec<Reading>,
+}
+
 /// The better claim to a map comes first.
 pub fn claims(images: &[PathBuf]) -> Vec<Claim<'_>> {
-    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let mut sets: BTreeMap<String, Vec<(&Path, &Role)>> = BTreeMap::new();
-    for path in images {
-        if let Some((role, set)) = Role::of_name(&stem(path)) {
-            sets.entry(set).or_default().push((path, role));
+    let candidates = candidates(images);
+    let Some(main) = largest_set(&candidates) else { return Vec::new() };
+    // A file with the set's bare name is its colour map if there is no other, and else a preview.
+    let (bare, others): (Vec<_>, Vec<_>) = candidates
+        .iter()
+        .partition(|candidate| candidate.name.joined() == main && !main.is_empty());
+    let mut read: Vec<_> = others
+        .iter()
+        .filter_map(|candidate| {
+            let reading = candidate.reading_in(&main)?;
+            Some((candidate.path, reading.role?, reading))
+        })
+        .collect();
+    read.sort_by_key(|(.., reading)| reading.rank);
+
+    let roles_of = |set: &str| {
+        Vec::from_iter(
+            read.iter().filter(|(.., reading)| reading.set == set).map(|(_, role, _)| *role),
+        )
+    };
+    let main_roles = roles_of(&main);
+    let is_rival = |role: &&Role| main_roles.iter().any(|known| known.maps == role.maps);
+    let claim = |(path, role, reading): &(_, &'static Role, Reading)| {
+        let kinship = if reading.set == main {
+            Kinship::Same
+        } else if roles_of(&reading.set).iter().any(is_rival) {
+            Kinship::Stranger
+        } else {
+            Kinship::Guest
+        };
+        Claim { path: *path, role, doubt: reading.doubt, kinship }
+    };
+    let mut claims: Vec<_> = read.iter().map(claim).collect();
+    claims.sort_by_key(|claim| claim.kinship == Kinship::Stranger);
+    if let Some(Candidate { path, .. }) = bare.first()
+        && !claims.iter().any(|claim| claim.role == &COLOR && claim.kinship != Kinship::Stranger)
+    {
+        claims.insert(0, Claim { path, role: &COLOR, doubt: Doubt::None, kinship: Kinship::Same });
+    }
+    claims
+}
+
+fn candidates(images: &[PathBuf]) -> Vec<Candidate<'_>> {
+    let mut candidates: Vec<_> = images
+        .iter()
+        .map(|path| {
+            let name = Name::of(path);
+            Candidate { path, readings: name.readings(), name }
+        })
+        .collect();
+    // `door_a` and `door_b` may be two photos. Beside a normal map they are maps.
+    let is_normal = |reading: &&Reading| [Some(&NORMAL), Some(&NORMAL_DX)].contains(&reading.role);
+    let readings = candidates.iter().flat_map(|candidate| &candidate.readings);
+    let with_normals: Vec<_> =
+        readings.filter(is_normal).map(|reading| reading.set.clone()).collect();
+    for candidate in &mut candidates {
+        candidate
+            .readings
+            .retain(|reading| !reading.is_bare_letter || with_normals.contains(&reading.set));
+    }
+    candidates
+}
+
+/// The name of the set that most files can belong to, and then most likely do.
+fn largest_set(candidates: &[Candidate]) -> Option<String> {
+    let mut sizes: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+    for candidate in candidates {
+        for (index, reading) in candidate.readings.iter().enumerate() {
+            // A name that most likely has no role founds no set.
+            if candidate.readings[0].role.is_some() && reading.role.is_some() {
+                let (possible, likely) = sizes.entry(&reading.set).or_default();
+                *possible += 1;
+                *likely += usize::from(index == 0);
+            }
         }
     }
-    let largest = sets.iter().rev().max_by_key(|(_, members)| members.len());
-    let Some((main_name, main)) = largest else { return Vec::new() };
-    let is_rival = |(_, role): &(&Path, &Role)| main.iter().any(|(_, own)| own.maps == role.maps);
-    // `rusty_metal.png` is the preview of the set `rusty_metal`, and no metallic map.
-    let is_preview = |path: &Path| {
-        stem(path).to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "")
-            == *main_name
-    };
-    let mut claims = Vec::new();
-    for (name, members) in &sets {
-        let kinship = match (name == main_name, members.iter().any(is_rival)) {
-            (true, _) => Kinship::Same,
-            (false, false) => Kinship::Guest,
-            (false, true) => Kinship::Stranger,
-        };
-        let maps = members.iter().filter(|(path, _)| !is_preview(path));
-        claims.extend(maps.map(|&(path, role)| Claim { path, role, kinship }));
+    sizes.into_iter().min_by_key(|(_, size)| Reverse(*size)).map(|(name, _)| name.into())
+}
+
+impl Candidate<'_> {
+    /// The reading that puts the file in `set`, or else its most likely one.
+    fn reading_in(&self, set: &str) -> Option<Reading> {
+        let variants =
+            || self.name.variant_readings().into_iter().find(|reading| reading.set == set);
+        let plain = self.readings.iter().find(|reading| reading.set == set).cloned();
+        plain.or_else(variants).or_else(|| self.readings.first().cloned())
     }
-    claims.sort_by_key(|own| (own.kinship == Kinship::Stranger, own.role.rank()));
-    claims
 }
 
 impl Claim<'_> {

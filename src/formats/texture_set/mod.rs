@@ -1,6 +1,9 @@
-//! Several maps as one material, sorted out by their file names.
+//! Several maps as one material, sorted out by their file names and then by their pixels.
 
 mod claim;
+mod convention;
+mod name;
+mod pixels;
 mod role;
 #[cfg(test)]
 mod tests;
@@ -9,12 +12,16 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use claim::{Claim, Kinship, claims};
-pub use role::{ROLES, Role, is_named_as_map, recast};
+pub use name::is_named_as_map;
+use name::{Doubt, Name};
+pub use role::{ROLES, Role, recast};
 
 use super::{files, image};
 use crate::param::{ImageSource, Settings, Value};
 use crate::problem::{Problem, Result};
-use crate::scene::material::MODEL;
+use crate::scene::material::{
+    ALPHA, BASE_COLOR, BASE_COLOR_MAP, DIFFUSE, DIFFUSE_MAP, MAPS, MODEL, NORMAL_MAP,
+};
 use crate::text::{grouped, tr, translate};
 
 const MAX_IMAGES: usize = 200;
@@ -22,10 +29,10 @@ const MAX_IMAGES: usize = 200;
 #[derive(Clone)]
 pub struct TextureSet {
     pub name: String,
-    /// By name, with those that were left out.
+    /// Every image file, used or not, in the order of their names.
     pub images: Vec<PathBuf>,
-    /// The names of the files that are no images.
-    pub others: Vec<String>,
+    /// The files that are no images, or are in a format that is not read.
+    pub others: Vec<PathBuf>,
     pub material: Settings,
     /// Where two files claim one map.
     pub conflicts: Vec<Problem>,
@@ -33,6 +40,8 @@ pub struct TextureSet {
 
 impl TextureSet {
     /// The set in a folder, or in two or more images that a name marks as maps.
+    ///
+    /// It reads only names, and [`Self::inspected`] completes the set.
     pub fn find(paths: &[PathBuf]) -> Result<Option<Self>> {
         match paths {
             [folder] if folder.is_dir() => Self::in_folder(folder).map(Some),
@@ -45,14 +54,15 @@ impl TextureSet {
             {
                 let set = Self::of(paths)?;
                 // One `blue metal.jpg` among photos makes no material.
-                let has_main_map = ROLES[..2].iter().any(|role| set.material.has(role.maps[0]));
+                let has_main_map =
+                    set.material.has(&BASE_COLOR_MAP) || set.material.has(&NORMAL_MAP);
                 Ok((has_main_map || set.used().count() > 1).then_some(set))
             }
             _ => Ok(None),
         }
     }
 
-    fn in_folder(folder: &Path) -> Result<Self> {
+    pub fn in_folder(folder: &Path) -> Result<Self> {
         let list = |folder: &Path| -> Result<Vec<PathBuf>> {
             let paths = folder
                 .read_dir()
@@ -99,7 +109,6 @@ impl TextureSet {
             shown.map(|path| files::resolved(&files::absolute(path))).collect();
         let (images, others): (Vec<_>, Vec<_>) =
             shown.into_iter().partition(|path| image::has_image_extension(path));
-        let others = others.iter().map(|path| files::file_name(path)).collect();
         if images.len() > MAX_IMAGES {
             return Err(Problem::new(
                 tr!(
@@ -110,17 +119,7 @@ impl TextureSet {
                 tr!("Put the maps of one material in a folder of their own."),
             ));
         }
-        let (mut material, mut conflicts) =
-            (Settings::default().with(&MODEL, Value::Word("pbr")), Vec::new());
-        for claim in claims(&images) {
-            conflicts.extend(claim.conflicts(&material));
-            let Claim { path, role, kinship } = claim;
-            for map in role.maps {
-                if kinship != Kinship::Stranger && !material.has(map) {
-                    role.fill(&mut material, map, &source(path));
-                }
-            }
-        }
+        let (material, conflicts) = assemble(&claims(&images));
         let folder = images.first().and_then(|path| path.parent());
         Ok(Self {
             name: folder.map(files::file_name).unwrap_or_default(),
@@ -131,27 +130,88 @@ impl TextureSet {
         })
     }
 
+    /// With what the names leave open settled by the maps' pixels. It decodes some, and so is slow.
+    pub fn inspected(self) -> Self {
+        let mut claims = claims(&self.images);
+        pixels::settle(&mut claims);
+        let (mut material, conflicts) = assemble(&claims);
+        if let Some(color) = claims.iter().find(|claim| claim.role == &role::COLOR)
+            && color.doubt == Doubt::ColorAlpha
+            && material.image(&BASE_COLOR_MAP) == Some(&source(color.path))
+            && pixels::has_transparency(color.path)
+        {
+            material.set(&ALPHA, Value::Word("blend"));
+        }
+        Self { material, conflicts, ..self }
+    }
+
+    /// The file that is most likely the colour map, if `material` has maps of this set and no colour.
+    pub fn unused_color_map(&self, material: &Settings) -> Option<&Path> {
+        let is_used =
+            |path: &Path| MAPS.iter().any(|map| material.image(map) == Some(&source(path)));
+        let has_color = [&BASE_COLOR, &DIFFUSE].iter().any(|key| material.has(key))
+            || [&BASE_COLOR_MAP, &DIFFUSE_MAP].iter().any(|map| material.image(map).is_some());
+        if has_color || !self.images.iter().any(|path| is_used(path)) {
+            return None;
+        }
+        let unused = || self.images.iter().filter(|path| !is_used(path));
+        let chosen =
+            unused().find(|path| self.material.image(&BASE_COLOR_MAP) == Some(&source(path)));
+        let named =
+            || unused().chain(&self.others).find(|path| role_of(path) == Some(&role::COLOR));
+        chosen
+            .or_else(named)
+            .or_else(|| unused().find(|path| !is_named_as_map(path)))
+            .map(PathBuf::as_path)
+    }
+
     fn used(&self) -> impl Iterator<Item = &'static Role> {
         self.images.iter().filter_map(|path| Role::in_material(&self.material, &source(path)))
     }
 
     /// A line for each file, which says what it does in `material`.
     pub fn report(&self, material: &Settings) -> impl Iterator<Item = String> {
-        let left_out = |name: &String| tr!("{name}: left out", name = name);
+        let left_out = |path: &PathBuf| tr!("{name}: left out", name = files::file_name(path));
         let images = self.images.iter().map(move |path| {
-            let maps = crate::scene::material::MAPS
-                .iter()
-                .filter(|map| material.image(map) == Some(&source(path)));
+            let maps = MAPS.iter().filter(|map| material.image(map) == Some(&source(path)));
             let keys = maps.map(|map| map.key).collect::<Vec<_>>().join(", ");
             match Role::in_material(material, &source(path)) {
                 Some(role) => {
                     format!("{}: {} → {keys}", files::file_name(path), translate(role.name.label))
                 }
-                None => left_out(&files::file_name(path)),
+                None => left_out(path),
             }
         });
         images.chain(self.others.iter().map(left_out))
     }
+}
+
+/// The material that the claims give, and their conflicts.
+fn assemble(claims: &[Claim]) -> (Settings, Vec<Problem>) {
+    let mut material = Settings::default().with(&MODEL, Value::Word("pbr"));
+    let mut conflicts = Vec::new();
+    for claim in claims {
+        conflicts.extend(claim.conflicts(&material));
+        for map in claim.role.maps {
+            if claim.kinship != Kinship::Stranger && !material.has(map) {
+                claim.role.fill(&mut material, map, &source(claim.path));
+            }
+        }
+    }
+    (material, conflicts)
+}
+
+/// The role that a file's name gives on its own.
+pub fn role_of(path: &Path) -> Option<&'static Role> {
+    Name::of(path).role()
+}
+
+/// The role of a single map by its name and pixels. It may decode the map, and so is slow.
+pub fn inspected_role_of(path: &Path) -> Option<&'static Role> {
+    let images = [path.into()];
+    let mut claims = claims(&images);
+    pixels::settle(&mut claims);
+    Some(claims.first()?.role)
 }
 
 pub fn source(path: &Path) -> ImageSource {

@@ -1,172 +1,108 @@
-//! What a map is for, by its name, and the material keys that put it to that use.
+//! What a map is for, and the material keys that put it to that use.
 
-use std::path::Path;
+use std::cmp::Reverse;
 
 use crate::param::{Choice, ImageSource, Param, Settings, Value};
 use crate::scene::material::*;
 
 pub struct Role {
     pub name: Choice,
-    /// How a file's name ends, in lower case and without separators.
-    endings: &'static [&'static str],
     pub maps: &'static [&'static Param],
-    /// The key that tells it from another role with the same map.
-    mark: Option<(&'static Param, Value)>,
+    /// The channel that each map reads. Empty for the default channels.
+    channels: &'static [&'static str],
+    /// Whether a normal map is DirectX's, or a roughness map holds gloss.
+    is_inverted: bool,
 }
 
-const fn role(
-    name: Choice,
-    maps: &'static [&'static Param],
-    endings: &'static [&'static str],
-) -> Role {
-    Role { name, endings, maps, mark: None }
+const fn role(name: Choice, maps: &'static [&'static Param]) -> Role {
+    Role { name, maps, channels: &[], is_inverted: false }
 }
 
-/// Where two claim a map, the earlier one gets it.
-pub static ROLES: [Role; 11] = [
-    role(
-        Choice::new("color", "Base colour"),
-        &[&BASE_COLOR_MAP],
-        &[
-            "basecolor",
-            "basecolour",
-            "albedo",
-            "albedotransparency",
-            "color",
-            "colour",
-            "col",
-            "col1",
-            "col2",
-            "col3",
-            "coll1",
-            "coll2",
-            "diffuse",
-            "diff",
-        ],
-    ),
-    role(
-        Choice::new("normal", "Normal (OpenGL)"),
-        &[&NORMAL_MAP],
-        &["norgl", "normalgl", "normalopengl", "normalogl", "normal", "nor", "nrm"],
-    ),
-    Role {
-        name: Choice::new("normal-dx", "Normal (DirectX)"),
-        maps: &[&NORMAL_MAP],
-        endings: &["nordx", "normaldx", "normaldirectx"],
-        mark: Some((&NORMAL_CONVENTION, Value::Word("directx"))),
-    },
-    role(Choice::new("roughness", "Roughness"), &[&ROUGHNESS_MAP], &["roughness", "rough"]),
-    role(
-        Choice::new("metallic", "Metallic"),
-        &[&METALLIC_MAP],
-        &["metallic", "metalness", "metal"],
-    ),
-    role(
-        Choice::new("occlusion", "Occlusion"),
-        &[&OCCLUSION_MAP],
-        &["ambientocclusion", "mixedao", "occlusion", "ao"],
-    ),
-    role(
-        Choice::new("packed", "Packed (AO, rough, metal)"),
-        &[&OCCLUSION_MAP, &ROUGHNESS_MAP, &METALLIC_MAP],
-        &["arm", "orm", "occlusionroughnessmetallic"],
-    ),
-    role(
-        Choice::new("metal-rough", "Packed (rough, metal)"),
-        &[&ROUGHNESS_MAP, &METALLIC_MAP],
-        &[METAL_ROUGH],
-    ),
-    Role {
-        name: Choice::new("gloss", "Gloss"),
-        maps: &[&ROUGHNESS_MAP],
-        endings: &["glossiness", "gloss", "smoothness"],
-        mark: Some((&ROUGHNESS_IS_GLOSS, Value::Switch(true))),
-    },
-    role(
-        Choice::new("emission", "Emission"),
-        &[&EMISSIVE_MAP],
-        &["emission", "emissive", "emit", "emissioncolor", "emissivecolor"],
-    ),
-    role(Choice::new("opacity", "Opacity"), &[&OPACITY_MAP], &["opacity", "alpha"]),
+pub static COLOR: Role = role(Choice::new("color", "Base colour"), &[&BASE_COLOR_MAP]);
+pub static NORMAL: Role = role(Choice::new("normal", "Normal (OpenGL)"), &[&NORMAL_MAP]);
+pub static NORMAL_DX: Role = Role {
+    is_inverted: true,
+    ..role(Choice::new("normal-dx", "Normal (DirectX)"), &[&NORMAL_MAP])
+};
+pub static ROUGH: Role = role(Choice::new("roughness", "Roughness"), &[&ROUGHNESS_MAP]);
+pub static METAL: Role = role(Choice::new("metallic", "Metallic"), &[&METALLIC_MAP]);
+pub static OCCLUSION: Role = role(Choice::new("occlusion", "Occlusion"), &[&OCCLUSION_MAP]);
+pub static ORM: Role = role(
+    Choice::new("packed", "Packed (AO, rough, metal)"),
+    &[&OCCLUSION_MAP, &ROUGHNESS_MAP, &METALLIC_MAP],
+);
+pub static METAL_ROUGH: Role =
+    role(Choice::new("metal-rough", "Packed (rough, metal)"), &[&ROUGHNESS_MAP, &METALLIC_MAP]);
+pub static OCCLUSION_ROUGH: Role =
+    role(Choice::new("ao-rough", "Packed (AO, rough)"), &[&OCCLUSION_MAP, &ROUGHNESS_MAP]);
+pub static RMA: Role = Role {
+    channels: &["r", "g", "b"],
+    ..role(
+        Choice::new("rma", "Packed (rough, metal, AO)"),
+        &[&ROUGHNESS_MAP, &METALLIC_MAP, &OCCLUSION_MAP],
+    )
+};
+pub static MRA: Role = Role {
+    channels: &["r", "g", "b"],
+    ..role(
+        Choice::new("mra", "Packed (metal, rough, AO)"),
+        &[&METALLIC_MAP, &ROUGHNESS_MAP, &OCCLUSION_MAP],
+    )
+};
+pub static UNITY_MASK: Role = Role {
+    channels: &["r", "g", "a"],
+    is_inverted: true,
+    ..role(
+        Choice::new("mask", "Packed (metal, AO, gloss)"),
+        &[&METALLIC_MAP, &OCCLUSION_MAP, &ROUGHNESS_MAP],
+    )
+};
+pub static METAL_GLOSS: Role = Role {
+    channels: &["r", "a"],
+    is_inverted: true,
+    ..role(Choice::new("metal-gloss", "Packed (metal, gloss)"), &[&METALLIC_MAP, &ROUGHNESS_MAP])
+};
+pub static GLOSS: Role =
+    Role { is_inverted: true, ..role(Choice::new("gloss", "Gloss"), &[&ROUGHNESS_MAP]) };
+pub static ALPHA_GLOSS: Role = Role {
+    channels: &["a"],
+    is_inverted: true,
+    ..role(Choice::new("alpha-gloss", "Gloss in alpha"), &[&ROUGHNESS_MAP])
+};
+pub static EMISSION: Role = role(Choice::new("emission", "Emission"), &[&EMISSIVE_MAP]);
+pub static TRANSPARENCY: Role = role(Choice::new("opacity", "Opacity"), &[&OPACITY_MAP]);
+
+/// As the window offers them.
+pub static ROLES: [&Role; 17] = [
+    &COLOR,
+    &NORMAL,
+    &NORMAL_DX,
+    &ROUGH,
+    &GLOSS,
+    &ALPHA_GLOSS,
+    &METAL,
+    &OCCLUSION,
+    &EMISSION,
+    &TRANSPARENCY,
+    &ORM,
+    &METAL_ROUGH,
+    &OCCLUSION_ROUGH,
+    &RMA,
+    &MRA,
+    &UNITY_MASK,
+    &METAL_GLOSS,
 ];
 
-/// It has to stand unbroken: `Paint_Metallic_Roughness` is the roughness of a metallic paint.
-const METAL_ROUGH: &str = "metallicroughness";
-/// Maps that no key takes. Some end like a role, and are packed in another way.
-const UNUSED: [&str; 11] = [
-    "roughao",
-    "metallicsmoothness",
-    "specularsmoothness",
-    "specularglossiness",
-    "specularcolor",
-    "specular",
-    "spec",
-    "displacement",
-    "disp",
-    "height",
-    "bump",
-];
-/// Besides sizes and numbers, these may follow the role in a name.
-const TRIMMINGS: [&str; 12] = [
-    "map", "jpg", "png", "exr", "raw", "srgb", "linear", "aces", "acescg", "utility", "texture",
-    "bit",
-];
-/// A shorter ending has to be a word of its own: `charm` is no `arm`.
-const SAFE_LENGTH: usize = 5;
-
-/// A file's name in lower case, word by word, without its trimmings.
-struct Name(Vec<String>);
-
-impl Name {
-    fn new(stem: &str) -> Self {
-        let mut words: Vec<_> = stem.split(|letter: char| !letter.is_alphanumeric()).collect();
-        while words.pop_if(|word| is_trimming(&word.to_lowercase())).is_some() {}
-        let humps = |word: &str| -> Vec<String> {
-            let letters: Vec<_> = word.chars().collect();
-            let humps = letters.chunk_by(|a, b| !(a.is_lowercase() && b.is_uppercase()));
-            humps.map(|hump| String::from_iter(hump).to_lowercase()).collect()
-        };
-        Self(words.into_iter().flat_map(humps).collect())
+impl PartialEq for Role {
+    fn eq(&self, other: &Self) -> bool {
+        self.name.word == other.name.word
     }
-
-    fn ends_in(&self, ending: &str) -> bool {
-        self.0.concat().ends_with(ending) && ending.len() > SAFE_LENGTH
-            || (0..self.0.len()).any(|start| self.0[start..].concat() == ending)
-    }
-
-    fn is_unused_map(&self) -> bool {
-        UNUSED.iter().any(|ending| self.ends_in(ending))
-    }
-}
-
-/// Whether the name marks a map of a texture set, with a role or without.
-pub fn is_named_as_map(path: &Path) -> bool {
-    Role::of_path(path).is_some()
-        || Name::new(&path.file_stem().unwrap_or_default().to_string_lossy()).is_unused_map()
 }
 
 impl Role {
-    /// The role that a file's name gives, and the words before it, which name its set.
-    pub fn of_name(stem: &str) -> Option<(&'static Self, String)> {
-        let name = Name::new(stem);
-        let fits = |ending: &str| {
-            name.ends_in(ending) && (ending != METAL_ROUGH || stem.to_lowercase().contains(ending))
-        };
-        let endings =
-            ROLES.iter().flat_map(|role| role.endings.iter().map(move |ending| (role, *ending)));
-        let (role, ending) =
-            endings.filter(|(_, ending)| fits(ending)).max_by_key(|(_, ending)| ending.len())?;
-        let set = name.0.concat().strip_suffix(ending)?.into();
-        (!name.is_unused_map()).then_some((role, set))
-    }
-
-    pub fn of_path(path: &Path) -> Option<&'static Self> {
-        Some(Self::of_name(&path.file_stem()?.to_string_lossy())?.0)
-    }
-
     /// Its place in [`ROLES`].
-    pub fn rank(&self) -> usize {
-        ROLES.iter().take_while(|role| role.name.word != self.name.word).count()
+    pub fn index(&self) -> usize {
+        ROLES.iter().take_while(|role| **role != self).count()
     }
 
     /// What `image` does in a complete material.
@@ -175,25 +111,33 @@ impl Role {
             material.image(map) == Some(image)
                 || **map == BASE_COLOR_MAP && material.image(&DIFFUSE_MAP) == Some(image)
         };
-        let fits = |role: &&Self| {
-            role.maps.iter().any(holds)
-                && role.mark.as_ref().is_none_or(|(key, value)| material.value(key) == *value)
+        // The role that explains the most maps, then the most keys, and then is the simplest.
+        let fit = |role: &'static Self| {
+            let held: Vec<_> = role.maps.iter().copied().filter(holds).collect();
+            let keys: Vec<_> = held.iter().flat_map(|map| role.keys(map)).collect();
+            let fits =
+                !held.is_empty() && keys.iter().all(|(key, value)| material.value(key) == *value);
+            let changed =
+                keys.iter().filter(|(key, value)| Settings::default().value(key) != *value);
+            fits.then(|| ((held.len(), changed.count(), Reverse(role.maps.len())), role))
         };
-        let rank = |role: &&Self| {
-            (
-                role.maps.iter().copied().filter(|map| holds(map)).count(),
-                role.maps.len() == 1,
-                role.mark.is_some(),
-            )
-        };
-        ROLES.iter().filter(fits).max_by_key(rank)
+        ROLES.into_iter().filter_map(fit).min_by_key(|(fit, _)| Reverse(*fit)).map(|(_, role)| role)
     }
 
     /// Puts `image` in one of this role's maps.
     pub fn fill(&self, material: &mut Settings, map: &Param, image: &ImageSource) {
-        empty(material, map);
+        clear(material, map);
         material.set(map, Value::Image(Some(image.clone())));
-        self.mark.iter().for_each(|(key, value)| material.set(key, value.clone()));
+        for (key, value) in self.keys(map) {
+            material.set(key, value);
+        }
+    }
+
+    /// The keys that say how this role's `map` is read.
+    fn keys(&self, map: &Param) -> impl Iterator<Item = (&'static Param, Value)> + use<> {
+        let channel = self.maps.iter().zip(self.channels).find(|(known, _)| **known == map);
+        let channel = channel_key(map).zip(channel.map(|(_, channel)| Value::Word(channel)));
+        channel.into_iter().chain(inversion(map).filter(|_| self.is_inverted))
     }
 }
 
@@ -201,28 +145,37 @@ impl Role {
 pub fn recast(material: &mut Settings, image: &ImageSource, role: Option<&Role>) {
     for map in MAPS {
         if material.image(map) == Some(image) {
-            empty(material, map);
+            clear(material, map);
         }
     }
-    role.iter().for_each(|role| role.maps.iter().for_each(|map| role.fill(material, map, image)));
+    if let Some(role) = role {
+        role.maps.iter().for_each(|map| role.fill(material, map, image));
+    }
+}
+
+fn channel_key(map: &Param) -> Option<&'static Param> {
+    match map.key {
+        "roughness_map" => Some(&ROUGHNESS_CHANNEL),
+        "metallic_map" => Some(&METALLIC_CHANNEL),
+        "occlusion_map" => Some(&OCCLUSION_CHANNEL),
+        "opacity_map" => Some(&OPACITY_CHANNEL),
+        _ => None,
+    }
+}
+
+/// The key and value that have `map` read the other way round.
+fn inversion(map: &Param) -> Option<(&'static Param, Value)> {
+    match map.key {
+        "normal_map" => Some((&NORMAL_CONVENTION, Value::Word("directx"))),
+        "roughness_map" => Some((&ROUGHNESS_IS_GLOSS, Value::Switch(true))),
+        _ => None,
+    }
 }
 
 /// Takes a map away, with the keys that say how it is read.
-fn empty(material: &mut Settings, map: &Param) {
-    let readers: &[&Param] = match map.key {
-        "base_color_map" => &[&DIFFUSE_MAP],
-        "normal_map" => &[&NORMAL_CONVENTION],
-        "roughness_map" => &[&ROUGHNESS_IS_GLOSS, &ROUGHNESS_CHANNEL],
-        "metallic_map" => &[&METALLIC_CHANNEL],
-        "occlusion_map" => &[&OCCLUSION_CHANNEL],
-        "opacity_map" => &[&OPACITY_CHANNEL],
-        _ => &[],
-    };
-    readers.iter().chain([&map]).for_each(|key| material.unset(key));
-}
-
-/// Such as `2k`, `1001`, `16bit` or `png`.
-fn is_trimming(word: &str) -> bool {
-    let rest = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    rest.is_empty() || rest == "k" || TRIMMINGS.contains(&rest)
+fn clear(material: &mut Settings, map: &Param) {
+    let stand_in = (*map == BASE_COLOR_MAP).then_some(&DIFFUSE_MAP);
+    let keys = [channel_key(map), inversion(map).map(|(key, _)| key), stand_in];
+    keys.into_iter().flatten().for_each(|key| material.unset(key));
+    material.unset(map);
 }

@@ -41,18 +41,39 @@ fn the_libraries_names_are_known_in_any_letter_case() {
         ),
         ("packed", "metal_plate_arm_2k T_Gun_ORM Gun_OcclusionRoughnessMetallic"),
         ("metal-rough", "Mat_metallicRoughness"),
+        (
+            "color",
+            "Tiles_COL_VAR1_3K Wall_COL_VAR2_HIRES Stucco_COL_2K_METALNESS Stucco_COL_2K_SPECULAR T_Crate_D T_Crate_BC T_riAmD_2K_B Door_AlbedoTransparency Door_BaseMap glass_basecolor-alpha",
+        ),
+        (
+            "normal",
+            "Tiles_NRM16_3K Stucco_NRM_2K_METALNESS T_Crate_N root_4K_Normal_LOD0 Lamp_normalbump Wrap_normals",
+        ),
+        ("roughness", "Stucco_ROUGHNESS_2K_METALNESS T_Crate_R T_Rock_2K_DpR"),
+        ("metallic", "Bronze_METALNESS_2K_METALNESS Rusty_Metal_2K_Metalness T_Crate_M"),
+        (
+            "packed",
+            "Helmet_OcclusionRoughMetal wicker_occlusion-rough-metal Car_occlusion_roughness_metallic Lamp_OcclusionRoughnessMetalness",
+        ),
+        ("metal-rough", "Avocado_roughnessMetallic Default_metalRoughness Spheres_MetalRough"),
+        ("ao-rough", "T_Rock_2K_ORDp"),
+        ("rma", "T_Gun_RMA"),
+        ("mra", "T_Gun_MRAO"),
+        ("mask", "Door_MaskMap"),
+        ("metal-gloss", "Gun_MetallicSmoothness"),
+        ("alpha-gloss", "Gun_SpecularSmoothness Mat_specularGlossiness"),
         ("emission", "Sign_2K-JPG_Emission Gun_Emissive Gun_Emissive_Color"),
         ("opacity", "Leaf_2K-JPG_Opacity fern_alpha_1k"),
         (
             "",
-            "metal_plate_disp_2k metal_plate_spec_2k Metal032 Gun_Height old_rough_ao_1k Gun_MetallicSmoothness Mat_specularGlossiness charm 纹理 2k",
+            "metal_plate_disp_2k metal_plate_spec_2k Metal032 Gun_Height old_rough_ao_1k Tiles_REFL_3K Rock_4K_Cavity Door_A Door_Mask Car_ClearcoatNormal charm 纹理 2k",
         ),
     ] {
         for name in names
             .split(' ')
             .flat_map(|name| [name.into(), name.to_uppercase(), name.to_lowercase()])
         {
-            assert_eq!(Role::of_name(&name).map_or("", |(role, _)| role.name.word), role, "{name}");
+            assert_eq!(Name::new(&name).role().map_or("", |role| role.name.word), role, "{name}");
         }
     }
 }
@@ -111,4 +132,75 @@ fn a_packed_map_is_told_of_each_rival_and_a_guest_is_named() {
             "`b_opacity.png` is used, though its name puts it in another set.",
         ]
     );
+}
+
+#[test]
+fn the_other_names_of_a_set_settle_an_ambiguous_one() {
+    for (names, expected) in [
+        ("m0_basecolor.jpg m0_metallic_roughness.jpg m0_normal.png", "color metal-rough normal"),
+        ("RustyMetalColor.png RustyMetalRoughness.png", "color roughness"),
+        ("brick.jpg brick_normal.jpg", "color normal"),
+        ("Bullet_Albedo_Silver.png Bullet_Normal.png", "color normal"),
+        ("wall_d.tga wall_h.tga wall_n.tga wall_s.tga", "color - normal -"),
+        ("fern_2K_Albedo.png fern_4K_Opacity.png", "color opacity"),
+    ] {
+        let set = set_of(names);
+        assert_eq!((roles(&set).as_str(), set.conflicts.len()), (expected, 0), "{names}");
+    }
+}
+
+#[test]
+fn photos_that_are_lettered_are_no_set() {
+    let folder = tempfile::tempdir().unwrap();
+    let photos = ["door_a.jpg", "door_b.jpg", "door_d.jpg"].map(|name| folder.path().join(name));
+    photos.iter().for_each(|path| std::fs::write(path, "").unwrap());
+    assert!(TextureSet::find(&photos).unwrap().is_none());
+}
+
+/// Each file has two texels.
+fn inspected(files: &[(&str, [[u8; 4]; 2])]) -> TextureSet {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, texels) in files {
+        let image = ::image::RgbaImage::from_raw(2, 1, texels.concat()).unwrap();
+        image.save(folder.path().join(format!("{name}.png"))).unwrap();
+    }
+    TextureSet::in_folder(folder.path()).unwrap().inspected()
+}
+
+#[test]
+fn the_pixels_settle_what_a_name_leaves_open() {
+    let red = [[200, 20, 20, 255]; 2];
+    let grey = [[120, 120, 120, 255], [200, 200, 200, 255]];
+    let cutout = [[0, 0, 0, 255], [255; 4]];
+    let packed = [[255, 200, 0, 90], [0, 255, 0, 30]];
+    for (files, expected) in [
+        (&[("T_a_A", red), ("T_a_D", grey), ("T_a_O", cutout)][..], "color - opacity"),
+        (&[("T_a_A", cutout), ("T_a_D", red), ("T_a_O", grey)], "opacity color occlusion"),
+        (&[("T_a_D", grey), ("T_a_M", grey)], "color metallic"),
+        (&[("T_a_D", grey), ("T_a_M", red)], "color -"),
+        (&[("a_Albedo", red), ("a_Mask", packed)], "color mask"),
+        (&[("a_Albedo", red), ("a_Mask", cutout)], "color -"),
+        (&[("a_COL_2K", red), ("a_MASK_2K", cutout)], "color opacity"),
+        (&[("a_Albedo", red), ("a_Metallic", packed)], "color metal-gloss"),
+        (&[("a_Albedo", red), ("a_Metallic", grey)], "color metallic"),
+        (&[("a_Metallic", packed), ("a_Roughness", grey)], "metallic roughness"),
+    ] {
+        let set = inspected(files);
+        assert_eq!((roles(&set).as_str(), set.conflicts.len()), (expected, 0), "{files:?}");
+    }
+    for (texels, is_blended) in [(packed, true), (red, false)] {
+        let set = inspected(&[("a_AlbedoTransparency", texels)]);
+        assert_eq!(set.material.has(&ALPHA), is_blended);
+    }
+}
+
+#[test]
+fn each_role_is_found_again_in_the_keys_that_it_sets() {
+    let (mut material, image) = (Settings::default(), source("/map.png".as_ref()));
+    for role in ROLES {
+        recast(&mut material, &image, Some(role));
+        assert!(Role::in_material(&material, &image) == Some(role), "{}", role.name.word);
+    }
+    recast(&mut material, &image, None);
+    assert!(material == Settings::default());
 }

@@ -81,7 +81,8 @@ impl<'a> Tiff<'a> {
         let sample_format = first(Tag::SampleFormat, 1)?;
         let is_planar = first(Tag::PlanarConfiguration, 1)? == 2;
         let is_premultiplied = first(Tag::ExtraSamples, 0)? == 1;
-        let is_jpeg = first(Tag::Compression, 1)? == 7;
+        let compression = first(Tag::Compression, 1)?;
+        let is_jpeg = compression == 7;
         let is_subsampled = first(Tag::ChromaSubsampling, 2)? != 1;
         let reverses_bits = first(Tag::FillOrder, 1)? == 2 && !is_jpeg;
         let orientation =
@@ -119,8 +120,21 @@ impl<'a> Tiff<'a> {
             return unsupported("SamplesPerPixel", samples_per_pixel.into());
         }
         let icc_profile = decoder.get_tag_u8_vec(Tag::IccProfile).ok();
+        let first_strip = decoder
+            .get_tag_u64_vec(Tag::StripOffsets)
+            .ok()
+            .and_then(|offsets| offsets.first().copied());
 
         decoder.inner().reverses_bits = reverses_bits;
+        if let Some(offset) = first_strip.filter(|_| compression == 5) {
+            // The LZW of early libtiff packs its first code, 256, with the lowest bit first.
+            decoder.goto_offset_u64(offset)?;
+            if decoder.read_byte()? == 0 && decoder.read_byte()? & 1 == 1 {
+                return Err(DecodeError::Unsupported(tr!(
+                    "it has the LZW compression of before TIFF 6"
+                )));
+            }
+        }
         // One strip may hold the whole image.
         let mut limits = Limits::default();
         limits.decoding_buffer_size = usize::try_from(16 * MAX_PIXELS).unwrap_or(usize::MAX);

@@ -1,0 +1,237 @@
+//! What a file's name says about its map.
+
+use std::path::Path;
+
+use super::role::*;
+
+/// What a name leaves open, for the map's pixels to settle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Doubt {
+    None,
+    /// Whether a colour map's alpha is in use.
+    ColorAlpha,
+    /// Which map a letter means: `D` is diffuse or displacement, and `A` is albedo or alpha.
+    ColorLetter,
+    /// Whether a normal map is OpenGL's or DirectX's.
+    Convention,
+    /// Whether a metallic map has gloss in its alpha, as Unity's has.
+    GlossInAlpha,
+    /// Whether `M` is a metallic map or a mask.
+    MetalLetter,
+    /// Whether `O` is occlusion or opacity.
+    OcclusionLetter,
+    /// Whether a mask is Unity's packed map, Poliigon's opacity or something else.
+    Mask,
+}
+
+/// How names end, in lower case and without separators. Where two files claim one map, the earlier
+/// row gets it.
+static ENDINGS: [(&Role, Doubt, &str); 24] = [
+    (
+        &COLOR,
+        Doubt::ColorAlpha,
+        "alphamasked albedotransparency albedoalpha albedoopacity basecoloralpha basecoloropacity \
+         coloralpha coloropacity diffusealpha",
+    ),
+    (
+        &COLOR,
+        Doubt::None,
+        "basecolor basecolour base albedo alb color colour col col1 col2 col3 coll1 coll2 diffuse diff bc",
+    ),
+    (&COLOR, Doubt::ColorLetter, "d b a c"),
+    (&NORMAL, Doubt::None, "norgl nrmgl normalgl normalopengl normalogl nopengl"),
+    (&NORMAL_DX, Doubt::None, "nordx nrmdx normaldx normaldirectx ndirectx"),
+    (&NORMAL, Doubt::Convention, "normal normals normalbump norm nor nrm nrm16 nml n"),
+    (&ROUGH, Doubt::None, "roughness rough r dpr dpra dprf"),
+    (&METAL, Doubt::GlossInAlpha, "metallic metalness metal mt"),
+    (&OCCLUSION, Doubt::None, "ambientocclusion mixedao occlusion occ ao"),
+    (
+        &ORM,
+        Doubt::None,
+        "arm orm aorm occlusionroughnessmetallic occlusionroughnessmetalness occlusionroughnessmetal \
+         occlusionroughmetal aoroughnessmetallic",
+    ),
+    (
+        &METAL_ROUGH,
+        Doubt::None,
+        "metallicroughness metalroughness metalrough roughnessmetallic roughmetal rm mr",
+    ),
+    (&OCCLUSION_ROUGH, Doubt::None, "ordp ord orh ors ort"),
+    (&RMA, Doubt::None, "rma rmo rmao"),
+    (&MRA, Doubt::None, "mra mro mrao"),
+    (&UNITY_MASK, Doubt::None, "maskmap"),
+    (
+        &METAL_GLOSS,
+        Doubt::None,
+        "metallicsmoothness metalsmoothness metallicgloss metallicglossiness",
+    ),
+    (&GLOSS, Doubt::None, "glossiness gloss smoothness"),
+    (&ALPHA_GLOSS, Doubt::None, "specularsmoothness specularglossiness specgloss"),
+    (&EMISSION, Doubt::None, "emission emissive emit emissioncolor emissivecolor e"),
+    (&TRANSPARENCY, Doubt::None, "opacity alpha opacitymask alphamask"),
+    (&UNITY_MASK, Doubt::Mask, "mask"),
+    (&METAL, Doubt::MetalLetter, "m"),
+    (&OCCLUSION, Doubt::OcclusionLetter, "o"),
+    (&GLOSS, Doubt::None, "g"),
+];
+/// Maps that no key takes, and previews. Some end like a role.
+const UNUSED: &str = "roughao specularcolor specular spec reflection refl displacement disp disp16 \
+    height bump bump16 cavity curvature thickness translucency transmission transmissioncolor fuzz \
+    sss sheencolor sheenroughness subsurfacecolor scatteringcolor clearcoatnormal \
+    clearcoatroughness bentnormal worldspacenormal worldspacenormals detailnormal detailmask id \
+    preview preview1 thumb thumbnail h s t f";
+/// The maps after which Poliigon names its workflow, as in `_COL_2K_METALNESS`.
+const POLIIGON_MAPS: &str = "col nrm nrm16 normals ao gloss refl roughness metalness disp disp16 bump \
+    bump16 alphamasked mask emission emissive sss transmission idmap";
+/// Words that may follow the role, with or without a number.
+const TRIMMINGS: &str = "map tex texture jpg png exr bit var lod udim raw srgb lin linear scene rec aces acescg utility";
+/// An ending up to this long has to be a whole word: `charm` is no `arm`.
+const SHORT_ENDING: usize = 5;
+
+/// One way to read a file's name.
+#[derive(Clone)]
+pub struct Reading {
+    /// `None` for a map that no key takes.
+    pub role: Option<&'static Role>,
+    pub doubt: Doubt,
+    /// The words before the role, which name the set.
+    pub set: String,
+    /// The lower claim wins a map.
+    pub rank: (usize, usize),
+    /// Whether the role is one letter in a name without Unreal's `T_`, as photos have too.
+    pub is_bare_letter: bool,
+}
+
+/// A file's name without its sizes and trimmings.
+pub struct Name {
+    /// In lower case. Each is a run of letters and digits, split further where a capital starts.
+    words: Vec<Vec<String>>,
+}
+
+impl Name {
+    pub fn of(path: &Path) -> Self {
+        Self::new(&path.file_stem().unwrap_or_default().to_string_lossy())
+    }
+
+    pub fn new(stem: &str) -> Self {
+        let mut words: Vec<_> = stem
+            .split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect();
+        if let [rest @ .., size, workflow] = &words[..]
+            && is_size(size)
+            && is_among(workflow, "metalness specular")
+            && rest
+                .iter()
+                .rfind(|word| !is_trimming(word))
+                .is_some_and(|map| is_among(map, POLIIGON_MAPS))
+        {
+            words.pop();
+        }
+        words.retain(|word| !is_size(word));
+        while words.pop_if(|word| is_trimming(word)).is_some() {}
+        let mut words: Vec<_> = words.into_iter().map(humps).collect();
+        // `NormalMap` and `BaseMap` are plain, but `MaskMap` says more than `Mask`.
+        if let Some(last) = words.last_mut()
+            && last.len() > 1
+            && last[last.len() - 2] != "mask"
+        {
+            last.pop_if(|hump| is_among(hump, "map tex texture"));
+        }
+        Self { words }
+    }
+
+    /// The whole name, spelled as [`Reading::set`] is.
+    pub fn joined(&self) -> String {
+        self.words.concat().concat()
+    }
+
+    pub fn is_unreal(&self) -> bool {
+        self.words.len() > 2 && is_among(&self.words[0].concat(), "t tx")
+    }
+
+    /// Every role that the name's end can mean, the most likely first.
+    pub fn readings(&self) -> Vec<Reading> {
+        let used = ENDINGS.iter().map(|(role, doubt, endings)| (Some(*role), *doubt, *endings));
+        let joined = self.joined();
+        let last = self.words.last().map(|word| word.concat()).unwrap_or_default();
+        let mut readings = Vec::new();
+        for (row, (role, doubt, endings)) in used.chain([(None, Doubt::None, UNUSED)]).enumerate() {
+            for (column, ending) in endings.split(' ').enumerate() {
+                // Alternatives of equal worth keep the order of their files' names.
+                let column = if doubt == Doubt::ColorLetter { column } else { 0 };
+                let Some(set) = joined.strip_suffix(ending).filter(|_| self.ends_in(ending)) else {
+                    continue;
+                };
+                // `Rusty_Metal_Roughness` is the roughness of a rusty metal, unless its set says otherwise.
+                let is_unlikely = role == Some(&METAL_ROUGH) && !last.ends_with(ending);
+                let is_bare_letter = ending.len() == 1 && !self.is_unreal();
+                let reading =
+                    Reading { role, doubt, set: set.into(), rank: (row, column), is_bare_letter };
+                readings.push((is_unlikely, reading));
+            }
+        }
+        readings.sort_by_key(|(is_unlikely, reading)| (*is_unlikely, reading.set.len()));
+        readings.into_iter().map(|(_, reading)| reading).collect()
+    }
+
+    /// The readings in which the last word names a variant, as in `Bullet_Albedo_Silver`.
+    pub fn variant_readings(&self) -> Vec<Reading> {
+        let mut words = self.words.clone();
+        words.last_mut().and_then(Vec::pop);
+        words.pop_if(|word| word.is_empty());
+        let shorter = Self { words };
+        let length = shorter.joined().len();
+        let mut readings = shorter.readings();
+        readings.retain(|reading| length - reading.set.len() > SHORT_ENDING);
+        readings.iter_mut().for_each(|reading| reading.rank.0 += ENDINGS.len() + 1);
+        readings
+    }
+
+    /// Given that the joined name ends in these letters.
+    fn ends_in(&self, ending: &str) -> bool {
+        let humps = self.words.concat();
+        match ending.len() {
+            1 => self.words.last().is_some_and(|word| word.concat() == ending),
+            ..=SHORT_ENDING => (0..humps.len()).any(|start| humps[start..].concat() == ending),
+            _ => true,
+        }
+    }
+
+    /// The most likely reading that needs no other file to bear it out.
+    fn sure_reading(&self) -> Option<Reading> {
+        self.readings().into_iter().next().filter(|reading| !reading.is_bare_letter)
+    }
+
+    /// The role that the name gives on its own.
+    pub fn role(&self) -> Option<&'static Role> {
+        self.sure_reading().filter(|reading| reading.doubt != Doubt::Mask)?.role
+    }
+}
+
+/// Whether the name marks a map of a texture set, with a role or without.
+pub fn is_named_as_map(path: &Path) -> bool {
+    Name::of(path).sure_reading().is_some()
+}
+
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// Such as `2k` or `HIRES`.
+fn is_size(word: &str) -> bool {
+    word.strip_suffix(['k', 'K']).is_some_and(|number| number.parse::<u8>().is_ok())
+        || is_among(word, "hires")
+}
+
+/// Such as `1001`, `16bit`, `VAR2` or `png`.
+fn is_trimming(word: &str) -> bool {
+    let letters = word.trim_matches(|letter: char| letter.is_ascii_digit());
+    letters.is_empty() || is_among(letters, TRIMMINGS)
+}
+
+fn humps(word: &str) -> Vec<String> {
+    let letters: Vec<_> = word.chars().collect();
+    let humps = letters.chunk_by(|a, b| !(a.is_lowercase() && b.is_uppercase()));
+    humps.map(|hump| String::from_iter(hump).to_lowercase()).collect()
+}
