@@ -7,8 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::frame::Item;
-use crate::mesh::Size;
-use crate::scene::Id;
+use crate::mesh::{Size, Solidity};
 use crate::shapes::Shape;
 use crate::text::{grouped, number, significant, tr};
 
@@ -37,8 +36,14 @@ pub struct ObjectMeasures {
     points: u64,
     bounds: Extent,
     closed: bool,
+    shells: usize,
+    holes: usize,
+    non_manifold_edges: usize,
+    inside_out_shells: usize,
+    /// Whether some of its shells share volume.
+    overlapping: bool,
     area: f64,
-    /// Zero unless it is closed.
+    /// Zero unless it is closed. Where shells cross, each counts in full.
     volume: f64,
     /// No formula gives it for a model, or a solid that is stretched unevenly.
     exact_area: Option<f64>,
@@ -64,26 +69,19 @@ impl Measures {
         let sizes: HashMap<_, _> = different
             .into_par_iter()
             .map(|(key, item)| {
-                (
-                    key,
-                    (
-                        item.mesh().size(item.placement.stretch()),
-                        item.object.shape.as_ref().map(Shape::exact_size),
-                    ),
-                )
+                let area = item.mesh().size(item.placement.stretch()).area;
+                (key, (area, item.object.shape.as_ref().map(Shape::exact_size)))
             })
             .collect();
-        // Outside the pool's loops, since it uses the pool itself while it holds a lock.
-        let closed: Vec<_> = items.iter().map(|item| item.group.solid.is_closed()).collect();
-        let meshes: Vec<_> = (items.par_iter().zip(closed))
-            .map(|(item, closed)| {
-                (item.object.id, ObjectMeasures::new(item, closed, sizes[&key(item)]))
-            })
-            .collect();
-        let whole = |meshes: &[(Id, ObjectMeasures)]| {
-            meshes.iter().map(|own| own.1.clone()).reduce(ObjectMeasures::with)
+        let of_objects: Vec<_> = items.chunk_by(|a, b| a.object.id == b.object.id).collect();
+        let solidities = solidities(&of_objects);
+        let whole = |items: &&[Item]| {
+            let solidity = solidities[&items[0].group_index];
+            let each =
+                items.par_iter().map(|it| ObjectMeasures::new(it, solidity, sizes[&key(it)]));
+            Vec::from_par_iter(each).into_iter().reduce(ObjectMeasures::with)
         };
-        let objects: Vec<_> = meshes.chunk_by(|a, b| a.0 == b.0).filter_map(whole).collect();
+        let objects: Vec<_> = of_objects.par_iter().filter_map(whole).collect();
         Self {
             vertices: objects.iter().map(|own| own.vertices).sum(),
             triangles: objects.iter().map(|own| own.triangles).sum(),
@@ -100,11 +98,22 @@ impl Measures {
     }
 }
 
+/// Before the objects' scales, and by the first group of each: objects that share it share all.
+fn solidities(objects: &[&[Item]]) -> HashMap<usize, Solidity> {
+    let different: HashMap<_, _> = objects.iter().map(|it| (it[0].group_index, *it)).collect();
+    let solidity = |items: &[Item]| {
+        let instances = items.par_iter().map(|it| it.group.solid.instance(it.placement.inner));
+        Solidity::of(instances.collect())
+    };
+    different.into_par_iter().map(|(group, items)| (group, solidity(items))).collect()
+}
+
 impl ObjectMeasures {
-    fn new(item: &Item, closed: bool, (size, exact): (Size, Option<Size>)) -> Self {
+    /// Of one mesh, but for `solidity`, which is that of the whole object.
+    fn new(item: &Item, solidity: Solidity, (area, exact): (f64, Option<Size>)) -> Self {
         let (mesh, scale) = (item.mesh(), item.placement.object.scale.abs());
         let [min, max] = mesh.bounds(item.world_from_mesh()).map(|corner| (corner + 0.0).into());
-        let closed = closed && item.placement.stretch().determinant() != 0.0;
+        let solidity = solidity.scaled(scale.element_product());
         Self {
             name: item.object.name().into(),
             vertices: mesh.positions.len() as u64,
@@ -112,9 +121,14 @@ impl ObjectMeasures {
             lines: mesh.lines.len() as u64,
             points: mesh.points.len() as u64,
             bounds: Extent { min, max },
-            closed,
-            area: size.area,
-            volume: if closed { size.volume.abs() } else { 0.0 },
+            closed: solidity.is_closed(),
+            shells: solidity.shells,
+            holes: solidity.holes,
+            non_manifold_edges: solidity.non_manifold_edges,
+            inside_out_shells: solidity.inside_out,
+            overlapping: solidity.overlaps,
+            area,
+            volume: if solidity.is_closed() { solidity.volume } else { 0.0 },
             exact_area: exact
                 .filter(|_| scale.min_element() == scale.max_element())
                 .map(|exact| exact.area * scale.x * scale.x),
@@ -122,19 +136,15 @@ impl ObjectMeasures {
         }
     }
 
-    /// With another mesh of the same model. Lines and points leave a solid closed.
+    /// With another mesh of the same model.
     fn with(self, other: Self) -> Self {
-        let closed = [&self, &other].iter().all(|own| own.closed || own.triangles == 0)
-            && (self.closed || other.closed);
         Self {
             vertices: self.vertices + other.vertices,
             triangles: self.triangles + other.triangles,
             lines: self.lines + other.lines,
             points: self.points + other.points,
             bounds: self.bounds.with(other.bounds),
-            closed,
             area: self.area + other.area,
-            volume: if closed { self.volume + other.volume } else { 0.0 },
             ..self
         }
     }
@@ -147,10 +157,26 @@ impl ObjectMeasures {
             loose.into_iter().filter(|own| own.1 > 0).map(|(label, count)| (label, grouped(count))),
         );
         facts.push((tr!("Closed"), if self.closed { tr!("Yes") } else { tr!("No") }));
+        let counts = [
+            (tr!("Shells"), if self.shells > 1 { self.shells } else { 0 }),
+            (tr!("Holes"), self.holes),
+            (tr!("Bad edges"), self.non_manifold_edges),
+            (tr!("Inside out"), self.inside_out_shells),
+        ];
+        let counts = counts.into_iter().filter(|(_, count)| *count > 0);
+        facts.extend(counts.map(|(label, count)| (label, grouped(count as u64))));
         facts.push((tr!("Area"), beside_exact(self.area, self.exact_area)));
         facts.extend(
             self.closed.then(|| (tr!("Volume"), beside_exact(self.volume, self.exact_volume))),
         );
+        if self.overlapping {
+            let remark = if self.closed {
+                tr!("Shells overlap, so the volume may count some space twice")
+            } else {
+                tr!("Shells overlap")
+            };
+            facts.push((tr!("Overlap"), remark));
+        }
         facts
     }
 }

@@ -12,6 +12,7 @@ use crate::export::Format;
 use crate::formats::files;
 use crate::param::{Param, Settings, Value};
 use crate::problem::Result;
+use crate::scene;
 use crate::text::{rounded, tr};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -184,11 +185,18 @@ impl Editor {
         options.fall_back(&FOLDER, Value::Text(files::absolute(folder).to_string_lossy().into()));
         options.fall_back(&WIDTH, Value::Number(self.viewport.x.round()));
         options.fall_back(&HEIGHT, Value::Number(self.viewport.y.round()));
-        // A model keeps the axes of its file, which may be a printer's already.
-        let is_for_printing = self.scene.objects.iter().all(|own| own.file().is_none());
-        [&Z_UP, &ON_BED]
-            .into_iter()
-            .for_each(|key| options.fall_back(key, Value::Switch(is_for_printing)));
+        // A model keeps the axes of its file, which may be a printer's already. One that was stood
+        // upright with `z_up` is turned back.
+        let only = self.selected_object().filter(|_| options.is_on(&SELECTION)).map(|it| it.id);
+        let mut models = self.scene.objects.iter().filter(|object| {
+            object.file().is_some()
+                && object.settings.is_on(&scene::VISIBLE)
+                && only.is_none_or(|id| id == object.id)
+        });
+        let has_no_models = models.clone().next().is_none();
+        let is_upright = has_no_models || models.any(|it| it.settings.is_on(&scene::model::Z_UP));
+        options.fall_back(&Z_UP, Value::Switch(is_upright));
+        options.fall_back(&ON_BED, Value::Switch(has_no_models));
         options.fall_back(&MOTION, Value::Word(if self.has_spin() { "spin" } else { "turntable" }));
         if let Ok(motion) = self.motion(&options) {
             options.fall_back(

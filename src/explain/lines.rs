@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::color::Hex;
 use crate::problem::Plain;
-use crate::scene::mistake::Mistake;
+use crate::scene::mistake::{Lesson, Mistake};
 use crate::text::{number, rounded, significant};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,9 +59,12 @@ impl Line {
 }
 
 pub fn lesson(mistake: Mistake) -> Vec<Line> {
-    let lesson = mistake.lesson();
+    lesson_lines(mistake.label(), mistake.lesson())
+}
+
+pub fn lesson_lines(title: &str, lesson: Lesson) -> Vec<Line> {
     let code = lesson.code.lines().map(|line| Line::code(line.into()));
-    [Line::heading(mistake.label()), Line::prose(lesson.sign), Line::prose(lesson.cure)]
+    [Line::heading(title), Line::prose(lesson.sign), Line::prose(lesson.cure)]
         .into_iter()
         .chain(code)
         .collect()

@@ -11,7 +11,13 @@ use crate::scene::{Camera, NAME};
 use crate::text::tr;
 
 impl Export<'_> {
-    pub(super) fn losses(&self, format: Format) -> Option<Problem> {
+    /// The warnings for a file that has been written.
+    pub(super) fn losses(&self, format: Format) -> Vec<Problem> {
+        let of_printing = if format == Format::Stl { self.printing_faults() } else { Vec::new() };
+        self.lost_features(format).into_iter().chain(of_printing).collect()
+    }
+
+    fn lost_features(&self, format: Format) -> Option<Problem> {
         let any_surface = |test: fn(&Surface) -> bool| {
             self.items.iter().flat_map(|item| &item.group.draws).any(|(surface, _)| test(surface))
         };

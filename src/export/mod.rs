@@ -6,6 +6,7 @@ mod losses;
 mod obj;
 mod pictures;
 mod ply;
+mod printing;
 mod shader;
 mod stl;
 

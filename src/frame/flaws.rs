@@ -11,6 +11,9 @@ use crate::scene::material::Sampling;
 use crate::scene::mistake::Mistake;
 use crate::scene::object::Transform;
 
+/// With more instances than this, draw calls for each would take too long.
+const MAX_SPLIT_INSTANCES: usize = 2000;
+
 /// One way to make a mistake.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flaw {
@@ -137,7 +140,13 @@ impl Stage {
         let mut members: Vec<_> =
             members.flat_map(|(at, own)| own.members.iter().map(move |own| (at, *own))).collect();
         members.sort_by_key(|(_, (id, _))| ranks.get(id).copied().unwrap_or(0u32));
-        let runs = members.chunk_by(|a, b| a.0 == b.0 && a.1.1.mirrors() == b.1.1.mirrors());
+        // Instances are drawn material by material, which is another order if there are several.
+        let can_split = members.len() <= MAX_SPLIT_INSTANCES;
+        let runs = members.chunk_by(|a, b| {
+            a.0 == b.0
+                && a.1.1.mirrors() == b.1.1.mirrors()
+                && !(can_split && groups[a.0].draws.len() > 1)
+        });
         runs.map(|run| {
             let Group { solid, draws, parts, .. } = &groups[run[0].0];
             let mut draws = draws.clone();

@@ -2,21 +2,21 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec4;
+use glam::{DAffine3, Vec4};
 
 use super::simplified::Level;
 use crate::color::ColorSpace;
-use crate::mesh::{Clusters, Hull, Mesh, Soundness};
+use crate::mesh::{Clusters, Hull, Instance, Mesh, Patches, Portion};
 use crate::param::Value;
 use crate::shapes::Shape;
 
 pub struct Solid {
     pub mesh: Mesh,
     pub hull: Hull,
-    is_closed: OnceLock<bool>,
+    patches: OnceLock<Patches>,
     is_convex: OnceLock<bool>,
     tangents: OnceLock<Vec<Vec4>>,
-    soundness: OnceLock<Soundness>,
+    against_normals: OnceLock<Portion>,
     clusters: OnceLock<Clusters>,
     /// From the finest.
     pub(super) levels: OnceLock<Vec<Level>>,
@@ -27,10 +27,10 @@ impl Solid {
         Self {
             hull,
             mesh,
-            is_closed: OnceLock::new(),
+            patches: OnceLock::new(),
             is_convex: OnceLock::new(),
             tangents: OnceLock::new(),
-            soundness: OnceLock::new(),
+            against_normals: OnceLock::new(),
             clusters: OnceLock::new(),
             levels: OnceLock::new(),
         }
@@ -46,8 +46,10 @@ impl Solid {
         Self::new(mesh.hull_about_origin(), mesh)
     }
 
-    pub fn is_closed(&self) -> bool {
-        *self.is_closed.get_or_init(|| self.mesh.is_closed())
+    /// The mesh in one place, as a part of an assembly.
+    pub fn instance(&self, transform: DAffine3) -> Instance<'_> {
+        let patches = self.patches.get_or_init(|| Patches::of(&self.mesh));
+        Instance { mesh: &self.mesh, patches, transform }
     }
 
     /// A fine mesh counts as not convex, since it would take too long to tell.
@@ -59,10 +61,12 @@ impl Solid {
         Self { is_convex: is_convex.into(), ..self }
     }
 
-    pub fn soundness(&self) -> Soundness {
+    /// The triangles whose normals do not point out of their front.
+    pub fn against_normals(&self) -> Portion {
         // Not inside `get_or_init`, for the reason that `Image::radiance` gives.
-        let found = self.soundness.get().copied().unwrap_or_else(|| self.mesh.soundness());
-        *self.soundness.get_or_init(|| found)
+        let known = self.against_normals.get().copied();
+        let found = known.unwrap_or_else(|| self.mesh.against_normals());
+        *self.against_normals.get_or_init(|| found)
     }
 
     pub fn clusters(&self) -> &Clusters {

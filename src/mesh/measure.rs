@@ -1,9 +1,8 @@
-//! Area, volume, and whether a mesh is closed.
+//! Area, volume, and whether a mesh is convex or has a rim.
 
 use std::hash::BuildHasher;
 
 use glam::{DMat3, DVec3};
-use rayon::prelude::*;
 
 use super::Mesh;
 
@@ -11,17 +10,6 @@ use super::Mesh;
 pub struct Size {
     pub area: f64,
     pub volume: f64,
-}
-
-/// One triangle's use of an edge.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Side {
-    /// The lower number first.
-    pub ends: [u32; 2],
-    /// The triangle runs along it from the first.
-    pub rises: bool,
-    pub opposite: u32,
-    pub triangle: u32,
 }
 
 impl Mesh {
@@ -50,30 +38,6 @@ impl Mesh {
         })
     }
 
-    /// With the vertices welded by exact position. A triangle with two corners in one place has none.
-    pub(super) fn sides(&self) -> Vec<Side> {
-        let welded = self.welded().0;
-        let triangles = self.triangles.iter().map(|own| own.map(|index| welded[index as usize]));
-        let whole = triangles.zip(0..).filter(|([a, b, c], _)| a != b && b != c && c != a);
-        let sides = whole.flat_map(|([a, b, c], triangle)| {
-            [(a, b, c), (b, c, a), (c, a, b)].map(|(from, to, opposite)| Side {
-                ends: [from.min(to), from.max(to)],
-                rises: from < to,
-                opposite,
-                triangle,
-            })
-        });
-        sides.collect()
-    }
-
-    /// Each edge is used once in each direction.
-    pub fn is_closed(&self) -> bool {
-        let mut sides = self.sides();
-        sides.par_sort_unstable_by_key(|own| own.ends);
-        let mut edges = sides.chunk_by(|a, b| a.ends == b.ends);
-        !sides.is_empty() && edges.all(|uses| matches!(uses, [a, b] if a.rises != b.rises))
-    }
-
     /// Whether some edge is used more often in one direction. A checksum in which opposite edges
     /// cancel makes this far quicker than [`Self::is_closed`].
     pub fn has_rim(&self) -> bool {
@@ -90,17 +54,5 @@ impl Mesh {
             edge(a, b).wrapping_add(edge(b, c)).wrapping_add(edge(c, a))
         });
         rim.fold(0, u64::wrapping_add) != 0
-    }
-
-    /// Whether no back face can be seen from outside: it has no rim, and is not inside out.
-    pub fn hides_back_faces(&self) -> bool {
-        let origin = self.positions.first().map_or(DVec3::ZERO, |first| first.as_dvec3());
-        let volume = |triangle: &[u32; 3]| {
-            let [a, b, c] = self.exact_corners(*triangle);
-            (b - a).cross(c - a).dot(a - origin)
-        };
-        let (has_rim, volume) =
-            rayon::join(|| self.has_rim(), || self.triangles.iter().map(volume).sum::<f64>());
-        !has_rim && volume >= 0.0
     }
 }

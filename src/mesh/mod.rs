@@ -1,11 +1,16 @@
 //! Triangles, lines and points on the CPU.
 
+mod assembly;
 mod beam;
+mod bvh;
 mod cluster;
+mod disjoint_sets;
+mod edges;
 mod frames;
 mod hull;
 mod measure;
 mod normals;
+mod patches;
 mod polygon;
 mod ray;
 mod sieve;
@@ -20,16 +25,18 @@ use std::ops::Range;
 
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 
+pub use assembly::{Assembly, Instance, Shell, Solidity};
 pub use beam::Beam;
 pub use cluster::{Clusters, Sight};
 pub use hull::{Bounds, Hull, normal_matrix};
 pub use measure::Size;
 pub use normals::Smoothing;
+pub use patches::Patches;
 pub use polygon::Triangulator;
 pub use ray::Ray;
 pub use sieve::Sieve;
 pub use weld::{Welder, numbered, renumber};
-pub use winding::{Portion, Soundness};
+pub use winding::Portion;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Topology {

@@ -39,7 +39,7 @@ impl Ray {
     }
 
     /// The Möller–Trumbore test.
-    fn hits(&self, [a, b, c]: [DVec3; 3], cull: bool) -> Option<f64> {
+    pub(super) fn hits(&self, [a, b, c]: [DVec3; 3], cull: bool) -> Option<f64> {
         // Keeps a ray along a shared edge from slipping between both triangles.
         const SLACK: f64 = 1e-9;
         let (ab, ac, to_origin) = (b - a, c - a, self.origin - a);
@@ -67,18 +67,6 @@ impl Mesh {
                 Some((ray.passes_line(ends, radius)?, index))
             })
             .min_by(|a, b| a.0.total_cmp(&b.0))
-    }
-
-    /// Whether a point is inside a mesh without a rim: a ray from there leaves it more often than
-    /// it enters, or the other way round.
-    pub fn winds_round(&self, point: DVec3) -> bool {
-        // No edge of a regular mesh lies this way.
-        let ray = Ray { origin: point, direction: DVec3::new(0.377_1, 0.829_3, 0.412_7) };
-        let crossings = self.triangles.par_iter().with_min_len(1 << 14).filter_map(|triangle| {
-            let corners = self.exact_corners(*triangle);
-            ray.hits(corners, false).map(|_| if ray.hits(corners, true).is_some() { -1 } else { 1 })
-        });
-        crossings.sum::<i64>() != 0
     }
 
     /// The distance to the nearest triangle on the ray, and that triangle's index.

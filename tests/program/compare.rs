@@ -5,10 +5,17 @@ use image::codecs::jpeg::JpegEncoder;
 use image::{RgbImage, RgbaImage};
 use serde_json::{Value, json};
 
-use crate::learner::{Habits, MISTAKES, World};
+use crate::learner::{BACKGROUND, Habits, MISTAKES, TERMS, World};
 use crate::support::*;
 
-const PLAIN: Habits = Habits { size: (320, 200), samples: 1, segments: 32, scales_last: true };
+const PLAIN: Habits = Habits {
+    size: (320, 200),
+    samples: 1,
+    segments: 32,
+    scales_last: true,
+    culls: true,
+    cube: None,
+};
 
 /// With any anti-aliasing and tessellation, and often as a JPEG.
 fn verdict(folder: &Folder, world: &World, mistakes: &[&str], dice: &mut Dice) -> (i32, Value) {
@@ -17,6 +24,7 @@ fn verdict(folder: &Folder, world: &World, mistakes: &[&str], dice: &mut Dice) -
         samples: dice.pick(&[1, 1, 2, 3]),
         segments: dice.pick(&[16, 24, 36, 64]),
         scales_last: dice.pick(&[true, false]),
+        ..PLAIN
     };
     let (picture, name) = (world.draw(&habits, mistakes), dice.pick(&["mine.png", "mine.jpg"]));
     picture.save(folder.path("mine.png")).unwrap();
@@ -197,5 +205,129 @@ fn a_cube_whose_normals_do_not_turn_lacks_the_normal_matrix() {
         world.write(&folder);
         let (_, found) = verdict(&folder, &world, &["no matrix at all"], &mut dice);
         assert_eq!(found["mistakes"], json!(["normal-matrix"]), "{seed}");
+    }
+}
+
+fn compared(folder: &Folder, picture: &RgbImage) -> Value {
+    picture.save(folder.path("mine.png")).unwrap();
+    let (status, found) = answer(folder, &["compare", "scene.toml", "mine.png"]);
+    assert_eq!(status, i32::from(found["matches"] == false));
+    found
+}
+
+/// A box of one colour, face on, with a broad and faint highlight.
+fn plain_cube(folder: &Folder) -> World {
+    let mut world = World::of_one_box(&mut Dice(0));
+    (world.eye, world.lamp, world.is_srgb) = (dvec3(0.0, 0.0, 6.0), dvec3(3.6, 3.0, 6.0), false);
+    (world.things[0].rotation, world.things[0].has_texture) = (glam::DVec3::ZERO, false);
+    world.write(folder);
+    world
+}
+
+#[test]
+fn a_missing_term_is_named() {
+    assert!(missed(500..530, |seed| vec![TERMS[seed % 3]]).len() <= 1);
+    let folder = Folder::new();
+    let world = plain_cube(&folder);
+    for term in TERMS {
+        assert_eq!(compared(&folder, &world.draw(&PLAIN, &[term]))["mistakes"], json!([term]));
+    }
+}
+
+#[test]
+fn a_faint_but_broad_difference_is_no_match() {
+    let folder = Folder::new();
+    let mut world = plain_cube(&folder);
+    let right = world.draw(&PLAIN, &[]);
+    world.things[0].diffuse *= 0.94;
+    let dimmer = world.draw(&PLAIN, &[]);
+    assert_eq!(differing(&right, &dimmer, 12), 0);
+    let found = compared(&folder, &dimmer);
+    assert_eq!((&found["outcome"], &found["mistakes"]), (&json!("outlines"), &json!([])));
+}
+
+#[test]
+fn back_faces_that_get_only_ambient_light_are_no_proof_of_winding() {
+    let folder = Folder::new();
+    let mut world = plain_cube(&folder);
+    world.lamp = dvec3(0.5, 0.5, 3.0);
+    world.write(&folder);
+    let found = compared(&folder, &world.draw(&PLAIN, &TERMS[1..]));
+    let mut all = found["alternatives"].as_array().unwrap().iter().chain([&found["mistakes"]]);
+    assert!(all.any(|causes| *causes == json!(TERMS[1..])), "{found}");
+}
+
+#[test]
+fn a_blank_picture_is_blamed_on_no_mistake() {
+    // The unlit back of this cube is about as dark as the background.
+    let folder = Folder::new();
+    export(&folder, "example:cube", "scene.toml");
+    for grey in [26, 0] {
+        let found = compared(&folder, &RgbImage::from_pixel(320, 240, [grey; 3].into()));
+        assert_eq!((&found["outcome"], &found["mistakes"]), (&json!("blank"), &json!([])));
+    }
+}
+
+#[test]
+fn an_absent_floor_is_no_proof_of_winding() {
+    let folder = Folder::new();
+    let sheet = |y| {
+        format!(
+            "[[object]]\nshape.type = 'plane'\nposition = [0, {y}, 0]\nmaterial.model = 'unlit'\n"
+        )
+    };
+    let head = "camera = { position = [0, 3, 5], target = [0, 0, 0] }\n\
+                [[object]]\nshape.type = 'sphere'\nscale = 0.5\nmaterial.model = 'unlit'\n";
+    let theirs = folder.render_text(head, "320x240", &[]);
+    folder.write("scene.toml", format!("version = 1\n{head}{}", sheet(-1.5)));
+    let found = compared(&folder, &theirs);
+    assert_eq!((&found["outcome"], &found["mistakes"]), (&json!("incomplete"), &json!([])));
+    assert_eq!(found["alternatives"], json!([["winding"]]));
+}
+
+#[test]
+fn a_cube_with_other_uvs_and_triangles_in_another_order_hides_no_mistake() {
+    let folder = Folder::new();
+    for seed in 600..604 {
+        let world = World::of_one_box(&mut Dice(seed));
+        world.write(&folder);
+        let habits = Habits { culls: false, cube: Some(seed), ..PLAIN };
+        for planted in [&[][..], &["no-depth-test"], &["aspect-ratio"], &["missing-diffuse"]] {
+            let found = compared(&folder, &world.draw(&habits, planted));
+            assert_eq!(
+                (&found["outcome"], &found["mistakes"], &found["allowances"]),
+                (&json!("explained"), &json!(planted), &json!(["uv-layout"])),
+                "{seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_mistake_that_moves_outlines_is_named_whatever_is_within_them() {
+    let folder = Folder::new();
+    for (seed, mistake) in (700..).zip(["aspect-ratio", "image-flipped", "transform-order"]) {
+        let (mut world, _) = seeded(&folder, seed);
+        world.things.iter_mut().for_each(|thing| thing.has_texture ^= true);
+        let found = compared(&folder, &world.draw(&PLAIN, &[mistake]));
+        assert_eq!(
+            (&found["outcome"], &found["mistakes"]),
+            (&json!("outlines"), &json!([mistake]))
+        );
+    }
+}
+
+#[test]
+fn another_background_is_reported_and_hides_no_mistake() {
+    let folder = Folder::new();
+    let (world, _) = seeded(&folder, 4);
+    let scene = std::fs::read_to_string(folder.path("scene.toml")).unwrap();
+    folder.write("scene.toml", scene.replace(&BACKGROUND.to_string(), "[0.9, 0.2, 0.1]"));
+    for planted in [&[][..], &["normal-matrix"]] {
+        let found = compared(&folder, &world.draw(&PLAIN, planted));
+        assert_eq!(
+            (&found["matches"], &found["mistakes"], &found["allowances"]),
+            (&json!(false), &json!(planted), &json!(["background"]))
+        );
     }
 }

@@ -20,7 +20,8 @@ pub const MISTAKES: [&str; 10] = [
     "normal-map-green",
     "aspect-ratio",
 ];
-const BACKGROUND: DVec3 = dvec3(0.2, 0.3, 0.3);
+pub const TERMS: [&str; 3] = ["missing-ambient", "missing-diffuse", "missing-specular"];
+pub const BACKGROUND: DVec3 = dvec3(0.2, 0.3, 0.3);
 
 #[derive(Clone)]
 pub struct Thing {
@@ -48,6 +49,10 @@ pub struct Habits {
     pub segments: u32,
     /// With the wrong order, the scale comes last too, and not only the rotation.
     pub scales_last: bool,
+    /// Without culling, back faces are lit by the normals of their fronts.
+    pub culls: bool,
+    /// A seed that turns the image on each face of a box, and shuffles the box's triangles.
+    pub cube: Option<u64>,
 }
 
 /// Position, normal, tangent, and the UV with a 0.
@@ -68,7 +73,21 @@ fn bytes(color: DVec3) -> Rgb<u8> {
     Rgb(color.to_array().map(|own| (own * 255.0).round() as u8))
 }
 
-fn triangles(shape: &str, segments: u32) -> Vec<[Vertex; 3]> {
+/// The same box from another list of vertices. The first face is the front, and stays upright.
+fn rebuild_box(triangles: &mut [[Vertex; 3]], dice: &mut Dice) {
+    for face in triangles.chunks_mut(2).skip(1) {
+        let (swaps, mirrors) =
+            (dice.pick(&[true, false]), dice.pick(&[DVec3::X, DVec3::Y, DVec3::ZERO]));
+        for [.., uv] in face.as_flattened_mut() {
+            *uv = (mirrors - if swaps { uv.yxz() } else { *uv }).abs();
+        }
+    }
+    for at in 1..triangles.len() {
+        triangles.swap(at, dice.between(0.0, at as f64 + 1.0) as usize);
+    }
+}
+
+fn triangles(shape: &str, &Habits { segments, cube, .. }: &Habits) -> Vec<[Vertex; 3]> {
     let mut triangles = Vec::new();
     let mut patch = |columns: u32, rows: u32, at: &dyn Fn(DVec2) -> [DVec3; 3]| {
         for (x, y) in (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y))) {
@@ -97,6 +116,9 @@ fn triangles(shape: &str, segments: u32) -> Vec<[Vertex; 3]> {
                     let across = right * (uv.x - 0.5) + normal.cross(right) * (uv.y - 0.5);
                     [1.5 * (0.5 * normal + across), normal, right]
                 });
+            }
+            if let Some(seed) = cube {
+                rebuild_box(&mut triangles, &mut Dice(seed));
             }
         }
     }
@@ -128,6 +150,17 @@ impl World {
             lamp: dvec3(dice.pick(&[-3.0, 3.0]), 4.0, 5.0) + dice.vector(-1.0, 1.0),
             is_srgb: dice.pick(&[true, false]),
         }
+    }
+
+    /// One textured box that shows three faces.
+    pub fn of_one_box(dice: &mut Dice) -> Self {
+        let mut world = Self::random(dice);
+        let rotation = dvec3(dice.between(15.0, 35.0), dice.pick(&[-35.0, 30.0]), 0.0);
+        let (position, scale) = (DVec3::ZERO, DVec3::splat(1.6));
+        let first = world.things[0].clone();
+        world.things =
+            vec![Thing { shape: "box", position, rotation, scale, has_bumps: false, ..first }];
+        world
     }
 
     /// As `scene.toml`, with its images.
@@ -183,8 +216,9 @@ impl World {
             if is_srgb { texel.map(|own| ((own + 0.055) / 1.055).powf(2.4)) } else { texel };
         let (l, v) = ((self.lamp - position).normalize(), (self.eye - position).normalize());
         let shine = v.dot(2.0 * n.dot(l) * n - l).max(0.0).powi(32);
-        let light = (thing.diffuse * texel * (0.15 + 0.8 * n.dot(l).max(0.0)) + 0.4 * shine)
-            .min(DVec3::ONE);
+        let [ambient, diffuse, specular] = TERMS.map(|term| f64::from(!makes(term)));
+        let matte = 0.15 * ambient + 0.8 * diffuse * n.dot(l).max(0.0);
+        let light = (thing.diffuse * texel * matte + 0.4 * specular * shine).min(DVec3::ONE);
         if is_srgb { light.powf(1.0 / 2.2) } else { light }
     }
 
@@ -213,7 +247,7 @@ impl World {
             let for_normals =
                 if makes("normal-matrix") { axes } else { axes.inverse().transpose() };
             let for_normals = if makes("no matrix at all") { DMat3::IDENTITY } else { for_normals };
-            for triangle in triangles(thing.shape, habits.segments) {
+            for triangle in triangles(thing.shape, habits) {
                 let corners = triangle.map(|[position, normal, tangent, uv]| {
                     [
                         model.transform_point3(position),
@@ -225,7 +259,7 @@ impl World {
                 let clip = corners.map(|own| camera * own[0].extend(1.0));
                 let [a, b, c] = clip.map(|own| (own.xy() / own.w + 1.0) / 2.0 * size);
                 let area = (b - a).perp_dot(c - a);
-                if area == 0.0 || (area > 0.0) == makes("winding") {
+                if area == 0.0 || habits.culls && (area > 0.0) == makes("winding") {
                     continue;
                 }
                 let (low, high) =

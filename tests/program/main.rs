@@ -24,6 +24,7 @@ mod round_trips;
 mod saving;
 mod shaders;
 mod shadows;
+mod solids;
 #[cfg(feature = "gui")]
 mod speed;
 mod studies;

@@ -168,3 +168,22 @@ fn points_can_be_clicked_and_a_missing_texture_has_a_placeholder() {
             && editor.stage().unwrap().groups[0].draws[0].0.has_maps()
     );
 }
+
+#[test]
+fn a_model_for_printing_keeps_its_axes_whether_or_not_it_is_stood_up() {
+    for is_stood_up in [false, true] {
+        let mut editor = opened("tests/fixtures/solids/tower-z-up.stl");
+        if is_stood_up {
+            editor.choose(&editor.field("Z is up"), 1);
+            editor.settle();
+        }
+        editor.run("export");
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("tower.stl");
+        editor.type_in(&editor.form_fields()[0], 0, path.to_str().unwrap());
+        editor.submit_form(false);
+        editor.settle();
+        let half_extent = opened(&path).stage().unwrap().bodies[0].hull.half_extent;
+        assert_eq!(half_extent, DVec3::new(5.0, 5.0, 25.0));
+    }
+}

@@ -16,14 +16,14 @@ use crate::text::{excerpt, rounded, significant, tr};
 /// were white, is in the dark.
 const DARK: f64 = 0.1;
 
-pub struct Lighting<'a> {
-    case: &'a Case<'a>,
+pub struct Lighting<'c, 'a> {
+    case: &'c Case<'a>,
     /// In world space.
     lights: Vec<StagedLight>,
 }
 
-impl<'a> Lighting<'a> {
-    pub fn new(case: &'a Case) -> Self {
+impl<'c, 'a> Lighting<'c, 'a> {
+    pub fn new(case: &'c Case<'a>) -> Self {
         let lights = case.stage.lights.iter().map(|own| own.in_world(&case.view.camera));
         Self { case, lights: lights.collect() }
     }
@@ -43,12 +43,12 @@ impl<'a> Lighting<'a> {
     }
 
     /// `has_bad_normals` says that the mesh explains any darkness already.
-    pub fn findings(&self, subject: &Subject, has_bad_normals: bool) -> Vec<Finding> {
+    pub fn findings(&self, subject: &Subject<'a>, has_bad_normals: bool) -> Vec<Finding> {
         self.with_cause(subject, self.darkness(subject, has_bad_normals))
     }
 
     /// A light inside the object says more than that it is dark.
-    pub fn with_cause(&self, subject: &Subject, darkness: Option<Finding>) -> Vec<Finding> {
+    pub fn with_cause(&self, subject: &Subject<'a>, darkness: Option<Finding>) -> Vec<Finding> {
         let buried = self.buried_lights(subject, darkness.is_some());
         if buried.is_empty() { Vec::from_iter(darkness) } else { buried }
     }
@@ -64,16 +64,15 @@ impl<'a> Lighting<'a> {
     }
 
     /// A glowing lamp round its own light is no fault, unless it blocks the light. Nor is a room.
-    fn buried_lights(&self, subject: &Subject, is_dark: bool) -> Vec<Finding> {
+    fn buried_lights(&self, subject: &Subject<'a>, is_dark: bool) -> Vec<Finding> {
         let (case, sphere) = (self.case, subject.body.sphere(self.case.time));
         let is_buried = |light: &&StagedLight| {
-            subject.meshes.iter().any(|mesh| {
-                let suffers = |own: &Surface| {
-                    own.alpha != Alpha::Blend && (light.casts_shadows || !glows(own))
-                };
-                mesh.0.draws.iter().any(|(own, _)| suffers(own))
-                    && case.encloses(*mesh, light.position)
-                    && !case.encloses(*mesh, case.view.camera.position)
+            let suffers = |surface: &Surface| {
+                surface.alpha != Alpha::Blend && (light.casts_shadows || !glows(surface))
+            };
+            case.enclosure(subject, light.position).is_some_and(|enclosure| {
+                let mut draws = enclosure.groups.iter().flat_map(|group| &group.draws);
+                !enclosure.holds_camera && draws.any(|(surface, _)| suffers(surface))
             })
         };
         let near = self.shining().filter(|own| {

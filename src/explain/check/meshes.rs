@@ -4,18 +4,14 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 
-use super::{Case, Finding, Subject};
-use crate::explain::lines::{figure, percent};
+use super::{Case, Finding, Subject, shells};
+use crate::explain::lines::percent;
 use crate::frame::{Group, Stage, Surface};
-use crate::mesh::{Mesh, Portion, Soundness};
 use crate::scene::material::Model;
 use crate::text::{grouped, tr};
 
-/// Shares of a mesh's area. Sound models have slivers, and smoothing bends normals over sharp edges.
-const TURNED: f64 = 1e-4;
+/// As a share of a mesh's area. Smoothing bends normals over sharp edges.
 const MISLED: f64 = 0.1;
-/// Each costs a look at all other meshes of its model.
-const MAX_HOLLOWS: usize = 50;
 
 pub fn missing_environment(stage: &Stage) -> Option<Finding> {
     let problem = stage.environment.as_ref()?.image.problem.clone()?;
@@ -37,8 +33,12 @@ fn groups<'a>(subject: &Subject<'a>) -> Vec<&'a Group> {
 }
 
 /// Wrong winding makes the normals seem wrong too, so there is one finding at most.
-pub fn faces(case: &Case, subject: &Subject) -> Option<Finding> {
-    winding(case, subject)
+pub fn faces<'a>(case: &Case<'a>, subject: &Subject<'a>) -> Option<Finding> {
+    // Our shapes are sound, and a fine one would take long to look through.
+    if subject.object.shape.is_some() {
+        return None;
+    }
+    shells::winding(case, subject)
         .or_else(|| groups(subject).into_iter().find_map(|group| bad_normals(subject, group)))
 }
 
@@ -55,72 +55,16 @@ pub fn maps(subject: &Subject) -> Vec<Finding> {
     findings
 }
 
-/// Our own shapes are sound, and a fine one would take long to look through.
-fn soundness(subject: &Subject, group: &Group) -> Soundness {
-    match subject.object.shape {
-        Some(_) => Soundness::default(),
-        None => group.solid.soundness(),
-    }
-}
-
-fn count(portion: Portion, mesh: &Mesh) -> [String; 3] {
-    let [some, all] = [portion.triangles, mesh.triangles.len()].map(|own| grouped(own as u64));
-    [some, all, percent(portion.share)]
-}
-
-fn winding(case: &Case, subject: &Subject) -> Option<Finding> {
-    let advice = || {
-        tr!(
-            "List each triangle's corners counter-clockwise as seen from outside. In Blender, use Mesh > Normals > Recalculate Outside."
-        )
-    };
-    let each = || subject.meshes.iter().map(|mesh| (mesh, soundness(subject, mesh.0)));
-    // A double-sided surface looks the same either way, unless its normals are not turned with it.
-    let suspects = each().filter(|((group, _), own)| {
-        own.misled.triangles > 0 || !group.draws.iter().all(|(own, _)| own.double_sided)
-    });
-    let inward = suspects.clone().filter_map(|(mesh, own)| {
-        Some((mesh, own.volume.filter(|own| *own < -1e-6 * mesh.0.solid.hull.radius.powi(3))?))
-    });
-    // From within, it is a room or a sky. Within another mesh of its model, it is a hollow.
-    let inverted = inward.take(MAX_HOLLOWS).find_map(|(mesh, volume)| {
-        let corner =
-            mesh.1.matrix(case.time).transform_point3(mesh.0.solid.mesh.positions[0].as_dvec3());
-        let is_hollow =
-            each().any(|(other, own)| own.volume > Some(0.0) && case.encloses(*other, corner));
-        (!is_hollow && !case.encloses(*mesh, case.view.camera.position)).then_some(volume)
-    });
-    if let Some(volume) = inverted {
-        let cause = tr!(
-            "`{name}` is inside out: its triangles face inward, and its volume is {volume}. Wherever back faces are culled, its far side shows from within.",
-            name = subject.name(),
-            volume = figure(volume)
-        );
-        return Some(subject.finding("inside-out", cause, advice()));
-    }
-    let ((group, _), own) = suspects.clone().find(|(_, own)| own.turned.share > TURNED)?;
-    let [some, all, share] = count(own.turned, &group.solid.mesh);
-    let cause = tr!(
-        "In `{name}`, {some} of {all} triangles ({share} of the area) are wound against their neighbours. Wherever back faces are culled, they are holes.",
-        name = subject.name(),
-        some = some,
-        all = all,
-        share = share
-    );
-    Some(subject.finding("mixed-winding", cause, advice()))
-}
-
 fn bad_normals(subject: &Subject, group: &Group) -> Option<Finding> {
-    let misled = soundness(subject, group).misled;
+    let misled = group.solid.against_normals();
     let is_lit = group.draws.iter().any(|(own, _)| own.model != Model::Unlit);
     (is_lit && misled.share > MISLED).then(|| {
-        let [some, all, share] = count(misled, &group.solid.mesh);
         let cause = tr!(
             "In `{name}`, the normals of {some} of {all} triangles ({share} of the area) do not point out of their front, so they are lit from the wrong side.",
             name = subject.name(),
-            some = some,
-            all = all,
-            share = share
+            some = grouped(misled.triangles as u64),
+            all = grouped(group.solid.mesh.triangles.len() as u64),
+            share = percent(misled.share)
         );
         subject.finding("bad-normals", cause, tr!("Recalculate the normals, or export the model without any to have them made."))
     })

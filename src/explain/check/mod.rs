@@ -4,6 +4,7 @@ mod exposure;
 mod lighting;
 mod meshes;
 mod shaders;
+mod shells;
 mod sight;
 mod texture_sets;
 
@@ -55,6 +56,7 @@ struct Case<'a> {
     time: f64,
     view: View,
     subjects: Vec<Subject<'a>>,
+    assemblies: shells::Assemblies<'a>,
 }
 
 /// One visible object.
@@ -155,7 +157,8 @@ pub fn check(
         }
     };
     let (is_blank, subjects) = (pixels.is_empty(), subjects(scene, stage, pixels, whole));
-    let case = Case { scene, stage, time: frame.time, view: frame.view(aspect(size)), subjects };
+    let (view, assemblies) = (frame.view(aspect(size)), shells::Assemblies::new(&subjects));
+    let case = Case { scene, stage, time: frame.time, view, subjects, assemblies };
 
     let mut findings = Vec::from_iter(meshes::missing_environment(stage));
     let light = lighting::Lighting::new(&case);
@@ -211,14 +214,5 @@ fn subjects<'a>(
 impl Case<'_> {
     fn has_environment(&self) -> bool {
         self.stage.environment.as_ref().is_some_and(|own| own.strength > 0.0)
-    }
-
-    /// Whether a point is within a mesh that has no rim, whichever way it is wound.
-    fn encloses(&self, (group, placement): (&Group, &Placement), point: glam::DVec3) -> bool {
-        let (solid, local) =
-            (&group.solid, placement.matrix(self.time).inverse().transform_point3(point));
-        (local - solid.hull.centre).abs().cmplt(solid.hull.half_extent).all()
-            && solid.soundness().volume.is_some_and(|volume| volume != 0.0)
-            && solid.mesh.winds_round(local)
     }
 }

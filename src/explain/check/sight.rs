@@ -39,7 +39,7 @@ pub fn zero_scale(subject: &Subject) -> Option<Finding> {
 }
 
 /// `has_bad_faces` says that its triangles have a finding already.
-pub fn finding(case: &Case, subject: &Subject, has_bad_faces: bool) -> Option<Finding> {
+pub fn finding<'a>(case: &Case<'a>, subject: &Subject<'a>, has_bad_faces: bool) -> Option<Finding> {
     let out_of_sight = |finding| Finding { is_out_of_sight: true, ..finding };
     let framed =
         |finding: Finding| finding.cured_by(tr!("Frame It"), Cure::Frame(subject.object.id));
@@ -56,16 +56,13 @@ pub fn finding(case: &Case, subject: &Subject, has_bad_faces: bool) -> Option<Fi
 }
 
 /// A room or a sky is no fault: its inside shows, and it glows or has something in it.
-fn camera_inside(case: &Case, subject: &Subject) -> Option<Finding> {
+fn camera_inside<'a>(case: &Case<'a>, subject: &Subject<'a>) -> Option<Finding> {
     let camera = case.view.camera;
     let is_alone = || case.subjects.iter().filter(|own| !own.pixels.is_empty()).count() <= 1;
-    let is_trapped = |mesh: &(&crate::frame::Group, _)| {
-        case.encloses(*mesh, camera.position)
-            && mesh.0.solid.soundness().volume.is_some_and(|volume| volume > 0.0)
-            && (case.stage.culls(mesh.0)
-                || subject.meshes.len() == 1 && !subject.surfaces().any(glows) && is_alone())
-    };
-    (camera.height.is_none() && subject.meshes.iter().any(is_trapped)).then(|| {
+    let enclosure = case.enclosure(subject, camera.position).filter(|it| it.faces_outward)?;
+    let is_trapped = enclosure.groups.iter().any(|group| case.stage.culls(group))
+        || subject.meshes.len() == 1 && !subject.surfaces().any(glows) && is_alone();
+    (camera.height.is_none() && is_trapped).then(|| {
         let sphere = subject.body.sphere(case.time);
         let cause = tr!(
             "The camera at {eye} is inside `{name}`, which reaches {radius} from {centre}. From there all its faces are back faces.",

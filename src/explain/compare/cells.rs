@@ -10,6 +10,17 @@ const NOISE: f32 = 8.0;
 /// Only something that is not the same thing differs by this much.
 const GLARING: f32 = 50.0;
 
+/// A square of so many cells a side is a region, whose median difference no edge or texel sways.
+const REGION_CELLS: u32 = 5;
+/// In levels of 255: what rounding and JPEG can do to a region.
+const REGION_NOISE: f32 = 4.0;
+/// In levels of 255: how much more a gamma of 2.2 in place of sRGB can do to black, and the
+/// brightness from which it does nothing more.
+const GAMMA_NOISE: f32 = 6.0;
+const GAMMA_REACH: f32 = 100.0;
+/// In levels of 255. A cell that is further from the background shows something.
+const COVERED: f32 = 6.0;
+
 /// Brightness and two colour differences, in levels of 255. JPEG treats colour more roughly, so that
 /// counts for less.
 #[derive(Clone, PartialEq)]
@@ -26,9 +37,23 @@ pub struct Difference {
     covered: usize,
 }
 
-fn weighed(rgb: Vec3) -> Vec3 {
+fn weights() -> Mat3 {
     const ROWS: [[f32; 3]; 3] = [[0.299, 0.587, 0.114], [-0.1, -0.2, 0.3], [0.3, -0.25, -0.05]];
-    Mat3::from_cols_array_2d(&ROWS).transpose() * rgb
+    Mat3::from_cols_array_2d(&ROWS).transpose()
+}
+
+fn weighed(rgb: Vec3) -> Vec3 {
+    weights() * rgb
+}
+
+/// Of each channel. There is at least one colour.
+fn median(colors: &[Vec3]) -> Vec3 {
+    let mut values = Vec::with_capacity(colors.len());
+    Vec3::from_array([0, 1, 2].map(|channel| {
+        values.clear();
+        values.extend(colors.iter().map(|color| color[channel]));
+        *values.select_nth_unstable_by(colors.len() / 2, f32::total_cmp).1
+    }))
 }
 
 pub fn apart(a: Vec3, b: Vec3) -> f32 {
@@ -36,7 +61,7 @@ pub fn apart(a: Vec3, b: Vec3) -> f32 {
 }
 
 /// A cell and its neighbours.
-fn around(cell: UVec2, size: UVec2) -> impl Iterator<Item = (u32, u32)> {
+pub fn around(cell: UVec2, size: UVec2) -> impl Iterator<Item = (u32, u32)> {
     let (low, high) = (cell.saturating_sub(UVec2::ONE), (cell + 2).min(size));
     (low.y..high.y).flat_map(move |y| (low.x..high.x).map(move |x| (x, y)))
 }
@@ -91,6 +116,71 @@ impl Cells {
             / self.colors.len() as f32
     }
 
+    /// Whether all cells have nearly one colour.
+    pub fn is_blank(&self) -> bool {
+        self.colors().all(|color| apart(color, self.colors[0]) < 3.0)
+    }
+
+    /// 1 in each cell that is not the background, and 0 in the others.
+    pub fn coverage(&self, background: Vec3) -> Self {
+        let is_covered = |color| f32::from(apart(color, weighed(background)) > COVERED);
+        Self { size: self.size, colors: self.colors().map(is_covered).map(Vec3::splat).collect() }
+    }
+
+    /// The colour from 0 to 255 that it has nearly everywhere that `ours` shows its background.
+    pub fn background_beside(&self, ours: &Self, background: Vec3) -> Option<Vec3> {
+        let bare =
+            self.colors().zip(ours.colors()).filter(|it| apart(it.1, weighed(background)) < 1.0);
+        let colors: Vec<_> = bare.map(|(color, _)| color).collect();
+        if colors.len() < self.colors.len().div_ceil(20) {
+            return None;
+        }
+        let middle = median(&colors);
+        let alike = colors.iter().filter(|color| apart(**color, middle) < 3.0).count();
+        let rgb = (weights().inverse() * middle).round().clamp(Vec3::ZERO, Vec3::splat(255.0));
+        (4 * alike > 3 * colors.len()).then_some(rgb)
+    }
+
+    /// Whether it differs from `ours` by hardly anything but showing the background in more cells.
+    pub fn only_lacks(&self, ours: &Self, background: Vec3) -> bool {
+        let cells = (0..self.size.y).flat_map(|y| (0..self.size.x).map(move |x| (x, y)));
+        let (mut bare, mut other) = (0, 0);
+        for (x, y) in cells.filter(|&(x, y)| ours.excess(x, y, self.at(x, y)) > NOISE / 2.0) {
+            let is_bare = |(x, y)| apart(self.at(x, y), weighed(background)) < 3.0;
+            if is_bare((x, y)) {
+                bare += 1;
+            } else if !around(UVec2::new(x, y), self.size).any(is_bare) {
+                other += 1;
+            }
+        }
+        bare > 20 * other
+    }
+
+    /// Whether two coarse pictures differ by no more than noise. `is_converted` says that they
+    /// convert between linear light and sRGB.
+    pub fn matches(&self, other: &Self, background: Vec3, is_converted: bool) -> bool {
+        let difference = self.difference(other, background);
+        difference.is_noise()
+            && self.shifted_regions(other, is_converted) <= 4 + difference.covered / 100
+    }
+
+    /// The count of regions that are brighter, darker or tinted as a whole. A broad highlight can be
+    /// missing though no cell is far from all those round it.
+    fn shifted_regions(&self, other: &Self, is_converted: bool) -> usize {
+        let starts = |length: u32| 0..(length + 1).saturating_sub(REGION_CELLS);
+        let corners = starts(self.size.y).flat_map(|y| starts(self.size.x).map(move |x| (x, y)));
+        let is_shifted = |&(left, top): &(u32, u32)| {
+            let gaps: [Vec3; (REGION_CELLS * REGION_CELLS) as usize] = std::array::from_fn(|at| {
+                let (x, y) = (left + at as u32 % REGION_CELLS, top + at as u32 / REGION_CELLS);
+                self.at(x, y) - other.at(x, y)
+            });
+            let brightness = self.at(left + REGION_CELLS / 2, top + REGION_CELLS / 2).x;
+            let darkness = (1.0 - brightness / GAMMA_REACH).max(0.0) * f32::from(is_converted);
+            median(&gaps).abs().max_element() > REGION_NOISE + GAMMA_NOISE * darkness
+        };
+        corners.filter(is_shifted).count()
+    }
+
     /// How far a colour is outside the range of the cells round one.
     fn excess(&self, x: u32, y: u32, color: Vec3) -> f32 {
         let near = around(UVec2::new(x, y), self.size).map(|(x, y)| self.at(x, y));
@@ -120,7 +210,7 @@ impl Difference {
     }
 
     /// A highlight may lie a little otherwise on another mesh, and a corner may be cut.
-    pub fn is_noise(&self) -> bool {
+    fn is_noise(&self) -> bool {
         let glaring = self.excess.iter().filter(|own| **own > GLARING).count();
         self.count() <= 2 + self.covered / 50 && glaring <= 1 + self.covered / 1000
     }

@@ -1,8 +1,15 @@
 //! Holds another renderer's picture against ours.
 
+mod answer;
+mod bench;
+mod box_fit;
+mod cause;
 mod cells;
+mod meshes;
+mod outline;
 mod search;
 mod suspects;
+mod verdict;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,8 +17,6 @@ use std::sync::Arc;
 use glam::{UVec2, Vec3};
 use image::{Rgb, RgbImage};
 
-use super::lines::percent;
-use super::{Line, lesson};
 use crate::color::ColorSpace;
 use crate::formats::{files, image as images};
 use crate::frame::{Assets, Frame, Stage};
@@ -20,22 +25,19 @@ use crate::param::{ImageSource, Settings, Value};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::render::{MAX_SIDE, Renderer};
-use crate::scene::mistake::Mistake;
 use crate::scene::{Scene, render};
 use crate::text::{grouped, tr};
 use cells::Cells;
-use search::Verdict;
+use meshes::Boxes;
 use suspects::{Studio, Suspect};
+use verdict::{Outcome, Verdict};
 
 /// A smaller picture has too few cells to judge.
 const MIN_SIDE: u32 = 16;
 
 pub struct Comparison {
     pub matches: bool,
-    /// Those that explain the difference.
-    pub mistakes: Vec<Mistake>,
-    /// Others that would look the same.
-    doubles: Vec<Vec<Mistake>>,
+    verdict: Verdict,
     /// Of the picture, where it differs from the right one.
     pub differing: f64,
     pub ours: RgbImage,
@@ -89,7 +91,7 @@ impl Comparison {
             .map(graded)
             .map(|stage| Frame { stage: Arc::new(stage), ..frame.clone() }.plain());
         let size = UVec2::from(theirs.dimensions());
-        let (Verdict { culprit, doubles }, ours) = Headless::run(|gl| {
+        let (mut verdict, ours) = Headless::run(|gl| {
             let renderer = &mut Renderer::new(gl)?;
             let mut studio = Studio {
                 renderer,
@@ -98,66 +100,28 @@ impl Comparison {
                 converted,
                 size,
                 background_encodings: 0,
+                other_background: None,
+                boxes: Boxes::of(scene),
             };
-            let verdict = search::search(&mut studio, &theirs)?;
-            Ok((verdict, studio.draw(&Suspect::default(), size)?))
+            let ours = studio.draw(&Suspect::default(), size)?;
+            Ok((Verdict::new(&mut studio, &ours, &theirs)?, ours))
         })?;
         let [a, b] = [&ours, &theirs]
             .map(|own| Cells::of(own, (size / 2).min(UVec2::splat(2048))).coarse(size));
-        let difference = a.difference(&b, frame.stage.background.as_vec3() * 255.0);
+        let background = frame.stage.background.as_vec3() * 255.0;
+        let difference = a.difference(&b, background);
         // A large picture was searched at a smaller size.
-        let matches = culprit.as_ref().map_or(difference.is_noise(), |own| own.0.is_empty());
-        let mut doubles: Vec<_> = doubles.iter().map(Suspect::mistakes).collect();
-        doubles.sort();
-        doubles.dedup();
+        let is_open = matches!(verdict.outcome, Outcome::Surfaces | Outcome::Unexplained);
+        if is_open && a.matches(&b, background, frame.stage.space == ColorSpace::Srgb) {
+            verdict = Verdict::of(Outcome::Explained);
+        }
         Ok(Self {
-            matches,
-            mistakes: culprit.iter().flat_map(Suspect::mistakes).collect(),
-            doubles,
+            matches: verdict.is_match(),
+            verdict,
             differing: difference.share(),
             map: difference.map(&ours, &theirs),
             ours,
             theirs,
-        })
-    }
-
-    pub fn lines(&self) -> Vec<Line> {
-        let names = |mistakes: &[Mistake]| {
-            Vec::from_iter(mistakes.iter().map(|own| own.word())).join(" + ")
-        };
-        if self.matches {
-            let detail =
-                tr!("Any differences are those of anti-aliasing, tessellation and compression.");
-            return vec![Line::heading(tr!("The picture matches")), Line::prose(detail)];
-        }
-        if self.mistakes.is_empty() {
-            let detail = tr!(
-                "{share} of it is different. The scene has to have your program's shapes, camera, background, lights and materials; example:cube is a start. The screenshot must have no window frame. Probe the scene where they differ, to get the right numbers.",
-                share = percent(self.differing)
-            );
-            return vec![
-                Line::heading(tr!("The picture differs, and no classic mistake explains it")),
-                Line::prose(detail),
-            ];
-        }
-        let mut lines = vec![Line::heading(tr!(
-            "The picture differs, and this explains it: {names}",
-            names = names(&self.mistakes)
-        ))];
-        lines.extend(self.doubles.iter().map(|own| {
-            Line::prose(tr!("In this scene, {names} would look the same.", names = names(own)))
-        }));
-        lines.extend(self.mistakes.iter().flat_map(|own| lesson(*own)));
-        lines
-    }
-
-    pub fn json(&self) -> serde_json::Value {
-        let words = |mistakes: &[Mistake]| Vec::from_iter(mistakes.iter().map(|own| own.word()));
-        serde_json::json!({
-            "matches": self.matches,
-            "mistakes": words(&self.mistakes),
-            "alternatives": Vec::from_iter(self.doubles.iter().map(|own| words(own))),
-            "differing": self.differing,
         })
     }
 }

@@ -1,0 +1,197 @@
+//! Reads from a picture how its program has built its cube: how the image lies on each face, and in
+//! which order the triangles are drawn.
+//!
+//! Each cell of a box has one quarter of a face in front and one behind. The fronts and the backs are
+//! drawn with each symmetry of the image, and the errors are summed for each such pair of quarters.
+
+use glam::DVec3;
+
+use super::bench::Bench;
+use super::cells::{Cells, apart};
+use super::meshes::{FACES, Layout, QUARTER_STEP, QUARTERS, Symmetry};
+use super::suspects::{Form, Studio, Suspect};
+use crate::color::ColorSpace;
+use crate::frame::{Flaw, Stage};
+use crate::problem::Result;
+use crate::scene::mistake::Mistake;
+
+/// A symmetry has to bring the error of a face below this share of a likelier one's.
+const CLEARLY_LESS: f32 = 0.8;
+/// In levels of 255, summed over cells. Less than this is no evidence.
+const LEAST_GAIN: f32 = 60.0;
+const FRONT: usize = 0;
+const BACK: usize = 1;
+
+pub struct BoxFit {
+    /// `None` for a face that is hidden, or whose image looks the same either way up.
+    pub symmetries: [Option<Symmetry>; FACES],
+    /// The order of the quarters that explains the picture best, if nothing tests depth.
+    pub order: [u8; QUARTERS],
+    /// What is left, summed over all cells.
+    pub error: f32,
+}
+
+/// The cells that have one quarter in front and one behind.
+struct Overlap {
+    /// The front, and the back unless something else is drawn there.
+    quarters: (usize, Option<usize>),
+    /// For the front and the back, with each symmetry.
+    errors: [[f32; 8]; 2],
+}
+
+impl Overlap {
+    fn face(&self, side: usize) -> Option<usize> {
+        let quarter = if side == FRONT { Some(self.quarters.0) } else { self.quarters.1 };
+        quarter.map(|quarter| quarter / 4)
+    }
+
+    /// With the symmetry that `chosen` gives for that side's face, or else with the best.
+    fn error(&self, side: usize, chosen: impl Fn(usize) -> Option<usize>) -> f32 {
+        let Some(face) = self.face(side) else { return f32::INFINITY };
+        let best = || self.errors[side].into_iter().fold(f32::INFINITY, f32::min);
+        chosen(face).map_or_else(best, |symmetry| self.errors[side][symmetry])
+    }
+
+    fn least_error(&self, chosen: impl Fn(usize) -> Option<usize> + Copy) -> f32 {
+        self.error(FRONT, chosen).min(self.error(BACK, chosen))
+    }
+}
+
+impl BoxFit {
+    /// `base` has what else seems to be wrong with the picture.
+    pub fn new(studio: &mut Studio, bench: &Bench, base: &Suspect) -> Result<Self> {
+        let (overlaps, elsewhere) = overlaps(studio, bench, base)?;
+        let chosen: [_; FACES] = std::array::from_fn(|face| best_symmetry(&overlaps, face));
+        let settled = |face: usize| Some(chosen[face].unwrap_or_default());
+        // What it costs to draw one quarter before another, so that the other shows.
+        let mut costs = [[0.0; QUARTERS]; QUARTERS];
+        for overlap in &overlaps {
+            if let (front, Some(back)) = overlap.quarters {
+                costs[back][front] += overlap.error(FRONT, settled);
+                costs[front][back] += overlap.error(BACK, settled);
+            }
+        }
+        Ok(Self {
+            symmetries: chosen.map(|index| index.map(|index| Symmetry::ALL[index])),
+            order: cheapest_order(&costs),
+            error: elsewhere + overlaps.iter().map(|it| it.least_error(settled)).sum::<f32>(),
+        })
+    }
+
+    /// Where every face that tells is upside down, it is our layout with a flipped texture.
+    pub fn layout(&self) -> Layout {
+        if self.symmetries.iter().flatten().all(|it| *it == Symmetry::UPSIDE_DOWN) {
+            return Layout::default();
+        }
+        self.symmetries.map(Option::unwrap_or_default)
+    }
+}
+
+/// Also returns the error of the cells that show no box.
+fn overlaps(studio: &mut Studio, bench: &Bench, base: &Suspect) -> Result<(Vec<Overlap>, f32)> {
+    let stage = &studio.frame.stage;
+    let mut boxes = stage.groups.iter().filter(|group| studio.boxes.holds(group));
+    let has_maps = boxes.any(|group| group.draws.iter().any(|(surface, _)| surface.has_maps()));
+    let sides = [base.clone(), base.and_form(Form::Flaw(Flaw::Winding { is_reversed: true }))];
+    let fronts = quarters(studio, bench, &sides[FRONT])?;
+    let backs = quarters(studio, bench, &sides[BACK])?;
+
+    let slot =
+        |front: usize, back: Option<usize>| front * (QUARTERS + 1) + back.unwrap_or(QUARTERS);
+    let mut errors = vec![[[0.0; 8]; 2]; QUARTERS * (QUARTERS + 1)];
+    let mut elsewhere = 0.0;
+    for (side, suspect) in sides.iter().enumerate() {
+        let mut drawn = None;
+        for (index, symmetry) in Symmetry::ALL.into_iter().enumerate() {
+            let cells = match drawn.take().filter(|_| !has_maps) {
+                Some(cells) => cells,
+                None => {
+                    let layout = [symmetry; FACES];
+                    let culled = |stage: &mut Stage, _: &_| stage.cull = true;
+                    let picture = studio.draw_changed(suspect, bench.size, layout, culled)?;
+                    Cells::of(&picture, bench.theirs.size())
+                }
+            };
+            for (at, (ours, theirs)) in cells.colors().zip(bench.theirs.colors()).enumerate() {
+                match fronts[at] {
+                    Some(front) => {
+                        errors[slot(front, backs[at])][side][index] += apart(ours, theirs)
+                    }
+                    None if (side, index) == (FRONT, 0) => elsewhere += apart(ours, theirs),
+                    None => {}
+                }
+            }
+            drawn = Some(cells);
+        }
+    }
+    let backs = (0..QUARTERS).map(Some).chain([None]);
+    let pairs = (0..QUARTERS).flat_map(|front| backs.clone().map(move |back| (front, back)));
+    let overlaps = pairs.zip(errors).map(|(quarters, errors)| Overlap { quarters, errors });
+    Ok((overlaps.collect(), elsewhere))
+}
+
+/// For each cell, the quarter of a box that its middle shows.
+fn quarters(studio: &mut Studio, bench: &Bench, suspect: &Suspect) -> Result<Vec<Option<usize>>> {
+    let suspect = suspect.only(|charge| !charge.is_one_of(&[Mistake::Gamma]));
+    let size = bench.theirs.size();
+    let picture = studio.draw_changed(&suspect, size, Layout::default(), |stage, boxes| {
+        boxes.numbered(stage);
+        stage.lights.clear();
+        (stage.space, stage.background) = (ColorSpace::Raw, DVec3::ZERO);
+        (stage.environment, stage.floor) = (None, None);
+        (stage.cull, stage.wireframe) = (true, false);
+    })?;
+    let number = |red: u8| usize::from(red.saturating_add(QUARTER_STEP / 2) / QUARTER_STEP);
+    let quarter = |red| number(red).checked_sub(1).filter(|quarter| *quarter < QUARTERS);
+    Ok(picture.pixels().map(|pixel| quarter(pixel[0])).collect())
+}
+
+/// An index of [`Symmetry::ALL`], unless the picture cannot tell that from its flipped twin or
+/// from our layout.
+fn best_symmetry(overlaps: &[Overlap], face: usize) -> Option<usize> {
+    let shows_face = |it: &&Overlap| [it.face(FRONT), it.face(BACK)].contains(&Some(face));
+    let errors: [f32; 8] = std::array::from_fn(|symmetry| {
+        let chosen = |other: usize| (other == face).then_some(symmetry);
+        // Where the other side shows, its error says nothing about this face.
+        let shown = overlaps.iter().filter(shows_face).filter_map(|overlap| {
+            let side = if overlap.face(FRONT) == Some(face) { FRONT } else { BACK };
+            let is_shown = overlap.error(side, |_| None) <= overlap.error(1 - side, |_| None);
+            is_shown.then(|| overlap.error(side, chosen))
+        });
+        shown.sum()
+    });
+    let beats = |a: usize, b: usize| errors[a] + LEAST_GAIN < CLEARLY_LESS * errors[b];
+    let least = (0..8).min_by(|a, b| errors[*a].total_cmp(&errors[*b]))?;
+    let best = (0..8).find(|symmetry| !beats(least, *symmetry))?;
+    (best != 0 || beats(0, 1)).then_some(best)
+}
+
+/// A local search: each quarter in turn moves to its cheapest place, until none moves.
+fn cheapest_order(costs: &[[f32; QUARTERS]; QUARTERS]) -> [u8; QUARTERS] {
+    let gain = |first: usize, second: usize| costs[second][first] - costs[first][second];
+    // A start that is free of cost, if there is one: take whichever loses least by going first.
+    let (mut left, mut order) = (Vec::from_iter(0..QUARTERS), Vec::new());
+    while !left.is_empty() {
+        let loss = |at: &usize| left.iter().map(|it| gain(*it, left[*at]).max(0.0)).sum::<f32>();
+        let next = (0..left.len()).min_by(|a, b| loss(a).total_cmp(&loss(b))).unwrap_or_default();
+        order.push(left.remove(next));
+    }
+    for _ in 0..QUARTERS {
+        let before = order.clone();
+        for quarter in 0..QUARTERS {
+            order.retain(|other| *other != quarter);
+            let (mut cost, mut cheapest) = (0.0, (0.0, 0));
+            for (at, other) in order.iter().enumerate() {
+                cost += gain(quarter, *other);
+                if cost < cheapest.0 {
+                    cheapest = (cost, at + 1);
+                }
+            }
+            order.insert(cheapest.1, quarter);
+        }
+        if order == before {
+            break;
+        }
+    }
+    std::array::from_fn(|at| order[at] as u8)
+}

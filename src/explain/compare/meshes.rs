@@ -1,0 +1,193 @@
+//! A stage's meshes as another program might have them: a cube with another UV layout, order or
+//! winding of its triangles, and any mesh with no culling.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use crate::frame::{Group, Solid, Stage, Surface};
+use crate::mesh::Mesh;
+use crate::scene::material::Model;
+use crate::scene::{Id, Scene};
+
+pub const FACES: usize = 6;
+/// Both diagonals cut a face into four, so that its triangles are pairs of these either way.
+pub const QUARTERS: usize = 4 * FACES;
+/// In levels of red: the step from one quarter to the next in a drawing of [`Boxes::numbered`].
+pub const QUARTER_STEP: u8 = 10;
+
+/// One of the eight ways in which an image can fill a square face.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Symmetry(u8);
+
+/// How the image lies on each face of a box, relative to our box.
+pub type Layout = [Symmetry; FACES];
+/// Some faces of a box, a bit for each.
+pub type FaceSet = u8;
+
+impl Symmetry {
+    pub const SAME: Self = Self(0);
+    pub const UPSIDE_DOWN: Self = Self(1);
+    /// The likeliest come first.
+    pub const ALL: [Self; 8] =
+        [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
+
+    fn apply(self, uv: Vec2) -> Vec2 {
+        let uv = if self.0 & 4 == 0 { uv } else { Vec2::new(uv.y, uv.x) };
+        let mirrored = |bit: u8, share: f32| if self.0 & bit == 0 { share } else { 1.0 - share };
+        Vec2::new(mirrored(2, uv.x), mirrored(1, uv.y))
+    }
+}
+
+/// The plain boxes of a scene. A program draws them all from one list of vertices.
+pub struct Boxes {
+    ids: HashSet<Id>,
+    pub layout: Layout,
+}
+
+impl Boxes {
+    pub fn of(scene: &Scene) -> Self {
+        let boxes = scene.objects.iter().filter(|object| {
+            object.shape.as_ref().is_some_and(|shape| shape.kind().name.word == "box")
+        });
+        Self { ids: boxes.map(|object| object.id).collect(), layout: Layout::default() }
+    }
+
+    /// A box with a bevel has more triangles, and is left as it is.
+    pub fn holds(&self, group: &Group) -> bool {
+        group.solid.mesh.triangles.len() == 2 * FACES
+            && group.members.first().is_some_and(|(id, _)| self.ids.contains(id))
+    }
+
+    fn groups<'a>(&self, stage: &'a mut Stage) -> impl Iterator<Item = &'a mut Group> {
+        stage.groups.iter_mut().filter(|group| self.holds(group))
+    }
+
+    pub fn lay_out(&self, stage: &mut Stage, layout: Layout) {
+        for group in self.groups(stage).filter(|_| layout != Layout::default()) {
+            let mut mesh = group.solid.mesh.excerpt(&Vec::from_iter(0..2 * FACES), &[]);
+            for (uvs, symmetry) in mesh.uvs.chunks_mut(6).zip(layout) {
+                uvs.iter_mut().for_each(|uv| *uv = symmetry.apply(*uv));
+            }
+            mesh.parts.clone_from(&group.solid.mesh.parts);
+            replace_mesh(group, mesh);
+        }
+    }
+
+    /// Winds some faces clockwise, and culls. Their normals stay.
+    pub fn reverse(&self, stage: &mut Stage, faces: FaceSet) {
+        stage.cull = true;
+        for group in self.groups(stage) {
+            let mut mesh = group.solid.mesh.clone();
+            let pairs = mesh.triangles.chunks_mut(2).enumerate();
+            for (_, pair) in pairs.filter(|(face, _)| faces >> face & 1 == 1) {
+                pair.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            }
+            replace_mesh(group, mesh);
+        }
+    }
+
+    /// Leaves some faces only their ambient light, as wrong normals can.
+    pub fn darken(&self, stage: &mut Stage, faces: FaceSet) {
+        for group in self.groups(stage) {
+            let draw = |face: usize| {
+                let mut surface = group.draws[draw_of(group, face)].0.clone();
+                if faces >> face & 1 == 1 && surface.model != Model::Unlit {
+                    (surface.color, surface.specular) = (Vec3::ZERO, Vec3::ZERO);
+                }
+                (surface, vec![group.solid.mesh.parts[face].clone()])
+            };
+            group.draws = (0..FACES).map(draw).collect();
+        }
+    }
+
+    /// Cuts the faces into quarters, which are drawn in this order.
+    pub fn reorder(&self, stage: &mut Stage, order: [u8; QUARTERS]) {
+        for group in self.groups(stage) {
+            let mut mesh = quartered(&group.solid.mesh);
+            mesh.triangles = order.map(|quarter| mesh.triangles[usize::from(quarter)]).into();
+            let draws = order.map(|quarter| draw_of(group, usize::from(quarter) / 4));
+            mesh.parts.clear();
+            let mut ordered = Vec::new();
+            for run in draws.chunk_by(|a, b| a == b) {
+                let start = mesh.parts.last().map_or(0, |part| part.end);
+                let part = start..start + run.len();
+                mesh.parts.push(part.clone());
+                ordered.push((group.draws[run[0]].0.clone(), vec![part]));
+            }
+            group.draws = ordered;
+            replace_mesh(group, mesh);
+        }
+    }
+
+    /// Paints each quarter in a red that gives its number from 1, and all else black.
+    pub fn numbered(&self, stage: &mut Stage) {
+        for group in &mut stage.groups {
+            let is_box = self.holds(group);
+            if is_box {
+                let mut mesh = quartered(&group.solid.mesh);
+                let red = |vertex: usize| (vertex / 3 + 1) as f32 * f32::from(QUARTER_STEP) / 255.0;
+                mesh.colors = (0..mesh.positions.len()).map(|at| Vec3::X * red(at)).collect();
+                replace_mesh(group, mesh);
+            }
+            let color = if is_box { Vec3::ONE } else { Vec3::ZERO };
+            let paint = Surface { model: Model::Unlit, color, ..Surface::default() };
+            group.draws = vec![(paint, group.solid.mesh.parts.clone())];
+        }
+    }
+}
+
+/// Shows the backs of all triangles, lit by the normals of their fronts, as a program does that
+/// neither culls nor asks `gl_FrontFacing`.
+pub fn show_back_faces(stage: &mut Stage) {
+    stage.cull = true;
+    let doubled = |run: &mut Range<usize>| *run = 2 * run.start..2 * run.end;
+    for group in stage.groups.iter_mut().filter(|group| !group.solid.mesh.triangles.is_empty()) {
+        let mut mesh = group.solid.mesh.clone();
+        mesh.triangles =
+            mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [a, c, b]]).collect();
+        mesh.parts.iter_mut().for_each(doubled);
+        for (surface, runs) in &mut group.draws {
+            surface.double_sided = false;
+            runs.iter_mut().for_each(doubled);
+        }
+        if group.draws.iter().any(|(surface, _)| surface.map(crate::frame::Slot::Normal).is_some())
+        {
+            mesh.given_tangents = group.solid.tangents().into();
+        }
+        replace_mesh(group, mesh);
+    }
+}
+
+fn replace_mesh(group: &mut Group, mesh: Mesh) {
+    group.solid = Arc::new(Solid::new(group.solid.hull, mesh));
+}
+
+/// The index of the draw that has a face of a box.
+fn draw_of(group: &Group, face: usize) -> usize {
+    let has_face = |runs: &[Range<usize>]| runs.iter().any(|run| run.contains(&(2 * face)));
+    group.draws.iter().position(|(_, runs)| has_face(runs)).unwrap_or_default()
+}
+
+/// Each of a box's triangles cut in two from its right angle. No vertex is shared.
+fn quartered(whole: &Mesh) -> Mesh {
+    let halves = Vec::from_iter((0..2 * FACES).flat_map(|triangle| [triangle; 2]));
+    let mut mesh = whole.excerpt(&halves, &[]);
+    for (quarter, triangle) in mesh.triangles.clone().into_iter().enumerate() {
+        let corner = |step: usize| triangle[step % 3] as usize;
+        let diagonal = |step: &usize| {
+            mesh.uvs[corner(*step)].distance_squared(mesh.uvs[corner(step + 1)]) > 1.5
+        };
+        let start = (0..3).find(diagonal).unwrap_or_default();
+        // One end of the diagonal moves to its middle.
+        let (a, b, moved) = (corner(start), corner(start + 1), corner(start + quarter % 2));
+        mesh.positions[moved] = mesh.positions[a].midpoint(mesh.positions[b]);
+        mesh.uvs[moved] = mesh.uvs[a].midpoint(mesh.uvs[b]);
+        if !mesh.colors.is_empty() {
+            mesh.colors[moved] = mesh.colors[a].midpoint(mesh.colors[b]);
+        }
+    }
+    mesh
+}

@@ -1,0 +1,239 @@
+//! Placed meshes as shells: connected surfaces, each of which may run across several meshes.
+
+mod contact;
+mod nesting;
+mod seams;
+mod solidity;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use glam::{DAffine3, DVec3};
+
+use super::bvh::{Aabb, Bvh};
+use super::edges::Joined;
+use super::patches::{Patch, Patches};
+use super::{Mesh, Portion, Ray};
+
+pub use solidity::Solidity;
+
+/// An assembly has an entry for each patch and boundary edge of each instance. This bounds the
+/// memory that instancing can make it take.
+const MAX_ENTRIES: usize = 4_000_000;
+/// No edge of a regular mesh lies this way.
+const OBLIQUE: DVec3 = DVec3::new(0.377_1, 0.829_3, 0.412_7);
+
+/// A mesh in one of its places.
+#[derive(Clone, Copy)]
+pub struct Instance<'a> {
+    pub mesh: &'a Mesh,
+    pub patches: &'a Patches,
+    /// Into the assembly's space. A mirrored instance keeps its outside, as it does when drawn.
+    pub transform: DAffine3,
+}
+
+/// Some instances, sorted into shells.
+pub struct Assembly<'a> {
+    instances: Vec<Instance<'a>>,
+    inverses: Vec<DAffine3>,
+    /// Shell by shell.
+    members: Vec<Member<'a>>,
+    shells: Vec<Shell>,
+    /// Loops of edges that only one triangle uses.
+    holes: usize,
+    /// Of the shells that have an inside.
+    bvh: OnceLock<Bvh>,
+}
+
+/// A patch of an instance.
+#[derive(Clone, Copy)]
+struct Member<'a> {
+    instance: usize,
+    patch: &'a Patch,
+    /// Whether it is wound against most of its shell.
+    is_flipped: bool,
+}
+
+/// A connected surface.
+pub struct Shell {
+    members: Range<usize>,
+    bounds: Aabb,
+    /// How far rounding may have moved a vertex.
+    tolerance: f64,
+    pub triangles: usize,
+    pub is_closed: bool,
+    /// Negative if most of the triangles face inward. It is 0 for a closed shell with no inside,
+    /// such as two sheets back to back, and only an estimate for an open one.
+    pub volume: f64,
+}
+
+impl Instance<'_> {
+    fn entries(&self) -> usize {
+        self.patches.all.len() + self.patches.boundary.len()
+    }
+
+    fn tolerance(&self) -> f64 {
+        self.patches.tolerance * (self.transform.matrix3.abs() * DVec3::ONE).max_element()
+    }
+
+    fn corners(&self, triangle: u32) -> [DVec3; 3] {
+        let [a, b, c] = self.mesh.exact_corners(self.mesh.triangles[triangle as usize]);
+        let place = |corner| self.transform.transform_point3(corner);
+        [place(a), place(b), place(c)]
+    }
+}
+
+fn is_too_large(instances: &[Instance]) -> bool {
+    instances.len() > 1 && instances.iter().map(Instance::entries).sum::<usize>() > MAX_ENTRIES
+}
+
+impl Shell {
+    pub fn centre(&self) -> DVec3 {
+        self.bounds.centre()
+    }
+
+    /// Whether it is closed round some volume.
+    pub fn is_solid(&self) -> bool {
+        self.is_closed && self.volume != 0.0
+    }
+}
+
+impl<'a> Assembly<'a> {
+    /// Instances that are squashed flat are left out. Of too many, only each mesh's first is taken.
+    pub fn new(instances: Vec<Instance<'a>>) -> Self {
+        let mut seen = HashSet::new();
+        let takes_all = !is_too_large(&instances);
+        let is_taken = |instance: &Instance| {
+            instance.transform.matrix3.determinant() != 0.0
+                && (takes_all || seen.insert(std::ptr::from_ref(instance.mesh)))
+        };
+        let taken: Vec<_> = instances.iter().map(is_taken).collect();
+        let patches = instances.iter().enumerate().filter(|(index, _)| taken[*index]);
+        let patches: Vec<_> = patches
+            .flat_map(|(index, instance)| instance.patches.all.iter().map(move |it| (index, it)))
+            .collect();
+        let kept = instances.iter().zip(&taken).filter(|(_, is_taken)| **is_taken);
+        let (Joined { partition, boundary, one_sided, .. }, holes) =
+            seams::join(&Vec::from_iter(kept.map(|(instance, _)| instance)));
+
+        let (order, starts) = partition.sorted();
+        let member = |at: &u32| {
+            let (instance, patch) = patches[*at as usize];
+            Member { instance, patch, is_flipped: partition.flips[*at as usize] }
+        };
+        let mut assembly = Self {
+            inverses: instances.iter().map(|instance| instance.transform.inverse()).collect(),
+            instances,
+            members: order.iter().map(member).collect(),
+            shells: Vec::with_capacity(partition.count),
+            holes,
+            bvh: OnceLock::new(),
+        };
+        let mut has_boundary = vec![false; partition.count];
+        for patch in boundary.iter().map(|edge| edge.face).chain(one_sided) {
+            has_boundary[partition.set_of[patch as usize] as usize] = true;
+        }
+        for (ends, has_boundary) in starts.windows(2).zip(has_boundary) {
+            assembly.add_shell(ends[0] as usize..ends[1] as usize, has_boundary);
+        }
+        assembly
+    }
+
+    fn add_shell(&mut self, range: Range<usize>, has_boundary: bool) {
+        let members = &mut self.members[range.clone()];
+        let triangles: usize = members.iter().map(|member| member.patch.len()).sum();
+        let flipped = members.iter().filter(|member| member.is_flipped);
+        if 2 * flipped.map(|member| member.patch.len()).sum::<usize>() > triangles {
+            members.iter_mut().for_each(|member| member.is_flipped ^= true);
+        }
+        let (mut bounds, mut tolerance) = (Aabb::EMPTY, 0.0);
+        for Member { instance, patch, .. } in &*members {
+            let instance = &self.instances[*instance];
+            bounds = bounds.union(patch.bounds.transformed(&instance.transform));
+            tolerance = instance.tolerance().max(tolerance);
+        }
+        let (mut volume, mut noise) = (0.0, 0.0);
+        for Member { instance, patch, is_flipped } in &*members {
+            let apex = self.inverses[*instance].transform_point3(bounds.centre());
+            let instance = &self.instances[*instance];
+            let scale = instance.transform.matrix3.determinant().abs();
+            volume += patch.volume_from(apex) * if *is_flipped { -scale } else { scale };
+            // The volume of a skin as thin as the steps of a 32-bit float.
+            noise += patch.area * instance.patches.tolerance / 64.0 * scale;
+        }
+        self.shells.push(Shell {
+            members: range,
+            bounds,
+            tolerance,
+            triangles,
+            is_closed: !has_boundary && members.iter().all(|member| member.patch.can_close),
+            volume: if volume.abs() > noise { volume } else { 0.0 },
+        });
+    }
+
+    /// In the order of their first triangles.
+    pub fn shells(&self) -> &[Shell] {
+        &self.shells
+    }
+
+    fn members_of(&self, shell: &Shell) -> &[Member<'a>] {
+        &self.members[shell.members.clone()]
+    }
+
+    /// The indices of the instances that have a part in a shell. One may come more than once.
+    pub fn instances_of(&self, shell: &Shell) -> impl Iterator<Item = usize> {
+        self.members_of(shell).iter().map(|member| member.instance)
+    }
+
+    /// For each instance, its triangles that are wound against most of their shell.
+    pub fn turned(&self) -> Vec<Portion> {
+        let mut turned = vec![Portion::default(); self.instances.len()];
+        let mut areas = vec![0.0; self.instances.len()];
+        for shell in &self.shells {
+            for Member { instance, patch, is_flipped } in self.members_of(shell) {
+                areas[*instance] += patch.area;
+                // A sheet's double is no neighbour, and open meshes may meet by chance.
+                let (triangles, area) = match (shell.is_closed, shell.is_solid() && *is_flipped) {
+                    (true, _) if shell.volume == 0.0 => continue,
+                    (_, true) => (patch.len() - patch.turned.0, patch.area - patch.turned.1),
+                    _ => patch.turned,
+                };
+                turned[*instance].triangles += triangles;
+                turned[*instance].share += area;
+            }
+        }
+        for (portion, area) in turned.iter_mut().zip(areas) {
+            portion.share /= area.max(f64::MIN_POSITIVE);
+        }
+        turned
+    }
+
+    /// Whether a ray from a point passes through a shell an odd number of times.
+    fn is_crossed_oddly(&self, shell: &Shell, origin: DVec3, direction: DVec3) -> bool {
+        let crossings = self.members_of(shell).iter().map(|member| {
+            let Instance { mesh, patches, .. } = self.instances[member.instance];
+            let ray = Ray { origin, direction }.transformed(self.inverses[member.instance]);
+            if !member.patch.bounds.is_hit_by(&ray) {
+                return 0;
+            }
+            let near = patches.bvh_of(member.patch, mesh).search(|bounds| bounds.is_hit_by(&ray));
+            near.filter_map(|at| ray.hits(mesh.exact_corners(mesh.triangles[at as usize]), false))
+                .count()
+        });
+        crossings.sum::<usize>() % 2 == 1
+    }
+
+    /// Whether a point is inside a closed shell, whichever way that is wound.
+    pub fn encloses(&self, shell: &Shell, point: DVec3) -> bool {
+        shell.bounds.contains(point) && self.is_crossed_oddly(shell, point, OBLIQUE)
+    }
+
+    /// The smallest closed shell round a point.
+    pub fn shell_round(&self, point: DVec3) -> Option<&Shell> {
+        let round = self.shells.iter().filter(|it| it.is_solid() && self.encloses(it, point));
+        round.min_by(|a, b| a.volume.abs().total_cmp(&b.volume.abs()))
+    }
+}

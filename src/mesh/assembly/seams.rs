@@ -1,0 +1,83 @@
+//! Joins patches along their boundaries: across meshes, and across cracks that rounding has left.
+
+use foldhash::HashMap;
+use glam::{DVec3, I64Vec3};
+
+use super::Instance;
+use crate::mesh::disjoint_sets::DisjointSets;
+use crate::mesh::edges::{HalfEdge, Joined, join_faces};
+
+/// Gives one number to points that are nearly in one place.
+struct GridWelder {
+    cell: f64,
+    numbers: HashMap<I64Vec3, u32>,
+}
+
+impl GridWelder {
+    /// In cells. A point this near to another cell may belong with the point there.
+    const MARGIN: f64 = 0.125;
+
+    fn number(&mut self, point: DVec3) -> u32 {
+        let place = point / self.cell;
+        let cell_at = |offset: f64| (place + offset).round().as_i64vec3();
+        let (low, high) = (cell_at(-Self::MARGIN), cell_at(Self::MARGIN));
+        for x in low.x..=high.x {
+            for y in low.y..=high.y {
+                for z in low.z..=high.z {
+                    if let Some(number) = self.numbers.get(&I64Vec3::new(x, y, z)) {
+                        return *number;
+                    }
+                }
+            }
+        }
+        let number = self.numbers.len() as u32;
+        self.numbers.insert(cell_at(0.0), number);
+        number
+    }
+}
+
+/// The faces are the patches of all instances, in order. Also returns the count of holes.
+pub fn join(instances: &[&Instance]) -> (Joined, usize) {
+    let open = instances.iter().filter(|instance| !instance.patches.boundary.is_empty());
+    // The finest counts, so that the holes of a small part stay open beside a large one.
+    let cell = open.map(|instance| instance.tolerance() / 2.0).fold(f64::MAX, f64::min);
+    let mut welder = GridWelder { cell, numbers: HashMap::default() };
+    let (mut edges, mut faces) = (Vec::new(), 0);
+    for Instance { patches, transform, .. } in instances {
+        let number =
+            |point: &glam::Vec3| welder.number(transform.transform_point3(point.as_dvec3()));
+        let numbers: Vec<_> = patches.boundary_points.iter().map(number).collect();
+        let mirrors = transform.matrix3.determinant() < 0.0;
+        for edge in &patches.boundary {
+            let (from, to) = if mirrors { (edge.to, edge.from) } else { (edge.from, edge.to) };
+            let (from, to) = (numbers[from as usize], numbers[to as usize]);
+            if from != to {
+                edges.push([HalfEdge { from, to, face: faces + edge.face }]);
+            }
+        }
+        faces += patches.all.len() as u32;
+    }
+    let vertices = welder.numbers.len();
+    let mut joined = join_faces(edges.iter().copied(), vertices, faces as usize);
+    // Each of these is on the boundary of its patch, whatever else meets there.
+    joined.boundary.append(&mut joined.non_manifold);
+    let holes = count_loops(&joined.boundary, vertices);
+    (joined, holes)
+}
+
+/// Two holes that share a vertex are two. An open chain, such as the free edge of a fin, is one.
+fn count_loops(edges: &[HalfEdge], vertices: usize) -> usize {
+    let mut chains = DisjointSets::new(vertices);
+    let mut loops = Vec::new();
+    for edge in edges {
+        if chains.find(edge.from).0 == chains.find(edge.to).0 {
+            loops.push(edge.from);
+        }
+        chains.join(edge.from, edge.to, false);
+    }
+    let mut is_counted = vec![false; vertices];
+    let mut is_first =
+        |vertex: u32| !std::mem::replace(&mut is_counted[chains.find(vertex).0 as usize], true);
+    loops.iter().for_each(|vertex| _ = is_first(*vertex));
+    loops.len() + edges.iter().filter(|edge| is_first(edge.from)).count()
+}
