@@ -16,9 +16,17 @@ void add_one(inout Shares sum, Point point, int i, int kind, int layer, int spre
         d = length(to_light);
         l = unit(to_light);
         reach = 1.0 / max(dot(lights[i].attenuation, vec3(1.0, d, d * d)), 1e-30);
+#ifdef LIGHT_RANGES
+        // The window that KHR_lights_punctual recommends: 1 - (d / range)^4.
+        float way = min(d * lights[i].inverse_range, 1.0);
+        reach *= 1.0 - way * way * way * way;
+#endif
     }
     if (kind == SPOT) {
         cone = clamp((dot(-l, lights[i].direction) - lights[i].cos_outer) * lights[i].cone_scale, 0.0, 1.0);
+#ifdef SQUARED_CONES
+        cone *= mix(1.0, cone, lights[i].has_squared_cone);
+#endif
     }
     float energy = reach * cone;
     float lit = 1.0;

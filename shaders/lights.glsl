@@ -8,8 +8,10 @@ struct Light {
     vec3 ambient;
     float cone_scale; // 1 / (cos inner - cos outer)
     vec3 diffuse;
+    float has_squared_cone; // 1 or 0.
     vec3 specular;
     vec3 attenuation;
+    float inverse_range; // 0 for a light that never ends.
 };
 
 struct Shadow {
@@ -49,11 +51,14 @@ vec3 unit(vec3 vector) {
     return vector * inversesqrt(max(dot(vector, vector), 1e-36));
 }
 
-Point point_at(vec3 position, vec3 n) {
+vec3 to_eye(vec3 position) {
 #ifdef ORTHOGRAPHIC
-    vec3 v = -view_direction;
+    return -view_direction;
 #else
-    vec3 v = unit(-position);
+    return unit(-position);
 #endif
-    return Point(position, n, n, v, color, 0.0, roughness, 1.0);
+}
+
+Point point_at(vec3 position, vec3 n) {
+    return Point(position, n, n, to_eye(position), color, 0.0, roughness, 1.0);
 }

@@ -1,4 +1,4 @@
-// The metallic-roughness model of glTF 2.0, appendix B. The BRDF is multiplied by π throughout.
+// The metallic-roughness model of glTF 2.0, appendix B. The BRDF is multiplied by pi throughout.
 
 const float DIELECTRIC = 0.04;
 
@@ -17,7 +17,7 @@ void add_light(inout Shares sum, int i, float energy, float lit, vec3 l, Point p
     vec3 h = unit(l + point.v);
     float n_l = max(dot(point.n, l), 0.0);
     float n_h = dot(point.n, h);
-    // This is (n·h)² (α² - 1) + 1, in a form that 32-bit floats can hold at small α.
+    // This is n_h^2 (alpha^2 - 1) + 1, in a form that 32-bit floats can hold at a small alpha.
     vec3 across = cross(point.n, h);
     float root = max(dot(across, across) + alpha2 * n_h * n_h, alpha2);
     float lobe = float(n_h > 0.0) * alpha2 / (root * root * masking(n_l, alpha2) * masking(dot(point.n, point.v), alpha2));

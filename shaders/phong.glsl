@@ -35,7 +35,7 @@ void add_light(inout Shares sum, int i, float energy, float lit, vec3 l, Point p
 void add_environment(inout Shares sum, Point point) {
     sum.matte += kept_terms.y * color * irradiance(point.n);
 #ifdef GLOSSY
-    // The integral of `shine` over all directions, divided by π as the diffuse share is.
+    // The integral of `shine` over all directions, divided by pi as the diffuse share is.
     float lobe = min(4.0 * pow(roughness, 4.0), 2.0);
     sum.gloss += lobe * specular * reflection(point, roughness);
 #endif

@@ -6,7 +6,7 @@
 
 uniform sampler2DArrayShadow shadow_maps;
 
-// A binomial blur that slides smoothly, over 5 × 5 texels or 3 × 3. Each read weighs two on each axis.
+// A binomial blur that slides smoothly, over 5 x 5 texels or 3 x 3. Each read weighs two on each axis.
 float blurred_comparison(vec2 place, float layer, float depth, bool is_wide) {
     vec2 middle = floor(place - 0.5) + 0.5;
     vec2 t = place - middle;

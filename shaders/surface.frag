@@ -6,10 +6,23 @@ float metalness() {
 #endif
 }
 
+#ifdef FLAT_NORMALS
+// The triangle's face normal, on the side that is seen. The steps to the neighbouring pixels lie in
+// its plane. They are made unit first, or their product would underflow on a tiny model.
+vec3 face_normal() {
+    vec3 n = unit(cross(unit(dFdx(position)), unit(dFdy(position))));
+    return dot(n, to_eye(position)) < 0.0 ? -n : n;
+}
+#endif
+
 #ifdef PER_PIXEL
 Point this_point(vec3 tint) {
     float side = gl_FrontFacing ? 1.0 : -1.0;
+#ifdef FLAT_NORMALS
+    vec3 n = side * face_normal();
+#else
     vec3 n = NORMAL_AT_PIXEL(normal);
+#endif
     Point point = point_at(position, side * n);
 #ifdef NORMAL_MAP
     vec3 t = unit(tangent.xyz);

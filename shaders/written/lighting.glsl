@@ -5,6 +5,12 @@ struct Light {
     vec3 ambient, diffuse, specular;
     float constant, linear, quadratic;
     float cutOff, outerCutOff; // Cosines.
+@if range
+    float range; // Huge if the light never ends.
+@end
+@if squared_cone
+    float coneExponent; // 1 for a linear falloff, and 2 for a squared one.
+@end
 };
 const int LIGHTS = $LIGHTS;
 uniform Light lights[LIGHTS];
@@ -31,8 +37,16 @@ void gatherLight(vec3 point, vec3 n, out vec3 matte, out vec3 gloss) {
         vec3 l = normalize(light.position - point);
         float d = distance(light.position, point);
         float reach = 1.0 / (light.constant + light.linear * d + light.quadratic * d * d);
+@if range
+        reach *= 1.0 - pow(min(d / light.range, 1.0), 4.0);
+@end
         float cone = (dot(-l, light.direction) - light.outerCutOff) / (light.cutOff - light.outerCutOff);
+@if squared_cone
+        float energy = reach * pow(clamp(cone, 0.0, 1.0), light.coneExponent);
+@end
+@if !squared_cone
         float energy = reach * clamp(cone, 0.0, 1.0);
+@end
 
 @if blinn
         float alignment = dot(n, normalize(l + v)); // Blinn. Phong has dot(v, reflect(-l, n)).

@@ -24,7 +24,7 @@ pub enum Inspected {
 }
 
 /// The maps that are being inspected, in the order in which they were given.
-pub type Inspections = VecDeque<Option<Job<Result<Inspected>>>>;
+pub type Inspections = VecDeque<Option<Job<Inspected>>>;
 
 /// `given` is the material that the fields show.
 pub fn preset_chooser(given: &Settings) -> Field {

@@ -156,7 +156,7 @@ impl Editor {
             return Ok(vec![path.into()]);
         };
         let (camera, only) = (self.navigator.pose.camera, self.exported_object(options));
-        Export::new(&shown.scene, &shown.stage, camera, 0.0, only)?.paths(format, path)
+        Ok(Export::new(&shown.scene, &shown.stage, camera, 0.0, only)?.paths(format, path))
     }
 
     /// Without a `path`, it goes to the clipboard. With `is_forced`, any side file is replaced.

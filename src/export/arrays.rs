@@ -22,7 +22,10 @@ pub fn write(
     let names = export.plain_names(|own| own.is_ascii_alphanumeric());
     export.each_baked(progress, |index, mesh| match mesh.triangles.is_empty() {
         true => Ok(()),
-        false => write_mesh(out, language == Format::C, &names[index].to_uppercase(), &mesh),
+        false => {
+            let name = names[index].to_uppercase();
+            write_mesh(out, language == Format::C, &name, &mesh.with_vertex_normals())
+        }
     })
 }
 

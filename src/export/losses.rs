@@ -10,6 +10,13 @@ use crate::scene::material::{Filter, Model, Sampling, Wrap};
 use crate::scene::{Camera, NAME};
 use crate::text::tr;
 
+/// An OBJ's UVs can take one rotation, if all maps of the material share it.
+fn has_maps_turned_apart(surface: &Surface) -> bool {
+    let mut pairs = surface.samplings().zip(surface.samplings().skip(1));
+    surface.samplings().any(|sampling| sampling.uv_rotation != 0.0)
+        && pairs.any(|(one, next)| !one.lies_as(next))
+}
+
 impl Export<'_> {
     /// The warnings for a file that has been written.
     pub(super) fn losses(&self, format: Format) -> Vec<Problem> {
@@ -33,6 +40,9 @@ impl Export<'_> {
         let (is_one_mesh, has_materials) = (format.can_be_text(), is_gltf || is_obj);
         let fades_otherwise = self.lights.iter().any(|(_, own)| {
             own.kind != LightKind::Directional && own.attenuation.truncate() != glam::DVec2::ZERO
+        });
+        let has_linear_cone = self.lights.iter().any(|(_, light)| {
+            light.kind == LightKind::Spot && !light.has_squared_cone && light.inner < light.outer
         });
         let features = [
             (
@@ -69,7 +79,7 @@ impl Export<'_> {
                 has_materials && any_sampling(|own| own.filter == Filter::Anisotropic),
                 tr!("the anisotropic filter"),
             ),
-            (is_obj && any_sampling(|own| own.uv_rotation != 0.0), tr!("turned maps")),
+            (is_obj && any_surface(has_maps_turned_apart), tr!("turned maps")),
             (
                 is_obj
                     && any_sampling(|own| {
@@ -101,13 +111,6 @@ impl Export<'_> {
                 is_obj && any_surface(|own| own.map(Slot::Occlusion).is_some()),
                 tr!("occlusion maps"),
             ),
-            (
-                is_obj
-                    && any_surface(|own| {
-                        own.map(Slot::Normal).is_some() && own.normal_strength != 1.0
-                    }),
-                tr!("the strength of normal maps"),
-            ),
             (is_obj && any_surface(|own| own.alpha == Alpha::Cutout), tr!("the alpha cut-off")),
             (is_obj && any_surface(|own| own.double_sided), tr!("double-sided materials")),
             (
@@ -125,6 +128,7 @@ impl Export<'_> {
                 is_gltf && self.lights.iter().any(|(_, own)| own.ambient.max_element() > 0.0),
                 tr!("ambient light"),
             ),
+            (is_gltf && has_linear_cone, tr!("the linear falloff of spots")),
             (is_gltf && fades_otherwise, tr!("attenuation other than the inverse square")),
             (
                 is_gltf

@@ -212,15 +212,15 @@ impl<'a> Export<'a> {
         format: Format,
         path: &Path,
         progress: &'b Progress,
-    ) -> Result<Vec<SideFile<'b>>> {
-        if format == Format::Obj { obj::side_files(self, path, progress) } else { Ok(Vec::new()) }
+    ) -> Vec<SideFile<'b>> {
+        if format == Format::Obj { obj::side_files(self, path, progress) } else { Vec::new() }
     }
 
     /// All the files that [`Self::save`] writes, with `path` first.
-    pub fn paths(&self, format: Format, path: &Path) -> Result<Vec<PathBuf>> {
+    pub fn paths(&self, format: Format, path: &Path) -> Vec<PathBuf> {
         let progress = Progress::default();
-        let side_files = self.side_files(format, path, &progress)?;
-        Ok([path.into()].into_iter().chain(side_files.into_iter().map(|file| file.path)).collect())
+        let side_files = self.side_files(format, path, &progress);
+        [path.into()].into_iter().chain(side_files.into_iter().map(|file| file.path)).collect()
     }
 
     /// Returns any notices.
@@ -234,7 +234,7 @@ impl<'a> Export<'a> {
         if !matches!(style.format, Format::Glb | Format::Gltf) {
             self.check_size(style.format, MAX_TRIANGLES)?;
         }
-        let side_files = self.side_files(style.format, path, progress)?;
+        let side_files = self.side_files(style.format, path, progress);
         policy.write_with_side_files(path, &side_files, |out: &mut dyn Write| {
             let out = &mut Cancellable(out, progress);
             match style.format {

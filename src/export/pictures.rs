@@ -5,8 +5,10 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use by_address::ByAddress;
+use glam::{Vec3, Vec4, Vec4Swizzles};
 use image::{DynamicImage, ImageBuffer, Rgba};
 
+use crate::color::ColorSpace;
 use crate::formats::image::{Usage, texel, write_png};
 use crate::frame::{Alpha, Image, Map, Slot, Surface};
 
@@ -21,9 +23,29 @@ struct Channel {
     is_inverted: bool,
 }
 
-/// Red, green, blue and alpha, each the product of some channels. The product of none is 1.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Picture([Vec<Channel>; 4]);
+pub struct Picture {
+    /// Red, green, blue and alpha, each the product of some channels. The product of none is 1.
+    channels: [Vec<Channel>; 4],
+    conversion: Option<Conversion>,
+}
+
+/// Decodes a texel from one colour space, multiplies it, and encodes it in another.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Conversion {
+    from: ColorSpace,
+    /// The bits of a `Vec4`.
+    factor: [u32; 4],
+    to: ColorSpace,
+}
+
+impl Conversion {
+    fn apply(self, texel: Vec4) -> Vec4 {
+        let factor = Vec4::from(self.factor.map(f32::from_bits));
+        let linear = self.from.decode(texel.xyz().as_dvec3()) * factor.xyz().as_dvec3();
+        self.to.encode(linear).as_vec3().extend(texel.w * factor.w)
+    }
+}
 
 impl Picture {
     /// The map as a picture of its own: grey if one number is read, and with +Y up for normals.
@@ -33,7 +55,8 @@ impl Picture {
             Slot::Color | Slot::Specular | Slot::Emissive | Slot::Normal => {
                 [color(0), color(1), color(2), Vec::new()]
             }
-            Slot::Opacity => [alpha(surface), alpha(surface), alpha(surface), Vec::new()],
+            // Some programs read an opacity map's brightness, and Blender reads its alpha.
+            Slot::Opacity => [(); 4].map(|()| alpha(surface)),
             _ => [0, 1, 2, ALPHA].map(|index| {
                 if index == ALPHA { Vec::new() } else { channel(surface, slot, None) }
             }),
@@ -53,18 +76,34 @@ impl Picture {
     }
 
     fn new(channels: [Vec<Channel>; 4]) -> Option<Self> {
-        channels.iter().any(|own| !own.is_empty()).then_some(Self(channels))
+        channels.iter().any(|own| !own.is_empty()).then_some(Self { channels, conversion: None })
+    }
+
+    /// With its colours times `factor`, in linear light if it `is_srgb`. Any alpha is a copy of
+    /// the grey of an opacity map, and stays one.
+    pub fn multiplied(self, factor: Vec3, is_srgb: bool) -> Self {
+        let space = if is_srgb { ColorSpace::Srgb } else { ColorSpace::Raw };
+        let bits = factor.extend(factor.x).to_array().map(f32::to_bits);
+        let conversion = Conversion { from: space, factor: bits, to: space };
+        Self { conversion: (factor != Vec3::ONE).then_some(conversion), ..self }
+    }
+
+    /// With its linear colours encoded as sRGB.
+    pub fn encoded_as_srgb(self) -> Self {
+        let factor = [1f32.to_bits(); 4];
+        let conversion = Conversion { from: ColorSpace::Raw, factor, to: ColorSpace::Srgb };
+        Self { conversion: Some(conversion), ..self }
     }
 
     /// As large and as deep as the largest and the deepest of its sources.
     pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut decoded = HashMap::new();
-        for channel in self.0.iter().flatten() {
+        for channel in self.channels.iter().flatten() {
             if let Entry::Vacant(entry) = decoded.entry((&channel.image, channel.usage)) {
                 entry.insert(channel.image.pixels(channel.usage).map_err(io::Error::other)?);
             }
         }
-        let channels = self.0.each_ref().map(|factors| {
+        let channels = self.channels.each_ref().map(|factors| {
             Vec::from_iter(
                 factors
                     .iter()
@@ -83,13 +122,13 @@ impl Picture {
             if own.is_inverted { 1.0 - value } else { value }
         };
         let deep = DynamicImage::from(ImageBuffer::from_par_fn(width, height, |x, y| {
-            Rgba(channels.each_ref().map(|factors| {
-                (factors.iter().map(|own| read(own, x, y)).product::<f32>() * 65_535.0).round()
-                    as u16
-            }))
+            let product = |factors: &Vec<_>| factors.iter().map(|own| read(own, x, y)).product();
+            let texel = Vec4::from(channels.each_ref().map(product));
+            let texel = self.conversion.map_or(texel, |conversion| conversion.apply(texel));
+            Rgba((texel * 65_535.0).round().as_u16vec4().into())
         }));
         let is_shallow = sources().all(|own| own.as_flat_samples_u8().is_some());
-        let picture = match (is_shallow, self.0[ALPHA].is_empty()) {
+        let picture = match (is_shallow, self.channels[ALPHA].is_empty()) {
             (true, true) => deep.into_rgb8().into(),
             (true, false) => deep.into_rgba8().into(),
             (false, true) => deep.into_rgb16().into(),

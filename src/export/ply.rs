@@ -54,7 +54,7 @@ pub fn write(
 impl Layout {
     fn write_header(self, export: &Export, out: &mut dyn Write) -> io::Result<()> {
         let count = |item: &Item| match item.group.draws.len() {
-            1 => item.mesh().positions.len(),
+            1 if !item.mesh().is_flat_shaded => item.mesh().positions.len(),
             _ => painted(item.mesh().clone(), item).positions.len(),
         };
         let vertices: usize = export.items.iter().map(count).sum();
@@ -121,7 +121,8 @@ impl Layout {
 }
 
 /// Each vertex gets its own colour times the diffuse colour of its part. One that two parts share is split.
-fn painted(mut mesh: Mesh, item: &Item) -> Mesh {
+fn painted(mesh: Mesh, item: &Item) -> Mesh {
+    let mut mesh = mesh.with_vertex_normals();
     let (width, mut indices) = (mesh.topology().corners(), mesh.indices(&mesh.parts).into_owned());
     let (mut owners, mut copies) = (vec![None; mesh.positions.len()], HashMap::new());
     for (draw, (_, runs)) in item.group.draws.iter().enumerate() {

@@ -124,6 +124,8 @@ fn switches(stage: &Stage, camera: &Camera, worn: &Worn) -> Vec<(&'static str, b
         ("opacity_map", has(Slot::Opacity)),
         ("slopes", slopes(worn) != Mat2::IDENTITY),
         ("orthographic", camera.height.is_some()),
+        ("range", stage.lights.iter().any(|light| light.range.is_some())),
+        ("squared_cone", stage.lights.iter().any(|light| light.has_squared_cone)),
         ("srgb", stage.space == ColorSpace::Srgb),
         ("exposure", stage.grading.exposure != 1.0),
         ("tone_map", stage.grading.tone_map.is_some()),

@@ -192,6 +192,10 @@ impl Frame {
     pub fn with_flaws(&self, flaws: &[Flaw]) -> Self {
         let mut stage = self.stage.with_groups(self.stage.groups.clone());
         stage.flaws = flaws.into();
+        // A mistake acts on the normals of vertices, which flat shading does without.
+        for group in stage.groups.iter_mut().filter(|_| !flaws.is_empty()) {
+            group.solid = group.solid.with_vertex_normals().clone();
+        }
         for flaw in flaws {
             let worn = stage.groups.iter_mut().flat_map(|own| &mut own.draws).map(|own| &mut own.0);
             let surfaces = worn.chain(&mut stage.study.checker);

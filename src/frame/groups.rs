@@ -211,6 +211,10 @@ impl Wardrobe {
             });
             draws[index].1.push(run.clone());
         }
+        let reads_vertex_normals = draws.iter().any(|(surface, _)| {
+            surface.per_vertex || surface.shader().is_some() || surface.map(Slot::Normal).is_some()
+        });
+        let solid = if reads_vertex_normals { solid.with_vertex_normals() } else { solid };
         for (surface, _) in &mut draws {
             let needs_tangents = surface.map(Slot::Normal).is_some()
                 || surface.shader().is_some_and(Shader::reads_tangents);

@@ -27,9 +27,13 @@ pub struct StagedLight {
     pub diffuse: DVec3,
     pub specular: DVec3,
     pub attenuation: DVec3,
+    /// The distance at which a point or spot light ends, if it does.
+    pub range: Option<f64>,
     /// Half-angles, in radians.
     pub inner: f64,
     pub outer: f64,
+    /// Whether it is a spot whose ramp between the two angles is squared.
+    pub has_squared_cone: bool,
     pub casts_shadows: bool,
     pub softness: f64,
 }
@@ -58,6 +62,10 @@ impl StagedLight {
             diffuse: energy * shares[1],
             specular: energy * shares[2],
             attenuation: settings.vector(&light::ATTENUATION),
+            range: Some(settings.number(&light::RANGE))
+                .filter(|range| *range > 0.0 && source.uses(&light::RANGE)),
+            has_squared_cone: source.uses(&light::FALLOFF)
+                && settings.word(&light::FALLOFF) == "squared",
             inner: settings.number(&light::INNER).to_radians(),
             outer: settings.number(&light::OUTER).to_radians(),
             casts_shadows: settings.is_on(&light::SHADOWS),

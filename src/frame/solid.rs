@@ -18,6 +18,7 @@ pub struct Solid {
     tangents: OnceLock<Vec<Vec4>>,
     against_normals: OnceLock<Portion>,
     clusters: OnceLock<Clusters>,
+    flattened: OnceLock<Arc<Solid>>,
     /// From the finest.
     pub(super) levels: OnceLock<Vec<Level>>,
 }
@@ -32,6 +33,7 @@ impl Solid {
             tangents: OnceLock::new(),
             against_normals: OnceLock::new(),
             clusters: OnceLock::new(),
+            flattened: OnceLock::new(),
             levels: OnceLock::new(),
         }
     }
@@ -71,6 +73,15 @@ impl Solid {
 
     pub fn clusters(&self) -> &Clusters {
         self.clusters.get_or_init(|| Clusters::of(&self.mesh))
+    }
+
+    /// The solid itself, or a copy with split vertices if it is flat-shaded. The built-in fragment
+    /// shader finds face normals on its own, and all else needs them in the vertices.
+    pub fn with_vertex_normals(self: &Arc<Self>) -> &Arc<Self> {
+        if !self.mesh.is_flat_shaded {
+            return self;
+        }
+        self.flattened.get_or_init(|| Arc::new(Self::new(self.hull, self.mesh.flattened())))
     }
 
     /// Unless they have yet to be worked out.

@@ -11,24 +11,6 @@ impl Mesh {
         (b - a).cross(c - a).normalize_or_zero().as_vec3()
     }
 
-    /// With each triangle's own normal. The triangles of one face go on sharing their vertices.
-    pub fn flattened(&self) -> Self {
-        let mut flat = Self { parts: self.parts.clone(), ..Self::default() };
-        let mut last_copy: Vec<Option<u32>> = vec![None; self.positions.len()];
-        for triangle in &self.triangles {
-            let normal = self.face_normal(*triangle);
-            let copies = triangle.map(|index| {
-                let (index, slot) = (index as usize, &mut last_copy[index as usize]);
-                slot.take_if(|copy| !flat.normals[*copy as usize].abs_diff_eq(normal, 1e-5));
-                *slot.get_or_insert_with(|| {
-                    flat.add_vertex(self.positions[index], normal, self.uvs[index])
-                })
-            });
-            flat.triangles.push(copies);
-        }
-        flat
-    }
-
     /// Unit vectors across the normals, along growing `u`. `v` grows along `w` · normal × tangent.
     ///
     /// They are MikkTSpace's wherever the triangles at a vertex agree on `w`, as they do on every

@@ -76,6 +76,9 @@ pub struct Mesh {
     pub parts: Vec<Range<usize>>,
     /// The vertices at sharp tips, where the true surface has no normal.
     pub tips: Vec<Range<usize>>,
+    /// Whether each triangle is lit by its face normal, though it shares vertices with others.
+    /// `normals` then only serve where no face can be told, as on the lines of a wireframe.
+    pub is_flat_shaded: bool,
 }
 
 macro_rules! each_attribute {
@@ -143,6 +146,7 @@ impl Mesh {
             alphas: taken(&self.alphas, chosen),
             given_tangents: taken(tangents, chosen),
             tips: (0..chosen.len()).filter(is_tip).map(|at| at..at + 1).collect(),
+            is_flat_shaded: self.is_flat_shaded,
             ..Self::default()
         }
     }

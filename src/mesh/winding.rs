@@ -16,6 +16,9 @@ pub struct Portion {
 impl Mesh {
     /// The triangles whose normals point behind them, or lie in them.
     pub fn against_normals(&self) -> Portion {
+        if self.is_flat_shaded {
+            return Portion::default();
+        }
         let each = self.triangles.par_iter().with_min_len(1 << 14).map(|triangle| {
             let [a, b, c] = self.exact_corners(*triangle);
             let area = (b - a).cross(c - a).length();

@@ -28,9 +28,9 @@ fn light_rows(light: &StagedLight, eye: DVec3) -> [DVec4; LIGHT_ROWS] {
         light.direction.extend(light.outer.cos()),
         light.energy.extend(0.0),
         light.ambient.extend(cone_scale),
-        light.diffuse.extend(0.0),
+        light.diffuse.extend(light.has_squared_cone.into()),
         light.specular.extend(0.0),
-        light.attenuation.extend(0.0),
+        light.attenuation.extend(light.range.map_or(0.0, |range| range.recip().min(1e30))),
     ]
 }
 

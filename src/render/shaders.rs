@@ -41,7 +41,7 @@ pub struct MapRead {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Variant {
-    features: Features<21>,
+    features: Features<24>,
     display: Features<5>,
     /// The view of `views.glsl` that it shows.
     view: Option<&'static str>,
@@ -99,6 +99,9 @@ impl Variant {
         });
         let shows_tangents =
             stage.study.look == Look::Tangents && view.is_some() && !mesh.uvs.is_empty();
+        let is_per_pixel = is_lit && !per_vertex || view.is_some();
+        // Along the lines of a wireframe, derivatives span no plane.
+        let has_flat_normals = is_per_pixel && mesh.is_flat_shaded && !stage.wireframe;
         // A mistake may show them all the same.
         let has_back_faces = pass.shows_back_faces(surface) || !stage.flaws.is_empty();
         Self {
@@ -121,7 +124,10 @@ impl Variant {
                     maps[Slot::Normal as usize].is_some()
                         || shows_tangents && !mesh.normals.is_empty(),
                 ),
-                ("PER_PIXEL", is_lit && !per_vertex || view.is_some()),
+                ("PER_PIXEL", is_per_pixel),
+                ("FLAT_NORMALS", has_flat_normals),
+                ("LIGHT_RANGES", lights.iter().any(|light| light.range.is_some())),
+                ("SQUARED_CONES", lights.iter().any(|light| light.has_squared_cone)),
                 ("PER_VERTEX", is_lit && per_vertex),
                 ("BACK_FACES", is_lit && per_vertex && has_back_faces),
                 ("BLINN", model == Model::Blinn),
@@ -138,7 +144,8 @@ impl Variant {
                 ("OWN_UVS", maps.iter().flatten().any(|read| read.own_uvs.is_some())),
                 (
                     "ORTHOGRAPHIC",
-                    (is_glossy || is_noted || view.is_some()) && pass.frame.camera.height.is_some(),
+                    (is_glossy || is_noted || has_flat_normals || view.is_some())
+                        && pass.frame.camera.height.is_some(),
                 ),
                 (
                     "CUTOUT",
@@ -258,4 +265,25 @@ pub fn header<'a>(features: impl IntoIterator<Item = &'a (&'static str, bool)>) 
     defined.fold("#version 330 core\n".into(), |text: String, (name, _)| {
         text + "#define " + name + "\n"
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::PathBuf;
+
+    /// GLSL 3.30 has an ASCII character set, and some drivers refuse other bytes even in comments.
+    #[test]
+    fn every_file_under_shaders_is_ascii() {
+        let mut waiting = vec![PathBuf::from("shaders")];
+        let mut checked = 0;
+        while let Some(path) = waiting.pop() {
+            if path.is_dir() {
+                waiting.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+            } else {
+                assert!(std::fs::read(&path).unwrap().is_ascii(), "{}", path.display());
+                checked += 1;
+            }
+        }
+        assert!(checked > 20);
+    }
 }

@@ -18,8 +18,10 @@ pub static PARAMS: &[&Param] = &[
     &DIFFUSE,
     &SPECULAR,
     &ATTENUATION,
+    &RANGE,
     &INNER,
     &OUTER,
+    &FALLOFF,
     &SHADOWS,
     &SOFTNESS,
     &VISIBLE,
@@ -66,6 +68,9 @@ pub static ATTENUATION: Param =
         .at_least(0.0)
         .step(0.002)
         .help("At distance d the light is divided by a0 + a1·d + a2·d².");
+pub static RANGE: Param = Param::new("range", "Range", Kind::Number(0.0)).at_least(0.0).help(
+    "The distance at which the light has faded to nothing, as in glTF. With 0 it never ends.",
+);
 pub static INNER: Param = Param::new("inner", "Inner angle", Kind::Number(12.5))
     .range(0.0, 180.0)
     .degrees()
@@ -74,6 +79,12 @@ pub static OUTER: Param = Param::new("outer", "Outer angle", Kind::Number(15.0))
     .range(0.0, 180.0)
     .degrees()
     .help("The half-angle where the light ends. Equal angles give a hard edge.");
+pub static FALLOFF: Param = Param::new(
+    "falloff",
+    "Falloff",
+    Kind::Choice(&[Choice::new("linear", "Linear"), Choice::new("squared", "Squared")]),
+)
+.help("How a spot fades from the inner angle to the outer one. glTF's spots are squared.");
 pub static SHADOWS: Param = Param::new("shadows", "Shadows", Kind::Switch(false)).help(
     "Objects block this light's diffuse and specular shares. Up to 8 lights can cast shadows.",
 );
@@ -141,8 +152,8 @@ impl Light {
         match param.key {
             "position" => is_fixed,
             "direction" => is_fixed && self.kind() != LightKind::Point,
-            "attenuation" => self.kind() != LightKind::Directional,
-            "inner" | "outer" => self.kind() == LightKind::Spot,
+            "attenuation" | "range" => self.kind() != LightKind::Directional,
+            "inner" | "outer" | "falloff" => self.kind() == LightKind::Spot,
             "softness" => self.settings.is_on(&SHADOWS),
             _ => true,
         }

@@ -16,7 +16,7 @@ pub static CENTERED: Param = Param::new("centered", "Centred", Kind::Switch(fals
 pub static CREASE: Param = Param::new("crease", "Crease angle", Kind::Number(30.0))
     .range(0.0, 180.0)
     .degrees()
-    .help("Where the file has no normals, edges up to this angle are smooth. Until it is set, an OBJ's smoothing groups decide.");
+    .help("Where the file has no normals, edges up to this angle are smooth. Until it is set, an OBJ's smoothing groups decide, and a glTF is flat.");
 
 /// A key of the materials of such an object.
 pub static FROM_FILE: Param = Param::new("from_file", "From the file", Kind::Switch(true))

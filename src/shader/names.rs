@@ -64,6 +64,8 @@ pub enum LightPart {
     Quadratic,
     CutOff,
     OuterCutOff,
+    Range,
+    ConeExponent,
 }
 
 /// In the order of their locations. The first name of each is the usual one.
@@ -113,7 +115,7 @@ const LIGHTS: [(Pick, [&str; 2]); 4] = [
     (Some(LightKind::Spot), ["spotLight", "spotLights"]),
 ];
 
-const LIGHT_PARTS: [(LightPart, &str); 11] = [
+const LIGHT_PARTS: [(LightPart, &str); 13] = [
     (LightPart::Position, "position"),
     (LightPart::Direction, "direction"),
     (LightPart::Color, "color"),
@@ -125,6 +127,8 @@ const LIGHT_PARTS: [(LightPart, &str); 11] = [
     (LightPart::Quadratic, "quadratic"),
     (LightPart::CutOff, "cutOff"),
     (LightPart::OuterCutOff, "outerCutOff"),
+    (LightPart::Range, "range"),
+    (LightPart::ConeExponent, "coneExponent"),
 ];
 
 impl Attribute {

@@ -27,6 +27,8 @@ struct Light {
     attenuation: DVec3,
     cone: (f64, f64),
     follows: bool,
+    range: f64,
+    falloff: &'static str,
 }
 
 const SUN: Light = Light {
@@ -38,6 +40,8 @@ const SUN: Light = Light {
     attenuation: dvec3(0.8, 0.09, 0.032),
     cone: (6.0, 18.0),
     follows: false,
+    range: 0.0,
+    falloff: "linear",
 };
 const BULB: Light = Light { kind: "point", position: dvec3(-2.0, -1.0, 2.0), ..SUN };
 const SPOT: Light = Light { kind: "spot", ..SUN };
@@ -101,13 +105,14 @@ impl Case {
         } else if self.has_maps {
             text += "diffuse_map = '0.png'\nspecular_map = '1.png'\nemissive_map = '2.png'\n";
         }
-        for Light { kind, position, direction, color, intensity, attenuation, cone, follows } in
-            &self.lights
-        {
+        for light in &self.lights {
+            let Light { kind, position, direction, color, intensity, attenuation, .. } = light;
+            let Light { cone, follows, range, falloff, .. } = light;
             text += &format!(
                 "[[light]]\ntype = '{kind}'\nposition = {position}\ndirection = {direction}\n\
                  color = {color}\nintensity = {intensity}\nattenuation = {attenuation}\ninner = {}\n\
-                 outer = {}\nfollow_camera = {follows}\nambient = 0.15\ndiffuse = 0.8\nspecular = 0.9\n",
+                 outer = {}\nfollow_camera = {follows}\nambient = 0.15\ndiffuse = 0.8\nspecular = 0.9\n\
+                 range = {range}\nfalloff = '{falloff}'\n",
                 cone.0, cone.1
             );
         }
@@ -166,7 +171,10 @@ impl Case {
                 "phong" => v.dot(2.0 * n.dot(l) * n - l),
                 _ => n.dot((l + v).normalize()),
             };
-            let energy = light.color * light.intensity * reach * cone;
+            let cone = if light.falloff == "squared" { cone * cone } else { cone };
+            let has_range = light.range > 0.0 && light.kind != "directional";
+            let window = if has_range { (1.0 - (d / light.range).powi(4)).max(0.0) } else { 1.0 };
+            let energy = light.color * light.intensity * reach * window * cone;
             if self.model == "pbr" {
                 let (base, data) = (DIFFUSE * diffuse_map, specular_map);
                 let occlusion =
@@ -212,6 +220,15 @@ fn each_kind_of_light_follows_the_formulas() {
         for model in ["phong", "blinn", "pbr"] {
             assert_eq!(case(model, &[light]).misses(&[]), 0, "{model} under {}", light.kind);
         }
+    }
+}
+
+#[test]
+fn a_range_and_a_squared_falloff_change_their_own_light_alone() {
+    let ending = |light: Light| Light { range: 2.9, falloff: "squared", ..light };
+    for model in ["blinn", "pbr"] {
+        let lights = [ending(SUN), ending(BULB), ending(SPOT), FLASHLIGHT];
+        assert_eq!(case(model, &lights).misses(&[]), 0, "{model}");
     }
 }
 

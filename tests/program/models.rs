@@ -8,7 +8,16 @@ use crate::support::*;
 pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 const BACKGROUND: [u8; 3] = [41, 46, 56];
 pub const SQUARE: &str = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl a\nf 1/1 2/2 3/3 4/4\n";
-const HEAD_ON: &str = "--set=camera={projection='orthographic',height=2}";
+pub const HEAD_ON: &str = "--set=camera={projection='orthographic',height=2}";
+
+pub fn fixture(name: &str) -> String {
+    format!("{FIXTURES}/models/{name}")
+}
+
+/// The middle pixel of a fixture's default picture.
+pub fn middle_of(name: &str) -> [u8; 3] {
+    Folder::new().render(&fixture(name), "320x240", &[])[(160, 120)].0
+}
 
 pub fn drawn(picture: &RgbImage) -> usize {
     picture.pixels().len() - count(picture, BACKGROUND)
@@ -64,6 +73,12 @@ fn what_assimp_writes_is_measured_as_its_source() {
             [&report, &source].map(|own| own["objects"][0]["volume"].as_f64().unwrap());
         assert!((found / expected - 1.0).abs() < 1e-5, "{format}");
     }
+}
+
+#[test]
+fn bytes_in_the_16_bit_colours_of_a_ply_are_opaque() {
+    let [red, green, blue] = middle_of("bytes-in-ushort-with-alpha.ply");
+    assert!(red > 150 && red > green && green > blue, "{red} {green} {blue}");
 }
 
 #[test]

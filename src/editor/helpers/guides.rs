@@ -24,7 +24,8 @@ impl Editor {
         let light = selected.map(|light| StagedLight::new(light, ColorSpace::Raw));
         let Some(light) = light.filter(|light| !light.follows_camera) else { return Vec::new() };
         let (at, pixel) = (light.position, screen.units_a_pixel(light.position).abs());
-        let lines: Vec<[DVec3; 2]> = match (light.kind, reach(light.attenuation)) {
+        let reach = reach(light.attenuation).into_iter().chain(light.range).reduce(f64::min);
+        let lines: Vec<[DVec3; 2]> = match (light.kind, reach) {
             (LightKind::Directional, _) => {
                 return screen.arrow(at, at + light.direction * ARROW_LENGTH * pixel, COLOR);
             }

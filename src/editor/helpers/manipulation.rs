@@ -166,7 +166,12 @@ impl Manipulation {
         let scaled =
             |param: &'static Param| (param, Value::Number(times(settings.number(param), factor)));
         let fading = settings.vector(&light::ATTENUATION);
+        let range = settings.number(&light::RANGE);
         Some(match own.kind() {
+            // The guide's sphere shows whichever ends the light first.
+            LightKind::Point if range > 0.0 && reach(fading).is_none_or(|reach| range <= reach) => {
+                vec![scaled(&light::RANGE)]
+            }
             LightKind::Spot => vec![scaled(&light::INNER), scaled(&light::OUTER)],
             LightKind::Point if reach(fading).is_some() => {
                 let further = DVec3::new(

@@ -2,13 +2,12 @@ use super::*;
 use crate::edit::Way;
 
 #[test]
-fn a_drag_is_one_step_with_a_name_and_the_camera_is_none() {
+fn a_drag_is_one_step_with_a_name_and_looking_round_is_none() {
     let mut editor = opened("example:earth");
     let first = editor.scene.clone();
     editor.stroke(Button::Left, NONE, CORNER, CORNER - 80.0);
     editor.run("orthographic");
     editor.choose(&editor.field("Camera"), 1);
-    editor.type_in(&editor.field("Height"), 0, "3");
     assert_eq!((editor.next_step(Way::Back), editor.has_unsaved_changes()), (None, false));
 
     editor.stroke(Button::Left, NONE, CENTRE, CENTRE + 100.0);

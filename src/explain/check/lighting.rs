@@ -197,6 +197,19 @@ impl<'c, 'a> Lighting<'c, 'a> {
                 .map(|param| (table, param, None));
             no_light(cause, tr!("Raise its `intensity`, `color` or `diffuse`."))
                 .cured_by(tr!("Reset the Light's Strength"), Cure::Keys(keys.into()))
+        } else if let Some(range) = light.range.filter(|range| {
+            let window = 1.0 - (distance / range).powi(4);
+            strength(light) * reach >= too_weak && strength(light) * reach * window < too_weak
+        }) {
+            let cause = tr!(
+                "`{name}` is black. It is {distance} from `{light}`, whose range ends at {range}.",
+                name = name,
+                distance = figure(distance),
+                light = of_light,
+                range = figure(range)
+            );
+            no_light(cause, tr!("Move the light closer, or raise its `range`."))
+                .cured_by(tr!("Reset the Range"), reset(table, &light::RANGE))
         } else if let Some(nearest) = missed {
             // A spot can shine through the middle of a ring.
             let centre = subject.body.sphere(self.case.time).centre;

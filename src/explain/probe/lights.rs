@@ -54,6 +54,12 @@ fn remark(light: &StagedLight, read: &LightReading) -> Option<String> {
             angle = figure(read.axis_cosine.clamp(-1.0, 1.0).acos().to_degrees()),
             outer = figure(light.outer.to_degrees())
         )
+    } else if let Some(range) = light.range.filter(|range| read.distance >= *range) {
+        tr!(
+            "The point is {distance} from the light, whose range ends at {range}.",
+            distance = figure(read.distance),
+            range = figure(range)
+        )
     } else if read.angles.x <= 0.0 {
         tr!("The surface faces away from this light.")
     } else if read.lit < 0.995 {
@@ -69,14 +75,21 @@ fn falloff(light: &StagedLight, read: &LightReading) -> Vec<String> {
     let (mut lines, mut factors) = (Vec::new(), vec![("color·intensity", color(light.energy))]);
     if light.kind != LightKind::Directional {
         let ([a0, a1, a2], d) = (light.attenuation.to_array().map(figure), figure(read.distance));
-        lines.push(format!("reach = 1 / ({a0} + {a1}·{d} + {a2}·{d}²) = {}", figure(read.reach)));
+        let window = light
+            .range
+            .map_or("1".into(), |range| format!("max(1 − ({d} / {})⁴, 0)", figure(range)));
+        lines.push(format!(
+            "reach = {window} / ({a0} + {a1}·{d} + {a2}·{d}²) = {}",
+            figure(read.reach)
+        ));
         factors.push(("reach", figure(read.reach)));
     }
     if light.kind == LightKind::Spot {
         let [along, inner, outer] =
             [read.axis_cosine, light.inner.cos(), light.outer.cos()].map(|own| format!("{own:.4}"));
         lines.push(format!(
-            "cone = clamp(({along} − {outer}) / ({inner} − {outer})) = {}",
+            "cone = clamp(({along} − {outer}) / ({inner} − {outer})){} = {}",
+            if light.has_squared_cone { "²" } else { "" },
             figure(read.cone)
         ));
         factors.push(("cone", figure(read.cone)));

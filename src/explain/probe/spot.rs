@@ -48,8 +48,13 @@ impl Spot {
         let in_clip = view.projection() * in_view.extend(1.0);
         let in_ndc = in_clip.truncate() / in_clip.w;
         let side = if fragment.is_front { 1.0 } else { -1.0 };
-        let mesh_normal = blend(&|at| Some(mesh.normals.get(at)?.as_dvec3())).and_then(|own| {
-            (frame.stage.normal_matrix(matrix.matrix3) * own * side).try_normalize()
+        let normal_in_model = if mesh.is_flat_shaded {
+            Some(mesh.face_normal(mesh.triangles[element.index]).as_dvec3())
+        } else {
+            blend(&|at| Some(mesh.normals.get(at)?.as_dvec3()))
+        };
+        let mesh_normal = normal_in_model.and_then(|normal| {
+            (frame.stage.normal_matrix(matrix.matrix3) * normal * side).try_normalize()
         });
         Some(Self {
             normal: Some(fragment.normal).filter(|own| *own != DVec3::ZERO).or(mesh_normal),

@@ -6,6 +6,7 @@ use glam::{Affine2, Vec2, Vec3};
 use serde_json::{Value, json};
 
 use super::Document;
+use crate::color::ColorSpace;
 use crate::export::pictures::Picture;
 use crate::formats::model::{PHONG_EXTRAS, extensions};
 use crate::frame::{Alpha, Slot, Surface};
@@ -74,7 +75,13 @@ impl Document {
         // Our default of 0.5 is glTF's of 1.
         let gloss = 2.0 * surface.specular;
         let mut specular = json!({ "specularFactor": gloss.max_element().min(1.0), "specularColorFactor": (gloss / gloss.max_element().clamp(1e-6, 1.0)).to_array() });
-        self.add_map(&mut specular, "specularColorTexture", map_of(surface, Slot::Specular))?;
+        // glTF decodes this texture from sRGB, and our specular map is linear data.
+        let map = map_of(surface, Slot::Specular);
+        let encoded = map.clone().map(|(picture, sampling)| match self.space {
+            ColorSpace::Srgb => (picture.encoded_as_srgb(), sampling),
+            ColorSpace::Raw => (picture, sampling),
+        });
+        self.add_map(&mut specular, "specularColorTexture", encoded)?;
         self.extend(material, extensions::SPECULAR_COLOR, specular);
         let [ambient, diffuse, specular] = [surface.ambient, surface.color, surface.specular]
             .map(|own| self.linear(own).to_array());
@@ -86,7 +93,7 @@ impl Document {
             "specular": specular,
             "shininess": surface.shininess,
         });
-        Ok(())
+        self.add_map(&mut material["extras"][PHONG_EXTRAS], "specularMap", map)
     }
 
     fn add_emission(&mut self, material: &mut Value, surface: &Surface) -> io::Result<()> {

@@ -119,7 +119,8 @@ impl Document {
         [positions["min"], positions["max"]] =
             mesh.bounds(DAffine3::IDENTITY).map(|corner| json!(corner.to_array()));
         let mut accessors = vec![("POSITION", positions)];
-        if !mesh.normals.is_empty() {
+        // glTF shades a primitive without normals flat.
+        if !mesh.normals.is_empty() && !mesh.is_flat_shaded {
             accessors.push(("NORMAL", self.floats(&mesh.normals)));
             accessors
                 .extend((!mesh.uvs.is_empty()).then(|| ("TANGENT", self.floats(&mesh.tangents()))));

@@ -88,6 +88,9 @@ impl Document {
             let strength = own.diffuse.max_element();
             let color = if strength > 0.0 { own.diffuse / strength } else { DVec3::ONE };
             let mut light = json!({ "name": name, "type": kind, "color": color.to_array(), "intensity": (PI * strength * gain).min(1e30) });
+            if let Some(range) = own.range {
+                light["range"] = range.into();
+            }
             if own.kind == LightKind::Spot {
                 // glTF has no hard edge.
                 let outer = own.outer.clamp(1e-3, FRAC_PI_2 - 1e-6);

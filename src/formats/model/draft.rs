@@ -25,6 +25,8 @@ pub struct Draft {
     pub labels: Vec<u32>,
     /// The smoothing group of each triangle, if the file has any.
     pub groups: Vec<u32>,
+    /// Whether the format asks for flat shading, which holds until a crease angle is set.
+    pub is_flat: bool,
     /// Tangents follow the UVs that this reads.
     pub normal_map: Option<Sampling>,
 }
@@ -61,8 +63,16 @@ impl Draft {
         let unusable = count - self.len();
         self.drop_unused_vertices();
         let (parts, labels) = self.parts();
-        let Self { topology, positions, vertices: mut mesh, indices, groups, normal_map, .. } =
-            self;
+        let Self {
+            topology,
+            positions,
+            vertices: mut mesh,
+            indices,
+            groups,
+            is_flat,
+            normal_map,
+            ..
+        } = self;
 
         let hull = Hull::round(positions.iter().copied());
         let is_far = hull.centre.length() > FAR * hull.radius;
@@ -74,7 +84,14 @@ impl Draft {
         mesh.set_indices(topology, indices);
 
         let mut has_made_normals = false;
-        if topology == Topology::Triangles {
+        if is_flat && crease.is_none() {
+            mesh.shade_flat();
+            has_made_normals = true;
+            // Tangents belong to vertices, and need their normals there too.
+            if normal_map.is_some() {
+                mesh = mesh.flattened();
+            }
+        } else if topology == Topology::Triangles {
             let smoothing = match crease {
                 None if !groups.is_empty() => Smoothing::Groups(&groups),
                 _ => Smoothing::Crease(crease.unwrap_or(Settings::default().number(&CREASE))),

@@ -20,11 +20,13 @@ const IMAGE_FOLDERS: [&str; 6] = ["textures", "texture", "images", "maps", "tex"
 const MAX_NAMED: usize = 20;
 
 pub struct Finder {
-    pub model: PathBuf,
+    model: PathBuf,
     /// The names of the images that were not found, and of those that are URLs.
     lacking: [BTreeSet<String>; 2],
     /// Where the files that were not found would first be looked for.
     pub missed: Vec<PathBuf>,
+    /// Every existing image file that the model names, whether or not it is used.
+    pub image_files: BTreeSet<PathBuf>,
     /// For each folder that was searched, its entries by their folded names.
     listings: HashMap<PathBuf, HashMap<OsString, PathBuf>>,
 }
@@ -63,44 +65,73 @@ fn tail(name: &[u8]) -> String {
     String::from_utf8_lossy(&name[name.len().saturating_sub(120)..]).into()
 }
 
+/// The paths that a file goes by: for a symbolic link, the real file and then the link.
+pub fn real_and_linked(file: &Path) -> Vec<PathBuf> {
+    let real = file.is_symlink().then(|| file.canonicalize().ok()).flatten();
+    real.into_iter().chain([file.into()]).collect()
+}
+
+/// The folders that the paths inside a file may start from, in the order in which they are tried.
+pub fn base_folders(file: &Path) -> Vec<PathBuf> {
+    let folder = |path: &PathBuf| path.parent().unwrap_or(Path::new("")).into();
+    real_and_linked(file).iter().map(folder).collect()
+}
+
 impl Finder {
     pub fn new(model: &Path) -> Self {
         Self {
             model: model.into(),
             lacking: Default::default(),
             missed: Vec::new(),
+            image_files: BTreeSet::new(),
             listings: HashMap::new(),
         }
     }
 
-    pub fn folder(&self) -> PathBuf {
-        self.model.parent().unwrap_or(Path::new("")).into()
-    }
-
-    /// The file as it is named from `folder`, or else one of that name near the model.
-    pub fn find(&mut self, folder: &Path, name: &[u8]) -> Result<PathBuf> {
+    /// The file that `name` stands for inside the file `referrer`, or else one of that name near
+    /// the model.
+    pub fn find(&mut self, referrer: &Path, name: &[u8]) -> Result<PathBuf> {
         if is_url(name) {
             return Err(Problem::new(
                 tr!("`{name}` is a URL, and only local files are read.", name = quoted(name)),
                 tr!("Save that file beside the model, and name it by its path."),
             ));
         }
-        let spellings = spellings(name);
-        let home = self.folder();
-        let as_named = spellings.iter().map(|own| (folder, own.clone()));
-        let by_file_name = spellings.iter().filter_map(|own| own.file_name()).flat_map(|own| {
-            let inside = IMAGE_FOLDERS.map(|inner| (home.as_path(), Path::new(inner).join(own)));
-            [(folder, own.into()), (home.as_path(), own.into())].into_iter().chain(inside)
-        });
-        let found = as_named.chain(by_file_name).find_map(|(start, way)| self.follow(start, &way));
-        self.missed
-            .extend(spellings.first().filter(|_| found.is_none()).map(|own| folder.join(own)));
-        found.ok_or_else(|| {
+        self.search(referrer, name).ok_or_else(|| {
+            let as_named = &spellings(name)[0];
+            self.missed.extend(base_folders(referrer).iter().map(|folder| folder.join(as_named)));
             Problem::new(
                 tr!("The model names `{name}`, which does not exist.", name = tail(name)),
                 tr!("Put that file beside the model."),
             )
         })
+    }
+
+    /// Adds an image to `image_files` if it exists. The model does not need it, so a missing one
+    /// gets no warning.
+    pub fn list_image(&mut self, referrer: &Path, name: &[u8]) {
+        if !is_url(name) {
+            let found = self.search(referrer, name);
+            self.image_files.extend(found);
+        }
+    }
+
+    fn search(&mut self, referrer: &Path, name: &[u8]) -> Option<PathBuf> {
+        let spellings = spellings(name);
+        let bases = base_folders(referrer);
+        let homes = base_folders(&self.model);
+        let mut candidates = Vec::new();
+        for base in &bases {
+            candidates.extend(spellings.iter().map(|way| (base, way.clone())));
+        }
+        for file_name in spellings.iter().filter_map(|way| way.file_name()) {
+            candidates.extend(bases.iter().chain(&homes).map(|folder| (folder, file_name.into())));
+            for home in &homes {
+                candidates
+                    .extend(IMAGE_FOLDERS.map(|inner| (home, Path::new(inner).join(file_name))));
+            }
+        }
+        candidates.into_iter().find_map(|(start, way)| self.follow(start, &way))
     }
 
     fn follow(&mut self, start: &Path, way: &Path) -> Option<PathBuf> {
@@ -141,9 +172,12 @@ impl Finder {
         })
     }
 
-    pub fn image(&mut self, folder: &Path, name: &[u8], reading: Reading) -> ImageSource {
-        let (name, content) = match self.find(folder, name) {
-            Ok(path) => (path.display().to_string(), Content::File(path)),
+    pub fn image(&mut self, referrer: &Path, name: &[u8], reading: Reading) -> ImageSource {
+        let (name, content) = match self.find(referrer, name) {
+            Ok(path) => {
+                self.image_files.insert(path.clone());
+                (path.display().to_string(), Content::File(path))
+            }
             Err(problem) => {
                 self.lacking[usize::from(is_url(name))].insert(tail(name));
                 (tail(name), Content::Unusable(problem))

@@ -52,6 +52,11 @@ impl Material {
             .map(|own| own.1)
     }
 
+    /// Whether it has a diffuse map whose file was found.
+    pub fn has_color_map_file(&self) -> bool {
+        self.settings.image(&DIFFUSE_MAP).is_some_and(|image| image.path().is_some())
+    }
+
     pub fn normal_map_sampling(&self) -> Option<Sampling> {
         self.sampling(&NORMAL_MAP)
     }
@@ -63,7 +68,12 @@ impl Material {
     }
 }
 
-/// OBJ, STL and PLY files hold colours as they are shown.
+/// From linear light to the numbers of a scene. A raw scene's colours are as shown.
+pub fn from_linear(space: ColorSpace, color: DVec3) -> DVec3 {
+    if space == ColorSpace::Raw { ColorSpace::Srgb.encode(color) } else { color }
+}
+
+/// The vertex colours of OBJ, STL and PLY files are as they are shown.
 pub fn from_shown(space: ColorSpace, color: DVec3) -> Vec3 {
     space.decode(color).as_vec3()
 }

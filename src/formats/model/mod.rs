@@ -26,7 +26,7 @@ use glam::DAffine3;
 
 pub use gltf::{PHONG_EXTRAS, extensions};
 pub use material::Material;
-pub use mtl::MTL_MARK;
+pub use mtl::{LINEAR_MARK, MTL_MARK};
 pub use opening::scene_text;
 pub use view::{Lens, ModelCamera, ModelLight};
 
@@ -75,7 +75,7 @@ pub struct Model {
     pub has_no_sides: bool,
     /// All that was read, but for the images.
     pub files: Vec<PathBuf>,
-    /// Every image file that it names, used or not.
+    /// Every existing image file that the model or its MTL files name, whether or not it is used.
     pub image_files: Vec<PathBuf>,
     /// Those that it names and that do not exist yet.
     pub missed_files: Vec<PathBuf>,

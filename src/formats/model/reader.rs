@@ -1,6 +1,7 @@
 //! What the readers of all formats share: the model so far, and the last steps to finish it.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use glam::DAffine3;
 use rayon::prelude::*;
@@ -36,6 +37,11 @@ impl<'a> Reader<'a> {
         let model = Model { files: vec![request.path.to_path_buf()], ..Model::default() };
         let (finder, notes, drafts) = (Finder::new(&request.path), Notes::default(), Vec::new());
         Self { request, space: request.space, task, finder, notes, drafts, model }
+    }
+
+    /// The path that the model was opened by.
+    pub fn path(&self) -> &'a Path {
+        &self.request.path
     }
 
     /// For a format without nodes. The labels are indices of materials.
@@ -97,6 +103,7 @@ impl<'a> Reader<'a> {
         }
         finder.warnings().for_each(|warning| notes.warn(warning));
         model.missed_files = finder.missed;
+        model.image_files = finder.image_files.into_iter().collect();
         keep_used_materials(&mut model);
         model.hull = hull(&model);
         model.warnings = notes.into_warnings(&request.path);

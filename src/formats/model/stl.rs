@@ -12,7 +12,7 @@ use super::material::from_shown;
 use super::words::{Words, at_line, take_line, unexpected, unmarked};
 use super::{Material, PARSING, Reader, cut_off, damaged};
 use crate::mesh::{Triangulator, Welder, numbered};
-use crate::problem::Result;
+use crate::problem::{Problem, Result};
 use crate::progress::Task;
 use crate::scene::material::DIFFUSE;
 use crate::text::{grouped, tr};
@@ -53,23 +53,10 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
 }
 
 fn read_binary(bytes: &[u8], reader: &mut Reader) -> Result<()> {
-    let count = announced(bytes).ok_or_else(cut_off)?;
-    let (facets, tail) = bytes[HEADER..].as_chunks::<FACET>();
-    // Some programs pad the file, or end it with a text. Whole facets beyond the count are neither.
-    let has_surplus =
-        facets.get(count..).is_some_and(|rest| rest.as_flattened().iter().any(|byte| *byte > b' '));
-    if has_surplus && !tail.is_empty() {
-        reader.notes.leave_out(tr!("values that the header does not name"));
-    } else if has_surplus || facets.len() < count {
-        return Err(damaged(tr!(
-            "The header counts {count} triangles, and the file holds {found}. It is cut off, or the count is wrong.",
-            count = grouped(count as u64),
-            found = grouped(facets.len() as u64)
-        )));
-    }
+    let facets = facets(bytes, reader)?;
     let palette = Palette::of(&bytes[..HEADER - 4]);
-    let has_colors = facets[..count].iter().any(|facet| palette.color(attribute(facet)).is_some());
-    let (vertices, indices) = weld_facets(&facets[..count], has_colors, reader.task)?;
+    let has_colors = facets.iter().any(|facet| palette.color(attribute(facet)).is_some());
+    let (vertices, indices) = weld_facets(facets, has_colors, reader.task)?;
     let position = |[x, y, z, _]: &Vertex| Vec3::from([x, y, z].map(|own| f32::from_bits(*own)));
     let positions = vertices.iter().map(|own| position(own).as_dvec3()).collect();
     let mut draft = Draft { positions, indices, ..Draft::default() };
@@ -86,6 +73,44 @@ fn read_binary(bytes: &[u8], reader: &mut Reader) -> Result<()> {
     reader.model.materials.push(material);
     reader.add(draft);
     Ok(())
+}
+
+/// The facets of a binary file. A program that writes to a stream cannot go back to fill in the
+/// count, so facets beyond the count are read too.
+fn facets<'a>(bytes: &'a [u8], reader: &mut Reader) -> Result<&'a [[u8; FACET]]> {
+    let announced = announced(bytes).ok_or_else(cut_off)?;
+    let (records, _) = bytes[HEADER..].as_chunks::<FACET>();
+    let Some(surplus) = records.get(announced..) else {
+        return Err(damaged(tr!(
+            "The header counts {count} triangles, and the file holds {found}. It is cut off, or the count is wrong.",
+            count = grouped(announced as u64),
+            found = grouped(records.len() as u64)
+        )));
+    };
+    let count = announced + surplus.iter().rposition(is_facet).map_or(0, |last| last + 1);
+    if count > announced {
+        reader.notes.warn(Problem::new(
+            tr!(
+                "The header counts {count} triangles, but the file holds {found}.",
+                count = grouped(announced as u64),
+                found = grouped(count as u64)
+            ),
+            tr!("All of them are shown. Export the model again for programs that trust the count."),
+        ));
+    }
+    if bytes[HEADER + FACET * count..].iter().any(|byte| *byte > b' ') {
+        reader.notes.leave_out(tr!("values that the header does not name"));
+    }
+    Ok(&records[..count])
+}
+
+/// Tells a facet from the padding or the text that some programs end a file with.
+fn is_facet(record: &[u8; FACET]) -> bool {
+    let is_text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+    let mut after_text = record.iter().skip_while(|byte| is_text(byte));
+    let mut numbers = record[12..48].as_chunks().0.iter().map(|bits| f32::from_le_bytes(*bits));
+    let is_filler = record.iter().all(|byte| *byte == record[0]);
+    !is_filler && after_text.any(|byte| *byte > b' ') && numbers.all(f32::is_finite)
 }
 
 /// The bits of a position, and its facet's attribute.

@@ -35,6 +35,8 @@ pub struct ModelLight {
     pub color: DVec3,
     /// As glTF has it, which is π times ours.
     pub intensity: f64,
+    /// The distance at which it ends, if it does. A node's scale does not change it.
+    pub range: Option<f64>,
     /// The inner and the outer half-angle, in radians.
     pub cone: [f64; 2],
 }
@@ -106,6 +108,9 @@ impl ModelLight {
         if self.kind != "directional" {
             set(&light::POSITION, vector(self.place.translation));
             set(&light::ATTENUATION, Value::Vector(DVec3::Z / excess.min(1e30)));
+            if let Some(range) = self.range {
+                set(&light::RANGE, Value::Number(significant(range, 7)));
+            }
         }
         if self.kind != "point" {
             set(&light::DIRECTION, vector((-self.place.z_axis).normalize_or(DVec3::NEG_Z)));
@@ -114,6 +119,7 @@ impl ModelLight {
             let [inner, outer] = self.cone.map(|angle| significant(angle.to_degrees(), 7));
             set(&light::INNER, Value::Number(inner.min(outer)));
             set(&light::OUTER, Value::Number(outer));
+            set(&light::FALLOFF, Value::Word("squared"));
         }
         table
     }

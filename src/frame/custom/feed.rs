@@ -12,6 +12,8 @@ use crate::shader::{Input, LightPart, Pick, Trait, Type};
 const FAR: f64 = 1e4;
 /// In cosines. A hard edge must not divide by zero.
 const NARROWEST_EDGE: f64 = 2e-7;
+/// The range of a light that never ends, so that a shader can divide by it.
+const ENDLESS: f64 = 1e30;
 
 pub enum Datum {
     /// A type with fewer takes the first ones.
@@ -147,6 +149,16 @@ impl<'a> Feed<'a> {
             LightPart::Quadratic => DVec4::splat(fading.z),
             LightPart::CutOff => DVec4::splat(inner),
             LightPart::OuterCutOff => DVec4::splat(outer.min(inner - NARROWEST_EDGE)),
+            LightPart::Range => {
+                DVec4::splat(light.and_then(|light| light.range).unwrap_or(ENDLESS))
+            }
+            LightPart::ConeExponent => {
+                DVec4::splat(if light.is_some_and(|light| light.has_squared_cone) {
+                    2.0
+                } else {
+                    1.0
+                })
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DQuat, DVec3, Vec3};
 
 use crate::frame::{Frame, Placement, Solid, View};
 use crate::mesh::Mesh;
@@ -25,9 +25,9 @@ pub fn of_normals(frame: &Frame, view: &View) -> Option<(Arc<Solid>, Placement)>
         let (matrix, mesh) = (placement.matrix(frame.time), &solid.mesh);
         let length = LENGTH * solid.hull.transformed(matrix).radius;
         let for_normals = stage.normal_matrix(matrix.matrix3);
-        for vertex in spread(mesh.normals.len(), each) {
-            let from = matrix.transform_point3(mesh.positions[vertex].as_dvec3());
-            let normal = for_normals * mesh.normals[vertex].as_dvec3();
+        for (position, normal) in sample_normals(mesh, each) {
+            let from = matrix.transform_point3(position.as_dvec3());
+            let normal = for_normals * normal.as_dvec3();
             let way = length * if stage.normalizes() { normal.normalize_or_zero() } else { normal };
             let aside = way.cross(view.camera.front()).normalize_or_zero() * way.length() / 3.0;
             let (tip, first) = (from + way, lines.positions.len() as u32);
@@ -45,6 +45,19 @@ pub fn of_normals(frame: &Frame, view: &View) -> Option<(Arc<Solid>, Placement)>
     };
     let placement = Placement { object, inner: DAffine3::IDENTITY };
     (count > 0).then(|| (Arc::new(Solid::new(lines.hull(), lines)), placement))
+}
+
+/// Up to `most` positions with their normals. A flat-shaded mesh has one at each triangle's corners.
+fn sample_normals(mesh: &Mesh, most: usize) -> Vec<(Vec3, Vec3)> {
+    if !mesh.is_flat_shaded {
+        let of_vertex = |vertex: usize| (mesh.positions[vertex], mesh.normals[vertex]);
+        return spread(mesh.normals.len(), most).map(of_vertex).collect();
+    }
+    let of_corner = |corner: usize| {
+        let triangle = mesh.triangles[corner / 3];
+        (mesh.corners(triangle)[corner % 3], mesh.face_normal(triangle))
+    };
+    spread(3 * mesh.triangles.len(), most).map(of_corner).collect()
 }
 
 /// All indices, or `most` that the golden ratio spreads, so that they form no stripes on a grid.

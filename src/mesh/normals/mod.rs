@@ -1,6 +1,7 @@
 //! Makes the normals that a model lacks.
 
 mod fan;
+mod flat;
 mod rings;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

@@ -99,6 +99,11 @@ fn a_material_that_is_written_as_shaders_draws_the_same_picture() {
             lights,
         ),
         ("", "file = 'painted.obj'", ""),
+        (
+            "",
+            "shape.type = 'sphere'",
+            &lights.replace("outer = 20", "outer = 20\nfalloff = 'squared'\nrange = 3.4"),
+        ),
     ];
     let folder = Folder::new();
     folder.write("painted.obj", "v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 0 1 0 0 0 1\nf 1 2 3");

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::path::Path;
+use std::path::PathBuf;
 
 use data_url::DataUrl;
 
 use super::schema::{Buffer, Root, Whole};
 use crate::formats::files;
+use crate::formats::model::finder::base_folders;
 use crate::formats::model::{Reader, check_byte_count, damaged, read_file};
 use crate::problem::{Problem, Result};
 use crate::text::{excerpt, grouped, tr};
@@ -95,10 +96,10 @@ pub fn too_long(list: &str, index: Whole) -> Problem {
 }
 
 fn external(uri: &str, size: &mut usize, reader: &mut Reader) -> Result<Vec<u8>> {
-    let folder = reader.finder.folder();
-    let path = reader.finder.find(&folder, uri.as_bytes())?;
-    let real = |path: &Path| path.canonicalize().map_err(|error| files::unreadable(path, &error));
-    if !real(&path)?.starts_with(real(&folder)?) {
+    let path = reader.finder.find(reader.path(), uri.as_bytes())?;
+    let real = path.canonicalize().map_err(|error| files::unreadable(&path, &error))?;
+    let holds_it = |folder: &PathBuf| folder.canonicalize().is_ok_and(|top| real.starts_with(top));
+    if !base_folders(reader.path()).iter().any(holds_it) {
         return Err(Problem::new(
             tr!("The buffer `{name}` lies outside the model's folder.", name = excerpt(uri)),
             tr!("Save that file beside the model, and name it by its path."),

@@ -39,20 +39,19 @@ const HARMLESS: [&str; 6] =
     ["_materials_", "_texture_", "_lights_", "_animation_", "_audio", "_physics_"];
 
 pub fn check(root: &Root, notes: &mut Notes) -> Result<()> {
-    let is_required = |name: &str| root.extensions_required.iter().any(|own| own == name);
     let primitives = || root.meshes.iter().flat_map(|mesh| &mesh.primitives);
     // Compression that is not required comes with plain data beside it, or should.
     let lacks_plain = |index: &super::schema::Whole| {
         root.accessors.get(index.0).is_some_and(|own| own.buffer_view.is_none())
     };
-    if is_required(DRACO)
+    if root.requires(DRACO)
         || primitives()
             .any(|own| own.extensions.has(DRACO) && own.attributes.values().any(lacks_plain))
     {
         return Err(compressed("Draco", DRACO));
     }
     for name in MESHOPT {
-        if is_required(name)
+        if root.requires(name)
             || root.buffers.iter().any(|own| own.extensions.has(name) && own.uri.is_none())
         {
             return Err(compressed("meshopt", name));
@@ -65,7 +64,7 @@ pub fn check(root: &Root, notes: &mut Notes) -> Result<()> {
         .into_iter()
         .filter(|name| !READ.contains(name) && *name != DRACO && !MESHOPT.contains(name))
     {
-        if !HARMLESS.iter().any(|word| name.contains(word)) && is_required(name) {
+        if !HARMLESS.iter().any(|word| name.contains(word)) && root.requires(name) {
             return Err(Problem::new(
                 tr!(
                     "The model needs the extension `{name}`, which is not read.",

@@ -1,13 +1,14 @@
-//! The primitives of a glTF mesh, joined into one draft for each topology.
+//! The primitives of a glTF mesh, joined into one draft for each topology and kind of shading.
 
 use glam::{DVec4, Vec2, Vec3, Vec4};
 
 use super::accessor::Accessor;
 use super::data::Data;
-use super::materials::from_linear;
 use super::pose::{Pose, Vectors};
 use super::schema::{Primitive, Whole};
+use super::uv_sets::UvAccessors;
 use crate::formats::model::draft::Draft;
+use crate::formats::model::material::from_linear;
 use crate::formats::model::{Reader, damaged};
 use crate::mesh::{Topology, renumber};
 use crate::problem::Result;
@@ -82,14 +83,17 @@ pub fn element_count(primitive: &Primitive, data: &Data) -> Result<u64> {
     Ok(Mode::of(primitive)?.elements(count) as u64)
 }
 
-/// The labels count the primitives.
+/// `uvs` has an entry for each primitive, and the drafts' labels count the primitives too.
 pub fn drafts(
     primitives: &[Primitive],
+    uvs: &[UvAccessors],
     pose: &Pose,
     data: &Data,
     reader: &mut Reader,
 ) -> Result<Vec<Draft>> {
     let mut drafts = Topology::ALL.map(|topology| Draft { topology, ..Draft::default() });
+    // glTF requires flat shading for triangles without normals.
+    let mut flat = Draft { is_flat: true, ..Draft::default() };
     data.spend(primitives.len())?;
     let mut labelled = primitives.iter().zip(0..).peekable();
     // Primitives that follow each other with the same vertices go on sharing them.
@@ -101,11 +105,13 @@ pub fn drafts(
         };
         let (positions, topology) =
             (Accessor::new(data, *positions, "POSITION", &[3], 0)?, Mode::of(first)?.topology());
-        let is_alike = |(next, _): &(&Primitive, u32)| {
-            (&next.attributes, &next.targets, next.mode)
-                == (&first.attributes, &first.targets, first.mode)
+        let first_uvs = uvs[label as usize];
+        let is_alike = |(next, label): &(&Primitive, u32)| {
+            (&next.attributes, &next.targets, next.mode, uvs[*label as usize])
+                == (&first.attributes, &first.targets, first.mode, first_uvs)
         };
-        let draft = &mut drafts[topology as usize];
+        let is_flat = topology == Topology::Triangles && !first.attributes.contains_key("NORMAL");
+        let draft = if is_flat { &mut flat } else { &mut drafts[topology as usize] };
         let start = draft.indices.len();
         for (primitive, label) in
             [(first, label)].into_iter().chain(std::iter::from_fn(|| labelled.next_if(is_alike)))
@@ -125,9 +131,9 @@ pub fn drafts(
         if offset > 0 {
             draft.indices[start..].iter_mut().for_each(|index| *index += offset);
         }
-        add_vertices(draft, first, &positions, &used, pose, data, reader)?;
+        add_vertices(draft, (first, first_uvs), &positions, &used, pose, data, reader)?;
     }
-    Ok(drafts.into_iter().filter(|draft| draft.len() > 0).collect())
+    Ok([flat].into_iter().chain(drafts).filter(|draft| draft.len() > 0).collect())
 }
 
 fn indices(
@@ -164,7 +170,7 @@ fn append<T: Copy>(list: &mut Vec<T>, new: Vec<T>, [before, after]: [usize; 2], 
 
 fn add_vertices(
     draft: &mut Draft,
-    primitive: &Primitive,
+    (primitive, uvs): (&Primitive, UvAccessors),
     positions: &Accessor,
     used: &[u32],
     pose: &Pose,
@@ -172,12 +178,13 @@ fn add_vertices(
     reader: &Reader,
 ) -> Result<()> {
     data.spend(used.len())?;
-    let read = |name: &str, widths: &[usize]| -> Result<Vec<DVec4>> {
-        let Some(index) = primitive.attributes.get(name) else { return Ok(Vec::new()) };
-        let own = Accessor::new(data, *index, name, widths, positions.count)?;
+    let read_from = |index: Option<Whole>, name: &str, widths: &[usize]| -> Result<Vec<DVec4>> {
+        let Some(index) = index else { return Ok(Vec::new()) };
+        let own = Accessor::new(data, index, name, widths, positions.count)?;
         let opaque = if own.width == 3 { DVec4::W } else { DVec4::ZERO };
         Ok(used.iter().map(|at| own.vector(*at as usize) + opaque).collect())
     };
+    let read = |name, widths| read_from(primitive.attributes.get(name).copied(), name, widths);
     let vectors = |list: &[DVec4]| Vec::from_iter(list.iter().map(|own| own.truncate()));
     // Tangents are made for the file's normals, and mean nothing without them.
     let tangents = if primitive.attributes.contains_key("NORMAL") {
@@ -205,8 +212,8 @@ fn add_vertices(
         own.tangents.iter().zip(tangents).map(|(along, given)| along.extend(given.w).as_vec4());
     append(&mut mesh.given_tangents, tangents.collect(), span, Vec4::ZERO);
     // In glTF, v runs downward.
-    for (name, list) in [("TEXCOORD_0", &mut mesh.uvs), ("TEXCOORD_1", &mut mesh.second_uvs)] {
-        let uvs = read(name, &[2, 3])?
+    for (index, list) in uvs.into_iter().zip([&mut mesh.uvs, &mut mesh.second_uvs]) {
+        let uvs = read_from(index, "TEXCOORD", &[2, 3])?
             .iter()
             .map(|uv| Vec2::new(uv.x as f32, (1.0 - uv.y) as f32))
             .collect();

@@ -9,9 +9,11 @@ use serde::Deserialize;
 use super::data::{Data, embedded};
 use super::extensions::*;
 use super::schema::{
-    self, EmissiveStrength, Map, MapTransform, Phong, Specular, SpecularGlossiness, Texture, Whole,
+    self, EmissiveStrength, Map, MapTransform, Phong, Primitive, Specular, SpecularGlossiness,
+    Texture, Whole,
 };
-use crate::color::ColorSpace;
+use super::uv_sets::{UvAccessors, UvSets};
+use crate::formats::model::material::from_linear;
 use crate::formats::model::{Material, Reader};
 use crate::param::{Content, ImageSource, ModelImage, Param, Reading, Value};
 use crate::problem::Result;
@@ -21,33 +23,41 @@ use crate::text::{excerpt, tr};
 /// Under this key of a material's `extras`, our own exports keep the Phong keys that glTF lacks.
 pub const PHONG_EXTRAS: &str = "shapelight";
 
-/// glTF's colours are linear, and a raw scene's are as shown.
-pub fn from_linear(space: ColorSpace, color: DVec3) -> DVec3 {
-    if space == ColorSpace::Raw { ColorSpace::Srgb.encode(color) } else { color }
-}
-
 /// What has been read already.
 #[derive(Default)]
 pub struct Materials {
-    indices: HashMap<Option<Whole>, usize>,
+    indices: HashMap<Option<Whole>, (usize, UvSets)>,
     images: HashMap<Whole, ImageSource>,
 }
 
 struct Builder<'a, 'b> {
     material: Material,
+    uv_sets: UvSets,
     images: &'a mut HashMap<Whole, ImageSource>,
     data: &'a Data<'a>,
     reader: &'a mut Reader<'b>,
 }
 
 impl Materials {
-    /// Among the model's. No index is glTF's default material.
-    pub fn index(
+    /// The index of a primitive's material among the model's, and the UVs that its maps read.
+    pub fn of(
+        &mut self,
+        primitive: &Primitive,
+        data: &Data,
+        reader: &mut Reader,
+    ) -> Result<(usize, UvAccessors)> {
+        let (index, uv_sets) = self.load(primitive.material, data, reader)?;
+        let name = &reader.model.materials[index].name;
+        Ok((index, uv_sets.accessors(primitive, name, &mut reader.notes)))
+    }
+
+    /// No index is glTF's default material.
+    fn load(
         &mut self,
         index: Option<Whole>,
         data: &Data,
         reader: &mut Reader,
-    ) -> Result<usize> {
+    ) -> Result<(usize, UvSets)> {
         if let Some(known) = self.indices.get(&index) {
             return Ok(*known);
         }
@@ -56,15 +66,17 @@ impl Materials {
             index.map_or(Ok(&default), |index| index.within(&data.root.materials, "materials"))?;
         let mut builder = Builder {
             material: Material::named(own.name.as_bytes()),
+            uv_sets: UvSets::default(),
             images: &mut self.images,
             data,
             reader,
         };
         builder.read(own)?;
-        let material = builder.material;
+        let Builder { material, uv_sets, .. } = builder;
+        let loaded = (reader.model.materials.len(), uv_sets);
         reader.model.materials.push(material);
-        self.indices.insert(index, reader.model.materials.len() - 1);
-        Ok(reader.model.materials.len() - 1)
+        self.indices.insert(index, loaded);
+        Ok(loaded)
     }
 }
 
@@ -74,7 +86,7 @@ impl Builder<'_, '_> {
         let older = own
             .extensions
             .get::<SpecularGlossiness>(SPECULAR_GLOSSINESS)?
-            .filter(|_| pbr.base_color_texture.is_none() && pbr.base_color_factor.is_none());
+            .filter(|older| !self.has_fallback(older, pbr));
         let (color, map) =
             older.as_ref().map_or((pbr.base_color_factor, &pbr.base_color_texture), |own| {
                 (own.diffuse_factor, &own.diffuse_texture)
@@ -88,7 +100,7 @@ impl Builder<'_, '_> {
             .filter(|_| is_ours)
             .and_then(|own| Phong::deserialize(own).ok())
         {
-            Some(phong) => self.read_phong(&phong, own)?,
+            Some(phong) => self.read_phong(phong, own)?,
             None => {
                 self.material
                     .set_word(&MODEL, if own.extensions.has(UNLIT) { "unlit" } else { "pbr" });
@@ -117,16 +129,35 @@ impl Builder<'_, '_> {
             let strength = texture.as_ref().and_then(|own| own.scale.or(own.strength));
             strength.into_iter().for_each(|strength| self.material.set_number(key, strength));
         }
-        if let Some((_, word)) = [("MASK", "cutout"), ("BLEND", "blend")]
-            .into_iter()
-            .find(|(mode, _)| *mode == own.alpha_mode)
-        {
-            self.material.set_word(&ALPHA, word);
-            self.material.set_number(&OPACITY, color.w);
-            self.material.set_number(&ALPHA_CUTOFF, own.alpha_cutoff.unwrap_or(0.5));
-        }
+        self.read_alpha(own, color.w);
         self.material.settings.set(&DOUBLE_SIDED, Value::Switch(own.double_sided));
         Ok(())
+    }
+
+    /// Whether a material's core keys were made to stand in for its specular-glossiness ones. They
+    /// then serve better than our conversion, which knows no metals.
+    fn has_fallback(&self, older: &SpecularGlossiness, pbr: &schema::Pbr) -> bool {
+        let is_required = self.data.root.requires(SPECULAR_GLOSSINESS);
+        let has_color = pbr.base_color_texture.is_some()
+            || pbr.base_color_factor.is_some() && older.diffuse_texture.is_none();
+        has_color && !is_required
+    }
+
+    fn read_alpha(&mut self, material: &schema::Material, opacity: f64) {
+        match &material.alpha_mode[..] {
+            "BLEND" => {
+                self.material.set_word(&ALPHA, "blend");
+                self.material.set_number(&OPACITY, opacity);
+            }
+            "MASK" => {
+                let cutoff = material.alpha_cutoff.unwrap_or(0.5);
+                self.material.set_word(&ALPHA, "cutout");
+                self.material.set_number(&ALPHA_CUTOFF, cutoff);
+                // Our cut-off ends at 1, and one above that leaves nothing.
+                self.material.set_number(&OPACITY, if cutoff > 1.0 { 0.0 } else { opacity });
+            }
+            _ => {}
+        }
     }
 
     fn read_metal(&mut self, pbr: &schema::Pbr) -> Result<()> {
@@ -158,7 +189,7 @@ impl Builder<'_, '_> {
         self.set_map(&[&ROUGHNESS_MAP], &own.specular_glossiness_texture)
     }
 
-    fn read_phong(&mut self, phong: &Phong, own: &schema::Material) -> Result<()> {
+    fn read_phong(&mut self, phong: Phong, own: &schema::Material) -> Result<()> {
         self.material.set_word(&MODEL, if phong.model == "phong" { "phong" } else { "blinn" });
         self.material.set_word(&SHADING, if phong.per_vertex { "vertex" } else { "pixel" });
         self.material.set_number(&SHININESS, phong.shininess);
@@ -168,13 +199,8 @@ impl Builder<'_, '_> {
             self.set_color(key, color.into());
         }
         self.set_map(&[&DIFFUSE_MAP], &own.pbr_metallic_roughness.base_color_texture)?;
-        self.set_map(
-            &[&SPECULAR_MAP],
-            &own.extensions
-                .get::<Specular>(SPECULAR_COLOR)?
-                .unwrap_or_default()
-                .specular_color_texture,
-        )
+        let specular = own.extensions.get::<Specular>(SPECULAR_COLOR)?.unwrap_or_default();
+        self.set_map(&[&SPECULAR_MAP], &phong.specular_map.or(specular.specular_color_texture))
     }
 
     fn set_color(&mut self, key: &Param, linear: DVec3) {
@@ -188,15 +214,12 @@ impl Builder<'_, '_> {
         let sampler =
             texture.sampler.map(|index| index.within(&root.samplers, "samplers")).transpose()?;
         let transform = map.extensions.get::<MapTransform>(TEXTURE_TRANSFORM)?.unwrap_or_default();
-        let uvs = transform.tex_coord.unwrap_or(map.tex_coord).0;
-        let source =
-            texture.source.or(texture.extensions.get::<Texture>(WEBP)?.and_then(|own| own.source));
-        let Some(source) = source.filter(|_| uvs < 2) else {
-            self.reader.notes.leave_out(if uvs < 2 {
-                tr!("textures without a readable image")
-            } else {
-                tr!("maps on a third set of UVs")
-            });
+        let Some(image) = self.image_of(texture)? else {
+            self.reader.notes.leave_out(tr!("textures without a readable image"));
+            return Ok(());
+        };
+        let Some(uvs) = self.uv_sets.assign(transform.tex_coord.unwrap_or(map.tex_coord).0) else {
+            self.reader.notes.leave_out(tr!("maps on a third set of UVs"));
             return Ok(());
         };
         let mut sampling = sampler.map_or_else(Sampling::default, |own| Sampling {
@@ -211,17 +234,30 @@ impl Builder<'_, '_> {
         let [across, down] = transform.offset.map(sane);
         sampling.uv_offset =
             Vec2::new(across, 1.0 - down) - sampling.map_from_uv().transform_point2(Vec2::Y);
-        let image = self.image(source)?;
         keys.iter().for_each(|key| self.material.set_map(key, image.clone(), sampling));
         Ok(())
+    }
+
+    /// The WebP image if the texture has one and it is there, and otherwise the fallback.
+    fn image_of(&mut self, texture: &Texture) -> Result<Option<ImageSource>> {
+        let webp = texture.extensions.get::<Texture>(WEBP)?.and_then(|webp| webp.source);
+        let mut image = None;
+        for source in webp.into_iter().chain(texture.source) {
+            let found = image.insert(self.image(source)?);
+            if !matches!(found, ImageSource::OfModel(image) if matches!(image.content, Content::Unusable(_)))
+            {
+                break;
+            }
+        }
+        Ok(image)
     }
 
     fn image(&mut self, index: Whole) -> Result<ImageSource> {
         if let Some(known) = self.images.get(&index) {
             return Ok(known.clone());
         }
-        let (own, finder) =
-            (index.within(&self.data.root.images, "images")?, &mut self.reader.finder);
+        let own = index.within(&self.data.root.images, "images")?;
+        let model = self.reader.path();
         let uri = own.uri.as_deref().unwrap_or_default();
         let bytes = match own.buffer_view {
             Some(view) => {
@@ -231,7 +267,7 @@ impl Builder<'_, '_> {
             None => embedded(uri),
         };
         let image = match bytes {
-            None => finder.image(&finder.folder(), uri.as_bytes(), Reading::WithoutProfile),
+            None => self.reader.finder.image(model, uri.as_bytes(), Reading::WithoutProfile),
             Some(bytes) => {
                 let name = if own.name.is_empty() {
                     format!("images[{}]", index.0)
@@ -245,7 +281,7 @@ impl Builder<'_, '_> {
                     },
                     Content::Embedded,
                 );
-                let name = format!("{}: {name}", finder.model.display());
+                let name = format!("{}: {name}", model.display());
                 ImageSource::OfModel(Arc::new(ModelImage {
                     name,
                     content,

@@ -9,6 +9,7 @@ mod materials;
 mod nodes;
 mod pose;
 mod schema;
+mod uv_sets;
 
 use std::collections::HashMap;
 
@@ -33,6 +34,12 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
             reader.notes.leave_out(feature);
         }
     }
+    for uri in root.images.iter().filter_map(|image| image.uri.as_deref()) {
+        reader.task.check()?;
+        if !uri.starts_with("data:") {
+            reader.finder.list_image(reader.path(), uri.as_bytes());
+        }
+    }
     let tree = Tree::new(&root)?;
     let data = Data::load(&root, chunk, bytes.len(), reader)?;
     let placed = tree.walk(&data, reader)?;
@@ -42,24 +49,29 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
     for (done, Placed { mesh, pose, places }) in placed.iter().enumerate() {
         reader.task.reach(PARSING, done, placed.len())?;
         let primitives = &root.meshes[*mesh].primitives;
+        let (materials, uvs): (Vec<_>, Vec<_>) = primitives
+            .iter()
+            .map(|primitive| materials.of(primitive, &data, reader))
+            .collect::<Result<_>>()?;
         let layout: Vec<_> = primitives
             .iter()
             .map(|own| (&own.attributes, own.indices, own.mode, &own.targets))
             .collect();
-        let key = (layout, pose);
+        let key = (layout, uvs.clone(), pose);
         if !drafts.contains_key(&key) {
             let first = reader.drafts.len();
             let joints =
                 pose.skin.map(|skin| tree.joints(skin, pose.mirror(), &data)).transpose()?;
-            let made =
-                geometry::drafts(primitives, &Pose::new(&pose.weights, joints), &data, reader)?;
+            let made = geometry::drafts(
+                primitives,
+                &uvs,
+                &Pose::new(&pose.weights, joints),
+                &data,
+                reader,
+            )?;
             reader.drafts.extend(made);
             drafts.insert(key.clone(), first..reader.drafts.len());
         }
-        let materials: Vec<_> = primitives
-            .iter()
-            .map(|own| materials.index(own.material, &data, reader))
-            .collect::<Result<_>>()?;
         let piece = |mesh| Piece { mesh, materials: materials.clone(), places: places.clone() };
         reader.model.pieces.extend(drafts[&key].clone().map(piece));
     }

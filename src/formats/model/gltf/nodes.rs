@@ -10,6 +10,7 @@ use super::data::Data;
 use super::extensions::{INSTANCING, LIGHTS, VISIBILITY};
 use super::geometry::element_count;
 use super::schema::{Instancing, Lights, Node, NodeLight, Root, Visibility, Whole};
+use crate::formats::model::material::from_linear;
 use crate::formats::model::{Lens, ModelCamera, ModelLight, Reader, check_triangle_count, damaged};
 use crate::problem::{Problem, Result};
 use crate::scene::MAX_LIGHTS;
@@ -160,21 +161,20 @@ impl<'a> Tree<'a> {
         let lights = root.extensions.get::<Lights>(LIGHTS)?.unwrap_or_default();
         let (mut placed, mut known) = (Vec::<Placed>::new(), HashMap::new());
         let mut waiting: Vec<_> =
-            self.tops.iter().rev().map(|top| (*top, DAffine3::IDENTITY)).collect();
-        while let Some((index, parent)) = waiting.pop() {
+            self.tops.iter().rev().map(|top| (*top, DAffine3::IDENTITY, true)).collect();
+        while let Some((index, parent, is_parent_visible)) = waiting.pop() {
             let node = &root.nodes[index];
-            if node
-                .extensions
-                .get::<Visibility>(VISIBILITY)?
-                .is_some_and(|own| own.visible == Some(false))
-            {
-                continue;
-            }
+            let visibility = node.extensions.get::<Visibility>(VISIBILITY)?.unwrap_or_default();
+            let is_visible = is_parent_visible && visibility.visible != Some(false);
             reader.task.check()?;
             data.spend(node.weights.len() + node.extensions.names().count())?;
             let place = parent * parent_from_node(node);
-            waiting.extend(node.children.iter().rev().map(|child| (child.0, place)));
+            waiting.extend(node.children.iter().rev().map(|child| (child.0, place, is_visible)));
             add_camera(root, node, place, reader)?;
+            // `KHR_node_visibility` hides meshes and lights, and leaves cameras alone.
+            if !is_visible {
+                continue;
+            }
             add_light(&lights, node, place, reader)?;
             if let Some(Whole(mesh)) = node.mesh {
                 data.spend(root.meshes[mesh].weights.len())?;
@@ -320,18 +320,13 @@ fn add_light(lights: &Lights, node: &Node, place: DAffine3, reader: &mut Reader)
         reader.notes.leave_out(tr!("some of its lights"));
         return Ok(());
     };
-    if light.range.is_some_and(|range| range > 0.0) && kind != "directional" {
-        reader.notes.leave_out(tr!("the range of its lights"));
-    }
     reader.model.lights.push(ModelLight {
         name: either(&node.name, &light.name),
         kind,
         place,
-        color: super::materials::from_linear(
-            reader.space,
-            light.color.map_or(DVec3::ONE, DVec3::from),
-        ),
+        color: from_linear(reader.space, light.color.map_or(DVec3::ONE, DVec3::from)),
         intensity: light.intensity.unwrap_or(1.0),
+        range: light.range.filter(|range| *range > 0.0),
         cone: [light.spot.inner_cone_angle, light.spot.outer_cone_angle.unwrap_or(FRAC_PI_4)],
     });
     Ok(())

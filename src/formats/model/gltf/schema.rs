@@ -77,6 +77,12 @@ macro_rules! objects {
     )*};
 }
 
+impl Root {
+    pub fn requires(&self, extension: &str) -> bool {
+        self.extensions_required.iter().any(|name| name == extension)
+    }
+}
+
 pub type Attributes = BTreeMap<String, Whole>;
 
 objects! {
@@ -165,7 +171,7 @@ objects! {
         specular_glossiness_texture: Option<Box<Map>>,
     }
     Specular { specular_color_texture: Option<Box<Map>> }
-    Phong { model: String, per_vertex: bool, ambient: [f64; 3], diffuse: [f64; 3], specular: [f64; 3], shininess: f64 }
+    Phong { model: String, per_vertex: bool, ambient: [f64; 3], diffuse: [f64; 3], specular: [f64; 3], shininess: f64, specular_map: Option<Box<Map>> }
     EmissiveStrength { emissive_strength: Option<f64> }
     Map { index: Whole, tex_coord: Whole, scale: Option<f64>, strength: Option<f64>, extensions: Extensions }
     MapTransform { offset: [f32; 2], rotation: f32, scale: Option<[f32; 2]>, tex_coord: Option<Whole> }

@@ -49,6 +49,19 @@ fn take_name<'a>(words: &mut Words<'a>) -> &'a [u8] {
     Words(&start[..start.len() - words.0.len()]).name()
 }
 
+/// The image that a line of an MTL file names, if it is a map of any kind.
+pub fn named_image(line: &[u8]) -> Option<&[u8]> {
+    let mut words = Words(line);
+    let keyword = words.next()?.to_ascii_lowercase();
+    let is_map = keyword.starts_with(b"map_")
+        || matches!(&keyword[..], b"bump" | b"norm" | b"disp" | b"decal" | b"refl");
+    if !is_map {
+        return None;
+    }
+    while take_option(&mut words).is_some() {}
+    Some(take_name(&mut words))
+}
+
 pub fn set_map(
     mut words: Words,
     map: &'static Param,
@@ -82,10 +95,6 @@ pub fn set_map(
         }
     }
     if !name.is_empty() {
-        material.set_map(
-            map,
-            reader.finder.image(library.parent().unwrap_or(library), name, reading),
-            sampling,
-        );
+        material.set_map(map, reader.finder.image(library, name, reading), sampling);
     }
 }

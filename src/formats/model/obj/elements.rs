@@ -167,10 +167,21 @@ impl Elements {
 
     /// Vertices alone are a point cloud.
     pub fn make_cloud(&mut self, vertices: &Vertices) {
-        let [count, _, normals] = vertices.counts();
-        for index in 0..count as u32 {
-            let corner = [index, NONE, if normals == count { index } else { NONE }];
-            self.lists[Topology::Points as usize].push([corner].into_iter(), 0);
+        let corners = (0..vertices.positions.len() as u32).map(|index| [index, NONE, NONE]);
+        corners
+            .for_each(|corner| self.lists[Topology::Points as usize].push([corner].into_iter(), 0));
+    }
+
+    /// A point cannot name a normal. In a file of nothing but points, with as many normals as
+    /// positions, the two are paired by their order.
+    pub fn pair_cloud_normals(&mut self, vertices: &Vertices) {
+        let [triangles, lines, points] = &mut self.lists;
+        let is_cloud = triangles.positions.is_empty() && lines.positions.is_empty();
+        if is_cloud
+            && points.extras.is_empty()
+            && vertices.normals.len() == vertices.positions.len()
+        {
+            points.extras = points.positions.iter().map(|index| [NONE, *index]).collect();
         }
     }
 }

@@ -2,19 +2,23 @@
 //! chunks, whose vertices and then faces are read in parallel.
 
 mod elements;
+mod polypaint;
 mod statement;
 mod survey;
 mod vertices;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use glam::DVec3;
 use rayon::prelude::*;
 
 use super::draft::Draft;
 use super::words::unmarked;
 use super::{PARSING, Reader, damaged, mtl};
 use crate::mesh::{Topology, Welder};
+use crate::param::Value;
 use crate::problem::{Problem, Result};
+use crate::scene::material::DIFFUSE;
 use crate::text::tr;
 use elements::Elements;
 use survey::{Chunk, Survey};
@@ -29,7 +33,7 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
     };
 
     let read = |chunk| advance(chunk).and_then(|()| Vertices::read(chunk, &text));
-    let vertices = Vertices::joined(in_order(survey.chunks.par_iter().map(read))?, space);
+    let mut vertices = Vertices::joined(in_order(survey.chunks.par_iter().map(read))?, space);
     let read = |chunk| advance(chunk).and_then(|()| Elements::read(chunk, &text, &vertices));
     let mut elements = Elements::joined(in_order(survey.chunks.par_iter().map(read))?);
 
@@ -55,7 +59,14 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
         ));
         elements.make_cloud(&vertices);
     }
-    mtl::add_materials(&survey.libraries, &survey.labels, !vertices.colors.is_empty(), reader)?;
+    elements.pair_cloud_normals(&vertices);
+    mtl::add_materials(&text, &survey.libraries, &survey.labels, reader)?;
+    polypaint::apply(&survey.polypaint, &mut vertices, reader);
+    if !vertices.colors.is_empty() {
+        for material in &mut reader.model.materials {
+            material.settings.fall_back(&DIFFUSE, Value::Vector(DVec3::ONE));
+        }
+    }
     let mut lists: Vec<_> = Topology::ALL
         .into_iter()
         .zip(elements.lists)

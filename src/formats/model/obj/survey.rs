@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::polypaint::PolypaintLine;
 use super::statement::{Keyword, Statement};
 use crate::formats::model::mtl::Label;
 use crate::formats::model::words::{at_line, unexpected};
@@ -35,6 +36,7 @@ pub struct Survey<'a> {
     pub states: Vec<State>,
     pub labels: Vec<Label<'a>>,
     pub libraries: Vec<&'a [u8]>,
+    pub polypaint: Vec<PolypaintLine<'a>>,
     pub has_smoothing: bool,
 }
 
@@ -85,6 +87,12 @@ impl<'a> Survey<'a> {
                     survey.has_smoothing = true;
                 }
                 Keyword::Library => survey.libraries.push(name()),
+                Keyword::Other if statement.word == b"#MRGB" => {
+                    survey.polypaint.push(PolypaintLine {
+                        positions_before: counts[0],
+                        words: statement.rest.clone(),
+                    })
+                }
                 Keyword::Other => note(statement.word, reader)
                     .map_err(|problem| at_line(problem, text, statement.word))?,
             }
@@ -115,7 +123,6 @@ impl<'a> Survey<'a> {
 
 fn note(word: &[u8], reader: &mut Reader) -> Result<()> {
     match word {
-        b"#MRGB" => reader.notes.leave_out(tr!("ZBrush's vertex colours")),
         [b'#' | b'$' | b';', ..] | [b'/', b'/', ..] => {}
         b"vp" | b"cstype" | b"deg" | b"bmat" | b"step" | b"curv" | b"curv2" | b"surf" | b"parm"
         | b"trim" | b"hole" | b"scrv" | b"sp" | b"end" | b"con" => {

@@ -3,8 +3,10 @@
 use glam::{DVec2, DVec3, DVec4, Vec2, Vec3, Vec4};
 
 use super::body::{Body, Row};
+use super::color::ColorColumns;
 use super::columns::Columns;
 use super::header::Element;
+use super::packed::PackedSplats;
 use crate::formats::model::draft::Draft;
 use crate::formats::model::material::from_shown;
 use crate::formats::model::{Material, Reader, check_triangle_count, damaged, out_of_range};
@@ -28,6 +30,7 @@ pub struct Content {
     face_colors: Vec<Vec4>,
     face_textures: Vec<u32>,
     lines: Vec<u32>,
+    packed: PackedSplats,
 }
 
 fn index(own: f64) -> Result<u32> {
@@ -44,6 +47,9 @@ fn values<const N: usize>(row: &Row, columns: [usize; N]) -> [f64; N] {
 impl Content {
     pub fn read(&mut self, element: &Element, body: &mut Body, reader: &mut Reader) -> Result<()> {
         let (mut columns, task) = (Columns::new(element), reader.task);
+        if self.packed.read(element, body, task)? {
+            return Ok(());
+        }
         let lacks = |names: &str| damaged(tr!("The header names no {names}.", names = names));
         match &element.name[..] {
             _ if element.count == 0 => {}
@@ -60,15 +66,18 @@ impl Content {
                     &["s", "u", "texture_u", "texture_s"],
                     &["t", "v", "texture_v", "texture_t"],
                 ]);
-                let color = columns.color();
+                let color = ColorColumns::find(&mut columns);
                 self.positions.reserve_exact(element.count);
                 body.each_row(element, task, |row| {
                     self.positions.push(values(row, position).into());
                     self.normals.extend(normal.map(|own| DVec3::from(values(row, own)).as_vec3()));
                     self.uvs.extend(uv.map(|own| DVec2::from(values(row, own)).as_vec2()));
-                    self.colors.extend(color.map(|own| own.of(row).as_vec4()));
+                    self.colors.extend(color.map(|color| color.read(row)));
                     Ok(())
                 })?;
+                if let Some(color) = color {
+                    color.normalize(&mut self.colors);
+                }
             }
             b"face" | b"tristrips" if self.sizes.is_empty() => {
                 let corners = columns
@@ -81,14 +90,17 @@ impl Content {
                 } else {
                     let (uvs, color, texture) = (
                         columns.list(&["texcoord"]),
-                        columns.color(),
+                        ColorColumns::find(&mut columns),
                         columns.numbers([&["texnumber"]]),
                     );
                     body.each_row(element, task, |row| {
-                        self.face_colors.extend(color.map(|own| own.of(row).as_vec4()));
+                        self.face_colors.extend(color.map(|color| color.read(row)));
                         self.face_textures.extend(texture.map(|[at]| row.number(at) as u32));
                         self.add_face(row.list(corners), uvs.map(|at| row.list(at)))
                     })?;
+                    if let Some(color) = color {
+                        color.normalize(&mut self.face_colors);
+                    }
                 }
             }
             b"edge" if element.find(&["vertex1"], false).is_some() => {
@@ -134,6 +146,10 @@ impl Content {
     }
 
     pub fn finish(mut self, textures: &[&[u8]], reader: &mut Reader) -> Result<()> {
+        if self.positions.is_empty() && !self.packed.is_empty() {
+            (self.positions, self.colors) = self.packed.unpack()?;
+            reader.notes.leave_out(tr!("the sizes, rotations and opacities of its splats"));
+        }
         let count = self.positions.len();
         if let Some(wrong) =
             self.corners.iter().chain(&self.lines).find(|index| **index as usize >= count)
@@ -177,15 +193,13 @@ impl Content {
             .iter()
             .map(|name| {
                 let mut material = Material::named(name);
-                let image = reader.finder.image(&reader.finder.folder(), name, Reading::AsItIs);
+                let image = reader.finder.image(reader.path(), name, Reading::AsItIs);
                 material.set_map(&DIFFUSE_MAP, image, Sampling::default());
                 material
             })
             .collect();
         // A scan has the same colours in its texture and its vertices, and MeshLab fills the kind that it does not use.
-        let is_textured = materials.iter().any(|own| {
-            own.settings.image(&DIFFUSE_MAP).is_some_and(|image| image.path().is_some())
-        });
+        let is_textured = materials.iter().any(Material::has_color_map_file);
         let prefers_faces = !self.face_colors.is_empty()
             && !varies(&self.colors)
             && (varies(&self.face_colors) || self.colors.is_empty());
@@ -197,21 +211,6 @@ impl Content {
                     reader.notes.leave_out(tr!("a second set of colours"));
                 }
                 colors.clear();
-            }
-            let white =
-                match colors.iter().map(|own| own.truncate().max_element()).fold(0.0, f32::max) {
-                    2.0.. => 255.0,
-                    // Bytes in 16-bit properties, which would all be black.
-                    ..=0.003_9 => 255.0 / 65_535.0,
-                    _ => 1.0,
-                };
-            let is_unset = colors.iter().all(|own| own.w == 0.0);
-            for color in colors {
-                *color = (color.truncate() / white).extend(if is_unset {
-                    1.0
-                } else {
-                    color.w / if color.w > 1.0 { white } else { 1.0 }
-                });
             }
         }
         materials.extend(materials.is_empty().then(|| Material::plain(b"")));

@@ -1,9 +1,11 @@
 //! PLY, as text or binary in either byte order.
 
 mod body;
+mod color;
 mod columns;
 mod content;
 mod header;
+mod packed;
 
 use super::words::{Words, at_line, quoted, unmarked};
 use super::{Reader, check_triangle_count, damaged};
@@ -37,6 +39,10 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
     })?;
     if body.has_surplus {
         reader.notes.leave_out(tr!("values that the header does not name"));
+    }
+    for name in &header.textures {
+        reader.task.check()?;
+        reader.finder.list_image(reader.path(), name);
     }
     content.finish(&header.textures, reader)
 }

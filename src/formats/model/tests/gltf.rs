@@ -3,14 +3,15 @@ use serde_json::{Value as Json, json};
 
 use super::*;
 
-const SQUARE: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 1.0, 0.0]];
+pub const SQUARE: [[f32; 3]; 4] =
+    [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 1.0, 0.0]];
 
 fn url(bytes: &[u8]) -> String {
     format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(bytes))
 }
 
 /// A strip of two triangles, with changes at JSON pointers.
-fn square(changes: &[(&str, Json)]) -> String {
+pub fn square(changes: &[(&str, Json)]) -> String {
     let mut root = json!({
         "asset": { "version": "2.0" },
         "nodes": [{ "mesh": 0 }],
@@ -224,4 +225,78 @@ fn a_buffer_lies_under_the_models_folder() {
         ["数%20据/a+b.bin", "数 据\\A+B.bin", "../out.bin", "link.bin"].map(load),
         [Ok(1.0), Ok(1.0), Err(true), Err(true)]
     );
+}
+
+#[test]
+fn maps_read_any_two_uv_sets_and_set_0_stands_in_for_a_missing_one() {
+    use crate::scene::material::{BASE_COLOR_MAP, EMISSIVE_MAP};
+    // The sets are told apart by their first `u`, which is 0 in set 0 and 1 in set 3.
+    let uvs = |offset: u32| json!({ "bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 4, "type": "VEC2" });
+    let load = |color_set: u32, emissive_set: u32| {
+        let material = json!({
+            "pbrMetallicRoughness": { "baseColorTexture": { "index": 0, "texCoord": color_set } },
+            "emissiveTexture": { "index": 0, "texCoord": emissive_set },
+        });
+        let positions =
+            json!({ "bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3" });
+        let text = square(&[
+            ("/accessors", json!([positions, uvs(0), uvs(12)])),
+            (
+                "/meshes/0/primitives/0/attributes",
+                json!({ "POSITION": 0, "TEXCOORD_0": 1, "TEXCOORD_3": 2 }),
+            ),
+            ("/meshes/0/primitives/0/material", 0.into()),
+            ("/materials", json!([material])),
+            ("/textures", json!([{ "source": 0 }])),
+            ("/images", json!([{ "uri": url(b"") }])),
+        ]);
+        let model = read("a.gltf", text);
+        let first_u = [&BASE_COLOR_MAP, &EMISSIVE_MAP].map(|map| {
+            let mesh = &model.meshes[0];
+            let is_second = model.materials[0].sampling(map).unwrap().uses_second_uvs;
+            if is_second { mesh.second_uvs[0].x } else { mesh.uvs[0].x }
+        });
+        (first_u, model.said())
+    };
+    assert_eq!(load(3, 0), ([1.0, 0.0], String::new()));
+    assert_eq!(load(0, 3), ([0.0, 1.0], String::new()));
+    let (first_u, said) = load(3, 1);
+    assert!(first_u == [1.0, 0.0] && said.contains("UV set 1, which is missing"), "{said}");
+}
+
+#[test]
+fn a_webp_image_comes_before_its_fallback() {
+    let text = square(&[
+        ("/meshes/0/primitives/0/material", 0.into()),
+        ("/materials", json!([{ "emissiveTexture": { "index": 0 } }])),
+        (
+            "/textures",
+            json!([{ "source": 0, "extensions": { "EXT_texture_webp": { "source": 1 } } }]),
+        ),
+        ("/images", json!([{ "uri": "a.png" }, { "uri": "a.webp" }])),
+    ]);
+    for (beside, expected) in [("a.webp", "a.webp"), ("other.webp", "a.png")] {
+        let model =
+            files(&[("a.gltf", text.as_bytes()), ("a.png", b""), (beside, b"")]).load().unwrap();
+        let image = model.materials[0].settings.image(&crate::scene::material::EMISSIVE_MAP);
+        assert!(image.unwrap().path().unwrap().ends_with(expected));
+    }
+}
+
+#[test]
+fn a_hidden_node_hides_the_meshes_and_lights_below_it_and_no_camera() {
+    let text = square(&[
+        (
+            "/nodes",
+            json!([
+                { "mesh": 0 },
+                { "children": [2], "extensions": { "KHR_node_visibility": { "visible": false } } },
+                { "mesh": 0, "camera": 0, "extensions": { "KHR_lights_punctual": { "light": 0 }, "KHR_node_visibility": { "visible": true } } },
+            ]),
+        ),
+        ("/cameras", json!([{ "perspective": { "yfov": 1 } }])),
+        ("/extensions", json!({ "KHR_lights_punctual": { "lights": [{ "type": "point" }] } })),
+    ]);
+    let model = read("a.gltf", text);
+    assert_eq!((model.area(), model.lights.len(), model.cameras.len()), (1.0, 0, 1));
 }

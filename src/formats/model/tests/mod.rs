@@ -1,8 +1,10 @@
+mod exporters;
 mod gltf;
 mod normals;
 mod obj;
 mod ply;
 mod random;
+mod side_files;
 mod stl;
 
 use glam::{DMat3, DVec3, Vec3};

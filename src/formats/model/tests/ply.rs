@@ -146,3 +146,65 @@ fn faces_may_have_colours_or_come_in_strips() {
         (4, "unlit")
     );
 }
+
+/// The colour and the alpha of a cloud of one point.
+fn point_color(properties: &str, values: &str) -> [f32; 4] {
+    let properties: String =
+        properties.split(", ").map(|property| format!("property {property}\n")).collect();
+    let text = format!(
+        "ply\nformat ascii 1.0\nelement vertex 1\nproperty int x\nproperty int y\nproperty int z\n\
+         {properties}end_header\n0 0 0 {values}\n"
+    );
+    let mesh = read("a.ply", text).meshes.remove(0);
+    mesh.colors[0].extend(mesh.alphas.first().copied().unwrap_or(1.0)).into()
+}
+
+#[test]
+fn the_scale_of_colours_and_of_alpha_follows_their_values() {
+    for (kind, values, expected) in [
+        ("ushort", "255 51 0 255", [1.0, 0.2, 0.0, 1.0]),
+        ("ushort", "255 51 0 51", [1.0, 0.2, 0.0, 0.2]),
+        ("ushort", "65535 13107 0 255", [1.0, 0.2, 0.0, 1.0]),
+        ("int", "65535 13107 0 13107", [1.0, 0.2, 0.0, 0.2]),
+        ("char", "-1 51 0 -1", [1.0, 0.2, 0.0, 1.0]),
+        ("float", "255 51 0 1", [1.0, 0.2, 0.0, 1.0]),
+        ("float", "1 0.2 0 51", [1.0, 0.2, 0.0, 0.2]),
+        ("float", "0.002 0 0 1", [0.002, 0.0, 0.0, 1.0]),
+    ] {
+        let properties = format!("{kind} red, {kind} green, {kind} blue, {kind} alpha");
+        assert_eq!(point_color(&properties, values), expected, "{kind} {values}");
+    }
+    // A splat that is brighter than white says nothing about a scale.
+    assert_eq!(
+        point_color("float f_dc_0, float f_dc_1, float f_dc_2", "9 0 -9"),
+        [1.0, 0.5, 0.0, 1.0]
+    );
+}
+
+#[test]
+fn compressed_splats_are_unpacked_by_the_ranges_of_their_chunk() {
+    let file = |chunks: usize| {
+        let names = "min_x min_y min_z max_x max_y max_z min_r min_g min_b max_r max_g max_b";
+        let ranges: String =
+            names.split(' ').map(|name| format!("property float {name}\n")).collect();
+        let header = format!(
+            "element chunk {chunks}\n{ranges}element vertex 257\nproperty uint packed_position\n\
+             property uint packed_rotation\nproperty uint packed_color"
+        );
+        let chunk = |x: f64| {
+            [x, 0.0, 0.0, x + 2047.0, 1023.0, 2047.0, 0.0, 0.0, 0.0, 1.0, 0.5, 1.0]
+                .map(|end| ("f", end))
+        };
+        let ranges = [chunk(0.0), chunk(5000.0)];
+        let splat =
+            [2000u32 << 21 | 1000 << 11 | 3, 0, 0xff_ff_33_80].map(|bits| ("4", f64::from(bits)));
+        let rows = ranges[..chunks].iter().map(|row| &row[..]).chain([&splat[..]; 257]);
+        encoded("binary_little_endian", &header, &Vec::from_iter(rows))
+    };
+    let cloud = read("a.ply", file(2)).placed().remove(0);
+    assert!(cloud.positions[255].abs_diff_eq(Vec3::new(2000.0, 1000.0, 3.0), 1e-3));
+    assert!(cloud.positions[256].abs_diff_eq(Vec3::new(7000.0, 1000.0, 3.0), 1e-3));
+    assert_eq!(cloud.colors[0], Vec3::new(1.0, 0.5, 0.2));
+    assert_refused("a.ply", file(1), "too few for its 257");
+    assert_eq!(read("a.ply", fixture("models/room.compressed.ply")).meshes[0].points.len(), 256);
+}

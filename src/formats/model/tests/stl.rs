@@ -40,19 +40,34 @@ fn a_text_after_the_facets_is_named() {
 }
 
 #[test]
-fn a_binary_count_has_to_be_true() {
-    for (count, words) in [
-        (5u32, "counts 5 triangles, and the file holds 4"),
-        (3, "counts 3"),
-        (0, "counts 0"),
-        (u32::MAX, "4,294,967,295"),
-    ] {
+fn a_count_above_what_the_file_holds_is_refused() {
+    for (count, words) in
+        [(5u32, "counts 5 triangles, and the file holds 4"), (u32::MAX, "4,294,967,295")]
+    {
         for header in [&b""[..], b"solid x"] {
             let mut bytes = binary(header, 0);
             bytes[80..84].copy_from_slice(&count.to_le_bytes());
             assert_refused("a.stl", bytes, words);
         }
     }
+}
+
+#[test]
+fn facets_beyond_the_count_are_read_with_a_warning() {
+    for count in [0u32, 3] {
+        for (header, tail) in
+            [(&b""[..], &b""[..]), (b"solid x", b"\n"), (b"", &[0; 128]), (b"", &[b'x'; 100])]
+        {
+            let mut bytes = [&binary(header, 0), tail].concat();
+            bytes[80..84].copy_from_slice(&count.to_le_bytes());
+            let model = read("a.stl", bytes);
+            assert_eq!(model.triangles(), wedge().triangles());
+            assert!(
+                model.said().contains(&format!("counts {count} triangles, but the file holds 4"))
+            );
+        }
+    }
+    assert_eq!(read("a.stl", fixture("models/part.stl")).triangles().len(), 12);
 }
 
 #[test]
