@@ -6,10 +6,10 @@ struct Light {
     float constant, linear, quadratic;
     float cutOff, outerCutOff; // Cosines.
 @if range
-    float range; // Huge if the light never ends.
+    float shapelight_range; // Huge if the light never ends.
 @end
 @if squared_cone
-    float coneExponent; // 1 for a linear falloff, and 2 for a squared one.
+    float shapelight_coneExponent; // 1 for a linear falloff, and 2 for a squared one.
 @end
 };
 const int LIGHTS = $LIGHTS;
@@ -38,11 +38,11 @@ void gatherLight(vec3 point, vec3 n, out vec3 matte, out vec3 gloss) {
         float d = distance(light.position, point);
         float reach = 1.0 / (light.constant + light.linear * d + light.quadratic * d * d);
 @if range
-        reach *= 1.0 - pow(min(d / light.range, 1.0), 4.0);
+        reach *= 1.0 - pow(min(d / light.shapelight_range, 1.0), 4.0);
 @end
         float cone = (dot(-l, light.direction) - light.outerCutOff) / (light.cutOff - light.outerCutOff);
 @if squared_cone
-        float energy = reach * pow(clamp(cone, 0.0, 1.0), light.coneExponent);
+        float energy = reach * pow(clamp(cone, 0.0, 1.0), light.shapelight_coneExponent);
 @end
 @if !squared_cone
         float energy = reach * clamp(cone, 0.0, 1.0);

@@ -127,8 +127,9 @@ const LIGHT_PARTS: [(LightPart, &str); 13] = [
     (LightPart::Quadratic, "quadratic"),
     (LightPart::CutOff, "cutOff"),
     (LightPart::OuterCutOff, "outerCutOff"),
-    (LightPart::Range, "range"),
-    (LightPart::ConeExponent, "coneExponent"),
+    // Tutorials lack these two, so a plain `range` is the user's own uniform.
+    (LightPart::Range, "shapelight_range"),
+    (LightPart::ConeExponent, "shapelight_coneExponent"),
 ];
 
 impl Attribute {

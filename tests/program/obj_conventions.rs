@@ -67,6 +67,13 @@ fn an_exported_material_has_linear_colours_and_its_factors_in_its_maps() {
     let folder = Folder::new();
     export(&folder, &fixture("blender-colour.obj"), "a.obj");
     assert_eq!(statements(&folder, "a.mtl", "Kd"), ["0.8 0.2 0.05"]);
+    // Blinn's shininess of 30 is a roughness of (2 / 32)^¼.
+    let blinn = "--set=object.0.material={ model = 'blinn', shininess = 30 }";
+    assert!(folder.run(&["export", "shape:box", "-o=a.obj", blinn]).status.success());
+    assert_eq!(
+        ["Ns", "Pr"].map(|keyword| statements(&folder, "a.mtl", keyword)),
+        [["30"], ["0.5"]]
+    );
 
     RgbImage::from_pixel(2, 2, Rgb([255, 255, 100])).save(folder.path("map.png")).unwrap();
     let material = "model = 'pbr', base_color = '#ff80ff', base_color_map = 'map.png', roughness = 0.4, \

@@ -93,6 +93,9 @@ pub fn write_factors(out: &mut dyn Write, surface: &Surface, space: ColorSpace) 
     if is_pbr {
         writeln!(out, "Pr {}", number(Slot::Roughness, surface.roughness))?;
         writeln!(out, "Pm {}", number(Slot::Metallic, surface.metallic))?;
+    } else if surface.model != Model::Unlit {
+        // From `Ns` alone, Blender would make a far rougher surface.
+        writeln!(out, "Pr {}", surface.roughness)?;
     }
     if surface.alpha != Alpha::Opaque {
         writeln!(out, "d {}", number(Slot::Opacity, surface.opacity))?;

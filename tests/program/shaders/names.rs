@@ -175,6 +175,13 @@ fn the_material_as_numbers_and_as_maps_that_are_upright_and_undecoded() {
 }
 
 #[test]
+fn a_member_that_the_user_adds_to_a_light_takes_the_scenes_value() {
+    let declarations = "struct Light { float range; }; uniform Light light;";
+    let rest = "uniforms.light.range = 7\n[[light]]\ntype = 'point'\nrange = 3";
+    assert_values(declarations, rest, &[], &cases(&[("vec4(light.range)", &[7.0])]));
+}
+
+#[test]
 fn own_uniforms_start_as_initialised_and_take_the_scenes_values() {
     let declarations = "struct Fog { float density; }; uniform Fog fog; uniform float third = 1.0 / 3.0, k = 1.0, weights[2];\n\
         uniform bool on; uniform uint n; uniform ivec2 cell; uniform vec4 tint; uniform vec3 grey; uniform mat2 turn = mat2(2.0); uniform sampler2D grain, normalMap;\n\

@@ -82,6 +82,10 @@ fn material(name: &[u8], block: Block, obj: &[u8], reader: &mut Reader) -> Mater
             blender::from_principled(max_exponent, &mut material, &mut pending, reader)
         }
         Exporter::Maya => maya::convert(&mut material, &mut pending),
+        // Without `Pm`, our `Pr` only repeats `Ns` for Blender.
+        Exporter::Shapelight { .. } if !material.settings.has(&METALLIC) => {
+            material.settings.unset(&ROUGHNESS);
+        }
         _ => {}
     }
     if !matches!(exporter, Exporter::Shapelight { .. }) {
