@@ -3,6 +3,8 @@
 use std::process::Output;
 use std::sync::LazyLock;
 
+use image::RgbImage;
+
 use crate::support::*;
 
 /// The path of `mock_driver.c` as a library, for `LD_PRELOAD`.
@@ -34,6 +36,18 @@ fn mock(way: &str) -> [(&str, &str); 2] {
     [("LD_PRELOAD", &MOCK_DRIVER), ("MOCK_DRIVER", way)]
 }
 
+/// The count of pixels of `a` that are like no pixel of `b` at their place or next to it.
+fn unmatched(a: &RgbImage, b: &RgbImage) -> usize {
+    let is_matched = |x: u32, y: u32| {
+        let rows = y.saturating_sub(1)..=y + 1;
+        let mut near = rows.flat_map(|y| (x.saturating_sub(1)..=x + 1).map(move |x| (x, y)));
+        near.any(|at| {
+            b.get_pixel_checked(at.0, at.1).is_some_and(|it| is_near(it.0, a[(x, y)].0, 12))
+        })
+    };
+    a.enumerate_pixels().filter(|(x, y, _)| !is_matched(*x, *y)).count()
+}
+
 #[test]
 fn softpipe_draws_what_llvmpipe_does() {
     let (folder, softpipe) = (Folder::new(), [("GALLIUM_DRIVER", "softpipe")]);
@@ -50,7 +64,9 @@ fn softpipe_draws_what_llvmpipe_does() {
         let output = command.output().unwrap();
         assert!(output.status.success(), "{input}: {}", errors(&output));
         let expected = folder.render(input, "160x120", &["--set=render.samples=1"]);
-        let different = differing(&folder.picture("soft.png"), &expected, 12);
+        // OpenGL lets two drivers draw a line one pixel apart.
+        let found = folder.picture("soft.png");
+        let different = unmatched(&found, &expected).max(unmatched(&expected, &found));
         assert!(different < 160 * 120 / 100, "{input}: {different}");
     }
     assert!(

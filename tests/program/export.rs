@@ -158,9 +158,10 @@ fn a_gltf_has_the_names_the_lights_and_the_camera_and_shares_equal_meshes() {
     let folder = Folder::new();
     let warning = export(&folder, "example:six-lights", "a.gltf");
     let file: Value = serde_json::from_slice(&fs::read(folder.path("a.gltf")).unwrap()).unwrap();
+    // The specular map is there twice: encoded as sRGB for glTF, and as it is for our Phong keys.
     assert_eq!(
         ["meshes", "images", "cameras", "nodes"].map(|list| file[list].as_array().unwrap().len()),
-        [1, 2, 1, 17]
+        [1, 3, 1, 17]
     );
     assert!(warning.contains("ambient light"), "{warning}");
 

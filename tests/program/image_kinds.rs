@@ -75,7 +75,6 @@ fn each_kind_of_tiff_is_read_as_imagemagick_reads_it() {
         ("-depth 32".into(), 1),
         ("-colorspace CMYK".into(), 1),
         ("-colorspace CMYK -depth 16 -alpha on -compress zip".into(), 1),
-        ("-colorspace Lab -depth 16".into(), 2),
         ("-compress jpeg -quality 100".into(), 3),
         ("-interlace plane -define tiff:rows-per-strip=5".into(), 1),
         ("-orient BottomRight".into(), 1),
@@ -93,6 +92,19 @@ fn each_kind_of_tiff_is_read_as_imagemagick_reads_it() {
     convert(&folder, "ramps.png -type Palette TIFF64:big.tif");
     convert(&folder, "big.tif PNG24:peer.png");
     assert_eq!(differing(&shown(&folder, "big.tif"), &folder.picture("peer.png"), 1), 0);
+}
+
+/// ImageMagick takes Lab to be relative to D65, so the colour is an example of CSS Color 4.
+#[test]
+fn a_lab_tiff_is_relative_to_d50() {
+    let folder = Folder::new();
+    let [a, b] = [39.3825, 20.0664].map(|axis| 50.0 + axis / 2.56);
+    for depth in [8, 16] {
+        let fill = format!("-size 4x4 xc:rgb(29.2345%,{a}%,{b}%)");
+        convert(&folder, &format!("{fill} -set colorspace Lab -depth {depth} lab.tif"));
+        let found = middle(&folder, "lab.tif", &[]);
+        assert!(is_near(found, [0x7d, 0x23, 0x29], 2), "{depth}: {found:?}");
+    }
 }
 
 #[test]
@@ -317,7 +329,8 @@ fn a_valid_file_that_is_not_read_is_unsupported_and_a_cut_one_is_damaged() {
     assert!(refusal("arithmetic.jpg").contains("unsupported"));
     for name in ["cut.tif", "cut.hdr", "cut.exr"] {
         convert(&folder, &format!("ramps.png {name}"));
-        folder.write(name, &std::fs::read(folder.path(name)).unwrap()[..900]);
+        let whole = std::fs::read(folder.path(name)).unwrap();
+        folder.write(name, &whole[..whole.len() * 3 / 4]);
         assert!(refusal(name).contains("undamaged"), "{name}");
     }
 }

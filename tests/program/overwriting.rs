@@ -13,7 +13,7 @@ const SHADER: &str = "void main() { gl_FragColor = vec4(0, 1, 0, 1); }";
 
 fn save_image(folder: &Folder, name: &str, color: [u8; 3]) {
     folder.write(name, "");
-    RgbImage::from_pixel(4, 4, Rgb(color)).save(folder.path(name)).unwrap();
+    RgbImage::from_pixel(16, 16, Rgb(color)).save(folder.path(name)).unwrap();
 }
 
 /// Every file in a subfolder, hidden ones too.

@@ -117,7 +117,13 @@ fn an_interrupt_stops_an_export_in_the_middle_of_a_mesh() {
         .spawn()
         .unwrap();
     let files = || std::fs::read_dir(folder.path("")).unwrap().flatten();
-    while !files().any(|file| file.metadata().is_ok_and(|own| own.len() > 10_000))
+    // The output has no name until it is whole.
+    let open_files = format!("/proc/{}/fd", child.id());
+    let is_output = |file: std::fs::DirEntry| {
+        file.path().read_link().is_ok_and(|target| target.starts_with(folder.path("")))
+            && file.path().metadata().is_ok_and(|target| target.len() > 10_000)
+    };
+    while !std::fs::read_dir(&open_files).unwrap().flatten().any(is_output)
         && child.try_wait().unwrap().is_none()
     {
         std::thread::sleep(std::time::Duration::from_millis(5));

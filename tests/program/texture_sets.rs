@@ -163,7 +163,8 @@ fn a_plainly_named_normal_map_looks_the_same_in_either_convention() {
         folder.write("studs/a_Normal.png", "");
         studs.save(folder.path("studs/a_Normal.png")).unwrap();
         assert!(errors(&folder.run(&["info", "studs"])).contains(convention));
-        folder.render("studs", "96x96", &[])
+        // A driver rounds the texels of mipmaps one way, which a flipped green does not follow.
+        folder.render("studs", "96x96", &["--set=object.0.material.filter=linear"])
     });
     assert_eq!(differing(&directx, &opengl, 2), 0);
 }

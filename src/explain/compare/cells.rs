@@ -14,6 +14,8 @@ const GLARING: f32 = 50.0;
 const REGION_CELLS: u32 = 5;
 /// In levels of 255: what rounding and JPEG can do to a region.
 const REGION_NOISE: f32 = 4.0;
+/// In cells: how far another tessellation can move the shading of a curved surface.
+const REGION_SLIP: f32 = 0.2;
 /// In levels of 255: how much more a gamma of 2.2 in place of sRGB can do to black, and the
 /// brightness from which it does nothing more.
 const GAMMA_NOISE: f32 = 6.0;
@@ -143,9 +145,9 @@ impl Cells {
 
     /// Whether it differs from `ours` by hardly anything but showing the background in more cells.
     pub fn only_lacks(&self, ours: &Self, background: Vec3) -> bool {
-        let cells = (0..self.size.y).flat_map(|y| (0..self.size.x).map(move |x| (x, y)));
         let (mut bare, mut other) = (0, 0);
-        for (x, y) in cells.filter(|&(x, y)| ours.excess(x, y, self.at(x, y)) > NOISE / 2.0) {
+        for (x, y) in self.places().filter(|&(x, y)| ours.excess(x, y, self.at(x, y)) > NOISE / 2.0)
+        {
             let is_bare = |(x, y)| apart(self.at(x, y), weighed(background)) < 3.0;
             if is_bare((x, y)) {
                 bare += 1;
@@ -167,12 +169,18 @@ impl Cells {
     /// The count of regions that are brighter, darker or tinted as a whole. A broad highlight can be
     /// missing though no cell is far from all those round it.
     fn shifted_regions(&self, other: &Self, is_converted: bool) -> usize {
+        let gap = |(x, y)| {
+            let (color, wanted) = (self.at(x, y), other.at(x, y));
+            let [low, high] = self.range_round(x, y).map(|end| color.lerp(end, REGION_SLIP));
+            wanted - wanted.max(low).min(high)
+        };
+        let gaps: Vec<_> = self.places().map(gap).collect();
         let starts = |length: u32| 0..(length + 1).saturating_sub(REGION_CELLS);
         let corners = starts(self.size.y).flat_map(|y| starts(self.size.x).map(move |x| (x, y)));
         let is_shifted = |&(left, top): &(u32, u32)| {
             let gaps: [Vec3; (REGION_CELLS * REGION_CELLS) as usize] = std::array::from_fn(|at| {
                 let (x, y) = (left + at as u32 % REGION_CELLS, top + at as u32 / REGION_CELLS);
-                self.at(x, y) - other.at(x, y)
+                gaps[(y * self.size.x + x) as usize]
             });
             let brightness = self.at(left + REGION_CELLS / 2, top + REGION_CELLS / 2).x;
             let darkness = (1.0 - brightness / GAMMA_REACH).max(0.0) * f32::from(is_converted);
@@ -181,17 +189,26 @@ impl Cells {
         corners.filter(is_shifted).count()
     }
 
+    /// Row by row.
+    fn places(&self) -> impl Iterator<Item = (u32, u32)> {
+        (0..self.size.y).flat_map(|y| (0..self.size.x).map(move |x| (x, y)))
+    }
+
+    /// The lowest and the highest of each channel, in a cell and its neighbours.
+    fn range_round(&self, x: u32, y: u32) -> [Vec3; 2] {
+        let near = around(UVec2::new(x, y), self.size).map(|(x, y)| self.at(x, y));
+        near.fold([Vec3::MAX, Vec3::MIN], |[low, high], color| [low.min(color), high.max(color)])
+    }
+
     /// How far a colour is outside the range of the cells round one.
     fn excess(&self, x: u32, y: u32, color: Vec3) -> f32 {
-        let near = around(UVec2::new(x, y), self.size).map(|(x, y)| self.at(x, y));
-        let (low, high) =
-            near.fold((Vec3::MAX, Vec3::MIN), |(low, high), own| (low.min(own), high.max(own)));
+        let [low, high] = self.range_round(x, y);
         apart(color, color.clamp(low, high))
     }
 
     pub fn difference(&self, other: &Self, background: Vec3) -> Difference {
-        let places = (0..self.size.y).flat_map(|y| (0..self.size.x).map(move |x| (x, y)));
-        let excess = places
+        let excess = self
+            .places()
             .map(|(x, y)| self.excess(x, y, other.at(x, y)).max(other.excess(x, y, self.at(x, y))));
         let is_covered = |own: Vec3| apart(own, weighed(background)) > NOISE / 2.0;
         let covered =

@@ -116,7 +116,7 @@ fn map_options(surface: &Surface, slot: Slot) -> String {
     if baked_sampling(surface).is_none() && (scale, offset) != (Vec2::ONE, Vec2::ZERO) {
         options += &format!("-s {} {} 1 -o {} {} 0 ", scale.x, scale.y, offset.x, offset.y);
     }
-    if slot == Slot::Normal {
+    if slot == Slot::Normal && surface.normal_strength != 1.0 {
         options += &format!("-bm {} ", surface.normal_strength);
     }
     options

@@ -40,9 +40,8 @@ pub fn claims(images: &[PathBuf]) -> Vec<Claim<'_>> {
     let candidates = candidates(images);
     let Some(main) = largest_set(&candidates) else { return Vec::new() };
     // A file with the set's bare name is its colour map if there is no other, and else a preview.
-    let (bare, others): (Vec<_>, Vec<_>) = candidates
-        .iter()
-        .partition(|candidate| candidate.name.joined() == main && !main.is_empty());
+    let (bare, others): (Vec<_>, Vec<_>) =
+        candidates.iter().partition(|candidate| candidate.name.is_bare_name_of(&main));
     let mut read: Vec<_> = others
         .iter()
         .filter_map(|candidate| {

@@ -106,6 +106,8 @@ pub struct Reading {
 pub struct Name {
     /// In lower case. Each is a run of letters and digits, split further where a capital starts.
     words: Vec<Vec<String>>,
+    /// With the numbers and other trimmings at its end, spelled as [`Reading::set`] is.
+    untrimmed: String,
 }
 
 impl Name {
@@ -129,20 +131,22 @@ impl Name {
             words.pop();
         }
         words.retain(|word| !is_size(word));
+        let untrimmed = words.concat().to_lowercase();
         while words.pop_if(|word| is_trimming(word)).is_some() {}
         let mut words: Vec<_> = words.into_iter().map(humps).collect();
-        // `NormalMap` and `BaseMap` are plain, but `MaskMap` says more than `Mask`.
-        if let Some(last) = words.last_mut()
-            && last.len() > 1
-            && last[last.len() - 2] != "mask"
-        {
-            last.pop_if(|hump| is_among(hump, "map tex texture"));
+        if let Some(last) = words.last_mut().filter(|last| last.len() > 1) {
+            last.pop_if(|hump| is_among(hump, "tex texture"));
         }
-        Self { words }
+        Self { words, untrimmed }
+    }
+
+    /// Whether it is the name of a set and no more.
+    pub fn is_bare_name_of(&self, set: &str) -> bool {
+        !set.is_empty() && (self.untrimmed == set || self.joined() == set)
     }
 
     /// The whole name, spelled as [`Reading::set`] is.
-    pub fn joined(&self) -> String {
+    fn joined(&self) -> String {
         self.words.concat().concat()
     }
 
@@ -160,9 +164,15 @@ impl Name {
             for (column, ending) in endings.split(' ').enumerate() {
                 // Alternatives of equal worth keep the order of their files' names.
                 let column = if doubt == Doubt::ColorLetter { column } else { 0 };
-                let Some(set) = joined.strip_suffix(ending).filter(|_| self.ends_in(ending)) else {
+                // `NormalMap` is a plain `Normal`, but `MaskMap` has a row of its own.
+                let with_map =
+                    (ending.len() > 1 && doubt != Doubt::Mask).then(|| format!("{ending}map"));
+                let mut spellings = [ending].into_iter().chain(with_map.as_deref());
+                let Some(ending) = spellings.find(|it| joined.ends_with(it) && self.ends_in(it))
+                else {
                     continue;
                 };
+                let set = &joined[..joined.len() - ending.len()];
                 // `Rusty_Metal_Roughness` is the roughness of a rusty metal, unless its set says otherwise.
                 let is_unlikely = role == Some(&METAL_ROUGH) && !last.ends_with(ending);
                 let is_bare_letter = ending.len() == 1 && !self.is_unreal();
@@ -180,7 +190,7 @@ impl Name {
         let mut words = self.words.clone();
         words.last_mut().and_then(Vec::pop);
         words.pop_if(|word| word.is_empty());
-        let shorter = Self { words };
+        let shorter = Self { words, untrimmed: String::new() };
         let length = shorter.joined().len();
         let mut readings = shorter.readings();
         readings.retain(|reading| length - reading.set.len() > SHORT_ENDING);

@@ -130,6 +130,6 @@ fn a_material_that_is_written_as_shaders_draws_the_same_picture() {
 
     folder.write("other.vert", "mine");
     let output = folder.run(&["export", "shape:box", "-o", "other.frag"]);
-    assert!(errors(&output).contains("`other.vert` exists already"));
+    assert!(errors(&output).contains("would also replace `other.vert`"));
     assert_eq!(std::fs::read(folder.path("other.vert")).unwrap(), b"mine");
 }
