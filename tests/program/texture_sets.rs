@@ -164,7 +164,7 @@ fn a_plainly_named_normal_map_looks_the_same_in_either_convention() {
         studs.save(folder.path("studs/a_Normal.png")).unwrap();
         assert!(errors(&folder.run(&["info", "studs"])).contains(convention));
         // A driver rounds the texels of mipmaps one way, which a flipped green does not follow.
-        folder.render("studs", "96x96", &["--set=object.0.material.filter=linear"])
+        folder.render("studs", "96x96", &["--set=object.0.material.filter=nearest"])
     });
     assert_eq!(differing(&directx, &opengl, 2), 0);
 }
