@@ -5,6 +5,7 @@
 
 use std::path::Path;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rustix::process::{Resource, getrlimit};
 
@@ -31,6 +32,42 @@ static LIMIT: LazyLock<u64> = LazyLock::new(|| {
     let cgroup_caps = cgroup_caps().into_iter().map(|cap| cap.saturating_sub(RESERVE).max(cap / 8));
     address_caps.chain(cgroup_caps).fold(installed / 4 * 3, u64::min)
 });
+
+/// The memory that loads which run side by side have claimed together.
+#[derive(Default)]
+pub struct Budget(AtomicU64);
+
+/// One load's share of a [`Budget`]. Dropping it gives the share back.
+pub struct Reservation<'a> {
+    budget: &'a Budget,
+    bytes: AtomicU64,
+}
+
+impl Budget {
+    /// Counts memory that is in use already, and stays so.
+    pub fn spend(&self, bytes: u64) {
+        self.0.fetch_add(bytes, Relaxed);
+    }
+
+    /// An empty share.
+    pub fn reservation(&self) -> Reservation<'_> {
+        Reservation { budget: self, bytes: AtomicU64::new(0) }
+    }
+}
+
+impl Reservation<'_> {
+    /// Claims memory that is about to be allocated, or refuses it.
+    pub fn add(&self, bytes: u64) -> Result<()> {
+        self.bytes.fetch_add(bytes, Relaxed);
+        check(self.budget.0.fetch_add(bytes, Relaxed) + bytes)
+    }
+}
+
+impl Drop for Reservation<'_> {
+    fn drop(&mut self) {
+        self.budget.0.fetch_sub(*self.bytes.get_mut(), Relaxed);
+    }
+}
 
 /// What a mesh takes on the CPU and in the driver together, as measured with llvmpipe.
 pub fn mesh_bytes(vertices: u64, triangles: u64) -> u64 {

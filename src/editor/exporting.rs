@@ -63,6 +63,11 @@ impl Editor {
         })
     }
 
+    /// Saved pictures are drawn in a context of their own.
+    fn check_memory_for_pictures(&self) -> Result<()> {
+        self.shown.iter().try_for_each(|shown| shown.assets.check_memory_for_second_context())
+    }
+
     /// Protects what the open scene refers to. The user has agreed to the rest if `is_forced`.
     pub(super) fn overwrite_policy(&self, is_forced: bool) -> Result<OverwritePolicy> {
         Ok((self.stage_to_export()?.overwrite_policy(&self.scene))
@@ -116,6 +121,7 @@ impl Editor {
     }
 
     pub(super) fn save_image(&mut self, options: &Settings, path: PathBuf) -> Result<()> {
+        self.check_memory_for_pictures()?;
         let policy = self.overwrite_policy(false)?;
         self.export(options, saving(&path), move |shot, progress| {
             Ok(Exported::saved(&path, shot.save(&path, &policy, progress)?))
@@ -123,6 +129,7 @@ impl Editor {
     }
 
     pub(super) fn copy_image(&mut self, options: &Settings) -> Result<()> {
+        self.check_memory_for_pictures()?;
         self.export(options, tr!("Copy Image"), |shot, progress| {
             let (picture, notices) = shot.draw(progress)?;
             Ok(Exported {
@@ -138,6 +145,7 @@ impl Editor {
         options: &Settings,
         animation: Animation,
     ) -> Result<()> {
+        self.check_memory_for_pictures()?;
         let last = animation.paths().pop().unwrap_or_default();
         let policy = self.overwrite_policy(false)?;
         self.export(options, saving(&last), move |shot, progress| {

@@ -12,10 +12,10 @@ use crate::mesh::Bounds;
 use crate::param::{Param, Settings, Value};
 use crate::problem::Result;
 use crate::scene::Camera;
-use crate::scene::camera::{AIMS, FAR, FOV, HEIGHT, NEAR, TARGET, aims_at_target};
+use crate::scene::camera::{AIMS, FAR, FOV, HEIGHT, NEAR, PROJECTION, TARGET, aims_at_target};
 
 /// The keys that leave the camera's place and aim alone.
-static LENS: [&Param; 4] = [&FOV, &HEIGHT, &NEAR, &FAR];
+static LENS: [&Param; 5] = [&PROJECTION, &FOV, &HEIGHT, &NEAR, &FAR];
 
 /// The camera of the open scene, as opposed to the live one of the [`super::Navigator`].
 #[derive(Clone, PartialEq)]

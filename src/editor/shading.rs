@@ -202,7 +202,8 @@ impl Editor {
         else {
             return Ok(());
         };
-        shaders.save(fragment, &self.overwrite_policy(is_forced)?)?;
+        // No model names a shader.
+        shaders.save(fragment, &self.overwrite_policy(is_forced)?.without_reading_models())?;
         let paths = shaders.paths(fragment);
         let mut named = paths.iter().rev().map(|path| Value::File(path.as_path().into()));
         let pair = Pair { fragment: named.next(), vertex: named.next() };

@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -15,7 +14,7 @@ use crate::formats::model::Request;
 use crate::formats::shader::Pair;
 use crate::formats::stamp::Stamped;
 use crate::gl::Headless;
-use crate::memory;
+use crate::memory::{self, Budget};
 use crate::param::ImageSource;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
@@ -31,7 +30,8 @@ pub struct Assets {
     models: Shelf<LoadedModel>,
     images: Shelf<Image>,
     shaders: Shelf<Compiled>,
-    skips_shaders: bool,
+    /// Nothing is drawn, so no shader is compiled and no texture is made.
+    is_undrawn: bool,
     /// A map that a model names and lacks is left out, and gets no placeholder.
     pub(super) is_for_output: bool,
 }
@@ -43,7 +43,7 @@ impl Assets {
 
     /// For output that is not drawn, and so needs no graphics driver.
     pub fn without_shaders() -> Self {
-        Self { skips_shaders: true, ..Self::for_output() }
+        Self { is_undrawn: true, ..Self::for_output() }
     }
 
     pub fn adopt(&mut self, decoded: Decoded) {
@@ -78,12 +78,13 @@ impl Assets {
         progress: &Progress,
     ) -> Result<()> {
         let orders = self.models.renew(requests);
-        // A model's size is known only once it is read, so each one is checked as it comes.
-        let needed = AtomicU64::new(self.model_bytes());
+        let memory = Budget::default();
+        memory.spend(self.model_bytes());
         let load = |order: Order<LoadedModel>| {
-            memory::check(needed.load(Relaxed))?;
-            let loaded = order.key.load(progress).map(LoadedModel::new);
-            needed.fetch_add(loaded.as_ref().map_or(0, budget::model_bytes), Relaxed);
+            let reservation = memory.reservation();
+            let loaded = order.key.load_within(&reservation, progress).map(LoadedModel::new);
+            drop(reservation);
+            memory.spend(loaded.as_ref().map_or(0, budget::model_bytes));
             progress.check().map(|()| order.filled(loaded))
         };
         let loaded: Result<Vec<_>> = orders.into_par_iter().map(load).collect();
@@ -98,7 +99,7 @@ impl Assets {
         progress: &Progress,
     ) -> Result<()> {
         let orders = self.shaders.renew(pairs);
-        if orders.is_empty() || self.skips_shaders {
+        if orders.is_empty() || self.is_undrawn {
             return Ok(());
         }
         let _turn = compiler();
@@ -157,7 +158,21 @@ impl Assets {
             new.par_iter().filter_map(|order| images::header(&order.key).ok()).collect();
         headers.extend(self.images.iter().map(|(_, entry)| budget::header_of(&entry.value)));
         let of_shapes: u64 = shapes.iter().map(|(shape, _)| budget::shape_bytes(shape)).sum();
-        memory::check(self.model_bytes() + of_shapes + budget::texture_bytes(&headers))
+        let of_images = if self.is_undrawn {
+            headers.iter().map(budget::decoded_bytes).sum()
+        } else {
+            budget::texture_bytes(&headers)
+        };
+        memory::check(self.model_bytes() + of_shapes + of_images)
+    }
+
+    /// Refuses to draw these assets in a second context, if there is no room for its copies.
+    pub fn check_memory_for_second_context(&self) -> Result<()> {
+        let images = self.images.iter().map(|(_, entry)| budget::header_of(&entry.value));
+        let of_shapes: u64 = self.solids.keys().map(|(shape, _)| budget::shape_bytes(shape)).sum();
+        // The driver's copy of a mesh is half of what the mesh takes.
+        let of_meshes = (self.model_bytes() + of_shapes) * 3 / 2;
+        memory::check(of_meshes + 2 * budget::texture_bytes(&Vec::from_iter(images)))
     }
 
     fn model_bytes(&self) -> u64 {

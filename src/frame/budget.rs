@@ -5,16 +5,22 @@ use crate::formats::image::Header;
 use crate::memory::mesh_bytes;
 use crate::shapes::Shape;
 
+fn pixel_count(image: &Header) -> u64 {
+    image.size.as_u64vec2().element_product()
+}
+
+pub fn decoded_bytes(image: &Header) -> u64 {
+    pixel_count(image) * u64::from(image.pixel_bytes)
+}
+
 /// Of all the textures, and of the images that are being decoded for them at one time.
 pub fn texture_bytes(images: &[Header]) -> u64 {
-    let pixels = |image: &Header| image.size.as_u64vec2().element_product();
-    let decoded = |image: &Header| pixels(image) * u64::from(image.pixel_bytes);
     let resident = |image: &Header| {
-        // Drivers pad a texel to four channels, and mipmaps add a third.
-        let texel_bytes = if image.pixel_bytes > 4 { 8 } else { 4 };
-        (pixels(image) * texel_bytes * 4 / 3).max(decoded(image))
+        // Drivers pad a colour texel to four channels, and mipmaps add a third.
+        let texel_bytes = u64::from(image.pixel_bytes.next_power_of_two().min(8));
+        (pixel_count(image) * texel_bytes * 4 / 3).max(decoded_bytes(image))
     };
-    let mut in_flight: Vec<_> = images.iter().map(decoded).collect();
+    let mut in_flight: Vec<_> = images.iter().map(decoded_bytes).collect();
     in_flight.sort_unstable();
     let in_flight = in_flight.into_iter().rev().take(rayon::current_num_threads());
     images.iter().map(resident).chain(in_flight).sum()

@@ -34,6 +34,15 @@ impl Value {
         (!typed.trim().is_empty()).then(|| Self::Text(typed.trim().into()))
     }
 
+    /// The file that it names, if it is a model, a shader or an image from a file.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Image(source) => source.as_ref()?.path(),
+            _ => None,
+        }
+    }
+
     pub fn numbers(&self) -> Vec<f64> {
         match self {
             Self::Number(number) => vec![*number],

@@ -85,12 +85,7 @@ impl Scene {
             [&object.settings, &object.material].into_iter().chain(object.parts.values())
         });
         let entries = of_objects.chain([&self.render]).flat_map(Settings::entries);
-        let paths = entries.filter_map(|(_, value)| match value {
-            Value::File(path) => Some(path.as_ref()),
-            Value::Image(source) => source.as_ref()?.path(),
-            _ => None,
-        });
-        paths.collect()
+        entries.filter_map(|(_, value)| value.path()).collect()
     }
 
     /// Hidden lights count too, so that showing one can never fail.

@@ -82,3 +82,29 @@ fn a_released_image_is_decoded_again_for_its_second_use() {
     let picture = folder.render_text(scene, "32x32", &[]);
     assert_eq!([picture[(8, 16)].0, picture[(24, 16)].0], [[255, 0, 0], [0, 255, 0]]);
 }
+
+#[test]
+fn models_count_together_and_their_instances_once() {
+    let folder = Folder::new();
+    let ball = "[[object]]\nshape = { type = 'sphere', segments = 200, rings = 100 }\n";
+    folder.write("balls.toml", format!("version = 1\n{}", ball.repeat(1000)));
+    export(&folder, "balls.toml", "balls.glb");
+    let output = run_capped(&folder, "export balls.glb -o again.glb");
+    assert!(output.status.success(), "{}", errors(&output));
+
+    // Each has three million triangles, and would fit alone.
+    let header = "ply\nformat binary_little_endian 1.0\nelement vertex 3\nproperty uchar x\n\
+                  property uchar y\nproperty uchar z\nelement face 3000000\n\
+                  property list uchar uchar vertex_indices\nend_header\n";
+    let faces = [3, 0, 1, 2].repeat(3_000_000);
+    folder.write("0.ply", [header.as_bytes(), &[0, 0, 0, 1, 0, 0, 0, 1, 0], &faces].concat());
+    let mut scene = String::from("version = 1\n");
+    for index in 0..12 {
+        _ = std::fs::hard_link(folder.path("0.ply"), folder.path(&format!("{index}.ply")));
+        scene += &format!("[[object]]\nfile = '{index}.ply'\n");
+    }
+    folder.write("models.toml", scene);
+    let output = run_capped(&folder, "render models.toml -o a.png");
+    assert_eq!(output.status.code(), Some(1), "{}", errors(&output));
+    assert!(errors(&output).contains("MB of memory"), "{}", errors(&output));
+}

@@ -96,6 +96,8 @@ fn nothing_that_the_scene_refers_to_is_replaced_even_by_force() {
     );
     symlink("hidden.png", folder.path("link.png")).unwrap();
     symlink("s.toml", folder.path("scene.png")).unwrap();
+    symlink("hidden.obj", folder.path("model.toml")).unwrap();
+    assert_refused(&folder, &["export", "s.toml", "-o", "model.toml"], "model.toml");
     for name in ["hidden", "part", "uniform", "unused", "used", "sky", "link", "scene"] {
         let path = format!("{name}.png");
         assert_refused(&folder, &["render", "s.toml", "-o", &path], &path);
@@ -201,6 +203,11 @@ fn a_scene_behind_a_link_keeps_the_paths_of_its_real_folder() {
         assert_eq!(std::fs::read_to_string(folder.path("real/s.toml")).unwrap(), scene);
         assert!(folder.path("links/s.toml").is_symlink());
     }
+
+    // One file that is only beside the link does not take the others there.
+    save_image(&folder, "links/glow.png", [0, 0, 0]);
+    let glow = ["--set=object.0.material.emissive_map=glow.png"];
+    assert_eq!(folder.render("links/s.toml", "9x9", &glow)[(4, 4)].0, [255, 0, 0]);
 
     // As release 0.1.0 saved it through the link.
     std::fs::remove_file(folder.path("real/map.png")).unwrap();

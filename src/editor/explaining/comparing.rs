@@ -55,6 +55,7 @@ impl Editor {
             (stage.spins && time != 0.0).then(|| tr!("The spin is at {seconds} s.", seconds = rounded(time, 3))),
         ];
         self.explaining.comparing.job = Some(Job::start(&self.waker, move |progress| {
+            assets.check_memory_for_second_context()?;
             let theirs = load_picture(&path, &stage)?;
             let camera =
                 if is_framed { stage.framing(aspect(theirs.dimensions().into())) } else { camera };

@@ -375,6 +375,19 @@ fn a_move_that_the_program_made_is_not_saved() {
 }
 
 #[test]
+fn a_chosen_projection_does_not_save_a_move_that_the_program_made() {
+    let home = Home::new();
+    let mut editor = home.window();
+    editor.finish("duplicate");
+    editor.finish("undo");
+    editor.panel.folded.remove("camera");
+    editor.choose(&editor.field("Projection"), 1);
+    editor.finish("save");
+    let expected = SCENE.replace("0, 0]\n\n", "0, 0]\nprojection = \"orthographic\"\n\n");
+    assert_eq!(home.read("a.toml"), expected);
+}
+
+#[test]
 fn a_typed_camera_value_is_an_edit() {
     let home = Home::new();
     let mut editor = home.window();

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use exr::block::UncompressedBlock;
-use exr::block::reader::ChunksReader;
 use exr::meta::attribute::{IntegerBounds, SampleType};
 use exr::meta::header::Header as Part;
 use glam::vec2;
@@ -59,10 +58,20 @@ pub fn decode(bytes: &mut dyn Stream) -> Result<Stored> {
     let part = reader.headers()[layer.part].clone();
     let (width, height) = checked_size(&part)?;
     let mut light = Rgba32FImage::new(width, height);
-    let chunks = reader.filter_chunks(false, |_, _, block| {
+    let meta = reader.meta_data().clone();
+    let mut chunks = reader.filter_chunks(false, |_, _, block| {
         block.layer == layer.part && (block.level.0, block.level.1) == (0, 0)
     })?;
-    chunks.decompress_parallel(false, |_, block| layer.copy(&part, &block, &mut light))?;
+    // A panic on the crate's own threads would abort the program, and one on ours is passed on.
+    while chunks.len() > 0 {
+        let batch: Vec<_> = chunks.by_ref().take(4 * rayon::current_num_threads()).collect();
+        let decompress = |chunk: exr::error::Result<_>| {
+            UncompressedBlock::decompress_chunk(chunk?, &meta, false)
+        };
+        for block in Vec::from_par_iter(batch.into_par_iter().map(decompress)) {
+            layer.copy(&part, &block?, &mut light)?;
+        }
+    }
     light.par_chunks_exact_mut(4).with_min_len(4096).for_each(|pixel| {
         if layer.kind == Kind::LuminanceChroma {
             let luminance = pixel[1];

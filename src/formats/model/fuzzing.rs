@@ -7,6 +7,7 @@ use glam::DAffine3;
 use super::{Model, Request, scene_text};
 use crate::color::ColorSpace;
 use crate::formats::scene::SceneText;
+use crate::memory::Budget;
 use crate::mesh::Mesh;
 use crate::progress::Progress;
 use crate::scene::camera;
@@ -23,7 +24,8 @@ pub fn fuzz_model(folder: &Path, extension: &str, bytes: &[u8]) {
         );
     }
     let request = Request::new(&folder.join(name), ColorSpace::Srgb);
-    match request.parse(bytes.into(), &Progress::default().task()) {
+    match request.parse(bytes.into(), &Budget::default().reservation(), &Progress::default().task())
+    {
         Ok(model) => check_model(&request, model),
         Err(problem) => assert!(problem.place.is_some() && !problem.cause.is_empty()),
     }

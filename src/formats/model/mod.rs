@@ -32,7 +32,7 @@ pub use view::{Lens, ModelCamera, ModelLight};
 
 use super::files;
 use crate::color::ColorSpace;
-use crate::memory;
+use crate::memory::{Budget, Reservation};
 use crate::mesh::{Hull, Mesh};
 use crate::param::{Settings, Value};
 use crate::problem::{Problem, Result};
@@ -109,6 +109,11 @@ impl Request {
     }
 
     pub fn load(&self, progress: &Progress) -> Result<Model> {
+        self.load_within(&Budget::default().reservation(), progress)
+    }
+
+    /// Adds the files and the meshes to `memory`, each before it is read or built.
+    pub fn load_within(&self, memory: &Reservation, progress: &Progress) -> Result<Model> {
         if !has_model_extension(&self.path) {
             return Err(Problem::new(
                 tr!("`{path}` is not in a format that is read.", path = self.path.display()),
@@ -116,12 +121,12 @@ impl Request {
             ));
         }
         let task = progress.task();
-        self.parse(read_file(&self.path, &task)?, &task)
+        self.parse(read_file(&self.path, memory, &task)?, memory, &task)
     }
 
     /// A signature wins over the file's name.
-    fn parse(&self, bytes: Vec<u8>, task: &Task) -> Result<Model> {
-        let mut reader = Reader::new(self, task);
+    fn parse(&self, bytes: Vec<u8>, memory: &Reservation, task: &Task) -> Result<Model> {
+        let mut reader = Reader::new(self, memory, task);
         let is = |extension| files::has_extension(&self.path, extension);
         let read = match &bytes[..] {
             [] => Err(damaged(tr!("The file is empty."))),
@@ -153,10 +158,12 @@ pub fn name_patterns() -> String {
     files::name_patterns(EXTENSIONS)
 }
 
-fn read_file(path: &Path, task: &Task) -> Result<Vec<u8>> {
+fn read_file(path: &Path, memory: &Reservation, task: &Task) -> Result<Vec<u8>> {
     const SLICE: u64 = 8 << 20;
     let (file, length) = files::open_regular(path)?;
-    check_byte_count(length).map_err(|problem| problem.at(path.display()))?;
+    check_byte_count(length)
+        .and_then(|()| memory.add(length))
+        .map_err(|problem| problem.at(path.display()))?;
     let (mut bytes, mut file) = (Vec::with_capacity(length as usize), file.take(length));
     while (&mut file)
         .take(SLICE)
@@ -192,7 +199,7 @@ fn out_of_range(what: &str, index: impl std::fmt::Display, count: usize) -> Prob
 
 fn check_byte_count(found: u64) -> Result<()> {
     if found <= MAX_BYTES {
-        return memory::check(found);
+        return Ok(());
     }
     Err(Problem::new(
         tr!(
@@ -207,7 +214,7 @@ fn check_byte_count(found: u64) -> Result<()> {
 /// A line or a point counts as a triangle.
 fn check_triangle_count(found: u64) -> Result<()> {
     if found <= MAX_TRIANGLES {
-        return memory::check(memory::mesh_bytes(found / 2, found));
+        return Ok(());
     }
     Err(Problem::new(
         tr!(

@@ -11,6 +11,7 @@ use super::finder::Finder;
 use super::notes::Notes;
 use super::{FINISHING, Material, Model, Piece, Request, check_triangle_count};
 use crate::color::ColorSpace;
+use crate::memory::{Reservation, mesh_bytes};
 use crate::mesh::{Hull, Mesh};
 use crate::param::Value;
 use crate::problem::{Problem, Result};
@@ -23,6 +24,7 @@ const MAX_MEASURED: usize = 20_000_000;
 pub struct Reader<'a> {
     request: &'a Request,
     pub space: ColorSpace,
+    pub memory: &'a Reservation<'a>,
     pub task: &'a Task<'a>,
     pub finder: Finder,
     pub notes: Notes,
@@ -33,15 +35,21 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(request: &'a Request, task: &'a Task) -> Self {
+    pub fn new(request: &'a Request, memory: &'a Reservation, task: &'a Task) -> Self {
         let model = Model { files: vec![request.path.to_path_buf()], ..Model::default() };
         let (finder, notes, drafts) = (Finder::new(&request.path), Notes::default(), Vec::new());
-        Self { request, space: request.space, task, finder, notes, drafts, model }
+        Self { request, space: request.space, memory, task, finder, notes, drafts, model }
     }
 
     /// The path that the model was opened by.
     pub fn path(&self) -> &'a Path {
         &self.request.path
+    }
+
+    /// Claims the memory of a mesh that is about to be built. A line or a point counts as a triangle.
+    pub fn reserve_mesh(&self, vertices: u64, triangles: u64) -> Result<()> {
+        check_triangle_count(triangles)?;
+        self.memory.add(mesh_bytes(vertices, triangles))
     }
 
     /// For a format without nodes. The labels are indices of materials.

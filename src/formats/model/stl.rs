@@ -54,6 +54,7 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
 
 fn read_binary(bytes: &[u8], reader: &mut Reader) -> Result<()> {
     let facets = facets(bytes, reader)?;
+    reader.reserve_mesh(facets.len() as u64 / 2, facets.len() as u64)?;
     let palette = Palette::of(&bytes[..HEADER - 4]);
     let has_colors = facets.iter().any(|facet| palette.color(attribute(facet)).is_some());
     let (vertices, indices) = weld_facets(facets, has_colors, reader.task)?;

@@ -94,19 +94,9 @@ impl SceneText {
         for change in overrides {
             change.apply(&mut root)?;
         }
-        let read_from = |folder| read::scene(&root, folder).map_err(|fault| self.place(fault));
-        let folder = self.folder();
-        let beside_file = read_from(&folder)?;
         let link = self.path.as_deref().filter(|path| path.is_symlink());
-        let Some(link_folder) = link.and_then(Path::parent) else { return Ok(beside_file) };
-        // Release 0.1.0 saved paths from the link's folder. The next save writes them from the file's.
-        let beside_link = read_from(link_folder)?;
-        let missing = |scene: &Scene| scene.files().iter().filter(|path| !path.exists()).count();
-        Ok(if missing(&beside_link.0) < missing(&beside_file.0) {
-            beside_link
-        } else {
-            beside_file
-        })
+        read::scene(&root, &self.folder(), link.and_then(Path::parent))
+            .map_err(|fault| self.place(fault))
     }
 
     /// Points a problem with an image or a model at the line that names it, unless it has a place.

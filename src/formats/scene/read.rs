@@ -25,13 +25,15 @@ struct Node<'a> {
 
 struct Reader<'a> {
     folder: &'a Path,
+    /// The folder of the symbolic link that the scene was opened through.
+    link_folder: Option<&'a Path>,
     mentions: Mentions,
 }
 
-pub fn scene(root: &Table, folder: &Path) -> Result<(Scene, Mentions)> {
+pub fn scene(root: &Table, folder: &Path, link_folder: Option<&Path>) -> Result<(Scene, Mentions)> {
     let root = Node { table: root, name: "scene", span: Some(0..0) };
     check_version(&root)?;
-    let mut reader = Reader { folder, mentions: Mentions::default() };
+    let mut reader = Reader { folder, link_folder, mentions: Mentions::default() };
     reader.settings(&root, &[], &["version", "camera", "render", "object", "light"])?;
 
     let mut scene = Scene::default();
@@ -57,7 +59,8 @@ pub fn scene(root: &Table, folder: &Path) -> Result<(Scene, Mentions)> {
 
 /// A `shape` table on its own.
 pub fn read_shape(table: &dyn TableLike) -> crate::problem::Result<Shape> {
-    let mut reader = Reader { folder: Path::new(""), mentions: Mentions::default() };
+    let mut reader =
+        Reader { folder: Path::new(""), link_folder: None, mentions: Mentions::default() };
     reader.shape(&Node { table, name: "shape", span: None }).map_err(|fault| fault.problem)
 }
 
@@ -138,7 +141,7 @@ impl Reader<'_> {
             }
             let name = uniform_key(&format!("{prefix}{key}"));
             let param = Param::new(name, name, Kind::Uniform);
-            let value = value::read(&param, item, self.folder).map_err(|e| node.blame(key, e))?;
+            let value = self.value(&param, item).map_err(|e| node.blame(key, e))?;
             let image = matches!(value, Value::Image(_)).then(|| value.clone());
             for named in image.into_iter().chain([Value::Word(name)]) {
                 self.mentions.0.entry(named).or_insert_with(|| item.span());
@@ -162,6 +165,16 @@ impl Reader<'_> {
         self.required(node, &light::TYPE)?;
         node.obey(light::check(&settings))?;
         Ok(Arc::new(Light::new(settings)))
+    }
+
+    /// A file that is missing beside the scene is looked for beside its link, from where release
+    /// 0.1.0 saved paths. The next save writes the path from the scene's folder.
+    fn value(&self, param: &Param, item: &Item) -> crate::problem::Result<Value> {
+        let value = value::read(param, item, self.folder)?;
+        let is_missing = |value: &Value| value.path().is_some_and(|path| !path.exists());
+        let link_folder = self.link_folder.filter(|_| is_missing(&value));
+        let beside_link = link_folder.map(|folder| value::read(param, item, folder)).transpose()?;
+        Ok(beside_link.filter(|it| !is_missing(it)).unwrap_or(value))
     }
 
     fn required(&self, node: &Node, param: &Param) -> Result<Value> {
@@ -190,7 +203,7 @@ impl Reader<'_> {
                 let known = params.iter().map(|param| param.key).chain(nested.iter().copied());
                 return Err(node.unknown_key(key, known));
             };
-            let value = value::read(param, item, self.folder).map_err(|e| node.blame(key, e))?;
+            let value = self.value(param, item).map_err(|e| node.blame(key, e))?;
             if matches!(value, Value::Image(Some(_)) | Value::File(_) | Value::Word("custom")) {
                 self.mentions.0.entry(value.clone()).or_insert_with(|| item.span());
             }

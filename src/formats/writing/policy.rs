@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 use super::staged::{self, StagedFile};
 use super::{seal, write_error};
 use crate::color::ColorSpace;
+use crate::formats::files;
 use crate::formats::model::{Model, Request};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
@@ -49,7 +50,9 @@ impl OverwritePolicy {
         let read: HashSet<&Path> =
             loaded.iter().filter_map(|model| Some(model.files.first()?.as_path())).collect();
         let models = scene.objects.iter().filter_map(|object| Some(object.file()?.as_ref()));
-        let unread_models = models.filter(|path| !read.contains(path)).map(Into::into).collect();
+        let may_name_files = |path: &&Path| !files::has_extension(path, "stl");
+        let unread = models.filter(may_name_files).filter(|path| !read.contains(path));
+        let unread_models = unread.map(Into::into).collect();
         Self { unread_models, ..Self::default() }
             .protecting(scene.files())
             .protecting(loaded.iter().flat_map(|model| files_of(model)))

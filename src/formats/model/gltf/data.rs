@@ -108,5 +108,5 @@ fn external(uri: &str, size: &mut usize, reader: &mut Reader) -> Result<Vec<u8>>
     *size += files::open_regular(&path)?.1 as usize;
     check_byte_count(*size as u64)?;
     reader.model.files.push(path.clone());
-    read_file(&path, reader.task)
+    read_file(&path, reader.memory, reader.task)
 }

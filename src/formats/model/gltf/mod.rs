@@ -59,6 +59,9 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
             .collect();
         let key = (layout, uvs.clone(), pose);
         if !drafts.contains_key(&key) {
+            let counts = primitives.iter().map(|it| geometry::element_count(it, &data));
+            let triangles = counts.sum::<Result<u64>>()?;
+            reader.reserve_mesh(triangles / 2, triangles)?;
             let first = reader.drafts.len();
             let joints =
                 pose.skin.map(|skin| tree.joints(skin, pose.mirror(), &data)).transpose()?;

@@ -66,7 +66,7 @@ pub fn read_all(
         if !seen.insert(path.canonicalize().ok()) {
             continue;
         }
-        match read_file(&path, reader.task) {
+        match read_file(&path, reader.memory, reader.task) {
             Ok(bytes) => {
                 let library = Library { path: path.clone(), text: unmarked(&bytes).into_owned() };
                 library.list_images(reader)?;

@@ -6,7 +6,7 @@ use super::polypaint::PolypaintLine;
 use super::statement::{Keyword, Statement};
 use crate::formats::model::mtl::Label;
 use crate::formats::model::words::{at_line, unexpected};
-use crate::formats::model::{MAX_TRIANGLES, Reader, check_triangle_count};
+use crate::formats::model::{MAX_TRIANGLES, Reader};
 use crate::mesh::{Topology, Welder};
 use crate::problem::Result;
 use crate::text::tr;
@@ -112,7 +112,7 @@ impl<'a> Survey<'a> {
                 reader.task.check()?;
             }
         }
-        check_triangle_count(triangles)?;
+        reader.reserve_mesh(counts[0] as u64, triangles)?;
         survey.chunks.push(chunk);
         if survey.labels.is_empty() {
             survey.labels.push(Label::Group(b""));

@@ -8,7 +8,7 @@ mod header;
 mod packed;
 
 use super::words::{Words, at_line, quoted, unmarked};
-use super::{Reader, check_triangle_count, damaged};
+use super::{Reader, damaged};
 use crate::problem::Result;
 use crate::text::{grouped, tr};
 use body::Body;
@@ -18,7 +18,7 @@ use header::{Encoding, Header};
 pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
     let bytes = unmarked(bytes);
     let header = Header::read(&bytes)?;
-    check_counts(&header)?;
+    check_counts(&header, reader)?;
     let (mut body, mut content) = (Body::new(header.body, header.encoding), Content::default());
     let mut read = || {
         header.elements.iter().try_for_each(|element| content.read(element, &mut body, reader))?;
@@ -47,7 +47,7 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
     content.finish(&header.textures, reader)
 }
 
-fn check_counts(header: &Header) -> Result<()> {
+fn check_counts(header: &Header, reader: &Reader) -> Result<()> {
     // The last number of a text needs no space after it.
     let mut room = header.body.len() + usize::from(header.encoding == Encoding::Text);
     for element in &header.elements {
@@ -59,8 +59,10 @@ fn check_counts(header: &Header) -> Result<()> {
                 found = grouped(header.body.len() as u64)
             ))
         })?;
-        if element.name == b"face" {
-            check_triangle_count(element.count as u64)?;
+        match &element.name[..] {
+            b"vertex" => reader.reserve_mesh(element.count as u64, 0)?,
+            b"face" => reader.reserve_mesh(0, element.count as u64)?,
+            _ => {}
         }
     }
     Ok(())

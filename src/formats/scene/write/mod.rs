@@ -14,6 +14,7 @@ use toml_edit::{Document, Item, Table};
 
 use super::{Digest, SceneText};
 use crate::formats::files;
+use crate::formats::writing::OverwritePolicy;
 use crate::problem::Result;
 use crate::scene::{Id, Scene, camera, render};
 use lists::Listed;
@@ -40,6 +41,7 @@ impl Original {
 
     /// Writes the file whole or not at all, and never one that could not be opened again.
     pub fn save(&self, scene: &Scene, path: &Path) -> Result<Digest> {
+        OverwritePolicy::new(scene, []).without_reading_models().check(path)?;
         let text = self.rewritten(scene, path)?;
         text.read(&[])?;
         text.write(path)
