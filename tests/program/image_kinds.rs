@@ -274,7 +274,10 @@ fn acescg_is_known_by_its_chromaticities_or_by_the_name_of_the_file() {
     };
     deep(orange, "a_ACEScg.png");
     deep([0.5776, 0.1274, 0.0319], "a_lin_srgb.png");
-    for name in ["tagged.exr", "a_ACES - ACEScg.1001.exr", "a_ACEScg.png", "a_lin_srgb.png"] {
+    let plain = ["goblin_sRGB.png", "non-linear_srgb.png"];
+    plain.iter().for_each(|name| deep(ORANGE.map(|level| f32::from(level) / 255.0), name));
+    let named = ["tagged.exr", "a_ACES - ACEScg.1001.exr", "a_ACEScg.png", "a_lin_srgb.png"];
+    for name in named.into_iter().chain(plain) {
         let found = middle(&folder, name, &[]);
         assert!(is_near(found, ORANGE, 2), "{name}: {found:?}");
     }

@@ -75,16 +75,22 @@ impl Encoding {
     pub(super) fn or_named_by(self, path: &Path) -> Self {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         // Without its digits, which may be a UDIM tile's.
-        let letters = stem.replace(|letter: char| !letter.is_alphabetic(), "");
+        let words: Vec<_> = stem.split(|letter: char| !letter.is_alphabetic()).collect();
+        // Whole words only, since a `goblin_sRGB` is not linear.
+        let ends_in = |ending: &str| {
+            (0..words.len()).any(|start| {
+                words[start..].concat() == ending && !words[..start].ends_with(&["non"])
+            })
+        };
         let profile = if self.is_tagged {
             return self;
-        } else if letters.ends_with("acescg") {
+        } else if ends_in("acescg") {
             ColorProfile::new_aces_cg_linear()
-        } else if letters.ends_with("aces") && stem.contains("aces2065") {
+        } else if ends_in("aces") && stem.contains("aces2065") {
             ColorProfile::new_aces_aces_2065_1_linear()
         } else if ["linsrgb", "linearsrgb", "linrec", "linearrec", "linearrecsrgb"]
             .iter()
-            .any(|ending| letters.ends_with(ending) && !stem.contains("2020"))
+            .any(|ending| ends_in(ending) && !stem.contains("2020"))
         {
             let mut linear = ColorProfile::new_srgb();
             linear.cicp = None;

@@ -105,13 +105,18 @@ fn facets<'a>(bytes: &'a [u8], reader: &mut Reader) -> Result<&'a [[u8; FACET]]>
     Ok(&records[..count])
 }
 
-/// Tells a facet from the padding or the text that some programs end a file with.
+/// Tells a facet from the padding or the text that some programs end a file with. As floats,
+/// letters are huge or tiny, and make no unit normal.
 fn is_facet(record: &[u8; FACET]) -> bool {
-    let is_text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-    let mut after_text = record.iter().skip_while(|byte| is_text(byte));
-    let mut numbers = record[12..48].as_chunks().0.iter().map(|bits| f32::from_le_bytes(*bits));
-    let is_filler = record.iter().all(|byte| *byte == record[0]);
-    !is_filler && after_text.any(|byte| *byte > b' ') && numbers.all(f32::is_finite)
+    let number = |at: usize| f32::from_le_bytes(record.as_chunks().0[at]);
+    let [normal, a, b, c] =
+        [0, 3, 6, 9].map(|at| Vec3::new(number(at), number(at + 1), number(at + 2)));
+    let area = (b - a).cross(c - a);
+    let is_sound = [a, b, c].iter().all(|corner| corner.abs().max_element() < 1e12);
+    let follows_corners = normal.normalize_or_zero().dot(area.normalize_or_zero()).abs() > 0.99;
+    is_sound
+        && area.length() > 0.0
+        && (normal == Vec3::ZERO || normal.is_normalized() || follows_corners)
 }
 
 /// The bits of a position, and its facet's attribute.

@@ -146,7 +146,7 @@ impl Name {
     }
 
     /// The whole name, spelled as [`Reading::set`] is.
-    fn joined(&self) -> String {
+    pub fn joined(&self) -> String {
         self.words.concat().concat()
     }
 
@@ -185,15 +185,19 @@ impl Name {
         readings.into_iter().map(|(_, reading)| reading).collect()
     }
 
-    /// The readings in which the last word names a variant, as in `Bullet_Albedo_Silver`.
+    /// The readings in which the last word names a variant of a colour map, as in `Bullet_Albedo_Silver`.
     pub fn variant_readings(&self) -> Vec<Reading> {
         let mut words = self.words.clone();
-        words.last_mut().and_then(Vec::pop);
+        if words.last_mut().and_then(Vec::pop).is_none_or(|word| is_among(&word, UNUSED)) {
+            return Vec::new();
+        }
         words.pop_if(|word| word.is_empty());
         let shorter = Self { words, untrimmed: String::new() };
         let length = shorter.joined().len();
         let mut readings = shorter.readings();
-        readings.retain(|reading| length - reading.set.len() > SHORT_ENDING);
+        readings.retain(|reading| {
+            reading.role == Some(&COLOR) && length - reading.set.len() > SHORT_ENDING
+        });
         readings.iter_mut().for_each(|reading| reading.rank.0 += ENDINGS.len() + 1);
         readings
     }

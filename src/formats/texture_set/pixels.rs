@@ -34,7 +34,7 @@ pub fn settle(claims: &mut Vec<Claim>) {
         let is_poliigon =
             claim.path.file_stem().is_some_and(|stem| stem.to_string_lossy().contains("_MASK_"));
         claim.role = match claim.doubt {
-            Doubt::Mask if texels.has_data_in_alpha() => &UNITY_MASK,
+            Doubt::Mask if texels.has_data_in_alpha() && !texels.is_grey() => &UNITY_MASK,
             Doubt::Mask if is_poliigon && texels.is_grey() => &TRANSPARENCY,
             Doubt::MetalLetter if texels.is_grey() => &METAL,
             Doubt::OcclusionLetter if texels.is_cutout() => &TRANSPARENCY,

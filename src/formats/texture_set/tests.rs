@@ -141,6 +141,7 @@ fn the_other_names_of_a_set_settle_an_ambiguous_one() {
         ("RustyMetalColor.png RustyMetalRoughness.png", "color roughness"),
         ("brick.jpg brick_normal.jpg", "color normal"),
         ("Bullet_Albedo_Silver.png Bullet_Normal.png", "color normal"),
+        ("a_albedo_preview.png a_normal.png a_roughness_inverted.png", "- normal -"),
         ("wall_d.tga wall_h.tga wall_n.tga wall_s.tga", "color - normal -"),
         ("fern_2K_Albedo.png fern_4K_Opacity.png", "color opacity"),
     ] {
@@ -180,6 +181,7 @@ fn the_pixels_settle_what_a_name_leaves_open() {
         (&[("T_a_D", grey), ("T_a_M", red)], "color -"),
         (&[("a_Albedo", red), ("a_Mask", packed)], "color mask"),
         (&[("a_Albedo", red), ("a_Mask", cutout)], "color -"),
+        (&[("a_Albedo", red), ("a_Mask", [[255, 255, 255, 0], [255; 4]])], "color -"),
         (&[("a_COL_2K", red), ("a_MASK_2K", cutout)], "color opacity"),
         (&[("a_Albedo", red), ("a_Metallic", packed)], "color metal-gloss"),
         (&[("a_Albedo", red), ("a_Metallic", grey)], "color metallic"),

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use glam::{DQuat, DVec3};
 
+use super::slabs::Slabs;
 use super::{Assembly, Member, Shell};
 use crate::mesh::Bounds;
 use crate::mesh::bvh::Aabb;
@@ -120,15 +121,9 @@ impl Assembly<'_> {
         if a.triangles.max(b.triangles) > FEW_TRIANGLES {
             return false;
         }
-        let [a, b] = [a, b].map(|shell| Vec::from_iter(self.triangles_of(shell)));
-        a.iter().chain(&b).filter_map(|face| unit_normal(*face)).any(|normal| {
-            let span = |triangles: &[[DVec3; 3]]| {
-                let heights = triangles.as_flattened().iter().map(|corner| corner.dot(normal));
-                heights.fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)))
-            };
-            let ((a_low, a_high), (b_low, b_high)) = (span(&a), span(&b));
-            a_high <= b_low + tolerance || b_high <= a_low + tolerance
-        })
+        let [a, b] = [a, b]
+            .map(|shell| shell.slabs.get_or_init(|| Box::new(Slabs::of(self.triangles_of(shell)))));
+        a.are_apart(b, tolerance)
     }
 
     /// The places where the surfaces touch, or `None` if an edge of one pierces the other.
@@ -143,7 +138,8 @@ impl Assembly<'_> {
             if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let _ = self.members_of(a).iter().try_for_each(|first| {
-            let mut others = self.members_of(b).iter();
+            let reach = self.bounds_of(first).grown(DVec3::splat(tolerance));
+            let mut others = self.members_near(b, |bounds| bounds.meets(&reach));
             others.try_for_each(|second| self.visit_contacts(first, second, tolerance, &mut note))
         });
         (!crosses).then_some(touches)

@@ -3,6 +3,7 @@
 mod contact;
 mod nesting;
 mod seams;
+mod slabs;
 mod solidity;
 #[cfg(test)]
 mod tests;
@@ -18,11 +19,14 @@ use super::edges::Joined;
 use super::patches::{Patch, Patches};
 use super::{Mesh, Portion, Ray};
 
+use slabs::Slabs;
 pub use solidity::Solidity;
 
 /// An assembly has an entry for each patch and boundary edge of each instance. This bounds the
 /// memory that instancing can make it take.
 const MAX_ENTRIES: usize = 4_000_000;
+/// A shell with more members than this gets a BVH of them.
+const FEW_MEMBERS: usize = 8;
 /// No edge of a regular mesh lies this way.
 const OBLIQUE: DVec3 = DVec3::new(0.377_1, 0.829_3, 0.412_7);
 
@@ -63,6 +67,9 @@ pub struct Shell {
     bounds: Aabb,
     /// How far rounding may have moved a vertex.
     tolerance: f64,
+    /// Of its members, if they are many.
+    bvh: OnceLock<Box<Bvh>>,
+    slabs: OnceLock<Box<Slabs>>,
     pub triangles: usize,
     pub is_closed: bool,
     /// Negative if most of the triangles face inward. It is 0 for a closed shell with no inside,
@@ -168,6 +175,8 @@ impl<'a> Assembly<'a> {
             members: range,
             bounds,
             tolerance,
+            bvh: OnceLock::new(),
+            slabs: OnceLock::new(),
             triangles,
             is_closed: !has_boundary && members.iter().all(|member| member.patch.can_close),
             volume: if volume.abs() > noise { volume } else { 0.0 },
@@ -181,6 +190,29 @@ impl<'a> Assembly<'a> {
 
     fn members_of(&self, shell: &Shell) -> &[Member<'a>] {
         &self.members[shell.members.clone()]
+    }
+
+    fn bounds_of(&self, member: &Member) -> Aabb {
+        member.patch.bounds.transformed(&self.instances[member.instance].transform)
+    }
+
+    /// At least those members of a shell whose boxes pass a test.
+    fn members_near<'s>(
+        &'s self,
+        shell: &'s Shell,
+        passes: impl Fn(&Aabb) -> bool,
+    ) -> impl Iterator<Item = &'s Member<'a>> {
+        let members = self.members_of(shell);
+        let build = || {
+            let all = Vec::from_iter(0..members.len() as u32);
+            let slack = DVec3::splat(shell.tolerance);
+            let bounds = |at: u32| self.bounds_of(&members[at as usize]).grown(slack);
+            Box::new(Bvh::new(&all, shell.bounds, bounds))
+        };
+        let found =
+            (members.len() > FEW_MEMBERS).then(|| shell.bvh.get_or_init(build).search(passes));
+        let unsorted = if found.is_some() { &[] } else { members };
+        found.into_iter().flatten().map(|at| &members[at as usize]).chain(unsorted)
     }
 
     /// The indices of the instances that have a part in a shell. One may come more than once.
@@ -213,9 +245,10 @@ impl<'a> Assembly<'a> {
 
     /// Whether a ray from a point passes through a shell an odd number of times.
     fn is_crossed_oddly(&self, shell: &Shell, origin: DVec3, direction: DVec3) -> bool {
-        let crossings = self.members_of(shell).iter().map(|member| {
+        let ray = Ray { origin, direction };
+        let crossings = self.members_near(shell, |bounds| bounds.is_hit_by(&ray)).map(|member| {
             let Instance { mesh, patches, .. } = self.instances[member.instance];
-            let ray = Ray { origin, direction }.transformed(self.inverses[member.instance]);
+            let ray = ray.transformed(self.inverses[member.instance]);
             if !member.patch.bounds.is_hit_by(&ray) {
                 return 0;
             }

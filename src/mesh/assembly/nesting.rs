@@ -19,8 +19,8 @@ impl Assembly<'_> {
         self.shells[a].volume.abs().total_cmp(&self.shells[b].volume.abs()).then(a.cmp(&b))
     }
 
-    /// The larger shells whose boxes meet that of one, from the smallest.
-    fn larger_neighbours(&self, index: usize) -> Vec<usize> {
+    /// The shells with an inside whose boxes meet that of one, which is among them.
+    fn neighbours(&self, index: usize) -> impl Iterator<Item = usize> {
         let bounds_of = |at: u32| self.shells[at as usize].bounds;
         let bvh = self.bvh.get_or_init(|| {
             let all = 0..self.shells.len() as u32;
@@ -29,9 +29,13 @@ impl Assembly<'_> {
             Bvh::new(&roomy, whole, bounds_of)
         });
         let bounds = self.shells[index].bounds;
-        let near =
-            bvh.search(|other| other.meets(&bounds)).filter(|at| bounds_of(*at).meets(&bounds));
-        let larger = near.map(|at| at as usize).filter(|at| self.by_size(index, *at).is_lt());
+        let near = bvh.search(move |other| other.meets(&bounds)).map(|at| at as usize);
+        near.filter(move |at| self.shells[*at].bounds.meets(&bounds))
+    }
+
+    /// Those that are larger, from the smallest.
+    fn larger_neighbours(&self, index: usize) -> Vec<usize> {
+        let larger = self.neighbours(index).filter(|at| self.by_size(index, *at).is_lt());
         let mut larger: Vec<_> = larger.take(MAX_NEIGHBOURS).collect();
         larger.sort_unstable_by(|a, b| self.by_size(*a, *b));
         larger
@@ -51,6 +55,20 @@ impl Assembly<'_> {
                 crosses.store(true, Relaxed);
             }
             relation == Relation::Inside
+        })
+    }
+
+    /// Whether a shell passes through one that is wound against it, as a pillar does through the
+    /// wall of a cavity.
+    pub(super) fn crosses_opposed_shell(&self, index: usize) -> bool {
+        let shell = &self.shells[index];
+        self.neighbours(index).take(MAX_NEIGHBOURS).any(|at| {
+            let other = &self.shells[at];
+            let [small, large] =
+                if self.by_size(index, at).is_lt() { [shell, other] } else { [other, shell] };
+            other.is_closed
+                && other.volume * shell.volume < 0.0
+                && self.relation(small, large) == Relation::Crossing
         })
     }
 

@@ -1,7 +1,7 @@
 //! Whether some meshes make a solid, and its volume.
 
 use std::collections::HashMap;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use glam::DAffine3;
 use rayon::prelude::*;
@@ -88,6 +88,10 @@ impl Assembly<'_> {
             roles[index] = match parent.map(|parent| roles[parent]) {
                 None | Some(Role::Cavity) => Role::Body,
                 Some(Role::Body) if is_opposed => Role::Cavity,
+                Some(Role::Body) if self.crosses_opposed_shell(index) => {
+                    crosses.store(true, Relaxed);
+                    Role::Body
+                }
                 Some(Role::Body | Role::Buried) => Role::Buried,
             };
             match roles[index] {

@@ -62,6 +62,7 @@ fn judged(meshes: &[Mesh]) -> Solidity {
 #[test]
 fn a_cavity_is_subtracted_and_an_island_in_it_is_added() {
     let (outward, inward) = (cube, |side| inverted(cube(side)));
+    let pillar = block(dvec3(-1.0, -4.5, -1.0), dvec3(2.0, 9.0, 2.0));
     for (shells, volume, inside_out, overlaps) in [
         (vec![outward(10.0), inward(8.0)], 488.0, 0, false),
         (vec![inward(8.0), outward(2.0), outward(10.0)], 496.0, 0, false),
@@ -69,6 +70,7 @@ fn a_cavity_is_subtracted_and_an_island_in_it_is_added() {
         (vec![inward(10.0), outward(8.0)], 488.0, 1, false),
         (vec![outward(10.0), outward(8.0)], 1000.0, 0, true),
         (vec![outward(10.0), outward(10.0)], 1000.0, 0, true),
+        (vec![outward(10.0), inward(8.0), pillar], 488.0 + 36.0, 0, true),
     ] {
         let found = judged(&shells);
         assert!(found.is_closed() && (found.volume - volume).abs() < 1e-9, "{found:?}");

@@ -71,6 +71,16 @@ fn facets_beyond_the_count_are_read_with_a_warning() {
 }
 
 #[test]
+fn a_text_in_any_encoding_after_the_facets_is_no_facet() {
+    let text = "Exported by Müller CAD 3.1, © 2020, all rights reserved.\n".repeat(3);
+    let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for tail in [text.as_bytes(), &utf16, &[&[0; 20], text.as_bytes()].concat()] {
+        let model = read("a.stl", [&binary(b"", 0), tail].concat());
+        assert!(model.triangles() == wedge().triangles() && !model.said().contains("counts"));
+    }
+}
+
+#[test]
 fn colours_follow_the_header() {
     for (header, attribute, color) in [
         (&b""[..], 0xfc00, Some(Vec3::X)),

@@ -1,0 +1,45 @@
+//! The separating axis test, for shells of a few triangles.
+
+use glam::DVec3;
+
+/// A shell's extent along each direction that one of its faces has.
+pub struct Slabs {
+    corners: Vec<DVec3>,
+    /// Each unit normal, with the lowest and the highest of the corners along it.
+    axes: Vec<(DVec3, [f64; 2])>,
+}
+
+impl Slabs {
+    pub fn of(triangles: impl Iterator<Item = [DVec3; 3]>) -> Self {
+        let (mut corners, mut normals) = (Vec::new(), Vec::<DVec3>::new());
+        for triangle @ [a, b, c] in triangles {
+            for corner in triangle {
+                if !corners.contains(&corner) {
+                    corners.push(corner);
+                }
+            }
+            let normal = (b - a).cross(c - a).try_normalize();
+            let is_new =
+                |normal: &DVec3| normals.iter().all(|it| it.cross(*normal).length() > 1e-9);
+            normals.extend(normal.filter(is_new));
+        }
+        let axes = normals.into_iter().map(|normal| (normal, span(&corners, normal))).collect();
+        Self { corners, axes }
+    }
+
+    /// Whether a plane that is parallel to a face of either lies between the two.
+    pub fn are_apart(&self, other: &Self, tolerance: f64) -> bool {
+        let separates = |a: &Self, b: &Self| {
+            a.axes.iter().any(|(normal, [low, high])| {
+                let [other_low, other_high] = span(&b.corners, *normal);
+                *high <= other_low + tolerance || other_high <= low + tolerance
+            })
+        };
+        separates(self, other) || separates(other, self)
+    }
+}
+
+fn span(corners: &[DVec3], axis: DVec3) -> [f64; 2] {
+    let heights = corners.iter().map(|corner| corner.dot(axis));
+    heights.fold([f64::MAX, f64::MIN], |[low, high], height| [low.min(height), high.max(height)])
+}
