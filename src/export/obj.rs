@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::{Cancellable, Export, far_origin};
+use crate::formats::files;
 use crate::formats::writing::SideFile;
 use crate::progress::Progress;
 use geometry::{Counts, MeshWriter};
@@ -19,7 +20,7 @@ pub fn write(
     out: &mut dyn Write,
     progress: &Progress,
 ) -> io::Result<()> {
-    writeln!(out, "# From Shapelight\nmtllib {}.mtl", side_file_stem(path))?;
+    writeln!(out, "# From Shapelight\nmtllib {}.mtl", side_file_stem(&files::link_target(path)))?;
     let names = export.plain_names(is_name_letter);
     let materials = Library::new(export, &names);
     let mut counts = Counts::default();
@@ -41,6 +42,8 @@ pub fn side_files<'a>(
     path: &Path,
     progress: &'a Progress,
 ) -> Vec<SideFile<'a>> {
+    // Behind a symbolic link, they go beside the real file.
+    let path = &if path.is_symlink() { files::link_target(path) } else { path.into() };
     let stem = side_file_stem(path);
     let library = Library::new(export, &export.plain_names(is_name_letter));
     let pictures = library.pictures.iter().cloned().enumerate().map(|(index, picture)| SideFile {

@@ -20,6 +20,8 @@ pub struct Opened {
     pub faults: Vec<Problem>,
     /// What the scene was made from, if it was.
     pub set: Option<TextureSet>,
+    /// The scene without its overrides, if those may have displaced the name of a file.
+    written_scene: Option<Scene>,
 }
 
 impl Opened {
@@ -49,7 +51,8 @@ impl Opened {
 
     /// Protects the scene's file, all that it refers to, and every image of a texture set.
     pub fn overwrite_policy(&self) -> OverwritePolicy {
-        (self.stage.overwrite_policy(&self.scene))
+        let policy = self.stage.overwrite_policy(&self.scene);
+        (self.written_scene.iter().fold(policy, OverwritePolicy::protecting_scene))
             .protecting(&self.text.path)
             .protecting(self.set.iter().flat_map(|set| &set.images))
     }
@@ -74,6 +77,10 @@ impl Opened {
             .iter()
             .map(|(named, problem)| text.blame(&mentions, named, problem.clone()))
             .collect();
-        Ok(Self { text, scene, stage: Arc::new(stage), faults, set: None })
+        // An override may be what makes the scene valid.
+        let written =
+            overrides.iter().any(Override::may_displace_file).then(|| text.read(&[]).ok());
+        let written_scene = written.flatten().map(|(scene, _)| scene);
+        Ok(Self { text, scene, stage: Arc::new(stage), faults, set: None, written_scene })
     }
 }

@@ -191,6 +191,15 @@ fn premultiplied_alpha_blends_as_straight_alpha_does() {
 }
 
 #[test]
+fn light_without_alpha_shows_in_an_exr_input() {
+    let folder = Folder::new();
+    let light = |x, _| image::Rgba([0.5776, 0.1274, 0.0319, if x < 8 { 0.0 } else { 0.5 }]);
+    image::Rgba32FImage::from_fn(16, 16, light).save(folder.path("flame.exr")).unwrap();
+    let picture = folder.render("flame.exr", "64x64", &["--set=object.0.material.model=unlit"]);
+    assert!([22, 42].iter().all(|x| is_near(picture[(*x, 32)].0, ORANGE, 2)));
+}
+
+#[test]
 fn a_radiance_file_may_have_any_scan_order_or_hold_xyz() {
     let folder = Folder::new();
     let (red, green, blue, black) = ([128, 0, 0, 129], [0, 128, 0, 129], [0, 0, 128, 129], [0; 4]);

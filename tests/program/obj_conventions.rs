@@ -46,7 +46,9 @@ fn exported_faces_are_connected_by_their_position_indices() {
     let cube = fixture("cube.obj");
     export(&folder, &cube, "a.obj");
     assert_eq!(["v", "vn"].map(|keyword| statements(&folder, "a.obj", keyword).len()), [8, 6]);
-    for input in [&cube, "shape:sphere", "shape:cone", "shape:torus"] {
+    let corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nv 3e-16 0 0\n";
+    folder.write("noisy.obj", format!("{corners}f 1 3 2\nf 1 2 4\nf 5 4 3\nf 2 3 4\n"));
+    for input in [&cube, "noisy.obj", "shape:sphere", "shape:cone", "shape:torus"] {
         export(&folder, input, "a.obj");
         let mut uses = HashMap::<_, u32>::new();
         for face in statements(&folder, "a.obj", "f") {

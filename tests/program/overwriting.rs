@@ -215,3 +215,27 @@ fn a_scene_behind_a_link_keeps_the_paths_of_its_real_folder() {
     export(&folder, "links/s.toml", "links/s.toml");
     assert_eq!(folder.render("real/s.toml", "9x9", &[])[(4, 4)].0, [0, 0, 255]);
 }
+
+#[test]
+fn an_input_stays_one_when_an_override_displaces_it() {
+    let folder = Folder::new();
+    save_image(&folder, "photo.png", [255, 0, 0]);
+    let other_map = "--set=object.0.material.diffuse_map=builtin:checker";
+    assert_refused(&folder, &["render", "photo.png", "-o", "photo.png", other_map], "photo.png");
+    export(&folder, "shape:box", "a.stl");
+    let other_shape = "--set=object.0.shape={type='cone'}";
+    assert_refused(&folder, &["export", "a.stl", "-o", "a.stl", other_shape], "a.stl");
+}
+
+#[test]
+fn side_files_go_beside_the_file_that_a_link_leads_to() {
+    let folder = Folder::new();
+    folder.write("out/real.obj", "");
+    symlink("out/real.obj", folder.path("link.obj")).unwrap();
+    for _ in 0..2 {
+        export(&folder, "example:earth", "link.obj");
+    }
+    for input in ["link.obj", "out/real.obj"] {
+        assert_eq!(errors(&folder.run(&["info", input])), "");
+    }
+}

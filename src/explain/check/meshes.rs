@@ -32,14 +32,17 @@ fn groups<'a>(subject: &Subject<'a>) -> Vec<&'a Group> {
     groups
 }
 
-/// Wrong winding makes the normals seem wrong too, so there is one finding at most.
-pub fn faces<'a>(case: &Case<'a>, subject: &Subject<'a>) -> Option<Finding> {
+/// Wrong winding makes the normals seem wrong too, so they are judged only without it.
+pub fn faces<'a>(case: &Case<'a>, subject: &Subject<'a>) -> Vec<Finding> {
     // Our shapes are sound, and a fine one would take long to look through.
     if subject.object.shape.is_some() {
-        return None;
+        return Vec::new();
     }
-    shells::winding(case, subject)
-        .or_else(|| groups(subject).into_iter().find_map(|group| bad_normals(subject, group)))
+    let mut findings = shells::winding(case, subject);
+    if findings.is_empty() {
+        findings.extend(groups(subject).into_iter().find_map(|group| bad_normals(subject, group)));
+    }
+    findings
 }
 
 pub fn maps(subject: &Subject) -> Vec<Finding> {

@@ -93,10 +93,10 @@ fn advice() -> String {
     )
 }
 
-/// The finding for a model whose triangles face the wrong way.
-pub fn winding<'a>(case: &Case<'a>, subject: &Subject<'a>) -> Option<Finding> {
+/// The findings for a model whose triangles face the wrong way.
+pub fn winding<'a>(case: &Case<'a>, subject: &Subject<'a>) -> Vec<Finding> {
     let shells = case.assemblies.of(subject);
-    mixed_winding(subject, shells).or_else(|| inside_out(case, subject, shells))
+    mixed_winding(subject, shells).into_iter().chain(inside_out(case, subject, shells)).collect()
 }
 
 fn mixed_winding(subject: &Subject, shells: &Shells) -> Option<Finding> {

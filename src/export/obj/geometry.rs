@@ -70,9 +70,13 @@ impl<'a> MeshWriter<'a> {
         // Readers pair a cloud's positions and normals by their order, so its points all stay.
         let is_cloud = mesh.topology() == Topology::Points;
         let identity = |vertex: usize| if is_cloud { vertex as u32 } else { 0 };
+        // CAD programs write a 0 as 3e-16 in some faces and not in others.
+        let noise = mesh.positions.iter().fold(Vec3::ZERO, |reach, it| reach.max(it.abs())) * 1e-9;
+        let snapped =
+            |position: Vec3| Vec3::select(position.abs().cmplt(noise), Vec3::ZERO, position);
         let keys = (0..mesh.positions.len()).map(|vertex| {
             let color = mesh.colors.get(vertex).copied().unwrap_or_default();
-            (bits(mesh.positions[vertex]), bits(color), identity(vertex))
+            (bits(snapped(mesh.positions[vertex])), bits(color), identity(vertex))
         });
         let positions = write_distinct(keys, &mut counts.positions, |vertex| {
             let position = mesh.positions[vertex];

@@ -1,6 +1,6 @@
 //! Images with alpha.
 
-use image::DynamicImage;
+use image::{DynamicImage, Rgba32FImage};
 use rayon::prelude::*;
 
 use super::samples::{Sample, Samples};
@@ -8,12 +8,13 @@ use super::texel;
 
 /// The grey, as shown on screen, against which most of an image with transparent parts stands out.
 ///
-/// `None` if the image is opaque, or if its alpha is 0 everywhere and so is only padding.
+/// `None` if the image is opaque, if its alpha is 0 everywhere and so is only padding, or if it
+/// [`glows`].
 pub fn background_for(image: &DynamicImage) -> Option<f32> {
     const GREYS: [f32; 3] = [0.18, 0.85, 0.5];
     /// A difference in luma that is easy to see, so that a larger one is no better.
     const AMPLE_CONTRAST: f32 = 0.25;
-    if !image.has_alpha() {
+    if !image.has_alpha() || image.as_rgba32f().is_some_and(glows) {
         return None;
     }
     let (mut contrasts, mut is_opaque) = ([0.0; GREYS.len()], true);
@@ -31,6 +32,12 @@ pub fn background_for(image: &DynamicImage) -> Option<f32> {
     let best = contrasts.into_iter().fold(0.0, f64::max);
     let index = contrasts.iter().position(|contrast| *contrast >= 0.9 * best)?;
     (!is_opaque && best > 0.0).then_some(GREYS[index])
+}
+
+/// Whether premultiplied light has colour where its alpha is 0, as a flame does. Straight alpha
+/// cannot hold that.
+pub fn glows(light: &Rgba32FImage) -> bool {
+    light.pixels().any(|pixel| pixel[3] == 0.0 && pixel.0.iter().any(|sample| *sample > 0.01))
 }
 
 /// Makes premultiplied alpha straight, as shaders and exported files expect it.

@@ -16,7 +16,7 @@ use super::error::{DecodeError, Result, check_size};
 use super::file::{Stored, Stream};
 use super::primaries::Primaries;
 use super::samples::Sample;
-use super::{Encoding, MAX_PIXELS};
+use super::{Encoding, MAX_PIXELS, alpha};
 use crate::text::{grouped, tr};
 
 const MAX_SAMPLES: u64 = 4 * MAX_PIXELS;
@@ -87,7 +87,8 @@ pub fn decode(bytes: &mut dyn Stream) -> Result<Stored> {
     let mut encoding = Encoding::of_matrix(primaries.and_then(Primaries::to_srgb));
     // OpenEXR's colours are premultiplied. Its data maps pack unrelated numbers into alpha, so
     // the division waits until the image is used as a colour.
-    encoding.is_premultiplied = light.pixels().any(|pixel| 0.0 < pixel[3] && pixel[3] < 1.0);
+    encoding.is_premultiplied =
+        light.pixels().any(|pixel| 0.0 < pixel[3] && pixel[3] < 1.0) && !alpha::glows(&light);
     Ok(Stored { pixels: light.into(), encoding, orientation: Orientation::NoTransforms })
 }
 

@@ -64,6 +64,12 @@ impl Override {
         })
     }
 
+    /// Whether the key that it sets can have held the name of a file, or a table with one.
+    pub fn may_displace_file(&self) -> bool {
+        let is_top_level = self.path.len() == 1;
+        is_top_level || self.value.is_str() || self.value.is_inline_table()
+    }
+
     fn place(&self) -> String {
         format!("--set {}", excerpt(&self.written))
     }

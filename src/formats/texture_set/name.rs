@@ -49,7 +49,7 @@ static ENDINGS: [(&Role, Doubt, &str); 24] = [
         &ORM,
         Doubt::None,
         "arm orm aorm occlusionroughnessmetallic occlusionroughnessmetalness occlusionroughnessmetal \
-         occlusionroughmetal aoroughnessmetallic",
+         occlusionroughmetal aoroughnessmetallic occlusionrougnessmetalness",
     ),
     (
         &METAL_ROUGH,

@@ -47,15 +47,18 @@ impl OverwritePolicy {
     /// have been read already.
     pub fn new<'a>(scene: &Scene, loaded: impl IntoIterator<Item = &'a Model>) -> Self {
         let loaded: HashSet<_> = loaded.into_iter().map(by_address::ByAddress).collect();
-        let read: HashSet<&Path> =
-            loaded.iter().filter_map(|model| Some(model.files.first()?.as_path())).collect();
+        Self::default()
+            .protecting(loaded.iter().flat_map(|model| files_of(model)))
+            .protecting_scene(scene)
+    }
+
+    /// Adds all that another scene refers to.
+    pub fn protecting_scene(mut self, scene: &Scene) -> Self {
         let models = scene.objects.iter().filter_map(|object| Some(object.file()?.as_ref()));
         let may_name_files = |path: &&Path| !files::has_extension(path, "stl");
-        let unread = models.filter(may_name_files).filter(|path| !read.contains(path));
-        let unread_models = unread.map(Into::into).collect();
-        Self { unread_models, ..Self::default() }
-            .protecting(scene.files())
-            .protecting(loaded.iter().flat_map(|model| files_of(model)))
+        let unread = models.filter(may_name_files).filter(|path| !self.inputs.contains(*path));
+        self.unread_models.extend(unread.map(Into::into));
+        self.protecting(scene.files())
     }
 
     /// Adds inputs that are not in the scene, such as the unused maps of a texture set.
