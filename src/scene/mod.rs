@@ -19,7 +19,7 @@ pub use light::Light;
 pub use naming::find_named;
 pub use object::Object;
 
-use crate::param::{Kind, Param, Settings, Value};
+use crate::param::{Kind, Param, Settings};
 use crate::problem::{Problem, Result};
 use crate::text::{grouped, tr};
 

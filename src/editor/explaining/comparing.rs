@@ -11,7 +11,6 @@ use crate::explain::Line;
 use crate::explain::compare::{Comparison, load_picture};
 use crate::formats::image::png_url;
 use crate::frame::Frame;
-use crate::problem::Result;
 use crate::render::aspect;
 use crate::text::{rounded, tr};
 

@@ -12,7 +12,6 @@ use crate::editor::{Editor, Request};
 use crate::formats::files;
 use crate::formats::scene::{Digest, Original, SceneText};
 use crate::param::Settings;
-use crate::problem::Result;
 use crate::scene::Scene;
 use crate::text::tr;
 

@@ -171,10 +171,10 @@ pub fn check(
         let of_faces = meshes::faces(&case, subject);
         let is_glass = subject.surfaces().any(|own| own.alpha == Alpha::Blend);
         let absence = || shaders::absence(subject).filter(|_| is_blank && !is_glass);
-        findings.extend(sight::finding(&case, subject, of_faces.is_some()).or_else(absence));
+        findings.extend(sight::finding(&case, subject, !of_faces.is_empty()).or_else(absence));
         let of_light = match shaders::is_all_custom(subject) {
             true => light.with_cause(subject, shaders::blackness(&case, frame, subject)),
-            false => light.findings(subject, of_faces.is_some()),
+            false => light.findings(subject, !of_faces.is_empty()),
         };
         findings.extend(of_faces.into_iter().chain(meshes::maps(subject)).chain(of_light));
         findings.extend(shaders::untransformed_normals(subject));

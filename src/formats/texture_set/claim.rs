@@ -58,7 +58,7 @@ pub fn claims(images: &[PathBuf]) -> Vec<Claim<'_>> {
     };
     let main_roles = roles_of(&main);
     let is_rival = |role: &&Role| main_roles.iter().any(|known| known.maps == role.maps);
-    let claim = |(path, role, reading): &(_, &'static Role, Reading)| {
+    let claim = |&(path, role, ref reading): &(_, &'static Role, Reading)| {
         let kinship = if reading.set == main {
             Kinship::Same
         } else if roles_of(&reading.set).iter().any(is_rival) {
@@ -66,7 +66,7 @@ pub fn claims(images: &[PathBuf]) -> Vec<Claim<'_>> {
         } else {
             Kinship::Guest
         };
-        Claim { path: *path, role, doubt: reading.doubt, kinship }
+        Claim { path, role, doubt: reading.doubt, kinship }
     };
     let mut claims: Vec<_> = read.iter().map(claim).collect();
     claims.sort_by_key(|claim| claim.kinship == Kinship::Stranger);

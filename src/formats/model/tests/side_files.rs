@@ -12,7 +12,7 @@ fn listed_images(model_files: &[(&str, &[u8])]) -> Vec<String> {
     let images = ["a.png", "b.png", "c c.png", "d.png", "e.png"].map(|name| (name, &b""[..]));
     let model = files(&[model_files, &images].concat()).load().unwrap();
     assert!(!model.said().contains("gone.png"), "{}", model.said());
-    model.image_files.iter().map(|path| crate::formats::files::file_name(path).into()).collect()
+    model.image_files.iter().map(|path| crate::formats::files::file_name(path)).collect()
 }
 
 #[test]
