@@ -340,7 +340,8 @@ fn a_valid_file_that_is_not_read_is_unsupported_and_a_cut_one_is_damaged() {
     folder.write("arithmetic.jpg", jpeg);
     assert!(refusal("arithmetic.jpg").contains("unsupported"));
     for name in ["cut.tif", "cut.hdr", "cut.exr"] {
-        convert(&folder, &format!("ramps.png {name}"));
+        let ramps = image::DynamicImage::from(folder.picture("ramps.png"));
+        ramps.into_rgb32f().save(folder.path(name)).unwrap();
         let whole = std::fs::read(folder.path(name)).unwrap();
         folder.write(name, &whole[..whole.len() * 3 / 4]);
         assert!(refusal(name).contains("undamaged"), "{name}");

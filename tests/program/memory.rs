@@ -93,11 +93,8 @@ fn models_count_together_and_their_instances_once() {
     assert!(output.status.success(), "{}", errors(&output));
 
     // Each has three million triangles, and would fit alone.
-    let header = "ply\nformat binary_little_endian 1.0\nelement vertex 3\nproperty uchar x\n\
-                  property uchar y\nproperty uchar z\nelement face 3000000\n\
-                  property list uchar uchar vertex_indices\nend_header\n";
-    let faces = [3, 0, 1, 2].repeat(3_000_000);
-    folder.write("0.ply", [header.as_bytes(), &[0, 0, 0, 1, 0, 0, 0, 1, 0], &faces].concat());
+    let fine = "--set=object.0.shape={ type = 'sphere', segments = 1500, rings = 1000 }";
+    assert!(folder.run(&["export", "shape:sphere", "-o=0.ply", fine]).status.success());
     let mut scene = String::from("version = 1\n");
     for index in 0..12 {
         _ = std::fs::hard_link(folder.path("0.ply"), folder.path(&format!("{index}.ply")));

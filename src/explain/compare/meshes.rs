@@ -28,7 +28,6 @@ pub type Layout = [Symmetry; FACES];
 pub type FaceSet = u8;
 
 impl Symmetry {
-    pub const SAME: Self = Self(0);
     pub const UPSIDE_DOWN: Self = Self(1);
     /// The likeliest come first.
     pub const ALL: [Self; 8] =
