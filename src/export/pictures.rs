@@ -144,7 +144,11 @@ fn channel(surface: &Surface, slot: Slot, index: Option<usize>) -> Vec<Channel> 
         image: ByAddress(map.image.clone()),
         index: index.unwrap_or(map.channel),
         is_color: slot.is_color(),
-        usage: if slot.is_color() && !surface.is_raw { Usage::Color } else { Usage::Data },
+        usage: if slot.is_color() && !surface.is_raw {
+            map.image.color_usage(surface.uses_alpha_of(slot))
+        } else {
+            Usage::Data
+        },
         is_inverted: match slot {
             Slot::Normal => surface.normal_is_directx && index == Some(1),
             Slot::Roughness => surface.roughness_is_gloss,

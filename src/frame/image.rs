@@ -87,6 +87,15 @@ impl Image {
         self.encoding.convert(self.preview.clone(), usage)
     }
 
+    /// How to read it as a colour. Only premultiplied alpha makes the two ways need two textures.
+    pub fn color_usage(&self, uses_alpha: bool) -> Usage {
+        if self.encoding.is_premultiplied && !uses_alpha {
+            Usage::OpaqueColor
+        } else {
+            Usage::Color
+        }
+    }
+
     /// Frees the pixels of a large image.
     pub fn release(&self) {
         self.kept().take_if(|pixels| !Arc::ptr_eq(pixels, &self.preview));

@@ -192,6 +192,11 @@ impl Surface {
         }
     }
 
+    /// Whether the alpha of the map in `slot` makes the surface see-through.
+    pub fn uses_alpha_of(&self, slot: Slot) -> bool {
+        slot == Slot::Color && self.alpha != Alpha::Opaque
+    }
+
     pub fn map(&self, slot: Slot) -> Option<&Map> {
         self.maps[slot as usize].as_ref()
     }

@@ -136,7 +136,8 @@ impl Painter {
                         != (sampling.filter, sampling.wrap)
             };
             let copy = if surface.maps.iter().flatten().any(is_rival) { unit } else { 0 };
-            let usage = if is_srgb { Usage::Color } else { Usage::Data };
+            let usage =
+                if is_srgb { image.color_usage(surface.uses_alpha_of(slot)) } else { Usage::Data };
             let key = TextureKey { usage, layout: Layout::TopFirst { copy } };
             self.resident.texture(image, key)?.bind(unit, sampling.filter, sampling.wrap);
             uniforms.push((SAMPLERS[unit as usize], Uniform::Sampler(unit)));

@@ -57,8 +57,13 @@ fn each_model_comes_back_from_a_glb() {
 #[test]
 #[ignore = "needs the corpus"]
 fn only_the_unsound_models_have_findings() {
-    // The first names textures that it does not have, and in the second, edges run the same way twice.
-    let unsound = [("pbr-mat-ext.obj", "missing-texture"), ("multibody.stl", "mixed-winding")];
+    // The first names textures that it does not have. In the second, edges run the same way twice,
+    // and 26 of the 32 triangles face inward.
+    let unsound = [
+        ("pbr-mat-ext.obj", "missing-texture"),
+        ("multibody.stl", "mixed-winding"),
+        ("multibody.stl", "inside-out"),
+    ];
     let folder = Folder::new();
     for [path, ..] in rows().iter().filter(|[path, ..]| !path.contains("glTF-Draco")) {
         let mut codes = crate::check::codes(&folder, &[path]);

@@ -188,6 +188,9 @@ fn premultiplied_alpha_blends_as_straight_alpha_does() {
     for name in ["a.exr", "a.tga"] {
         assert!(is_near(blended(name), blended("a.png"), 2), "{name}");
     }
+    // Half the light of the orange, encoded as sRGB.
+    let opaque = middle(&folder, "a.exr", &["--set=object.0.material.alpha=opaque"]);
+    assert!(is_near(opaque, [147, 72, 34], 2), "{opaque:?}");
 }
 
 #[test]

@@ -25,6 +25,8 @@ pub enum Usage {
     Data,
     /// The colour of a surface, with straight alpha: sRGB, or linear sRGB for floats.
     Color,
+    /// The same where alpha is not used, so that premultiplied colours stay as they are.
+    OpaqueColor,
     /// The light of a panorama, in the same colour spaces. Its alpha is of no account.
     Environment,
 }
@@ -41,7 +43,7 @@ pub struct Encoding {
     /// Whether the pixels are integers made from a file's floats, which are linear as an environment.
     pub(super) is_quantized: bool,
     /// Whether the colours are multiplied by alpha.
-    pub(super) is_premultiplied: bool,
+    pub is_premultiplied: bool,
 }
 
 impl Encoding {
