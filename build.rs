@@ -35,14 +35,20 @@ fn build_window() {
         "studio",
         "viewport",
     ];
-    CxxQtBuilder::new_qml_module(QmlModule::new("Shapelight").qml_files(files).depend("QtQuick"))
+    let builder = CxxQtBuilder::new_qml_module(QmlModule::new("Shapelight").qml_files(files).depend("QtQuick"))
         .qt_module("Quick")
         .qt_module("OpenGL")
         // The default is the whole crate, and then every change to any file runs this again.
         .crate_include_root(Some("src/ui/cpp".into()))
         .files(bridges.map(|name| format!("src/ui/{name}.rs")))
-        .cpp_file("src/ui/cpp/shim.cpp")
-        .build();
+        .cpp_file("src/ui/cpp/shim.cpp");
+    // SAFETY: the level of optimisation changes neither the sources nor what is linked.
+    #[allow(unsafe_code)]
+    let builder = unsafe {
+        // The generated C++ only forwards calls, and is slow to optimise.
+        builder.cc_builder(|cc| _ = cc.opt_level(0))
+    };
+    builder.build();
 
     // cxx-qt-build falls back to gold, which cannot link a library, a binary and tests. On this
     // target rustup's Rust brings its own lld, and a distribution's needs the `lld` package.

@@ -2,7 +2,7 @@
 # Set-up shared by the scripts: system packages, the Rust toolchain and the build.
 
 project=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-target=${CARGO_TARGET_DIR:-$project/target}
+target=$(realpath --canonicalize-missing "${CARGO_TARGET_DIR:-$project/target}")
 # cxx-qt finds Qt through the same variable.
 qmake=${QMAKE:-qmake6}
 
@@ -98,34 +98,15 @@ require_rust() {
         fail "Rust $found is too old: $least is needed. Run \`rustup update\`, or see https://rustup.rs"
 }
 
-# The bridges are about 300 C++ files that all parse the same Qt headers. Parsing them once
-# makes a clean build several minutes shorter. The flags match those of a release build.
-precompile_qt_headers() {
-    local includes folder
-    includes=$("$qmake" -query QT_INSTALL_HEADERS)
-    SHAPELIGHT_CXX=${SHAPELIGHT_CXX:-$(command -v c++)}
-    folder=$target/qt-header/$("$qmake" -query QT_VERSION)-$("$SHAPELIGHT_CXX" -dumpfullversion)
-    export SHAPELIGHT_CXX SHAPELIGHT_QT_HEADER=$folder/qt.h
-    if [[ ! -f $SHAPELIGHT_QT_HEADER.gch ]]; then
-        mkdir -p "$folder"
-        printf '#include <%s>\n' QtCore/QtCore QtGui/QPainter QtGui/QGuiApplication \
-            QtQml/qqmlprivate.h >"$SHAPELIGHT_QT_HEADER"
-        "$SHAPELIGHT_CXX" -x c++-header -std=c++17 -O3 -fPIC -DQT_STATICPLUGIN -I "$includes" \
-            "$SHAPELIGHT_QT_HEADER" -o "$folder/partial"
-        mv "$folder/partial" "$SHAPELIGHT_QT_HEADER.gch"
-    fi
-    PATH=$project/scripts/lib/compiler:$PATH
-}
-
 # Usage: prepare [EXTRA_PACKAGE...]
 prepare() {
     require_rust
     install_packages "${build_packages[@]}" "${window_packages[@]}" "${comfort_packages[@]}" "$@"
-    precompile_qt_headers
 }
 
 # Every script uses the release profile, because each profile compiles the bridges anew.
 # Usage: project_cargo SUBCOMMAND [ARGS...]
 project_cargo() {
-    cargo "$1" --release --locked --manifest-path "$project/Cargo.toml" "${@:2}"
+    # Cargo finds .cargo/config.toml from the working directory.
+    (cd "$project" && CARGO_TARGET_DIR=$target cargo "$1" --release --locked "${@:2}")
 }
