@@ -35,13 +35,15 @@ fn build_window() {
         "studio",
         "viewport",
     ];
-    let builder = CxxQtBuilder::new_qml_module(QmlModule::new("Shapelight").qml_files(files).depend("QtQuick"))
-        .qt_module("Quick")
-        .qt_module("OpenGL")
-        // The default is the whole crate, and then every change to any file runs this again.
-        .crate_include_root(Some("src/ui/cpp".into()))
-        .files(bridges.map(|name| format!("src/ui/{name}.rs")))
-        .cpp_file("src/ui/cpp/shim.cpp");
+    let builder = CxxQtBuilder::new_qml_module(
+        QmlModule::new("Shapelight").qml_files(files).depend("QtQuick"),
+    )
+    .qt_module("Quick")
+    .qt_module("OpenGL")
+    // The default is the whole crate, and then every change to any file runs this again.
+    .crate_include_root(Some("src/ui/cpp".into()))
+    .files(bridges.map(|name| format!("src/ui/{name}.rs")))
+    .cpp_file("src/ui/cpp/shim.cpp");
     // SAFETY: the level of optimisation changes neither the sources nor what is linked.
     #[allow(unsafe_code)]
     let builder = unsafe {

@@ -63,20 +63,20 @@ impl Measures {
     pub fn of(items: &[Item]) -> Self {
         // Equal meshes are many, and differ only in their bounds.
         let key = |item: &Item| {
-            (item.group_index, item.placement.stretch().to_cols_array().map(f64::to_bits))
+            (item.batch_index, item.instance.stretch().to_cols_array().map(f64::to_bits))
         };
         let different: HashMap<_, _> = items.iter().map(|item| (key(item), item)).collect();
         let sizes: HashMap<_, _> = different
             .into_par_iter()
             .map(|(key, item)| {
-                let area = item.mesh().size(item.placement.stretch()).area;
+                let area = item.mesh().size(item.instance.stretch()).area;
                 (key, (area, item.object.shape.as_ref().map(Shape::exact_size)))
             })
             .collect();
         let of_objects: Vec<_> = items.chunk_by(|a, b| a.object.id == b.object.id).collect();
         let solidities = solidities(&of_objects);
         let whole = |items: &&[Item]| {
-            let solidity = solidities[&items[0].group_index];
+            let solidity = solidities[&items[0].batch_index];
             let each =
                 items.par_iter().map(|it| ObjectMeasures::new(it, solidity, sizes[&key(it)]));
             Vec::from_par_iter(each).into_iter().reduce(ObjectMeasures::with)
@@ -100,18 +100,18 @@ impl Measures {
 
 /// Before the objects' scales, and by the first group of each: objects that share it share all.
 fn solidities(objects: &[&[Item]]) -> HashMap<usize, Solidity> {
-    let different: HashMap<_, _> = objects.iter().map(|it| (it[0].group_index, *it)).collect();
+    let different: HashMap<_, _> = objects.iter().map(|it| (it[0].batch_index, *it)).collect();
     let solidity = |items: &[Item]| {
-        let instances = items.par_iter().map(|it| it.group.solid.instance(it.placement.inner));
+        let instances = items.par_iter().map(|it| it.batch.mesh_asset.instance(it.instance.inner));
         Solidity::of(instances.collect())
     };
-    different.into_par_iter().map(|(group, items)| (group, solidity(items))).collect()
+    different.into_par_iter().map(|(batch, items)| (batch, solidity(items))).collect()
 }
 
 impl ObjectMeasures {
     /// Of one mesh, but for `solidity`, which is that of the whole object.
     fn new(item: &Item, solidity: Solidity, (area, exact): (f64, Option<Size>)) -> Self {
-        let (mesh, scale) = (item.mesh(), item.placement.object.scale.abs());
+        let (mesh, scale) = (item.mesh(), item.instance.object.scale.abs());
         let [min, max] = mesh.bounds(item.world_from_mesh()).map(|corner| (corner + 0.0).into());
         let solidity = solidity.scaled(scale.element_product());
         Self {

@@ -65,7 +65,7 @@ pub fn run(Arguments { input, frames, moving, output, json, options }: &Argument
     let milliseconds = |time: Duration| rounded(time.as_secs_f64() * 1e3, 3);
     let figures = Figures {
         renderer: timings.renderer,
-        triangles: opened.stage.triangles,
+        triangles: opened.render_scene.triangles,
         frames: *frames,
         load_ms: milliseconds(loading),
         first_frame_ms: milliseconds(timings.first_frame),

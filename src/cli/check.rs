@@ -37,7 +37,7 @@ pub fn run(Arguments { input, json, options }: &Arguments) -> Result<bool> {
         _ if *json => print_json(
             &serde_json::json!({ "findings": Vec::from_iter(findings.iter().map(Finding::json)) }),
         ),
-        [] => print_lines(&all_clear(&opened.stage)),
+        [] => print_lines(&all_clear(&opened.render_scene)),
         _ => print_lines(&Vec::from_iter(findings.iter().flat_map(Finding::lines))),
     }?;
     Ok(findings.is_empty())

@@ -35,7 +35,7 @@ pub fn run(Arguments { input, picture, output, json, time, scene }: &Arguments) 
     let mut assets = Assets::for_output();
     let opened = super::opening::staged_with(input, &scene.overrides, &mut assets)?
         .without_placeholders()?;
-    let theirs = load_picture(picture, &opened.stage)?;
+    let theirs = load_picture(picture, &opened.render_scene)?;
     let policy = opened.overwrite_policy().protecting([picture]);
     output.iter().try_for_each(|path| policy.check(path))?;
     let frame = opened.still(aspect(theirs.dimensions().into()), time.time);

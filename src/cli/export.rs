@@ -88,10 +88,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let (scene, _) = text.read(overrides)?;
         return Original::new(text, &scene).save(&scene, output).map(drop);
     };
-    let (Opened { scene, stage, .. }, policy) = open(arguments)?;
+    let (Opened { scene, render_scene, .. }, policy) = open(arguments)?;
     let only = arguments.object.as_deref().map(|name| find_object(&scene, name)).transpose()?;
-    let camera = stage.camera(&scene, aspect(DEFAULT_SIZE));
-    let export = Export::new(&scene, &stage, camera, arguments.time.time, only)?;
+    let camera = render_scene.camera(&scene, aspect(DEFAULT_SIZE));
+    let export = Export::new(&scene, &render_scene, camera, arguments.time.time, only)?;
     let notices = super::progress::shown(|progress| {
         export.save(
             Style { format, is_text: *text, is_z_up: *z_up, is_on_bed: *on_bed },
@@ -113,11 +113,16 @@ fn open(Arguments { input, scene, force, .. }: &Arguments) -> Result<(Opened, Ov
 
 /// Of the first object, unless another is named.
 fn write_shaders(arguments @ Arguments { output, object, .. }: &Arguments) -> Result<()> {
-    let (Opened { scene, stage, .. }, policy) = open(arguments)?;
+    let (Opened { scene, render_scene, .. }, policy) = open(arguments)?;
     let id = find_object(&scene, object.as_deref().unwrap_or("0"))?;
     let shaders = match scene.object(id).and_then(|own| Pair::in_use(&own.material_of(None))) {
         Some(pair) if pair.fragment.is_some() => WrittenShaders::copy_of(&pair),
-        _ => WrittenShaders::new(&stage, &stage.camera(&scene, aspect(DEFAULT_SIZE)), id, |_| true),
+        _ => WrittenShaders::new(
+            &render_scene,
+            &render_scene.camera(&scene, aspect(DEFAULT_SIZE)),
+            id,
+            |_| true,
+        ),
     }?;
     shaders.save(output, &policy)?;
     shaders.notices.iter().for_each(|notice| notice.print("warning"));

@@ -24,8 +24,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let opened = super::opening::without_shaders(&arguments.input, &arguments.scene.overrides)?;
-    let Opened { scene, stage, .. } = super::opening::with_sound_models(opened)?;
-    let measures = Measures::of(&stage.items(&scene, arguments.time.time, None));
+    let Opened { scene, render_scene, .. } = super::opening::with_sound_models(opened)?;
+    let measures = Measures::of(&render_scene.items(&scene, arguments.time.time, None));
     if arguments.json { print_json(&measures) } else { print(|out| write(out, &measures)) }
 }
 

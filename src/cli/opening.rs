@@ -39,7 +39,7 @@ pub fn without_shaders(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
 
 /// A missing image is a warning here, and gets a placeholder. Any other fault is an error.
 pub fn with_sound_models(opened: Opened) -> Result<Opened> {
-    let mut faults = opened.stage.faults.iter().map(|(named, _)| named).zip(&opened.faults);
+    let mut faults = opened.render_scene.faults.iter().map(|(named, _)| named).zip(&opened.faults);
     if let Some((_, fault)) = faults.find(|(named, _)| !matches!(named, Value::Image(_))) {
         return Err(fault.clone());
     }
@@ -51,6 +51,6 @@ pub fn staged_with(name: &OsStr, overrides: &[Override], assets: &mut Assets) ->
     let input = input(name, overrides)?;
     let opened =
         shown_in_terminal(|progress| Opened::from_input(input, overrides, assets, progress))?;
-    opened.stage.warnings.iter().for_each(|warning| warning.print("warning"));
+    opened.render_scene.warnings.iter().for_each(|warning| warning.print("warning"));
     Ok(opened)
 }

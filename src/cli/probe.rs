@@ -55,7 +55,7 @@ pub fn run(Arguments { input, x, y, json, options }: &Arguments) -> Result<()> {
             check(&opened.scene, &frame, size, &mut renderer, &Progress::default())?,
         ))
     })?;
-    let probe = Probe::new(&opened.scene, &opened.stage, &reading);
+    let probe = Probe::new(&opened.scene, &opened.render_scene, &reading);
     let findings: Vec<_> = probe.concerning(checked.findings.iter()).collect();
     if *json { print_json(&probe.json(&findings)) } else { print_lines(&probe.lines(&findings)) }
 }

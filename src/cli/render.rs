@@ -9,7 +9,7 @@ use clap::value_parser;
 
 use super::options::Options;
 use super::progress;
-use crate::frame::{Frame, Stage};
+use crate::frame::{Frame, RenderScene};
 use crate::gl::Headless;
 use crate::output::{Animation, Container, Loop, MAX_FRAMES, MAX_RATE, Motion, Shot};
 use crate::problem::Result;
@@ -75,11 +75,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Headless::prepared_during(|| super::opening::staged(input, &options.scene.overrides))?
             .without_placeholders()?;
     let camera = match arguments.camera.as_deref() {
-        None => opened.stage.camera(&opened.scene, render::aspect(size)),
-        Some("frame") => opened.stage.framing(render::aspect(size)),
-        Some(name) => find_camera(&opened.stage, name, options.time.time)?,
+        None => opened.render_scene.camera(&opened.scene, render::aspect(size)),
+        Some("frame") => opened.render_scene.framing(render::aspect(size)),
+        Some(name) => find_camera(&opened.render_scene, name, options.time.time)?,
     };
-    let still = Frame::still(opened.stage.clone(), camera, options.time.time);
+    let still = Frame::still(opened.render_scene.clone(), camera, options.time.time);
     let shot = Shot { frame: Frame { is_transparent: arguments.transparent, ..still }, size };
 
     let policy = opened.overwrite_policy();
@@ -88,7 +88,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         None => shot.save(output, &policy, &Progress::default())?,
         Some(AnimationFlags { animate, frames, fps, range }) => {
             let (motion, rate) =
-                (Loop::new(animate, &opened.stage)?, fps.unwrap_or(Animation::DEFAULT_RATE));
+                (Loop::new(animate, &opened.render_scene)?, fps.unwrap_or(Animation::DEFAULT_RATE));
             let animation = Animation::new(motion, frames, rate, range, output)?;
             progress::shown(|progress| animation.save(&shot, &policy, progress))?
         }
@@ -97,8 +97,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn find_camera(stage: &Stage, wanted: &str, time: f64) -> Result<Camera> {
-    let cameras = stage.model_cameras(time);
+fn find_camera(render_scene: &RenderScene, wanted: &str, time: f64) -> Result<Camera> {
+    let cameras = render_scene.model_cameras(time);
     let names = Vec::from_iter(cameras.iter().map(|(name, _)| (!name.is_empty()).then_some(*name)));
     let index = find_named("camera", wanted, &names).map_err(|mut problem| {
         let framing = tr!("`--camera frame` shows all.");

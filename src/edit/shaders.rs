@@ -29,7 +29,7 @@ impl Scene {
                     new.insert(pair)
                 }
             };
-            Arc::make_mut(object).wear_shaders_throughout(pair.clone());
+            Arc::make_mut(object).assign_shaders_throughout(pair.clone());
         }
         Ok(())
     }
@@ -37,7 +37,7 @@ impl Scene {
 
 impl Object {
     /// The other keys stay, and feed the shaders.
-    pub fn wear_shaders(&mut self, part: Option<&'static str>, pair: Pair) {
+    pub fn assign_shaders(&mut self, part: Option<&'static str>, pair: Pair) {
         // PBR keys stand in for another shininess under Phong than under any other model.
         if !self.starts_from_file(part) && Model::of(&self.material_of(part)) == Model::Phong {
             self.settle_on_model(part);
@@ -56,8 +56,8 @@ impl Object {
     }
 
     /// For all of it, whatever its parts had.
-    fn wear_shaders_throughout(&mut self, pair: Pair) {
-        self.wear_shaders(None, pair);
+    fn assign_shaders_throughout(&mut self, pair: Pair) {
+        self.assign_shaders(None, pair);
         for differences in self.parts.values_mut() {
             [&MODEL, &FRAGMENT, &VERTEX].into_iter().for_each(|key| differences.unset(key));
         }

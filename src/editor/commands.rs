@@ -59,9 +59,9 @@ impl Editor {
             let is_named =
                 self.scene.objects.iter().any(|object| object.transform().position == *place);
             let mut built = self
-                .stage()
+                .render_scene()
                 .into_iter()
-                .flat_map(|stage| &stage.bodies)
+                .flat_map(|render_scene| &render_scene.object_bounds)
                 .map(|body| body.sphere(0.0));
             !is_named && built.all(|own| own.centre.distance(*place) > own.radius + 1.0)
         };
@@ -154,7 +154,10 @@ impl Editor {
     }
 
     pub fn duplicate(&mut self, id: Id) {
-        let own = self.stage().and_then(|stage| stage.bounds_of(id)).unwrap_or(Bounds::UNIT);
+        let own = self
+            .render_scene()
+            .and_then(|render_scene| render_scene.bounds_of(id))
+            .unwrap_or(Bounds::UNIT);
         let is_object = self.scene.object(id).is_some();
         let offset = DVec3::X
             * tidy(self.snapped(DVec3::splat(own.radius * if is_object { 2.1 } else { 0.5 })).x);
@@ -194,7 +197,10 @@ impl Editor {
 
     /// With nothing selected, the whole scene.
     pub fn frame_selection(&mut self) {
-        let selected = self.stage().zip(self.selection).and_then(|(stage, id)| stage.bounds_of(id));
+        let selected = self
+            .render_scene()
+            .zip(self.selection)
+            .and_then(|(render_scene, id)| render_scene.bounds_of(id));
         self.navigator.frame(selected.unwrap_or(self.bounds()), self.aspect());
     }
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 
-use super::dressing::Inspected;
-use super::keeping::Intent;
+use super::material_assignment::Inspected;
+use super::persistence::Intent;
 use super::{Editor, Request};
 use crate::edit::Table;
 use crate::formats::model::has_model_extension;

@@ -12,7 +12,7 @@ use super::options::*;
 use crate::export::{Export, Format, Style};
 use crate::formats::files;
 use crate::formats::writing::OverwritePolicy;
-use crate::frame::{Frame, Stage};
+use crate::frame::{Frame, RenderScene};
 use crate::output::{Animation, Loop, Motion, Shot};
 use crate::param::Settings;
 use crate::problem::{Problem, Result};
@@ -54,11 +54,11 @@ fn saving(path: &Path) -> String {
 
 impl Editor {
     pub fn can_export(&self) -> bool {
-        self.exporting.job.is_none() && self.stage().is_some() && !self.shows_draft()
+        self.exporting.job.is_none() && self.render_scene().is_some() && !self.shows_draft()
     }
 
-    fn stage_to_export(&self) -> Result<&Arc<Stage>> {
-        self.stage().ok_or_else(|| {
+    fn render_scene_to_export(&self) -> Result<&Arc<RenderScene>> {
+        self.render_scene().ok_or_else(|| {
             Problem::new(tr!("There is no picture yet."), tr!("Open a scene first."))
         })
     }
@@ -70,7 +70,7 @@ impl Editor {
 
     /// Protects what the open scene refers to. The user has agreed to the rest if `is_forced`.
     pub(super) fn overwrite_policy(&self, is_forced: bool) -> Result<OverwritePolicy> {
-        Ok((self.stage_to_export()?.overwrite_policy(&self.scene))
+        Ok((self.render_scene_to_export()?.overwrite_policy(&self.scene))
             .protecting(self.document.label.file.iter().map(|(path, _)| path))
             .protecting(self.panel.sets.values().flat_map(|set| &set.images))
             .forced(is_forced))
@@ -78,18 +78,20 @@ impl Editor {
 
     /// What `render` would draw through the camera on screen.
     fn shot(&self, options: &Settings) -> Result<Shot> {
-        let (stage, size) =
-            (self.stage_to_export()?, UVec2::new(options.count(&WIDTH), options.count(&HEIGHT)));
+        let (render_scene, size) = (
+            self.render_scene_to_export()?,
+            UVec2::new(options.count(&WIDTH), options.count(&HEIGHT)),
+        );
         let camera = self
             .camera_on_screen()
-            .map_or_else(|| stage.framing(aspect(size)), |table| Camera::new(&table));
-        let still = Frame::still(stage.clone(), camera, self.playback.time);
+            .map_or_else(|| render_scene.framing(aspect(size)), |table| Camera::new(&table));
+        let still = Frame::still(render_scene.clone(), camera, self.playback.time);
         Ok(Shot { frame: Frame { is_transparent: options.is_on(&TRANSPARENT), ..still }, size })
     }
 
     pub(super) fn motion(&self, options: &Settings) -> Result<Loop> {
         let motion = if options.word(&MOTION) == "spin" { Motion::Spin } else { Motion::Turntable };
-        Loop::new(Some(motion), self.stage_to_export()?)
+        Loop::new(Some(motion), self.render_scene_to_export()?)
     }
 
     pub(super) fn animation(&self, options: &Settings, path: &Path) -> Result<Animation> {
@@ -164,7 +166,7 @@ impl Editor {
             return Ok(vec![path.into()]);
         };
         let (camera, only) = (self.navigator.pose.camera, self.exported_object(options));
-        Ok(Export::new(&shown.scene, &shown.stage, camera, 0.0, only)?.paths(format, path))
+        Ok(Export::new(&shown.scene, &shown.render_scene, camera, 0.0, only)?.paths(format, path))
     }
 
     /// Without a `path`, it goes to the clipboard. With `is_forced`, any side file is replaced.
@@ -176,7 +178,7 @@ impl Editor {
         is_forced: bool,
     ) -> Result<()> {
         let (Some(shown), Some(format)) = (&self.shown, Format::named(extension)) else {
-            return self.stage_to_export().map(drop);
+            return self.render_scene_to_export().map(drop);
         };
         let scene = Scene { camera: self.camera_on_screen(), ..Scene::clone(&shown.scene) };
         let (only, policy) = (self.exported_object(options), self.overwrite_policy(is_forced)?);
@@ -190,7 +192,8 @@ impl Editor {
             options,
             path.as_deref().map_or_else(|| tr!("Copy as Code"), saving),
             move |Shot { frame, .. }, progress| {
-                let export = Export::new(&scene, &frame.stage, frame.camera, frame.time, only)?;
+                let export =
+                    Export::new(&scene, &frame.render_scene, frame.camera, frame.time, only)?;
                 Ok(match path {
                     Some(path) => {
                         Exported::saved(&path, export.save(style, &path, &policy, progress)?)

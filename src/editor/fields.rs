@@ -2,11 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Editor, dressing, explaining, measuring, shading};
+use super::{Editor, explaining, material_assignment, measuring, shading};
 use crate::edit::Table;
 use crate::formats::texture_set::TextureSet;
 use crate::param::{Choice, Param, Settings, Value};
-use crate::scene::{Id, Light, NAME, Object, camera, light, material, object, render, study};
+use crate::scene::{
+    Id, Light, NAME, Object, camera, debug_settings, light, material, object, render,
+};
 use crate::shapes::VERTEX_PARAMS;
 use crate::text::{tr, translate};
 
@@ -90,7 +92,7 @@ pub struct Field {
 }
 
 /// The table behind one section.
-struct Source<'a> {
+struct SectionTable<'a> {
     /// `None` is the camera.
     table: Option<Table>,
     given: &'a Settings,
@@ -119,7 +121,7 @@ impl Editor {
             let unused = if given.has(&camera::HEIGHT) { &camera::FOV } else { &camera::HEIGHT };
             let params: Vec<_> =
                 camera::PARAMS.iter().copied().filter(|param| *param != unused).collect();
-            rows.extend(self.rows(&Source { table: None, given, complete }, &params));
+            rows.extend(self.rows(&SectionTable { table: None, given, complete }, &params));
         }
         self.render_fields(&mut rows);
         rows
@@ -127,16 +129,18 @@ impl Editor {
 
     fn render_fields(&self, rows: &mut Vec<Field>) {
         let given = &self.scene.render;
-        let has_points = (self.stage().iter())
-            .any(|stage| stage.groups.iter().any(|own| !own.solid.mesh.points.is_empty()));
+        let has_points = (self.render_scene().iter()).any(|render_scene| {
+            render_scene.batches.iter().any(|own| !own.mesh_asset.mesh.points.is_empty())
+        });
         let shown = render::PARAMS.iter().copied().filter(|param| {
             render::uses(given, param) && (has_points || **param != render::POINT_SIZE)
                 || given.has(param)
         });
-        let (of_study, rest): (Vec<_>, Vec<_>) = shown.partition(|own| study::PARAMS.contains(own));
-        let source = Source { table: Some(Table::Render), given, complete: given };
+        let (of_debug_settings, rest): (Vec<_>, Vec<_>) =
+            shown.partition(|own| debug_settings::PARAMS.contains(own));
+        let source = SectionTable { table: Some(Table::Render), given, complete: given };
         for (title, params) in
-            [(Choice::new("render", "Render"), rest), (explaining::SECTION, of_study)]
+            [(Choice::new("render", "Render"), rest), (explaining::SECTION, of_debug_settings)]
         {
             if self.section(title, "", rows) {
                 rows.extend(self.rows(&source, &params));
@@ -147,7 +151,8 @@ impl Editor {
     fn object_fields(&self, object: &Object, rows: &mut Vec<Field>) {
         let id = object.id;
         let complete = &object.settings.clone().with(&NAME, Value::Text(object.name().into()));
-        let own = Source { table: Some(Table::Object(id)), given: &object.settings, complete };
+        let own =
+            SectionTable { table: Some(Table::Object(id)), given: &object.settings, complete };
         let (name, transform) = object::PARAMS.split_at(1);
         rows.extend(self.rows(&own, name));
         let (uniforms, material) = self.material_fields(object);
@@ -156,13 +161,16 @@ impl Editor {
             rows.extend(uniforms);
         }
         if let Some(set) = self.panel.sets.get(&id)
-            && self.section(dressing::SECTION, &set.name, rows)
+            && self.section(material_assignment::SECTION, &set.name, rows)
         {
-            rows.extend(dressing::set_fields(object, set));
+            rows.extend(material_assignment::set_fields(object, set));
         }
         let completed = object.shape.as_ref().map(|shape| (shape, shape.completed()));
         let shape = completed.as_ref().map(|(shape, complete)| {
-            (shape, Source { table: Some(Table::Shape(id)), given: &shape.settings, complete })
+            (
+                shape,
+                SectionTable { table: Some(Table::Shape(id)), given: &shape.settings, complete },
+            )
         });
         if let Some((shape, source)) = &shape {
             if self.section(Choice::new("shape", "Shape"), translate(shape.kind().name.label), rows)
@@ -197,7 +205,7 @@ impl Editor {
         let model = choice_label(&material::MODEL, complete);
         if self.section(Choice::new("material", "Material"), &model, &mut rows) {
             rows.extend(self.part_chooser(object));
-            rows.push(dressing::preset_chooser(given));
+            rows.push(material_assignment::preset_chooser(given));
             // The other model's keys show through those that they stand in for.
             let stand_ins = material::keys_of_other_model(material::Model::of(complete));
             let shader = custom.as_ref().and_then(|own| own.shader());
@@ -207,7 +215,8 @@ impl Editor {
                     && shader.is_none_or(|own| shading::is_read(own, param))
                     || given.has(param) && !stand_ins.contains(param)
             });
-            let mut fields = self.rows(&Source { table: Some(table), given, complete }, &params);
+            let mut fields =
+                self.rows(&SectionTable { table: Some(table), given, complete }, &params);
             for (field, _) in
                 fields.iter_mut().zip(params).filter(|own| !material::uses(complete, own.1))
             {
@@ -222,7 +231,7 @@ impl Editor {
     fn light_fields(&self, light: &Light, rows: &mut Vec<Field>) {
         let complete = &light.completed().with(&NAME, Value::Text(light.name().into()));
         let source =
-            Source { table: Some(Table::Light(light.id)), given: &light.settings, complete };
+            SectionTable { table: Some(Table::Light(light.id)), given: &light.settings, complete };
         let params: Vec<_> = light::PARAMS
             .iter()
             .copied()
@@ -260,7 +269,7 @@ impl Editor {
         is_open
     }
 
-    fn rows(&self, source: &Source, params: &[&'static Param]) -> Vec<Field> {
+    fn rows(&self, source: &SectionTable, params: &[&'static Param]) -> Vec<Field> {
         let address = |param| {
             source.table.map_or(Address::Camera(param), |table| Address::Key(table, *param))
         };

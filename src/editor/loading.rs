@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::job::Job;
-use super::keeping::Copy;
+use super::persistence::Copy;
 use super::request::{Loaded, Request};
 use super::{Editor, Shown};
 use crate::edit::History;
 use crate::formats::input;
 use crate::formats::scene::SceneText;
-use crate::frame::{Assets, Opened, Stage, compiler};
+use crate::frame::{Assets, Opened, RenderScene, compiler};
 use crate::mesh::Bounds;
 use crate::param::Settings;
 use crate::problem::{Problem, Result};
@@ -23,7 +23,7 @@ pub struct Loading {
     opening: Option<Job<Loaded>>,
     staging: Option<Job<Shown>>,
     pub adding: Option<Job<(Opened, Assets)>>,
-    pub inspections: super::dressing::Inspections,
+    pub inspections: super::material_assignment::Inspections,
     /// The view goes to this object once the scene is built.
     pub to_frame: Option<Id>,
     /// The view goes to this one if a typed size makes it swallow the camera.
@@ -96,13 +96,18 @@ impl Editor {
         let (scene, draft) = (self.scene.clone(), self.draft());
         let mut assets = self.shown.as_ref().map(|shown| shown.assets.clone()).unwrap_or_default();
         self.loading.staging = Some(Job::start(&self.waker, move |progress| {
-            let mut stage = Stage::build(
+            let mut render_scene = RenderScene::build(
                 draft.as_ref().map_or(&scene, |own| &own.scene),
                 &mut assets,
                 progress,
             )?;
-            stage.triangles += draft.as_ref().map_or(0, |own| own.saved_triangles);
-            Ok(Shown { scene, stage: Arc::new(stage), assets, is_draft: draft.is_some() })
+            render_scene.triangles += draft.as_ref().map_or(0, |own| own.saved_triangles);
+            Ok(Shown {
+                scene,
+                render_scene: Arc::new(render_scene),
+                assets,
+                is_draft: draft.is_some(),
+            })
         }));
     }
 
@@ -111,7 +116,7 @@ impl Editor {
         self.collect_inspections();
         match Job::collect(&mut self.loading.staging) {
             Some(Ok(shown)) => {
-                self.update_notices(&shown.stage);
+                self.update_notices(&shown.render_scene);
                 self.keep_in_view(&shown);
                 self.show(shown);
                 self.frame_if_awaited();
@@ -136,10 +141,12 @@ impl Editor {
     fn keep_in_view(&mut self, next: &Shown) {
         let is_last = Arc::ptr_eq(&next.scene, &self.scene);
         let Some(id) = self.loading.to_keep_in_view.take_if(|_| is_last) else { return };
-        let (eye, old) =
-            (self.navigator.pose.camera.position, self.stage().and_then(|own| own.bounds_of(id)));
+        let (eye, old) = (
+            self.navigator.pose.camera.position,
+            self.render_scene().and_then(|own| own.bounds_of(id)),
+        );
         let swallows = |own: Bounds| own.centre.distance(eye) < own.radius;
-        if let Some((old, new)) = old.zip(next.stage.bounds_of(id))
+        if let Some((old, new)) = old.zip(next.render_scene.bounds_of(id))
             && new.radius > 2.0 * old.radius
             && swallows(new)
             && !swallows(old)
@@ -150,11 +157,11 @@ impl Editor {
 
     fn show(&mut self, shown: Shown) {
         self.advance(Instant::now());
-        self.navigator.scene_radius = shown.stage.bounds.radius;
+        self.navigator.scene_radius = shown.render_scene.bounds.radius;
         if !shown.is_draft {
             self.loading.last_whole = shown.scene.clone();
         }
-        self.stop_simplifying_for(&shown.stage);
+        self.stop_simplifying_for(&shown.render_scene);
         self.shown = Some(shown);
         if self.built().is_some() {
             self.end_reload(true);
@@ -170,8 +177,8 @@ impl Editor {
         self.pointer.abandon_drag();
         self.recovery.finish(true);
         (self.recovery.own, self.document, self.options) = (copy, document, Settings::default());
-        self.navigator.pose.anchor = shown.stage.bounds.centre;
-        let (scene, warnings) = (shown.scene.clone(), shown.stage.warnings.clone());
+        self.navigator.pose.anchor = shown.render_scene.bounds.centre;
+        let (scene, warnings) = (shown.scene.clone(), shown.render_scene.warnings.clone());
         self.show(shown);
         self.take_camera_of_document(true);
         self.replace_scene(scene);
@@ -191,13 +198,20 @@ impl Editor {
     }
 
     /// Reports what newly fails, and withdraws the reports of what no longer does.
-    fn update_notices(&mut self, next: &Stage) {
-        let problems = |stage: &Stage| -> Vec<(Problem, bool)> {
-            let faults = stage.faults.iter().map(|(_, problem)| (problem.clone(), true));
-            stage.warnings.iter().map(|problem| (problem.clone(), false)).chain(faults).collect()
+    fn update_notices(&mut self, next: &RenderScene) {
+        let problems = |render_scene: &RenderScene| -> Vec<(Problem, bool)> {
+            let faults = render_scene.faults.iter().map(|(_, problem)| (problem.clone(), true));
+            render_scene
+                .warnings
+                .iter()
+                .map(|problem| (problem.clone(), false))
+                .chain(faults)
+                .collect()
         };
-        let (old, new) =
-            (self.stage().map(|stage| problems(stage)).unwrap_or_default(), problems(next));
+        let (old, new) = (
+            self.render_scene().map(|render_scene| problems(render_scene)).unwrap_or_default(),
+            problems(next),
+        );
         for (mended, _) in old.iter().filter(|own| !new.contains(own)) {
             self.notices.retain(|notice| notice.cause != mended.cause);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Editor;
 use super::fields::{Address, Field};
 use super::job::Job;
-use crate::frame::Stage;
+use crate::frame::RenderScene;
 use crate::measure::Measures;
 use crate::param::Choice;
 use crate::scene::Id;
@@ -16,7 +16,7 @@ pub const SECTION: Choice = Choice::new("measure", "Measure");
 pub struct Measuring {
     pub job: Option<Job<Measures>>,
     /// What the last job was given. No id is the whole scene.
-    subject: Option<(Arc<Stage>, Option<Id>)>,
+    subject: Option<(Arc<RenderScene>, Option<Id>)>,
     /// They stay while newer ones are worked out, so that the rows do not flicker in a drag.
     measures: Option<Measures>,
 }
@@ -33,16 +33,19 @@ impl Editor {
         else {
             return;
         };
-        let (scene, stage, only) =
-            (shown.scene.clone(), shown.stage.clone(), self.selected_object().map(|own| own.id));
-        let subject = Some((stage.clone(), only));
+        let (scene, render_scene, only) = (
+            shown.scene.clone(),
+            shown.render_scene.clone(),
+            self.selected_object().map(|own| own.id),
+        );
+        let subject = Some((render_scene.clone(), only));
         if self.measuring.subject.as_ref().is_some_and(|(_, id)| *id != only) {
             self.measuring = Measuring::default();
         }
         if self.measuring.job.is_none() && self.measuring.subject != subject {
             self.measuring.subject = subject;
             self.measuring.job = Some(Job::start(&self.waker, move |_| {
-                Ok(Measures::of(&stage.items(&scene, 0.0, only)))
+                Ok(Measures::of(&render_scene.items(&scene, 0.0, only)))
             }));
         }
     }

@@ -4,15 +4,15 @@ use glam::DVec3;
 
 use super::commands::LIGHTS;
 use super::form::Purpose;
-use super::helpers::Tool;
-use super::keeping::{Intent, THEMES};
+use super::gizmos::Tool;
+use super::persistence::{Intent, THEMES};
 use super::{Editor, Request};
 use crate::edit::Way;
 use crate::formats::builtin;
 use crate::formats::presets::{PRESETS, THUMBNAILS};
 use crate::param::Choice;
+use crate::scene::debug_settings::{EDGES, NORMAL_ARROWS, UV_LAYOUT, VERTEX_NUMBERS, VIEW};
 use crate::scene::render::WIREFRAME;
-use crate::scene::study::{EDGES, NORMAL_ARROWS, UV_LAYOUT, VERTEX_NUMBERS, VIEW};
 use crate::scene::{Id, mistake};
 use crate::shapes;
 use crate::text::LANGUAGES;

@@ -1,12 +1,11 @@
 //! The open document and all that the window does to it, free of Qt.
 
 mod camera_table;
-mod changing;
 mod commands;
-mod describing;
+mod controls;
 mod draft;
-mod dressing;
 mod dropping;
+mod edits;
 mod entry;
 mod explaining;
 mod exporting;
@@ -14,19 +13,20 @@ mod fields;
 mod filters;
 mod folders;
 mod form;
+mod gizmos;
 mod graph;
-mod helpers;
-mod hurry;
+mod interactive_quality;
 mod job;
-mod keeping;
 mod list;
 mod loading;
+mod material_assignment;
 mod measuring;
 mod menus;
 mod models;
 mod navigator;
 mod options;
 mod parts;
+mod persistence;
 mod playback;
 mod pointer;
 mod request;
@@ -48,24 +48,24 @@ pub use exporting::Clipping;
 pub use fields::Field;
 pub use filters::file_filters;
 pub use job::Waker;
-pub use keeping::{Intent, Places};
 pub use list::ListRow;
 pub use menus::menu;
 pub use navigator::Fly;
+pub use persistence::{Intent, Places};
 pub use pointer::{Button, Modifiers};
 pub use request::Request;
 
 use crate::edit::History;
 use crate::formats::scene::SceneText;
-use crate::frame::{Assets, Frame, Stage};
+use crate::frame::{Assets, Frame, RenderScene};
 use crate::mesh::Bounds;
 use crate::param::Settings;
 use crate::problem::{Problem, Result};
 use crate::render::Report;
 use crate::scene::{Id, Object, Scene};
-use helpers::{Shows, Tool};
-use keeping::{Document, Preferences, Question, Recovery, Saving};
+use gizmos::{Shows, Tool};
 use navigator::Navigator;
+use persistence::{Document, Preferences, Question, Recovery, Saving};
 use playback::{FrameRate, Playback};
 use scene_camera::{SceneCamera, Viewpoint};
 
@@ -74,7 +74,7 @@ pub struct Editor {
     scene: Arc<Scene>,
     selection: Option<Id>,
     history: History<Viewpoint>,
-    gesture: Option<changing::Gesture>,
+    gesture: Option<edits::Gesture>,
 
     /// The last scene that was built, which the viewport shows.
     shown: Option<Shown>,
@@ -118,12 +118,12 @@ pub struct Editor {
     /// Of the last frame.
     draw_time: Duration,
     frame_rate: FrameRate,
-    hurry: hurry::Hurry,
+    interactive_quality: interactive_quality::InteractiveQuality,
 }
 
 struct Shown {
     scene: Arc<Scene>,
-    stage: Arc<Stage>,
+    render_scene: Arc<RenderScene>,
     assets: Assets,
     /// The stage has a coarse stand-in for the selection.
     is_draft: bool,
@@ -173,7 +173,7 @@ impl Editor {
             samples: 0,
             draw_time: Duration::ZERO,
             frame_rate: FrameRate::default(),
-            hurry: Default::default(),
+            interactive_quality: Default::default(),
         };
         editor.load_preferences();
         editor
@@ -188,7 +188,7 @@ impl Editor {
         self.collect_explanations();
         self.collect_openings();
         self.collect_changes();
-        self.collect_levels();
+        self.collect_lods();
         self.measure();
     }
 
@@ -199,16 +199,16 @@ impl Editor {
     /// What the viewport is to draw.
     pub fn frame(&self) -> Option<Frame> {
         Some(Frame {
-            stage: self.stage()?.clone(),
+            render_scene: self.render_scene()?.clone(),
             camera: self.navigator.pose.camera,
             time: self.playback.time,
             is_transparent: false,
-            helpers: self.helpers(),
+            gizmos: self.gizmos(),
         })
     }
 
-    fn stage(&self) -> Option<&Arc<Stage>> {
-        self.shown.as_ref().map(|shown| &shown.stage)
+    fn render_scene(&self) -> Option<&Arc<RenderScene>> {
+        self.shown.as_ref().map(|shown| &shown.render_scene)
     }
 
     /// Unless the scene has changed since.
@@ -217,7 +217,7 @@ impl Editor {
     }
 
     fn bounds(&self) -> Bounds {
-        self.stage().map_or(Bounds::UNIT, |stage| stage.bounds)
+        self.render_scene().map_or(Bounds::UNIT, |render_scene| render_scene.bounds)
     }
 
     fn aspect(&self) -> f64 {
@@ -233,7 +233,7 @@ impl Editor {
     }
 
     pub fn has_spin(&self) -> bool {
-        self.stage().is_some_and(|stage| stage.spins)
+        self.render_scene().is_some_and(|render_scene| render_scene.spins)
     }
 
     fn is_prompting(&self) -> bool {
@@ -256,7 +256,7 @@ impl Editor {
 
     /// Whether the window's timer has to run.
     pub fn is_moving(&self) -> bool {
-        self.is_spinning() || self.navigator.is_flying() || self.is_hurried()
+        self.is_spinning() || self.navigator.is_flying() || self.is_interactive()
     }
 
     /// Brings the spin and the flight up to `now`. It runs before every input as well as on the
@@ -279,7 +279,7 @@ impl Editor {
         match outcome {
             Ok(report) => {
                 (self.samples, self.draw_time) = (report.samples, report.time);
-                self.keep_pace(&report);
+                self.time_frame(&report);
                 report.notices.into_iter().for_each(|notice| self.warn(notice));
                 report.failures.into_iter().for_each(|failure| self.report(failure));
                 self.take_reading(report.reading);

@@ -18,7 +18,7 @@ use crate::text::{excerpt, tr, translate};
 impl Editor {
     /// Unless it is hidden, or still being loaded.
     pub(super) fn model_of(&self, object: &Object) -> Option<&Arc<LoadedModel>> {
-        self.stage()?
+        self.render_scene()?
             .models
             .get(&object.id)
             .filter(|own| Some(own.model.files[0].as_path()) == object.file().map(AsRef::as_ref))
@@ -40,7 +40,8 @@ impl Editor {
             Some(Err(problem)) => return self.report(problem),
             None => return,
         };
-        let (beside, mut added) = (opened.stage.bounds.way_beside(self.bounds()), opened.scene);
+        let (beside, mut added) =
+            (opened.render_scene.bounds.way_beside(self.bounds()), opened.scene);
         let offset = if self.scene.objects.is_empty() { DVec3::ZERO } else { self.snapped(beside) };
         let Some(object) = added.objects.first_mut().map(Arc::make_mut) else { return };
         let (id, step) = (object.id, tr!("Add {name}", name = excerpt(object.name())));
@@ -95,7 +96,9 @@ impl Editor {
         let Some(id) = self.loading.to_frame.take_if(|_| is_built) else { return };
         if self.scene_camera.table().is_none() && !self.has_camera_moved() {
             self.reset_camera();
-        } else if let Some(bounds) = self.stage().and_then(|stage| stage.bounds_of(id)) {
+        } else if let Some(bounds) =
+            self.render_scene().and_then(|render_scene| render_scene.bounds_of(id))
+        {
             self.frame_unasked(bounds);
         }
     }
@@ -103,7 +106,7 @@ impl Editor {
     /// The middle of a model in its object's space. Turning and scaling keep it where it is.
     pub(super) fn pivot_of(&self, object: &Object) -> DVec3 {
         self.model_of(object).map_or(DVec3::ZERO, |own| {
-            own.object_from_model(object).transform_point3(own.model.hull.centre)
+            own.object_from_model(object).transform_point3(own.model.bounding_box.centre)
         })
     }
 
@@ -142,7 +145,7 @@ impl Editor {
     }
 
     pub(super) fn camera_chooser(&self) -> Option<Field> {
-        let cameras = self.stage()?.model_cameras(self.playback.time);
+        let cameras = self.render_scene()?.model_cameras(self.playback.time);
         let current =
             cameras.iter().position(|(_, table)| Camera::new(table) == self.navigator.pose.camera);
         let names = cameras.iter().enumerate().map(|(index, (name, _))| match name.is_empty() {
@@ -162,12 +165,12 @@ impl Editor {
 
     /// `choice` counts the cameras from 1, and 0 frames the scene.
     pub(super) fn look_through(&mut self, choice: usize) {
-        let Some(stage) = self.stage() else { return };
-        let chosen = choice
-            .checked_sub(1)
-            .and_then(|index| stage.model_cameras(self.playback.time).into_iter().nth(index));
-        let camera =
-            chosen.map_or_else(|| stage.framing(self.aspect()), |(_, table)| Camera::new(&table));
-        self.navigator.pose = Pose { camera, anchor: stage.bounds.centre };
+        let Some(render_scene) = self.render_scene() else { return };
+        let chosen = choice.checked_sub(1).and_then(|index| {
+            render_scene.model_cameras(self.playback.time).into_iter().nth(index)
+        });
+        let camera = chosen
+            .map_or_else(|| render_scene.framing(self.aspect()), |(_, table)| Camera::new(&table));
+        self.navigator.pose = Pose { camera, anchor: render_scene.bounds.centre };
     }
 }

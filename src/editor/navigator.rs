@@ -185,13 +185,15 @@ impl Navigator {
             + DVec3::Y * axis(Fly::Up, Fly::Down);
         // Scenes of everyday size share one speed. Smaller and larger ones scale it.
         let scale = self.scene_radius / self.scene_radius.clamp(0.5, 20.0);
-        let hurry = if self.held.contains(&Fly::Faster) { HURRY } else { 1.0 };
+        let interactive_quality = if self.held.contains(&Fly::Faster) { HURRY } else { 1.0 };
         if let Some(way) = way.try_normalize() {
-            self.move_to(camera.position + way * FLY_UNITS_A_SECOND * scale * hurry * seconds);
+            self.move_to(
+                camera.position + way * FLY_UNITS_A_SECOND * scale * interactive_quality * seconds,
+            );
         }
         // An orthographic picture is the same from any distance, so going ahead zooms it.
         if camera.height.is_some() && ahead != 0.0 {
-            self.narrow_view(ahead * ZOOM_NOTCHES_A_SECOND * hurry * seconds);
+            self.narrow_view(ahead * ZOOM_NOTCHES_A_SECOND * interactive_quality * seconds);
         }
     }
 }

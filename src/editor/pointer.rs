@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec2, DVec3};
 
 use super::Editor;
-use super::helpers::{Grip, Manipulation, SNAP_DEGREES, Target, Tool, turned_angles};
+use super::gizmos::{Grip, Manipulation, SNAP_DEGREES, Target, Tool, turned_angles};
 use super::navigator::Navigator;
 use crate::frame::Hit;
 use crate::param::Value;
@@ -119,7 +119,7 @@ impl Editor {
     }
 
     fn trackball(&self, hit: &Hit) -> Option<Motion> {
-        let reach = self.stage()?.bounds_of(hit.id)?.radius;
+        let reach = self.render_scene()?.bounds_of(hit.id)?.radius;
         let pixels =
             reach / self.navigator.pose.camera.half_height_at(hit.depth) * self.viewport.y / 2.0;
         let radius = pixels.min(self.viewport.y).max(MIN_TRACKBALL_PIXELS);

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Shown;
-use super::keeping::{Copy, Document};
+use super::persistence::{Copy, Document};
 use crate::formats::files;
 use crate::formats::input::{self, Input};
 use crate::formats::scene::Override;
 use crate::formats::shader::has_shader_extension;
 use crate::formats::texture_set::TextureSet;
-use crate::frame::{Assets, Opened, Stage};
+use crate::frame::{Assets, Opened, RenderScene};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::scene::Id;
@@ -46,9 +46,9 @@ impl Loaded {
         let mut assets = Assets::default();
         let mut opened = open(&mut assets)?;
         let sets = worn_set(&mut opened).into_iter().collect();
-        let Opened { text, scene, stage, faults, .. } = opened;
+        let Opened { text, scene, render_scene, faults, .. } = opened;
         let document = Document::new(text, &scene);
-        let shown = Shown { scene: Arc::new(scene), stage, assets, is_draft: false };
+        let shown = Shown { scene: Arc::new(scene), render_scene, assets, is_draft: false };
         Ok(Self {
             document,
             shown,
@@ -64,10 +64,10 @@ impl Loaded {
     /// Puts the objects of another input beside these. Together they are no file's scene.
     fn append(&mut self, mut next: Opened, progress: &Progress) -> Result<()> {
         self.sets.extend(worn_set(&mut next));
-        let Shown { scene, stage, assets, .. } = &mut self.shown;
-        let offset = next.stage.bounds.way_beside(stage.bounds);
+        let Shown { scene, render_scene, assets, .. } = &mut self.shown;
+        let offset = next.render_scene.bounds.way_beside(render_scene.bounds);
         Arc::make_mut(scene).append_objects(&next.scene, offset)?;
-        *stage = Arc::new(Stage::build(scene, assets, progress)?);
+        *render_scene = Arc::new(RenderScene::build(scene, assets, progress)?);
         self.faults.extend(next.faults);
         (self.document.label.file, self.document.camera) = (None, None);
         self.document.saved = Some(scene.clone());
@@ -76,10 +76,10 @@ impl Loaded {
 
     /// Puts shaders on every object. A scene file has yet to be saved with them.
     fn dress(&mut self, shaders: &[PathBuf], progress: &Progress) -> Result<()> {
-        let Shown { scene, stage, assets, .. } = &mut self.shown;
+        let Shown { scene, render_scene, assets, .. } = &mut self.shown;
         Arc::make_mut(scene).take_shader_files(shaders, |_| true)?;
-        *stage = Arc::new(Stage::build(scene, assets, progress)?);
-        self.faults = stage.faults.iter().map(|(_, problem)| problem.clone()).collect();
+        *render_scene = Arc::new(RenderScene::build(scene, assets, progress)?);
+        self.faults = render_scene.faults.iter().map(|(_, problem)| problem.clone()).collect();
         if self.document.label.file.is_none() {
             self.document.saved = Some(scene.clone());
         }

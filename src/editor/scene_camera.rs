@@ -155,9 +155,9 @@ impl Editor {
 
     fn home_pose(&self) -> Option<Pose> {
         let framing = || {
-            self.stage().map(|stage| Pose {
-                camera: stage.framing(self.aspect()),
-                anchor: stage.bounds.centre,
+            self.render_scene().map(|render_scene| Pose {
+                camera: render_scene.framing(self.aspect()),
+                anchor: render_scene.bounds.centre,
             })
         };
         self.scene_camera.home.or_else(framing)

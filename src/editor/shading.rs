@@ -11,7 +11,7 @@ use crate::edit::Table;
 use crate::export::WrittenShaders;
 use crate::formats::files;
 use crate::formats::shader::{Pair, path_of};
-use crate::frame::{Custom, Shader, Slot};
+use crate::frame::{Custom, Shader, TextureSlot};
 use crate::param::{Choice, Kind, Param, Settings, Value};
 use crate::problem::{Problem, Result};
 use crate::scene::material::{self, Model};
@@ -48,7 +48,7 @@ pub fn is_read(shader: &Shader, param: &Param) -> bool {
     if let Some((_, own)) = traits.into_iter().find(|(key, _)| *key == param) {
         return shader.inputs().any(|input| input == Input::Material(own));
     }
-    match Slot::ALL.into_iter().find(|slot| slot.keys(Model::Custom).0 == param) {
+    match TextureSlot::ALL.into_iter().find(|slot| slot.keys(Model::Custom).0 == param) {
         Some(slot) => shader.samples(slot),
         None if [&material::FILTER, &material::WRAP].contains(&param) => shader.has_samplers(),
         None if param.key.starts_with("uv_") => shader.reads_uvs(),
@@ -95,7 +95,7 @@ impl Editor {
         self.command(name, |scene| {
             let Some(object) = scene.object_mut(id) else { return Ok(()) };
             let pair = Pair::of(&object.material_of(part)).with_files(&[path.into()])?;
-            object.wear_shaders(part, pair);
+            object.assign_shaders(part, pair);
             Ok(())
         });
     }
@@ -147,7 +147,8 @@ impl Editor {
             _ => String::new(),
         }];
         // The message may have been closed, and the picture is still an older one.
-        let mut faults = self.stage().into_iter().flat_map(|stage| &stage.faults);
+        let mut faults =
+            self.render_scene().into_iter().flat_map(|render_scene| &render_scene.faults);
         let is_here =
             |place: &String| !field.texts[0].is_empty() && place.contains(&field.texts[0]);
         let fault = faults.find(|(of, own)| own.place.as_ref().map_or(of == named, is_here));
@@ -189,7 +190,7 @@ impl Editor {
                 .and_then(|own| object.parts.get(own))
                 .is_none_or(|own| !own.has(&material::MODEL)),
         };
-        WrittenShaders::new(&shown.stage, &self.navigator.pose.camera, object.id, is_covered)
+        WrittenShaders::new(&shown.render_scene, &self.navigator.pose.camera, object.id, is_covered)
     }
 
     pub(super) fn save_shaders(
@@ -211,7 +212,7 @@ impl Editor {
             scene
                 .object_mut(id)
                 .into_iter()
-                .for_each(|object| object.wear_shaders(part, pair.clone()));
+                .for_each(|object| object.assign_shaders(part, pair.clone()));
             Ok(())
         })?;
         shaders.notices.into_iter().for_each(|notice| self.warn(notice));

@@ -1,7 +1,7 @@
 //! What the window says: title, readout, status bar and messages.
 
 use super::Editor;
-use super::helpers::Tool;
+use super::gizmos::Tool;
 use crate::problem::Problem;
 use crate::text::{brief, fixed, grouped, rounded, tr};
 
@@ -75,21 +75,26 @@ impl Editor {
     }
 
     pub fn statistics(&self) -> String {
-        let Some(stage) = self.stage() else { return String::new() };
-        let points: usize =
-            stage.groups.iter().map(|own| own.solid.mesh.points.len() * own.members.len()).sum();
+        let Some(render_scene) = self.render_scene() else { return String::new() };
+        let points: usize = render_scene
+            .batches
+            .iter()
+            .map(|own| own.mesh_asset.mesh.points.len() * own.instances.len())
+            .sum();
         let mut parts = Vec::from_iter(
             (points > 0).then(|| tr!("{count} points", count = grouped(points as u64))),
         );
         parts.extend(
-            (points == 0 || stage.triangles > 0)
-                .then(|| tr!("{count} triangles", count = grouped(stage.triangles))),
+            (points == 0 || render_scene.triangles > 0)
+                .then(|| tr!("{count} triangles", count = grouped(render_scene.triangles))),
         );
-        parts.extend(self.hurry.is_last_frame_simplified.then(|| tr!("simplified")));
+        parts.extend(self.interactive_quality.is_last_frame_simplified.then(|| tr!("simplified")));
         parts.push(match self.samples {
             0 | 1 => tr!("MSAA off"),
-            given if given == stage.samples => tr!("{given}× MSAA", given = given),
-            given => tr!("{given}× MSAA ({asked} asked)", given = given, asked = stage.samples),
+            given if given == render_scene.samples => tr!("{given}× MSAA", given = given),
+            given => {
+                tr!("{given}× MSAA ({asked} asked)", given = given, asked = render_scene.samples)
+            }
         });
         let rate = self.frame_rate.per_second.filter(|_| self.is_moving());
         parts.extend(rate.map(|rate| tr!("{rate} fps", rate = rate.round())));

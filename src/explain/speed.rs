@@ -37,11 +37,11 @@ fn a_probe_against_a_whole_frame() {
         let (_, whole) = timed(|_| drop(renderer.still(&frame, SIZE, &progress, &mut Vec::new())));
         let (first, probe) = timed(|turn| {
             let reading = renderer.read_still(&frame, SIZE, UVec2::new(500 + 30 * turn, 300)).unwrap();
-            assert!(Probe::new(&opened.scene, &opened.stage, &reading).lines(&[]).len() > 50);
+            assert!(Probe::new(&opened.scene, &opened.render_scene, &reading).lines(&[]).len() > 50);
         });
         println!(
             "{} triangles: a probe takes {probe:.0} ms (the first {first:.0} ms), {:.2} of a frame's {whole:.0} ms",
-            opened.stage.triangles,
+            opened.render_scene.triangles,
             probe / whole
         );
         Ok(())

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Export, Format};
-use crate::frame::{Alpha, Grading, Slot, Surface};
+use crate::frame::{Alpha, Grading, ResolvedMaterial, TextureSlot};
 use crate::problem::Problem;
 use crate::scene::light::LightKind;
 use crate::scene::material::{Filter, Model, Sampling, Wrap};
@@ -11,7 +11,7 @@ use crate::scene::{Camera, NAME};
 use crate::text::tr;
 
 /// An OBJ's UVs can take one rotation, if all maps of the material share it.
-fn has_maps_turned_apart(surface: &Surface) -> bool {
+fn has_maps_turned_apart(surface: &ResolvedMaterial) -> bool {
     let mut pairs = surface.samplings().zip(surface.samplings().skip(1));
     surface.samplings().any(|sampling| sampling.uv_rotation != 0.0)
         && pairs.any(|(one, next)| !one.lies_as(next))
@@ -25,13 +25,13 @@ impl Export<'_> {
     }
 
     fn lost_features(&self, format: Format) -> Option<Problem> {
-        let any_surface = |test: fn(&Surface) -> bool| {
-            self.items.iter().flat_map(|item| &item.group.draws).any(|(surface, _)| test(surface))
+        let any_surface = |test: fn(&ResolvedMaterial) -> bool| {
+            self.items.iter().flat_map(|item| &item.batch.draws).any(|(surface, _)| test(surface))
         };
         let any_sampling = |test: fn(&Sampling) -> bool| {
             self.items
                 .iter()
-                .flat_map(|item| &item.group.draws)
+                .flat_map(|item| &item.batch.draws)
                 .any(|(surface, _)| surface.samplings().any(test))
         };
         let any_item = |test: fn(&crate::frame::Item) -> bool| self.items.iter().any(test);
@@ -58,11 +58,11 @@ impl Export<'_> {
                     && any_item(|item| {
                         !item.object.material.is_empty()
                             || !item.object.parts.is_empty()
-                            || item.group.draws.iter().any(|(surface, _)| surface.name.is_some())
+                            || item.batch.draws.iter().any(|(surface, _)| surface.name.is_some())
                     }),
                 tr!("materials"),
             ),
-            (!has_materials && any_surface(Surface::has_maps), tr!("textures")),
+            (!has_materials && any_surface(ResolvedMaterial::has_maps), tr!("textures")),
             (format == Format::Stl, tr!("smooth normals and UVs")),
             (
                 format == Format::Stl && any_item(|item| !item.mesh().colors.is_empty()),
@@ -108,7 +108,7 @@ impl Export<'_> {
                 tr!("points beside faces or lines"),
             ),
             (
-                is_obj && any_surface(|own| own.map(Slot::Occlusion).is_some()),
+                is_obj && any_surface(|own| own.map(TextureSlot::Occlusion).is_some()),
                 tr!("occlusion maps"),
             ),
             (is_obj && any_surface(|own| own.alpha == Alpha::Cutout), tr!("the alpha cut-off")),
@@ -138,15 +138,18 @@ impl Export<'_> {
                 tr!("cones wider than 90°"),
             ),
             (is_gltf && self.lights.iter().any(|(_, own)| own.casts_shadows), tr!("shadows")),
-            (self.camera.is_some() && self.stage.environment.is_some(), tr!("the environment")),
             (
-                self.camera.is_some() && self.stage.grading != Grading::NONE,
+                self.camera.is_some() && self.render_scene.environment.is_some(),
+                tr!("the environment"),
+            ),
+            (
+                self.camera.is_some() && self.render_scene.grading != Grading::NONE,
                 tr!("exposure and tone map"),
             ),
             (
                 self.camera.is_some()
                     && self
-                        .stage
+                        .render_scene
                         .model_cameras(0.0)
                         .iter()
                         .any(|(_, own)| Some(Camera::new(own)) != self.camera),

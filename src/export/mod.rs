@@ -20,7 +20,7 @@ use glam::{DAffine3, DVec3, Vec3};
 pub use shader::WrittenShaders;
 
 use crate::formats::writing::{OverwritePolicy, SideFile};
-use crate::frame::{Item, Stage, StagedLight};
+use crate::frame::{Item, RenderScene, ResolvedLight};
 use crate::mesh::{Mesh, normal_matrix};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
@@ -84,10 +84,10 @@ pub struct Style {
 }
 
 pub struct Export<'a> {
-    stage: &'a Stage,
+    render_scene: &'a RenderScene,
     items: Vec<Item<'a>>,
     /// Only a whole scene has these. They are the scene's own, in world space and with their names.
-    lights: Vec<(&'a str, StagedLight)>,
+    lights: Vec<(&'a str, ResolvedLight)>,
     camera: Option<Camera>,
     has_own_camera: bool,
     /// Some triangles have collapsed or turned over on their way to world space.
@@ -98,12 +98,12 @@ impl<'a> Export<'a> {
     /// `stage` was built from `scene`.
     pub fn new(
         scene: &'a Scene,
-        stage: &'a Stage,
+        render_scene: &'a RenderScene,
         camera: Camera,
         time: f64,
         only: Option<Id>,
     ) -> Result<Self> {
-        let items = stage.items(scene, time, only);
+        let items = render_scene.items(scene, time, only);
         if items.is_empty() {
             return Err(Problem::new(
                 tr!("There is no visible object to export."),
@@ -111,19 +111,19 @@ impl<'a> Export<'a> {
             ));
         }
         if let Some(problem) =
-            items.iter().find_map(|item| stage.models.get(&item.object.id)?.problem.clone())
+            items.iter().find_map(|item| render_scene.models.get(&item.object.id)?.problem.clone())
         {
             return Err(problem);
         }
         let lights = scene.lights().iter().filter(|_| only.is_none()).filter_map(|own| {
             Some((
                 own.name(),
-                stage.lights.iter().find(|staged| staged.id == own.id)?.in_world(&camera),
+                render_scene.lights.iter().find(|staged| staged.id == own.id)?.in_world(&camera),
             ))
         });
         let has_own_camera = only.is_none() && scene.camera.is_some();
         Ok(Self {
-            stage,
+            render_scene,
             items,
             lights: lights.collect(),
             camera: only.is_none().then_some(camera),
@@ -268,7 +268,7 @@ impl<'a> Export<'a> {
 
 /// The origin of a model's mesh, if 32-bit floats would blur it there. OBJ and PLY then get 64 bits.
 fn far_origin(item: &Item) -> Option<DVec3> {
-    let sphere = item.placement.sphere(&item.group.solid.hull, 0.0);
+    let sphere = item.instance.sphere(&item.batch.mesh_asset.bounding_box, 0.0);
     (item.object.file().is_some() && sphere.centre.length() > 100.0 * sphere.radius)
         .then(|| item.world_from_mesh().translation)
 }

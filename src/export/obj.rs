@@ -28,8 +28,8 @@ pub fn write(
         let (item, name) = (&export.items[index], &names[index]);
         writeln!(out, "\no {name}\ng {name}")?;
         let mut writer =
-            MeshWriter::new(out, &mesh, far_origin(item), export.stage.space, &mut counts)?;
-        for (draw, (surface, runs)) in item.group.draws.iter().enumerate() {
+            MeshWriter::new(out, &mesh, far_origin(item), export.render_scene.space, &mut counts)?;
+        for (draw, (surface, runs)) in item.batch.draws.iter().enumerate() {
             writer.write_elements(out, materials.name_of(item, draw), surface, runs)?;
         }
         Ok(())

@@ -10,7 +10,7 @@ use image::{DynamicImage, ImageBuffer, Rgba};
 
 use crate::color::ColorSpace;
 use crate::formats::image::{Usage, texel, write_png};
-use crate::frame::{Alpha, Image, Map, Slot, Surface};
+use crate::frame::{Alpha, Image, ResolvedMaterial, TextureBinding, TextureSlot};
 
 const ALPHA: usize = 3;
 
@@ -49,29 +49,30 @@ impl Conversion {
 
 impl Picture {
     /// The map as a picture of its own: grey if one number is read, and with +Y up for normals.
-    pub fn of(surface: &Surface, slot: Slot) -> Option<Self> {
+    pub fn of(surface: &ResolvedMaterial, slot: TextureSlot) -> Option<Self> {
         let color = |index| channel(surface, slot, Some(index));
         Self::new(match slot {
-            Slot::Color | Slot::Specular | Slot::Emissive | Slot::Normal => {
-                [color(0), color(1), color(2), Vec::new()]
-            }
+            TextureSlot::Color
+            | TextureSlot::Specular
+            | TextureSlot::Emissive
+            | TextureSlot::Normal => [color(0), color(1), color(2), Vec::new()],
             // Some programs read an opacity map's brightness, and Blender reads its alpha.
-            Slot::Opacity => [(); 4].map(|()| alpha(surface)),
+            TextureSlot::Opacity => [(); 4].map(|()| alpha(surface)),
             _ => [0, 1, 2, ALPHA].map(|index| {
                 if index == ALPHA { Vec::new() } else { channel(surface, slot, None) }
             }),
         })
     }
 
-    pub fn color_and_alpha(surface: &Surface) -> Option<Self> {
-        let color = |index| channel(surface, Slot::Color, Some(index));
+    pub fn color_and_alpha(surface: &ResolvedMaterial) -> Option<Self> {
+        let color = |index| channel(surface, TextureSlot::Color, Some(index));
         Self::new([color(0), color(1), color(2), alpha(surface)])
     }
 
     /// In green and blue, as glTF has them.
-    pub fn roughness_and_metallic(surface: &Surface) -> Option<Self> {
-        let [green, blue] =
-            [Slot::Roughness, Slot::Metallic].map(|slot| channel(surface, slot, None));
+    pub fn roughness_and_metallic(surface: &ResolvedMaterial) -> Option<Self> {
+        let [green, blue] = [TextureSlot::Roughness, TextureSlot::Metallic]
+            .map(|slot| channel(surface, slot, None));
         Self::new([Vec::new(), green, blue, Vec::new()])
     }
 
@@ -139,8 +140,8 @@ impl Picture {
 }
 
 /// Without an `index`, it is the channel that the material names.
-fn channel(surface: &Surface, slot: Slot, index: Option<usize>) -> Vec<Channel> {
-    let of = |map: &Map| Channel {
+fn channel(surface: &ResolvedMaterial, slot: TextureSlot, index: Option<usize>) -> Vec<Channel> {
+    let of = |map: &TextureBinding| Channel {
         image: ByAddress(map.image.clone()),
         index: index.unwrap_or(map.channel),
         is_color: slot.is_color(),
@@ -150,18 +151,21 @@ fn channel(surface: &Surface, slot: Slot, index: Option<usize>) -> Vec<Channel> 
             Usage::Data
         },
         is_inverted: match slot {
-            Slot::Normal => surface.normal_is_directx && index == Some(1),
-            Slot::Roughness => surface.roughness_is_gloss,
+            TextureSlot::Normal => surface.normal_is_directx && index == Some(1),
+            TextureSlot::Roughness => surface.roughness_is_gloss,
             _ => false,
         },
     };
     surface.map(slot).filter(|map| map.image.problem.is_none()).map(of).into_iter().collect()
 }
 
-fn alpha(surface: &Surface) -> Vec<Channel> {
+fn alpha(surface: &ResolvedMaterial) -> Vec<Channel> {
     match surface.alpha {
         Alpha::Opaque => Vec::new(),
-        _ => [channel(surface, Slot::Color, Some(ALPHA)), channel(surface, Slot::Opacity, None)]
-            .concat(),
+        _ => [
+            channel(surface, TextureSlot::Color, Some(ALPHA)),
+            channel(surface, TextureSlot::Opacity, None),
+        ]
+        .concat(),
     }
 }

@@ -39,7 +39,7 @@ pub fn write(
         lines.extend(mesh.lines.iter().map(|line| line.map(|index| first + index)));
         firsts.push(first + mesh.positions.len() as u32);
         (0..mesh.positions.len()).try_for_each(|vertex| {
-            layout.write_vertex(&mesh, vertex, origin, export.stage.space, out)
+            layout.write_vertex(&mesh, vertex, origin, export.render_scene.space, out)
         })
     })?;
     export.each_about(far_origin, progress, |index, mesh| {
@@ -53,7 +53,7 @@ pub fn write(
 
 impl Layout {
     fn write_header(self, export: &Export, out: &mut dyn Write) -> io::Result<()> {
-        let count = |item: &Item| match item.group.draws.len() {
+        let count = |item: &Item| match item.batch.draws.len() {
             1 if !item.mesh().is_flat_shaded => item.mesh().positions.len(),
             _ => painted(item.mesh().clone(), item).positions.len(),
         };
@@ -125,7 +125,7 @@ fn painted(mesh: Mesh, item: &Item) -> Mesh {
     let mut mesh = mesh.with_vertex_normals();
     let (width, mut indices) = (mesh.topology().corners(), mesh.indices(&mesh.parts).into_owned());
     let (mut owners, mut copies) = (vec![None; mesh.positions.len()], HashMap::new());
-    for (draw, (_, runs)) in item.group.draws.iter().enumerate() {
+    for (draw, (_, runs)) in item.batch.draws.iter().enumerate() {
         for slot in runs.iter().flat_map(|run| run.start * width..run.end * width) {
             let vertex = indices[slot];
             if *owners[vertex as usize].get_or_insert(draw) != draw {
@@ -139,7 +139,7 @@ fn painted(mesh: Mesh, item: &Item) -> Mesh {
     mesh.set_indices(mesh.topology(), indices);
     mesh.colors.resize(owners.len(), Vec3::ONE);
     for (color, owner) in mesh.colors.iter_mut().zip(owners) {
-        *color *= owner.map_or(Vec3::ONE, |draw| item.group.draws[draw].0.color);
+        *color *= owner.map_or(Vec3::ONE, |draw| item.batch.draws[draw].0.color);
     }
     mesh
 }

@@ -11,7 +11,7 @@ impl Export<'_> {
     /// The objects are judged together, since the file does not keep them apart.
     pub(super) fn printing_faults(&self) -> Vec<Problem> {
         let instances =
-            self.items.par_iter().map(|it| it.group.solid.instance(it.world_from_mesh()));
+            self.items.par_iter().map(|it| it.batch.mesh_asset.instance(it.world_from_mesh()));
         let solidity = Solidity::of(instances.collect());
         let count = |count: usize| grouped(count as u64);
         let mut faults = Vec::new();

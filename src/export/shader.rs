@@ -9,11 +9,11 @@ use glam::Mat2;
 use crate::color::ColorSpace;
 use crate::formats::shader::{self, Pair};
 use crate::formats::writing::{OverwritePolicy, SideFile};
-use crate::frame::{Alpha, Group, Slot, Stage, Surface, ToneMap};
+use crate::frame::{Alpha, InstanceBatch, RenderScene, ResolvedMaterial, TextureSlot, ToneMap};
 use crate::problem::{Problem, Result};
 use crate::scene::material::Model;
 use crate::scene::{Camera, Id};
-use crate::shader::Step;
+use crate::shader::ShaderStage;
 use crate::text::tr;
 
 /// So that a light which is added later shines too.
@@ -30,19 +30,21 @@ impl WrittenShaders {
     /// For the parts of the object that `is_covered` picks by their indices. Those that share the
     /// first one's model and shading get the same picture.
     pub fn new(
-        stage: &Stage,
+        render_scene: &RenderScene,
         camera: &Camera,
         id: Id,
         is_covered: impl Fn(usize) -> bool,
     ) -> Result<Self> {
-        let groups =
-            stage.groups.iter().filter(|own| own.members.iter().any(|(member, _)| *member == id));
-        let worn = groups.flat_map(|group| group.surfaces_by_part().map(move |own| (group, own)));
+        let batches = render_scene
+            .batches
+            .iter()
+            .filter(|own| own.instances.iter().any(|(member, _)| *member == id));
+        let worn = batches.flat_map(|batch| batch.surfaces_by_part().map(move |own| (batch, own)));
         let worn: Vec<_> = worn
             .filter(|(_, (part, own))| {
                 is_covered(*part) && matches!(own.model, Model::Phong | Model::Blinn)
             })
-            .map(|(group, (_, surface))| (group, surface))
+            .map(|(batch, (_, surface))| (batch, surface))
             .filter(|(_, surface)| surface.custom.is_none())
             .collect();
         if worn.is_empty() {
@@ -53,10 +55,10 @@ impl WrittenShaders {
                 tr!("Show the object, and set its `model` to one of the two."),
             ));
         }
-        let (switches, words) = (switches(stage, camera, &worn), words(stage, &worn));
+        let (switches, words) = (switches(render_scene, camera, &worn), words(render_scene, &worn));
         let fill = |template| filled(template, &switches, &words);
-        let has_shadows = stage.lights.iter().any(|own| own.casts_shadows);
-        let notice = (has_shadows || stage.environment.is_some()).then(|| {
+        let has_shadows = render_scene.lights.iter().any(|own| own.casts_shadows);
+        let notice = (has_shadows || render_scene.environment.is_some()).then(|| {
             Problem::new(
                 tr!("A custom shader gets no shadows and no light from the environment."),
                 tr!("Set `model` back to compare the two."),
@@ -74,8 +76,8 @@ impl WrittenShaders {
         let text = |named: &Option<_>, step| {
             named.as_ref().map(|own| shader::load(own, step).map(|own| own.text)).transpose()
         };
-        let fragment = text(&pair.fragment, Step::Fragment)?.unwrap_or_default();
-        Ok(Self { vertex: text(&pair.vertex, Step::Vertex)?, fragment, notices: Vec::new() })
+        let fragment = text(&pair.fragment, ShaderStage::Fragment)?.unwrap_or_default();
+        Ok(Self { vertex: text(&pair.vertex, ShaderStage::Vertex)?, fragment, notices: Vec::new() })
     }
 
     /// The fragment shader's comes last.
@@ -99,54 +101,57 @@ impl WrittenShaders {
     }
 }
 
-type Worn<'a> = [(&'a Group, &'a Surface)];
+type Worn<'a> = [(&'a InstanceBatch, &'a ResolvedMaterial)];
 
-fn with_map<'a>(worn: &'a Worn, slot: Slot) -> Option<&'a Surface> {
+fn with_map<'a>(worn: &'a Worn, slot: TextureSlot) -> Option<&'a ResolvedMaterial> {
     worn.iter().map(|(_, surface)| *surface).find(|own| own.map(slot).is_some())
 }
 
 fn slopes(worn: &Worn) -> Mat2 {
-    with_map(worn, Slot::Normal).map_or(Mat2::IDENTITY, Surface::slopes_from_normal_map)
+    with_map(worn, TextureSlot::Normal)
+        .map_or(Mat2::IDENTITY, ResolvedMaterial::slopes_from_normal_map)
 }
 
-fn switches(stage: &Stage, camera: &Camera, worn: &Worn) -> Vec<(&'static str, bool)> {
+fn switches(render_scene: &RenderScene, camera: &Camera, worn: &Worn) -> Vec<(&'static str, bool)> {
     let (first, has) = (worn[0].1, |slot| with_map(worn, slot).is_some());
-    let is_painted =
-        |group: &Group| !group.solid.mesh.colors.is_empty() || !group.solid.mesh.alphas.is_empty();
+    let is_painted = |batch: &InstanceBatch| {
+        !batch.mesh_asset.mesh.colors.is_empty() || !batch.mesh_asset.mesh.alphas.is_empty()
+    };
     vec![
         ("blinn", first.model == Model::Blinn),
         ("per_vertex", first.per_vertex),
-        ("back_faces", !stage.cull || worn.iter().any(|(_, own)| own.double_sided)),
+        ("back_faces", !render_scene.cull || worn.iter().any(|(_, own)| own.double_sided)),
         ("alpha", worn.iter().any(|(_, own)| own.alpha != Alpha::Opaque)),
-        ("vertex_colors", worn.iter().any(|(group, _)| is_painted(group))),
-        ("emissive_map", has(Slot::Emissive)),
-        ("normal_map", has(Slot::Normal) && !first.per_vertex),
-        ("opacity_map", has(Slot::Opacity)),
+        ("vertex_colors", worn.iter().any(|(batch, _)| is_painted(batch))),
+        ("emissive_map", has(TextureSlot::Emissive)),
+        ("normal_map", has(TextureSlot::Normal) && !first.per_vertex),
+        ("opacity_map", has(TextureSlot::Opacity)),
         ("slopes", slopes(worn) != Mat2::IDENTITY),
         ("orthographic", camera.height.is_some()),
-        ("range", stage.lights.iter().any(|light| light.range.is_some())),
-        ("squared_cone", stage.lights.iter().any(|light| light.has_squared_cone)),
-        ("srgb", stage.space == ColorSpace::Srgb),
-        ("exposure", stage.grading.exposure != 1.0),
-        ("tone_map", stage.grading.tone_map.is_some()),
+        ("range", render_scene.lights.iter().any(|light| light.range.is_some())),
+        ("squared_cone", render_scene.lights.iter().any(|light| light.has_squared_cone)),
+        ("srgb", render_scene.space == ColorSpace::Srgb),
+        ("exposure", render_scene.grading.exposure != 1.0),
+        ("tone_map", render_scene.grading.tone_map.is_some()),
     ]
 }
 
-fn words(stage: &Stage, worn: &Worn) -> Vec<(&'static str, String)> {
-    let tone_name = if stage.grading.tone_map == Some(ToneMap::Aces) { "aces" } else { "neutral" };
+fn words(render_scene: &RenderScene, worn: &Worn) -> Vec<(&'static str, String)> {
+    let tone_name =
+        if render_scene.grading.tone_map == Some(ToneMap::Aces) { "aces" } else { "neutral" };
     let mut functions = include_str!("../../shaders/display.glsl").split("\n\n");
     let tone_map = functions.find(|own| own.contains(&format!("vec3 {tone_name}(")));
-    let channel = with_map(worn, Slot::Opacity)
-        .and_then(|own| own.map(Slot::Opacity))
+    let channel = with_map(worn, TextureSlot::Opacity)
+        .and_then(|own| own.map(TextureSlot::Opacity))
         .map_or(0, |own| own.channel);
     vec![
-        ("$LIGHTS", stage.lights.len().max(LEAST_LIGHTS).to_string()),
+        ("$LIGHTS", render_scene.lights.len().max(LEAST_LIGHTS).to_string()),
         ("$TONE_MAP", tone_map.unwrap_or_default().into()),
         ("$TONE_NAME", tone_name.into()),
-        ("$EXPOSURE", format!("{:?}", stage.grading.exposure)),
+        ("$EXPOSURE", format!("{:?}", render_scene.grading.exposure)),
         ("$CHANNEL", "rgba"[channel..=channel].into()),
         ("$SLOPES", slopes(worn).to_cols_array().map(|own| format!("{:?}", own + 0.0)).join(", ")),
-        ("$READ", if stage.space == ColorSpace::Srgb { "linear" } else { "map" }.into()),
+        ("$READ", if render_scene.space == ColorSpace::Srgb { "linear" } else { "map" }.into()),
     ]
 }
 

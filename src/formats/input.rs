@@ -8,11 +8,11 @@ use std::sync::Arc;
 use image::DynamicImage;
 
 use super::builtin::{self, strip_scheme};
+use super::fingerprint::{FingerprintedFile, fingerprinted};
 use super::image::Encoding;
 use super::model::{self, Model};
 use super::scene::{SceneText, lines};
 use super::shader::{self, Pair};
-use super::stamp::{Stamped, stamped};
 use super::texture_set::TextureSet;
 use super::{files, image as images};
 use crate::color::ColorSpace;
@@ -20,7 +20,7 @@ use crate::param::{ImageSource, Settings};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::scene::material;
-use crate::shader::Step;
+use crate::shader::ShaderStage;
 use crate::shapes;
 use crate::text::{rounded, tr};
 
@@ -38,8 +38,8 @@ pub struct Input {
 }
 
 pub enum Decoded {
-    Image(ImageSource, Arc<DynamicImage>, Encoding, Stamped),
-    Model(model::Request, Box<Model>, Stamped),
+    Image(ImageSource, Arc<DynamicImage>, Encoding, FingerprintedFile),
+    Model(model::Request, Box<Model>, FingerprintedFile),
 }
 
 impl Input {
@@ -93,7 +93,7 @@ pub fn is_scene_file(path: &Path) -> bool {
 
 pub fn of_model(path: &Path, progress: &Progress) -> Result<Input> {
     let request = model::Request::new(path, ColorSpace::Srgb);
-    let file = stamped(&request.path);
+    let file = fingerprinted(&request.path);
     let mut model = request.load(progress)?;
     let text = SceneText::generated(
         path.display().to_string(),
@@ -107,9 +107,10 @@ pub fn of_shaders(paths: &[PathBuf]) -> Result<Input> {
     paths.iter().try_for_each(|path| files::open_regular(path).map(drop))?;
     let Pair { vertex, fragment } = Pair::default().with_files(paths)?;
     let (mut material, mut sources) = (Settings::default(), Vec::new());
-    for (key, step, named) in
-        [(&material::FRAGMENT, Step::Fragment, fragment), (&material::VERTEX, Step::Vertex, vertex)]
-    {
+    for (key, step, named) in [
+        (&material::FRAGMENT, ShaderStage::Fragment, fragment),
+        (&material::VERTEX, ShaderStage::Vertex, vertex),
+    ] {
         let Some(named) = named else { continue };
         sources.push(shader::load(&named, step)?);
         material.set(key, named);
@@ -134,7 +135,7 @@ pub fn of_shaders(paths: &[PathBuf]) -> Result<Input> {
 fn image_on_a_box(path: &Path) -> Result<Input> {
     let file = files::absolute(path);
     let source = ImageSource::File(file.as_path().into());
-    let stamp = stamped(&file);
+    let fingerprint = fingerprinted(&file);
     let (image, encoding) = images::decode(&source).map_err(|problem| match images::has_image_extension(path) {
         true => problem,
         false => Problem::new(
@@ -161,7 +162,7 @@ fn image_on_a_box(path: &Path) -> Result<Input> {
     let text = SceneText::generated(path.display().to_string(), text);
     Ok(Input {
         text,
-        decoded: Some(Decoded::Image(source, Arc::new(image), encoding, stamp)),
+        decoded: Some(Decoded::Image(source, Arc::new(image), encoding, fingerprint)),
         set: None,
     })
 }

@@ -3,6 +3,7 @@
 pub mod apng;
 pub mod builtin;
 pub mod files;
+pub mod fingerprint;
 pub mod gif;
 pub mod image;
 pub mod input;
@@ -10,6 +11,5 @@ pub mod model;
 pub mod presets;
 pub mod scene;
 pub mod shader;
-pub mod stamp;
 pub mod texture_set;
 pub mod writing;

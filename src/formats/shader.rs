@@ -6,7 +6,7 @@ use super::{builtin, files};
 use crate::param::{Settings, Value};
 use crate::problem::{Problem, Result};
 use crate::scene::material::{FRAGMENT, Model, NO_SHADER, VERTEX};
-use crate::shader::{Source, Step, is_fed_by};
+use crate::shader::{ShaderSource, ShaderStage, is_fed_by};
 use crate::text::tr;
 
 const MAX_MEBIBYTES: u64 = 1;
@@ -31,15 +31,15 @@ pub fn path_of(named: &Value) -> Option<&Path> {
     }
 }
 
-pub fn load(named: &Value, step: Step) -> Result<Source> {
+pub fn load(named: &Value, step: ShaderStage) -> Result<ShaderSource> {
     match named {
         Value::File(path) => from_file(path, step),
-        Value::Word(name) => Ok(Source::new((*name).into(), step, builtin::shader(name)?.1)),
+        Value::Word(name) => Ok(ShaderSource::new((*name).into(), step, builtin::shader(name)?.1)),
         _ => unreachable!("a shader is a file or is built in"),
     }
 }
 
-fn from_file(path: &Path, step: Step) -> Result<Source> {
+fn from_file(path: &Path, step: ShaderStage) -> Result<ShaderSource> {
     let below_here = path.strip_prefix(files::absolute(Path::new("."))).ok();
     let name = below_here.map_or_else(|| files::file_name(path), |own| own.display().to_string());
     let bytes = files::read_up_to(path, MAX_MEBIBYTES, tr!("Shorten the shader."))?;
@@ -49,15 +49,15 @@ fn from_file(path: &Path, step: Step) -> Result<Source> {
         );
     }
     // Code is ASCII, so a comment in another encoding does no harm.
-    Ok(Source::new(name, step, &encoding_rs::UTF_8.decode(&bytes).0))
+    Ok(ShaderSource::new(name, step, &encoding_rs::UTF_8.decode(&bytes).0))
 }
 
-fn step_of(path: &Path) -> Result<Step> {
+fn step_of(path: &Path) -> Result<ShaderStage> {
     let is_vertex = match files::has_extension(path, "glsl") {
-        true => from_file(path, Step::Vertex)?.mentions("gl_Position") > 0,
+        true => from_file(path, ShaderStage::Vertex)?.mentions("gl_Position") > 0,
         false => EXTENSIONS.iter().any(|[vertex, _]| files::has_extension(path, vertex)),
     };
-    Ok(if is_vertex { Step::Vertex } else { Step::Fragment })
+    Ok(if is_vertex { ShaderStage::Vertex } else { ShaderStage::Fragment })
 }
 
 /// The file of the same name for the other step, beside a link or else beside its target.
@@ -93,7 +93,8 @@ impl Pair {
         let named = |path: &Path| Value::File(files::absolute(path).into());
         let (mut vertex, mut fragment) = (None, None);
         for path in paths {
-            let slot = if step_of(path)? == Step::Vertex { &mut vertex } else { &mut fragment };
+            let slot =
+                if step_of(path)? == ShaderStage::Vertex { &mut vertex } else { &mut fragment };
             if let Some(first) = slot.replace(path) {
                 let [first, second] = [first, path].map(|own| files::file_name(own));
                 return Err(Problem::new(
@@ -118,9 +119,9 @@ impl Pair {
         };
         let vertex = vertex.map(|path| named(path)).or_else(|| {
             // A file that cannot be read is reported when the scene is built.
-            let source = load(&new, Step::Fragment).ok();
+            let source = load(&new, ShaderStage::Fragment).ok();
             let serves = |vertex: &Option<Value>| {
-                let vertex = vertex.as_ref().map(|own| load(own, Step::Vertex)).transpose();
+                let vertex = vertex.as_ref().map(|own| load(own, ShaderStage::Vertex)).transpose();
                 vertex
                     .ok()
                     .zip(source.as_ref())

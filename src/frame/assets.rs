@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::shelf::{Entry, Order, Shelf};
-use super::{Compiled, Image, LoadedModel, Shader, Solid, budget, compiler};
+use super::asset_cache::{AssetCache, Entry, LoadRequest};
+use super::{Compiled, Image, LoadedModel, MeshAsset, Shader, budget, compiler};
 use crate::color::ColorSpace;
+use crate::formats::fingerprint::FingerprintedFile;
 use crate::formats::image as images;
 use crate::formats::input::Decoded;
 use crate::formats::model::Request;
 use crate::formats::shader::Pair;
-use crate::formats::stamp::Stamped;
 use crate::gl::Headless;
 use crate::memory::{self, Budget};
 use crate::param::ImageSource;
@@ -26,10 +26,10 @@ const MAX_TRIANGLES: u64 = 200_000_000;
 
 #[derive(Clone, Default)]
 pub struct Assets {
-    solids: HashMap<(Shape, ColorSpace), Arc<Solid>>,
-    models: Shelf<LoadedModel>,
-    images: Shelf<Image>,
-    shaders: Shelf<Compiled>,
+    mesh_assets: HashMap<(Shape, ColorSpace), Arc<MeshAsset>>,
+    models: AssetCache<LoadedModel>,
+    images: AssetCache<Image>,
+    shaders: AssetCache<Compiled>,
     /// Nothing is drawn, so no shader is compiled and no texture is made.
     is_undrawn: bool,
     /// A map that a model names and lacks is left out, and gets no placeholder.
@@ -50,24 +50,25 @@ impl Assets {
         match decoded {
             Decoded::Image(source, pixels, encoding, file) => {
                 let image = Image::new(source.clone(), pixels, encoding);
-                self.images.stock([Order::placed_at(source, file).filled(Ok(image))]);
+                self.images.insert([LoadRequest::placed_at(source, file).filled(Ok(image))]);
             }
             Decoded::Model(request, model, file) => {
-                self.models
-                    .stock([Order::placed_at(request, file).filled(Ok(LoadedModel::new(*model)))]);
+                self.models.insert([
+                    LoadRequest::placed_at(request, file).filled(Ok(LoadedModel::new(*model)))
+                ]);
             }
         }
     }
 
     pub fn absorb(&mut self, other: Self) {
-        self.solids.extend(other.solids);
+        self.mesh_assets.extend(other.mesh_assets);
         self.models.absorb(other.models);
         self.images.absorb(other.images);
         self.shaders.absorb(other.shaders);
     }
 
     /// As they were when they were read.
-    pub fn files(&self) -> impl Iterator<Item = &Stamped> {
+    pub fn files(&self) -> impl Iterator<Item = &FingerprintedFile> {
         self.models.files().chain(self.images.files()).chain(self.shaders.files())
     }
 
@@ -77,18 +78,18 @@ impl Assets {
         requests: HashSet<Request>,
         progress: &Progress,
     ) -> Result<()> {
-        let orders = self.models.renew(requests);
+        let requests = self.models.renew(requests);
         let memory = Budget::default();
         memory.spend(self.model_bytes());
-        let load = |order: Order<LoadedModel>| {
+        let load = |request: LoadRequest<LoadedModel>| {
             let reservation = memory.reservation();
-            let loaded = order.key.load_within(&reservation, progress).map(LoadedModel::new);
+            let loaded = request.key.load_within(&reservation, progress).map(LoadedModel::new);
             drop(reservation);
             memory.spend(loaded.as_ref().map_or(0, budget::model_bytes));
-            progress.check().map(|()| order.filled(loaded))
+            progress.check().map(|()| request.filled(loaded))
         };
-        let loaded: Result<Vec<_>> = orders.into_par_iter().map(load).collect();
-        self.models.stock(loaded?);
+        let loaded: Result<Vec<_>> = requests.into_par_iter().map(load).collect();
+        self.models.insert(loaded?);
         Ok(())
     }
 
@@ -98,19 +99,20 @@ impl Assets {
         pairs: HashSet<Pair>,
         progress: &Progress,
     ) -> Result<()> {
-        let orders = self.shaders.renew(pairs);
-        if orders.is_empty() || self.is_undrawn {
+        let requests = self.shaders.renew(pairs);
+        if requests.is_empty() || self.is_undrawn {
             return Ok(());
         }
         let _turn = compiler();
         progress.check()?;
         let shaders = Headless::run_again_if_lost(|gl| {
-            let shaders = Vec::from_iter(orders.iter().map(|order| Shader::load(gl, &order.key)));
+            let shaders =
+                Vec::from_iter(requests.iter().map(|request| Shader::load(gl, &request.key)));
             // What a lost context says of a shader is not the shader's fault.
             if gl.is_lost() { gl.check().map(|()| shaders) } else { Ok(shaders) }
         })?;
-        self.shaders.stock(orders.into_iter().zip(shaders).map(|(order, shader)| {
-            order.filled(shader.map(|shader| Compiled::Good(Box::new(shader))))
+        self.shaders.insert(requests.into_iter().zip(shaders).map(|(request, shader)| {
+            request.filled(shader.map(|shader| Compiled::Good(Box::new(shader))))
         }));
         Ok(())
     }
@@ -123,25 +125,25 @@ impl Assets {
         progress: &Progress,
     ) -> Result<()> {
         check_triangle_count(shapes.iter().map(|(shape, _)| shape.triangle_count()).sum())?;
-        let orders = self.images.renew(sources);
-        self.check_memory(&shapes, &orders)?;
-        self.solids.retain(|key, _| shapes.remove(key));
-        progress.expect(shapes.len() + orders.len());
+        let requests = self.images.renew(sources);
+        self.check_memory(&shapes, &requests)?;
+        self.mesh_assets.retain(|key, _| shapes.remove(key));
+        progress.expect(shapes.len() + requests.len());
 
         let build = |key: (Shape, ColorSpace)| {
-            let solid = progress.step(|| Solid::of_shape(&key.0, key.1)).ok()?;
-            Some((key, Arc::new(solid)))
+            let mesh_asset = progress.step(|| MeshAsset::of_shape(&key.0, key.1)).ok()?;
+            Some((key, Arc::new(mesh_asset)))
         };
-        let load = |order: Order<Image>| {
-            let loaded = progress.step(|| images::decode(&order.key)).ok()?;
+        let load = |request: LoadRequest<Image>| {
+            let loaded = progress.step(|| images::decode(&request.key)).ok()?;
             let image = loaded.map(|(pixels, encoding)| {
-                Image::new(order.key.clone(), Arc::new(pixels), encoding)
+                Image::new(request.key.clone(), Arc::new(pixels), encoding)
             });
-            Some(order.filled(image))
+            Some(request.filled(image))
         };
         rayon::join(
-            || self.solids.par_extend(shapes.into_par_iter().filter_map(build)),
-            || self.images.stock(orders.into_par_iter().filter_map(load).collect::<Vec<_>>()),
+            || self.mesh_assets.par_extend(shapes.into_par_iter().filter_map(build)),
+            || self.images.insert(requests.into_par_iter().filter_map(load).collect::<Vec<_>>()),
         );
         progress.expect(1);
         progress.step(|| ())
@@ -152,10 +154,10 @@ impl Assets {
     fn check_memory(
         &self,
         shapes: &HashSet<(Shape, ColorSpace)>,
-        new: &[Order<Image>],
+        new: &[LoadRequest<Image>],
     ) -> Result<()> {
         let mut headers: Vec<_> =
-            new.par_iter().filter_map(|order| images::header(&order.key).ok()).collect();
+            new.par_iter().filter_map(|request| images::header(&request.key).ok()).collect();
         headers.extend(self.images.iter().map(|(_, entry)| budget::header_of(&entry.value)));
         let of_shapes: u64 = shapes.iter().map(|(shape, _)| budget::shape_bytes(shape)).sum();
         let of_images = if self.is_undrawn {
@@ -169,7 +171,8 @@ impl Assets {
     /// Refuses to draw these assets in a second context, if there is no room for its copies.
     pub fn check_memory_for_second_context(&self) -> Result<()> {
         let images = self.images.iter().map(|(_, entry)| budget::header_of(&entry.value));
-        let of_shapes: u64 = self.solids.keys().map(|(shape, _)| budget::shape_bytes(shape)).sum();
+        let of_shapes: u64 =
+            self.mesh_assets.keys().map(|(shape, _)| budget::shape_bytes(shape)).sum();
         // The driver's copy of a mesh is half of what the mesh takes.
         let of_meshes = (self.model_bytes() + of_shapes) * 3 / 2;
         memory::check(of_meshes + 2 * budget::texture_bytes(&Vec::from_iter(images)))
@@ -179,8 +182,8 @@ impl Assets {
         self.models.iter().map(|(_, entry)| budget::model_bytes(&entry.value)).sum()
     }
 
-    pub(super) fn solid(&self, shape: &Shape, space: ColorSpace) -> Arc<Solid> {
-        self.solids[&(shape.clone(), space)].clone()
+    pub(super) fn mesh_asset(&self, shape: &Shape, space: ColorSpace) -> Arc<MeshAsset> {
+        self.mesh_assets[&(shape.clone(), space)].clone()
     }
 
     pub(super) fn model(&self, request: &Request) -> Option<&Entry<LoadedModel>> {

@@ -15,7 +15,7 @@ pub fn decoded_bytes(image: &Header) -> u64 {
 
 /// Of all the textures, and of the images that are being decoded for them at one time.
 pub fn texture_bytes(images: &[Header]) -> u64 {
-    let resident = |image: &Header| {
+    let gpu_cache = |image: &Header| {
         // Drivers pad a colour texel to four channels, and mipmaps add a third.
         let texel_bytes = u64::from(image.pixel_bytes.next_power_of_two().min(8));
         (pixel_count(image) * texel_bytes * 4 / 3).max(decoded_bytes(image))
@@ -23,7 +23,7 @@ pub fn texture_bytes(images: &[Header]) -> u64 {
     let mut in_flight: Vec<_> = images.iter().map(decoded_bytes).collect();
     in_flight.sort_unstable();
     let in_flight = in_flight.into_iter().rev().take(rayon::current_num_threads());
-    images.iter().map(resident).chain(in_flight).sum()
+    images.iter().map(gpu_cache).chain(in_flight).sum()
 }
 
 pub fn header_of(image: &Image) -> Header {
@@ -36,6 +36,6 @@ pub fn shape_bytes(shape: &Shape) -> u64 {
 }
 
 pub fn model_bytes(model: &LoadedModel) -> u64 {
-    let meshes = model.solids.iter().map(|solid| &solid.mesh);
+    let meshes = model.mesh_assets.iter().map(|mesh_asset| &mesh_asset.mesh);
     meshes.map(|mesh| mesh_bytes(mesh.positions.len() as u64, mesh.triangles.len() as u64)).sum()
 }

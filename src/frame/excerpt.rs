@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, UVec2};
 
-use super::{Frame, Group, Placement, Solid, Surface, View};
+use super::{Frame, InstanceBatch, InstanceTransform, MeshAsset, ResolvedMaterial, View};
 use crate::scene::Id;
 
 /// Each group has one place. Except under a custom material, no vertex is shared.
@@ -17,19 +17,19 @@ pub struct Excerpt<'a> {
 }
 
 struct Origin<'a> {
-    group: &'a Group,
+    batch: &'a InstanceBatch,
     /// The indices of the triangles, lines or points that were taken.
     elements: Vec<Range<usize>>,
 }
 
 /// A triangle, line or point of the whole stage.
 pub struct Element {
-    pub solid: Arc<Solid>,
-    pub surface: Surface,
+    pub mesh_asset: Arc<MeshAsset>,
+    pub surface: ResolvedMaterial,
     /// Among the shape's parts or the model's materials.
     pub part: usize,
     pub id: Id,
-    pub placement: Placement,
+    pub instance: InstanceTransform,
     pub index: usize,
 }
 
@@ -37,72 +37,73 @@ impl Frame {
     /// `pixel` is counted from the top left.
     pub fn excerpt(&self, view: &View, size: UVec2, pixel: UVec2) -> Excerpt<'_> {
         let centre = View::point_of_pixel(pixel, size);
-        let (mut origins, mut groups) = (Vec::new(), Vec::new());
-        let can_sort = self.stage.can_sort_blended();
-        for group in &self.stage.groups {
-            let (mesh, hull) = (&group.solid.mesh, &group.solid.hull);
-            let width = if mesh.points.is_empty() { 2.0 } else { self.stage.point_size + 1.0 };
+        let (mut origins, mut batches) = (Vec::new(), Vec::new());
+        let can_sort = self.render_scene.can_sort_blended();
+        for batch in &self.render_scene.batches {
+            let (mesh, bounding_box) = (&batch.mesh_asset.mesh, &batch.mesh_asset.bounding_box);
+            let width =
+                if mesh.points.is_empty() { 2.0 } else { self.render_scene.point_size + 1.0 };
             let reach = DVec2::splat(width.into()) / size.as_dvec2();
-            let beam = view.beam(centre - reach, centre + reach);
+            let frustum = view.frustum(centre - reach, centre + reach);
             // Any triangle of a user's shader may get here, and it has to keep its vertices' numbers.
             let custom =
-                Vec::from_iter(group.draws.iter().filter(|(own, _)| own.shader().is_some()));
-            for &(id, placement) in &group.members {
-                let sphere = placement.sphere(hull, self.time);
+                Vec::from_iter(batch.draws.iter().filter(|(own, _)| own.shader().is_some()));
+            for &(id, instance) in &batch.instances {
+                let sphere = instance.sphere(bounding_box, self.time);
                 for draw in
-                    custom.iter().filter(|(own, _)| own.is_displaced() || !beam.misses(sphere))
+                    custom.iter().filter(|(own, _)| own.is_displaced() || !frustum.misses(sphere))
                 {
-                    let (draws, members) = (vec![(*draw).clone()], vec![(id, placement)]);
-                    groups.push(Group {
-                        solid: group.solid.clone(),
+                    let (draws, instances) = (vec![(*draw).clone()], vec![(id, instance)]);
+                    batches.push(InstanceBatch {
+                        mesh_asset: batch.mesh_asset.clone(),
                         draws,
                         parts: Vec::new(),
-                        members,
+                        instances,
                     });
-                    origins.push(Origin { group, elements: draw.1.clone() });
+                    origins.push(Origin { batch, elements: draw.1.clone() });
                 }
-                if beam.misses(sphere) || custom.len() == group.draws.len() {
+                if frustum.misses(sphere) || custom.len() == batch.draws.len() {
                     continue;
                 }
-                let elements = mesh.elements_in(&beam.seen_from(placement.matrix(self.time)));
+                let elements = mesh.elements_in(&frustum.seen_from(instance.matrix(self.time)));
                 if !elements.is_empty() {
-                    groups.push(group.narrowed(&elements, (id, placement), can_sort));
+                    batches.push(batch.narrowed(&elements, (id, instance), can_sort));
                     let elements = elements.into_iter().map(|at| at..at + 1).collect();
-                    origins.push(Origin { group, elements });
+                    origins.push(Origin { batch, elements });
                 }
             }
         }
-        Excerpt { frame: self.of_groups(groups), origins }
+        Excerpt { frame: self.of_batches(batches), origins }
     }
 
     pub fn alone(&self, element: &Element) -> Self {
-        let (solid, at) = match element.surface.shader() {
-            Some(_) => (element.solid.clone(), element.index),
-            None => (Arc::new(element.solid.narrowed(&[element.index], false)), 0),
+        let (mesh_asset, at) = match element.surface.shader() {
+            Some(_) => (element.mesh_asset.clone(), element.index),
+            None => (Arc::new(element.mesh_asset.narrowed(&[element.index], false)), 0),
         };
-        self.of_groups(vec![Group {
+        self.of_batches(vec![InstanceBatch {
             draws: vec![(element.surface.clone(), std::iter::once(at..at + 1).collect())],
-            solid,
+            mesh_asset,
             parts: Vec::new(),
-            members: vec![(element.id, element.placement)],
+            instances: vec![(element.id, element.instance)],
         }])
     }
 }
 
 impl Excerpt<'_> {
     /// The one that has a vertex of one of the excerpt's groups.
-    pub fn element(&self, group: usize, vertex: usize) -> Option<Element> {
-        let (Origin { group: whole, elements }, (id, placement)) =
-            (self.origins.get(group)?, self.frame.stage.groups[group].members[0]);
-        let mesh = &whole.solid.mesh;
+    pub fn element(&self, batch: usize, vertex: usize) -> Option<Element> {
+        let (Origin { batch: whole, elements }, (id, instance)) =
+            (self.origins.get(batch)?, self.frame.render_scene.batches[batch].instances[0]);
+        let mesh = &whole.mesh_asset.mesh;
         let index = elements.iter().cloned().flatten().nth(vertex / mesh.topology().corners())?;
         let has_it = |run: &Range<usize>| run.contains(&index);
         Some(Element {
-            solid: whole.solid.clone(),
+            mesh_asset: whole.mesh_asset.clone(),
             surface: whole.draws.iter().find(|(_, runs)| runs.iter().any(has_it))?.0.clone(),
             part: whole.parts[mesh.parts.iter().position(has_it)?],
             id,
-            placement,
+            instance,
             index,
         })
     }
@@ -110,13 +111,18 @@ impl Excerpt<'_> {
 
 impl Element {
     pub fn vertices(&self) -> Vec<u32> {
-        self.solid.mesh.indices(std::slice::from_ref(&(self.index..self.index + 1))).into()
+        self.mesh_asset.mesh.indices(std::slice::from_ref(&(self.index..self.index + 1))).into()
     }
 }
 
-impl Group {
+impl InstanceBatch {
     /// `elements` rise. Custom materials are left out.
-    fn narrowed(&self, elements: &[usize], member: (Id, Placement), can_sort: bool) -> Self {
+    fn narrowed(
+        &self,
+        elements: &[usize],
+        member: (Id, InstanceTransform),
+        can_sort: bool,
+    ) -> Self {
         let place = |index: usize| elements.partition_point(|own| *own < index);
         let built_in = self.draws.iter().filter(|(own, _)| own.shader().is_none());
         let draws = built_in.map(|(surface, runs)| {
@@ -124,18 +130,19 @@ impl Group {
             (surface.clone(), Vec::from_iter(runs.filter(|run| !run.is_empty())))
         });
         Self {
-            solid: Arc::new(self.solid.narrowed(elements, self.is_sorted(can_sort))),
+            mesh_asset: Arc::new(self.mesh_asset.narrowed(elements, self.is_sorted(can_sort))),
             draws: draws.filter(|(_, runs)| !runs.is_empty()).collect(),
             parts: Vec::new(),
-            members: vec![member],
+            instances: vec![member],
         }
     }
 }
 
-impl Solid {
+impl MeshAsset {
     /// It is blended in the same order as the whole.
     fn narrowed(&self, elements: &[usize], is_sorted: bool) -> Self {
         let tangents = self.known_tangents().unwrap_or_default();
-        Self::new(self.hull, self.mesh.excerpt(elements, tangents)).taken_as_convex(!is_sorted)
+        Self::new(self.bounding_box, self.mesh.excerpt(elements, tangents))
+            .taken_as_convex(!is_sorted)
     }
 }

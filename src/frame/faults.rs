@@ -3,21 +3,25 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::groups::Alike;
-use super::shelf::Entry;
-use super::{Assets, Group, LoadedModel, Study};
+use super::asset_cache::Entry;
+use super::instance_batches::Alike;
+use super::{Assets, DebugSettings, InstanceBatch, LoadedModel};
 use crate::param::Value;
 use crate::problem::{Problem, Result};
 use crate::scene::Scene;
-use crate::scene::study::MAX_NUMBERED;
+use crate::scene::debug_settings::MAX_NUMBERED;
 use crate::text::{grouped, tr};
 
 /// The meshes of all models, counted once for each place.
 const MAX_INSTANCES: u64 = 4_000_000;
 
-pub fn idle_overlays(study: &Study, groups: &[Group]) -> impl Iterator<Item = Problem> {
-    let meshes = || groups.iter().map(|group| &group.solid.mesh);
-    let numbers = study.vertex_numbers && meshes().all(|own| own.positions.len() > MAX_NUMBERED);
+pub fn idle_overlays(
+    debug_settings: &DebugSettings,
+    batches: &[InstanceBatch],
+) -> impl Iterator<Item = Problem> {
+    let meshes = || batches.iter().map(|batch| &batch.mesh_asset.mesh);
+    let numbers =
+        debug_settings.vertex_numbers && meshes().all(|own| own.positions.len() > MAX_NUMBERED);
     let numbers = numbers.then(|| {
         Problem::new(
             tr!(
@@ -27,7 +31,7 @@ pub fn idle_overlays(study: &Study, groups: &[Group]) -> impl Iterator<Item = Pr
             tr!("Lower a shape's segments."),
         )
     });
-    let layout = (study.uv_layout && meshes().all(|own| own.uvs.is_empty())).then(|| {
+    let layout = (debug_settings.uv_layout && meshes().all(|own| own.uvs.is_empty())).then(|| {
         Problem::new(
             tr!("No mesh has UVs, so there is no layout to show."),
             tr!("Unwrap the model, and export it with its UVs."),

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{DQuat, DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use super::{Frame, Placement, Solid, StagedLight, Surface};
+use super::{Frame, InstanceTransform, MeshAsset, ResolvedLight, ResolvedMaterial};
 use crate::mesh::Bounds;
 use crate::scene::Id;
 use crate::scene::light::LightKind;
@@ -14,21 +14,21 @@ use crate::scene::object::Transform;
 /// In radii of the scene. Shadows fade out toward its rim.
 const WIDTH: f64 = 16.0;
 
-pub static FLOOR: LazyLock<Arc<Solid>> = LazyLock::new(|| Solid::plain("plane"));
+pub static FLOOR: LazyLock<Arc<MeshAsset>> = LazyLock::new(|| MeshAsset::plain("plane"));
 
 /// Where [`FLOOR`] goes: under all objects, however far they have spun.
 pub(super) fn place<'a>(
-    objects: impl Iterator<Item = (&'a Arc<Solid>, Id, &'a Placement)>,
+    objects: impl Iterator<Item = (&'a Arc<MeshAsset>, Id, &'a InstanceTransform)>,
     bounds: Bounds,
 ) -> Transform {
-    let lowest = objects.fold(bounds.centre.y, |lowest, (solid, _, placement)| {
-        let (own, swept) = (placement.object, placement.swept(&solid.hull));
+    let lowest = objects.fold(bounds.centre.y, |lowest, (mesh_asset, _, instance)| {
+        let (own, swept) = (instance.object, instance.swept(&mesh_asset.bounding_box));
         let at_most = swept.centre.y - swept.radius;
         let stays_level = own.spin.try_normalize().is_none_or(|axis| {
             axis.abs().max_element() == 1.0 && (own.rotation * axis).y.abs() > 1.0 - 1e-9
         });
         lowest.min(match stays_level && at_most < lowest {
-            true => solid.mesh.bounds(placement.matrix(0.0))[0].y,
+            true => mesh_asset.mesh.bounds(instance.matrix(0.0))[0].y,
             false => at_most,
         })
     });
@@ -44,12 +44,12 @@ pub(super) fn place<'a>(
 impl Frame {
     /// The part of the floor that shadows can reach, since the rest would take time and show nothing.
     /// Its UVs are those of the whole.
-    pub fn floor_in_shadow(&self) -> Option<(Transform, Surface)> {
-        let whole = self.stage.floor?;
+    pub fn floor_in_shadow(&self) -> Option<(Transform, ResolvedMaterial)> {
+        let whole = self.render_scene.floor?;
         let (centre, width) = (whole.position.xz(), whole.scale.x);
-        let lights = self.stage.lights.iter().filter(|light| light.casts_shadows);
+        let lights = self.render_scene.lights.iter().filter(|light| light.casts_shadows);
         let corners = lights.flat_map(|light| {
-            shadow_corners(light.in_world(&self.camera), self.stage.bounds, whole.position.y)
+            shadow_corners(light.in_world(&self.camera), self.render_scene.bounds, whole.position.y)
         });
         let (low, high) =
             corners.fold((DVec2::MAX, DVec2::MIN), |(low, high), corner| match corner {
@@ -59,11 +59,11 @@ impl Frame {
         let [low, high] =
             [low, high].map(|own| own.clamp(centre - width / 2.0, centre + width / 2.0));
         let (middle, size) = (low.midpoint(high), high - low);
-        let mut surface = Surface {
+        let mut surface = ResolvedMaterial {
             model: Model::Blinn,
             color: Vec3::ONE,
             ambient: Vec3::ONE,
-            ..Surface::default()
+            ..ResolvedMaterial::default()
         };
         surface.sampling.uv_scale = (size / width).as_vec2();
         surface.sampling.uv_offset =
@@ -75,7 +75,7 @@ impl Frame {
 
 /// Where the corners of a cube round the scene throw their shadows, if they ever reach `level`.
 fn shadow_corners(
-    light: StagedLight,
+    light: ResolvedLight,
     scene: Bounds,
     level: f64,
 ) -> impl Iterator<Item = Option<DVec2>> {

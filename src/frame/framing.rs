@@ -2,7 +2,7 @@
 
 use glam::{DMat2, DVec2, DVec3};
 
-use super::Stage;
+use super::RenderScene;
 use crate::mesh::Bounds;
 use crate::param::Settings;
 use crate::scene::{Camera, Scene};
@@ -26,7 +26,7 @@ fn camera_at([yaw, pitch]: [f64; 2]) -> Camera {
     Camera { yaw, pitch, ..Camera::new(&Settings::default()) }
 }
 
-impl Stage {
+impl RenderScene {
     /// The scene's camera, if it has one.
     pub fn camera(&self, scene: &Scene, aspect: f64) -> Camera {
         scene.camera.as_ref().map_or_else(|| self.framing(aspect), Camera::new)
@@ -52,13 +52,14 @@ impl Stage {
 
     /// The names and the tables of the cameras that the scene's models bring.
     pub fn model_cameras(&self, time: f64) -> Vec<(&str, Settings)> {
-        let models = self.bodies.iter().filter_map(|body| Some((body, self.models.get(&body.id)?)));
+        let models =
+            self.object_bounds.iter().filter_map(|body| Some((body, self.models.get(&body.id)?)));
         let cameras = models.flat_map(|(body, loaded)| {
             loaded.model.cameras.iter().map(move |camera| (body, camera))
         });
         cameras
             .filter_map(|(body, own)| {
-                Some((&own.name[..], own.table(body.placement.matrix(time), self.bounds)?))
+                Some((&own.name[..], own.table(body.instance.matrix(time), self.bounds)?))
             })
             .collect()
     }
@@ -67,17 +68,17 @@ impl Stage {
     fn areas<const N: usize>(&self, cameras: &[Camera; N]) -> [f64; N] {
         let (fronts, mut areas) = (cameras.map(|camera| camera.front()), [0.0; N]);
         let step = (self.triangles as usize / SAMPLES) | 1;
-        for (solid, placement, surface, run) in self.groups.iter().flat_map(|group| {
-            let runs = group
+        for (mesh_asset, instance, surface, run) in self.batches.iter().flat_map(|batch| {
+            let runs = batch
                 .draws
                 .iter()
                 .flat_map(|(surface, runs)| runs.iter().map(move |run| (surface, run)));
-            group.members.iter().flat_map(move |(_, placement)| {
-                runs.clone().map(move |(surface, run)| (&group.solid, placement, surface, run))
+            batch.instances.iter().flat_map(move |(_, instance)| {
+                runs.clone().map(move |(surface, run)| (&batch.mesh_asset, instance, surface, run))
             })
         }) {
-            let (axes, mesh) = (placement.matrix(0.0).matrix3, &solid.mesh);
-            let outward = if placement.mirrors() { -1.0 } else { 1.0 };
+            let (axes, mesh) = (instance.matrix(0.0).matrix3, &mesh_asset.mesh);
+            let outward = if instance.mirrors() { -1.0 } else { 1.0 };
             for triangle in mesh.triangles.get(run.clone()).unwrap_or_default().iter().step_by(step)
             {
                 let [a, b, c] = mesh.corners(*triangle).map(|corner| axes * corner.as_dvec3());
@@ -96,11 +97,12 @@ impl Stage {
 
     /// How widely points and lines spread over the picture.
     fn spread(&self, camera: &Camera) -> f64 {
-        let step = self.meshes().map(|(solid, ..)| solid.mesh.positions.len()).sum::<usize>()
-            / SAMPLES
-            + 1;
-        let points = self.meshes().flat_map(|(solid, _, placement)| {
-            solid.mesh.places(placement.matrix(0.0)).step_by(step)
+        let step =
+            self.meshes().map(|(mesh_asset, ..)| mesh_asset.mesh.positions.len()).sum::<usize>()
+                / SAMPLES
+                + 1;
+        let points = self.meshes().flat_map(|(mesh_asset, _, instance)| {
+            mesh_asset.mesh.places(instance.matrix(0.0)).step_by(step)
         });
         let (right, up) = (camera.right(), camera.up());
         let flat = |point: DVec3| DVec2::new(point.dot(right), point.dot(up));

@@ -6,7 +6,7 @@ use glam::UVec2;
 use image::DynamicImage;
 
 use super::Radiance;
-use super::shelf::Asset;
+use super::asset_cache::Asset;
 use crate::color::ColorSpace;
 use crate::formats::image::{self as images, Encoding, Usage};
 use crate::param::ImageSource;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{DAffine3, DVec3};
 
-use super::{Group, Placement, Stage};
+use super::{InstanceBatch, InstanceTransform, RenderScene};
 use crate::mesh::Mesh;
 use crate::scene::object::Transform;
 use crate::scene::{Id, Object, Scene};
@@ -12,14 +12,14 @@ use crate::scene::{Id, Object, Scene};
 /// A shape is one item, and a model one for each mesh in each of its places.
 pub struct Item<'a> {
     pub object: &'a Object,
-    pub group: &'a Group,
+    pub batch: &'a InstanceBatch,
     /// Among the stage's groups.
-    pub group_index: usize,
+    pub batch_index: usize,
     /// With the spin so far in its rotation.
-    pub placement: Placement,
+    pub instance: InstanceTransform,
 }
 
-impl Stage {
+impl RenderScene {
     /// In the order of `scene`, which the stage was built from.
     pub fn items<'a>(&'a self, scene: &'a Scene, time: f64, only: Option<Id>) -> Vec<Item<'a>> {
         let wanted = scene
@@ -30,8 +30,8 @@ impl Stage {
         let objects: HashMap<_, _> =
             wanted.map(|(rank, own)| (own.id, (rank, own.as_ref()))).collect();
         let mut items = Vec::new();
-        for (group_index, group) in self.groups.iter().enumerate() {
-            items.extend(group.members.iter().filter_map(|(id, own)| {
+        for (batch_index, batch) in self.batches.iter().enumerate() {
+            items.extend(batch.instances.iter().filter_map(|(id, own)| {
                 let still = Transform {
                     rotation: own.object.rotation_at(time),
                     spin: DVec3::ZERO,
@@ -39,9 +39,9 @@ impl Stage {
                 };
                 Some(Item {
                     object: objects.get(id)?.1,
-                    group,
-                    group_index,
-                    placement: Placement { object: still, ..*own },
+                    batch,
+                    batch_index,
+                    instance: InstanceTransform { object: still, ..*own },
                 })
             }));
         }
@@ -52,10 +52,10 @@ impl Stage {
 
 impl Item<'_> {
     pub fn mesh(&self) -> &Mesh {
-        &self.group.solid.mesh
+        &self.batch.mesh_asset.mesh
     }
 
     pub fn world_from_mesh(&self) -> DAffine3 {
-        self.placement.matrix(0.0)
+        self.instance.matrix(0.0)
     }
 }

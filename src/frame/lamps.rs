@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{DQuat, DVec3};
 
-use super::{Body, Frame, Solid, Surface};
+use super::{Frame, MeshAsset, ObjectBounds, ResolvedMaterial};
 use crate::scene::Id;
 use crate::scene::light::LightKind;
 use crate::scene::object::Transform;
@@ -12,26 +12,33 @@ use crate::scene::object::Transform;
 /// A lamp's radius, as a share of half the picture's height, whatever its distance.
 const SIZE: f64 = 0.028;
 
-static BALL: LazyLock<Arc<Solid>> = LazyLock::new(|| Solid::plain("sphere"));
-static CONE: LazyLock<Arc<Solid>> = LazyLock::new(|| Solid::plain("cone"));
+static BALL: LazyLock<Arc<MeshAsset>> = LazyLock::new(|| MeshAsset::plain("sphere"));
+static CONE: LazyLock<Arc<MeshAsset>> = LazyLock::new(|| MeshAsset::plain("cone"));
 
 pub struct Lamp {
     pub id: Id,
-    pub solid: Arc<Solid>,
+    pub mesh_asset: Arc<MeshAsset>,
     pub transform: Transform,
-    pub surface: Surface,
+    pub surface: ResolvedMaterial,
 }
 
 impl Lamp {
-    pub fn body(&self) -> Body {
-        Body { id: self.id, hull: self.solid.hull, placement: self.transform.into() }
+    pub fn body(&self) -> ObjectBounds {
+        ObjectBounds {
+            id: self.id,
+            bounding_box: self.mesh_asset.bounding_box,
+            instance: self.transform.into(),
+        }
     }
 }
 
 impl Frame {
     pub fn lamps(&self) -> Vec<Lamp> {
-        let lights =
-            self.stage.lights.iter().filter(|light| self.helpers.lamps && !light.follows_camera);
+        let lights = self
+            .render_scene
+            .lights
+            .iter()
+            .filter(|light| self.gizmos.lamps && !light.follows_camera);
         let lamps = lights.filter_map(|light| {
             let depth = self.camera.depth_of(light.position);
             let brightest = (light.ambient + light.diffuse + light.specular).max_element();
@@ -41,14 +48,18 @@ impl Frame {
             };
             self.camera.faces(light.position).then(|| Lamp {
                 id: light.id,
-                solid: if light.kind == LightKind::Point { BALL.clone() } else { CONE.clone() },
+                mesh_asset: if light.kind == LightKind::Point {
+                    BALL.clone()
+                } else {
+                    CONE.clone()
+                },
                 transform: Transform {
                     position: light.position,
                     rotation: DQuat::from_rotation_arc(DVec3::NEG_Y, light.direction),
                     scale: DVec3::splat(SIZE * self.camera.half_height_at(depth)),
                     spin: DVec3::ZERO,
                 },
-                surface: Surface { color: color.as_vec3(), ..Surface::default() },
+                surface: ResolvedMaterial { color: color.as_vec3(), ..ResolvedMaterial::default() },
             })
         });
         lamps.collect()

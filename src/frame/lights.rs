@@ -9,7 +9,7 @@ use crate::scene::{Camera, Id, Light, Scene, VISIBLE};
 use crate::text::translate;
 
 #[derive(Clone, Copy, Debug)]
-pub struct StagedLight {
+pub struct ResolvedLight {
     pub id: Id,
     /// Among the scene's lights, or the default ones.
     pub index: usize,
@@ -38,7 +38,7 @@ pub struct StagedLight {
     pub softness: f64,
 }
 
-impl StagedLight {
+impl ResolvedLight {
     pub fn new(source: &Light, space: ColorSpace) -> Self {
         let settings = source.completed();
         let energy = settings.color(&light::COLOR, space) * settings.number(&light::INTENSITY);

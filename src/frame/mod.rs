@@ -1,60 +1,60 @@
 //! From a document and a time to everything that one picture needs.
 
+mod asset_cache;
 mod assets;
 mod budget;
 mod custom;
+mod debug_settings;
+mod environment;
 mod excerpt;
 mod faults;
-mod flaws;
 mod floor;
 mod framing;
-mod groups;
-mod helpers;
+mod gizmos;
 mod image;
+mod injected_bugs;
+mod instance_batches;
+mod instance_transform;
 mod items;
 mod lamps;
 mod lights;
+mod lod;
+mod mesh_asset;
 mod models;
 mod opened;
 mod overlays;
 mod pick;
-mod placement;
 mod radiance;
+mod render_scene;
+mod resolved_material;
 mod shadows;
-mod shelf;
-mod simplified;
-mod solid;
-mod stage;
-mod study;
-mod surface;
-mod surroundings;
 mod view;
 
 use std::sync::Arc;
 
 pub use assets::Assets;
-pub use custom::{Compiled, Custom, Datum, Feed, Shader, Supply, compiler};
+pub use custom::{Compiled, Custom, Datum, Shader, UniformContext, UniformSource, compiler};
+pub use debug_settings::{DebugSettings, LightFilter, LightSource, Look, Term, only_light};
+pub use environment::{Environment, Grading, ToneMap};
 pub use excerpt::Element;
-pub use flaws::{Flaw, Gamma};
 pub use floor::FLOOR;
-pub use groups::Group;
-pub use helpers::{Grid, Helpers, Stroke};
+pub use gizmos::{Gizmos, Grid, Stroke};
 pub use image::Image;
+pub use injected_bugs::{Gamma, InjectedBug};
+pub use instance_batches::InstanceBatch;
+pub use instance_transform::{InstanceTransform, ObjectBounds};
 pub use items::Item;
-pub use lights::StagedLight;
+pub use lights::ResolvedLight;
+pub use lod::FrameTimer;
+pub use mesh_asset::MeshAsset;
 pub use models::LoadedModel;
 pub use opened::Opened;
 pub use overlays::{Layout, Overlays};
 pub use pick::Hit;
-pub use placement::{Body, Placement};
 pub use radiance::Radiance;
+pub use render_scene::RenderScene;
+pub use resolved_material::{Alpha, ResolvedMaterial, TextureBinding, TextureSlot};
 pub use shadows::{SHADOW_MAP_SIDE, ShadowView, Spread};
-pub use simplified::Pace;
-pub use solid::Solid;
-pub use stage::Stage;
-pub use study::{Kept, Look, Source, Study, Term, only_light};
-pub use surface::{Alpha, Map, Slot, Surface};
-pub use surroundings::{Environment, Grading, ToneMap};
 pub use view::View;
 
 use glam::DQuat;
@@ -64,31 +64,31 @@ use crate::scene::Camera;
 /// One picture. It is immutable and cheap to clone, so it can go to the render thread.
 #[derive(Clone, PartialEq)]
 pub struct Frame {
-    pub stage: Arc<Stage>,
+    pub render_scene: Arc<RenderScene>,
     pub camera: Camera,
     /// Seconds of spin.
     pub time: f64,
     /// Leaves the background out.
     pub is_transparent: bool,
-    pub helpers: Helpers,
+    pub gizmos: Gizmos,
 }
 
 impl Frame {
     /// The picture that is saved: the scene, without the editor's helpers.
-    pub fn still(stage: Arc<Stage>, camera: Camera, time: f64) -> Self {
-        let helpers = Helpers { lamps: stage.markers, ..Helpers::default() };
-        Self { stage, camera, time, is_transparent: false, helpers }
+    pub fn still(render_scene: Arc<RenderScene>, camera: Camera, time: f64) -> Self {
+        let gizmos = Gizmos { lamps: render_scene.markers, ..Gizmos::default() };
+        Self { render_scene, camera, time, is_transparent: false, gizmos }
     }
 
-    fn of_groups(&self, groups: Vec<Group>) -> Self {
-        Self { stage: Arc::new(self.stage.with_groups(groups)), ..self.clone() }
+    fn of_batches(&self, batches: Vec<InstanceBatch>) -> Self {
+        Self { render_scene: Arc::new(self.render_scene.with_batches(batches)), ..self.clone() }
     }
 
     /// With the camera gone round the scene's centre by a share of a whole turn.
     pub fn orbited(&self, share: f64) -> Self {
         let (mut camera, turn) =
             (self.camera, DQuat::from_rotation_y(-share * std::f64::consts::TAU));
-        let offset = camera.position - self.stage.bounds.centre;
+        let offset = camera.position - self.render_scene.bounds.centre;
         camera.position += turn * offset - offset;
         camera.yaw += share * 360.0;
         Self { camera, ..self.clone() }

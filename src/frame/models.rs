@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use super::Solid;
-use super::shelf::Asset;
+use super::MeshAsset;
+use super::asset_cache::Asset;
 use crate::color::ColorSpace;
 use crate::formats::model::{Material, Model, Piece, Request};
 use crate::param::{ImageSource, Settings, Value};
@@ -19,7 +19,7 @@ use crate::text::{excerpt, suggest, tr};
 pub struct LoadedModel {
     /// Its meshes have gone into `solids`.
     pub model: Model,
-    pub solids: Vec<Arc<Solid>>,
+    pub mesh_assets: Vec<Arc<MeshAsset>>,
     /// Why it is a placeholder.
     pub problem: Option<Problem>,
 }
@@ -46,13 +46,16 @@ impl Asset for LoadedModel {
 
 impl LoadedModel {
     pub fn new(mut model: Model) -> Self {
-        let solids =
-            model.meshes.drain(..).map(|mesh| Arc::new(Solid::new(mesh.hull(), mesh))).collect();
-        Self { model, solids, problem: None }
+        let mesh_assets = model
+            .meshes
+            .drain(..)
+            .map(|mesh| Arc::new(MeshAsset::new(mesh.bounding_box(), mesh)))
+            .collect();
+        Self { model, mesh_assets, problem: None }
     }
 
     pub fn object_from_model(&self, object: &Object) -> DAffine3 {
-        model::object_from_model(&object.settings, self.model.hull.centre)
+        model::object_from_model(&object.settings, self.model.bounding_box.centre)
     }
 
     pub fn material(&self, name: &str) -> Option<&Material> {
@@ -101,7 +104,7 @@ fn placeholder(path: &Path) -> Model {
             materials: vec![0; mesh.parts.len()],
             places: vec![DAffine3::IDENTITY],
         }],
-        hull: mesh.hull(),
+        bounding_box: mesh.bounding_box(),
         meshes: vec![mesh],
         materials: vec![material],
         files: vec![path.into()],

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::sync::Arc;
 
-use super::{Assets, Frame, Stage};
+use super::{Assets, Frame, RenderScene};
 use crate::formats::input;
 use crate::formats::scene::{Override, SceneText};
 use crate::formats::texture_set::TextureSet;
@@ -15,7 +15,7 @@ use crate::scene::Scene;
 pub struct Opened {
     pub text: SceneText,
     pub scene: Scene,
-    pub stage: Arc<Stage>,
+    pub render_scene: Arc<RenderScene>,
     /// Those of the stage, each with its line.
     pub faults: Vec<Problem>,
     /// What the scene was made from, if it was.
@@ -46,12 +46,12 @@ impl Opened {
 
     /// Through the scene's own camera.
     pub fn still(&self, aspect: f64, time: f64) -> Frame {
-        Frame::still(self.stage.clone(), self.stage.camera(&self.scene, aspect), time)
+        Frame::still(self.render_scene.clone(), self.render_scene.camera(&self.scene, aspect), time)
     }
 
     /// Protects the scene's file, all that it refers to, and every image of a texture set.
     pub fn overwrite_policy(&self) -> OverwritePolicy {
-        let policy = self.stage.overwrite_policy(&self.scene);
+        let policy = self.render_scene.overwrite_policy(&self.scene);
         (self.written_scene.iter().fold(policy, OverwritePolicy::protecting_scene))
             .protecting(&self.text.path)
             .protecting(self.set.iter().flat_map(|set| &set.images))
@@ -69,10 +69,12 @@ impl Opened {
         progress: &Progress,
     ) -> Result<Self> {
         let (scene, mentions) = text.read(overrides)?;
-        let mut stage =
-            Stage::build(&scene, assets, progress).map_err(|problem| problem.at(&text.name))?;
-        stage.warnings.extend(overrides.iter().filter_map(|set| set.unused_shader_warning(&scene)));
-        let faults = stage
+        let mut render_scene = RenderScene::build(&scene, assets, progress)
+            .map_err(|problem| problem.at(&text.name))?;
+        render_scene
+            .warnings
+            .extend(overrides.iter().filter_map(|set| set.unused_shader_warning(&scene)));
+        let faults = render_scene
             .faults
             .iter()
             .map(|(named, problem)| text.blame(&mentions, named, problem.clone()))
@@ -81,6 +83,13 @@ impl Opened {
         let written =
             overrides.iter().any(Override::may_displace_file).then(|| text.read(&[]).ok());
         let written_scene = written.flatten().map(|(scene, _)| scene);
-        Ok(Self { text, scene, stage: Arc::new(stage), faults, set: None, written_scene })
+        Ok(Self {
+            text,
+            scene,
+            render_scene: Arc::new(render_scene),
+            faults,
+            set: None,
+            written_scene,
+        })
     }
 }

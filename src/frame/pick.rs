@@ -21,33 +21,35 @@ impl Frame {
     pub fn pick(&self, view: &View, point: glam::DVec2) -> Option<Hit> {
         let mut ray = view.ray(point);
         ray.origin = ray.at(view.near);
-        let members = self
-            .stage
-            .groups
+        let instances = self
+            .render_scene
+            .batches
             .iter()
-            .flat_map(|group| group.members.iter().map(move |own| (group, own)));
-        let objects = members.filter_map(|(group, &(id, mut placement))| {
-            let (mesh, sphere) =
-                (&group.solid.mesh, placement.sphere(&group.solid.hull, self.time));
+            .flat_map(|batch| batch.instances.iter().map(move |own| (batch, own)));
+        let objects = instances.filter_map(|(batch, &(id, mut instance))| {
+            let (mesh, sphere) = (
+                &batch.mesh_asset.mesh,
+                instance.sphere(&batch.mesh_asset.bounding_box, self.time),
+            );
             let slack = POINT_SLACK
                 * view.camera.half_height_at(view.camera.depth_of(sphere.centre).max(view.near));
             ray.passes(sphere.centre, sphere.radius + slack)?;
             // A scale of zero has no inverse, yet leaves a flat object to click on.
             let (scale, least) =
-                (placement.object.scale, placement.object.scale.abs().max_element() * 1e-6);
-            placement.object.scale = scale.map(|scale| if scale == 0.0 { least } else { scale });
-            let mesh_from_world = placement.matrix(self.time).inverse();
+                (instance.object.scale, instance.object.scale.abs().max_element() * 1e-6);
+            instance.object.scale = scale.map(|scale| if scale == 0.0 { least } else { scale });
+            let mesh_from_world = instance.matrix(self.time).inverse();
             let local = ray.transformed(mesh_from_world);
 
             let (depth, element) = match mesh.topology() {
-                Topology::Triangles => mesh.cast(local, self.stage.culls(group)),
+                Topology::Triangles => mesh.cast(local, self.render_scene.culls(batch)),
                 _ => mesh.graze(
                     local,
                     mesh_from_world.transform_vector3(view.camera.up() * slack).length(),
                 ),
             }?;
             let part = mesh.parts.iter().position(|part| part.contains(&element));
-            Some(Hit { id, depth: depth + view.near, part: part.map(|part| group.parts[part]) })
+            Some(Hit { id, depth: depth + view.near, part: part.map(|part| batch.parts[part]) })
         });
         let lamps = self.lamps().into_iter().filter_map(|lamp| {
             let depth = ray.passes(lamp.transform.position, lamp.transform.scale.x * LAMP_SLACK)?;

@@ -94,10 +94,10 @@ fn blurred(rows: &[Vec<Quad>], way: Vec3, alpha: f32) -> Vec3 {
     for (index, row) in rows.iter().enumerate() {
         let own_polar = (index as f32 + 0.5) / rows.len() as f32 * PI;
         if (own_polar - polar).abs() < reach {
-            let solid_angle = own_polar.sin();
+            let mesh_asset_angle = own_polar.sin();
             for quad in row {
                 let cosine = quad.way[0] * way.x + quad.way[1] * way.y + quad.way[2] * way.z;
-                let weight = (lobe(cosine) - at_reach).max(Vec4::ZERO) * solid_angle;
+                let weight = (lobe(cosine) - at_reach).max(Vec4::ZERO) * mesh_asset_angle;
                 light = [0, 1, 2].map(|channel| light[channel] + quad.light[channel] * weight);
                 total += weight;
             }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use glam::dcamera::rh::proj::opengl::{orthographic, perspective};
 use glam::{DMat3, DMat4, DQuat, DVec2, DVec3, UVec2};
 
-use super::{Alpha, Frame, Group, Map, Placement, Slot, StagedLight};
+use super::{
+    Alpha, Frame, InstanceBatch, InstanceTransform, ResolvedLight, TextureBinding, TextureSlot,
+};
 use crate::mesh::Bounds;
 use crate::scene::light::LightKind;
 
@@ -45,27 +47,29 @@ pub struct ShadowView {
 
 #[derive(Clone, Copy)]
 struct Caster<'a> {
-    group: &'a Group,
-    placement: &'a Placement,
+    batch: &'a InstanceBatch,
+    instance: &'a InstanceTransform,
     bounds: Bounds,
 }
 
 impl Frame {
     /// For each of the stage's last lights, which are those with shadows.
     pub fn shadow_views(&self) -> Vec<ShadowView> {
-        let lights = self.stage.lights.iter().filter(|light| light.casts_shadows);
+        let lights = self.render_scene.lights.iter().filter(|light| light.casts_shadows);
         lights.map(|light| self.shadow_view(&light.in_world(&self.camera))).collect()
     }
 
-    fn shadow_view(&self, light: &StagedLight) -> ShadowView {
+    fn shadow_view(&self, light: &ResolvedLight) -> ShadowView {
         let casters =
-            self.stage.groups.iter().filter(|group| group.casts_shadows()).flat_map(|group| {
-                group.members.iter().map(move |(_, placement)| Caster {
-                    group,
-                    placement,
-                    bounds: placement.sphere(&group.solid.hull, self.time),
-                })
-            });
+            self.render_scene.batches.iter().filter(|batch| batch.casts_shadows()).flat_map(
+                |batch| {
+                    batch.instances.iter().map(move |(_, instance)| Caster {
+                        batch,
+                        instance,
+                        bounds: instance.sphere(&batch.mesh_asset.bounding_box, self.time),
+                    })
+                },
+            );
         let mut casters: Vec<_> =
             casters.filter(|own| own.bounds.radius > 0.0 && reaches(light, own.bounds)).collect();
         let content = casters.iter().fold(0u64, |sum, own| sum.wrapping_add(own.digest(self.time)));
@@ -73,8 +77,8 @@ impl Frame {
         // A shadow between two objects lies within the outline of each, and a convex one casts none
         // on itself. So a wide ground need not be in the frame.
         casters.sort_by(|a, b| a.bounds.radius.total_cmp(&b.bounds.radius));
-        if casters.len() > 1 && self.stage.floor.is_none() {
-            casters.pop_if(|largest| largest.group.solid.is_convex());
+        if casters.len() > 1 && self.render_scene.floor.is_none() {
+            casters.pop_if(|largest| largest.batch.mesh_asset.is_convex());
         }
         let spheres: Vec<_> = casters.iter().map(|own| own.bounds).collect();
         let spheres = if spheres.is_empty() { &[Bounds::UNIT][..] } else { &spheres };
@@ -86,7 +90,7 @@ impl Frame {
         };
         let view = match light.kind {
             LightKind::Directional => {
-                parallel(light, spheres, all, side_within(self.stage.shadow_side))
+                parallel(light, spheres, all, side_within(self.render_scene.shadow_side))
             }
             _ => match narrowest_cone(light, all) {
                 Some((axis, angle)) => diverging(
@@ -94,32 +98,36 @@ impl Frame {
                     spheres,
                     Some(axis),
                     angle.tan(),
-                    side_within(self.stage.shadow_side),
+                    side_within(self.render_scene.shadow_side),
                 ),
-                None => {
-                    diverging(light, spheres, None, 1.0, side_within(self.stage.shadow_side / 3))
-                }
+                None => diverging(
+                    light,
+                    spheres,
+                    None,
+                    1.0,
+                    side_within(self.render_scene.shadow_side / 3),
+                ),
             },
         };
         ShadowView { content, ..view }
     }
 }
 
-impl Group {
+impl InstanceBatch {
     /// Points and lines have no width to block light with.
     pub fn casts_shadows(&self) -> bool {
-        !self.solid.mesh.triangles.is_empty()
+        !self.mesh_asset.mesh.triangles.is_empty()
     }
 }
 
-impl StagedLight {
+impl ResolvedLight {
     /// It takes over twice as long, and hides the steps of a coarse map.
     pub fn has_wide_blur(&self) -> bool {
         self.softness > 1.0
     }
 }
 
-fn reaches(light: &StagedLight, sphere: Bounds) -> bool {
+fn reaches(light: &ResolvedLight, sphere: Bounds) -> bool {
     let way = sphere.centre - light.position;
     light.kind != LightKind::Spot
         || way.length() <= sphere.radius
@@ -127,7 +135,7 @@ fn reaches(light: &StagedLight, sphere: Bounds) -> bool {
 }
 
 /// The spot's own, or the one round the objects: its axis and its half-angle.
-fn narrowest_cone(light: &StagedLight, all: Bounds) -> Option<(DVec3, f64)> {
+fn narrowest_cone(light: &ResolvedLight, all: Bounds) -> Option<(DVec3, f64)> {
     let way = all.centre - light.position;
     let round_all =
         (way.length() > all.radius).then(|| (way.normalize(), (all.radius / way.length()).asin()));
@@ -143,7 +151,7 @@ fn with_margin(half_width: f64, side: u32) -> f64 {
     half_width * f64::from(side) / (f64::from(side) - 2.0 * MARGIN)
 }
 
-fn parallel(light: &StagedLight, spheres: &[Bounds], all: Bounds, side: u32) -> ShadowView {
+fn parallel(light: &ResolvedLight, spheres: &[Bounds], all: Bounds, side: u32) -> ShadowView {
     let turn = DQuat::from_rotation_arc(light.direction, DVec3::NEG_Z);
     let (low, high) = spheres.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), own| {
         let centre = (turn * (own.centre - all.centre)).truncate();
@@ -165,7 +173,7 @@ fn parallel(light: &StagedLight, spheres: &[Bounds], all: Bounds, side: u32) -> 
 
 /// Without an axis, it is a cube.
 fn diverging(
-    light: &StagedLight,
+    light: &ResolvedLight,
     spheres: &[Bounds],
     axis: Option<DVec3>,
     slope: f64,
@@ -205,12 +213,12 @@ impl ShadowView {
 impl Caster<'_> {
     fn digest(&self, time: f64) -> u64 {
         let mut hasher = DefaultHasher::new();
-        Arc::as_ptr(&self.group.solid).hash(&mut hasher);
-        bytemuck::bytes_of(&self.placement.matrix(time).to_cols_array()).hash(&mut hasher);
-        for (surface, runs) in self.group.draws.iter().filter(|(own, _)| own.alpha != Alpha::Opaque)
+        Arc::as_ptr(&self.batch.mesh_asset).hash(&mut hasher);
+        bytemuck::bytes_of(&self.instance.matrix(time).to_cols_array()).hash(&mut hasher);
+        for (surface, runs) in self.batch.draws.iter().filter(|(own, _)| own.alpha != Alpha::Opaque)
         {
-            for map in [Slot::Color, Slot::Opacity].map(|slot| surface.map(slot)) {
-                let own = map.map(|Map { image, channel, sampling }| {
+            for map in [TextureSlot::Color, TextureSlot::Opacity].map(|slot| surface.map(slot)) {
+                let own = map.map(|TextureBinding { image, channel, sampling }| {
                     let lie = sampling.map_from_uv().to_cols_array().map(f32::to_bits);
                     (
                         Arc::as_ptr(image),

@@ -2,8 +2,8 @@
 
 use glam::{DMat4, DVec2, DVec3, UVec2};
 
-use super::{Flaw, Frame};
-use crate::mesh::{Beam, Ray};
+use super::{Frame, InjectedBug};
+use crate::mesh::{Frustum, Ray};
 use crate::scene::Camera;
 
 /// A camera with a picture's proportions and its clip planes.
@@ -21,12 +21,13 @@ pub struct View {
 
 impl Frame {
     pub fn view(&self, aspect: f64) -> View {
-        let wrong_aspect = self.stage.flaws.iter().find_map(|own| match own {
-            Flaw::Aspect(wrong) => Some(*wrong),
+        let wrong_aspect = self.render_scene.injected_bugs.iter().find_map(|own| match own {
+            InjectedBug::Aspect(wrong) => Some(*wrong),
             _ => None,
         });
         let aspect = wrong_aspect.unwrap_or(aspect);
-        let upward = if self.stage.has_flaw(Flaw::ImageFlipped) { -1.0 } else { 1.0 };
+        let upward =
+            if self.render_scene.has_injected_bug(InjectedBug::ImageFlipped) { -1.0 } else { 1.0 };
         let (near, far) = self.with_room(self.fitted_planes(aspect));
         let (near, far) = match (self.camera.near, self.camera.far) {
             (Some(near), Some(far)) => (near, far),
@@ -39,7 +40,7 @@ impl Frame {
 
     /// A user's vertex shader may move vertices out of their object's bounds.
     fn with_room(&self, (near, far): (f64, f64)) -> (f64, f64) {
-        let room = if self.stage.is_displaced { 2.0 * (far - near) } else { 0.0 };
+        let room = if self.render_scene.is_displaced { 2.0 * (far - near) } else { 0.0 };
         // Depths lose their precision as a perspective's near plane comes close.
         let nearest = if self.camera.height.is_some() { f64::MIN } else { near / 8.0 };
         ((near - room).max(nearest), far + room)
@@ -50,8 +51,13 @@ impl Frame {
         // What is at a given distance is least deep in a corner of the picture.
         let corner_cosine = (self.camera.slope() * aspect.hypot(1.0)).atan().cos();
         let lamps = self.lamps();
-        let bodies = self.stage.bodies.iter().copied().chain(lamps.iter().map(|lamp| lamp.body()));
-        let spheres = bodies.map(|body| body.sphere(self.time));
+        let object_bounds = self
+            .render_scene
+            .object_bounds
+            .iter()
+            .copied()
+            .chain(lamps.iter().map(|lamp| lamp.body()));
+        let spheres = object_bounds.map(|body| body.sphere(self.time));
         if self.camera.height.is_some() {
             let depths = spheres.map(|sphere| {
                 let (depth, reach) = (self.camera.depth_of(sphere.centre), sphere.radius);
@@ -108,9 +114,9 @@ impl View {
     }
 
     /// What shows between two such points.
-    pub fn beam(&self, low: DVec2, high: DVec2) -> Beam {
+    pub fn frustum(&self, low: DVec2, high: DVec2) -> Frustum {
         let clip = self.clip_from_eye() * DMat4::from_translation(-self.camera.position);
-        Beam::through(clip, low, high)
+        Frustum::through(clip, low, high)
     }
 
     /// The ray through a point of the picture, which runs from −1 to 1 with +Y up. A distance

@@ -4,12 +4,12 @@
 //! in use. [`Gl::new`] demands that, and neither a `Gl` nor an owner can leave its thread.
 #![allow(unsafe_code)]
 
-#[cfg(test)]
-mod census;
 mod depth_layers;
 mod egl_platform;
 mod geometry;
 mod headless;
+#[cfg(test)]
+mod live_objects;
 mod program;
 mod reset;
 mod state;

@@ -8,7 +8,7 @@ use glow::HasContext;
 
 use super::{Gl, driver_failed};
 use crate::problem::Result;
-use crate::shader::{Scalar, Step, Type};
+use crate::shader::{Scalar, ShaderStage, Type};
 
 pub struct Program {
     pub(super) gl: Gl,
@@ -31,7 +31,7 @@ pub enum Uniform {
 /// Why the driver did not take some code.
 pub struct Refusal {
     /// `None` is the linker.
-    pub step: Option<Step>,
+    pub step: Option<ShaderStage>,
     pub log: String,
 }
 
@@ -64,8 +64,8 @@ impl Program {
             };
             // A vertex shader may be made from the fragment shader, whose errors so come first.
             for (step, kind, source) in [
-                (Step::Fragment, glow::FRAGMENT_SHADER, fragment),
-                (Step::Vertex, glow::VERTEX_SHADER, vertex),
+                (ShaderStage::Fragment, glow::FRAGMENT_SHADER, fragment),
+                (ShaderStage::Vertex, glow::VERTEX_SHADER, vertex),
             ] {
                 let shader = context.create_shader(kind).map_err(driver_failed)?;
                 // Drivers differ on other characters, even in comments. Each refuses an `@` in code.

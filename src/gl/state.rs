@@ -21,18 +21,18 @@ pub enum Cull {
 pub struct State {
     pub depth_test: bool,
     /// Of two at one depth, the later shows.
-    pub wins_ties: bool,
+    pub passes_equal_depth: bool,
     /// Everything gets the nearest depth. Unlike another depth test, that needs no new build of
     /// the shader on a software renderer.
-    pub flattened: bool,
+    pub is_at_near_plane: bool,
     /// Draws beyond the clip planes too.
-    pub unclipped: bool,
+    pub depth_clamp: bool,
     pub cull: Cull,
     /// Clockwise triangles are the front faces.
     pub mirrored: bool,
     pub wireframe: bool,
     /// A wireframe is drawn a little nearer, so that its own surface does not hide it.
-    pub lifted: bool,
+    pub polygon_offset: bool,
     /// The vertex shader gives the size of points.
     pub sized_points: bool,
     /// With premultiplied alpha. It leaves the depth buffer as it is.
@@ -60,11 +60,11 @@ impl Gl {
         unsafe {
             let switch = |feature, on| if on { gl.enable(feature) } else { gl.disable(feature) };
             switch(glow::DEPTH_TEST, state.depth_test);
-            switch(glow::DEPTH_CLAMP, state.unclipped);
+            switch(glow::DEPTH_CLAMP, state.depth_clamp);
             switch(glow::CULL_FACE, state.cull != Cull::Nothing);
             switch(glow::BLEND, state.blend);
             switch(glow::SCISSOR_TEST, scissor.is_some());
-            switch(glow::POLYGON_OFFSET_LINE, state.lifted);
+            switch(glow::POLYGON_OFFSET_LINE, state.polygon_offset);
             gl.polygon_offset(-1.0, -2.0);
             switch(glow::PROGRAM_POINT_SIZE, state.sized_points);
             switch(glow::STENCIL_TEST, false);
@@ -72,9 +72,10 @@ impl Gl {
             gl.bind_vertex_array(None);
             gl.color_mask(true, true, true, true);
             gl.depth_mask(!state.blend);
-            let wins_ties = state.wins_ties || state.unclipped || state.lifted;
-            gl.depth_func(if wins_ties { glow::LEQUAL } else { glow::LESS });
-            gl.depth_range_f64(0.0, if state.flattened { 0.0 } else { 1.0 });
+            let passes_equal_depth =
+                state.passes_equal_depth || state.depth_clamp || state.polygon_offset;
+            gl.depth_func(if passes_equal_depth { glow::LEQUAL } else { glow::LESS });
+            gl.depth_range_f64(0.0, if state.is_at_near_plane { 0.0 } else { 1.0 });
             gl.cull_face(if state.cull == Cull::FrontFaces { glow::FRONT } else { glow::BACK });
             gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
             gl.front_face(if state.mirrored { glow::CW } else { glow::CCW });

@@ -78,7 +78,8 @@ impl Scene {
         let size = UVec2::new(width, height);
         let shot = Shot { frame: self.0.still(aspect(size), seconds), size };
         let (picture, notices) = shot.draw(&Progress::default()).map_err(Error)?;
-        let warnings = self.0.stage.warnings.iter().cloned().chain(notices).map(Error).collect();
+        let warnings =
+            self.0.render_scene.warnings.iter().cloned().chain(notices).map(Error).collect();
         Ok(Picture { pixels: picture.into_rgb8().into_raw(), warnings })
     }
 }

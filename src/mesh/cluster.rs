@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec3A};
 
-use super::{Beam, Bounds, Mesh};
+use super::{Bounds, Frustum, Mesh};
 
 /// In a mesh of up to so many, each triangle is a cluster. Those of a coarse one face too many ways.
 const FEW_TRIANGLES: usize = 4096;
@@ -34,7 +34,7 @@ pub struct Sight {
     /// Round all the places that it is seen from. `None` if back faces show too.
     pub eyes: Option<Bounds>,
     /// `None` if nothing is outside.
-    pub beam: Option<Beam>,
+    pub frustum: Option<Frustum>,
 }
 
 impl Cluster {
@@ -64,7 +64,8 @@ impl Cluster {
             let (way, leeway) = (sphere.centre - eyes.centre, sphere.radius + eyes.radius);
             way.dot(self.axis.as_dvec3()) - leeway > f64::from(self.sine) * (way.length() + leeway)
         };
-        !sight.eyes.is_some_and(faces_away) && !sight.beam.is_some_and(|beam| beam.misses(sphere))
+        !sight.eyes.is_some_and(faces_away)
+            && !sight.frustum.is_some_and(|frustum| frustum.misses(sphere))
     }
 }
 

@@ -31,7 +31,7 @@ impl Mesh {
     /// Whether no vertex lies in front of any triangle. A flat mesh is convex too. It takes the
     /// time of vertices × triangles.
     pub fn is_convex(&self) -> bool {
-        let slack = self.hull_about_origin().radius as f32 * 1e-5;
+        let slack = self.bounding_box_about_origin().radius as f32 * 1e-5;
         self.triangles.iter().all(|triangle| {
             let (normal, corner) = (self.face_normal(*triangle), self.corners(*triangle)[0]);
             self.positions.iter().all(|position| (position - corner).dot(normal) <= slack)

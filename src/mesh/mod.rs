@@ -1,20 +1,20 @@
 //! Triangles, lines and points on the CPU.
 
 mod assembly;
-mod beam;
+mod bounds;
 mod bvh;
 mod cluster;
 mod disjoint_sets;
 mod edges;
-mod frames;
-mod hull;
+mod frustum;
 mod measure;
 mod normals;
 mod patches;
 mod polygon;
 mod ray;
-mod sieve;
 mod simplify;
+mod small_triangles;
+mod tangents;
 #[cfg(test)]
 mod tests;
 mod weld;
@@ -26,15 +26,15 @@ use std::ops::Range;
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 
 pub use assembly::{Assembly, Instance, Shell, Solidity};
-pub use beam::Beam;
+pub use bounds::{BoundingBox, Bounds, normal_matrix};
 pub use cluster::{Clusters, Sight};
-pub use hull::{Bounds, Hull, normal_matrix};
+pub use frustum::Frustum;
 pub use measure::Size;
 pub use normals::Smoothing;
 pub use patches::Patches;
 pub use polygon::Triangulator;
 pub use ray::Ray;
-pub use sieve::Sieve;
+pub use small_triangles::SmallTriangleCuller;
 pub use weld::{Welder, numbered, renumber};
 pub use winding::Portion;
 

@@ -29,7 +29,7 @@ fn sphere(around: u32, down: u32) -> Mesh {
 fn clusters_leave_out_most_back_faces_and_no_front_face() {
     for (mesh, most) in [(sphere(32, 16), 0.5), (sphere(640, 200), 0.6)] {
         let eye = DVec3::new(1.0, 2.0, 4.0);
-        let sight = Sight { eyes: Some(Bounds { centre: eye, radius: 0.0 }), beam: None };
+        let sight = Sight { eyes: Some(Bounds { centre: eye, radius: 0.0 }), frustum: None };
         let left = Clusters::of(&mesh).in_sight(&mesh.parts, &sight);
         let left: std::collections::HashSet<_> = left.into_iter().flatten().collect();
         for (index, triangle) in mesh.triangles.iter().enumerate() {
@@ -43,18 +43,20 @@ fn clusters_leave_out_most_back_faces_and_no_front_face() {
 #[test]
 fn clusters_leave_out_what_is_beside_the_picture() {
     let mesh = sphere(640, 200);
-    let beam = Beam::through(DMat4::IDENTITY, DVec2::new(-2.0, 0.5), DVec2::splat(2.0));
-    let left = Clusters::of(&mesh).in_sight(&mesh.parts, &Sight { eyes: None, beam: Some(beam) });
+    let frustum = Frustum::through(DMat4::IDENTITY, DVec2::new(-2.0, 0.5), DVec2::splat(2.0));
+    let left =
+        Clusters::of(&mesh).in_sight(&mesh.parts, &Sight { eyes: None, frustum: Some(frustum) });
     // Above a height of one half lie the first third of the rows.
-    assert!(left[0].start == 0 && left[0].end > *mesh.elements_in(&beam).last().unwrap());
+    assert!(left[0].start == 0 && left[0].end > *mesh.elements_in(&frustum).last().unwrap());
     assert!(left.into_iter().flatten().count() < mesh.triangles.len() * 2 / 5);
 }
 
 #[test]
-fn the_sieve_passes_each_triangle_that_covers_a_centre_and_few_others() {
-    let (mesh, mut sieve, size) = (sphere(300, 200), Sieve::default(), Vec2::new(90.0, 71.0));
+fn the_culler_passes_each_triangle_that_covers_a_centre_and_few_others() {
+    let (mesh, mut culler, size) =
+        (sphere(300, 200), SmallTriangleCuller::default(), Vec2::new(90.0, 71.0));
     let turn = DMat4::from_rotation_x(0.7) * DMat4::from_rotation_z(0.3);
-    sieve.project(&mesh, turn.as_mat4(), size);
+    culler.project(&mesh, turn.as_mat4(), size);
     for (windings, sign) in [([true, false], 1.0), ([false, true], -1.0)] {
         let covers = |triangle: &&[u32; 3]| {
             let on_screen =
@@ -70,7 +72,7 @@ fn the_sieve_passes_each_triangle_that_covers_a_centre_and_few_others() {
         };
         let (covering, mut passed) =
             (Vec::from_iter(mesh.triangles.iter().filter(covers)), Vec::new());
-        sieve.pass(&mesh.triangles, windings, &mut passed);
+        culler.pass(&mesh.triangles, windings, &mut passed);
         let mut in_order = passed.iter();
         assert!(covering.iter().all(|wanted| in_order.any(|own| own == *wanted)));
         assert!(covering.len() > 4000 && passed.len() < 3 * covering.len(), "{}", passed.len());

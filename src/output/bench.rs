@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use image::DynamicImage;
 
 use super::Shot;
-use crate::frame::{Frame, Pace};
+use crate::frame::{Frame, FrameTimer};
 use crate::gl::{Headless, Target};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
@@ -46,16 +46,16 @@ impl Shot {
                 gl.finish();
                 Ok(start.elapsed())
             };
-            let (mut frame, mut pace) = (self.frame.clone(), Pace::default());
-            pace.count(timed(&frame)?);
+            let (mut frame, mut frame_timer) = (self.frame.clone(), FrameTimer::default());
+            frame_timer.count(timed(&frame)?);
             let (first_frame, mut simplifying) = (start.elapsed(), None);
             if is_moving {
-                pace.count(timed(&frame)?);
-                frame.helpers.is_hurried = pace.is_slow();
+                frame_timer.count(timed(&frame)?);
+                frame.gizmos.is_interactive = frame_timer.is_slow();
             }
-            if frame.helpers.is_hurried && frame.stage.lacks_levels() {
+            if frame.gizmos.is_interactive && frame.render_scene.lacks_lods() {
                 let start = Instant::now();
-                frame.stage.make_levels(progress)?;
+                frame.render_scene.make_lods(progress)?;
                 simplifying = Some(start.elapsed());
             }
             let orbit =

@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use crate::frame::{Frame, Stage};
+use crate::frame::{Frame, RenderScene};
 use crate::problem::{Problem, Result};
 use crate::text::{rounded, tr};
 
@@ -28,17 +28,21 @@ pub struct Loop {
 
 impl Loop {
     /// Without a choice, a scene that spins does that.
-    pub fn new(motion: Option<Motion>, stage: &Stage) -> Result<Self> {
-        let motion = motion.unwrap_or(if stage.spins { Motion::Spin } else { Motion::Turntable });
+    pub fn new(motion: Option<Motion>, render_scene: &RenderScene) -> Result<Self> {
+        let motion =
+            motion.unwrap_or(if render_scene.spins { Motion::Spin } else { Motion::Turntable });
         if motion == Motion::Turntable {
             return Ok(Self { motion, seconds: TURNTABLE_SECONDS, is_closed: true });
         }
         // In millionths of a degree a second.
-        let rates = (stage.bodies.iter().flat_map(|body| body.placement.object.spin.to_array()))
-            .map(|rate| (rate.abs() * 1e6).round() as u64)
-            .filter(|rate| *rate > 0);
+        let rates = (render_scene
+            .object_bounds
+            .iter()
+            .flat_map(|body| body.instance.object.spin.to_array()))
+        .map(|rate| (rate.abs() * 1e6).round() as u64)
+        .filter(|rate| *rate > 0);
         let (Some(slowest), Some(fastest)) = (rates.clone().min(), rates.clone().max()) else {
-            if stage.spins {
+            if render_scene.spins {
                 // A shader reads the time, and `sin(time)` comes round in this.
                 return Ok(Self { motion, seconds: std::f64::consts::TAU, is_closed: true });
             }

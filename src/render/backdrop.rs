@@ -3,7 +3,7 @@
 use glam::DMat4;
 
 use super::Pass;
-use super::resident::{Cache, Resident};
+use super::gpu_cache::{Cache, GpuCache};
 use super::shaders::{Features, display_features, flawed_display, header, source};
 use super::textures::{Layout, TextureKey};
 use crate::formats::image::Usage;
@@ -29,33 +29,37 @@ impl Backdrop {
 
     pub fn draw(
         &mut self,
-        resident: &mut Resident,
+        gpu_cache: &mut GpuCache,
         pass: &Pass,
         environment: &Environment,
     ) -> Result<()> {
-        let stage = &pass.frame.stage;
+        let render_scene = &pass.frame.render_scene;
         // An orthographic camera would see one point of it.
         let view = View::unfitted(Camera { height: None, ..pass.view.camera }, pass.view.aspect);
         let view = View { upward: pass.view.upward, ..view };
         let image_from_clip = DMat4::from_mat3(environment.image_from_world)
             * (pass.zoom * view.clip_from_eye()).inverse();
-        let usage = if stage.gamma().decodes_maps { Usage::Environment } else { Usage::Data };
+        let usage =
+            if render_scene.gamma().decodes_maps { Usage::Environment } else { Usage::Data };
         let key = TextureKey { usage, layout: Layout::TopFirst { copy: 0 } };
-        resident.texture(&environment.image, key)?.bind_bilinear(0);
-        let program = self.programs.get(display_features(stage, stage.grading), |features| {
-            Program::new(
-                &self.gl,
-                source!("cover.vert"),
-                &(header(features) + source!("display.glsl", "backdrop.frag")),
-            )
-        })?;
-        self.gl.apply(State { depth_test: true, unclipped: true, ..State::default() });
+        gpu_cache.texture(&environment.image, key)?.bind_bilinear(0);
+        let program = self.programs.get(
+            display_features(render_scene, render_scene.grading),
+            |features| {
+                Program::new(
+                    &self.gl,
+                    source!("cover.vert"),
+                    &(header(features) + source!("display.glsl", "backdrop.frag")),
+                )
+            },
+        )?;
+        self.gl.apply(State { depth_test: true, depth_clamp: true, ..State::default() });
         program.bind(&[
             ("image_from_clip", Uniform::Mat4(image_from_clip.as_mat4())),
             ("strength", Uniform::Float(environment.strength)),
-            ("exposure", Uniform::Float(stage.grading.exposure)),
+            ("exposure", Uniform::Float(render_scene.grading.exposure)),
         ]);
-        program.bind(&flawed_display(stage));
+        program.bind(&flawed_display(render_scene));
         self.cover.draw(1);
         Ok(())
     }

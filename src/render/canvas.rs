@@ -74,7 +74,7 @@ impl Side {
     pub fn all(frame: &Frame, size: UVec2, pixel_ratio: f64) -> Vec<Self> {
         let mistaken = frame.mistaken(aspect(size));
         let divider = match mistaken {
-            Some(_) => (frame.stage.study.split * f64::from(size.x)).round() as u32,
+            Some(_) => (frame.render_scene.debug_settings.split * f64::from(size.x)).round() as u32,
             None => size.x,
         };
         let sides = [(Some(frame.clone()), 0..divider), (mistaken, divider..size.x)];

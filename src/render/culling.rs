@@ -5,8 +5,8 @@ use std::f64::consts::PI;
 use glam::{DAffine3, DVec2, DVec3, Vec2};
 
 use super::Pass;
-use crate::frame::{Group, Placement, Solid};
-use crate::mesh::{Beam, Bounds, Hull, Sight};
+use crate::frame::{InstanceBatch, InstanceTransform, MeshAsset};
+use crate::mesh::{BoundingBox, Bounds, Frustum, Sight};
 
 /// In pixels, for the width of lines.
 const MARGIN: f64 = 4.0;
@@ -16,38 +16,42 @@ const TRIANGLES_A_PIXEL: f64 = 2.0;
 const FAR_AWAY: f64 = 1e4;
 
 impl Pass<'_> {
-    pub(super) fn eye_from_object(&self, placement: &Placement) -> DAffine3 {
-        let mut matrix = placement.matrix(self.frame.time);
+    pub(super) fn eye_from_object(&self, instance: &InstanceTransform) -> DAffine3 {
+        let mut matrix = instance.matrix(self.frame.time);
         matrix.translation -= self.eye;
         matrix
     }
 
     /// A mistake may show back faces, points have a size, and a user's shader is drawn in its own way.
-    pub(super) fn may_cull(&self, group: &Group) -> bool {
+    pub(super) fn may_cull(&self, batch: &InstanceBatch) -> bool {
         #[cfg(test)]
         if super::tests::DRAWS_ALL.get() {
             return false;
         }
-        self.frame.stage.flaws.is_empty()
-            && group.solid.mesh.points.is_empty()
-            && !group.draws.iter().any(|(own, _)| own.shader().is_some())
+        self.frame.render_scene.injected_bugs.is_empty()
+            && batch.mesh_asset.mesh.points.is_empty()
+            && !batch.draws.iter().any(|(own, _)| own.shader().is_some())
     }
 
-    fn beam(&self) -> Beam {
+    fn frustum(&self) -> Frustum {
         let reach = DVec2::ONE + 2.0 * MARGIN / self.tile.size.as_dvec2();
-        Beam::through(self.clip_from_eye, -reach, reach)
+        Frustum::through(self.clip_from_eye, -reach, reach)
     }
 
     /// Those of a group's `places` that reach into the picture, as matrices into the eye's space.
-    pub(super) fn in_sight(&self, group: &Group, places: &[&Placement]) -> Vec<DAffine3> {
-        let beam = self.may_cull(group).then(|| self.beam());
-        let hull = &group.solid.hull;
+    pub(super) fn in_sight(
+        &self,
+        batch: &InstanceBatch,
+        places: &[&InstanceTransform],
+    ) -> Vec<DAffine3> {
+        let frustum = self.may_cull(batch).then(|| self.frustum());
+        let bounding_box = &batch.mesh_asset.bounding_box;
         let shows = |matrix: &DAffine3| {
-            beam.is_none_or(|beam| {
+            frustum.is_none_or(|frustum| {
                 // The first test is the quicker, and settles most.
-                let centre = matrix.transform_point3(hull.centre);
-                beam.holds(Bounds { centre, radius: 0.0 })
-                    || !beam.misses(hull.transformed(*matrix).sphere())
+                let centre = matrix.transform_point3(bounding_box.centre);
+                frustum.holds(Bounds { centre, radius: 0.0 })
+                    || !frustum.misses(bounding_box.transformed(*matrix).sphere())
             })
         };
         places.iter().map(|own| self.eye_from_object(own)).filter(shows).collect()
@@ -55,9 +59,10 @@ impl Pass<'_> {
 
     /// Whether a solid has more triangles than pixels in a picture of `size`, and the driver's
     /// `f32` will place its vertices within a few thousandths of a pixel.
-    pub(super) fn is_dense(&self, solid: &Solid, matrix: &DAffine3, size: Vec2) -> bool {
+    pub(super) fn is_dense(&self, mesh_asset: &MeshAsset, matrix: &DAffine3, size: Vec2) -> bool {
         const MAX_REACH_PIXELS: f64 = 5000.0;
-        let (sphere, clip) = (solid.hull.transformed(*matrix).sphere(), self.clip_from_eye);
+        let (sphere, clip) =
+            (mesh_asset.bounding_box.transformed(*matrix).sphere(), self.clip_from_eye);
         let [x, y, w] = [0, 1, 3].map(|row| clip.row(row).truncate().length());
         let depth = clip.row(3).dot(sphere.centre.extend(1.0));
         let zoom = (DVec2::new(x, y) * size.as_dvec2()).max_element() / 2.0;
@@ -65,13 +70,13 @@ impl Pass<'_> {
             + sphere.centre.distance(matrix.translation)
             + sphere.radius;
         let pixels = PI * (sphere.radius * zoom / depth).powi(2);
-        solid.mesh.triangles.len() as f64 > TRIANGLES_A_PIXEL * pixels
+        mesh_asset.mesh.triangles.len() as f64 > TRIANGLES_A_PIXEL * pixels
             && reach * zoom < MAX_REACH_PIXELS * (depth - w * sphere.radius)
     }
 
     /// For all those places at once: where the camera is in the mesh's space.
-    fn eyes(&self, solid: &Solid, placed: &[DAffine3]) -> Option<Bounds> {
-        let (hull, front) = (&solid.hull, self.view.camera.front());
+    fn eyes(&self, mesh_asset: &MeshAsset, placed: &[DAffine3]) -> Option<Bounds> {
+        let (bounding_box, front) = (&mesh_asset.bounding_box, self.view.camera.front());
         let eye = |matrix: &DAffine3| {
             // Which side of a flattened mesh is in front depends on rounding.
             let axes = matrix.matrix3;
@@ -80,23 +85,26 @@ impl Pass<'_> {
                 axes.try_inverse().filter(|_| axes.determinant().abs() > 1e-6 * longest.powi(3))?;
             Some(match self.view.camera.height {
                 Some(_) => {
-                    hull.centre - (inverse * front).try_normalize()? * FAR_AWAY * hull.radius
+                    bounding_box.centre
+                        - (inverse * front).try_normalize()? * FAR_AWAY * bounding_box.radius
                 }
                 None => -(inverse * matrix.translation),
             })
         };
         let eyes: Vec<DVec3> = placed.iter().map(eye).collect::<Option<_>>()?;
-        Some(Hull::round(eyes.iter().copied()).sphere())
+        Some(BoundingBox::round(eyes.iter().copied()).sphere())
     }
 
     /// For a solid whose group may be culled. `culls` is for its back faces.
-    pub(super) fn sight(&self, solid: &Solid, placed: &[DAffine3], culls: bool) -> Sight {
-        let beam = match placed {
-            [matrix] => Some(self.beam())
-                .filter(|beam| !beam.holds(solid.hull.transformed(*matrix).sphere()))
-                .map(|beam| beam.seen_from(*matrix)),
+    pub(super) fn sight(&self, mesh_asset: &MeshAsset, placed: &[DAffine3], culls: bool) -> Sight {
+        let frustum = match placed {
+            [matrix] => Some(self.frustum())
+                .filter(|frustum| {
+                    !frustum.holds(mesh_asset.bounding_box.transformed(*matrix).sphere())
+                })
+                .map(|frustum| frustum.seen_from(*matrix)),
             _ => None,
         };
-        Sight { eyes: culls.then(|| self.eyes(solid, placed)).flatten(), beam }
+        Sight { eyes: culls.then(|| self.eyes(mesh_asset, placed)).flatten(), frustum }
     }
 }

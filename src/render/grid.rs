@@ -28,8 +28,13 @@ impl GridLines {
         let middle = centre.round();
         let eye_from_grid = DMat4::from_translation(middle * grid.step - pass.view.camera.position)
             * DMat4::from_scale(DVec3::splat(grid.step));
-        let is_light = pass.frame.stage.background.dot(DVec3::new(0.3, 0.6, 0.1)) > 0.55;
-        self.gl.apply(State { depth_test: true, unclipped: true, blend: true, ..State::default() });
+        let is_light = pass.frame.render_scene.background.dot(DVec3::new(0.3, 0.6, 0.1)) > 0.55;
+        self.gl.apply(State {
+            depth_test: true,
+            depth_clamp: true,
+            blend: true,
+            ..State::default()
+        });
         self.program.bind(&[
             ("clip_from_grid", Uniform::Mat4((pass.clip_from_eye * eye_from_grid).as_mat4())),
             ("reach", Uniform::Float(REACH as f32)),

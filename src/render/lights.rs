@@ -3,7 +3,7 @@
 use glam::{DMat4, DVec3, DVec4};
 
 use super::Pass;
-use crate::frame::{ShadowView, Spread, StagedLight};
+use crate::frame::{ResolvedLight, ShadowView, Spread};
 use crate::scene::{MAX_LIGHTS, MAX_SHADOWS};
 
 const LIGHT_ROWS: usize = 7;
@@ -11,7 +11,7 @@ const SHADOW_ROWS: usize = 5;
 
 pub fn pack(pass: &Pass) -> Vec<[f32; 4]> {
     let camera = &pass.frame.camera;
-    let lights = pass.frame.stage.lights.iter();
+    let lights = pass.frame.render_scene.lights.iter();
     let mut rows: Vec<_> =
         lights.flat_map(|light| light_rows(&light.in_world(camera), camera.position)).collect();
     rows.resize(MAX_LIGHTS * LIGHT_ROWS, DVec4::ZERO);
@@ -20,7 +20,7 @@ pub fn pack(pass: &Pass) -> Vec<[f32; 4]> {
     rows.iter().map(|row| row.as_vec4().into()).collect()
 }
 
-fn light_rows(light: &StagedLight, eye: DVec3) -> [DVec4; LIGHT_ROWS] {
+fn light_rows(light: &ResolvedLight, eye: DVec3) -> [DVec4; LIGHT_ROWS] {
     // A hard edge is a soft one too narrow to see.
     let cone_scale = 1.0 / (light.inner.cos() - light.outer.cos()).max(1e-12);
     [

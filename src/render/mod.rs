@@ -1,53 +1,53 @@
 //! Draws a frame. The window and the command line share all of this.
 
 mod backdrop;
-mod batches;
 mod blended;
 mod canvas;
 mod culling;
 mod custom;
+mod debug_output;
+mod debug_uniforms;
+mod draw_submitter;
+mod gpu_cache;
 mod grid;
+mod id_pass;
 mod lights;
-mod notes;
 mod outline;
 mod overlays;
-mod painter;
 mod reading;
-mod resident;
 mod shaders;
 mod shadow_maps;
 mod still;
 mod strokes;
-mod studies;
 mod surfaces;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod textures;
+mod triangle_stream;
 
 use std::time::{Duration, Instant};
 
 use glam::{DMat4, DVec3, UVec2, Vec4};
 
+pub use id_pass::Seen;
 pub use reading::{Fragment, LightReading, MapReading, Reading, ShaderReading};
 pub use still::{MAX_SIDE, check_size};
-pub use survey::Seen;
 
 use crate::frame::{Frame, Look, Overlays, ShadowView, Stroke, View};
 use crate::gl::{Destination, Gl, State, Target};
 use crate::problem::{Problem, Result};
 use backdrop::Backdrop;
 use canvas::{Side, Tile};
+use debug_output::DebugQuery;
 use grid::GridLines;
-use notes::Ask;
 use outline::Outline;
 use shadow_maps::ShadowMaps;
 use strokes::Strokes;
-use surfaces::Surfaces;
+use surfaces::SurfacePass;
 
 pub struct Renderer {
     gl: Gl,
-    surfaces: Surfaces,
+    surfaces: SurfacePass,
     shadow_maps: ShadowMaps,
     backdrop: Backdrop,
     /// The helpers are made when first drawn, which for a saved picture is never.
@@ -90,12 +90,12 @@ struct Pass<'a> {
     /// The camera's place, or for a shadow map the light's.
     eye: DVec3,
     clip_from_eye: DMat4,
-    ask: Ask,
+    query: DebugQuery,
 }
 
 /// What a surface is drawn as.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum PassKind {
     Object,
     /// In its own colour, whatever the exposure and the tone map.
     Helper,
@@ -119,7 +119,10 @@ impl<'a> Pass<'a> {
             zoom,
             eye: view.camera.position,
             clip_from_eye: zoom * view.clip_from_eye(),
-            ask: Ask { kept: frame.stage.study.kept, ..Ask::default() },
+            query: DebugQuery {
+                light_filter: frame.render_scene.debug_settings.light_filter,
+                ..DebugQuery::default()
+            },
         }
     }
 }
@@ -127,7 +130,7 @@ impl<'a> Pass<'a> {
 impl Renderer {
     pub fn new(gl: &Gl) -> Result<Self> {
         let (shadow_maps, outline, grid, strokes, target, probed) = Default::default();
-        let (surfaces, backdrop) = (Surfaces::new(gl)?, Backdrop::new(gl)?);
+        let (surfaces, backdrop) = (SurfacePass::new(gl)?, Backdrop::new(gl)?);
         Ok(Self {
             gl: gl.clone(),
             surfaces,
@@ -149,20 +152,20 @@ impl Renderer {
         pixel_ratio: f64,
     ) -> Result<Report> {
         let tile = Tile::whole(destination.size, pixel_ratio);
-        let hurried = frame.hurried(tile.size.y);
-        let is_simplified = hurried.is_some();
-        let sides = Side::all(hurried.as_ref().unwrap_or(frame), tile.size, pixel_ratio);
+        let with_lods = frame.with_lods(tile.size.y);
+        let is_simplified = with_lods.is_some();
+        let sides = Side::all(with_lods.as_ref().unwrap_or(frame), tile.size, pixel_ratio);
         let drawn = self.draw_sides(&sides, &tile, destination).and_then(|report| {
-            self.draw_helpers(&sides, &tile, destination)?;
+            self.draw_gizmos(&sides, &tile, destination)?;
             let pixel =
-                frame.helpers.probed.map(|at| (at * pixel_ratio).as_uvec2().min(tile.size - 1));
+                frame.gizmos.probed.map(|at| (at * pixel_ratio).as_uvec2().min(tile.size - 1));
             let reading = pixel.map(|pixel| self.read_pixel(&sides, &tile, pixel)).transpose()?;
-            let failures = std::mem::take(&mut self.surfaces.painter.resident.log.failures);
+            let failures = std::mem::take(&mut self.surfaces.submitter.gpu_cache.log.failures);
             Ok(Report { reading: reading.map(Box::new), is_simplified, failures, ..report })
         });
-        self.probed.take_if(|_| frame.helpers.probed.is_none());
+        self.probed.take_if(|_| frame.gizmos.probed.is_none());
         destination.bind(&self.gl);
-        self.surfaces.painter.free_unused(&frame.stage, is_simplified);
+        self.surfaces.submitter.free_unused(&frame.render_scene, is_simplified);
         self.gl.apply(State::default());
         self.gl.check().and(drawn)
     }
@@ -170,7 +173,7 @@ impl Renderer {
     /// For saved pictures and answers, where a stand-in would be a wrong result.
     fn check_is_faithful(&mut self) -> Result<()> {
         self.gl.check()?;
-        self.surfaces.painter.resident.log.failures.first().cloned().map_or(Ok(()), Err)
+        self.surfaces.submitter.gpu_cache.log.failures.first().cloned().map_or(Ok(()), Err)
     }
 
     /// Returns how many shadow maps it had to draw.
@@ -185,9 +188,12 @@ impl Renderer {
         tile: &Tile,
         destination: Destination,
     ) -> Result<Report> {
-        let (start, gl, asked) = (Instant::now(), self.gl.clone(), sides[0].frame.stage.samples);
+        let (start, gl, asked) =
+            (Instant::now(), self.gl.clone(), sides[0].frame.render_scene.samples);
         let target = match self.target.take() {
-            Some((samples, kept)) if (samples, kept.size) == (asked, tile.size) => kept,
+            Some((samples, light_filter)) if (samples, light_filter.size) == (asked, tile.size) => {
+                light_filter
+            }
             _ => Target::multisampled(&gl, tile.size, asked)?,
         };
         let mut shadow_maps_drawn = 0;
@@ -204,13 +210,13 @@ impl Renderer {
                 self.draw_strokes(&side.overlays.strokes, tile, destination)
             })?;
         }
-        if sides[0].frame.stage.is_heavy() {
+        if sides[0].frame.render_scene.is_heavy() {
             // Or a GPU's time would not show in the report.
             gl.finish();
         }
         Ok(Report {
             samples: self.target.insert((asked, target)).1.samples,
-            notices: std::mem::take(&mut self.surfaces.painter.resident.log.notices),
+            notices: std::mem::take(&mut self.surfaces.submitter.gpu_cache.log.notices),
             shadow_maps_drawn,
             time: start.elapsed(),
             ..Report::default()
@@ -218,22 +224,24 @@ impl Renderer {
     }
 
     fn draw_scene(&mut self, pass: &Pass, overlays: &Overlays, into: Destination) -> Result<()> {
-        let (frame, stage) = (pass.frame, &pass.frame.stage);
-        let (background, is_shaded) =
-            (stage.background.as_vec3().extend(1.0), stage.study.look == Look::Shaded);
+        let (frame, render_scene) = (pass.frame, &pass.frame.render_scene);
+        let (background, is_shaded) = (
+            render_scene.background.as_vec3().extend(1.0),
+            render_scene.debug_settings.look == Look::Shaded,
+        );
         into.begin(&self.gl, if frame.is_transparent { Vec4::ZERO } else { background });
         self.surfaces.draw_opaque(pass)?;
-        let backdrop = stage.environment.as_ref().filter(|own| own.is_background);
+        let backdrop = render_scene.environment.as_ref().filter(|own| own.is_background);
         if let Some(environment) = backdrop.filter(|_| is_shaded && !frame.is_transparent) {
-            self.backdrop.draw(&mut self.surfaces.painter.resident, pass, environment)?;
+            self.backdrop.draw(&mut self.surfaces.submitter.gpu_cache, pass, environment)?;
         }
         if is_shaded {
             self.surfaces.draw_floor(pass)?;
         }
-        if let Some(grid) = &frame.helpers.grid {
+        if let Some(grid) = &frame.gizmos.grid {
             made(&mut self.grid, || GridLines::new(&self.gl))?.draw(pass, grid);
         }
-        blended::draw(&mut self.surfaces.painter, pass)?;
+        blended::draw(&mut self.surfaces.submitter, pass)?;
         self.surfaces.draw_overlays(pass, overlays)
     }
 
@@ -245,14 +253,9 @@ impl Renderer {
         Ok(())
     }
 
-    fn draw_helpers(
-        &mut self,
-        sides: &[Side],
-        tile: &Tile,
-        destination: Destination,
-    ) -> Result<()> {
-        let helpers = &sides[0].frame.helpers;
-        for (side, id) in sides.iter().filter_map(|side| Some((side, helpers.outlined?))) {
+    fn draw_gizmos(&mut self, sides: &[Side], tile: &Tile, destination: Destination) -> Result<()> {
+        let gizmos = &sides[0].frame.gizmos;
+        for (side, id) in sides.iter().filter_map(|side| Some((side, gizmos.outlined?))) {
             let outline = made(&mut self.outline, || Outline::new(&self.gl))?;
             self.gl.confined(tile.area_of(&side.columns), || {
                 outline.draw(
@@ -264,7 +267,7 @@ impl Renderer {
                 )
             })?;
         }
-        self.draw_strokes(&helpers.strokes, tile, destination)
+        self.draw_strokes(&gizmos.strokes, tile, destination)
     }
 }
 

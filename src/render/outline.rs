@@ -4,8 +4,8 @@ use glam::{DVec2, UVec2, Vec3, Vec4};
 
 use super::Pass;
 use super::shaders::source;
-use super::surfaces::Surfaces;
-use crate::frame::Surface;
+use super::surfaces::SurfacePass;
+use crate::frame::ResolvedMaterial;
 use crate::gl::{Destination, Gl, Program, State, Target, Uniform, VertexArray};
 use crate::mesh::Bounds;
 use crate::problem::Result;
@@ -31,37 +31,40 @@ impl Outline {
 
     pub fn draw(
         &mut self,
-        surfaces: &mut Surfaces,
+        surfaces: &mut SurfacePass,
         pass: &Pass,
         wanted: Id,
         destination: Destination,
         pixel_ratio: f64,
     ) -> Result<()> {
-        let (stage, lamp) =
-            (&pass.frame.stage, pass.frame.lamps().into_iter().find(|lamp| lamp.id == wanted));
-        let Some(body) = stage.body(wanted).copied().or(lamp.as_ref().map(|lamp| lamp.body()))
+        let (render_scene, lamp) = (
+            &pass.frame.render_scene,
+            pass.frame.lamps().into_iter().find(|lamp| lamp.id == wanted),
+        );
+        let Some(body) =
+            render_scene.body(wanted).copied().or(lamp.as_ref().map(|lamp| lamp.body()))
         else {
             return Ok(());
         };
         let mask = match self.mask.take().filter(|mask| mask.size == destination.size) {
-            Some(kept) => self.mask.insert(kept),
+            Some(light_filter) => self.mask.insert(light_filter),
             None => self.mask.insert(Target::mask(&self.gl, destination.size)?),
         };
         mask.destination().begin(&self.gl, Vec4::ZERO);
-        let white = Surface::ink(Vec3::ONE);
+        let white = ResolvedMaterial::ink(Vec3::ONE);
         surfaces.draw_silhouette(pass, wanted, &white)?;
         if let Some(lamp) = &lamp {
-            surfaces.draw_helper(pass, &lamp.solid, &white, &[body.placement])?;
+            surfaces.draw_helper(pass, &lamp.mesh_asset, &white, &[body.instance])?;
         }
 
         let width = (WIDTH * pixel_ratio).round();
         let scissor =
             covered_pixels(pass, body.sphere(pass.frame.time), destination.size, width + 1.0)
-                .filter(|_| !stage.is_displaced);
+                .filter(|_| !render_scene.is_displaced);
         // The silhouette's depth spares the pixels inside it, which are most.
         self.gl.apply(State {
             depth_test: true,
-            unclipped: true,
+            depth_clamp: true,
             blend: true,
             scissor,
             ..State::default()

@@ -2,32 +2,37 @@
 
 use glam::Vec3;
 
-use super::painter::{Call, Instance};
-use super::surfaces::Surfaces;
-use super::{Pass, Role};
-use crate::frame::{Alpha, FLOOR, Layout, Overlays, Surface};
+use super::draw_submitter::{DrawCall, Instance};
+use super::surfaces::SurfacePass;
+use super::{Pass, PassKind};
+use crate::frame::{Alpha, FLOOR, Layout, Overlays, ResolvedMaterial};
 use crate::gl::State;
 use crate::problem::Result;
 
 const EDGES: Vec3 = Vec3::new(0.0, 1.0, 1.0);
 const ARROWS: Vec3 = Vec3::new(1.0, 0.0, 1.0);
 
-impl Surfaces {
+impl SurfacePass {
     pub fn draw_overlays(&mut self, pass: &Pass, overlays: &Overlays) -> Result<()> {
-        if pass.frame.stage.study.edges {
-            self.draw_groups(pass, Role::Helper, Some(&Surface::ink(EDGES)), |surface| {
-                Some(State { wireframe: true, lifted: true, ..pass.state_of(surface) })
-            })?;
+        if pass.frame.render_scene.debug_settings.edges {
+            self.draw_batches(
+                pass,
+                PassKind::Helper,
+                Some(&ResolvedMaterial::ink(EDGES)),
+                |surface| {
+                    Some(State { wireframe: true, polygon_offset: true, ..pass.state_of(surface) })
+                },
+            )?;
         }
-        if let Some((solid, placement)) = &overlays.arrows {
+        if let Some((mesh_asset, instance)) = &overlays.arrows {
             // They may reach past the clip planes, which fit the objects.
-            let state = State { depth_test: true, unclipped: true, ..State::default() };
+            let state = State { depth_test: true, depth_clamp: true, ..State::default() };
             self.draw_whole(
                 pass,
-                solid,
-                &Surface::ink(ARROWS),
-                &[*placement],
-                Role::Helper,
+                mesh_asset,
+                &ResolvedMaterial::ink(ARROWS),
+                &[*instance],
+                PassKind::Helper,
                 state,
             )?;
         }
@@ -36,23 +41,33 @@ impl Surfaces {
 
     fn draw_layout(&mut self, pass: &Pass, layout: &Layout) -> Result<()> {
         let pass = &Pass { clip_from_eye: pass.zoom * layout.clip_from_uv, ..*pass };
-        self.painter.load(&[Instance::default()]);
-        let (role, filled) = (Role::Unwrapped, State::default());
-        let (solid, surface, runs) = (&*FLOOR, &layout.texture, &FLOOR.mesh.parts);
-        self.painter.draw(
+        self.submitter.load(&[Instance::default()]);
+        let (pass_kind, filled) = (PassKind::Unwrapped, State::default());
+        let (mesh_asset, surface, runs) = (&*FLOOR, &layout.texture, &FLOOR.mesh.parts);
+        self.submitter.draw(
             pass,
-            Call { solid, surface, runs, places: &[], role, state: filled, away: None },
+            DrawCall {
+                mesh_asset,
+                surface,
+                runs,
+                places: &[],
+                pass_kind,
+                state: filled,
+                away: None,
+            },
         )?;
-        layout.meshes.iter().try_for_each(|(solid, runs, sampling)| {
-            let surface = &Surface {
+        layout.meshes.iter().try_for_each(|(mesh_asset, runs, sampling)| {
+            let surface = &ResolvedMaterial {
                 sampling: *sampling,
                 alpha: Alpha::Blend,
                 opacity: layout.opacity,
-                ..Surface::ink(EDGES)
+                ..ResolvedMaterial::ink(EDGES)
             };
             let state = State { wireframe: true, blend: true, ..filled };
-            self.painter
-                .draw(pass, Call { solid, surface, runs, places: &[], role, state, away: None })
+            self.submitter.draw(
+                pass,
+                DrawCall { mesh_asset, surface, runs, places: &[], pass_kind, state, away: None },
+            )
         })
     }
 }

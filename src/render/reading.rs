@@ -3,9 +3,11 @@
 use glam::{DVec2, DVec3, DVec4, IVec2, UVec2, Vec4, Vec4Swizzles};
 
 use super::canvas::{Side, Tile};
-use super::notes::{Ask, Note};
+use super::debug_output::{DebugOutput, DebugQuery};
 use super::{Pass, Renderer};
-use crate::frame::{Element, Frame, Kept, Map, Slot, Source, Term, View};
+use crate::frame::{
+    Element, Frame, LightFilter, LightSource, Term, TextureBinding, TextureSlot, View,
+};
 use crate::gl::{Area, Target};
 use crate::problem::Result;
 use crate::scene::material::{Model, Wrap};
@@ -68,13 +70,13 @@ pub struct LightReading {
     /// What shadows leave.
     pub lit: f64,
     pub axis_cosine: f64,
-    /// As [`Note::Angles`] has them.
+    /// As [`DebugOutput::Angles`] has them.
     pub angles: DVec4,
     pub fresnel: DVec3,
 }
 
 pub struct MapReading {
-    pub slot: Slot,
+    pub slot: TextureSlot,
     /// After decoding and filtering.
     pub value: DVec4,
     pub size: UVec2,
@@ -93,7 +95,7 @@ pub struct Texel {
 }
 
 /// Draws one pixel again and again, for one note at a time.
-struct Reader<'a> {
+struct PixelReader<'a> {
     renderer: &'a mut Renderer,
     target: &'a Target,
     area: Area,
@@ -119,7 +121,7 @@ impl Renderer {
         let (gl, pass, area) = (self.gl.clone(), side.pass(tile), tile.area_of_pixel(pixel));
         // They are as large as the picture's own, so that every triangle is cut into pixels alike.
         let targets = match self.probed.take() {
-            Some(kept) if kept[0].size == tile.size => kept,
+            Some(light_filter) if light_filter[0].size == tile.size => light_filter,
             _ => [Target::of_numbers(&gl, tile.size)?, Target::multisampled(&gl, tile.size, 1)?],
         };
         self.prepare_light(&pass)?;
@@ -128,14 +130,14 @@ impl Renderer {
         let read = gl.confined(Some(area), || -> Result<_> {
             self.draw_scene(&pass, &side.overlays, targets[1].destination())?;
             self.draw_strokes(&side.overlays.strokes, tile, targets[1].destination())?;
-            let mut reader = Reader { renderer: self, target: &targets[0], area, pass };
-            let (identity, numbered) = reader.draw(Ask::default())?;
-            let group = (identity.x as usize).checked_sub(1).and_then(|at| numbered.get(at));
-            let element = group.and_then(|(at, _)| excerpt.element(*at, identity.y as usize));
+            let mut reader = PixelReader { renderer: self, target: &targets[0], area, pass };
+            let (identity, numbered) = reader.draw(DebugQuery::default())?;
+            let batch = (identity.x as usize).checked_sub(1).and_then(|at| numbered.get(at));
+            let element = batch.and_then(|(at, _)| excerpt.element(*at, identity.y as usize));
             let Some(element) = element else { return Ok(None) };
             let alone = side.frame.alone(&element);
             let pass = Pass { frame: &alone, ..pass };
-            Reader { pass, ..reader }.fragment(element, identity).map(Some)
+            PixelReader { pass, ..reader }.fragment(element, identity).map(Some)
         });
         let color = Vec4::from(targets[1].read_numbers(area)[0]).xyz() * 255.0;
         self.probed = Some(targets);
@@ -150,52 +152,59 @@ impl Renderer {
     }
 }
 
-impl Reader<'_> {
-    fn draw(&mut self, ask: Ask) -> Result<(DVec4, Vec<(usize, usize)>)> {
+impl PixelReader<'_> {
+    fn draw(&mut self, query: DebugQuery) -> Result<(DVec4, Vec<(usize, usize)>)> {
         self.target.destination().begin(&self.renderer.gl, Vec4::ZERO);
-        let pass = Pass { ask: Ask { least_alpha: LEAST_ALPHA, ..ask }, ..self.pass };
+        let pass = Pass { query: DebugQuery { least_alpha: LEAST_ALPHA, ..query }, ..self.pass };
         let numbered = self.renderer.surfaces.draw_notes(&pass)?;
         Ok((Vec4::from(self.target.read_numbers(self.area)[0]).as_dvec4(), numbered))
     }
 
-    fn note(&mut self, note: Note, ask: Ask) -> Result<DVec4> {
-        Ok(self.draw(Ask { note, ..ask })?.0)
+    fn note(&mut self, note: DebugOutput, query: DebugQuery) -> Result<DVec4> {
+        Ok(self.draw(DebugQuery { note, ..query })?.0)
     }
 
     /// Zero if the scene's own view leaves it out.
-    fn share(&mut self, source: Source, term: Option<Term>) -> Result<DVec3> {
-        let shown = self.pass.ask.kept;
+    fn share(&mut self, source: LightSource, term: Option<Term>) -> Result<DVec3> {
+        let shown = self.pass.query.light_filter;
         if !shown.keeps(source) || term.zip(shown.term).is_some_and(|(a, b)| a != b) {
             return Ok(DVec3::ZERO);
         }
-        let kept = Kept { source: Some(source), term: term.or(shown.term) };
-        Ok(self.note(Note::Light, Ask { kept, ..Ask::default() })?.xyz())
+        let light_filter = LightFilter { source: Some(source), term: term.or(shown.term) };
+        Ok(self
+            .note(DebugOutput::Light, DebugQuery { light_filter, ..DebugQuery::default() })?
+            .xyz())
     }
 
     fn fragment(mut self, element: Element, identity: DVec4) -> Result<Fragment> {
         if element.surface.shader().is_some() {
             return self.custom_fragment(element, identity);
         }
-        let (shown, surface) = (self.pass.ask, &element.surface);
-        let count =
-            if surface.model == Model::Unlit { 0 } else { self.pass.frame.stage.lights.len() };
-        let (light, mut maps) = (self.note(Note::Light, shown)?, Vec::new());
-        for (slot, map) in Slot::ALL.into_iter().filter_map(|own| Some((own, surface.map(own)?))) {
+        let (shown, surface) = (self.pass.query, &element.surface);
+        let count = if surface.model == Model::Unlit {
+            0
+        } else {
+            self.pass.frame.render_scene.lights.len()
+        };
+        let (light, mut maps) = (self.note(DebugOutput::Light, shown)?, Vec::new());
+        for (slot, map) in
+            TextureSlot::ALL.into_iter().filter_map(|own| Some((own, surface.map(own)?)))
+        {
             maps.extend(self.map(slot, map)?);
         }
         Ok(Fragment {
             depth: identity.z,
             is_front: identity.w > 0.5,
-            normal: self.note(Note::Normal, shown)?.xyz(),
-            finish: self.note(Note::Finish, shown)?.xyz(),
-            tint: self.note(Note::Tint, shown)?.xyz(),
+            normal: self.note(DebugOutput::Normal, shown)?.xyz(),
+            finish: self.note(DebugOutput::Finish, shown)?.xyz(),
+            tint: self.note(DebugOutput::Tint, shown)?.xyz(),
             alpha: light.w,
             lights: (0..count).map(|index| self.light(index)).collect::<Result<_>>()?,
-            environment: self.share(Source::Environment, None)?,
-            emission: self.share(Source::Emission, None)?,
+            environment: self.share(LightSource::Environment, None)?,
+            emission: self.share(LightSource::Emission, None)?,
             linear: light.xyz(),
-            graded: self.note(Note::Graded, shown)?.xyz(),
-            displayed: self.note(Note::Displayed, shown)?.xyz(),
+            graded: self.note(DebugOutput::Graded, shown)?.xyz(),
+            displayed: self.note(DebugOutput::Displayed, shown)?.xyz(),
             maps,
             shader: None,
             element,
@@ -203,13 +212,13 @@ impl Reader<'_> {
     }
 
     fn custom_fragment(mut self, element: Element, identity: DVec4) -> Result<Fragment> {
-        let (shown, mut inputs) = (self.pass.ask, Vec::new());
+        let (shown, mut inputs) = (self.pass.query, Vec::new());
         let channels = element.surface.shader().into_iter().flat_map(|own| &own.channels);
         for (channel, Channel { name, width, .. }) in channels.enumerate() {
-            let value = self.note(Note::Input, Ask { channel, ..shown })?;
+            let value = self.note(DebugOutput::Input, DebugQuery { channel, ..shown })?;
             inputs.push((name.clone(), value.to_array()[..*width].into()));
         }
-        let output = self.note(Note::Light, shown)?;
+        let output = self.note(DebugOutput::Light, shown)?;
         let (normal, finish, environment, lights, maps) = Default::default();
         Ok(Fragment {
             depth: identity.z,
@@ -231,9 +240,13 @@ impl Reader<'_> {
     }
 
     fn light(&mut self, index: usize) -> Result<LightReading> {
-        let source = Source::Light(index);
-        let ask = Ask { kept: Kept { source: Some(source), term: None }, ..Ask::default() };
-        let (way, falloff) = (self.note(Note::Way, ask)?, self.note(Note::Falloff, ask)?);
+        let source = LightSource::Light(index);
+        let query = DebugQuery {
+            light_filter: LightFilter { source: Some(source), term: None },
+            ..DebugQuery::default()
+        };
+        let (way, falloff) =
+            (self.note(DebugOutput::Way, query)?, self.note(DebugOutput::Falloff, query)?);
         let [ambient, diffuse, specular] = Term::ALL.map(|term| self.share(source, Some(term)));
         Ok(LightReading {
             shares: [ambient?, diffuse?, specular?],
@@ -243,30 +256,33 @@ impl Reader<'_> {
             cone: falloff.y,
             lit: falloff.z,
             axis_cosine: falloff.w,
-            angles: self.note(Note::Angles, ask)?,
-            fresnel: self.note(Note::Fresnel, ask)?.xyz(),
+            angles: self.note(DebugOutput::Angles, query)?,
+            fresnel: self.note(DebugOutput::Fresnel, query)?.xyz(),
         })
     }
 
     /// `None` if the shader has no use for it.
-    fn map(&mut self, slot: Slot, map: &Map) -> Result<Option<MapReading>> {
-        let ask = Ask { slot: Some(slot), ..Ask::default() };
-        let place = self.note(Note::MapPlace, ask)?;
+    fn map(&mut self, slot: TextureSlot, map: &TextureBinding) -> Result<Option<MapReading>> {
+        let query = DebugQuery { slot: Some(slot), ..DebugQuery::default() };
+        let place = self.note(DebugOutput::MapPlace, query)?;
         if place.w < 0.5 {
             return Ok(None);
         }
-        let size = self.note(Note::MapSize, ask)?.xy().round().as_uvec2();
+        let size = self.note(DebugOutput::MapSize, query)?.xy().round().as_uvec2();
         let mut texels = footprint(map, place.xy(), place.z, size);
         for Texel { level, at, value, .. } in &mut texels {
-            *value = self.note(Note::Texel, Ask { texel: at.extend(*level).as_vec3(), ..ask })?;
+            *value = self.note(
+                DebugOutput::Texel,
+                DebugQuery { texel: at.extend(*level).as_vec3(), ..query },
+            )?;
         }
-        let value = self.note(Note::MapValue, ask)?;
+        let value = self.note(DebugOutput::MapValue, query)?;
         Ok(Some(MapReading { slot, value, size, level: place.z, texels }))
     }
 }
 
 /// The texels that OpenGL's filters weigh, without their values.
-fn footprint(map: &Map, place: DVec2, level: f64, size: UVec2) -> Vec<Texel> {
+fn footprint(map: &TextureBinding, place: DVec2, level: f64, size: UVec2) -> Vec<Texel> {
     let [minify, magnify] = map.sampling.filter.numbers();
     // The lowest bit of a filter's number says whether it blends texels, and the next levels.
     let blends_texels = (if level > 0.0 { minify } else { magnify }) & 1 != 0;

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::notes::Note;
-use super::{Pass, Role};
+use super::debug_output::DebugOutput;
+use super::{Pass, PassKind};
 use crate::color::ColorSpace;
 use crate::frame::{
-    Alpha, Grading, Kept, Look, SHADOW_MAP_SIDE, Slot, Spread, Stage, Surface, ToneMap,
+    Alpha, Grading, LightFilter, Look, RenderScene, ResolvedMaterial, SHADOW_MAP_SIDE, Spread,
+    TextureSlot, ToneMap,
 };
 use crate::gl::{Gl, Program, Uniform};
 use crate::mesh::Mesh;
@@ -56,33 +57,34 @@ pub struct Variant {
 }
 
 impl Variant {
-    pub fn new(surface: &Surface, mesh: &Mesh, pass: &Pass, role: Role) -> Self {
-        let (stage, is_caster) = (&pass.frame.stage, role == Role::Caster);
+    pub fn new(surface: &ResolvedMaterial, mesh: &Mesh, pass: &Pass, pass_kind: PassKind) -> Self {
+        let (render_scene, is_caster) = (&pass.frame.render_scene, pass_kind == PassKind::Caster);
         let (is_noted, is_object) =
-            (role == Role::Notes, matches!(role, Role::Object | Role::Notes));
-        let view = view_name(stage.study.look).filter(|_| role == Role::Object);
+            (pass_kind == PassKind::Notes, matches!(pass_kind, PassKind::Object | PassKind::Notes));
+        let view =
+            view_name(render_scene.debug_settings.look).filter(|_| pass_kind == PassKind::Object);
         let model = if is_caster || view.is_some() { Model::Unlit } else { surface.model };
         let alpha = if view.is_some() { Alpha::Opaque } else { surface.alpha };
         let (is_lit, per_vertex) = (model != Model::Unlit, surface.per_vertex);
-        let lights = if is_lit { &stage.lights[..] } else { &[] };
+        let lights = if is_lit { &render_scene.lights[..] } else { &[] };
         let (plain, shadowed) =
             lights.split_at(lights.partition_point(|light| !light.casts_shadows));
-        let has_environment = is_lit && stage.environment.is_some();
+        let has_environment = is_lit && render_scene.environment.is_some();
         let is_glossy = model == Model::Pbr
             || surface.specular != Vec3::ZERO
                 && (has_environment
                     || lights.iter().any(|light| light.specular.max_element() > 0.0));
-        let is_read = |slot: Slot| match slot {
-            Slot::Normal if mesh.normals.is_empty() => false,
+        let is_read = |slot: TextureSlot| match slot {
+            TextureSlot::Normal if mesh.normals.is_empty() => false,
             _ if view.is_some() => true,
-            Slot::Color | Slot::Opacity => !is_caster || alpha != Alpha::Opaque,
-            Slot::Specular => is_glossy,
+            TextureSlot::Color | TextureSlot::Opacity => !is_caster || alpha != Alpha::Opaque,
+            TextureSlot::Specular => is_glossy,
             _ => is_lit,
         };
-        let maps = Slot::ALL.map(|slot| {
+        let maps = TextureSlot::ALL.map(|slot| {
             let map = surface.map(slot).filter(|_| is_read(slot))?;
             // A packed image is read once for all its slots.
-            let is_same = |other: Slot| {
+            let is_same = |other: TextureSlot| {
                 is_read(other)
                     && other.is_color() == slot.is_color()
                     && surface.map(other).is_some_and(|own| {
@@ -92,36 +94,36 @@ impl Variant {
             let own_uvs = (!map.sampling.lies_as(&surface.sampling))
                 .then_some(map.sampling.uses_second_uvs.into());
             Some(MapRead {
-                unit: Slot::ALL.into_iter().position(is_same)? as u32,
+                unit: TextureSlot::ALL.into_iter().position(is_same)? as u32,
                 channel: map.channel,
                 own_uvs,
             })
         });
-        let shows_tangents =
-            stage.study.look == Look::Tangents && view.is_some() && !mesh.uvs.is_empty();
+        let shows_tangents = render_scene.debug_settings.look == Look::Tangents
+            && view.is_some()
+            && !mesh.uvs.is_empty();
         let is_per_pixel = is_lit && !per_vertex || view.is_some();
         // Along the lines of a wireframe, derivatives span no plane.
-        let has_flat_normals = is_per_pixel && mesh.is_flat_shaded && !stage.wireframe;
+        let has_flat_normals = is_per_pixel && mesh.is_flat_shaded && !render_scene.wireframe;
         // A mistake may show them all the same.
-        let has_back_faces = pass.shows_back_faces(surface) || !stage.flaws.is_empty();
+        let has_back_faces =
+            pass.shows_back_faces(surface) || !render_scene.injected_bugs.is_empty();
         Self {
             view,
-            uv_space: (role == Role::Unwrapped).then_some(if surface.sampling.uses_second_uvs {
-                "in_second_uv"
-            } else {
-                "in_uv"
-            }),
+            uv_space: (pass_kind == PassKind::Unwrapped)
+                .then_some(if surface.sampling.uses_second_uvs { "in_second_uv" } else { "in_uv" }),
             features: [
                 (NOTES.0, is_noted),
                 (
                     "SHARES",
                     is_noted
-                        || pass.ask.kept != Kept::default() && (is_object || role == Role::Floor),
+                        || pass.query.light_filter != LightFilter::default()
+                            && (is_object || pass_kind == PassKind::Floor),
                 ),
                 ("VIEW", view.is_some()),
                 (
                     TANGENTS.0,
-                    maps[Slot::Normal as usize].is_some()
+                    maps[TextureSlot::Normal as usize].is_some()
                         || shows_tangents && !mesh.normals.is_empty(),
                 ),
                 ("PER_PIXEL", is_per_pixel),
@@ -138,7 +140,9 @@ impl Variant {
                 ("VERTEX_COLORS", !is_caster && !mesh.colors.is_empty()),
                 (
                     "VERTEX_ALPHA",
-                    alpha != Alpha::Opaque && role != Role::Unwrapped && !mesh.alphas.is_empty(),
+                    alpha != Alpha::Opaque
+                        && pass_kind != PassKind::Unwrapped
+                        && !mesh.alphas.is_empty(),
                 ),
                 ("POINTS", !mesh.points.is_empty()),
                 ("OWN_UVS", maps.iter().flatten().any(|read| read.own_uvs.is_some())),
@@ -152,10 +156,13 @@ impl Variant {
                     alpha == Alpha::Cutout || (is_caster || is_noted) && alpha == Alpha::Blend,
                 ),
                 ("BLEND", !is_caster && !is_noted && alpha == Alpha::Blend),
-                ("FLOOR", role == Role::Floor),
+                ("FLOOR", pass_kind == PassKind::Floor),
                 ("LIT", is_lit),
             ],
-            display: display_features(stage, if is_object { stage.grading } else { Grading::NONE }),
+            display: display_features(
+                render_scene,
+                if is_object { render_scene.grading } else { Grading::NONE },
+            ),
             maps,
             light_ends: [LightKind::Directional, LightKind::Point, LightKind::Spot]
                 .map(|kind| plain.partition_point(|light| light.kind <= kind)),
@@ -182,11 +189,12 @@ impl Variant {
         text.extend(self.view.map(|name| format!("#define VIEW_{name}\n")));
         text.extend(self.uv_space.map(|uvs| format!("#define UV_SPACE {uvs}\n")));
         text.extend(
-            Note::NAMES.map(|(note, name)| format!("#define NOTE_{name} {}.0\n", note as u8)),
+            DebugOutput::NAMES
+                .map(|(note, name)| format!("#define NOTE_{name} {}.0\n", note as u8)),
         );
         let mut each_map = String::new();
         for (slot, MapRead { unit, channel, own_uvs }) in
-            Slot::ALL.into_iter().zip(self.maps).filter_map(|(slot, map)| Some((slot, map?)))
+            TextureSlot::ALL.into_iter().zip(self.maps).filter_map(|(slot, map)| Some((slot, map?)))
         {
             let channel = if slot.is_one_number() { format!("[{channel}]") } else { String::new() };
             let uv = own_uvs
@@ -242,18 +250,18 @@ fn upper(name: impl std::fmt::Debug) -> String {
 }
 
 /// For `display.glsl`, as is the next.
-pub fn flawed_display(stage: &Stage) -> [(&'static str, Uniform); 2] {
+pub fn flawed_display(render_scene: &RenderScene) -> [(&'static str, Uniform); 2] {
     [
-        ("encodings", Uniform::Float(stage.gamma().encodings.into())),
-        ("is_graded", Uniform::Float((stage.space == ColorSpace::Srgb).into())),
+        ("encodings", Uniform::Float(render_scene.gamma().encodings.into())),
+        ("is_graded", Uniform::Float((render_scene.space == ColorSpace::Srgb).into())),
     ]
 }
 
-pub fn display_features(stage: &Stage, grading: Grading) -> Features<5> {
+pub fn display_features(render_scene: &RenderScene, grading: Grading) -> Features<5> {
     [
         // One program serves all mistakes, since a comparison tries them by the dozen.
-        ("FLAWED", !stage.flaws.is_empty()),
-        ("SRGB", stage.space == ColorSpace::Srgb && stage.flaws.is_empty()),
+        ("FLAWED", !render_scene.injected_bugs.is_empty()),
+        ("SRGB", render_scene.space == ColorSpace::Srgb && render_scene.injected_bugs.is_empty()),
         ("EXPOSURE", grading.exposure != 1.0),
         ("NEUTRAL", grading.tone_map == Some(ToneMap::Neutral)),
         ("ACES", grading.tone_map == Some(ToneMap::Aces)),

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::surfaces::Surfaces;
-use super::{Pass, Role};
-use crate::frame::{Frame, Helpers, SHADOW_MAP_SIDE, ShadowView, Stage, Surface};
+use super::surfaces::SurfacePass;
+use super::{Pass, PassKind};
+use crate::frame::{Frame, Gizmos, RenderScene, ResolvedMaterial, SHADOW_MAP_SIDE, ShadowView};
 use crate::gl::{DepthLayers, Gl};
 use crate::problem::Result;
 
@@ -16,14 +16,14 @@ pub struct ShadowMaps {
     /// What each layer holds.
     drawn: Vec<Option<ShadowView>>,
     /// The views hold addresses of its meshes, which no others may take meanwhile.
-    stage: Option<Arc<Stage>>,
+    render_scene: Option<Arc<RenderScene>>,
     /// What they were drawn for, if a custom shader casts a shadow.
     moment: Option<Frame>,
 }
 
 impl ShadowMaps {
     /// Brings the maps up to date and binds them. Returns how many were drawn.
-    pub fn update(&mut self, gl: &Gl, surfaces: &mut Surfaces, pass: &Pass) -> Result<usize> {
+    pub fn update(&mut self, gl: &Gl, surfaces: &mut SurfacePass, pass: &Pass) -> Result<usize> {
         let count = pass.shadows.len();
         if count != self.drawn.len() {
             *self = Self::default();
@@ -33,9 +33,9 @@ impl ShadowMaps {
         }
         let Some(layers) = &self.layers else { return Ok(0) };
         // What a user's shader does with its uniforms cannot be told.
-        let is_custom = |own: &Surface| pass.shader_of(own, Role::Caster).is_some();
-        let moment = pass.frame.stage.surfaces().any(is_custom).then(|| pass.frame.clone());
-        let moment = moment.map(|own| Frame { helpers: Helpers::default(), ..own });
+        let is_custom = |own: &ResolvedMaterial| pass.shader_of(own, PassKind::Caster).is_some();
+        let moment = pass.frame.render_scene.surfaces().any(is_custom).then(|| pass.frame.clone());
+        let moment = moment.map(|own| Frame { gizmos: Gizmos::default(), ..own });
         if std::mem::replace(&mut self.moment, moment) != self.moment {
             self.drawn.fill(None);
         }
@@ -50,7 +50,7 @@ impl ShadowMaps {
                 (*drawn, redrawn) = (Some(view.clone()), redrawn + 1);
             }
         }
-        self.stage = Some(pass.frame.stage.clone());
+        self.render_scene = Some(pass.frame.render_scene.clone());
         layers.bind(SHADOW_UNIT);
         Ok(redrawn)
     }

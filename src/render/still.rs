@@ -31,8 +31,10 @@ impl Renderer {
     pub(super) fn tiles(&self, frame: &Frame, size: UVec2) -> Vec<(Tile, UVec2)> {
         let side = TILE_SIDE.min(self.gl.max_texture_size());
         // OpenGL drops a point whose centre is outside, so tiles with points have to overlap.
-        let has_points = frame.stage.groups.iter().any(|own| !own.solid.mesh.points.is_empty());
-        let margin = if has_points { (frame.stage.point_size / 2.0).ceil() as u32 } else { 0 };
+        let has_points =
+            frame.render_scene.batches.iter().any(|own| !own.mesh_asset.mesh.points.is_empty());
+        let margin =
+            if has_points { (frame.render_scene.point_size / 2.0).ceil() as u32 } else { 0 };
         let starts = |length: u32| {
             (0..length.saturating_sub(2 * margin).max(1)).step_by((side - 2 * margin) as usize)
         };
@@ -68,7 +70,7 @@ impl Renderer {
             notices.extend(report.notices);
             paste(&mut picture, &target.read(), *first - tile.corner, *first);
         }
-        self.surfaces.painter.resident.free_passing_meshes();
+        self.surfaces.submitter.gpu_cache.free_passing_meshes();
         self.check_is_faithful().map(|()| picture)
     }
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use by_address::ByAddress;
 use image::DynamicImage;
 
-use super::resident::{Cache, Shared};
+use super::gpu_cache::{Cache, Shared};
 use crate::formats::image::{Usage, shrunk};
-use crate::frame::{Image, Stage};
+use crate::frame::{Image, RenderScene};
 use crate::gl::{Gl, Texture};
 use crate::problem::{Problem, Result};
 use crate::scene::material::{Filter, Wrap};
@@ -81,8 +81,8 @@ impl Textures {
 
     /// Frees the textures that the last frame did not use. It keeps those of an image of `stage` that
     /// the frame did not draw at all, as under another view, since that would have to be decoded again.
-    pub fn free_unused(&mut self, stage: &Stage) {
-        let mut idle: HashSet<_> = stage.images.values().map(Arc::as_ptr).collect();
+    pub fn free_unused(&mut self, render_scene: &RenderScene) {
+        let mut idle: HashSet<_> = render_scene.images.values().map(Arc::as_ptr).collect();
         for (image, ..) in self.cache.used_keys() {
             idle.remove(&Arc::as_ptr(image));
         }

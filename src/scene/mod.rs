@@ -1,6 +1,7 @@
 //! The document: what a scene file says, checked, with nothing loaded or built yet.
 
 pub mod camera;
+pub mod debug_settings;
 pub mod light;
 pub mod material;
 pub mod mistake;
@@ -8,7 +9,6 @@ pub mod model;
 mod naming;
 pub mod object;
 pub mod render;
-pub mod study;
 
 use std::collections::HashSet;
 use std::path::Path;

@@ -1,6 +1,6 @@
 //! The `[render]` table.
 
-use super::study;
+use super::debug_settings;
 use crate::color::ColorSpace;
 use crate::param::{Choice, Kind, Param, Settings};
 
@@ -19,14 +19,14 @@ pub static PARAMS: &[&Param] = &[
     &TONE_MAP,
     &EXPOSURE,
     &FLOOR,
-    &study::VIEW,
-    &study::ONLY_LIGHT,
-    &study::EDGES,
-    &study::NORMAL_ARROWS,
-    &study::VERTEX_NUMBERS,
-    &study::UV_LAYOUT,
-    &study::MISTAKES,
-    &study::SPLIT,
+    &debug_settings::VIEW,
+    &debug_settings::ONLY_LIGHT,
+    &debug_settings::EDGES,
+    &debug_settings::NORMAL_ARROWS,
+    &debug_settings::VERTEX_NUMBERS,
+    &debug_settings::UV_LAYOUT,
+    &debug_settings::MISTAKES,
+    &debug_settings::SPLIT,
 ];
 
 pub static BACKGROUND: Param =
@@ -82,7 +82,7 @@ pub static FLOOR: Param = Param::new("floor", "Shadow floor", Kind::Switch(false
 pub fn uses(render: &Settings, param: &Param) -> bool {
     match param.key {
         "tone_map" | "exposure" => color_space(render) == ColorSpace::Srgb,
-        "split" => !render.words(&study::MISTAKES).is_empty(),
+        "split" => !render.words(&debug_settings::MISTAKES).is_empty(),
         key if key.starts_with("environment_") => render.image(&ENVIRONMENT).is_some(),
         _ => true,
     }

@@ -6,7 +6,7 @@ use glam::{DVec4, Vec4Swizzles};
 use regex_lite::Regex;
 
 use super::source::pattern;
-use super::{Scalar, Source, Type};
+use super::{Scalar, ShaderSource, Type};
 use crate::color::ColorSpace;
 use crate::param::{HUGE, Kind, Param, Value};
 use crate::problem::{Problem, Result};
@@ -35,7 +35,7 @@ pub struct Control {
     pub has_range: bool,
 }
 
-impl Source {
+impl ShaderSource {
     /// The one that ends the line, or else the one that fills the line above.
     pub fn comment_of(&self, line: usize) -> &str {
         let comment = |number: usize| {

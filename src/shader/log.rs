@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::source::pattern;
-use super::{Source, Step};
+use super::{ShaderSource, ShaderStage};
 use crate::problem::Problem;
 use crate::text::tr;
 
@@ -22,8 +22,13 @@ static UNPLACED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)\berror(?: \w+)?: (?:error\(#\d+\) )?(.*)"));
 
 /// The first error, since the others often follow from it. `failed` is `None` if linking did.
-pub fn explain_log(log: &str, failed: Option<Step>, vertex: &Source, fragment: &Source) -> Problem {
-    let mut source = if failed == Some(Step::Vertex) { vertex } else { fragment };
+pub fn explain_log(
+    log: &str,
+    failed: Option<ShaderStage>,
+    vertex: &ShaderSource,
+    fragment: &ShaderSource,
+) -> Problem {
+    let mut source = if failed == Some(ShaderStage::Vertex) { vertex } else { fragment };
     for entry in log.lines().map(str::trim) {
         // NVIDIA's linker has a heading for each shader.
         match entry {
@@ -55,9 +60,9 @@ pub fn explain_log(log: &str, failed: Option<Step>, vertex: &Source, fragment: &
     }
 }
 
-fn at_line(source: &Source, counted: usize, message: &str) -> Problem {
+fn at_line(source: &ShaderSource, counted: usize, message: &str) -> Problem {
     let lines: Vec<_> = source.body.trim_end().split('\n').map(str::trim).collect();
-    let line = match counted.saturating_sub(Source::ADDED_LINES) {
+    let line = match counted.saturating_sub(ShaderSource::ADDED_LINES) {
         0 => source.text.lines().position(|own| own.contains("version")).unwrap_or(0) + 1,
         // An unexpected end is found after the last line.
         line => line.min(lines.len()),

@@ -17,7 +17,7 @@ pub use names::{
     Attribute, Input, LightPart, Pick, Trait, is_near, nearest_attribute, nearest_uniform,
 };
 pub use scan::{Declaration, Storage};
-pub use source::Source;
+pub use source::ShaderSource;
 pub use varyings::{is_fed_by, our_vertex_shader, unfed_input};
 pub use wrap::{Channel, channels, wrapped_fragment, wrapped_vertex};
 
@@ -25,7 +25,7 @@ pub use wrap::{Channel, channels, wrapped_fragment, wrapped_vertex};
 pub const PREFIX: &str = "shapelight_";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Step {
+pub enum ShaderStage {
     Vertex,
     Fragment,
 }

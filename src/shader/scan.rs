@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::source::pattern;
-use super::{Step, Type};
+use super::{ShaderStage, Type};
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| pattern(r"\w+|\S"));
 const QUALIFIERS: [&str; 10] = [
@@ -106,7 +106,7 @@ pub(super) fn tokens(body: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
-pub(super) fn declarations(body: &str, step: Step) -> Vec<Declaration> {
+pub(super) fn declarations(body: &str, step: ShaderStage) -> Vec<Declaration> {
     let (mut found, mut statement, mut depth) = (Vec::new(), Vec::<Token>::new(), 0);
     let mut is_function = false;
     for token in tokens(body).filter(|own| !own.is_directive) {
@@ -125,7 +125,7 @@ pub(super) fn declarations(body: &str, step: Step) -> Vec<Declaration> {
 }
 
 /// `tokens` end with the `;`.
-fn of_statement(tokens: &[Token], step: Step) -> Option<Vec<Declaration>> {
+fn of_statement(tokens: &[Token], step: ShaderStage) -> Option<Vec<Declaration>> {
     let (qualifiers, rest) = split_qualifiers(tokens, step);
     let (keyword, storage) = qualifiers.iter().find_map(|own| Some((own, storage(own, step)?)))?;
     let location = qualifiers.windows(3).find(|own| own[0].text == "location");
@@ -164,16 +164,19 @@ fn of_statement(tokens: &[Token], step: Step) -> Option<Vec<Declaration>> {
     })
 }
 
-fn storage(token: &Token, step: Step) -> Option<Storage> {
+fn storage(token: &Token, step: ShaderStage) -> Option<Storage> {
     match (token.text, step) {
         ("uniform", _) => Some(Storage::Uniform),
-        ("in" | "attribute", _) | ("varying", Step::Fragment) => Some(Storage::In),
+        ("in" | "attribute", _) | ("varying", ShaderStage::Fragment) => Some(Storage::In),
         ("out" | "varying", _) => Some(Storage::Out),
         _ => None,
     }
 }
 
-fn split_qualifiers<'a>(tokens: &'a [Token], step: Step) -> (&'a [Token<'a>], &'a [Token<'a>]) {
+fn split_qualifiers<'a>(
+    tokens: &'a [Token],
+    step: ShaderStage,
+) -> (&'a [Token<'a>], &'a [Token<'a>]) {
     let mut depth = 0;
     let is_type = |own: &Token| {
         depth += own.nesting();

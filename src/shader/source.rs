@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
-use super::Step;
+use super::ShaderStage;
 use super::scan::{self, Declaration, Storage};
 use crate::problem::Problem;
 use crate::text::tr;
@@ -25,10 +25,10 @@ pub(super) fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the tests use every pattern")
 }
 
-pub struct Source {
+pub struct ShaderSource {
     /// What messages call it.
     pub name: String,
-    pub step: Step,
+    pub step: ShaderStage,
     pub text: String,
     /// The line that starts the code.
     pub(super) version: String,
@@ -37,11 +37,11 @@ pub struct Source {
     pub declarations: Vec<Declaration>,
 }
 
-impl Source {
+impl ShaderSource {
     /// The driver counts this many lines more than the user.
     pub const ADDED_LINES: usize = 1;
 
-    pub fn new(name: String, step: Step, text: &str) -> Self {
+    pub fn new(name: String, step: ShaderStage, text: &str) -> Self {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         // What is copied from a web page has spaces that GLSL does not know.
         let is_space = |own: char| own != '\n' && own.is_whitespace() || own == '\u{200b}';

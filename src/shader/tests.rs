@@ -6,14 +6,18 @@ use super::*;
 const FLOAT: Type = Type::Vector(Scalar::Float, 1);
 const VEC3: Type = Type::Vector(Scalar::Float, 3);
 
-fn fragment(text: &str) -> Source {
-    Source::new("mine.frag".into(), Step::Fragment, text)
+fn fragment(text: &str) -> ShaderSource {
+    ShaderSource::new("mine.frag".into(), ShaderStage::Fragment, text)
 }
 
 /// The driver counts one line more, for the `#version` that goes first.
 #[test]
 fn each_vendors_log_gives_the_users_line_and_its_text() {
-    let vertex = Source::new("mine.vert".into(), Step::Vertex, "in vec3 aPos;\nvoid main() {\n}");
+    let vertex = ShaderSource::new(
+        "mine.vert".into(),
+        ShaderStage::Vertex,
+        "in vec3 aPos;\nvoid main() {\n}",
+    );
     let fragment =
         fragment("#version 330 core\n/* two\nlines */\n\tvec3 a = foo; // Why?\nvoid main() {}");
     for (log, cause) in [
@@ -38,7 +42,7 @@ fn each_vendors_log_gives_the_users_line_and_its_text() {
             "Undeclared identifier: foo",
         ),
     ] {
-        let problem = explain_log(log, Some(Step::Fragment), &vertex, &fragment);
+        let problem = explain_log(log, Some(ShaderStage::Fragment), &vertex, &fragment);
         assert_eq!(
             problem.to_string(),
             format!("mine.frag:4: {cause}\nLine 4 is: vec3 a = foo; // Why?")
@@ -164,7 +168,7 @@ proptest! {
         prop_assert_eq!(source.code().matches('\n').count(), text.matches('\n').count() + 2);
         let vertex = our_vertex_shader(&source);
         prop_assert!(wrapped_fragment(&source, &channels(&source, None), "").contains("void main()"));
-        let problem = explain_log(&format!("0:{line}(1): error: syntax error"), Some(Step::Fragment), &vertex, &source);
+        let problem = explain_log(&format!("0:{line}(1): error: syntax error"), Some(ShaderStage::Fragment), &vertex, &source);
         prop_assert!(problem.place.unwrap().starts_with("mine.frag:"));
     }
 }

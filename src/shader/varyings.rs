@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::names::nearest;
-use super::{Declaration, PREFIX, Scalar, Source, Step, Storage, Type};
+use super::{Declaration, PREFIX, Scalar, ShaderSource, ShaderStage, Storage, Type};
 use crate::problem::Problem;
 use crate::text::tr;
 
@@ -23,7 +23,7 @@ fn our_value(input: &Declaration) -> Option<String> {
 }
 
 /// It declares its outputs in the fragment shader's own words, so their types and qualifiers agree.
-pub fn our_vertex_shader(fragment: &Source) -> Source {
+pub fn our_vertex_shader(fragment: &ShaderSource) -> ShaderSource {
     let mut code = format!("{}\n", fragment.version);
     code += "in vec4 @aPos, @aTexCoords;\nin vec3 @aNormal;\n\
              uniform mat4 @model, @u_matViewProjection;\nuniform mat3 @normalMatrix;\n";
@@ -40,11 +40,15 @@ pub fn our_vertex_shader(fragment: &Source) -> Source {
         let _ = writeln!(body, "{} = {value};", input.access());
     }
     let _ = write!(code, "void main() {{\n{body}gl_Position = @u_matViewProjection * @aPos;\n}}");
-    Source::new(tr!("the built-in vertex shader"), Step::Vertex, &code.replace('@', PREFIX))
+    ShaderSource::new(
+        tr!("the built-in vertex shader"),
+        ShaderStage::Vertex,
+        &code.replace('@', PREFIX),
+    )
 }
 
 /// `None` is our vertex shader. A user's may declare an output through a macro, so any mention counts.
-pub(super) fn feeds(vertex: Option<&Source>, input: &Declaration) -> bool {
+pub(super) fn feeds(vertex: Option<&ShaderSource>, input: &Declaration) -> bool {
     match vertex {
         None => our_value(input).is_some(),
         Some(vertex) => {
@@ -55,14 +59,14 @@ pub(super) fn feeds(vertex: Option<&Source>, input: &Declaration) -> bool {
     }
 }
 
-pub fn is_fed_by(fragment: &Source, vertex: Option<&Source>) -> bool {
+pub fn is_fed_by(fragment: &ShaderSource, vertex: Option<&ShaderSource>) -> bool {
     fragment.declared(Storage::In).all(|own| own.is_conditional || feeds(vertex, own))
 }
 
 /// What to say about an input of the fragment shader, if nothing feeds it.
 pub fn unfed_input(
-    fragment: &Source,
-    vertex: Option<&Source>,
+    fragment: &ShaderSource,
+    vertex: Option<&ShaderSource>,
     input: &Declaration,
 ) -> Option<Problem> {
     if feeds(vertex, input) {

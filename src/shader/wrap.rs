@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::varyings::feeds;
-use super::{Declaration, PREFIX, Source, Storage, Type};
+use super::{Declaration, PREFIX, ShaderSource, Storage, Type};
 
 /// Four numbers of an input of the fragment shader: all of it, or a column.
 pub struct Channel {
@@ -16,10 +16,10 @@ pub struct Channel {
 }
 
 /// `vertex` is the user's, if there is one.
-pub fn channels(fragment: &Source, vertex: Option<&Source>) -> Vec<Channel> {
+pub fn channels(fragment: &ShaderSource, vertex: Option<&ShaderSource>) -> Vec<Channel> {
     let mut channels = Vec::new();
     for (declaration, input) in fragment.declarations.iter().enumerate() {
-        let is_declared = |own: &Source| {
+        let is_declared = |own: &ShaderSource| {
             own.declared(Storage::Out).any(|out| out.name == input.name || input.location.is_some())
         };
         if input.storage == Storage::In
@@ -46,19 +46,19 @@ fn as_vec4(value: &str, width: usize) -> String {
     format!("vec4({value}{})", [", 0.0", ", 0.0", ", 1.0", ""][width - 1..].concat())
 }
 
-fn joined(source: &Source, defines: &str, body: &str, ours: &str) -> String {
+fn joined(source: &ShaderSource, defines: &str, body: &str, ours: &str) -> String {
     let (version, ours) = (&source.version, ours.replace('@', PREFIX));
     let defines = defines.replace('@', PREFIX);
     format!("{version}\n{defines}\n#define main {PREFIX}main\n{body}\n#undef main\n{ours}")
 }
 
-pub fn wrapped_vertex(vertex: &Source) -> String {
+pub fn wrapped_vertex(vertex: &ShaderSource) -> String {
     joined(vertex, "", &vertex.body, include_str!("../../shaders/custom.vert"))
 }
 
 /// The user's outputs become plain variables, which `custom.frag` then reads. In `defines`, `@`
 /// stands for the prefix.
-pub fn wrapped_fragment(fragment: &Source, channels: &[Channel], defines: &str) -> String {
+pub fn wrapped_fragment(fragment: &ShaderSource, channels: &[Channel], defines: &str) -> String {
     let (mut body, mut done, mut seen) = (String::new(), 0, HashSet::new());
     let between = fragment.declarations.iter().enumerate();
     for (index, own) in between.filter(|(_, own)| own.storage != Storage::Uniform) {
@@ -90,7 +90,7 @@ pub fn wrapped_fragment(fragment: &Source, channels: &[Channel], defines: &str) 
 }
 
 /// Defines `@written`, which is what the user wrote, and `@pixel`, which is where ours goes.
-fn output(fragment: &Source) -> String {
+fn output(fragment: &ShaderSource) -> String {
     let outputs = fragment.declarations.iter().enumerate();
     let mut outputs: Vec<(_, &Declaration)> =
         outputs.filter(|(_, own)| own.storage == Storage::Out).collect();

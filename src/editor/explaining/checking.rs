@@ -9,7 +9,7 @@ use crate::editor::Editor;
 use crate::editor::job::Job;
 use crate::explain::check::{Checked, Cure, Finding, all_clear, check};
 use crate::explain::{Line, Style};
-use crate::frame::{Frame, Stage};
+use crate::frame::{Frame, RenderScene};
 use crate::gl::Headless;
 use crate::problem::Result;
 use crate::render::Renderer;
@@ -24,7 +24,7 @@ const MANY_TRIANGLES: u64 = 500_000;
 /// What the findings depend on.
 #[derive(Clone, PartialEq)]
 struct Subject {
-    stage: Arc<Stage>,
+    render_scene: Arc<RenderScene>,
     camera: Camera,
     size: UVec2,
     /// A spin that is playing is checked once.
@@ -41,7 +41,7 @@ pub struct Checking {
     job: Option<Job<Checked>>,
     outcome: Option<Result<Checked>>,
     /// What that is of.
-    checked: Weak<Stage>,
+    checked: Weak<RenderScene>,
 }
 
 impl Checking {
@@ -59,7 +59,7 @@ impl Checking {
 impl Editor {
     fn subject_to_check(&self) -> Option<Subject> {
         Some(Subject {
-            stage: self.shown.as_ref().filter(|shown| !shown.is_draft)?.stage.clone(),
+            render_scene: self.shown.as_ref().filter(|shown| !shown.is_draft)?.render_scene.clone(),
             camera: self.navigator.pose.camera,
             size: self.viewport.as_uvec2(),
             time: (!self.playback.is_playing).then_some(self.playback.time),
@@ -74,7 +74,7 @@ impl Editor {
     /// Whether the findings are of the scene as it is now.
     pub(super) fn are_findings_current(&self) -> bool {
         self.built().is_some_and(|shown| {
-            Arc::as_ptr(&shown.stage) == self.explaining.checking.checked.as_ptr()
+            Arc::as_ptr(&shown.render_scene) == self.explaining.checking.checked.as_ptr()
         })
     }
 
@@ -85,7 +85,7 @@ impl Editor {
             return;
         }
         checking.job.iter().for_each(Job::cancel);
-        let is_idle = subject.stage.triangles > MANY_TRIANGLES
+        let is_idle = subject.render_scene.triangles > MANY_TRIANGLES
             && self.are_findings_current()
             && !checking.is_open
             && self.findings().is_empty();
@@ -106,7 +106,7 @@ impl Editor {
             checking.subject.take_if(|_| is_cancelled || !is_current);
             if let Some(subject) = &checking.subject {
                 (checking.outcome, checking.checked) =
-                    (Some(outcome), Arc::downgrade(&subject.stage));
+                    (Some(outcome), Arc::downgrade(&subject.render_scene));
             }
             self.check_when_still();
         } else if Job::collect(&mut self.explaining.checking.wait).is_some() {
@@ -115,8 +115,11 @@ impl Editor {
                 self.explaining.checking.subject = None;
                 return self.check_when_still();
             };
-            let frame =
-                Frame::still(shown.stage.clone(), self.navigator.pose.camera, self.playback.time);
+            let frame = Frame::still(
+                shown.render_scene.clone(),
+                self.navigator.pose.camera,
+                self.playback.time,
+            );
             let (scene, size) = (shown.scene.clone(), self.viewport.as_uvec2());
             let sets = self.panel.sets.clone();
             self.explaining.checking.job = Some(Job::start(&self.waker, move |progress| {
@@ -125,7 +128,7 @@ impl Editor {
                 })?;
                 for object in scene.objects.iter() {
                     if let Some(set) = sets.get(&object.id)
-                        && frame.stage.body(object.id).is_some()
+                        && frame.render_scene.body(object.id).is_some()
                     {
                         checked.check_texture_set(object, set);
                     }
@@ -176,7 +179,7 @@ impl Editor {
                 Line::prose(problem.sentences()),
             ],
             Some(Ok(_)) if findings.is_empty() => {
-                self.stage().map(|stage| all_clear(stage)).unwrap_or_default()
+                self.render_scene().map(|render_scene| all_clear(render_scene)).unwrap_or_default()
             }
             Some(Ok(_)) => Vec::new(),
         };
@@ -211,7 +214,7 @@ impl Editor {
             }
             Cure::DefaultLights => self.restore_default_lights(),
             Cure::Frame(id) => self.move_camera(name, |own| {
-                let bounds = own.stage().and_then(|stage| stage.bounds_of(id));
+                let bounds = own.render_scene().and_then(|render_scene| render_scene.bounds_of(id));
                 own.navigator.frame(bounds.unwrap_or(own.bounds()), own.aspect());
             }),
             Cure::FitPlanes => self.move_camera(name, |own| {

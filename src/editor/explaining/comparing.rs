@@ -45,22 +45,25 @@ impl Editor {
     pub fn compare_with(&mut self, path: PathBuf) {
         self.explaining.comparing.finish();
         let Some(shown) = &self.shown else { return };
-        let (scene, stage, assets) =
-            (shown.scene.clone(), shown.stage.clone(), shown.assets.clone());
+        let (scene, render_scene, assets) =
+            (shown.scene.clone(), shown.render_scene.clone(), shown.assets.clone());
         let (camera, is_framed, time) =
             (self.navigator.pose.camera, self.is_framed(), self.playback.time);
         let remarks = [
             self.has_camera_moved().then(|| tr!("Ours is drawn from where the camera is now, which is not where the scene was opened or saved.")),
-            (stage.spins && time != 0.0).then(|| tr!("The spin is at {seconds} s.", seconds = rounded(time, 3))),
+            (render_scene.spins && time != 0.0).then(|| tr!("The spin is at {seconds} s.", seconds = rounded(time, 3))),
         ];
         self.explaining.comparing.job = Some(Job::start(&self.waker, move |progress| {
             assets.check_memory_for_second_context()?;
-            let theirs = load_picture(&path, &stage)?;
-            let camera =
-                if is_framed { stage.framing(aspect(theirs.dimensions().into())) } else { camera };
+            let theirs = load_picture(&path, &render_scene)?;
+            let camera = if is_framed {
+                render_scene.framing(aspect(theirs.dimensions().into()))
+            } else {
+                camera
+            };
             let comparison = Comparison::new(
                 &scene,
-                &Frame::still(stage, camera, time),
+                &Frame::still(render_scene, camera, time),
                 assets,
                 theirs,
                 progress,

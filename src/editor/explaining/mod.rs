@@ -2,11 +2,11 @@
 
 mod checking;
 mod comparing;
+mod debug_views;
 mod probing;
-mod studying;
 
 pub use comparing::Compared;
-pub use studying::SECTION;
+pub use debug_views::SECTION;
 
 use super::Editor;
 use super::exporting::Clipping;

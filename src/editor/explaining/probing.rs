@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, dvec2};
 
 use crate::editor::Editor;
-use crate::editor::helpers::{Screen, Tool};
+use crate::editor::gizmos::{Screen, Tool};
 use crate::explain::Line;
 use crate::explain::probe::Probe;
 use crate::frame::Stroke;
@@ -75,7 +75,11 @@ impl Editor {
 
     fn probe(&self) -> Option<Probe<'_>> {
         let shown = self.shown.as_ref()?;
-        Some(Probe::new(&shown.scene, &shown.stage, self.explaining.probing.reading.as_ref()?))
+        Some(Probe::new(
+            &shown.scene,
+            &shown.render_scene,
+            self.explaining.probing.reading.as_ref()?,
+        ))
     }
 
     pub(super) fn probe_lines(&self) -> Vec<Line> {

@@ -66,7 +66,7 @@ fn an_image_dropped_on_an_object_becomes_its_map_or_a_placeholder() {
     let source = ImageSource::File(std::path::Path::new("/gone/纹理 #1%.png").into());
     assert_eq!(editor.scene.objects[0].material.image(&DIFFUSE_MAP), Some(&source));
     assert_eq!(
-        *editor.stage().unwrap().images[&source]
+        *editor.render_scene().unwrap().images[&source]
             .pixels(crate::formats::image::Usage::Data)
             .unwrap(),
         crate::formats::image::placeholder().into()

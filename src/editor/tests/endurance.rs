@@ -22,7 +22,7 @@ fn write_files(folder: &std::path::Path, version: u32) {
 }
 
 #[test]
-fn a_thousand_edits_and_two_hundred_reloads_leave_the_count_of_gl_objects_level() {
+fn a_thousand_edits_and_two_hundred_reloads_leave_the_count_of_gl_objects_lod() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("scene.toml"), SCENE).unwrap();
     write_files(folder.path(), 0);
@@ -33,7 +33,7 @@ fn a_thousand_edits_and_two_hundred_reloads_leave_the_count_of_gl_objects_level(
         let mut counts = Vec::new();
         for round in 1..=200 {
             for step in 0..6 {
-                let before = editor.frame().unwrap().stage;
+                let before = editor.frame().unwrap().render_scene;
                 match step {
                     0 => {
                         editor.select(Some(ball));
@@ -49,7 +49,7 @@ fn a_thousand_edits_and_two_hundred_reloads_leave_the_count_of_gl_objects_level(
                 }
                 editor.settle();
                 let frame = editor.frame().unwrap();
-                assert!(frame.stage != before && !editor.has_error, "{round} {step}");
+                assert!(frame.render_scene != before && !editor.has_error, "{round} {step}");
                 renderer.draw(&frame, target.destination(), 1.0)?;
             }
             counts.push((round % 100 == 0 || round == 2).then(|| gl.census()));

@@ -105,7 +105,7 @@ fn a_light_is_aimed_moved_and_widened() {
 fn a_point_light_shows_where_a_tenth_of_it_is_left() {
     // 1 + 4.5·d + 4.5·d² is 10 at d = 1.
     let editor = with_light("type = 'point'\nattenuation = [1, 4.5, 4.5]");
-    let strokes = editor.helpers().strokes;
+    let strokes = editor.gizmos().strokes;
     let is_drawn = |units: f64| {
         strokes
             .iter()

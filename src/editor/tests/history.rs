@@ -60,7 +60,7 @@ fn rows_are_renamed_hidden_and_reordered() {
     editor.run("hide");
     editor.settle();
     assert_eq!(editor.names(), ["Hat", "Box", "Point light"]);
-    assert_eq!(editor.stage().unwrap().triangles, 12);
+    assert_eq!(editor.render_scene().unwrap().triangles, 12);
     editor.move_to_row(cone, 2);
     assert_eq!(editor.names(), ["Box", "Hat", "Point light"], "objects stay above the lights");
 }

@@ -8,7 +8,7 @@ const HOUSE: &str = "tests/fixtures/version-1/house.obj";
 const FEATURES: &str = "tests/fixtures/models/features.gltf";
 
 fn middle(editor: &Editor) -> DVec3 {
-    editor.stage().unwrap().body(editor.selection.unwrap()).unwrap().sphere(0.0).centre
+    editor.render_scene().unwrap().body(editor.selection.unwrap()).unwrap().sphere(0.0).centre
 }
 
 #[test]
@@ -82,9 +82,9 @@ fn the_fields_show_a_models_own_material_until_it_is_replaced() {
     editor.settle();
     assert!(
         editor
-            .stage()
+            .render_scene()
             .unwrap()
-            .groups
+            .batches
             .iter()
             .flat_map(|own| &own.draws)
             .all(|(surface, _)| !surface.has_maps())
@@ -147,7 +147,7 @@ fn a_missing_model_is_a_placeholder_until_another_file_is_chosen() {
     assert!(editor.notice().contains(":3:8: ") && editor.hit(CENTRE).is_some());
     editor.pick_file(&editor.field("File"), Path::new("tests/fixtures/models/wedge.stl"));
     editor.settle();
-    assert_eq!((editor.notice(), editor.stage().unwrap().triangles), (String::new(), 4));
+    assert_eq!((editor.notice(), editor.render_scene().unwrap().triangles), (String::new(), 4));
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn points_can_be_clicked_and_a_missing_texture_has_a_placeholder() {
     assert!(
         editor.notice().contains("gone.png")
             && !editor.has_error
-            && editor.stage().unwrap().groups[0].draws[0].0.has_maps()
+            && editor.render_scene().unwrap().batches[0].draws[0].0.has_maps()
     );
 }
 
@@ -183,7 +183,8 @@ fn a_model_for_printing_keeps_its_axes_whether_or_not_it_is_stood_up() {
         editor.type_in(&editor.form_fields()[0], 0, path.to_str().unwrap());
         editor.submit_form(false);
         editor.settle();
-        let half_extent = opened(&path).stage().unwrap().bodies[0].hull.half_extent;
+        let half_extent =
+            opened(&path).render_scene().unwrap().object_bounds[0].bounding_box.half_extent;
         assert_eq!(half_extent, DVec3::new(5.0, 5.0, 25.0));
     }
 }

@@ -121,7 +121,7 @@ fn a_dropped_shader_gets_the_vertex_shader_that_feeds_it() {
     editor.settle();
     assert!(
         editor.scene.objects.len() > 1
-            && editor.stage().unwrap().surfaces().all(|own| own.shader().is_some())
+            && editor.render_scene().unwrap().surfaces().all(|own| own.shader().is_some())
     );
 }
 
@@ -143,7 +143,7 @@ fn edit_as_shader_writes_a_pair_asks_before_it_replaces_one_and_is_undone() {
         [&FRAGMENT, &VERTEX].map(|key| material.file(key).unwrap().to_path_buf()),
         ["mine.frag", "mine.vert"].map(|own| folder.path().join(own))
     );
-    assert!(editor.stage().unwrap().surfaces().all(|own| own.shader().is_some()));
+    assert!(editor.render_scene().unwrap().surfaces().all(|own| own.shader().is_some()));
     assert_eq!(
         (editor.notice(), &editor.field("GLSL").texts[0][..]),
         (String::new(), "Open in Editor")
@@ -196,6 +196,6 @@ fn a_fragment_shader_from_its_field_brings_its_partner_and_a_broken_one_is_no_al
     editor.pick_file(&editor.field("Fragment"), &fragment);
     editor.settle();
     assert_eq!(editor.field("Vertex").texts, ["a.vert"]);
-    let lines = crate::explain::check::all_clear(editor.stage().unwrap());
+    let lines = crate::explain::check::all_clear(editor.render_scene().unwrap());
     assert!(crate::explain::as_text(&lines).contains("oops"));
 }

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use super::*;
-use crate::frame::Slot;
+use crate::frame::TextureSlot;
 
 const SCENE: &str = "version = 1\ncamera.position = [0, 0, 9]\n\
     [[object]]\nname = 'Part'\nfile = 'part.obj'\n\
@@ -74,8 +74,8 @@ impl Desk {
 }
 
 impl Editor {
-    fn ball(&self) -> &crate::frame::Surface {
-        self.stage().unwrap().surfaces().last().unwrap()
+    fn ball(&self) -> &crate::frame::ResolvedMaterial {
+        self.render_scene().unwrap().surfaces().last().unwrap()
     }
 
     fn has_shader(&self, word: &str) -> bool {
@@ -84,10 +84,10 @@ impl Editor {
 
     /// The model's mesh, the map and the shader.
     fn addresses(&self) -> [usize; 3] {
-        let (solid, ball) = (&self.stage().unwrap().groups[0].solid, self.ball());
-        let (map, custom) = (ball.map(Slot::Color).unwrap(), ball.custom.as_ref().unwrap());
+        let (mesh_asset, ball) = (&self.render_scene().unwrap().batches[0].mesh_asset, self.ball());
+        let (map, custom) = (ball.map(TextureSlot::Color).unwrap(), ball.custom.as_ref().unwrap());
         [
-            Arc::as_ptr(solid).addr(),
+            Arc::as_ptr(mesh_asset).addr(),
             Arc::as_ptr(&map.image).addr(),
             Arc::as_ptr(&custom.compiled).addr(),
         ]
@@ -151,7 +151,7 @@ fn a_file_that_is_gone_for_a_moment_is_no_error_and_one_that_was_missing_is_foun
     desk.save("part.obj", PART);
     desk.rest();
 
-    let color = |own: &Editor| own.stage().unwrap().groups[0].draws[0].0.color;
+    let color = |own: &Editor| own.render_scene().unwrap().batches[0].draws[0].0.color;
     fs::remove_file(desk.path("part.mtl")).unwrap();
     desk.wait_for(|own| color(own) != glam::Vec3::X);
     desk.save("part.mtl", "newmtl paint\nKd 0 1 0");
@@ -184,7 +184,7 @@ fn the_scene_file_reloads_through_a_broken_and_a_half_written_save() {
         (
             editor.selected_object().unwrap().name(),
             editor.camera(),
-            editor.stage().unwrap().samples
+            editor.render_scene().unwrap().samples
         ),
         ("Ball", camera, 2)
     );

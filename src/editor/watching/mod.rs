@@ -6,12 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::job::Job;
-use super::keeping::{Answer, Document, Intent, Question};
+use super::persistence::{Answer, Document, Intent, Question};
 use super::scene_camera::Viewpoint;
 use super::{Editor, Request, Waker};
 use crate::formats::files;
+use crate::formats::fingerprint::{FileFingerprint, FingerprintedFile, fingerprinted};
 use crate::formats::scene::{Override, SceneText};
-use crate::formats::stamp::{Stamp, Stamped, stamped};
 use crate::problem::{Problem, Result, catching_panics};
 use crate::scene::{Id, Scene};
 use crate::text::tr;
@@ -21,7 +21,7 @@ use watcher::Watcher;
 pub struct Watching {
     watcher: Option<Watcher>,
     /// What failed to open in an empty window, with its files. It is tried again when they change.
-    awaited: Option<(Request, Vec<Stamped>)>,
+    awaited: Option<(Request, Vec<FingerprintedFile>)>,
     file: SceneFile,
 }
 
@@ -31,13 +31,13 @@ type Overrides = (Vec<Override>, Arc<Scene>);
 #[derive(Default)]
 struct SceneFile {
     /// As it was last read. At first it is that of no file, so the text is compared once.
-    stamp: Stamp,
+    fingerprint: FileFingerprint,
     /// From `--set`, which goes on top of each new text until a save.
     overrides: Option<Overrides>,
     /// What a new text took the place of, until its scene has been built.
     replaced: Option<(Document, Option<Overrides>, Viewpoint)>,
     is_due: bool,
-    job: Option<Job<(Stamp, Result<Option<Reread>>)>>,
+    job: Option<Job<(FileFingerprint, Result<Option<Reread>>)>>,
     /// It waits for the user, who is in the middle of something or has been asked.
     waiting: Option<Reread>,
     failure: Option<Problem>,
@@ -63,7 +63,7 @@ impl Editor {
         let Some(watcher) = &self.watching.watcher else { return };
         let assets = self.shown.iter().flat_map(|shown| shown.assets.files());
         let awaited = self.watching.awaited.iter().flat_map(|(_, files)| files);
-        let scene = self.scene_file().map(|path| (path.into(), self.watching.file.stamp));
+        let scene = self.scene_file().map(|path| (path.into(), self.watching.file.fingerprint));
         watcher.follow(assets.chain(awaited).cloned().chain(scene));
     }
 
@@ -81,7 +81,7 @@ impl Editor {
     }
 
     pub(super) fn await_files(&mut self, request: &Request) {
-        let files = request.inputs.iter().map(|own| stamped(&files::absolute(own.as_ref())));
+        let files = request.inputs.iter().map(|own| fingerprinted(&files::absolute(own.as_ref())));
         let has_nothing = self.document.label.name.is_empty();
         self.watching.awaited = has_nothing.then(|| (request.clone(), files.collect()));
         self.follow_files();
@@ -92,7 +92,7 @@ impl Editor {
             self.watching.watcher.as_ref().map(Watcher::take_changed).unwrap_or_default();
         self.watching.file.is_due |= self.scene_file().is_some_and(|path| changed.remove(path));
         if !changed.is_empty() {
-            let is_changed = |(_, files): &(_, Vec<Stamped>)| {
+            let is_changed = |(_, files): &(_, Vec<FingerprintedFile>)| {
                 files.iter().any(|(path, _)| changed.contains(path))
             };
             match self.watching.awaited.clone().filter(is_changed) {
@@ -118,20 +118,22 @@ impl Editor {
         let Some((path, digest)) = self.document.label.file.clone() else { return };
         let overrides = self.watching.file.overrides.clone().unwrap_or_default().0;
         self.watching.file.job = Some(Job::start(&self.waker, move |_| {
-            let stamp = Stamp::of(&path);
+            let fingerprint = FileFingerprint::of(&path);
             // Caught here, so that the stamp is kept and the same text is not read again and again.
             let read = catching_panics(|| {
                 let text = SceneText::from_file(&path)?;
                 let scene = (text.digest() != digest).then(|| text.read(&overrides)).transpose()?;
                 Ok(scene.map(|(scene, _)| Reread { text, scene, is_offered: false }))
             });
-            Ok((stamp, read))
+            Ok((fingerprint, read))
         }));
     }
 
     fn collect_reread(&mut self) {
-        let Some(Ok((stamp, read))) = Job::collect(&mut self.watching.file.job) else { return };
-        self.watching.file.stamp = stamp;
+        let Some(Ok((fingerprint, read))) = Job::collect(&mut self.watching.file.job) else {
+            return;
+        };
+        self.watching.file.fingerprint = fingerprint;
         self.follow_files();
         self.withdraw_failure();
         match read {

@@ -10,7 +10,7 @@ use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 use crate::editor::Waker;
-use crate::formats::stamp::{Stamp, Stamped};
+use crate::formats::fingerprint::{FileFingerprint, FingerprintedFile};
 
 const PAUSE: Duration = Duration::from_millis(30);
 /// With very many files the pause grows, so that looking takes one part in this many of a core.
@@ -24,7 +24,7 @@ pub struct Watcher(Arc<Mutex<Shared>>, Thread);
 #[derive(Default)]
 struct Shared {
     /// As they were when they were read.
-    files: Arc<[Stamped]>,
+    files: Arc<[FingerprintedFile]>,
     changed: HashSet<PathBuf>,
     is_reminding: bool,
     is_finished: bool,
@@ -32,7 +32,7 @@ struct Shared {
 
 /// A file that differs from what was read.
 struct Change {
-    stamp: Stamp,
+    fingerprint: FileFingerprint,
     since: Instant,
     is_told: bool,
 }
@@ -48,7 +48,7 @@ impl Watcher {
         Self(shared, thread::spawn(move || watch(&other, &waker)).thread().clone())
     }
 
-    pub fn follow(&self, files: impl Iterator<Item = Stamped>) {
+    pub fn follow(&self, files: impl Iterator<Item = FingerprintedFile>) {
         lock(&self.0).files = files.collect();
         self.1.unpark();
     }
@@ -71,18 +71,18 @@ impl Drop for Watcher {
 }
 
 fn watch(shared: &Mutex<Shared>, waker: &Waker) {
-    let mut changes: HashMap<Stamped, Change> = HashMap::new();
+    let mut changes: HashMap<FingerprintedFile, Change> = HashMap::new();
     while !lock(shared).is_finished {
         let (start, files) = (Instant::now(), lock(shared).files.clone());
         let (mut earlier, mut settled) = (std::mem::take(&mut changes), Vec::new());
         for file in files.iter() {
-            let stamp = Stamp::of(&file.0);
-            if stamp == file.1 || changes.contains_key(file) {
+            let fingerprint = FileFingerprint::of(&file.0);
+            if fingerprint == file.1 || changes.contains_key(file) {
                 continue;
             }
-            let known = earlier.remove(file).filter(|own| own.stamp == stamp);
-            let mut change = known.unwrap_or(Change { stamp, since: start, is_told: false });
-            if start - change.since >= if stamp.is_empty() { GRACE } else { PAUSE }
+            let known = earlier.remove(file).filter(|own| own.fingerprint == fingerprint);
+            let mut change = known.unwrap_or(Change { fingerprint, since: start, is_told: false });
+            if start - change.since >= if fingerprint.is_empty() { GRACE } else { PAUSE }
                 && !change.is_told
             {
                 change.is_told = true;

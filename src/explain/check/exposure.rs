@@ -37,9 +37,10 @@ fn overexposure(case: &Case, subject: &Subject) -> Option<Finding> {
         peak = figure(significant(peak, 3))
     );
     let lowered = |value: f64| Some(Value::Number(significant(0.95 * value / peak, 2)));
-    let Case { stage, scene, .. } = case;
-    if stage.space == ColorSpace::Srgb {
-        let exposure = (Table::Render, &render::EXPOSURE, lowered(stage.grading.exposure.into()));
+    let Case { render_scene, scene, .. } = case;
+    if render_scene.space == ColorSpace::Srgb {
+        let exposure =
+            (Table::Render, &render::EXPOSURE, lowered(render_scene.grading.exposure.into()));
         let finding = subject.finding(
             "overexposed",
             cause,
@@ -73,7 +74,7 @@ fn bare_metal(case: &Case, subject: &Subject) -> Option<Finding> {
             );
             let studio = Value::Image(Some(ImageSource::Builtin(STUDIO)));
             let mut keys = vec![(Table::Render, &render::ENVIRONMENT_STRENGTH, Some(Value::Number(STUDIO_BESIDE_LIGHTS)))];
-            keys.extend(case.stage.environment.is_none().then_some((Table::Render, &render::ENVIRONMENT, Some(studio))));
+            keys.extend(case.render_scene.environment.is_none().then_some((Table::Render, &render::ENVIRONMENT, Some(studio))));
             (subject.finding("metal-without-environment", cause, tr!("Set `environment`, for example to \"builtin:studio\".")))
                 .cured_by(tr!("Add an Environment"), Cure::Keys(keys))
         })

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::{Case, Cure, Finding, Subject, glows};
 use crate::edit::Table;
 use crate::explain::lines::{figure, percent, vector};
-use crate::frame::{Alpha, StagedLight, Surface};
+use crate::frame::{Alpha, ResolvedLight, ResolvedMaterial};
 use crate::param::{Param, Value};
 use crate::scene::light::{self, LightKind};
 use crate::scene::material::Model;
@@ -19,26 +19,26 @@ const DARK: f64 = 0.1;
 pub struct Lighting<'c, 'a> {
     case: &'c Case<'a>,
     /// In world space.
-    lights: Vec<StagedLight>,
+    lights: Vec<ResolvedLight>,
 }
 
 impl<'c, 'a> Lighting<'c, 'a> {
     pub fn new(case: &'c Case<'a>) -> Self {
-        let lights = case.stage.lights.iter().map(|own| own.in_world(&case.view.camera));
+        let lights = case.render_scene.lights.iter().map(|own| own.in_world(&case.view.camera));
         Self { case, lights: lights.collect() }
     }
 
-    fn name(&self, light: &StagedLight) -> String {
+    fn name(&self, light: &ResolvedLight) -> String {
         excerpt(light.name(self.case.scene))
     }
 
-    fn shining(&self) -> impl Iterator<Item = &StagedLight> {
+    fn shining(&self) -> impl Iterator<Item = &ResolvedLight> {
         self.lights
             .iter()
             .filter(|own| (own.ambient + own.diffuse + own.specular).max_element() > 0.0)
     }
 
-    fn is_fixed(&self, light: &StagedLight) -> bool {
+    fn is_fixed(&self, light: &ResolvedLight) -> bool {
         self.case.scene.light(light.id).is_some_and(|own| own.uses(&light::POSITION))
     }
 
@@ -54,11 +54,12 @@ impl<'c, 'a> Lighting<'c, 'a> {
     }
 
     /// Whether the model's author put the light there, as a bulb in its shade.
-    fn is_bulb(&self, subject: &Subject, light: &StagedLight) -> bool {
+    fn is_bulb(&self, subject: &Subject, light: &ResolvedLight) -> bool {
         let (case, body) = (self.case, subject.body);
-        let lights = case.stage.models.get(&body.id).into_iter().flat_map(|own| &own.model.lights);
+        let lights =
+            case.render_scene.models.get(&body.id).into_iter().flat_map(|own| &own.model.lights);
         let mut places =
-            lights.map(|own| (body.placement.matrix(case.time) * own.place).translation);
+            lights.map(|own| (body.instance.matrix(case.time) * own.place).translation);
         !light.casts_shadows
             && places.any(|own| own.distance(light.position) < 1e-3 * body.sphere(case.time).radius)
     }
@@ -66,12 +67,12 @@ impl<'c, 'a> Lighting<'c, 'a> {
     /// A glowing lamp round its own light is no fault, unless it blocks the light. Nor is a room.
     fn buried_lights(&self, subject: &Subject<'a>, is_dark: bool) -> Vec<Finding> {
         let (case, sphere) = (self.case, subject.body.sphere(self.case.time));
-        let is_buried = |light: &&StagedLight| {
-            let suffers = |surface: &Surface| {
+        let is_buried = |light: &&ResolvedLight| {
+            let suffers = |surface: &ResolvedMaterial| {
                 surface.alpha != Alpha::Blend && (light.casts_shadows || !glows(surface))
             };
             case.enclosure(subject, light.position).is_some_and(|enclosure| {
-                let mut draws = enclosure.groups.iter().flat_map(|group| &group.draws);
+                let mut draws = enclosure.batches.iter().flat_map(|batch| &batch.draws);
                 !enclosure.holds_camera && draws.any(|(surface, _)| suffers(surface))
             })
         };
@@ -80,7 +81,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
                 && own.position.distance(sphere.centre) < sphere.radius
                 && (is_dark || !self.is_bulb(subject, own))
         });
-        let finding = |light: &StagedLight| {
+        let finding = |light: &ResolvedLight| {
             let camera = case.view.camera;
             let way = (0.5 * camera.right() + 0.7 * camera.up() - camera.front()).normalize();
             let outside =
@@ -101,12 +102,12 @@ impl<'c, 'a> Lighting<'c, 'a> {
     }
 
     fn dark(&self) -> f64 {
-        self.case.stage.space.decode(DVec3::splat(DARK)).x
+        self.case.render_scene.space.decode(DVec3::splat(DARK)).x
     }
 
     fn darkness(&self, subject: &Subject, has_bad_normals: bool) -> Option<Finding> {
-        let (stage, name, pixels, dark) =
-            (self.case.stage, subject.name(), &subject.pixels, self.dark());
+        let (render_scene, name, pixels, dark) =
+            (self.case.render_scene, subject.name(), &subject.pixels, self.dark());
         // Glass and specks have no pixels in the survey.
         let is_dark = match pixels.is_empty() {
             true => {
@@ -119,7 +120,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
         if !is_dark {
             return None;
         }
-        let exposure = f64::from(stage.grading.exposure);
+        let exposure = f64::from(render_scene.grading.exposure);
         let no_light = |cause, advice| subject.finding("no-light", cause, advice);
         let reset = |table, param| Cure::Keys(vec![(table, param, None)]);
         if exposure < 1.0
@@ -139,7 +140,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
         }
         subject.surfaces().find(|own| own.model != Model::Unlit)?;
         if let Some(environment) =
-            stage.environment.as_ref().filter(|_| self.shining().count() == 0)
+            render_scene.environment.as_ref().filter(|_| self.shining().count() == 0)
         {
             let cause = tr!(
                 "`{name}` is black. No light shines, and the environment is too dim at a strength of {strength}.",
@@ -156,7 +157,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
             });
         }
         let is_pbr = subject.surfaces().all(|own| own.model == Model::Pbr);
-        let strength = |own: &StagedLight| {
+        let strength = |own: &ResolvedLight| {
             (own.ambient + if is_pbr { own.energy } else { own.diffuse }).max_element()
         };
         // The light that would be the strongest if nothing took from it.
@@ -247,7 +248,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
         })
     }
 
-    fn outside_cone(&self, subject: &Subject, light: &StagedLight, target: DVec3) -> Finding {
+    fn outside_cone(&self, subject: &Subject, light: &ResolvedLight, target: DVec3) -> Finding {
         let way = target - light.position;
         let cause = tr!(
             "`{name}` is {angle}° from the axis of the spot `{light}`, whose cone ends at {outer}°.",
@@ -270,7 +271,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
     /// Those that light nothing at all, with the object that each comes nearest to.
     pub fn stray_spots(&self, known: &[Finding]) -> Vec<Finding> {
         let spots = self.shining().filter(|own| own.kind == LightKind::Spot && self.is_fixed(own));
-        let stray = |light: &StagedLight| {
+        let stray = |light: &ResolvedLight| {
             let gaps = self.case.subjects.iter().map(|subject| {
                 let sphere = subject.body.sphere(self.case.time);
                 let way = sphere.centre - light.position;
@@ -293,6 +294,6 @@ impl<'c, 'a> Lighting<'c, 'a> {
     }
 }
 
-fn aim(light: &StagedLight, way: DVec3) -> (Table, &'static Param, Option<Value>) {
+fn aim(light: &ResolvedLight, way: DVec3) -> (Table, &'static Param, Option<Value>) {
     (Table::Light(light.id), &light::DIRECTION, Some(Value::Vector(way.map(|own| rounded(own, 4)))))
 }

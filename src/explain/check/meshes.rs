@@ -6,15 +6,15 @@ use glam::Vec2;
 
 use super::{Case, Finding, Subject, shells};
 use crate::explain::lines::percent;
-use crate::frame::{Group, Stage, Surface};
+use crate::frame::{InstanceBatch, RenderScene, ResolvedMaterial};
 use crate::scene::material::Model;
 use crate::text::{grouped, tr};
 
 /// As a share of a mesh's area. Smoothing bends normals over sharp edges.
 const MISLED: f64 = 0.1;
 
-pub fn missing_environment(stage: &Stage) -> Option<Finding> {
-    let problem = stage.environment.as_ref()?.image.problem.clone()?;
+pub fn missing_environment(render_scene: &RenderScene) -> Option<Finding> {
+    let problem = render_scene.environment.as_ref()?.image.problem.clone()?;
     let (cause, advice) = (problem.cause, problem.cure);
     Some(Finding {
         code: "missing-texture",
@@ -26,10 +26,10 @@ pub fn missing_environment(stage: &Stage) -> Option<Finding> {
     })
 }
 
-fn groups<'a>(subject: &Subject<'a>) -> Vec<&'a Group> {
-    let mut groups: Vec<_> = subject.meshes.iter().map(|(group, _)| *group).collect();
-    groups.dedup_by(|a, b| std::ptr::eq(*a, *b));
-    groups
+fn batches<'a>(subject: &Subject<'a>) -> Vec<&'a InstanceBatch> {
+    let mut batches: Vec<_> = subject.meshes.iter().map(|(batch, _)| *batch).collect();
+    batches.dedup_by(|a, b| std::ptr::eq(*a, *b));
+    batches
 }
 
 /// Wrong winding makes the normals seem wrong too, so they are judged only without it.
@@ -40,15 +40,15 @@ pub fn faces<'a>(case: &Case<'a>, subject: &Subject<'a>) -> Vec<Finding> {
     }
     let mut findings = shells::winding(case, subject);
     if findings.is_empty() {
-        findings.extend(groups(subject).into_iter().find_map(|group| bad_normals(subject, group)));
+        findings.extend(batches(subject).into_iter().find_map(|batch| bad_normals(subject, batch)));
     }
     findings
 }
 
 pub fn maps(subject: &Subject) -> Vec<Finding> {
-    let groups = groups(subject);
-    let mut findings = Vec::from_iter(groups.iter().find_map(|group| no_uvs(subject, group)));
-    let images = groups.iter().flat_map(|group| &group.draws).flat_map(|(own, _)| &own.missing);
+    let batches = batches(subject);
+    let mut findings = Vec::from_iter(batches.iter().find_map(|batch| no_uvs(subject, batch)));
+    let images = batches.iter().flat_map(|batch| &batch.draws).flat_map(|(own, _)| &own.missing);
     let problems = images.filter_map(|image| image.problem.as_ref());
     let missing = problems.map(|own| (&own.cause, &own.cure)).collect::<BTreeSet<_>>();
     findings.extend(missing.into_iter().map(|(cause, cure)| {
@@ -58,24 +58,24 @@ pub fn maps(subject: &Subject) -> Vec<Finding> {
     findings
 }
 
-fn bad_normals(subject: &Subject, group: &Group) -> Option<Finding> {
-    let misled = group.solid.against_normals();
-    let is_lit = group.draws.iter().any(|(own, _)| own.model != Model::Unlit);
+fn bad_normals(subject: &Subject, batch: &InstanceBatch) -> Option<Finding> {
+    let misled = batch.mesh_asset.against_normals();
+    let is_lit = batch.draws.iter().any(|(own, _)| own.model != Model::Unlit);
     (is_lit && misled.share > MISLED).then(|| {
         let cause = tr!(
             "In `{name}`, the normals of {some} of {all} triangles ({share} of the area) do not point out of their front, so they are lit from the wrong side.",
             name = subject.name(),
             some = grouped(misled.triangles as u64),
-            all = grouped(group.solid.mesh.triangles.len() as u64),
+            all = grouped(batch.mesh_asset.mesh.triangles.len() as u64),
             share = percent(misled.share)
         );
         subject.finding("bad-normals", cause, tr!("Recalculate the normals, or export the model without any to have them made."))
     })
 }
 
-fn no_uvs(subject: &Subject, group: &Group) -> Option<Finding> {
-    let mesh = &group.solid.mesh;
-    let unmapped = |(surface, runs): &(Surface, Vec<_>)| {
+fn no_uvs(subject: &Subject, batch: &InstanceBatch) -> Option<Finding> {
+    let mesh = &batch.mesh_asset.mesh;
+    let unmapped = |(surface, runs): &(ResolvedMaterial, Vec<_>)| {
         let is_stuck = |uvs: &[Vec2]| {
             // One place that is not the origin may be a colour that was picked from the map.
             let all_at = |origin| mesh.indices(runs).iter().all(|at| uvs[*at as usize] == origin);
@@ -87,7 +87,7 @@ fn no_uvs(subject: &Subject, group: &Group) -> Option<Finding> {
         })
         .map(|map| map.image.source.to_string())
     };
-    let image = group.draws.iter().find_map(unmapped)?;
+    let image = batch.draws.iter().find_map(unmapped)?;
     let cause = tr!(
         "`{name}` has the map `{image}` and no UVs to lay it by, so one texel covers it all.",
         name = subject.name(),

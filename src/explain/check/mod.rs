@@ -14,7 +14,10 @@ use glam::UVec2;
 
 use super::Line;
 use crate::edit::Table;
-use crate::frame::{Alpha, Body, Frame, Group, Placement, Stage, Surface, View};
+use crate::frame::{
+    Alpha, Frame, InstanceBatch, InstanceTransform, ObjectBounds, RenderScene, ResolvedMaterial,
+    View,
+};
 use crate::param::{Param, Value};
 use crate::problem::Result;
 use crate::progress::Progress;
@@ -52,7 +55,7 @@ pub enum Cure {
 /// A scene as one camera sees it.
 struct Case<'a> {
     scene: &'a Scene,
-    stage: &'a Stage,
+    render_scene: &'a RenderScene,
     time: f64,
     view: View,
     subjects: Vec<Subject<'a>>,
@@ -62,8 +65,8 @@ struct Case<'a> {
 /// One visible object.
 struct Subject<'a> {
     object: &'a Object,
-    body: &'a Body,
-    meshes: Vec<(&'a Group, &'a Placement)>,
+    body: &'a ObjectBounds,
+    meshes: Vec<(&'a InstanceBatch, &'a InstanceTransform)>,
     pixels: Vec<Seen>,
     /// Of the pixels that it would have if the clip planes cut nothing.
     depths: Vec<f64>,
@@ -102,27 +105,29 @@ impl Subject<'_> {
         Finding { code, object, cause, advice, cure: None, is_out_of_sight: false }
     }
 
-    fn surfaces(&self) -> impl Iterator<Item = &Surface> {
-        self.meshes.iter().flat_map(|(group, _)| &group.draws).map(|(surface, _)| surface)
+    fn surfaces(&self) -> impl Iterator<Item = &ResolvedMaterial> {
+        self.meshes.iter().flat_map(|(batch, _)| &batch.draws).map(|(surface, _)| surface)
     }
 }
 
-fn glows(surface: &Surface) -> bool {
+fn glows(surface: &ResolvedMaterial) -> bool {
     let ignores_light =
         surface.model == Model::Custom && !surface.reads(|own| matches!(own, Input::Light(..)));
     ignores_light || surface.model == Model::Unlit || surface.emissive != glam::Vec3::ZERO
 }
 
 /// What there is to say where the check has found nothing.
-pub fn all_clear(stage: &Stage) -> Vec<Line> {
-    if let Some((_, fault)) = stage.faults.iter().find(|own| !matches!(own.0, Value::Image(_))) {
+pub fn all_clear(render_scene: &RenderScene) -> Vec<Line> {
+    if let Some((_, fault)) =
+        render_scene.faults.iter().find(|own| !matches!(own.0, Value::Image(_)))
+    {
         let heading = Line::heading(tr!("A part of the scene could not be loaded."));
         return vec![heading, Line::prose(fault.to_string())];
     }
-    if stage.bodies.is_empty() {
+    if render_scene.object_bounds.is_empty() {
         return vec![Line::heading(tr!("The scene has no visible object."))];
     }
-    let of_shaders = stage.surfaces().any(|own| own.shader().is_some()).then(|| {
+    let of_shaders = render_scene.surfaces().any(|own| own.shader().is_some()).then(|| {
         tr!("The formulas of a custom shader are not judged. Set the material's `model` to `phong` to see what they should give, and probe a pixel under both.")
     });
     [Line::heading(tr!("Nothing seems to be wrong."))]
@@ -145,22 +150,21 @@ pub fn check(
     renderer: &mut Renderer,
     progress: &Progress,
 ) -> Result<Checked> {
-    let unclipped = Camera { near: None, far: None, ..frame.camera };
+    let depth_clamp = Camera { near: None, far: None, ..frame.camera };
     let shrink = (f64::from(SURVEY_SIDE) / f64::from(size.max_element())).min(1.0);
     let small = (size.as_dvec2() * shrink).round().as_uvec2().max(UVec2::ONE);
-    let (solid, stage) = (frame.solid(), &frame.stage);
-    let pixels = progress.step(|| renderer.survey(&solid, small))??;
-    let whole = match unclipped == frame.camera {
+    let (mesh_asset, render_scene) = (frame.mesh_asset(), &frame.render_scene);
+    let pixels = progress.step(|| renderer.id_pass(&mesh_asset, small))??;
+    let whole = match depth_clamp == frame.camera {
         true => pixels.clone(),
-        false => {
-            progress.step(|| renderer.survey(&Frame { camera: unclipped, ..solid }, small))??
-        }
+        false => progress
+            .step(|| renderer.id_pass(&Frame { camera: depth_clamp, ..mesh_asset }, small))??,
     };
-    let (is_blank, subjects) = (pixels.is_empty(), subjects(scene, stage, pixels, whole));
+    let (is_blank, subjects) = (pixels.is_empty(), subjects(scene, render_scene, pixels, whole));
     let (view, assemblies) = (frame.view(aspect(size)), shells::Assemblies::new(&subjects));
-    let case = Case { scene, stage, time: frame.time, view, subjects, assemblies };
+    let case = Case { scene, render_scene, time: frame.time, view, subjects, assemblies };
 
-    let mut findings = Vec::from_iter(meshes::missing_environment(stage));
+    let mut findings = Vec::from_iter(meshes::missing_environment(render_scene));
     let light = lighting::Lighting::new(&case);
     for subject in &case.subjects {
         progress.check()?;
@@ -187,25 +191,29 @@ pub fn check(
 /// In the scene's order.
 fn subjects<'a>(
     scene: &'a Scene,
-    stage: &'a Stage,
+    render_scene: &'a RenderScene,
     pixels: Vec<Seen>,
-    unclipped: Vec<Seen>,
+    depth_clamp: Vec<Seen>,
 ) -> Vec<Subject<'a>> {
-    let bodies: HashMap<_, _> = stage.bodies.iter().map(|body| (body.id, body)).collect();
+    let object_bounds: HashMap<_, _> =
+        render_scene.object_bounds.iter().map(|body| (body.id, body)).collect();
     let subject = |object: &'a std::sync::Arc<Object>| {
         let (meshes, pixels, depths) = Default::default();
-        Some((object.id, Subject { object, body: bodies.get(&object.id)?, meshes, pixels, depths }))
+        Some((
+            object.id,
+            Subject { object, body: object_bounds.get(&object.id)?, meshes, pixels, depths },
+        ))
     };
     let mut found: HashMap<_, _> = scene.objects.iter().filter_map(subject).collect();
-    for group in &stage.groups {
-        for (id, placement) in &group.members {
-            found.entry(*id).and_modify(|own| own.meshes.push((group, placement)));
+    for batch in &render_scene.batches {
+        for (id, instance) in &batch.instances {
+            found.entry(*id).and_modify(|own| own.meshes.push((batch, instance)));
         }
     }
     for seen in pixels {
         found.entry(seen.id).and_modify(|own| own.pixels.push(seen));
     }
-    for seen in unclipped {
+    for seen in depth_clamp {
         found.entry(seen.id).and_modify(|own| own.depths.push(seen.depth));
     }
     scene.objects.iter().filter_map(|object| found.remove(&object.id)).collect()
@@ -213,6 +221,6 @@ fn subjects<'a>(
 
 impl Case<'_> {
     fn has_environment(&self) -> bool {
-        self.stage.environment.as_ref().is_some_and(|own| own.strength > 0.0)
+        self.render_scene.environment.as_ref().is_some_and(|own| own.strength > 0.0)
     }
 }

@@ -4,7 +4,7 @@
 use glam::UVec2;
 
 use super::{Case, Finding, Subject};
-use crate::frame::{Feed, Frame, Kept, Supply};
+use crate::frame::{Frame, LightFilter, UniformContext, UniformSource};
 use crate::shader::{Attribute, Input, Storage, Type};
 use crate::text::tr;
 
@@ -20,10 +20,10 @@ pub fn blackness(case: &Case, frame: &Frame, subject: &Subject) -> Option<Findin
     if subject.pixels.is_empty() || subject.pixels.iter().any(|own| own.peak >= BLACK) {
         return None;
     }
-    let feed = Feed::new(frame, &case.view, UVec2::ONE, Kept::default());
-    let lights = shader.uniforms.iter().filter_map(|own| match own.supply {
-        Supply::Fed(Input::Light(pick, index, _)) => {
-            Some((own.name, feed.light(pick, index).is_some()))
+    let context = UniformContext::new(frame, &case.view, UVec2::ONE, LightFilter::default());
+    let lights = shader.uniforms.iter().filter_map(|own| match own.source {
+        UniformSource::Fed(Input::Light(pick, index, _)) => {
+            Some((own.name, context.light(pick, index).is_some()))
         }
         _ => None,
     });
@@ -75,7 +75,7 @@ pub fn absence(subject: &Subject) -> Option<Finding> {
 
 /// `Normal = aNormal;` is right until the object turns.
 pub fn untransformed_normals(subject: &Subject) -> Option<Finding> {
-    let transform = subject.body.placement.object;
+    let transform = subject.body.instance.object;
     let shader =
         subject.surfaces().find_map(|own| own.shader().filter(|own| own.has_own_vertex))?;
     let (input, _) = shader.attributes.iter().find(|own| own.1 == Attribute::Normal)?;

@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::{Case, Finding, Subject};
 use crate::explain::lines::{figure, percent, vector};
-use crate::frame::Group;
+use crate::frame::InstanceBatch;
 use crate::mesh::{Assembly, Portion, Shell};
 use crate::text::{grouped, tr};
 
@@ -19,7 +19,7 @@ const TURNED: f64 = 1e-4;
 pub struct Assemblies<'a>(HashMap<Key, OnceCell<Shells<'a>>>);
 
 /// An object's first group, and the place of that within the object.
-type Key = Option<(*const Group, [u64; 12])>;
+type Key = Option<(*const InstanceBatch, [u64; 12])>;
 
 struct Shells<'a> {
     assembly: Assembly<'a>,
@@ -30,8 +30,8 @@ struct Shells<'a> {
 }
 
 fn key(subject: &Subject) -> Key {
-    let (group, placement) = subject.meshes.first()?;
-    Some((std::ptr::from_ref(*group), placement.inner.to_cols_array().map(f64::to_bits)))
+    let (batch, instance) = subject.meshes.first()?;
+    Some((std::ptr::from_ref(*batch), instance.inner.to_cols_array().map(f64::to_bits)))
 }
 
 impl<'a> Assemblies<'a> {
@@ -41,7 +41,8 @@ impl<'a> Assemblies<'a> {
 
     fn of(&self, subject: &Subject<'a>) -> &Shells<'a> {
         self.0[&key(subject)].get_or_init(|| {
-            let instances = subject.meshes.iter().map(|(group, it)| group.solid.instance(it.inner));
+            let instances =
+                subject.meshes.iter().map(|(batch, it)| batch.mesh_asset.instance(it.inner));
             let assembly = Assembly::new(instances.collect());
             let all = 0..assembly.shells().len();
             let inside_out = all.filter(|shell| assembly.is_inside_out(*shell)).collect();
@@ -55,19 +56,19 @@ pub struct Enclosure<'a> {
     pub faces_outward: bool,
     pub holds_camera: bool,
     /// Those that the shell's triangles belong to.
-    pub groups: Vec<&'a Group>,
+    pub batches: Vec<&'a InstanceBatch>,
 }
 
 impl<'a> Case<'a> {
     fn in_object(&self, subject: &Subject, point: DVec3) -> DVec3 {
-        subject.body.placement.object.world_from_object(self.time).inverse().transform_point3(point)
+        subject.body.instance.object.world_from_object(self.time).inverse().transform_point3(point)
     }
 
     pub(super) fn enclosure(&self, subject: &Subject<'a>, point: DVec3) -> Option<Enclosure<'a>> {
         // The box spares most fine shapes the search for their shells.
         let local = self.in_object(subject, point);
-        let hull = subject.body.hull.transformed(subject.body.placement.inner);
-        if !(local - hull.centre).abs().cmplt(hull.half_extent).all() {
+        let bounding_box = subject.body.bounding_box.transformed(subject.body.instance.inner);
+        if !(local - bounding_box.centre).abs().cmplt(bounding_box.half_extent).all() {
             return None;
         }
         let assembly = &self.assemblies.of(subject).assembly;
@@ -76,15 +77,15 @@ impl<'a> Case<'a> {
         Some(Enclosure {
             faces_outward: shell.volume > 0.0,
             holds_camera: assembly.encloses(shell, eye),
-            groups: assembly.instances_of(shell).map(|at| subject.meshes[at].0).collect(),
+            batches: assembly.instances_of(shell).map(|at| subject.meshes[at].0).collect(),
         })
     }
 }
 
 /// A double-sided surface looks the same either way, unless its normals are not turned with it.
-fn winding_shows(group: &Group) -> bool {
-    !group.draws.iter().all(|(surface, _)| surface.double_sided)
-        || group.solid.against_normals().triangles > 0
+fn winding_shows(batch: &InstanceBatch) -> bool {
+    !batch.draws.iter().all(|(surface, _)| surface.double_sided)
+        || batch.mesh_asset.against_normals().triangles > 0
 }
 
 fn advice() -> String {
@@ -101,13 +102,13 @@ pub fn winding<'a>(case: &Case<'a>, subject: &Subject<'a>) -> Vec<Finding> {
 
 fn mixed_winding(subject: &Subject, shells: &Shells) -> Option<Finding> {
     let mut meshes = subject.meshes.iter().zip(&shells.turned);
-    let ((group, _), turned) =
-        meshes.find(|((group, _), turned)| turned.share > TURNED && winding_shows(group))?;
+    let ((batch, _), turned) =
+        meshes.find(|((batch, _), turned)| turned.share > TURNED && winding_shows(batch))?;
     let cause = tr!(
         "In `{name}`, {some} of {all} triangles ({share} of the area) are wound against their neighbours. Wherever back faces are culled, they are holes.",
         name = subject.name(),
         some = grouped(turned.triangles as u64),
-        all = grouped(group.solid.mesh.triangles.len() as u64),
+        all = grouped(batch.mesh_asset.mesh.triangles.len() as u64),
         share = percent(turned.share)
     );
     Some(subject.finding("mixed-winding", cause, advice()))
@@ -124,7 +125,7 @@ fn inside_out(case: &Case, subject: &Subject, shells: &Shells) -> Option<Finding
     let all = assembly.shells();
     let faults: Vec<_> = inside_out.iter().copied().filter(|at| is_fault(&all[*at])).collect();
     let largest = *faults.iter().min_by(|a, b| all[**a].volume.total_cmp(&all[**b].volume))?;
-    let (shell, transform) = (&all[largest], subject.body.placement.object);
+    let (shell, transform) = (&all[largest], subject.body.instance.object);
     let volume = figure(shell.volume * transform.scale.element_product().abs());
     let mut cause = match all.len() {
         1 => tr!(

@@ -15,9 +15,9 @@ const NEAR_LOSS: f64 = 0.02;
 const FAR_LOSS: f64 = 0.15;
 
 pub fn zero_scale(subject: &Subject) -> Option<Finding> {
-    let (placement, id) = (subject.body.placement, subject.object.id);
+    let (instance, id) = (subject.body.instance, subject.object.id);
     let (scale, extent) =
-        (placement.object.scale, subject.body.hull.transformed(placement.inner).half_extent);
+        (instance.object.scale, subject.body.bounding_box.transformed(instance.inner).half_extent);
     // A flat shape loses nothing across itself.
     (0..3).any(|axis| scale[axis] == 0.0 && extent[axis] > 0.0).then(|| {
         let mended = Value::Vector(scale.map(|own| if own == 0.0 { 1.0 } else { own }));
@@ -60,7 +60,7 @@ fn camera_inside<'a>(case: &Case<'a>, subject: &Subject<'a>) -> Option<Finding> 
     let camera = case.view.camera;
     let is_alone = || case.subjects.iter().filter(|own| !own.pixels.is_empty()).count() <= 1;
     let enclosure = case.enclosure(subject, camera.position).filter(|it| it.faces_outward)?;
-    let is_trapped = enclosure.groups.iter().any(|group| case.stage.culls(group))
+    let is_trapped = enclosure.batches.iter().any(|batch| case.render_scene.culls(batch))
         || subject.meshes.len() == 1 && !subject.surfaces().any(glows) && is_alone();
     (camera.height.is_none() && is_trapped).then(|| {
         let sphere = subject.body.sphere(case.time);
@@ -80,17 +80,17 @@ fn depths(case: &Case, subject: &Subject) -> (f64, f64) {
     let places = subject
         .meshes
         .iter()
-        .flat_map(|(group, own)| group.solid.mesh.places(own.matrix(case.time)));
+        .flat_map(|(batch, own)| batch.mesh_asset.mesh.places(own.matrix(case.time)));
     (places.map(|place| case.view.camera.depth_of(place)))
         .fold((f64::MAX, f64::MIN), |(low, high), depth| (low.min(depth), high.max(depth)))
 }
 
 fn out_of_view(case: &Case, subject: &Subject) -> Option<Finding> {
-    let (camera, beam) = (case.view.camera, case.view.beam(DVec2::NEG_ONE, DVec2::ONE));
+    let (camera, frustum) = (case.view.camera, case.view.frustum(DVec2::NEG_ONE, DVec2::ONE));
     let sphere = subject.body.sphere(case.time);
-    let is_outside = beam.misses(sphere)
-        || subject.meshes.iter().all(|(group, own)| {
-            group.solid.mesh.elements_in(&beam.seen_from(own.matrix(case.time))).is_empty()
+    let is_outside = frustum.misses(sphere)
+        || subject.meshes.iter().all(|(batch, own)| {
+            batch.mesh_asset.mesh.elements_in(&frustum.seen_from(own.matrix(case.time))).is_empty()
         });
     let (name, depth) = (subject.name(), camera.depth_of(sphere.centre));
     if camera.height.is_none()
@@ -183,10 +183,10 @@ fn wholly_clipped(case: &Case, subject: &Subject) -> Option<Finding> {
 fn turned_away(case: &Case, subject: &Subject) -> Option<Finding> {
     const EDGE_ON: f64 = 1e-4;
     let (camera, mut any_behind) = (case.view.camera, false);
-    for (group, placement) in &subject.meshes {
-        let (mesh, matrix) = (&group.solid.mesh, placement.matrix(case.time));
-        let is_culled = case.stage.culls(group);
-        let outward = if placement.mirrors() { -1.0 } else { 1.0 };
+    for (batch, instance) in &subject.meshes {
+        let (mesh, matrix) = (&batch.mesh_asset.mesh, instance.matrix(case.time));
+        let is_culled = case.render_scene.culls(batch);
+        let outward = if instance.mirrors() { -1.0 } else { 1.0 };
         mesh.triangles.first()?;
         for triangle in &mesh.triangles {
             let [a, b, c] =

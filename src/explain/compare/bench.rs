@@ -4,14 +4,14 @@ use glam::UVec2;
 use image::RgbImage;
 
 use super::cells::{Cells, apart};
-use super::suspects::{Studio, Suspect};
+use super::hypotheses::{Hypothesis, Studio};
 use crate::problem::Result;
 
 /// In levels of 255. Two drawings are told apart where they differ by more.
 const TELLING: f32 = 4.0;
 
 pub struct Trial {
-    pub suspect: Suspect,
+    pub hypothesis: Hypothesis,
     pub cells: Cells,
     pub error: f32,
     /// Whether all that is left is noise.
@@ -38,19 +38,24 @@ impl Bench {
     }
 
     /// Draws a suspect without keeping the trial.
-    pub fn trial(&self, studio: &mut Studio, suspect: &Suspect) -> Result<Trial> {
-        let cells = studio.cells(suspect, self.size, &self.theirs)?;
+    pub fn trial(&self, studio: &mut Studio, hypothesis: &Hypothesis) -> Result<Trial> {
+        let cells = studio.cells(hypothesis, self.size, &self.theirs)?;
         let fits = cells.coarse(studio.size).matches(
             &self.coarse,
-            studio.background_of(suspect),
-            studio.converts(suspect),
+            studio.background_of(hypothesis),
+            studio.converts(hypothesis),
         );
-        Ok(Trial { suspect: suspect.clone(), error: cells.mean_error(&self.theirs), cells, fits })
+        Ok(Trial {
+            hypothesis: hypothesis.clone(),
+            error: cells.mean_error(&self.theirs),
+            cells,
+            fits,
+        })
     }
 
-    pub fn try_out(&mut self, studio: &mut Studio, suspect: &Suspect) -> Result<()> {
-        if self.trials.iter().all(|trial| trial.suspect != *suspect) {
-            self.trials.push(self.trial(studio, suspect)?);
+    pub fn try_out(&mut self, studio: &mut Studio, hypothesis: &Hypothesis) -> Result<()> {
+        if self.trials.iter().all(|trial| trial.hypothesis != *hypothesis) {
+            self.trials.push(self.trial(studio, hypothesis)?);
         }
         Ok(())
     }
@@ -59,7 +64,7 @@ impl Bench {
     pub fn ranked(&self) -> Vec<&Trial> {
         let mut trials: Vec<_> = self.trials.iter().collect();
         trials.sort_by(|a, b| {
-            a.error.total_cmp(&b.error).then(a.suspect.0.len().cmp(&b.suspect.0.len()))
+            a.error.total_cmp(&b.error).then(a.hypothesis.0.len().cmp(&b.hypothesis.0.len()))
         });
         trials
     }
@@ -73,7 +78,7 @@ impl Bench {
                 (count + 1, from_a + apart(theirs, a), from_b + apart(theirs, b))
             });
         let is_enough = count >= 12 + self.theirs.size().element_product() / 4000;
-        match (a.fits && !b.fits, a.suspect.is_pliant() && !b.suspect.is_pliant()) {
+        match (a.fits && !b.fits, a.hypothesis.is_pliant() && !b.hypothesis.is_pliant()) {
             (true, _) => from_a < 0.85 * from_b,
             (false, true) => false,
             (false, false) => is_enough && from_a < 0.6 * from_b,

@@ -8,10 +8,10 @@ use glam::DVec3;
 
 use super::bench::Bench;
 use super::cells::{Cells, apart};
+use super::hypotheses::{Form, Hypothesis, Studio};
 use super::meshes::{FACES, Layout, QUARTER_STEP, QUARTERS, Symmetry};
-use super::suspects::{Form, Studio, Suspect};
 use crate::color::ColorSpace;
-use crate::frame::{Flaw, Stage};
+use crate::frame::{InjectedBug, RenderScene};
 use crate::problem::Result;
 use crate::scene::mistake::Mistake;
 
@@ -59,7 +59,7 @@ impl Overlap {
 
 impl BoxFit {
     /// `base` has what else seems to be wrong with the picture.
-    pub fn new(studio: &mut Studio, bench: &Bench, base: &Suspect) -> Result<Self> {
+    pub fn new(studio: &mut Studio, bench: &Bench, base: &Hypothesis) -> Result<Self> {
         let (overlaps, elsewhere) = overlaps(studio, bench, base)?;
         let chosen: [_; FACES] = std::array::from_fn(|face| best_symmetry(&overlaps, face));
         let settled = |face: usize| Some(chosen[face].unwrap_or_default());
@@ -88,11 +88,14 @@ impl BoxFit {
 }
 
 /// Also returns the error of the cells that show no box.
-fn overlaps(studio: &mut Studio, bench: &Bench, base: &Suspect) -> Result<(Vec<Overlap>, f32)> {
-    let stage = &studio.frame.stage;
-    let mut boxes = stage.groups.iter().filter(|group| studio.boxes.holds(group));
-    let has_maps = boxes.any(|group| group.draws.iter().any(|(surface, _)| surface.has_maps()));
-    let sides = [base.clone(), base.and_form(Form::Flaw(Flaw::Winding { is_reversed: true }))];
+fn overlaps(studio: &mut Studio, bench: &Bench, base: &Hypothesis) -> Result<(Vec<Overlap>, f32)> {
+    let render_scene = &studio.frame.render_scene;
+    let mut boxes = render_scene.batches.iter().filter(|batch| studio.boxes.holds(batch));
+    let has_maps = boxes.any(|batch| batch.draws.iter().any(|(surface, _)| surface.has_maps()));
+    let sides = [
+        base.clone(),
+        base.and_form(Form::InjectedBug(InjectedBug::Winding { is_reversed: true })),
+    ];
     let fronts = quarters(studio, bench, &sides[FRONT])?;
     let backs = quarters(studio, bench, &sides[BACK])?;
 
@@ -100,15 +103,15 @@ fn overlaps(studio: &mut Studio, bench: &Bench, base: &Suspect) -> Result<(Vec<O
         |front: usize, back: Option<usize>| front * (QUARTERS + 1) + back.unwrap_or(QUARTERS);
     let mut errors = vec![[[0.0; 8]; 2]; QUARTERS * (QUARTERS + 1)];
     let mut elsewhere = 0.0;
-    for (side, suspect) in sides.iter().enumerate() {
+    for (side, hypothesis) in sides.iter().enumerate() {
         let mut drawn = None;
         for (index, symmetry) in Symmetry::ALL.into_iter().enumerate() {
             let cells = match drawn.take().filter(|_| !has_maps) {
                 Some(cells) => cells,
                 None => {
                     let layout = [symmetry; FACES];
-                    let culled = |stage: &mut Stage, _: &_| stage.cull = true;
-                    let picture = studio.draw_changed(suspect, bench.size, layout, culled)?;
+                    let culled = |render_scene: &mut RenderScene, _: &_| render_scene.cull = true;
+                    let picture = studio.draw_changed(hypothesis, bench.size, layout, culled)?;
                     Cells::of(&picture, bench.theirs.size())
                 }
             };
@@ -131,16 +134,21 @@ fn overlaps(studio: &mut Studio, bench: &Bench, base: &Suspect) -> Result<(Vec<O
 }
 
 /// For each cell, the quarter of a box that its middle shows.
-fn quarters(studio: &mut Studio, bench: &Bench, suspect: &Suspect) -> Result<Vec<Option<usize>>> {
-    let suspect = suspect.only(|charge| !charge.is_one_of(&[Mistake::Gamma]));
+fn quarters(
+    studio: &mut Studio,
+    bench: &Bench,
+    hypothesis: &Hypothesis,
+) -> Result<Vec<Option<usize>>> {
+    let hypothesis = hypothesis.only(|candidate| !candidate.is_one_of(&[Mistake::Gamma]));
     let size = bench.theirs.size();
-    let picture = studio.draw_changed(&suspect, size, Layout::default(), |stage, boxes| {
-        boxes.numbered(stage);
-        stage.lights.clear();
-        (stage.space, stage.background) = (ColorSpace::Raw, DVec3::ZERO);
-        (stage.environment, stage.floor) = (None, None);
-        (stage.cull, stage.wireframe) = (true, false);
-    })?;
+    let picture =
+        studio.draw_changed(&hypothesis, size, Layout::default(), |render_scene, boxes| {
+            boxes.numbered(render_scene);
+            render_scene.lights.clear();
+            (render_scene.space, render_scene.background) = (ColorSpace::Raw, DVec3::ZERO);
+            (render_scene.environment, render_scene.floor) = (None, None);
+            (render_scene.cull, render_scene.wireframe) = (true, false);
+        })?;
     let number = |red: u8| usize::from(red.saturating_add(QUARTER_STEP / 2) / QUARTER_STEP);
     let quarter = |red| number(red).checked_sub(1).filter(|quarter| *quarter < QUARTERS);
     Ok(picture.pixels().map(|pixel| quarter(pixel[0])).collect())

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use crate::frame::{Group, Solid, Stage, Surface};
+use crate::frame::{InstanceBatch, MeshAsset, RenderScene, ResolvedMaterial};
 use crate::mesh::Mesh;
 use crate::scene::material::Model;
 use crate::scene::{Id, Scene};
@@ -55,119 +55,128 @@ impl Boxes {
     }
 
     /// A box with a bevel has more triangles, and is left as it is.
-    pub fn holds(&self, group: &Group) -> bool {
-        group.solid.mesh.triangles.len() == 2 * FACES
-            && group.members.first().is_some_and(|(id, _)| self.ids.contains(id))
+    pub fn holds(&self, batch: &InstanceBatch) -> bool {
+        batch.mesh_asset.mesh.triangles.len() == 2 * FACES
+            && batch.instances.first().is_some_and(|(id, _)| self.ids.contains(id))
     }
 
-    fn groups<'a>(&self, stage: &'a mut Stage) -> impl Iterator<Item = &'a mut Group> {
-        stage.groups.iter_mut().filter(|group| self.holds(group))
+    fn batches<'a>(
+        &self,
+        render_scene: &'a mut RenderScene,
+    ) -> impl Iterator<Item = &'a mut InstanceBatch> {
+        render_scene.batches.iter_mut().filter(|batch| self.holds(batch))
     }
 
-    pub fn lay_out(&self, stage: &mut Stage, layout: Layout) {
-        for group in self.groups(stage).filter(|_| layout != Layout::default()) {
-            let mut mesh = group.solid.mesh.excerpt(&Vec::from_iter(0..2 * FACES), &[]);
+    pub fn lay_out(&self, render_scene: &mut RenderScene, layout: Layout) {
+        for batch in self.batches(render_scene).filter(|_| layout != Layout::default()) {
+            let mut mesh = batch.mesh_asset.mesh.excerpt(&Vec::from_iter(0..2 * FACES), &[]);
             for (uvs, symmetry) in mesh.uvs.chunks_mut(6).zip(layout) {
                 uvs.iter_mut().for_each(|uv| *uv = symmetry.apply(*uv));
             }
-            mesh.parts.clone_from(&group.solid.mesh.parts);
-            replace_mesh(group, mesh);
+            mesh.parts.clone_from(&batch.mesh_asset.mesh.parts);
+            replace_mesh(batch, mesh);
         }
     }
 
     /// Winds some faces clockwise, and culls. Their normals stay.
-    pub fn reverse(&self, stage: &mut Stage, faces: FaceSet) {
-        stage.cull = true;
-        for group in self.groups(stage) {
-            let mut mesh = group.solid.mesh.clone();
+    pub fn reverse(&self, render_scene: &mut RenderScene, faces: FaceSet) {
+        render_scene.cull = true;
+        for batch in self.batches(render_scene) {
+            let mut mesh = batch.mesh_asset.mesh.clone();
             let pairs = mesh.triangles.chunks_mut(2).enumerate();
             for (_, pair) in pairs.filter(|(face, _)| faces >> face & 1 == 1) {
                 pair.iter_mut().for_each(|triangle| triangle.swap(1, 2));
             }
-            replace_mesh(group, mesh);
+            replace_mesh(batch, mesh);
         }
     }
 
     /// Leaves some faces only their ambient light, as wrong normals can.
-    pub fn darken(&self, stage: &mut Stage, faces: FaceSet) {
-        for group in self.groups(stage) {
+    pub fn darken(&self, render_scene: &mut RenderScene, faces: FaceSet) {
+        for batch in self.batches(render_scene) {
             let draw = |face: usize| {
-                let mut surface = group.draws[draw_of(group, face)].0.clone();
+                let mut surface = batch.draws[draw_of(batch, face)].0.clone();
                 if faces >> face & 1 == 1 && surface.model != Model::Unlit {
                     (surface.color, surface.specular) = (Vec3::ZERO, Vec3::ZERO);
                 }
-                (surface, vec![group.solid.mesh.parts[face].clone()])
+                (surface, vec![batch.mesh_asset.mesh.parts[face].clone()])
             };
-            group.draws = (0..FACES).map(draw).collect();
+            batch.draws = (0..FACES).map(draw).collect();
         }
     }
 
     /// Cuts the faces into quarters, which are drawn in this order.
-    pub fn reorder(&self, stage: &mut Stage, order: [u8; QUARTERS]) {
-        for group in self.groups(stage) {
-            let mut mesh = quartered(&group.solid.mesh);
+    pub fn reorder(&self, render_scene: &mut RenderScene, order: [u8; QUARTERS]) {
+        for batch in self.batches(render_scene) {
+            let mut mesh = quartered(&batch.mesh_asset.mesh);
             mesh.triangles = order.map(|quarter| mesh.triangles[usize::from(quarter)]).into();
-            let draws = order.map(|quarter| draw_of(group, usize::from(quarter) / 4));
+            let draws = order.map(|quarter| draw_of(batch, usize::from(quarter) / 4));
             mesh.parts.clear();
             let mut ordered = Vec::new();
             for run in draws.chunk_by(|a, b| a == b) {
                 let start = mesh.parts.last().map_or(0, |part| part.end);
                 let part = start..start + run.len();
                 mesh.parts.push(part.clone());
-                ordered.push((group.draws[run[0]].0.clone(), vec![part]));
+                ordered.push((batch.draws[run[0]].0.clone(), vec![part]));
             }
-            group.draws = ordered;
-            replace_mesh(group, mesh);
+            batch.draws = ordered;
+            replace_mesh(batch, mesh);
         }
     }
 
     /// Paints each quarter in a red that gives its number from 1, and all else black.
-    pub fn numbered(&self, stage: &mut Stage) {
-        for group in &mut stage.groups {
-            let is_box = self.holds(group);
+    pub fn numbered(&self, render_scene: &mut RenderScene) {
+        for batch in &mut render_scene.batches {
+            let is_box = self.holds(batch);
             if is_box {
-                let mut mesh = quartered(&group.solid.mesh);
+                let mut mesh = quartered(&batch.mesh_asset.mesh);
                 let red = |vertex: usize| (vertex / 3 + 1) as f32 * f32::from(QUARTER_STEP) / 255.0;
                 mesh.colors = (0..mesh.positions.len()).map(|at| Vec3::X * red(at)).collect();
-                replace_mesh(group, mesh);
+                replace_mesh(batch, mesh);
             }
             let color = if is_box { Vec3::ONE } else { Vec3::ZERO };
-            let paint = Surface { model: Model::Unlit, color, ..Surface::default() };
-            group.draws = vec![(paint, group.solid.mesh.parts.clone())];
+            let paint =
+                ResolvedMaterial { model: Model::Unlit, color, ..ResolvedMaterial::default() };
+            batch.draws = vec![(paint, batch.mesh_asset.mesh.parts.clone())];
         }
     }
 }
 
 /// Shows the backs of all triangles, lit by the normals of their fronts, as a program does that
 /// neither culls nor asks `gl_FrontFacing`.
-pub fn show_back_faces(stage: &mut Stage) {
-    stage.cull = true;
+pub fn show_back_faces(render_scene: &mut RenderScene) {
+    render_scene.cull = true;
     let doubled = |run: &mut Range<usize>| *run = 2 * run.start..2 * run.end;
-    for group in stage.groups.iter_mut().filter(|group| !group.solid.mesh.triangles.is_empty()) {
-        let mut mesh = group.solid.mesh.clone();
+    for batch in
+        render_scene.batches.iter_mut().filter(|batch| !batch.mesh_asset.mesh.triangles.is_empty())
+    {
+        let mut mesh = batch.mesh_asset.mesh.clone();
         mesh.triangles =
             mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [a, c, b]]).collect();
         mesh.parts.iter_mut().for_each(doubled);
-        for (surface, runs) in &mut group.draws {
+        for (surface, runs) in &mut batch.draws {
             surface.double_sided = false;
             runs.iter_mut().for_each(doubled);
         }
-        if group.draws.iter().any(|(surface, _)| surface.map(crate::frame::Slot::Normal).is_some())
+        if batch
+            .draws
+            .iter()
+            .any(|(surface, _)| surface.map(crate::frame::TextureSlot::Normal).is_some())
         {
-            mesh.given_tangents = group.solid.tangents().into();
+            mesh.given_tangents = batch.mesh_asset.tangents().into();
         }
-        replace_mesh(group, mesh);
+        replace_mesh(batch, mesh);
     }
 }
 
-fn replace_mesh(group: &mut Group, mesh: Mesh) {
-    group.solid = Arc::new(Solid::new(group.solid.hull, mesh));
+fn replace_mesh(batch: &mut InstanceBatch, mesh: Mesh) {
+    batch.mesh_asset = Arc::new(MeshAsset::new(batch.mesh_asset.bounding_box, mesh));
 }
 
 /// The index of the draw that has a face of a box.
-fn draw_of(group: &Group, face: usize) -> usize {
+fn draw_of(batch: &InstanceBatch, face: usize) -> usize {
     let has_face = |runs: &[Range<usize>]| runs.iter().any(|run| run.contains(&(2 * face)));
-    group.draws.iter().position(|(_, runs)| has_face(runs)).unwrap_or_default()
+    batch.draws.iter().position(|(_, runs)| has_face(runs)).unwrap_or_default()
 }
 
 /// Each of a box's triangles cut in two from its right angle. No vertex is shared.

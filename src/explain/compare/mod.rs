@@ -5,10 +5,10 @@ mod bench;
 mod box_fit;
 mod cause;
 mod cells;
+mod hypotheses;
 mod meshes;
 mod outline;
 mod search;
-mod suspects;
 mod verdict;
 
 use std::path::Path;
@@ -19,7 +19,7 @@ use image::{Rgb, RgbImage};
 
 use crate::color::ColorSpace;
 use crate::formats::{files, image as images};
-use crate::frame::{Assets, Frame, Stage};
+use crate::frame::{Assets, Frame, RenderScene};
 use crate::gl::Headless;
 use crate::param::{ImageSource, Settings, Value};
 use crate::problem::{Problem, Result};
@@ -28,8 +28,8 @@ use crate::render::{MAX_SIDE, Renderer};
 use crate::scene::{Scene, render};
 use crate::text::{grouped, tr};
 use cells::Cells;
+use hypotheses::{Hypothesis, Studio};
 use meshes::Boxes;
-use suspects::{Studio, Suspect};
 use verdict::{Outcome, Verdict};
 
 /// A smaller picture has too few cells to judge.
@@ -46,7 +46,7 @@ pub struct Comparison {
 }
 
 /// What is transparent in it shows the scene's background.
-pub fn load_picture(path: &Path, stage: &Stage) -> Result<RgbImage> {
+pub fn load_picture(path: &Path, render_scene: &RenderScene) -> Result<RgbImage> {
     let image = images::load(&ImageSource::File(files::absolute(path).into()))?;
     let (width, height) = (image.width(), image.height());
     if width.min(height) < MIN_SIDE || width.max(height) > MAX_SIDE {
@@ -67,8 +67,10 @@ pub fn load_picture(path: &Path, stage: &Stage) -> Result<RgbImage> {
         image.color().has_alpha() && (0..height).any(|y| (0..width).any(|x| texel(x, y).w > 0.0));
     Ok(RgbImage::from_par_fn(width, height, |x, y| {
         let own = texel(x, y);
-        let shown: Vec3 =
-            stage.background.as_vec3().lerp(own.truncate(), if has_alpha { own.w } else { 1.0 });
+        let shown: Vec3 = render_scene
+            .background
+            .as_vec3()
+            .lerp(own.truncate(), if has_alpha { own.w } else { 1.0 });
         Rgb(shown.to_array().map(|channel| (channel * 255.0).round() as u8))
     }))
 }
@@ -83,13 +85,13 @@ impl Comparison {
         progress: &Progress,
     ) -> Result<Self> {
         // A raw stage ignores its grading, and with ours it needs no programs of its own.
-        let graded = |stage: Stage| match stage.space {
-            ColorSpace::Raw => Stage { grading: frame.stage.grading, ..stage },
-            ColorSpace::Srgb => stage,
+        let graded = |render_scene: RenderScene| match render_scene.space {
+            ColorSpace::Raw => RenderScene { grading: frame.render_scene.grading, ..render_scene },
+            ColorSpace::Srgb => render_scene,
         };
-        let converted = in_other_space(scene, assets, progress)?
-            .map(graded)
-            .map(|stage| Frame { stage: Arc::new(stage), ..frame.clone() }.plain());
+        let converted = in_other_space(scene, assets, progress)?.map(graded).map(|render_scene| {
+            Frame { render_scene: Arc::new(render_scene), ..frame.clone() }.plain()
+        });
         let size = UVec2::from(theirs.dimensions());
         let (mut verdict, ours) = Headless::run(|gl| {
             let renderer = &mut Renderer::new(gl)?;
@@ -103,16 +105,16 @@ impl Comparison {
                 other_background: None,
                 boxes: Boxes::of(scene),
             };
-            let ours = studio.draw(&Suspect::default(), size)?;
+            let ours = studio.draw(&Hypothesis::default(), size)?;
             Ok((Verdict::new(&mut studio, &ours, &theirs)?, ours))
         })?;
         let [a, b] = [&ours, &theirs]
             .map(|own| Cells::of(own, (size / 2).min(UVec2::splat(2048))).coarse(size));
-        let background = frame.stage.background.as_vec3() * 255.0;
+        let background = frame.render_scene.background.as_vec3() * 255.0;
         let difference = a.difference(&b, background);
         // A large picture was searched at a smaller size.
         let is_open = matches!(verdict.outcome, Outcome::Surfaces | Outcome::Unexplained);
-        if is_open && a.matches(&b, background, frame.stage.space == ColorSpace::Srgb) {
+        if is_open && a.matches(&b, background, frame.render_scene.space == ColorSpace::Srgb) {
             verdict = Verdict::of(Outcome::Explained);
         }
         Ok(Self {
@@ -127,7 +129,11 @@ impl Comparison {
 }
 
 /// `None` unless the colour space changes more than the maps and the encoding.
-fn in_other_space(scene: &Scene, mut assets: Assets, progress: &Progress) -> Result<Option<Stage>> {
+fn in_other_space(
+    scene: &Scene,
+    mut assets: Assets,
+    progress: &Progress,
+) -> Result<Option<RenderScene>> {
     let materials = scene.objects.iter().flat_map(|own| own.parts.values().chain([&own.material]));
     let mut tables = materials.chain(scene.lights().iter().map(|own| &own.settings));
     let is_graded = [&render::TONE_MAP, &render::EXPOSURE, &render::ENVIRONMENT]
@@ -138,5 +144,5 @@ fn in_other_space(scene: &Scene, mut assets: Assets, progress: &Progress) -> Res
     }
     let other = if render::color_space(&scene.render) == ColorSpace::Srgb { "raw" } else { "srgb" };
     let render = scene.render.clone().with(&render::COLOR, Value::Word(other));
-    Stage::build(&Scene { render, ..scene.clone() }, &mut assets, progress).map(Some)
+    RenderScene::build(&Scene { render, ..scene.clone() }, &mut assets, progress).map(Some)
 }

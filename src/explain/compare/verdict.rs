@@ -8,11 +8,11 @@ use super::bench::{Bench, Trial};
 use super::box_fit::BoxFit;
 use super::cause::Cause;
 use super::cells::Cells;
+use super::hypotheses::{Candidate, Form, Hypothesis, Studio};
 use super::meshes::{FACES, FaceSet, Layout};
 use super::outline::Outline;
 use super::search::Search;
-use super::suspects::{Charge, Form, Studio, Suspect};
-use crate::frame::Flaw;
+use crate::frame::InjectedBug;
 use crate::problem::Result;
 use crate::scene::mistake::Mistake;
 
@@ -73,7 +73,8 @@ impl Verdict {
         }
         adopt_background(studio, &bench.theirs, &right);
 
-        let has_boxes = studio.frame.stage.groups.iter().any(|group| studio.boxes.holds(group));
+        let has_boxes =
+            studio.frame.render_scene.batches.iter().any(|batch| studio.boxes.holds(batch));
         studio.progress.expect(if has_boxes { 7 } else { 3 });
         let mut search = Search::run(studio, theirs, &[])?;
         if has_boxes && search.culprit.as_ref().is_none_or(|it| it.has_one_of(&OF_BOXES)) {
@@ -96,7 +97,7 @@ impl Verdict {
             [&detailed.theirs, &detailed.trials[0].cells].map(|it| it.coarse(studio.size));
         let is_incomplete = theirs.only_lacks(&right, studio.their_background());
         // There are many ways for a thing not to be drawn, and its absence tells none from another.
-        let only_removes = |culprit: &Suspect| {
+        let only_removes = |culprit: &Hypothesis| {
             is_incomplete && culprit.has_one_of(&[Mistake::Winding, Mistake::TransformOrder])
         };
         let mut alternatives = doubles.clone();
@@ -107,14 +108,14 @@ impl Verdict {
             _ => {
                 alternatives.extend(culprit.clone());
                 match by_outline(studio, small) {
-                    Some(suspect) if suspect.0.is_empty() => (Outcome::Surfaces, suspect),
-                    _ if is_incomplete => (Outcome::Incomplete, Suspect::default()),
-                    Some(suspect) => (Outcome::Surfaces, suspect),
-                    None => (Outcome::Unexplained, Suspect::default()),
+                    Some(hypothesis) if hypothesis.0.is_empty() => (Outcome::Surfaces, hypothesis),
+                    _ if is_incomplete => (Outcome::Incomplete, Hypothesis::default()),
+                    Some(hypothesis) => (Outcome::Surfaces, hypothesis),
+                    None => (Outcome::Unexplained, Hypothesis::default()),
                 }
             }
         };
-        let mut alternatives: Vec<_> = alternatives.iter().map(Suspect::causes).collect();
+        let mut alternatives: Vec<_> = alternatives.iter().map(Hypothesis::causes).collect();
         alternatives.sort_by_key(|causes| Vec::from_iter(causes.iter().map(|it| it.rank())));
         alternatives.dedup();
         Ok(Self {
@@ -123,7 +124,7 @@ impl Verdict {
             alternatives,
             background: studio.other_background,
             layout: studio.boxes.layout,
-            has_one_object: studio.frame.stage.bodies.len() == 1,
+            has_one_object: studio.frame.render_scene.object_bounds.len() == 1,
         })
     }
 }
@@ -142,7 +143,7 @@ fn adopt_background(studio: &mut Studio, theirs: &Cells, right: &Cells) {
 }
 
 fn trial_of_culprit(search: &Search) -> Option<&Trial> {
-    search.detailed.trials.iter().find(|trial| Some(&trial.suspect) == search.culprit.as_ref())
+    search.detailed.trials.iter().find(|trial| Some(&trial.hypothesis) == search.culprit.as_ref())
 }
 
 /// Whether a search with fitted boxes has come nearer than the one with ours.
@@ -154,38 +155,40 @@ fn is_better(fitted: &Search, plain: &Search) -> bool {
 }
 
 /// The simplest suspect whose drawing has the picture's outlines, where no simpler one comes near.
-fn by_outline(studio: &Studio, bench: &Bench) -> Option<Suspect> {
+fn by_outline(studio: &Studio, bench: &Bench) -> Option<Hypothesis> {
     let theirs = Outline::of(&bench.theirs, studio.their_background(), studio.size);
     let outline = |trial: &Trial| Outline::of(&trial.cells, studio.background(0), studio.size);
     let right = outline(&bench.trials[0]);
     if right.matches(&theirs) {
-        return Some(Suspect::default());
+        return Some(Hypothesis::default());
     }
     let trials = bench.trials.iter();
-    let geometric = trials.filter(|it| it.suspect.0.iter().all(|it| it.is_one_of(&GEOMETRIC)));
+    let geometric = trials.filter(|it| it.hypothesis.0.iter().all(|it| it.is_one_of(&GEOMETRIC)));
     let matching = geometric.filter_map(|trial| {
         let ours = outline(trial);
         let distance = ours.distance(&theirs);
         let is_clear = ours.matches(&theirs) && right.distance(&theirs) >= 10 * (distance + 1);
-        is_clear.then_some((trial.suspect.0.len(), distance, &trial.suspect))
+        is_clear.then_some((trial.hypothesis.0.len(), distance, &trial.hypothesis))
     });
     matching.min_by_key(|(count, distance, _)| (*count, *distance)).map(|best| best.2.clone())
 }
 
 /// Gives the studio's boxes the picture's layout, and returns the charges that were fitted to it.
-fn fit_boxes(studio: &mut Studio, bench: &Bench, tried: &Bench) -> Result<Vec<Charge>> {
+fn fit_boxes(studio: &mut Studio, bench: &Bench, tried: &Bench) -> Result<Vec<Candidate>> {
     let geometry = by_outline(studio, tried).unwrap_or_default();
-    let is_geometric = |charge: &Charge| charge.is_one_of(&GEOMETRIC);
+    let is_geometric = |candidate: &Candidate| candidate.is_one_of(&GEOMETRIC);
     let ranked = tried.ranked();
-    let nearest = ranked.iter().find(|trial| trial.suspect.only(is_geometric) == geometry);
-    let shaded = nearest.map(|trial| trial.suspect.only(|charge| !charge.is_one_of(&OF_BOXES)));
+    let nearest = ranked.iter().find(|trial| trial.hypothesis.only(is_geometric) == geometry);
+    let shaded =
+        nearest.map(|trial| trial.hypothesis.only(|candidate| !candidate.is_one_of(&OF_BOXES)));
     let mut bases = vec![geometry];
     bases.extend(shaded);
     bases.dedup();
 
     let mut fits = Vec::new();
     for base in &bases {
-        let untested = base.and_form(Form::Flaw(Flaw::NoDepthTest { is_backward: false }));
+        let untested =
+            base.and_form(Form::InjectedBug(InjectedBug::NoDepthTest { is_backward: false }));
         fits.push((
             base,
             [BoxFit::new(studio, bench, base)?, BoxFit::new(studio, bench, &untested)?],
@@ -198,15 +201,15 @@ fn fit_boxes(studio: &mut Studio, bench: &Bench, tried: &Bench) -> Result<Vec<Ch
 
     let all = 1..(1 << FACES) - 1;
     let (faces, _) = nearest_of(studio, tried, base, all, Form::BoxWinding)?;
-    let mut charges = vec![Charge::new(Mistake::Winding, Form::BoxWinding(faces))];
+    let mut candidates = vec![Candidate::new(Mistake::Winding, Form::BoxWinding(faces))];
     if studio.can_show_back_faces() {
-        charges.push(Charge::new(Mistake::NoDepthTest, Form::BoxOrder(untested.order)));
+        candidates.push(Candidate::new(Mistake::NoDepthTest, Form::BoxOrder(untested.order)));
     }
     let error = tried.trial(studio, base)?.error;
     let mut helpful = Vec::new();
-    for charge in charges {
-        if tried.trial(studio, &base.and_form(charge.form))?.error < 0.9 * error {
-            helpful.push(charge);
+    for candidate in candidates {
+        if tried.trial(studio, &base.and_form(candidate.form))?.error < 0.9 * error {
+            helpful.push(candidate);
         }
     }
     Ok(helpful)
@@ -216,7 +219,7 @@ fn fit_boxes(studio: &mut Studio, bench: &Bench, tried: &Bench) -> Result<Vec<Ch
 fn nearest_of(
     studio: &mut Studio,
     bench: &Bench,
-    base: &Suspect,
+    base: &Hypothesis,
     sets: impl Iterator<Item = FaceSet>,
     form: fn(FaceSet) -> Form,
 ) -> Result<(FaceSet, f32)> {
@@ -233,8 +236,8 @@ fn nearest_of(
 /// Whether the culprit's back faces look just as whole front faces would with wrong normals.
 fn is_like_dark_faces(studio: &mut Studio, search: &Search) -> Result<bool> {
     let Some(culprit) = trial_of_culprit(search) else { return Ok(false) };
-    let base = culprit.suspect.only(|charge| !charge.form.shows_some_back_faces());
-    if base == culprit.suspect {
+    let base = culprit.hypothesis.only(|candidate| !candidate.form.shows_some_back_faces());
+    if base == culprit.hypothesis {
         return Ok(false);
     }
     let mut faces = 0;

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Probe;
 use crate::explain::Line;
 use crate::explain::lines::{color, figure, percent, vector};
-use crate::frame::{Slot, StagedLight};
+use crate::frame::{ResolvedLight, TextureSlot};
 use crate::render::{Fragment, LightReading};
 use crate::scene::light::LightKind;
 use crate::scene::material::Model;
@@ -18,7 +18,7 @@ impl Probe<'_> {
     pub(super) fn light_lines(
         &self,
         fragment: &Fragment,
-        light: &StagedLight,
+        light: &ResolvedLight,
         read: &LightReading,
     ) -> Vec<Line> {
         let heading = Line::heading(light.name(self.scene));
@@ -45,7 +45,7 @@ impl Probe<'_> {
 }
 
 /// Why the light gives little or nothing here.
-fn remark(light: &StagedLight, read: &LightReading) -> Option<String> {
+fn remark(light: &ResolvedLight, read: &LightReading) -> Option<String> {
     Some(if light.energy.max_element() == 0.0 {
         tr!("Its colour or its intensity is 0.")
     } else if read.cone == 0.0 {
@@ -71,7 +71,7 @@ fn remark(light: &StagedLight, read: &LightReading) -> Option<String> {
     })
 }
 
-fn falloff(light: &StagedLight, read: &LightReading) -> Vec<String> {
+fn falloff(light: &ResolvedLight, read: &LightReading) -> Vec<String> {
     let (mut lines, mut factors) = (Vec::new(), vec![("color·intensity", color(light.energy))]);
     if light.kind != LightKind::Directional {
         let ([a0, a1, a2], d) = (light.attenuation.to_array().map(figure), figure(read.distance));
@@ -101,12 +101,12 @@ fn falloff(light: &StagedLight, read: &LightReading) -> Vec<String> {
     lines
 }
 
-fn energy(light: &StagedLight, read: &LightReading) -> DVec3 {
+fn energy(light: &ResolvedLight, read: &LightReading) -> DVec3 {
     light.energy * read.reach * read.cone
 }
 
 /// What starts the three terms: the energy, and for the last two any shadow.
-fn first_factors(light: &StagedLight, read: &LightReading) -> [Vec<Factor>; 3] {
+fn first_factors(light: &ResolvedLight, read: &LightReading) -> [Vec<Factor>; 3] {
     let all = vec![("energy", color(energy(light, read)))];
     let shadow = light.casts_shadows.then(|| ("shadow", figure(read.lit)));
     let direct: Vec<_> = all.iter().cloned().chain(shadow).collect();
@@ -115,13 +115,13 @@ fn first_factors(light: &StagedLight, read: &LightReading) -> [Vec<Factor>; 3] {
 
 fn classic_terms(
     fragment: &Fragment,
-    light: &StagedLight,
+    light: &ResolvedLight,
     read: &LightReading,
 ) -> (String, [Vec<Factor>; 3]) {
     let (surface, [n_l, alignment, shine, _]) = (&fragment.element.surface, read.angles.to_array());
-    let is_tinted = surface.map(Slot::Color).is_some() || fragment.tint != DVec3::ONE;
+    let is_tinted = surface.map(TextureSlot::Color).is_some() || fragment.tint != DVec3::ONE;
     let tint = is_tinted.then(|| ("diffuse_map", color(fragment.tint)));
-    let gloss = fragment.maps.iter().find(|own| own.slot == Slot::Specular);
+    let gloss = fragment.maps.iter().find(|own| own.slot == TextureSlot::Specular);
     let [mut ambient, mut diffuse, mut specular] = first_factors(light, read);
     let [of_ambient, of_diffuse, of_specular] = light.shares.map(color);
     ambient.extend([("light.ambient", of_ambient), ("ambient", color(surface.ambient.as_dvec3()))]);
@@ -147,7 +147,7 @@ fn classic_terms(
 
 fn pbr_terms(
     fragment: &Fragment,
-    light: &StagedLight,
+    light: &ResolvedLight,
     read: &LightReading,
 ) -> (String, [Vec<Factor>; 3]) {
     let ([n_l, n_h, lobe, scattered], facing) = (read.angles.to_array(), read.angles.x.max(0.0));

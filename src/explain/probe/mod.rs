@@ -12,7 +12,7 @@ pub use spot::Spot;
 
 use super::check::Finding;
 use crate::color::Hex;
-use crate::frame::{Stage, StagedLight};
+use crate::frame::{RenderScene, ResolvedLight};
 use crate::render::{Fragment, LightReading, Reading};
 use crate::scene::Scene;
 
@@ -26,13 +26,18 @@ pub struct Probe<'a> {
 
 impl<'a> Probe<'a> {
     /// `stage` and the reading's frame were built from `scene`.
-    pub fn new(scene: &'a Scene, stage: &Stage, reading: &'a Reading) -> Self {
+    pub fn new(scene: &'a Scene, render_scene: &RenderScene, reading: &'a Reading) -> Self {
         let part = reading.fragment.as_ref().and_then(|Fragment { element, .. }| {
             Some(match &scene.object(element.id)?.shape {
                 Some(shape) => shape.kind().parts.get(element.part)?.word.to_owned(),
-                None => {
-                    stage.models.get(&element.id)?.model.materials.get(element.part)?.name.clone()
-                }
+                None => render_scene
+                    .models
+                    .get(&element.id)?
+                    .model
+                    .materials
+                    .get(element.part)?
+                    .name
+                    .clone(),
             })
         });
         Self { scene, reading, part, spot: Spot::of(reading) }
@@ -55,9 +60,9 @@ impl<'a> Probe<'a> {
     }
 
     /// In the scene's order, and in world space.
-    pub fn lights(&self) -> Vec<(StagedLight, &'a LightReading)> {
+    pub fn lights(&self) -> Vec<(ResolvedLight, &'a LightReading)> {
         let frame = &self.reading.frame;
-        let staged = frame.stage.lights.iter().map(|light| light.in_world(&frame.camera));
+        let staged = frame.render_scene.lights.iter().map(|light| light.in_world(&frame.camera));
         let mut lights: Vec<_> =
             staged.zip(self.reading.fragment.iter().flat_map(|own| &own.lights)).collect();
         lights.sort_by_key(|(light, _)| light.index);
@@ -66,8 +71,8 @@ impl<'a> Probe<'a> {
 
     /// How a share would look on its own, without the tone map.
     fn swatch(&self, light: DVec3) -> Hex {
-        let stage = &self.reading.frame.stage;
-        let exposed = light * f64::from(stage.grading.exposure);
-        Hex::nearest(stage.space.encode(exposed.clamp(DVec3::ZERO, DVec3::ONE)))
+        let render_scene = &self.reading.frame.render_scene;
+        let exposed = light * f64::from(render_scene.grading.exposure);
+        Hex::nearest(render_scene.space.encode(exposed.clamp(DVec3::ZERO, DVec3::ONE)))
     }
 }

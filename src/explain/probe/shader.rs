@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::Probe;
 use crate::explain::Line;
 use crate::explain::lines::{figure, figures};
-use crate::frame::{Datum, Feed, Shader, Supply};
+use crate::frame::{Datum, Shader, UniformContext, UniformSource};
 use crate::render::{Fragment, ShaderReading};
 use crate::shader::{Input, PREFIX, Type};
 use crate::text::tr;
@@ -42,11 +42,16 @@ impl Probe<'_> {
         shader: &Shader,
     ) -> Vec<(&'static str, Given, bool)> {
         let (frame, reading) = (&self.reading.frame, self.reading);
-        let feed = Feed::new(frame, &reading.view, reading.size, frame.stage.study.kept);
+        let context = UniformContext::new(
+            frame,
+            &reading.view,
+            reading.size,
+            frame.render_scene.debug_settings.light_filter,
+        );
         let sockets =
             shader.uniforms.iter().filter(|own| own.is_used && !own.name.starts_with(PREFIX));
-        let given = sockets.filter_map(|socket| {
-            let given = match (feed.datum(socket, &element.surface, &element.placement)?, socket.kind) {
+        let given = sockets.filter_map(|binding| {
+            let given = match (context.datum(binding, &element.surface, &element.instance)?, binding.kind) {
                 (Datum::Map(map, _), _) => Given::Image(map.image.source.to_string()),
                 (Datum::Texel(color), _) => Given::Texel(color.to_array().into()),
                 (Datum::Numbers(own), Type::Vector(_, width)) => Given::Numbers(own.to_array()[..width].into()),
@@ -56,8 +61,8 @@ impl Probe<'_> {
                 }
                 _ => return None,
             };
-            let is_empty = matches!(socket.supply, Supply::Fed(Input::Light(pick, index, _)) if feed.light(pick, index).is_none());
-            Some((socket.name, given, is_empty))
+            let is_empty = matches!(binding.source, UniformSource::Fed(Input::Light(pick, index, _)) if context.light(pick, index).is_none());
+            Some((binding.name, given, is_empty))
         });
         given.collect()
     }

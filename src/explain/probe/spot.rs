@@ -29,7 +29,7 @@ impl Spot {
         let Reading { frame, view, size, pixel, .. } = reading;
         let (fragment, camera) = (reading.fragment.as_ref()?, view.camera);
         let (element, ray) = (&fragment.element, view.ray(View::point_of_pixel(*pixel, *size)));
-        let (mesh, matrix) = (&element.solid.mesh, element.placement.matrix(frame.time));
+        let (mesh, matrix) = (&element.mesh_asset.mesh, element.instance.matrix(frame.time));
         let vertices = element.vertices();
         let place = |at: &u32| matrix.transform_point3(mesh.positions[*at as usize].as_dvec3());
         let corners: Vec<_> = vertices.iter().map(place).collect();
@@ -54,7 +54,7 @@ impl Spot {
             blend(&|at| Some(mesh.normals.get(at)?.as_dvec3()))
         };
         let mesh_normal = normal_in_model.and_then(|normal| {
-            (frame.stage.normal_matrix(matrix.matrix3) * normal * side).try_normalize()
+            (frame.render_scene.normal_matrix(matrix.matrix3) * normal * side).try_normalize()
         });
         Some(Self {
             normal: Some(fragment.normal).filter(|own| *own != DVec3::ZERO).or(mesh_normal),

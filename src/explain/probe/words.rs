@@ -7,7 +7,7 @@ use crate::color::Hex;
 use crate::explain::Line;
 use crate::explain::check::Finding;
 use crate::explain::lines::{color, figure, figures, percent, vector};
-use crate::frame::{Alpha, Kept, Slot, ToneMap};
+use crate::frame::{Alpha, LightFilter, TextureSlot, ToneMap};
 use crate::mesh::Topology;
 use crate::render::{Fragment, MapReading};
 use crate::scene::material::Model;
@@ -55,19 +55,19 @@ impl Probe<'_> {
     }
 
     fn subject(&self) -> String {
-        let stage = &self.reading.frame.stage;
+        let render_scene = &self.reading.frame.render_scene;
         let Some(Fragment { element, .. }) = &self.reading.fragment else {
-            return match stage.environment.as_ref().is_some_and(|own| own.is_background) {
+            return match render_scene.environment.as_ref().is_some_and(|own| own.is_background) {
                 true => tr!("No object is here. Behind the objects is the environment."),
                 false => tr!(
                     "No object is here. The background is {color}.",
-                    color = vector(bytes(stage.background))
+                    color = vector(bytes(render_scene.background))
                 ),
             };
         };
         let mut name = excerpt(self.scene.name(element.id));
         name.extend(self.part.iter().map(|part| format!(" ({})", excerpt(part))));
-        match element.solid.mesh.topology() {
+        match element.mesh_asset.mesh.topology() {
             Topology::Triangles => {
                 tr!("{name}, triangle {index}", name = name, index = element.index)
             }
@@ -78,19 +78,23 @@ impl Probe<'_> {
 
     /// Where the picture holds more, or other, than the formulas give.
     pub(super) fn remarks(&self) -> Vec<String> {
-        let (stage, fragment) = (&self.reading.frame.stage, self.reading.fragment.as_ref());
-        let (study, mut remarks) = (&stage.study, Vec::new());
-        if !stage.flaws.is_empty() {
-            let names = Vec::from_iter(study.mistakes.iter().map(|own| own.label())).join(", ");
+        let (render_scene, fragment) =
+            (&self.reading.frame.render_scene, self.reading.fragment.as_ref());
+        let (debug_settings, mut remarks) = (&render_scene.debug_settings, Vec::new());
+        if !render_scene.injected_bugs.is_empty() {
+            let names =
+                Vec::from_iter(debug_settings.mistakes.iter().map(|own| own.label())).join(", ");
             remarks.push(tr!("It is drawn with a mistake: {names}.", names = names));
         }
-        let has_backdrop = stage.environment.as_ref().is_some_and(|own| own.is_background);
-        let own = fragment.map(|own| own.displayed).or((!has_backdrop).then_some(stage.background));
+        let has_backdrop = render_scene.environment.as_ref().is_some_and(|own| own.is_background);
+        let own = fragment
+            .map(|own| own.displayed)
+            .or((!has_backdrop).then_some(render_scene.background));
         let differs = own.is_some_and(|own| (own - self.shown()).abs().max_element() > 1.5 / 255.0);
         let blended =
             fragment.filter(|own| own.element.surface.alpha == Alpha::Blend && own.alpha < 1.0);
         remarks.extend(match (fragment, blended) {
-            (Some(_), _) if study.look.is_data() => Some(tr!(
+            (Some(_), _) if debug_settings.look.is_data() => Some(tr!(
                 "The picture shows a view. The numbers below are those of the shaded surface."
             )),
             (_, Some(own)) => Some(tr!(
@@ -100,9 +104,11 @@ impl Probe<'_> {
             )),
             _ => differs.then(|| tr!("An overlay, a lamp or the floor's shadow lies over it.")),
         });
-        remarks.extend(fragment.filter(|_| study.kept != Kept::default()).map(|_| {
-            tr!("The view shows only a part of the light, and the other shares count as 0.")
-        }));
+        remarks.extend(
+            fragment.filter(|_| debug_settings.light_filter != LightFilter::default()).map(|_| {
+                tr!("The view shows only a part of the light, and the other shares count as 0.")
+            }),
+        );
         remarks
     }
 
@@ -116,9 +122,9 @@ impl Probe<'_> {
         ];
         lines.extend(spot.uv.map(|uv| Line::code(format!("uv = {}", figures(uv.to_array())))));
         lines.extend(spot.normal.map(|normal| Line::code(format!("n = {}", vector(normal)))));
-        lines.extend(spot.mesh_normal.filter(|_| surface.map(Slot::Normal).is_some()).map(|own| {
-            Line::code(tr!("n without the normal map = {normal}", normal = vector(own)))
-        }));
+        lines.extend(spot.mesh_normal.filter(|_| surface.map(TextureSlot::Normal).is_some()).map(
+            |own| Line::code(tr!("n without the normal map = {normal}", normal = vector(own))),
+        ));
         lines.push(Line::code(format!("v = {}", vector(spot.to_eye))));
         if surface.model == Model::Pbr {
             let [metallic, roughness, _] = fragment.finish.to_array().map(figure);
@@ -143,7 +149,7 @@ impl Probe<'_> {
     }
 
     fn color_lines(&self, fragment: &Fragment) -> Vec<Line> {
-        let (stage, surface) = (&self.reading.frame.stage, &fragment.element.surface);
+        let (render_scene, surface) = (&self.reading.frame.render_scene, &fragment.element.surface);
         let share = |name: String, light: DVec3| {
             Line::code(format!("{name} = {}", color(light))).with_swatch(self.swatch(light))
         };
@@ -159,7 +165,7 @@ impl Probe<'_> {
                 share(tr!("sum"), fragment.linear),
             ]);
         }
-        let exposure = f64::from(stage.grading.exposure);
+        let exposure = f64::from(render_scene.grading.exposure);
         let steps = [
             (exposure != 1.0).then(|| {
                 (
@@ -167,13 +173,13 @@ impl Probe<'_> {
                     fragment.linear * exposure,
                 )
             }),
-            stage.grading.tone_map.map(|own| match own {
+            render_scene.grading.tone_map.map(|own| match own {
                 ToneMap::Neutral => (tr!("Neutral tone map"), fragment.graded),
                 ToneMap::Aces => (tr!("ACES tone map"), fragment.graded),
             }),
             (fragment.graded.max_element() > 1.0)
                 .then(|| (tr!("clipped at 1"), fragment.graded.min(DVec3::ONE))),
-            Some(match stage.gamma().encodings {
+            Some(match render_scene.gamma().encodings {
                 0 => (tr!("not encoded"), fragment.displayed),
                 _ => (tr!("encoded as sRGB"), fragment.displayed),
             }),
@@ -185,9 +191,9 @@ impl Probe<'_> {
     }
 
     fn map_lines(&self, fragment: &Fragment, read: &MapReading) -> Vec<Line> {
-        let (surface, stage) = (&fragment.element.surface, &self.reading.frame.stage);
+        let (surface, render_scene) = (&fragment.element.surface, &self.reading.frame.render_scene);
         let Some(map) = surface.map(read.slot) else { return Vec::new() };
-        let is_decoded = read.slot.is_color() && stage.gamma().decodes_maps;
+        let is_decoded = read.slot.is_color() && render_scene.gamma().decodes_maps;
         let line = |start: String, value: glam::DVec4| {
             let (text, shown) = match read.slot.is_one_number() {
                 true => (figure(value[map.channel]), DVec3::splat(value[map.channel])),

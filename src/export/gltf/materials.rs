@@ -9,31 +9,35 @@ use super::Document;
 use crate::color::ColorSpace;
 use crate::export::pictures::Picture;
 use crate::formats::model::{PHONG_EXTRAS, extensions};
-use crate::frame::{Alpha, Slot, Surface};
+use crate::frame::{Alpha, ResolvedMaterial, TextureSlot};
 use crate::scene::material::{Model, Sampling};
 
 /// A picture that is made of several maps lies as the first of them does.
 fn laid(
     picture: Option<Picture>,
-    surface: &Surface,
-    slots: &[Slot],
+    surface: &ResolvedMaterial,
+    slots: &[TextureSlot],
 ) -> Option<(Picture, Sampling)> {
     picture.zip(slots.iter().find_map(|slot| Some(surface.map(*slot)?.sampling)))
 }
 
-fn map_of(surface: &Surface, slot: Slot) -> Option<(Picture, Sampling)> {
+fn map_of(surface: &ResolvedMaterial, slot: TextureSlot) -> Option<(Picture, Sampling)> {
     laid(Picture::of(surface, slot), surface, &[slot])
 }
 
 impl Document {
-    pub fn add_material(&mut self, name: &str, surface: &Surface) -> io::Result<usize> {
+    pub fn add_material(&mut self, name: &str, surface: &ResolvedMaterial) -> io::Result<usize> {
         let opacity = if surface.alpha == Alpha::Opaque { 1.0 } else { surface.opacity };
         let base = self.linear(surface.color).min(Vec3::ONE).extend(opacity).to_array();
         let mut pbr = json!({ "baseColorFactor": base, "metallicFactor": surface.metallic, "roughnessFactor": surface.roughness });
         self.add_map(
             &mut pbr,
             "baseColorTexture",
-            laid(Picture::color_and_alpha(surface), surface, &[Slot::Color, Slot::Opacity]),
+            laid(
+                Picture::color_and_alpha(surface),
+                surface,
+                &[TextureSlot::Color, TextureSlot::Opacity],
+            ),
         )?;
         self.add_map(
             &mut pbr,
@@ -41,7 +45,7 @@ impl Document {
             laid(
                 Picture::roughness_and_metallic(surface),
                 surface,
-                &[Slot::Roughness, Slot::Metallic],
+                &[TextureSlot::Roughness, TextureSlot::Metallic],
             ),
         )?;
         let mut material = json!({ "name": name, "doubleSided": surface.double_sided || !self.cull, "pbrMetallicRoughness": pbr });
@@ -54,8 +58,8 @@ impl Document {
             Alpha::Blend => material["alphaMode"] = "BLEND".into(),
         }
         for (key, slot, factor, strength) in [
-            ("normalTexture", Slot::Normal, "scale", surface.normal_strength),
-            ("occlusionTexture", Slot::Occlusion, "strength", surface.occlusion_strength),
+            ("normalTexture", TextureSlot::Normal, "scale", surface.normal_strength),
+            ("occlusionTexture", TextureSlot::Occlusion, "strength", surface.occlusion_strength),
         ] {
             self.add_map(&mut material, key, map_of(surface, slot))?;
             material.get_mut(key).into_iter().for_each(|map| map[factor] = strength.into());
@@ -71,12 +75,12 @@ impl Document {
         Ok(self.add_once("materials", material))
     }
 
-    fn add_specular(&mut self, material: &mut Value, surface: &Surface) -> io::Result<()> {
+    fn add_specular(&mut self, material: &mut Value, surface: &ResolvedMaterial) -> io::Result<()> {
         // Our default of 0.5 is glTF's of 1.
         let gloss = 2.0 * surface.specular;
         let mut specular = json!({ "specularFactor": gloss.max_element().min(1.0), "specularColorFactor": (gloss / gloss.max_element().clamp(1e-6, 1.0)).to_array() });
         // glTF decodes this texture from sRGB, and our specular map is linear data.
-        let map = map_of(surface, Slot::Specular);
+        let map = map_of(surface, TextureSlot::Specular);
         let encoded = map.clone().map(|(picture, sampling)| match self.space {
             ColorSpace::Srgb => (picture.encoded_as_srgb(), sampling),
             ColorSpace::Raw => (picture, sampling),
@@ -96,7 +100,7 @@ impl Document {
         self.add_map(&mut material["extras"][PHONG_EXTRAS], "specularMap", map)
     }
 
-    fn add_emission(&mut self, material: &mut Value, surface: &Surface) -> io::Result<()> {
+    fn add_emission(&mut self, material: &mut Value, surface: &ResolvedMaterial) -> io::Result<()> {
         let emissive = self.linear(surface.emissive);
         let strength = emissive.max_element().max(1.0);
         material["emissiveFactor"] = json!((emissive / strength).to_array());
@@ -107,7 +111,7 @@ impl Document {
                 json!({ "emissiveStrength": strength }),
             );
         }
-        self.add_map(material, "emissiveTexture", map_of(surface, Slot::Emissive))
+        self.add_map(material, "emissiveTexture", map_of(surface, TextureSlot::Emissive))
     }
 
     pub fn extend(&mut self, owner: &mut Value, extension: &'static str, value: Value) {

@@ -14,7 +14,7 @@ use serde_json::{Map, Value, json};
 use super::Export;
 use super::pictures::Picture;
 use crate::color::ColorSpace;
-use crate::frame::{Item, Solid};
+use crate::frame::{Item, MeshAsset};
 use crate::mesh::Mesh;
 use crate::progress::Progress;
 use crate::text::tr;
@@ -34,7 +34,7 @@ struct Document {
     space: ColorSpace,
     cull: bool,
     /// What is written already.
-    attributes: HashMap<(*const Solid, [u64; 9]), Value>,
+    attributes: HashMap<(*const MeshAsset, [u64; 9]), Value>,
     shared: HashMap<(&'static str, Value), usize>,
     images: HashMap<Picture, usize>,
 }
@@ -50,8 +50,8 @@ pub fn write(
         lists,
         extensions,
         buffer,
-        space: export.stage.space,
-        cull: export.stage.cull,
+        space: export.render_scene.space,
+        cull: export.render_scene.cull,
         attributes,
         shared,
         images,
@@ -60,7 +60,7 @@ pub fn write(
     progress.expect(export.items.len());
     for item in &export.items {
         let place = nodes::Place::of(item);
-        let key = (item.group_index, bits(place.baked));
+        let key = (item.batch_index, bits(place.baked));
         let known = meshes.get(&key).copied();
         let mesh = progress.step(|| known.map_or_else(|| document.add_mesh(item, place.baked), Ok));
         let mesh = mesh.map_err(io::Error::other)??;
@@ -159,7 +159,7 @@ impl Document {
     }
 
     fn add_mesh(&mut self, item: &Item, baked: DMat3) -> io::Result<usize> {
-        let key = (Arc::as_ptr(&item.group.solid), bits(baked));
+        let key = (Arc::as_ptr(&item.batch.mesh_asset), bits(baked));
         let mesh = if baked == DMat3::IDENTITY {
             item.mesh()
         } else {
@@ -168,7 +168,7 @@ impl Document {
         let attributes = self.attributes.remove(&key).unwrap_or_else(|| self.add_attributes(mesh));
         self.attributes.insert(key, attributes.clone());
         let mut primitives = Vec::new();
-        for (surface, runs) in &item.group.draws {
+        for (surface, runs) in &item.batch.draws {
             let indices = mesh.indices(runs);
             let view = self.add_view(bytemuck::cast_slice(&indices), Some(ELEMENT_ARRAY_BUFFER));
             let indices = self.add("accessors", json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": indices.len(), "type": "SCALAR" }));

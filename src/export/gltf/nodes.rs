@@ -28,11 +28,11 @@ pub struct Place {
 impl Place {
     pub fn of(item: &Item) -> Self {
         let (mirror, matrix) = (
-            DVec3::new(if item.placement.mirrors() { -1.0 } else { 1.0 }, 1.0, 1.0),
+            DVec3::new(if item.instance.mirrors() { -1.0 } else { 1.0 }, 1.0, 1.0),
             item.world_from_mesh(),
         );
-        let (object, baked) = (item.placement.object, DMat3::from_diagonal(mirror));
-        if item.placement.inner.matrix3 == DMat3::IDENTITY {
+        let (object, baked) = (item.instance.object, DMat3::from_diagonal(mirror));
+        if item.instance.inner.matrix3 == DMat3::IDENTITY {
             return Self {
                 baked,
                 transform: Transform {
@@ -74,8 +74,8 @@ impl Document {
             // A glTF light fades by the inverse square. It gets our brightness at the scene's centre.
             let distance = own
                 .position
-                .distance(export.stage.bounds.centre)
-                .max(export.stage.bounds.radius / 10.0);
+                .distance(export.render_scene.bounds.centre)
+                .max(export.render_scene.bounds.radius / 10.0);
             let (kind, gain) = match (
                 own.kind,
                 distance * distance
@@ -108,7 +108,7 @@ impl Document {
     }
 
     pub fn add_camera(&mut self, export: &Export, camera: &Camera) {
-        let (bounds, mut position) = (export.stage.bounds, camera.position);
+        let (bounds, mut position) = (export.render_scene.bounds, camera.position);
         let (depth, reach) = (camera.depth_of(bounds.centre), 1.1 * bounds.radius);
         let lens = match camera.height {
             Some(height) => {

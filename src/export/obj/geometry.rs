@@ -10,7 +10,7 @@ use glam::{DVec3, Vec2, Vec3};
 use super::material::baked_sampling;
 use crate::color::ColorSpace;
 use crate::export::write_numbers;
-use crate::frame::Surface;
+use crate::frame::ResolvedMaterial;
 use crate::mesh::{Mesh, Topology, Welder, numbered};
 
 /// How many `v`, `vt` and `vn` lines the file has so far.
@@ -122,7 +122,7 @@ impl<'a> MeshWriter<'a> {
         &mut self,
         out: &mut dyn Write,
         material_name: &str,
-        surface: &Surface,
+        surface: &ResolvedMaterial,
         runs: &[Range<usize>],
     ) -> io::Result<()> {
         let topology = self.mesh.topology();
@@ -158,7 +158,7 @@ impl<'a> MeshWriter<'a> {
     fn write_uvs(
         &mut self,
         out: &mut dyn Write,
-        surface: &Surface,
+        surface: &ResolvedMaterial,
         indices: &[u32],
     ) -> io::Result<()> {
         let reads_second = surface.samplings().next().is_some_and(|first| first.uses_second_uvs);

@@ -8,7 +8,7 @@ use crate::color::ColorSpace;
 use crate::export::pictures::Picture;
 use crate::export::{Export, plain};
 use crate::formats::model::{LINEAR_MARK, MTL_MARK};
-use crate::frame::{Item, Surface};
+use crate::frame::{Item, ResolvedMaterial};
 use crate::scene::Id;
 use crate::scene::material::Model;
 
@@ -23,7 +23,7 @@ pub struct Library<'a> {
 
 struct Entry<'a> {
     name: String,
-    surface: &'a Surface,
+    surface: &'a ResolvedMaterial,
     /// Each map's statement up to its file name, and its index among the pictures.
     maps: Vec<(String, usize)>,
 }
@@ -34,17 +34,17 @@ enum Key<'a> {
     /// The meshes of a model go on sharing its materials.
     OfModel(Id, &'a str, Model),
     OfGroup {
-        group: usize,
+        batch: usize,
         draw: usize,
     },
 }
 
 impl<'a> Key<'a> {
     fn new(item: &Item<'a>, draw: usize) -> Self {
-        let (surface, _) = &item.group.draws[draw];
+        let (surface, _) = &item.batch.draws[draw];
         match &surface.name {
             Some(name) => Self::OfModel(item.object.id, name, surface.model),
-            None => Self::OfGroup { group: item.group_index, draw },
+            None => Self::OfGroup { batch: item.batch_index, draw },
         }
     }
 }
@@ -54,14 +54,14 @@ impl<'a> Library<'a> {
     /// name of their own.
     pub fn new(export: &Export<'a>, object_names: &[String]) -> Self {
         let mut library = Self {
-            space: export.stage.space,
+            space: export.render_scene.space,
             materials: Vec::new(),
             indices: HashMap::new(),
             pictures: Vec::new(),
         };
         let mut taken = HashSet::new();
         for (item, object_name) in export.items.iter().zip(object_names) {
-            for (draw, (surface, _)) in item.group.draws.iter().enumerate() {
+            for (draw, (surface, _)) in item.batch.draws.iter().enumerate() {
                 let next = library.materials.len();
                 if *library.indices.entry(Key::new(item, draw)).or_insert(next) == next {
                     let name = surface.name.as_deref().map(|name| plain(name, is_name_letter));
@@ -73,7 +73,7 @@ impl<'a> Library<'a> {
         library
     }
 
-    fn add(&mut self, name: String, surface: &'a Surface) {
+    fn add(&mut self, name: String, surface: &'a ResolvedMaterial) {
         let mut maps = Vec::new();
         for (statement, picture) in material::maps(surface, self.space) {
             let known = self.pictures.iter().position(|known| *known == picture);

@@ -7,19 +7,19 @@ use glam::{Vec2, Vec3};
 use crate::color::ColorSpace;
 use crate::export::pictures::Picture;
 use crate::export::write_numbers;
-use crate::frame::{Alpha, Slot, Surface};
+use crate::frame::{Alpha, ResolvedMaterial, TextureSlot};
 use crate::scene::material::{Model, Sampling, Wrap, blinn_exponent};
 
 /// Blender reads `map_Bump` as a normal map and knows no `norm`, which other programs need.
-const MAPS: [(&str, Slot); 8] = [
-    ("map_Kd", Slot::Color),
-    ("map_Ks", Slot::Specular),
-    ("map_Ke", Slot::Emissive),
-    ("map_Pr", Slot::Roughness),
-    ("map_Pm", Slot::Metallic),
-    ("map_d", Slot::Opacity),
-    ("norm", Slot::Normal),
-    ("map_Bump", Slot::Normal),
+const MAPS: [(&str, TextureSlot); 8] = [
+    ("map_Kd", TextureSlot::Color),
+    ("map_Ks", TextureSlot::Specular),
+    ("map_Ke", TextureSlot::Emissive),
+    ("map_Pr", TextureSlot::Roughness),
+    ("map_Pm", TextureSlot::Metallic),
+    ("map_d", TextureSlot::Opacity),
+    ("norm", TextureSlot::Normal),
+    ("map_Bump", TextureSlot::Normal),
 ];
 
 /// The `Ks` at which Blender's Principled BSDF reflects 4%, as our PBR material does.
@@ -27,34 +27,34 @@ const PBR_SPECULAR: f32 = 0.5;
 
 /// MTL cannot rotate a map. If a material's first map is rotated, the UVs themselves are written
 /// with that map's transform, which this returns.
-pub fn baked_sampling(surface: &Surface) -> Option<&Sampling> {
+pub fn baked_sampling(surface: &ResolvedMaterial) -> Option<&Sampling> {
     surface.samplings().next().filter(|first| first.uv_rotation != 0.0)
 }
 
 /// The factor that goes into a map's image, so that 1 is written in its place. Some programs
 /// multiply a map by its factor, but Blender, Maya and 3ds Max show the map alone.
-fn baked_factor(surface: &Surface, slot: Slot) -> Option<Vec3> {
+fn baked_factor(surface: &ResolvedMaterial, slot: TextureSlot) -> Option<Vec3> {
     let factor = match slot {
         // The diffuse map multiplies the ambient colour too, which has to make up for it.
-        Slot::Color if ambient_over_diffuse(surface).max_element() > 16.0 => return None,
-        Slot::Color => surface.color,
-        Slot::Specular => surface.specular,
-        Slot::Emissive => surface.emissive,
-        Slot::Roughness => Vec3::splat(surface.roughness),
-        Slot::Metallic => Vec3::splat(surface.metallic),
-        Slot::Opacity => Vec3::splat(surface.opacity),
-        Slot::Normal | Slot::Occlusion => return None,
+        TextureSlot::Color if ambient_over_diffuse(surface).max_element() > 16.0 => return None,
+        TextureSlot::Color => surface.color,
+        TextureSlot::Specular => surface.specular,
+        TextureSlot::Emissive => surface.emissive,
+        TextureSlot::Roughness => Vec3::splat(surface.roughness),
+        TextureSlot::Metallic => Vec3::splat(surface.metallic),
+        TextureSlot::Opacity => Vec3::splat(surface.opacity),
+        TextureSlot::Normal | TextureSlot::Occlusion => return None,
     };
     (factor.max_element() <= 1.0 && Picture::of(surface, slot).is_some()).then_some(factor)
 }
 
-fn ambient_over_diffuse(surface: &Surface) -> Vec3 {
+fn ambient_over_diffuse(surface: &ResolvedMaterial) -> Vec3 {
     Vec3::select(surface.ambient.cmpeq(surface.color), Vec3::ONE, surface.ambient / surface.color)
 }
 
 /// Each map's statement up to its file name, with its image.
-pub fn maps(surface: &Surface, space: ColorSpace) -> Vec<(String, Picture)> {
-    let map = |(keyword, slot): (&str, Slot)| {
+pub fn maps(surface: &ResolvedMaterial, space: ColorSpace) -> Vec<(String, Picture)> {
+    let map = |(keyword, slot): (&str, TextureSlot)| {
         let mut picture = Picture::of(surface, slot)?;
         if let Some(factor) = baked_factor(surface, slot) {
             picture = picture.multiplied(factor, slot.is_color() && space == ColorSpace::Srgb);
@@ -65,7 +65,11 @@ pub fn maps(surface: &Surface, space: ColorSpace) -> Vec<(String, Picture)> {
 }
 
 /// Writes all statements but the maps.
-pub fn write_factors(out: &mut dyn Write, surface: &Surface, space: ColorSpace) -> io::Result<()> {
+pub fn write_factors(
+    out: &mut dyn Write,
+    surface: &ResolvedMaterial,
+    space: ColorSpace,
+) -> io::Result<()> {
     writeln!(out, "illum {}", if surface.model == Model::Unlit { 0 } else { 2 })?;
     let is_baked = |slot| baked_factor(surface, slot).is_some();
     let number = |slot, factor: f32| if is_baked(slot) { 1.0 } else { factor };
@@ -77,36 +81,39 @@ pub fn write_factors(out: &mut dyn Write, surface: &Surface, space: ColorSpace) 
     let color = |slot, factor| if is_baked(slot) { Vec3::ONE } else { linear(factor) };
     let is_pbr = surface.model == Model::Pbr;
     let ambient =
-        if is_baked(Slot::Color) { ambient_over_diffuse(surface) } else { surface.ambient };
-    let specular =
-        if is_pbr { Vec3::splat(PBR_SPECULAR) } else { color(Slot::Specular, surface.specular) };
+        if is_baked(TextureSlot::Color) { ambient_over_diffuse(surface) } else { surface.ambient };
+    let specular = if is_pbr {
+        Vec3::splat(PBR_SPECULAR)
+    } else {
+        color(TextureSlot::Specular, surface.specular)
+    };
     for (key, color) in [
         ("Ka ", linear(ambient)),
-        ("Kd ", color(Slot::Color, surface.color)),
+        ("Kd ", color(TextureSlot::Color, surface.color)),
         ("Ks ", specular),
-        ("Ke ", color(Slot::Emissive, surface.emissive)),
+        ("Ke ", color(TextureSlot::Emissive, surface.emissive)),
     ] {
         write_numbers(out, key, &color.to_array())?;
         writeln!(out)?;
     }
     writeln!(out, "Ns {}", blinn_exponent(surface.model, surface.shininess.into()) as f32)?;
     if is_pbr {
-        writeln!(out, "Pr {}", number(Slot::Roughness, surface.roughness))?;
-        writeln!(out, "Pm {}", number(Slot::Metallic, surface.metallic))?;
+        writeln!(out, "Pr {}", number(TextureSlot::Roughness, surface.roughness))?;
+        writeln!(out, "Pm {}", number(TextureSlot::Metallic, surface.metallic))?;
     } else if surface.model != Model::Unlit {
         // From `Ns` alone, Blender would make a far rougher surface.
         writeln!(out, "Pr {}", surface.roughness)?;
     }
     if surface.alpha != Alpha::Opaque {
-        writeln!(out, "d {}", number(Slot::Opacity, surface.opacity))?;
+        writeln!(out, "d {}", number(TextureSlot::Opacity, surface.opacity))?;
     }
     Ok(())
 }
 
 /// Each option ends in a space.
-fn map_options(surface: &Surface, slot: Slot) -> String {
+fn map_options(surface: &ResolvedMaterial, slot: TextureSlot) -> String {
     // The opacity may come from the colour map's alpha alone.
-    let map = surface.map(slot).or(surface.map(Slot::Color));
+    let map = surface.map(slot).or(surface.map(TextureSlot::Color));
     let sampling = map.map_or(surface.sampling, |map| map.sampling);
     let mut options = String::new();
     if sampling.wrap == [Wrap::Clamp; 2] {
@@ -116,7 +123,7 @@ fn map_options(surface: &Surface, slot: Slot) -> String {
     if baked_sampling(surface).is_none() && (scale, offset) != (Vec2::ONE, Vec2::ZERO) {
         options += &format!("-s {} {} 1 -o {} {} 0 ", scale.x, scale.y, offset.x, offset.y);
     }
-    if slot == Slot::Normal && surface.normal_strength != 1.0 {
+    if slot == TextureSlot::Normal && surface.normal_strength != 1.0 {
         options += &format!("-bm {} ", surface.normal_strength);
     }
     options

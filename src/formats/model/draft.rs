@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
-use crate::mesh::{Hull, Mesh, Smoothing, Topology, renumber};
+use crate::mesh::{BoundingBox, Mesh, Smoothing, Topology, renumber};
 use crate::param::Settings;
 use crate::problem::Result;
 use crate::scene::material::Sampling;
@@ -33,7 +33,7 @@ pub struct Draft {
 
 pub struct Finished {
     pub mesh: Mesh,
-    pub hull: Hull,
+    pub bounding_box: BoundingBox,
     /// Is to be added to the mesh's positions.
     pub origin: DVec3,
     /// For each part.
@@ -74,8 +74,8 @@ impl Draft {
             ..
         } = self;
 
-        let hull = Hull::round(positions.iter().copied());
-        let is_far = hull.centre.length() > FAR * hull.radius;
+        let bounding_box = BoundingBox::round(positions.iter().copied());
+        let is_far = bounding_box.centre.length() > FAR * bounding_box.radius;
         let origin = positions.first().copied().filter(|_| is_far).unwrap_or_default();
         mesh.positions = Vec::from_iter(positions.iter().map(|own| (own - origin).as_vec3() + 0.0));
         drop(positions);
@@ -103,8 +103,8 @@ impl Draft {
         if (normal_map.is_some() || !mesh.given_tangents.is_empty()) && !mesh.normals.is_empty() {
             mesh.complete_tangents(normal_map.is_some_and(|own| own.uses_second_uvs));
         }
-        let hull = Hull { centre: hull.centre - origin, ..hull };
-        Ok(Finished { mesh, hull, origin, labels, unusable, has_made_normals })
+        let bounding_box = BoundingBox { centre: bounding_box.centre - origin, ..bounding_box };
+        Ok(Finished { mesh, bounding_box, origin, labels, unusable, has_made_normals })
     }
 
     /// Brings equal labels together, and leaves out what has an unusable position.

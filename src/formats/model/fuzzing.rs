@@ -32,14 +32,16 @@ pub fn fuzz_model(folder: &Path, extension: &str, bytes: &[u8]) {
 }
 
 fn check_model(request: &Request, mut model: Model) {
-    assert!(model.hull.centre.is_finite() && model.hull.radius.is_finite());
+    assert!(model.bounding_box.centre.is_finite() && model.bounding_box.radius.is_finite());
     for piece in &model.pieces {
         check_mesh(&model.meshes[piece.mesh]);
         assert_eq!(piece.materials.len(), model.meshes[piece.mesh].parts.len());
         assert!(piece.materials.iter().all(|index| *index < model.materials.len()));
     }
-    for table in
-        model.cameras.iter().filter_map(|own| own.table(DAffine3::IDENTITY, model.hull.sphere()))
+    for table in model
+        .cameras
+        .iter()
+        .filter_map(|own| own.table(DAffine3::IDENTITY, model.bounding_box.sphere()))
     {
         assert!(camera::check(&table).is_ok());
     }

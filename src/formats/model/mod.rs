@@ -33,13 +33,13 @@ pub use view::{Lens, ModelCamera, ModelLight};
 use super::files;
 use crate::color::ColorSpace;
 use crate::memory::{Budget, Reservation};
-use crate::mesh::{Hull, Mesh};
+use crate::mesh::{BoundingBox, Mesh};
 use crate::param::{Settings, Value};
 use crate::problem::{Problem, Result};
 use crate::progress::{Progress, Task};
 use crate::scene::model::{CREASE, FILE};
 use crate::text::{grouped, tr};
-use reader::Reader;
+use reader::ModelReader;
 
 pub const EXTENSIONS: [&str; 5] = ["gltf", "glb", "obj", "stl", "ply"];
 
@@ -68,7 +68,7 @@ pub struct Model {
     pub materials: Vec<Material>,
     pub cameras: Vec<ModelCamera>,
     pub lights: Vec<ModelLight>,
-    pub hull: Hull,
+    pub bounding_box: BoundingBox,
     /// Whether the crease angle has any effect.
     pub has_made_normals: bool,
     /// The format cannot say which side of a face is meant to be seen.
@@ -126,7 +126,7 @@ impl Request {
 
     /// A signature wins over the file's name.
     fn parse(&self, bytes: Vec<u8>, memory: &Reservation, task: &Task) -> Result<Model> {
-        let mut reader = Reader::new(self, memory, task);
+        let mut reader = ModelReader::new(self, memory, task);
         let is = |extension| files::has_extension(&self.path, extension);
         let read = match &bytes[..] {
             [] => Err(damaged(tr!("The file is empty."))),

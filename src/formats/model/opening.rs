@@ -21,7 +21,7 @@ const USABLE: RangeInclusive<f64> = 0.01..=20.0;
 
 /// What there is to say about the scene is added to the model's warnings.
 pub fn scene_text(path: &Path, model: &mut Model) -> Result<String> {
-    let sphere = model.hull.sphere();
+    let sphere = model.bounding_box.sphere();
     let mut object = Object::of_file(path);
     object.settings.set(&NAME, Value::Text(object.name().into()));
     let mut tables = Vec::new();

@@ -12,7 +12,7 @@ use super::notes::Notes;
 use super::{FINISHING, Material, Model, Piece, Request, check_triangle_count};
 use crate::color::ColorSpace;
 use crate::memory::{Reservation, mesh_bytes};
-use crate::mesh::{Hull, Mesh};
+use crate::mesh::{BoundingBox, Mesh};
 use crate::param::Value;
 use crate::problem::{Problem, Result};
 use crate::progress::Task;
@@ -21,7 +21,7 @@ use crate::text::{grouped, tr};
 /// With more vertices over all instances, the model is measured by the boxes of its meshes.
 const MAX_MEASURED: usize = 20_000_000;
 
-pub struct Reader<'a> {
+pub struct ModelReader<'a> {
     request: &'a Request,
     pub space: ColorSpace,
     pub memory: &'a Reservation<'a>,
@@ -34,7 +34,7 @@ pub struct Reader<'a> {
     pub model: Model,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ModelReader<'a> {
     pub fn new(request: &'a Request, memory: &'a Reservation, task: &'a Task) -> Self {
         let model = Model { files: vec![request.path.to_path_buf()], ..Model::default() };
         let (finder, notes, drafts) = (Finder::new(&request.path), Notes::default(), Vec::new());
@@ -113,7 +113,7 @@ impl<'a> Reader<'a> {
         model.missed_files = finder.missed;
         model.image_files = finder.image_files.into_iter().collect();
         keep_used_materials(&mut model);
-        model.hull = hull(&model);
+        model.bounding_box = bounding_box(&model);
         model.warnings = notes.into_warnings(&request.path);
         task.reach(FINISHING, 1, 1).map(|()| model)
     }
@@ -127,7 +127,7 @@ fn settle(piece: &mut Piece, finished: &Finished) -> usize {
     let count = piece.places.len();
     piece.places.iter_mut().for_each(|place| *place *= DAffine3::from_translation(finished.origin));
     piece.places.retain(|place| {
-        let own = finished.hull.transformed(*place);
+        let own = finished.bounding_box.transformed(*place);
         place.is_finite() && Draft::is_usable(own.centre.abs() + own.half_extent)
     });
     (count - piece.places.len()) * finished.mesh.parts.last().map_or(0, |part| part.end)
@@ -160,17 +160,17 @@ fn keep_used_materials(model: &mut Model) {
 }
 
 /// From the vertices themselves, so that a model is framed alike in every format.
-fn hull(model: &Model) -> Hull {
+fn bounding_box(model: &Model) -> BoundingBox {
     let meshes = model.pieces.iter().map(|piece| (&model.meshes[piece.mesh], &piece.places));
     if meshes.clone().map(|(mesh, places)| mesh.positions.len() * places.len()).sum::<usize>()
         <= MAX_MEASURED
     {
-        return Hull::round(
+        return BoundingBox::round(
             meshes.flat_map(|(mesh, places)| places.iter().flat_map(|place| mesh.places(*place))),
         );
     }
-    let hulls: Vec<_> = model.meshes.iter().map(Mesh::hull).collect();
-    Hull::round(model.pieces.iter().flat_map(|piece| {
+    let hulls: Vec<_> = model.meshes.iter().map(Mesh::bounding_box).collect();
+    BoundingBox::round(model.pieces.iter().flat_map(|piece| {
         piece.places.iter().flat_map(|place| {
             hulls[piece.mesh].corners().map(|corner| place.transform_point3(corner))
         })

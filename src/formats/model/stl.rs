@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::draft::Draft;
 use super::material::from_shown;
 use super::words::{Words, at_line, take_line, unexpected, unmarked};
-use super::{Material, PARSING, Reader, cut_off, damaged};
+use super::{Material, ModelReader, PARSING, cut_off, damaged};
 use crate::mesh::{Triangulator, Welder, numbered};
 use crate::problem::{Problem, Result};
 use crate::progress::Task;
@@ -30,7 +30,7 @@ pub fn is_binary(bytes: &[u8]) -> bool {
     announced(bytes).is_some_and(|count| HEADER + FACET * count == bytes.len())
 }
 
-pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
+pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     if is_binary(bytes) {
         return read_binary(bytes, reader);
     }
@@ -52,7 +52,7 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
     }
 }
 
-fn read_binary(bytes: &[u8], reader: &mut Reader) -> Result<()> {
+fn read_binary(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     let facets = facets(bytes, reader)?;
     reader.reserve_mesh(facets.len() as u64 / 2, facets.len() as u64)?;
     let palette = Palette::of(&bytes[..HEADER - 4]);
@@ -78,7 +78,7 @@ fn read_binary(bytes: &[u8], reader: &mut Reader) -> Result<()> {
 
 /// The facets of a binary file. A program that writes to a stream cannot go back to fill in the
 /// count, so facets beyond the count are read too.
-fn facets<'a>(bytes: &'a [u8], reader: &mut Reader) -> Result<&'a [[u8; FACET]]> {
+fn facets<'a>(bytes: &'a [u8], reader: &mut ModelReader) -> Result<&'a [[u8; FACET]]> {
     let announced = announced(bytes).ok_or_else(cut_off)?;
     let (records, _) = bytes[HEADER..].as_chunks::<FACET>();
     let Some(surplus) = records.get(announced..) else {
@@ -199,7 +199,7 @@ impl Palette {
     }
 }
 
-fn read_text(text: &[u8], reader: &mut Reader) -> Result<()> {
+fn read_text(text: &[u8], reader: &mut ModelReader) -> Result<()> {
     let mut solids = Solids {
         draft: Draft::default(),
         welder: Welder::with_room(0),
@@ -237,7 +237,12 @@ struct Solids<'a> {
 }
 
 impl<'a> Solids<'a> {
-    fn take(&mut self, word: &'a [u8], words: &mut Words<'a>, reader: &mut Reader) -> Result<()> {
+    fn take(
+        &mut self,
+        word: &'a [u8],
+        words: &mut Words<'a>,
+        reader: &mut ModelReader,
+    ) -> Result<()> {
         let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
         let starts = |keyword: &str| {
             word.get(..keyword.len())
@@ -277,7 +282,7 @@ impl<'a> Solids<'a> {
         Ok(())
     }
 
-    fn end_facet(&mut self, reader: &mut Reader) -> Result<()> {
+    fn end_facet(&mut self, reader: &mut ModelReader) -> Result<()> {
         let found = std::mem::take(&mut self.corners);
         if found < 3 {
             return Err(damaged(tr!("This facet has {found} corners, and not 3.", found = found)));

@@ -1,8 +1,8 @@
 //! The scene file.
 
-mod census;
 mod encoding;
 mod overrides;
+mod preflight;
 mod read;
 #[cfg(test)]
 mod reference;
@@ -88,7 +88,7 @@ impl SceneText {
     }
 
     pub fn read(&self, overrides: &[Override]) -> Result<(Scene, Mentions)> {
-        census::check(&self.text).map_err(|fault| self.place(fault))?;
+        preflight::check(&self.text).map_err(|fault| self.place(fault))?;
         let document = toml_edit::Document::parse(self.text.as_str());
         let mut root = document.map_err(|error| self.syntax_error(&error))?.into_table();
         for change in overrides {

@@ -23,7 +23,7 @@ struct Node<'a> {
     span: Span,
 }
 
-struct Reader<'a> {
+struct SceneReader<'a> {
     folder: &'a Path,
     /// The folder of the symbolic link that the scene was opened through.
     link_folder: Option<&'a Path>,
@@ -33,7 +33,7 @@ struct Reader<'a> {
 pub fn scene(root: &Table, folder: &Path, link_folder: Option<&Path>) -> Result<(Scene, Mentions)> {
     let root = Node { table: root, name: "scene", span: Some(0..0) };
     check_version(&root)?;
-    let mut reader = Reader { folder, link_folder, mentions: Mentions::default() };
+    let mut reader = SceneReader { folder, link_folder, mentions: Mentions::default() };
     reader.settings(&root, &[], &["version", "camera", "render", "object", "light"])?;
 
     let mut scene = Scene::default();
@@ -60,7 +60,7 @@ pub fn scene(root: &Table, folder: &Path, link_folder: Option<&Path>) -> Result<
 /// A `shape` table on its own.
 pub fn read_shape(table: &dyn TableLike) -> crate::problem::Result<Shape> {
     let mut reader =
-        Reader { folder: Path::new(""), link_folder: None, mentions: Mentions::default() };
+        SceneReader { folder: Path::new(""), link_folder: None, mentions: Mentions::default() };
     reader.shape(&Node { table, name: "shape", span: None }).map_err(|fault| fault.problem)
 }
 
@@ -84,7 +84,7 @@ fn check_version(root: &Node) -> Result<()> {
     Err(root.blame("version", problem))
 }
 
-impl Reader<'_> {
+impl SceneReader<'_> {
     fn object(&mut self, node: &Node) -> Result<Arc<Object>> {
         let settings = self.settings(node, &Object::params(), &["shape", "material", "parts"])?;
         node.obey(object::check(&settings))?;

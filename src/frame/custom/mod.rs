@@ -1,17 +1,17 @@
 //! A custom material made ready to draw.
 
-mod feed;
+mod bindings;
 mod shader;
-mod wiring;
+mod uniform_context;
 
 use std::sync::Arc;
 
-use shader::{Complaint, Socket};
+use shader::{Complaint, UniformBinding};
 
-pub use feed::{Datum, Feed};
-pub use shader::{Compiled, Shader, Supply, compiler};
+pub use shader::{Compiled, Shader, UniformSource, compiler};
+pub use uniform_context::{Datum, UniformContext};
 
-use super::{Assets, Image, Stage};
+use super::{Assets, Image, RenderScene};
 use crate::color::ColorSpace;
 use crate::formats::shader::Pair;
 use crate::param::{ImageSource, Settings, Value};
@@ -73,14 +73,14 @@ impl Custom {
     fn take_values(&mut self, shader: &Shader, material: &Settings, space: ColorSpace) {
         self.warnings.clone_from(&shader.warnings);
         let mut unfed = Vec::new();
-        for socket in &shader.uniforms {
-            let Supply::Own(control) = &socket.supply else {
-                unfed.push(socket);
+        for binding in &shader.uniforms {
+            let UniformSource::Own(control) = &binding.source else {
+                unfed.push(binding);
                 continue;
             };
             let mut value = control.default.clone();
             match material.given(&control.param).map(|own| control.fitted(own, space)) {
-                None => unfed.push(socket),
+                None => unfed.push(binding),
                 Some(Err(problem)) => self.faults.push((Value::Word(control.param.key), problem)),
                 Some(Ok(given)) => {
                     // The range may just have been narrowed, which must lose no value.
@@ -95,12 +95,12 @@ impl Custom {
         self.strays.retain(|name| !shader.takes(name));
     }
 
-    fn complain(&mut self, shader: &Shader, unfed: &[&Socket]) {
+    fn complain(&mut self, shader: &Shader, unfed: &[&UniformBinding]) {
         let mut unset = Vec::new();
-        for socket in unfed {
-            match &socket.complaint {
+        for binding in unfed {
+            match &binding.complaint {
                 Some(Complaint::Alone(problem)) => self.warnings.push(problem.clone()),
-                Some(Complaint::Unset) => unset.push(format!("`{}`", socket.name)),
+                Some(Complaint::Unset) => unset.push(format!("`{}`", binding.name)),
                 None => {}
             }
         }
@@ -124,7 +124,7 @@ impl Shader {
     /// Whether a value of this name is right, though the code may not use it at present.
     fn takes(&self, name: &str) -> bool {
         match self.uniforms.iter().find(|own| own.name == name) {
-            Some(socket) => matches!(socket.supply, Supply::Own(_)),
+            Some(binding) => matches!(binding.source, UniformSource::Own(_)),
             None => {
                 let is_part = |own: &str| {
                     own.strip_prefix(name).is_some_and(|rest| rest.starts_with(['.', '[']))
@@ -136,7 +136,7 @@ impl Shader {
     }
 }
 
-impl super::Surface {
+impl super::ResolvedMaterial {
     pub fn shader(&self) -> Option<&Shader> {
         self.custom.as_ref()?.shader()
     }
@@ -151,12 +151,12 @@ impl super::Surface {
     }
 }
 
-impl Stage {
+impl RenderScene {
     /// Adds those of its custom materials, each once.
     pub(super) fn take_shader_problems(&mut self) {
         let (mut faults, mut warnings) = (Vec::new(), Vec::new());
-        for group in &self.groups {
-            let customs = group.draws.iter().filter_map(|(surface, _)| surface.custom.as_ref());
+        for batch in &self.batches {
+            let customs = batch.draws.iter().filter_map(|(surface, _)| surface.custom.as_ref());
             for custom in customs.clone() {
                 faults.extend(custom.faults.iter().cloned());
                 warnings.extend(custom.warnings.iter().cloned());
@@ -185,8 +185,10 @@ fn add_new<T: PartialEq>(list: &mut Vec<T>, items: Vec<T>) {
 }
 
 fn stray(shader: &Shader, name: &str) -> Problem {
-    let is_fed =
-        shader.uniforms.iter().any(|own| own.name == name && matches!(own.supply, Supply::Fed(_)));
+    let is_fed = shader
+        .uniforms
+        .iter()
+        .any(|own| own.name == name && matches!(own.source, UniformSource::Fed(_)));
     let cure = match shader.controls().next() {
         _ if is_fed => tr!("The scene feeds that name. Rename the uniform to set it yourself."),
         Some(_) => suggest(name, shader.controls().map(|own| own.param.label)),

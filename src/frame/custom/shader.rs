@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::formats::shader::{self as files, Pair};
-use crate::frame::Slot;
-use crate::frame::shelf::Asset;
+use crate::frame::TextureSlot;
+use crate::frame::asset_cache::Asset;
 use crate::gl::{Gl, Program, Refusal};
 use crate::problem::{Problem, Result};
 use crate::shader::*;
@@ -22,13 +22,13 @@ pub enum Compiled {
 }
 
 pub struct Shader {
-    pub fragment: Source,
-    pub vertex: Source,
+    pub fragment: ShaderSource,
+    pub vertex: ShaderSource,
     /// The user's own, which may put a vertex anywhere.
     pub has_own_vertex: bool,
     pub attributes: Vec<(String, Attribute)>,
     /// In the order of their declarations.
-    pub uniforms: Vec<Socket>,
+    pub uniforms: Vec<UniformBinding>,
     pub channels: Vec<Channel>,
     pub warnings: Vec<Problem>,
     pub discards: bool,
@@ -36,10 +36,10 @@ pub struct Shader {
 }
 
 /// One uniform that the program uses.
-pub struct Socket {
+pub struct UniformBinding {
     pub name: &'static str,
     pub kind: Type,
-    pub supply: Supply,
+    pub source: UniformSource,
     /// Or else it reaches only an input that the fragment shader does not use, and the probe shows.
     pub is_used: bool,
     /// What to say if the scene gives it no value either.
@@ -53,7 +53,7 @@ pub enum Complaint {
     Unset,
 }
 
-pub enum Supply {
+pub enum UniformSource {
     Fed(Input),
     Own(Control),
     /// For a matrix, whose zeros would leave nothing to see.
@@ -91,8 +91,9 @@ impl Shader {
                 tr!("Name its file, or drop one on the object."),
             )
         })?;
-        let fragment = files::load(named, Step::Fragment)?;
-        let own = pair.vertex.as_ref().map(|own| files::load(own, Step::Vertex)).transpose()?;
+        let fragment = files::load(named, ShaderStage::Fragment)?;
+        let own =
+            pair.vertex.as_ref().map(|own| files::load(own, ShaderStage::Vertex)).transpose()?;
         let ours = our_vertex_shader(&fragment);
         let (program, mut warnings) = link(gl, &fragment, own.as_ref(), &ours)?;
         let mut shader = Self {
@@ -122,9 +123,11 @@ impl Shader {
             !own.name.starts_with(PREFIX) || Input::named(&own.name, own.kind).is_some()
         });
         variables.sort_by_cached_key(|own| {
-            shader.declaration(&own.name).map(|(of, at)| (of.step == Step::Fragment, at.line))
+            shader
+                .declaration(&own.name)
+                .map(|(of, at)| (of.step == ShaderStage::Fragment, at.line))
         });
-        let sockets = variables.iter().map(|own| shader.socket(own, used.contains(&own.name)));
+        let sockets = variables.iter().map(|own| shader.binding(own, used.contains(&own.name)));
         Ok(Self { uniforms: sockets.collect::<Result<_>>()?, warnings, ..shader })
     }
 
@@ -139,8 +142,8 @@ impl Shader {
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = Input> {
-        self.uniforms.iter().filter(|own| own.is_used).filter_map(|own| match own.supply {
-            Supply::Fed(input) => Some(input),
+        self.uniforms.iter().filter(|own| own.is_used).filter_map(|own| match own.source {
+            UniformSource::Fed(input) => Some(input),
             _ => None,
         })
     }
@@ -159,24 +162,24 @@ impl Shader {
         self.uniforms.iter().any(|own| own.kind == Type::Texture)
     }
 
-    pub fn samples(&self, slot: Slot) -> bool {
-        self.uniforms.iter().any(|socket| match socket.supply {
-            Supply::Fed(Input::Material(own) | Input::Map(own) | Input::LinearMap(own)) => {
-                socket.kind == Type::Texture && Slot::of_trait(own) == Some(slot)
+    pub fn samples(&self, slot: TextureSlot) -> bool {
+        self.uniforms.iter().any(|binding| match binding.source {
+            UniformSource::Fed(Input::Material(own) | Input::Map(own) | Input::LinearMap(own)) => {
+                binding.kind == Type::Texture && TextureSlot::of_trait(own) == Some(slot)
             }
             _ => false,
         })
     }
 
     pub fn controls(&self) -> impl Iterator<Item = &Control> {
-        self.uniforms.iter().filter(|own| own.is_used).filter_map(|own| match &own.supply {
-            Supply::Own(control) => Some(control),
+        self.uniforms.iter().filter(|own| own.is_used).filter_map(|own| match &own.source {
+            UniformSource::Own(control) => Some(control),
             _ => None,
         })
     }
 
     /// Of the variable that a uniform is, or is a member or an item of.
-    pub fn declaration(&self, name: &str) -> Option<(&Source, &Declaration)> {
+    pub fn declaration(&self, name: &str) -> Option<(&ShaderSource, &Declaration)> {
         let root = name.split(['.', '[']).next()?;
         let all = [&self.fragment, &self.vertex].into_iter();
         let mut all = all.flat_map(|of| of.declared(Storage::Uniform).map(move |own| (of, own)));
@@ -189,9 +192,9 @@ impl Shader {
 /// The shaders as the user wrote them, so that errors are theirs. Also returns the warnings.
 fn link(
     gl: &Gl,
-    fragment: &Source,
-    own: Option<&Source>,
-    ours: &Source,
+    fragment: &ShaderSource,
+    own: Option<&ShaderSource>,
+    ours: &ShaderSource,
 ) -> Result<(Program, Vec<Problem>)> {
     let vertex = own.unwrap_or(ours);
     let built = Program::build(gl, &vertex.code(), &fragment.code())?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 
-use crate::frame::{Frame, Placement, Solid, View};
+use crate::frame::{Frame, InstanceTransform, MeshAsset, View};
 use crate::mesh::Mesh;
 use crate::scene::object::Transform;
 
@@ -15,20 +15,23 @@ const LENGTH: f64 = 0.16;
 /// As a share of the arrow.
 const HEAD: f64 = 0.25;
 
-pub fn of_normals(frame: &Frame, view: &View) -> Option<(Arc<Solid>, Placement)> {
-    let stage = &frame.stage;
-    let meshes = stage.meshes().filter(|(solid, ..)| !solid.mesh.normals.is_empty());
+pub fn of_normals(frame: &Frame, view: &View) -> Option<(Arc<MeshAsset>, InstanceTransform)> {
+    let render_scene = &frame.render_scene;
+    let meshes =
+        render_scene.meshes().filter(|(mesh_asset, ..)| !mesh_asset.mesh.normals.is_empty());
     let count = meshes.clone().count();
     let each = (MAX_ARROWS / count.max(1)).max(24);
-    let (origin, mut lines) = (stage.bounds.centre, Mesh::default());
-    for (solid, _, placement) in meshes.step_by((count * each).div_ceil(10 * MAX_ARROWS).max(1)) {
-        let (matrix, mesh) = (placement.matrix(frame.time), &solid.mesh);
-        let length = LENGTH * solid.hull.transformed(matrix).radius;
-        let for_normals = stage.normal_matrix(matrix.matrix3);
+    let (origin, mut lines) = (render_scene.bounds.centre, Mesh::default());
+    for (mesh_asset, _, instance) in meshes.step_by((count * each).div_ceil(10 * MAX_ARROWS).max(1))
+    {
+        let (matrix, mesh) = (instance.matrix(frame.time), &mesh_asset.mesh);
+        let length = LENGTH * mesh_asset.bounding_box.transformed(matrix).radius;
+        let for_normals = render_scene.normal_matrix(matrix.matrix3);
         for (position, normal) in sample_normals(mesh, each) {
             let from = matrix.transform_point3(position.as_dvec3());
             let normal = for_normals * normal.as_dvec3();
-            let way = length * if stage.normalizes() { normal.normalize_or_zero() } else { normal };
+            let way = length
+                * if render_scene.normalizes() { normal.normalize_or_zero() } else { normal };
             let aside = way.cross(view.camera.front()).normalize_or_zero() * way.length() / 3.0;
             let (tip, first) = (from + way, lines.positions.len() as u32);
             let points = [tip, from, tip - HEAD * (way + aside), tip - HEAD * (way - aside)];
@@ -43,8 +46,8 @@ pub fn of_normals(frame: &Frame, view: &View) -> Option<(Arc<Solid>, Placement)>
         scale: DVec3::ONE,
         spin: DVec3::ZERO,
     };
-    let placement = Placement { object, inner: DAffine3::IDENTITY };
-    (count > 0).then(|| (Arc::new(Solid::new(lines.hull(), lines)), placement))
+    let instance = InstanceTransform { object, inner: DAffine3::IDENTITY };
+    (count > 0).then(|| (Arc::new(MeshAsset::new(lines.bounding_box(), lines)), instance))
 }
 
 /// Up to `most` positions with their normals. A flat-shaded mesh has one at each triangle's corners.

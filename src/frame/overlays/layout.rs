@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DMat4, DVec2, Vec2, Vec3, dvec2};
 
-use crate::frame::{Frame, Map, Slot, Solid, Stroke, Surface};
+use crate::frame::{Frame, MeshAsset, ResolvedMaterial, Stroke, TextureBinding, TextureSlot};
 use crate::scene::material::Sampling;
 
 /// The shares of the picture's width and height that it has room in.
@@ -16,11 +16,11 @@ const INSET: DVec2 = dvec2(12.0, 52.0);
 const SAMPLES: usize = 20_000;
 
 /// Some runs of a mesh that wear the texture, with how it lies on them.
-type Unwrapped = (Arc<Solid>, Vec<Range<usize>>, Sampling);
+type Unwrapped = (Arc<MeshAsset>, Vec<Range<usize>>, Sampling);
 
 pub struct Layout {
     /// Its UVs from 0 to 1 cover the panel.
-    pub texture: Surface,
+    pub texture: ResolvedMaterial,
     pub meshes: Vec<Unwrapped>,
     /// Of the lines, which would hide the texture where they lie close.
     pub opacity: f32,
@@ -30,34 +30,36 @@ pub struct Layout {
     corners: [DVec2; 2],
 }
 
-fn first_map(surface: &Surface) -> Option<&Map> {
+fn first_map(surface: &ResolvedMaterial) -> Option<&TextureBinding> {
     surface.maps.iter().flatten().next()
 }
 
 impl Layout {
     /// Of the selection, or else of the first object with a map, or with UVs.
     pub(super) fn new(frame: &Frame, size: DVec2) -> Option<Self> {
-        let groups = frame.stage.groups.iter().filter(|own| !own.solid.mesh.uvs.is_empty());
-        let draws = groups.flat_map(|group| group.draws.iter().map(move |draw| (group, draw)));
-        let is_selected = |group: &crate::frame::Group| {
-            group.members.iter().any(|(id, _)| Some(*id) == frame.helpers.outlined)
+        let batches =
+            frame.render_scene.batches.iter().filter(|own| !own.mesh_asset.mesh.uvs.is_empty());
+        let draws = batches.flat_map(|batch| batch.draws.iter().map(move |draw| (batch, draw)));
+        let is_selected = |batch: &crate::frame::InstanceBatch| {
+            batch.instances.iter().any(|(id, _)| Some(*id) == frame.gizmos.outlined)
         };
         let (chosen, (surface, _)) = (draws.clone())
-            .min_by_key(|(group, (own, _))| (!is_selected(group), !own.has_maps()))?;
-        let image = |own: &Surface| first_map(own).map(|map| Arc::as_ptr(&map.image));
+            .min_by_key(|(batch, (own, _))| (!is_selected(batch), !own.has_maps()))?;
+        let image = |own: &ResolvedMaterial| first_map(own).map(|map| Arc::as_ptr(&map.image));
         let meshes: Vec<_> = draws
-            .filter(|(group, (own, _))| {
-                group.members[0].0 == chosen.members[0].0 && image(own) == image(surface)
+            .filter(|(batch, (own, _))| {
+                batch.instances[0].0 == chosen.instances[0].0 && image(own) == image(surface)
             })
-            .map(|(group, (own, runs))| {
+            .map(|(batch, (own, runs))| {
                 let sampling = first_map(own).map(|map| map.sampling).unwrap_or_default();
-                (group.solid.clone(), runs.clone(), sampling)
+                (batch.mesh_asset.clone(), runs.clone(), sampling)
             })
             .collect();
 
         let (low, high) = extent(&meshes);
-        let mut map =
-            first_map(surface).or(first_map(frame.stage.study.checker.as_ref()?))?.clone();
+        let mut map = first_map(surface)
+            .or(first_map(frame.render_scene.debug_settings.checker.as_ref()?))?
+            .clone();
         let texels = map.image.size.as_vec2();
         let shape = ((high - low) * texels).as_dvec2();
         let shape = shape.max(DVec2::splat(shape.max_element() / 4.0));
@@ -73,9 +75,12 @@ impl Layout {
             ..Sampling::default()
         };
         // Dimmed, so that the lines show on any image.
-        let mut texture =
-            Surface { color: Vec3::splat(0.35), sampling: map.sampling, ..Surface::default() };
-        texture.maps[Slot::Color as usize] = Some(map);
+        let mut texture = ResolvedMaterial {
+            color: Vec3::splat(0.35),
+            sampling: map.sampling,
+            ..ResolvedMaterial::default()
+        };
+        texture.maps[TextureSlot::Color as usize] = Some(map);
         let scale = 2.0 * panel / size / (high - low).as_dvec2();
         let shift = 2.0 * bottom_left / size - 1.0 - low.as_dvec2() * scale;
         let top_left = dvec2(bottom_left.x, size.y - bottom_left.y - panel.y);
@@ -105,8 +110,12 @@ impl Layout {
 
 /// Round the whole texture and all that lies outside it.
 fn extent(meshes: &[Unwrapped]) -> (Vec2, Vec2) {
-    let places = meshes.iter().flat_map(|(solid, _, sampling)| {
-        let uvs = if sampling.uses_second_uvs { &solid.mesh.second_uvs } else { &solid.mesh.uvs };
+    let places = meshes.iter().flat_map(|(mesh_asset, _, sampling)| {
+        let uvs = if sampling.uses_second_uvs {
+            &mesh_asset.mesh.second_uvs
+        } else {
+            &mesh_asset.mesh.uvs
+        };
         let map_from_uv = sampling.map_from_uv();
         uvs.iter().step_by(uvs.len() / SAMPLES + 1).map(move |uv| map_from_uv.transform_point2(*uv))
     });

@@ -10,12 +10,12 @@ use glam::DVec2;
 
 pub use layout::Layout;
 
-use super::{Frame, Placement, Solid, Stroke, View};
+use super::{Frame, InstanceTransform, MeshAsset, Stroke, View};
 
 #[derive(Default)]
 pub struct Overlays {
     /// Lines, which objects hide.
-    pub arrows: Option<(Arc<Solid>, Placement)>,
+    pub arrows: Option<(Arc<MeshAsset>, InstanceTransform)>,
     pub strokes: Vec<Stroke>,
     pub layout: Option<Layout>,
 }
@@ -23,13 +23,13 @@ pub struct Overlays {
 impl Frame {
     /// `size` is the picture's, in logical pixels.
     pub fn overlays(&self, view: &View, size: DVec2) -> Overlays {
-        let study = &self.stage.study;
+        let debug_settings = &self.render_scene.debug_settings;
         let mut overlays = Overlays {
-            arrows: study.normal_arrows.then(|| arrows::of_normals(self, view)).flatten(),
-            layout: study.uv_layout.then(|| Layout::new(self, size)).flatten(),
+            arrows: debug_settings.normal_arrows.then(|| arrows::of_normals(self, view)).flatten(),
+            layout: debug_settings.uv_layout.then(|| Layout::new(self, size)).flatten(),
             strokes: Vec::new(),
         };
-        if study.vertex_numbers {
+        if debug_settings.vertex_numbers {
             overlays.strokes = numbers::of_vertices(self, view, size);
         }
         if let Some(layout) = &overlays.layout {
@@ -45,7 +45,8 @@ impl Frame {
 
     /// Where the mistakes start, as a share of the width, if the picture has two sides.
     pub fn divider(&self) -> Option<f64> {
-        let study = &self.stage.study;
-        (!study.mistakes.is_empty() && study.split > 0.0).then_some(study.split)
+        let debug_settings = &self.render_scene.debug_settings;
+        (!debug_settings.mistakes.is_empty() && debug_settings.split > 0.0)
+            .then_some(debug_settings.split)
     }
 }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use glam::{DVec2, DVec3, dvec2};
 
-use crate::frame::{Frame, Look, Placement, Solid, Stroke, View};
+use crate::frame::{Frame, InstanceTransform, Look, MeshAsset, Stroke, View};
 use crate::mesh::Ray;
-use crate::scene::study::MAX_NUMBERED;
+use crate::scene::debug_settings::MAX_NUMBERED;
 
 /// Over the whole stage.
 const MAX_NUMBERS: usize = 2 * MAX_NUMBERED;
@@ -31,8 +31,8 @@ const DIGITS: [&str; 10] = [
 ];
 
 struct Placed<'a> {
-    solid: &'a Solid,
-    placement: &'a Placement,
+    mesh_asset: &'a MeshAsset,
+    instance: &'a InstanceTransform,
     is_culled: bool,
 }
 
@@ -46,7 +46,7 @@ struct Label {
 
 pub fn of_vertices(frame: &Frame, view: &View, size: DVec2) -> Vec<Stroke> {
     let pixel = |point| Some((view.project(point)? * dvec2(1.0, -1.0) + 1.0) / 2.0 * size);
-    let small = placed(frame).filter(|own| own.solid.mesh.positions.len() <= MAX_NUMBERED);
+    let small = placed(frame).filter(|own| own.mesh_asset.mesh.positions.len() <= MAX_NUMBERED);
     let labels = small.flat_map(|own| labels(frame, view, &own));
     let (hiding, mut strokes) = (hiding_meshes(frame), Vec::new());
     let in_picture = labels.filter_map(|label| {
@@ -55,13 +55,13 @@ pub fn of_vertices(frame: &Frame, view: &View, size: DVec2) -> Vec<Stroke> {
     });
     for (at, inward, label) in in_picture.take(MAX_NUMBERS) {
         let ray = ray_to(view, label.place.lerp(label.inward, 0.05));
-        let hides = |Placed { solid, placement, is_culled }: &Placed| {
-            let sphere = placement.sphere(&solid.hull, frame.time);
-            let local = || ray.transformed(placement.matrix(frame.time).inverse());
+        let hides = |Placed { mesh_asset, instance, is_culled }: &Placed| {
+            let sphere = instance.sphere(&mesh_asset.bounding_box, frame.time);
+            let local = || ray.transformed(instance.matrix(frame.time).inverse());
             ray.passes(sphere.centre, sphere.radius).is_some()
-                && solid.mesh.cast(local(), *is_culled).is_some_and(|(far, _)| far < 0.998)
+                && mesh_asset.mesh.cast(local(), *is_culled).is_some_and(|(far, _)| far < 0.998)
         };
-        if frame.stage.wireframe || !hiding.iter().any(hides) {
+        if frame.render_scene.wireframe || !hiding.iter().any(hides) {
             let text = label.vertex.to_string();
             let half = dvec2(ADVANCE * text.len() as f64 / 2.0, 3.0 * GRID.y);
             let middle = at + (inward - at).normalize_or(DVec2::NEG_Y) * (half + 11.0);
@@ -73,11 +73,12 @@ pub fn of_vertices(frame: &Frame, view: &View, size: DVec2) -> Vec<Stroke> {
 }
 
 fn placed(frame: &Frame) -> impl Iterator<Item = Placed<'_>> {
-    frame.stage.groups.iter().flat_map(|group| {
-        let is_culled = frame.stage.culls(group) && frame.stage.study.look != Look::Faces;
-        group.members.iter().map(move |(_, placement)| Placed {
-            solid: &group.solid,
-            placement,
+    frame.render_scene.batches.iter().flat_map(|batch| {
+        let is_culled = frame.render_scene.culls(batch)
+            && frame.render_scene.debug_settings.look != Look::Faces;
+        batch.instances.iter().map(move |(_, instance)| Placed {
+            mesh_asset: &batch.mesh_asset,
+            instance,
             is_culled,
         })
     })
@@ -85,9 +86,9 @@ fn placed(frame: &Frame) -> impl Iterator<Item = Placed<'_>> {
 
 fn hiding_meshes(frame: &Frame) -> Vec<Placed<'_>> {
     let mut left = 10 * MAX_HIDING;
-    (placed(frame).filter(|own| own.solid.mesh.triangles.len() <= MAX_HIDING))
+    (placed(frame).filter(|own| own.mesh_asset.mesh.triangles.len() <= MAX_HIDING))
         .take_while(|own| {
-            left = left.saturating_sub(own.solid.mesh.triangles.len().max(200));
+            left = left.saturating_sub(own.mesh_asset.mesh.triangles.len().max(200));
             left > 0
         })
         .collect()
@@ -106,15 +107,15 @@ fn ray_to(view: &View, point: DVec3) -> Ray {
 fn labels(
     frame: &Frame,
     view: &View,
-    Placed { solid, placement, is_culled }: &Placed,
+    Placed { mesh_asset, instance, is_culled }: &Placed,
 ) -> Vec<Label> {
-    let (mesh, mut sums) = (&solid.mesh, HashMap::new());
-    let places: Vec<_> = mesh.places(placement.matrix(frame.time)).collect();
+    let (mesh, mut sums) = (&mesh_asset.mesh, HashMap::new());
+    let places: Vec<_> = mesh.places(instance.matrix(frame.time)).collect();
     let indices = mesh.indices(&mesh.parts);
     for corners in indices.chunks(mesh.topology().corners()) {
         let points: Vec<_> = corners.iter().map(|own| places[*own as usize]).collect();
         let is_hidden = matches!(points[..], [a, b, c] if *is_culled
-            && ((b - a).cross(c - a).dot(ray_to(view, a).direction) >= 0.0) != placement.mirrors());
+            && ((b - a).cross(c - a).dot(ray_to(view, a).direction) >= 0.0) != instance.mirrors());
         for vertex in corners.iter().filter(|_| !is_hidden) {
             let (sum, count) = sums.entry(*vertex).or_insert((DVec3::ZERO, 0.0));
             (*sum, *count) = (*sum + points.iter().sum::<DVec3>(), *count + points.len() as f64);

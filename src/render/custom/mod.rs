@@ -1,125 +1,136 @@
 //! Draws with a user's shaders. They take one model matrix, so each place is a call of its own.
 
-mod supplies;
+mod resources;
 
 use std::borrow::Cow;
 
 use by_address::ByAddress;
 use glam::{DMat4, Vec3};
 
-use super::notes::Note;
-use super::painter::Call;
-use super::resident::{Cache, Resident, Shared};
+use super::debug_output::DebugOutput;
+use super::draw_submitter::DrawCall;
+use super::gpu_cache::{Cache, GpuCache, Shared};
 use super::textures::{Layout, TextureKey};
-use super::{Pass, Role};
+use super::{Pass, PassKind};
 use crate::formats::image::Usage;
-use crate::frame::{Alpha, Compiled, Datum, Feed, Shader, Slot, Surface};
+use crate::frame::{Alpha, Compiled, Datum, ResolvedMaterial, Shader, TextureSlot, UniformContext};
 use crate::gl::{Gl, Program, Uniform};
 use crate::problem::Result;
 use crate::scene::material::Sampling;
 use crate::shader::Type;
-use supplies::Supplies;
+use resources::CustomResources;
 
 /// Above those of the built-in shaders, which keep some bound for a whole pass.
 const FIRST_UNIT: u32 = 16;
 
 #[derive(Default)]
-pub struct Customs {
+pub struct CustomMaterials {
     /// Of each shader in use, by their `#define`s. `None` where the driver refused the program.
     programs: Cache<Shared<Compiled>, Cache<String, Option<Program>>>,
-    supplies: Supplies,
+    resources: CustomResources,
 }
 
 impl Pass<'_> {
     /// An ink or a checker in place of a surface, where that one's vertex shader puts it.
-    pub(super) fn worn_over<'a>(&self, worn: &'a Surface, surface: &Surface) -> Cow<'a, Surface> {
-        match self.shader_of(surface, Role::Helper) {
-            Some(_) => Cow::Owned(Surface { emissive: worn.emissive, ..surface.clone() }),
+    pub(super) fn worn_over<'a>(
+        &self,
+        worn: &'a ResolvedMaterial,
+        surface: &ResolvedMaterial,
+    ) -> Cow<'a, ResolvedMaterial> {
+        match self.shader_of(surface, PassKind::Helper) {
+            Some(_) => Cow::Owned(ResolvedMaterial { emissive: worn.emissive, ..surface.clone() }),
             None => Cow::Borrowed(worn),
         }
     }
 
     /// `None` where a built-in shader draws the surface.
-    pub(super) fn shader_of<'a>(&self, surface: &'a Surface, role: Role) -> Option<&'a Shader> {
+    pub(super) fn shader_of<'a>(
+        &self,
+        surface: &'a ResolvedMaterial,
+        pass_kind: PassKind,
+    ) -> Option<&'a Shader> {
         let shader = surface.shader()?;
         let has_own_outline =
             shader.has_own_vertex || shader.discards || surface.alpha != Alpha::Opaque;
-        let is_used = match role {
-            Role::Notes => true,
-            _ if self.frame.stage.study.look.is_data() => false,
-            Role::Object => true,
-            Role::Caster => has_own_outline,
-            Role::Helper => shader.has_own_vertex,
-            Role::Floor | Role::Unwrapped => false,
+        let is_used = match pass_kind {
+            PassKind::Notes => true,
+            _ if self.frame.render_scene.debug_settings.look.is_data() => false,
+            PassKind::Object => true,
+            PassKind::Caster => has_own_outline,
+            PassKind::Helper => shader.has_own_vertex,
+            PassKind::Floor | PassKind::Unwrapped => false,
         };
         is_used.then_some(shader)
     }
 }
 
-impl Customs {
+impl CustomMaterials {
     /// Returns whether the driver took the program.
     pub fn draw(
         &mut self,
         gl: &Gl,
         pass: &Pass,
-        call: &Call,
-        resident: &mut Resident,
+        call: &DrawCall,
+        gpu_cache: &mut GpuCache,
     ) -> Result<bool> {
-        let Call { solid, surface, runs, role, .. } = *call;
+        let DrawCall { mesh_asset, surface, runs, pass_kind, .. } = *call;
         let Some((custom, shader)) = surface.custom.as_ref().zip(surface.shader()) else {
             return Ok(false);
         };
         let variants =
             self.programs.get_mut(ByAddress(custom.compiled.clone()), |_| Ok(Cache::default()))?;
-        let link = |defines: &String| Ok(resident.log.unless_failed(shader.wrapped(gl, defines)));
+        let link = |defines: &String| Ok(gpu_cache.log.unless_failed(shader.wrapped(gl, defines)));
         let Some(program) = variants.get(defines(pass, call, shader), link)? else {
             return Ok(false);
         };
-        let mut feed = Feed::new(pass.frame, &pass.view, pass.tile.picture, pass.ask.kept);
-        if role == Role::Caster {
-            (feed.view, feed.projection) = (DMat4::from_translation(-pass.eye), pass.clip_from_eye);
+        let mut context =
+            UniformContext::new(pass.frame, &pass.view, pass.tile.picture, pass.query.light_filter);
+        if pass_kind == PassKind::Caster {
+            (context.view, context.projection) =
+                (DMat4::from_translation(-pass.eye), pass.clip_from_eye);
         }
         let located = shader.attributes.iter();
         let located: Vec<_> = located
             .filter_map(|(name, own)| Some((program.attribute_location(name)?, *own)))
             .collect();
-        let sampling = surface.map(Slot::Color).map_or(&surface.sampling, |map| &map.sampling);
-        for (number, placement) in call.places.iter().enumerate() {
+        let sampling =
+            surface.map(TextureSlot::Color).map_or(&surface.sampling, |map| &map.sampling);
+        for (number, instance) in call.places.iter().enumerate() {
             let (mut uniforms, mut units) = (our_uniforms(pass, call, number), FIRST_UNIT..);
-            for socket in &shader.uniforms {
+            for binding in &shader.uniforms {
                 // Samplers of two types must not share a unit, even if nothing is bound to it.
-                let is_sampler = matches!(socket.kind, Type::Texture | Type::OtherSampler);
+                let is_sampler = matches!(binding.kind, Type::Texture | Type::OtherSampler);
                 let unit = if is_sampler { units.next() } else { None };
-                uniforms.extend(unit.map(|unit| (socket.name, Uniform::Sampler(unit))));
-                match (feed.datum(socket, surface, placement), unit) {
+                uniforms.extend(unit.map(|unit| (binding.name, Uniform::Sampler(unit))));
+                match (context.datum(binding, surface, instance), unit) {
                     (Some(Datum::Map(map, is_decoded)), Some(unit)) => {
                         let Sampling { filter, wrap, .. } = map.sampling;
                         let usage = if is_decoded { Usage::Color } else { Usage::Data };
                         let key = TextureKey { usage, layout: Layout::BottomFirst(filter, wrap) };
-                        resident.texture(&map.image, key)?.bind(unit, filter, wrap);
+                        gpu_cache.texture(&map.image, key)?.bind(unit, filter, wrap);
                     }
                     (Some(Datum::Texel(color)), Some(unit)) => {
-                        self.supplies.bind_texel(gl, unit, color)?
+                        self.resources.bind_texel(gl, unit, color)?
                     }
                     (Some(Datum::Numbers(own)), _) => {
-                        uniforms.push((socket.name, Uniform::Numbers(socket.kind, own)))
+                        uniforms.push((binding.name, Uniform::Numbers(binding.kind, own)))
                     }
                     (Some(Datum::Matrix(own)), _) => {
-                        uniforms.push((socket.name, Uniform::matrix(socket.kind, own)))
+                        uniforms.push((binding.name, Uniform::matrix(binding.kind, own)))
                     }
                     _ => {}
                 }
             }
             program.bind(&uniforms);
-            let geometry = self.supplies.geometry(
+            let geometry = self.resources.geometry(
                 gl,
-                (solid, runs),
+                (mesh_asset, runs),
                 located.clone(),
                 sampling,
                 call.away.is_some(),
             )?;
             if let Some(away) = call.away {
-                geometry.reorder(&solid.mesh.furthest_first(runs, away));
+                geometry.reorder(&mesh_asset.mesh.furthest_first(runs, away));
             }
             geometry.draw(1);
         }
@@ -128,32 +139,32 @@ impl Customs {
 
     pub fn free_unused(&mut self) {
         self.programs.sweep(0);
-        self.supplies.free_unused();
+        self.resources.free_unused();
     }
 }
 
 /// For `custom.frag`, as is the next.
-fn defines(pass: &Pass, Call { surface, role, .. }: &Call, shader: &Shader) -> String {
+fn defines(pass: &Pass, DrawCall { surface, pass_kind, .. }: &DrawCall, shader: &Shader) -> String {
     let is_blended = surface.alpha == Alpha::Blend;
-    let has_holes = surface.alpha == Alpha::Cutout || is_blended && *role != Role::Object;
+    let has_holes = surface.alpha == Alpha::Cutout || is_blended && *pass_kind != PassKind::Object;
     let switches = [
-        ("NOTES", *role == Role::Notes),
-        ("INK", *role == Role::Helper),
+        ("NOTES", *pass_kind == PassKind::Notes),
+        ("INK", *pass_kind == PassKind::Helper),
         ("BLEND", is_blended),
-        ("CUTOUT", has_holes && *role != Role::Helper),
+        ("CUTOUT", has_holes && *pass_kind != PassKind::Helper),
     ];
     let on = switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| (name, 1));
     let notes = [
-        ("IDENTITY", Note::Identity),
-        ("SURVEY", Note::Survey),
-        ("WRITTEN", Note::Light),
-        ("FIRST_INPUT", Note::Input),
+        ("IDENTITY", DebugOutput::Identity),
+        ("SURVEY", DebugOutput::Survey),
+        ("WRITTEN", DebugOutput::Light),
+        ("FIRST_INPUT", DebugOutput::Input),
     ];
     let all = on.chain(notes.map(|(name, note)| (name, note as u8)));
     let mut text: String =
         all.map(|(name, number)| format!("#define @{name} {number}.0\n")).collect();
     let corner = pass.tile.lower_left();
-    if shader.reads_frag_coord && corner != glam::IVec2::ZERO && *role != Role::Caster {
+    if shader.reads_frag_coord && corner != glam::IVec2::ZERO && *pass_kind != PassKind::Caster {
         // A uniform could not be declared before the user's `#extension`s.
         text += &format!(
             "#define gl_FragCoord (gl_FragCoord + vec4({}, {}, 0, 0))\n",
@@ -164,22 +175,22 @@ fn defines(pass: &Pass, Call { surface, role, .. }: &Call, shader: &Shader) -> S
 }
 
 /// `number` counts the places of the call.
-fn our_uniforms(pass: &Pass, call: &Call, number: usize) -> Vec<(&'static str, Uniform)> {
-    let (ask, view, surface) = (pass.ask, pass.view, call.surface);
-    let zoom = if call.role == Role::Caster { DMat4::IDENTITY } else { pass.zoom };
-    let is_glass_noted = call.role == Role::Notes && surface.alpha == Alpha::Blend;
+fn our_uniforms(pass: &Pass, call: &DrawCall, number: usize) -> Vec<(&'static str, Uniform)> {
+    let (query, view, surface) = (pass.query, pass.view, call.surface);
+    let zoom = if call.pass_kind == PassKind::Caster { DMat4::IDENTITY } else { pass.zoom };
+    let is_glass_noted = call.pass_kind == PassKind::Notes && surface.alpha == Alpha::Blend;
     let note = [
-        ask.note as usize + ask.channel,
-        ask.number + number,
-        call.solid.mesh.topology().corners(),
+        query.note as usize + query.channel,
+        query.number + number,
+        call.mesh_asset.mesh.topology().corners(),
     ];
     let depth = Vec3::new(view.near as f32, view.far as f32, view.camera.height.is_some().into());
     vec![
         ("shapelight_zoom", Uniform::Mat4(zoom.as_mat4())),
-        ("shapelight_point_size", Uniform::Float(pass.frame.stage.point_size)),
+        ("shapelight_point_size", Uniform::Float(pass.frame.render_scene.point_size)),
         (
             "shapelight_alpha_cutoff",
-            Uniform::Float(if is_glass_noted { ask.least_alpha } else { surface.alpha_cutoff }),
+            Uniform::Float(if is_glass_noted { query.least_alpha } else { surface.alpha_cutoff }),
         ),
         ("shapelight_ink", Uniform::Vec3(surface.emissive)),
         ("shapelight_note", Uniform::Vec3(note.map(|own| own as f32).into())),

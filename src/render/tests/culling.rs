@@ -8,7 +8,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
 use super::*;
-use crate::frame::Solid;
+use crate::frame::MeshAsset;
 use crate::mesh::Mesh;
 
 /// Fine and coarse, closed and open, and with several parts.
@@ -33,11 +33,11 @@ const SETTINGS: [&str; 7] = [
 fn scene() -> impl Strategy<Value = String> {
     let vector = |reach: f64| prop::array::uniform3(-reach..reach);
     let places = prop::collection::vec((vector(2.0), vector(180.0), vector(2.5)), 1..4);
-    let groups = prop::collection::vec((prop::sample::select(&SHAPES[..]), places), 1..4);
-    (prop::sample::select(&SETTINGS[..]), vector(4.0), groups).prop_map(|(settings, eye, groups)| {
+    let batches = prop::collection::vec((prop::sample::select(&SHAPES[..]), places), 1..4);
+    (prop::sample::select(&SETTINGS[..]), vector(4.0), batches).prop_map(|(settings, eye, batches)| {
         let mut text =
             format!("version = 1\n{settings}\ncamera.position = {eye:?}\ncamera.target = [0, 0, 0]\n");
-        for (shape, places) in groups {
+        for (shape, places) in batches {
             for (position, rotation, scale) in places {
                 text += &format!(
                     "[[object]]\nshape = {shape}\nposition = {position:?}\nrotation = {rotation:?}\nscale = {scale:?}\n"
@@ -97,7 +97,7 @@ fn a_turned_node_of_a_flattened_model_stays_in_the_picture() {
     let frames = (0..12).map(|turn| {
         let mut frame = frame_of(scene);
         let angles = DVec3::new(0.3, 0.5, 0.7) * f64::from(turn);
-        let place = &mut Arc::get_mut(&mut frame.stage).unwrap().groups[0].members[0].1;
+        let place = &mut Arc::get_mut(&mut frame.render_scene).unwrap().batches[0].instances[0].1;
         place.inner = DAffine3::from_quat(DQuat::from_scaled_axis(angles));
         (turn.to_string(), frame)
     });
@@ -125,9 +125,9 @@ fn copies_that_overlap_in_one_plane_keep_their_order() {
         }
     }
     mesh.end_part();
-    let group = &mut Arc::get_mut(&mut frame.stage).unwrap().groups[0];
-    group.draws[0].1 = mesh.parts.clone();
-    group.solid = Arc::new(Solid::new(mesh.hull(), mesh));
+    let batch = &mut Arc::get_mut(&mut frame.render_scene).unwrap().batches[0];
+    batch.draws[0].1 = mesh.parts.clone();
+    batch.mesh_asset = Arc::new(MeshAsset::new(mesh.bounding_box(), mesh));
     assert_eq!(assert_same_without_culling([(String::new(), frame)].into_iter()), 1);
 }
 

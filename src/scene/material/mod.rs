@@ -1,17 +1,17 @@
 //! The keys of `[object.material]` and `[object.parts.NAME]`.
 
 mod custom;
-mod likeness;
 mod maps;
+mod phong_pbr_conversion;
 mod sampling;
 
 use glam::DVec3;
 
 pub use custom::*;
-pub use likeness::{
+pub use maps::*;
+pub use phong_pbr_conversion::{
     as_blinn, blinn_exponent, keys_of_other_model, laid_over, own_keys, roughness_of_exponent,
 };
-pub use maps::*;
 pub use sampling::{Filter, Sampling, Wrap};
 
 use crate::param::{Choice, Kind, Param, Settings, Value};
@@ -172,7 +172,7 @@ pub fn completed(material: Settings) -> Settings {
             material.fall_back(factor, one);
         }
     }
-    likeness::fill_in(&mut material);
+    phong_pbr_conversion::fill_in(&mut material);
     let ambient = material.value(&DIFFUSE);
     material.fall_back(&AMBIENT, ambient);
     material

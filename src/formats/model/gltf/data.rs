@@ -9,7 +9,7 @@ use data_url::DataUrl;
 use super::schema::{Buffer, Root, Whole};
 use crate::formats::files;
 use crate::formats::model::finder::base_folders;
-use crate::formats::model::{Reader, check_byte_count, damaged, read_file};
+use crate::formats::model::{ModelReader, check_byte_count, damaged, read_file};
 use crate::problem::{Problem, Result};
 use crate::text::{excerpt, grouped, tr};
 
@@ -42,7 +42,7 @@ impl<'a> Data<'a> {
         root: &'a Root,
         chunk: Option<&'a [u8]>,
         mut size: usize,
-        reader: &mut Reader,
+        reader: &mut ModelReader,
     ) -> Result<Self> {
         let mut buffers = Vec::new();
         for (index, Buffer { uri, byte_length, .. }) in root.buffers.iter().enumerate() {
@@ -95,7 +95,7 @@ pub fn too_long(list: &str, index: Whole) -> Problem {
     damaged(tr!("`{list}[{index}]` counts more than its data hold.", list = list, index = index.0))
 }
 
-fn external(uri: &str, size: &mut usize, reader: &mut Reader) -> Result<Vec<u8>> {
+fn external(uri: &str, size: &mut usize, reader: &mut ModelReader) -> Result<Vec<u8>> {
     let path = reader.finder.find(reader.path(), uri.as_bytes())?;
     let real = path.canonicalize().map_err(|error| files::unreadable(&path, &error))?;
     let holds_it = |folder: &PathBuf| folder.canonicalize().is_ok_and(|top| real.starts_with(top));

@@ -9,7 +9,7 @@ use super::schema::{Primitive, Whole};
 use super::uv_sets::UvAccessors;
 use crate::formats::model::draft::Draft;
 use crate::formats::model::material::from_linear;
-use crate::formats::model::{Reader, damaged};
+use crate::formats::model::{ModelReader, damaged};
 use crate::mesh::{Topology, renumber};
 use crate::problem::Result;
 use crate::text::tr;
@@ -89,7 +89,7 @@ pub fn drafts(
     uvs: &[UvAccessors],
     pose: &Pose,
     data: &Data,
-    reader: &mut Reader,
+    reader: &mut ModelReader,
 ) -> Result<Vec<Draft>> {
     let mut drafts = Topology::ALL.map(|topology| Draft { topology, ..Draft::default() });
     // glTF requires flat shading for triangles without normals.
@@ -140,7 +140,7 @@ fn indices(
     primitive: &Primitive,
     vertices: usize,
     data: &Data,
-    reader: &mut Reader,
+    reader: &mut ModelReader,
 ) -> Result<Vec<u32>> {
     let (mode, indices) = (
         Mode::of(primitive)?,
@@ -175,7 +175,7 @@ fn add_vertices(
     used: &[u32],
     pose: &Pose,
     data: &Data,
-    reader: &Reader,
+    reader: &ModelReader,
 ) -> Result<()> {
     data.spend(used.len())?;
     let read_from = |index: Option<Whole>, name: &str, widths: &[usize]| -> Result<Vec<DVec4>> {

@@ -14,7 +14,7 @@ use super::schema::{
 };
 use super::uv_sets::{UvAccessors, UvSets};
 use crate::formats::model::material::from_linear;
-use crate::formats::model::{Material, Reader};
+use crate::formats::model::{Material, ModelReader};
 use crate::param::{Content, ImageSource, ModelImage, Param, Reading, Value};
 use crate::problem::Result;
 use crate::scene::material::*;
@@ -35,7 +35,7 @@ struct Builder<'a, 'b> {
     uv_sets: UvSets,
     images: &'a mut HashMap<Whole, ImageSource>,
     data: &'a Data<'a>,
-    reader: &'a mut Reader<'b>,
+    reader: &'a mut ModelReader<'b>,
 }
 
 impl Materials {
@@ -44,7 +44,7 @@ impl Materials {
         &mut self,
         primitive: &Primitive,
         data: &Data,
-        reader: &mut Reader,
+        reader: &mut ModelReader,
     ) -> Result<(usize, UvAccessors)> {
         let (index, uv_sets) = self.load(primitive.material, data, reader)?;
         let name = &reader.model.materials[index].name;
@@ -56,7 +56,7 @@ impl Materials {
         &mut self,
         index: Option<Whole>,
         data: &Data,
-        reader: &mut Reader,
+        reader: &mut ModelReader,
     ) -> Result<(usize, UvSets)> {
         if let Some(known) = self.indices.get(&index) {
             return Ok(*known);

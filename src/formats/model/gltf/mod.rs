@@ -13,7 +13,7 @@ mod uv_sets;
 
 use std::collections::HashMap;
 
-use super::{PARSING, Piece, Reader};
+use super::{ModelReader, PARSING, Piece};
 use crate::problem::Result;
 use crate::text::tr;
 use data::Data;
@@ -23,7 +23,7 @@ use pose::Pose;
 
 pub use materials::PHONG_EXTRAS;
 
-pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
+pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     let (root, chunk) = container::open(bytes)?;
     extensions::check(&root, &mut reader.notes)?;
     for (has, feature) in [

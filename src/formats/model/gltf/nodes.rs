@@ -11,7 +11,9 @@ use super::extensions::{INSTANCING, LIGHTS, VISIBILITY};
 use super::geometry::element_count;
 use super::schema::{Instancing, Lights, Node, NodeLight, Root, Visibility, Whole};
 use crate::formats::model::material::from_linear;
-use crate::formats::model::{Lens, ModelCamera, ModelLight, Reader, check_triangle_count, damaged};
+use crate::formats::model::{
+    Lens, ModelCamera, ModelLight, ModelReader, check_triangle_count, damaged,
+};
 use crate::problem::{Problem, Result};
 use crate::scene::MAX_LIGHTS;
 use crate::text::{grouped, tr};
@@ -147,7 +149,7 @@ impl<'a> Tree<'a> {
     }
 
     /// Adds the cameras and the lights to the model, and returns the meshes.
-    pub fn walk(&self, data: &Data, reader: &mut Reader) -> Result<Vec<Placed>> {
+    pub fn walk(&self, data: &Data, reader: &mut ModelReader) -> Result<Vec<Placed>> {
         let root = self.root;
         if root.nodes.is_empty() {
             let alone = |mesh| Placed {
@@ -290,7 +292,7 @@ fn either<'a>(first: &'a str, second: &'a str) -> String {
     crate::text::excerpt(if first.is_empty() { second } else { first })
 }
 
-fn add_camera(root: &Root, node: &Node, place: DAffine3, reader: &mut Reader) -> Result<()> {
+fn add_camera(root: &Root, node: &Node, place: DAffine3, reader: &mut ModelReader) -> Result<()> {
     const MAX_CAMERAS: usize = 1000;
     let Some(camera) =
         node.camera.map(|index| index.within(&root.cameras, "cameras")).transpose()?
@@ -311,7 +313,12 @@ fn add_camera(root: &Root, node: &Node, place: DAffine3, reader: &mut Reader) ->
     Ok(())
 }
 
-fn add_light(lights: &Lights, node: &Node, place: DAffine3, reader: &mut Reader) -> Result<()> {
+fn add_light(
+    lights: &Lights,
+    node: &Node,
+    place: DAffine3,
+    reader: &mut ModelReader,
+) -> Result<()> {
     let Some(own) = node.extensions.get::<NodeLight>(LIGHTS)? else { return Ok(()) };
     let light = own.light.within(&lights.lights, "lights")?;
     let kind = ["directional", "point", "spot"].into_iter().find(|kind| *kind == light.r#type);

@@ -2,7 +2,7 @@
 
 use super::statements::Pending;
 use crate::formats::model::material::from_linear;
-use crate::formats::model::{Material, Reader};
+use crate::formats::model::{Material, ModelReader};
 use crate::param::{Settings, Value};
 use crate::scene::material::*;
 
@@ -27,7 +27,7 @@ pub fn from_principled(
     max_exponent: f64,
     material: &mut Material,
     pending: &mut Pending,
-    reader: &Reader,
+    reader: &ModelReader,
 ) {
     let settings = &material.settings;
     let has_specular_map = settings.has(&SPECULAR_MAP);

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::map::named_image;
 use crate::formats::model::finder::real_and_linked;
 use crate::formats::model::words::{Words, take_line, unmarked};
-use crate::formats::model::{Reader, read_file};
+use crate::formats::model::{ModelReader, read_file};
 use crate::problem::Result;
 
 const MAX_LIBRARIES: usize = 1000;
@@ -43,7 +43,7 @@ impl Library {
     }
 
     /// Tells the finder of every image, also those of materials and maps that are not drawn.
-    fn list_images(&self, reader: &mut Reader) -> Result<()> {
+    fn list_images(&self, reader: &mut ModelReader) -> Result<()> {
         let mut rest = &self.text[..];
         let names = std::iter::from_fn(|| take_line(&mut rest)).filter_map(named_image);
         for name in names.collect::<HashSet<_>>() {
@@ -58,7 +58,7 @@ impl Library {
 pub fn read_all(
     lines: &[&[u8]],
     uses_materials: bool,
-    reader: &mut Reader,
+    reader: &mut ModelReader,
 ) -> Result<Vec<Library>> {
     let mut libraries = Vec::new();
     let mut seen = HashSet::new();
@@ -79,7 +79,7 @@ pub fn read_all(
     reader.task.check().map(|()| libraries)
 }
 
-fn find_all(lines: &[&[u8]], uses_materials: bool, reader: &mut Reader) -> Vec<PathBuf> {
+fn find_all(lines: &[&[u8]], uses_materials: bool, reader: &mut ModelReader) -> Vec<PathBuf> {
     let model = reader.path();
     let mut seen = HashSet::new();
     let mut results = Vec::new();

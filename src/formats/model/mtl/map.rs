@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::Vec2;
 
 use crate::formats::model::words::{Words, number};
-use crate::formats::model::{Material, Reader};
+use crate::formats::model::{Material, ModelReader};
 use crate::param::{Param, Reading};
 use crate::scene::material::{NORMAL_MAP, NORMAL_STRENGTH, Sampling, Wrap};
 
@@ -68,7 +68,7 @@ pub fn set_map(
     reading: Reading,
     library: &Path,
     material: &mut Material,
-    reader: &mut Reader,
+    reader: &mut ModelReader,
 ) {
     // `bump` often stands beside `norm`, for programs that know only one of them.
     if reading == Reading::Bump && material.settings.has(map) {

@@ -13,7 +13,7 @@ use std::collections::HashMap;
 use glam::DVec3;
 
 use super::words::quoted;
-use super::{Material, Reader};
+use super::{Material, ModelReader};
 use crate::problem::{Problem, Result};
 use crate::scene::material::*;
 use crate::text::tr;
@@ -36,7 +36,7 @@ pub fn add_materials(
     obj: &[u8],
     libraries: &[&[u8]],
     labels: &[Label],
-    reader: &mut Reader,
+    reader: &mut ModelReader,
 ) -> Result<()> {
     let uses_materials = labels.iter().any(|label| matches!(label, Label::Material(_)));
     let libraries = library::read_all(libraries, uses_materials, reader)?;
@@ -68,7 +68,7 @@ pub fn add_materials(
     Ok(())
 }
 
-fn material(name: &[u8], block: Block, obj: &[u8], reader: &mut Reader) -> Material {
+fn material(name: &[u8], block: Block, obj: &[u8], reader: &mut ModelReader) -> Material {
     let exporter = Exporter::of(obj, block);
     let mut material = Material::named(name);
     let mut pending = statements::read(block, exporter, &mut material, reader);
@@ -96,7 +96,7 @@ fn material(name: &[u8], block: Block, obj: &[u8], reader: &mut Reader) -> Mater
 }
 
 /// Applies the statements whose meaning depends on others.
-fn settle(material: &mut Material, pending: Pending, reader: &mut Reader) {
+fn settle(material: &mut Material, pending: Pending, reader: &mut ModelReader) {
     if pending.illumination == Some(1.0) {
         material.set_color(&SPECULAR, DVec3::ZERO);
     }

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::statements::Pending;
 use crate::formats::model::words::quoted;
-use crate::formats::model::{Material, Reader};
+use crate::formats::model::{Material, ModelReader};
 use crate::param::Param;
 use crate::problem::Problem;
 use crate::scene::material::*;
@@ -17,7 +17,7 @@ pub fn is_grey(material: &Material, key: &Param, grey: f64) -> bool {
         && material.settings.vector(key).abs_diff_eq(DVec3::splat(grey), 1e-6)
 }
 
-pub fn replace(material: &mut Material, pending: &mut Pending, reader: &mut Reader) {
+pub fn replace(material: &mut Material, pending: &mut Pending, reader: &mut ModelReader) {
     for (factor, map) in
         [(&DIFFUSE, &DIFFUSE_MAP), (&SPECULAR, &SPECULAR_MAP), (&EMISSIVE, &EMISSIVE_MAP)]
     {

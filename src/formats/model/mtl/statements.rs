@@ -10,7 +10,7 @@ use super::map::set_map;
 use crate::formats::files::file_name;
 use crate::formats::model::material::from_linear;
 use crate::formats::model::words::{Words, at_line, number, take_line};
-use crate::formats::model::{Material, Reader, too_few_numbers};
+use crate::formats::model::{Material, ModelReader, too_few_numbers};
 use crate::param::Reading;
 use crate::problem::{Problem, Result};
 use crate::scene::material::*;
@@ -42,7 +42,7 @@ pub fn read(
     Block { library, mut lines }: Block,
     exporter: Exporter,
     material: &mut Material,
-    reader: &mut Reader,
+    reader: &mut ModelReader,
 ) -> Pending {
     let mut pending = Pending::default();
     while let Some(line) = take_line(&mut lines) {
@@ -61,7 +61,7 @@ fn apply(
     exporter: Exporter,
     material: &mut Material,
     pending: &mut Pending,
-    reader: &mut Reader,
+    reader: &mut ModelReader,
 ) -> Result<()> {
     let mut words = Words(line);
     let Some(word) = words.next().filter(|word| word[0] != b'#') else { return Ok(()) };

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::draft::Draft;
 use super::words::unmarked;
-use super::{PARSING, Reader, damaged, mtl};
+use super::{ModelReader, PARSING, damaged, mtl};
 use crate::mesh::{Topology, Welder};
 use crate::param::Value;
 use crate::problem::{Problem, Result};
@@ -24,7 +24,7 @@ use elements::Elements;
 use survey::{Chunk, Survey};
 use vertices::Vertices;
 
-pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
+pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     let text = unmarked(bytes);
     let survey = Survey::of(&text, reader)?;
     let (task, space, done) = (reader.task, reader.space, AtomicUsize::new(0));

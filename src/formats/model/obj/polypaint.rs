@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 use super::vertices::Vertices;
 use crate::formats::model::material::from_shown;
 use crate::formats::model::words::Words;
-use crate::formats::model::{Material, Reader};
+use crate::formats::model::{Material, ModelReader};
 use crate::problem::Problem;
 use crate::scene::material::DIFFUSE_MAP;
 use crate::text::tr;
@@ -19,7 +19,7 @@ pub struct PolypaintLine<'a> {
 }
 
 /// Colours the vertices, unless the model has a texture, which ZBrush shows in their place.
-pub fn apply(lines: &[PolypaintLine], vertices: &mut Vertices, reader: &mut Reader) {
+pub fn apply(lines: &[PolypaintLine], vertices: &mut Vertices, reader: &mut ModelReader) {
     let materials = &mut reader.model.materials;
     if lines.is_empty() || materials.iter().all(Material::has_color_map_file) {
         return;
@@ -32,7 +32,7 @@ pub fn apply(lines: &[PolypaintLine], vertices: &mut Vertices, reader: &mut Read
 }
 
 /// A block of lines that does not fit the vertices is left out, with a warning.
-fn paint(lines: &[PolypaintLine], vertices: &mut Vertices, reader: &mut Reader) {
+fn paint(lines: &[PolypaintLine], vertices: &mut Vertices, reader: &mut ModelReader) {
     let count = vertices.positions.len();
     let mut painted_end = 0;
     for block in lines.chunk_by(|a, b| a.positions_before == b.positions_before) {

@@ -6,7 +6,7 @@ use super::polypaint::PolypaintLine;
 use super::statement::{Keyword, Statement};
 use crate::formats::model::mtl::Label;
 use crate::formats::model::words::{at_line, unexpected};
-use crate::formats::model::{MAX_TRIANGLES, Reader};
+use crate::formats::model::{MAX_TRIANGLES, ModelReader};
 use crate::mesh::{Topology, Welder};
 use crate::problem::Result;
 use crate::text::tr;
@@ -41,7 +41,7 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub fn of(text: &'a [u8], reader: &mut Reader) -> Result<Self> {
+    pub fn of(text: &'a [u8], reader: &mut ModelReader) -> Result<Self> {
         let mut survey = Self { states: vec![State::default()], ..Self::default() };
         let (mut chunk, mut rest, mut counts) = (Chunk { text, ..Chunk::default() }, text, [0; 3]);
         let (mut label, mut labels, mut smoothing_groups) =
@@ -121,7 +121,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn note(word: &[u8], reader: &mut Reader) -> Result<()> {
+fn note(word: &[u8], reader: &mut ModelReader) -> Result<()> {
     match word {
         [b'#' | b'$' | b';', ..] | [b'/', b'/', ..] => {}
         b"vp" | b"cstype" | b"deg" | b"bmat" | b"step" | b"curv" | b"curv2" | b"surf" | b"parm"

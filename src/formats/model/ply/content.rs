@@ -9,7 +9,7 @@ use super::header::Element;
 use super::packed::PackedSplats;
 use crate::formats::model::draft::Draft;
 use crate::formats::model::material::from_shown;
-use crate::formats::model::{Material, Reader, check_triangle_count, damaged, out_of_range};
+use crate::formats::model::{Material, ModelReader, check_triangle_count, damaged, out_of_range};
 use crate::mesh::{Topology, Triangulator, Welder};
 use crate::param::Reading;
 use crate::problem::Result;
@@ -45,7 +45,12 @@ fn values<const N: usize>(row: &Row, columns: [usize; N]) -> [f64; N] {
 }
 
 impl Content {
-    pub fn read(&mut self, element: &Element, body: &mut Body, reader: &mut Reader) -> Result<()> {
+    pub fn read(
+        &mut self,
+        element: &Element,
+        body: &mut Body,
+        reader: &mut ModelReader,
+    ) -> Result<()> {
         let (mut columns, task) = (Columns::new(element), reader.task);
         if self.packed.read(element, body, task)? {
             return Ok(());
@@ -145,7 +150,7 @@ impl Content {
         Ok(())
     }
 
-    pub fn finish(mut self, textures: &[&[u8]], reader: &mut Reader) -> Result<()> {
+    pub fn finish(mut self, textures: &[&[u8]], reader: &mut ModelReader) -> Result<()> {
         if self.positions.is_empty() && !self.packed.is_empty() {
             (self.positions, self.colors) = self.packed.unpack()?;
             reader.notes.leave_out(tr!("the sizes, rotations and opacities of its splats"));
@@ -187,7 +192,7 @@ impl Content {
     }
 
     /// One for each texture. It also settles which colours count.
-    fn add_materials(&mut self, textures: &[&[u8]], reader: &mut Reader) {
+    fn add_materials(&mut self, textures: &[&[u8]], reader: &mut ModelReader) {
         let varies = |colors: &[Vec4]| colors.iter().any(|own| *own != colors[0]);
         let mut materials: Vec<_> = textures
             .iter()
@@ -230,7 +235,7 @@ impl Content {
         reader.model.materials = materials;
     }
 
-    fn triangles(self, mut draft: Draft, reader: &Reader) -> Result<Draft> {
+    fn triangles(self, mut draft: Draft, reader: &ModelReader) -> Result<Draft> {
         let (mut triangulator, mut start) = (Triangulator::default(), 0);
         let has_own_corners = !self.corner_uvs.is_empty() || !self.face_colors.is_empty();
         if !has_own_corners && self.sizes.iter().all(|size| *size == 3) {
@@ -285,6 +290,6 @@ impl Content {
     }
 }
 
-fn split(color: Vec4, reader: &Reader) -> (Vec3, f32) {
+fn split(color: Vec4, reader: &ModelReader) -> (Vec3, f32) {
     (from_shown(reader.space, DVec4::from(color).truncate()), color.w)
 }

@@ -8,14 +8,14 @@ mod header;
 mod packed;
 
 use super::words::{Words, at_line, quoted, unmarked};
-use super::{Reader, damaged};
+use super::{ModelReader, damaged};
 use crate::problem::Result;
 use crate::text::{grouped, tr};
 use body::Body;
 use content::Content;
 use header::{Encoding, Header};
 
-pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
+pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     let bytes = unmarked(bytes);
     let header = Header::read(&bytes)?;
     check_counts(&header, reader)?;
@@ -47,7 +47,7 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<()> {
     content.finish(&header.textures, reader)
 }
 
-fn check_counts(header: &Header, reader: &Reader) -> Result<()> {
+fn check_counts(header: &Header, reader: &ModelReader) -> Result<()> {
     // The last number of a text needs no space after it.
     let mut room = header.body.len() + usize::from(header.encoding == Encoding::Text);
     for element in &header.elements {

@@ -158,5 +158,10 @@ fn a_far_model_keeps_the_digits_of_its_text() {
         "v 4500000.001 500000 0\nv 4500000.002 500000 0\nv 4500000.001 500000.001 0\nf 1 2 3\n",
     );
     assert!((model.meshes[0].size(DMat3::IDENTITY).area / 0.5e-6 - 1.0).abs() < 1e-5);
-    assert!(model.hull.centre.abs_diff_eq(DVec3::new(4_500_000.001_5, 500_000.000_5, 0.0), 1e-8));
+    assert!(
+        model
+            .bounding_box
+            .centre
+            .abs_diff_eq(DVec3::new(4_500_000.001_5, 500_000.000_5, 0.0), 1e-8)
+    );
 }

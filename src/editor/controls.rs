@@ -1,0 +1,142 @@
+//! Which control shows a parameter, and what it shows of the value.
+
+use super::Editor;
+use super::fields::{Address, Field};
+use crate::color::{ColorSpace, Hex};
+use crate::edit::Table;
+use crate::formats::files;
+use crate::param::{ImageSource, Kind, Settings, Value};
+use crate::scene::{object, render};
+use crate::text::{self, tr, translate};
+
+impl Editor {
+    /// `settings` is `given` with the defaults that depend on other keys.
+    pub(super) fn field_of(
+        &self,
+        address: Address,
+        given: &Settings,
+        settings: &Settings,
+    ) -> Field {
+        let Some(param) = address.param() else { return Field::default() };
+        let help = match address {
+            Address::Option(_) => translate(param.help).into(),
+            _ => tr!("{help}\nKey: {key}", help = translate(param.help), key = param.key),
+        };
+        let refusal = self.panel.refusal.as_ref().filter(|(refused, _)| *refused == address);
+        let mut field = Field {
+            address,
+            label: translate(param.label).into(),
+            help,
+            unit: param.unit,
+            can_reset: given.has(param) && !["type", "file"].contains(&param.key),
+            refusal: refusal.map(|(_, reason)| reason.clone()).unwrap_or_default(),
+            ..Field::default()
+        };
+        let value = settings.value(param);
+        field.control = match (param.kind, &value) {
+            (Kind::Switch(_), _) => {
+                field.chosen = settings.is_on(param).into();
+                "switch"
+            }
+            (Kind::Choice(choices), _) => {
+                field.texts = choices.iter().map(|choice| translate(choice.label).into()).collect();
+                field.chosen = choices
+                    .iter()
+                    .position(|choice| Value::Word(choice.word) == value)
+                    .unwrap_or(0) as i32;
+                "choice"
+            }
+            (Kind::Several(_), _) => {
+                self.describe_mistakes(&mut field);
+                "choice"
+            }
+            (Kind::Item, _) => {
+                self.describe_only_light(&mut field);
+                "choice"
+            }
+            (Kind::Among(_), _) => {
+                field.texts = param.counts().iter().map(u32::to_string).collect();
+                field.chosen = param
+                    .counts()
+                    .iter()
+                    .position(|count| *count == settings.count(param))
+                    .unwrap_or(0) as i32;
+                "choice"
+            }
+            (Kind::Points(_), _) => {
+                let numbers = value.numbers();
+                return Field {
+                    control: "profile",
+                    texts: self.graph_texts(&numbers),
+                    numbers,
+                    ..field
+                };
+            }
+            (Kind::Text, _) => {
+                field.texts = vec![settings.text(param).unwrap_or_default().into()];
+                "text"
+            }
+            (Kind::Image, _) => {
+                self.describe_image(settings.image(param), &mut field);
+                "image"
+            }
+            (Kind::Shader, _) => {
+                self.describe_shader(&value, &mut field);
+                "shader"
+            }
+            (Kind::Quad { is_color: true }, Value::Quad(color)) => {
+                field.numbers = value.numbers();
+                field.preview = swatch(color.truncate(), render::color_space(&self.scene.render));
+                "color"
+            }
+            (_, Value::File(path)) => {
+                field.texts = vec![files::file_name(path)];
+                "file"
+            }
+            (Kind::Color(_), _) => {
+                let is_as_shown = matches!(address, Address::Key(Table::Render, _));
+                let space = if is_as_shown {
+                    ColorSpace::Raw
+                } else {
+                    render::color_space(&self.scene.render)
+                };
+                let color = settings.color(param, space);
+                field.numbers = color.to_array().into();
+                field.preview = swatch(color, space);
+                "color"
+            }
+            (_, Value::Quaternion(_)) => {
+                field.numbers = object::euler_degrees(settings.rotation(param)).to_array().into();
+                "numbers"
+            }
+            _ => {
+                field.numbers = value.numbers();
+                "numbers"
+            }
+        };
+        field.texts.extend(field.numbers.iter().map(|number| text::brief(*number)));
+        field
+    }
+
+    fn describe_image(&self, source: Option<&ImageSource>, field: &mut Field) {
+        field.texts = vec![match source {
+            Some(ImageSource::File(path)) => files::file_name(path),
+            Some(ImageSource::OfModel(own)) => files::file_name(own.name.as_ref()),
+            Some(builtin) => builtin.to_string(),
+            None => String::new(),
+        }];
+        let image = self
+            .render_scene()
+            .zip(source)
+            .and_then(|(render_scene, source)| render_scene.images.get(source));
+        if let Some(image) = image {
+            field.preview = image.thumbnail.clone();
+            field.refusal =
+                image.problem.as_ref().map(|problem| problem.cause.clone()).unwrap_or_default();
+        }
+    }
+}
+
+fn swatch(color: glam::DVec3, space: ColorSpace) -> String {
+    Hex::nearest(space.encode(color / color.max_element().max(1.0))).to_string()
+}

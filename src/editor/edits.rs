@@ -1,0 +1,192 @@
+//! The one way that the scene changes: named edits, gestures, undo and redo.
+
+use std::sync::Arc;
+
+use super::Editor;
+use super::navigator::Pose;
+use super::scene_camera::Viewpoint;
+use crate::edit::Way;
+use crate::problem::{Problem, Result};
+use crate::scene::Scene;
+use crate::text::tr;
+
+type Snapshot = crate::edit::Snapshot<Viewpoint>;
+
+/// A drag. All its edits make one step.
+pub struct Gesture {
+    before: Snapshot,
+    viewpoint: Viewpoint,
+    /// Of its last edit.
+    name: String,
+}
+
+impl Gesture {
+    /// Where the camera was at the start.
+    pub fn pose(&self) -> Pose {
+        self.viewpoint.pose
+    }
+}
+
+impl Editor {
+    fn snapshot(&self) -> Snapshot {
+        Snapshot { scene: self.scene.clone(), selection: self.selection, viewpoint: None }
+    }
+
+    fn snapshot_with_camera(&self) -> Snapshot {
+        Snapshot { viewpoint: Some(self.viewpoint()), ..self.snapshot() }
+    }
+
+    /// A move of the camera that Undo takes back, as it does no drag or flight.
+    pub(super) fn move_camera(&mut self, name: String, change: impl FnOnce(&mut Self)) {
+        self.history.record(name, self.snapshot_with_camera());
+        change(self);
+    }
+
+    /// A change to the keys of the camera, which counts as an edit. After an error nothing has changed.
+    pub(super) fn edit_camera(
+        &mut self,
+        name: String,
+        change: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.check_is_editable()?;
+        let before = self.snapshot_with_camera();
+        change(self)?;
+        if before.viewpoint != Some(self.viewpoint()) {
+            self.record_step(name, before);
+            self.news = None;
+            self.keep_copy();
+        }
+        Ok(())
+    }
+
+    fn check_is_editable(&self) -> Result<()> {
+        if !self.is_opening() {
+            return Ok(());
+        }
+        Err(Problem::new(tr!("Another scene is being opened."), tr!("Wait for it, or cancel it.")))
+    }
+
+    /// In a gesture, the step is recorded at its end.
+    fn record_step(&mut self, name: String, before: Snapshot) {
+        match &mut self.gesture {
+            Some(gesture) => gesture.name = name,
+            None => self.history.record(name, before),
+        }
+    }
+
+    /// `name` is what the Edit menu calls the step. After an error the scene is as it was.
+    pub(super) fn edit<T>(
+        &mut self,
+        name: String,
+        change: impl FnOnce(&mut Scene) -> Result<T>,
+    ) -> Result<T> {
+        self.check_is_editable()?;
+        let mut scene = Scene::clone(&self.scene);
+        let result = change(&mut scene)?;
+        if scene != *self.scene {
+            self.record_step(name, self.snapshot());
+            self.replace_scene(Arc::new(scene));
+        }
+        Ok(result)
+    }
+
+    /// An edit whose failure goes to the message panel.
+    pub(super) fn command<T>(
+        &mut self,
+        name: String,
+        change: impl FnOnce(&mut Scene) -> Result<T>,
+    ) -> Option<T> {
+        self.edit(name, change).map_err(|problem| self.report(problem)).ok()
+    }
+
+    /// To a scene that no edit made. Undo also goes back to any `viewpoint`.
+    pub(super) fn take_step_to(
+        &mut self,
+        name: String,
+        scene: Arc<Scene>,
+        viewpoint: Option<Viewpoint>,
+    ) {
+        if scene != self.scene || viewpoint.is_some() {
+            self.history.record(name, Snapshot { viewpoint, ..self.snapshot() });
+        }
+        self.replace_scene(scene);
+    }
+
+    pub(super) fn replace_scene(&mut self, scene: Arc<Scene>) {
+        self.scene = scene;
+        (self.panel.refusal, self.news) = (None, None);
+        self.select(self.selection);
+        self.restage();
+        self.keep_copy();
+    }
+
+    /// Goes back to an earlier scene. One from the middle of a drag is in no step, so it becomes one.
+    pub(super) fn return_to(&mut self, scene: Arc<Scene>) {
+        if self.gesture.is_none() && !self.history.travel_to(&scene, self.snapshot()) {
+            self.history.record(tr!("Cancel"), self.snapshot());
+        }
+        self.replace_scene(scene);
+    }
+
+    /// The name of the step that Undo or Redo would take.
+    pub fn next_step(&self, way: Way) -> Option<&str> {
+        self.history.next(way).filter(|_| self.gesture.is_none() && !self.is_opening())
+    }
+
+    pub(super) fn take_step(&mut self, way: Way) {
+        let step = self.history.step(way, self.snapshot_with_camera());
+        if let Some(Snapshot { scene, selection, viewpoint }) = step {
+            if let Some(viewpoint) = viewpoint {
+                self.restore_viewpoint(viewpoint);
+            }
+            let before = self.scene.clone();
+            self.replace_scene(scene);
+            self.select(selection);
+            self.follow_model(&before);
+        }
+    }
+
+    pub fn begin_gesture(&mut self) {
+        let gesture =
+            Gesture { before: self.snapshot(), viewpoint: self.viewpoint(), name: String::new() };
+        self.gesture.get_or_insert(gesture);
+    }
+
+    pub fn is_in_gesture(&self) -> bool {
+        self.gesture.is_some()
+    }
+
+    pub fn end_gesture(&mut self) {
+        self.panel.dragged_from = None;
+        self.interactive_quality.stop();
+        if let Some(Gesture { before, viewpoint, name }) = self.gesture.take() {
+            let is_camera_edited = viewpoint.scene_camera.table() != self.scene_camera.table();
+            if is_camera_edited || before.scene != self.scene {
+                let viewpoint = is_camera_edited.then_some(viewpoint);
+                self.history.record(name, Snapshot { viewpoint, ..before });
+            }
+        }
+        if self.shows_draft() {
+            self.restage();
+        }
+        self.keep_copy();
+    }
+
+    /// Esc: cancels the drag, or else closes the message, the probe or the findings, or else deselects.
+    pub fn escape(&mut self) {
+        if let Some(Gesture { before, viewpoint, .. }) = self.gesture.take() {
+            self.pointer.abandon_drag();
+            self.panel.dragged_from = None;
+            self.restore_viewpoint(viewpoint);
+            self.replace_scene(before.scene);
+        } else if !self.notices.is_empty() {
+            self.dismiss_notices();
+        } else if self.is_probing() {
+            self.stop_probing();
+        } else if self.shows_findings() {
+            self.toggle_findings();
+        } else {
+            self.select(None);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! What the viewport shows beside the scene, and what of it the pointer can take hold of.
+
+mod axes;
+mod guides;
+mod handles;
+mod manipulation;
+mod screen;
+
+use glam::DVec2;
+
+pub use handles::{Grip, Tool};
+pub use manipulation::{Manipulation, SNAP_DEGREES, turned_angles};
+pub use screen::Screen;
+
+use super::Editor;
+use crate::frame::{Gizmos, Grid};
+
+type Color = [f32; 3];
+
+/// X, Y and Z.
+const AXIS_COLORS: [Color; 3] = [[0.96, 0.33, 0.36], [0.52, 0.82, 0.24], [0.29, 0.58, 1.0]];
+const PLAIN: Color = [0.88, 0.9, 0.93];
+/// Of what is under the pointer, or held.
+const BRIGHT: Color = [1.0, 0.92, 0.45];
+
+/// What the View menu can switch.
+pub struct Shows {
+    pub crosshair: bool,
+    pub readout: bool,
+    pub lamps: bool,
+    pub grid: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Target {
+    Handle(Grip),
+    /// Of the axes gizmo, by the direction in which it points.
+    Tip(glam::DVec3),
+    /// Of the split view.
+    Divider,
+}
+
+impl Editor {
+    pub(super) fn screen(&self) -> Screen {
+        Screen::new(self.navigator.pose.camera, self.viewport)
+    }
+
+    pub(super) fn target_at(&self, at: DVec2) -> Option<Target> {
+        let screen = self.screen();
+        let handle = || self.subject()?.grip_at(self.tool, &screen, at).map(Target::Handle);
+        axes::tip_at(&screen, at)
+            .map(Target::Tip)
+            .or_else(handle)
+            .or_else(|| self.is_on_divider(at).then_some(Target::Divider))
+    }
+
+    pub(super) fn gizmos(&self) -> Gizmos {
+        let (screen, target) = (self.screen(), self.pointer.target);
+        let mut strokes = self.light_guides(&screen);
+        for handle in self.subject().iter().flat_map(|subject| subject.handles(self.tool, &screen))
+        {
+            let is_bright = target == Some(Target::Handle(handle.grip));
+            strokes.extend(handle.strokes.into_iter().map(|mut stroke| {
+                stroke.color = if is_bright { BRIGHT } else { stroke.color };
+                stroke
+            }));
+        }
+        strokes.extend(self.probe_strokes());
+        strokes.extend(self.divider_strokes(if target == Some(Target::Divider) {
+            BRIGHT
+        } else {
+            PLAIN
+        }));
+        strokes.extend(axes::strokes(&screen, target));
+        Gizmos {
+            lamps: self.shows.lamps,
+            outlined: self.selection,
+            grid: self.shows.grid.then(|| self.grid()),
+            probed: self.probed(),
+            is_interactive: self.is_interactive(),
+            strokes,
+        }
+    }
+
+    /// The power of ten, with its fraction, that fits `count` times into the picture's height.
+    fn magnitude(&self, count: f64) -> f64 {
+        (2.0 * self.navigator.pose.camera.half_height_at(self.navigator.focus()) / count).log10()
+    }
+
+    /// As the camera draws back, the fine lines fade and the strong ones take their place.
+    fn grid(&self) -> Grid {
+        let magnitude = self.magnitude(5.0);
+        Grid {
+            centre: self.navigator.pivot(),
+            step: 10f64.powf(magnitude.floor()),
+            clarity: 1.0 - magnitude.rem_euclid(1.0),
+        }
+    }
+
+    /// What a move snaps to: the distance between the grid's plainest lines.
+    pub(super) fn snap_step(&self) -> f64 {
+        10f64.powf(self.magnitude(15.0).round())
+    }
+}

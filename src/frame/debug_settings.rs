@@ -1,0 +1,169 @@
+//! What a picture shows in place of its finished shading, and over it.
+
+use glam::Vec3;
+
+use super::{Assets, ResolvedLight, ResolvedMaterial, TextureSlot};
+use crate::color::ColorSpace;
+use crate::param::{ImageSource, Settings, Value};
+use crate::problem::{Problem, Result};
+use crate::scene::debug_settings::*;
+use crate::scene::mistake::Mistake;
+use crate::scene::{Scene, material};
+use crate::text::{excerpt, number, suggest, tr};
+
+const CHECKER: ImageSource = ImageSource::Builtin("checker");
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Look {
+    #[default]
+    Shaded,
+    Term(Term),
+    Checker,
+    Normals,
+    Tangents,
+    Depth,
+    Faces,
+    MipLevel,
+    Map(TextureSlot),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Term {
+    Ambient,
+    Diffuse,
+    Specular,
+}
+
+/// Where light comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LightSource {
+    /// By its place among the stage's.
+    Light(usize),
+    Environment,
+    /// With the colour of an unlit surface.
+    Emission,
+}
+
+/// A share of the light. `None` keeps all.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct LightFilter {
+    pub source: Option<LightSource>,
+    pub term: Option<Term>,
+}
+
+#[derive(Clone, Default)]
+pub struct DebugSettings {
+    pub look: Look,
+    pub light_filter: LightFilter,
+    /// What every object wears under [`Look::Checker`], and what a UV layout without a map lies over.
+    pub checker: Option<ResolvedMaterial>,
+    pub edges: bool,
+    pub normal_arrows: bool,
+    pub vertex_numbers: bool,
+    pub uv_layout: bool,
+    pub mistakes: Vec<Mistake>,
+    pub split: f64,
+}
+
+impl Look {
+    pub fn of(render: &Settings) -> Self {
+        match render.word(&VIEW) {
+            "normals" => Self::Normals,
+            "tangents" => Self::Tangents,
+            "uv-checker" => Self::Checker,
+            "depth" => Self::Depth,
+            "faces" => Self::Faces,
+            "mip-level" => Self::MipLevel,
+            "color-map" => Self::Map(TextureSlot::Color),
+            "specular-map" => Self::Map(TextureSlot::Specular),
+            "emissive-map" => Self::Map(TextureSlot::Emissive),
+            "normal-map" => Self::Map(TextureSlot::Normal),
+            "roughness-map" => Self::Map(TextureSlot::Roughness),
+            "metallic-map" => Self::Map(TextureSlot::Metallic),
+            "occlusion-map" => Self::Map(TextureSlot::Occlusion),
+            "opacity-map" => Self::Map(TextureSlot::Opacity),
+            "ambient" => Self::Term(Term::Ambient),
+            "diffuse" => Self::Term(Term::Diffuse),
+            "specular" => Self::Term(Term::Specular),
+            _ => Self::Shaded,
+        }
+    }
+
+    /// It shows no light, and every surface is opaque in it.
+    pub fn is_data(self) -> bool {
+        !matches!(self, Self::Shaded | Self::Term(_))
+    }
+}
+
+impl Term {
+    pub const ALL: [Self; 3] = [Self::Ambient, Self::Diffuse, Self::Specular];
+}
+
+impl LightFilter {
+    pub fn keeps(self, source: LightSource) -> bool {
+        self.source.is_none_or(|own| own == source)
+            && (source != LightSource::Emission || self.term.is_none())
+    }
+
+    /// 1 or 0 for each term.
+    pub fn terms(self) -> Vec3 {
+        self.term.map_or(Vec3::ONE, |term| Vec3::AXES[term as usize])
+    }
+}
+
+impl DebugSettings {
+    pub(super) fn image(render: &Settings) -> Option<ImageSource> {
+        (Look::of(render) == Look::Checker || render.is_on(&UV_LAYOUT)).then_some(CHECKER)
+    }
+
+    pub(super) fn new(
+        render: &Settings,
+        only_light: Option<usize>,
+        space: ColorSpace,
+        assets: &Assets,
+    ) -> Self {
+        let (look, words) = (Look::of(render), render.words(&MISTAKES));
+        let checker = Self::image(render).map(|image| {
+            let keys = Settings::default()
+                .with(&material::MODEL, Value::Word("unlit"))
+                .with(&material::DIFFUSE_MAP, Value::Image(Some(image)));
+            ResolvedMaterial::new(&material::completed(keys), None, space, assets)
+        });
+        Self {
+            look,
+            light_filter: LightFilter {
+                source: only_light.map(LightSource::Light),
+                term: if let Look::Term(term) = look { Some(term) } else { None },
+            },
+            checker,
+            edges: render.is_on(&EDGES),
+            normal_arrows: render.is_on(&NORMAL_ARROWS),
+            vertex_numbers: render.is_on(&VERTEX_NUMBERS),
+            uv_layout: render.is_on(&UV_LAYOUT),
+            mistakes: Mistake::ALL.into_iter().filter(|own| words.contains(&own.word())).collect(),
+            split: render.number(&SPLIT),
+        }
+    }
+}
+
+/// Where the light that `only_light` names is among `lights`.
+pub fn only_light(scene: &Scene, lights: &[ResolvedLight]) -> Result<Option<usize>> {
+    let (name, index) = match scene.render.given(&ONLY_LIGHT) {
+        Some(Value::Text(name)) if !name.is_empty() => (name.to_string(), None),
+        Some(Value::Number(index)) => (number(*index), Some(*index)),
+        _ => return Ok(None),
+    };
+    let is_meant = |light: &ResolvedLight| match index {
+        Some(index) => light.index as f64 == index,
+        None => light.name(scene) == name,
+    };
+    lights.iter().position(is_meant).map(Some).ok_or_else(|| {
+        Problem::new(
+            tr!("`only_light` is `{name}`, and no such light shines.", name = excerpt(&name)),
+            match lights {
+                [] => tr!("Add a light, or take the key out."),
+                _ => suggest(&name, lights.iter().map(|light| light.name(scene))),
+            },
+        )
+    })
+}

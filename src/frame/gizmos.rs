@@ -1,0 +1,54 @@
+//! What the editor draws beside the scene.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, DVec3};
+
+use crate::scene::Id;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Gizmos {
+    pub lamps: bool,
+    /// The object or light to draw an outline round.
+    pub outlined: Option<Id>,
+    pub grid: Option<Grid>,
+    /// The place to explain, in logical pixels from the top left.
+    pub probed: Option<DVec2>,
+    /// Something is dragged and frames are slow, so simplified meshes may stand in.
+    pub is_interactive: bool,
+    /// Drawn over everything, in this order.
+    pub strokes: Vec<Stroke>,
+}
+
+/// Lines on the plane y = 0.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Grid {
+    /// The grid fades with the distance from here.
+    pub centre: DVec3,
+    /// From one line to the next. Every tenth line is stronger.
+    pub step: f64,
+    /// How plain the finer lines are, from 0 to 1.
+    pub clarity: f64,
+}
+
+/// A line with round ends, in logical pixels from the top left. With equal ends it is a disc, and
+/// with a second radius of 0 an arrowhead.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Stroke {
+    pub ends: [[f32; 2]; 2],
+    pub radii: [f32; 2],
+    pub color: [f32; 3],
+}
+
+impl Stroke {
+    pub fn line(from: DVec2, to: DVec2, radius: f32, color: [f32; 3]) -> Self {
+        Self { ends: [from, to].map(|end| end.as_vec2().into()), radii: [radius; 2], color }
+    }
+
+    /// From its edge. Inside, the distance is negative.
+    pub fn distance(&self, point: DVec2) -> f64 {
+        let [from, to] = self.ends.map(|end| DVec2::from(end.map(f64::from)));
+        let share = (point - from).dot(to - from) / from.distance_squared(to).max(1e-9);
+        point.distance(from.lerp(to, share.clamp(0.0, 1.0))) - f64::from(self.radii[0])
+    }
+}

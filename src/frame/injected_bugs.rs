@@ -1,0 +1,267 @@
+//! A frame as a program with mistakes would draw it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
+
+use super::{
+    DebugSettings, Frame, InstanceBatch, InstanceTransform, ObjectBounds, RenderScene,
+    ResolvedMaterial,
+};
+use crate::color::ColorSpace;
+use crate::scene::material::Sampling;
+use crate::scene::mistake::Mistake;
+use crate::scene::object::Transform;
+
+/// With more instances than this, draw calls for each would take too long.
+const MAX_SPLIT_INSTANCES: usize = 2000;
+
+/// One way to make a mistake.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum InjectedBug {
+    NormalsByModelMatrix,
+    /// They stay as the mesh has them.
+    NormalsUntouched,
+    Unnormalized {
+        is_unit_at_vertices: bool,
+    },
+    Gamma(Gamma),
+    TexturesFlipped,
+    ImageFlipped,
+    /// Or else the front faces are culled, which turns the normals of the others round.
+    Winding {
+        is_reversed: bool,
+    },
+    /// Backward, each mesh's triangles come in the opposite order.
+    NoDepthTest {
+        is_backward: bool,
+    },
+    /// The factors of the model matrix, from the left.
+    Order([Factor; 3]),
+    GreenFlipped,
+    Aspect(f64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gamma {
+    pub decodes_maps: bool,
+    pub encodings: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Factor {
+    Move,
+    Turn,
+    Scale,
+}
+
+impl Gamma {
+    pub fn of(space: ColorSpace) -> Self {
+        let is_srgb = space == ColorSpace::Srgb;
+        Self { decodes_maps: is_srgb, encodings: is_srgb.into() }
+    }
+}
+
+impl InjectedBug {
+    /// The first is the one that a scene's `mistakes` shows.
+    pub fn forms(mistake: Mistake, space: ColorSpace, aspect: f64) -> Vec<Self> {
+        use Factor::*;
+        let gamma = |(decodes_maps, encodings)| Self::Gamma(Gamma { decodes_maps, encodings });
+        match mistake {
+            Mistake::NormalMatrix => vec![Self::NormalsByModelMatrix, Self::NormalsUntouched],
+            Mistake::UnnormalizedNormals => {
+                [false, true].map(|own| Self::Unnormalized { is_unit_at_vertices: own }).into()
+            }
+            Mistake::Gamma if space == ColorSpace::Srgb => {
+                [(false, 0), (true, 0), (false, 1), (true, 2)].map(gamma).into()
+            }
+            Mistake::Gamma => [(true, 1), (false, 1), (true, 0)].map(gamma).into(),
+            Mistake::TextureFlipped => vec![Self::TexturesFlipped],
+            Mistake::ImageFlipped => vec![Self::ImageFlipped],
+            Mistake::Winding => [true, false].map(|own| Self::Winding { is_reversed: own }).into(),
+            Mistake::NoDepthTest => {
+                [false, true].map(|own| Self::NoDepthTest { is_backward: own }).into()
+            }
+            Mistake::TransformOrder => [
+                [Scale, Turn, Move],
+                [Turn, Move, Scale],
+                [Move, Scale, Turn],
+                [Turn, Scale, Move],
+                [Scale, Move, Turn],
+            ]
+            .map(Self::Order)
+            .into(),
+            Mistake::NormalMapGreen => vec![Self::GreenFlipped],
+            // A division of integers, the two sides swapped, and the size of another window.
+            Mistake::AspectRatio => {
+                [aspect.floor().max(1.0), 1.0, 4.0 / 3.0, 1.0 / aspect, 16.0 / 9.0]
+                    .into_iter()
+                    .filter(|wrong| (wrong / aspect).ln().abs() > 0.08)
+                    .map(Self::Aspect)
+                    .collect()
+            }
+        }
+    }
+}
+
+impl RenderScene {
+    pub fn has_injected_bug(&self, injected_bug: InjectedBug) -> bool {
+        self.injected_bugs.contains(&injected_bug)
+    }
+
+    pub fn gamma(&self) -> Gamma {
+        let wrong = self.injected_bugs.iter().find_map(|own| match own {
+            InjectedBug::Gamma(gamma) => Some(*gamma),
+            _ => None,
+        });
+        wrong.unwrap_or(Gamma::of(self.space))
+    }
+
+    pub fn tests_depth(&self) -> bool {
+        !self.injected_bugs.iter().any(|own| matches!(own, InjectedBug::NoDepthTest { .. }))
+    }
+
+    pub fn normalizes(&self) -> bool {
+        !self.injected_bugs.iter().any(|own| matches!(own, InjectedBug::Unnormalized { .. }))
+    }
+
+    /// What takes a normal into the world.
+    pub fn normal_matrix(&self, axes: glam::DMat3) -> glam::DMat3 {
+        match self.has_injected_bug(InjectedBug::NormalsByModelMatrix) {
+            true => axes,
+            false if self.has_injected_bug(InjectedBug::NormalsUntouched) => glam::DMat3::IDENTITY,
+            false if self.normalizes() => crate::mesh::normal_matrix(axes),
+            false => axes.try_inverse().unwrap_or(axes).transpose(),
+        }
+    }
+
+    /// As a learner's loop would draw them: one object after the other.
+    fn in_scene_order(&self, batches: &[InstanceBatch], is_backward: bool) -> Vec<InstanceBatch> {
+        let ranks: HashMap<_, _> = self.order.iter().zip(0..).collect();
+        let instances = batches.iter().enumerate();
+        let mut instances: Vec<_> = instances
+            .flat_map(|(at, own)| own.instances.iter().map(move |own| (at, *own)))
+            .collect();
+        instances.sort_by_key(|(_, (id, _))| ranks.get(id).copied().unwrap_or(0u32));
+        // Instances are drawn material by material, which is another order if there are several.
+        let can_split = instances.len() <= MAX_SPLIT_INSTANCES;
+        let runs = instances.chunk_by(|a, b| {
+            a.0 == b.0
+                && a.1.1.mirrors() == b.1.1.mirrors()
+                && !(can_split && batches[a.0].draws.len() > 1)
+        });
+        runs.map(|run| {
+            let InstanceBatch { mesh_asset, draws, parts, .. } = &batches[run[0].0];
+            let mut draws = draws.clone();
+            if is_backward {
+                draws.reverse();
+            }
+            let instances = run.iter().map(|(_, member)| *member).collect();
+            InstanceBatch { mesh_asset: mesh_asset.clone(), draws, parts: parts.clone(), instances }
+        })
+        .collect()
+    }
+}
+
+impl Frame {
+    /// The finished picture, with no view, overlay or mistake.
+    pub fn plain(&self) -> Self {
+        let render_scene = self.render_scene.with_batches(self.render_scene.batches.clone());
+        Self {
+            render_scene: Arc::new(RenderScene {
+                debug_settings: DebugSettings::default(),
+                ..render_scene
+            }),
+            ..self.clone()
+        }
+    }
+
+    /// The same with filled triangles.
+    pub fn mesh_asset(&self) -> Self {
+        let mut frame = self.plain();
+        Arc::get_mut(&mut frame.render_scene)
+            .into_iter()
+            .for_each(|render_scene| render_scene.wireframe = false);
+        frame
+    }
+
+    /// With the mistakes that the scene asks for, if it asks for any.
+    pub fn mistaken(&self, aspect: f64) -> Option<Self> {
+        let form = |own: &Mistake| {
+            InjectedBug::forms(*own, self.render_scene.space, aspect).first().copied()
+        };
+        let injected_bugs: Vec<_> =
+            self.render_scene.debug_settings.mistakes.iter().filter_map(form).collect();
+        (!injected_bugs.is_empty()).then(|| self.with_injected_bugs(&injected_bugs))
+    }
+
+    /// As it is drawn at a share of the picture's width.
+    pub fn side_at(&self, share: f64, aspect: f64) -> Self {
+        self.mistaken(aspect)
+            .filter(|_| share >= self.render_scene.debug_settings.split)
+            .unwrap_or_else(|| self.clone())
+    }
+
+    /// What a flaw does to the data is done here, and the renderer does the rest.
+    pub fn with_injected_bugs(&self, injected_bugs: &[InjectedBug]) -> Self {
+        let mut render_scene = self.render_scene.with_batches(self.render_scene.batches.clone());
+        render_scene.injected_bugs = injected_bugs.into();
+        // A mistake acts on the normals of vertices, which flat shading does without.
+        for batch in render_scene.batches.iter_mut().filter(|_| !injected_bugs.is_empty()) {
+            batch.mesh_asset = batch.mesh_asset.with_vertex_normals().clone();
+        }
+        for injected_bug in injected_bugs {
+            let worn = render_scene
+                .batches
+                .iter_mut()
+                .flat_map(|own| &mut own.draws)
+                .map(|own| &mut own.0);
+            let surfaces = worn.chain(&mut render_scene.debug_settings.checker);
+            match *injected_bug {
+                InjectedBug::TexturesFlipped => surfaces.for_each(flip_textures),
+                InjectedBug::GreenFlipped => surfaces.for_each(|own| own.normal_is_directx ^= true),
+                InjectedBug::Order(order) => {
+                    let instances =
+                        render_scene.batches.iter_mut().flat_map(|own| &mut own.instances);
+                    let object_bounds = render_scene
+                        .object_bounds
+                        .iter_mut()
+                        .map(|ObjectBounds { instance, .. }| instance);
+                    (instances.map(|own| &mut own.1).chain(object_bounds))
+                        .for_each(|own| *own = reordered(own, order, self.time));
+                }
+                InjectedBug::NoDepthTest { is_backward } => {
+                    render_scene.batches =
+                        render_scene.in_scene_order(&render_scene.batches, is_backward)
+                }
+                _ => {}
+            }
+        }
+        Self { render_scene: Arc::new(render_scene), ..self.clone() }
+    }
+}
+
+fn flip_textures(surface: &mut ResolvedMaterial) {
+    let of_maps = surface.maps.iter_mut().flatten().map(|map| &mut map.sampling);
+    for Sampling { uv_scale, uv_rotation, uv_offset, .. } in of_maps.chain([&mut surface.sampling])
+    {
+        (uv_scale.y, *uv_rotation, uv_offset.y) = (-uv_scale.y, -*uv_rotation, 1.0 - uv_offset.y);
+    }
+    // Slopes follow mirrored UVs, which a flipped image does not make them do.
+    surface.normal_is_directx ^= true;
+}
+
+fn reordered(instance: &InstanceTransform, order: [Factor; 3], time: f64) -> InstanceTransform {
+    let own = instance.object;
+    let [left, middle, right] = order.map(|factor| match factor {
+        Factor::Move => DAffine3::from_translation(own.position),
+        Factor::Turn => DAffine3::from_quat(own.rotation_at(time)),
+        Factor::Scale => DAffine3::from_scale(own.scale),
+    });
+    let (position, rotation, spin) = Default::default();
+    InstanceTransform {
+        object: Transform { position, rotation, scale: DVec3::ONE, spin },
+        inner: left * middle * right * instance.inner,
+    }
+}

@@ -1,0 +1,196 @@
+//! Lighter meshes, which stand in for heavy ones while something is dragged and frames are slow.
+
+use std::collections::HashSet;
+use std::f64::consts::PI;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Frame, InstanceBatch, InstanceTransform, MeshAsset, RenderScene};
+use crate::problem::Result;
+use crate::progress::Progress;
+
+/// A frame that takes longer makes a drag stutter.
+const SLOW: Duration = Duration::from_millis(40);
+/// With fewer in all, the time goes to the pixels.
+const HEAVY_TRIANGLES: u64 = 50_000;
+/// A mesh with no more is not simplified further.
+const LIGHT_TRIANGLES: usize = 32;
+/// Of an object's disc in the picture. Its hidden triangles count too.
+const PIXELS_A_TRIANGLE: f64 = 4.0;
+const MAX_ERROR_PIXELS: f64 = 2.0;
+
+pub(super) struct Lod {
+    mesh_asset: Arc<MeshAsset>,
+    /// How far it strays from the real mesh, in that one's units.
+    error: f64,
+}
+
+/// The times of the last two full frames, the older first.
+#[derive(Clone, Copy, Default)]
+pub struct FrameTimer([Duration; 2]);
+
+impl FrameTimer {
+    pub fn count(&mut self, frame_time: Duration) {
+        self.0 = [self.0[1], frame_time];
+    }
+
+    pub fn last_frame(self) -> Duration {
+        self.0[1]
+    }
+
+    pub fn may_be_slow(self) -> bool {
+        self.last_frame() > SLOW
+    }
+
+    /// One slow frame may just have compiled or uploaded something, unless it was very slow.
+    pub fn is_slow(self) -> bool {
+        self.0.iter().all(|time| *time > SLOW) || self.last_frame() > 10 * SLOW
+    }
+}
+
+impl MeshAsset {
+    fn make_lods(&self, progress: &Progress) -> Result<Vec<Lod>> {
+        let mut lods = Vec::<Lod>::new();
+        loop {
+            let (finer, error) =
+                lods.last().map_or((self, 0.0), |own| (&own.mesh_asset, own.error));
+            let count = finer.mesh.triangles.len();
+            if count <= LIGHT_TRIANGLES {
+                return Ok(lods);
+            }
+            let tangents = finer.known_tangents().unwrap_or_default();
+            let (mesh, step) = finer.mesh.simplified(tangents, progress)?;
+            if !(1..count * 3 / 4).contains(&mesh.triangles.len()) {
+                return Ok(lods);
+            }
+            let mesh_asset =
+                Arc::new(Self::new(self.bounding_box, mesh).taken_as_convex(self.is_convex()));
+            lods.push(Lod { mesh_asset, error: error + f64::from(step) });
+        }
+    }
+}
+
+impl RenderScene {
+    pub fn is_heavy(&self) -> bool {
+        self.triangles >= HEAVY_TRIANGLES
+    }
+
+    /// Not where the triangles themselves are what is shown.
+    fn may_be_simplified(&self) -> bool {
+        let debug_settings = &self.debug_settings;
+        let shows_triangles = self.wireframe
+            || debug_settings.edges
+            || debug_settings.normal_arrows
+            || debug_settings.uv_layout
+            || debug_settings.vertex_numbers;
+        self.is_heavy() && !shows_triangles
+    }
+
+    pub fn lacks_lods(&self) -> bool {
+        self.may_be_simplified()
+            && self.batches.iter().any(|own| own.mesh_asset.lods.get().is_none())
+    }
+
+    pub fn has_all_meshes_of(&self, other: &Self) -> bool {
+        let own: HashSet<_> =
+            self.batches.iter().map(|batch| Arc::as_ptr(&batch.mesh_asset)).collect();
+        other.batches.iter().all(|batch| own.contains(&Arc::as_ptr(&batch.mesh_asset)))
+    }
+
+    /// The largest meshes come first. It keeps to one thread, and leaves the others to the frames.
+    pub fn make_lods(&self, progress: &Progress) -> Result<()> {
+        let mut batches = Vec::from_iter(&self.batches);
+        batches.sort_by_key(|own| {
+            std::cmp::Reverse(own.mesh_asset.mesh.triangles.len() * own.instances.len())
+        });
+        for InstanceBatch { mesh_asset, .. } in batches {
+            if mesh_asset.lods.get().is_none() {
+                _ = mesh_asset.lods.set(mesh_asset.make_lods(progress)?);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl InstanceBatch {
+    /// In `solid`, which has the same parts.
+    fn standing_in(&self, mesh_asset: &Arc<MeshAsset>) -> Self {
+        let parts = &self.mesh_asset.mesh.parts;
+        let own_run = |run: &std::ops::Range<usize>| {
+            mesh_asset.mesh.parts[parts.partition_point(|part| part.end <= run.start)].clone()
+        };
+        let draws = self.draws.iter();
+        Self {
+            mesh_asset: mesh_asset.clone(),
+            draws: draws
+                .map(|(own, runs)| (own.clone(), runs.iter().map(own_run).collect()))
+                .collect(),
+            parts: self.parts.clone(),
+            instances: Vec::new(),
+        }
+    }
+}
+
+impl Frame {
+    /// For a picture of `height` pixels. `None` if nothing may be simplified.
+    pub fn with_lods(&self, height: u32) -> Option<Self> {
+        let gizmos = &self.gizmos;
+        if !gizmos.is_interactive
+            || gizmos.probed.is_some()
+            || !self.render_scene.may_be_simplified()
+        {
+            return None;
+        }
+        let mut batches = Vec::new();
+        for batch in &self.render_scene.batches {
+            let is_displaced = batch.draws.iter().any(|(own, _)| own.is_displaced());
+            let lods =
+                batch.mesh_asset.lods.get().filter(|_| !is_displaced).map_or(&[][..], |own| own);
+            let mut by_lod = vec![Vec::new(); lods.len() + 1];
+            for member in &batch.instances {
+                by_lod[self.steps_down(&batch.mesh_asset, lods, &member.1, height)].push(*member);
+            }
+            let mesh_assets =
+                [&batch.mesh_asset].into_iter().chain(lods.iter().map(|own| &own.mesh_asset));
+            let used = mesh_assets.zip(by_lod).filter(|(_, instances)| !instances.is_empty());
+            batches.extend(used.map(|(mesh_asset, instances)| InstanceBatch {
+                instances,
+                ..batch.standing_in(mesh_asset)
+            }));
+        }
+        let is_same =
+            |(a, b): (&InstanceBatch, &InstanceBatch)| Arc::ptr_eq(&a.mesh_asset, &b.mesh_asset);
+        let has_changed = batches.len() > self.render_scene.batches.len()
+            || !batches.iter().zip(&self.render_scene.batches).all(is_same);
+        has_changed.then(|| self.of_batches(batches))
+    }
+
+    /// 0 for the real mesh.
+    fn steps_down(
+        &self,
+        mesh_asset: &MeshAsset,
+        lods: &[Lod],
+        place: &InstanceTransform,
+        height: u32,
+    ) -> usize {
+        if lods.is_empty() {
+            return 0;
+        }
+        let sphere = place.sphere(&mesh_asset.bounding_box, self.time);
+        let pixels_at = |depth: f64| {
+            f64::from(height) / 2.0 / self.camera.half_height_at(depth.max(f64::MIN_POSITIVE))
+        };
+        let distance = sphere.centre.distance(self.camera.position);
+        // What surrounds the eye is judged as if its nearest surface were a little way off.
+        let nearest = (distance - sphere.radius).max(sphere.radius / 8.0);
+        let radius = (sphere.radius * pixels_at(distance)).min(height.into());
+        let budget = PI * radius * radius / PIXELS_A_TRIANGLE;
+        let max_error =
+            MAX_ERROR_PIXELS / pixels_at(nearest) * mesh_asset.bounding_box.radius / sphere.radius;
+        let finer = [mesh_asset].into_iter().chain(lods.iter().map(|own| &*own.mesh_asset));
+        let helps = |(finer, lod): &(&MeshAsset, &Lod)| {
+            finer.mesh.triangles.len() as f64 > budget && lod.error <= max_error
+        };
+        finer.zip(lods).take_while(helps).count()
+    }
+}

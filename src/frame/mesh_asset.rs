@@ -1,0 +1,99 @@
+//! A mesh with its extent, and with what is worked out about it when first needed.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{DAffine3, Vec4};
+
+use super::lod::Lod;
+use crate::color::ColorSpace;
+use crate::mesh::{BoundingBox, Clusters, Instance, Mesh, Patches, Portion};
+use crate::param::Value;
+use crate::shapes::Shape;
+
+pub struct MeshAsset {
+    pub mesh: Mesh,
+    pub bounding_box: BoundingBox,
+    patches: OnceLock<Patches>,
+    is_convex: OnceLock<bool>,
+    tangents: OnceLock<Vec<Vec4>>,
+    against_normals: OnceLock<Portion>,
+    clusters: OnceLock<Clusters>,
+    flattened: OnceLock<Arc<MeshAsset>>,
+    /// From the finest.
+    pub(super) lods: OnceLock<Vec<Lod>>,
+}
+
+impl MeshAsset {
+    pub fn new(bounding_box: BoundingBox, mesh: Mesh) -> Self {
+        Self {
+            bounding_box,
+            mesh,
+            patches: OnceLock::new(),
+            is_convex: OnceLock::new(),
+            tangents: OnceLock::new(),
+            against_normals: OnceLock::new(),
+            clusters: OnceLock::new(),
+            flattened: OnceLock::new(),
+            lods: OnceLock::new(),
+        }
+    }
+
+    /// A shape with its defaults.
+    pub(super) fn plain(kind: &'static str) -> Arc<Self> {
+        Arc::new(Self::of_shape(&Shape::new(Value::Word(kind)), ColorSpace::Raw))
+    }
+
+    pub(super) fn of_shape(shape: &Shape, space: ColorSpace) -> Self {
+        let mesh = shape.mesh(space);
+        Self::new(mesh.bounding_box_about_origin(), mesh)
+    }
+
+    /// The mesh in one place, as a part of an assembly.
+    pub fn instance(&self, transform: DAffine3) -> Instance<'_> {
+        let patches = self.patches.get_or_init(|| Patches::of(&self.mesh));
+        Instance { mesh: &self.mesh, patches, transform }
+    }
+
+    /// A fine mesh counts as not convex, since it would take too long to tell.
+    pub fn is_convex(&self) -> bool {
+        *self.is_convex.get_or_init(|| self.mesh.triangles.len() <= 2000 && self.mesh.is_convex())
+    }
+
+    pub(super) fn taken_as_convex(self, is_convex: bool) -> Self {
+        Self { is_convex: is_convex.into(), ..self }
+    }
+
+    /// The triangles whose normals do not point out of their front.
+    pub fn against_normals(&self) -> Portion {
+        // Not inside `get_or_init`, for the reason that `Image::radiance` gives.
+        let known = self.against_normals.get().copied();
+        let found = known.unwrap_or_else(|| self.mesh.against_normals());
+        *self.against_normals.get_or_init(|| found)
+    }
+
+    pub fn clusters(&self) -> &Clusters {
+        self.clusters.get_or_init(|| Clusters::of(&self.mesh))
+    }
+
+    /// The solid itself, or a copy with split vertices if it is flat-shaded. The built-in fragment
+    /// shader finds face normals on its own, and all else needs them in the vertices.
+    pub fn with_vertex_normals(self: &Arc<Self>) -> &Arc<Self> {
+        if !self.mesh.is_flat_shaded {
+            return self;
+        }
+        self.flattened.get_or_init(|| Arc::new(Self::new(self.bounding_box, self.mesh.flattened())))
+    }
+
+    /// Unless they have yet to be worked out.
+    pub(super) fn known_tangents(&self) -> Option<&[Vec4]> {
+        (!self.mesh.given_tangents.is_empty() || self.tangents.get().is_some())
+            .then(|| self.tangents())
+    }
+
+    pub fn tangents(&self) -> &[Vec4] {
+        match &self.mesh.given_tangents[..] {
+            [] => self.tangents.get_or_init(|| self.mesh.tangents()),
+            given => given,
+        }
+    }
+}

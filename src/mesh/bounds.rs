@@ -1,0 +1,118 @@
+//! Spheres and boxes round vertices.
+
+use glam::{DAffine3, DMat3, DVec3};
+
+use super::Mesh;
+
+/// A sphere.
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    pub centre: DVec3,
+    pub radius: f64,
+}
+
+/// A sphere and a box with one centre. Each holds all the vertices.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BoundingBox {
+    pub centre: DVec3,
+    pub radius: f64,
+    pub half_extent: DVec3,
+}
+
+impl Bounds {
+    pub const UNIT: Self = Self { centre: DVec3::ZERO, radius: 1.0 };
+
+    /// Of the cube round it.
+    pub fn corners(self) -> impl Iterator<Item = DVec3> + Clone {
+        (0..8).map(move |index| {
+            let signs = [1, 2, 4].map(|bit| if index & bit == 0 { -1.0 } else { 1.0 });
+            self.centre + DVec3::from(signs) * self.radius
+        })
+    }
+
+    /// The move that takes it just past `other`, along X.
+    pub fn way_beside(self, other: Self) -> DVec3 {
+        other.centre - self.centre + DVec3::X * (other.radius + self.radius) * 1.1
+    }
+
+    /// The smallest sphere round both.
+    pub fn with(self, other: Self) -> Self {
+        let apart = self.centre.distance(other.centre);
+        let radius =
+            ((apart + self.radius + other.radius) / 2.0).max(self.radius).max(other.radius);
+        Self { centre: self.centre.move_towards(other.centre, radius - self.radius), radius }
+    }
+}
+
+impl BoundingBox {
+    pub fn about(centre: DVec3, points: impl Iterator<Item = DVec3>) -> Self {
+        let (square, half_extent) = points.fold((0f64, DVec3::ZERO), |(square, half), point| {
+            (square.max(point.distance_squared(centre)), half.max((point - centre).abs()))
+        });
+        Self { centre, radius: square.sqrt(), half_extent }
+    }
+
+    /// About the middle of their box.
+    pub fn round(points: impl Iterator<Item = DVec3> + Clone) -> Self {
+        let [low, high] = extremes(points.clone());
+        Self::about(low.midpoint(high), points)
+    }
+
+    pub fn corners(self) -> impl Iterator<Item = DVec3> + Clone {
+        Bounds::UNIT.corners().map(move |signs| self.centre + signs * self.half_extent)
+    }
+
+    pub fn transformed(&self, matrix: DAffine3) -> Self {
+        let axes = matrix.matrix3;
+        // Gershgorin's bound on the longest stretch, which is exact without shear.
+        let stretch = ((axes.transpose() * axes).abs() * DVec3::ONE).max_element().sqrt();
+        let corners = Bounds::UNIT.corners().take(4).map(|signs| axes * (signs * self.half_extent));
+        let radius = corners
+            .map(DVec3::length_squared)
+            .fold(0.0, f64::max)
+            .sqrt()
+            .min(self.radius * stretch);
+        Self {
+            centre: matrix.transform_point3(self.centre),
+            radius,
+            half_extent: (axes.abs() * self.half_extent).min(DVec3::splat(radius)),
+        }
+    }
+
+    pub fn sphere(&self) -> Bounds {
+        Bounds { centre: self.centre, radius: self.radius }
+    }
+}
+
+fn extremes(points: impl Iterator<Item = DVec3>) -> [DVec3; 2] {
+    points.fold([DVec3::MAX, DVec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
+}
+
+/// The inverse transpose, at some scale.
+pub fn normal_matrix(axes: DMat3) -> DMat3 {
+    // The cofactors are the inverse transpose times the determinant. They exist at a scale of
+    // zero too, and only the determinant's sign matters to a normal.
+    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = axes;
+    let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+    let size = (cofactors.abs() * DVec3::ONE).max_element().max(f64::MIN_POSITIVE);
+    cofactors / if axes.determinant() < 0.0 { -size } else { size }
+}
+
+impl Mesh {
+    pub fn places(&self, matrix: DAffine3) -> impl Iterator<Item = DVec3> + Clone {
+        self.positions.iter().map(move |point| matrix.transform_point3(point.as_dvec3()))
+    }
+
+    /// The lowest and the highest coordinates.
+    pub fn bounds(&self, matrix: DAffine3) -> [DVec3; 2] {
+        extremes(self.places(matrix))
+    }
+
+    pub fn bounding_box(&self) -> BoundingBox {
+        BoundingBox::round(self.places(DAffine3::IDENTITY))
+    }
+
+    pub fn bounding_box_about_origin(&self) -> BoundingBox {
+        BoundingBox::about(DVec3::ZERO, self.places(DAffine3::IDENTITY))
+    }
+}

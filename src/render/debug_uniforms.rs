@@ -1,0 +1,93 @@
+//! What views, notes and mistakes change about a draw call.
+
+use glam::Vec3;
+
+use super::shaders::flawed_display;
+use super::{Pass, PassKind};
+use crate::frame::{
+    Alpha, InjectedBug, LightFilter, LightSource, Look, RenderScene, ResolvedMaterial, TextureSlot,
+};
+use crate::gl::{Cull, State, Uniform};
+
+pub fn flawed(mut state: State, render_scene: &RenderScene, pass_kind: PassKind) -> State {
+    let is_object = matches!(pass_kind, PassKind::Object | PassKind::Notes) || state.polygon_offset;
+    for injected_bug in render_scene.injected_bugs.iter().filter(|_| pass_kind != PassKind::Caster)
+    {
+        state.passes_equal_depth = true;
+        match injected_bug {
+            InjectedBug::ImageFlipped => state.mirrored ^= true,
+            _ if !is_object => {}
+            InjectedBug::Winding { is_reversed: true } => state.mirrored ^= true,
+            InjectedBug::Winding { .. } => {
+                state.cull = match state.cull {
+                    Cull::BackFaces => Cull::FrontFaces,
+                    Cull::FrontFaces => Cull::BackFaces,
+                    Cull::Nothing => Cull::Nothing,
+                }
+            }
+            InjectedBug::NoDepthTest { .. } => state.is_at_near_plane = true,
+            _ => {}
+        }
+    }
+    state
+}
+
+/// For `study.glsl`, `inspect.glsl` and `views.glsl`. An ordinary frame has none.
+pub fn uniforms(
+    pass: &Pass,
+    surface: &ResolvedMaterial,
+    pass_kind: PassKind,
+) -> Vec<(&'static str, Uniform)> {
+    let (render_scene, query) = (&pass.frame.render_scene, pass.query);
+    let (mut numbers, mut vectors) = (Vec::new(), Vec::new());
+    if !render_scene.injected_bugs.is_empty() {
+        let is_unit =
+            render_scene.has_injected_bug(InjectedBug::Unnormalized { is_unit_at_vertices: true });
+        numbers.extend([
+            ("normalizes_vertices", is_unit.into()),
+            ("normalizes_pixels", render_scene.normalizes().into()),
+        ]);
+    }
+    if pass_kind == PassKind::Notes || query.light_filter != LightFilter::default() {
+        let light = match query.light_filter.source {
+            None => -1.0,
+            Some(LightSource::Light(index)) => index as f32,
+            Some(_) => -2.0,
+        };
+        numbers.extend([
+            ("kept_light", light),
+            ("kept_emission", query.light_filter.keeps(LightSource::Emission).into()),
+        ]);
+        vectors.push(("kept_terms", query.light_filter.terms()));
+    }
+    let slot_number = |slot: Option<TextureSlot>| slot.map_or(-1.0, |slot| f32::from(slot as u8));
+    if pass_kind == PassKind::Notes {
+        numbers.extend([
+            ("wanted_note", f32::from(query.note as u8)),
+            ("wanted_slot", slot_number(query.slot)),
+            ("first_number", query.number as f32),
+        ]);
+        numbers
+            .extend((surface.alpha == Alpha::Blend).then_some(("alpha_cutoff", query.least_alpha)));
+        vectors.push(("wanted_texel", query.texel));
+    } else if render_scene.debug_settings.look.is_data() {
+        let slot = match render_scene.debug_settings.look {
+            Look::Map(slot) => Some(slot),
+            _ => TextureSlot::ALL.into_iter().find(|slot| surface.map(*slot).is_some()),
+        };
+        let one_channel = slot.filter(|own| own.is_one_number()).and_then(|own| surface.map(own));
+        let is_decoded =
+            slot.is_some_and(TextureSlot::is_color) && render_scene.gamma().decodes_maps;
+        numbers.extend([
+            ("wanted_slot", slot_number(slot)),
+            ("wanted_channel", one_channel.map_or(-1.0, |map| map.channel as f32)),
+            ("encodes_map", is_decoded.into()),
+        ]);
+        vectors.push(("depth_range", Vec3::new(pass.view.near as f32, pass.view.far as f32, 0.0)));
+    }
+    let numbers = numbers.into_iter().map(|(name, own)| (name, Uniform::Float(own)));
+    let vectors = vectors.into_iter().map(|(name, own)| (name, Uniform::Vec3(own)));
+    let display =
+        flawed_display(render_scene).into_iter().filter(|_| !render_scene.injected_bugs.is_empty());
+    numbers.chain(vectors).chain(display).collect()
+}
