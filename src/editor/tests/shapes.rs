@@ -101,7 +101,7 @@ fn a_profile_that_is_a_ring_stays_one() {
 #[test]
 fn a_coarse_mesh_stands_in_only_while_a_field_is_dragged_and_frames_are_slow() {
     let drawn =
-        |editor: &Editor| editor.render_scene().unwrap().batches[0].solid.mesh.triangles.len();
+        |editor: &Editor| editor.render_scene().unwrap().batches[0].mesh_asset.mesh.triangles.len();
     for (milliseconds, is_coarse) in [(5, false), (500, true)] {
         let mut editor =
             with_scene("[[object]]\nshape = { type = 'sphere', segments = 100, rings = 501 }");
