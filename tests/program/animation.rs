@@ -29,8 +29,8 @@ fn a_transparent_picture_has_the_objects_own_colour_in_its_soft_edge() {
     for [red, green, blue, alpha] in picture.pixels().map(|pixel| pixel.0) {
         assert!(
             alpha == 0
-                || [[255, 0, 0], [0, 0, 255]].iter().any(|own| is_near(
-                    *own,
+                || [[255, 0, 0], [0, 0, 255]].iter().any(|color| is_near(
+                    *color,
                     [red, green, blue],
                     2
                 ))

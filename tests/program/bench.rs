@@ -7,7 +7,8 @@ const HEAVY: &str = "version = 1\nrender.samples = 1\ncamera.position = [0, 0, 4
 
 #[test]
 fn the_last_frame_is_the_turntables_at_two_degrees_a_frame() {
-    let (folder, size) = (Folder::new(), "--size=300x200");
+    let folder = Folder::new();
+    let size = "--size=300x200";
     let (status, json) =
         answer(&folder, &["bench", "example:shapes", size, "--frames=9", "-o=last.png"]);
     assert_eq!((status, &json["frames"]), (0, &9.into()));

@@ -1,4 +1,4 @@
-//! `shapelight check`. The editor's tests have each finding that has a cure.
+//! `shapelight check`. The editor's tests cover each finding that has a fix.
 
 use crate::learner::MISTAKES;
 use crate::support::*;
@@ -7,7 +7,7 @@ pub fn codes(folder: &Folder, arguments: &[&str]) -> Vec<String> {
     let (status, found) = answer(folder, &[&["check"], arguments].concat());
     let findings = found["findings"].as_array().unwrap();
     assert_eq!(status, i32::from(!findings.is_empty()));
-    findings.iter().map(|own| own["code"].as_str().unwrap().into()).collect()
+    findings.iter().map(|finding| finding["code"].as_str().unwrap().into()).collect()
 }
 
 fn assert_codes(folder: &Folder, scene: &str, expected: &[&str]) {
@@ -17,7 +17,8 @@ fn assert_codes(folder: &Folder, scene: &str, expected: &[&str]) {
 
 #[test]
 fn no_example_and_no_shape_has_a_finding() {
-    let (folder, none) = (Folder::new(), [""; 0]);
+    let folder = Folder::new();
+    let none = [""; 0];
     for name in ["earth", "can", "shapes", "six-lights", "materials", "shadows", "cube", "shading"]
         .iter()
         .chain(&MISTAKES)
@@ -34,7 +35,7 @@ fn no_example_and_no_shape_has_a_finding() {
     }
 }
 
-/// A cube of side 2, whose faces with these numbers are wound the wrong way.
+/// A cube of side 2, whose faces with the indices in `turned` are wound the wrong way.
 fn cube(turned: &[usize], normals: f64) -> String {
     let mut text = String::new();
     for (index, (axis, sign)) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).enumerate() {
@@ -105,7 +106,8 @@ fn faults_of_meshes_and_images_are_named() {
 
 #[test]
 fn what_only_looks_like_a_fault_is_none() {
-    let (folder, ball) = (Folder::new(), "[[object]]\nshape.type = 'sphere'\n");
+    let folder = Folder::new();
+    let ball = "[[object]]\nshape.type = 'sphere'\n";
     for scene in [
         // A highlight, pure white, and black paint.
         format!("{ball}material = {{ specular = 9, shininess = 200 }}"),

@@ -5,10 +5,10 @@ use image::codecs::jpeg::JpegEncoder;
 use image::{RgbImage, RgbaImage};
 use serde_json::{Value, json};
 
-use crate::learner::{BACKGROUND, Habits, MISTAKES, TERMS, World};
+use crate::learner::{BACKGROUND, MISTAKES, RenderOptions, TERMS, World};
 use crate::support::*;
 
-const PLAIN: Habits = Habits {
+const PLAIN: RenderOptions = RenderOptions {
     size: (320, 200),
     samples: 1,
     segments: 32,
@@ -17,37 +17,40 @@ const PLAIN: Habits = Habits {
     cube: None,
 };
 
-/// With any anti-aliasing and tessellation, and often as a JPEG.
-fn verdict(folder: &Folder, world: &World, mistakes: &[&str], dice: &mut Dice) -> (i32, Value) {
-    let habits = Habits {
-        size: dice.pick(&[(240, 160), (320, 200), (400, 225), (321, 241)]),
-        samples: dice.pick(&[1, 1, 2, 3]),
-        segments: dice.pick(&[16, 24, 36, 64]),
-        scales_last: dice.pick(&[true, false]),
+/// Runs `compare` on a learner's picture, with random anti-aliasing and tessellation, often as a
+/// JPEG.
+fn verdict(folder: &Folder, world: &World, mistakes: &[&str], rng: &mut Rng) -> (i32, Value) {
+    let options = RenderOptions {
+        size: rng.pick(&[(240, 160), (320, 200), (400, 225), (321, 241)]),
+        samples: rng.pick(&[1, 1, 2, 3]),
+        segments: rng.pick(&[16, 24, 36, 64]),
+        scales_last: rng.pick(&[true, false]),
         ..PLAIN
     };
-    let (picture, name) = (world.draw(&habits, mistakes), dice.pick(&["mine.png", "mine.jpg"]));
+    let picture = world.draw(&options, mistakes);
+    let name = rng.pick(&["mine.png", "mine.jpg"]);
     picture.save(folder.path("mine.png")).unwrap();
     let file = std::fs::File::create(folder.path("mine.jpg")).unwrap();
     picture
-        .write_with_encoder(JpegEncoder::new_with_quality(file, dice.pick(&[60, 75, 90])))
+        .write_with_encoder(JpegEncoder::new_with_quality(file, rng.pick(&[60, 75, 90])))
         .unwrap();
     answer(folder, &["compare", "scene.toml", name])
 }
 
-fn seeded(folder: &Folder, seed: u64) -> (World, Dice) {
-    let mut dice = Dice(seed);
-    let world = World::random(&mut dice);
+fn seeded(folder: &Folder, seed: u64) -> (World, Rng) {
+    let mut rng = Rng(seed);
+    let world = World::random(&mut rng);
     world.write(folder);
-    (world, dice)
+    (world, rng)
 }
 
-/// Those of the seeds whose mistakes were not named exactly.
+/// Describes each of the seeds whose mistakes were not named exactly.
 fn missed(seeds: std::ops::Range<u64>, planted: fn(usize) -> Vec<&'static str>) -> Vec<String> {
     let folder = Folder::new();
     let miss = |seed: u64| {
-        let ((world, mut dice), planted) = (seeded(&folder, seed), planted(seed as usize));
-        let (status, found) = verdict(&folder, &world, &planted, &mut dice);
+        let (world, mut rng) = seeded(&folder, seed);
+        let planted = planted(seed as usize);
+        let (status, found) = verdict(&folder, &world, &planted, &mut rng);
         assert_eq!(status, i32::from(found["matches"] == false));
         (found["mistakes"] != json!(planted) || found["matches"] != planted.is_empty())
             .then(|| format!("seed {seed}, {planted:?}: {found}"))
@@ -81,16 +84,16 @@ fn a_pair_of_mistakes_is_named() {
 fn another_difference_is_blamed_on_no_mistake() {
     let changes: [fn(&mut World); 5] = [
         |world| world.lamp.x *= -1.0,
-        |world| world.things[1].diffuse *= 0.6,
-        |world| world.things.truncate(2),
-        |world| world.things[2].position.y += 0.5,
+        |world| world.objects[1].diffuse *= 0.6,
+        |world| world.objects.truncate(2),
+        |world| world.objects[2].position.y += 0.5,
         |world| world.eye *= 1.2,
     ];
     let folder = Folder::new();
     for (seed, change) in (300..310).zip(changes.iter().cycle()) {
-        let (mut world, mut dice) = seeded(&folder, seed);
+        let (mut world, mut rng) = seeded(&folder, seed);
         change(&mut world);
-        let (status, found) = verdict(&folder, &world, &[], &mut dice);
+        let (status, found) = verdict(&folder, &world, &[], &mut rng);
         assert_eq!(
             (status, &found["matches"], &found["mistakes"]),
             (1, &json!(false), &json!([])),
@@ -103,9 +106,9 @@ fn another_difference_is_blamed_on_no_mistake() {
 fn a_mistake_that_changes_nothing_is_not_named() {
     let folder = Folder::new();
     let (mut world, _) = seeded(&folder, 1);
-    world.things.drain(..1);
-    world.things.truncate(1);
-    (world.things[0].scale, world.things[0].rotation) =
+    world.objects.drain(..1);
+    world.objects.truncate(1);
+    (world.objects[0].scale, world.objects[0].rotation) =
         (dvec3(1.0, 1.0, 1.0), dvec3(0.0, 0.0, 0.0));
     world.write(&folder);
     let idle = [
@@ -127,18 +130,18 @@ fn each_switch_draws_what_the_other_renderer_does_with_that_mistake() {
     let folder = Folder::new();
     let (mut world, _) = seeded(&folder, 2);
     // Without a depth test, a ring would show the order of its triangles.
-    world.things[2].shape = "box";
+    world.objects[2].shape = "box";
     world.write(&folder);
-    let habits = Habits { segments: 60, ..PLAIN };
-    let right = world.draw(&habits, &[]);
+    let options = RenderOptions { segments: 60, ..PLAIN };
+    let right = world.draw(&options, &[]);
     for mistake in MISTAKES {
         // The other renderer filters neither edges nor maps.
         let switch = format!("render.mistakes={mistake}");
         let keys = ["render.samples=1", "object.0.material.filter=nearest", &switch];
-        let flags = keys.map(|own| ["--set", own]).concat();
+        let flags = keys.map(|key| ["--set", key]).concat();
         let (ours, theirs) =
-            (folder.render("scene.toml", "320x200", &flags), world.draw(&habits, &[mistake]));
-        let [near, far] = [&theirs, &right].map(|own| differing(&ours, own, 12));
+            (folder.render("scene.toml", "320x200", &flags), world.draw(&options, &[mistake]));
+        let [near, far] = [&theirs, &right].map(|picture| differing(&ours, picture, 12));
         assert!(far > 300 && near < far / 10, "{mistake}: {near} and {far}");
     }
 }
@@ -148,13 +151,13 @@ fn the_map_is_red_where_an_object_is_missing() {
     let folder = Folder::new();
     let (mut world, _) = seeded(&folder, 3);
     let whole = world.draw(&PLAIN, &[]);
-    world.things.truncate(2);
+    world.objects.truncate(2);
     let theirs = world.draw(&PLAIN, &[]);
     theirs.save(folder.path("mine.png")).unwrap();
     let output = folder.run(&["compare", "scene.toml", "mine.png", "-o", "map.png"]);
     assert!(String::from_utf8_lossy(&output.stdout).contains("no classic mistake"));
     let map = folder.picture("map.png");
-    let red = map.enumerate_pixels().filter(|(.., own)| own.0 == [255, 40, 0]);
+    let red = map.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [255, 40, 0]);
     let (inside, outside): (Vec<_>, Vec<_>) =
         red.partition(|(x, y, _)| whole[(*x, *y)] != theirs[(*x, *y)]);
     assert!(inside.len() > differing(&whole, &theirs, 0) / 2 && outside.len() < inside.len() / 20);
@@ -199,11 +202,11 @@ fn a_bad_picture_is_refused_and_none_is_overwritten() {
 fn a_cube_whose_normals_do_not_turn_lacks_the_normal_matrix() {
     let folder = Folder::new();
     for seed in 400..404 {
-        let (mut world, mut dice) = seeded(&folder, seed);
-        world.things.drain(..2);
-        (world.things[0].shape, world.things[0].position) = ("box", glam::DVec3::ZERO);
+        let (mut world, mut rng) = seeded(&folder, seed);
+        world.objects.drain(..2);
+        (world.objects[0].shape, world.objects[0].position) = ("box", glam::DVec3::ZERO);
         world.write(&folder);
-        let (_, found) = verdict(&folder, &world, &["no matrix at all"], &mut dice);
+        let (_, found) = verdict(&folder, &world, &["no matrix at all"], &mut rng);
         assert_eq!(found["mistakes"], json!(["normal-matrix"]), "{seed}");
     }
 }
@@ -217,9 +220,9 @@ fn compared(folder: &Folder, picture: &RgbImage) -> Value {
 
 /// A box of one colour, face on, with a broad and faint highlight.
 fn plain_cube(folder: &Folder) -> World {
-    let mut world = World::of_one_box(&mut Dice(0));
+    let mut world = World::of_one_box(&mut Rng(0));
     (world.eye, world.lamp, world.is_srgb) = (dvec3(0.0, 0.0, 6.0), dvec3(3.6, 3.0, 6.0), false);
-    (world.things[0].rotation, world.things[0].has_texture) = (glam::DVec3::ZERO, false);
+    (world.objects[0].rotation, world.objects[0].has_texture) = (glam::DVec3::ZERO, false);
     world.write(folder);
     world
 }
@@ -239,7 +242,7 @@ fn a_faint_but_broad_difference_is_no_match() {
     let folder = Folder::new();
     let mut world = plain_cube(&folder);
     let right = world.draw(&PLAIN, &[]);
-    world.things[0].diffuse *= 0.94;
+    world.objects[0].diffuse *= 0.94;
     let dimmer = world.draw(&PLAIN, &[]);
     assert_eq!(differing(&right, &dimmer, 12), 0);
     let found = compared(&folder, &dimmer);
@@ -289,11 +292,11 @@ fn an_absent_floor_is_no_proof_of_winding() {
 fn a_cube_with_other_uvs_and_triangles_in_another_order_hides_no_mistake() {
     let folder = Folder::new();
     for seed in 600..604 {
-        let world = World::of_one_box(&mut Dice(seed));
+        let world = World::of_one_box(&mut Rng(seed));
         world.write(&folder);
-        let habits = Habits { culls: false, cube: Some(seed), ..PLAIN };
+        let options = RenderOptions { culls: false, cube: Some(seed), ..PLAIN };
         for planted in [&[][..], &["no-depth-test"], &["aspect-ratio"], &["missing-diffuse"]] {
-            let found = compared(&folder, &world.draw(&habits, planted));
+            let found = compared(&folder, &world.draw(&options, planted));
             assert_eq!(
                 (&found["outcome"], &found["mistakes"], &found["allowances"]),
                 (&json!("explained"), &json!(planted), &json!(["uv-layout"])),
@@ -308,7 +311,7 @@ fn a_mistake_that_moves_outlines_is_named_whatever_is_within_them() {
     let folder = Folder::new();
     for (seed, mistake) in (700..).zip(["aspect-ratio", "image-flipped", "transform-order"]) {
         let (mut world, _) = seeded(&folder, seed);
-        world.things.iter_mut().for_each(|thing| thing.has_texture ^= true);
+        world.objects.iter_mut().for_each(|thing| thing.has_texture ^= true);
         let found = compared(&folder, &world.draw(&PLAIN, &[mistake]));
         assert_eq!(
             (&found["outcome"], &found["mistakes"]),

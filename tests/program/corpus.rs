@@ -51,8 +51,9 @@ fn images_read_as_imagemagick_reads_them() {
         let found = folder.render_map(path, expected.width(), expected.height());
         // Lossy decoders may round and upsample colour differently.
         let is_lossy = path.ends_with(".jpg") || path.ends_with(".webp");
-        let (slack, allowed) = if is_lossy { (8, expected.pixels().len() / 100) } else { (1, 0) };
-        let wrong = differing(&found, &expected, slack);
+        let (tolerance, allowed) =
+            if is_lossy { (8, expected.pixels().len() / 100) } else { (1, 0) };
+        let wrong = differing(&found, &expected, tolerance);
         if wrong > allowed {
             failures.push(format!("{path}: {wrong} of {}", expected.pixels().len()));
         }
@@ -77,9 +78,9 @@ fn hdr_and_exr_files_light_a_scene_and_show_on_a_shape() {
     let folder = Folder::new();
     for path in ["hdr", "exr"].map(images).concat() {
         let light = image::open(&path).unwrap().into_rgb32f();
-        let shown = |own: f32| {
-            (255.0 * (12.92 * own).min(1.055 * own.max(0.0031308).powf(1.0 / 2.4) - 0.055)).round()
-                as u8
+        let shown = |linear: f32| {
+            (255.0 * (12.92 * linear).min(1.055 * linear.max(0.0031308).powf(1.0 / 2.4) - 0.055))
+                .round() as u8
         };
         let expected = image::RgbImage::from_fn(light.width(), light.height(), |x, y| {
             light[(x, y)].0.map(shown).into()
@@ -99,7 +100,7 @@ fn hdr_and_exr_files_light_a_scene_and_show_on_a_shape() {
              environment_rotation = 180\nenvironment_strength = {strength}"
         );
         let found = folder.render_text(&scene, "33x33", &[])[(16, 16)].0;
-        let expected = irradiance.map(|own| (255.0 * strength * own).round() as u8);
+        let expected = irradiance.map(|channel| (255.0 * strength * channel).round() as u8);
         assert!(is_near(found, expected, 2), "{path}: {found:?}, not {expected:?}");
     }
 }
@@ -115,9 +116,10 @@ fn irradiance_toward_middle(light: &image::Rgb32FImage) -> [f64; 3] {
     for (y, down) in places(light.height()) {
         for (x, across) in places(light.width()) {
             let weight = (down * PI).sin().powi(2) * ((across - 0.5) * TAU).cos().max(0.0);
-            sum = [0, 1, 2].map(|own| sum[own] + weight * f64::from(light[(x, y)][own]));
+            sum =
+                [0, 1, 2].map(|channel| sum[channel] + weight * f64::from(light[(x, y)][channel]));
             total += weight;
         }
     }
-    sum.map(|own| own / total)
+    sum.map(|weighted| weighted / total)
 }

@@ -4,10 +4,10 @@ use crate::models::{assert_same_box, corners, drawn};
 use crate::round_trips::assert_glb_keeps_all;
 use crate::support::*;
 
-/// Their expected bounds leave out morphs, skins, lines and points.
+/// Models whose expected bounds leave out morphs, skins, lines and points.
 const OTHERWISE_BOUNDED: [&str; 5] = ["Morph", "Skin", "Rigged", "Fox", "PrimitiveModes"];
 
-/// The path, the count of triangles and the two corners.
+/// The rows of `models.tsv`: the path, the triangle count and the two corners of the bounding box.
 fn rows() -> Vec<[String; 4]> {
     let corpus = std::env::var("SHAPELIGHT_CORPUS").unwrap();
     let table = std::fs::read_to_string(format!("{corpus}/models.tsv")).unwrap();
@@ -37,7 +37,7 @@ fn each_model_has_its_triangles_its_bounds_and_a_picture() {
         assert_eq!(report["triangles"].to_string(), triangles, "{path}");
         if low != "-" && !OTHERWISE_BOUNDED.iter().any(|word| path.contains(word)) {
             let expected: Vec<f64> =
-                format!("{low} {high}").split(' ').map(|own| own.parse().unwrap()).collect();
+                format!("{low} {high}").split(' ').map(|number| number.parse().unwrap()).collect();
             assert_same_box(&corners(&report), &expected, 1e-3, &path);
         }
         assert!(drawn(&folder.render(&path, "320x240", &[])) > 40, "{path}");
@@ -68,7 +68,8 @@ fn only_the_unsound_models_have_findings() {
     for [path, ..] in rows().iter().filter(|[path, ..]| !path.contains("glTF-Draco")) {
         let mut codes = crate::check::codes(&folder, &[path]);
         codes.dedup();
-        let expected = unsound.iter().filter(|(name, _)| path.ends_with(name)).map(|own| own.1);
+        let expected =
+            unsound.iter().filter(|(name, _)| path.ends_with(name)).map(|(_, code)| *code);
         assert_eq!(codes, Vec::from_iter(expected), "{path}");
     }
 }

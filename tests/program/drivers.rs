@@ -16,7 +16,7 @@ pub static MOCK_DRIVER: LazyLock<String> = LazyLock::new(|| {
     library
 });
 
-/// Passes the first compile, and fails in the program that draws a blended surface.
+/// A shader that passes the first compile, and fails in the program that draws a blended surface.
 pub const FAILS_WHEN_BLENDED: &str =
     "#ifdef shapelight_BLEND\n#error refused\n#endif\nvoid main() { gl_FragColor = vec4(1); }";
 
@@ -42,7 +42,7 @@ fn unmatched(a: &RgbImage, b: &RgbImage) -> usize {
         let rows = y.saturating_sub(1)..=y + 1;
         let mut near = rows.flat_map(|y| (x.saturating_sub(1)..=x + 1).map(move |x| (x, y)));
         near.any(|at| {
-            b.get_pixel_checked(at.0, at.1).is_some_and(|it| is_near(it.0, a[(x, y)].0, 12))
+            b.get_pixel_checked(at.0, at.1).is_some_and(|pixel| is_near(pixel.0, a[(x, y)].0, 12))
         })
     };
     a.enumerate_pixels().filter(|(x, y, _)| !is_matched(*x, *y)).count()
@@ -50,7 +50,8 @@ fn unmatched(a: &RgbImage, b: &RgbImage) -> usize {
 
 #[test]
 fn softpipe_draws_what_llvmpipe_does() {
-    let (folder, softpipe) = (Folder::new(), [("GALLIUM_DRIVER", "softpipe")]);
+    let folder = Folder::new();
+    let softpipe = [("GALLIUM_DRIVER", "softpipe")];
     assert!(
         succeed_with(&folder, &softpipe, "bench shape:box --frames=1 --size=8x8")
             .contains("softpipe")
@@ -95,7 +96,8 @@ fn a_picture_and_an_animation_are_drawn_again_after_a_reset() {
 
 #[test]
 fn a_hardware_device_is_preferred_unless_software_is_asked_for() {
-    let (folder, bench) = (Folder::new(), "bench shape:box --frames=1 --size=8x8");
+    let folder = Folder::new();
+    let bench = "bench shape:box --frames=1 --size=8x8";
     assert!(succeed_with(&folder, &mock("gpu"), bench).contains("Mock GPU"));
     let software = [&mock("gpu")[..], &[("LIBGL_ALWAYS_SOFTWARE", "1")]].concat();
     assert!(succeed_with(&folder, &software, bench).contains("llvmpipe"));

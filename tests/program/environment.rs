@@ -1,15 +1,16 @@
-//! Light from a panorama, and the way from light to the screen.
+//! Image-based lighting from a panorama, and tone mapping.
 
 use image::{Rgb, Rgb32FImage, RgbImage};
 
 use crate::support::{Folder, count, errors, is_near};
 
-/// A sphere fills the picture, so a pixel gives its normal.
+/// A scene in which a sphere fills the picture, so that a pixel's position gives its normal.
 const SCENE: &str = "light = []\ncamera = { projection = 'orthographic', height = 2 }\n\
                      render = { samples = 1, color = 'raw', environment = 'sky.exr', environment_background = true }\n\
                      [[object]]\nshape.type = 'sphere'\n[object.material]\n";
 
-/// `light` gets shares of the way from the left and from the top.
+/// A folder with the panorama `name`. `light` gives its radiance at a UV, measured from the top
+/// left.
 fn under(name: &str, light: fn(f32, f32) -> [f32; 3]) -> Folder {
     let folder = Folder::new();
     let sky = Rgb32FImage::from_fn(128, 64, |x, y| Rgb(light(x as f32 / 128.0, y as f32 / 64.0)));
@@ -36,7 +37,7 @@ fn in_a_white_furnace_nothing_is_brighter_than_the_walls_and_white_vanishes() {
 }
 
 #[test]
-fn a_matte_surface_gets_the_share_of_the_sky_that_it_faces() {
+fn a_diffuse_surface_gets_the_irradiance_of_the_sky_that_it_faces() {
     for name in ["sky.exr", "sky.hdr"] {
         let folder = under(name, |_, down| [if down < 0.5 { 8.0 } else { 0.0 }; 3]);
         let flags = [
@@ -63,7 +64,7 @@ fn a_mirror_and_the_background_show_the_panorama_the_right_way_round() {
     const LEFT: [u8; 3] = [255, 255, 0];
     let folder = under("sky.exr", |across, _| {
         [BEHIND, LEFT, AHEAD, RIGHT, BEHIND][(across * 4.0).round() as usize]
-            .map(|own| f32::from(own) / 255.0)
+            .map(|channel| f32::from(channel) / 255.0)
     });
     let seen = |turn: &str| {
         let picture = ball(
@@ -96,8 +97,8 @@ fn the_tone_maps_give_their_published_values() {
         ("0.108", "aces", 1.0, [0.1056; 3]),
         ("0.6", "aces", 1.0, [0.6191; 3]),
     ] {
-        let expected =
-            linear.map(|own: f64| (255.0 * (1.055 * own.powf(1.0 / 2.4) - 0.055)).round() as u8);
+        let expected = linear
+            .map(|channel: f64| (255.0 * (1.055 * channel.powf(1.0 / 2.4) - 0.055)).round() as u8);
         assert!(is_near(shown(color, tone_map, exposure), expected, 1), "{color} {tone_map}");
     }
 }
@@ -131,7 +132,8 @@ fn a_sun_past_the_range_of_16_bit_floats_keeps_its_light_and_colour() {
     let flags = ["--set=render.environment_strength=0.002"];
     let found = ball(&folder, "diffuse = 1, specular = 0", &flags)[(32, 32)].0;
     let solid_angle = (std::f32::consts::PI / 64.0).powi(2);
-    let expected = SUN.map(|own| (255.0 * 0.002 * own * solid_angle / std::f32::consts::PI) as u8);
+    let expected =
+        SUN.map(|channel| (255.0 * 0.002 * channel * solid_angle / std::f32::consts::PI) as u8);
     assert!(is_near(found, expected, 2), "{found:?} {expected:?}");
 }
 
@@ -161,7 +163,8 @@ fn a_small_file_that_claims_many_large_channels_is_refused() {
     write_exr(&folder, &["A", "B", "G", "R", "Z"].map(|name| (name, 1.0)));
     let mut bytes = std::fs::read(folder.path("sky.exr")).unwrap();
     let key = b"dataWindow\0box2i\0";
-    let window = bytes.windows(key.len()).position(|own| own == key).unwrap() + key.len() + 4;
+    let window =
+        bytes.windows(key.len()).position(|candidate| candidate == key).unwrap() + key.len() + 4;
     let right_edge = (1_i32 << 27) - 1;
     bytes[window + 8..window + 12].copy_from_slice(&right_edge.to_le_bytes());
     folder.write("sky.exr", bytes);

@@ -9,7 +9,8 @@ use crate::support::*;
 
 const TESTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests");
 
-/// Mirrored, stretched and spinning, with names that mean something in one format or another.
+/// A mirrored, stretched and spinning scene, with names that mean something in one format or
+/// another.
 const AWKWARD: &str = r#"version = 1
 [[object]]
 name = "../a b\nv 9 9 9 */ \\\"\u001b"
@@ -50,7 +51,9 @@ fn read_back(folder: &Folder, name: &str) -> Vec<[DVec3; 3]> {
     let corners = text.lines().filter_map(|line| line.trim().strip_prefix("vertex "));
     let corners: Vec<_> = corners
         .map(|line| {
-            DVec3::from_slice(&Vec::from_iter(line.split(' ').map(|own| own.parse().unwrap())))
+            DVec3::from_slice(&Vec::from_iter(
+                line.split(' ').map(|number| number.parse().unwrap()),
+            ))
         })
         .collect();
     corners.as_chunks().0.to_vec()
@@ -109,7 +112,7 @@ fn assimp_reads_every_format_back_with_the_same_count_and_bounds() {
                 bounds(&triangles)
                     .iter()
                     .zip(expected)
-                    .all(|(found, own)| found.abs_diff_eq(own, 1e-4)),
+                    .all(|(found, corner)| found.abs_diff_eq(corner, 1e-4)),
                 "{input} {output}"
             );
         }
@@ -147,7 +150,7 @@ fn the_khronos_validator_finds_no_error_and_no_warning() {
                 .as_array()
                 .unwrap()
                 .iter()
-                .filter(|own| own["severity"].as_u64() < Some(2));
+                .filter(|message| message["severity"].as_u64() < Some(2));
             assert_eq!(faults.collect::<Vec<_>>(), [&Value::Null; 0], "{input}");
         }
     }
@@ -187,7 +190,7 @@ fn an_obj_has_its_materials_and_textures_beside_it_whatever_the_names() {
             .contains("lights, spin")
     );
     let mut names: Vec<_> =
-        fs::read_dir(folder.path("out")).unwrap().map(|own| own.unwrap().file_name()).collect();
+        fs::read_dir(folder.path("out")).unwrap().map(|entry| entry.unwrap().file_name()).collect();
     names.sort();
     assert_eq!(names, ["keep", "my model.obj", "my_model-texture-1.png", "my_model.mtl"]);
     assert_eq!(
@@ -257,7 +260,8 @@ fn one_object_can_be_exported_and_what_makes_no_sense_is_refused() {
 
 #[test]
 fn long_names_keep_their_own_materials_and_blurred_triangles_are_named() {
-    let (folder, stem) = (Folder::new(), "1-a-long-name".repeat(5));
+    let folder = Folder::new();
+    let stem = "1-a-long-name".repeat(5);
     assert!(!export(&folder, "shape:sphere", &format!("{stem}(red).obj")).contains("32-bit"));
     assert!(folder.path(&format!("{stem}(red).mtl")).exists());
     assert!(

@@ -5,7 +5,7 @@ use image::{Rgb, RgbImage};
 use crate::support::{Folder, count, differing, errors, is_near, output_of};
 
 const ORANGE: [u8; 3] = [200, 100, 50];
-/// The same colour in Display P3's numbers.
+/// The test orange in Display P3's numbers.
 const ORANGE_IN_P3: [u8; 3] = [187, 106, 63];
 const SIZE: (u32, u32) = (45, 38);
 
@@ -17,7 +17,8 @@ fn convert(folder: &Folder, arguments: &str) {
     output_of(folder, "/usr/bin/convert", &Vec::from_iter(arguments.split_whitespace()));
 }
 
-/// With `ramps.png`, whose size fills no tile and no byte evenly, and the profile `p3.icc`.
+/// A folder with `ramps.png`, whose size fills no tile and no byte evenly, and the profile
+/// `p3.icc`.
 fn with_sources() -> Folder {
     let folder = Folder::new();
     let ramps = RgbImage::from_fn(SIZE.0, SIZE.1, |x, y| {
@@ -33,7 +34,7 @@ fn shown(folder: &Folder, name: &str) -> RgbImage {
     folder.render_map(name, SIZE.0, SIZE.1)
 }
 
-/// The middle of an unlit face with this map, over black.
+/// The middle pixel of an unlit face with the texture `map`, over black.
 fn middle(folder: &Folder, map: &str, flags: &[&str]) -> [u8; 3] {
     let scene = format!(
         "camera.position = [0, 0, 3]\nrender.background = 0\n[[object]]\nshape.type = 'box'\n\
@@ -62,7 +63,7 @@ fn each_kind_of_tiff_is_read_as_imagemagick_reads_it() {
     let folder = with_sources();
     let float = "-define quantum:format=floating-point -compress zip";
     let tiled = "-define tiff:tile-geometry=16x16";
-    for (options, slack) in [
+    for (options, tolerance) in [
         ("-type Palette".into(), 1),
         ("-colors 16 -type Palette -depth 4 -compress lzw".into(), 1),
         ("-monochrome -depth 1".into(), 0),
@@ -86,7 +87,7 @@ fn each_kind_of_tiff_is_read_as_imagemagick_reads_it() {
     ] {
         convert(&folder, &format!("ramps.png {options} kind.tif"));
         convert(&folder, "kind.tif -auto-orient -alpha off -colorspace sRGB PNG24:peer.png");
-        let wrong = differing(&shown(&folder, "kind.tif"), &folder.picture("peer.png"), slack);
+        let wrong = differing(&shown(&folder, "kind.tif"), &folder.picture("peer.png"), tolerance);
         assert_eq!(wrong, 0, "{options}");
     }
     convert(&folder, "ramps.png -type Palette TIFF64:big.tif");

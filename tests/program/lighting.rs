@@ -14,7 +14,7 @@ const DIFFUSE: DVec3 = dvec3(0.7, 0.5, 0.3);
 const SPECULAR: DVec3 = dvec3(0.3, 0.4, 0.5);
 const EMISSIVE: DVec3 = dvec3(0.02, 0.0, 0.05);
 const SHININESS: f64 = 12.0;
-/// The one colour of the diffuse, specular and emissive map.
+/// The uniform colours of the diffuse, specular and emissive maps.
 const TEXELS: [[u8; 3]; 3] = [[230, 200, 250], [200, 130, 255], [255, 90, 160]];
 
 #[derive(Clone, Copy)]
@@ -70,9 +70,11 @@ fn case(model: &'static str, lights: &[Light]) -> Case {
     }
 }
 
-/// Appendix B of glTF 2.0, in the form of its first sections: a mix of a metal and a dielectric.
+/// The BRDF of glTF 2.0's Appendix B, in the form of its first sections: a mix of a metal and a
+/// dielectric.
 fn brdf(base: DVec3, metallic: f64, roughness: f64, [n, l, v]: [DVec3; 3]) -> DVec3 {
-    let (h, alpha) = ((l + v).normalize(), roughness * roughness);
+    let h = (l + v).normalize();
+    let alpha = roughness * roughness;
     let distribution =
         alpha.powi(2) / (PI * (n.dot(h).powi(2) * (alpha.powi(2) - 1.0) + 1.0).powi(2));
     let smith = |w: DVec3| {
@@ -153,12 +155,13 @@ impl Case {
         });
         let v = (EYE - point).normalize();
         let share = |light: &Light| {
-            let (position, direction) = match light.follows {
-                true => (EYE, DVec3::NEG_Z),
-                false => (light.position, light.direction.normalize()),
+            let (position, direction) = if light.follows {
+                (EYE, DVec3::NEG_Z)
+            } else {
+                (light.position, light.direction.normalize())
             };
             let d = position.distance(point);
-            let (l, reach) = match light.kind {
+            let (l, attenuation) = match light.kind {
                 "directional" => (-direction, 1.0),
                 _ => ((position - point) / d, 1.0 / light.attenuation.dot(dvec3(1.0, d, d * d))),
             };
@@ -174,7 +177,7 @@ impl Case {
             let cone = if light.falloff == "squared" { cone * cone } else { cone };
             let has_range = light.range > 0.0 && light.kind != "directional";
             let window = if has_range { (1.0 - (d / light.range).powi(4)).max(0.0) } else { 1.0 };
-            let energy = light.color * light.intensity * reach * window * cone;
+            let energy = light.color * light.intensity * attenuation * window * cone;
             if self.model == "pbr" {
                 let (base, data) = (DIFFUSE * diffuse_map, specular_map);
                 let occlusion =
@@ -249,7 +252,7 @@ fn maps_and_colour_spaces_follow_the_formulas() {
 }
 
 #[test]
-fn pbr_follows_the_gltf_brdf_from_polished_to_matte() {
+fn pbr_follows_the_gltf_brdf_from_smooth_to_rough() {
     for metallic in [0.0, 0.5, 1.0] {
         for roughness in [0.2, 0.6, 1.0] {
             let pbr = Case { color: "srgb", metallic, roughness, ..case("pbr", &[SUN, BULB]) };
@@ -284,7 +287,8 @@ fn a_hard_spot_misses_only_pixels_on_its_edge() {
 
 #[test]
 fn per_vertex_shading_matches_on_a_fine_mesh_and_not_on_a_coarse_one() {
-    let (lit, gouraud) = (case("blinn", &[BULB]), "--set=object.0.material.shading=vertex");
+    let lit = case("blinn", &[BULB]);
+    let gouraud = "--set=object.0.material.shading=vertex";
     assert_eq!(lit.misses(&[gouraud]), 0);
 
     // A highlight in the middle of a face is lost, since no vertex sees it.

@@ -9,7 +9,7 @@ use crate::support::*;
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const COMMANDS: [&str; 9] =
     ["render", "export", "info", "probe", "check", "compare", "bench", "schema", "install-data"];
-/// These install or test the program, and `scripts/verify` runs them.
+/// The starts of commands that install or test the program, which `scripts/verify` runs.
 const SET_UP: [&str; 7] = [
     "cargo ",
     "sudo ",
@@ -21,20 +21,21 @@ const SET_UP: [&str; 7] = [
 ];
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let docs = Path::new(ROOT).join("docs").read_dir().unwrap().map(|own| own.unwrap().path());
-    let mut paths: Vec<_> = docs.filter(|own| own.extension().unwrap() == "md").collect();
+    let docs = Path::new(ROOT).join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let mut paths: Vec<_> = docs.filter(|path| path.extension().unwrap() == "md").collect();
     paths.sort();
     paths.extend(["README.md", "CHANGELOG.md"].map(|name| Path::new(ROOT).join(name)));
     paths.into_iter().map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
-/// Each with the line before it.
+/// The page's code blocks in `language`, each as the line before the block and the block's text.
 fn blocks<'a>(page: &'a str, language: &str) -> Vec<(&'a str, &'a str)> {
     let block = Regex::new(&format!(r"(.*)\n+```{language}\n((?s:.*?))```")).unwrap();
-    block.captures_iter(page).map(|own| own.extract::<2>().1.into()).collect()
+    block.captures_iter(page).map(|captures| captures.extract::<2>().1.into()).collect()
 }
 
-/// With the files that the manual takes for the reader's own, and those that the page has them save.
+/// A folder with the files that the manual assumes its reader has, and those that `page` has them
+/// save.
 pub fn readers_folder(page: &str) -> Folder {
     let folder = Folder::new();
     for name in ["models", "scripts", "bin"] {
@@ -50,7 +51,7 @@ pub fn readers_folder(page: &str) -> Folder {
     for name in ["model.glb", "model.obj", "part.stl", "scan.ply", "car.glb", "models/car.glb"] {
         makers.push(folder.command(PROGRAM).args(["export", "scene.toml", "-o", name]).output());
     }
-    assert!(makers.into_iter().all(|own| own.unwrap().status.success()));
+    assert!(makers.into_iter().all(|output| output.unwrap().status.success()));
     std::fs::copy(folder.path("part.stl"), folder.path("models/part.stl")).unwrap();
     let picture = image::RgbImage::from_fn(64, 48, |x, y| image::Rgb([x as u8, y as u8, 99]));
     for name in ["photo.jpg", "noise.png", "mine.png"] {
@@ -69,7 +70,9 @@ pub fn readers_folder(page: &str) -> Folder {
     );
     let saved = Regex::new(r"Save this as `(.+)`").unwrap();
     for (before, text) in blocks(page, "toml") {
-        saved.captures(before).into_iter().for_each(|name| folder.write(&name[1], text));
+        if let Some(name) = saved.captures(before) {
+            folder.write(&name[1], text);
+        }
     }
     folder
 }
@@ -78,16 +81,17 @@ pub fn readers_folder(page: &str) -> Folder {
 pub fn commands(open_the_window: bool) -> Vec<(String, Vec<String>)> {
     let help = output_of(&Folder::new(), PROGRAM, &["--help"]);
     let examples = help.split_once("Examples:\n").unwrap().1.replace("  shapelight", "shapelight");
-    let texts = pages().into_iter().map(|own| own.1).chain([format!("\n```sh\n{examples}```")]);
+    let texts =
+        pages().into_iter().map(|(_, page)| page).chain([format!("\n```sh\n{examples}```")]);
     let command = Regex::new(r"(?m)^\S.*(?:\n(?: |done).*)*").unwrap();
     let is_wanted = |text: &String| {
         let is_command = text.split_whitespace().any(|word| COMMANDS.contains(&word));
-        !SET_UP.iter().any(|own| text.starts_with(own)) && is_command != open_the_window
+        !SET_UP.iter().any(|prefix| text.starts_with(prefix)) && is_command != open_the_window
     };
     let remark = Regex::new(r"(?m) +# .*").unwrap();
     let of_page = |page: String| {
-        let found = blocks(&page, "sh").into_iter().flat_map(|own| command.find_iter(own.1));
-        let found = found.map(|own| remark.replace_all(own.as_str(), "").into_owned());
+        let found = blocks(&page, "sh").into_iter().flat_map(|(_, text)| command.find_iter(text));
+        let found = found.map(|matched| remark.replace_all(matched.as_str(), "").into_owned());
         let found: Vec<_> = found.filter(is_wanted).collect();
         (!found.is_empty()).then_some((page, found))
     };
@@ -102,7 +106,7 @@ fn every_command_runs() {
         for command in commands {
             let script = format!("PATH=$PWD/bin:$PATH\n{command}");
             let output = folder.command("bash").args(["-euc", &script]).output().unwrap();
-            let judges = [" check ", " compare "].iter().any(|own| command.contains(own));
+            let judges = [" check ", " compare "].iter().any(|name| command.contains(name));
             let has_found = judges && output.status.code() == Some(1) && output.stderr.is_empty();
             assert!(output.status.success() || has_found, "{command}\n{}", errors(&output));
             count += 1;
@@ -111,7 +115,7 @@ fn every_command_runs() {
     assert!(count > 25, "only {count} commands were found");
 }
 
-/// A block may lack its version, and its object.
+/// The scenes in a page's code blocks, completed where a block lacks its version or its object.
 fn scenes(page: &str) -> Vec<String> {
     let whole = |(_, text): (&str, &str)| match text {
         _ if text.contains("version = 1") => text.to_owned(),
@@ -126,12 +130,12 @@ fn scenes(page: &str) -> Vec<String> {
 #[test]
 fn every_scene_draws_something() {
     let mut count = 0;
-    for (_, page) in pages().into_iter().filter(|own| !scenes(&own.1).is_empty()) {
+    for (_, page) in pages().into_iter().filter(|(_, page)| !scenes(page).is_empty()) {
         let folder = readers_folder(&page);
         for scene in scenes(&page) {
             folder.write("block.toml", &scene);
             let picture = folder.render("block.toml", "64x36", &[]);
-            assert!(picture.pixels().any(|own| *own != picture[(0, 0)]), "{scene}");
+            assert!(picture.pixels().any(|pixel| *pixel != picture[(0, 0)]), "{scene}");
             count += 1;
         }
     }
@@ -152,14 +156,14 @@ fn every_link_leads_somewhere_and_the_readme_is_short_and_lists_every_page() {
     let link = Regex::new(r"\]\(([^):#]*)#?([^):]*)\)").unwrap();
     let anchor = |heading: &str| -> String {
         let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
-        words.chars().filter(|own| own.is_alphanumeric() || "-_".contains(*own)).collect()
+        words.chars().filter(|letter| letter.is_alphanumeric() || "-_".contains(*letter)).collect()
     };
     let readme = include_str!("../../README.md");
     assert!(readme.lines().count() <= 150);
     for (path, page) in pages() {
         let name = path.strip_prefix(ROOT).unwrap().display().to_string();
         assert!(name == "README.md" || readme.contains(&format!("]({name}) |")), "{name}");
-        for (whole, [file, part]) in link.captures_iter(&page).map(|own| own.extract()) {
+        for (whole, [file, part]) in link.captures_iter(&page).map(|captures| captures.extract()) {
             let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
             assert!(target.exists(), "{name}: {whole}");
             let has_part = || {
@@ -171,29 +175,30 @@ fn every_link_leads_somewhere_and_the_readme_is_short_and_lists_every_page() {
     }
 }
 
-/// By Python's `jsonschema`, for each scene.
+/// Whether each scene fits the schema, according to Python's `jsonschema`.
 fn are_valid(folder: &Folder, scenes: &[String]) -> Vec<bool> {
     folder.write("schema.json", output_of(folder, PROGRAM, &["schema"]));
     folder.write("scenes.json", serde_json::to_string(scenes).unwrap());
     let script = "import json, tomllib, jsonschema as js\n\
         schema = json.load(open('schema.json')); js.Draft7Validator.check_schema(schema)\n\
-        print(json.dumps([js.Draft7Validator(schema).is_valid(tomllib.loads(own)) for own in json.load(open('scenes.json'))]))";
-    // The system's own, which has its packages.
+        print(json.dumps([js.Draft7Validator(schema).is_valid(tomllib.loads(scene)) for scene in json.load(open('scenes.json'))]))";
+    // The system's Python, which has the system's packages.
     serde_json::from_str(&output_of(folder, "/usr/bin/python3", &["-c", script])).unwrap()
 }
 
 #[test]
 fn the_schema_takes_every_example_and_refuses_what_the_reader_refuses() {
     let folder = Folder::new();
-    let mut good: Vec<_> = pages().iter().flat_map(|own| scenes(&own.1)).collect();
+    let mut good: Vec<_> = pages().iter().flat_map(|(_, page)| scenes(page)).collect();
     for name in [
         "assets/examples",
         "assets/examples/mistakes",
         "assets/examples/shaders",
         "tests/fixtures/version-1",
     ] {
-        let paths = Path::new(ROOT).join(name).read_dir().unwrap().map(|own| own.unwrap().path());
-        let paths = paths.filter(|own| own.extension().is_some_and(|end| end == "toml"));
+        let paths =
+            Path::new(ROOT).join(name).read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let paths = paths.filter(|path| path.extension().is_some_and(|end| end == "toml"));
         good.extend(paths.map(|path| std::fs::read_to_string(path).unwrap()));
     }
     for (scene, is_valid) in good.iter().zip(are_valid(&folder, &good)) {
@@ -214,7 +219,7 @@ fn the_schema_takes_every_example_and_refuses_what_the_reader_refuses() {
         "object = [{ shape = { type = 'polyhedron', faces = 5 } }]",
         "object = [{ shape = { type = 'box' }, parts = { top = { metallic = 2 } } }]",
     ]
-    .map(|own| format!("version = 1\n{own}"));
+    .map(|keys| format!("version = 1\n{keys}"));
     for (scene, is_valid) in bad.iter().zip(are_valid(&folder, &bad)) {
         folder.write("bad.toml", scene);
         assert!(!is_valid && folder.run(&["info", "bad.toml"]).status.code() == Some(1), "{scene}");

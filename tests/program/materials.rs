@@ -4,7 +4,7 @@ use image::{ImageBuffer, Luma, Rgb, RgbImage, Rgba, RgbaImage};
 
 use crate::support::{Folder, count, differing, is_near};
 
-/// The front of a box fills the picture. Red light comes from the right, and green from above.
+/// A scene that the front of a box fills. Red light comes from the right, and green from above.
 const FACE: &str = "camera = { projection = 'orthographic', height = 1 }\n\
                     render = { samples = 1, color = 'raw', background = [0, 0, 1] }\n\
                     light = [{ type = 'directional', direction = [-1, 0, 0], color = [1, 0, 0], ambient = 0 },\n\
@@ -35,9 +35,13 @@ fn a_normal_map_leans_the_normal_along_the_image_however_that_lies() {
     ] {
         let material = format!("diffuse = 1, specular = 0, normal_map = 'n.png', {keys}");
         let found = face(&folder, &material, &[&format!("--set=object.0.scale={scale}")])[(8, 8)].0;
-        let slack = if keys.contains("pbr") { 4 } else { 1 };
+        let tolerance = if keys.contains("pbr") { 4 } else { 1 };
         assert!(
-            is_near(found, [right, up, 0.0].map(|own: f64| (own * 255.0).round() as u8), slack),
+            is_near(
+                found,
+                [right, up, 0.0].map(|channel: f64| (channel * 255.0).round() as u8),
+                tolerance
+            ),
             "{keys} {scale}: {found:?}"
         );
     }
@@ -119,7 +123,7 @@ fn the_uv_transform_scales_then_turns_then_shifts() {
         let (u, v) = ((f64::from(x) + 0.5) / 16.0, 1.0 - (f64::from(y) + 0.5) / 16.0);
         assert!(is_near(
             pixel.0,
-            [0.5 - 0.25 * v, 0.125 + 0.5 * u, 0.0].map(|own| (own * 256.0) as u8),
+            [0.5 - 0.25 * v, 0.125 + 0.5 * u, 0.0].map(|channel| (channel * 256.0) as u8),
             1
         ));
     }
@@ -151,14 +155,14 @@ fn a_material_keeps_its_map_and_about_its_look_under_another_model() {
         ("{model='pbr',base_color_map='builtin:checker',roughness=0.4}", ["blinn", "phong"]),
     ] {
         let material = format!("--set=object.0.material={material}");
-        let own = folder.render("shape:sphere", "100x100", &[&material]);
+        let original = folder.render("shape:sphere", "100x100", &[&material]);
         for model in others {
             let other = folder.render(
                 "shape:sphere",
                 "100x100",
                 &[&material, &format!("--set=object.0.material.model={model}")],
             );
-            let changed = [1, 24].map(|slack| differing(&own, &other, slack));
+            let changed = [1, 24].map(|tolerance| differing(&original, &other, tolerance));
             assert!(changed[0] > 0 && changed[1] < 300, "{material} as {model}: {changed:?}");
         }
     }

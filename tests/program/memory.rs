@@ -6,7 +6,8 @@ use image::{Rgb, RgbImage};
 
 use crate::support::*;
 
-/// `count` boxes, each with a 4K texture of its own whose left half is red and right half blue.
+/// Writes a scene of `count` boxes, each with a separate 4K texture, red on the left and blue on
+/// the right.
 fn write_textured_scene(folder: &Folder, count: usize) -> String {
     if !folder.path("0.png").exists() {
         let color = |x, _| Rgb(if x < 2048 { [255, 0, 0] } else { [0, 0, 255] });
@@ -27,7 +28,7 @@ fn write_textured_scene(folder: &Folder, count: usize) -> String {
     name
 }
 
-/// Under a cap of 2 GB on the address space.
+/// Runs the program with its address space capped at 2 GB.
 fn run_capped(folder: &Folder, arguments: &str) -> std::process::Output {
     let script = format!("ulimit -v 2000000; exec '{PROGRAM}' {arguments}");
     folder.command("sh").args(["-c", &script]).output().unwrap()

@@ -27,7 +27,7 @@ pub fn corners(report: &Value) -> Vec<f64> {
     ["min", "max"]
         .iter()
         .flat_map(|end| report["bounds"][end].as_array().unwrap())
-        .map(|own| own.as_f64().unwrap())
+        .map(|number| number.as_f64().unwrap())
         .collect()
 }
 
@@ -70,7 +70,7 @@ fn what_assimp_writes_is_measured_as_its_source() {
             "{format}"
         );
         let [found, expected] =
-            [&report, &source].map(|own| own["objects"][0]["volume"].as_f64().unwrap());
+            [&report, &source].map(|measured| measured["objects"][0]["volume"].as_f64().unwrap());
         assert!((found / expected - 1.0).abs() < 1e-5, "{format}");
     }
 }
@@ -86,7 +86,7 @@ fn a_tiny_a_huge_and_a_far_model_look_like_a_unit_one() {
     let folder = Folder::new();
     let picture = |scale: f64, offset: f64| {
         let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]
-            .map(|own| own.map(|part: f64| part * scale + offset));
+            .map(|corner| corner.map(|part: f64| part * scale + offset));
         let lines = corners.map(|[x, y, z]| format!("v {x} {y} {z}\n")).concat();
         folder.write("a.obj", lines + "f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
         folder.render("a.obj", "96x96", &[])
@@ -213,14 +213,14 @@ fn the_first_camera_is_used_if_it_sees_the_model_and_others_by_name() {
 fn the_keys_of_a_scene_change_a_models_materials_under_either_model() {
     let folder = Folder::new();
     folder.write("a.obj", SQUARE);
-    for own in ["Kd 0 0 1\nKa 0 0 0.5\nKs 0", "Kd 0 0 1\nPr 1"] {
-        folder.write("a.mtl", format!("newmtl a\n{own}"));
+    for statements in ["Kd 0 0 1\nKa 0 0 0.5\nKs 0", "Kd 0 0 1\nPr 1"] {
+        folder.write("a.mtl", format!("newmtl a\n{statements}"));
         for key in ["material.diffuse", "material.base_color", "parts.A.diffuse"] {
             let [red, green, blue] =
                 folder.render("a.obj", "8x8", &[HEAD_ON, &format!("--set=object.0.{key}=[1,0,0]")])
                     [(4, 4)]
                     .0;
-            assert!(red > 150 && green == blue, "{own} {key}");
+            assert!(red > 150 && green == blue, "{statements} {key}");
         }
     }
 }

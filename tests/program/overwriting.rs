@@ -25,11 +25,12 @@ fn contents(folder: &Folder, name: &str) -> BTreeMap<String, Vec<u8>> {
         .collect()
 }
 
-/// The command fails, names `path`, and changes nothing in that file's folder.
+/// Asserts that the command fails, names `path`, and changes nothing in that file's folder.
 #[track_caller]
 fn assert_refused(folder: &Folder, arguments: &[&str], path: &str) {
     let inside = path.rsplit_once('/').map_or(".", |(parent, _)| parent);
-    let (before, output) = (contents(folder, inside), folder.run(arguments));
+    let before = contents(folder, inside);
+    let output = folder.run(arguments);
     assert_eq!(output.status.code(), Some(1), "{arguments:?}");
     assert!(errors(&output).contains(path), "{arguments:?}: {}", errors(&output));
     assert!(contents(folder, inside) == before, "{arguments:?}");
@@ -42,7 +43,8 @@ fn a_side_file_is_replaced_only_if_the_same_export_wrote_it_or_by_force() {
         ("example:earth", "s.obj", "s-texture-1.png"),
         ("shape:box", "s.frag", "s.vert"),
     ] {
-        let (folder, arguments) = (Folder::new(), ["export", input, "-o", output]);
+        let folder = Folder::new();
+        let arguments = ["export", input, "-o", output];
         folder.write(output, "named by the user");
         folder.write(side_file, "the user's work");
         assert_refused(&folder, &arguments, side_file);

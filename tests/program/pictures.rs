@@ -58,7 +58,7 @@ fn spin_comes_after_rotation_and_follows_the_time() {
 }
 
 #[test]
-fn samples_smooth_edges_and_wireframe_leaves_no_fill() {
+fn msaa_smooths_edges_and_wireframe_leaves_no_fill() {
     let folder = Folder::new();
     let blends = |samples: &str| {
         let picture = folder.render_text(RED_BALL, "200x200", &["--set", samples]);
@@ -157,5 +157,5 @@ fn a_tone_map_gives_no_bright_specks_on_multisampled_edges() {
     let scene = "render = { tone_map = 'neutral', background = 0 }\n[[light]]\ntype = 'directional'\nambient = 0\n\
         [[object]]\nshape.type = 'sphere'\nmaterial = { shading = 'vertex', diffuse = [1, 0, 0], specular = 0 }";
     let picture = Folder::new().render_text(scene, "640x360", &["--set=light.0.color=0.7"]);
-    assert_eq!(picture.pixels().map(|own| own[1]).max(), Some(0));
+    assert_eq!(picture.pixels().map(|pixel| pixel[1]).max(), Some(0));
 }

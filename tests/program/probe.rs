@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 fn numbers(value: &Value) -> Vec<f64> {
-    value.as_array().unwrap().iter().map(|own| own.as_f64().unwrap()).collect()
+    value.as_array().unwrap().iter().map(|number| number.as_f64().unwrap()).collect()
 }
 
 fn vector(value: &Value) -> DVec3 {
@@ -23,27 +23,31 @@ fn probe(folder: &Folder, (x, y): (u32, u32), size: &str) -> Value {
 
 fn sum_of_shares(found: &Value) -> DVec3 {
     let lights = found["lights"].as_array().unwrap().iter();
-    let shares =
-        lights.flat_map(|own| ["ambient", "diffuse", "specular"].map(|name| vector(&own[name])));
+    let shares = lights
+        .flat_map(|light| ["ambient", "diffuse", "specular"].map(|name| vector(&light[name])));
     shares.sum::<DVec3>() + vector(&found["emission"]) + vector(&found["environment"])
 }
 
 fn encoded(linear: DVec3) -> DVec3 {
-    linear.min(DVec3::ONE).map(|own| {
-        if own <= 0.003_130_8 { 12.92 * own } else { 1.055 * own.powf(1.0 / 2.4) - 0.055 }
+    linear.min(DVec3::ONE).map(|channel| {
+        if channel <= 0.003_130_8 {
+            12.92 * channel
+        } else {
+            1.055 * channel.powf(1.0 / 2.4) - 0.055
+        }
     })
 }
 
-fn random_scene(seed: u64, dice: &mut Dice) -> (String, bool) {
-    let is_srgb = dice.pick(&[true, true, false]);
+fn random_scene(seed: u64, rng: &mut Rng) -> (String, bool) {
+    let is_srgb = rng.pick(&[true, true, false]);
     let mut text = format!(
         "camera = {{ position = {}, projection = '{}', target = [0, 0, 0] }}\n\
          render = {{ color = '{}', cull = {}, environment = '{}', environment_strength = 0.4 }}\n",
-        dvec3(0.0, 1.0, 4.0) + dice.vector(-1.0, 1.0),
-        dice.pick(&["perspective", "perspective", "orthographic"]),
+        dvec3(0.0, 1.0, 4.0) + rng.vector(-1.0, 1.0),
+        rng.pick(&["perspective", "perspective", "orthographic"]),
         if is_srgb { "srgb" } else { "raw" },
-        dice.pick(&[true, false]),
-        dice.pick(&["", "builtin:studio"]),
+        rng.pick(&[true, false]),
+        rng.pick(&["", "builtin:studio"]),
     );
     let models = [
         "'unlit'",
@@ -63,20 +67,20 @@ fn random_scene(seed: u64, dice: &mut Dice) -> (String, bool) {
         text += &format!(
             "[[object]]\nshape.type = '{}'\nposition = {}\nrotation = {}\nscale = {}\n\
              material = {{ {material}, diffuse = {}, metallic = {}, emissive = {} }}\n",
-            dice.pick(&["sphere", "box", "torus", "cone", "cylinder", "knot"]),
-            dice.vector(-0.7, 0.7),
-            dice.vector(-90.0, 90.0),
-            dice.vector(0.6, 1.3) * dvec3(dice.pick(&[1.0, 1.0, -1.0]), 1.0, 1.0),
-            dice.vector(0.1, 0.9),
-            dice.between(0.0, 1.0),
-            dice.vector(0.0, 0.1),
+            rng.pick(&["sphere", "box", "torus", "cone", "cylinder", "knot"]),
+            rng.vector(-0.7, 0.7),
+            rng.vector(-90.0, 90.0),
+            rng.vector(0.6, 1.3) * dvec3(rng.pick(&[1.0, 1.0, -1.0]), 1.0, 1.0),
+            rng.vector(0.1, 0.9),
+            rng.between(0.0, 1.0),
+            rng.vector(0.0, 0.1),
         );
     }
     for kind in ["spot", "directional", "point"] {
         text += &format!(
             "[[light]]\ntype = '{kind}'\nposition = {}\ncolor = {}\nattenuation = [1, 0.05, 0.01]\ninner = 5\nouter = 25\nshadows = {}\n",
-            dvec3(0.0, 2.0, 3.0) + dice.vector(-3.0, 3.0),
-            dice.vector(0.1, 0.6),
+            dvec3(0.0, 2.0, 3.0) + rng.vector(-3.0, 3.0),
+            rng.vector(0.1, 0.6),
             kind == "spot" && seed % 2 == 1,
         );
     }
@@ -87,8 +91,8 @@ fn random_scene(seed: u64, dice: &mut Dice) -> (String, bool) {
 fn in_random_scenes_the_colour_is_the_rendered_pixel_and_the_shares_add_up_to_it() {
     let folder = Folder::new();
     for seed in 0..18 {
-        let dice = &mut Dice(seed);
-        let (scene, is_srgb) = random_scene(seed, dice);
+        let rng = &mut Rng(seed);
+        let (scene, is_srgb) = random_scene(seed, rng);
         let picture = folder.render_text(&scene, "161x120", &["--set", "render.samples=1"]);
         let is_object = |x: u32, y: u32| picture[(x, y)].0 != [41, 46, 56];
         let inside = Vec::from_iter(
@@ -96,7 +100,7 @@ fn in_random_scenes_the_colour_is_the_rendered_pixel_and_the_shares_add_up_to_it
         );
         let edge =
             Vec::from_iter(inside.iter().copied().filter(|(x, y)| *x > 0 && !is_object(x - 1, *y)));
-        for pixel in [dice.pick(&inside), dice.pick(&inside), dice.pick(&edge)] {
+        for pixel in [rng.pick(&inside), rng.pick(&inside), rng.pick(&edge)] {
             let found = probe(&folder, pixel, "161x120");
             let (shown, sum) =
                 (DVec3::from(picture[pixel].0.map(f64::from)), sum_of_shares(&found));
@@ -125,14 +129,16 @@ fn the_numbers_are_those_of_the_formulas() {
     let (point, to_light) = (dvec3(0.5, 0.82, 2.0), dvec3(1.5, -0.82, 3.0));
     let (l, d, v) =
         (to_light.normalize(), to_light.length(), (dvec3(0.0, 0.0, 4.0) - point).normalize());
-    let (reach, cone) =
+    let (attenuation, cone) =
         (1.0 / (1.0 + 0.1 * d + 0.02 * d * d), (l.z - 0.5) / (10f64.to_radians().cos() - 0.5));
-    let (energy, diffuse, spot) = (2.0 * reach * cone, dvec3(0.8, 0.4, 0.2), &found["lights"][0]);
+    let energy = 2.0 * attenuation * cone;
+    let diffuse = dvec3(0.8, 0.4, 0.2);
+    let spot = &found["lights"][0];
     assert_eq!(
         [&found["object"], &found["part"], &spot["name"], &found["lights"][1]["name"]],
         ["Wall", "front", "Spot", "Sun"]
     );
-    for (own, expected) in [
+    for (actual, expected) in [
         (&found["position"], point),
         (&found["normal"], DVec3::Z),
         (&found["spaces"]["model"], dvec3(0.125, 0.205, 0.5)),
@@ -142,19 +148,22 @@ fn the_numbers_are_those_of_the_formulas() {
         (&spot["specular"], DVec3::splat(energy * 0.5 * v.dot(dvec3(-l.x, -l.y, l.z)).powi(2))),
         (&found["lights"][1]["diffuse"], DVec3::ZERO),
         (&found["emission"], DVec3::splat(0.01)),
-        (&json!([spot["attenuation"], spot["cone"], spot["shadow"]]), dvec3(reach, cone, 1.0)),
+        (
+            &json!([spot["attenuation"], spot["cone"], spot["shadow"]]),
+            dvec3(attenuation, cone, 1.0),
+        ),
         (&json!([found["uv"][0], found["uv"][1], 0]), dvec3(0.625, 0.705, 0.0)),
     ] {
-        assert!(vector(own).abs_diff_eq(expected, 2e-4), "{own} is not {expected}");
+        assert!(vector(actual).abs_diff_eq(expected, 2e-4), "{actual} is not {expected}");
     }
     let [model, view, projection] = ["model", "view", "projection"]
-        .map(|own| DMat4::from_cols_slice(&numbers(&found["matrices"][own])));
+        .map(|name| DMat4::from_cols_slice(&numbers(&found["matrices"][name])));
     let clip = projection * view * model * vector(&found["spaces"]["model"]).extend(1.0);
     assert!((clip.xyz() / clip.w).abs_diff_eq(dvec3(0.25, 0.41, 0.125), 1e-6));
     let text =
         output_of(&folder, PROGRAM, &["probe", "scene.toml", "62", "29", "--size", "100x100"]);
     assert!(
-        text.contains(&format!("reach = 1 / (1 + 0.1·{d:.3} + 0.02·{d:.3}²) = {reach:.3}")),
+        text.contains(&format!("reach = 1 / (1 + 0.1·{d:.3} + 0.02·{d:.3}²) = {attenuation:.3}")),
         "{text}"
     );
     assert!(text.contains("faces away") && text.contains("mat4 projection = mat4("), "{text}");
@@ -178,7 +187,8 @@ fn the_texels_are_the_files_and_their_weights_give_the_value() {
         );
         folder.write("scene.toml", scene);
         let map = &probe(&folder, (37, 58), "100x100")["maps"][0];
-        let (texels, mut sum) = (map["texels"].as_array().unwrap(), DVec3::ZERO);
+        let texels = map["texels"].as_array().unwrap();
+        let mut sum = DVec3::ZERO;
         assert_eq!((texels.len(), &map["key"]), (count, &json!("diffuse_map")), "{keys}");
         for texel in texels {
             let in_file =

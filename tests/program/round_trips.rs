@@ -3,7 +3,8 @@
 use crate::models::{FIXTURES, SQUARE, assert_same_box, corners, drawn};
 use crate::support::*;
 
-/// The export has to pass Khronos's validator too.
+/// Asserts that `input` is the same after a round trip through a GLB, which Khronos's validator
+/// accepts.
 pub fn assert_glb_keeps_all(folder: &Folder, input: &str, allowed: usize) {
     export(folder, input, "again.glb");
     output_of(
@@ -11,14 +12,14 @@ pub fn assert_glb_keeps_all(folder: &Folder, input: &str, allowed: usize) {
         "node",
         &[concat!(env!("CARGO_MANIFEST_DIR"), "/tests/program/validate-gltf.js"), "again.glb"],
     );
-    let [old, new] = [input, "again.glb"].map(|own| info(folder, &[own]));
+    let [old, new] = [input, "again.glb"].map(|file| info(folder, &[file]));
     assert_eq!(
         [&new["triangles"], &new["objects"][0]["lines"]],
         [&old["triangles"], &old["objects"][0]["lines"]],
         "{input}"
     );
     assert_same_box(&corners(&new), &corners(&old), 1e-6, input);
-    let [old, new] = [input, "again.glb"].map(|own| folder.render(own, "160x120", &[]));
+    let [old, new] = [input, "again.glb"].map(|file| folder.render(file, "160x120", &[]));
     assert!(
         drawn(&old) > 10 && differing(&old, &new, 3) <= allowed,
         "{input}: {}",
@@ -43,7 +44,7 @@ fn a_model_that_is_exported_and_opened_again_is_the_same() {
         for output in outputs {
             export(&folder, input, output);
             let [old, new] = [input, &output[..5]]
-                .map(|own| (info(&folder, &[own]), folder.render(own, "160x120", &[])));
+                .map(|file| (info(&folder, &[file]), folder.render(file, "160x120", &[])));
             assert_eq!(
                 (&new.0["triangles"], corners(&new.0)),
                 (&old.0["triangles"], corners(&old.0)),
@@ -96,7 +97,7 @@ fn the_alpha_of_vertices_comes_back_from_a_ply() {
     folder.write("opaque.ply", text);
     export(&folder, "a.ply", "b.ply");
     let [old, new, opaque] =
-        ["a.ply", "b.ply", "opaque.ply"].map(|own| folder.render(own, "48x48", &[]));
+        ["a.ply", "b.ply", "opaque.ply"].map(|file| folder.render(file, "48x48", &[]));
     assert!(differing(&old, &new, 1) == 0 && differing(&old, &opaque, 9) > 200);
 }
 

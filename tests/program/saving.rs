@@ -57,8 +57,8 @@ fn a_path_that_has_been_to_another_folder_and_back_is_short_again() {
 
 #[test]
 fn a_scene_keeps_its_encoding_and_all_but_the_changed_line() {
-    let (folder, text) =
-        (Folder::new(), fs::read_to_string(format!("{FIXTURES}/spellings.toml")).unwrap());
+    let folder = Folder::new();
+    let text = fs::read_to_string(format!("{FIXTURES}/spellings.toml")).unwrap();
     let encodings: [fn(&str) -> Vec<u8>; 3] = [
         |text| text.into(),
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
@@ -87,8 +87,8 @@ fn a_write_that_runs_out_of_room_leaves_the_old_file_whole() {
 
 #[test]
 fn a_picture_is_not_written_over_an_image_that_it_shows() {
-    let (folder, tile) =
-        (Folder::new(), fs::read(format!("{FIXTURES}/version-1/tile.png")).unwrap());
+    let folder = Folder::new();
+    let tile = fs::read(format!("{FIXTURES}/version-1/tile.png")).unwrap();
     folder.write("a.png", &tile);
     assert!(
         errors(&folder.run(&["render", "a.png", "-o", "./a.png"])).contains("would be overwritten")

@@ -11,7 +11,7 @@ const BALL: DVec3 = dvec3(-1.5, 1.0, 0.0);
 const BLOCK: DVec3 = dvec3(1.5, 0.5, 0.5);
 const GROUND: f64 = 20.0;
 
-/// Its type and its position. It points at the origin.
+/// A light's type and position. The light points at the origin.
 type Light = (&'static str, DVec3);
 
 fn scene(scale: f64, lights: &[Light]) -> String {
@@ -36,16 +36,19 @@ fn scene(scale: f64, lights: &[Light]) -> String {
         + &lights.iter().map(light).collect::<String>()
 }
 
-/// The distance and the normal of the nearest hit. `way` is a unit vector.
-fn cast(from: DVec3, way: DVec3) -> Option<(f64, DVec3)> {
-    let along = (BALL - from).dot(way);
-    let to_ball = along - (1.0 - (from + way * along).distance_squared(BALL)).sqrt();
-    let [a, b] = [-0.5, 0.5].map(|side| (BLOCK + side - from) / way);
+/// The distance and the normal of the nearest hit. `direction` is a unit vector.
+fn cast(from: DVec3, direction: DVec3) -> Option<(f64, DVec3)> {
+    let along = (BALL - from).dot(direction);
+    let to_ball = along - (1.0 - (from + direction * along).distance_squared(BALL)).sqrt();
+    let [a, b] = [-0.5, 0.5].map(|side| (BLOCK + side - from) / direction);
     let (entry, exit) = (a.min(b), a.max(b).min_element());
-    let face = DVec3::AXES[entry.max_position()] * -way.signum();
+    let face = DVec3::AXES[entry.max_position()] * -direction.signum();
     let to_block = if entry.max_element() < exit { entry.max_element() } else { f64::NAN };
-    let hits =
-        [(to_ball, from + way * to_ball - BALL), (to_block, face), (-from.y / way.y, DVec3::Y)];
+    let hits = [
+        (to_ball, from + direction * to_ball - BALL),
+        (to_block, face),
+        (-from.y / direction.y, DVec3::Y),
+    ];
     hits.into_iter().filter(|hit| hit.0 > 1e-6).min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
@@ -55,10 +58,10 @@ fn shade(x: i32, y: i32, lights: &[Light]) -> (DVec3, Vec<f64>) {
         f64::from(2 * at + 1 - length) / f64::from(HEIGHT) * 18f64.to_radians().tan()
     };
     let front = -EYE.normalize();
-    let way =
+    let direction =
         (front + DVec3::X * step(x, WIDTH) - DVec3::X.cross(front) * step(y, HEIGHT)).normalize();
-    let (distance, normal) = cast(EYE, way).unwrap();
-    let point = EYE + way * distance;
+    let (distance, normal) = cast(EYE, direction).unwrap();
+    let point = EYE + direction * distance;
     let share = |&(kind, place): &Light| {
         let to_light = if kind == "directional" { place * 1e3 } else { place - point };
         let l = to_light.normalize();
@@ -69,13 +72,14 @@ fn shade(x: i32, y: i32, lights: &[Light]) -> (DVec3, Vec<f64>) {
     (normal, lights.iter().map(share).collect())
 }
 
-/// Every pixel that is over two pixels from an edge of a shadow has to be right.
+/// Asserts that every pixel that is over two pixels from an edge of a shadow is right.
 fn check(scale: f64, lights: &[Light]) {
     let picture =
         Folder::new().render_text(&scene(scale, lights), &format!("{WIDTH}x{HEIGHT}"), &[]);
     let truth: Vec<Vec<_>> =
         (0..HEIGHT).map(|y| (0..WIDTH).map(|x| shade(x, y, lights)).collect()).collect();
-    let (mut shadowed, mut wrong) = (0, Vec::new());
+    let mut shadowed = 0;
+    let mut wrong = Vec::new();
     for (x, y) in
         (2..HEIGHT as usize - 2).flat_map(|y| (2..WIDTH as usize - 2).map(move |x| (x, y)))
     {
@@ -83,9 +87,10 @@ fn check(scale: f64, lights: &[Light]) {
         let near = |reach: usize| {
             truth[y - reach..=y + reach].iter().flat_map(move |row| &row[x - reach..=x + reach])
         };
-        let is_clear =
-            near(2).all(|(_, own)| own.iter().zip(shares).all(|(a, b)| (*a == 0.0) == (*b == 0.0)));
-        if is_clear && near(1).all(|(own, _)| own.dot(*normal) > 0.9) {
+        let is_clear = near(2).all(|(_, nearby_shares)| {
+            nearby_shares.iter().zip(shares).all(|(a, b)| (*a == 0.0) == (*b == 0.0))
+        });
+        if is_clear && near(1).all(|(nearby_normal, _)| nearby_normal.dot(*normal) > 0.9) {
             shadowed += usize::from(*normal == DVec3::Y && shares.contains(&0.0));
             let (found, expected) =
                 (picture[(x as u32, y as u32)][0], shares.iter().sum::<f64>() * 255.0);

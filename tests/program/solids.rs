@@ -19,7 +19,8 @@ fn assert_measures(folder: &Folder, arguments: &[&str], volume: f64, expected: V
 
 #[test]
 fn a_mirrored_part_adds_its_volume_and_is_named() {
-    let (folder, path) = (Folder::new(), fixture("one-part-mirrored.stl"));
+    let folder = Folder::new();
+    let path = fixture("one-part-mirrored.stl");
     let expected = json!({ "closed": true, "shells": 2, "inside_out_shells": 1 });
     assert_measures(&folder, &[&path], 2000.0, expected);
     let findings = &answer(&folder, &["check", &path]).1["findings"];
@@ -31,7 +32,8 @@ fn a_mirrored_part_adds_its_volume_and_is_named() {
 
 #[test]
 fn a_cavity_in_another_mesh_is_subtracted_and_is_no_fault() {
-    let (folder, path) = (Folder::new(), fixture("hollow-two-meshes.gltf"));
+    let folder = Folder::new();
+    let path = fixture("hollow-two-meshes.gltf");
     let sound = json!({ "closed": true, "inside_out_shells": 0, "overlapping": false });
     assert_measures(&folder, &[&path], 488.0, sound.clone());
     assert_measures(&folder, &[&path, "--set", "object.0.scale=[-2,1,3]"], 6.0 * 488.0, sound);
@@ -51,7 +53,8 @@ fn a_cavity_in_another_mesh_is_subtracted_and_is_no_fault() {
 
 #[test]
 fn overlapping_shells_are_remarked_on() {
-    let (folder, path) = (Folder::new(), fixture("overlap.stl"));
+    let folder = Folder::new();
+    let path = fixture("overlap.stl");
     assert_measures(&folder, &[&path], 2000.0, json!({ "closed": true, "overlapping": true }));
     assert!(output_of(&folder, PROGRAM, &["info", &path]).contains("Shells overlap"));
     assert!(export(&folder, &path, "out.stl").contains("shells overlap"));
@@ -70,7 +73,8 @@ fn objects_that_overlap_are_remarked_on_for_printing_and_those_that_touch_are_no
 
 #[test]
 fn holes_are_counted_by_info_and_for_printing() {
-    let (folder, path) = (Folder::new(), fixture("open.stl"));
+    let folder = Folder::new();
+    let path = fixture("open.stl");
     assert_measures(&folder, &[&path], 0.0, json!({ "closed": false, "holes": 1 }));
     assert!(output_of(&folder, PROGRAM, &["info", &path]).contains("Holes      1\n"));
     assert!(export(&folder, &path, "out.stl").contains("has 1 hole,"));

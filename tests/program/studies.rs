@@ -1,4 +1,4 @@
-//! The views, the overlays and the split of `[render]`.
+//! The debug views, the overlays and the split view of `[render]`.
 
 use image::{Rgb, RgbImage, imageops};
 
@@ -8,7 +8,7 @@ use crate::support::*;
 const CYAN: [u8; 3] = [0, 255, 255];
 const MAGENTA: [u8; 3] = [255, 0, 255];
 
-/// A box whose front, at a depth of 2, is the middle half of a picture of 200 × 200.
+/// Renders a box whose front, at a depth of 2, is the middle half of a picture of 200 × 200.
 fn wall(folder: &Folder, render: &str, rest: &str) -> RgbImage {
     let scene = format!(
         "camera = {{ position = [0, 0, 3], fov = 90, near = 1, far = 5 }}\nrender = {{ samples = 1, background = 0, {render} }}\n\
@@ -74,10 +74,10 @@ fn the_terms_add_up_to_the_picture_and_so_do_the_lights() {
         ] {
             let parts: Vec<_> = keys.iter().map(|key| draw(key)).collect();
             let sum = RgbImage::from_fn(200, 200, |x, y| {
-                Rgb([0, 1, 2].map(|at| parts.iter().map(|own| own[(x, y)][at]).sum()))
+                Rgb([0, 1, 2].map(|at| parts.iter().map(|part| part[(x, y)][at]).sum()))
             });
             assert_eq!(differing(&sum, &whole, 2), 0, "{model}: {keys:?}");
-            assert!(parts.iter().all(|own| own[(100, 100)].0 != [0; 3]), "{model}: {keys:?}");
+            assert!(parts.iter().all(|part| part[(100, 100)].0 != [0; 3]), "{model}: {keys:?}");
         }
     }
     let output =
@@ -87,7 +87,8 @@ fn the_terms_add_up_to_the_picture_and_so_do_the_lights() {
 
 #[test]
 fn the_overlays_lie_where_the_mesh_does() {
-    let (folder, red) = (Folder::new(), "material = { model = 'unlit', diffuse = [1, 0, 0] }");
+    let folder = Folder::new();
+    let red = "material = { model = 'unlit', diffuse = [1, 0, 0] }";
     let edges = wall(&folder, "edges = true", red);
     // The front's four sides and its diagonal, and none of those behind it.
     assert!((480..520).contains(&count(&edges, CYAN)) && count(&edges, [255, 0, 0]) > 9500);

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_shapelight");
 
+/// A temporary folder in which a test writes files and runs the program.
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {
@@ -30,7 +31,8 @@ impl Folder {
         std::fs::write(self.path(name), content).unwrap();
     }
 
-    /// Starts `program` here, with no display and none of the user's settings.
+    /// A command that runs `program` in this folder, with no display and none of the user's
+    /// settings.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).env_clear();
@@ -56,13 +58,13 @@ impl Folder {
         self.picture("out.png")
     }
 
-    /// `scene` lacks only its version.
+    /// Renders the text `scene`, which lacks only its `version` line.
     pub fn render_text(&self, scene: &str, size: &str, flags: &[&str]) -> RgbImage {
         self.write("scene.toml", format!("version = 1\n{scene}"));
         self.render("scene.toml", size, flags)
     }
 
-    /// The image as it lies on an unlit face that fills the picture, texel for pixel.
+    /// Renders an image on an unlit face that fills the picture, texel for pixel.
     pub fn render_map(&self, path: &str, width: u32, height: u32) -> RgbImage {
         let scene = format!(
             "camera = {{ position = [0, 0, 1], fov = 90 }}\nrender.samples = 1\n[[object]]\n\
@@ -78,21 +80,21 @@ pub fn errors(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into()
 }
 
-pub fn is_near(a: [u8; 3], b: [u8; 3], slack: u8) -> bool {
-    a.iter().zip(b).all(|(a, b)| a.abs_diff(b) <= slack)
+pub fn is_near(a: [u8; 3], b: [u8; 3], tolerance: u8) -> bool {
+    a.iter().zip(b).all(|(a, b)| a.abs_diff(b) <= tolerance)
 }
 
-/// Counts pixels, since an average would hide a small defect.
-pub fn differing(a: &RgbImage, b: &RgbImage, slack: u8) -> usize {
+/// Counts the pixels that differ by more than `tolerance`. An average would hide a small defect.
+pub fn differing(a: &RgbImage, b: &RgbImage, tolerance: u8) -> usize {
     assert_eq!(a.dimensions(), b.dimensions());
-    a.pixels().zip(b.pixels()).filter(|(a, b)| !is_near(a.0, b.0, slack)).count()
+    a.pixels().zip(b.pixels()).filter(|(a, b)| !is_near(a.0, b.0, tolerance)).count()
 }
 
 pub fn count(picture: &RgbImage, color: [u8; 3]) -> usize {
     picture.pixels().filter(|pixel| is_near(pixel.0, color, 2)).count()
 }
 
-/// The mean place of the pixels that have a colour.
+/// The centroid of the pixels that have `color`.
 pub fn centre_of(picture: &RgbImage, color: [u8; 3]) -> Option<(f64, f64)> {
     let (mut x, mut y, mut found) = (0.0, 0.0, 0.0);
     for (column, row, _) in
@@ -124,10 +126,10 @@ pub fn answer(folder: &Folder, arguments: &[&str]) -> (i32, Value) {
     )
 }
 
-/// Seeded, and the same on every machine.
-pub struct Dice(pub u64);
+/// A seeded random number generator that gives the same numbers on every machine.
+pub struct Rng(pub u64);
 
-impl Dice {
+impl Rng {
     pub fn between(&mut self, low: f64, high: f64) -> f64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -149,7 +151,7 @@ pub fn info(folder: &Folder, arguments: &[&str]) -> Value {
         .unwrap()
 }
 
-/// Returns its warnings.
+/// Runs `export`, which must succeed, and returns its warnings. `rest` is the output and any flags.
 pub fn export(folder: &Folder, input: &str, rest: &str) -> String {
     let output =
         folder.run(&[&["export", input, "-o"], &rest.split(' ').collect::<Vec<_>>()[..]].concat());

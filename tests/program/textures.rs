@@ -117,7 +117,8 @@ fn an_image_wider_than_the_driver_allows_is_scaled_with_a_notice() {
 
 #[test]
 fn an_awkward_path_opens_directly_and_from_a_scene() {
-    let (folder, name) = (Folder::new(), "纹理/a b#1%.png");
+    let folder = Folder::new();
+    let name = "纹理/a b#1%.png";
     folder.write(name, "");
     quadrants(8, 8).save(folder.path(name)).unwrap();
     assert_eq!(differing(&folder.render_map(name, 8, 8), &quadrants(8, 8), 1), 0);

@@ -73,7 +73,8 @@ fn the_field_of_view_stays_between_1_and_120_degrees() {
 #[test]
 fn dragging_the_selection_turns_it_and_alt_orbits_instead() {
     let mut editor = opened("example:earth");
-    let (camera, to) = (editor.camera(), CENTRE + DVec2::X * 100.0);
+    let camera = editor.camera();
+    let to = CENTRE + DVec2::X * 100.0;
     editor.stroke(Button::Left, NONE, CENTRE, to);
     let rotation = editor.selected_object().unwrap().transform().rotation;
     let facing = rotation * DVec3::Z;

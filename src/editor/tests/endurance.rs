@@ -1,4 +1,4 @@
-//! A long day's work leaves nothing behind in the driver.
+//! Long editing sessions leak no OpenGL objects.
 
 use std::fs;
 
@@ -22,14 +22,15 @@ fn write_files(folder: &std::path::Path, version: u32) {
 }
 
 #[test]
-fn a_thousand_edits_and_two_hundred_reloads_leave_the_count_of_gl_objects_lod() {
+fn a_thousand_edits_and_two_hundred_reloads_leak_no_gl_objects() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("scene.toml"), SCENE).unwrap();
     write_files(folder.path(), 0);
     let mut editor = opened(folder.path().join("scene.toml"));
     let ball = editor.scene.objects[2].id;
     let counts = Headless::run(|gl| {
-        let (mut renderer, target) = (Renderer::new(gl)?, Target::flat(gl, UVec2::splat(32))?);
+        let mut renderer = Renderer::new(gl)?;
+        let target = Target::flat(gl, UVec2::splat(32))?;
         let mut counts = Vec::new();
         for round in 1..=200 {
             for step in 0..6 {

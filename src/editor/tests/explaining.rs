@@ -6,10 +6,11 @@ use crate::render::Renderer;
 const BALL: &str = "[[object]]\nname = 'Ball'\nshape.type = 'sphere'\n";
 
 impl Editor {
-    /// As the render thread would.
+    /// Draws the current frame, as the render thread would.
     fn draw(&mut self) {
         self.settle();
-        let (frame, size) = (self.frame().unwrap(), self.viewport.as_uvec2());
+        let frame = self.frame().unwrap();
+        let size = self.viewport.as_uvec2();
         let report = Headless::run(|gl| {
             Renderer::new(gl)?.draw(&frame, Target::flat(gl, size)?.destination(), 1.0)
         });
@@ -20,8 +21,9 @@ impl Editor {
         self.settle();
         self.check_when_still();
         self.settle();
-        let headings = self.card("findings").into_iter().filter(|own| own.style == Style::Heading);
-        headings.map(|own| own.text).filter(|_| !self.badge().is_empty()).collect()
+        let headings =
+            self.card("findings").into_iter().filter(|line| line.style == Style::Heading);
+        headings.map(|line| line.text).filter(|_| !self.badge().is_empty()).collect()
     }
 
     fn probe_text(&mut self) -> String {
@@ -74,7 +76,7 @@ fn each_cure_takes_its_finding_away_and_undo_brings_it_back() {
         let mut editor = with_scene(&scene);
         editor.run("findings");
         assert_eq!(editor.codes(), [code], "{scene}");
-        assert!(editor.card("findings").iter().any(|own| own.style == Style::Cure(0)), "{scene}");
+        assert!(editor.card("findings").iter().any(|line| line.style == Style::Cure(0)), "{scene}");
         let before = (editor.scene.clone(), editor.camera());
         editor.apply_cure(0);
         assert_eq!(editor.codes(), [""; 0], "{scene}");
@@ -93,7 +95,7 @@ fn a_cure_of_an_older_scene_is_not_applied() {
     editor.apply_cure(0);
     assert!(
         editor.scene == typed
-            && editor.card("findings").iter().all(|own| own.style != Style::Cure(0))
+            && editor.card("findings").iter().all(|line| line.style != Style::Cure(0))
     );
 }
 
@@ -141,7 +143,7 @@ fn a_part_of_a_card_is_copied_without_its_heading() {
     editor.run("probe");
     editor.draw();
     let lines = editor.card("probe");
-    editor.copy_lines(&lines, lines.iter().rposition(|own| own.style == Style::Heading));
+    editor.copy_lines(&lines, lines.iter().rposition(|line| line.style == Style::Heading));
     let Some(Clipping::Text(text)) = editor.exporting.clipboard.take() else { panic!() };
     assert!(text.trim().starts_with("mat4 model") && text.matches(");").count() == 3);
 }

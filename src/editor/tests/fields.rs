@@ -63,7 +63,7 @@ fn camera_fields_move_the_camera() {
     assert_eq!(editor.readout()[1], "Yaw -45.000°  Pitch 0.000°  FOV 45°");
 }
 
-/// The keys are read here without our reader, from the scenes that a release must keep opening.
+/// Reads the keys without our scene reader, from the scenes that a release must keep opening.
 #[test]
 fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
     use std::collections::BTreeSet;
@@ -77,11 +77,12 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
         let tables =
             list.map(|table| table as &dyn toml_edit::TableLike).chain(item.as_table_like());
         for (key, item) in tables.flat_map(|table| table.iter()) {
-            match item.is_table_like() || item.clone().into_array_of_tables().is_ok() {
-                true => gather(if name == "parts" { "material" } else { key }, item, keys),
-                false if name.is_empty() => {}
-                false if name == "uniforms" => _ = keys.insert(format!("material.uniforms.{key}")),
-                false => drop(keys.insert(format!("{name}.{key}"))),
+            if item.is_table_like() || item.clone().into_array_of_tables().is_ok() {
+                gather(if name == "parts" { "material" } else { key }, item, keys);
+            } else if name == "uniforms" {
+                keys.insert(format!("material.uniforms.{key}"));
+            } else if !name.is_empty() {
+                keys.insert(format!("{name}.{key}"));
             }
         }
     }

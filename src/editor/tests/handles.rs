@@ -4,8 +4,8 @@ use super::*;
 use crate::scene::{light, object};
 
 const CONTROL: Modifiers = Modifiers { control: true, ..NONE };
-/// In the plane z = 0, from the default camera: 400 / (3 · tan 22.5°).
-const PIXELS_A_UNIT: f64 = 321.895;
+/// Pixels per world unit in the plane z = 0, from the default camera: 400 / (3 · tan 22.5°).
+const PIXELS_PER_UNIT: f64 = 321.895;
 
 fn with_box(more: &str) -> Editor {
     with_scene(&format!(
@@ -21,7 +21,7 @@ fn with_light(keys: &str) -> Editor {
 }
 
 impl Editor {
-    /// Between two offsets from the middle of the viewport, with +Y up.
+    /// Drags with the left button between two offsets from the middle of the viewport, with +Y up.
     fn pull(&mut self, modifiers: Modifiers, [from, to]: [[f64; 2]; 2]) {
         let [from, to] = [from, to].map(|[x, y]| CENTRE + dvec2(x, -y));
         self.stroke(Button::Left, modifiers, from, to);
@@ -41,7 +41,7 @@ fn an_arrow_moves_along_its_axis_as_far_as_the_pointer_and_snaps_with_control() 
         editor.run("move");
         editor.pull(NONE, [[60.0, 0.0], [160.0, 70.0]]);
         let position = DVec3::from_slice(&editor.selected(&object::POSITION));
-        assert!(position.abs_diff_eq(DVec3::X * 100.0 / PIXELS_A_UNIT, 1e-3), "{position}");
+        assert!(position.abs_diff_eq(DVec3::X * 100.0 / PIXELS_PER_UNIT, 1e-3), "{position}");
         editor.run("undo");
         editor.pull(CONTROL, [[0.0, 60.0], [30.0, 200.0]]);
         assert_eq!(editor.selected(&object::POSITION), [0.0, 0.4, 0.0]);
@@ -109,7 +109,7 @@ fn a_point_light_shows_where_a_tenth_of_it_is_left() {
     let is_drawn = |units: f64| {
         strokes
             .iter()
-            .any(|stroke| stroke.distance(CENTRE + dvec2(0.6, 0.8) * units * PIXELS_A_UNIT) < 1.0)
+            .any(|stroke| stroke.distance(CENTRE + dvec2(0.6, 0.8) * units * PIXELS_PER_UNIT) < 1.0)
     };
     assert_eq!([0.95, 1.0, 1.05].map(is_drawn), [false, true, false]);
 }

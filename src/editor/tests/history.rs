@@ -11,7 +11,8 @@ fn a_drag_is_one_step_with_a_name_and_looking_round_is_none() {
     assert_eq!((editor.next_step(Way::Back), editor.has_unsaved_changes()), (None, false));
 
     editor.stroke(Button::Left, NONE, CENTRE, CENTRE + 100.0);
-    let (turned, camera) = (editor.scene.clone(), editor.camera());
+    let turned = editor.scene.clone();
+    let camera = editor.camera();
     assert_eq!(editor.next_step(Way::Back), Some("Turn Earth"));
     assert_eq!(editor.title(), "example:earth* – Shapelight");
     editor.run("undo");
@@ -28,7 +29,8 @@ fn a_drag_is_one_step_with_a_name_and_looking_round_is_none() {
 #[test]
 fn undoing_a_deletion_brings_back_the_place_and_the_selection() {
     let mut editor = opened("example:shapes");
-    let (names, id) = (editor.names(), editor.scene.objects[1].id);
+    let names = editor.names();
+    let id = editor.scene.objects[1].id;
     editor.select(Some(id));
     editor.run("delete");
     editor.run("undo");

@@ -4,13 +4,13 @@ const HEAVY: &str = "[[object]]\nshape = { type = 'sphere', segments = 400, ring
 
 impl Editor {
     fn drew_in(&mut self, milliseconds: u64) {
-        let is_simplified = self.stand_in().is_some();
+        let is_simplified = self.lod_triangle_count().is_some();
         let time = Duration::from_millis(milliseconds);
         self.frame_drawn(Ok(Report { time, is_simplified, ..Report::default() }));
     }
 
-    /// The count of its triangles.
-    fn stand_in(&self) -> Option<usize> {
+    /// The triangle count of the LOD that replaces the first mesh, if the frame has one.
+    fn lod_triangle_count(&self) -> Option<usize> {
         Some(self.frame()?.with_lods(400)?.render_scene.batches[0].mesh_asset.mesh.triangles.len())
     }
 
@@ -23,29 +23,29 @@ impl Editor {
             std::thread::sleep(Duration::from_millis(5));
         }
         self.press(Button::Left, NONE, CORNER);
-        assert_eq!(self.stand_in(), None);
+        assert_eq!(self.lod_triangle_count(), None);
         self.drag(NONE, CORNER - 20.0);
     }
 }
 
 #[test]
-fn a_lighter_mesh_stands_in_until_the_motion_stops() {
+fn an_lod_is_drawn_until_the_motion_stops() {
     let mut editor = with_scene(HEAVY);
     editor.pull_slowly();
-    assert!(editor.stand_in().unwrap() < 40_000 && editor.is_moving());
-    // Its quick frames say nothing about the real mesh.
+    assert!(editor.lod_triangle_count().unwrap() < 40_000 && editor.is_moving());
+    // The LOD's quick frames say nothing about the full mesh.
     editor.drew_in(5);
     assert!(editor.statistics().starts_with("319,200 triangles · simplified"));
     editor.pass(0.29);
-    assert!(editor.stand_in().is_some());
+    assert!(editor.lod_triangle_count().is_some());
     editor.pass(0.02);
-    assert!(editor.stand_in().is_none() && !editor.is_moving());
+    assert!(editor.lod_triangle_count().is_none() && !editor.is_moving());
     editor.drag(NONE, CORNER - 40.0);
-    assert!(editor.stand_in().is_some());
+    assert!(editor.lod_triangle_count().is_some());
     editor.release(Button::Left, CORNER - 40.0);
-    assert_eq!(editor.stand_in(), None);
+    assert_eq!(editor.lod_triangle_count(), None);
     editor.wheel(1.0, NONE, CENTRE);
-    assert!(editor.stand_in().is_some());
+    assert!(editor.lod_triangle_count().is_some());
 }
 
 #[test]
@@ -58,12 +58,12 @@ fn quick_frames_keep_the_real_mesh() {
     editor.drew_in(10);
     editor.drew_in(300);
     editor.drag(NONE, CORNER - 40.0);
-    assert_eq!(editor.stand_in(), None);
+    assert_eq!(editor.lod_triangle_count(), None);
     editor.drew_in(10);
     editor.drew_in(5000);
-    assert!(editor.stand_in().is_some());
+    assert!(editor.lod_triangle_count().is_some());
     editor.pass(1.6);
-    assert_eq!(editor.stand_in(), None);
+    assert_eq!(editor.lod_triangle_count(), None);
 }
 
 #[test]
@@ -77,5 +77,5 @@ fn the_probe_and_views_of_triangles_keep_the_real_mesh() {
     editor.run("wireframe");
     editor.settle();
     editor.wheel(1.0, NONE, CENTRE);
-    assert!(editor.is_moving() && editor.stand_in().is_none());
+    assert!(editor.is_moving() && editor.lod_triangle_count().is_none());
 }

@@ -26,7 +26,7 @@ impl Editor {
 
     fn choose_text(&mut self, label: &str, text: &str) {
         let field = self.field(label);
-        self.choose(&field, field.texts.iter().position(|own| own == text).unwrap());
+        self.choose(&field, field.texts.iter().position(|option| option == text).unwrap());
     }
 }
 
@@ -84,7 +84,7 @@ fn one_dropped_file_goes_where_its_name_says_if_the_material_has_that_map() {
 #[test]
 fn a_preset_replaces_the_material_and_a_metal_brings_the_studio() {
     let mut editor = opened("example:earth");
-    let named = |name| PRESETS.iter().position(|own| own.name() == name).unwrap();
+    let named = |name| PRESETS.iter().position(|preset| preset.name() == name).unwrap();
     editor.choose(&editor.field("Preset"), named("Jade"));
     assert_eq!(
         (editor.field("Preset").texts, editor.field("Shininess").texts),
@@ -99,7 +99,8 @@ fn a_preset_replaces_the_material_and_a_metal_brings_the_studio() {
 #[test]
 fn switching_the_model_there_and_back_loses_nothing() {
     let mut editor = opened("example:earth");
-    let (first, model) = (editor.scene.objects[0].material_of(None), editor.shown_choice("Model"));
+    let first = editor.scene.objects[0].material_of(None);
+    let model = editor.shown_choice("Model");
     editor.choose_text("Model", "PBR");
     assert_eq!(editor.field("Colour map").texts, ["builtin:earth"]);
     for other in ["Phong", "Blinn", "Unlit", &model] {

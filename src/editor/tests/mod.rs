@@ -28,7 +28,7 @@ fn opened(input: impl Into<std::ffi::OsString>) -> Editor {
     opened_with(Places::default(), input)
 }
 
-/// `text` lacks only its version.
+/// An editor that has opened the scene `text`, which lacks only its `version` line.
 fn with_scene(text: &str) -> Editor {
     let file = tempfile::NamedTempFile::with_suffix(".toml").unwrap();
     std::fs::write(&file, format!("version = 1\n{text}")).unwrap();

@@ -86,7 +86,7 @@ fn the_fields_show_a_models_own_material_until_it_is_replaced() {
             .unwrap()
             .batches
             .iter()
-            .flat_map(|own| &own.draws)
+            .flat_map(|batch| &batch.draws)
             .all(|(surface, _)| !surface.has_maps())
     );
 

@@ -30,7 +30,7 @@ impl Home {
         fs::read_dir(self.path("recovery")).map_or(0, |files| files.count() / 2)
     }
 
-    /// A window on `a.toml`.
+    /// The editor of a window that has opened `a.toml`.
     fn window(&self) -> Editor {
         let places = Places {
             preferences: Some(self.path("config/settings.json")),
@@ -303,7 +303,7 @@ fn a_refused_option_holds_a_form_back_once() {
     editor.submit_form(false);
     editor.settle();
     assert!(
-        matches!(editor.exporting.clipboard, Some(Clipping::Image(own)) if own.dimensions() == (1000, 800))
+        matches!(editor.exporting.clipboard, Some(Clipping::Image(image)) if image.dimensions() == (1000, 800))
     );
 }
 
@@ -349,7 +349,8 @@ impl Editor {
 fn a_move_that_the_program_made_is_not_saved() {
     let home = Home::new();
     let mut editor = home.window();
-    let (ball, opened_at) = (editor.selection, editor.camera());
+    let ball = editor.selection;
+    let opened_at = editor.camera();
     editor.finish("duplicate");
     assert_ne!(editor.camera(), opened_at, "the copy was out of view");
     editor.finish("undo");

@@ -47,12 +47,16 @@ fn act(editor: &mut Editor, kind: u8, [a, b, c]: [Index; 3]) {
         2 => editor.change_shape(&word("shapes")),
         3 | 4 => editor.select(editor.list_rows().get(row(a, editor)).map(|row| row.id)),
         5..8 => editor.run(COMMANDS[a.index(COMMANDS.len())]),
-        8 => editor.selection.into_iter().for_each(|id| editor.move_to_row(id, row(b, editor))),
+        8 => {
+            if let Some(id) = editor.selection {
+                editor.move_to_row(id, row(b, editor));
+            }
+        }
         9 if field.can_reset => editor.reset_field(&field),
         10 => {
             let from = editor
                 .subject()
-                .and_then(|own| editor.screen().pixel(own.position))
+                .and_then(|subject| editor.screen().pixel(subject.position))
                 .unwrap_or(CENTRE);
             let offset =
                 |index: Index| dvec2(index.index(200) as f64, index.index(199) as f64 / 2.0) - 70.0;
@@ -76,10 +80,10 @@ fn act(editor: &mut Editor, kind: u8, [a, b, c]: [Index; 3]) {
     editor.settle();
 }
 
-/// Without the ids, which a file does not hold.
+/// The scene without its ids, which a file does not hold.
 fn anonymous(mut scene: Scene) -> Scene {
-    scene.objects.iter_mut().for_each(|own| Arc::make_mut(own).id = Id::default());
-    scene.lights.iter_mut().flatten().for_each(|own| Arc::make_mut(own).id = Id::default());
+    scene.objects.iter_mut().for_each(|object| Arc::make_mut(object).id = Id::default());
+    scene.lights.iter_mut().flatten().for_each(|light| Arc::make_mut(light).id = Id::default());
     scene
 }
 
@@ -108,7 +112,8 @@ proptest! {
         let read = saved.read(&[]).map(|(scene, _)| anonymous(scene));
         prop_assert_eq!(read, Ok(anonymous(last)), "{}", saved.text);
 
-        let (last, mut steps) = (editor.scene.clone(), 0);
+        let last = editor.scene.clone();
+let mut steps = 0;
         while editor.next_step(Way::Back).is_some() {
             editor.run("undo");
             steps += 1;

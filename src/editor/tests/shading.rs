@@ -22,7 +22,8 @@ fn dropped(editor: &mut Editor, paths: &[&PathBuf]) -> [String; 2] {
 
 #[test]
 fn each_uniform_gets_a_field_by_its_type_whose_value_is_undone_and_saved() {
-    let (folder, mut editor) = (tempfile::tempdir().unwrap(), opened("shape:sphere"));
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = opened("shape:sphere");
     dropped(&mut editor, &[&written(folder.path(), "a.frag", KNOBS)]);
     let shown = |editor: &Editor, label| {
         let field = editor.field(label);
@@ -30,7 +31,7 @@ fn each_uniform_gets_a_field_by_its_type_whose_value_is_undone_and_saved() {
     };
     let labels = ["gain", "steps", "isOn", "shift", "axis", "tint", "inkColor", "grain"];
     assert_eq!(
-        labels.map(|own| shown(&editor, own)),
+        labels.map(|label| shown(&editor, label)),
         [
             "slider 0.5",
             "numbers 3",
@@ -42,7 +43,7 @@ fn each_uniform_gets_a_field_by_its_type_whose_value_is_undone_and_saved() {
             "image "
         ]
     );
-    let has = |label| editor.fields().iter().any(|own| own.label == label);
+    let has = |label| editor.fields().iter().any(|field| field.label == label);
     assert!(has("Diffuse") && !has("objectColor") && !has("Shininess") && !has("Diffuse map"));
 
     assert!(
@@ -67,7 +68,7 @@ fn each_uniform_gets_a_field_by_its_type_whose_value_is_undone_and_saved() {
     let again = opened(folder.path().join("a.toml"));
     assert_eq!((again.notice(), again.field("isOn").chosen), (String::new(), 1));
     assert_eq!(
-        labels.map(|own| shown(&again, own)),
+        labels.map(|label| shown(&again, label)),
         [
             "slider 1",
             "numbers -2",
@@ -83,7 +84,8 @@ fn each_uniform_gets_a_field_by_its_type_whose_value_is_undone_and_saved() {
 
 #[test]
 fn a_dropped_shader_gets_the_vertex_shader_that_feeds_it() {
-    let (folder, mut editor) = (tempfile::tempdir().unwrap(), opened("shape:sphere"));
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = opened("shape:sphere");
     let frag = |name, input| {
         written(
             folder.path(),
@@ -121,7 +123,11 @@ fn a_dropped_shader_gets_the_vertex_shader_that_feeds_it() {
     editor.settle();
     assert!(
         editor.scene.objects.len() > 1
-            && editor.render_scene().unwrap().surfaces().all(|own| own.shader().is_some())
+            && editor
+                .render_scene()
+                .unwrap()
+                .surfaces()
+                .all(|material| material.shader().is_some())
     );
 }
 
@@ -141,9 +147,9 @@ fn edit_as_shader_writes_a_pair_asks_before_it_replaces_one_and_is_undone() {
     let material = &editor.selected_object().unwrap().material;
     assert_eq!(
         [&FRAGMENT, &VERTEX].map(|key| material.file(key).unwrap().to_path_buf()),
-        ["mine.frag", "mine.vert"].map(|own| folder.path().join(own))
+        ["mine.frag", "mine.vert"].map(|name| folder.path().join(name))
     );
-    assert!(editor.render_scene().unwrap().surfaces().all(|own| own.shader().is_some()));
+    assert!(editor.render_scene().unwrap().surfaces().all(|material| material.shader().is_some()));
     assert_eq!(
         (editor.notice(), &editor.field("GLSL").texts[0][..]),
         (String::new(), "Open in Editor")
@@ -189,7 +195,8 @@ fn a_value_that_its_shader_no_longer_takes_can_be_reset() {
 
 #[test]
 fn a_fragment_shader_from_its_field_brings_its_partner_and_a_broken_one_is_no_all_clear() {
-    let (folder, mut editor) = (tempfile::tempdir().unwrap(), opened("example:shader-phong"));
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = opened("example:shader-phong");
     editor.select(Some(editor.scene.objects[0].id));
     written(folder.path(), "a.vert", "in vec4 aPos; void main() { gl_Position = aPos; }");
     let fragment = written(folder.path(), "a.frag", "out vec4 c; void main() { c = oops; }");

@@ -73,7 +73,8 @@ fn the_measure_section_follows_the_selection_and_its_edits() {
 
 #[test]
 fn the_selection_is_exported_in_the_format_that_the_name_ends_in() {
-    let (mut editor, folder) = (opened("example:shapes"), tempfile::tempdir().unwrap());
+    let mut editor = opened("example:shapes");
+    let folder = tempfile::tempdir().unwrap();
     editor.select(Some(editor.scene.objects[0].id));
     editor.run("export");
     let path = folder.path().join("die.stl");

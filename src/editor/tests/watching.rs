@@ -38,10 +38,10 @@ impl Desk {
         desk.save("part.mtl", "newmtl paint\nKd 1 0 0");
         desk.save("a.frag", shader("0"));
         desk.save("map.png", png(1));
-        let overrides = overrides.iter().map(|own| own.parse().unwrap()).collect();
+        let overrides = overrides.iter().map(|text| text.parse().unwrap()).collect();
         desk.editor.open(Request { overrides, ..Request::of(desk.path("scene.toml")) });
         desk.editor.settle();
-        desk.editor.select(desk.editor.scene.objects.last().map(|own| own.id));
+        desk.editor.select(desk.editor.scene.objects.last().map(|object| object.id));
         desk
     }
 
@@ -49,7 +49,7 @@ impl Desk {
         self.folder.path().join(name)
     }
 
-    /// By renaming, as most editors do.
+    /// Saves a file by renaming a draft over it, as most editors do.
     fn save(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::write(self.path("draft"), content).unwrap();
         fs::rename(self.path("draft"), self.path(name)).unwrap();
@@ -66,7 +66,7 @@ impl Desk {
         }
     }
 
-    /// Long enough for any change to be noticed.
+    /// Waits long enough for any change to be noticed.
     fn rest(&mut self) {
         let start = Instant::now();
         self.wait_for(|_| start.elapsed() > Duration::from_millis(250));
@@ -79,13 +79,15 @@ impl Editor {
     }
 
     fn has_shader(&self, word: &str) -> bool {
-        self.ball().shader().is_some_and(|own| own.fragment.text == shader(word))
+        self.ball().shader().is_some_and(|compiled| compiled.fragment.text == shader(word))
     }
 
-    /// The model's mesh, the map and the shader.
+    /// The addresses of the model's mesh, the texture's image and the compiled shader.
     fn addresses(&self) -> [usize; 3] {
-        let (mesh_asset, ball) = (&self.render_scene().unwrap().batches[0].mesh_asset, self.ball());
-        let (map, custom) = (ball.map(TextureSlot::Color).unwrap(), ball.custom.as_ref().unwrap());
+        let mesh_asset = &self.render_scene().unwrap().batches[0].mesh_asset;
+        let ball = self.ball();
+        let map = ball.map(TextureSlot::Color).unwrap();
+        let custom = ball.custom.as_ref().unwrap();
         [
             Arc::as_ptr(mesh_asset).addr(),
             Arc::as_ptr(&map.image).addr(),
@@ -104,8 +106,9 @@ fn each_kind_of_file_reloads_alone_and_a_broken_one_leaves_the_last_good_version
     desk.editor.navigator.look_from(glam::DVec3::X);
     desk.editor.playback.time = 7.0;
     desk.editor.type_in(&desk.editor.field("gain"), 0, "0.25");
-    let state =
-        |own: &Editor| (own.camera(), own.selection, own.playback.time, own.field("gain").texts);
+    let state = |editor: &Editor| {
+        (editor.camera(), editor.selection, editor.playback.time, editor.field("gain").texts)
+    };
     let kept = state(&desk.editor);
     let files: [(&str, Vec<u8>, Vec<u8>); 3] = [
         ("part.obj", "v 0 0 0\nf 1 2".into(), format!("{PART}f 2 4 3").into()),
@@ -113,16 +116,17 @@ fn each_kind_of_file_reloads_alone_and_a_broken_one_leaves_the_last_good_version
         ("a.frag", shader("oops").into(), shader("1").into()),
     ];
     for (index, (name, broken, good)) in files.into_iter().enumerate() {
-        // The old stage stays alive, so no address is used twice.
-        let (_old, before) = (desk.editor.frame(), desk.editor.addresses());
+        // The old `RenderScene` stays alive, so no address is used twice.
+        let _old = desk.editor.frame();
+        let before = desk.editor.addresses();
         fs::write(desk.path(name), broken).unwrap();
-        desk.wait_for(|own| own.has_error_about(name));
+        desk.wait_for(|editor| editor.has_error_about(name));
         assert_eq!(desk.editor.addresses(), before);
         fs::remove_file(desk.path(name)).unwrap();
-        desk.wait_for(|own| own.has_error_about("does not exist"));
+        desk.wait_for(|editor| editor.has_error_about("does not exist"));
         assert_eq!(desk.editor.addresses(), before);
         desk.save(name, good);
-        desk.wait_for(|own| own.notice().is_empty());
+        desk.wait_for(|editor| editor.notice().is_empty());
         let is_new = [0, 1, 2].map(|at| desk.editor.addresses()[at] != before[at]);
         assert_eq!(is_new, [0, 1, 2].map(|at| at == index), "{name}");
     }
@@ -134,28 +138,28 @@ fn a_file_that_is_gone_for_a_moment_is_no_error_and_one_that_was_missing_is_foun
     let mut desk = Desk::with(&SCENE.replace("a.frag", "b.frag"), &[]);
     assert!(desk.editor.has_error_about("b.frag"));
     desk.save("b.frag", shader("1"));
-    desk.wait_for(|own| own.has_shader("1") && own.notice().is_empty());
+    desk.wait_for(|editor| editor.has_shader("1") && editor.notice().is_empty());
 
     fs::remove_file(desk.path("b.frag")).unwrap();
     std::thread::sleep(Duration::from_millis(150));
     desk.save("b.frag", shader("2"));
-    desk.wait_for(|own| {
-        assert_eq!(own.notice(), "");
-        own.has_shader("2")
+    desk.wait_for(|editor| {
+        assert_eq!(editor.notice(), "");
+        editor.has_shader("2")
     });
 
     desk.save("part.obj", PART.replace("part.mtl", "late.mtl").replace("paint", "new"));
-    desk.wait_for(|own| own.notice().contains("`new`"));
+    desk.wait_for(|editor| editor.notice().contains("`new`"));
     desk.save("late.mtl", "newmtl new\nKd 1 0 0");
-    desk.wait_for(|own| own.notice().is_empty());
+    desk.wait_for(|editor| editor.notice().is_empty());
     desk.save("part.obj", PART);
     desk.rest();
 
-    let color = |own: &Editor| own.render_scene().unwrap().batches[0].draws[0].0.color;
+    let color = |editor: &Editor| editor.render_scene().unwrap().batches[0].draws[0].0.color;
     fs::remove_file(desk.path("part.mtl")).unwrap();
-    desk.wait_for(|own| color(own) != glam::Vec3::X);
+    desk.wait_for(|editor| color(editor) != glam::Vec3::X);
     desk.save("part.mtl", "newmtl paint\nKd 0 1 0");
-    desk.wait_for(|own| color(own) == glam::Vec3::Y);
+    desk.wait_for(|editor| color(editor) == glam::Vec3::Y);
 }
 
 #[test]
@@ -169,16 +173,16 @@ fn the_scene_file_reloads_through_a_broken_and_a_half_written_save() {
         "[[object]]\nshape.type = 'box'\n[[object]]\nname = 'Ball'",
     );
     desk.save("scene.toml", &longer);
-    desk.wait_for(|own| own.names() == ["Part", "Box", "Ball"]);
+    desk.wait_for(|editor| editor.names() == ["Part", "Box", "Ball"]);
     assert_eq!(desk.editor.addresses(), addresses);
 
     desk.save("scene.toml", &SCENE[..SCENE.len() - 9]);
-    desk.wait_for(|own| own.has_error_about("scene.toml:9:"));
+    desk.wait_for(|editor| editor.has_error_about("scene.toml:9:"));
     assert_eq!(desk.editor.names().len(), 3);
     desk.save("scene.toml", &SCENE[..SCENE.rfind("[[").unwrap()]);
-    desk.wait_for(|own| own.names() == ["Part"] && own.notice().is_empty());
+    desk.wait_for(|editor| editor.names() == ["Part"] && editor.notice().is_empty());
     desk.save("scene.toml", SCENE.replace("0, 9", "0, 5"));
-    desk.wait_for(|own| own.names() == ["Part", "Ball"]);
+    desk.wait_for(|editor| editor.names() == ["Part", "Ball"]);
     let editor = &mut desk.editor;
     assert_eq!(
         (
@@ -191,7 +195,7 @@ fn the_scene_file_reloads_through_a_broken_and_a_half_written_save() {
 
     editor.run("reset-camera");
     desk.save("scene.toml", SCENE.replace("0, 9", "0, 4"));
-    desk.wait_for(|own| own.camera().position.z == 4.0);
+    desk.wait_for(|editor| editor.camera().position.z == 4.0);
 }
 
 #[test]
@@ -204,13 +208,13 @@ fn unsaved_edits_are_never_overwritten_without_asking() {
     desk.rest();
     desk.editor.type_in(&desk.editor.field("Radius"), 0, "5");
     desk.editor.end_gesture();
-    desk.wait_for(|own| own.question().is_some());
+    desk.wait_for(|editor| editor.question().is_some());
     desk.editor.answer(0);
     desk.rest();
     assert!(radius(&desk) == "5" && desk.editor.question().is_none());
 
     desk.save("scene.toml", with_radius(3));
-    desk.wait_for(|own| own.question().is_some());
+    desk.wait_for(|editor| editor.question().is_some());
     desk.editor.answer(1);
     assert!(radius(&desk) == "3" && !desk.editor.has_unsaved_changes());
     desk.editor.run("undo");
@@ -228,22 +232,22 @@ fn a_scene_that_failed_to_open_opens_once_it_is_mended() {
     let mut desk = Desk::with("version = ", &[]);
     assert!(desk.editor.has_error_about("scene.toml"));
     desk.save("scene.toml", "version = 2");
-    desk.wait_for(|own| own.has_error_about("newer"));
+    desk.wait_for(|editor| editor.has_error_about("newer"));
     desk.editor.run("wireframe");
     desk.save("scene.toml", SCENE);
-    desk.wait_for(|own| own.question().is_some());
+    desk.wait_for(|editor| editor.question().is_some());
     desk.editor.answer(1);
-    desk.wait_for(|own| own.names().len() == 2 && own.notice().is_empty());
+    desk.wait_for(|editor| editor.names().len() == 2 && editor.notice().is_empty());
 }
 
 #[test]
 fn a_scene_that_cannot_be_built_is_not_saved_over_without_asking() {
     let mut desk = Desk::with(SCENE, &[]);
-    let spheres = (4000..4009).map(|own| {
-        format!("[[object]]\nshape = {{ type = 'sphere', segments = {own}, rings = 4000 }}\n")
+    let spheres = (4000..4009).map(|segments| {
+        format!("[[object]]\nshape = {{ type = 'sphere', segments = {segments}, rings = 4000 }}\n")
     });
     desk.save("scene.toml", SCENE.to_owned() + &String::from_iter(spheres));
-    desk.wait_for(|own| own.has_error_about("the limit"));
+    desk.wait_for(|editor| editor.has_error_about("the limit"));
     assert!(desk.editor.names().len() == 2 && !desk.editor.has_unsaved_changes());
     desk.editor.save();
     assert!(desk.editor.question().unwrap().title.contains("changed on disk"));

@@ -101,7 +101,8 @@ fn the_probe_finds_the_pixel_where_the_shaders_put_it() {
             "--time=2.5",
         ],
     ] {
-        let (picture, mut hits) = (folder.render("scene.toml", SIZE, flags), 0);
+        let picture = folder.render("scene.toml", SIZE, flags);
+        let mut hits = 0;
         for x in [27, 33, 39, 47, 53, 59] {
             let probed = answer(
                 &folder,
@@ -114,7 +115,7 @@ fn the_probe_finds_the_pixel_where_the_shaders_put_it() {
             if probed["part"] == "front" {
                 let uv = numbers(&probed["shader"]["inputs"]["TexCoords"]);
                 assert!(is_near(
-                    [uv[0], uv[1], 0.0].map(|own| (own * 255.0).round() as u8),
+                    [uv[0], uv[1], 0.0].map(|channel| (channel * 255.0).round() as u8),
                     shown,
                     1
                 ));

@@ -1,4 +1,4 @@
-//! What is said about a shader that is wrong, and about its inputs.
+//! The messages about a wrong shader, and about its inputs.
 
 use super::*;
 
@@ -79,7 +79,7 @@ fn each_fault_is_an_error_with_its_place() {
         folder.write("good.vert", vertex);
         folder.write("bad.vert", vertex.replace("aPos.xy", "aPos.xq"));
         let (status, said) = outcome(&folder, "scene.toml");
-        assert!(status == 1 && words.iter().all(|own| said.contains(own)), "{words:?}: {said}");
+        assert!(status == 1 && words.iter().all(|word| said.contains(word)), "{words:?}: {said}");
         assert!(!folder.path("out.png").exists());
     }
     let folder = with_shader("wrong", "");
@@ -110,7 +110,7 @@ fn what_nothing_feeds_is_named_with_the_nearest_name() {
         ["`uniforms.Texture`", "The scene feeds"],
     ] {
         assert!(
-            warnings.iter().any(|own| words.iter().all(|word| own.contains(word))),
+            warnings.iter().any(|warning| words.iter().all(|word| warning.contains(word))),
             "{words:?}: {said}"
         );
     }

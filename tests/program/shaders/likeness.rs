@@ -6,7 +6,8 @@ use crate::support::*;
 
 const SIZE: &str = "320x240";
 
-/// On an outline, rounding may give a pixel to the other side.
+/// Asserts that two pictures match and are not blank. A few pixels may differ, since on an outline
+/// rounding may give a pixel to the other side.
 #[track_caller]
 fn assert_alike(a: &RgbImage, b: &RgbImage, about: &str) {
     assert!(differing(a, b, 2) <= 3, "{about}: {} pixels differ", differing(a, b, 2));
@@ -119,7 +120,7 @@ fn a_material_that_is_written_as_shaders_draws_the_same_picture() {
         let output = folder.run(
             &[
                 &["render", "scene.toml", "-o", "own.png", "--size", SIZE],
-                &sets.each_ref().map(|own| &own[..])[..],
+                &sets.each_ref().map(|flag| &flag[..])[..],
             ]
             .concat(),
         );

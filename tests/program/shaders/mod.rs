@@ -9,7 +9,8 @@ use serde_json::Value;
 
 use crate::support::*;
 
-/// The front of a box fills the middle of the picture. Material keys and lights may follow.
+/// A scene with the front of a box in the middle of the picture. Material keys and lights may
+/// follow.
 const FACE: &str = "camera.position = [0, 0, 3]\nrender = { samples = 1, color = 'raw', background = [0, 0, 1] }\n\
     [[object]]\nshape = { type = 'box', size = 2 }\n[object.material]\nmodel = 'custom'\nfragment = 'mine.frag'\n";
 const SIZE: &str = "65x33";
@@ -22,7 +23,7 @@ fn with_shader(fragment: impl AsRef<[u8]>, rest: &str) -> Folder {
 }
 
 fn numbers(list: &Value) -> Vec<f64> {
-    list.as_array().unwrap().iter().map(|own| own.as_f64().unwrap_or(f64::NAN)).collect()
+    list.as_array().unwrap().iter().map(|number| number.as_f64().unwrap_or(f64::NAN)).collect()
 }
 
 #[track_caller]
@@ -32,7 +33,7 @@ fn assert_near(found: &Value, expected: &[f64], about: &str) {
     assert!(is_near && found.len() >= expected.len(), "{about}: {found:?} for {expected:?}");
 }
 
-/// Of the pixel in the middle.
+/// The JSON of `probe` for the pixel in the middle.
 fn probe(folder: &Folder, flags: &[&str]) -> Value {
     answer(folder, &[&["probe", "scene.toml", "32", "16", "--size", SIZE], flags].concat()).1
 }

@@ -1,4 +1,5 @@
-//! Every name, against numbers that are worked out here.
+//! Every uniform and attribute name that a custom shader can use, against values that are worked
+//! out here.
 
 use glam::{DMat3, DMat4, DQuat, DVec3, dvec3};
 
@@ -11,7 +12,8 @@ const LIGHTS: &str = "[[light]]\ntype = 'spot'\nposition = [1, 2, 3]\ndirection 
 const STRUCTS: &str = "struct Light { vec3 position, direction, ambient, diffuse, specular; float constant, linear, quadratic, cutOff, outerCutOff; };\n\
     uniform Light light, dirLight, spotLight, pointLights[3];\n";
 
-/// Hands each `vec4` to the fragment shader, whose inputs the probe reads from the GPU, used or not.
+/// Asserts the value of each `vec4` in `cases`, by passing it as a varying. The probe reads the
+/// fragment shader's inputs from the GPU, used or not.
 fn assert_values(declarations: &str, rest: &str, flags: &[&str], cases: &[(String, Vec<f64>)]) {
     let each = |pattern: &str| {
         String::from_iter((0..cases.len()).map(|at| pattern.replace('#', &at.to_string())))
@@ -86,8 +88,9 @@ fn matrices_eye_and_time() {
         "camera.near=0.5",
         "camera.far=20",
     ];
-    let flags =
-        Vec::from_iter(flags.into_iter().flat_map(|own| ["--set", own]).chain(["--time=2.5"]));
+    let flags = Vec::from_iter(
+        flags.into_iter().flat_map(|setting| ["--set", setting]).chain(["--time=2.5"]),
+    );
     assert_values(declarations, "", &flags, &all);
 }
 
@@ -182,7 +185,7 @@ fn a_member_that_the_user_adds_to_a_light_takes_the_scenes_value() {
 }
 
 #[test]
-fn own_uniforms_start_as_initialised_and_take_the_scenes_values() {
+fn user_uniforms_start_as_initialised_and_take_the_scenes_values() {
     let declarations = "struct Fog { float density; }; uniform Fog fog; uniform float third = 1.0 / 3.0, k = 1.0, weights[2];\n\
         uniform bool on; uniform uint n; uniform ivec2 cell; uniform vec4 tint; uniform vec3 grey; uniform mat2 turn = mat2(2.0); uniform sampler2D grain, normalMap;\n\
         uniform mat4 transform; uniform int seed = 123456789; uniform uint big, hash = 2654435761u;\nuniform float off = 0.0; // 0.5 to 1";
@@ -200,8 +203,8 @@ fn own_uniforms_start_as_initialised_and_take_the_scenes_values() {
     ]);
     let keys = "uniforms = { k = 2, on = true, n = 7, big = 4000000001, cell = [-1, 2], tint = '#ff3300', grey = 0.5 }";
     let flags = ["k=-4", "fog.density=0.5", "weights[1]=6"]
-        .map(|own| format!("--set=object.0.material.uniforms.{own}"));
-    assert_values(declarations, keys, &flags.each_ref().map(|own| &own[..]), &all);
+        .map(|setting| format!("--set=object.0.material.uniforms.{setting}"));
+    assert_values(declarations, keys, &flags.each_ref().map(|flag| &flag[..]), &all);
 }
 
 #[test]

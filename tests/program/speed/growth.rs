@@ -1,4 +1,4 @@
-//! Ten times the size.
+//! How time and memory grow with ten times the size.
 
 use super::models::model;
 use super::*;

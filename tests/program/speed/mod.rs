@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use crate::support::{Folder, PROGRAM, errors};
 
-/// We and the peer take turns so often, and the medians count.
+/// How many turns Shapelight and its peer each take. The medians count.
 const ROUNDS: usize = 5;
 
 #[derive(Clone, Copy)]
@@ -20,12 +20,12 @@ struct Cost {
     peak_mib: f64,
 }
 
-/// What `scripts/speed-peers` has installed or built.
+/// The path of something that `scripts/speed-peers` has installed or built.
 fn tool(name: &str) -> String {
     format!("{}/peers/{name}", env!("CARGO_TARGET_TMPDIR"))
 }
 
-/// `time` is GNU's, with no arguments yet.
+/// Measures the time and peak memory of a command. `time` is GNU's, with no arguments yet.
 fn cost(mut time: Command, arguments: &[&str]) -> Cost {
     let start = Instant::now();
     let output = time.args(["-f", "%M"]).args(arguments).output().unwrap();
@@ -44,10 +44,10 @@ fn median(figures: impl IntoIterator<Item = f64>) -> f64 {
     figures[figures.len() / 2]
 }
 
-/// `round` takes one of each figure.
+/// The median of each figure over `ROUNDS` calls of `round`, which measures each figure once.
 fn medians<const N: usize>(mut round: impl FnMut() -> [f64; N]) -> [f64; N] {
     let rounds = Vec::from_iter((0..ROUNDS).map(|_| round()));
-    std::array::from_fn(|at| median(rounds.iter().map(|own| own[at])))
+    std::array::from_fn(|at| median(rounds.iter().map(|figures| figures[at])))
 }
 
 /// A Markdown table, with the targets that its rows have missed.

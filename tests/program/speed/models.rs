@@ -14,7 +14,7 @@ struct Model {
     normals: Vec<Vec3>,
     uvs: Vec<Vec2>,
     triangles: Vec<[u32; 3]>,
-    /// Of its nodes. Empty for one.
+    /// The translations of the model's nodes. Empty for a single node.
     places: Vec<[f32; 3]>,
 }
 
@@ -37,7 +37,7 @@ pub fn model(name: &str) -> String {
     path
 }
 
-/// One apart, round the origin.
+/// The points of a lattice, one unit apart and centred on the origin.
 fn lattice([wide, high, deep]: [u16; 3]) -> Vec<[f32; 3]> {
     let steps = |count: u16| (0..count).map(move |at| f32::from(at) - f32::from(count - 1) / 2.0);
     steps(wide)
@@ -66,21 +66,24 @@ impl Model {
         }
     }
 
-    /// A grid of longitudes and latitudes, at a radius that depends on the direction.
+    /// A UV sphere whose radius depends on the direction.
     fn ball(around: u32, down: u32, radius: impl Fn(DVec3) -> f64) -> Self {
         let mut model = Self::default();
-        for (row, column) in (0..=down).flat_map(|row| (0..=around).map(move |own| (row, own))) {
+        for (row, column) in
+            (0..=down).flat_map(|row| (0..=around).map(move |column| (row, column)))
+        {
             let uv =
                 DVec2::new(f64::from(column) / f64::from(around), f64::from(row) / f64::from(down));
             let ((across, y), (x, z)) = ((PI * uv.y).sin_cos(), (TAU * uv.x).sin_cos());
-            let (way, own) = (DVec3::new(across * x, y, across * z), model.positions.len() as u32);
-            model.positions.push((way * radius(way)).as_vec3());
-            model.normals.push(way.as_vec3());
+            let (direction, index) =
+                (DVec3::new(across * x, y, across * z), model.positions.len() as u32);
+            model.positions.push((direction * radius(direction)).as_vec3());
+            model.normals.push(direction.as_vec3());
             model.uvs.push(uv.as_vec2());
             if row < down && column < around {
-                let below = own + around + 1;
-                model.triangles.extend((row < down - 1).then_some([own, below, below + 1]));
-                model.triangles.extend((row > 0).then_some([own, below + 1, own + 1]));
+                let below = index + around + 1;
+                model.triangles.extend((row < down - 1).then_some([index, below, below + 1]));
+                model.triangles.extend((row > 0).then_some([index, below + 1, index + 1]));
             }
         }
         model
@@ -93,10 +96,13 @@ impl Model {
                 (model.positions.len() as u32, Vec3::new(normal.z, normal.x, normal.y));
             let up = normal.cross(right);
             model.positions.extend(
-                [-right - up, right - up, right + up, up - right].map(|own| (normal + own) * half),
+                [-right - up, right - up, right + up, up - right]
+                    .map(|corner| (normal + corner) * half),
             );
             model.normals.extend([normal; 4]);
-            model.triangles.extend([[0, 1, 2], [0, 2, 3]].map(|own| own.map(|at| first + at)));
+            model
+                .triangles
+                .extend([[0, 1, 2], [0, 2, 3]].map(|triangle| triangle.map(|at| first + at)));
         }
         model
     }
@@ -116,7 +122,7 @@ impl Model {
 
     fn stl(&self) -> Vec<u8> {
         let mut bytes = [&[b' '; 80][..], &(self.triangles.len() as u32).to_le_bytes()].concat();
-        for ([a, b, c], face) in self.triangles.iter().map(|own| self.corners(own)) {
+        for ([a, b, c], face) in self.triangles.iter().map(|triangle| self.corners(triangle)) {
             bytes.extend(cast_slice(&[face.normalize_or_zero(), a, b, c]).iter().chain(&[0u8; 2]));
         }
         bytes
@@ -130,7 +136,9 @@ impl Model {
             self.triangles.len()
         ));
         bytes.extend_from_slice(cast_slice(&self.positions));
-        self.triangles.iter().for_each(|own| bytes.extend([3u8].iter().chain(cast_slice(own))));
+        self.triangles
+            .iter()
+            .for_each(|triangle| bytes.extend([3u8].iter().chain(cast_slice(triangle))));
         bytes
     }
 
@@ -145,14 +153,14 @@ impl Model {
         text.into()
     }
 
-    /// A box for each node, as an object of its own.
+    /// A scene file with a separate box object for each node.
     fn scene(&self) -> Vec<u8> {
         let object =
             |place| format!("[[object]]\nshape.type = 'box'\nscale = 0.5\nposition = {place:?}\n");
         format!("version = 1\n{}", String::from_iter(self.places.iter().map(object))).into()
     }
 
-    /// With UVs, it has a checker of 1024 × 1024 texels.
+    /// The model as a GLB file. A model with UVs gets a checker texture of 1024 × 1024 texels.
     fn glb(&self) -> Vec<u8> {
         let (mut data, mut views, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
         let mut view = |bytes: &[u8]| {
@@ -185,7 +193,7 @@ impl Model {
             "asset": { "version": "2.0" },
             "scene": 0,
             "scenes": [{ "nodes": Vec::from_iter(0..places.len()) }],
-            "nodes": Vec::from_iter(places.iter().map(|own| json!({ "mesh": 0, "translation": own }))),
+            "nodes": Vec::from_iter(places.iter().map(|place| json!({ "mesh": 0, "translation": place }))),
             "meshes": [{ "primitives": [{ "attributes": attributes, "indices": indices, "material": 0 }] }],
             "materials": [{ "pbrMetallicRoughness": { "metallicFactor": 0, "roughnessFactor": 0.5 } }],
             "accessors": accessors,
@@ -202,7 +210,7 @@ impl Model {
         let mut text = root.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
         let [whole, of_text, of_data] = [28 + text.len() + data.len(), text.len(), data.len()]
-            .map(|own| (own as u32).to_le_bytes());
+            .map(|length| (length as u32).to_le_bytes());
         [&b"glTF\x02\0\0\0"[..], &whole, &of_text, b"JSON", &text, &of_data, b"BIN\0", &data]
             .concat()
     }

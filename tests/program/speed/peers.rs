@@ -7,7 +7,8 @@ use crate::window::desktop::Desktop;
 
 const FRAMES: u32 = 11;
 
-/// F3D 4 is a Python module. After F3D's own progress, it prints the median of an orbit's finished frames.
+/// A script for F3D 4, which is a Python module. After F3D's own progress, it prints the median
+/// time of an orbit's finished frames.
 const ORBIT_IN_F3D_4: &str = "
 import ctypes, statistics, sys, time, f3d
 engine = f3d.Engine.create_egl()
@@ -30,7 +31,8 @@ fn f3d_1(desktop: &Desktop, path: &str, flags: &[&str]) -> Cost {
     cost(desktop.command("time"), &[&always, flags].concat())
 }
 
-/// It has no library, so it plays a drag and a drag of one step, and the difference counts.
+/// The time of a frame in F3D 1. That version has no library, so it plays a long drag and a drag of
+/// one step, and the difference counts.
 fn frame_in_f3d_1(desktop: &Desktop, path: &str, distance: f64) -> f64 {
     let [long, short] = [FRAMES + 1, 1].map(|steps| {
         // 13 pixels of 1280 turn it by 2°.

@@ -6,7 +6,8 @@ use crate::window::desktop::*;
 
 const SAVES: u8 = 9;
 
-/// `shade` is new each time, so that no cache of the driver knows the shader.
+/// The content of the file `name`. `shade` is new each time, so that the driver's shader cache
+/// misses.
 fn content(name: &str, shade: u8) -> Vec<u8> {
     let share = f64::from(shade) / 255.0;
     let novelty = std::time::UNIX_EPOCH.elapsed().unwrap().subsec_nanos();
@@ -21,8 +22,8 @@ fn content(name: &str, shade: u8) -> Vec<u8> {
             bytes.into_inner()
         }
         "a.obj" => {
-            let corners =
-                ["-1 -1", "1 -1", "1 1", "-1 1"].map(|own| format!("v {own} 0 {share} 0 0\n"));
+            let corners = ["-1 -1", "1 -1", "1 1", "-1 1"]
+                .map(|corner| format!("v {corner} 0 {share} 0 0\n"));
             (corners.concat() + "f 1 2 3 4").into()
         }
         _ => format!("version = 1\n[[object]]\nshape.type = 'sphere'\nmaterial.diffuse = {share}")

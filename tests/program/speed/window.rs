@@ -7,7 +7,7 @@ use super::models::model;
 use super::*;
 use crate::window::desktop::*;
 
-/// Qt then writes a line for each frame.
+/// The environment variable that makes Qt write a line for each frame.
 const LOG_FRAMES: (&str, &str) = ("QT_LOGGING_RULES", "qt.scenegraph.time.renderloop.debug=true");
 
 fn about_process(desktop: &Desktop, file: &str) -> String {
@@ -15,12 +15,12 @@ fn about_process(desktop: &Desktop, file: &str) -> String {
     std::fs::read_to_string(format!("/proc/{id}/{file}")).unwrap()
 }
 
-/// The milliseconds that all its threads work for a frame.
+/// The CPU time of all the program's threads per frame, in milliseconds.
 fn work_for_a_frame(desktop: &Desktop) -> f64 {
     let count = || {
         let stat = about_process(desktop, "stat");
         let ticks: f64 =
-            stat.split(' ').skip(13).take(2).map(|own| own.parse::<f64>().unwrap()).sum();
+            stat.split(' ').skip(13).take(2).map(|field| field.parse::<f64>().unwrap()).sum();
         (10.0 * ticks, desktop.errors().matches("frame rendered").count() as f64)
     };
     sleep(Duration::from_secs(1));
@@ -48,7 +48,7 @@ fn its_own_cost() {
         desktop.program = None;
         let log = std::fs::File::create(desktop.folder.path("errors.txt")).unwrap();
         let mut command = desktop.command(&tool("empty-window"));
-        command.args([WINDOW.0, WINDOW.1].map(|own| own.to_string())).envs([LOG_FRAMES]);
+        command.args([WINDOW.0, WINDOW.1].map(|length| length.to_string())).envs([LOG_FRAMES]);
         desktop.program = Some(Process(command.stderr(log).spawn().unwrap()));
         [ours, work_for_a_frame(&desktop)]
     });
@@ -58,7 +58,7 @@ fn its_own_cost() {
     table.finish();
 }
 
-/// From a move of the pointer to the change of the File menu's highlight, in milliseconds.
+/// The time from a move of the pointer to the change of the File menu's highlight, in milliseconds.
 fn answer_time(desktop: &Desktop, is_on_menu: bool) -> f64 {
     let (spot, place) = ((12, 15), if is_on_menu { ["22", "15"] } else { ["700", "15"] });
     let before = desktop.pixel(spot);
@@ -92,7 +92,7 @@ fn it_answers_while_it_loads() {
         }
         let after = times.pop().into_iter().chain(turns.take(3)).fold(0.0, f64::max);
         let slowest = times.iter().copied().fold(0.0, f64::max);
-        let cells = [times.len() as f64, slowest, after].map(|own| format!("{own:.0}"));
+        let cells = [times.len() as f64, slowest, after].map(|figure| format!("{figure:.0}"));
         table.row(&format!("`{name}`"), &cells, slowest <= 100.0);
     }
     table.finish();

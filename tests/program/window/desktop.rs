@@ -12,7 +12,7 @@ use image::{Rgb, RgbImage, imageops};
 use crate::support::{Folder, PROGRAM, differing};
 
 pub const WINDOW: (u32, u32) = (1000, 720);
-/// Left, top, width and height, in logical pixels.
+/// A rectangle of the window: left, top, width and height, in logical pixels.
 pub type Area = (u32, u32, u32, u32);
 pub const VIEWPORT: Area = (328, 30, WINDOW.0 - 328, WINDOW.1 - 56);
 pub const CENTRE: (u32, u32) = (VIEWPORT.0 + VIEWPORT.2 / 2, VIEWPORT.1 + VIEWPORT.3 / 2);
@@ -21,14 +21,15 @@ pub const SIDEBAR: Area = (0, 30, 328, VIEWPORT.3);
 pub const PICTURE: Area = (VIEWPORT.0, 90, VIEWPORT.2, 550);
 pub const READOUT: Area = (340, 42, 300, 46);
 
-/// No frames and no key bindings, and a window starts at the top left.
+/// Openbox's configuration: no frames and no key bindings, and a window starts at the top left.
 const OPENBOX: &str = r#"<openbox_config xmlns="http://openbox.org/3.4/rc"><theme><keepBorder>no</keepBorder></theme><applications>
 <application type="normal"><decor>no</decor><position force="yes"><x>0</x><y>0</y></position></application>
 </applications></openbox_config>"#;
 
-/// Each window draws with every core, so they take turns.
+/// The lock by which window tests take turns, since each window draws with every core.
 static TURN: Mutex<()> = Mutex::new(());
 
+/// A child process that is killed when it is dropped.
 pub struct Process(pub Child);
 
 impl Drop for Process {
@@ -38,6 +39,7 @@ impl Drop for Process {
     }
 }
 
+/// A private X server with a window manager and a scratch folder, on which the program runs.
 pub struct Desktop {
     pub program: Option<Process>,
     _manager: Process,
@@ -116,7 +118,7 @@ impl Desktop {
         self.program =
             Some(Process(command.envs(variables.iter().copied()).stderr(log).spawn().unwrap()));
         self.wait_for("the title", || self.title().ends_with("Shapelight"));
-        // The status bar gets its counts with the first stage.
+        // The status bar gets its counts with the first `RenderScene`.
         let counts = (WINDOW.0 - 150, WINDOW.1 - 24, 150, 22);
         self.wait_for("the first frame", || {
             let bar = self.shot(counts);
@@ -154,7 +156,7 @@ impl Desktop {
         sleep(Duration::from_millis(120));
     }
 
-    /// Keys with spaces between them, such as `ctrl+d Return`.
+    /// Presses keys that are given with spaces between them, such as `ctrl+d Return`.
     pub fn keys(&self, keys: &str) {
         keys.split(' ').for_each(|key| self.xdotool(&["key", key]));
     }
@@ -165,7 +167,7 @@ impl Desktop {
         self.keys("Return");
     }
 
-    /// In the file dialog that is opening.
+    /// Chooses `path` in the file dialog that is opening.
     pub fn choose_file(&self, path: &std::path::Path) {
         sleep(Duration::from_millis(700));
         self.keys("ctrl+l");
@@ -177,13 +179,13 @@ impl Desktop {
         self.xdotool(&["mousemove", &x, &y]);
     }
 
-    /// Button 1 is the left, 3 the right, and 4 the wheel forward.
+    /// Clicks at a position. Button 1 is the left, 3 the right, and 4 the wheel forward.
     pub fn click(&self, button: &str, at: (u32, u32)) {
         self.point_at(at);
         self.xdotool(&["click", button]);
     }
 
-    /// Leaves the button down.
+    /// Drags between two positions, and leaves the button down.
     pub fn pull(&self, button: &str, from: (u32, u32), to: (u32, u32)) {
         self.point_at(from);
         self.xdotool(&["mousedown", button]);
@@ -196,7 +198,7 @@ impl Desktop {
         self.xdotool(&["mouseup", button]);
     }
 
-    /// Xvfb keeps its screen in a file: a header, a colour table, and four bytes a pixel.
+    /// The whole screen, from Xvfb's file: a header, a colour table, and four bytes a pixel.
     fn whole(&self) -> RgbImage {
         let bytes = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
         let field = |index: usize| u32::from_be_bytes(bytes[4 * index..][..4].try_into().unwrap());
@@ -207,7 +209,7 @@ impl Desktop {
         })
     }
 
-    /// At a scale of 1. It is far quicker than a shot.
+    /// One pixel of the screen, at a scale of 1. Reading it is far quicker than a screenshot.
     pub fn pixel(&self, (x, y): (u32, u32)) -> [u8; 3] {
         let file = std::fs::File::open(self.folder.path("Xvfb_screen0")).unwrap();
         let from_end = 4 * ((WINDOW.1 - y) * WINDOW.0 - x);

@@ -120,9 +120,9 @@ fn an_animation_from_the_window_is_that_of_render() {
             .status
             .success()
     );
-    let [own, other] =
+    let [from_window, other] =
         ["scene.gif", "other.gif"].map(|name| std::fs::read(desktop.folder.path(name)).unwrap());
-    assert!(own == other);
+    assert!(from_window == other);
 }
 
 #[test]

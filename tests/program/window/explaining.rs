@@ -6,8 +6,9 @@ use crate::support::{centre_of, count};
 
 const NORMAL: [u8; 3] = [89, 166, 255];
 const ACCENT: [u8; 3] = [255, 173, 64];
-/// The lower right of the viewport, and the part of the status bar that has the badge.
+/// The lower right of the viewport, which has the cards.
 const CARDS: Area = (WINDOW.0 - 316, 200, 304, 480);
+/// The part of the status bar that has the badge.
 const BADGE: Area = (600, WINDOW.1 - 24, 260, 22);
 
 #[test]
@@ -63,7 +64,7 @@ fn a_comparison_has_a_wipe_and_a_map() {
     desktop.choose_file(&desktop.folder.path("out.png"));
     let (wipe, map) = ((30, 30, 465, 660), (505, 30, 465, 660));
     desktop.wait_for("the map", || count(&desktop.shot(map), [255, 40, 0]) > 10_000);
-    assert!([RED, BLUE].iter().all(|own| count(&desktop.settled(wipe), *own) > 5000));
+    assert!([RED, BLUE].iter().all(|color| count(&desktop.settled(wipe), *color) > 5000));
     desktop.drag("1", (262, 330), (480, 330));
     assert_eq!(count(&desktop.settled(wipe), BLUE), 0);
     desktop.keys("Escape");

@@ -9,7 +9,9 @@ fn copies(desktop: &Desktop) -> usize {
     files
         .into_iter()
         .flatten()
-        .filter(|file| file.as_ref().unwrap().path().extension().is_some_and(|own| own == "toml"))
+        .filter(|file| {
+            file.as_ref().unwrap().path().extension().is_some_and(|extension| extension == "toml")
+        })
         .count()
 }
 

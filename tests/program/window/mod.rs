@@ -20,6 +20,6 @@ const GREEN: [u8; 3] = [0, 255, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
 const OUTLINE: [u8; 3] = [255, 173, 64];
 
-/// A red face toward the camera and blue ones elsewhere. The only object opens selected.
+/// A scene of one cube, which opens selected: red toward the camera, and blue on its other faces.
 const CUBE: &str = "camera = {}\nrender.background = 0\n[[object]]\nname = 'Cube'\nshape.type = 'box'\n\
     material = { model = 'unlit', diffuse = [0, 0, 1] }\nparts.front.diffuse = [1, 0, 0]\n";

@@ -53,7 +53,7 @@ fn edit_as_shader_opens_both_files_and_follows_them() {
     desktop.keys(&format!("alt+e {}Return", "Down ".repeat(11)));
     desktop.enter("ball");
     desktop.wait_for("the editor", || {
-        ["ball.vert", "ball.frag"].iter().all(|own| desktop.read("opened.txt").contains(own))
+        ["ball.vert", "ball.frag"].iter().all(|name| desktop.read("opened.txt").contains(name))
     });
     save(&desktop, "ball.frag", "1, 0, 0");
     desktop.wait_for("red", || shows(&desktop, RED));

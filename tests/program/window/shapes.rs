@@ -28,9 +28,9 @@ fn the_window_exports_what_the_command_does_and_copies_arrays() {
     for name in ["other.ply", "other.h"] {
         assert!(desktop.folder.run(&["export", "scene.toml", "-o", name]).status.success());
     }
-    let [own, other] =
+    let [from_window, other] =
         ["own.ply", "other.ply"].map(|name| std::fs::read(desktop.folder.path(name)).unwrap());
-    assert_eq!(own, other);
+    assert_eq!(from_window, other);
     let paste = || {
         desktop.command("xclip").args(["-o", "-selection", "clipboard"]).output().unwrap().stdout
     };

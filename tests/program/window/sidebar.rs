@@ -9,7 +9,7 @@ const NAME: (u32, u32) = (200, 159);
 const TYPE: (u32, u32) = (200, 221);
 const SIZE_X: (u32, u32) = (140, 249);
 const SIZE_RESET: (u32, u32) = (314, 249);
-/// With the sections above it folded.
+/// The position of the top's colour swatch, with the sections above it folded.
 const TOP_SWATCH: (u32, u32) = (125, 434);
 
 #[test]

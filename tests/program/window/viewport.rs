@@ -147,10 +147,10 @@ fn a_heavy_mesh_is_simplified_in_a_drag_and_whole_again_when_that_rests() {
     desktop.keys("Escape");
     let (from, to) = (BACKGROUND, (BACKGROUND.0 + 30, BACKGROUND.1));
     desktop.pull("1", from, to);
-    // A stand-in holds still too, for up to 1.5 seconds and a frame.
+    // An LOD holds still too, for up to 1.5 seconds and a frame.
     std::thread::sleep(std::time::Duration::from_secs(4));
     let whole = desktop.settled(PICTURE);
-    // Back at the same place, the camera is the same, and only a stand-in makes it look otherwise.
+    // Back at the same place, the camera is the same, and only an LOD makes the picture differ.
     desktop.wait_for("a stand-in", || {
         desktop.point_at(from);
         desktop.point_at(to);
