@@ -1,5 +1,4 @@
-//! What was loaded from files, kept until they change. A load that fails leaves the last good
-//! version in use.
+//! Caches assets until their files change. A load that fails leaves the last good version in use.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
@@ -9,29 +8,32 @@ use std::sync::Arc;
 use crate::formats::fingerprint::{FileFingerprint, FingerprintedFile, fingerprinted};
 use crate::problem::{Problem, Result};
 
+/// Something that is loaded from files and can be kept in an [`AssetCache`].
 pub trait Asset: Sized {
     type Key: Clone + Hash + Eq;
 
-    /// Those that are known before it is loaded.
+    /// The files that are known before the asset is loaded.
     fn named_files(key: &Self::Key) -> Vec<&Path>;
 
     fn found_files(&self) -> Vec<&Path> {
         Vec::new()
     }
 
-    /// It stands in for what has never loaded.
+    /// The stand-in for an asset that has never loaded.
     fn placeholder(key: &Self::Key, problem: Problem) -> Self;
 
     fn is_placeholder(&self) -> bool;
 }
 
+/// A cached asset, with the fingerprints of its files.
 pub struct Entry<T> {
     pub value: Arc<T>,
-    /// Why the files as they now are could not take the place of `value`.
+    /// Why the current files could not replace `value`.
     pub failure: Option<Problem>,
     files: Arc<[FingerprintedFile]>,
 }
 
+/// The loaded assets of one type, by key.
 pub struct AssetCache<T: Asset>(HashMap<T::Key, Entry<T>>);
 
 /// One asset that has to be loaded.
@@ -60,12 +62,12 @@ impl<T: Asset> Default for AssetCache<T> {
 }
 
 impl<T: Asset> LoadRequest<T> {
-    /// For an asset that has been loaded already, after `file` was stamped.
-    pub fn placed_at(key: T::Key, file: FingerprintedFile) -> Self {
+    /// A request for an asset that has been loaded already, after `file` was fingerprinted.
+    pub fn already_loaded(key: T::Key, file: FingerprintedFile) -> Self {
         Self { key, files: vec![file], last_good: None }
     }
 
-    pub fn filled(mut self, loaded: Result<T>) -> (T::Key, Entry<T>) {
+    pub fn complete(mut self, loaded: Result<T>) -> (T::Key, Entry<T>) {
         let (value, failure) = match (loaded, self.last_good) {
             (Ok(new), _) => (Arc::new(new), None),
             (Err(problem), Some(old)) => (old, Some(problem)),
@@ -79,29 +81,34 @@ impl<T: Asset> LoadRequest<T> {
 }
 
 impl<T: Asset> AssetCache<T> {
-    /// Keeps what is wanted and unchanged, and orders the rest of what is wanted.
-    pub fn renew(&mut self, wanted: HashSet<T::Key>) -> Vec<LoadRequest<T>> {
-        let (mut old, mut orders) = (std::mem::take(&mut self.0), Vec::new());
+    /// Keeps the wanted assets that are unchanged, and returns load requests for the other wanted
+    /// ones.
+    pub fn refresh(&mut self, wanted: HashSet<T::Key>) -> Vec<LoadRequest<T>> {
+        let mut old = std::mem::take(&mut self.0);
+        let mut requests = Vec::new();
         for key in wanted {
             match old.remove(&key) {
                 Some(entry)
-                    if entry.files.iter().all(|(path, own)| FileFingerprint::of(path) == *own) =>
+                    if entry
+                        .files
+                        .iter()
+                        .all(|(path, fingerprint)| FileFingerprint::of(path) == *fingerprint) =>
                 {
                     self.0.insert(key, entry);
                 }
                 // A file that a model no longer finds stays among these, so its return is noticed.
-                Some(Entry { value, files, .. }) => orders.push(LoadRequest {
+                Some(Entry { value, files, .. }) => requests.push(LoadRequest {
                     key,
                     files: files.iter().map(|(path, _)| fingerprinted(path)).collect(),
                     last_good: (!value.is_placeholder()).then_some(value),
                 }),
                 None => {
                     let files = T::named_files(&key).into_iter().map(fingerprinted).collect();
-                    orders.push(LoadRequest { key, files, last_good: None });
+                    requests.push(LoadRequest { key, files, last_good: None });
                 }
             }
         }
-        orders
+        requests
     }
 
     pub fn insert(&mut self, entries: impl IntoIterator<Item = (T::Key, Entry<T>)>) {

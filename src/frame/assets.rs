@@ -1,4 +1,4 @@
-//! Meshes, models, decoded images and shaders, kept from one stage to the next.
+//! Meshes, models, decoded images and shaders, cached from one [`super::RenderScene`] to the next.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -21,18 +21,19 @@ use crate::progress::Progress;
 use crate::shapes::Shape;
 use crate::text::{grouped, tr};
 
-/// Over all different shapes. Equal ones share a mesh, and count once.
+/// The triangle limit over all distinct shapes. Equal shapes share a mesh, and count once.
 const MAX_TRIANGLES: u64 = 200_000_000;
 
+/// The caches of shape meshes, models, images and shaders that scenes are built from.
 #[derive(Clone, Default)]
 pub struct Assets {
     mesh_assets: HashMap<(Shape, ColorSpace), Arc<MeshAsset>>,
     models: AssetCache<LoadedModel>,
     images: AssetCache<Image>,
     shaders: AssetCache<Compiled>,
-    /// Nothing is drawn, so no shader is compiled and no texture is made.
+    /// Whether nothing is drawn, so that no shader is compiled and no texture is made.
     is_undrawn: bool,
-    /// A map that a model names and lacks is left out, and gets no placeholder.
+    /// Whether a model's missing map is left out, and gets no placeholder.
     pub(super) is_for_output: bool,
 }
 
@@ -41,7 +42,7 @@ impl Assets {
         Self { is_for_output: true, ..Self::default() }
     }
 
-    /// For output that is not drawn, and so needs no graphics driver.
+    /// Assets for output that is not drawn, and so needs no graphics driver.
     pub fn without_shaders() -> Self {
         Self { is_undrawn: true, ..Self::for_output() }
     }
@@ -50,12 +51,11 @@ impl Assets {
         match decoded {
             Decoded::Image(source, pixels, encoding, file) => {
                 let image = Image::new(source.clone(), pixels, encoding);
-                self.images.insert([LoadRequest::placed_at(source, file).filled(Ok(image))]);
+                self.images.insert([LoadRequest::already_loaded(source, file).complete(Ok(image))]);
             }
             Decoded::Model(request, model, file) => {
-                self.models.insert([
-                    LoadRequest::placed_at(request, file).filled(Ok(LoadedModel::new(*model)))
-                ]);
+                self.models.insert([LoadRequest::already_loaded(request, file)
+                    .complete(Ok(LoadedModel::new(*model)))]);
             }
         }
     }
@@ -67,7 +67,7 @@ impl Assets {
         self.shaders.absorb(other.shaders);
     }
 
-    /// As they were when they were read.
+    /// The files of all cached assets, fingerprinted as they were when read.
     pub fn files(&self) -> impl Iterator<Item = &FingerprintedFile> {
         self.models.files().chain(self.images.files()).chain(self.shaders.files())
     }
@@ -78,7 +78,7 @@ impl Assets {
         requests: HashSet<Request>,
         progress: &Progress,
     ) -> Result<()> {
-        let requests = self.models.renew(requests);
+        let requests = self.models.refresh(requests);
         let memory = Budget::default();
         memory.spend(self.model_bytes());
         let load = |request: LoadRequest<LoadedModel>| {
@@ -86,24 +86,25 @@ impl Assets {
             let loaded = request.key.load_within(&reservation, progress).map(LoadedModel::new);
             drop(reservation);
             memory.spend(loaded.as_ref().map_or(0, budget::model_bytes));
-            progress.check().map(|()| request.filled(loaded))
+            progress.check().map(|()| request.complete(loaded))
         };
         let loaded: Result<Vec<_>> = requests.into_par_iter().map(load).collect();
         self.models.insert(loaded?);
         Ok(())
     }
 
-    /// The same for shaders. They are compiled here, so that a stage holds only such as work.
+    /// Makes the cache hold these shaders, and no others. They are compiled here, so that a render
+    /// scene holds only shaders that work.
     pub(super) fn prepare_shaders(
         &mut self,
         pairs: HashSet<Pair>,
         progress: &Progress,
     ) -> Result<()> {
-        let requests = self.shaders.renew(pairs);
+        let requests = self.shaders.refresh(pairs);
         if requests.is_empty() || self.is_undrawn {
             return Ok(());
         }
-        let _turn = compiler();
+        let _compiler_lock = compiler();
         progress.check()?;
         let shaders = Headless::run_again_if_lost(|gl| {
             let shaders =
@@ -112,12 +113,12 @@ impl Assets {
             if gl.is_lost() { gl.check().map(|()| shaders) } else { Ok(shaders) }
         })?;
         self.shaders.insert(requests.into_iter().zip(shaders).map(|(request, shader)| {
-            request.filled(shader.map(|shader| Compiled::Good(Box::new(shader))))
+            request.complete(shader.map(|shader| Compiled::Good(Box::new(shader))))
         }));
         Ok(())
     }
 
-    /// The same for shapes and images.
+    /// Makes the cache hold these shapes and images, and no others.
     pub(super) fn prepare(
         &mut self,
         mut shapes: HashSet<(Shape, ColorSpace)>,
@@ -125,7 +126,7 @@ impl Assets {
         progress: &Progress,
     ) -> Result<()> {
         check_triangle_count(shapes.iter().map(|(shape, _)| shape.triangle_count()).sum())?;
-        let requests = self.images.renew(sources);
+        let requests = self.images.refresh(sources);
         self.check_memory(&shapes, &requests)?;
         self.mesh_assets.retain(|key, _| shapes.remove(key));
         progress.expect(shapes.len() + requests.len());
@@ -139,7 +140,7 @@ impl Assets {
             let image = loaded.map(|(pixels, encoding)| {
                 Image::new(request.key.clone(), Arc::new(pixels), encoding)
             });
-            Some(request.filled(image))
+            Some(request.complete(image))
         };
         rayon::join(
             || self.mesh_assets.par_extend(shapes.into_par_iter().filter_map(build)),
@@ -149,8 +150,9 @@ impl Assets {
         progress.step(|| ())
     }
 
-    /// Refuses these shapes and new images, with the models and images that are loaded already,
-    /// if they are too much. An image whose header cannot be read gets its error when it is decoded.
+    /// Fails if these shapes and new images, with the models and images that are loaded already,
+    /// exceed the memory limit. An image whose header cannot be read gets its error when it is
+    /// decoded.
     fn check_memory(
         &self,
         shapes: &HashSet<(Shape, ColorSpace)>,
@@ -159,23 +161,24 @@ impl Assets {
         let mut headers: Vec<_> =
             new.par_iter().filter_map(|request| images::header(&request.key).ok()).collect();
         headers.extend(self.images.iter().map(|(_, entry)| budget::header_of(&entry.value)));
-        let of_shapes: u64 = shapes.iter().map(|(shape, _)| budget::shape_bytes(shape)).sum();
-        let of_images = if self.is_undrawn {
+        let shape_bytes: u64 = shapes.iter().map(|(shape, _)| budget::shape_bytes(shape)).sum();
+        let image_bytes = if self.is_undrawn {
             headers.iter().map(budget::decoded_bytes).sum()
         } else {
             budget::texture_bytes(&headers)
         };
-        memory::check(self.model_bytes() + of_shapes + of_images)
+        memory::check(self.model_bytes() + shape_bytes + image_bytes)
     }
 
-    /// Refuses to draw these assets in a second context, if there is no room for its copies.
+    /// Fails if there is no memory for the copies that a second GL context would make of these
+    /// assets.
     pub fn check_memory_for_second_context(&self) -> Result<()> {
         let images = self.images.iter().map(|(_, entry)| budget::header_of(&entry.value));
-        let of_shapes: u64 =
+        let shape_bytes: u64 =
             self.mesh_assets.keys().map(|(shape, _)| budget::shape_bytes(shape)).sum();
         // The driver's copy of a mesh is half of what the mesh takes.
-        let of_meshes = (self.model_bytes() + of_shapes) * 3 / 2;
-        memory::check(of_meshes + 2 * budget::texture_bytes(&Vec::from_iter(images)))
+        let mesh_bytes = (self.model_bytes() + shape_bytes) * 3 / 2;
+        memory::check(mesh_bytes + 2 * budget::texture_bytes(&Vec::from_iter(images)))
     }
 
     fn model_bytes(&self) -> u64 {

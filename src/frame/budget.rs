@@ -1,4 +1,4 @@
-//! Estimates of the memory that a stage's assets take, to hold against [`crate::memory`]'s limit.
+//! Estimates of the memory that a scene's assets take, to hold against [`crate::memory`]'s limit.
 
 use super::{Image, LoadedModel};
 use crate::formats::image::Header;
@@ -13,9 +13,9 @@ pub fn decoded_bytes(image: &Header) -> u64 {
     pixel_count(image) * u64::from(image.pixel_bytes)
 }
 
-/// Of all the textures, and of the images that are being decoded for them at one time.
+/// The bytes of all the textures, plus those of the images that are being decoded at one time.
 pub fn texture_bytes(images: &[Header]) -> u64 {
-    let gpu_cache = |image: &Header| {
+    let resident_bytes = |image: &Header| {
         // Drivers pad a colour texel to four channels, and mipmaps add a third.
         let texel_bytes = u64::from(image.pixel_bytes.next_power_of_two().min(8));
         (pixel_count(image) * texel_bytes * 4 / 3).max(decoded_bytes(image))
@@ -23,7 +23,7 @@ pub fn texture_bytes(images: &[Header]) -> u64 {
     let mut in_flight: Vec<_> = images.iter().map(decoded_bytes).collect();
     in_flight.sort_unstable();
     let in_flight = in_flight.into_iter().rev().take(rayon::current_num_threads());
-    images.iter().map(gpu_cache).chain(in_flight).sum()
+    images.iter().map(resident_bytes).chain(in_flight).sum()
 }
 
 pub fn header_of(image: &Image) -> Header {

@@ -1,4 +1,4 @@
-//! What a picture shows in place of its finished shading, and over it.
+//! Debug views and overlays: what a picture shows in place of its finished shading, and over it.
 
 use glam::Vec3;
 
@@ -13,6 +13,7 @@ use crate::text::{excerpt, number, suggest, tr};
 
 const CHECKER: ImageSource = ImageSource::Builtin("checker");
 
+/// The view mode: the finished shading, one lighting term, or a debug view of the surface data.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Look {
     #[default]
@@ -27,6 +28,7 @@ pub enum Look {
     Map(TextureSlot),
 }
 
+/// One term of the lighting equation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Term {
     Ambient,
@@ -37,25 +39,27 @@ pub enum Term {
 /// Where light comes from.
 #[derive(Clone, Copy, PartialEq)]
 pub enum LightSource {
-    /// By its place among the stage's.
+    /// A light, by its index in [`super::RenderScene::lights`].
     Light(usize),
     Environment,
-    /// With the colour of an unlit surface.
+    /// Emission, which includes the colour of an unlit surface.
     Emission,
 }
 
-/// A share of the light. `None` keeps all.
+/// Restricts shading to one light source, one term, or both. A field that is `None` keeps all.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct LightFilter {
     pub source: Option<LightSource>,
     pub term: Option<Term>,
 }
 
+/// The resolved debug keys of `[render]`: view mode, light filter, overlays and mistakes.
 #[derive(Clone, Default)]
 pub struct DebugSettings {
     pub look: Look,
     pub light_filter: LightFilter,
-    /// What every object wears under [`Look::Checker`], and what a UV layout without a map lies over.
+    /// The material of every object under [`Look::Checker`], and the backdrop of a UV layout
+    /// without a map.
     pub checker: Option<ResolvedMaterial>,
     pub edges: bool,
     pub normal_arrows: bool,
@@ -89,7 +93,7 @@ impl Look {
         }
     }
 
-    /// It shows no light, and every surface is opaque in it.
+    /// Whether the view shows surface data and no lighting. Every surface is opaque in such a view.
     pub fn is_data(self) -> bool {
         !matches!(self, Self::Shaded | Self::Term(_))
     }
@@ -101,11 +105,11 @@ impl Term {
 
 impl LightFilter {
     pub fn keeps(self, source: LightSource) -> bool {
-        self.source.is_none_or(|own| own == source)
+        self.source.is_none_or(|kept| kept == source)
             && (source != LightSource::Emission || self.term.is_none())
     }
 
-    /// 1 or 0 for each term.
+    /// A mask of 1 or 0 for the ambient, diffuse and specular terms.
     pub fn terms(self) -> Vec3 {
         self.term.map_or(Vec3::ONE, |term| Vec3::AXES[term as usize])
     }
@@ -122,7 +126,8 @@ impl DebugSettings {
         space: ColorSpace,
         assets: &Assets,
     ) -> Self {
-        let (look, words) = (Look::of(render), render.words(&MISTAKES));
+        let look = Look::of(render);
+        let mistake_words = render.words(&MISTAKES);
         let checker = Self::image(render).map(|image| {
             let keys = Settings::default()
                 .with(&material::MODEL, Value::Word("unlit"))
@@ -140,24 +145,27 @@ impl DebugSettings {
             normal_arrows: render.is_on(&NORMAL_ARROWS),
             vertex_numbers: render.is_on(&VERTEX_NUMBERS),
             uv_layout: render.is_on(&UV_LAYOUT),
-            mistakes: Mistake::ALL.into_iter().filter(|own| words.contains(&own.word())).collect(),
+            mistakes: Mistake::ALL
+                .into_iter()
+                .filter(|mistake| mistake_words.contains(&mistake.word()))
+                .collect(),
             split: render.number(&SPLIT),
         }
     }
 }
 
-/// Where the light that `only_light` names is among `lights`.
+/// The index in `lights` of the light that the `only_light` key names.
 pub fn only_light(scene: &Scene, lights: &[ResolvedLight]) -> Result<Option<usize>> {
     let (name, index) = match scene.render.given(&ONLY_LIGHT) {
         Some(Value::Text(name)) if !name.is_empty() => (name.to_string(), None),
         Some(Value::Number(index)) => (number(*index), Some(*index)),
         _ => return Ok(None),
     };
-    let is_meant = |light: &ResolvedLight| match index {
+    let is_named = |light: &ResolvedLight| match index {
         Some(index) => light.index as f64 == index,
         None => light.name(scene) == name,
     };
-    lights.iter().position(is_meant).map(Some).ok_or_else(|| {
+    lights.iter().position(is_named).map(Some).ok_or_else(|| {
         Problem::new(
             tr!("`only_light` is `{name}`, and no such light shines.", name = excerpt(&name)),
             match lights {

@@ -1,4 +1,4 @@
-//! The environment, and the way from light to the screen.
+//! Image-based lighting, exposure and tone mapping.
 
 use std::sync::Arc;
 
@@ -9,6 +9,7 @@ use crate::color::ColorSpace;
 use crate::param::Settings;
 use crate::scene::render::{self, *};
 
+/// The environment map that lights a scene, with its prefiltered radiance.
 #[derive(Clone)]
 pub struct Environment {
     pub image: Arc<Image>,
@@ -18,12 +19,14 @@ pub struct Environment {
     pub is_background: bool,
 }
 
+/// A tone mapping operator.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ToneMap {
     Neutral,
     Aces,
 }
 
+/// The exposure and tone mapping that take linear light to the screen.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Grading {
     pub exposure: f32,

@@ -1,5 +1,5 @@
-//! The few triangles that can touch one pixel, as a stage of their own. Drawing those gives the
-//! same pixel as drawing millions.
+//! The few triangles that can touch one pixel, as a render scene of their own. Drawing those gives
+//! the same pixel as drawing millions.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,10 +9,11 @@ use glam::{DVec2, UVec2};
 use super::{Frame, InstanceBatch, InstanceTransform, MeshAsset, ResolvedMaterial, View};
 use crate::scene::Id;
 
-/// Each group has one place. Except under a custom material, no vertex is shared.
+/// A frame cut down to the primitives that can touch one pixel. Each batch has one instance. Except
+/// under a custom material, no vertex is shared.
 pub struct Excerpt<'a> {
     pub frame: Frame,
-    /// For each of its groups.
+    /// Where each batch of `frame` came from.
     origins: Vec<Origin<'a>>,
 }
 
@@ -22,11 +23,11 @@ struct Origin<'a> {
     elements: Vec<Range<usize>>,
 }
 
-/// A triangle, line or point of the whole stage.
+/// A triangle, line or point of the whole render scene.
 pub struct Element {
     pub mesh_asset: Arc<MeshAsset>,
     pub surface: ResolvedMaterial,
-    /// Among the shape's parts or the model's materials.
+    /// The index among the shape's parts or the model's materials.
     pub part: usize,
     pub id: Id,
     pub instance: InstanceTransform,
@@ -34,26 +35,31 @@ pub struct Element {
 }
 
 impl Frame {
-    /// `pixel` is counted from the top left.
+    /// Cuts the frame down to what can touch `pixel`, which is counted from the top left.
     pub fn excerpt(&self, view: &View, size: UVec2, pixel: UVec2) -> Excerpt<'_> {
         let centre = View::point_of_pixel(pixel, size);
-        let (mut origins, mut batches) = (Vec::new(), Vec::new());
+        let mut origins = Vec::new();
+        let mut batches = Vec::new();
         let can_sort = self.render_scene.can_sort_blended();
         for batch in &self.render_scene.batches {
-            let (mesh, bounding_box) = (&batch.mesh_asset.mesh, &batch.mesh_asset.bounding_box);
+            let mesh = &batch.mesh_asset.mesh;
+            let bounding_box = &batch.mesh_asset.bounding_box;
             let width =
                 if mesh.points.is_empty() { 2.0 } else { self.render_scene.point_size + 1.0 };
-            let reach = DVec2::splat(width.into()) / size.as_dvec2();
-            let frustum = view.frustum(centre - reach, centre + reach);
+            let half_extent = DVec2::splat(width.into()) / size.as_dvec2();
+            let frustum = view.frustum(centre - half_extent, centre + half_extent);
             // Any triangle of a user's shader may get here, and it has to keep its vertices' numbers.
-            let custom =
-                Vec::from_iter(batch.draws.iter().filter(|(own, _)| own.shader().is_some()));
+            let custom = Vec::from_iter(
+                batch.draws.iter().filter(|(material, _)| material.shader().is_some()),
+            );
             for &(id, instance) in &batch.instances {
                 let sphere = instance.sphere(bounding_box, self.time);
-                for draw in
-                    custom.iter().filter(|(own, _)| own.is_displaced() || !frustum.misses(sphere))
+                for draw in custom
+                    .iter()
+                    .filter(|(material, _)| material.is_displaced() || !frustum.misses(sphere))
                 {
-                    let (draws, instances) = (vec![(*draw).clone()], vec![(id, instance)]);
+                    let draws = vec![(*draw).clone()];
+                    let instances = vec![(id, instance)];
                     batches.push(InstanceBatch {
                         mesh_asset: batch.mesh_asset.clone(),
                         draws,
@@ -68,7 +74,7 @@ impl Frame {
                 let elements = mesh.elements_in(&frustum.seen_from(instance.matrix(self.time)));
                 if !elements.is_empty() {
                     batches.push(batch.narrowed(&elements, (id, instance), can_sort));
-                    let elements = elements.into_iter().map(|at| at..at + 1).collect();
+                    let elements = elements.into_iter().map(|index| index..index + 1).collect();
                     origins.push(Origin { batch, elements });
                 }
             }
@@ -77,12 +83,12 @@ impl Frame {
     }
 
     pub fn alone(&self, element: &Element) -> Self {
-        let (mesh_asset, at) = match element.surface.shader() {
+        let (mesh_asset, index) = match element.surface.shader() {
             Some(_) => (element.mesh_asset.clone(), element.index),
             None => (Arc::new(element.mesh_asset.narrowed(&[element.index], false)), 0),
         };
         self.of_batches(vec![InstanceBatch {
-            draws: vec![(element.surface.clone(), std::iter::once(at..at + 1).collect())],
+            draws: vec![(element.surface.clone(), std::iter::once(index..index + 1).collect())],
             mesh_asset,
             parts: Vec::new(),
             instances: vec![(element.id, element.instance)],
@@ -91,17 +97,22 @@ impl Frame {
 }
 
 impl Excerpt<'_> {
-    /// The one that has a vertex of one of the excerpt's groups.
+    /// The element that a vertex of one of the excerpt's batches belongs to.
     pub fn element(&self, batch: usize, vertex: usize) -> Option<Element> {
-        let (Origin { batch: whole, elements }, (id, instance)) =
-            (self.origins.get(batch)?, self.frame.render_scene.batches[batch].instances[0]);
+        let Origin { batch: whole, elements } = self.origins.get(batch)?;
+        let (id, instance) = self.frame.render_scene.batches[batch].instances[0];
         let mesh = &whole.mesh_asset.mesh;
         let index = elements.iter().cloned().flatten().nth(vertex / mesh.topology().corners())?;
-        let has_it = |run: &Range<usize>| run.contains(&index);
+        let contains_element = |run: &Range<usize>| run.contains(&index);
         Some(Element {
             mesh_asset: whole.mesh_asset.clone(),
-            surface: whole.draws.iter().find(|(_, runs)| runs.iter().any(has_it))?.0.clone(),
-            part: whole.parts[mesh.parts.iter().position(has_it)?],
+            surface: whole
+                .draws
+                .iter()
+                .find(|(_, runs)| runs.iter().any(contains_element))?
+                .0
+                .clone(),
+            part: whole.parts[mesh.parts.iter().position(contains_element)?],
             id,
             instance,
             index,
@@ -116,30 +127,31 @@ impl Element {
 }
 
 impl InstanceBatch {
-    /// `elements` rise. Custom materials are left out.
+    /// A batch of one instance with only `elements`, which are in ascending order. Custom materials
+    /// are left out.
     fn narrowed(
         &self,
         elements: &[usize],
-        member: (Id, InstanceTransform),
+        instance: (Id, InstanceTransform),
         can_sort: bool,
     ) -> Self {
-        let place = |index: usize| elements.partition_point(|own| *own < index);
-        let built_in = self.draws.iter().filter(|(own, _)| own.shader().is_none());
-        let draws = built_in.map(|(surface, runs)| {
-            let runs = runs.iter().map(|run| place(run.start)..place(run.end));
-            (surface.clone(), Vec::from_iter(runs.filter(|run| !run.is_empty())))
+        let new_index = |index: usize| elements.partition_point(|element| *element < index);
+        let built_in = self.draws.iter().filter(|(material, _)| material.shader().is_none());
+        let draws = built_in.map(|(material, runs)| {
+            let runs = runs.iter().map(|run| new_index(run.start)..new_index(run.end));
+            (material.clone(), Vec::from_iter(runs.filter(|run| !run.is_empty())))
         });
         Self {
             mesh_asset: Arc::new(self.mesh_asset.narrowed(elements, self.is_sorted(can_sort))),
             draws: draws.filter(|(_, runs)| !runs.is_empty()).collect(),
             parts: Vec::new(),
-            instances: vec![member],
+            instances: vec![instance],
         }
     }
 }
 
 impl MeshAsset {
-    /// It is blended in the same order as the whole.
+    /// A mesh of only `elements`, which are blended in the same order as in the whole mesh.
     fn narrowed(&self, elements: &[usize], is_sorted: bool) -> Self {
         let tangents = self.known_tangents().unwrap_or_default();
         Self::new(self.bounding_box, self.mesh.excerpt(elements, tangents))

@@ -1,10 +1,10 @@
-//! What a stage has to say about its scene.
+//! The errors and warnings that building a render scene finds.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::asset_cache::Entry;
-use super::instance_batches::Alike;
+use super::instance_batches::ObjectGroup;
 use super::{Assets, DebugSettings, InstanceBatch, LoadedModel};
 use crate::param::Value;
 use crate::problem::{Problem, Result};
@@ -12,16 +12,17 @@ use crate::scene::Scene;
 use crate::scene::debug_settings::MAX_NUMBERED;
 use crate::text::{grouped, tr};
 
-/// The meshes of all models, counted once for each place.
+/// The limit on mesh instances over all models.
 const MAX_INSTANCES: u64 = 4_000_000;
 
-pub fn idle_overlays(
+/// Warnings for overlays that are switched on and have nothing to show.
+pub fn empty_overlay_warnings(
     debug_settings: &DebugSettings,
     batches: &[InstanceBatch],
 ) -> impl Iterator<Item = Problem> {
     let meshes = || batches.iter().map(|batch| &batch.mesh_asset.mesh);
     let numbers =
-        debug_settings.vertex_numbers && meshes().all(|own| own.positions.len() > MAX_NUMBERED);
+        debug_settings.vertex_numbers && meshes().all(|mesh| mesh.positions.len() > MAX_NUMBERED);
     let numbers = numbers.then(|| {
         Problem::new(
             tr!(
@@ -31,27 +32,31 @@ pub fn idle_overlays(
             tr!("Lower a shape's segments."),
         )
     });
-    let layout = (debug_settings.uv_layout && meshes().all(|own| own.uvs.is_empty())).then(|| {
-        Problem::new(
-            tr!("No mesh has UVs, so there is no layout to show."),
-            tr!("Unwrap the model, and export it with its UVs."),
-        )
-    });
+    let layout =
+        (debug_settings.uv_layout && meshes().all(|mesh| mesh.uvs.is_empty())).then(|| {
+            Problem::new(
+                tr!("No mesh has UVs, so there is no layout to show."),
+                tr!("Unwrap the model, and export it with its UVs."),
+            )
+        });
     numbers.into_iter().chain(layout)
 }
 
-/// The faults and the warnings, in a fixed order.
+/// The faults and the warnings of the scene's models and images, in a fixed order.
 pub fn problems(
     scene: &Scene,
-    alike: &[Alike],
+    groups: &[ObjectGroup],
     assets: &Assets,
 ) -> (Vec<(Value, Problem)>, Vec<Problem>) {
-    let (mut faults, mut warnings, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-    for (own, request) in alike.iter().filter_map(|own| Some((own, own.request.as_ref()?))) {
+    let mut faults = Vec::new();
+    let mut warnings = Vec::new();
+    let mut seen = HashSet::new();
+    for (group, request) in groups.iter().filter_map(|group| Some((group, group.request.as_ref()?)))
+    {
         let Some(Entry { value: loaded, failure, .. }) = assets.model(request) else { continue };
         faults.extend(
             loaded
-                .faults(own.first())
+                .faults(group.first())
                 .into_iter()
                 .chain(failure.clone())
                 .map(|fault| (Value::File(request.path.clone()), fault)),
@@ -60,7 +65,7 @@ pub fn problems(
             warnings.extend(loaded.model.warnings.iter().cloned());
             warnings.extend(
                 (scene.lights.is_none()
-                    && loaded.model.lights.iter().any(|own| own.intensity > 0.0))
+                    && loaded.model.lights.iter().any(|light| light.intensity > 0.0))
                 .then(|| {
                     let cause = tr!(
                         "The model's own lights are left out, since the scene has the default ones."
@@ -73,16 +78,16 @@ pub fn problems(
     }
     let mut failed: Vec<_> = assets
         .images()
-        .filter_map(|(source, own)| {
-            Some((source, own.failure.clone().or(own.value.problem.clone())?))
+        .filter_map(|(source, entry)| {
+            Some((source, entry.failure.clone().or(entry.value.problem.clone())?))
         })
         .collect();
     failed.sort_by(|a, b| a.1.cause.cmp(&b.1.cause));
     for (source, problem) in failed {
-        match source.is_of_model() {
-            true if source.is_unusable() => {}
-            true => warnings.push(problem),
-            false => faults.push((Value::Image(Some(source.clone())), problem)),
+        if !source.is_of_model() {
+            faults.push((Value::Image(Some(source.clone())), problem));
+        } else if !source.is_unusable() {
+            warnings.push(problem);
         }
     }
     warnings.dedup();
@@ -91,7 +96,7 @@ pub fn problems(
 
 pub fn check_instance_count<'a>(models: impl Iterator<Item = &'a Arc<LoadedModel>>) -> Result<()> {
     let found: u64 =
-        models.flat_map(|own| &own.model.pieces).map(|piece| piece.places.len() as u64).sum();
+        models.flat_map(|loaded| &loaded.model.pieces).map(|piece| piece.places.len() as u64).sum();
     if found <= MAX_INSTANCES {
         return Ok(());
     }

@@ -11,7 +11,7 @@ use crate::scene::light::LightKind;
 use crate::scene::material::Model;
 use crate::scene::object::Transform;
 
-/// In radii of the scene. Shadows fade out toward its rim.
+/// The floor's width, in radii of the scene. Shadows fade out toward its rim.
 const WIDTH: f64 = 16.0;
 
 pub static FLOOR: LazyLock<Arc<MeshAsset>> = LazyLock::new(|| MeshAsset::plain("plane"));
@@ -22,18 +22,20 @@ pub(super) fn place<'a>(
     bounds: Bounds,
 ) -> Transform {
     let lowest = objects.fold(bounds.centre.y, |lowest, (mesh_asset, _, instance)| {
-        let (own, swept) = (instance.object, instance.swept(&mesh_asset.bounding_box));
-        let at_most = swept.centre.y - swept.radius;
-        let stays_level = own.spin.try_normalize().is_none_or(|axis| {
-            axis.abs().max_element() == 1.0 && (own.rotation * axis).y.abs() > 1.0 - 1e-9
+        let object = instance.object;
+        let swept = instance.swept(&mesh_asset.bounding_box);
+        let lower_bound = swept.centre.y - swept.radius;
+        let stays_level = object.spin.try_normalize().is_none_or(|axis| {
+            axis.abs().max_element() == 1.0 && (object.rotation * axis).y.abs() > 1.0 - 1e-9
         });
-        lowest.min(match stays_level && at_most < lowest {
-            true => mesh_asset.mesh.bounds(instance.matrix(0.0))[0].y,
-            false => at_most,
+        lowest.min(if stays_level && lower_bound < lowest {
+            mesh_asset.mesh.bounds(instance.matrix(0.0))[0].y
+        } else {
+            lower_bound
         })
     });
     Transform {
-        // A little lower, so that it does not fight with a flat object.
+        // A little lower, to avoid z-fighting with a flat object.
         position: bounds.centre.with_y(lowest - 5e-4 * bounds.radius),
         rotation: DQuat::IDENTITY,
         scale: DVec3::splat(WIDTH * bounds.radius),
@@ -46,7 +48,8 @@ impl Frame {
     /// Its UVs are those of the whole.
     pub fn floor_in_shadow(&self) -> Option<(Transform, ResolvedMaterial)> {
         let whole = self.render_scene.floor?;
-        let (centre, width) = (whole.position.xz(), whole.scale.x);
+        let centre = whole.position.xz();
+        let width = whole.scale.x;
         let lights = self.render_scene.lights.iter().filter(|light| light.casts_shadows);
         let corners = lights.flat_map(|light| {
             shadow_corners(light.in_world(&self.camera), self.render_scene.bounds, whole.position.y)
@@ -57,19 +60,19 @@ impl Frame {
                 None => (DVec2::MIN, DVec2::MAX),
             });
         let [low, high] =
-            [low, high].map(|own| own.clamp(centre - width / 2.0, centre + width / 2.0));
+            [low, high].map(|corner| corner.clamp(centre - width / 2.0, centre + width / 2.0));
         let (middle, size) = (low.midpoint(high), high - low);
-        let mut surface = ResolvedMaterial {
+        let mut material = ResolvedMaterial {
             model: Model::Blinn,
             color: Vec3::ONE,
             ambient: Vec3::ONE,
             ..ResolvedMaterial::default()
         };
-        surface.sampling.uv_scale = (size / width).as_vec2();
-        surface.sampling.uv_offset =
+        material.sampling.uv_scale = (size / width).as_vec2();
+        material.sampling.uv_offset =
             (0.5 + DVec2::new(low.x - centre.x, centre.y - high.y) / width).as_vec2();
         let position = DVec3::new(middle.x, whole.position.y, middle.y);
-        Some((Transform { position, scale: DVec3::new(size.x, 1.0, size.y), ..whole }, surface))
+        Some((Transform { position, scale: DVec3::new(size.x, 1.0, size.y), ..whole }, material))
     }
 }
 
@@ -81,11 +84,11 @@ fn shadow_corners(
 ) -> impl Iterator<Item = Option<DVec2>> {
     let with_blur = Bounds { radius: scene.radius * (1.0 + 0.04 * light.softness), ..scene };
     with_blur.corners().map(move |corner| {
-        let way = if light.kind == LightKind::Directional {
+        let direction = if light.kind == LightKind::Directional {
             light.direction
         } else {
             corner - light.position
         };
-        (way.y < 0.0).then(|| (corner + way * (level - corner.y) / way.y).xz())
+        (direction.y < 0.0).then(|| (corner + direction * (level - corner.y) / direction.y).xz())
     })
 }

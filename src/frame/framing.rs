@@ -1,4 +1,4 @@
-//! Where a camera stands to show a stage.
+//! Places a camera so that it shows a whole render scene.
 
 use glam::{DMat2, DVec2, DVec3};
 
@@ -7,7 +7,7 @@ use crate::mesh::Bounds;
 use crate::param::Settings;
 use crate::scene::{Camera, Scene};
 
-/// Yaw and pitch. The first is from a little above and to the right.
+/// The yaw and pitch of each candidate view. The first is from a little above and to the right.
 const SIDES: [[f64; 2]; 7] = [
     [-115.0, -20.0],
     [65.0, -20.0],
@@ -18,8 +18,8 @@ const SIDES: [[f64; 2]; 7] = [
     [-90.0, 0.0],
 ];
 /// The first side is kept while it shows this share of what the best one does.
-const ENOUGH: f64 = 0.3;
-/// About so many triangles or points are looked at.
+const MIN_FIRST_SIDE_SHARE: f64 = 0.3;
+/// About how many triangles or points are sampled.
 const SAMPLES: usize = 50_000;
 
 fn camera_at([yaw, pitch]: [f64; 2]) -> Camera {
@@ -27,12 +27,13 @@ fn camera_at([yaw, pitch]: [f64; 2]) -> Camera {
 }
 
 impl RenderScene {
-    /// The scene's camera, if it has one.
+    /// The scene's camera, or one that frames everything if the scene has none.
     pub fn camera(&self, scene: &Scene, aspect: f64) -> Camera {
         scene.camera.as_ref().map_or_else(|| self.framing(aspect), Camera::new)
     }
 
-    /// Shows all. A model that would be edge-on or turned away is shown from another side.
+    /// A camera that shows everything. A model that would be edge-on or turned away is shown from
+    /// another side.
     pub fn framing(&self, aspect: f64) -> Camera {
         let side = self.best_side.get_or_init(|| {
             if self.models.is_empty() {
@@ -44,7 +45,9 @@ impl RenderScene {
             let shown = shown.unwrap_or_else(|| cameras.map(|camera| self.spread(&camera)));
             let most = shown.into_iter().fold(0.0, f64::max);
             // Of the other sides, the first that is nearly the best.
-            let suits = |at: &usize| shown[*at] >= most * if *at == 0 { ENOUGH } else { 0.8 };
+            let suits = |index: &usize| {
+                shown[*index] >= most * if *index == 0 { MIN_FIRST_SIDE_SHARE } else { 0.8 }
+            };
             SIDES[(0..SIDES.len()).find(suits).unwrap_or(0)]
         });
         self.bounds.framed_by(camera_at(*side), aspect)
@@ -52,39 +55,44 @@ impl RenderScene {
 
     /// The names and the tables of the cameras that the scene's models bring.
     pub fn model_cameras(&self, time: f64) -> Vec<(&str, Settings)> {
-        let models =
-            self.object_bounds.iter().filter_map(|body| Some((body, self.models.get(&body.id)?)));
-        let cameras = models.flat_map(|(body, loaded)| {
-            loaded.model.cameras.iter().map(move |camera| (body, camera))
+        let models = self
+            .object_bounds
+            .iter()
+            .filter_map(|object| Some((object, self.models.get(&object.id)?)));
+        let cameras = models.flat_map(|(object, loaded)| {
+            loaded.model.cameras.iter().map(move |camera| (object, camera))
         });
         cameras
-            .filter_map(|(body, own)| {
-                Some((&own.name[..], own.table(body.instance.matrix(time), self.bounds)?))
+            .filter_map(|(object, camera)| {
+                Some((&camera.name[..], camera.table(object.instance.matrix(time), self.bounds)?))
             })
             .collect()
     }
 
-    /// How much of the triangles each camera would see, hidden or not.
+    /// The projected triangle area that each camera would see, ignoring occlusion.
     fn areas<const N: usize>(&self, cameras: &[Camera; N]) -> [f64; N] {
-        let (fronts, mut areas) = (cameras.map(|camera| camera.front()), [0.0; N]);
+        let fronts = cameras.map(|camera| camera.front());
+        let mut areas = [0.0; N];
         let step = (self.triangles as usize / SAMPLES) | 1;
-        for (mesh_asset, instance, surface, run) in self.batches.iter().flat_map(|batch| {
+        for (mesh_asset, instance, material, run) in self.batches.iter().flat_map(|batch| {
             let runs = batch
                 .draws
                 .iter()
-                .flat_map(|(surface, runs)| runs.iter().map(move |run| (surface, run)));
+                .flat_map(|(material, runs)| runs.iter().map(move |run| (material, run)));
             batch.instances.iter().flat_map(move |(_, instance)| {
-                runs.clone().map(move |(surface, run)| (&batch.mesh_asset, instance, surface, run))
+                runs.clone()
+                    .map(move |(material, run)| (&batch.mesh_asset, instance, material, run))
             })
         }) {
-            let (axes, mesh) = (instance.matrix(0.0).matrix3, &mesh_asset.mesh);
+            let axes = instance.matrix(0.0).matrix3;
+            let mesh = &mesh_asset.mesh;
             let outward = if instance.mirrors() { -1.0 } else { 1.0 };
             for triangle in mesh.triangles.get(run.clone()).unwrap_or_default().iter().step_by(step)
             {
                 let [a, b, c] = mesh.corners(*triangle).map(|corner| axes * corner.as_dvec3());
                 let face = (b - a).cross(c - a) * outward * step.min(run.len()) as f64;
                 for (area, facing) in areas.iter_mut().zip(fronts.map(|front| -face.dot(front))) {
-                    *area += if self.cull && !surface.double_sided {
+                    *area += if self.cull && !material.double_sided {
                         facing.max(0.0)
                     } else {
                         facing.abs()
@@ -105,10 +113,10 @@ impl RenderScene {
             mesh_asset.mesh.places(instance.matrix(0.0)).step_by(step)
         });
         let (right, up) = (camera.right(), camera.up());
-        let flat = |point: DVec3| DVec2::new(point.dot(right), point.dot(up));
+        let project = |point: DVec3| DVec2::new(point.dot(right), point.dot(up));
         let moments: DMat2 = points
-            .map(|point| flat(point - self.bounds.centre))
-            .map(|own| DMat2::from_cols(own * own.x, own * own.y))
+            .map(|point| project(point - self.bounds.centre))
+            .map(|offset| DMat2::from_cols(offset * offset.x, offset * offset.y))
             .sum();
         // A straight line has no area from any side, and then its length counts.
         moments.determinant().max(0.0).sqrt() + 0.02 * (moments.x_axis.x + moments.y_axis.y)

@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3};
 
 use crate::scene::Id;
 
+/// The editor's aids that are drawn with a frame: lamps, outline, grid, probe and strokes.
 #[derive(Clone, Default, PartialEq)]
 pub struct Gizmos {
     pub lamps: bool,
@@ -13,20 +14,20 @@ pub struct Gizmos {
     pub grid: Option<Grid>,
     /// The place to explain, in logical pixels from the top left.
     pub probed: Option<DVec2>,
-    /// Something is dragged and frames are slow, so simplified meshes may stand in.
+    /// Whether something is being dragged while frames are slow, so that LODs may be drawn.
     pub is_interactive: bool,
-    /// Drawn over everything, in this order.
+    /// The strokes that are drawn over everything, in this order.
     pub strokes: Vec<Stroke>,
 }
 
-/// Lines on the plane y = 0.
+/// The ground grid, on the plane y = 0.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Grid {
     /// The grid fades with the distance from here.
     pub centre: DVec3,
-    /// From one line to the next. Every tenth line is stronger.
+    /// The distance from one line to the next. Every tenth line is stronger.
     pub step: f64,
-    /// How plain the finer lines are, from 0 to 1.
+    /// How visible the finer lines are, from 0 to 1.
     pub clarity: f64,
 }
 
@@ -45,7 +46,7 @@ impl Stroke {
         Self { ends: [from, to].map(|end| end.as_vec2().into()), radii: [radius; 2], color }
     }
 
-    /// From its edge. Inside, the distance is negative.
+    /// The signed distance from the stroke's edge to `point`, which is negative inside.
     pub fn distance(&self, point: DVec2) -> f64 {
         let [from, to] = self.ends.map(|end| DVec2::from(end.map(f64::from)));
         let share = (point - from).dot(to - from) / from.distance_squared(to).max(1e-9);

@@ -22,16 +22,16 @@ pub struct Image {
     pub size: UVec2,
     /// The size of a pixel as it was decoded.
     pub pixel_bytes: u8,
-    /// Why it is a placeholder.
+    /// Why the image is a placeholder, if it is one.
     pub problem: Option<Problem>,
     /// A small copy, as a `data:` URL.
     pub thumbnail: String,
     encoding: Encoding,
-    /// The whole of a small image, and a grid of the pixels of a large one.
+    /// The whole of a small image, or a point-sampled copy of a large one.
     preview: Arc<DynamicImage>,
     /// `None` once a large image has been released.
     pixels: Mutex<Option<Arc<DynamicImage>>>,
-    /// For each colour space.
+    /// The prefiltered environment for each colour space.
     radiance: [OnceLock<Arc<Radiance>>; 2],
 }
 
@@ -56,29 +56,29 @@ impl Image {
         }
     }
 
-    fn kept(&self) -> MutexGuard<'_, Option<Arc<DynamicImage>>> {
+    fn cached_pixels(&self) -> MutexGuard<'_, Option<Arc<DynamicImage>>> {
         self.pixels.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// All the pixels. A released image is decoded again, which fails if its file has broken since.
     pub fn pixels(&self, usage: Usage) -> Result<Arc<DynamicImage>> {
-        let kept = self.kept().clone();
-        self.converted(kept, usage)
+        let cached_pixels = self.cached_pixels().clone();
+        self.converted(cached_pixels, usage)
     }
 
-    /// As [`Self::pixels`], and a large image is released, so that a conversion needs no copy.
+    /// Returns all the pixels and releases a large image, so that a conversion needs no copy.
     pub fn take_pixels(&self, usage: Usage) -> Result<Arc<DynamicImage>> {
-        let kept = self.kept().clone();
+        let cached_pixels = self.cached_pixels().clone();
         self.release();
-        self.converted(kept, usage)
+        self.converted(cached_pixels, usage)
     }
 
     fn converted(
         &self,
-        kept: Option<Arc<DynamicImage>>,
+        cached_pixels: Option<Arc<DynamicImage>>,
         usage: Usage,
     ) -> Result<Arc<DynamicImage>> {
-        let pixels = kept.map_or_else(|| images::load(&self.source).map(Arc::new), Ok)?;
+        let pixels = cached_pixels.map_or_else(|| images::load(&self.source).map(Arc::new), Ok)?;
         Ok(self.encoding.convert(pixels, usage))
     }
 
@@ -87,7 +87,8 @@ impl Image {
         self.encoding.convert(self.preview.clone(), usage)
     }
 
-    /// How to read it as a colour. Only premultiplied alpha makes the two ways need two textures.
+    /// The usage for reading the image as a colour. Only with premultiplied alpha does `uses_alpha`
+    /// call for a second texture.
     pub fn color_usage(&self, uses_alpha: bool) -> Usage {
         if self.encoding.is_premultiplied && !uses_alpha {
             Usage::OpaqueColor
@@ -98,16 +99,16 @@ impl Image {
 
     /// Frees the pixels of a large image.
     pub fn release(&self) {
-        self.kept().take_if(|pixels| !Arc::ptr_eq(pixels, &self.preview));
+        self.cached_pixels().take_if(|pixels| !Arc::ptr_eq(pixels, &self.preview));
     }
 
-    /// Its light as an environment, which is slow to work out the first time.
+    /// The image prefiltered as an environment, which is slow to compute the first time.
     pub fn radiance(&self, space: ColorSpace) -> Arc<Radiance> {
         // Not inside `get_or_init`: a thread that waits there for rayon could be handed this job again.
         let slot = &self.radiance[space as usize];
         let radiance = slot.get().cloned().unwrap_or_else(|| {
             let usage = if space == ColorSpace::Raw { Usage::Data } else { Usage::Environment };
-            // A file that has broken since is a fault of the stage already.
+            // A file that has broken since is a fault of the render scene already.
             let pixels = self.pixels(usage).unwrap_or_else(|_| self.preview(usage));
             Arc::new(Radiance::new(&pixels, space))
         });

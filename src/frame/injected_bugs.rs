@@ -14,14 +14,14 @@ use crate::scene::material::Sampling;
 use crate::scene::mistake::Mistake;
 use crate::scene::object::Transform;
 
-/// With more instances than this, draw calls for each would take too long.
+/// With more instances than this, a draw call for each would take too long.
 const MAX_SPLIT_INSTANCES: usize = 2000;
 
-/// One way to make a mistake.
+/// One concrete form of a [`Mistake`], which a frame can be drawn with.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum InjectedBug {
     NormalsByModelMatrix,
-    /// They stay as the mesh has them.
+    /// Normals stay in object space.
     NormalsUntouched,
     Unnormalized {
         is_unit_at_vertices: bool,
@@ -29,11 +29,12 @@ pub enum InjectedBug {
     Gamma(Gamma),
     TexturesFlipped,
     ImageFlipped,
-    /// Or else the front faces are culled, which turns the normals of the others round.
+    /// The winding is reversed, or else the front faces are culled, which flips the normals of the
+    /// others.
     Winding {
         is_reversed: bool,
     },
-    /// Backward, each mesh's triangles come in the opposite order.
+    /// The depth test is off. With `is_backward`, each mesh's triangles come in the opposite order.
     NoDepthTest {
         is_backward: bool,
     },
@@ -43,16 +44,18 @@ pub enum InjectedBug {
     Aspect(f64),
 }
 
+/// Whether colour maps are decoded from sRGB, and how many times the result is encoded.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Gamma {
     pub decodes_maps: bool,
     pub encodings: u8,
 }
 
+/// One factor of a model matrix.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Factor {
-    Move,
-    Turn,
+    Translation,
+    Rotation,
     Scale,
 }
 
@@ -64,31 +67,33 @@ impl Gamma {
 }
 
 impl InjectedBug {
-    /// The first is the one that a scene's `mistakes` shows.
+    /// All forms of a mistake. The first is the one that a scene's `mistakes` shows.
     pub fn forms(mistake: Mistake, space: ColorSpace, aspect: f64) -> Vec<Self> {
         use Factor::*;
         let gamma = |(decodes_maps, encodings)| Self::Gamma(Gamma { decodes_maps, encodings });
         match mistake {
             Mistake::NormalMatrix => vec![Self::NormalsByModelMatrix, Self::NormalsUntouched],
-            Mistake::UnnormalizedNormals => {
-                [false, true].map(|own| Self::Unnormalized { is_unit_at_vertices: own }).into()
-            }
+            Mistake::UnnormalizedNormals => [false, true]
+                .map(|is_unit_at_vertices| Self::Unnormalized { is_unit_at_vertices })
+                .into(),
             Mistake::Gamma if space == ColorSpace::Srgb => {
                 [(false, 0), (true, 0), (false, 1), (true, 2)].map(gamma).into()
             }
             Mistake::Gamma => [(true, 1), (false, 1), (true, 0)].map(gamma).into(),
             Mistake::TextureFlipped => vec![Self::TexturesFlipped],
             Mistake::ImageFlipped => vec![Self::ImageFlipped],
-            Mistake::Winding => [true, false].map(|own| Self::Winding { is_reversed: own }).into(),
+            Mistake::Winding => {
+                [true, false].map(|is_reversed| Self::Winding { is_reversed }).into()
+            }
             Mistake::NoDepthTest => {
-                [false, true].map(|own| Self::NoDepthTest { is_backward: own }).into()
+                [false, true].map(|is_backward| Self::NoDepthTest { is_backward }).into()
             }
             Mistake::TransformOrder => [
-                [Scale, Turn, Move],
-                [Turn, Move, Scale],
-                [Move, Scale, Turn],
-                [Turn, Scale, Move],
-                [Scale, Move, Turn],
+                [Scale, Rotation, Translation],
+                [Rotation, Translation, Scale],
+                [Translation, Scale, Rotation],
+                [Rotation, Scale, Translation],
+                [Scale, Translation, Rotation],
             ]
             .map(Self::Order)
             .into(),
@@ -111,7 +116,7 @@ impl RenderScene {
     }
 
     pub fn gamma(&self) -> Gamma {
-        let wrong = self.injected_bugs.iter().find_map(|own| match own {
+        let wrong = self.injected_bugs.iter().find_map(|bug| match bug {
             InjectedBug::Gamma(gamma) => Some(*gamma),
             _ => None,
         });
@@ -119,29 +124,34 @@ impl RenderScene {
     }
 
     pub fn tests_depth(&self) -> bool {
-        !self.injected_bugs.iter().any(|own| matches!(own, InjectedBug::NoDepthTest { .. }))
+        !self.injected_bugs.iter().any(|bug| matches!(bug, InjectedBug::NoDepthTest { .. }))
     }
 
     pub fn normalizes(&self) -> bool {
-        !self.injected_bugs.iter().any(|own| matches!(own, InjectedBug::Unnormalized { .. }))
+        !self.injected_bugs.iter().any(|bug| matches!(bug, InjectedBug::Unnormalized { .. }))
     }
 
-    /// What takes a normal into the world.
+    /// The matrix that takes normals to world space, with any injected bug.
     pub fn normal_matrix(&self, axes: glam::DMat3) -> glam::DMat3 {
-        match self.has_injected_bug(InjectedBug::NormalsByModelMatrix) {
-            true => axes,
-            false if self.has_injected_bug(InjectedBug::NormalsUntouched) => glam::DMat3::IDENTITY,
-            false if self.normalizes() => crate::mesh::normal_matrix(axes),
-            false => axes.try_inverse().unwrap_or(axes).transpose(),
+        if self.has_injected_bug(InjectedBug::NormalsByModelMatrix) {
+            axes
+        } else if self.has_injected_bug(InjectedBug::NormalsUntouched) {
+            glam::DMat3::IDENTITY
+        } else if self.normalizes() {
+            crate::mesh::normal_matrix(axes)
+        } else {
+            axes.try_inverse().unwrap_or(axes).transpose()
         }
     }
 
-    /// As a learner's loop would draw them: one object after the other.
+    /// Regroups the batches as a learner's loop would draw them: one object after the other.
     fn in_scene_order(&self, batches: &[InstanceBatch], is_backward: bool) -> Vec<InstanceBatch> {
         let ranks: HashMap<_, _> = self.order.iter().zip(0..).collect();
         let instances = batches.iter().enumerate();
         let mut instances: Vec<_> = instances
-            .flat_map(|(at, own)| own.instances.iter().map(move |own| (at, *own)))
+            .flat_map(|(index, batch)| {
+                batch.instances.iter().map(move |instance| (index, *instance))
+            })
             .collect();
         instances.sort_by_key(|(_, (id, _))| ranks.get(id).copied().unwrap_or(0u32));
         // Instances are drawn material by material, which is another order if there are several.
@@ -157,7 +167,7 @@ impl RenderScene {
             if is_backward {
                 draws.reverse();
             }
-            let instances = run.iter().map(|(_, member)| *member).collect();
+            let instances = run.iter().map(|(_, instance)| *instance).collect();
             InstanceBatch { mesh_asset: mesh_asset.clone(), draws, parts: parts.clone(), instances }
         })
         .collect()
@@ -177,33 +187,34 @@ impl Frame {
         }
     }
 
-    /// The same with filled triangles.
+    /// The [`Self::plain`] picture with filled triangles, even if the scene asks for a wireframe.
     pub fn mesh_asset(&self) -> Self {
         let mut frame = self.plain();
-        Arc::get_mut(&mut frame.render_scene)
-            .into_iter()
-            .for_each(|render_scene| render_scene.wireframe = false);
+        if let Some(render_scene) = Arc::get_mut(&mut frame.render_scene) {
+            render_scene.wireframe = false;
+        }
         frame
     }
 
-    /// With the mistakes that the scene asks for, if it asks for any.
+    /// The frame with the mistakes that the scene asks for, or `None` if it asks for none.
     pub fn mistaken(&self, aspect: f64) -> Option<Self> {
-        let form = |own: &Mistake| {
-            InjectedBug::forms(*own, self.render_scene.space, aspect).first().copied()
+        let form = |mistake: &Mistake| {
+            InjectedBug::forms(*mistake, self.render_scene.space, aspect).first().copied()
         };
         let injected_bugs: Vec<_> =
             self.render_scene.debug_settings.mistakes.iter().filter_map(form).collect();
         (!injected_bugs.is_empty()).then(|| self.with_injected_bugs(&injected_bugs))
     }
 
-    /// As it is drawn at a share of the picture's width.
+    /// The frame, with or without mistakes, that is drawn at `share` of the picture's width.
     pub fn side_at(&self, share: f64, aspect: f64) -> Self {
         self.mistaken(aspect)
             .filter(|_| share >= self.render_scene.debug_settings.split)
             .unwrap_or_else(|| self.clone())
     }
 
-    /// What a flaw does to the data is done here, and the renderer does the rest.
+    /// The frame with these bugs. Their effect on the data is applied here, and the renderer does
+    /// the rest.
     pub fn with_injected_bugs(&self, injected_bugs: &[InjectedBug]) -> Self {
         let mut render_scene = self.render_scene.with_batches(self.render_scene.batches.clone());
         render_scene.injected_bugs = injected_bugs.into();
@@ -212,24 +223,26 @@ impl Frame {
             batch.mesh_asset = batch.mesh_asset.with_vertex_normals().clone();
         }
         for injected_bug in injected_bugs {
-            let worn = render_scene
+            let batch_materials = render_scene
                 .batches
                 .iter_mut()
-                .flat_map(|own| &mut own.draws)
-                .map(|own| &mut own.0);
-            let surfaces = worn.chain(&mut render_scene.debug_settings.checker);
+                .flat_map(|batch| &mut batch.draws)
+                .map(|(material, _)| material);
+            let materials = batch_materials.chain(&mut render_scene.debug_settings.checker);
             match *injected_bug {
-                InjectedBug::TexturesFlipped => surfaces.for_each(flip_textures),
-                InjectedBug::GreenFlipped => surfaces.for_each(|own| own.normal_is_directx ^= true),
+                InjectedBug::TexturesFlipped => materials.for_each(flip_textures),
+                InjectedBug::GreenFlipped => {
+                    materials.for_each(|material| material.normal_is_directx ^= true)
+                }
                 InjectedBug::Order(order) => {
                     let instances =
-                        render_scene.batches.iter_mut().flat_map(|own| &mut own.instances);
+                        render_scene.batches.iter_mut().flat_map(|batch| &mut batch.instances);
                     let object_bounds = render_scene
                         .object_bounds
                         .iter_mut()
                         .map(|ObjectBounds { instance, .. }| instance);
-                    (instances.map(|own| &mut own.1).chain(object_bounds))
-                        .for_each(|own| *own = reordered(own, order, self.time));
+                    (instances.map(|(_, instance)| instance).chain(object_bounds))
+                        .for_each(|instance| *instance = reordered(instance, order, self.time));
                 }
                 InjectedBug::NoDepthTest { is_backward } => {
                     render_scene.batches =
@@ -242,22 +255,23 @@ impl Frame {
     }
 }
 
-fn flip_textures(surface: &mut ResolvedMaterial) {
-    let of_maps = surface.maps.iter_mut().flatten().map(|map| &mut map.sampling);
-    for Sampling { uv_scale, uv_rotation, uv_offset, .. } in of_maps.chain([&mut surface.sampling])
+fn flip_textures(material: &mut ResolvedMaterial) {
+    let map_samplings = material.maps.iter_mut().flatten().map(|map| &mut map.sampling);
+    for Sampling { uv_scale, uv_rotation, uv_offset, .. } in
+        map_samplings.chain([&mut material.sampling])
     {
         (uv_scale.y, *uv_rotation, uv_offset.y) = (-uv_scale.y, -*uv_rotation, 1.0 - uv_offset.y);
     }
     // Slopes follow mirrored UVs, which a flipped image does not make them do.
-    surface.normal_is_directx ^= true;
+    material.normal_is_directx ^= true;
 }
 
 fn reordered(instance: &InstanceTransform, order: [Factor; 3], time: f64) -> InstanceTransform {
-    let own = instance.object;
+    let object = instance.object;
     let [left, middle, right] = order.map(|factor| match factor {
-        Factor::Move => DAffine3::from_translation(own.position),
-        Factor::Turn => DAffine3::from_quat(own.rotation_at(time)),
-        Factor::Scale => DAffine3::from_scale(own.scale),
+        Factor::Translation => DAffine3::from_translation(object.position),
+        Factor::Rotation => DAffine3::from_quat(object.rotation_at(time)),
+        Factor::Scale => DAffine3::from_scale(object.scale),
     });
     let (position, rotation, spin) = Default::default();
     InstanceTransform {

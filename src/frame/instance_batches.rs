@@ -1,4 +1,4 @@
-//! Sorts the meshes of all objects into groups that are drawn together.
+//! Sorts the meshes of all objects into batches that are drawn together.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -17,10 +17,10 @@ use crate::param::{ImageSource, Settings};
 use crate::scene::material::{self, Model};
 use crate::scene::{Id, Object, VISIBLE};
 
-/// Triangles are sorted anew for each frame, if there are no more than these.
+/// Blended triangles are depth-sorted for each frame, if there are no more than this many.
 const MAX_SORTED: usize = 500_000;
 
-/// Meshes that differ only in their places.
+/// A mesh and its materials, with all the instances that differ only in their transforms.
 #[derive(Clone)]
 pub struct InstanceBatch {
     pub mesh_asset: Arc<MeshAsset>,
@@ -32,16 +32,17 @@ pub struct InstanceBatch {
 }
 
 /// Objects that differ only in their transforms.
-pub struct Alike<'a> {
+pub struct ObjectGroup<'a> {
     objects: Vec<&'a Object>,
     pub request: Option<Request>,
 }
 
-/// A complete material, with the model's own that it starts from.
-type Look<'a> = (Settings, Option<&'a Material>);
+/// A complete material, with the model file's material that it starts from.
+type PartMaterial<'a> = (Settings, Option<&'a Material>);
 
 impl InstanceBatch {
-    /// Each with its index among the shape's parts or the model's materials.
+    /// The material of each part, with the part's index among the shape's parts or the model's
+    /// materials.
     pub fn surfaces_by_part(&self) -> impl Iterator<Item = (usize, &ResolvedMaterial)> {
         self.parts.iter().zip(&self.mesh_asset.mesh.parts).filter_map(|(part, run)| {
             Some((*part, &self.draws.iter().find(|(_, runs)| runs.contains(run))?.0))
@@ -49,10 +50,11 @@ impl InstanceBatch {
     }
 
     pub fn has_blended(&self) -> bool {
-        self.draws.iter().any(|(surface, _)| surface.alpha == Alpha::Blend)
+        self.draws.iter().any(|(material, _)| material.alpha == Alpha::Blend)
     }
 
-    /// For a convex mesh it is enough to blend the back faces first.
+    /// Whether the batch's triangles are depth-sorted. For a convex mesh it is enough to blend the
+    /// back faces first.
     pub fn is_sorted(&self, can_sort: bool) -> bool {
         can_sort && self.has_blended() && !self.mesh_asset.is_convex()
     }
@@ -60,33 +62,36 @@ impl InstanceBatch {
 
 impl RenderScene {
     pub fn culls(&self, batch: &InstanceBatch) -> bool {
-        self.cull && !batch.draws.iter().any(|(surface, _)| surface.double_sided)
+        self.cull && !batch.draws.iter().any(|(material, _)| material.double_sided)
     }
 
     pub fn can_sort_blended(&self) -> bool {
         let concave = self.batches.iter().filter(|batch| batch.is_sorted(true));
-        concave.map(|own| own.mesh_asset.mesh.triangles.len() * own.instances.len()).sum::<usize>()
+        concave
+            .map(|batch| batch.mesh_asset.mesh.triangles.len() * batch.instances.len())
+            .sum::<usize>()
             <= MAX_SORTED
     }
 }
 
-/// In the order of their first objects. Hidden ones are left out.
-pub fn sort_alike(objects: &[Arc<Object>], space: ColorSpace) -> Vec<Alike<'_>> {
-    let (mut sorted, mut index_of) = (Vec::new(), HashMap::new());
+/// Groups the visible objects. The groups are in the order of their first objects.
+pub fn group_objects(objects: &[Arc<Object>], space: ColorSpace) -> Vec<ObjectGroup<'_>> {
+    let mut groups = Vec::new();
+    let mut index_of = HashMap::new();
     for object in objects.iter().filter(|object| object.settings.is_on(&VISIBLE)) {
         let request = Request::of(&object.settings, space);
         let index = *index_of
             .entry((&object.shape, request.clone(), &object.material, &object.parts))
             .or_insert_with(|| {
-                sorted.push(Alike { objects: Vec::new(), request });
-                sorted.len() - 1
+                groups.push(ObjectGroup { objects: Vec::new(), request });
+                groups.len() - 1
             });
-        sorted[index].objects.push(object.as_ref());
+        groups[index].objects.push(object.as_ref());
     }
-    sorted
+    groups
 }
 
-impl<'a> Alike<'a> {
+impl<'a> ObjectGroup<'a> {
     pub fn first(&self) -> &'a Object {
         self.objects[0]
     }
@@ -99,18 +104,18 @@ impl<'a> Alike<'a> {
         Some(&assets.model(self.request.as_ref()?)?.value)
     }
 
-    /// One for each part of the shape, or each material of the model.
-    fn looks<'b>(&self, assets: &'b Assets) -> Vec<Look<'b>> {
+    /// The material of each part of the shape or the model.
+    fn part_materials<'b>(&self, assets: &'b Assets) -> Vec<PartMaterial<'b>> {
         let object = self.first();
-        let of_model = |own: &'b Material| match self
-            .model(assets)
-            .is_some_and(|model| model.problem.is_some())
-        {
-            true => (material::completed(own.settings.clone()), None),
-            false => (
-                object.material_over(&own.settings, Some(&own.name)),
-                Some(own).filter(|_| object.starts_from_file(Some(&own.name))),
-            ),
+        let of_model = |of_file: &'b Material| {
+            if self.model(assets).is_some_and(|model| model.problem.is_some()) {
+                (material::completed(of_file.settings.clone()), None)
+            } else {
+                (
+                    object.material_over(&of_file.settings, Some(&of_file.name)),
+                    Some(of_file).filter(|_| object.starts_from_file(Some(&of_file.name))),
+                )
+            }
         };
         match (
             self.model(assets),
@@ -124,17 +129,18 @@ impl<'a> Alike<'a> {
         }
     }
 
-    /// Any model has to be among the assets already.
-    pub fn list_needs(
+    /// Collects the images and shaders that the group needs. Its model has to be among the assets
+    /// already.
+    pub fn collect_dependencies(
         &self,
         assets: &Assets,
         images: &mut HashSet<ImageSource>,
         shaders: &mut HashSet<Pair>,
     ) {
-        for (own, _) in &self.looks(assets) {
-            let maps = material::MAPS.iter().filter_map(|map| own.image(map).cloned());
-            images.extend(maps.chain(custom::images(own)));
-            shaders.extend(Pair::in_use(own));
+        for (settings, _) in &self.part_materials(assets) {
+            let maps = material::MAPS.iter().filter_map(|map| settings.image(map).cloned());
+            images.extend(maps.chain(custom::images(settings)));
+            shaders.extend(Pair::in_use(settings));
         }
     }
 
@@ -145,15 +151,15 @@ impl<'a> Alike<'a> {
         space: ColorSpace,
         assets: &Assets,
     ) {
-        let material_table = MaterialTable::new(&self.looks(assets), space, assets);
+        let material_table = MaterialTable::new(&self.part_materials(assets), space, assets);
         let model = self.model(assets);
-        let place = |object: &&Object| {
+        let instance_of = |object: &&Object| {
             let inner = model.map_or(DAffine3::IDENTITY, |model| model.object_from_model(object));
             (object.id, InstanceTransform { object: object.transform(), inner })
         };
-        let places: Vec<_> = self.objects.iter().map(place).collect();
+        let object_instances: Vec<_> = self.objects.iter().map(instance_of).collect();
         let mut add_object_bounds = |bounding_box| {
-            object_bounds.extend(places.iter().map(|&(id, instance)| ObjectBounds {
+            object_bounds.extend(object_instances.iter().map(|&(id, instance)| ObjectBounds {
                 id,
                 bounding_box,
                 instance,
@@ -165,12 +171,12 @@ impl<'a> Alike<'a> {
             batches.push(material_table.batch(
                 &mesh_asset,
                 (0..mesh_asset.mesh.parts.len()).collect(),
-                places,
+                object_instances,
             ));
         } else if let Some(loaded) = model {
             add_object_bounds(loaded.model.bounding_box);
             batches.extend(loaded.model.pieces.iter().map(|piece| {
-                let instances = places.iter().flat_map(|&(id, whole)| {
+                let instances = object_instances.iter().flat_map(|&(id, whole)| {
                     piece.places.iter().map(move |place| {
                         (id, InstanceTransform { inner: whole.inner * *place, ..whole })
                     })
@@ -185,24 +191,27 @@ impl<'a> Alike<'a> {
     }
 }
 
-/// The different surfaces of an object.
+/// The distinct materials of an object.
 struct MaterialTable {
-    surfaces: Vec<ResolvedMaterial>,
-    /// For each of the object's parts.
-    worn: Vec<usize>,
+    materials: Vec<ResolvedMaterial>,
+    /// The index into `materials` for each of the object's parts.
+    material_indices: Vec<usize>,
 }
 
 impl MaterialTable {
-    fn new(looks: &[Look], space: ColorSpace, assets: &Assets) -> Self {
-        let (mut surfaces, mut index_of) = (Vec::new(), HashMap::new());
-        let worn = looks.iter().map(|(settings, of_file)| {
-            let of_file = of_file.filter(|own| !own.is_plain);
-            *index_of.entry((settings, of_file.map(|own| &own.name))).or_insert_with(|| {
-                surfaces.push(ResolvedMaterial::new(settings, of_file, space, assets));
-                surfaces.len() - 1
-            })
+    fn new(part_materials: &[PartMaterial], space: ColorSpace, assets: &Assets) -> Self {
+        let mut materials = Vec::new();
+        let mut index_of = HashMap::new();
+        let material_indices = part_materials.iter().map(|(settings, of_file)| {
+            let of_file = of_file.filter(|material| !material.is_plain);
+            *index_of.entry((settings, of_file.map(|material| &material.name))).or_insert_with(
+                || {
+                    materials.push(ResolvedMaterial::new(settings, of_file, space, assets));
+                    materials.len() - 1
+                },
+            )
         });
-        Self { worn: worn.collect(), surfaces }
+        Self { material_indices: material_indices.collect(), materials }
     }
 
     fn batch(
@@ -211,34 +220,37 @@ impl MaterialTable {
         parts: Vec<usize>,
         instances: Vec<(Id, InstanceTransform)>,
     ) -> InstanceBatch {
-        let (mut draws, mut index_of) = (Vec::<(ResolvedMaterial, Vec<_>)>::new(), HashMap::new());
-        let worn = parts.iter().map(|part| self.worn.get(*part));
-        for (worn, run) in worn
+        let mut draws = Vec::<(ResolvedMaterial, Vec<_>)>::new();
+        let mut index_of = HashMap::new();
+        let material_indices = parts.iter().map(|part| self.material_indices.get(*part));
+        for (material_index, run) in material_indices
             .zip(&mesh_asset.mesh.parts)
-            .filter_map(|(worn, run)| Some((*worn?, run)))
+            .filter_map(|(material_index, run)| Some((*material_index?, run)))
             .filter(|(_, run)| !run.is_empty())
         {
-            let index = *index_of.entry(worn).or_insert_with(|| {
-                draws.push((self.surfaces[worn].clone(), Vec::new()));
+            let index = *index_of.entry(material_index).or_insert_with(|| {
+                draws.push((self.materials[material_index].clone(), Vec::new()));
                 draws.len() - 1
             });
             draws[index].1.push(run.clone());
         }
-        let reads_vertex_normals = draws.iter().any(|(surface, _)| {
-            surface.per_vertex
-                || surface.shader().is_some()
-                || surface.map(TextureSlot::Normal).is_some()
+        let reads_vertex_normals = draws.iter().any(|(material, _)| {
+            material.per_vertex
+                || material.shader().is_some()
+                || material.map(TextureSlot::Normal).is_some()
         });
         let mesh_asset =
             if reads_vertex_normals { mesh_asset.with_vertex_normals() } else { mesh_asset };
-        for (surface, _) in &mut draws {
-            let needs_tangents = surface.map(TextureSlot::Normal).is_some()
-                || surface.shader().is_some_and(Shader::reads_tangents);
-            match mesh_asset.mesh.normals.is_empty() {
-                true if surface.model != Model::Custom => surface.model = Model::Unlit,
-                // Here, so that the render thread need not wait for them.
-                false if needs_tangents => _ = mesh_asset.tangents(),
-                _ => {}
+        for (material, _) in &mut draws {
+            let needs_tangents = material.map(TextureSlot::Normal).is_some()
+                || material.shader().is_some_and(Shader::reads_tangents);
+            if mesh_asset.mesh.normals.is_empty() {
+                if material.model != Model::Custom {
+                    material.model = Model::Unlit;
+                }
+            } else if needs_tangents {
+                // Computed here, so that the render thread need not wait for them.
+                _ = mesh_asset.tangents();
             }
         }
         InstanceBatch { mesh_asset: mesh_asset.clone(), draws, parts, instances }

@@ -6,14 +6,15 @@ use crate::mesh::{BoundingBox, Bounds};
 use crate::scene::Id;
 use crate::scene::object::Transform;
 
+/// The transform of one mesh instance: its object's, and the mesh's within the object.
 #[derive(Clone, Copy)]
 pub struct InstanceTransform {
     pub object: Transform,
-    /// Where a model has the mesh, within its object.
+    /// The transform from the mesh's space to its object's, as a model gives it.
     pub inner: DAffine3,
 }
 
-/// An object as a whole, however many meshes it has.
+/// The bounding box of a whole object, however many meshes it has, with its transform.
 #[derive(Clone, Copy)]
 pub struct ObjectBounds {
     pub id: Id,
@@ -32,12 +33,13 @@ impl InstanceTransform {
         self.object.world_from_object(time) * self.inner
     }
 
-    /// What changes lengths and angles. The rest only turns and moves.
+    /// The part of the transform that changes lengths and angles. The rest only rotates and
+    /// translates.
     pub fn stretch(&self) -> DMat3 {
         DMat3::from_diagonal(self.object.scale) * self.inner.matrix3
     }
 
-    /// A mirror turns the winding of every triangle round.
+    /// Whether the transform mirrors, which reverses the winding of every triangle.
     pub fn mirrors(&self) -> bool {
         self.stretch().determinant() < 0.0
     }
@@ -46,7 +48,7 @@ impl InstanceTransform {
         bounding_box.transformed(self.matrix(time)).sphere()
     }
 
-    /// Round all that the hull passes through as it spins.
+    /// A box round all that `bounding_box` passes through as the instance spins.
     pub fn swept(&self, bounding_box: &BoundingBox) -> BoundingBox {
         let still = bounding_box.transformed(self.matrix(0.0));
         if !self.object.spins() {
@@ -62,16 +64,17 @@ impl ObjectBounds {
         self.instance.sphere(&self.bounding_box, time)
     }
 
-    /// A sphere that holds them however far they have spun.
+    /// A bounding sphere that holds the objects however far they have spun.
     pub fn bounds<'a>(object_bounds: impl Iterator<Item = &'a Self>) -> Option<Bounds> {
-        let hulls: Vec<_> =
-            object_bounds.map(|body| body.instance.swept(&body.bounding_box)).collect();
-        let boxes =
-            hulls.iter().map(|own| (own.centre - own.half_extent, own.centre + own.half_extent));
-        let (low, high) = boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        let swept_boxes: Vec<_> =
+            object_bounds.map(|object| object.instance.swept(&object.bounding_box)).collect();
+        let corners = swept_boxes
+            .iter()
+            .map(|swept| (swept.centre - swept.half_extent, swept.centre + swept.half_extent));
+        let (low, high) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         let centre = low.midpoint(high);
-        let reaches = hulls.iter().map(|own| own.centre.distance(centre) + own.radius);
-        let radius = reaches.fold(0.0, f64::max).min(centre.distance(high));
+        let radii = swept_boxes.iter().map(|swept| swept.centre.distance(centre) + swept.radius);
+        let radius = radii.fold(0.0, f64::max).min(centre.distance(high));
         Some(Bounds { centre, radius: if radius > 0.0 { radius } else { 1.0 } })
     }
 }

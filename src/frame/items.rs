@@ -9,39 +9,39 @@ use crate::mesh::Mesh;
 use crate::scene::object::Transform;
 use crate::scene::{Id, Object, Scene};
 
-/// A shape is one item, and a model one for each mesh in each of its places.
+/// One visible mesh instance. A shape is one item, and a model one for each instance of each mesh.
 pub struct Item<'a> {
     pub object: &'a Object,
     pub batch: &'a InstanceBatch,
-    /// Among the stage's groups.
+    /// The index in [`RenderScene::batches`].
     pub batch_index: usize,
-    /// With the spin so far in its rotation.
+    /// The transform, with the spin so far baked into its rotation.
     pub instance: InstanceTransform,
 }
 
 impl RenderScene {
-    /// In the order of `scene`, which the stage was built from.
+    /// The items in the order of `scene`, which this render scene was built from.
     pub fn items<'a>(&'a self, scene: &'a Scene, time: f64, only: Option<Id>) -> Vec<Item<'a>> {
         let wanted = scene
             .objects
             .iter()
             .enumerate()
-            .filter(|(_, own)| only.is_none_or(|only| only == own.id));
+            .filter(|(_, object)| only.is_none_or(|only| only == object.id));
         let objects: HashMap<_, _> =
-            wanted.map(|(rank, own)| (own.id, (rank, own.as_ref()))).collect();
+            wanted.map(|(rank, object)| (object.id, (rank, object.as_ref()))).collect();
         let mut items = Vec::new();
         for (batch_index, batch) in self.batches.iter().enumerate() {
-            items.extend(batch.instances.iter().filter_map(|(id, own)| {
+            items.extend(batch.instances.iter().filter_map(|(id, instance)| {
                 let still = Transform {
-                    rotation: own.object.rotation_at(time),
+                    rotation: instance.object.rotation_at(time),
                     spin: DVec3::ZERO,
-                    ..own.object
+                    ..instance.object
                 };
                 Some(Item {
                     object: objects.get(id)?.1,
                     batch,
                     batch_index,
-                    instance: InstanceTransform { object: still, ..*own },
+                    instance: InstanceTransform { object: still, ..*instance },
                 })
             }));
         }

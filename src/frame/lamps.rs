@@ -15,6 +15,7 @@ const SIZE: f64 = 0.028;
 static BALL: LazyLock<Arc<MeshAsset>> = LazyLock::new(|| MeshAsset::plain("sphere"));
 static CONE: LazyLock<Arc<MeshAsset>> = LazyLock::new(|| MeshAsset::plain("cone"));
 
+/// The marker mesh that shows where a light is.
 pub struct Lamp {
     pub id: Id,
     pub mesh_asset: Arc<MeshAsset>,
@@ -42,9 +43,10 @@ impl Frame {
         let lamps = lights.filter_map(|light| {
             let depth = self.camera.depth_of(light.position);
             let brightest = (light.ambient + light.diffuse + light.specular).max_element();
-            let color = match brightest > 0.0 {
-                true => (light.ambient + light.diffuse + light.specular) / brightest,
-                false => DVec3::splat(0.1),
+            let color = if brightest > 0.0 {
+                (light.ambient + light.diffuse + light.specular) / brightest
+            } else {
+                DVec3::splat(0.1)
             };
             self.camera.faces(light.position).then(|| Lamp {
                 id: light.id,

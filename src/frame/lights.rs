@@ -8,20 +8,22 @@ use crate::scene::light::{self, LightKind};
 use crate::scene::{Camera, Id, Light, Scene, VISIBLE};
 use crate::text::translate;
 
+/// A light with its defaults filled in and its colours converted, ready for shading.
 #[derive(Clone, Copy, Debug)]
 pub struct ResolvedLight {
     pub id: Id,
-    /// Among the scene's lights, or the default ones.
+    /// The index among the scene's lights, or among the default ones.
     pub index: usize,
     pub kind: LightKind,
-    /// If so, `position` and `direction` are in view space.
+    /// Whether the light moves with the camera. If so, `position` and `direction` are in view
+    /// space.
     pub follows_camera: bool,
     pub position: DVec3,
-    /// Of unit length.
+    /// The unit vector along which the light travels.
     pub direction: DVec3,
-    /// Its ambient, diffuse and specular keys.
+    /// The values of the light's `ambient`, `diffuse` and `specular` keys.
     pub shares: [DVec3; 3],
-    /// Colour × intensity, which the next three include.
+    /// Colour × intensity, which `ambient`, `diffuse` and `specular` include.
     pub energy: DVec3,
     pub ambient: DVec3,
     pub diffuse: DVec3,
@@ -29,10 +31,11 @@ pub struct ResolvedLight {
     pub attenuation: DVec3,
     /// The distance at which a point or spot light ends, if it does.
     pub range: Option<f64>,
-    /// Half-angles, in radians.
+    /// The half-angle of a spot's fully lit cone, in radians.
     pub inner: f64,
+    /// The half-angle at which a spot ends, in radians.
     pub outer: f64,
-    /// Whether it is a spot whose ramp between the two angles is squared.
+    /// Whether the light is a spot whose falloff between the two angles is squared.
     pub has_squared_cone: bool,
     pub casts_shadows: bool,
     pub softness: f64,
@@ -43,12 +46,13 @@ impl ResolvedLight {
         let settings = source.completed();
         let energy = settings.color(&light::COLOR, space) * settings.number(&light::INTENSITY);
         let follows_camera = settings.is_on(&light::FOLLOW_CAMERA);
-        let (position, direction) = match follows_camera {
-            true => (DVec3::ZERO, DVec3::NEG_Z),
-            false => (settings.vector(&light::POSITION), settings.vector(&light::DIRECTION)),
+        let (position, direction) = if follows_camera {
+            (DVec3::ZERO, DVec3::NEG_Z)
+        } else {
+            (settings.vector(&light::POSITION), settings.vector(&light::DIRECTION))
         };
         let shares = [&light::AMBIENT, &light::DIFFUSE, &light::SPECULAR]
-            .map(|own| settings.color(own, space));
+            .map(|param| settings.color(param, space));
         Self {
             id: source.id,
             index: 0,
@@ -73,11 +77,12 @@ impl ResolvedLight {
         }
     }
 
-    /// Those that shine, sorted by kind. Those with shadows come last.
+    /// The visible lights, sorted by kind. Those with shadows come last.
     pub(super) fn all(scene: &Scene, space: ColorSpace) -> Vec<Self> {
-        let shining = |own: &Light| own.settings.is_on(&VISIBLE).then(|| Self::new(own, space));
+        let resolve_visible =
+            |light: &Light| light.settings.is_on(&VISIBLE).then(|| Self::new(light, space));
         let listed: Vec<_> = match &scene.lights {
-            Some(lights) => lights.iter().map(|own| shining(own)).collect(),
+            Some(lights) => lights.iter().map(|light| resolve_visible(light)).collect(),
             None => Self::defaults().into_iter().map(Some).collect(),
         };
         let numbered = listed.into_iter().enumerate();
@@ -96,14 +101,14 @@ impl ResolvedLight {
         }
     }
 
-    /// Key, fill and rim, for a scene that has no `light` key.
+    /// The key, fill and rim lights, for a scene that has no `light` key.
     fn defaults() -> Vec<Self> {
         let rig = [
             (dvec3(0.55, -0.55, -0.62), 0.82),
             (dvec3(-0.85, 0.15, -0.4), 0.16),
             (dvec3(-0.45, -0.55, 0.7), 0.35),
         ];
-        let place = |(direction, intensity): (DVec3, f64)| {
+        let resolve = |(direction, intensity): (DVec3, f64)| {
             let settings = Settings::default()
                 .with(&light::INTENSITY, Value::Number(intensity))
                 .with(&light::AMBIENT, Value::Vector(DVec3::splat(0.06)))
@@ -111,7 +116,7 @@ impl ResolvedLight {
             let light = Self::new(&Light::new(settings), ColorSpace::Raw);
             Self { follows_camera: true, direction: direction.normalize(), ..light }
         };
-        rig.map(place).into()
+        rig.map(resolve).into()
     }
 
     pub fn in_world(&self, camera: &Camera) -> Self {

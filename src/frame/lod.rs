@@ -1,4 +1,5 @@
-//! Lighter meshes, which stand in for heavy ones while something is dragged and frames are slow.
+//! Levels of detail (LODs): simplified meshes that are drawn while something is dragged and frames
+//! are slow.
 
 use std::collections::HashSet;
 use std::f64::consts::PI;
@@ -9,19 +10,20 @@ use super::{Frame, InstanceBatch, InstanceTransform, MeshAsset, RenderScene};
 use crate::problem::Result;
 use crate::progress::Progress;
 
-/// A frame that takes longer makes a drag stutter.
-const SLOW: Duration = Duration::from_millis(40);
-/// With fewer in all, the time goes to the pixels.
+/// A frame that takes longer than this makes a drag stutter.
+const SLOW_FRAME: Duration = Duration::from_millis(40);
+/// The fewest triangles of a heavy scene. With fewer, the time goes to the pixels.
 const HEAVY_TRIANGLES: u64 = 50_000;
-/// A mesh with no more is not simplified further.
+/// A mesh with no more triangles than this is not simplified further.
 const LIGHT_TRIANGLES: usize = 32;
-/// Of an object's disc in the picture. Its hidden triangles count too.
-const PIXELS_A_TRIANGLE: f64 = 4.0;
+/// The triangle budget, in pixels of an object's projected disc. Hidden triangles count too.
+const PIXELS_PER_TRIANGLE: f64 = 4.0;
 const MAX_ERROR_PIXELS: f64 = 2.0;
 
+/// One level of detail of a mesh.
 pub(super) struct Lod {
     mesh_asset: Arc<MeshAsset>,
-    /// How far it strays from the real mesh, in that one's units.
+    /// How far the LOD deviates from the full mesh, in the mesh's units.
     error: f64,
 }
 
@@ -39,12 +41,13 @@ impl FrameTimer {
     }
 
     pub fn may_be_slow(self) -> bool {
-        self.last_frame() > SLOW
+        self.last_frame() > SLOW_FRAME
     }
 
-    /// One slow frame may just have compiled or uploaded something, unless it was very slow.
+    /// Whether drawing is slow. One slow frame may just have compiled or uploaded something, so it
+    /// counts only if it was very slow.
     pub fn is_slow(self) -> bool {
-        self.0.iter().all(|time| *time > SLOW) || self.last_frame() > 10 * SLOW
+        self.0.iter().all(|time| *time > SLOW_FRAME) || self.last_frame() > 10 * SLOW_FRAME
     }
 }
 
@@ -53,19 +56,19 @@ impl MeshAsset {
         let mut lods = Vec::<Lod>::new();
         loop {
             let (finer, error) =
-                lods.last().map_or((self, 0.0), |own| (&own.mesh_asset, own.error));
+                lods.last().map_or((self, 0.0), |lod| (&lod.mesh_asset, lod.error));
             let count = finer.mesh.triangles.len();
             if count <= LIGHT_TRIANGLES {
                 return Ok(lods);
             }
             let tangents = finer.known_tangents().unwrap_or_default();
-            let (mesh, step) = finer.mesh.simplified(tangents, progress)?;
+            let (mesh, added_error) = finer.mesh.simplified(tangents, progress)?;
             if !(1..count * 3 / 4).contains(&mesh.triangles.len()) {
                 return Ok(lods);
             }
             let mesh_asset =
                 Arc::new(Self::new(self.bounding_box, mesh).taken_as_convex(self.is_convex()));
-            lods.push(Lod { mesh_asset, error: error + f64::from(step) });
+            lods.push(Lod { mesh_asset, error: error + f64::from(added_error) });
         }
     }
 }
@@ -75,7 +78,8 @@ impl RenderScene {
         self.triangles >= HEAVY_TRIANGLES
     }
 
-    /// Not where the triangles themselves are what is shown.
+    /// Whether LODs may be drawn: the scene is heavy, and the triangles themselves are not what is
+    /// shown.
     fn may_be_simplified(&self) -> bool {
         let debug_settings = &self.debug_settings;
         let shows_triangles = self.wireframe
@@ -88,20 +92,21 @@ impl RenderScene {
 
     pub fn lacks_lods(&self) -> bool {
         self.may_be_simplified()
-            && self.batches.iter().any(|own| own.mesh_asset.lods.get().is_none())
+            && self.batches.iter().any(|batch| batch.mesh_asset.lods.get().is_none())
     }
 
     pub fn has_all_meshes_of(&self, other: &Self) -> bool {
-        let own: HashSet<_> =
+        let meshes: HashSet<_> =
             self.batches.iter().map(|batch| Arc::as_ptr(&batch.mesh_asset)).collect();
-        other.batches.iter().all(|batch| own.contains(&Arc::as_ptr(&batch.mesh_asset)))
+        other.batches.iter().all(|batch| meshes.contains(&Arc::as_ptr(&batch.mesh_asset)))
     }
 
-    /// The largest meshes come first. It keeps to one thread, and leaves the others to the frames.
+    /// Builds the missing LODs, for the largest meshes first. It keeps to one thread, and leaves
+    /// the others to the frames.
     pub fn make_lods(&self, progress: &Progress) -> Result<()> {
         let mut batches = Vec::from_iter(&self.batches);
-        batches.sort_by_key(|own| {
-            std::cmp::Reverse(own.mesh_asset.mesh.triangles.len() * own.instances.len())
+        batches.sort_by_key(|batch| {
+            std::cmp::Reverse(batch.mesh_asset.mesh.triangles.len() * batch.instances.len())
         });
         for InstanceBatch { mesh_asset, .. } in batches {
             if mesh_asset.lods.get().is_none() {
@@ -113,17 +118,18 @@ impl RenderScene {
 }
 
 impl InstanceBatch {
-    /// In `solid`, which has the same parts.
-    fn standing_in(&self, mesh_asset: &Arc<MeshAsset>) -> Self {
+    /// The batch with `mesh_asset`, which has the same parts, in place of its mesh, and with no
+    /// instances.
+    fn with_mesh(&self, mesh_asset: &Arc<MeshAsset>) -> Self {
         let parts = &self.mesh_asset.mesh.parts;
-        let own_run = |run: &std::ops::Range<usize>| {
+        let lod_run = |run: &std::ops::Range<usize>| {
             mesh_asset.mesh.parts[parts.partition_point(|part| part.end <= run.start)].clone()
         };
         let draws = self.draws.iter();
         Self {
             mesh_asset: mesh_asset.clone(),
             draws: draws
-                .map(|(own, runs)| (own.clone(), runs.iter().map(own_run).collect()))
+                .map(|(material, runs)| (material.clone(), runs.iter().map(lod_run).collect()))
                 .collect(),
             parts: self.parts.clone(),
             instances: Vec::new(),
@@ -132,7 +138,8 @@ impl InstanceBatch {
 }
 
 impl Frame {
-    /// For a picture of `height` pixels. `None` if nothing may be simplified.
+    /// The frame with LODs for a picture of `height` pixels, or `None` if nothing may be
+    /// simplified.
     pub fn with_lods(&self, height: u32) -> Option<Self> {
         let gizmos = &self.gizmos;
         if !gizmos.is_interactive
@@ -143,19 +150,20 @@ impl Frame {
         }
         let mut batches = Vec::new();
         for batch in &self.render_scene.batches {
-            let is_displaced = batch.draws.iter().any(|(own, _)| own.is_displaced());
+            let is_displaced = batch.draws.iter().any(|(material, _)| material.is_displaced());
             let lods =
-                batch.mesh_asset.lods.get().filter(|_| !is_displaced).map_or(&[][..], |own| own);
+                batch.mesh_asset.lods.get().filter(|_| !is_displaced).map_or(&[][..], |lods| lods);
             let mut by_lod = vec![Vec::new(); lods.len() + 1];
-            for member in &batch.instances {
-                by_lod[self.steps_down(&batch.mesh_asset, lods, &member.1, height)].push(*member);
+            for instance in &batch.instances {
+                by_lod[self.select_lod(&batch.mesh_asset, lods, &instance.1, height)]
+                    .push(*instance);
             }
             let mesh_assets =
-                [&batch.mesh_asset].into_iter().chain(lods.iter().map(|own| &own.mesh_asset));
+                [&batch.mesh_asset].into_iter().chain(lods.iter().map(|lod| &lod.mesh_asset));
             let used = mesh_assets.zip(by_lod).filter(|(_, instances)| !instances.is_empty());
             batches.extend(used.map(|(mesh_asset, instances)| InstanceBatch {
                 instances,
-                ..batch.standing_in(mesh_asset)
+                ..batch.with_mesh(mesh_asset)
             }));
         }
         let is_same =
@@ -165,18 +173,18 @@ impl Frame {
         has_changed.then(|| self.of_batches(batches))
     }
 
-    /// 0 for the real mesh.
-    fn steps_down(
+    /// The level of detail for an instance, where 0 is the full mesh.
+    fn select_lod(
         &self,
         mesh_asset: &MeshAsset,
         lods: &[Lod],
-        place: &InstanceTransform,
+        instance: &InstanceTransform,
         height: u32,
     ) -> usize {
         if lods.is_empty() {
             return 0;
         }
-        let sphere = place.sphere(&mesh_asset.bounding_box, self.time);
+        let sphere = instance.sphere(&mesh_asset.bounding_box, self.time);
         let pixels_at = |depth: f64| {
             f64::from(height) / 2.0 / self.camera.half_height_at(depth.max(f64::MIN_POSITIVE))
         };
@@ -184,10 +192,10 @@ impl Frame {
         // What surrounds the eye is judged as if its nearest surface were a little way off.
         let nearest = (distance - sphere.radius).max(sphere.radius / 8.0);
         let radius = (sphere.radius * pixels_at(distance)).min(height.into());
-        let budget = PI * radius * radius / PIXELS_A_TRIANGLE;
+        let budget = PI * radius * radius / PIXELS_PER_TRIANGLE;
         let max_error =
             MAX_ERROR_PIXELS / pixels_at(nearest) * mesh_asset.bounding_box.radius / sphere.radius;
-        let finer = [mesh_asset].into_iter().chain(lods.iter().map(|own| &*own.mesh_asset));
+        let finer = [mesh_asset].into_iter().chain(lods.iter().map(|lod| &*lod.mesh_asset));
         let helps = |(finer, lod): &(&MeshAsset, &Lod)| {
             finer.mesh.triangles.len() as f64 > budget && lod.error <= max_error
         };

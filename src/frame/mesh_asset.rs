@@ -1,4 +1,4 @@
-//! A mesh with its extent, and with what is worked out about it when first needed.
+//! A mesh with its bounding box, and derived data that is computed when first needed.
 
 use std::sync::{Arc, OnceLock};
 
@@ -10,6 +10,7 @@ use crate::mesh::{BoundingBox, Clusters, Instance, Mesh, Patches, Portion};
 use crate::param::Value;
 use crate::shapes::Shape;
 
+/// A mesh that instances share, with its bounding box and cached data such as tangents and LODs.
 pub struct MeshAsset {
     pub mesh: Mesh,
     pub bounding_box: BoundingBox,
@@ -19,7 +20,7 @@ pub struct MeshAsset {
     against_normals: OnceLock<Portion>,
     clusters: OnceLock<Clusters>,
     flattened: OnceLock<Arc<MeshAsset>>,
-    /// From the finest.
+    /// The levels of detail, the finest first.
     pub(super) lods: OnceLock<Vec<Lod>>,
 }
 
@@ -48,13 +49,14 @@ impl MeshAsset {
         Self::new(mesh.bounding_box_about_origin(), mesh)
     }
 
-    /// The mesh in one place, as a part of an assembly.
+    /// The mesh under one transform, as a part of an assembly.
     pub fn instance(&self, transform: DAffine3) -> Instance<'_> {
         let patches = self.patches.get_or_init(|| Patches::of(&self.mesh));
         Instance { mesh: &self.mesh, patches, transform }
     }
 
-    /// A fine mesh counts as not convex, since it would take too long to tell.
+    /// Whether the mesh is convex. A fine mesh counts as not convex, since it would take too long
+    /// to tell.
     pub fn is_convex(&self) -> bool {
         *self.is_convex.get_or_init(|| self.mesh.triangles.len() <= 2000 && self.mesh.is_convex())
     }
@@ -75,8 +77,8 @@ impl MeshAsset {
         self.clusters.get_or_init(|| Clusters::of(&self.mesh))
     }
 
-    /// The solid itself, or a copy with split vertices if it is flat-shaded. The built-in fragment
-    /// shader finds face normals on its own, and all else needs them in the vertices.
+    /// This mesh, or a copy with split vertices if it is flat-shaded. The built-in fragment shader
+    /// finds face normals on its own, and all else needs them in the vertices.
     pub fn with_vertex_normals(self: &Arc<Self>) -> &Arc<Self> {
         if !self.mesh.is_flat_shaded {
             return self;
@@ -84,7 +86,7 @@ impl MeshAsset {
         self.flattened.get_or_init(|| Arc::new(Self::new(self.bounding_box, self.mesh.flattened())))
     }
 
-    /// Unless they have yet to be worked out.
+    /// The tangents, or `None` if they have yet to be computed.
     pub(super) fn known_tangents(&self) -> Option<&[Vec4]> {
         (!self.mesh.given_tangents.is_empty() || self.tangents.get().is_some())
             .then(|| self.tangents())

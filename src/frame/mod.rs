@@ -61,20 +61,21 @@ use glam::DQuat;
 
 use crate::scene::Camera;
 
-/// One picture. It is immutable and cheap to clone, so it can go to the render thread.
+/// Everything that one picture needs. It is immutable and cheap to clone, so it can go to the
+/// render thread.
 #[derive(Clone, PartialEq)]
 pub struct Frame {
     pub render_scene: Arc<RenderScene>,
     pub camera: Camera,
-    /// Seconds of spin.
+    /// The animation time, in seconds.
     pub time: f64,
-    /// Leaves the background out.
+    /// Whether the background is left out.
     pub is_transparent: bool,
     pub gizmos: Gizmos,
 }
 
 impl Frame {
-    /// The picture that is saved: the scene, without the editor's helpers.
+    /// The picture that is saved: the scene, without the editor's gizmos.
     pub fn still(render_scene: Arc<RenderScene>, camera: Camera, time: f64) -> Self {
         let gizmos = Gizmos { lamps: render_scene.markers, ..Gizmos::default() };
         Self { render_scene, camera, time, is_transparent: false, gizmos }
@@ -84,12 +85,12 @@ impl Frame {
         Self { render_scene: Arc::new(self.render_scene.with_batches(batches)), ..self.clone() }
     }
 
-    /// With the camera gone round the scene's centre by a share of a whole turn.
+    /// The frame with its camera orbited round the scene's centre by `share` of a whole turn.
     pub fn orbited(&self, share: f64) -> Self {
-        let (mut camera, turn) =
-            (self.camera, DQuat::from_rotation_y(-share * std::f64::consts::TAU));
+        let mut camera = self.camera;
+        let rotation = DQuat::from_rotation_y(-share * std::f64::consts::TAU);
         let offset = camera.position - self.render_scene.bounds.centre;
-        camera.position += turn * offset - offset;
+        camera.position += rotation * offset - offset;
         camera.yaw += share * 360.0;
         Self { camera, ..self.clone() }
     }

@@ -16,11 +16,12 @@ use crate::scene::{Object, model};
 use crate::shapes::Shape;
 use crate::text::{excerpt, suggest, tr};
 
+/// A model file that is ready to draw, or the placeholder for one that cannot be loaded.
 pub struct LoadedModel {
-    /// Its meshes have gone into `solids`.
+    /// The model, whose meshes have been moved into `mesh_assets`.
     pub model: Model,
     pub mesh_assets: Vec<Arc<MeshAsset>>,
-    /// Why it is a placeholder.
+    /// Why the model is a placeholder, if it is one.
     pub problem: Option<Problem>,
 }
 
@@ -59,10 +60,11 @@ impl LoadedModel {
     }
 
     pub fn material(&self, name: &str) -> Option<&Material> {
-        self.model.materials.iter().find(|own| own.name.eq_ignore_ascii_case(name))
+        self.model.materials.iter().find(|material| material.name.eq_ignore_ascii_case(name))
     }
 
-    /// What the fields show of one material, or what all have in common.
+    /// The settings that the fields show for one material, or those that all materials have in
+    /// common.
     pub fn shown_material(&self, part: Option<&str>) -> Settings {
         let common = |mut common: Settings, next: Settings| {
             common.keep_common(&next);
@@ -75,11 +77,14 @@ impl LoadedModel {
         .unwrap_or_default()
     }
 
-    /// What keeps the object from looking as its scene says.
+    /// The problems that keep the object from looking as its scene says.
     pub fn faults(&self, object: &Object) -> Vec<Problem> {
         let unknown = |name: &&str| {
             let cause = tr!("The model has no material `{name}`.", name = excerpt(name));
-            Problem::new(cause, suggest(name, self.model.materials.iter().map(|own| &own.name[..])))
+            Problem::new(
+                cause,
+                suggest(name, self.model.materials.iter().map(|material| &material.name[..])),
+            )
         };
         match &self.problem {
             Some(problem) => vec![problem.clone()],
@@ -94,8 +99,8 @@ impl LoadedModel {
 }
 
 fn placeholder(path: &Path) -> Model {
-    let (mesh, mut material) =
-        (Shape::new(Value::Word("box")).mesh(ColorSpace::Raw), Material::plain(b"default"));
+    let mesh = Shape::new(Value::Word("box")).mesh(ColorSpace::Raw);
+    let mut material = Material::plain(b"default");
     material.set_color(&DIFFUSE, DVec3::new(1.0, 0.0, 1.0));
     material.set_map(&DIFFUSE_MAP, ImageSource::Builtin("checker"), Sampling::default());
     Model {

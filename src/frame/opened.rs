@@ -1,4 +1,4 @@
-//! The whole way from an input to a stage.
+//! Opens an input: reads its scene and builds the render scene.
 
 use std::ffi::OsStr;
 use std::sync::Arc;
@@ -12,13 +12,14 @@ use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::scene::Scene;
 
+/// An opened input: its scene as text, as a document, and built for drawing.
 pub struct Opened {
     pub text: SceneText,
     pub scene: Scene,
     pub render_scene: Arc<RenderScene>,
-    /// Those of the stage, each with its line.
+    /// The render scene's faults, each with its line.
     pub faults: Vec<Problem>,
-    /// What the scene was made from, if it was.
+    /// The texture set that the scene was made from, if any.
     pub set: Option<TextureSet>,
     /// The scene without its overrides, if those may have displaced the name of a file.
     written_scene: Option<Scene>,
@@ -40,11 +41,13 @@ impl Opened {
         assets: &mut Assets,
         progress: &Progress,
     ) -> Result<Self> {
-        decoded.into_iter().for_each(|decoded| assets.adopt(decoded));
+        if let Some(decoded) = decoded {
+            assets.adopt(decoded);
+        }
         Ok(Self { set, ..Self::from_text(text, overrides, assets, progress)? })
     }
 
-    /// Through the scene's own camera.
+    /// The frame to save, seen through the scene's own camera.
     pub fn still(&self, aspect: f64, time: f64) -> Frame {
         Frame::still(self.render_scene.clone(), self.render_scene.camera(&self.scene, aspect), time)
     }
@@ -57,7 +60,7 @@ impl Opened {
             .protecting(self.set.iter().flat_map(|set| &set.images))
     }
 
-    /// For output, where a missing image or model is an error.
+    /// Fails with the first fault. It is for output, where a missing image or model is an error.
     pub fn without_placeholders(self) -> Result<Self> {
         self.faults.first().cloned().map_or(Ok(self), Err)
     }

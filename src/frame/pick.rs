@@ -1,14 +1,15 @@
-//! What is under the pointer.
+//! Picking: finds what is under the pointer by casting a ray.
 
 use super::{Frame, View};
 use crate::mesh::Topology;
 use crate::scene::Id;
 
-/// A lamp is small, so a click beside it counts.
+/// A factor on a lamp's radius. A lamp is small, so a click beside it counts.
 const LAMP_SLACK: f64 = 1.5;
-/// For points and lines, as a share of half the picture's height.
+/// The picking tolerance for points and lines, as a share of half the picture's height.
 const POINT_SLACK: f64 = 0.015;
 
+/// The object or lamp that a picking ray hits.
 pub struct Hit {
     pub id: Id,
     pub depth: f64,
@@ -17,7 +18,7 @@ pub struct Hit {
 }
 
 impl Frame {
-    /// `point` is as in [`View::ray`].
+    /// The nearest object or lamp at `point`, which is as in [`View::ray`].
     pub fn pick(&self, view: &View, point: glam::DVec2) -> Option<Hit> {
         let mut ray = view.ray(point);
         ray.origin = ray.at(view.near);
@@ -25,18 +26,16 @@ impl Frame {
             .render_scene
             .batches
             .iter()
-            .flat_map(|batch| batch.instances.iter().map(move |own| (batch, own)));
+            .flat_map(|batch| batch.instances.iter().map(move |instance| (batch, instance)));
         let objects = instances.filter_map(|(batch, &(id, mut instance))| {
-            let (mesh, sphere) = (
-                &batch.mesh_asset.mesh,
-                instance.sphere(&batch.mesh_asset.bounding_box, self.time),
-            );
+            let mesh = &batch.mesh_asset.mesh;
+            let sphere = instance.sphere(&batch.mesh_asset.bounding_box, self.time);
             let slack = POINT_SLACK
                 * view.camera.half_height_at(view.camera.depth_of(sphere.centre).max(view.near));
             ray.passes(sphere.centre, sphere.radius + slack)?;
             // A scale of zero has no inverse, yet leaves a flat object to click on.
-            let (scale, least) =
-                (instance.object.scale, instance.object.scale.abs().max_element() * 1e-6);
+            let scale = instance.object.scale;
+            let least = scale.abs().max_element() * 1e-6;
             instance.object.scale = scale.map(|scale| if scale == 0.0 { least } else { scale });
             let mesh_from_world = instance.matrix(self.time).inverse();
             let local = ray.transformed(mesh_from_world);

@@ -1,4 +1,4 @@
-//! An environment blurred for each roughness, as `environment.glsl` reads it.
+//! An environment map prefiltered for each roughness, as `environment.glsl` reads it.
 //!
 //! Each level is an octahedral map whose outer texels lie on its very edges, so that it has no
 //! seams. The blur is a sum over all the sky, not over samples, so a small sun leaves no speckles.
@@ -23,37 +23,37 @@ const LEVELS: [(u32, u32, usize); 7] = [
     (1024, 31, 64),
     (1152, 31, 64),
 ];
-/// A lobe is cut off this many times α from its middle, in radians.
-const LOBE_REACH: f32 = 14.0;
+/// The GGX lobe is cut off this many times α from its middle, in radians.
+const LOBE_CUTOFF: f32 = 14.0;
 
+/// A prefiltered environment map: an atlas with one octahedral map for each roughness level.
 pub struct Radiance {
     pub atlas: DynamicImage,
 }
 
+/// An equirectangular image in linear colour.
 struct Panorama {
     width: usize,
     height: usize,
     texels: Vec<Vec3>,
 }
 
-/// Four neighbouring texels of a panorama, as lights.
+/// Four neighbouring texels of a panorama as directional lights, one in each SIMD lane.
 struct Quad {
-    way: [Vec4; 3],
+    direction: [Vec4; 3],
     light: [Vec4; 3],
 }
 
 impl Radiance {
     pub fn new(image: &DynamicImage, space: ColorSpace) -> Self {
-        let (size, is_linear) = (
-            [image.width(), image.height()].map(|side| side as usize),
-            image.as_rgba32f().is_some(),
-        );
+        let size = [image.width(), image.height()].map(|side| side as usize);
+        let is_linear = image.as_rgba32f().is_some();
         let sharp = Panorama::averaged(
             size,
             [size[0].min(LEVELS[0].2), size[1].min(LEVELS[0].2 / 2)],
             |x, y| {
-                let own = Vec4::from(texel(image, x as u32, y as u32, false)).truncate();
-                if is_linear { own } else { space.decode(own.as_dvec3()).as_vec3() }
+                let color = Vec4::from(texel(image, x as u32, y as u32, false)).truncate();
+                if is_linear { color } else { space.decode(color.as_dvec3()).as_vec3() }
             },
         );
         let mut atlas = Rgba32FImage::new(1280, 512);
@@ -61,11 +61,15 @@ impl Radiance {
             let alpha = (level as f32 / (LEVELS.len() - 1) as f32).powi(2);
             let rows = if level == 0 { Vec::new() } else { sharp.lights(width) };
             let map = Rgba32FImage::from_par_fn(side, side, |x, y| {
-                let way = octahedral_direction(vec2(x as f32, y as f32) / (side - 1) as f32);
+                let direction = octahedral_direction(vec2(x as f32, y as f32) / (side - 1) as f32);
                 Rgba(
-                    if level == 0 { sharp.toward(way) } else { blurred(&rows, way, alpha) }
-                        .extend(1.0)
-                        .into(),
+                    if level == 0 {
+                        sharp.sample(direction)
+                    } else {
+                        prefiltered(&rows, direction, alpha)
+                    }
+                    .extend(1.0)
+                    .into(),
                 )
             });
             image::imageops::replace(&mut atlas, &map, left.into(), 0);
@@ -75,29 +79,33 @@ impl Radiance {
 }
 
 /// The middle of the square is +Y, and its corners are −Y.
-fn octahedral_direction(place: Vec2) -> Vec3 {
-    let flat = place * 2.0 - 1.0;
+fn octahedral_direction(uv: Vec2) -> Vec3 {
+    let flat = uv * 2.0 - 1.0;
     let up = 1.0 - flat.abs().element_sum();
     let flat = flat + up.min(0.0) * flat.signum();
     vec3(flat.x, up, flat.y).normalize()
 }
 
-/// The mean of the sky, weighted by D(h) · n·l with the normal and the view both along `way`.
-fn blurred(rows: &[Vec<Quad>], way: Vec3, alpha: f32) -> Vec3 {
+/// The mean of the sky, weighted by GGX's D(h) · n·l with the normal and the view both along
+/// `direction`.
+fn prefiltered(rows: &[Vec<Quad>], direction: Vec3, alpha: f32) -> Vec3 {
     let lobe = |cosine: Vec4| {
         let root = (cosine + 1.0) * (0.5 * (alpha * alpha - 1.0)) + 1.0;
         cosine.max(Vec4::ZERO) / (root * root)
     };
-    let (reach, polar) = ((LOBE_REACH * alpha).min(PI / 2.0), way.y.clamp(-1.0, 1.0).acos());
-    let at_reach = lobe(Vec4::splat(reach.cos()));
+    let cutoff = (LOBE_CUTOFF * alpha).min(PI / 2.0);
+    let polar = direction.y.clamp(-1.0, 1.0).acos();
+    let at_cutoff = lobe(Vec4::splat(cutoff.cos()));
     let (mut light, mut total) = ([Vec4::ZERO; 3], Vec4::ZERO);
     for (index, row) in rows.iter().enumerate() {
-        let own_polar = (index as f32 + 0.5) / rows.len() as f32 * PI;
-        if (own_polar - polar).abs() < reach {
-            let mesh_asset_angle = own_polar.sin();
+        let row_polar = (index as f32 + 0.5) / rows.len() as f32 * PI;
+        if (row_polar - polar).abs() < cutoff {
+            let solid_angle = row_polar.sin();
             for quad in row {
-                let cosine = quad.way[0] * way.x + quad.way[1] * way.y + quad.way[2] * way.z;
-                let weight = (lobe(cosine) - at_reach).max(Vec4::ZERO) * mesh_asset_angle;
+                let cosine = quad.direction[0] * direction.x
+                    + quad.direction[1] * direction.y
+                    + quad.direction[2] * direction.z;
+                let weight = (lobe(cosine) - at_cutoff).max(Vec4::ZERO) * solid_angle;
                 light = [0, 1, 2].map(|channel| light[channel] + quad.light[channel] * weight);
                 total += weight;
             }
@@ -123,22 +131,26 @@ impl Panorama {
     fn lights(&self, width: usize) -> Vec<Vec<Quad>> {
         let small =
             Self::averaged([self.width, self.height], [width, width / 2], |x, y| self.at(x, y));
-        let gather = |each: [Vec3; 4]| [0, 1, 2].map(|axis| Vec4::from(each.map(|own| own[axis])));
+        let gather =
+            |lanes: [Vec3; 4]| [0, 1, 2].map(|axis| Vec4::from(lanes.map(|lane| lane[axis])));
         let quad = |left: usize, y: usize| {
             let columns = [0, 1, 2, 3].map(|step| left + step);
-            let way = |x: usize| {
+            let direction = |x: usize| {
                 panorama_direction((vec2(x as f32, y as f32) + 0.5) / vec2(1.0, 0.5) / width as f32)
             };
-            Quad { way: gather(columns.map(way)), light: gather(columns.map(|x| small.at(x, y))) }
+            Quad {
+                direction: gather(columns.map(direction)),
+                light: gather(columns.map(|x| small.at(x, y))),
+            }
         };
         (0..small.height)
             .map(|y| (0..width).step_by(4).map(|left| quad(left, y)).collect())
             .collect()
     }
 
-    fn toward(&self, way: Vec3) -> Vec3 {
-        let x = (way.x.atan2(-way.z) / TAU + 1.5) * self.width as f32 - 0.5;
-        let y = (way.y.clamp(-1.0, 1.0).acos() / PI * self.height as f32 - 0.5).max(0.0);
+    fn sample(&self, direction: Vec3) -> Vec3 {
+        let x = (direction.x.atan2(-direction.z) / TAU + 1.5) * self.width as f32 - 0.5;
+        let y = (direction.y.clamp(-1.0, 1.0).acos() / PI * self.height as f32 - 0.5).max(0.0);
         let row = |y: usize| {
             let [left, right] = [0, 1]
                 .map(|step| self.at((x as usize + step) % self.width, y.min(self.height - 1)));

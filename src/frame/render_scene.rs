@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
-use super::faults::{check_instance_count, idle_overlays, problems};
-use super::instance_batches::sort_alike;
+use super::faults::{check_instance_count, empty_overlay_warnings, problems};
+use super::instance_batches::group_objects;
 use super::{
     Assets, DebugSettings, Environment, Grading, Image, InjectedBug, InstanceBatch,
     InstanceTransform, LoadedModel, Look, MeshAsset, ObjectBounds, ResolvedLight, ResolvedMaterial,
@@ -24,49 +24,53 @@ use crate::scene::{Id, Scene, render};
 use crate::shader::Input;
 use crate::text::tr;
 
+/// A scene that is ready to draw, with its meshes built, its files loaded and its instances
+/// batched.
 pub struct RenderScene {
     pub batches: Vec<InstanceBatch>,
-    /// One for each visible object.
+    /// The bounds of each visible object.
     pub object_bounds: Vec<ObjectBounds>,
-    /// The objects, as the scene lists them.
+    /// The ids of the objects, in the scene's order.
     pub order: Arc<[Id]>,
     pub models: HashMap<Id, Arc<LoadedModel>>,
-    /// Sorted by kind, and then come those with shadows.
+    /// The visible lights, sorted by kind. Those with shadows come last.
     pub lights: Vec<ResolvedLight>,
     pub environment: Option<Environment>,
     pub grading: Grading,
-    /// Only where a light has shadows.
+    /// The transform of the shadow floor, which exists only if a light casts shadows.
     pub floor: Option<Transform>,
     pub images: HashMap<ImageSource, Arc<Image>>,
-    /// As shown on screen.
+    /// The background colour, as shown on screen.
     pub background: DVec3,
+    /// The MSAA sample count that the scene asks for.
     pub samples: u32,
     pub space: ColorSpace,
     pub cull: bool,
     pub wireframe: bool,
     pub point_size: f32,
     pub markers: bool,
-    /// The most that a shadow map uses of its side, in texels.
+    /// The most texels that a shadow map uses along its side.
     pub shadow_side: u32,
     pub debug_settings: DebugSettings,
-    /// Those that it is drawn with. A stage that was built from a scene has none.
+    /// The bugs that the scene is drawn with. [`Self::build`] leaves this empty.
     pub injected_bugs: Vec<InjectedBug>,
     pub triangles: u64,
-    /// Or has a shader that reads the time.
+    /// Whether the picture changes with time: an object spins, or a shader reads the clock.
     pub spins: bool,
-    /// Some vertex shader is the user's.
+    /// Whether some vertex shader is the user's, and so may move vertices.
     pub is_displaced: bool,
-    /// It holds the objects however far they have spun.
+    /// A bounding sphere that holds the objects however far they have spun.
     pub bounds: Bounds,
-    /// What the scene names and cannot have, with the value that names it. Images come last.
+    /// Errors for what the scene names and cannot have, each with the value that names it. Images
+    /// come last.
     pub faults: Vec<(Value, Problem)>,
-    /// What the picture lacks though the scene is right.
+    /// Warnings about what the picture lacks though the scene is valid.
     pub warnings: Vec<Problem>,
-    /// The yaw and the pitch that it is framed from.
+    /// The yaw and the pitch that the scene is framed from.
     pub best_side: OnceLock<[f64; 2]>,
 }
 
-/// A stage never changes, so it equals itself alone.
+/// A render scene never changes, so it is equal only to itself.
 impl PartialEq for RenderScene {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
@@ -74,35 +78,41 @@ impl PartialEq for RenderScene {
 }
 
 impl RenderScene {
-    /// A file that cannot be loaded is no error here. It gets a fault, and its last good version or
-    /// else a placeholder is drawn.
+    /// Builds a scene for drawing. A file that cannot be loaded is no error here: it gets a fault,
+    /// and its last good version or else a placeholder is drawn.
     pub fn build(scene: &Scene, assets: &mut Assets, progress: &Progress) -> Result<Self> {
         let space = render::color_space(&scene.render);
-        let alike = sort_alike(&scene.objects, space);
+        let groups = group_objects(&scene.objects, space);
         assets.prepare_models(
-            alike.iter().filter_map(|own| own.request.clone()).collect(),
+            groups.iter().filter_map(|group| group.request.clone()).collect(),
             progress,
         )?;
-        let models = alike.iter().filter_map(|own| Some((own, own.model(assets)?)));
+        let models = groups.iter().filter_map(|group| Some((group, group.model(assets)?)));
         let models: HashMap<_, _> =
-            models.flat_map(|(own, model)| own.ids().map(|id| (id, model.clone()))).collect();
+            models.flat_map(|(group, model)| group.ids().map(|id| (id, model.clone()))).collect();
         check_instance_count(models.values())?;
         let shapes =
-            alike.iter().filter_map(|own| Some((own.first().shape.clone()?, space))).collect();
-        let (mut sources, mut pairs) = (HashSet::new(), HashSet::new());
-        alike.iter().for_each(|own| own.list_needs(assets, &mut sources, &mut pairs));
+            groups.iter().filter_map(|group| Some((group.first().shape.clone()?, space))).collect();
+        let mut sources = HashSet::new();
+        let mut pairs = HashSet::new();
+        for group in &groups {
+            group.collect_dependencies(assets, &mut sources, &mut pairs);
+        }
         sources.extend(scene.render.image(&render::ENVIRONMENT).cloned());
         sources.extend(DebugSettings::image(&scene.render));
         assets.prepare(shapes, sources, progress)?;
         assets.prepare_shaders(pairs, progress)?;
 
-        let (mut batches, mut object_bounds) = (Vec::new(), Vec::new());
-        alike.iter().for_each(|own| own.add_to(&mut batches, &mut object_bounds, space, assets));
+        let mut batches = Vec::new();
+        let mut object_bounds = Vec::new();
+        for group in &groups {
+            group.add_to(&mut batches, &mut object_bounds, space, assets);
+        }
         let lights = ResolvedLight::all(scene, space);
         let bounds = ObjectBounds::bounds(object_bounds.iter()).unwrap_or(Bounds::UNIT);
         let has_floor =
             scene.render.is_on(&render::FLOOR) && lights.iter().any(|light| light.casts_shadows);
-        let (mut faults, mut warnings) = problems(scene, &alike, assets);
+        let (mut faults, mut warnings) = problems(scene, &groups, assets);
         warnings.extend((scene.render.is_on(&render::FLOOR) && !has_floor).then(|| {
             Problem::new(
                 tr!("The floor shows nothing, since no light casts shadows."),
@@ -114,17 +124,19 @@ impl RenderScene {
             None
         });
         let debug_settings = DebugSettings::new(&scene.render, only_light, space, assets);
-        warnings.extend(idle_overlays(&debug_settings, &batches));
+        warnings.extend(empty_overlay_warnings(&debug_settings, &batches));
         if debug_settings.look == Look::Tangents {
-            // Here, so that the render thread need not wait for them.
-            let with_normals = batches.iter().filter(|own| !own.mesh_asset.mesh.normals.is_empty());
+            // Computed here, so that the render thread need not wait for them.
+            let with_normals =
+                batches.iter().filter(|batch| !batch.mesh_asset.mesh.normals.is_empty());
             with_normals.for_each(|batch| _ = batch.mesh_asset.tangents());
         }
 
-        let surfaces = || batches.iter().flat_map(|batch| &batch.draws).map(|(own, _)| own);
-        let reads_time = surfaces().any(|own| own.reads(|input| input == Input::Time));
+        let materials =
+            || batches.iter().flat_map(|batch| &batch.draws).map(|(material, _)| material);
+        let reads_time = materials().any(|material| material.reads(|input| input == Input::Time));
         let mut render_scene = Self {
-            is_displaced: surfaces().any(ResolvedMaterial::is_displaced),
+            is_displaced: materials().any(ResolvedMaterial::is_displaced),
             shadow_side: SHADOW_MAP_SIDE,
             debug_settings,
             injected_bugs: Vec::new(),
@@ -134,10 +146,10 @@ impl RenderScene {
             lights,
             environment: Environment::new(&scene.render, assets),
             grading: Grading::new(&scene.render),
-            floor: has_floor.then(|| floor::place(placed(&batches), bounds)),
+            floor: has_floor.then(|| floor::place(mesh_instances(&batches), bounds)),
             images: assets
                 .images()
-                .map(|(source, own)| (source.clone(), own.value.clone()))
+                .map(|(source, entry)| (source.clone(), entry.value.clone()))
                 .collect(),
             background: scene.render.color(&render::BACKGROUND, ColorSpace::Raw),
             samples: scene.render.count(&render::SAMPLES),
@@ -146,32 +158,32 @@ impl RenderScene {
             wireframe: scene.render.is_on(&render::WIREFRAME),
             point_size: scene.render.number(&render::POINT_SIZE) as f32,
             markers: scene.render.is_on(&render::MARKERS),
-            triangles: placed(&batches)
+            triangles: mesh_instances(&batches)
                 .map(|(mesh_asset, ..)| mesh_asset.mesh.triangles.len() as u64)
                 .sum(),
-            spins: reads_time || object_bounds.iter().any(|body| body.instance.object.spins()),
+            spins: reads_time || object_bounds.iter().any(|object| object.instance.object.spins()),
             best_side: OnceLock::new(),
             bounds,
             batches,
             object_bounds,
             models,
         };
-        render_scene.take_shader_problems();
+        render_scene.collect_shader_problems();
         Ok(render_scene)
     }
 
-    /// Each mesh in each of its places.
+    /// Every instance of every mesh.
     pub fn meshes(
         &self,
     ) -> impl Iterator<Item = (&Arc<MeshAsset>, Id, &InstanceTransform)> + Clone {
-        placed(&self.batches)
+        mesh_instances(&self.batches)
     }
 
     pub fn surfaces(&self) -> impl Iterator<Item = &ResolvedMaterial> + Clone {
-        self.batches.iter().flat_map(|batch| &batch.draws).map(|(surface, _)| surface)
+        self.batches.iter().flat_map(|batch| &batch.draws).map(|(material, _)| material)
     }
 
-    /// With other meshes, and without what only the editor needs.
+    /// A copy with other batches, and without the data that only the editor needs.
     pub(super) fn with_batches(&self, batches: Vec<InstanceBatch>) -> Self {
         let (models, images, faults, warnings, best_side) = Default::default();
         Self {
@@ -192,7 +204,7 @@ impl RenderScene {
     }
 
     pub fn body(&self, wanted: Id) -> Option<&ObjectBounds> {
-        self.object_bounds.iter().find(|body| body.id == wanted)
+        self.object_bounds.iter().find(|object| object.id == wanted)
     }
 
     /// The bounds of one object, or the place of one light.
@@ -204,13 +216,13 @@ impl RenderScene {
         })
     }
 
-    /// Protects all that `scene` refers to, with what this stage knows of its models' files.
+    /// Protects all that `scene` refers to, and the files that its models are known to use.
     pub fn overwrite_policy(&self, scene: &Scene) -> OverwritePolicy {
         OverwritePolicy::new(scene, self.models.values().map(|loaded| &loaded.model))
     }
 }
 
-fn placed(
+fn mesh_instances(
     batches: &[InstanceBatch],
 ) -> impl Iterator<Item = (&Arc<MeshAsset>, Id, &InstanceTransform)> + Clone {
     batches.iter().flat_map(|batch| {

@@ -10,6 +10,7 @@ use crate::formats::model::Material;
 use crate::param::{Param, Settings};
 use crate::scene::material::{self, *};
 
+/// The alpha mode of a material.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Alpha {
     #[default]
@@ -18,6 +19,7 @@ pub enum Alpha {
     Blend,
 }
 
+/// The role that a texture has in a material.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TextureSlot {
     /// The diffuse map, or the base colour's.
@@ -31,14 +33,16 @@ pub enum TextureSlot {
     Opacity,
 }
 
+/// The image in a [`TextureSlot`], and how it is sampled.
 #[derive(Clone)]
 pub struct TextureBinding {
     pub image: Arc<Image>,
-    /// For a slot that takes one number. 0 is red.
+    /// The channel to read, for a slot that takes one number. 0 is red.
     pub channel: usize,
     pub sampling: Sampling,
 }
 
+/// A material with its defaults filled in and its images loaded, ready to draw.
 #[derive(Clone, Default)]
 pub struct ResolvedMaterial {
     pub model: Model,
@@ -46,7 +50,7 @@ pub struct ResolvedMaterial {
     pub ambient: Vec3,
     /// The diffuse colour, or the base colour.
     pub color: Vec3,
-    /// With `pbr`, these two are about what Blinn would need.
+    /// The specular colour. With `pbr`, this and `shininess` approximate the material under Blinn.
     pub specular: Vec3,
     pub shininess: f32,
     pub metallic: f32,
@@ -62,13 +66,13 @@ pub struct ResolvedMaterial {
     pub double_sided: bool,
     /// Whether its scene has `color = "raw"`, so that no map is converted.
     pub is_raw: bool,
-    /// In the order of [`TextureSlot::ALL`].
+    /// The textures, in the order of [`TextureSlot::ALL`].
     pub maps: [Option<TextureBinding>; 8],
-    /// The images that it names and cannot have.
+    /// The placeholders of the images that the material names and that failed to load.
     pub missing: Vec<Arc<Image>>,
-    /// As the keys have it. The maps of a model may each lie otherwise.
+    /// The sampling that the material's keys give. Each map of a model may have another.
     pub sampling: Sampling,
-    /// Of a model's material.
+    /// The material's name, if it comes from a model.
     pub name: Option<Arc<str>>,
     pub custom: Option<Arc<Custom>>,
 }
@@ -85,7 +89,7 @@ impl TextureSlot {
         Self::Opacity,
     ];
 
-    /// The others hold data, which is never decoded from sRGB.
+    /// Whether the slot holds a colour. The others hold data, which is never decoded from sRGB.
     pub fn is_color(self) -> bool {
         matches!(self, Self::Color | Self::Emissive)
     }
@@ -94,7 +98,7 @@ impl TextureSlot {
         matches!(self, Self::Roughness | Self::Metallic | Self::Occlusion | Self::Opacity)
     }
 
-    /// Those of its map and of its channel.
+    /// The keys of the slot's map and of its channel.
     pub fn keys(self, model: Model) -> (&'static Param, Option<&'static Param>) {
         match self {
             Self::Color if model == Model::Pbr => (&BASE_COLOR_MAP, None),
@@ -111,25 +115,27 @@ impl TextureSlot {
 }
 
 impl ResolvedMaterial {
-    /// One flat colour. Its diffuse colour is black, so that vertex colours leave it as it is.
+    /// A material of one flat colour. Its diffuse colour is black, so that vertex colours leave it
+    /// as it is.
     pub fn ink(emissive: Vec3) -> Self {
         Self { emissive, ..Self::default() }
     }
 
-    /// Magenta, for a surface whose shaders do not work.
+    /// A magenta material, for a surface whose shaders do not work.
     pub fn placeholder() -> Self {
         let color = Vec3::new(1.0, 0.0, 1.0);
         Self { model: Model::Blinn, color, ambient: color, opacity: 1.0, ..Self::default() }
     }
 
-    /// `material` has been through [`material::completed`].
+    /// Resolves `material`, which has been through [`material::completed`].
     pub(super) fn new(
         material: &Settings,
         of_file: Option<&Material>,
         space: ColorSpace,
         assets: &Assets,
     ) -> Self {
-        let (model, uses) = (Model::of(material), |param| material::uses(material, param));
+        let model = Model::of(material);
+        let uses = |param| material::uses(material, param);
         let color = |param| material.color(param, space).as_vec3();
         let number = |param| material.number(param) as f32;
         let as_blinn = (model == Model::Pbr).then(|| material::as_blinn(material));
@@ -139,7 +145,7 @@ impl ResolvedMaterial {
             assets.image(material.image(map).filter(|_| uses(map))?).cloned()
         };
         let custom = Custom::new(material, space, assets).map(Arc::new);
-        if custom.as_ref().is_some_and(|own| own.shader().is_none()) {
+        if custom.as_ref().is_some_and(|custom| custom.shader().is_none()) {
             return Self { custom, ..Self::placeholder() };
         }
         Self {
@@ -179,7 +185,7 @@ impl ResolvedMaterial {
                     TextureBinding {
                         image,
                         sampling: of_file
-                            .and_then(|own| own.sampling(map))
+                            .and_then(|of_file| of_file.sampling(map))
                             .unwrap_or_default()
                             .under(material),
                         channel: channel
@@ -192,7 +198,7 @@ impl ResolvedMaterial {
                 .filter(|image| image.problem.is_some())
                 .collect(),
             sampling: Sampling::default().under(material),
-            name: of_file.map(|own| own.name.as_str().into()),
+            name: of_file.map(|of_file| of_file.name.as_str().into()),
         }
     }
 
@@ -213,7 +219,7 @@ impl ResolvedMaterial {
         self.maps.iter().any(Option::is_some)
     }
 
-    /// From a normal map's red and green to slopes along the mesh's own `u` and `v`.
+    /// The matrix from a normal map's red and green to slopes along the mesh's own `u` and `v`.
     pub fn slopes_from_normal_map(&self) -> Mat2 {
         let up = Vec2::new(1.0, if self.normal_is_directx { -1.0 } else { 1.0 });
         let sampling = self.map(TextureSlot::Normal).map_or(self.sampling, |map| map.sampling);

@@ -18,13 +18,14 @@ use crate::text::{grouped, quoted_list, tr};
 pub const MAX_FRAMES: u32 = 100_000;
 pub const MAX_RATE: u32 = 120;
 
-/// In the name of a numbered frame.
+/// The fewest digits in the name of a numbered frame.
 const MIN_DIGITS: usize = 4;
 
 /// A GIF's palette is chosen from this many frames, at most this large.
 const SAMPLES: u32 = 8;
 const SAMPLE_SIDE: f64 = 320.0;
 
+/// The file format of an animation.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Container {
     Gif,
@@ -37,13 +38,14 @@ impl Container {
         let all = [("gif", Self::Gif), ("apng", Self::Apng), ("png", Self::NumberedPngs)];
         all.into_iter()
             .find(|(extension, _)| files::has_extension(path, extension))
-            .map(|own| own.1)
+            .map(|(_, container)| container)
     }
 }
 
+/// An animation to save: its loop, its frames and its path.
 pub struct Animation {
     motion: Loop,
-    /// Of the whole loop.
+    /// The number of frames in the whole loop.
     frames: u32,
     rate: u32,
     /// The frames to write.
@@ -54,7 +56,7 @@ pub struct Animation {
 impl Animation {
     pub const DEFAULT_RATE: u32 = 25;
 
-    /// `path` has the extension of a [`Container`].
+    /// Checks the range and the rate. `path` has the extension of a [`Container`].
     pub fn new(
         motion: Loop,
         frames: Option<u32>,
@@ -87,7 +89,8 @@ impl Animation {
         Ok(Self { motion, frames, rate, range, path: path.into() })
     }
 
-    /// `turn.png` gives `turn-0000.png` and so on, with the digits that the last frame needs.
+    /// The path of a numbered frame: `turn.png` gives `turn-0000.png` and so on, with the digits
+    /// that the last frame needs.
     fn numbered(&self, index: u32) -> PathBuf {
         let digits = (self.frames - 1).to_string().len().max(MIN_DIGITS);
         let mut name = self.path.file_stem().unwrap_or_default().to_owned();
@@ -96,7 +99,7 @@ impl Animation {
         self.path.with_file_name(name)
     }
 
-    /// The files that it writes.
+    /// The files that the animation writes.
     pub fn paths(&self) -> Vec<PathBuf> {
         match Container::of(&self.path) {
             Some(Container::NumberedPngs) => {
@@ -106,7 +109,8 @@ impl Animation {
         }
     }
 
-    /// Returns any notices. When it is cancelled, the numbered files that are finished stay.
+    /// Draws and writes the frames, and returns any notices. When it is cancelled, the numbered
+    /// files that are finished stay.
     pub fn save(
         &self,
         first: &Shot,
@@ -115,7 +119,8 @@ impl Animation {
     ) -> Result<Vec<Problem>> {
         self.paths().iter().try_for_each(|path| policy.check(path))?;
         let mut notices = Vec::from_iter(self.motion.warning());
-        let (size, count) = (first.size, self.range.clone().count());
+        let size = first.size;
+        let count = self.range.clone().count();
         Headless::run_again_if_lost(|gl| {
             let mut renderer = Renderer::new(gl)?;
             progress.expect(count * renderer.steps_of_still(&first.frame, size));

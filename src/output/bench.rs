@@ -11,30 +11,33 @@ use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::render::{Renderer, check_size};
 
-const DEGREES_A_FRAME: f64 = 2.0;
+const DEGREES_PER_FRAME: f64 = 2.0;
 
+/// The results of a benchmark.
 pub struct Timings {
-    /// As the driver calls itself.
+    /// The renderer's name, as the driver gives it.
     pub renderer: String,
-    /// With the context, the shaders and the uploads.
+    /// The time to the first frame, including the context, the shaders and the uploads.
     pub first_frame: Duration,
-    /// If simplified meshes were made.
+    /// The time to build the LODs, if any were built.
     pub simplifying: Option<Duration>,
-    /// The median.
+    /// The median frame time.
     pub frame: Duration,
     pub last_picture: DynamicImage,
     pub notices: Vec<Problem>,
 }
 
 impl Shot {
-    /// `frames` is at least 1. With `is_moving`, they are those of a drag.
+    /// Times an orbit of `frames` frames, at least 1. With `is_moving`, they are drawn as during a
+    /// drag.
     pub fn bench(&self, frames: u32, is_moving: bool, progress: &Progress) -> Result<Timings> {
         let start = Instant::now();
         progress.expect(frames as usize);
         Headless::run(|gl| {
             // A window's frame is drawn in one piece.
             check_size(self.size.to_array().map(u64::from), gl.max_texture_size())?;
-            let (mut renderer, target) = (Renderer::new(gl)?, Target::flat(gl, self.size)?);
+            let mut renderer = Renderer::new(gl)?;
+            let target = Target::flat(gl, self.size)?;
             let mut notices = Vec::new();
             let mut timed = |frame: &Frame| {
                 let start = Instant::now();
@@ -46,9 +49,11 @@ impl Shot {
                 gl.finish();
                 Ok(start.elapsed())
             };
-            let (mut frame, mut frame_timer) = (self.frame.clone(), FrameTimer::default());
+            let mut frame = self.frame.clone();
+            let mut frame_timer = FrameTimer::default();
             frame_timer.count(timed(&frame)?);
-            let (first_frame, mut simplifying) = (start.elapsed(), None);
+            let first_frame = start.elapsed();
+            let mut simplifying = None;
             if is_moving {
                 frame_timer.count(timed(&frame)?);
                 frame.gizmos.is_interactive = frame_timer.is_slow();
@@ -58,8 +63,8 @@ impl Shot {
                 frame.render_scene.make_lods(progress)?;
                 simplifying = Some(start.elapsed());
             }
-            let orbit =
-                (1..=frames).map(|at| frame.orbited(f64::from(at) * DEGREES_A_FRAME / 360.0));
+            let orbit = (1..=frames)
+                .map(|index| frame.orbited(f64::from(index) * DEGREES_PER_FRAME / 360.0));
             let mut times: Vec<Duration> =
                 orbit.map(|frame| progress.step(|| timed(&frame))?).collect::<Result<_>>()?;
             times.sort();

@@ -31,7 +31,8 @@ impl Shot {
     /// Returns the picture, and any notices about it.
     pub fn draw(&self, progress: &Progress) -> Result<(DynamicImage, Vec<Problem>)> {
         Headless::run_again_if_lost(|gl| {
-            let (mut renderer, mut notices) = (Renderer::new(gl)?, Vec::new());
+            let mut renderer = Renderer::new(gl)?;
+            let mut notices = Vec::new();
             progress.expect(renderer.steps_of_still(&self.frame, self.size) + 1);
             Ok((renderer.still(&self.frame, self.size, progress, &mut notices)?, notices))
         })

@@ -12,6 +12,7 @@ const MAX_DEFAULT_SECONDS: f64 = 10.0;
 /// Spins that need more turns than this to meet again are taken not to meet.
 const MAX_TURNS: u64 = 64;
 
+/// What moves in an animation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Motion {
     /// The camera goes once round the scene, whose objects hold still
@@ -20,6 +21,7 @@ pub enum Motion {
     Spin,
 }
 
+/// One period of an animation's motion.
 pub struct Loop {
     motion: Motion,
     seconds: f64,
@@ -27,7 +29,8 @@ pub struct Loop {
 }
 
 impl Loop {
-    /// Without a choice, a scene that spins does that.
+    /// The loop of `motion`. By default a scene that spins does that, and any other gets a
+    /// turntable.
     pub fn new(motion: Option<Motion>, render_scene: &RenderScene) -> Result<Self> {
         let motion =
             motion.unwrap_or(if render_scene.spins { Motion::Spin } else { Motion::Turntable });
@@ -38,7 +41,7 @@ impl Loop {
         let rates = (render_scene
             .object_bounds
             .iter()
-            .flat_map(|body| body.instance.object.spin.to_array()))
+            .flat_map(|object| object.instance.object.spin.to_array()))
         .map(|rate| (rate.abs() * 1e6).round() as u64)
         .filter(|rate| *rate > 0);
         let (Some(slowest), Some(fastest)) = (rates.clone().min(), rates.clone().max()) else {
@@ -76,7 +79,7 @@ impl Loop {
         })
     }
 
-    /// `share` runs from 0 to 1 over the loop.
+    /// The frame at `share` of the loop, which runs from 0 to 1.
     pub fn frame(&self, first: &Frame, share: f64) -> Frame {
         match self.motion {
             Motion::Spin => Frame { time: first.time + share * self.seconds, ..first.clone() },

@@ -50,17 +50,17 @@ pub static FAR: Param = Param::new("far", "Far", Kind::Number(100.0))
     .unless_set("fitted")
     .help("Nothing further is drawn. Fitted to the scene until set.");
 
-/// Angles are in degrees. They, not a direction, are the state, so that the heading holds
-/// when the camera looks straight down.
+/// A perspective or orthographic camera. Angles are in degrees. They, not a direction, are the
+/// state, so that the heading holds when the camera looks straight down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     pub position: DVec3,
     pub yaw: f64,
     pub pitch: f64,
-    /// About the line of sight. Only an `up` that is not +Y gives one.
+    /// The rotation about the line of sight. Only an `up` that is not +Y gives one.
     pub roll: f64,
     pub fov: f64,
-    /// Of the picture, in world units. Only an orthographic camera has one.
+    /// The height of the picture in world units. Only an orthographic camera has one.
     pub height: Option<f64>,
     pub near: Option<f64>,
     pub far: Option<f64>,
@@ -104,7 +104,7 @@ impl Camera {
         }
     }
 
-    /// In view space the camera looks along −Z, with +Y up.
+    /// The rotation from view space, where the camera looks along −Z with +Y up, to world space.
     pub fn world_from_view(&self) -> DQuat {
         DQuat::from_rotation_y(-(self.yaw + 90.0).to_radians())
             * DQuat::from_rotation_x(self.pitch.to_radians())
@@ -137,7 +137,8 @@ impl Camera {
         (self.fov.to_radians() / 2.0).tan()
     }
 
-    /// An orthographic camera sees what is behind it too.
+    /// Whether a point is in front of the camera. An orthographic camera sees what is behind it
+    /// too.
     pub fn faces(&self, point: DVec3) -> bool {
         self.height.is_some() || self.depth_of(point) > 0.0
     }

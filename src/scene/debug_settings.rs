@@ -1,4 +1,4 @@
-//! The keys of `[render]` that show how a picture comes about.
+//! The keys of `[render]` for debug views, overlays and mistakes.
 
 use super::mistake;
 use crate::param::{Choice, Kind, Param};
@@ -6,7 +6,7 @@ use crate::param::{Choice, Kind, Param};
 pub static PARAMS: [&Param; 8] =
     [&VIEW, &ONLY_LIGHT, &EDGES, &NORMAL_ARROWS, &VERTEX_NUMBERS, &UV_LAYOUT, &MISTAKES, &SPLIT];
 
-/// A mesh with more vertices gets no numbers, which would cover each other.
+/// A mesh with more vertices than this gets no vertex numbers, which would cover each other.
 pub const MAX_NUMBERED: usize = 500;
 
 pub static VIEW: Param = Param::new(

@@ -1,4 +1,4 @@
-//! A `[[light]]`.
+//! A `[[light]]` table: its keys, their defaults and their checks.
 
 use glam::DVec3;
 
@@ -92,6 +92,7 @@ pub static SOFTNESS: Param = Param::new("softness", "Softness", Kind::Number(1.0
     .range(0.25, 8.0)
     .help("Widens the edges of the shadows, and blurs their detail.");
 
+/// The type of a light.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum LightKind {
     Directional,
@@ -99,6 +100,7 @@ pub enum LightKind {
     Spot,
 }
 
+/// A `[[light]]` of a scene, with the keys that are set on it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Light {
     pub id: Id,

@@ -3,7 +3,7 @@
 use crate::param::Choice;
 use crate::text::{tr, translate};
 
-/// In the order of [`Mistake::ALL`].
+/// The word and the label of each mistake, in the order of [`Mistake::ALL`].
 pub const CHOICES: [Choice; 10] = [
     Choice::new("normal-matrix", "No normal matrix"),
     Choice::new("unnormalized-normals", "Normals not normalized"),
@@ -17,6 +17,7 @@ pub const CHOICES: [Choice; 10] = [
     Choice::new("aspect-ratio", "Wrong aspect ratio"),
 ];
 
+/// A classic mistake of graphics programming, which a scene can be drawn with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mistake {
     NormalMatrix,
@@ -31,6 +32,7 @@ pub enum Mistake {
     AspectRatio,
 }
 
+/// What a learner is told about a mistake.
 pub struct Lesson {
     /// How to recognise the mistake.
     pub sign: String,

@@ -38,14 +38,15 @@ pub static VISIBLE: Param = Param::new("visible", "Visible", Kind::Switch(true))
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Id(u32);
 
-/// Cheap to clone: copies share the objects and lights that they have in common.
+/// The document that a scene file describes. It is cheap to clone: copies share the objects and
+/// lights that they have in common.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Scene {
-    /// `None` frames the whole scene.
+    /// The `[camera]` table. `None` frames the whole scene.
     pub camera: Option<Settings>,
     pub render: Settings,
     pub objects: Vec<Arc<Object>>,
-    /// `None` gives the default lights, and an empty list darkness.
+    /// The lights. `None` gives the default lights, and an empty list darkness.
     pub lights: Option<Vec<Arc<Light>>>,
 }
 
@@ -68,7 +69,7 @@ impl Scene {
 
     /// The keys that an object or a light has for itself, such as its name.
     pub fn settings(&self, id: Id) -> Option<&Settings> {
-        self.object(id).map(|own| &own.settings).or_else(|| Some(&self.light(id)?.settings))
+        self.object(id).map(|object| &object.settings).or_else(|| Some(&self.light(id)?.settings))
     }
 
     pub fn name(&self, id: Id) -> &str {
@@ -88,9 +89,11 @@ impl Scene {
         entries.filter_map(|(_, value)| value.path()).collect()
     }
 
-    /// Hidden lights count too, so that showing one can never fail.
+    /// Fails if too many lights cast shadows. Hidden lights count too, so that showing one can
+    /// never fail.
     pub fn check_shadow_count(&self) -> Result<()> {
-        let found = self.lights().iter().filter(|own| own.settings.is_on(&light::SHADOWS)).count();
+        let found =
+            self.lights().iter().filter(|light| light.settings.is_on(&light::SHADOWS)).count();
         if found <= MAX_SHADOWS {
             return Ok(());
         }

@@ -18,11 +18,12 @@ pub static CREASE: Param = Param::new("crease", "Crease angle", Kind::Number(30.
     .degrees()
     .help("Where the file has no normals, edges up to this angle are smooth. Until it is set, an OBJ's smoothing groups decide, and a glTF is flat.");
 
-/// A key of the materials of such an object.
+/// The material key that only an object with a model file has.
 pub static FROM_FILE: Param = Param::new("from_file", "From the file", Kind::Switch(true))
     .help("Starts from the model's own material, so that only the keys that are set differ.");
 
-/// `middle` is that of the model's box.
+/// The transform that `z_up` and `centered` give. `middle` is the centre of the model's bounding
+/// box.
 pub fn object_from_model(object: &Settings, middle: DVec3) -> DAffine3 {
     let upright = DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y);
     DAffine3::from_mat3(if object.is_on(&Z_UP) { upright } else { DMat3::IDENTITY })

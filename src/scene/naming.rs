@@ -14,11 +14,11 @@ pub fn find_named(list: &str, wanted: &str, names: &[Option<&str>]) -> Result<us
         [] => tr!("The scene has no {list} `{name}`.", list = list, name = name),
         _ => tr!("More than one {list} is called `{name}`.", list = list, name = name),
     };
-    let may_be_slip =
+    let may_be_typo =
         matches.is_empty() && wanted.parse::<i64>().is_err() && names.iter().any(Option::is_some);
     let cure = match names.len() {
         0 => tr!("Its list is empty. Set the whole list: {list}=[{{…}}].", list = list),
-        _ if may_be_slip => suggest(wanted, names.iter().flatten().copied()),
+        _ if may_be_typo => suggest(wanted, names.iter().flatten().copied()),
         count => tr!("Use an index from 0 to {last}.", last = count - 1),
     };
     Err(Problem::new(cause, cure))

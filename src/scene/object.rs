@@ -1,4 +1,4 @@
-//! An `[[object]]`: a shape or a model, with its place and its materials.
+//! An `[[object]]`: a shape or a model, with its transform and its materials.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -25,23 +25,25 @@ pub static SPIN: Param = Param::new("spin", "Spin", Kind::Vector([0.0; 3]))
     .unit("°/s")
     .help("Degrees a second about the object's own X, Y and Z.");
 
+/// An `[[object]]` of a scene: a shape or a model, with its transform and its materials.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Object {
     pub id: Id,
     pub settings: Settings,
-    /// An object has either this or a file.
+    /// The object's shape. An object has either a shape or a file.
     pub shape: Option<Shape>,
     pub material: Settings,
     /// The material keys that differ on a part of the shape, or on one material of the model.
     pub parts: BTreeMap<&'static str, Settings>,
 }
 
+/// An object's position, rotation and scale, and how fast it spins.
 #[derive(Clone, Copy, Debug)]
 pub struct Transform {
     pub position: DVec3,
     pub rotation: DQuat,
     pub scale: DVec3,
-    /// Degrees a second.
+    /// The angular speed about the object's own axes, in degrees a second.
     pub spin: DVec3,
 }
 
@@ -51,7 +53,7 @@ impl Object {
         Self { id: Id::unique(), settings, shape, material, parts }
     }
 
-    /// `path` is absolute.
+    /// An object that shows the model at `path`, which is absolute.
     pub fn of_file(path: &Path) -> Self {
         let settings = Settings::default().with(&model::FILE, Value::File(path.into()));
         Self { settings, ..Self::new(None) }
@@ -67,7 +69,7 @@ impl Object {
         self.settings.text(&NAME).or_else(of_shape).or_else(of_file).unwrap_or_default()
     }
 
-    /// The keys of its own table.
+    /// The keys of the `[[object]]` table itself.
     pub fn params() -> Vec<&'static Param> {
         [&PARAMS[..1], model::PARAMS, &PARAMS[1..]].concat()
     }
@@ -93,7 +95,7 @@ impl Object {
         }
     }
 
-    /// Whether a model's own material shows through those keys.
+    /// Whether a part starts from the model's own material, under the keys that the scene sets.
     pub fn starts_from_file(&self, part: Option<&str>) -> bool {
         self.file().is_some() && self.keys_of(part).is_on(&model::FROM_FILE)
     }
@@ -103,7 +105,7 @@ impl Object {
         material::completed(self.keys_of(part))
     }
 
-    /// The same, where the model has the material `of_file`.
+    /// The complete material of a part or of the whole, where the model has the material `of_file`.
     pub fn material_over(&self, of_file: &Settings, part: Option<&str>) -> Settings {
         if !self.starts_from_file(part) {
             return self.material_of(part);
@@ -123,7 +125,7 @@ impl Object {
 
 pub fn check(settings: &Settings) -> Result<(), Conflict> {
     match settings.given(&ROTATION) {
-        Some(Value::Quaternion(turn)) if turn.length() < 1e-9 => Err(ROTATION.conflict(
+        Some(Value::Quaternion(rotation)) if rotation.length() < 1e-9 => Err(ROTATION.conflict(
             tr!("A quaternion of length 0 is no rotation."),
             tr!("Use [0, 0, 0, 1] for none, or three angles."),
         )),

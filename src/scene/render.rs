@@ -78,7 +78,7 @@ pub static EXPOSURE: Param = Param::new("exposure", "Exposure", Kind::Number(1.0
 pub static FLOOR: Param = Param::new("floor", "Shadow floor", Kind::Switch(false))
     .help("An invisible floor under the lowest object, which shows the shadows that fall on it.");
 
-/// Whether a key has any effect.
+/// Whether a key has any effect with these `[render]` settings.
 pub fn uses(render: &Settings, param: &Param) -> bool {
     match param.key {
         "tone_map" | "exposure" => color_space(render) == ColorSpace::Srgb,

@@ -1,13 +1,13 @@
-//! Decides what feeds each attribute and uniform, and what to say where nothing does.
+//! Binds each attribute and uniform to its source, and warns where there is none.
 
-use super::shader::{Complaint, Shader, UniformBinding, UniformSource};
+use super::shader::{Shader, UniformBinding, UniformSource, UniformWarning};
 use crate::gl::Variable;
 use crate::problem::{Problem, Result};
 use crate::shader::*;
 use crate::text::{interned, tr};
 
 impl Shader {
-    /// With any warning.
+    /// The mesh attribute that a vertex input is bound to, and any warning.
     pub(super) fn attribute(
         &self,
         Variable { name, kind, .. }: &Variable,
@@ -16,10 +16,11 @@ impl Shader {
         if let Some(known) = Attribute::named(name).filter(|_| is_float) {
             return (Some(known), None);
         }
-        let declared = self.vertex.declared(Storage::In).find(|own| own.name == *name);
-        let location = declared.and_then(|own| own.location).filter(|_| is_float);
-        let placed = location.and_then(Attribute::at_location);
-        let cause = match placed {
+        let declared =
+            self.vertex.declared(Storage::In).find(|declaration| declaration.name == *name);
+        let location = declared.and_then(|declaration| declaration.location).filter(|_| is_float);
+        let by_location = location.and_then(Attribute::at_location);
+        let cause = match by_location {
             Some(known) => tr!(
                 "`{name}` is not a known name, so by its location it gets what `{known}` would.",
                 name = name,
@@ -29,14 +30,18 @@ impl Shader {
         };
         let advice =
             tr!("The nearest name that is fed is `{name}`.", name = nearest_attribute(name));
-        let place = declared.map_or(self.vertex.name.clone(), |own| self.vertex.place(own.line));
-        (placed, Some(Problem::new(cause, advice).at(place)))
+        let place = declared
+            .map_or(self.vertex.name.clone(), |declaration| self.vertex.place(declaration.line));
+        (by_location, Some(Problem::new(cause, advice).at(place)))
     }
 
     pub(super) fn binding(&self, variable: &Variable, is_used: bool) -> Result<UniformBinding> {
-        let (name, kind, declared) =
-            (interned(&variable.name), variable.kind, self.declaration(&variable.name));
-        let place = declared.map_or(self.fragment.name.clone(), |(of, own)| of.place(own.line));
+        let name = interned(&variable.name);
+        let kind = variable.kind;
+        let declared = self.declaration(&variable.name);
+        let place = declared.map_or(self.fragment.name.clone(), |(shader, declaration)| {
+            shader.place(declaration.line)
+        });
         let Some(initial) = variable.initial else {
             let cause =
                 tr!("`{name}` is in a uniform block, and nothing feeds those.", name = name);
@@ -51,9 +56,10 @@ impl Shader {
                 complaint: None,
             });
         }
-        let comment = declared.map_or("", |(of, own)| of.comment_of(own.line));
-        let is_initialised =
-            declared.is_some_and(|(_, own)| own.has_initialiser) || initial != glam::DVec4::ZERO;
+        let comment =
+            declared.map_or("", |(shader, declaration)| shader.comment_of(declaration.line));
+        let is_initialised = declared.is_some_and(|(_, declaration)| declaration.has_initialiser)
+            || initial != glam::DVec4::ZERO;
         let source = match Control::new(name, kind, is_initialised.then_some(initial), comment) {
             Some(control) => UniformSource::Own(control),
             None if matches!(kind, Type::Matrix(_)) && !is_initialised => UniformSource::Identity,
@@ -62,18 +68,18 @@ impl Shader {
         // An array is named once, by its first item.
         let is_later_item = name.contains('[') && !name.contains("[0]");
         let is_meant =
-            is_initialised || matches!(&source, UniformSource::Own(own) if own.is_meant());
+            is_initialised || matches!(&source, UniformSource::Own(control) if control.is_meant());
         let complaint =
             (is_used && !is_meant && !is_later_item).then(|| complaint(name, kind, &source, place));
         Ok(UniformBinding { name, kind, source, is_used, complaint })
     }
 }
 
-fn complaint(name: &str, kind: Type, source: &UniformSource, place: String) -> Complaint {
+fn complaint(name: &str, kind: Type, source: &UniformSource, place: String) -> UniformWarning {
     let nearest = nearest_uniform(name, kind);
-    let rest = match source {
-        UniformSource::Own(_) if nearest.as_ref().is_none_or(|own| !is_near(name, own)) => {
-            return Complaint::Unset;
+    let remedy = match source {
+        UniformSource::Own(_) if nearest.as_ref().is_none_or(|nearest| !is_near(name, nearest)) => {
+            return UniformWarning::Unset;
         }
         UniformSource::Own(_) => {
             tr!("To keep it, give it a value under `uniforms` or in its field.")
@@ -81,7 +87,10 @@ fn complaint(name: &str, kind: Type, source: &UniformSource, place: String) -> C
         UniformSource::Identity => tr!("Without an initialiser, it is the identity matrix."),
         _ => tr!("A uniform of this type has no field."),
     };
-    let nearest = nearest.map(|own| tr!("The nearest name that is fed is `{name}`.", name = own));
-    let advice = Vec::from_iter(nearest.into_iter().chain([rest])).join(" ");
-    Complaint::Alone(Problem::new(tr!("Nothing feeds `{name}`.", name = name), advice).at(place))
+    let nearest =
+        nearest.map(|nearest| tr!("The nearest name that is fed is `{name}`.", name = nearest));
+    let advice = Vec::from_iter(nearest.into_iter().chain([remedy])).join(" ");
+    UniformWarning::Alone(
+        Problem::new(tr!("Nothing feeds `{name}`.", name = name), advice).at(place),
+    )
 }

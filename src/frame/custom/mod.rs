@@ -6,7 +6,7 @@ mod uniform_context;
 
 use std::sync::Arc;
 
-use shader::{Complaint, UniformBinding};
+use shader::{UniformBinding, UniformWarning};
 
 pub use shader::{Compiled, Shader, UniformSource, compiler};
 pub use uniform_context::{Datum, UniformContext};
@@ -20,13 +20,14 @@ use crate::scene::material::{self, Model};
 use crate::shader::Input;
 use crate::text::{excerpt, suggest, tr};
 
+/// A custom material's shader, with the values and images of its uniforms.
 pub struct Custom {
-    /// The last version that was right, if any was.
+    /// The last version of the shader that compiled, if any did.
     pub compiled: Arc<Compiled>,
     /// The value of each of the shader's own uniforms, in its type.
     pub values: Settings,
     images: Vec<Arc<Image>>,
-    /// Each with the value in the scene that is to blame.
+    /// The errors, each with the value in the scene that is to blame.
     pub faults: Vec<(Value, Problem)>,
     warnings: Vec<Problem>,
     /// The names under `uniforms` that the shader does not declare.
@@ -42,7 +43,8 @@ pub(super) fn images(material: &Settings) -> impl Iterator<Item = ImageSource> {
 }
 
 impl Custom {
-    /// `None` if the material is another kind, or if the assets leave shaders out.
+    /// Resolves a custom material. `None` if the material is another kind, or if the assets leave
+    /// shaders out.
     pub fn new(material: &Settings, space: ColorSpace, assets: &Assets) -> Option<Self> {
         let pair = Pair::in_use(material)?;
         let entry = assets.shader(&pair)?;
@@ -51,15 +53,15 @@ impl Custom {
             Compiled::Good(_) => entry.failure.as_ref(),
         };
         // A problem without a place of its own is a file that cannot be read.
-        let is_lost = |own: &Value| matches!(own, Value::File(path) if !path.is_file());
+        let is_missing = |value: &Value| matches!(value, Value::File(path) if !path.is_file());
         let fault = failure.map(|problem| {
-            let named = pair.vertex.filter(is_lost).or(pair.fragment);
+            let named = pair.vertex.filter(is_missing).or(pair.fragment);
             (named.unwrap_or(Value::Word("custom")), problem.clone())
         });
         let mut custom = Self {
             compiled: entry.value.clone(),
             values: Settings::default(),
-            images: images(material).filter_map(|own| assets.image(&own).cloned()).collect(),
+            images: images(material).filter_map(|source| assets.image(&source).cloned()).collect(),
             faults: fault.into_iter().collect(),
             warnings: Vec::new(),
             strays: Vec::new(),
@@ -72,15 +74,15 @@ impl Custom {
 
     fn take_values(&mut self, shader: &Shader, material: &Settings, space: ColorSpace) {
         self.warnings.clone_from(&shader.warnings);
-        let mut unfed = Vec::new();
+        let mut without_value = Vec::new();
         for binding in &shader.uniforms {
             let UniformSource::Own(control) = &binding.source else {
-                unfed.push(binding);
+                without_value.push(binding);
                 continue;
             };
             let mut value = control.default.clone();
-            match material.given(&control.param).map(|own| control.fitted(own, space)) {
-                None => unfed.push(binding),
+            match material.given(&control.param).map(|given| control.fitted(given, space)) {
+                None => without_value.push(binding),
                 Some(Err(problem)) => self.faults.push((Value::Word(control.param.key), problem)),
                 Some(Ok(given)) => {
                     // The range may just have been narrowed, which must lose no value.
@@ -90,17 +92,17 @@ impl Custom {
             }
             self.values.set(&control.param, value);
         }
-        self.complain(shader, &unfed);
+        self.warn_of_missing_values(shader, &without_value);
         self.strays = material::uniforms(material).map(|(name, _)| name).collect();
         self.strays.retain(|name| !shader.takes(name));
     }
 
-    fn complain(&mut self, shader: &Shader, unfed: &[&UniformBinding]) {
+    fn warn_of_missing_values(&mut self, shader: &Shader, without_value: &[&UniformBinding]) {
         let mut unset = Vec::new();
-        for binding in unfed {
+        for binding in without_value {
             match &binding.complaint {
-                Some(Complaint::Alone(problem)) => self.warnings.push(problem.clone()),
-                Some(Complaint::Unset) => unset.push(format!("`{}`", binding.name)),
+                Some(UniformWarning::Alone(problem)) => self.warnings.push(problem.clone()),
+                Some(UniformWarning::Unset) => unset.push(format!("`{}`", binding.name)),
                 None => {}
             }
         }
@@ -121,16 +123,16 @@ impl Custom {
 }
 
 impl Shader {
-    /// Whether a value of this name is right, though the code may not use it at present.
+    /// Whether the scene may give a value of this name, though the code may not use it at present.
     fn takes(&self, name: &str) -> bool {
-        match self.uniforms.iter().find(|own| own.name == name) {
+        match self.uniforms.iter().find(|binding| binding.name == name) {
             Some(binding) => matches!(binding.source, UniformSource::Own(_)),
             None => {
-                let is_part = |own: &str| {
-                    own.strip_prefix(name).is_some_and(|rest| rest.starts_with(['.', '[']))
+                let is_member = |uniform: &str| {
+                    uniform.strip_prefix(name).is_some_and(|rest| rest.starts_with(['.', '[']))
                 };
                 self.declaration(name).is_some()
-                    && !self.uniforms.iter().any(|own| is_part(own.name))
+                    && !self.uniforms.iter().any(|binding| is_member(binding.name))
             }
         }
     }
@@ -141,31 +143,38 @@ impl super::ResolvedMaterial {
         self.custom.as_ref()?.shader()
     }
 
-    /// Whether its pixels may lie elsewhere than its mesh.
+    /// Whether the user's vertex shader may move the material's pixels off its mesh.
     pub fn is_displaced(&self) -> bool {
-        self.shader().is_some_and(|own| own.has_own_vertex)
+        self.shader().is_some_and(|shader| shader.has_own_vertex)
     }
 
     pub fn reads(&self, is_wanted: impl Fn(Input) -> bool) -> bool {
-        self.shader().is_some_and(|own| own.inputs().any(is_wanted))
+        self.shader().is_some_and(|shader| shader.inputs().any(is_wanted))
     }
 }
 
 impl RenderScene {
-    /// Adds those of its custom materials, each once.
-    pub(super) fn take_shader_problems(&mut self) {
-        let (mut faults, mut warnings) = (Vec::new(), Vec::new());
+    /// Adds the faults and warnings of the custom materials, each once.
+    pub(super) fn collect_shader_problems(&mut self) {
+        let mut faults = Vec::new();
+        let mut warnings = Vec::new();
         for batch in &self.batches {
-            let customs = batch.draws.iter().filter_map(|(surface, _)| surface.custom.as_ref());
+            let customs = batch.draws.iter().filter_map(|(material, _)| material.custom.as_ref());
             for custom in customs.clone() {
                 faults.extend(custom.faults.iter().cloned());
                 warnings.extend(custom.warnings.iter().cloned());
                 // A part with a shader of its own inherits the values of the whole object.
                 let is_stray = |name: &&&str| {
-                    customs.clone().all(|own| own.shader().is_none_or(|own| !own.takes(name)))
+                    customs
+                        .clone()
+                        .all(|other| other.shader().is_none_or(|shader| !shader.takes(name)))
                 };
                 let strays = custom.strays.iter().filter(is_stray);
-                warnings.extend(strays.filter_map(|name| Some(stray(custom.shader()?, name))));
+                warnings.extend(
+                    strays.filter_map(|name| {
+                        Some(undeclared_uniform_warning(custom.shader()?, name))
+                    }),
+                );
             }
         }
         // These come first, since a value of the wrong type may also have failed as an image.
@@ -184,17 +193,18 @@ fn add_new<T: PartialEq>(list: &mut Vec<T>, items: Vec<T>) {
     }
 }
 
-fn stray(shader: &Shader, name: &str) -> Problem {
+fn undeclared_uniform_warning(shader: &Shader, name: &str) -> Problem {
     let is_fed = shader
         .uniforms
         .iter()
-        .any(|own| own.name == name && matches!(own.source, UniformSource::Fed(_)));
+        .any(|binding| binding.name == name && matches!(binding.source, UniformSource::Fed(_)));
     let cure = match shader.controls().next() {
         _ if is_fed => tr!("The scene feeds that name. Rename the uniform to set it yourself."),
-        Some(_) => suggest(name, shader.controls().map(|own| own.param.label)),
+        Some(_) => suggest(name, shader.controls().map(|control| control.param.label)),
         None => tr!("Declare it there, or take the value out."),
     };
-    let (name, file) = (excerpt(name), &shader.fragment.name);
+    let name = excerpt(name);
+    let file = &shader.fragment.name;
     Problem::new(
         tr!(
             "{file} has no uniform of its own that takes `uniforms.{name}`.",

@@ -1,4 +1,4 @@
-//! A user's shaders once the driver has taken them, with what feeds each of their inputs.
+//! A user's shaders once the driver has linked them, with the source of each of their inputs.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -12,22 +12,25 @@ use crate::problem::{Problem, Result};
 use crate::shader::*;
 use crate::text::tr;
 
-/// For `custom.frag`. The numbers matter only to a program that draws.
-const PROBING: &str = "#define @NOTES\n#define @IDENTITY 0.0\n#define @SURVEY 1.0\n#define @WRITTEN 2.0\n#define @FIRST_INPUT 3.0";
+/// The defines for the probe's variant of `custom.frag`. The numbers matter only to a program that
+/// draws.
+const PROBE_DEFINES: &str = "#define @NOTES\n#define @IDENTITY 0.0\n#define @SURVEY 1.0\n#define @WRITTEN 2.0\n#define @FIRST_INPUT 3.0";
 
+/// The result of compiling a user's pair of shaders.
 pub enum Compiled {
     Good(Box<Shader>),
-    /// The files have never been right.
+    /// The files have never compiled.
     Bad(Problem),
 }
 
+/// A user's vertex and fragment shaders, with the bindings of their attributes and uniforms.
 pub struct Shader {
     pub fragment: ShaderSource,
     pub vertex: ShaderSource,
-    /// The user's own, which may put a vertex anywhere.
+    /// Whether the vertex shader is the user's, which may put a vertex anywhere.
     pub has_own_vertex: bool,
     pub attributes: Vec<(String, Attribute)>,
-    /// In the order of their declarations.
+    /// The uniforms, in the order of their declarations.
     pub uniforms: Vec<UniformBinding>,
     pub channels: Vec<Channel>,
     pub warnings: Vec<Problem>,
@@ -40,28 +43,34 @@ pub struct UniformBinding {
     pub name: &'static str,
     pub kind: Type,
     pub source: UniformSource,
-    /// Or else it reaches only an input that the fragment shader does not use, and the probe shows.
+    /// Whether the picture needs the uniform. If not, it reaches only a varying that the fragment
+    /// shader does not use, and that the probe shows.
     pub is_used: bool,
-    /// What to say if the scene gives it no value either.
-    pub complaint: Option<Complaint>,
+    /// The warning to give if the scene sets no value either.
+    pub complaint: Option<UniformWarning>,
 }
 
-pub enum Complaint {
-    /// It looks like a slip, or it has no field.
+/// The warning for a uniform that gets no value.
+pub enum UniformWarning {
+    /// A warning of its own, for a name that looks like a typo, or a uniform that has no field.
     Alone(Problem),
-    /// It is only named, with the others.
+    /// The uniform is only listed, in one warning with the other unset ones.
     Unset,
 }
 
+/// Where a uniform's value comes from.
 pub enum UniformSource {
+    /// Shapelight supplies the value from the scene.
     Fed(Input),
+    /// The user sets the value, in a field or under `uniforms`.
     Own(Control),
-    /// For a matrix, whose zeros would leave nothing to see.
+    /// The identity, for a matrix whose zeros would leave nothing to see.
     Identity,
     Nothing,
 }
 
-/// It is held while the driver works for a stage, which it must not do as the process ends.
+/// The lock that is held while the driver works for a render scene, which it must not do as the
+/// process ends.
 pub fn compiler() -> MutexGuard<'static, ()> {
     static COMPILER: Mutex<()> = Mutex::new(());
     COMPILER.lock().unwrap_or_else(PoisonError::into_inner)
@@ -92,14 +101,17 @@ impl Shader {
             )
         })?;
         let fragment = files::load(named, ShaderStage::Fragment)?;
-        let own =
-            pair.vertex.as_ref().map(|own| files::load(own, ShaderStage::Vertex)).transpose()?;
-        let ours = our_vertex_shader(&fragment);
-        let (program, mut warnings) = link(gl, &fragment, own.as_ref(), &ours)?;
+        let user_vertex = pair
+            .vertex
+            .as_ref()
+            .map(|named| files::load(named, ShaderStage::Vertex))
+            .transpose()?;
+        let default_vertex = our_vertex_shader(&fragment);
+        let (program, mut warnings) = link(gl, &fragment, user_vertex.as_ref(), &default_vertex)?;
         let mut shader = Self {
-            channels: channels(&fragment, own.as_ref()),
-            has_own_vertex: own.is_some(),
-            vertex: own.unwrap_or(ours),
+            channels: channels(&fragment, user_vertex.as_ref()),
+            has_own_vertex: user_vertex.is_some(),
+            vertex: user_vertex.unwrap_or(default_vertex),
             attributes: Vec::new(),
             uniforms: Vec::new(),
             warnings: Vec::new(),
@@ -109,29 +121,34 @@ impl Shader {
         };
         shader.wrapped(gl, "")?;
         // The probe's program reads every input, and so may need more than the picture's.
-        let probing = shader.wrapped(gl, PROBING).ok();
+        let probing = shader.wrapped(gl, PROBE_DEFINES).ok();
         let widest = probing.as_ref().unwrap_or(&program);
-        let (attributes, uniforms) = (program.attributes(), program.uniforms());
-        let used: HashSet<_> = attributes.iter().chain(&uniforms).map(|own| &own.name).collect();
+        let attributes = program.attributes();
+        let uniforms = program.uniforms();
+        let used: HashSet<_> =
+            attributes.iter().chain(&uniforms).map(|variable| &variable.name).collect();
         for variable in widest.attributes() {
             let (attribute, warning) = shader.attribute(&variable);
             warnings.extend(warning.filter(|_| used.contains(&variable.name)));
-            shader.attributes.extend(attribute.map(|own| (variable.name, own)));
+            shader.attributes.extend(attribute.map(|attribute| (variable.name, attribute)));
         }
         let mut variables = widest.uniforms();
-        variables.retain(|own| {
-            !own.name.starts_with(PREFIX) || Input::named(&own.name, own.kind).is_some()
+        variables.retain(|variable| {
+            !variable.name.starts_with(PREFIX)
+                || Input::named(&variable.name, variable.kind).is_some()
         });
-        variables.sort_by_cached_key(|own| {
-            shader
-                .declaration(&own.name)
-                .map(|(of, at)| (of.step == ShaderStage::Fragment, at.line))
+        variables.sort_by_cached_key(|variable| {
+            shader.declaration(&variable.name).map(|(source, declaration)| {
+                (source.step == ShaderStage::Fragment, declaration.line)
+            })
         });
-        let sockets = variables.iter().map(|own| shader.binding(own, used.contains(&own.name)));
-        Ok(Self { uniforms: sockets.collect::<Result<_>>()?, warnings, ..shader })
+        let bindings = variables
+            .iter()
+            .map(|variable| shader.binding(variable, used.contains(&variable.name)));
+        Ok(Self { uniforms: bindings.collect::<Result<_>>()?, warnings, ..shader })
     }
 
-    /// The program that draws. `defines` are for `custom.frag`.
+    /// Links the program that draws. `defines` are for `custom.frag`.
     pub fn wrapped(&self, gl: &Gl, defines: &str) -> Result<Program> {
         let fragment = wrapped_fragment(&self.fragment, &self.channels, defines);
         Program::build(gl, &wrapped_vertex(&self.vertex), &fragment)?.map_err(|refusal| {
@@ -142,79 +159,86 @@ impl Shader {
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = Input> {
-        self.uniforms.iter().filter(|own| own.is_used).filter_map(|own| match own.source {
-            UniformSource::Fed(input) => Some(input),
-            _ => None,
+        self.uniforms.iter().filter(|binding| binding.is_used).filter_map(|binding| {
+            match binding.source {
+                UniformSource::Fed(input) => Some(input),
+                _ => None,
+            }
         })
     }
 
     pub fn reads_tangents(&self) -> bool {
         self.attributes
             .iter()
-            .any(|(_, own)| matches!(own, Attribute::Tangent | Attribute::Bitangent))
+            .any(|(_, attribute)| matches!(attribute, Attribute::Tangent | Attribute::Bitangent))
     }
 
     pub fn reads_uvs(&self) -> bool {
-        self.attributes.iter().any(|(_, own)| *own == Attribute::Uv)
+        self.attributes.iter().any(|(_, attribute)| *attribute == Attribute::Uv)
     }
 
     pub fn has_samplers(&self) -> bool {
-        self.uniforms.iter().any(|own| own.kind == Type::Texture)
+        self.uniforms.iter().any(|binding| binding.kind == Type::Texture)
     }
 
     pub fn samples(&self, slot: TextureSlot) -> bool {
         self.uniforms.iter().any(|binding| match binding.source {
-            UniformSource::Fed(Input::Material(own) | Input::Map(own) | Input::LinearMap(own)) => {
-                binding.kind == Type::Texture && TextureSlot::of_trait(own) == Some(slot)
-            }
+            UniformSource::Fed(
+                Input::Material(property) | Input::Map(property) | Input::LinearMap(property),
+            ) => binding.kind == Type::Texture && TextureSlot::of_trait(property) == Some(slot),
             _ => false,
         })
     }
 
     pub fn controls(&self) -> impl Iterator<Item = &Control> {
-        self.uniforms.iter().filter(|own| own.is_used).filter_map(|own| match &own.source {
+        let used = self.uniforms.iter().filter(|binding| binding.is_used);
+        used.filter_map(|binding| match &binding.source {
             UniformSource::Own(control) => Some(control),
             _ => None,
         })
     }
 
-    /// Of the variable that a uniform is, or is a member or an item of.
+    /// The declaration of a uniform, or of the struct, array or block that it is part of.
     pub fn declaration(&self, name: &str) -> Option<(&ShaderSource, &Declaration)> {
         let root = name.split(['.', '[']).next()?;
         let all = [&self.fragment, &self.vertex].into_iter();
-        let mut all = all.flat_map(|of| of.declared(Storage::Uniform).map(move |own| (of, own)));
-        all.find(|(_, own)| {
-            own.name == root || own.block.as_ref().is_some_and(|own| own.name == root)
+        let mut all = all.flat_map(|source| {
+            source.declared(Storage::Uniform).map(move |declaration| (source, declaration))
+        });
+        all.find(|(_, declaration)| {
+            declaration.name == root
+                || declaration.block.as_ref().is_some_and(|block| block.name == root)
         })
     }
 }
 
-/// The shaders as the user wrote them, so that errors are theirs. Also returns the warnings.
+/// Links the shaders as the user wrote them, so that errors refer to their code. Also returns the
+/// warnings.
 fn link(
     gl: &Gl,
     fragment: &ShaderSource,
-    own: Option<&ShaderSource>,
-    ours: &ShaderSource,
+    user_vertex: Option<&ShaderSource>,
+    default_vertex: &ShaderSource,
 ) -> Result<(Program, Vec<Problem>)> {
-    let vertex = own.unwrap_or(ours);
+    let vertex = user_vertex.unwrap_or(default_vertex);
     let built = Program::build(gl, &vertex.code(), &fragment.code())?;
     let explained = |Refusal { step, log }: &Refusal| explain_log(log, *step, vertex, fragment);
-    if let Some(refusal) = built.as_ref().err().filter(|own| own.step.is_some()) {
+    if let Some(refusal) = built.as_ref().err().filter(|refusal| refusal.step.is_some()) {
         return Err(explained(refusal));
     }
-    // Some drivers link an input that nothing writes, and let it read any number.
+    // Some drivers link a varying that nothing writes, and let it read any number.
     let mut warnings = Vec::new();
     for input in fragment.declared(Storage::In) {
-        let is_blamed = built.as_ref().is_err_and(|own| own.log.contains(&input.name));
-        let problem =
-            unfed_input(fragment, own, input).filter(|_| is_blamed || !input.is_conditional);
+        let is_blamed = built.as_ref().is_err_and(|refusal| refusal.log.contains(&input.name));
+        let problem = unfed_input(fragment, user_vertex, input)
+            .filter(|_| is_blamed || !input.is_conditional);
         match problem {
             Some(problem) if fragment.mentions(&input.name) > 1 => return Err(problem),
             unused => warnings.extend(unused),
         }
     }
     let program = built.map_err(|refusal| explained(&refusal))?;
-    if ["out", "gl_FragColor", "gl_FragData"].iter().all(|own| fragment.mentions(own) == 0) {
+    if ["out", "gl_FragColor", "gl_FragData"].iter().all(|word| fragment.mentions(word) == 0) {
         let cure = tr!("Declare `out vec4 FragColor;`, and set it in `main`.");
         return Err(Problem::new(tr!("The shader writes no colour."), cure).at(&fragment.name));
     }

@@ -13,36 +13,38 @@ use crate::shader::{Input, LightPart, Pick, Trait, Type};
 
 /// A directional light stands this many radii of the scene away, so its rays are parallel to 0.006°.
 const FAR: f64 = 1e4;
-/// In cosines. A hard edge must not divide by zero.
+/// The narrowest edge of a spot, in cosines. A hard edge must not divide by zero.
 const NARROWEST_EDGE: f64 = 2e-7;
 /// The range of a light that never ends, so that a shader can divide by it.
 const ENDLESS: f64 = 1e30;
 
+/// The value of a uniform in one draw call.
 pub enum Datum {
-    /// A type with fewer takes the first ones.
+    /// A scalar or a vector. A type with fewer than four components takes the first ones.
     Numbers(DVec4),
     Matrix(DMat4),
-    /// With whether it is decoded from sRGB.
+    /// A texture, and whether it is decoded from sRGB.
     Map(TextureBinding, bool),
     /// A texture of one colour.
     Texel(DVec4),
 }
 
+/// The state of a frame that a user's uniforms take their values from.
 pub struct UniformContext<'a> {
     frame: &'a Frame,
     size: UVec2,
     light_filter: LightFilter,
-    /// In world space and in the scene's order, each with its place among the stage's.
+    /// The lights in world space and in the scene's order, each with its index in the render scene.
     lights: Vec<(usize, ResolvedLight)>,
     pub view: DMat4,
     pub projection: DMat4,
 }
 
 impl<'a> UniformContext<'a> {
-    /// `size` is that of the whole picture.
+    /// The context for one view of a frame. `size` is that of the whole picture.
     pub fn new(frame: &'a Frame, view: &View, size: UVec2, light_filter: LightFilter) -> Self {
         let camera = &frame.camera;
-        let lights = frame.render_scene.lights.iter().map(|own| own.in_world(camera));
+        let lights = frame.render_scene.lights.iter().map(|light| light.in_world(camera));
         let mut lights: Vec<_> = lights.enumerate().collect();
         lights.sort_by_key(|(_, light)| light.index);
         Self {
@@ -55,20 +57,20 @@ impl<'a> UniformContext<'a> {
         }
     }
 
-    /// `None` leaves the uniform as the shader starts it.
+    /// The value of a uniform for one instance. `None` leaves the uniform at its initial value.
     pub fn datum(
         &self,
         binding: &UniformBinding,
-        surface: &ResolvedMaterial,
+        material: &ResolvedMaterial,
         instance: &InstanceTransform,
     ) -> Option<Datum> {
         let input = match &binding.source {
             UniformSource::Fed(input) => *input,
             UniformSource::Own(control) => {
-                return own_datum(
+                return user_datum(
                     binding.name,
-                    surface.custom.as_ref()?.values.given(&control.param)?,
-                    surface,
+                    material.custom.as_ref()?.values.given(&control.param)?,
+                    material,
                 );
             }
             UniformSource::Identity => return Some(Datum::Matrix(DMat4::IDENTITY)),
@@ -86,27 +88,27 @@ impl<'a> UniformContext<'a> {
             }
             Input::EvenNormalMatrix => {
                 let matrix = self.normal_matrix(model().matrix3);
-                let size = Some(matrix.determinant().abs().cbrt()).filter(|own| own.is_normal());
+                let size = Some(matrix.determinant().abs().cbrt()).filter(|size| size.is_normal());
                 Datum::Matrix(DMat4::from_mat3(matrix / size.unwrap_or(1.0)))
             }
             Input::Eye => Datum::Numbers(self.frame.camera.position.extend(1.0)),
             Input::Time => Datum::Numbers(DVec4::splat(self.frame.time)),
             Input::Resolution => Datum::Numbers(self.size.as_dvec2().extend(1.0).extend(1.0)),
-            Input::Material(own) if binding.kind != Type::Texture => {
-                Datum::Numbers(numbers(own, surface))
+            Input::Material(property) if binding.kind != Type::Texture => {
+                Datum::Numbers(numbers(property, material))
             }
-            Input::Material(own) => {
-                map(own, surface).unwrap_or(Datum::Texel(numbers(own, surface)))
+            Input::Material(property) => {
+                map(property, material).unwrap_or(Datum::Texel(numbers(property, material)))
             }
-            Input::Map(own @ Trait::Normal) => {
-                map(own, surface).unwrap_or(Datum::Texel(numbers(own, surface)))
+            Input::Map(property @ Trait::Normal) => {
+                map(property, material).unwrap_or(Datum::Texel(numbers(property, material)))
             }
-            Input::LinearMap(own) => match map(own, surface) {
+            Input::LinearMap(property) => match map(property, material) {
                 Some(Datum::Map(map, _)) => Datum::Map(map, true),
                 _ => Datum::Texel(DVec4::ONE),
             },
-            Input::Map(own) => map(own, surface).unwrap_or(Datum::Texel(DVec4::ONE)),
-            Input::Light(pick, index, part) => Datum::Numbers(self.of_light(pick, index, part)),
+            Input::Map(property) => map(property, material).unwrap_or(Datum::Texel(DVec4::ONE)),
+            Input::Light(pick, index, part) => Datum::Numbers(self.light_value(pick, index, part)),
         })
     }
 
@@ -122,36 +124,43 @@ impl<'a> UniformContext<'a> {
     }
 
     pub fn light(&self, pick: Pick, index: usize) -> Option<&(usize, ResolvedLight)> {
-        self.lights.iter().filter(|(_, own)| pick.is_none_or(|kind| kind == own.kind)).nth(index)
+        self.lights
+            .iter()
+            .filter(|(_, light)| pick.is_none_or(|kind| kind == light.kind))
+            .nth(index)
     }
 
-    /// Each kind has every part, so that one formula serves all three. An empty slot is a
-    /// directional light without colour.
-    fn of_light(&self, pick: Pick, index: usize, part: LightPart) -> DVec4 {
-        let (found, bounds) = (self.light(pick, index), self.frame.render_scene.bounds);
+    /// The value of one member of a light. Each kind of light has every member, so that one formula
+    /// serves all three. An empty slot is a directional light without colour.
+    fn light_value(&self, pick: Pick, index: usize, part: LightPart) -> DVec4 {
+        let found = self.light(pick, index);
+        let bounds = self.frame.render_scene.bounds;
         let light = found.map(|(_, light)| light);
-        let direction = light.map_or(DVec3::new(0.36, -0.8, -0.48), |own| own.direction);
-        let placed = light.filter(|own| own.kind != LightKind::Directional);
-        let fading = placed.map_or(DVec3::X, |own| own.attenuation);
-        let spot = light.filter(|own| own.kind == LightKind::Spot);
-        let (inner, outer) = spot.map_or((-2.0, -3.0), |own| (own.inner.cos(), own.outer.cos()));
-        let shining = found.filter(|(at, _)| self.light_filter.keeps(LightSource::Light(*at)));
-        let color = |of: fn(&ResolvedLight) -> DVec3, share: f32| {
-            (shining.map_or(DVec3::ZERO, |(_, own)| of(own)) * f64::from(share)).extend(1.0)
+        let direction = light.map_or(DVec3::new(0.36, -0.8, -0.48), |light| light.direction);
+        let positional = light.filter(|light| light.kind != LightKind::Directional);
+        let attenuation = positional.map_or(DVec3::X, |light| light.attenuation);
+        let spot = light.filter(|light| light.kind == LightKind::Spot);
+        let (inner, outer) =
+            spot.map_or((-2.0, -3.0), |light| (light.inner.cos(), light.outer.cos()));
+        let unfiltered = found
+            .filter(|(scene_index, _)| self.light_filter.keeps(LightSource::Light(*scene_index)));
+        let color = |color_of: fn(&ResolvedLight) -> DVec3, share: f32| {
+            (unfiltered.map_or(DVec3::ZERO, |(_, light)| color_of(light)) * f64::from(share))
+                .extend(1.0)
         };
         match part {
             LightPart::Position => {
                 let far = bounds.centre - direction * bounds.radius * FAR;
-                placed.map_or(far, |own| own.position).extend(1.0)
+                positional.map_or(far, |light| light.position).extend(1.0)
             }
             LightPart::Direction => direction.extend(0.0),
-            LightPart::Color => color(|own| own.energy, 1.0),
-            LightPart::Ambient => color(|own| own.ambient, self.light_filter.terms().x),
-            LightPart::Diffuse => color(|own| own.diffuse, self.light_filter.terms().y),
-            LightPart::Specular => color(|own| own.specular, self.light_filter.terms().z),
-            LightPart::Constant => DVec4::splat(fading.x),
-            LightPart::Linear => DVec4::splat(fading.y),
-            LightPart::Quadratic => DVec4::splat(fading.z),
+            LightPart::Color => color(|light| light.energy, 1.0),
+            LightPart::Ambient => color(|light| light.ambient, self.light_filter.terms().x),
+            LightPart::Diffuse => color(|light| light.diffuse, self.light_filter.terms().y),
+            LightPart::Specular => color(|light| light.specular, self.light_filter.terms().z),
+            LightPart::Constant => DVec4::splat(attenuation.x),
+            LightPart::Linear => DVec4::splat(attenuation.y),
+            LightPart::Quadratic => DVec4::splat(attenuation.z),
             LightPart::CutOff => DVec4::splat(inner),
             LightPart::OuterCutOff => DVec4::splat(outer.min(inner - NARROWEST_EDGE)),
             LightPart::Range => {
@@ -168,22 +177,22 @@ impl<'a> UniformContext<'a> {
     }
 }
 
-fn numbers(wanted: Trait, surface: &ResolvedMaterial) -> DVec4 {
-    let color = |own: glam::Vec3| own.as_dvec3().extend(1.0);
-    match wanted {
-        Trait::Ambient => color(surface.ambient),
-        Trait::Diffuse => color(surface.color).with_w(surface.opacity.into()),
-        Trait::Specular => color(surface.specular),
-        Trait::Emissive => color(surface.emissive),
-        Trait::Shininess => DVec4::splat(surface.shininess.into()),
-        Trait::Opacity => DVec4::splat(surface.opacity.into()),
+fn numbers(property: Trait, material: &ResolvedMaterial) -> DVec4 {
+    let color = |rgb: glam::Vec3| rgb.as_dvec3().extend(1.0);
+    match property {
+        Trait::Ambient => color(material.ambient),
+        Trait::Diffuse => color(material.color).with_w(material.opacity.into()),
+        Trait::Specular => color(material.specular),
+        Trait::Emissive => color(material.emissive),
+        Trait::Shininess => DVec4::splat(material.shininess.into()),
+        Trait::Opacity => DVec4::splat(material.opacity.into()),
         Trait::Normal => DVec4::new(0.5, 0.5, 1.0, 1.0),
     }
 }
 
 impl TextureSlot {
-    pub fn of_trait(wanted: Trait) -> Option<Self> {
-        Some(match wanted {
+    pub fn of_trait(property: Trait) -> Option<Self> {
+        Some(match property {
             Trait::Ambient | Trait::Diffuse => Self::Color,
             Trait::Specular => Self::Specular,
             Trait::Emissive => Self::Emissive,
@@ -194,20 +203,21 @@ impl TextureSlot {
     }
 }
 
-fn map(wanted: Trait, surface: &ResolvedMaterial) -> Option<Datum> {
-    surface.map(TextureSlot::of_trait(wanted)?).cloned().map(|map| Datum::Map(map, false))
+fn map(property: Trait, material: &ResolvedMaterial) -> Option<Datum> {
+    material.map(TextureSlot::of_trait(property)?).cloned().map(|map| Datum::Map(map, false))
 }
 
-fn own_datum(name: &str, value: &Value, surface: &ResolvedMaterial) -> Option<Datum> {
+fn user_datum(name: &str, value: &Value, material: &ResolvedMaterial) -> Option<Datum> {
     Some(match value {
         Value::Image(None) if name.to_lowercase().contains("normal") => {
-            Datum::Texel(numbers(Trait::Normal, surface))
+            Datum::Texel(numbers(Trait::Normal, material))
         }
         Value::Image(None) => Datum::Texel(DVec4::ONE),
         Value::Image(Some(source)) => {
-            let image = surface.custom.as_ref()?.images.iter().find(|own| own.source == *source)?;
+            let image =
+                material.custom.as_ref()?.images.iter().find(|image| image.source == *source)?;
             Datum::Map(
-                TextureBinding { image: image.clone(), channel: 0, sampling: surface.sampling },
+                TextureBinding { image: image.clone(), channel: 0, sampling: material.sampling },
                 false,
             )
         }

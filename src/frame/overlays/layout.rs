@@ -1,4 +1,4 @@
-//! Where an object's triangles lie in its texture, in a corner of the picture.
+//! The UV layout: where an object's triangles lie in its texture, drawn in a corner of the picture.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,62 +8,66 @@ use glam::{DMat4, DVec2, Vec2, Vec3, dvec2};
 use crate::frame::{Frame, MeshAsset, ResolvedMaterial, Stroke, TextureBinding, TextureSlot};
 use crate::scene::material::Sampling;
 
-/// The shares of the picture's width and height that it has room in.
-const ROOM: DVec2 = dvec2(0.45, 0.55);
-/// From the left and the bottom, in pixels. It leaves room for the window's buttons.
+/// The largest shares of the picture's width and height that the panel takes.
+const MAX_PANEL_SHARE: DVec2 = dvec2(0.45, 0.55);
+/// The panel's distance from the left and the bottom, in pixels. It leaves room for the window's
+/// buttons.
 const INSET: DVec2 = dvec2(12.0, 52.0);
-/// About so many vertices are looked at to find the extent.
+/// About how many vertices are sampled to find the UV extent.
 const SAMPLES: usize = 20_000;
 
-/// Some runs of a mesh that wear the texture, with how it lies on them.
-type Unwrapped = (Arc<MeshAsset>, Vec<Range<usize>>, Sampling);
+/// The runs of a mesh's triangles that use the texture, with their sampling.
+type UvMesh = (Arc<MeshAsset>, Vec<Range<usize>>, Sampling);
 
+/// The UV layout overlay: a panel that shows a texture under the triangles that use it.
 pub struct Layout {
-    /// Its UVs from 0 to 1 cover the panel.
+    /// The backdrop's material, whose UVs from 0 to 1 cover the panel.
     pub texture: ResolvedMaterial,
-    pub meshes: Vec<Unwrapped>,
-    /// Of the lines, which would hide the texture where they lie close.
+    pub meshes: Vec<UvMesh>,
+    /// The opacity of the lines, which would hide the texture where they lie close.
     pub opacity: f32,
-    /// From a place in the texture.
+    /// The matrix from texture coordinates to clip space.
     pub clip_from_uv: DMat4,
-    /// The top left and the bottom right, in pixels.
+    /// The panel's top left and bottom right, in pixels.
     corners: [DVec2; 2],
 }
 
-fn first_map(surface: &ResolvedMaterial) -> Option<&TextureBinding> {
-    surface.maps.iter().flatten().next()
+fn first_map(material: &ResolvedMaterial) -> Option<&TextureBinding> {
+    material.maps.iter().flatten().next()
 }
 
 impl Layout {
-    /// Of the selection, or else of the first object with a map, or with UVs.
+    /// The layout of the selection, or else of the first object with a map, or with UVs.
     pub(super) fn new(frame: &Frame, size: DVec2) -> Option<Self> {
         let batches =
-            frame.render_scene.batches.iter().filter(|own| !own.mesh_asset.mesh.uvs.is_empty());
+            frame.render_scene.batches.iter().filter(|batch| !batch.mesh_asset.mesh.uvs.is_empty());
         let draws = batches.flat_map(|batch| batch.draws.iter().map(move |draw| (batch, draw)));
         let is_selected = |batch: &crate::frame::InstanceBatch| {
             batch.instances.iter().any(|(id, _)| Some(*id) == frame.gizmos.outlined)
         };
-        let (chosen, (surface, _)) = (draws.clone())
-            .min_by_key(|(batch, (own, _))| (!is_selected(batch), !own.has_maps()))?;
-        let image = |own: &ResolvedMaterial| first_map(own).map(|map| Arc::as_ptr(&map.image));
+        let (chosen, (chosen_material, _)) = (draws.clone())
+            .min_by_key(|(batch, (material, _))| (!is_selected(batch), !material.has_maps()))?;
+        let image =
+            |material: &ResolvedMaterial| first_map(material).map(|map| Arc::as_ptr(&map.image));
         let meshes: Vec<_> = draws
-            .filter(|(batch, (own, _))| {
-                batch.instances[0].0 == chosen.instances[0].0 && image(own) == image(surface)
+            .filter(|(batch, (material, _))| {
+                batch.instances[0].0 == chosen.instances[0].0
+                    && image(material) == image(chosen_material)
             })
-            .map(|(batch, (own, runs))| {
-                let sampling = first_map(own).map(|map| map.sampling).unwrap_or_default();
+            .map(|(batch, (material, runs))| {
+                let sampling = first_map(material).map(|map| map.sampling).unwrap_or_default();
                 (batch.mesh_asset.clone(), runs.clone(), sampling)
             })
             .collect();
 
         let (low, high) = extent(&meshes);
-        let mut map = first_map(surface)
+        let mut map = first_map(chosen_material)
             .or(first_map(frame.render_scene.debug_settings.checker.as_ref()?))?
             .clone();
         let texels = map.image.size.as_vec2();
         let shape = ((high - low) * texels).as_dvec2();
         let shape = shape.max(DVec2::splat(shape.max_element() / 4.0));
-        let panel = shape * (ROOM * size / shape).min_element();
+        let panel = shape * (MAX_PANEL_SHARE * size / shape).min_element();
         let triangles = meshes.iter().flat_map(|(_, runs, _)| runs).map(Range::len).sum::<usize>();
         let spacing = (panel.element_product() / triangles as f64).sqrt();
         let bottom_left = INSET.min(size / 12.0);
@@ -108,9 +112,9 @@ impl Layout {
     }
 }
 
-/// Round the whole texture and all that lies outside it.
-fn extent(meshes: &[Unwrapped]) -> (Vec2, Vec2) {
-    let places = meshes.iter().flat_map(|(mesh_asset, _, sampling)| {
+/// The UV bounds of the whole texture and of all that lies outside it.
+fn extent(meshes: &[UvMesh]) -> (Vec2, Vec2) {
+    let coordinates = meshes.iter().flat_map(|(mesh_asset, _, sampling)| {
         let uvs = if sampling.uses_second_uvs {
             &mesh_asset.mesh.second_uvs
         } else {
@@ -119,5 +123,5 @@ fn extent(meshes: &[Unwrapped]) -> (Vec2, Vec2) {
         let map_from_uv = sampling.map_from_uv();
         uvs.iter().step_by(uvs.len() / SAMPLES + 1).map(move |uv| map_from_uv.transform_point2(*uv))
     });
-    places.fold((Vec2::ZERO, Vec2::ONE), |(low, high), own| (low.min(own), high.max(own)))
+    coordinates.fold((Vec2::ZERO, Vec2::ONE), |(low, high), uv| (low.min(uv), high.max(uv)))
 }

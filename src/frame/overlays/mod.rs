@@ -1,4 +1,4 @@
-//! What a study draws over the surfaces, in the window and in saved pictures alike.
+//! The debug overlays that are drawn over the surfaces, in the window and in saved pictures alike.
 
 mod arrows;
 mod layout;
@@ -12,16 +12,17 @@ pub use layout::Layout;
 
 use super::{Frame, InstanceTransform, MeshAsset, Stroke, View};
 
+/// The geometry of a frame's debug overlays.
 #[derive(Default)]
 pub struct Overlays {
-    /// Lines, which objects hide.
+    /// The normal arrows, as a mesh of lines that objects can hide.
     pub arrows: Option<(Arc<MeshAsset>, InstanceTransform)>,
     pub strokes: Vec<Stroke>,
     pub layout: Option<Layout>,
 }
 
 impl Frame {
-    /// `size` is the picture's, in logical pixels.
+    /// Builds the overlays for a picture of `size` logical pixels.
     pub fn overlays(&self, view: &View, size: DVec2) -> Overlays {
         let debug_settings = &self.render_scene.debug_settings;
         let mut overlays = Overlays {

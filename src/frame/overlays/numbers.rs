@@ -8,13 +8,14 @@ use crate::frame::{Frame, InstanceTransform, Look, MeshAsset, Stroke, View};
 use crate::mesh::Ray;
 use crate::scene::debug_settings::MAX_NUMBERED;
 
-/// Over the whole stage.
+/// The limit on vertex numbers over the whole scene.
 const MAX_NUMBERS: usize = 2 * MAX_NUMBERED;
-/// Larger meshes hide no numbers, since each number would cost a look at all their triangles.
-const MAX_HIDING: usize = 20_000;
+/// Meshes with more triangles occlude no numbers, since each number would cost a test of them all.
+const MAX_OCCLUDER_TRIANGLES: usize = 20_000;
 const COLOR: [f32; 3] = [1.0, 0.92, 0.45];
-/// In pixels, as are the next.
+/// The distance from one digit to the next, in pixels.
 const ADVANCE: f64 = 8.0;
+/// The spacing of the grid that digits are drawn on, in pixels.
 const GRID: DVec2 = dvec2(1.2, 1.5);
 /// Each digit is one line, through points of a grid 4 wide and 6 high: x and y, from the top left.
 const DIGITS: [&str; 10] = [
@@ -30,7 +31,7 @@ const DIGITS: [&str; 10] = [
     "16 26 44 41 30 10 01 03 14 44",
 ];
 
-struct Placed<'a> {
+struct MeshInstance<'a> {
     mesh_asset: &'a MeshAsset,
     instance: &'a InstanceTransform,
     is_culled: bool,
@@ -38,45 +39,47 @@ struct Placed<'a> {
 
 struct Label {
     vertex: u32,
-    place: DVec3,
-    /// A point on the surface beside it. The number is written that way, so that copies of a vertex
-    /// on different faces do not cover each other.
+    position: DVec3,
+    /// A point on the surface beside the vertex. The number is written toward it, so that copies of
+    /// a vertex on different faces do not cover each other.
     inward: DVec3,
 }
 
 pub fn of_vertices(frame: &Frame, view: &View, size: DVec2) -> Vec<Stroke> {
     let pixel = |point| Some((view.project(point)? * dvec2(1.0, -1.0) + 1.0) / 2.0 * size);
-    let small = placed(frame).filter(|own| own.mesh_asset.mesh.positions.len() <= MAX_NUMBERED);
-    let labels = small.flat_map(|own| labels(frame, view, &own));
-    let (hiding, mut strokes) = (hiding_meshes(frame), Vec::new());
+    let small = mesh_instances(frame)
+        .filter(|instance| instance.mesh_asset.mesh.positions.len() <= MAX_NUMBERED);
+    let labels = small.flat_map(|instance| labels(frame, view, &instance));
+    let occluders = occluders(frame);
+    let mut strokes = Vec::new();
     let in_picture = labels.filter_map(|label| {
-        let at = pixel(label.place).filter(|at| at.clamp(DVec2::ZERO, size) == *at)?;
+        let at = pixel(label.position).filter(|at| at.clamp(DVec2::ZERO, size) == *at)?;
         Some((at, pixel(label.inward).unwrap_or(at), label))
     });
     for (at, inward, label) in in_picture.take(MAX_NUMBERS) {
-        let ray = ray_to(view, label.place.lerp(label.inward, 0.05));
-        let hides = |Placed { mesh_asset, instance, is_culled }: &Placed| {
+        let ray = ray_to(view, label.position.lerp(label.inward, 0.05));
+        let occludes = |MeshInstance { mesh_asset, instance, is_culled }: &MeshInstance| {
             let sphere = instance.sphere(&mesh_asset.bounding_box, frame.time);
             let local = || ray.transformed(instance.matrix(frame.time).inverse());
             ray.passes(sphere.centre, sphere.radius).is_some()
                 && mesh_asset.mesh.cast(local(), *is_culled).is_some_and(|(far, _)| far < 0.998)
         };
-        if frame.render_scene.wireframe || !hiding.iter().any(hides) {
+        if frame.render_scene.wireframe || !occluders.iter().any(occludes) {
             let text = label.vertex.to_string();
             let half = dvec2(ADVANCE * text.len() as f64 / 2.0, 3.0 * GRID.y);
             let middle = at + (inward - at).normalize_or(DVec2::NEG_Y) * (half + 11.0);
             strokes.push(Stroke::line(at, at, 2.0, COLOR));
-            strokes.extend(written(&text, (middle - half).round() + 0.5));
+            strokes.extend(digit_strokes(&text, (middle - half).round() + 0.5));
         }
     }
     strokes
 }
 
-fn placed(frame: &Frame) -> impl Iterator<Item = Placed<'_>> {
+fn mesh_instances(frame: &Frame) -> impl Iterator<Item = MeshInstance<'_>> {
     frame.render_scene.batches.iter().flat_map(|batch| {
         let is_culled = frame.render_scene.culls(batch)
             && frame.render_scene.debug_settings.look != Look::Faces;
-        batch.instances.iter().map(move |(_, instance)| Placed {
+        batch.instances.iter().map(move |(_, instance)| MeshInstance {
             mesh_asset: &batch.mesh_asset,
             instance,
             is_culled,
@@ -84,17 +87,18 @@ fn placed(frame: &Frame) -> impl Iterator<Item = Placed<'_>> {
     })
 }
 
-fn hiding_meshes(frame: &Frame) -> Vec<Placed<'_>> {
-    let mut left = 10 * MAX_HIDING;
-    (placed(frame).filter(|own| own.mesh_asset.mesh.triangles.len() <= MAX_HIDING))
-        .take_while(|own| {
-            left = left.saturating_sub(own.mesh_asset.mesh.triangles.len().max(200));
+fn occluders(frame: &Frame) -> Vec<MeshInstance<'_>> {
+    let mut left = 10 * MAX_OCCLUDER_TRIANGLES;
+    mesh_instances(frame)
+        .filter(|instance| instance.mesh_asset.mesh.triangles.len() <= MAX_OCCLUDER_TRIANGLES)
+        .take_while(|instance| {
+            left = left.saturating_sub(instance.mesh_asset.mesh.triangles.len().max(200));
             left > 0
         })
         .collect()
 }
 
-/// It reaches the point at a distance of 1.
+/// The ray from the camera that reaches `point` at a distance of 1.
 fn ray_to(view: &View, point: DVec3) -> Ray {
     let origin = match view.camera.height {
         Some(_) => point - view.camera.front() * (view.camera.depth_of(point) - view.near),
@@ -103,17 +107,18 @@ fn ray_to(view: &View, point: DVec3) -> Ray {
     Ray { origin, direction: point - origin }
 }
 
-/// For the vertices of the triangles that are not culled.
+/// The labels of the vertices of the triangles that are not culled.
 fn labels(
     frame: &Frame,
     view: &View,
-    Placed { mesh_asset, instance, is_culled }: &Placed,
+    MeshInstance { mesh_asset, instance, is_culled }: &MeshInstance,
 ) -> Vec<Label> {
-    let (mesh, mut sums) = (&mesh_asset.mesh, HashMap::new());
-    let places: Vec<_> = mesh.places(instance.matrix(frame.time)).collect();
+    let mesh = &mesh_asset.mesh;
+    let mut sums = HashMap::new();
+    let positions: Vec<_> = mesh.places(instance.matrix(frame.time)).collect();
     let indices = mesh.indices(&mesh.parts);
     for corners in indices.chunks(mesh.topology().corners()) {
-        let points: Vec<_> = corners.iter().map(|own| places[*own as usize]).collect();
+        let points: Vec<_> = corners.iter().map(|vertex| positions[*vertex as usize]).collect();
         let is_hidden = matches!(points[..], [a, b, c] if *is_culled
             && ((b - a).cross(c - a).dot(ray_to(view, a).direction) >= 0.0) != instance.mirrors());
         for vertex in corners.iter().filter(|_| !is_hidden) {
@@ -123,12 +128,12 @@ fn labels(
     }
     let label = |vertex: u32| {
         let (sum, count) = sums.get(&vertex)?;
-        Some(Label { vertex, place: places[vertex as usize], inward: sum / count })
+        Some(Label { vertex, position: positions[vertex as usize], inward: sum / count })
     };
-    (0..places.len() as u32).filter_map(label).collect()
+    (0..positions.len() as u32).filter_map(label).collect()
 }
 
-fn written(digits: &str, top_left: DVec2) -> Vec<Stroke> {
+fn digit_strokes(digits: &str, top_left: DVec2) -> Vec<Stroke> {
     let mut strokes = Vec::new();
     for (column, digit) in (0..).zip(digits.bytes()) {
         let point = |pair: &str| {

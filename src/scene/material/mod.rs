@@ -57,7 +57,8 @@ pub static PARAMS: &[&Param] = &[
     &UV_OFFSET,
 ];
 
-/// Leaves room to overdrive a term, and still catches a colour written from 0 to 255.
+/// The limit on a reflectance. It leaves room to overdrive a term, and still catches a colour
+/// written from 0 to 255.
 const MAX_REFLECTANCE: f64 = 16.0;
 
 pub static MODEL: Param = Param::new(
@@ -128,6 +129,7 @@ pub static ALPHA_CUTOFF: Param = Param::new("alpha_cutoff", "Cut-off", Kind::Num
 pub static DOUBLE_SIDED: Param = Param::new("double_sided", "Double-sided", Kind::Switch(false))
     .help("Draws the back faces too, though the scene culls them.");
 
+/// The shading model of a material.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Model {
     #[default]
@@ -151,7 +153,7 @@ impl Model {
 }
 
 fn with_implied_model(mut material: Settings) -> Settings {
-    if material.given(&FRAGMENT).is_some_and(|own| *own != NO_SHADER) {
+    if material.given(&FRAGMENT).is_some_and(|fragment| *fragment != NO_SHADER) {
         material.fall_back(&MODEL, Value::Word("custom"));
     }
     material

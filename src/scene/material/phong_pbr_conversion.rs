@@ -1,5 +1,5 @@
-//! How the Phong keys and the PBR keys stand in for each other, so that a material keeps about its
-//! look under any model.
+//! Converts between the Phong keys and the PBR keys, so that a material keeps about its look under
+//! any shading model.
 
 use glam::DVec3;
 
@@ -7,13 +7,13 @@ use super::*;
 use crate::color::ColorSpace;
 use crate::text::significant;
 
-/// What a non-metal reflects head-on.
-const DIELECTRIC: f64 = 0.04;
+/// F0 of a dielectric: what a non-metal reflects at normal incidence.
+const DIELECTRIC_F0: f64 = 0.04;
 
 static PHONG_KEYS: [&Param; 5] = [&DIFFUSE_MAP, &DIFFUSE, &AMBIENT, &SPECULAR, &SHININESS];
 static PBR_KEYS: [&Param; 4] = [&BASE_COLOR_MAP, &BASE_COLOR, &METALLIC, &ROUGHNESS];
 
-/// The keys of this model that those of the other can stand in for.
+/// The keys of `model` that those of the other shading model can stand in for.
 pub fn own_keys(model: Model) -> &'static [&'static Param] {
     if model == Model::Pbr { &PBR_KEYS } else { &PHONG_KEYS }
 }
@@ -22,26 +22,28 @@ pub fn keys_of_other_model(model: Model) -> &'static [&'static Param] {
     if model == Model::Pbr { &PHONG_KEYS } else { &PBR_KEYS }
 }
 
-/// Phong's highlight is as small as Blinn's at four times the exponent.
+/// The Blinn exponent for a shininess. Phong's highlight is as small as Blinn's at four times the
+/// exponent.
 pub fn blinn_exponent(model: Model, shininess: f64) -> f64 {
     if model == Model::Phong { 4.0 * shininess } else { shininess }
 }
 
-/// A Blinn exponent n gives the highlight of α = √(2 / (n + 2)), and α is the roughness squared.
+/// The roughness for a Blinn exponent n, which gives the highlight of α = √(2 / (n + 2)). α is the
+/// roughness squared.
 pub fn roughness_of_exponent(exponent: f64) -> f64 {
     (2.0 / (exponent + 2.0)).powf(0.25)
 }
 
-/// A complete `pbr` material under Blinn.
+/// Converts a complete `pbr` material to Blinn.
 pub fn as_blinn(material: &Settings) -> Settings {
     let mut blinn = material.clone().with(&MODEL, Value::Word("blinn"));
     PHONG_KEYS.iter().for_each(|key| blinn.unset(key));
     completed(blinn)
 }
 
-/// A model's material, changed by the keys of a scene. What those stand in for gives way, so that
-/// `diffuse` colours a `pbr` material too.
-pub fn laid_over(of_file: &Settings, own: &Settings) -> Settings {
+/// A model's material, overridden by the keys of a scene. The keys that an override stands in for
+/// give way, so that `diffuse` colours a `pbr` material too.
+pub fn laid_over(of_file: &Settings, overrides: &Settings) -> Settings {
     let displaced: [(&Param, &[&Param]); 8] = [
         (&DIFFUSE, &[&BASE_COLOR, &AMBIENT]),
         (&BASE_COLOR, &[&DIFFUSE, &AMBIENT]),
@@ -52,17 +54,17 @@ pub fn laid_over(of_file: &Settings, own: &Settings) -> Settings {
         (&ROUGHNESS, &[&SHININESS, &SPECULAR]),
         (&METALLIC, &[&SHININESS, &SPECULAR]),
     ];
-    let own = &with_implied_model(own.clone());
-    let model = Model::of(&of_file.overlaid(own));
+    let overrides = &with_implied_model(overrides.clone());
+    let model = Model::of(&of_file.overlaid(overrides));
     let mut below = of_file.clone();
-    for (key, others) in displaced.into_iter().filter(|(key, _)| own.has(key)) {
+    for (key, others) in displaced.into_iter().filter(|(key, _)| overrides.has(key)) {
         let stands_in = keys_of_other_model(model).contains(&key);
         others
             .iter()
             .filter(|other| stands_in || ***other == AMBIENT)
             .for_each(|other| below.unset(other));
     }
-    below.overlaid(own)
+    below.overlaid(overrides)
 }
 
 pub(super) fn fill_in(material: &mut Settings) {
@@ -81,31 +83,31 @@ pub(super) fn fill_in(material: &mut Settings) {
     }
 }
 
-fn borrow(material: &mut Settings, own: &Param, other: &Param) {
+fn fall_back_to_key(material: &mut Settings, key: &Param, other: &Param) {
     if let Some(value) = material.given(other).cloned() {
-        material.fall_back(own, value);
+        material.fall_back(key, value);
     }
 }
 
 fn from_phong(material: &mut Settings) {
-    borrow(material, &BASE_COLOR_MAP, &DIFFUSE_MAP);
+    fall_back_to_key(material, &BASE_COLOR_MAP, &DIFFUSE_MAP);
     match material.given(&DIFFUSE) {
-        Some(&Value::Vector(own)) => {
-            material.fall_back(&BASE_COLOR, Value::Vector(own.min(DVec3::ONE)))
+        Some(&Value::Vector(diffuse)) => {
+            material.fall_back(&BASE_COLOR, Value::Vector(diffuse.min(DVec3::ONE)))
         }
-        _ => borrow(material, &BASE_COLOR, &DIFFUSE),
+        _ => fall_back_to_key(material, &BASE_COLOR, &DIFFUSE),
     }
     if material.has(&SHININESS) || material.has(&SPECULAR) {
         // A highlight peaks at F / 4α², so a faint one has to be a wide one.
         let peak = material.color(&SPECULAR, ColorSpace::Srgb).max_element();
-        let faint = (DIELECTRIC / 4.0 / peak).powf(0.25).min(1.0);
+        let faint = (DIELECTRIC_F0 / 4.0 / peak).powf(0.25).min(1.0);
         let roughness = roughness_of_exponent(material.number(&SHININESS)).max(faint);
         material.fall_back(&ROUGHNESS, Value::Number(significant(roughness, 3)));
     }
 }
 
 fn from_pbr(material: &mut Settings) {
-    borrow(material, &DIFFUSE_MAP, &BASE_COLOR_MAP);
+    fall_back_to_key(material, &DIFFUSE_MAP, &BASE_COLOR_MAP);
     let model = Model::of(material);
     if model != Model::Unlit && (material.has(&METALLIC) || material.has(&ROUGHNESS)) {
         let has = |map| material.image(map).is_some();
@@ -114,16 +116,16 @@ fn from_pbr(material: &mut Settings) {
             if has(&DIFFUSE_MAP) || has(&METALLIC_MAP) { 0.0 } else { material.number(&METALLIC) };
         let roughness = material.number(&ROUGHNESS) * if has(&ROUGHNESS_MAP) { 0.5 } else { 1.0 };
         let base = material.color(&BASE_COLOR, ColorSpace::Srgb);
-        let peak = DVec3::splat(DIELECTRIC).lerp(base, metallic) / 4.0;
+        let peak = DVec3::splat(DIELECTRIC_F0).lerp(base, metallic) / 4.0;
         let alpha_squared = roughness.powi(4).max(peak.max_element() / MAX_REFLECTANCE).max(1e-4);
         let shininess = (2.0 / alpha_squared - 2.0).max(1.0) / blinn_exponent(model, 1.0);
-        let short = |color: DVec3| Value::Vector(color.map(|own| significant(own, 3)));
+        let rounded = |color: DVec3| Value::Vector(color.map(|channel| significant(channel, 3)));
         material.fall_back(&SHININESS, Value::Number(significant(shininess, 3)));
-        material.fall_back(&SPECULAR, short(peak / alpha_squared));
+        material.fall_back(&SPECULAR, rounded(peak / alpha_squared));
         if metallic > 0.0 && !material.has(&DIFFUSE) {
             material.fall_back(&AMBIENT, material.value(&BASE_COLOR));
-            material.set(&DIFFUSE, short(base * (1.0 - metallic)));
+            material.set(&DIFFUSE, rounded(base * (1.0 - metallic)));
         }
     }
-    borrow(material, &DIFFUSE, &BASE_COLOR);
+    fall_back_to_key(material, &DIFFUSE, &BASE_COLOR);
 }

@@ -1,4 +1,4 @@
-//! How a map is laid on a surface, and how it is read.
+//! How a texture is sampled: filter, wrap mode and UV transform.
 
 use glam::{Affine2, Vec2};
 
@@ -11,16 +11,18 @@ const LINEAR: u32 = 9729;
 const MIPMAPPED: std::ops::RangeInclusive<u32> = 9984..=LINEAR_MIPMAP_LINEAR;
 const LINEAR_MIPMAP_LINEAR: u32 = 9987;
 
+/// A texture filter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Filter {
     #[default]
     Trilinear,
     Nearest,
     Anisotropic,
-    /// A model's own, as [`Self::numbers`] gives them.
+    /// A model's own minification and magnification filters, as [`Self::numbers`] gives them.
     Other([u32; 2]),
 }
 
+/// A texture wrap mode, whose discriminant is OpenGL's constant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Wrap {
     #[default]
@@ -29,20 +31,22 @@ pub enum Wrap {
     Mirror = 33648,
 }
 
+/// How a texture is sampled: its filter, wrap modes, UV set and UV transform.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sampling {
     pub filter: Filter,
-    /// Along `u` and `v`.
+    /// The wrap modes along `u` and `v`.
     pub wrap: [Wrap; 2],
     pub uses_second_uvs: bool,
     pub uv_scale: Vec2,
-    /// In radians.
+    /// The rotation of the UVs, in radians.
     pub uv_rotation: f32,
     pub uv_offset: Vec2,
 }
 
 impl Filter {
-    /// Unknown numbers get the default.
+    /// The filter for OpenGL's minification and magnification constants. Unknown numbers get the
+    /// default.
     pub fn of_numbers([minify, magnify]: [u32; 2]) -> Self {
         let is_known = MIPMAPPED.contains(&minify) || [NEAREST, LINEAR].contains(&minify);
         let numbers = [
@@ -50,11 +54,11 @@ impl Filter {
             if magnify == NEAREST { NEAREST } else { LINEAR },
         ];
         let named =
-            [Self::Trilinear, Self::Nearest].into_iter().find(|own| own.numbers() == numbers);
+            [Self::Trilinear, Self::Nearest].into_iter().find(|filter| filter.numbers() == numbers);
         named.unwrap_or(Self::Other(numbers))
     }
 
-    /// For a map that is shown smaller, and larger.
+    /// OpenGL's constants for the minification and magnification filters.
     pub fn numbers(self) -> [u32; 2] {
         match self {
             Self::Trilinear | Self::Anisotropic => [LINEAR_MIPMAP_LINEAR, LINEAR],
@@ -77,7 +81,11 @@ impl Wrap {
         [(Self::Repeat, "repeat"), (Self::Clamp, "clamp"), (Self::Mirror, "mirror")];
 
     pub fn of_number(number: u32) -> Self {
-        Self::WORDS.iter().map(|own| own.0).find(|own| *own as u32 == number).unwrap_or_default()
+        Self::WORDS
+            .iter()
+            .map(|(wrap, _)| *wrap)
+            .find(|wrap| *wrap as u32 == number)
+            .unwrap_or_default()
     }
 }
 
@@ -89,7 +97,7 @@ impl Default for Sampling {
 }
 
 impl Sampling {
-    /// Changed where the material sets a key.
+    /// This sampling, overridden by the keys that `material` sets.
     pub fn under(mut self, material: &Settings) -> Self {
         if material.has(&FILTER) {
             self.filter = match material.word(&FILTER) {
@@ -103,8 +111,8 @@ impl Sampling {
                 self.wrap = [wrap; 2];
             }
         }
-        for (own, param) in [(&mut self.uv_scale, &UV_SCALE), (&mut self.uv_offset, &UV_OFFSET)] {
-            *own = if material.has(param) { material.pair(param).as_vec2() } else { *own };
+        for (field, param) in [(&mut self.uv_scale, &UV_SCALE), (&mut self.uv_offset, &UV_OFFSET)] {
+            *field = if material.has(param) { material.pair(param).as_vec2() } else { *field };
         }
         if material.has(&UV_ROTATION) {
             self.uv_rotation = (material.number(&UV_ROTATION) % 360.0).to_radians() as f32;
@@ -112,10 +120,12 @@ impl Sampling {
         self
     }
 
-    /// The keys that come nearest to it.
+    /// The material keys that come nearest to this sampling.
     pub fn keys(&self) -> Settings {
-        let wrap =
-            Wrap::WORDS.iter().find(|own| own.0 == self.wrap[0]).map_or("repeat", |own| own.1);
+        let wrap = Wrap::WORDS
+            .iter()
+            .find(|(wrap, _)| *wrap == self.wrap[0])
+            .map_or("repeat", |(_, word)| *word);
         Settings::default()
             .with(
                 &FILTER,
@@ -131,6 +141,7 @@ impl Sampling {
         Affine2::from_scale_angle_translation(self.uv_scale, self.uv_rotation, self.uv_offset)
     }
 
+    /// Whether both have the same UV set and UV transform.
     pub fn lies_as(&self, other: &Self) -> bool {
         *self == Self { filter: self.filter, wrap: self.wrap, ..*other }
     }
