@@ -2,6 +2,8 @@
 
 use glam::DVec3;
 
+/// Whether lighting is computed in linear light with sRGB input and output, or on unconverted
+/// values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ColorSpace {
     /// Colour maps are decoded, light adds up linearly, and the result is encoded.
@@ -11,29 +13,27 @@ pub enum ColorSpace {
 }
 
 impl ColorSpace {
-    /// From a colour as shown on screen to the numbers that a shader gets.
+    /// Converts a display colour to the values that a shader gets.
     pub fn decode(self, shown: DVec3) -> DVec3 {
         match self {
             Self::Raw => shown,
-            Self::Srgb => shown.map(|c| match c <= 0.04045 {
-                true => c / 12.92,
-                false => ((c + 0.055) / 1.055).powf(2.4),
-            }),
+            Self::Srgb => shown
+                .map(|c| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) }),
         }
     }
 
+    /// Converts a shader's values to a display colour. It is the inverse of [`Self::decode`].
     pub fn encode(self, linear: DVec3) -> DVec3 {
         match self {
             Self::Raw => linear,
-            Self::Srgb => linear.map(|c| match c <= 0.003_130_8 {
-                true => c * 12.92,
-                false => 1.055 * c.powf(1.0 / 2.4) - 0.055,
+            Self::Srgb => linear.map(|c| {
+                if c <= 0.003_130_8 { c * 12.92 } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 }
             }),
         }
     }
 }
 
-/// A colour as a colour picker shows it.
+/// An 8-bit display colour, written `#rrggbb` as in a colour picker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Hex([u8; 3]);
 

@@ -11,22 +11,29 @@ use crate::mesh::{Size, Solidity};
 use crate::shapes::Shape;
 use crate::text::{grouped, number, significant, tr};
 
-/// Scripts depend on the names of the fields, here and below.
+/// The counts and bounds of a whole scene, and the measures of each object.
+///
+/// The field names are JSON keys that scripts depend on.
 #[derive(Serialize)]
 pub struct Measures {
     pub vertices: u64,
     pub triangles: u64,
-    /// All zero without objects.
+    /// The bounds of all objects together. All zero if there are no objects.
     pub bounds: Extent,
     pub objects: Vec<ObjectMeasures>,
 }
 
+/// An axis-aligned bounding box in world space. The field names are JSON keys that scripts depend
+/// on.
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Extent {
     min: [f64; 3],
     max: [f64; 3],
 }
 
+/// The counts, topology, area and volume of one object.
+///
+/// The field names are JSON keys that scripts depend on.
 #[derive(Clone, Serialize)]
 pub struct ObjectMeasures {
     pub name: String,
@@ -40,18 +47,21 @@ pub struct ObjectMeasures {
     holes: usize,
     non_manifold_edges: usize,
     inside_out_shells: usize,
-    /// Whether some of its shells share volume.
+    /// Whether some of the object's shells share volume.
     overlapping: bool,
     area: f64,
-    /// Zero unless it is closed. Where shells cross, each counts in full.
+    /// The enclosed volume, or zero if the mesh is not closed. Overlapping shells each count in
+    /// full.
     volume: f64,
-    /// No formula gives it for a model, or a solid that is stretched unevenly.
+    /// The area by the shape's formula. `None` for a model, or for a shape with a non-uniform
+    /// scale.
     exact_area: Option<f64>,
+    /// The volume by the shape's formula. `None` for a model.
     exact_volume: Option<f64>,
 }
 
 impl Extent {
-    fn with(self, other: Self) -> Self {
+    fn union(self, other: Self) -> Self {
         Self {
             min: DVec3::min(self.min.into(), other.min.into()).into(),
             max: DVec3::max(self.max.into(), other.max.into()).into(),
@@ -61,36 +71,40 @@ impl Extent {
 
 impl Measures {
     pub fn of(items: &[Item]) -> Self {
-        // Equal meshes are many, and differ only in their bounds.
+        // Many instances share a mesh and a stretch, and differ only in their bounds.
         let key = |item: &Item| {
             (item.batch_index, item.instance.stretch().to_cols_array().map(f64::to_bits))
         };
-        let different: HashMap<_, _> = items.iter().map(|item| (key(item), item)).collect();
-        let sizes: HashMap<_, _> = different
+        let distinct: HashMap<_, _> = items.iter().map(|item| (key(item), item)).collect();
+        let sizes: HashMap<_, _> = distinct
             .into_par_iter()
             .map(|(key, item)| {
                 let area = item.mesh().size(item.instance.stretch()).area;
                 (key, (area, item.object.shape.as_ref().map(Shape::exact_size)))
             })
             .collect();
-        let of_objects: Vec<_> = items.chunk_by(|a, b| a.object.id == b.object.id).collect();
-        let solidities = solidities(&of_objects);
-        let whole = |items: &&[Item]| {
+        let items_by_object: Vec<_> = items.chunk_by(|a, b| a.object.id == b.object.id).collect();
+        let solidities = solidities(&items_by_object);
+        let measure_object = |items: &&[Item]| {
             let solidity = solidities[&items[0].batch_index];
-            let each =
-                items.par_iter().map(|it| ObjectMeasures::new(it, solidity, sizes[&key(it)]));
-            Vec::from_par_iter(each).into_iter().reduce(ObjectMeasures::with)
+            let meshes =
+                items.par_iter().map(|item| ObjectMeasures::new(item, solidity, sizes[&key(item)]));
+            Vec::from_par_iter(meshes).into_iter().reduce(ObjectMeasures::merged)
         };
-        let objects: Vec<_> = of_objects.par_iter().filter_map(whole).collect();
+        let objects: Vec<_> = items_by_object.par_iter().filter_map(measure_object).collect();
         Self {
-            vertices: objects.iter().map(|own| own.vertices).sum(),
-            triangles: objects.iter().map(|own| own.triangles).sum(),
-            bounds: objects.iter().map(|own| own.bounds).reduce(Extent::with).unwrap_or_default(),
+            vertices: objects.iter().map(|object| object.vertices).sum(),
+            triangles: objects.iter().map(|object| object.triangles).sum(),
+            bounds: objects
+                .iter()
+                .map(|object| object.bounds)
+                .reduce(Extent::union)
+                .unwrap_or_default(),
             objects,
         }
     }
 
-    /// Labels with their values, for people.
+    /// The scene's measures as labels and formatted values, for display.
     pub fn facts(&self) -> Vec<(String, String)> {
         let mut facts = vec![(tr!("Objects"), grouped(self.objects.len() as u64))];
         facts.extend(count_facts(self.vertices, self.triangles, self.bounds));
@@ -98,20 +112,24 @@ impl Measures {
     }
 }
 
-/// Before the objects' scales, and by the first group of each: objects that share it share all.
+/// The solidity of each object before its scale is applied, keyed by the index of its first batch.
+/// Objects that share their first batch share all of them.
 fn solidities(objects: &[&[Item]]) -> HashMap<usize, Solidity> {
-    let different: HashMap<_, _> = objects.iter().map(|it| (it[0].batch_index, *it)).collect();
+    let distinct: HashMap<_, _> =
+        objects.iter().map(|items| (items[0].batch_index, *items)).collect();
     let solidity = |items: &[Item]| {
-        let instances = items.par_iter().map(|it| it.batch.mesh_asset.instance(it.instance.inner));
+        let instances =
+            items.par_iter().map(|item| item.batch.mesh_asset.instance(item.instance.inner));
         Solidity::of(instances.collect())
     };
-    different.into_par_iter().map(|(batch, items)| (batch, solidity(items))).collect()
+    distinct.into_par_iter().map(|(batch, items)| (batch, solidity(items))).collect()
 }
 
 impl ObjectMeasures {
-    /// Of one mesh, but for `solidity`, which is that of the whole object.
+    /// Measures one mesh of an object. `solidity` is that of the whole object.
     fn new(item: &Item, solidity: Solidity, (area, exact): (f64, Option<Size>)) -> Self {
-        let (mesh, scale) = (item.mesh(), item.instance.object.scale.abs());
+        let mesh = item.mesh();
+        let scale = item.instance.object.scale.abs();
         let [min, max] = mesh.bounds(item.world_from_mesh()).map(|corner| (corner + 0.0).into());
         let solidity = solidity.scaled(scale.element_product());
         Self {
@@ -136,14 +154,14 @@ impl ObjectMeasures {
         }
     }
 
-    /// With another mesh of the same model.
-    fn with(self, other: Self) -> Self {
+    /// Adds the measures of another mesh of the same model.
+    fn merged(self, other: Self) -> Self {
         Self {
             vertices: self.vertices + other.vertices,
             triangles: self.triangles + other.triangles,
             lines: self.lines + other.lines,
             points: self.points + other.points,
-            bounds: self.bounds.with(other.bounds),
+            bounds: self.bounds.union(other.bounds),
             area: self.area + other.area,
             ..self
         }
@@ -154,7 +172,10 @@ impl ObjectMeasures {
         let loose = [(tr!("Lines"), self.lines), (tr!("Points"), self.points)];
         facts.splice(
             2..2,
-            loose.into_iter().filter(|own| own.1 > 0).map(|(label, count)| (label, grouped(count))),
+            loose
+                .into_iter()
+                .filter(|(_, count)| *count > 0)
+                .map(|(label, count)| (label, grouped(count))),
         );
         facts.push((tr!("Closed"), if self.closed { tr!("Yes") } else { tr!("No") }));
         let counts = [
@@ -182,13 +203,13 @@ impl ObjectMeasures {
 }
 
 fn count_facts(vertices: u64, triangles: u64, bounds: Extent) -> Vec<(String, String)> {
-    let reach = DVec3::from(bounds.min).distance(bounds.max.into());
+    let diagonal = DVec3::from(bounds.min).distance(bounds.max.into());
     // Far from the origin, five digits would not tell the two ends apart.
-    let digits = |own: f64| 5 + (own.abs() / reach).log10().ceil().clamp(0.0, 10.0) as usize;
-    let short = |own: f64| {
-        number(if own.abs() < reach * 1e-7 { 0.0 } else { significant(own, digits(own)) })
+    let digits = |value: f64| 5 + (value.abs() / diagonal).log10().ceil().clamp(0.0, 10.0) as usize;
+    let short = |value: f64| {
+        number(if value.abs() < diagonal * 1e-7 { 0.0 } else { significant(value, digits(value)) })
     };
-    let point = |own: [f64; 3]| own.map(short).join(", ");
+    let point = |point: [f64; 3]| point.map(short).join(", ");
     vec![
         (tr!("Vertices"), grouped(vertices)),
         (tr!("Triangles"), grouped(triangles)),

@@ -13,13 +13,14 @@ use crate::problem::{Problem, Result};
 use crate::text::{grouped, tr};
 
 const MEGABYTE: u64 = 1_000_000;
-/// For the program itself, the driver and the picture.
+/// The memory kept back for the program itself, the driver and the picture.
 const RESERVE: u64 = 300 * MEGABYTE;
-/// The same as address space, of which libraries and threads take far more than they use.
+/// The address space kept back for libraries and threads, which map far more than they use.
 const ADDRESS_RESERVE: u64 = 600 * MEGABYTE;
 const ADDRESS_RESERVE_FOR_EACH_CORE: u64 = 200 * MEGABYTE;
 
-/// Three quarters of the machine's memory, or less under a cgroup or a `ulimit`.
+/// The limit in bytes: three quarters of the machine's memory, or less under a cgroup or a
+/// `ulimit`.
 static LIMIT: LazyLock<u64> = LazyLock::new(|| {
     let system = rustix::system::sysinfo();
     let installed = system.totalram * u64::from(system.mem_unit);
@@ -33,7 +34,7 @@ static LIMIT: LazyLock<u64> = LazyLock::new(|| {
     address_caps.chain(cgroup_caps).fold(installed / 4 * 3, u64::min)
 });
 
-/// The memory that loads which run side by side have claimed together.
+/// The memory that concurrent loads have claimed together.
 #[derive(Default)]
 pub struct Budget(AtomicU64);
 
@@ -49,7 +50,7 @@ impl Budget {
         self.0.fetch_add(bytes, Relaxed);
     }
 
-    /// An empty share.
+    /// A new reservation of zero bytes.
     pub fn reservation(&self) -> Reservation<'_> {
         Reservation { budget: self, bytes: AtomicU64::new(0) }
     }
@@ -69,7 +70,7 @@ impl Drop for Reservation<'_> {
     }
 }
 
-/// What a mesh takes on the CPU and in the driver together, as measured with llvmpipe.
+/// The bytes that a mesh takes on the CPU and in the driver together, as measured with llvmpipe.
 pub fn mesh_bytes(vertices: u64, triangles: u64) -> u64 {
     64 * vertices + 48 * triangles
 }

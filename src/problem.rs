@@ -5,11 +5,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::text::tr;
 
+/// A result whose error is a [`Problem`] by default.
 pub type Result<T, E = Problem> = std::result::Result<T, E>;
 
+/// An error or warning for the user: where it is, its cause, and how to fix it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
-    /// A file, with line and column where there are any, or a command-line flag.
+    /// The location: a file, with line and column where there are any, or a command-line flag.
     pub place: Option<String>,
     pub cause: String,
     pub cure: String,
@@ -24,12 +26,13 @@ impl Problem {
         Self { place: Some(place.to_string()), ..self }
     }
 
-    /// Cause and cure, for beside the control that caused it.
+    /// The cause and the cure without the location, to show beside the control that caused the
+    /// problem.
     pub fn sentences(&self) -> String {
         format!("{} {}", self.cause, self.cure)
     }
 
-    /// Writes to standard error. A closed stream is no reason to stop.
+    /// Writes the problem to standard error. A closed stream is ignored.
     pub fn print(&self, severity: &str) {
         use std::io::Write;
         let _ = writeln!(std::io::stderr(), "{severity}: {self}");
@@ -62,14 +65,18 @@ pub fn catching_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     })
 }
 
-/// Escapes control characters, so that a name from a file cannot steer a terminal.
+/// Displays text with control characters escaped, so that a name from a file cannot steer a
+/// terminal.
 pub struct Plain<'a>(pub &'a str);
 
 impl Display for Plain<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.chars().try_for_each(|letter| match letter.is_control() {
-            true => write!(out, "{}", letter.escape_default()),
-            false => out.write_char(letter),
+        self.0.chars().try_for_each(|letter| {
+            if letter.is_control() {
+                write!(out, "{}", letter.escape_default())
+            } else {
+                out.write_char(letter)
+            }
         })
     }
 }

@@ -1,10 +1,11 @@
-//! How far a job in the background is, and whether it is still wanted.
+//! The progress and cancellation of background jobs.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use crate::problem::{Problem, Result};
 use crate::text::tr;
 
+/// A job's count of steps done and expected, and its cancellation flag. Threads share it.
 #[derive(Default)]
 pub struct Progress {
     done: AtomicUsize,
@@ -12,7 +13,7 @@ pub struct Progress {
     cancelled: AtomicBool,
 }
 
-/// A long piece of a job, which tells its own fraction.
+/// A long part of a job, which reports its own fraction done.
 pub struct Task<'a> {
     progress: &'a Progress,
     done: AtomicUsize,
@@ -48,11 +49,12 @@ impl Progress {
         self.cancelled.load(Relaxed)
     }
 
-    /// An error once the job was cancelled.
+    /// Fails if the job has been cancelled.
     pub fn check(&self) -> Result<()> {
-        match self.is_cancelled() {
-            true => Err(Problem::new(tr!("Cancelled."), String::new())),
-            false => Ok(()),
+        if self.is_cancelled() {
+            Err(Problem::new(tr!("Cancelled."), String::new()))
+        } else {
+            Ok(())
         }
     }
 }
@@ -60,7 +62,8 @@ impl Progress {
 impl Task<'_> {
     const STEPS: usize = 100;
 
-    /// It has got `done` of `total` through the phase that spans these fractions. It never goes back.
+    /// Reports `done` of `total` in the phase that spans the fractions `from` to `to` of the task.
+    /// Progress never goes back. Fails if the job has been cancelled.
     pub fn reach(&self, [from, to]: [f64; 2], done: usize, total: usize) -> Result<()> {
         let share = (done as f64 / total.max(1) as f64).min(1.0);
         let steps = ((from + (to - from) * share) * Self::STEPS as f64) as usize;

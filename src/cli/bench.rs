@@ -16,6 +16,7 @@ use crate::problem::Result;
 use crate::render::aspect;
 use crate::text::{fixed, grouped, rounded, tr};
 
+/// The arguments of `shapelight bench`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// What to draw
@@ -36,6 +37,7 @@ pub struct Arguments {
     options: Options,
 }
 
+/// What `shapelight bench` reports. The field names are the keys of its JSON.
 #[derive(serde::Serialize)]
 struct Figures {
     renderer: String,
@@ -51,7 +53,7 @@ pub fn run(Arguments { input, frames, moving, output, json, options }: &Argument
     let size = options.size()?.unwrap_or(DEFAULT_SIZE);
     let (opened, loading) = Headless::prepared_during(|| {
         let start = Instant::now();
-        (super::opening::staged(input, &options.scene.overrides), start.elapsed())
+        (super::opening::built(input, &options.scene.overrides), start.elapsed())
     });
     let opened = opened?.without_placeholders()?;
     let policy = opened.overwrite_policy();

@@ -10,6 +10,7 @@ use crate::problem::Result;
 use crate::progress::Progress;
 use crate::render::{Renderer, aspect};
 
+/// The arguments of `shapelight check`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// What to check
@@ -21,10 +22,10 @@ pub struct Arguments {
     options: Options,
 }
 
-/// Returns whether all is well.
+/// Runs `shapelight check`. Returns whether it found nothing wrong.
 pub fn run(Arguments { input, json, options }: &Arguments) -> Result<bool> {
     let size = options.size()?.unwrap_or(DEFAULT_SIZE);
-    let opened = super::opening::with_its_models(input, &options.scene.overrides)?;
+    let opened = super::opening::built_with_all_models(input, &options.scene.overrides)?;
     let frame = opened.still(aspect(size), options.time.time);
     let mut checked = Headless::run(|gl| {
         check(&opened.scene, &frame, size, &mut Renderer::new(gl)?, &Progress::default())

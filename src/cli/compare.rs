@@ -12,6 +12,7 @@ use crate::frame::Assets;
 use crate::problem::Result;
 use crate::render::aspect;
 
+/// The arguments of `shapelight compare`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The scene that the picture should show
@@ -30,11 +31,11 @@ pub struct Arguments {
     scene: SceneOptions,
 }
 
-/// Returns whether the picture matches.
+/// Runs `shapelight compare`. Returns whether the picture matches.
 pub fn run(Arguments { input, picture, output, json, time, scene }: &Arguments) -> Result<bool> {
     let mut assets = Assets::for_output();
-    let opened = super::opening::staged_with(input, &scene.overrides, &mut assets)?
-        .without_placeholders()?;
+    let opened =
+        super::opening::built_with(input, &scene.overrides, &mut assets)?.without_placeholders()?;
     let theirs = load_picture(picture, &opened.render_scene)?;
     let policy = opened.overwrite_policy().protecting([picture]);
     output.iter().try_for_each(|path| policy.check(path))?;

@@ -17,6 +17,7 @@ use crate::problem::Result;
 use crate::render::aspect;
 use crate::scene::{Id, Scene, find_named};
 
+/// The arguments of `shapelight export`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// What to write
@@ -57,8 +58,8 @@ fn is_shader(path: &Path) -> bool {
 }
 
 impl Arguments {
-    /// Ends the program as wrong usage does, if a flag would do nothing.
-    fn refuse_idle_flags(&self, format: Option<Format>) {
+    /// Exits with a usage error if a flag has no effect on this output format.
+    fn refuse_unused_flags(&self, format: Option<Format>) {
         let flags = [
             ("--text", self.text && !format.is_some_and(Format::can_be_text)),
             ("--z-up", self.z_up && format != Some(Format::Stl)),
@@ -66,7 +67,7 @@ impl Arguments {
             ("--object", self.object.is_some() && input::is_scene_file(&self.output)),
             ("--time", self.time.time != 0.0 && format.is_none()),
         ];
-        if let Some((flag, _)) = flags.iter().find(|(_, is_idle)| *is_idle) {
+        if let Some((flag, _)) = flags.iter().find(|(_, is_unused)| *is_unused) {
             clap::Error::raw(
                 ErrorKind::ArgumentConflict,
                 format!("{flag} does not apply to this format\n"),
@@ -77,9 +78,9 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (Arguments { input, output, text, z_up, on_bed, .. }, overrides) =
-        (arguments, &arguments.scene.overrides);
-    arguments.refuse_idle_flags(Format::of(output));
+    let Arguments { input, output, text, z_up, on_bed, .. } = arguments;
+    let overrides = &arguments.scene.overrides;
+    arguments.refuse_unused_flags(Format::of(output));
     if is_shader(output) {
         return write_shaders(arguments);
     }
@@ -111,11 +112,12 @@ fn open(Arguments { input, scene, force, .. }: &Arguments) -> Result<(Opened, Ov
     Ok((opened, policy))
 }
 
-/// Of the first object, unless another is named.
+/// Writes the material of the object that `--object` names, or of the first object, as shaders.
 fn write_shaders(arguments @ Arguments { output, object, .. }: &Arguments) -> Result<()> {
     let (Opened { scene, render_scene, .. }, policy) = open(arguments)?;
     let id = find_object(&scene, object.as_deref().unwrap_or("0"))?;
-    let shaders = match scene.object(id).and_then(|own| Pair::in_use(&own.material_of(None))) {
+    let pair = scene.object(id).and_then(|object| Pair::in_use(&object.material_of(None)));
+    let shaders = match pair {
         Some(pair) if pair.fragment.is_some() => WrittenShaders::copy_of(&pair),
         _ => WrittenShaders::new(
             &render_scene,
@@ -130,6 +132,6 @@ fn write_shaders(arguments @ Arguments { output, object, .. }: &Arguments) -> Re
 }
 
 fn find_object(scene: &Scene, wanted: &str) -> Result<Id> {
-    let names = Vec::from_iter(scene.objects.iter().map(|own| Some(own.name())));
+    let names = Vec::from_iter(scene.objects.iter().map(|object| Some(object.name())));
     find_named("object", wanted, &names).map(|index| scene.objects[index].id)
 }

@@ -9,6 +9,7 @@ use crate::frame::Opened;
 use crate::measure::Measures;
 use crate::problem::{Plain, Result};
 
+/// The arguments of `shapelight info`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// What to measure
@@ -24,13 +25,13 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let opened = super::opening::without_shaders(&arguments.input, &arguments.scene.overrides)?;
-    let Opened { scene, render_scene, .. } = super::opening::with_sound_models(opened)?;
+    let Opened { scene, render_scene, .. } = super::opening::require_models(opened)?;
     let measures = Measures::of(&render_scene.items(&scene, arguments.time.time, None));
     if arguments.json { print_json(&measures) } else { print(|out| write(out, &measures)) }
 }
 
 fn write(out: &mut dyn Write, measures: &Measures) -> io::Result<()> {
-    let objects = measures.objects.iter().map(|own| (Some(&own.name), own.facts()));
+    let objects = measures.objects.iter().map(|object| (Some(&object.name), object.facts()));
     for (name, facts) in [(None, measures.facts())].into_iter().chain(objects) {
         name.map_or(Ok(()), |name| writeln!(out, "\n{}", Plain(name)))?;
         write_facts(out, facts, 11)?;

@@ -21,6 +21,7 @@ const COMPLETIONS: [(&str, Shell); 3] = [
     ("fish/vendor_completions.d/shapelight.fish", Shell::Fish),
 ];
 
+/// The arguments of `shapelight install-data`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A data folder, such as ~/.local/share

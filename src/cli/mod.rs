@@ -86,7 +86,7 @@ pub fn run_program() -> ExitCode {
     crate::text::set_language("system");
     let arguments = Arguments::parse();
     let done = |outcome: Result<()>| outcome.map(|()| true);
-    let is_well = match arguments.command {
+    let succeeded = match arguments.command {
         Some(Command::Render(arguments)) => done(render::run(&arguments)),
         Some(Command::Export(arguments)) => done(export::run(&arguments)),
         Some(Command::Info(arguments)) => done(info::run(&arguments)),
@@ -100,7 +100,7 @@ pub fn run_program() -> ExitCode {
         }
         None => done(open_window(arguments.inputs, arguments.options)),
     };
-    match is_well {
+    match succeeded {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(problem) => {

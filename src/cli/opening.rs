@@ -1,4 +1,4 @@
-//! Opens a command's input, and says what became of the files of a texture set.
+//! Opens a command's input, and reports how the files of a texture set were assigned.
 
 use std::ffi::OsStr;
 use std::io::Write;
@@ -11,34 +11,39 @@ use crate::param::Value;
 use crate::problem::{Plain, Result};
 use crate::scene::material::MAPS;
 
+/// Opens an input as scene text. For a texture set, prints each file's role and any conflicts.
 pub fn input(name: &OsStr, overrides: &[Override]) -> Result<Input> {
     let input = shown_in_terminal(|progress| input::open(name, progress))?;
     if let Some(set) = &input.set {
         let (scene, _) = input.text.read(overrides)?;
-        let worn = scene.objects.first().map(|object| object.material.clone()).unwrap_or_default();
-        set.report(&worn).for_each(|line| _ = writeln!(std::io::stderr(), "{}", Plain(&line)));
-        if MAPS.iter().all(|map| worn.image(map) == set.material.image(map)) {
+        let material =
+            scene.objects.first().map(|object| object.material.clone()).unwrap_or_default();
+        set.report(&material).for_each(|line| _ = writeln!(std::io::stderr(), "{}", Plain(&line)));
+        if MAPS.iter().all(|map| material.image(map) == set.material.image(map)) {
             set.conflicts.iter().for_each(|conflict| conflict.print("warning"));
         }
     }
     Ok(input)
 }
 
-pub fn staged(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
-    staged_with(name, overrides, &mut Assets::for_output())
+/// Opens an input and builds its render scene, ready to draw.
+pub fn built(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
+    built_with(name, overrides, &mut Assets::for_output())
 }
 
-pub fn with_its_models(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
-    with_sound_models(staged(name, overrides)?)
+/// Opens an input as [`built`] does, but fails if anything other than an image cannot be loaded.
+pub fn built_with_all_models(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
+    require_models(built(name, overrides)?)
 }
 
-/// For what is not drawn.
+/// Opens an input without loading its shaders, for commands that do not draw.
 pub fn without_shaders(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
-    staged_with(name, overrides, &mut Assets::without_shaders())
+    built_with(name, overrides, &mut Assets::without_shaders())
 }
 
-/// A missing image is a warning here, and gets a placeholder. Any other fault is an error.
-pub fn with_sound_models(opened: Opened) -> Result<Opened> {
+/// Warns of each image that cannot be loaded, which has a placeholder. Fails on any other load
+/// error.
+pub fn require_models(opened: Opened) -> Result<Opened> {
     let mut faults = opened.render_scene.faults.iter().map(|(named, _)| named).zip(&opened.faults);
     if let Some((_, fault)) = faults.find(|(named, _)| !matches!(named, Value::Image(_))) {
         return Err(fault.clone());
@@ -47,7 +52,8 @@ pub fn with_sound_models(opened: Opened) -> Result<Opened> {
     Ok(opened)
 }
 
-pub fn staged_with(name: &OsStr, overrides: &[Override], assets: &mut Assets) -> Result<Opened> {
+/// Opens an input and builds its render scene with `assets`, printing the scene's warnings.
+pub fn built_with(name: &OsStr, overrides: &[Override], assets: &mut Assets) -> Result<Opened> {
     let input = input(name, overrides)?;
     let opened =
         shown_in_terminal(|progress| Opened::from_input(input, overrides, assets, progress))?;

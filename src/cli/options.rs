@@ -13,6 +13,7 @@ use crate::render::{MAX_SIDE, check_size};
 
 pub const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
 
+/// The flags of the commands that draw: `--size`, `--time` and `--set`.
 #[derive(clap::Args)]
 pub struct Options {
     /// Size in pixels [default: 1280x720; for the window, its last size]
@@ -24,6 +25,7 @@ pub struct Options {
     pub scene: SceneOptions,
 }
 
+/// The `--time` flag.
 #[derive(clap::Args)]
 pub struct TimeOption {
     /// How far the objects have spun
@@ -31,6 +33,7 @@ pub struct TimeOption {
     pub time: f64,
 }
 
+/// The `--set` flag.
 #[derive(clap::Args)]
 pub struct SceneOptions {
     /// Change one key of the scene, such as render.samples=1 or object.Ball.position=[0,1,0]

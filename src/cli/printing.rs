@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::formats::writing;
 use crate::problem::Result;
 
-/// A reader that has seen enough, such as `head`, is no error.
+/// Writes to standard output. A pipe that its reader has closed, as `head` does, is not an error.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
@@ -29,7 +29,7 @@ pub fn print_lines(lines: &[crate::explain::Line]) -> Result<()> {
     print(|out| out.write_all(crate::explain::as_text(lines).as_bytes()))
 }
 
-/// Each label is filled up to `width` columns.
+/// Writes one label and value on each line, with the label padded to `width` columns.
 pub fn write_facts(
     out: &mut dyn Write,
     facts: Vec<(String, String)>,

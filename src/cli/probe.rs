@@ -14,6 +14,7 @@ use crate::progress::Progress;
 use crate::render::{Renderer, aspect};
 use crate::text::tr;
 
+/// The arguments of `shapelight probe`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// What is drawn
@@ -45,9 +46,9 @@ pub fn run(Arguments { input, x, y, json, options }: &Arguments) -> Result<()> {
             tr!("Count from 0 at the top left, or give another --size."),
         ));
     }
-    let opened = super::opening::with_its_models(input, &options.scene.overrides)?;
-    let (frame, pixel) =
-        (opened.still(aspect(size), options.time.time), UVec2::new(*x as u32, *y as u32));
+    let opened = super::opening::built_with_all_models(input, &options.scene.overrides)?;
+    let frame = opened.still(aspect(size), options.time.time);
+    let pixel = UVec2::new(*x as u32, *y as u32);
     let (reading, checked) = Headless::run(|gl| {
         let mut renderer = Renderer::new(gl)?;
         Ok((

@@ -1,4 +1,4 @@
-//! A long job's progress on standard error, and Ctrl+C as its Cancel.
+//! Shows a long job's progress on standard error, and lets Ctrl+C cancel the job.
 
 use std::io::{IsTerminal, Write, stderr};
 use std::sync::Arc;
@@ -10,7 +10,9 @@ use crate::progress::Progress;
 
 const BAR_WIDTH: usize = 30;
 
-/// For a job that writes files. A command has one at most.
+/// Runs a job that writes files, showing its progress. Ctrl+C cancels the job.
+///
+/// A command may call this only once.
 pub fn shown<T>(work: impl FnOnce(&Progress) -> T) -> T {
     let progress = Arc::new(Progress::default());
     let interrupted = progress.clone();
@@ -19,18 +21,22 @@ pub fn shown<T>(work: impl FnOnce(&Progress) -> T) -> T {
     watched(&progress, work)
 }
 
-/// For a job that only reads, which a log need not hear of and Ctrl+C may end at once.
+/// Runs a job that only reads, showing its progress in a terminal but not in a log. Ctrl+C ends the
+/// process at once.
 pub fn shown_in_terminal<T>(work: impl FnOnce(&Progress) -> T) -> T {
     let progress = Progress::default();
     if stderr().is_terminal() { watched(&progress, work) } else { work(&progress) }
 }
 
-/// A terminal gets a bar, which goes at the end, and a log a line for each tenth.
+/// Runs `work` while another thread reports its progress: in a terminal as a bar that is erased at
+/// the end, and in a log as a line for each tenth.
 fn watched<T>(progress: &Progress, work: impl FnOnce(&Progress) -> T) -> T {
-    let ((running, finished), is_terminal) = (channel::<()>(), stderr().is_terminal());
+    let (running, finished) = channel::<()>();
+    let is_terminal = stderr().is_terminal();
     let watch = move || {
-        let (mut told, mut patience) = (None, Duration::from_millis(300));
-        while finished.recv_timeout(patience) == Err(RecvTimeoutError::Timeout) {
+        let mut reported_tenth = None;
+        let mut timeout = Duration::from_millis(300);
+        while finished.recv_timeout(timeout) == Err(RecvTimeoutError::Timeout) {
             let percent = ((progress.fraction() * 100.0) as usize).min(100);
             if is_terminal {
                 let _ = write!(
@@ -38,12 +44,13 @@ fn watched<T>(progress: &Progress, work: impl FnOnce(&Progress) -> T) -> T {
                     "[{:BAR_WIDTH$}] {percent:3}%\r",
                     "#".repeat(percent * BAR_WIDTH / 100)
                 );
-            } else if told.unwrap_or(0) != percent / 10 {
+            } else if reported_tenth.unwrap_or(0) != percent / 10 {
                 let _ = writeln!(stderr(), "{:3}%", percent / 10 * 10);
             }
-            (told, patience) = (Some(percent / 10), Duration::from_millis(100));
+            reported_tenth = Some(percent / 10);
+            timeout = Duration::from_millis(100);
         }
-        if is_terminal && told.is_some() {
+        if is_terminal && reported_tenth.is_some() {
             let _ = write!(stderr(), "{:1$}\r", "", BAR_WIDTH + 7);
         }
     };

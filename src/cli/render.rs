@@ -18,6 +18,7 @@ use crate::render;
 use crate::scene::{Camera, find_named};
 use crate::text::tr;
 
+/// The arguments of `shapelight render`.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// What to draw
@@ -72,7 +73,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { input, output, options, .. } = arguments;
     let size = options.size()?.unwrap_or(super::options::DEFAULT_SIZE);
     let opened =
-        Headless::prepared_during(|| super::opening::staged(input, &options.scene.overrides))?
+        Headless::prepared_during(|| super::opening::built(input, &options.scene.overrides))?
             .without_placeholders()?;
     let camera = match arguments.camera.as_deref() {
         None => opened.render_scene.camera(&opened.scene, render::aspect(size)),
@@ -87,8 +88,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let notices = match arguments.animation.clone().or((!can_be_still).then(Default::default)) {
         None => shot.save(output, &policy, &Progress::default())?,
         Some(AnimationFlags { animate, frames, fps, range }) => {
-            let (motion, rate) =
-                (Loop::new(animate, &opened.render_scene)?, fps.unwrap_or(Animation::DEFAULT_RATE));
+            let motion = Loop::new(animate, &opened.render_scene)?;
+            let rate = fps.unwrap_or(Animation::DEFAULT_RATE);
             let animation = Animation::new(motion, frames, rate, range, output)?;
             progress::shown(|progress| animation.save(&shot, &policy, progress))?
         }

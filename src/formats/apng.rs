@@ -6,7 +6,7 @@ use glam::UVec2;
 use image::DynamicImage;
 use png::{ColorType, Compression, Encoder};
 
-/// There are `count` pictures, all with or all without alpha.
+/// Writes a looping APNG from `count` pictures, which all have alpha or all lack it.
 pub fn write(
     out: &mut dyn Write,
     size: UVec2,

@@ -12,9 +12,9 @@ macro_rules! embed {
 
 pub const ICON: &[u8] = include_bytes!("../../assets/desktop/shapelight.png");
 
-/// An environment that is worked out, not stored.
+/// The name of the built-in environment, which is procedural and not stored.
 pub const STUDIO: &str = "studio";
-/// Its strength where there are lights too.
+/// The strength of the studio environment in a scene that also has lights.
 pub const STUDIO_BESIDE_LIGHTS: f64 = 0.6;
 
 pub static IMAGES: &[(&str, &[u8])] = embed!(include_bytes, "textures":
@@ -46,7 +46,7 @@ pub static EXAMPLES: &[(&str, &str)] = embed!(include_str, "examples":
     "shading" ".toml",
 );
 
-/// One for each classic mistake, by its name.
+/// An example scene for each classic mistake, by the mistake's name.
 pub static LESSONS: &[(&str, &str)] = embed!(include_str, "examples/mistakes":
     "normal-matrix" ".toml",
     "unnormalized-normals" ".toml",
@@ -60,7 +60,7 @@ pub static LESSONS: &[(&str, &str)] = embed!(include_str, "examples/mistakes":
     "aspect-ratio" ".toml",
 );
 
-/// The steps of a lighting course, and then some effects.
+/// The shader example scenes: the steps of a lighting course, and then some effects.
 pub static SHADER_EXAMPLES: &[(&str, &str)] = embed!(include_str, "examples/shaders":
     "shader-color" ".toml",
     "shader-phong" ".toml",
@@ -99,7 +99,8 @@ pub static SHADERS: &[(&str, &str)] = shaders!(
     "wave.frag",
 );
 
-/// `name` starts with `builtin:`. Returns its usual spelling, and its code.
+/// Finds a built-in shader by a `name` that starts with `builtin:`. Returns its canonical name and
+/// its source.
 pub fn shader(name: &str) -> Result<(&'static str, &'static str)> {
     find(SHADERS, name)
 }
@@ -115,8 +116,8 @@ pub fn image(name: &str) -> Result<ImageSource> {
 
 /// What follows `scheme:` in `text`, in any letter case.
 pub fn strip_scheme<'a>(text: &'a str, scheme: &str) -> Option<&'a str> {
-    let (own, rest) = text.split_once(':')?;
-    own.eq_ignore_ascii_case(scheme).then_some(rest)
+    let (prefix, rest) = text.split_once(':')?;
+    prefix.eq_ignore_ascii_case(scheme).then_some(rest)
 }
 
 pub fn find<T: Copy>(list: &[(&'static str, T)], name: &str) -> Result<(&'static str, T)> {

@@ -7,7 +7,8 @@ use std::path::{Component, Path, PathBuf};
 use crate::problem::{Problem, Result};
 use crate::text::{grouped, tr};
 
-/// Refuses folders, devices and pipes: reading one could block or never end.
+/// Opens a file and returns its length too. Refuses folders, devices and pipes: reading one could
+/// block or never end.
 pub fn open_regular(path: &Path) -> Result<(File, u64)> {
     let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
     if !metadata.is_file() {
@@ -16,14 +17,15 @@ pub fn open_regular(path: &Path) -> Result<(File, u64)> {
             tr!("Name a regular file."),
         ));
     }
-    // What the system shows as files has no length, and may block too.
+    // Virtual files, such as those in `/proc`, have no length and may block too.
     let path = if metadata.len() == 0 { Path::new("/dev/null") } else { path };
     Ok((File::open(path).map_err(|error| unreadable(path, &error))?, metadata.len()))
 }
 
-/// Refuses a longer file before it reads any of it. `cure` is for that case.
+/// Reads a file of at most `mebibytes`. A longer one is refused unread, with `cure` as the advice.
 pub fn read_up_to(path: &Path, mebibytes: u64, cure: String) -> Result<Vec<u8>> {
-    let ((file, length), limit) = (open_regular(path)?, mebibytes << 20);
+    let (file, length) = open_regular(path)?;
+    let limit = mebibytes << 20;
     if length > limit {
         let cause = tr!(
             "The file has {found} bytes, and the limit is {mebibytes} MiB ({limit}).",
@@ -56,7 +58,7 @@ pub fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.into())
 }
 
-/// An absolute path with its folders as they really are, as far as they exist.
+/// An absolute path with its folders canonicalised, as far as they exist.
 pub fn resolved(path: &Path) -> PathBuf {
     let real = |folder| Some(fs::canonicalize(folder).ok()?.join(path.strip_prefix(folder).ok()?));
     path.ancestors().skip(1).find_map(real).unwrap_or_else(|| path.into())
@@ -65,14 +67,14 @@ pub fn resolved(path: &Path) -> PathBuf {
 /// The absolute path of the file that a symbolic link leads to, which need not exist. Any other path
 /// only becomes absolute.
 pub fn link_target(path: &Path) -> PathBuf {
-    /// Linux gives up on a loop of links after as many.
+    /// The number of links after which Linux gives up on a loop.
     const MAX_LINKS: usize = 40;
     let follow = |link: &PathBuf| Some(resolved(&link.with_file_name(fs::read_link(link).ok()?)));
     std::iter::successors(Some(absolute(path)), follow).take(MAX_LINKS).last().unwrap_or_default()
 }
 
-/// The way from `folder` to `path`. Both are absolute. A way upward starts from where the folder
-/// really is, as the system will take it.
+/// The relative path from `folder` to `path`, which are both absolute. A path with `..` starts from
+/// the canonical folder, since that is how the system resolves it.
 pub fn relative(path: &Path, folder: &Path) -> PathBuf {
     match path.strip_prefix(folder) {
         Ok(below) if !below.components().any(|step| step == Component::ParentDir) => below.into(),
@@ -83,7 +85,7 @@ pub fn relative(path: &Path, folder: &Path) -> PathBuf {
     }
 }
 
-/// A scene file can name only such a path.
+/// The path as text. Fails if it is not valid Unicode, since a scene file could not name it.
 pub fn unicode(path: &Path) -> Result<&str> {
     path.to_str().ok_or_else(|| {
         Problem::new(
@@ -97,12 +99,12 @@ pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-/// For a file dialog's filter: `*.png *.PNG …`
+/// The patterns for a file dialog's filter: `*.png *.PNG …`
 pub fn name_patterns<'a>(extensions: impl IntoIterator<Item = &'a str>) -> String {
     let patterns = extensions.into_iter().map(|end| format!("*.{end} *.{}", end.to_uppercase()));
     Vec::from_iter(patterns).join(" ")
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

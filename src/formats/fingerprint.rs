@@ -3,21 +3,25 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-/// A copy may keep its time of writing, so the time of any change counts, and which file it is.
-/// A missing file has a stamp too.
+/// A file's inode, length and change time. The modification time would not do, since a copy may
+/// keep it. A missing file has a fingerprint too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FileFingerprint(Option<(u64, u64, [i64; 2])>);
 
+/// A path, and the fingerprint that its file had before it was read.
 pub type FingerprintedFile = (PathBuf, FileFingerprint);
 
 impl FileFingerprint {
-    /// Take it before reading the file, or a save during the reading would go unnoticed.
+    /// The file's present fingerprint. Take it before reading the file, or a save during the
+    /// reading would go unnoticed.
     pub fn of(path: &Path) -> Self {
-        let file = path.metadata().ok();
-        Self(file.map(|own| (own.ino(), own.len(), [own.ctime(), own.ctime_nsec()])))
+        let metadata = path.metadata().ok();
+        Self(metadata.map(|metadata| {
+            (metadata.ino(), metadata.len(), [metadata.ctime(), metadata.ctime_nsec()])
+        }))
     }
 
-    /// As a file is for a moment while it is saved.
+    /// Whether the file is missing or empty, as it is for a moment while an editor saves it.
     pub fn is_empty(self) -> bool {
         self.0.is_none_or(|(_, length, _)| length == 0)
     }

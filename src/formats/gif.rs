@@ -8,24 +8,25 @@ use glam::UVec2;
 use image::{DynamicImage, Rgba};
 use rayon::prelude::*;
 
-/// Viewers slow down anything quicker.
+/// The highest frame rate of a GIF. Viewers slow down anything quicker.
 pub const MAX_RATE: u32 = 50;
 
-/// The last entry of the palette is the background: its exact colour, or transparent.
+/// The palette index of the background, which is the last: its exact colour, or transparent.
 const BACKGROUND: u8 = 255;
-/// Colours are looked up by this many of their top bits a channel.
+/// The top bits of each channel that index the table of nearest colours.
 const BITS: usize = 6;
 const BAYER: [[i16; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 
+/// The 256 colours that all frames of a GIF share, with a look-up table of the nearest one.
 pub struct Palette {
     colors: Vec<u8>,
     nearest: Vec<u8>,
-    /// `None` is transparent.
+    /// The background colour. `None` if the background is transparent.
     background: Option<[u8; 3]>,
 }
 
 impl Palette {
-    /// `samples` are a few small frames from all over the loop.
+    /// Builds a palette from `samples`, a few small frames from all over the loop.
     pub fn new(samples: &[DynamicImage]) -> Self {
         let is_opaque = samples.iter().all(|sample| !sample.color().has_alpha());
         let pixels: Vec<Rgba<u8>> = samples
@@ -59,9 +60,9 @@ impl Palette {
         if self.is_background(pixel) {
             return BACKGROUND;
         }
-        let nudge = (BAYER[y as usize % 4][x as usize % 4] - 8) / 2;
+        let dither = (BAYER[y as usize % 4][x as usize % 4] - 8) / 2;
         let bits =
-            |channel: &u8| (i16::from(*channel) + nudge).clamp(0, 255) as usize >> (8 - BITS);
+            |channel: &u8| (i16::from(*channel) + dither).clamp(0, 255) as usize >> (8 - BITS);
         self.nearest[pixel.0[..3].iter().fold(0, |key, channel| key << BITS | bits(channel))]
     }
 }

@@ -26,24 +26,27 @@ use crate::text::{rounded, tr};
 
 pub const DEFAULT: &str = "example:earth";
 
-/// What File → New opens.
+/// The scene that File → New opens.
 pub const EMPTY: &str = "version = 1\n\n[camera]\nposition = [3, 3, 6]\ntarget = [0, 0, 0]\n";
 
+/// An opened input, as the text of a scene.
 pub struct Input {
     pub text: SceneText,
-    /// What had to be read to write the scene, so that it is not read twice.
+    /// The asset that had to be read to generate the scene, kept so that it is not read twice.
     pub decoded: Option<Decoded>,
-    /// What the scene's one object wears.
+    /// The texture set that is the material of the scene's one object, if the input was a set.
     pub set: Option<TextureSet>,
 }
 
+/// An image or model that was loaded while an input was opened, with its file's fingerprint.
 pub enum Decoded {
     Image(ImageSource, Arc<DynamicImage>, Encoding, FingerprintedFile),
     Model(model::Request, Box<Model>, FingerprintedFile),
 }
 
 impl Input {
-    /// On a sphere, which has twice as far round as from pole to pole.
+    /// A scene with the texture set on a sphere. The maps repeat twice round it, since its equator
+    /// is twice as long as the way from pole to pole.
     pub fn of_set(set: TextureSet) -> Result<Self> {
         let set = set.inspected();
         let name = toml_edit::Value::from(&set.name);
@@ -63,10 +66,11 @@ impl Input {
 }
 
 pub fn open(input: &OsStr, progress: &Progress) -> Result<Input> {
-    let (path, word) = (Path::new(input), input.to_string_lossy());
+    let path = Path::new(input);
+    let word = input.to_string_lossy();
     let text = if let Some(name) = strip_scheme(&word, "example") {
         let examples = [builtin::EXAMPLES, builtin::LESSONS, builtin::SHADER_EXAMPLES].concat();
-        let (name, text) = builtin::find(&examples, name).map_err(|e| e.at(&word))?;
+        let (name, text) = builtin::find(&examples, name).map_err(|problem| problem.at(&word))?;
         SceneText::generated(format!("example:{name}"), text.into())
     } else if let Some(name) = strip_scheme(&word, "shape") {
         let kind = shapes::TYPE.choose(name).map_err(|problem| problem.at(&word))?;
@@ -102,17 +106,19 @@ pub fn of_model(path: &Path, progress: &Progress) -> Result<Input> {
     Ok(Input { text, decoded: Some(Decoded::Model(request, Box::new(model), file)), set: None })
 }
 
-/// On a sphere, under each kind of light that they read, with no colour conversion, as in a tutorial.
+/// A scene with the shaders on a sphere, under each kind of light that they read. It has no colour
+/// conversion, as in a tutorial.
 pub fn of_shaders(paths: &[PathBuf]) -> Result<Input> {
     paths.iter().try_for_each(|path| files::open_regular(path).map(drop))?;
     let Pair { vertex, fragment } = Pair::default().with_files(paths)?;
-    let (mut material, mut sources) = (Settings::default(), Vec::new());
-    for (key, step, named) in [
+    let mut material = Settings::default();
+    let mut sources = Vec::new();
+    for (key, stage, named) in [
         (&material::FRAGMENT, ShaderStage::Fragment, fragment),
         (&material::VERTEX, ShaderStage::Vertex, vertex),
     ] {
         let Some(named) = named else { continue };
-        sources.push(shader::load(&named, step)?);
+        sources.push(shader::load(&named, stage)?);
         material.set(key, named);
     }
     let mut text = format!(
@@ -124,7 +130,10 @@ pub fn of_shaders(paths: &[PathBuf]) -> Result<Input> {
         ("dirLight", "type = \"directional\"\ndirection = [-1, -0.5, -0.2]"),
         ("spotLight", "type = \"spot\"\nposition = [2, -0.5, 2.5]"),
     ] {
-        if sources.iter().any(|own| own.mentions(name) + own.mentions(&format!("{name}s")) > 0) {
+        if sources
+            .iter()
+            .any(|source| source.mentions(name) + source.mentions(&format!("{name}s")) > 0)
+        {
             text += &format!("\n[[light]]\n{keys}\nintensity = 0.4\n");
         }
     }
@@ -136,12 +145,19 @@ fn image_on_a_box(path: &Path) -> Result<Input> {
     let file = files::absolute(path);
     let source = ImageSource::File(file.as_path().into());
     let fingerprint = fingerprinted(&file);
-    let (image, encoding) = images::decode(&source).map_err(|problem| match images::has_image_extension(path) {
-        true => problem,
-        false => Problem::new(
-            if path.is_file() { tr!("`{path}` is not in a format that is read.", path = path.display()) } else { problem.cause },
-            tr!("Give a scene (.toml), a model (.gltf, .glb, .obj, .stl, .ply), an image, a folder of texture maps, a shader (.frag), shape:NAME or example:NAME."),
-        ),
+    let (image, encoding) = images::decode(&source).map_err(|problem| {
+        if images::has_image_extension(path) {
+            return problem;
+        }
+        let cause = if path.is_file() {
+            tr!("`{path}` is not in a format that is read.", path = path.display())
+        } else {
+            problem.cause
+        };
+        let cure = tr!(
+            "Give a scene (.toml), a model (.gltf, .glb, .obj, .stl, .ply), an image, a folder of texture maps, a shader (.frag), shape:NAME or example:NAME."
+        );
+        Problem::new(cause, cure)
     })?;
     let file = files::unicode(&file)?;
     let longest = f64::from(image.width().max(image.height()));

@@ -6,7 +6,7 @@ use super::image::png_url;
 use super::scene::SceneText;
 use crate::scene::Object;
 
-/// The picture is this many objects wide, and each has a square.
+/// The number of square thumbnails in each row of the picture.
 const COLUMNS: u32 = 6;
 
 pub static PRESETS: LazyLock<Vec<Arc<Object>>> = LazyLock::new(|| {
@@ -15,7 +15,7 @@ pub static PRESETS: LazyLock<Vec<Arc<Object>>> = LazyLock::new(|| {
     text.read(&[]).expect("a test reads the presets").0.objects
 });
 
-/// As `data:` URLs.
+/// The thumbnail of each preset, as a `data:` URL.
 pub static THUMBNAILS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let sheet = image::load_from_memory(include_bytes!("../../assets/presets.png"))
         .expect("a test reads the picture");

@@ -7,15 +7,18 @@ use std::sync::Arc;
 
 use crate::problem::Problem;
 
+/// Where an image comes from: the program, a file or a model.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ImageSource {
     Builtin(&'static str),
-    /// An absolute path.
+    /// An image file, by its absolute path.
     File(Arc<Path>),
-    /// Only a model's own materials have these, so no scene file does.
+    /// An image that a model names or embeds. Only a model's own materials have one, never a scene
+    /// file.
     OfModel(Arc<ModelImage>),
 }
 
+/// An image that a model names or embeds, and how the model's format reads it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct ModelImage {
     pub name: String,
@@ -23,23 +26,24 @@ pub struct ModelImage {
     pub reading: Reading,
 }
 
+/// Where the bytes of a model's image are.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Content {
     File(PathBuf),
     Embedded(Vec<u8>),
-    /// The model's own warnings say so.
+    /// An image that cannot be used. The model's own warnings already report it.
     Unusable(Problem),
 }
 
-/// How a model's format has an image read.
+/// How a model's format interprets an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reading {
     AsItIs,
-    /// With its colour space ignored, as glTF requires.
+    /// The image's colour profile is ignored, as glTF requires.
     WithoutProfile,
-    /// Heights if it is grey, and otherwise normals.
+    /// A height map if the image is grey, and otherwise a normal map.
     Bump,
-    /// Its alpha if it has any, and otherwise its brightness.
+    /// Opacity comes from the image's alpha if it has any, and otherwise from its brightness.
     Opacity,
 }
 
@@ -62,7 +66,7 @@ impl ImageSource {
     }
 
     pub fn is_unusable(&self) -> bool {
-        matches!(self, Self::OfModel(own) if matches!(own.content, Content::Unusable(_)))
+        matches!(self, Self::OfModel(image) if matches!(image.content, Content::Unusable(_)))
     }
 
     pub fn is_of_model(&self) -> bool {

@@ -21,6 +21,7 @@ pub const HUGE: f64 = 1e9;
 /// The smallest length.
 pub const TINY: f64 = 1e-6;
 
+/// The declaration of one parameter: its key, label, help, type, default and range.
 #[derive(Clone, Copy, Debug)]
 pub struct Param {
     pub key: &'static str,
@@ -28,12 +29,13 @@ pub struct Param {
     pub help: &'static str,
     pub unit: &'static str,
     pub kind: Kind,
-    /// Bounds every number of the value.
+    /// The lower bound of every number in the value.
     pub min: f64,
+    /// The upper bound of every number in the value.
     pub max: f64,
     /// What a drag of one pixel adds.
     pub step: f64,
-    /// Its numbers have no fractions.
+    /// Whether the value's numbers must be integers.
     pub is_whole: bool,
     /// The default in words, for the reference, where it depends on other keys or on the scene.
     pub unless_set: Option<&'static str>,
@@ -47,7 +49,7 @@ pub enum Kind {
     /// One of these counts. The first is the default.
     Among(&'static [u32]),
     Switch(bool),
-    /// The first choice is the default.
+    /// One of these choices. The first is the default.
     Choice(&'static [Choice]),
     /// Any number of these choices. The default is none.
     Several(&'static [Choice]),
@@ -59,7 +61,7 @@ pub enum Kind {
     /// Two numbers, or one for both.
     Pair(f64),
     Points(&'static [[f64; 2]]),
-    /// Four numbers. They start as zeros.
+    /// Four numbers. The default is all zeros.
     Quad {
         is_color: bool,
     },
@@ -69,15 +71,15 @@ pub enum Kind {
     Image,
     /// The path of a model.
     File,
-    /// A path, or the word of one that is built in.
+    /// The path of a shader, or the name of a built-in one.
     Shader,
-    /// Whatever a uniform can hold. Its type is not known before its shader is.
+    /// Any value that a uniform can hold. Its type is not known until its shader is loaded.
     Uniform,
     Text,
 }
 
 impl Kind {
-    /// How a scene file writes such a value.
+    /// A hint on how to write a value of this kind in a scene file, for error messages.
     pub fn spelling(self) -> String {
         match self {
             Self::Pair(_) => tr!("Use one number, or a list of two."),
@@ -108,6 +110,7 @@ impl Kind {
     }
 }
 
+/// One option of a parameter: its word in a scene file, and its label in the window.
 #[derive(Clone, Copy, Debug)]
 pub struct Choice {
     pub word: &'static str,
@@ -133,7 +136,7 @@ impl From<Conflict> for Problem {
     }
 }
 
-/// Within one table, a key names its parameter.
+/// Parameters are equal if their keys are, since a key is unique within its table.
 impl PartialEq for Param {
     fn eq(&self, other: &Self) -> bool {
         self.key == other.key
@@ -176,7 +179,7 @@ impl Param {
         Self { unit, ..self }
     }
 
-    /// From 0 to 1.
+    /// Makes the parameter a fraction, from 0 to 1.
     pub const fn share(self) -> Self {
         self.range(0.0, 1.0).step(0.005)
     }
@@ -209,7 +212,7 @@ impl Param {
         }
     }
 
-    /// Whether one value can serve both.
+    /// Whether both parameters have the same key and kind, so that one value can serve both.
     pub fn is_like(&self, other: &Self) -> bool {
         self == other && std::mem::discriminant(&self.kind) == std::mem::discriminant(&other.kind)
     }
@@ -221,7 +224,8 @@ impl Param {
         }
     }
 
-    /// The counts that it may have, rising, if there are only a few.
+    /// The allowed counts of a [`Kind::Among`] parameter, in ascending order. Empty for other
+    /// kinds.
     pub fn counts(&self) -> Vec<u32> {
         let mut counts =
             if let Kind::Among(counts) = self.kind { counts.to_vec() } else { Vec::new() };
@@ -234,10 +238,11 @@ impl Param {
         self.known_word(word).map(Value::Word)
     }
 
-    /// Each once, and in the order of the choices.
+    /// The choices that `words` name, without duplicates and in the order of declaration.
     pub fn choose_several<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> Result<Value> {
         let words: Result<Vec<_>> = words.into_iter().map(|word| self.known_word(word)).collect();
-        let (chosen, all) = (words?, self.choices().iter().map(|choice| choice.word));
+        let chosen = words?;
+        let all = self.choices().iter().map(|choice| choice.word);
         Ok(Value::Words(all.filter(|word| chosen.contains(word)).collect()))
     }
 
@@ -256,7 +261,8 @@ impl Param {
     }
 
     fn check_number(&self, number: f64) -> Result<()> {
-        let (key, found) = (self.key, text::number(number));
+        let key = self.key;
+        let found = text::number(number);
         if matches!(self.kind, Kind::Among(counts) if !counts.iter().any(|count| f64::from(*count) == number))
         {
             let names = self.counts().iter().map(u32::to_string).collect::<Vec<_>>().join(", ");

@@ -8,12 +8,13 @@ use glam::{DQuat, DVec2, DVec3, EulerRot};
 use super::{ImageSource, Param, Value};
 use crate::color::ColorSpace;
 
-/// Holds only what was set, so that defaults can depend on other keys and a field can be reset.
+/// The parameter values of one table of a scene.
 ///
-/// Reading a parameter as a type that it was not declared with is a bug, and panics.
+/// Only values that were set are stored, so that defaults can depend on other keys and a field can
+/// be reset. Reading a parameter as a type that it was not declared with is a bug, and panics.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Settings {
-    /// Sorted by key, so that equal settings compare equal.
+    /// The values, sorted by key so that equal settings compare equal.
     entries: Vec<(&'static str, Value)>,
 }
 
@@ -81,12 +82,12 @@ impl Settings {
         merged
     }
 
-    /// Keeps only what `other` sets alike.
+    /// Keeps only the keys that `other` sets to the same value.
     pub fn keep_common(&mut self, other: &Self) {
         self.entries.retain(|entry| other.entries.contains(entry));
     }
 
-    /// Sets a value from a model, within the parameter's range. What is no number is left out.
+    /// Sets a value from a model, clamped to the parameter's range. A value with a NaN is left out.
     pub fn set_within_range(&mut self, param: &Param, value: Value) {
         let within = |number: f64| number.clamp(param.min, param.max);
         match value {
@@ -164,7 +165,7 @@ impl Settings {
         }
     }
 
-    /// The numbers that a shader gets.
+    /// The colour as the values that a shader gets. Only a hex colour is decoded by `space`.
     pub fn color(&self, param: &Param, space: ColorSpace) -> DVec3 {
         match self.value(param) {
             Value::Hex(hex) => space.decode(hex.shown()),

@@ -9,6 +9,7 @@ use glam::{DQuat, DVec2, DVec3, DVec4};
 use super::ImageSource;
 use crate::color::Hex;
 
+/// The value of one parameter, of any [`Kind`](super::Kind).
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Number(f64),
@@ -21,20 +22,20 @@ pub enum Value {
     Points(Arc<[DVec2]>),
     Quaternion(DQuat),
     Hex(Hex),
-    /// `None` takes away the map that a part would inherit.
+    /// An image. `None` removes the map that a part would inherit.
     Image(Option<ImageSource>),
-    /// An absolute path.
+    /// A model or shader file, by its absolute path.
     File(Arc<Path>),
     Text(Arc<str>),
 }
 
 impl Value {
-    /// What was typed, without the space round it. Nothing is no value.
+    /// Typed text as a value, trimmed. `None` if the text is blank.
     pub fn of_text(typed: &str) -> Option<Self> {
         (!typed.trim().is_empty()).then(|| Self::Text(typed.trim().into()))
     }
 
-    /// The file that it names, if it is a model, a shader or an image from a file.
+    /// The file that the value names, if it is a model, a shader or an image from a file.
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::File(path) => Some(path),
@@ -71,7 +72,7 @@ impl Hash for Value {
             Self::Vector(vector) => vector.to_array().map(bits).hash(state),
             Self::Quaternion(quaternion) => quaternion.to_array().map(bits).hash(state),
             Self::Pair(_) | Self::Quad(_) | Self::Points(_) => {
-                self.numbers().into_iter().for_each(|own| bits(own).hash(state))
+                self.numbers().into_iter().for_each(|number| bits(number).hash(state))
             }
             Self::Hex(hex) => hex.hash(state),
             Self::Image(source) => source.hash(state),

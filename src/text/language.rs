@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Each with its name in itself.
+/// The supported languages: each one's tag, and its name in that language.
 pub const LANGUAGES: [(&str, &str); 2] = [("en", "English"), ("zh-CN", "简体中文")];
 
 static IS_CHINESE: AtomicBool = AtomicBool::new(false);
@@ -13,10 +13,13 @@ static CHINESE: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
     let catalogue =
         toml_edit::Document::parse(include_str!("../../assets/translations/zh-CN.toml"));
     let catalogue = catalogue.expect("a test reads the catalogue");
-    catalogue.iter().filter_map(|(text, own)| Some((text.into(), own.as_str()?.into()))).collect()
+    catalogue
+        .iter()
+        .filter_map(|(text, entry)| Some((text.into(), entry.as_str()?.into())))
+        .collect()
 });
 
-/// Takes a tag of [`LANGUAGES`]. With any other word, the locale decides.
+/// Selects the language by a tag of [`LANGUAGES`]. With any other word, the locale decides.
 pub fn set_language(wanted: &str) {
     let locales = std::iter::once(wanted.into()).chain(sys_locale::get_locales());
     let mut languages = locales.filter_map(|locale: String| match locale.split('-').next() {
@@ -47,7 +50,7 @@ pub fn fill(mut text: &str, arguments: &[(&str, &dyn Display)]) -> String {
     while let Some(at) = text.find(['{', '}']) {
         result += &text[..at];
         let name = text[at + 1..].split_once('}').map(|(name, _)| name);
-        text = match arguments.iter().find(|(own, _)| Some(*own) == name) {
+        text = match arguments.iter().find(|(key, _)| Some(*key) == name) {
             Some((name, value)) => {
                 let _ = write!(result, "{value}");
                 &text[at + name.len() + 2..]
@@ -70,7 +73,7 @@ mod tests {
 
     use super::*;
 
-    /// The source files, up to their tests.
+    /// The text of the source files under `folder`, without their tests.
     fn sources(folder: &Path) -> String {
         let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
         let texts = paths.filter(|path| path.file_stem().unwrap() != "tests").map(|path| {
@@ -107,8 +110,8 @@ mod tests {
         let placeholder = Regex::new(r"\{\w+\}|%\d|`[a-z_]+`").unwrap();
         let of =
             |text| placeholder.find_iter(text).map(|found| found.as_str()).collect::<BTreeSet<_>>();
-        for (text, own) in CHINESE.iter() {
-            assert_eq!(of(text), of(own), "{text}");
+        for (text, translated) in CHINESE.iter() {
+            assert_eq!(of(text), of(translated), "{text}");
         }
     }
 

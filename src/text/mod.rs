@@ -15,7 +15,7 @@ pub use numbers::{brief, fixed, grouped, number, rounded, significant, tidy};
 macro_rules! tr {
     ($text:literal $(, $name:ident = $value:expr)* $(,)?) => {
         match ($crate::text::translation($text), $(&$value),*) {
-            (Some(own), $($name),*) => $crate::text::fill(own, &[$((stringify!($name), $name)),*]),
+            (Some(translated), $($name),*) => $crate::text::fill(translated, &[$((stringify!($name), $name)),*]),
             (None, $($name),*) => format!($text $(, $name = $name)*),
         }
     };
@@ -40,16 +40,16 @@ pub fn quoted_list(names: &[impl Display]) -> String {
     quoted.join(", ")
 }
 
-/// The one lasting copy of a name, so that it can be passed round as freely as those built in.
+/// The one leaked copy of a name, so that it can be passed round like the built-in names.
 pub fn interned(name: &str) -> &'static str {
     static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-    let own = names.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
-    names.insert(own);
-    own
+    let leaked = names.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
+    names.insert(leaked);
+    leaked
 }
 
-/// What other programs say, and our word for it.
+/// Pairs of another program's word and Shapelight's word for the same thing.
 const SYNONYMS: [(&str, &str); 4] =
     [("cube", "box"), ("tube", "cylinder"), ("gouraud", "vertex"), ("sun", "directional")];
 
@@ -57,7 +57,7 @@ fn distance(word: &str, known: &str) -> usize {
     strsim::damerau_levenshtein(&excerpt(word).to_lowercase(), &known.to_lowercase())
 }
 
-/// Whether `word` could be a slip for `known`.
+/// Whether `word` could be a typo for `known`.
 pub fn resembles(word: &str, known: &str) -> bool {
     distance(word, known) <= known.len().div_ceil(3)
 }
@@ -66,10 +66,10 @@ pub fn resembles(word: &str, known: &str) -> bool {
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     let is_meant =
-        |(other, own): &&(&str, &str)| word.eq_ignore_ascii_case(other) && known.contains(own);
+        |(theirs, ours): &&(&str, &str)| word.eq_ignore_ascii_case(theirs) && known.contains(ours);
     let nearest =
         known.iter().filter(|name| resembles(word, name)).min_by_key(|name| distance(word, name));
-    match SYNONYMS.iter().find(is_meant).map(|own| &own.1).or(nearest) {
+    match SYNONYMS.iter().find(is_meant).map(|(_, ours)| ours).or(nearest) {
         Some(name) => tr!("Did you mean `{name}`?", name = name),
         None => tr!("Use one of: {names}.", names = known[..known.len().min(50)].join(", ")),
     }

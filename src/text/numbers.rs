@@ -1,6 +1,6 @@
 //! Numbers as users read and write them.
 
-/// `7080` as `7,080`.
+/// Formats a count with thousands separators: `7080` as `7,080`.
 pub fn grouped(count: impl Into<u128>) -> String {
     let digits = count.into().to_string();
     let mut text = String::new();
@@ -36,7 +36,7 @@ pub fn significant(value: f64, digits: usize) -> f64 {
     format!("{value:.*e}", digits - 1).parse().unwrap_or(value) + 0.0
 }
 
-/// Takes away the noise of arithmetic, so that a saved number is as short as it was meant.
+/// Removes floating-point noise, so that a saved number is as short as it was meant.
 pub fn tidy(value: f64) -> f64 {
     if value.abs() < 1e-13 { 0.0 } else { significant(value, 12) }
 }

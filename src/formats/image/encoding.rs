@@ -23,11 +23,11 @@ const RUN: usize = 4096;
 pub enum Usage {
     /// The numbers as the file has them: for a data map, and for every image under `color = "raw"`.
     Data,
-    /// The colour of a surface, with straight alpha: sRGB, or linear sRGB for floats.
+    /// A surface colour with straight alpha: sRGB, or linear sRGB for floats.
     Color,
-    /// The same where alpha is not used, so that premultiplied colours stay as they are.
+    /// A surface colour whose alpha is not used, so that premultiplied colours stay as they are.
     OpaqueColor,
-    /// The light of a panorama, in the same colour spaces. Its alpha is of no account.
+    /// The light of a panorama: sRGB, or linear sRGB for floats. Its alpha is ignored.
     Environment,
 }
 
@@ -36,7 +36,7 @@ pub enum Usage {
 pub struct Encoding {
     /// The colour space of integer pixels.
     profile: Option<Arc<ColorProfile>>,
-    /// From the primaries of linear light to sRGB's.
+    /// The matrix from the primaries of linear light to sRGB's.
     matrix: Option<Mat3>,
     /// Whether the file names its colour space, be it sRGB.
     is_tagged: bool,
@@ -47,14 +47,16 @@ pub struct Encoding {
 }
 
 impl Encoding {
-    /// An ICC profile that is damaged, or is not for this kind of pixel, is ignored.
+    /// The encoding that an ICC profile gives. One that is damaged, or is for another kind of
+    /// pixel, is ignored.
     pub(super) fn of_profile(icc_profile: Option<&[u8]>, is_grey: bool) -> Self {
         let space = if is_grey { DataColorSpace::Gray } else { DataColorSpace::Rgb };
         let profile = icc_profile.and_then(|bytes| ColorProfile::new_from_slice(bytes).ok());
         profile.filter(|profile| profile.color_space == space).map(Self::new).unwrap_or_default()
     }
 
-    /// For linear light, with the matrix from its primaries to sRGB's if the file gives them.
+    /// The encoding of linear light, with the matrix from its primaries to sRGB's if the file gives
+    /// them.
     pub(super) fn of_matrix(matrix: Option<Mat3>) -> Self {
         let is_needed = |matrix: &Mat3| !matrix.abs_diff_eq(Mat3::IDENTITY, 2e-3);
         Self { matrix: matrix.filter(is_needed), is_tagged: matrix.is_some(), ..Self::default() }
@@ -73,7 +75,8 @@ impl Encoding {
         }
     }
 
-    /// An untagged file may end its name in its colour space, as OpenColorIO's programs write it.
+    /// Takes an untagged file's colour space from the end of its name, as OpenColorIO's programs
+    /// write it.
     pub(super) fn or_named_by(self, path: &Path) -> Self {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         // Without its digits, which may be a UDIM tile's.
@@ -107,7 +110,7 @@ impl Encoding {
         Self { profile, matrix, is_tagged, ..self }
     }
 
-    /// The same without its colour space.
+    /// This encoding without its colour space, so that the pixels count as sRGB.
     pub(super) fn as_srgb(&self) -> Self {
         Self { profile: None, matrix: None, ..*self }
     }

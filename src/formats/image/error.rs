@@ -10,8 +10,10 @@ use crate::param::ImageSource;
 use crate::problem::Problem;
 use crate::text::{grouped, tr};
 
+/// The result of decoding an image file.
 pub type Result<T> = std::result::Result<T, DecodeError>;
 
+/// Why an image file cannot be decoded.
 pub enum DecodeError {
     /// The file breaks the rules of its format.
     Damaged(String),

@@ -38,7 +38,7 @@ enum Kind {
 /// The channels of one part whose names are the same up to their last dot.
 struct Layer {
     part: usize,
-    /// In lower case. The default layer's is empty.
+    /// The layer's name in lower case. The default layer's is empty.
     name: String,
     kind: Kind,
     /// The indices of the part's channels that give red, green, blue and alpha.
@@ -51,7 +51,7 @@ pub fn header(bytes: &mut dyn Stream) -> Result<Header> {
     Ok(Header::new(checked_size(&reader.headers()[layer.part])?, ColorType::Rgba32F))
 }
 
-/// The layer with the picture, at its full resolution and in the file's display window.
+/// Decodes the layer with the picture, at its full resolution and in the file's display window.
 pub fn decode(bytes: &mut dyn Stream) -> Result<Stored> {
     let reader = exr::block::read(bytes, false)?;
     let layer = Layer::best(reader.headers())?;

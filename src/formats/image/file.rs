@@ -25,17 +25,19 @@ const FOREIGN_FORMATS: [(&str, usize, &[u8]); 8] = [
     ("SVG", 0, b"<svg"),
 ];
 
+/// A buffered, seekable source of an image's bytes.
 pub trait Stream: BufRead + Seek {}
 
 impl<T: BufRead + Seek> Stream for T {}
 
+/// An image's undecoded bytes, from which its format is told.
 pub struct ImageFile<'a> {
     bytes: Box<dyn Stream + 'a>,
     /// The format that the file's name claims.
     named: Option<ImageFormat>,
 }
 
-/// What a decoder gives.
+/// What a decoder gives: the pixels as the file stores them, with their encoding and orientation.
 pub struct Stored {
     pub pixels: DynamicImage,
     pub encoding: Encoding,
@@ -81,7 +83,7 @@ impl<'a> ImageFile<'a> {
         }
     }
 
-    /// A signature wins over the file's name.
+    /// The image's format. A signature wins over the file's name.
     fn format(&mut self) -> error::Result<ImageFormat> {
         let start = self.bytes.fill_buf()?;
         let unsupported = |format: &str| {

@@ -23,7 +23,7 @@ const PROGRESSIVE_HUFFMAN: u8 = 0xc2;
 
 /// A start-of-frame segment.
 struct Frame {
-    /// It names the coding process.
+    /// The segment's marker, which names the coding process.
     marker: u8,
     bits: u8,
     size: (u32, u32),

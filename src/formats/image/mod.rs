@@ -72,12 +72,12 @@ pub fn load(source: &ImageSource) -> Result<DynamicImage> {
 /// A texel from 0 to 1 as the file has it, with linear light made ready for a screen if `is_color`.
 pub fn texel(image: &DynamicImage, x: u32, y: u32, is_color: bool) -> [f32; 4] {
     match image {
-        DynamicImage::ImageRgba32F(own) if is_color => {
-            let [red, green, blue, alpha] = own[(x, y)].0;
+        DynamicImage::ImageRgba32F(light) if is_color => {
+            let [red, green, blue, alpha] = light[(x, y)].0;
             let linear = DVec3::new(red.into(), green.into(), blue.into());
             ColorSpace::Srgb.encode(linear.min(DVec3::ONE)).as_vec3().extend(alpha).into()
         }
-        DynamicImage::ImageRgba32F(own) => own[(x, y)].0,
+        DynamicImage::ImageRgba32F(floats) => floats[(x, y)].0,
         DynamicImage::ImageLuma16(grey) => grey[(x, y)].to_rgba().0.map(u16::to_unit),
         DynamicImage::ImageRgb16(rgb) => rgb[(x, y)].to_rgba().0.map(u16::to_unit),
         DynamicImage::ImageRgba16(rgba) => rgba[(x, y)].0.map(u16::to_unit),
@@ -85,7 +85,8 @@ pub fn texel(image: &DynamicImage, x: u32, y: u32, is_color: bool) -> [f32; 4] {
     }
 }
 
-/// Where a place in an equirectangular image lies. Places run from 0 to 1, from the top left.
+/// The direction of a point in an equirectangular image. `place` runs from 0 to 1, from the top
+/// left.
 pub fn panorama_direction(place: Vec2) -> Vec3 {
     let (right, ahead) = ((place.x - 0.5) * TAU).sin_cos();
     let (level, up) = (place.y * PI).sin_cos();
@@ -96,13 +97,13 @@ pub fn has_image_extension(path: &std::path::Path) -> bool {
     ImageFormat::from_path(path).is_ok_and(|format| format.reading_enabled())
 }
 
-/// `*.png *.PNG …`, for every format that is read.
+/// The file dialog patterns, `*.png *.PNG …`, for every image format that is read.
 pub fn name_patterns() -> String {
     let formats = ImageFormat::all().filter(ImageFormat::reading_enabled);
     super::files::name_patterns(formats.flat_map(ImageFormat::extensions_str).copied())
 }
 
-/// Stands in for an image that cannot be loaded.
+/// The image that stands in for one that cannot be loaded.
 pub fn placeholder() -> RgbaImage {
     RgbaImage::from_fn(128, 128, |x, y| match (x / 16 + y / 16) % 2 {
         0 => Rgba([255, 0, 255, 255]),

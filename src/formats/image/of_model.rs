@@ -9,7 +9,7 @@ use crate::param::Reading;
 /// From black to white, a height map rises by this share of its width.
 const RELIEF: f32 = 0.01;
 
-/// What a model's format makes of a decoded image.
+/// Converts a decoded image as the model's format says to read it.
 pub fn interpret(
     reading: Reading,
     image: DynamicImage,
@@ -45,6 +45,6 @@ fn normals_of_heights(image: &DynamicImage) -> RgbImage {
             at(x, y + 1) - at(x, y + height - 1),
             1.0,
         );
-        Rgb(normal.normalize().to_array().map(|own| (127.5 + 127.5 * own).round() as u8))
+        Rgb(normal.normalize().to_array().map(|axis| (127.5 + 127.5 * axis).round() as u8))
     })
 }

@@ -4,7 +4,8 @@ use glam::{UVec2, Vec3};
 use image::{DynamicImage, GenericImage, GenericImageView, Rgba32FImage};
 use rayon::prelude::*;
 
-/// The `image` crate's own ways to do this would clip linear light at 1, or round it as if whole.
+/// Shrinks an image. Floats are point-sampled, since the `image` crate's filters would clip linear
+/// light at 1, or round it as if it were an integer.
 pub fn shrunk(image: &DynamicImage, width: u32, height: u32) -> DynamicImage {
     match image.as_rgba32f() {
         Some(_) => point_sampled(image, UVec2::new(width, height)),
@@ -12,7 +13,8 @@ pub fn shrunk(image: &DynamicImage, width: u32, height: u32) -> DynamicImage {
     }
 }
 
-/// A grid of the pixels, in the same format. It costs the same for every size of image.
+/// Resizes by point sampling, in the same pixel format. The cost does not depend on the source's
+/// size.
 pub fn point_sampled(image: &DynamicImage, size: UVec2) -> DynamicImage {
     let middle = |at: u32, from: u32, to: u32| {
         ((f64::from(at) + 0.5) * f64::from(from) / f64::from(to)) as u32
@@ -29,7 +31,8 @@ pub fn point_sampled(image: &DynamicImage, size: UVec2) -> DynamicImage {
     sampled
 }
 
-/// Row by row, each new texel is the mean of the area that it covers, so no light is lost or added.
+/// Resizes with a box filter, and returns the texels row by row. Each is the mean of the area that
+/// it covers, so no light is lost or added.
 pub fn averaged(from: UVec2, to: UVec2, read: impl Fn(u32, u32) -> Vec3 + Sync) -> Vec<Vec3> {
     let mean = |index: u32| {
         let columns = cover(index % to.x, from.x, to.x);

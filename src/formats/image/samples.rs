@@ -2,7 +2,7 @@
 
 use image::DynamicImage;
 
-/// Pixel after pixel, each with its alpha last if it has one.
+/// An image's samples, pixel after pixel, each pixel with its alpha last if it has one.
 pub enum Samples<'a> {
     Bytes(&'a mut [u8]),
     Shorts(&'a mut [u16]),
@@ -66,9 +66,10 @@ impl Sample for f32 {
         self
     }
 
-    /// Finite and not negative: one infinite texel would spoil all that it is averaged with.
+    /// Makes the value finite and not negative: one infinite texel would spoil all that it is
+    /// averaged with.
     fn from_unit(value: f32) -> Self {
-        /// Far above any sun, and low enough that sums of it stay finite.
+        /// The largest radiance: far above any sun, and low enough that sums of it stay finite.
         const MAX_LIGHT: f32 = 1e12;
         if value.is_nan() { 0.0 } else { value.clamp(0.0, MAX_LIGHT) }
     }

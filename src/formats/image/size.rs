@@ -9,10 +9,10 @@ use crate::formats::builtin;
 use crate::param::{ImageSource, Reading};
 use crate::problem::Result;
 
-/// What [`super::decode`] will give.
+/// The size and the bytes per pixel of the image that [`super::decode`] will give.
 #[derive(Clone, Copy)]
 pub struct Header {
-    /// As stored. Turning the image upright may swap the two.
+    /// The width and height as stored. Turning the image upright may swap the two.
     pub size: UVec2,
     /// The most bytes that a pixel takes, also after [`super::Encoding::convert`].
     pub pixel_bytes: u8,

@@ -9,7 +9,7 @@ pub const SIZE: Vec2 = vec2(768.0, 384.0);
 
 struct SoftBox {
     toward: Vec3,
-    /// Half its width and height, at a distance of 1.
+    /// Half the soft box's width and height, at a distance of 1.
     extent: Vec2,
     radiance: Vec3,
 }
@@ -35,21 +35,23 @@ const SOFT_BOXES: [SoftBox; 4] = [
 
 pub fn panorama() -> Rgba32FImage {
     let size = SIZE;
-    let frames = SOFT_BOXES.map(|own| {
-        let forward = own.toward.normalize();
+    let frames = SOFT_BOXES.map(|soft_box| {
+        let forward = soft_box.toward.normalize();
         let across = forward.cross(Vec3::Y).normalize();
-        (forward, across, across.cross(forward), own)
+        (forward, across, across.cross(forward), soft_box)
     });
     Rgba32FImage::from_par_fn(size.x as u32, size.y as u32, |x, y| {
-        let way = panorama_direction((vec2(x as f32, y as f32) + 0.5) / size);
-        let floor = vec3(0.3, 0.285, 0.27) * (0.3 + 1.3 * way.y * way.y);
-        let wall = vec3(0.55, 0.57, 0.6) * (1.0 - 0.75 * way.y.abs().sqrt());
-        let mut light = floor.lerp(wall, way.y.smoothstep(-0.1, 0.04));
-        for (forward, across, up, own) in frames.iter().filter(|frame| way.dot(frame.0) > 0.0) {
-            let place = vec2(way.dot(*across), way.dot(*up)) / way.dot(*forward);
-            let outside = (place.abs() - own.extent + 0.08).max(Vec2::ZERO).length();
-            let falloff = 1.0 - 0.2 * (place / own.extent).length_squared().min(2.0);
-            light += own.radiance * falloff * (1.0 - outside.smoothstep(0.05, 0.1));
+        let direction = panorama_direction((vec2(x as f32, y as f32) + 0.5) / size);
+        let floor = vec3(0.3, 0.285, 0.27) * (0.3 + 1.3 * direction.y * direction.y);
+        let wall = vec3(0.55, 0.57, 0.6) * (1.0 - 0.75 * direction.y.abs().sqrt());
+        let mut light = floor.lerp(wall, direction.y.smoothstep(-0.1, 0.04));
+        for (forward, across, up, soft_box) in
+            frames.iter().filter(|frame| direction.dot(frame.0) > 0.0)
+        {
+            let place = vec2(direction.dot(*across), direction.dot(*up)) / direction.dot(*forward);
+            let outside = (place.abs() - soft_box.extent + 0.08).max(Vec2::ZERO).length();
+            let falloff = 1.0 - 0.2 * (place / soft_box.extent).length_squared().min(2.0);
+            light += soft_box.radiance * falloff * (1.0 - outside.smoothstep(0.05, 0.1));
         }
         Rgba(light.extend(1.0).into())
     })

@@ -31,22 +31,23 @@ use crate::text::tr;
 const VERSION: f64 = 1.0;
 const MAX_MEBIBYTES: u64 = 64;
 
-/// Bytes of a scene's text. What `--set` put in has none.
+/// A byte range in a scene's text. `None` for a value that `--set` put in.
 type Span = Option<Range<usize>>;
 
 /// A problem that has yet to be given its line and column.
-struct Fault {
+struct SpannedProblem {
     span: Span,
     problem: Problem,
 }
 
+/// The TOML text of a scene, with the file and the encoding that it came from.
 pub struct SceneText {
-    /// What messages and the title bar call it.
+    /// The scene's name in messages and the title bar.
     pub name: String,
-    /// Absolute. `None` for a text that the program made.
+    /// The file's absolute path. `None` for a generated text.
     pub path: Option<PathBuf>,
     pub text: String,
-    mark: encoding::Mark,
+    mark: encoding::ByteOrderMark,
 }
 
 /// Where a scene first names each of its files and uniforms.
@@ -66,7 +67,7 @@ impl SceneText {
         if is_damaged {
             let span = scene.text.find(char::REPLACEMENT_CHARACTER).map(|start| start..start);
             let problem = Problem::new(tr!("This is not Unicode text."), tr!("Save it as UTF-8."));
-            return Err(scene.place(Fault { span, problem }));
+            return Err(scene.place(SpannedProblem { span, problem }));
         }
         Ok(scene)
     }
@@ -102,9 +103,9 @@ impl SceneText {
     /// Points a problem with an image or a model at the line that names it, unless it has a place.
     pub fn blame(&self, mentions: &Mentions, named: &Value, problem: Problem) -> Problem {
         match mentions.0.get(named).filter(|_| problem.place.is_none()) {
-            // Nobody can open a text that the program made, to find the line.
+            // Nobody can open a generated text to find the line.
             Some(Some(_)) if self.path.is_none() => problem.at(&self.name),
-            Some(span) => self.place(Fault { span: span.clone(), problem }),
+            Some(span) => self.place(SpannedProblem { span: span.clone(), problem }),
             None => problem,
         }
     }
@@ -112,17 +113,19 @@ impl SceneText {
     fn syntax_error(&self, error: &toml_edit::TomlError) -> Problem {
         let span = error.span().or(Some(0..0));
         let before = span.as_ref().and_then(|span| self.text.get(..span.start)).unwrap_or_default();
-        let cure = match before.rsplit('\n').next().is_some_and(|line| line.contains('\\')) {
-            true => tr!("Write a path with / or inside single quotes."),
-            false => tr!(
+        let has_backslash = before.rsplit('\n').next().is_some_and(|line| line.contains('\\'));
+        let cure = if has_backslash {
+            tr!("Write a path with / or inside single quotes.")
+        } else {
+            tr!(
                 "Write each key once, as key = value, with text in straight quotes and a point in decimals."
-            ),
+            )
         };
         let cause = tr!("This is not valid TOML: {error}.", error = error.message());
-        self.place(Fault { span, problem: Problem::new(cause, cure) })
+        self.place(SpannedProblem { span, problem: Problem::new(cause, cure) })
     }
 
-    fn place(&self, Fault { span, problem }: Fault) -> Problem {
+    fn place(&self, SpannedProblem { span, problem }: SpannedProblem) -> Problem {
         let Some(before) = span.and_then(|span| self.text.get(..span.start)) else {
             return problem.at(format_args!("{}: --set", self.name));
         };

@@ -11,6 +11,7 @@ use crate::scene::{Scene, camera, find_named, model};
 use crate::shapes::{self, Shape};
 use crate::text::{excerpt, tr};
 
+/// One `--set PATH=VALUE`: a change to one key of the parsed scene.
 #[derive(Clone, Debug)]
 pub struct Override {
     written: String,
@@ -64,7 +65,7 @@ impl Override {
         })
     }
 
-    /// Whether the key that it sets can have held the name of a file, or a table with one.
+    /// Whether the overridden key may have held the name of a file, or a table with one.
     pub fn may_displace_file(&self) -> bool {
         let is_top_level = self.path.len() == 1;
         is_top_level || self.value.is_str() || self.value.is_inline_table()
@@ -109,7 +110,8 @@ impl Override {
         Ok(())
     }
 
-    /// A command line cannot delete a key, so those that the new value rules out go with the old.
+    /// Removes the keys that the new value of `key` rules out, since a command line cannot delete a
+    /// key.
     fn drop_displaced(&self, table: &mut dyn TableLike, table_name: &str, key: &str) {
         let shape = |word: Option<&str>| shapes::TYPE.choose(word?).ok().map(Shape::new);
         let keys = |params: Vec<&Param>| params.iter().map(|param| param.key).collect::<Vec<_>>();
@@ -126,11 +128,11 @@ impl Override {
             }
             "shape" if key == shapes::TYPE.key => {
                 let [mut old, new] = [old_shape, shape(self.value.as_str())]
-                    .map(|own| own.map(|own| own.params()).unwrap_or_default());
+                    .map(|shape| shape.map(|shape| shape.params()).unwrap_or_default());
                 old.retain(|old| !new.iter().any(|new| new.is_like(old)));
                 keys(old)
             }
-            "shape" => old_shape.map(|own| keys(own.rivals_of(key))).unwrap_or_default(),
+            "shape" => old_shape.map(|shape| keys(shape.rivals_of(key))).unwrap_or_default(),
             _ => Vec::new(),
         };
         for key in displaced {

@@ -4,21 +4,22 @@
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
-use super::Fault;
+use super::SpannedProblem;
 use crate::problem::{Problem, Result};
 use crate::scene::{MAX_LIGHTS, MAX_OBJECTS, check_light_count, check_object_count};
 use crate::text::{grouped, tr};
 
-/// Leaves the rest of 2 GB to the text and the program.
+/// The most memory that the parsed file may take. It leaves the rest of 2 GB to the text and the
+/// program.
 const MAX_PARSED_BYTES: usize = 1_600_000_000;
 
-/// What the parser will allocate, from its measured costs.
+/// The memory that the parser will allocate, estimated from its measured costs.
 #[derive(Default)]
 struct Estimate {
     bytes: usize,
-    /// In what may yet turn out to be a key.
+    /// The dots seen in what may yet turn out to be a dotted key.
     dots: usize,
-    /// Since a list began. It starts with room for four.
+    /// The commas since a list began. A list starts with room for four values.
     commas: usize,
 }
 
@@ -34,10 +35,12 @@ impl Estimate {
                 self.bytes += TABLE * std::mem::take(&mut self.dots);
             }
             TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
-                (self.bytes, self.commas) = (self.bytes + 870, 0);
+                self.bytes += 870;
+                self.commas = 0;
             }
             TokenKind::Comma => {
-                (self.commas, self.dots) = (self.commas + 1, 0);
+                self.commas += 1;
+                self.dots = 0;
                 self.bytes += if self.commas > 3 { 190 } else { 0 };
             }
             TokenKind::Newline => self.dots = 0,
@@ -46,10 +49,11 @@ impl Estimate {
     }
 }
 
+/// A count of objects or lights, against their limit.
 struct Tally {
     limit: usize,
     count: usize,
-    /// Where the first one past the limit is.
+    /// The byte offset of the first entry past the limit.
     excess: Option<usize>,
 }
 
@@ -65,16 +69,19 @@ impl Tally {
         }
     }
 
-    fn verdict(&self, check: fn(usize) -> Result<()>) -> Result<(), Fault> {
-        check(self.count).map_err(|problem| Fault { span: self.excess.map(|at| at..at), problem })
+    fn verdict(&self, check: fn(usize) -> Result<()>) -> Result<(), SpannedProblem> {
+        check(self.count)
+            .map_err(|problem| SpannedProblem { span: self.excess.map(|at| at..at), problem })
     }
 }
 
-pub fn check(text: &str) -> Result<(), Fault> {
+pub fn check(text: &str) -> Result<(), SpannedProblem> {
     let [mut objects, mut lights] = [MAX_OBJECTS, MAX_LIGHTS].map(Tally::new);
     let mut estimate = Estimate::default();
     // The line's first word, and how many words it has before any `=`.
-    let (mut first_word, mut words, mut in_value, mut depth) = ("", 0, false, 0usize);
+    let (mut first_word, mut words) = ("", 0);
+    let mut in_value = false;
+    let mut depth = 0usize;
     for token in Source::new(text).lex() {
         let (start, end) = (token.span().start(), token.span().end());
         let opens_item = match token.kind() {
@@ -116,5 +123,5 @@ pub fn check(text: &str) -> Result<(), Fault> {
         found = found,
         limit = limit
     );
-    Err(Fault { span: Some(0..0), problem: Problem::new(cause, tr!("Split the scene.")) })
+    Err(SpannedProblem { span: Some(0..0), problem: Problem::new(cause, tr!("Split the scene.")) })
 }

@@ -1,11 +1,11 @@
-//! From parsed TOML to a checked scene.
+//! Reads parsed TOML into a validated scene.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use toml_edit::{Item, Table, TableLike};
 
-use super::{Fault, Mentions, Span, VERSION, value};
+use super::{Mentions, Span, SpannedProblem, VERSION, value};
 use crate::param::{Conflict, Kind, Param, Settings, Value};
 use crate::problem::Problem;
 use crate::scene::material::{UNIFORMS, uniform_key};
@@ -13,7 +13,7 @@ use crate::scene::{self, Light, Object, Scene, camera, light, model, object, ren
 use crate::shapes::{self, Shape};
 use crate::text::{self, excerpt, interned, suggest, tr};
 
-type Result<T> = std::result::Result<T, Fault>;
+type Result<T> = std::result::Result<T, SpannedProblem>;
 
 /// A table in any of TOML's spellings.
 #[derive(Clone)]
@@ -39,7 +39,7 @@ pub fn scene(root: &Table, folder: &Path, link_folder: Option<&Path>) -> Result<
     let mut scene = Scene::default();
     if let Some(node) = root.child("camera")? {
         let settings = reader.settings(&node, camera::PARAMS, &[])?;
-        node.obey(camera::check(&settings))?;
+        node.blame_conflict(camera::check(&settings))?;
         scene.camera = Some(settings);
     }
     if let Some(node) = root.child("render")? {
@@ -57,7 +57,7 @@ pub fn scene(root: &Table, folder: &Path, link_folder: Option<&Path>) -> Result<
     Ok((scene, reader.mentions))
 }
 
-/// A `shape` table on its own.
+/// Reads a `shape` table that is not part of a scene.
 pub fn read_shape(table: &dyn TableLike) -> crate::problem::Result<Shape> {
     let mut reader =
         SceneReader { folder: Path::new(""), link_folder: None, mentions: Mentions::default() };
@@ -87,7 +87,7 @@ fn check_version(root: &Node) -> Result<()> {
 impl SceneReader<'_> {
     fn object(&mut self, node: &Node) -> Result<Arc<Object>> {
         let settings = self.settings(node, &Object::params(), &["shape", "material", "parts"])?;
-        node.obey(object::check(&settings))?;
+        node.blame_conflict(object::check(&settings))?;
         let shape = node.child("shape")?.map(|shape| self.shape(&shape)).transpose()?;
         let of_model = model::PARAMS.iter().find(|param| settings.has(param));
         match (&shape, of_model) {
@@ -132,7 +132,7 @@ impl SceneReader<'_> {
         Ok(material)
     }
 
-    /// A table inside is a struct, whose members' names start with `prefix`.
+    /// Reads a table of uniforms, whose names get `prefix`. A nested table is a GLSL struct.
     fn uniforms(&mut self, node: &Node, prefix: &str, material: &mut Settings) -> Result<()> {
         for (key, item) in node.table.iter() {
             if item.is_table_like() {
@@ -141,7 +141,7 @@ impl SceneReader<'_> {
             }
             let name = uniform_key(&format!("{prefix}{key}"));
             let param = Param::new(name, name, Kind::Uniform);
-            let value = self.value(&param, item).map_err(|e| node.blame(key, e))?;
+            let value = self.value(&param, item).map_err(|problem| node.blame(key, problem))?;
             let image = matches!(value, Value::Image(_)).then(|| value.clone());
             for named in image.into_iter().chain([Value::Word(name)]) {
                 self.mentions.0.entry(named).or_insert_with(|| item.span());
@@ -156,25 +156,26 @@ impl SceneReader<'_> {
         let name = kind.kind().name.word;
         let shape =
             Shape { settings: self.settings(&Node { name, ..node.clone() }, &kind.params(), &[])? };
-        node.obey(shape.check())?;
+        node.blame_conflict(shape.check())?;
         Ok(shape)
     }
 
     fn light(&mut self, node: &Node) -> Result<Arc<Light>> {
         let settings = self.settings(node, light::PARAMS, &[])?;
         self.required(node, &light::TYPE)?;
-        node.obey(light::check(&settings))?;
+        node.blame_conflict(light::check(&settings))?;
         Ok(Arc::new(Light::new(settings)))
     }
 
-    /// A file that is missing beside the scene is looked for beside its link, from where release
-    /// 0.1.0 saved paths. The next save writes the path from the scene's folder.
+    /// Reads one value. A file that is missing beside the scene is looked for beside the scene's
+    /// symbolic link, from where release 0.1.0 saved paths. The next save writes the path from the
+    /// scene's folder.
     fn value(&self, param: &Param, item: &Item) -> crate::problem::Result<Value> {
         let value = value::read(param, item, self.folder)?;
         let is_missing = |value: &Value| value.path().is_some_and(|path| !path.exists());
         let link_folder = self.link_folder.filter(|_| is_missing(&value));
         let beside_link = link_folder.map(|folder| value::read(param, item, folder)).transpose()?;
-        Ok(beside_link.filter(|it| !is_missing(it)).unwrap_or(value))
+        Ok(beside_link.filter(|value| !is_missing(value)).unwrap_or(value))
     }
 
     fn required(&self, node: &Node, param: &Param) -> Result<Value> {
@@ -203,7 +204,7 @@ impl SceneReader<'_> {
                 let known = params.iter().map(|param| param.key).chain(nested.iter().copied());
                 return Err(node.unknown_key(key, known));
             };
-            let value = self.value(param, item).map_err(|e| node.blame(key, e))?;
+            let value = self.value(param, item).map_err(|problem| node.blame(key, problem))?;
             if matches!(value, Value::Image(Some(_)) | Value::File(_) | Value::Word("custom")) {
                 self.mentions.0.entry(value.clone()).or_insert_with(|| item.span());
             }
@@ -213,7 +214,8 @@ impl SceneReader<'_> {
     }
 }
 
-/// The parts of a model are not known before it is loaded.
+/// The key of the object's part called `name`. A model accepts any name, since its parts are not
+/// known before it is loaded.
 fn find_part(object: &Object, name: &str) -> crate::problem::Result<&'static str> {
     if let Some(word) = object.part_key(name) {
         let cause = tr!("The part `{part}` is given twice.", part = excerpt(word));
@@ -238,25 +240,29 @@ impl<'a> Node<'a> {
     }
 
     /// Blames the key's value, or this table if it lacks the key.
-    fn blame(&self, key: &str, problem: Problem) -> Fault {
+    fn blame(&self, key: &str, problem: Problem) -> SpannedProblem {
         let span = match self.table.get(key) {
             Some(item) => item.span().or_else(|| self.key_span(key)),
             None => self.span.clone(),
         };
-        Fault { span, problem }
+        SpannedProblem { span, problem }
     }
 
-    fn blame_key(&self, key: &str, problem: Problem) -> Fault {
-        Fault { span: self.key_span(key), problem }
+    fn blame_key(&self, key: &str, problem: Problem) -> SpannedProblem {
+        SpannedProblem { span: self.key_span(key), problem }
     }
 
-    fn unknown_key<'k>(&self, key: &str, known: impl IntoIterator<Item = &'k str>) -> Fault {
+    fn unknown_key<'k>(
+        &self,
+        key: &str,
+        known: impl IntoIterator<Item = &'k str>,
+    ) -> SpannedProblem {
         let cause =
             tr!("`{key}` is not a key of `{table}`.", key = excerpt(key), table = self.name);
         self.blame_key(key, Problem::new(cause, suggest(key, known)))
     }
 
-    fn obey(&self, rule: std::result::Result<(), Conflict>) -> Result<()> {
+    fn blame_conflict(&self, rule: std::result::Result<(), Conflict>) -> Result<()> {
         rule.map_err(|conflict| self.blame(conflict.key, conflict.problem))
     }
 

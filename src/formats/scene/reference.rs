@@ -61,7 +61,8 @@ fn row(param: &Param) -> String {
 }
 
 fn takes(param: &Param) -> String {
-    let words = || Vec::from_iter(param.choices().iter().map(|own| format!("`{}`", own.word)));
+    let words =
+        || Vec::from_iter(param.choices().iter().map(|choice| format!("`{}`", choice.word)));
     let range = match (param.min, param.max) {
         (min, max) if max < HUGE => format!(", {} to {}", number(min), number(max)),
         (min, _) if min > 0.0 && min <= TINY => ", above 0".into(),
@@ -115,7 +116,8 @@ fn a_stated_default_is_what_an_absent_key_gets() {
         (material::PARAMS.into(), material::completed(Default::default())),
     ]);
     for (params, completed) in tables {
-        for param in params.iter().filter(|own| own.unless_set.is_none() && own.key != "type") {
+        for param in params.iter().filter(|param| param.unless_set.is_none() && param.key != "type")
+        {
             assert_eq!(completed.value(param), param.default_value(), "{}", param.key);
         }
     }

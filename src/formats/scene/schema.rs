@@ -9,7 +9,8 @@ use crate::scene::material::{self, UNIFORMS};
 use crate::scene::{MAX_LIGHTS, MAX_OBJECTS, Object, camera, light, model, render};
 use crate::shapes::{self, Shape, ShapeKind};
 
-/// Draft 7, which the most editors know. Rules between keys are left to the reader.
+/// The JSON Schema of a scene file, in draft 7, which the most editors know. Rules between keys are
+/// left to the scene reader.
 pub fn schema() -> Json {
     let to = |name: &str| json!({ "$ref": format!("#/definitions/{name}") });
     let mut object = table(&Object::params(), &[]);
@@ -74,7 +75,7 @@ fn values(param: &Param) -> Json {
         "maximum": number(param.max),
     });
     let list = |least: u8, most: u8| json!({ "type": "array", "items": one, "minItems": least, "maxItems": most });
-    let word = json!({ "enum": Vec::from_iter(param.choices().iter().map(|own| own.word)) });
+    let word = json!({ "enum": Vec::from_iter(param.choices().iter().map(|choice| choice.word)) });
     let text = json!({ "type": "string" });
     let path_or = |names: Vec<String>| json!({ "anyOf": [text, { "enum": names }] });
     match param.kind {
@@ -94,9 +95,9 @@ fn values(param: &Param) -> Json {
             "anyOf": [one, list(3, 3), { "type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" }]
         }),
         Kind::Image => {
-            path_or(builtin::image_names().map(|own| format!("builtin:{own}")).collect())
+            path_or(builtin::image_names().map(|name| format!("builtin:{name}")).collect())
         }
-        Kind::Shader => path_or(builtin::SHADERS.iter().map(|own| own.0.into()).collect()),
+        Kind::Shader => path_or(builtin::SHADERS.iter().map(|&(name, _)| name.into()).collect()),
         Kind::File | Kind::Text => text,
         Kind::Uniform => json!({}),
     }
@@ -119,7 +120,7 @@ pub(super) fn default(param: &Param) -> Option<Json> {
     })
 }
 
-/// A whole one has no `.0`, since editors insert it as it stands.
+/// A number as JSON. An integer gets no `.0`, since editors insert the number as it stands.
 fn number(value: f64) -> Json {
     if value.fract() == 0.0 { (value as i64).into() } else { value.into() }
 }

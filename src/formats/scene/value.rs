@@ -1,4 +1,4 @@
-//! Between TOML and the value of a parameter.
+//! Reads the value of a parameter from TOML.
 
 use std::path::Path;
 use std::sync::Arc;

@@ -11,6 +11,7 @@ use crate::param::{ImageSource, Settings};
 use crate::problem::Problem;
 use crate::text::tr;
 
+/// A file's claim to the maps of a role, as read from the file's name.
 pub struct Claim<'a> {
     pub path: &'a Path,
     pub role: &'static Role,
@@ -22,9 +23,9 @@ pub struct Claim<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kinship {
     Same,
-    /// It differs, but its set only fills gaps.
+    /// The name differs, but the file's set only fills gaps.
     Guest,
-    /// It is of another material.
+    /// The file belongs to another material.
     Stranger,
 }
 
@@ -35,7 +36,7 @@ struct Candidate<'a> {
     readings: Vec<Reading>,
 }
 
-/// The better claim to a map comes first.
+/// The claims that the images' names make. The better claim to a map comes first.
 pub fn claims(images: &[PathBuf]) -> Vec<Claim<'_>> {
     let candidates = candidates(images);
     let Some(main) = largest_set(&candidates) else { return Vec::new() };
@@ -126,7 +127,7 @@ impl Candidate<'_> {
 }
 
 impl Claim<'_> {
-    /// `material` has what the better claims gave it.
+    /// The warnings about this claim, given a `material` that has what the better claims gave it.
     pub fn conflicts(&self, material: &Settings) -> Vec<Problem> {
         let mut holders: BTreeMap<&Path, Vec<&str>> = BTreeMap::new();
         for map in self.role.maps {

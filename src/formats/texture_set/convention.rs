@@ -16,18 +16,20 @@ const SCALES: [u32; 3] = [1, 2, 4];
 const PLACES: u32 = 256;
 /// A change of slope below this is mostly rounding, and gets less than a whole vote.
 const NOISE: f32 = 0.05;
-/// A weaker correlation decides nothing.
+/// The weakest correlation that decides the convention.
 const MIN_CORRELATION: f64 = 0.03;
-/// Nor does one within this many standard errors of 0.
+/// How many standard errors from 0 a correlation must be to decide the convention.
 const MIN_SIGNIFICANCE: f64 = 3.0;
 
+/// Whether a normal map's green points up (OpenGL) or down (DirectX).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Convention {
     OpenGl,
     DirectX,
 }
 
-/// `None` if the map does not tell: it is flat, has only upright and level grooves, or is noise.
+/// The convention of a normal map. `None` if the map does not tell: it is flat, has only vertical
+/// and horizontal grooves, or is noise.
 pub fn convention(image: &DynamicImage) -> Option<Convention> {
     let mut verdicts = SCALES.into_iter().filter_map(|scale| {
         let [agreement, votes] = votes(image, scale).to_array();
@@ -61,7 +63,7 @@ fn votes(image: &DynamicImage, scale: u32) -> DVec2 {
         .sum()
 }
 
-/// Of a square of texels, in OpenGL's convention.
+/// The mean slope of a square of texels, in OpenGL's convention.
 fn mean_slope(image: &DynamicImage, corner: UVec2, side: u32) -> Vec2 {
     let read = |index: u32| {
         Vec4::from(texel(image, corner.x + index % side, corner.y + index / side, false)).truncate()
@@ -76,7 +78,7 @@ mod tests {
 
     use super::*;
 
-    /// `height` gets x rightward and y upward, in texels.
+    /// The normal map of a height field. `height` gets x rightward and y upward, in texels.
     fn normal_map(side: u32, green: f32, height: impl Fn(f32, f32) -> f32) -> DynamicImage {
         let normal = |column: u32, row: u32| {
             let (x, y) = (column as f32, -(row as f32));

@@ -26,6 +26,7 @@ use crate::text::{grouped, tr, translate};
 
 const MAX_IMAGES: usize = 200;
 
+/// Several texture maps, and the one material that they make.
 #[derive(Clone)]
 pub struct TextureSet {
     pub name: String,
@@ -34,7 +35,7 @@ pub struct TextureSet {
     /// The files that are no images, or are in a format that is not read.
     pub others: Vec<PathBuf>,
     pub material: Settings,
-    /// Where two files claim one map.
+    /// The warnings for where two files claim one map.
     pub conflicts: Vec<Problem>,
 }
 
@@ -130,7 +131,8 @@ impl TextureSet {
         })
     }
 
-    /// With what the names leave open settled by the maps' pixels. It decodes some, and so is slow.
+    /// This set, with what the names leave open settled by the maps' pixels. It decodes maps, so it
+    /// is slow.
     pub fn inspected(self) -> Self {
         let mut claims = claims(&self.images);
         pixels::settle(&mut claims);

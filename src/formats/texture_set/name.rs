@@ -85,18 +85,18 @@ const POLIIGON_MAPS: &str = "col nrm nrm16 normals ao gloss refl roughness metal
     bump16 alphamasked mask emission emissive sss transmission idmap";
 /// Words that may follow the role, with or without a number.
 const TRIMMINGS: &str = "map tex texture jpg png exr bit var lod udim raw srgb lin linear scene rec aces acescg utility";
-/// An ending up to this long has to be a whole word: `charm` is no `arm`.
+/// The longest ending that has to be a whole word: `charm` is no `arm`.
 const SHORT_ENDING: usize = 5;
 
 /// One way to read a file's name.
 #[derive(Clone)]
 pub struct Reading {
-    /// `None` for a map that no key takes.
+    /// The map's role. `None` for a map that no key takes.
     pub role: Option<&'static Role>,
     pub doubt: Doubt,
     /// The words before the role, which name the set.
     pub set: String,
-    /// The lower claim wins a map.
+    /// The priority of the claim. The lower rank wins a map.
     pub rank: (usize, usize),
     /// Whether the role is one letter in a name without Unreal's `T_`, as photos have too.
     pub is_bare_letter: bool,
@@ -104,9 +104,10 @@ pub struct Reading {
 
 /// A file's name without its sizes and trimmings.
 pub struct Name {
-    /// In lower case. Each is a run of letters and digits, split further where a capital starts.
+    /// The words in lower case. Each is a run of letters and digits, split further where a capital
+    /// starts.
     words: Vec<Vec<String>>,
-    /// With the numbers and other trimmings at its end, spelled as [`Reading::set`] is.
+    /// The name with the numbers and other trimmings at its end, spelled as [`Reading::set`] is.
     untrimmed: String,
 }
 
@@ -140,7 +141,7 @@ impl Name {
         Self { words, untrimmed }
     }
 
-    /// Whether it is the name of a set and no more.
+    /// Whether this name is the name of `set` and no more.
     pub fn is_bare_name_of(&self, set: &str) -> bool {
         !set.is_empty() && (self.untrimmed == set || self.joined() == set)
     }
@@ -168,7 +169,8 @@ impl Name {
                 let with_map =
                     (ending.len() > 1 && doubt != Doubt::Mask).then(|| format!("{ending}map"));
                 let mut spellings = [ending].into_iter().chain(with_map.as_deref());
-                let Some(ending) = spellings.find(|it| joined.ends_with(it) && self.ends_in(it))
+                let Some(ending) =
+                    spellings.find(|spelling| joined.ends_with(spelling) && self.ends_in(spelling))
                 else {
                     continue;
                 };
@@ -202,7 +204,8 @@ impl Name {
         readings
     }
 
-    /// Given that the joined name ends in these letters.
+    /// Whether `ending` starts at a word boundary, or is too long to need one. The joined name must
+    /// end in its letters.
     fn ends_in(&self, ending: &str) -> bool {
         let humps = self.words.concat();
         match ending.len() {
@@ -232,13 +235,13 @@ fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 
-/// Such as `2k` or `HIRES`.
+/// Whether a word gives a resolution, such as `2k` or `HIRES`.
 fn is_size(word: &str) -> bool {
     word.strip_suffix(['k', 'K']).is_some_and(|number| number.parse::<u8>().is_ok())
         || is_among(word, "hires")
 }
 
-/// Such as `1001`, `16bit`, `VAR2` or `png`.
+/// Whether a word is a suffix without a role, such as `1001`, `16bit`, `VAR2` or `png`.
 fn is_trimming(word: &str) -> bool {
     let letters = word.trim_matches(|letter: char| letter.is_ascii_digit());
     letters.is_empty() || is_among(letters, TRIMMINGS)

@@ -122,12 +122,13 @@ impl Texels {
         }) < 0.01
     }
 
-    /// Some programs fill the alpha of a grey map with 1, or with a copy of its grey.
+    /// Whether alpha holds data. Some programs fill the alpha of a grey map with 1, or with its
+    /// grey.
     fn has_data_in_alpha(&self) -> bool {
         self.share(|[red, .., alpha]| alpha < 1.0 && (alpha - red).abs() > GREY_TOLERANCE) > 0.01
     }
 
-    /// Whether it is black in parts and has few midtones, unlike occlusion.
+    /// Whether the map is black in parts and has few midtones, unlike occlusion.
     fn is_cutout(&self) -> bool {
         self.share(|[red, ..]| red < 0.05) > 2.0 * self.share(|[red, ..]| (0.1..0.9).contains(&red))
     }

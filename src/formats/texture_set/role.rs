@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use crate::param::{Choice, ImageSource, Param, Settings, Value};
 use crate::scene::material::*;
 
+/// What a texture is for, such as colour or roughness, and the material maps that it fills.
 pub struct Role {
     pub name: Choice,
     pub maps: &'static [&'static Param],
@@ -72,7 +73,7 @@ pub static ALPHA_GLOSS: Role = Role {
 pub static EMISSION: Role = role(Choice::new("emission", "Emission"), &[&EMISSIVE_MAP]);
 pub static TRANSPARENCY: Role = role(Choice::new("opacity", "Opacity"), &[&OPACITY_MAP]);
 
-/// As the window offers them.
+/// Every role, in the order in which the window offers them.
 pub static ROLES: [&Role; 17] = [
     &COLOR,
     &NORMAL,
@@ -100,12 +101,12 @@ impl PartialEq for Role {
 }
 
 impl Role {
-    /// Its place in [`ROLES`].
+    /// The role's index in [`ROLES`].
     pub fn index(&self) -> usize {
         ROLES.iter().take_while(|role| **role != self).count()
     }
 
-    /// What `image` does in a complete material.
+    /// The role that `image` has in a completed material.
     pub fn in_material(material: &Settings, image: &ImageSource) -> Option<&'static Self> {
         let holds = |map: &&Param| {
             material.image(map) == Some(image)

@@ -91,7 +91,7 @@ fn an_archive_as_it_unpacks_gives_each_map_once() {
 fn rivals_for_a_slot_are_named() {
     let set = set_of("a_NormalDX.png a_NormalGL.png a_arm.png a_rough.png");
     assert_eq!(roles(&set), "- normal packed roughness");
-    let causes: Vec<_> = set.conflicts.iter().map(|own| own.cause.as_str()).collect();
+    let causes: Vec<_> = set.conflicts.iter().map(|conflict| conflict.cause.as_str()).collect();
     assert!(causes[0].starts_with("`a_NormalGL.png` and `a_NormalDX.png`"), "{causes:?}");
     assert!(causes[1].starts_with("`a_rough.png` and `a_arm.png`"), "{causes:?}");
 }
@@ -123,7 +123,7 @@ fn a_capital_starts_a_word() {
 #[test]
 fn a_packed_map_is_told_of_each_rival_and_a_guest_is_named() {
     let set = set_of("a_ao.png a_arm.png a_rough.png b_opacity.png");
-    let causes: Vec<_> = set.conflicts.iter().map(|own| own.cause.as_str()).collect();
+    let causes: Vec<_> = set.conflicts.iter().map(|conflict| conflict.cause.as_str()).collect();
     assert_eq!(
         causes,
         [
@@ -158,7 +158,7 @@ fn photos_that_are_lettered_are_no_set() {
     assert!(TextureSet::find(&photos).unwrap().is_none());
 }
 
-/// Each file has two texels.
+/// The inspected set of these files, each of which has two texels.
 fn inspected(files: &[(&str, [[u8; 4]; 2])]) -> TextureSet {
     let folder = tempfile::tempdir().unwrap();
     for (name, texels) in files {

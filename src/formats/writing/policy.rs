@@ -68,12 +68,13 @@ impl OverwritePolicy {
         self
     }
 
-    /// With `is_forced`, a side file is replaced whoever wrote it.
+    /// This policy, which with `is_forced` replaces a side file whoever wrote it.
     pub fn forced(self, is_forced: bool) -> Self {
         Self { is_forced, ..self }
     }
 
-    /// For a first check that must not wait. It misses the files that hidden models name.
+    /// This policy for a first check that must not wait. It misses the files that hidden models
+    /// name.
     pub fn without_reading_models(self) -> Self {
         Self { unread_models: HashSet::new(), ..self }
     }

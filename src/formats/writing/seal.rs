@@ -7,9 +7,9 @@ use std::path::Path;
 
 use crate::formats::files;
 
-/// Nothing that an export writes beside its file is larger.
+/// The size limit for a side file. Nothing that an export writes beside its file is larger.
 const MAX_MEBIBYTES: u64 = 4096;
-/// A PNG has to end with its `IEND` chunk, so the seal goes before these bytes.
+/// The length of the `IEND` chunk that a PNG has to end with. The seal goes before it.
 const PNG_END_BYTES: usize = 12;
 
 /// Adds the seal of an export to `output` to the content of the side file at `path`.
@@ -37,7 +37,7 @@ fn trailer_length(path: &Path) -> usize {
     if files::has_extension(path, "png") { PNG_END_BYTES } else { 0 }
 }
 
-/// Its length depends on the kind of file alone.
+/// The bytes of a seal. Their length depends on the kind of file alone.
 fn seal(path: &Path, checksum: u32) -> Vec<u8> {
     let text = format!("Shapelight export {checksum:08x}");
     if files::has_extension(path, "png") {

@@ -17,9 +17,9 @@ use crate::formats::files;
 use crate::problem::Result;
 use crate::text::tr;
 
-/// Starts the hidden name that a staged file has until it is renamed.
+/// The start of the hidden name that a staged file has until it is renamed.
 pub(super) const PREFIX: &str = ".shapelight-staged-";
-/// The umask takes its share off these.
+/// The permissions of a new file, before the umask is applied.
 const PERMISSIONS: u32 = 0o666;
 
 /// A finished file in its destination's folder. Dropping it removes it.
@@ -27,16 +27,17 @@ const PERMISSIONS: u32 = 0o666;
 /// It has no name where the file system allows that (`O_TMPFILE`), so a killed process leaves
 /// nothing behind. It is locked, which tells it from one that a killed process did leave.
 pub struct StagedFile {
-    /// As the user gave it, for messages.
+    /// The path as the user gave it, for messages.
     path: PathBuf,
-    /// With symbolic links followed.
+    /// The path with symbolic links followed.
     destination: PathBuf,
     file: File,
     hidden_name: Option<TempPath>,
 }
 
 impl StagedFile {
-    /// Follows a symbolic link at `path`, and takes over the permissions of the file that is there.
+    /// Writes a staged file. Follows a symbolic link at `path`, and takes over the permissions of
+    /// the file that is there.
     pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Self> {
         let attempt = || {
             let staged = Self::create(path)?;
@@ -76,7 +77,8 @@ impl StagedFile {
         Ok(Self { path: path.into(), destination, file, hidden_name })
     }
 
-    /// An unnamed file cannot replace another, so it is linked into its folder first.
+    /// Links the file into its folder under a hidden name, since an unnamed file cannot replace
+    /// another.
     fn take_hidden_name(&mut self) -> io::Result<TempPath> {
         if let Some(name) = self.hidden_name.take() {
             return Ok(name);
@@ -102,7 +104,7 @@ pub fn commit(mut files: Vec<StagedFile>) -> Result<()> {
     })
 }
 
-/// Staged files stay open, and the usual soft limit is 1,024 open files.
+/// Raises the limit on open files. Staged files stay open, and the usual soft limit is 1,024.
 pub fn allow_open_files(count: usize) {
     let limit = getrlimit(Resource::Nofile);
     if limit.current.is_some_and(|current| 2 * count as u64 > current) {
@@ -119,7 +121,8 @@ fn descriptor_path(file: &File) -> PathBuf {
     format!("/proc/self/fd/{}", file.as_raw_fd()).into()
 }
 
-/// `None` on a file system without `O_TMPFILE`, such as NFS or FAT, and without `/proc`.
+/// Creates a file without a name. `None` on a file system without `O_TMPFILE`, such as NFS or FAT,
+/// and without `/proc`.
 fn create_unnamed(folder: &Path) -> Option<File> {
     let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
     let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(PERMISSIONS)).ok()?);

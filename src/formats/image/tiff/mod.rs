@@ -19,7 +19,8 @@ use photometric::Photometric;
 use raw::RawSamples;
 
 const MAX_SAMPLES_PER_PIXEL: u16 = 32;
-/// Floats up to this are as shown on screen. Resampling leaves white a little above 1.
+/// The largest float that still counts as a display colour. Resampling leaves white a little above
+/// 1.
 const MAX_SHOWN: f32 = 1.001;
 
 /// The first image of a file.
@@ -43,7 +44,7 @@ pub fn header(bytes: &mut dyn Stream) -> Result<Header> {
     Ok(Header::new(tiff.size, color))
 }
 
-/// Floats are linear light if one is above 1. Otherwise they are kept as 16-bit integers.
+/// Decodes a TIFF. Floats are linear light if one is above 1, and otherwise become 16-bit integers.
 pub fn decode(bytes: &mut dyn Stream) -> Result<Stored> {
     let mut tiff = Tiff::open(bytes)?;
     let mut encoding =
@@ -153,7 +154,8 @@ impl<'a> Tiff<'a> {
         })
     }
 
-    /// The first extra sample counts as alpha even if it is unspecified, as Photoshop writes it.
+    /// Whether the image has alpha. The first extra sample counts even if it is unspecified, as
+    /// Photoshop writes it.
     fn has_alpha(&self) -> bool {
         self.samples_per_pixel > self.photometric.sample_count()
     }

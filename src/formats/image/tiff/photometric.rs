@@ -8,6 +8,7 @@ use crate::formats::image::primaries::srgb_from_xyz;
 
 const D50: Vec3 = vec3(0.9642, 1.0, 0.8249);
 
+/// How the samples of a TIFF pixel make its colour.
 pub enum Photometric {
     WhiteIsZero,
     BlackIsZero,
@@ -15,7 +16,7 @@ pub enum Photometric {
     /// The colour of each index.
     Palette(Vec<[f32; 3]>),
     Cmyk,
-    /// With JPEG's coefficients and ranges, which are TIFF's defaults.
+    /// Luma and chroma, with JPEG's coefficients and ranges, which are TIFF's defaults.
     YCbCr,
     /// CIE L*a*b*, whose a* and b* are in two's complement, or else offset by half their range.
     Lab {
@@ -24,7 +25,7 @@ pub enum Photometric {
 }
 
 impl Photometric {
-    /// `color_map` has every red, then every green, then every blue.
+    /// A palette from TIFF's `color_map`, which has every red, then every green, then every blue.
     pub fn palette(color_map: &[u16]) -> Self {
         // Some old programs wrote 8-bit colours.
         let white = if color_map.iter().all(|level| *level < 256) { 255.0 } else { 65_535.0 };

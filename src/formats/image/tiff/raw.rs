@@ -10,14 +10,17 @@ use crate::formats::image::file::Stream;
 const PHOTOMETRIC_TAG: u64 = 262;
 const BLACK_IS_ZERO: u8 = 1;
 
+/// A TIFF stream that reads as if its photometric interpretation were grey.
 pub struct RawSamples<'a> {
     bytes: &'a mut dyn Stream,
     position: u64,
     /// The file's real photometric interpretation.
     pub photometric: u64,
-    /// Where its value lies, and the bytes that are read in its place.
+    /// The offset of the photometric interpretation's value, and the bytes that are read in its
+    /// place.
     patch: (u64, Vec<u8>),
-    /// For the pixel data of a file whose `FillOrder` puts the lowest bit first.
+    /// Whether each byte's bits are reversed, for pixel data whose `FillOrder` puts the lowest bit
+    /// first.
     pub reverses_bits: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Brings the list of objects or lights to what is wanted. An item takes its comments along.
+//! Updates the list of objects or lights in a scene's text. An item takes its comments along.
 
 use toml_edit::{Array, ArrayOfTables};
 
@@ -7,10 +7,11 @@ use super::tables::Patch;
 use super::wanted::Wanted;
 use crate::problem::Result;
 
-/// What an item should hold, and its index in the text if it has one.
+/// An object or light to write: its index in the old text if it has one, and its wanted content.
 pub type Listed<'a> = (Option<usize>, Wanted<'a>);
 
 impl Patch<'_> {
+    /// Updates a list that is written as an array of inline tables.
     pub fn bracketed_list(&mut self, list: &Array, items: &[Listed]) -> Result<()> {
         let mut entries = Vec::new();
         for (index, wanted) in items {
@@ -27,7 +28,8 @@ impl Patch<'_> {
         Ok(())
     }
 
-    /// The items that stay take each other's places, so whatever stands between them stays too.
+    /// Updates a list that is written as `[[heading]]` tables. The items that stay take each
+    /// other's places, so whatever stands between them stays too.
     pub fn headed_list(
         &mut self,
         list: &ArrayOfTables,
@@ -42,13 +44,14 @@ impl Patch<'_> {
             self.cut_table(tables[gone]);
         }
 
-        let (mut places, mut at) = (places.into_iter(), self.sections(tables[0])[0].start);
+        let mut places = places.into_iter();
+        let mut at = self.sections(tables[0])[0].start;
         for (index, wanted) in items {
             let Some((index, place)) =
                 old_index(index).and_then(|index| Some((index, places.next()?)))
             else {
                 let new = wanted.under_heading(heading, self.folder)?;
-                self.text.insert_section(at, self.text.localised(&new));
+                self.text.insert_section(at, self.text.with_old_newlines(&new));
                 continue;
             };
             self.headed(tables[index], wanted)?;

@@ -27,19 +27,19 @@ pub use wanted::lines;
 /// deleted, saved and brought back has its comments again.
 pub struct Original {
     text: SceneText,
-    /// Where each object and light stands in its list.
+    /// The index of each object and light in its list in the text.
     indices: HashMap<Id, usize>,
 }
 
 impl Original {
-    /// `scene` is what was read from `text`.
+    /// Pairs `text` with the `scene` that was read from it.
     pub fn new(text: SceneText, scene: &Scene) -> Self {
         let objects = scene.objects.iter().map(|object| object.id).zip(0..);
         let lights = scene.lights().iter().map(|light| light.id).zip(0..);
         Self { text, indices: objects.chain(lights).collect() }
     }
 
-    /// Writes the file whole or not at all, and never one that could not be opened again.
+    /// Saves the scene atomically, and never as a file that could not be opened again.
     pub fn save(&self, scene: &Scene, path: &Path) -> Result<Digest> {
         OverwritePolicy::new(scene, []).without_reading_models().check(path)?;
         let text = self.rewritten(scene, path)?;
@@ -49,15 +49,16 @@ impl Original {
 
     /// The text of `scene`, for a file at `path`.
     pub fn rewritten(&self, scene: &Scene, path: &Path) -> Result<SceneText> {
-        let (name, path) = (path.display().to_string(), Some(files::absolute(path)));
+        let name = path.display().to_string();
+        let path = Some(files::absolute(path));
         let mut new = SceneText { name, path, text: String::new(), ..self.text };
         let is_crlf = self.text.text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
         let newline = if is_crlf { "\r\n" } else { "\n" };
         let old = [newline, &self.text.text].concat();
         let document =
             Document::parse(old.as_str()).map_err(|error| self.text.syntax_error(&error))?;
-        let (folder, old_folder) =
-            (&new.folder(), self.text.path.is_some().then(|| self.text.folder()));
+        let folder = &new.folder();
+        let old_folder = self.text.path.is_some().then(|| self.text.folder());
         let mut patch = Patch { text: Splice::new(&old, newline), folder, old_folder };
         self.patch_root(&mut patch, document.as_table(), scene)?;
         new.text = patch.text.finish().split_once('\n').unwrap_or_default().1.into();
@@ -80,7 +81,9 @@ impl Original {
                         && name == "camera"
                         && item.is_none_or(is_dotted) =>
                 {
-                    item.into_iter().for_each(|item| patch.remove(item, &mut pairs));
+                    if let Some(item) = item {
+                        patch.remove(item, &mut pairs);
+                    }
                     pairs.added.push((None, "camera = {}".into()));
                 }
                 (Some(item), Some(wanted)) => {
@@ -91,7 +94,7 @@ impl Original {
                 (Some(item), None) => patch.remove(item, &mut pairs),
                 (None, Some(wanted)) => {
                     let new = wanted.under_heading(&format!("[{name}]"), patch.folder)?;
-                    patch.text.insert_section(at, patch.text.localised(&new));
+                    patch.text.insert_section(at, patch.text.with_old_newlines(&new));
                 }
                 (None, None) => {}
             }
@@ -99,9 +102,9 @@ impl Original {
 
         let index = |id| self.indices.get(&id).copied();
         let objects: Vec<_> =
-            scene.objects.iter().map(|own| (index(own.id), Wanted::object(own))).collect();
+            scene.objects.iter().map(|object| (index(object.id), Wanted::object(object))).collect();
         let lights: Vec<_> =
-            scene.lights().iter().map(|own| (index(own.id), Wanted::light(own))).collect();
+            scene.lights().iter().map(|light| (index(light.id), Wanted::light(light))).collect();
         patch_list(patch, root, "object", &objects, &mut pairs)?;
         patch_list(patch, root, "light", &lights, &mut pairs)?;
         match (root.get("light").filter(|item| item.is_array()), &scene.lights) {
@@ -127,7 +130,8 @@ fn patch_list(
     items: &[Listed],
     pairs: &mut Pairs,
 ) -> Result<()> {
-    let (heading, item) = (format!("[[{name}]]"), root.get(name));
+    let heading = format!("[[{name}]]");
+    let item = root.get(name);
     if let Some(list) = item.and_then(Item::as_array_of_tables) {
         return patch.headed_list(list, &heading, items);
     }
@@ -136,10 +140,12 @@ fn patch_list(
     {
         return patch.bracketed_list(list, items);
     }
-    item.into_iter().for_each(|empty| patch.remove(empty, pairs));
+    if let Some(empty) = item {
+        patch.remove(empty, pairs);
+    }
     for (_, wanted) in items {
         let new = wanted.under_heading(&heading, patch.folder)?;
-        patch.text.insert_section(patch.text.last_line_end(), patch.text.localised(&new));
+        patch.text.insert_section(patch.text.last_line_end(), patch.text.with_old_newlines(&new));
     }
     Ok(())
 }

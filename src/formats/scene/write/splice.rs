@@ -6,20 +6,22 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+/// A TOML text with pending replacements, which [`Self::finish`] applies.
 pub struct Splice<'a> {
-    /// Starts with a line break.
+    /// The old text, which starts with a line break.
     text: &'a str,
     newline: &'static str,
-    /// By end, start and order of arrival.
+    /// The replacements, keyed by end, start and order of arrival.
     changes: BTreeMap<(usize, usize, usize), String>,
     count: usize,
-    /// Held back until the end, so that they belong to neither neighbour.
+    /// Inserted sections. They are held back until the end, so that they belong to neither
+    /// neighbour.
     sections: Vec<(usize, String)>,
 }
 
 /// An entry of a list in brackets or braces.
 pub enum Entry {
-    /// With its index in the old list.
+    /// An entry that stays, by its index in the old list.
     Kept(usize),
     New(String),
 }
@@ -30,7 +32,7 @@ impl<'a> Splice<'a> {
     }
 
     /// Gives new text the line breaks of the old.
-    pub fn localised(&self, lines: &str) -> String {
+    pub fn with_old_newlines(&self, lines: &str) -> String {
         lines.replace('\n', self.newline)
     }
 
@@ -40,7 +42,7 @@ impl<'a> Splice<'a> {
     }
 
     pub fn insert(&mut self, at: usize, lines: &str) {
-        self.replace(at..at, self.localised(lines));
+        self.replace(at..at, self.with_old_newlines(lines));
     }
 
     pub fn insert_section(&mut self, at: usize, section: String) {
@@ -54,12 +56,13 @@ impl<'a> Splice<'a> {
         self.take(0..self.text.len())
     }
 
-    /// The range with its changes made, which are then forgotten. An insertion belongs to what
-    /// stands before it.
+    /// Returns the range with its changes applied, and forgets those changes. An insertion belongs
+    /// to what stands before it.
     fn take(&mut self, range: Range<usize>) -> String {
         let inside = (range.start + 1, 0, 0)..(range.end + 1, 0, 0);
         let keys: Vec<_> = self.changes.range(inside).map(|(key, _)| *key).collect();
-        let (mut result, mut copied) = (String::new(), range.start);
+        let mut result = String::new();
+        let mut copied = range.start;
         for key @ (end, start, _) in keys {
             result += &self.text[copied..start];
             result += &self.changes.remove(&key).unwrap_or_default();
@@ -127,7 +130,9 @@ impl<'a> Splice<'a> {
     pub fn rearrange(&mut self, list: Range<usize>, ends: &[usize], entries: Vec<Entry>) {
         let mut at = self.past_line(list.start + 1);
         let mut result = self.text[list.start..at].to_owned();
-        let (mut old, mut has_last_comma, mut layout) = (Vec::new(), false, (" ", ""));
+        let mut old = Vec::new();
+        let mut has_last_comma = false;
+        let mut layout = (" ", "");
         for &end in ends {
             let comma = self.past_comments(end);
             has_last_comma = self.text[comma..].starts_with(',');
@@ -155,9 +160,10 @@ impl<'a> Splice<'a> {
     /// The start of the next line, if this one has no more than a comment left.
     fn past_line(&self, at: usize) -> usize {
         let rest = self.text[at..].trim_start_matches([' ', '\t']);
-        match rest.starts_with(['#', '\r', '\n']) {
-            true => self.text[at..].find('\n').map_or(at, |length| at + length + 1),
-            false => at,
+        if rest.starts_with(['#', '\r', '\n']) {
+            self.text[at..].find('\n').map_or(at, |length| at + length + 1)
+        } else {
+            at
         }
     }
 

@@ -1,4 +1,4 @@
-//! Brings one table of the text to what is wanted, in whichever of TOML's spellings it has.
+//! Updates one table of a scene's text, in whichever of TOML's spellings the table has.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -14,30 +14,32 @@ use crate::param::{ImageSource, Param, Value};
 use crate::problem::Result;
 use crate::text::number;
 
+/// A rewrite in progress of a scene's text, with the folders that its paths are relative to.
 pub struct Patch<'a> {
     pub text: Splice<'a>,
-    /// Where the file goes.
+    /// The folder that the file is saved in.
     pub folder: &'a Path,
-    /// That of the old text, unless the program made it.
+    /// The folder of the old text. `None` if that text was generated.
     pub old_folder: Option<PathBuf>,
 }
 
 /// The pairs to add to and remove from what stands under one heading, or in one pair of braces.
 #[derive(Default)]
 pub struct Pairs {
-    /// Each with the value that it should follow.
+    /// The new pairs, each with the span of the value that it should follow.
     pub added: Vec<(Option<Range<usize>>, String)>,
-    /// The places of their values.
+    /// The spans of the values of the pairs to remove.
     removed: Vec<Range<usize>>,
 }
 
-/// A table that has no heading or braces of its own, so its pairs stand in its parent's.
+/// The item as a table, if it has no heading or braces of its own and its pairs stand in its
+/// parent's.
 fn as_dotted(item: &Item) -> Option<&dyn TableLike> {
     let is_implicit = item.as_table().is_some_and(Table::is_implicit);
     item.as_table_like().filter(|table| is_implicit || table.is_dotted())
 }
 
-/// The places of a table's values, with those of dotted keys, in the order of the text.
+/// The spans of a table's values, including those of dotted keys, in the order of the text.
 fn value_spans(table: &dyn TableLike) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
     for (_, item) in table.iter() {

@@ -123,15 +123,18 @@ fn uniforms_keep_their_letter_case_and_their_types_in_every_spelling() {
         "q=[1,2,3,4]",
         "m=a.png",
     ];
-    let changes = changes.map(|own| format!("object.0.material.uniforms.{own}"));
+    let changes = changes.map(|change| format!("object.0.material.uniforms.{change}"));
     for material in [
         "",
         "material = { uniforms = { k = 1 } }",
         "material.uniforms.fog.density = 1",
         "[object.material.uniforms]\nK = 1 # Kept.\nt.x = 1\n[object.material.uniforms.fog]\non = false",
     ] {
-        let text =
-            rewritten(&[start, material].concat(), &changes.each_ref().map(|own| &own[..]), |_| ());
+        let text = rewritten(
+            &[start, material].concat(),
+            &changes.each_ref().map(|change| &change[..]),
+            |_| (),
+        );
         let document: toml_edit::DocumentMut = text.parse().unwrap();
         let uniforms = &document["object"][0]["material"]["uniforms"];
         let spelt = [
@@ -141,7 +144,8 @@ fn uniforms_keep_their_letter_case_and_their_types_in_every_spelling() {
             &uniforms["w[1]"],
             &uniforms["q"],
         ];
-        let spelt = spelt.map(|own| own.as_value().unwrap().clone().decorated("", "").to_string());
+        let spelt =
+            spelt.map(|item| item.as_value().unwrap().clone().decorated("", "").to_string());
         assert_eq!(spelt, ["2", "3", "0.5", "[1, 1]", "[1, 2, 3, 4]"], "{text}");
         assert_eq!(text.contains("# Kept."), material.contains("# Kept."));
     }

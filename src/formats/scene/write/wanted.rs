@@ -10,11 +10,13 @@ use crate::problem::Result;
 use crate::scene::{Light, NAME, Object, light, material};
 use crate::text::{interned, number};
 
+/// The values and nested tables that one table of the file should hold after saving.
 #[derive(Clone, Default)]
 pub struct Wanted<'a> {
     pub values: Vec<(Param, &'a Value)>,
     pub tables: Vec<(&'static str, Wanted<'a>)>,
-    /// The names of parts may be in any letter case. Those of uniforms may not.
+    /// Whether nested tables match in any letter case. The names of parts do, and those of uniforms
+    /// do not.
     pub ignores_case: bool,
 }
 
@@ -30,18 +32,21 @@ impl<'a> Wanted<'a> {
         Self { tables: vec![(material::UNIFORMS, uniforms)], ..Self::new(params, settings) }
     }
 
-    /// They come sorted. A struct becomes a table, unless a value has its name.
+    /// Adds a uniform. Uniforms must come sorted by name. A struct becomes a table, unless a value
+    /// has the struct's name.
     fn add_uniform(&mut self, name: &'static str, value: &'a Value) {
-        let is_free = |(table, _): &(&str, _)| self.values.iter().all(|(own, _)| own.key != *table);
+        let is_free =
+            |(table, _): &(&str, _)| self.values.iter().all(|(param, _)| param.key != *table);
         let Some((table, member)) = name.split_once('.').filter(is_free) else {
             return self.values.push((Param::new(name, name, Kind::Uniform), value));
         };
-        let mut inner = self.tables.pop_if(|(own, _)| *own == table).unwrap_or_default().1;
+        let mut inner = self.tables.pop_if(|(key, _)| *key == table).unwrap_or_default().1;
         inner.add_uniform(member, value);
         self.tables.push((table, inner));
     }
 
-    /// With a struct's member as a value of this table, where the text has it under a quoted key.
+    /// Moves a struct's member up to be a value of this table, for a text that has it under a
+    /// quoted key.
     pub fn with_whole_key(mut self, key: &str) -> Self {
         if let Some(value) = self.take_value(key) {
             let key = interned(key);
@@ -51,11 +56,11 @@ impl<'a> Wanted<'a> {
     }
 
     fn take_value(&mut self, key: &str) -> Option<&'a Value> {
-        if let Some(at) = self.values.iter().position(|(own, _)| own.key == key) {
+        if let Some(at) = self.values.iter().position(|(param, _)| param.key == key) {
             return Some(self.values.remove(at).1);
         }
         let (table, member) = key.split_once('.')?;
-        self.tables.iter_mut().find(|(own, _)| *own == table)?.1.take_value(member)
+        self.tables.iter_mut().find(|(name, _)| *name == table)?.1.take_value(member)
     }
 
     pub fn object(object: &'a Object) -> Self {
@@ -92,9 +97,11 @@ impl<'a> Wanted<'a> {
         Ok(format!("{{ {} }}", self.pairs("", folder)?.join(", ")))
     }
 
-    /// A blank line, the heading and a line for each value, and then the tables inside.
+    /// The table as text: a blank line, the heading, a line for each value, and then the nested
+    /// tables.
     pub fn under_heading(&self, heading: &str, folder: &Path) -> Result<String> {
-        let (mut lines, mut below) = (self.own_pairs("", folder)?, String::new());
+        let mut lines = self.own_pairs("", folder)?;
+        let mut below = String::new();
         for (name, table) in &self.tables {
             if *name == "shape" && heading.starts_with("[[") {
                 let is_named = self.values.iter().any(|(param, _)| *param == NAME);
@@ -112,7 +119,7 @@ impl<'a> Wanted<'a> {
     }
 }
 
-/// In quotes where it needs them, as the name of a model's material may.
+/// A name as a TOML key, in quotes where it needs them, as the name of a model's material may.
 pub fn key(name: &str) -> String {
     name.to_toml_key()
 }
@@ -125,7 +132,7 @@ pub fn spell(param: &Param, value: &Value, folder: &Path) -> Result<String> {
     let quoted = |text: &str| TomlStringBuilder::new(text).as_basic().to_toml_value();
     let takes_one = matches!(param.kind, Kind::Extent(_) | Kind::Color(_));
     Ok(match value {
-        Value::Number(own) => number(*own),
+        Value::Number(scalar) => number(*scalar),
         Value::Vector(all) if takes_one && all.min_element() == all.max_element() => number(all.x),
         Value::Pair(both) if both.x == both.y && matches!(param.kind, Kind::Pair(_)) => {
             number(both.x)
@@ -158,7 +165,8 @@ fn relative_text(path: &Path, folder: &Path) -> Result<String> {
     Ok(if builtin::strip_scheme(&text, "builtin").is_some() { format!("./{text}") } else { text })
 }
 
-/// For a scene that is no file's, so its paths stay absolute.
+/// The settings as `key = value` lines for a generated scene. It has no file, so paths stay
+/// absolute.
 pub fn lines(params: &[&'static Param], settings: &Settings) -> Result<String> {
     Ok(Wanted::new(params, settings).pairs("", Path::new(""))?.join("\n"))
 }
