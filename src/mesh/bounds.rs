@@ -1,17 +1,18 @@
-//! Spheres and boxes round vertices.
+//! Bounding spheres and bounding boxes.
 
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::Mesh;
 
-/// A sphere.
+/// A bounding sphere.
 #[derive(Clone, Copy, Debug)]
 pub struct Bounds {
     pub centre: DVec3,
     pub radius: f64,
 }
 
-/// A sphere and a box with one centre. Each holds all the vertices.
+/// An axis-aligned bounding box and a bounding sphere with the same centre. Each contains all the
+/// vertices.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BoundingBox {
     pub centre: DVec3,
@@ -22,7 +23,7 @@ pub struct BoundingBox {
 impl Bounds {
     pub const UNIT: Self = Self { centre: DVec3::ZERO, radius: 1.0 };
 
-    /// Of the cube round it.
+    /// The corners of the cube that circumscribes the sphere.
     pub fn corners(self) -> impl Iterator<Item = DVec3> + Clone {
         (0..8).map(move |index| {
             let signs = [1, 2, 4].map(|bit| if index & bit == 0 { -1.0 } else { 1.0 });
@@ -30,12 +31,12 @@ impl Bounds {
         })
     }
 
-    /// The move that takes it just past `other`, along X.
+    /// The translation that puts this sphere just past `other`, along X.
     pub fn way_beside(self, other: Self) -> DVec3 {
         other.centre - self.centre + DVec3::X * (other.radius + self.radius) * 1.1
     }
 
-    /// The smallest sphere round both.
+    /// The smallest sphere that contains both spheres.
     pub fn with(self, other: Self) -> Self {
         let apart = self.centre.distance(other.centre);
         let radius =
@@ -45,6 +46,7 @@ impl Bounds {
 }
 
 impl BoundingBox {
+    /// The bounds of `points` about a given centre.
     pub fn about(centre: DVec3, points: impl Iterator<Item = DVec3>) -> Self {
         let (square, half_extent) = points.fold((0f64, DVec3::ZERO), |(square, half), point| {
             (square.max(point.distance_squared(centre)), half.max((point - centre).abs()))
@@ -52,7 +54,7 @@ impl BoundingBox {
         Self { centre, radius: square.sqrt(), half_extent }
     }
 
-    /// About the middle of their box.
+    /// The bounds of `points`, centred on their axis-aligned box.
     pub fn round(points: impl Iterator<Item = DVec3> + Clone) -> Self {
         let [low, high] = extremes(points.clone());
         Self::about(low.midpoint(high), points)
@@ -88,7 +90,7 @@ fn extremes(points: impl Iterator<Item = DVec3>) -> [DVec3; 2] {
     points.fold([DVec3::MAX, DVec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
 }
 
-/// The inverse transpose, at some scale.
+/// The matrix that transforms normals: the inverse transpose of `axes`, up to a positive factor.
 pub fn normal_matrix(axes: DMat3) -> DMat3 {
     // The cofactors are the inverse transpose times the determinant. They exist at a scale of
     // zero too, and only the determinant's sign matters to a normal.
@@ -99,11 +101,12 @@ pub fn normal_matrix(axes: DMat3) -> DMat3 {
 }
 
 impl Mesh {
+    /// The vertex positions, transformed by `matrix`.
     pub fn places(&self, matrix: DAffine3) -> impl Iterator<Item = DVec3> + Clone {
         self.positions.iter().map(move |point| matrix.transform_point3(point.as_dvec3()))
     }
 
-    /// The lowest and the highest coordinates.
+    /// The minimum and maximum coordinates of the mesh, transformed by `matrix`.
     pub fn bounds(&self, matrix: DAffine3) -> [DVec3; 2] {
         extremes(self.places(matrix))
     }

@@ -52,7 +52,7 @@ impl Aabb {
         self.min.cmple(point).all() && point.cmple(self.max).all()
     }
 
-    /// The box round this one in another space.
+    /// The axis-aligned box around this box after a transform.
     #[inline]
     pub fn transformed(&self, matrix: &DAffine3) -> Self {
         let centre = matrix.transform_point3(self.centre());
@@ -60,7 +60,7 @@ impl Aabb {
         Self { min: centre - half, max: centre + half }
     }
 
-    /// The slab test.
+    /// Whether a ray hits the box, by the slab test.
     pub fn is_hit_by(&self, ray: &Ray) -> bool {
         let to_min = (self.min - ray.origin) / ray.direction;
         let to_max = (self.max - ray.origin) / ray.direction;
@@ -68,9 +68,9 @@ impl Aabb {
     }
 }
 
-/// A tree of boxes round numbered items.
+/// A bounding volume hierarchy over numbered items.
 pub struct Bvh {
-    /// Depth first, so that a branch's first child follows it.
+    /// The nodes in depth-first order, so that a branch's first child follows it.
     nodes: Vec<Node>,
     items: Vec<u32>,
 }
@@ -83,10 +83,10 @@ struct Node {
     count: u32,
 }
 
-/// Interleaves ten bits of each coordinate. They run from 0 to 1.
+/// Interleaves ten bits of each coordinate of a point in the unit cube.
 fn morton_code(point: DVec3) -> u32 {
-    let spread = |share: f64| {
-        let bits = ((share * 1024.0) as u32).min(1023);
+    let spread = |coordinate: f64| {
+        let bits = ((coordinate * 1024.0) as u32).min(1023);
         let bits = (bits | bits << 16) & 0x0300_00ff;
         let bits = (bits | bits << 8) & 0x0300_f00f;
         let bits = (bits | bits << 4) & 0x030c_30c3;
@@ -96,7 +96,7 @@ fn morton_code(point: DVec3) -> u32 {
 }
 
 impl Bvh {
-    /// `whole` holds the boxes of all `items`.
+    /// Builds the tree. `whole` contains the bounding boxes of all `items`.
     pub fn new(items: &[u32], whole: Aabb, bounds_of: impl Fn(u32) -> Aabb) -> Self {
         let scale = whole.size().max_element().recip();
         let key = |item: &u32| {
@@ -112,12 +112,14 @@ impl Bvh {
         tree
     }
 
-    /// The keys all differ, and each level splits at a lower bit, so there are at most 64 levels.
+    /// Adds the subtree for sorted `keys`, and returns its bounds. The keys all differ, and each
+    /// level splits at a lower bit, so there are at most 64 levels.
     fn add_node(&mut self, keys: &[u64], bounds_of: &impl Fn(u32) -> Aabb) -> Aabb {
         if keys.len() <= LEAF_ITEMS {
             let items = keys.iter().map(|key| *key as u32);
             let bounds = items.clone().map(bounds_of).fold(Aabb::EMPTY, Aabb::union);
-            let (index, count) = (self.items.len() as u32, keys.len() as u32);
+            let index = self.items.len() as u32;
+            let count = keys.len() as u32;
             self.nodes.push(Node { bounds, index, count });
             self.items.extend(items);
             return bounds;

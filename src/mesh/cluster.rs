@@ -1,5 +1,5 @@
-//! Runs of neighbouring triangles, so that those which cannot show are left out many at a time.
-//! The order of the triangles stays, since it decides between surfaces at one depth.
+//! Cluster culling: runs of neighbouring triangles are frustum-culled and back-face-culled
+//! together. The order of the triangles is kept, since it decides between surfaces at equal depth.
 
 use std::ops::Range;
 
@@ -7,33 +7,36 @@ use glam::{Vec3, Vec3A};
 
 use super::{Bounds, Frustum, Mesh};
 
-/// In a mesh of up to so many, each triangle is a cluster. Those of a coarse one face too many ways.
+/// In a mesh of up to this many triangles, each is a cluster by itself, since the neighbouring
+/// triangles of a coarse mesh face too many directions.
 const FEW_TRIANGLES: usize = 4096;
 const CLUSTER_TRIANGLES: usize = 32;
-/// As a sine. Rounding in the driver may turn round a triangle that is seen nearly edge-on.
-const SLACK: f32 = 0.05;
+/// A margin on the sine of the normal cone. Rounding in the driver may flip a triangle that is seen
+/// nearly edge-on.
+const CONE_MARGIN: f32 = 0.05;
 
+/// A mesh's triangles, divided into consecutive clusters for culling.
 pub struct Clusters {
-    /// In triangles.
+    /// The number of triangles in a cluster.
     size: usize,
-    each: Vec<Cluster>,
+    clusters: Vec<Cluster>,
 }
 
-/// A sphere round its vertices, and a cone round the normals of its faces.
+/// A cluster's bounding sphere, and the cone that contains its face normals.
 struct Cluster {
     centre: Vec3,
     radius: f32,
     axis: Vec3,
-    /// Of the cone's half-angle. Over 1, it never faces away.
+    /// The sine of the cone's half-angle. Above 1, the cluster is never back-face-culled.
     sine: f32,
 }
 
-/// What decides whether a triangle can show, in the space of its mesh.
+/// The view that clusters are culled against, in mesh space.
 #[derive(Clone, Copy)]
 pub struct Sight {
-    /// Round all the places that it is seen from. `None` if back faces show too.
+    /// A sphere around all the eye positions, or `None` if back faces are drawn too.
     pub eyes: Option<Bounds>,
-    /// `None` if nothing is outside.
+    /// The view frustum, or `None` if nothing is outside it.
     pub frustum: Option<Frustum>,
 }
 
@@ -54,15 +57,17 @@ impl Cluster {
             centre: centre.into(),
             radius: (high - centre).max(centre - low).length(),
             axis: axis.into(),
-            sine: if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() + SLACK } else { 2.0 },
+            sine: if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() + CONE_MARGIN } else { 2.0 },
         }
     }
 
-    fn may_show(&self, sight: &Sight) -> bool {
+    fn may_be_visible(&self, sight: &Sight) -> bool {
         let sphere = Bounds { centre: self.centre.as_dvec3(), radius: self.radius.into() };
         let faces_away = |eyes: Bounds| {
-            let (way, leeway) = (sphere.centre - eyes.centre, sphere.radius + eyes.radius);
-            way.dot(self.axis.as_dvec3()) - leeway > f64::from(self.sine) * (way.length() + leeway)
+            let from_eye = sphere.centre - eyes.centre;
+            let margin = sphere.radius + eyes.radius;
+            from_eye.dot(self.axis.as_dvec3()) - margin
+                > f64::from(self.sine) * (from_eye.length() + margin)
         };
         !sight.eyes.is_some_and(faces_away)
             && !sight.frustum.is_some_and(|frustum| frustum.misses(sphere))
@@ -74,23 +79,27 @@ impl Clusters {
         let size = if mesh.triangles.len() <= FEW_TRIANGLES { 1 } else { CLUSTER_TRIANGLES };
         Self {
             size,
-            each: mesh.triangles.chunks(size).map(|own| Cluster::new(mesh, own)).collect(),
+            clusters: mesh
+                .triangles
+                .chunks(size)
+                .map(|triangles| Cluster::new(mesh, triangles))
+                .collect(),
         }
     }
 
-    /// What is left of some runs of triangles.
+    /// The ranges of triangles in `runs` that survive culling.
     pub fn in_sight(&self, runs: &[Range<usize>], sight: &Sight) -> Vec<Range<usize>> {
-        let mut left = Vec::<Range<usize>>::new();
+        let mut visible = Vec::<Range<usize>>::new();
         for run in runs {
             let touched = run.start / self.size..run.end.div_ceil(self.size);
-            for at in touched.filter(|at| self.each[*at].may_show(sight)) {
-                let own = run.start.max(at * self.size)..run.end.min((at + 1) * self.size);
-                match left.last_mut() {
-                    Some(last) if last.end == own.start => last.end = own.end,
-                    _ => left.push(own),
+            for at in touched.filter(|at| self.clusters[*at].may_be_visible(sight)) {
+                let range = run.start.max(at * self.size)..run.end.min((at + 1) * self.size);
+                match visible.last_mut() {
+                    Some(last) if last.end == range.start => last.end = range.end,
+                    _ => visible.push(range),
                 }
             }
         }
-        left
+        visible
     }
 }

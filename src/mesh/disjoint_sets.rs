@@ -15,7 +15,8 @@ impl DisjointSets {
     /// The root of an item's set, and whether the item is flipped relative to that root.
     #[inline]
     pub fn find(&mut self, item: u32) -> (u32, bool) {
-        let (mut item, mut is_flipped) = (item as usize, false);
+        let mut item = item as usize;
+        let mut is_flipped = false;
         while self.parents[item] as usize != item {
             let parent = self.parents[item] as usize;
             self.flips[item] ^= self.flips[parent];

@@ -13,13 +13,13 @@ pub struct HalfEdge {
 /// Faces in connected sets, and the half-edges that found no partner.
 pub struct Joined {
     pub partition: Partition,
-    /// Each is the only use of its edge.
+    /// The half-edges that are the only use of their edge.
     pub boundary: Vec<HalfEdge>,
     /// Whether some edge is used by more than two faces.
     pub has_junctions: bool,
-    /// Left over at edges that more than two faces use.
+    /// The half-edges left unpaired at edges that more than two faces use.
     pub non_manifold: Vec<HalfEdge>,
-    /// Some faces of each set that cannot be wound one way, as a Möbius strip cannot.
+    /// Some faces of each non-orientable set, such as a Möbius strip.
     pub one_sided: Vec<u32>,
 }
 
@@ -65,7 +65,9 @@ pub fn join_faces<const N: usize>(
 ) -> Joined {
     let (mut entries, starts) = by_lower_vertex(groups, vertices);
     let mut sets = DisjointSets::new(faces);
-    let (mut boundary, mut non_manifold, mut opposed) = (Vec::new(), Vec::new(), Vec::new());
+    let mut boundary = Vec::new();
+    let mut non_manifold = Vec::new();
+    let mut opposed = Vec::new();
     let mut has_junctions = false;
     for (range, low) in starts.windows(2).zip(0..) {
         let bucket = &mut entries[range[0] as usize..range[1] as usize];
@@ -77,7 +79,8 @@ pub fn join_faces<const N: usize>(
                 [a, b] => _ = sets.join(a.face(), b.face(), false),
                 _ => {
                     has_junctions = true;
-                    let (falling, rising) = uses.split_at(uses.partition_point(|it| !it.rises()));
+                    let (falling, rising) =
+                        uses.split_at(uses.partition_point(|entry| !entry.rises()));
                     for (a, b) in falling.iter().zip(rising) {
                         sets.join(a.face(), b.face(), false);
                     }
@@ -88,13 +91,14 @@ pub fn join_faces<const N: usize>(
             }
         }
     }
-    // These come last, so that one contradiction does not flip half of a surface.
+    // Opposed faces are joined last, so that one contradiction does not flip half of a surface.
     let one_sided = opposed.into_iter().filter(|[a, b]| !sets.join(*a, *b, true));
     let one_sided = one_sided.map(|[face, _]| face).collect();
     Joined { partition: sets.into_partition(), boundary, has_junctions, non_manifold, one_sided }
 }
 
-/// A counting sort. Returns the entries, and where each vertex's start, followed by the end.
+/// Counting-sorts the half-edges by their lower vertex. Returns the entries, and where each
+/// vertex's bucket starts, followed by the end.
 fn by_lower_vertex<const N: usize>(
     groups: impl Iterator<Item = [HalfEdge; N]> + Clone,
     vertices: usize,

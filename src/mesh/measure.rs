@@ -1,4 +1,4 @@
-//! Area, volume, and whether a mesh is convex or has a rim.
+//! Area, volume, and whether a mesh is convex or has a boundary.
 
 use std::hash::BuildHasher;
 
@@ -6,6 +6,7 @@ use glam::{DMat3, DVec3};
 
 use super::Mesh;
 
+/// The surface area and the volume of a mesh or a shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Size {
     pub area: f64,
@@ -13,8 +14,8 @@ pub struct Size {
 }
 
 impl Mesh {
-    /// After a change of axes. The volume means something only if the mesh is closed, and is
-    /// negative if that is inside out.
+    /// The area and volume after the linear transform `axes`. The volume is meaningful only for a
+    /// closed mesh, and is negative if the mesh is inside out.
     pub fn size(&self, axes: DMat3) -> Size {
         let origin = self.positions.first().map_or(DVec3::ZERO, |first| first.as_dvec3());
         let mut size = Size::default();
@@ -28,31 +29,32 @@ impl Mesh {
         Size { area: size.area / 2.0, volume: size.volume / 6.0 * axes.determinant().signum() }
     }
 
-    /// Whether no vertex lies in front of any triangle. A flat mesh is convex too. It takes the
-    /// time of vertices × triangles.
+    /// Whether no vertex lies in front of any triangle. A flat mesh is convex too. Takes O(vertices
+    /// × triangles) time.
     pub fn is_convex(&self) -> bool {
-        let slack = self.bounding_box_about_origin().radius as f32 * 1e-5;
+        let epsilon = self.bounding_box_about_origin().radius as f32 * 1e-5;
         self.triangles.iter().all(|triangle| {
-            let (normal, corner) = (self.face_normal(*triangle), self.corners(*triangle)[0]);
-            self.positions.iter().all(|position| (position - corner).dot(normal) <= slack)
+            let normal = self.face_normal(*triangle);
+            let corner = self.corners(*triangle)[0];
+            self.positions.iter().all(|position| (position - corner).dot(normal) <= epsilon)
         })
     }
 
-    /// Whether some edge is used more often in one direction. A checksum in which opposite edges
-    /// cancel makes this far quicker than [`Self::is_closed`].
-    pub fn has_rim(&self) -> bool {
+    /// Whether the mesh has a boundary: some edge is used more often in one direction. A checksum
+    /// in which opposite edges cancel makes this far quicker than [`Self::is_closed`].
+    pub fn has_boundary(&self) -> bool {
         let hasher = foldhash::quality::FixedState::default();
-        let marks = Vec::from_iter(
-            self.positions.iter().map(|own| hasher.hash_one(super::weld::bits(*own))),
+        let hashes = Vec::from_iter(
+            self.positions.iter().map(|position| hasher.hash_one(super::weld::bits(*position))),
         );
         let edge = |from: u64, to: u64| {
             from.wrapping_mul(to.rotate_left(32))
                 .wrapping_sub(to.wrapping_mul(from.rotate_left(32)))
         };
-        let rim = self.triangles.iter().map(|&[a, b, c]| {
-            let [a, b, c] = [marks[a as usize], marks[b as usize], marks[c as usize]];
+        let checksums = self.triangles.iter().map(|&[a, b, c]| {
+            let [a, b, c] = [hashes[a as usize], hashes[b as usize], hashes[c as usize]];
             edge(a, b).wrapping_add(edge(b, c)).wrapping_add(edge(c, a))
         });
-        rim.fold(0, u64::wrapping_add) != 0
+        checksums.fold(0, u64::wrapping_add) != 0
     }
 }

@@ -38,6 +38,7 @@ pub use small_triangles::SmallTriangleCuller;
 pub use weld::{Welder, numbered, renumber};
 pub use winding::Portion;
 
+/// The kind of primitive that a mesh is made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Topology {
     #[default]
@@ -49,6 +50,7 @@ pub enum Topology {
 impl Topology {
     pub const ALL: [Self; 3] = [Self::Triangles, Self::Lines, Self::Points];
 
+    /// The number of vertices in one primitive.
     pub fn corners(self) -> usize {
         3 - self as usize
     }
@@ -60,24 +62,24 @@ impl Topology {
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     pub positions: Vec<Vec3>,
-    /// Of unit length.
+    /// The vertex normals, of unit length.
     pub normals: Vec<Vec3>,
-    /// `v` runs upward.
+    /// The first set of texture coordinates. `v` runs upward.
     pub uvs: Vec<Vec2>,
     pub second_uvs: Vec<Vec2>,
     pub colors: Vec<Vec3>,
     pub alphas: Vec<f32>,
-    /// Those that a model brought. Others are worked out when needed.
+    /// The tangents that came with a model. If empty, tangents are computed when needed.
     pub given_tangents: Vec<Vec4>,
     pub triangles: Vec<[u32; 3]>,
     pub lines: Vec<[u32; 2]>,
     pub points: Vec<u32>,
-    /// Runs of triangles, lines or points that can take their own material. Together they cover the mesh.
+    /// Ranges of primitives that can each take a material. Together they cover the mesh.
     pub parts: Vec<Range<usize>>,
     /// The vertices at sharp tips, where the true surface has no normal.
     pub tips: Vec<Range<usize>>,
     /// Whether each triangle is lit by its face normal, though it shares vertices with others.
-    /// `normals` then only serve where no face can be told, as on the lines of a wireframe.
+    /// `normals` are then used only where there is no face, as on the lines of a wireframe.
     pub is_flat_shaded: bool,
 }
 
@@ -112,7 +114,7 @@ impl Mesh {
         self.positions.len() as u32 - 1
     }
 
-    /// Returns the index of the copy.
+    /// Appends a copy of a vertex, and returns the copy's index.
     pub fn copy_vertex(&mut self, index: u32) -> u32 {
         fn copy<T: Copy>(values: &mut Vec<T>, index: u32) {
             values.extend(values.get(index as usize).copied());
@@ -121,7 +123,7 @@ impl Mesh {
         self.positions.len() as u32 - 1
     }
 
-    /// Replaces the vertices by these ones of them. The indices are left to the caller.
+    /// Keeps only the `chosen` vertices, in that order. The caller must update the indices.
     pub fn select_vertices(&mut self, chosen: &[u32]) {
         fn select<T: Copy>(values: &mut Vec<T>, chosen: &[u32]) {
             if !values.is_empty() {
@@ -131,7 +133,7 @@ impl Mesh {
         each_attribute!(self, select, chosen);
     }
 
-    /// Some vertices, with nothing between them. `tangents` may be empty.
+    /// A mesh of the `chosen` vertices, without primitives. `tangents` may be empty.
     fn of_vertices(&self, chosen: &[u32], tangents: &[Vec4]) -> Self {
         fn taken<T: Copy>(values: &[T], chosen: &[u32]) -> Vec<T> {
             chosen.iter().filter_map(|index| values.get(*index as usize).copied()).collect()
@@ -151,7 +153,7 @@ impl Mesh {
         }
     }
 
-    /// Some triangles, lines or points, each with vertices of its own. `tangents` may be empty.
+    /// A mesh of the primitives `elements`, which share no vertices in it. `tangents` may be empty.
     pub fn excerpt(&self, elements: &[usize], tangents: &[Vec4]) -> Self {
         let chosen = self.indices(&Vec::from_iter(elements.iter().map(|at| *at..at + 1)));
         let mut mesh = self.of_vertices(&chosen, tangents);
@@ -160,7 +162,7 @@ impl Mesh {
         mesh
     }
 
-    /// Of its triangles, lines or points.
+    /// The number of triangles, lines or points.
     pub fn element_count(&self) -> usize {
         self.triangles.len() + self.lines.len() + self.points.len()
     }
@@ -173,7 +175,7 @@ impl Mesh {
         }
     }
 
-    /// Those of some runs, one after the other.
+    /// The vertex indices of the primitives in `runs`, concatenated.
     pub fn indices(&self, runs: &[Range<usize>]) -> Cow<'_, [u32]> {
         let of = |run: &Range<usize>| match self.topology() {
             Topology::Triangles => self.triangles[run.clone()].as_flattened(),
@@ -186,7 +188,7 @@ impl Mesh {
         }
     }
 
-    /// They make whole triangles or lines.
+    /// Sets the primitives of one topology. `indices` must make whole triangles or lines.
     pub fn set_indices(&mut self, topology: Topology, indices: Vec<u32>) {
         let indices = indices.into_boxed_slice();
         match topology {
@@ -196,14 +198,16 @@ impl Mesh {
         }
     }
 
-    /// Zero if the mesh has none.
+    /// A vertex's texture coordinates, or zero if the mesh has none.
     pub fn uv(&self, vertex: usize) -> Vec2 {
         self.uvs.get(vertex).copied().unwrap_or_default()
     }
 
-    /// In another space. Mirrored triangles are turned round, so that they face outward.
+    /// A transformed copy of the mesh. A mirroring transform also reverses the winding, so that the
+    /// triangles still face outward.
     pub fn transformed(&self, matrix: DAffine3) -> Self {
-        let (mut mesh, for_normals) = (self.clone(), normal_matrix(matrix.matrix3));
+        let mut mesh = self.clone();
+        let for_normals = normal_matrix(matrix.matrix3);
         let mirrors = matrix.matrix3.determinant() < 0.0;
         for position in &mut mesh.positions {
             *position = matrix.transform_point3(position.as_dvec3()).as_vec3() + 0.0;
@@ -229,10 +233,11 @@ impl Mesh {
         self.parts.push(start..self.triangles.len());
     }
 
+    /// The triangles of `runs`, sorted back to front along the view direction `away`.
     pub fn furthest_first(&self, runs: &[Range<usize>], away: Vec3) -> Vec<[u32; 3]> {
         let depth = |triangle| away.dot(self.corners(triangle).into_iter().sum());
         let triangles = runs.iter().flat_map(|run| &self.triangles[run.clone()]);
-        let mut ranked: Vec<_> = triangles.map(|&own| (depth(own), own)).collect();
+        let mut ranked: Vec<_> = triangles.map(|&triangle| (depth(triangle), triangle)).collect();
         ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
         ranked.into_iter().map(|(_, triangle)| triangle).collect()
     }

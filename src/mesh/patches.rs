@@ -9,8 +9,8 @@ use super::Mesh;
 use super::bvh::{Aabb, Bvh};
 use super::edges::{HalfEdge, Joined, join_faces};
 
-/// As a share of a mesh's largest coordinate: how far rounding may have moved a vertex. Text formats
-/// often keep only six or seven digits.
+/// How far rounding may have moved a vertex, as a fraction of the mesh's largest coordinate. Text
+/// formats often keep only six or seven digits.
 const ROUNDING: f64 = 2e-6;
 
 /// The patches of one mesh, with its vertices welded by exact position.
@@ -33,13 +33,14 @@ pub(super) struct Patch {
     range: Range<u32>,
     pub bounds: Aabb,
     pub area: f64,
-    /// The sum of the triangles' normals, each as long as its triangle is large.
+    /// The sum of the face normals, each scaled by its triangle's area.
     vector_area: DVec3,
     /// The signed volume of the cone from the corner `bounds.min` to the patch.
     volume: f64,
     /// The count and the area of the triangles that are wound against the majority.
-    pub turned: (usize, f64),
-    /// False if it is one-sided or has a non-manifold edge, so that it bounds no volume.
+    pub flipped: (usize, f64),
+    /// False if the patch is non-orientable or has a non-manifold edge, so that it bounds no
+    /// volume.
     pub can_close: bool,
     bvh: OnceLock<Box<Bvh>>,
 }
@@ -47,15 +48,18 @@ pub(super) struct Patch {
 impl Patch {
     fn new(mesh: &Mesh, triangles: &[u32], range: Range<u32>, flips: &[bool]) -> Self {
         let origin = mesh.exact_corners(mesh.triangles[triangles[0] as usize])[0];
-        let (mut bounds, mut vector_area) = (Aabb::EMPTY, DVec3::ZERO);
-        let (mut area, mut volume, mut turned) = (0.0, 0.0, (0, 0.0));
+        let mut bounds = Aabb::EMPTY;
+        let mut vector_area = DVec3::ZERO;
+        let mut area = 0.0;
+        let mut volume = 0.0;
+        let mut flipped = (0, 0.0);
         for &triangle in triangles {
             let [a, b, c] = mesh.exact_corners(mesh.triangles[triangle as usize]);
             let mut face = (b - a).cross(c - a);
             let face_area = face.length() / 2.0;
             if flips[triangle as usize] {
                 face = -face;
-                turned = (turned.0 + 1, turned.1 + face_area);
+                flipped = (flipped.0 + 1, flipped.1 + face_area);
             }
             bounds = bounds.union(Aabb::of_triangle([a, b, c]));
             area += face_area;
@@ -68,7 +72,7 @@ impl Patch {
             area,
             vector_area: vector_area / 2.0,
             volume: (volume + vector_area.dot(origin - bounds.min)) / 6.0,
-            turned,
+            flipped,
             can_close: true,
             bvh: OnceLock::new(),
         }
@@ -116,12 +120,12 @@ impl Patches {
             let first = usize::from(partition.flips[edge.face as usize]);
             HalfEdge { from: ends[first], to: ends[1 - first], face: patch_of(edge.face) }
         };
-        let reach = |patch: &Patch| patch.bounds.max.max(-patch.bounds.min).max_element();
+        let max_coordinate = |patch: &Patch| patch.bounds.max.max(-patch.bounds.min).max_element();
         Self {
             boundary: boundary.iter().zip(ends.chunks(2)).map(directed).collect(),
             boundary_points,
             non_manifold_edges: non_manifold.len(),
-            tolerance: ROUNDING * all.iter().map(reach).fold(0.0, f64::max),
+            tolerance: ROUNDING * all.iter().map(max_coordinate).fold(0.0, f64::max),
             all,
             triangles,
         }
@@ -139,7 +143,7 @@ impl Patches {
     }
 }
 
-/// A triangle with two corners in one place has none.
+/// A triangle's half-edges between welded vertices, or `None` if two of its corners coincide.
 #[inline]
 fn half_edges([a, b, c]: [u32; 3], face: u32, welded: &[u32]) -> Option<[HalfEdge; 3]> {
     let [a, b, c] = [welded[a as usize], welded[b as usize], welded[c as usize]];

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::Mesh;
 
+/// A half-line from `origin` along `direction`, which need not be of unit length.
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
     pub origin: DVec3,
@@ -30,29 +31,32 @@ impl Ray {
         (self.at(along).distance(centre) <= radius).then_some(along)
     }
 
-    /// As [`Self::passes`], for the nearest point of a line.
+    /// How far along the ray it comes nearest to a line segment, if it passes within `radius`.
     fn passes_line(&self, [from, to]: [DVec3; 2], radius: f64) -> Option<f64> {
-        let [start, way] =
-            [from - self.origin, to - from].map(|own| own.reject_from(self.direction));
-        let share = -start.dot(way) / way.length_squared().max(f64::MIN_POSITIVE);
-        self.passes(from.lerp(to, share.clamp(0.0, 1.0)), radius)
+        let [start, along] =
+            [from - self.origin, to - from].map(|vector| vector.reject_from(self.direction));
+        let t = -start.dot(along) / along.length_squared().max(f64::MIN_POSITIVE);
+        self.passes(from.lerp(to, t.clamp(0.0, 1.0)), radius)
     }
 
-    /// The Möller–Trumbore test.
+    /// The distance to a triangle, by the Möller–Trumbore test. `cull` ignores back faces.
     pub(super) fn hits(&self, [a, b, c]: [DVec3; 3], cull: bool) -> Option<f64> {
         // Keeps a ray along a shared edge from slipping between both triangles.
-        const SLACK: f64 = 1e-9;
-        let (ab, ac, to_origin) = (b - a, c - a, self.origin - a);
-        let across = self.direction.cross(ac);
-        let facing = ab.dot(across);
-        if facing == 0.0 || (cull && facing < 0.0) {
+        const EPSILON: f64 = 1e-9;
+        let ab = b - a;
+        let ac = c - a;
+        let to_origin = self.origin - a;
+        let p_vec = self.direction.cross(ac);
+        let determinant = ab.dot(p_vec);
+        if determinant == 0.0 || (cull && determinant < 0.0) {
             return None;
         }
-        let lifted = to_origin.cross(ab);
-        let u = to_origin.dot(across) / facing;
-        let v = self.direction.dot(lifted) / facing;
-        let distance = ac.dot(lifted) / facing;
-        (u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK && distance > 0.0).then_some(distance)
+        let q_vec = to_origin.cross(ab);
+        let u = to_origin.dot(p_vec) / determinant;
+        let v = self.direction.dot(q_vec) / determinant;
+        let distance = ac.dot(q_vec) / determinant;
+        (u >= -EPSILON && v >= -EPSILON && u + v <= 1.0 + EPSILON && distance > 0.0)
+            .then_some(distance)
     }
 }
 
@@ -60,7 +64,7 @@ impl Mesh {
     /// The distance to the nearest line or point within `radius` of the ray, and its index.
     pub fn graze(&self, ray: Ray, radius: f64) -> Option<(f64, usize)> {
         let lines =
-            self.lines.par_iter().copied().chain(self.points.par_iter().map(|own| [*own; 2]));
+            self.lines.par_iter().copied().chain(self.points.par_iter().map(|point| [*point; 2]));
         (lines.with_min_len(1 << 14).enumerate())
             .filter_map(|(index, line)| {
                 let ends = line.map(|end| self.positions[end as usize].as_dvec3());

@@ -1,4 +1,4 @@
-//! A mesh with fewer triangles, to stand in for a heavy one while the view moves.
+//! Mesh simplification, for the LOD that replaces a heavy mesh while the view moves.
 
 use glam::{Vec3, Vec4};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
@@ -7,17 +7,19 @@ use super::{Mesh, renumber};
 use crate::problem::Result;
 use crate::progress::Progress;
 
-/// One triangle in so many is to be left.
+/// Simplification aims to keep one triangle in this many.
 const RATIO: usize = 4;
-/// A piece of this many triangles fits the processor's cache, and is done before a cancel is felt.
+/// The most triangles that are simplified at once. A piece of this size fits the CPU cache, and is
+/// done quickly enough not to delay a cancel.
 const PIECE: usize = 1 << 17;
-/// A change of 1 in a normal or a colour counts as a move by this share of the piece's size.
+/// The weight of normals and colours: a change of 1 counts as a move by this fraction of the
+/// piece's size.
 const SHADING_WEIGHT: f32 = 0.004;
 const UV_WEIGHT: f32 = 0.05;
 
-/// Beside their positions, what tells one vertex from another.
+/// The vertex attributes, other than position, that the simplifier tries to preserve.
 struct Attributes {
-    /// Of one vertex after the other.
+    /// The attribute values, interleaved by vertex.
     values: Vec<f32>,
     weights: Vec<f32>,
 }
@@ -41,20 +43,24 @@ impl Attributes {
 }
 
 impl Mesh {
-    /// With the same parts, and with about how far it strays. `tangents` may be empty.
+    /// A simplified mesh with the same parts, and its approximate error. `tangents` may be empty.
     pub fn simplified(&self, tangents: &[Vec4], progress: &Progress) -> Result<(Self, f32)> {
         let snapped = Vec::from_iter(self.snapped_positions());
         let positions = VertexDataAdapter::new(bytemuck::cast_slice(&snapped), 12, 0)
             .expect("a position is 12 bytes");
-        let (attributes, unlocked) = (Attributes::of(self), vec![false; self.positions.len()]);
+        let attributes = Attributes::of(self);
+        let unlocked = vec![false; self.positions.len()];
         let mut options =
             SimplifyOptions::Sparse | SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive;
-        // So that pieces and parts still meet.
+        // Borders are locked so that pieces and parts still meet.
         options
             .set(SimplifyOptions::LockBorder, self.parts.len() > 1 || self.triangles.len() > PIECE);
-        let (mut indices, mut parts, mut worst) = (Vec::new(), Vec::new(), 0f32);
+        let mut indices = Vec::new();
+        let mut parts = Vec::new();
+        let mut max_error = 0f32;
         for part in &self.parts {
-            let (start, mut triangles) = (indices.len() / 3, self.triangles[part.clone()].to_vec());
+            let start = indices.len() / 3;
+            let mut triangles = self.triangles[part.clone()].to_vec();
             for piece in self.pieces(&mut triangles) {
                 progress.check()?;
                 let mut error = 0.0;
@@ -70,34 +76,38 @@ impl Mesh {
                     options,
                     Some(&mut error),
                 ));
-                worst = worst.max(error);
+                max_error = max_error.max(error);
             }
             parts.push(start..indices.len() / 3);
         }
         let count = self.positions.len();
         let used = renumber(&mut indices, count).unwrap_or_else(|| (0..count as u32).collect());
         let triangles = indices.as_chunks().0.into();
-        Ok((Self { triangles, parts, ..self.of_vertices(&used, tangents) }, worst))
+        Ok((Self { triangles, parts, ..self.of_vertices(&used, tangents) }, max_error))
     }
 
-    /// On a fine grid, so that a seam whose sides differ by rounding is no gap.
+    /// The positions snapped to a fine grid, so that a seam whose sides differ by rounding is not a
+    /// gap.
     pub(super) fn snapped_positions(&self) -> impl Iterator<Item = Vec3> {
-        let reach = self.positions.iter().fold(Vec3::ZERO, |most, own| most.max(own.abs()));
-        // Adding it rounds off all below a unit in its last place.
-        let large = 4.0 * reach.max_element();
-        self.positions.iter().map(move |own| (own + large) - large)
+        let extent =
+            self.positions.iter().fold(Vec3::ZERO, |max, position| max.max(position.abs()));
+        // Adding `large` rounds off everything below a unit in its last place.
+        let large = 4.0 * extent.max_element();
+        self.positions.iter().map(move |position| (position + large) - large)
     }
 
-    /// Halves the triangles across their longest side, again and again.
+    /// Splits the triangles at the median of their longest axis, until each piece is small enough.
     fn pieces<'a>(&self, triangles: &'a mut [[u32; 3]]) -> Vec<&'a [[u32; 3]]> {
         if triangles.len() <= PIECE {
             return Vec::from_iter((!triangles.is_empty()).then_some(&*triangles));
         }
-        let place = |triangle: &[u32; 3]| self.positions[triangle[0] as usize];
-        let (low, high) = (triangles.iter().map(place))
-            .fold((Vec3::MAX, Vec3::MIN), |(low, high), own| (low.min(own), high.max(own)));
-        let (axis, middle) = ((high - low).max_position(), triangles.len() / 2);
-        triangles.select_nth_unstable_by(middle, |a, b| place(a)[axis].total_cmp(&place(b)[axis]));
+        let position = |triangle: &[u32; 3]| self.positions[triangle[0] as usize];
+        let (low, high) = (triangles.iter().map(position))
+            .fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)));
+        let axis = (high - low).max_position();
+        let middle = triangles.len() / 2;
+        triangles
+            .select_nth_unstable_by(middle, |a, b| position(a)[axis].total_cmp(&position(b)[axis]));
         let (first, second) = triangles.split_at_mut(middle);
         [self.pieces(first), self.pieces(second)].concat()
     }

@@ -1,39 +1,45 @@
-//! Finds the triangles that fall between the centres of pixels, and so draw nothing. Where a mesh
-//! has more triangles than pixels, those are most.
+//! Small-triangle culling: finds the triangles that fall between pixel centres, and so draw
+//! nothing. Where a mesh has more triangles than pixels, most of them do.
 
 use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles, vec4};
 
 use super::Mesh;
 
-/// In pixels, how far from our place for a vertex a driver may have it.
-const LEEWAY: f32 = 1.0 / 256.0 + 0.002;
+/// How far, in pixels, a driver's position for a vertex may be from ours.
+const PIXEL_MARGIN: f32 = 1.0 / 256.0 + 0.002;
 
+/// Culls the triangles that cover no pixel centre.
 #[derive(Default)]
 pub struct SmallTriangleCuller {
-    /// Of each vertex. The centres of pixels are at whole numbers.
-    places: Vec<Vec2>,
+    /// Each vertex's position in pixels, with the pixel centres at whole numbers.
+    screen_positions: Vec<Vec2>,
 }
 
 impl SmallTriangleCuller {
-    /// All the mesh is in front of the eye. `size` is the picture's.
+    /// Projects the vertices to a picture of `size` pixels. The whole mesh must be in front of the
+    /// eye.
     pub fn project(&mut self, mesh: &Mesh, clip_from_mesh: Mat4, size: Vec2) {
-        let place = |position: &Vec3| {
+        let to_screen = |position: &Vec3| {
             let clip = clip_from_mesh * position.extend(1.0);
             ((clip / clip.wwww()).xy() + 1.0) * size / 2.0 - 0.5
         };
-        self.places.clear();
-        self.places.extend(mesh.positions.iter().map(place));
+        self.screen_positions.clear();
+        self.screen_positions.extend(mesh.positions.iter().map(to_screen));
     }
 
-    /// Adds those that may cover a centre. `windings` says whether counter-clockwise ones show, and
-    /// whether clockwise ones do.
+    /// Appends to `passed` the triangles that may cover a pixel centre. `windings` says whether
+    /// counter-clockwise triangles are drawn, and whether clockwise ones are.
     pub fn pass(&self, triangles: &[[u32; 3]], windings: [bool; 2], passed: &mut Vec<[u32; 3]>) {
-        // Each is written and only some are counted, since a branch here could not be foretold.
+        // Every triangle is written and only some are counted, since a branch would be
+        // unpredictable.
         let mut count = passed.len();
         passed.extend_from_slice(triangles);
         for &triangle @ [a, b, c] in triangles {
-            let corners =
-                [self.places[a as usize], self.places[b as usize], self.places[c as usize]];
+            let corners = [
+                self.screen_positions[a as usize],
+                self.screen_positions[b as usize],
+                self.screen_positions[c as usize],
+            ];
             passed[count] = triangle;
             count += usize::from(may_cover(corners, windings));
         }
@@ -41,21 +47,23 @@ impl SmallTriangleCuller {
     }
 }
 
-/// It tries the 2 × 2 centres from the low corner of the triangle's box. A larger one passes.
+/// Whether a triangle may cover a pixel centre. It tests the 2 × 2 centres at the low corner of the
+/// triangle's bounding box. A larger triangle always passes.
 #[inline]
 fn may_cover([a, b, c]: [Vec2; 3], [counter_clockwise, clockwise]: [bool; 2]) -> bool {
-    /// Adding it rounds to a whole number.
+    /// Adding this constant rounds a float to a whole number.
     const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
-    let (low, high) = (a.min(b).min(c) - LEEWAY, a.max(b).max(c) + LEEWAY);
+    let (low, high) = (a.min(b).min(c) - PIXEL_MARGIN, a.max(b).max(c) + PIXEL_MARGIN);
     let first = (low + 0.5 + ROUNDER) - ROUNDER;
     let (xs, ys) = (first.x + vec4(0.0, 1.0, 0.0, 1.0), first.y + vec4(0.0, 0.0, 1.0, 1.0));
-    let side =
+    let edge_function =
         |from: Vec2, to: Vec2| (to.x - from.x) * (ys - from.y) - (to.y - from.y) * (xs - from.x);
-    let sides = [side(a, b), side(b, c), side(c, a)];
-    // The most that the leeway changes a side's product.
-    let slack = Vec4::splat(3.0 * LEEWAY * (high - low).element_sum());
+    let edge_values = [edge_function(a, b), edge_function(b, c), edge_function(c, a)];
+    // The most that the pixel margin can change an edge function.
+    let margin = Vec4::splat(3.0 * PIXEL_MARGIN * (high - low).element_sum());
     let is_large = (high - first).max_element() >= 2.0;
     is_large
-        | counter_clockwise & sides[0].min(sides[1]).min(sides[2]).cmpge(-slack).any()
-        | clockwise & sides[0].max(sides[1]).max(sides[2]).cmple(slack).any()
+        | counter_clockwise
+            & edge_values[0].min(edge_values[1]).min(edge_values[2]).cmpge(-margin).any()
+        | clockwise & edge_values[0].max(edge_values[1]).max(edge_values[2]).cmple(margin).any()
 }

@@ -1,34 +1,39 @@
-//! Normals and tangents that come from the triangles.
+//! Face normals and vertex tangents, computed from the triangles.
 
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use super::Mesh;
 
 impl Mesh {
-    /// Of unit length, or zero for a triangle without area.
+    /// A triangle's unit normal, or zero if it has no area.
     pub fn face_normal(&self, triangle: [u32; 3]) -> Vec3 {
         let [a, b, c] = self.corners(triangle).map(Vec3::as_dvec3);
         (b - a).cross(c - a).normalize_or_zero().as_vec3()
     }
 
-    /// Unit vectors across the normals, along growing `u`. `v` grows along `w` · normal × tangent.
+    /// The vertex tangents: unit vectors perpendicular to the normals, along increasing `u`. `v`
+    /// increases along `w` · normal × tangent.
     ///
-    /// They are MikkTSpace's wherever the triangles at a vertex agree on `w`, as they do on every
-    /// shape. Where it would split a vertex, as beside a cone's tip, this gives the mean. Its search
-    /// for equal vertices, which takes most of its time, is not needed here.
+    /// They match MikkTSpace wherever the triangles at a vertex agree on `w`, as they do on every
+    /// shape. Where MikkTSpace would split a vertex, as beside a cone's tip, this gives the mean.
+    /// Its search for equal vertices, which takes most of its time, is not needed here.
     pub fn tangents(&self) -> Vec<Vec4> {
-        match self.given_tangents.is_empty() {
-            true => self.tangents_along(|vertex| self.uv(vertex)),
-            false => self.given_tangents.clone(),
+        if self.given_tangents.is_empty() {
+            self.tangents_along(|vertex| self.uv(vertex))
+        } else {
+            self.given_tangents.clone()
         }
     }
 
-    /// Works out the given tangents that are zero. Vertices where the UVs are mirrored are split
+    /// Computes the given tangents that are zero. Vertices where the UVs are mirrored are split
     /// first, since the two sides would cancel.
     pub fn complete_tangents(&mut self, uses_second_uvs: bool) {
-        let uv = |mesh: &Self, vertex: usize| match uses_second_uvs {
-            true => mesh.second_uvs.get(vertex).copied().unwrap_or_default(),
-            false => mesh.uv(vertex),
+        let uv = |mesh: &Self, vertex: usize| {
+            if uses_second_uvs {
+                mesh.second_uvs.get(vertex).copied().unwrap_or_default()
+            } else {
+                mesh.uv(vertex)
+            }
         };
         self.given_tangents.resize(self.positions.len(), Vec4::ZERO);
         if !self.given_tangents.contains(&Vec4::ZERO) {
@@ -37,14 +42,16 @@ impl Mesh {
         let mut sides = vec![[None; 2]; self.positions.len()];
         for at in 0..self.triangles.len() {
             let [s, t, u] = self.triangles[at].map(|index| uv(self, index as usize).as_dvec2());
-            let Some(side) = (t - s).perp_dot(u - s).partial_cmp(&0.0).filter(|own| own.is_ne())
+            let Some(side) =
+                (t - s).perp_dot(u - s).partial_cmp(&0.0).filter(|order| order.is_ne())
             else {
                 continue;
             };
             self.triangles[at] = self.triangles[at].map(|index| {
-                let own = &mut sides[index as usize];
-                let stays = *own == [None; 2] || self.given_tangents[index as usize] != Vec4::ZERO;
-                *own[usize::from(side.is_lt())]
+                let by_side = &mut sides[index as usize];
+                let stays =
+                    *by_side == [None; 2] || self.given_tangents[index as usize] != Vec4::ZERO;
+                *by_side[usize::from(side.is_lt())]
                     .get_or_insert_with(|| if stays { index } else { self.copy_vertex(index) })
             });
         }

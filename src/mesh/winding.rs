@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::Mesh;
 use super::disjoint_sets::DisjointSets;
 
-/// Some triangles, and their share of the mesh's area.
+/// A number of triangles, and their fraction of the mesh's area.
 #[derive(Clone, Copy, Default)]
 pub struct Portion {
     pub triangles: usize,
@@ -14,7 +14,7 @@ pub struct Portion {
 }
 
 impl Mesh {
-    /// The triangles whose normals point behind them, or lie in them.
+    /// The triangles whose vertex normals point behind them, or lie in their plane.
     pub fn against_normals(&self) -> Portion {
         if self.is_flat_shaded {
             return Portion::default();
@@ -24,20 +24,21 @@ impl Mesh {
             let area = (b - a).cross(c - a).length();
             let normal: Vec3 = triangle.iter().map(|corner| self.normals[*corner as usize]).sum();
             let face = self.face_normal(*triangle);
-            let is_misled = face != Vec3::ZERO && normal.normalize_or_zero().dot(face) < 0.01;
-            if is_misled { (1, area, area) } else { (0, 0.0, area) }
+            let disagrees = face != Vec3::ZERO && normal.normalize_or_zero().dot(face) < 0.01;
+            if disagrees { (1, area, area) } else { (0, 0.0, area) }
         });
         let (triangles, area, all) =
             each.reduce(|| (0, 0.0, 0.0), |a, b| (a.0 + b.0, a.1 + b.1, a.2 + b.2));
         Portion { triangles, share: area / all.max(f64::MIN_POSITIVE) }
     }
 
-    /// Whether it is sure that no back face can be seen from outside: the mesh has no rim, and each
-    /// of its connected parts faces outward. It is quick enough to be asked of each file that opens.
+    /// Whether it is certain that no back face can be seen from outside: the mesh has no boundary,
+    /// and each connected part faces outward. This is quick enough to run on every file that opens.
     pub fn hides_back_faces(&self) -> bool {
-        let (has_rim, volumes) = rayon::join(|| self.has_rim(), || self.volumes_of_parts());
-        // A part that touches its mirror image is one with it, and their volumes cancel.
-        !has_rim && volumes.iter().all(|(signed, gross)| *signed >= 1e-7 * gross)
+        let (has_boundary, volumes) =
+            rayon::join(|| self.has_boundary(), || self.volumes_of_parts());
+        // A part that touches its mirror image is joined to it, and their volumes cancel.
+        !has_boundary && volumes.iter().all(|(signed, gross)| *signed >= 1e-7 * gross)
     }
 
     /// For each set of triangles that share vertices: six times its signed volume, and the sum of

@@ -1,4 +1,5 @@
-//! A uniform of the user's own as a parameter, with the range and the help that its comment gives.
+//! Turns a user-defined uniform into a parameter, with the range and the help that its comment
+//! gives.
 
 use std::sync::LazyLock;
 
@@ -23,20 +24,21 @@ static RANGES: LazyLock<[Regex; 4]> = LazyLock::new(|| {
         r"(?i)(?:range|slider)\b[ :=(\[]*N[ ,:-]+?N",
         r"(?i)\bmin\b[ :=(]*N[ ,;)@]+max\b[ :=(]*N",
     ]
-    .map(|own| pattern(&own.replace('N', r"(-?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE]-?\d+)?)")))
+    .map(|template| pattern(&template.replace('N', r"(-?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE]-?\d+)?)")))
 });
 
+/// The sidebar control for a user-defined uniform.
 #[derive(Clone)]
 pub struct Control {
     pub param: Param,
-    /// The comment on its declaration.
+    /// The comment on the uniform's declaration.
     pub help: String,
     pub default: Value,
     pub has_range: bool,
 }
 
 impl ShaderSource {
-    /// The one that ends the line, or else the one that fills the line above.
+    /// The comment that ends a line, or else the comment that fills the line above.
     pub fn comment_of(&self, line: usize) -> &str {
         let comment = |number: usize| {
             let text = self.line(number);
@@ -55,10 +57,12 @@ fn range(comment: &str) -> Option<(f64, f64)> {
 }
 
 impl Control {
-    /// `None` for a type that has no field. `initial` is its initialiser's value.
+    /// The control for a uniform, or `None` if its type has no field. `initial` is the value of its
+    /// initialiser.
     pub fn new(name: &str, kind: Type, initial: Option<DVec4>, comment: &str) -> Option<Self> {
         let about = format!("{name} {comment}").to_lowercase();
-        let is_color = ["color", "colour", "tint", "albedo"].iter().any(|own| about.contains(own));
+        let is_color =
+            ["color", "colour", "tint", "albedo"].iter().any(|word| about.contains(word));
         let (scalar, width) = match kind {
             Type::Vector(scalar, width) => (scalar, width),
             Type::Texture => (Scalar::Float, 0),
@@ -87,7 +91,7 @@ impl Control {
         let param = Param { is_whole, ..Param::new(uniform_key(name), interned(name), kind) };
         let param = param.range(min, max).step(step);
         let initial = initial.unwrap_or(DVec4::splat(0f64.clamp(min, max)));
-        let initial = initial.map(|own| if own.is_finite() { own } else { 0.0 });
+        let initial = initial.map(|component| if component.is_finite() { component } else { 0.0 });
         Some(Self {
             param,
             help: comment.into(),
@@ -103,21 +107,21 @@ impl Control {
         })
     }
 
-    /// Whether its comment or its type shows that it is meant to be set by hand.
+    /// Whether the uniform's comment or type shows that it is meant to be set by hand.
     pub fn is_meant(&self) -> bool {
         self.has_range || matches!(self.param.kind, Kind::Switch(_))
     }
 
-    /// What a scene gives, in this uniform's own type.
+    /// Converts a value from a scene to this uniform's type.
     pub fn fitted(&self, given: &Value, space: ColorSpace) -> Result<Value> {
         let param = self.param;
         let is_fraction = param.is_whole
             && !matches!(param.kind, Kind::Switch(_))
-            && given.numbers().iter().any(|own| own.fract() != 0.0);
+            && given.numbers().iter().any(|number| number.fract() != 0.0);
         Ok(match (param.kind, given.clone()) {
-            _ if is_fraction => return Err(self.misfit(tr!("Use whole numbers."))),
-            (Kind::Switch(_), Value::Number(own)) if [0.0, 1.0].contains(&own) => {
-                Value::Switch(own > 0.0)
+            _ if is_fraction => return Err(self.type_mismatch(tr!("Use whole numbers."))),
+            (Kind::Switch(_), Value::Number(number)) if [0.0, 1.0].contains(&number) => {
+                Value::Switch(number > 0.0)
             }
             (Kind::Number(_), Value::Switch(on)) => Value::Number(on.into()),
             (Kind::Pair(_), Value::Number(all)) => Value::Pair([all; 2].into()),
@@ -134,17 +138,19 @@ impl Control {
                 Value::Quad(space.decode(hex.shown()).extend(1.0))
             }
             (Kind::Quad { is_color: true }, Value::Vector(color)) => Value::Quad(color.extend(1.0)),
-            (_, own) if std::mem::discriminant(&own) == std::mem::discriminant(&self.default) => {
-                own
+            (_, value)
+                if std::mem::discriminant(&value) == std::mem::discriminant(&self.default) =>
+            {
+                value
             }
-            (kind, _) => return Err(self.misfit(kind.spelling())),
+            (kind, _) => return Err(self.type_mismatch(kind.spelling())),
         })
     }
 
-    fn misfit(&self, cure: String) -> Problem {
+    fn type_mismatch(&self, advice: String) -> Problem {
         Problem::new(
             tr!("`{key}` does not fit the type that the shader declares.", key = self.param.key),
-            cure,
+            advice,
         )
     }
 }

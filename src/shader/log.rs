@@ -1,4 +1,4 @@
-//! From a driver's log to the user's file and line.
+//! Maps a driver's compile or link log to the user's file and line.
 
 use std::sync::LazyLock;
 
@@ -9,8 +9,8 @@ use super::{ShaderSource, ShaderStage};
 use crate::problem::Problem;
 use crate::text::tr;
 
-/// Mesa's, NVIDIA's and AMD's. Each gives the line and the message.
-static PLACED: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+/// The error formats of Mesa, NVIDIA and AMD. Each captures the line and the message.
+static ERROR_WITH_LINE: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     [
         r"^\d+:(\d+)\(\d+\): (?:preprocessor )?error: (.*)",
         r"^\d+\((\d+)\) ?: (?:fatal )?error(?: \w+)?: (.*)",
@@ -18,10 +18,11 @@ static PLACED: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     ]
     .map(pattern)
 });
-static UNPLACED: LazyLock<Regex> =
+static ERROR_WITHOUT_LINE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)\berror(?: \w+)?: (?:error\(#\d+\) )?(.*)"));
 
-/// The first error, since the others often follow from it. `failed` is `None` if linking did.
+/// Explains the first error in a log, since the others often follow from it. `failed` is the shader
+/// stage that did not compile, or `None` if linking failed.
 pub fn explain_log(
     log: &str,
     failed: Option<ShaderStage>,
@@ -36,11 +37,12 @@ pub fn explain_log(
             "Fragment info" => source = fragment,
             _ => {}
         }
-        if let Some(found) = PLACED.iter().find_map(|format| format.captures(entry)) {
+        if let Some(found) = ERROR_WITH_LINE.iter().find_map(|format| format.captures(entry)) {
             return at_line(source, found[1].parse().unwrap_or(0), found[2].trim());
         }
     }
-    let message = log.lines().find_map(|entry| Some(UNPLACED.captures(entry)?.get(1)?.as_str()));
+    let message =
+        log.lines().find_map(|entry| Some(ERROR_WITHOUT_LINE.captures(entry)?.get(1)?.as_str()));
     let message =
         message.map_or_else(|| log.split_whitespace().collect::<Vec<_>>().join(" "), Into::into);
     if failed.is_none() && message.to_lowercase().starts_with("vertex") {
@@ -49,8 +51,9 @@ pub fn explain_log(
     let words = message.split(['`', '\'', '"']).skip(1).step_by(2);
     let named =
         words.flat_map(|word| [(source, word), (vertex, word)]).find_map(|(source, word)| {
-            let is_named = |own: &&super::Declaration| {
-                own.name == word || own.block.as_ref().is_some_and(|block| block.name == word)
+            let is_named = |declaration: &&super::Declaration| {
+                declaration.name == word
+                    || declaration.block.as_ref().is_some_and(|block| block.name == word)
             };
             Some((source, source.declarations.iter().find(is_named)?.line))
         });
@@ -60,10 +63,10 @@ pub fn explain_log(
     }
 }
 
-fn at_line(source: &ShaderSource, counted: usize, message: &str) -> Problem {
+fn at_line(source: &ShaderSource, driver_line: usize, message: &str) -> Problem {
     let lines: Vec<_> = source.body.trim_end().split('\n').map(str::trim).collect();
-    let line = match counted.saturating_sub(ShaderSource::ADDED_LINES) {
-        0 => source.text.lines().position(|own| own.contains("version")).unwrap_or(0) + 1,
+    let line = match driver_line.saturating_sub(ShaderSource::ADDED_LINES) {
+        0 => source.text.lines().position(|text| text.contains("version")).unwrap_or(0) + 1,
         // An unexpected end is found after the last line.
         line => line.min(lines.len()),
     };
@@ -74,7 +77,7 @@ fn at_line(source: &ShaderSource, counted: usize, message: &str) -> Problem {
         return source.problem(line, cause, "");
     }
     // A missing semicolon is noticed only at the next word.
-    let before = lines[..(line - 1).min(lines.len())].iter().rposition(|own| !own.is_empty());
+    let before = lines[..(line - 1).min(lines.len())].iter().rposition(|text| !text.is_empty());
     let is_open = |at: &usize| {
         let ends_a_value = |last: char| last.is_alphanumeric() || ")].".contains(last);
         message.to_lowercase().contains("syntax error")

@@ -1,5 +1,5 @@
-//! Users' GLSL as text: what it declares, the names that we feed, and what drivers say about it.
-//! The driver is the judge of whether it is right.
+//! Analyses users' GLSL as text: what it declares, the names that we bind, and what drivers say
+//! about it. Only the driver decides whether it is valid.
 
 mod control;
 mod log;
@@ -21,15 +21,17 @@ pub use source::ShaderSource;
 pub use varyings::{is_fed_by, our_vertex_shader, unfed_input};
 pub use wrap::{Channel, channels, wrapped_fragment, wrapped_vertex};
 
-/// Starts the names in the code that we add, which so cannot meet a user's.
+/// The prefix of the names in the code that we add, so that they cannot collide with a user's.
 pub const PREFIX: &str = "shapelight_";
 
+/// A programmable stage of the pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ShaderStage {
     Vertex,
     Fragment,
 }
 
+/// A GLSL scalar type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
     Float,
@@ -38,14 +40,15 @@ pub enum Scalar {
     Bool,
 }
 
+/// A GLSL type, in as much detail as binding a value needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
-    /// Of one to four.
+    /// A scalar or a vector, with its number of components: one to four.
     Vector(Scalar, usize),
-    /// With as many rows as columns.
+    /// A square matrix, with its number of columns.
     Matrix(usize),
     Texture,
-    /// Such as a cube map.
+    /// A sampler that is not a plain 2D texture, such as a cube map.
     OtherSampler,
     Other,
 }

@@ -1,8 +1,10 @@
-//! The names that a shader is fed by. They are a promise: one may be added, and none may go.
+//! The names of the built-in attributes and uniforms. They are a promise to users: a name may be
+//! added, but none removed.
 
 use super::{PREFIX, Scalar, Type};
 use crate::scene::light::LightKind;
 
+/// A vertex attribute that a user's vertex shader can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Attribute {
     Position,
@@ -13,7 +15,7 @@ pub enum Attribute {
     Bitangent,
 }
 
-/// What a uniform is given.
+/// The built-in value that a uniform is bound to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Input {
     Model,
@@ -22,21 +24,24 @@ pub enum Input {
     ViewProjection,
     ModelViewProjection,
     NormalMatrix,
-    /// The same, scaled so that the size of an object leaves its normals of unit length.
+    /// The normal matrix, scaled so that an object's size leaves its normals of unit length.
     EvenNormalMatrix,
     Eye,
     Time,
     Resolution,
-    /// Its numbers. For a sampler its map, or else one texel of those numbers.
+    /// A material property's value. A sampler gets the property's map, or else one texel of that
+    /// value.
     Material(Trait),
-    /// For a sampler. Without the map, it reads what changes nothing.
+    /// A material property's map, for a sampler. Without the map, the sampler reads a neutral
+    /// value.
     Map(Trait),
-    /// The same, decoded from sRGB before it is filtered.
+    /// A material property's map, decoded from sRGB before it is filtered.
     LinearMap(Trait),
-    /// With its place among those picked.
+    /// A field of a light, with the light's index among those of the picked kind.
     Light(Pick, usize, LightPart),
 }
 
+/// A material property that a shader can read.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Trait {
     Ambient,
@@ -48,9 +53,10 @@ pub enum Trait {
     Normal,
 }
 
-/// `None` is lights of any kind.
+/// The kind of light that a uniform selects, or `None` for lights of any kind.
 pub type Pick = Option<LightKind>;
 
+/// A field of a light's uniform struct.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LightPart {
     Position,
@@ -68,7 +74,7 @@ pub enum LightPart {
     ConeExponent,
 }
 
-/// In the order of their locations. The first name of each is the usual one.
+/// The names of each attribute, in the order of their locations. The first name is the usual one.
 const ATTRIBUTES: [(Attribute, &[&str]); 6] = [
     (Attribute::Position, &["aPos", "aPosition", "vPos", "a_position"]),
     (Attribute::Normal, &["aNormal", "vNormal", "a_normal"]),
@@ -105,7 +111,7 @@ const UNIFORMS: &[(Input, &[&str])] = &[
     (Input::Light(None, 0, LightPart::Color), &["lightColor"]),
 ];
 
-/// These are fed as samplers alone.
+/// Further names for the diffuse map, which are bound only if they are samplers.
 const DIFFUSE_MAPS: [&str; 4] = ["Texture", "texture1", "sTextures", "s_baseMap"];
 
 const LIGHTS: [(Pick, [&str; 2]); 4] = [
@@ -135,11 +141,11 @@ const LIGHT_PARTS: [(LightPart, &str); 13] = [
 impl Attribute {
     pub fn named(name: &str) -> Option<Self> {
         let name = name.strip_prefix(PREFIX).unwrap_or(name);
-        ATTRIBUTES.iter().find(|(_, names)| names.contains(&name)).map(|(own, _)| *own)
+        ATTRIBUTES.iter().find(|(_, names)| names.contains(&name)).map(|(attribute, _)| *attribute)
     }
 
     pub fn at_location(location: u32) -> Option<Self> {
-        ATTRIBUTES.get(location as usize).map(|(own, _)| *own)
+        ATTRIBUTES.get(location as usize).map(|(attribute, _)| *attribute)
     }
 
     pub fn name(self) -> &'static str {
@@ -148,8 +154,9 @@ impl Attribute {
 }
 
 impl Input {
-    /// `name` is as the driver lists it, such as `pointLights[2].linear`. A known name of a type
-    /// that cannot hold its value is the user's own.
+    /// The built-in input for a uniform whose `name` is as the driver lists it, such as
+    /// `pointLights[2].linear`. A known name with a type that cannot hold its value is
+    /// user-defined, and gives `None`.
     pub fn named(name: &str, kind: Type) -> Option<Self> {
         let (name, index) =
             match name.split_once('[').and_then(|(a, b)| Some((a, b.split_once(']')?))) {
@@ -160,7 +167,7 @@ impl Input {
             return Some(Self::EvenNormalMatrix);
         }
         let name = name.strip_prefix(PREFIX).unwrap_or(&name);
-        match known(kind).find(|(own, _)| own == name)?.1 {
+        match known(kind).find(|(known_name, _)| known_name == name)?.1 {
             Self::Light(pick, _, part) => Some(Self::Light(pick, index, part)),
             other => (index == 0 || kind == Type::Texture).then_some(other),
         }
@@ -178,9 +185,9 @@ impl Input {
     }
 }
 
-/// Every name that a uniform of this type is fed by.
+/// Every built-in name that a uniform of this type can have, with its input.
 fn known(kind: Type) -> impl Iterator<Item = (String, Input)> {
-    let plain = UNIFORMS.iter().flat_map(|(input, names)| names.iter().map(|own| (*own, *input)));
+    let plain = UNIFORMS.iter().flat_map(|(input, names)| names.iter().map(|name| (*name, *input)));
     let maps = DIFFUSE_MAPS.map(|name| (name, Input::Material(Trait::Diffuse)));
     let maps = maps.into_iter().filter(move |_| kind == Type::Texture);
     let of_lights = LIGHTS.into_iter().flat_map(|(pick, names)| names.map(|name| (pick, name)));
@@ -191,8 +198,9 @@ fn known(kind: Type) -> impl Iterator<Item = (String, Input)> {
     all.filter(move |(_, input)| input.fits(kind))
 }
 
-/// From 0 to 2. The first measure favours a common start, and the second a common stem.
-fn likeness(name: &str, known: &str) -> f64 {
+/// How alike two names are, from 0 to 2. Jaro–Winkler favours a common start, and Sørensen–Dice a
+/// common stem.
+fn similarity(name: &str, known: &str) -> f64 {
     let name = crate::text::excerpt(name);
     strsim::jaro_winkler(&name.to_lowercase(), &known.to_lowercase())
         + strsim::sorensen_dice(&name, known)
@@ -200,12 +208,12 @@ fn likeness(name: &str, known: &str) -> f64 {
 
 /// Whether a user who wrote `name` may have meant `known`.
 pub fn is_near(name: &str, known: &str) -> bool {
-    likeness(name, known) > 1.3 || crate::text::resembles(name, known)
+    similarity(name, known) > 1.3 || crate::text::resembles(name, known)
 }
 
 pub(super) fn nearest(name: &str, known: impl Iterator<Item = String>) -> Option<String> {
     known.reduce(
-        |best, next| if likeness(name, &next) > likeness(name, &best) { next } else { best },
+        |best, next| if similarity(name, &next) > similarity(name, &best) { next } else { best },
     )
 }
 
@@ -214,6 +222,7 @@ pub fn nearest_uniform(name: &str, kind: Type) -> Option<String> {
 }
 
 pub fn nearest_attribute(name: &str) -> String {
-    let names = ATTRIBUTES.iter().flat_map(|(_, names)| names.iter().map(|own| own.to_string()));
+    let names =
+        ATTRIBUTES.iter().flat_map(|(_, names)| names.iter().map(|alias| alias.to_string()));
     nearest(name, names).unwrap_or_default()
 }

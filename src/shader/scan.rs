@@ -1,5 +1,5 @@
-//! Finds the global variables of a shader, for what the driver does not tell: their lines, and the
-//! variables between its steps. It follows no macro, and passes over what it does not understand.
+//! Finds the global variables of a shader, for what the driver does not report: their lines, and
+//! the varyings. It expands no macros, and skips what it does not understand.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -23,6 +23,7 @@ const QUALIFIERS: [&str; 10] = [
     "highp",
 ];
 
+/// The storage qualifier of a global variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
     Uniform,
@@ -30,6 +31,7 @@ pub enum Storage {
     Out,
 }
 
+/// A global variable that a shader declares.
 #[derive(Clone, Debug)]
 pub struct Declaration {
     pub storage: Storage,
@@ -39,23 +41,25 @@ pub struct Declaration {
     pub location: Option<u32>,
     pub is_array: bool,
     pub has_initialiser: bool,
-    /// It stands under an `#if`, so the driver may never see it.
+    /// Whether the declaration is under an `#if`, so that the driver may never see it.
     pub is_conditional: bool,
     pub block: Option<Block>,
-    /// Bytes of the body, as are the next two: up to the `;`.
+    /// The byte range of the statement in the source's body, up to the `;`.
     pub(super) statement: Range<usize>,
-    /// Such as `in`.
+    /// The byte range of the storage keyword, such as `in`, in the source's body.
     pub(super) keyword: Range<usize>,
-    /// Where the type starts.
+    /// The byte offset of the type in the source's body.
     pub(super) type_start: usize,
 }
 
+/// The interface block that a variable is declared in.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     pub name: String,
     pub instance: Option<String>,
 }
 
+/// A word or a punctuation mark of GLSL.
 #[derive(Clone, Copy)]
 pub(super) struct Token<'a> {
     pub text: &'a str,
@@ -66,7 +70,7 @@ pub(super) struct Token<'a> {
 }
 
 impl Declaration {
-    /// As the shader's code writes it.
+    /// The expression by which the shader's code refers to the variable.
     pub fn access(&self) -> String {
         match self.block.as_ref().and_then(|block| block.instance.as_ref()) {
             Some(instance) => format!("{instance}.{}", self.name),
@@ -86,14 +90,16 @@ impl Token<'_> {
 }
 
 pub(super) fn tokens(body: &str) -> impl Iterator<Item = Token<'_>> {
-    let (mut offset, mut conditions, mut goes_on) = (0, 0usize, false);
+    let mut offset = 0;
+    let mut conditions = 0usize;
+    let mut is_continued = false;
     body.split('\n').zip(1..).flat_map(move |(text, line)| {
         let directive = text.trim_start().strip_prefix('#').map(str::trim_start);
-        conditions += usize::from(directive.is_some_and(|own| own.starts_with("if")));
-        let ends = directive.is_some_and(|own| own.starts_with("endif"));
+        conditions += usize::from(directive.is_some_and(|directive| directive.starts_with("if")));
+        let ends = directive.is_some_and(|directive| directive.starts_with("endif"));
         conditions = conditions.saturating_sub(ends.into());
-        let (is_directive, is_conditional) = (directive.is_some() || goes_on, conditions > 0);
-        goes_on = is_directive && text.ends_with('\\');
+        let (is_directive, is_conditional) = (directive.is_some() || is_continued, conditions > 0);
+        is_continued = is_directive && text.ends_with('\\');
         let start = offset;
         offset += text.len() + 1;
         TOKEN.find_iter(text).map(move |found| Token {
@@ -106,17 +112,20 @@ pub(super) fn tokens(body: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
-pub(super) fn declarations(body: &str, step: ShaderStage) -> Vec<Declaration> {
-    let (mut found, mut statement, mut depth) = (Vec::new(), Vec::<Token>::new(), 0);
+pub(super) fn declarations(body: &str, stage: ShaderStage) -> Vec<Declaration> {
+    let mut found = Vec::new();
+    let mut statement = Vec::<Token>::new();
+    let mut depth = 0;
     let mut is_function = false;
-    for token in tokens(body).filter(|own| !own.is_directive) {
-        is_function |=
-            depth == 0 && token.text == "{" && statement.last().is_some_and(|own| own.text == ")");
+    for token in tokens(body).filter(|token| !token.is_directive) {
+        is_function |= depth == 0
+            && token.text == "{"
+            && statement.last().is_some_and(|last| last.text == ")");
         depth = (depth + token.nesting()).max(0);
         statement.push(token);
         if depth == 0 && (is_function || token.text == ";") {
             if !std::mem::take(&mut is_function) {
-                found.extend(of_statement(&statement, step).unwrap_or_default());
+                found.extend(of_statement(&statement, stage).unwrap_or_default());
             }
             statement.clear();
         }
@@ -124,23 +133,24 @@ pub(super) fn declarations(body: &str, step: ShaderStage) -> Vec<Declaration> {
     found
 }
 
-/// `tokens` end with the `;`.
-fn of_statement(tokens: &[Token], step: ShaderStage) -> Option<Vec<Declaration>> {
-    let (qualifiers, rest) = split_qualifiers(tokens, step);
-    let (keyword, storage) = qualifiers.iter().find_map(|own| Some((own, storage(own, step)?)))?;
-    let location = qualifiers.windows(3).find(|own| own[0].text == "location");
+/// The declarations in one statement, whose `tokens` end with the `;`.
+fn of_statement(tokens: &[Token], stage: ShaderStage) -> Option<Vec<Declaration>> {
+    let (qualifiers, rest) = split_qualifiers(tokens, stage);
+    let (keyword, storage) =
+        qualifiers.iter().find_map(|token| Some((token, storage(token, stage)?)))?;
+    let location = qualifiers.windows(3).find(|window| window[0].text == "location");
     let declare = |variables: &[Token], block: Option<Block>| -> Vec<Declaration> {
         let Some((kind, names)) = variables.split_first() else { return Vec::new() };
-        let declarators = parts(names, ",").filter_map(|own| {
-            let name = own.iter().find(|own| own.is_name())?;
-            let has = |text| own.iter().any(|token| token.text == text);
+        let declarators = split_top_level(names, ",").filter_map(|declarator| {
+            let name = declarator.iter().find(|token| token.is_name())?;
+            let has = |text| declarator.iter().any(|token| token.text == text);
             Some(Declaration {
                 storage,
                 name: name.text.into(),
                 kind: Type::named(kind.text),
                 line: name.line,
-                location: location.and_then(|own| own[2].text.parse().ok()),
-                is_array: own.iter().take(2).any(|token| token.text == "["),
+                location: location.and_then(|window| window[2].text.parse().ok()),
+                is_array: declarator.iter().take(2).any(|token| token.text == "["),
                 has_initialiser: has("="),
                 is_conditional: name.is_conditional,
                 block: block.clone(),
@@ -149,23 +159,25 @@ fn of_statement(tokens: &[Token], step: ShaderStage) -> Option<Vec<Declaration>>
                 type_start: rest[0].start,
             })
         });
-        declarators.filter(|own| !own.name.starts_with("gl_")).collect()
+        declarators.filter(|declaration| !declaration.name.starts_with("gl_")).collect()
     };
     let (_, variables) = rest.split_last()?;
     Some(match variables {
         [name, open, inner @ ..] if open.text == "{" => {
-            let (members, after) = inner.split_at(inner.iter().rposition(|own| own.text == "}")?);
-            let instance = after.get(1).map(|own| own.text.into());
+            let (members, after) =
+                inner.split_at(inner.iter().rposition(|token| token.text == "}")?);
+            let instance = after.get(1).map(|token| token.text.into());
             let block = Block { name: name.text.into(), instance };
-            let each = parts(members, ";").map(|member| split_qualifiers(member, step).1);
+            let each =
+                split_top_level(members, ";").map(|member| split_qualifiers(member, stage).1);
             each.flat_map(|member| declare(member, Some(block.clone()))).collect()
         }
         _ => declare(variables, None),
     })
 }
 
-fn storage(token: &Token, step: ShaderStage) -> Option<Storage> {
-    match (token.text, step) {
+fn storage(token: &Token, stage: ShaderStage) -> Option<Storage> {
+    match (token.text, stage) {
         ("uniform", _) => Some(Storage::Uniform),
         ("in" | "attribute", _) | ("varying", ShaderStage::Fragment) => Some(Storage::In),
         ("out" | "varying", _) => Some(Storage::Out),
@@ -175,24 +187,27 @@ fn storage(token: &Token, step: ShaderStage) -> Option<Storage> {
 
 fn split_qualifiers<'a>(
     tokens: &'a [Token],
-    step: ShaderStage,
+    stage: ShaderStage,
 ) -> (&'a [Token<'a>], &'a [Token<'a>]) {
     let mut depth = 0;
-    let is_type = |own: &Token| {
-        depth += own.nesting();
+    let is_type = |token: &Token| {
+        depth += token.nesting();
         depth == 0
-            && !["layout", ")"].contains(&own.text)
-            && !QUALIFIERS.contains(&own.text)
-            && storage(own, step).is_none()
+            && !["layout", ")"].contains(&token.text)
+            && !QUALIFIERS.contains(&token.text)
+            && storage(token, stage).is_none()
     };
     tokens.split_at(tokens.iter().position(is_type).unwrap_or(tokens.len()))
 }
 
-/// Split where `mark` stands outside all brackets.
-fn parts<'a>(tokens: &'a [Token], mark: &'a str) -> impl Iterator<Item = &'a [Token<'a>]> {
+/// Splits `tokens` wherever `separator` stands outside all brackets.
+fn split_top_level<'a>(
+    tokens: &'a [Token],
+    separator: &'a str,
+) -> impl Iterator<Item = &'a [Token<'a>]> {
     let mut depth = 0;
-    tokens.split(move |own| {
-        depth += own.nesting();
-        depth == 0 && own.text == mark
+    tokens.split(move |token| {
+        depth += token.nesting();
+        depth == 0 && token.text == separator
     })
 }

@@ -1,4 +1,5 @@
-//! What passes from a vertex shader to a fragment shader, and the vertex shader for one that has none.
+//! Matches a fragment shader's varyings to a vertex shader's, and generates a vertex shader where
+//! the user has none.
 
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -8,28 +9,32 @@ use super::{Declaration, PREFIX, Scalar, ShaderSource, ShaderStage, Storage, Typ
 use crate::problem::Problem;
 use crate::text::tr;
 
-/// Each with its value as a `vec4`. In the code, `@` stands for the prefix.
+/// The varyings that the built-in vertex shader can write, each with its value as a `vec4`. In the
+/// code, `@` stands for the prefix.
 const OUTPUTS: [(&str, &str); 3] = [
     ("FragPos", "@model * @aPos"),
     ("Normal", "vec4(@normalMatrix * @aNormal, 0.0)"),
     ("TexCoords", "@aTexCoords"),
 ];
 
-/// The GLSL that our vertex shader writes to this input.
-fn our_value(input: &Declaration) -> Option<String> {
+/// The GLSL expression that the built-in vertex shader writes to this input.
+fn built_in_value(input: &Declaration) -> Option<String> {
     let (_, value) = OUTPUTS.iter().find(|(name, _)| *name == input.name && !input.is_array)?;
     let Type::Vector(Scalar::Float, width) = input.kind else { return None };
     Some(format!("({value}).{}", &"xyzw"[..width]))
 }
 
-/// It declares its outputs in the fragment shader's own words, so their types and qualifiers agree.
+/// Generates the built-in vertex shader for a fragment shader. Its outputs copy the fragment
+/// shader's declarations, so that their types and qualifiers agree.
 pub fn our_vertex_shader(fragment: &ShaderSource) -> ShaderSource {
     let mut code = format!("{}\n", fragment.version);
     code += "in vec4 @aPos, @aTexCoords;\nin vec3 @aNormal;\n\
              uniform mat4 @model, @u_matViewProjection;\nuniform mat3 @normalMatrix;\n";
-    let (mut body, mut names, mut statements) = (String::new(), HashSet::new(), HashSet::new());
+    let mut body = String::new();
+    let mut names = HashSet::new();
+    let mut statements = HashSet::new();
     for input in fragment.declared(Storage::In) {
-        let Some(value) = our_value(input).filter(|_| names.insert(input.access())) else {
+        let Some(value) = built_in_value(input).filter(|_| names.insert(input.access())) else {
             continue;
         };
         let Declaration { statement, keyword, .. } = input;
@@ -47,10 +52,11 @@ pub fn our_vertex_shader(fragment: &ShaderSource) -> ShaderSource {
     )
 }
 
-/// `None` is our vertex shader. A user's may declare an output through a macro, so any mention counts.
+/// Whether a vertex shader writes a varying. `None` is the built-in vertex shader. A user's may
+/// declare an output through a macro, so any mention counts.
 pub(super) fn feeds(vertex: Option<&ShaderSource>, input: &Declaration) -> bool {
     match vertex {
-        None => our_value(input).is_some(),
+        None => built_in_value(input).is_some(),
         Some(vertex) => {
             let is_at_location = |output: &Declaration| output.location == input.location;
             vertex.mentions(&input.name) > 0
@@ -59,11 +65,13 @@ pub(super) fn feeds(vertex: Option<&ShaderSource>, input: &Declaration) -> bool 
     }
 }
 
+/// Whether a vertex shader writes all the unconditional inputs of a fragment shader. `None` is the
+/// built-in vertex shader.
 pub fn is_fed_by(fragment: &ShaderSource, vertex: Option<&ShaderSource>) -> bool {
-    fragment.declared(Storage::In).all(|own| own.is_conditional || feeds(vertex, own))
+    fragment.declared(Storage::In).all(|input| input.is_conditional || feeds(vertex, input))
 }
 
-/// What to say about an input of the fragment shader, if nothing feeds it.
+/// The problem to report if the vertex shader does not write this input of the fragment shader.
 pub fn unfed_input(
     fragment: &ShaderSource,
     vertex: Option<&ShaderSource>,
@@ -76,10 +84,10 @@ pub fn unfed_input(
     let advice = match vertex {
         None => tr!(
             "The nearest name that is fed is `{name}`. Any other needs a `vertex` shader of your own.",
-            name = nearest(name, OUTPUTS.iter().map(|(own, _)| own.to_string()))?
+            name = nearest(name, OUTPUTS.iter().map(|(output, _)| output.to_string()))?
         ),
         Some(vertex) => {
-            match nearest(name, vertex.declared(Storage::Out).map(|own| own.name.clone())) {
+            match nearest(name, vertex.declared(Storage::Out).map(|output| output.name.clone())) {
                 Some(name) => {
                     tr!(
                         "The nearest output of {file} is `{name}`.",

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::DVec2;
 
-use super::builders::{FINEST, Revolved, Ring, Wall, share};
+use super::builders::{MIN_RELATIVE_STEP, Revolved, Ring, Wall, fraction};
 use super::keys::{HEIGHT, RADIUS, SEGMENTS};
 use super::sphere::{ball, meridian};
 use super::{Bend, Planned, ShapeKind, too_fine};
@@ -17,16 +17,17 @@ pub static CAPSULE: ShapeKind = ShapeKind {
     params: &[&RADIUS, &HEIGHT, &SEGMENTS, &RINGS],
     parts: &[],
     complete: |_| {},
-    bends: Some(|own| {
+    bends: Some(|settings| {
         vec![
-            Bend::round_axis(own, own.number(&RADIUS)),
-            Bend::new(&RINGS, own.number(&RADIUS), PI / 2.0),
+            Bend::round_axis(settings, settings.number(&RADIUS)),
+            Bend::new(&RINGS, settings.number(&RADIUS), PI / 2.0),
         ]
     }),
     plan,
-    exact: |own| {
-        let (radius, ends) = (own.number(&RADIUS), ball(own.number(&RADIUS)));
-        let length = own.number(&HEIGHT) - 2.0 * radius;
+    exact: |settings| {
+        let radius = settings.number(&RADIUS);
+        let ends = ball(settings.number(&RADIUS));
+        let length = settings.number(&HEIGHT) - 2.0 * radius;
         Size {
             area: ends.area + 2.0 * PI * radius * length,
             volume: ends.volume + PI * radius * radius * length,
@@ -37,8 +38,10 @@ pub static CAPSULE: ShapeKind = ShapeKind {
 static RINGS: Param =
     Param::new("rings", "Rings", Kind::Count(18)).help("The number of steps in each rounded end.");
 
-fn plan(own: &Settings) -> Planned {
-    let (radius, height, rings) = (own.number(&RADIUS), own.number(&HEIGHT), own.count(&RINGS));
+fn plan(settings: &Settings) -> Planned {
+    let radius = settings.number(&RADIUS);
+    let height = settings.number(&HEIGHT);
+    let rings = settings.count(&RINGS);
     if height < 2.0 * radius * (1.0 - 1e-12) {
         return Err(HEIGHT.conflict(
             tr!(
@@ -49,15 +52,15 @@ fn plan(own: &Settings) -> Planned {
             tr!("Keep `height` at or above twice the `radius`."),
         ));
     }
-    if radius / f64::from(rings) < height * FINEST {
+    if radius / f64::from(rings) < height * MIN_RELATIVE_STEP {
         return Err(too_fine());
     }
-    let has_middle = height - 2.0 * radius > height * FINEST;
+    let has_middle = height - 2.0 * radius > height * MIN_RELATIVE_STEP;
     let length = if has_middle { height - 2.0 * radius } else { 0.0 };
     let wall = Wall::curved(2 * rings + u32::from(has_middle), move |ring| {
         let is_upper = has_middle && ring > rings;
-        let (turn, rise) =
-            (share(ring - u32::from(is_upper), 2 * rings), if is_upper { length } else { 0.0 });
+        let turn = fraction(ring - u32::from(is_upper), 2 * rings);
+        let rise = if is_upper { length } else { 0.0 };
         let v = (PI * radius * turn + rise) / (PI * radius + length);
         Ring {
             point: meridian(turn) * radius + DVec2::Y * (rise - length / 2.0),
@@ -65,5 +68,5 @@ fn plan(own: &Settings) -> Planned {
             v,
         }
     });
-    Ok(Box::new(Revolved::new(own.count(&SEGMENTS), 1.0, [wall])))
+    Ok(Box::new(Revolved::new(settings.count(&SEGMENTS), 1.0, [wall])))
 }

@@ -9,7 +9,7 @@ pub static CONE: ShapeKind = ShapeKind {
     params: &[&RADIUS, &HEIGHT, &ARC, &SEGMENTS, &STACKS],
     parts: &[SIDE, BOTTOM],
     complete: |_| {},
-    bends: Some(|own| vec![Bend::round_axis(own, own.number(&RADIUS))]),
-    plan: |own| cylinder::frustum(own, 2),
+    bends: Some(|settings| vec![Bend::round_axis(settings, settings.number(&RADIUS))]),
+    plan: |settings| cylinder::frustum(settings, 2),
     exact: cylinder::exact,
 };

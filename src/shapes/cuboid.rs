@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_4, PI};
 
 use glam::{DVec3, dvec2};
 
-use super::builders::{Corner, FINEST, Grid, share};
+use super::builders::{Grid, GridVertex, MIN_RELATIVE_STEP, fraction};
 use super::keys::{BOTTOM, TOP};
 use super::sphere::ball;
 use super::{Bend, Planned, ShapeKind};
@@ -25,7 +25,9 @@ pub static BOX: ShapeKind = ShapeKind {
     ],
     complete: |_| {},
     // The long diagonal of a cell at a corner sags 8/3 times as far as a step along an edge.
-    bends: Some(|own| vec![Bend::new(&BEVEL_STEPS, 8.0 / 3.0 * own.number(&BEVEL), FRAC_PI_4)]),
+    bends: Some(|settings| {
+        vec![Bend::new(&BEVEL_STEPS, 8.0 / 3.0 * settings.number(&BEVEL), FRAC_PI_4)]
+    }),
     plan,
     exact,
 };
@@ -50,9 +52,10 @@ const FACES: [(DVec3, DVec3); 6] = [
     (DVec3::NEG_Y, DVec3::Z),
 ];
 
-/// The solid is all that lies within `bevel` of a smaller box, its core.
-fn plan(own: &Settings) -> Planned {
-    let (half, bevel) = (own.vector(&SIZE) / 2.0, own.number(&BEVEL));
+/// Plans the box as all points within `bevel` of a smaller box, its core.
+fn plan(settings: &Settings) -> Planned {
+    let half = settings.vector(&SIZE) / 2.0;
+    let bevel = settings.number(&BEVEL);
     if bevel > half.min_element() {
         return Err(BEVEL.conflict(
             tr!(
@@ -62,44 +65,45 @@ fn plan(own: &Settings) -> Planned {
             tr!("Use at most {limit}.", limit = number(half.min_element())),
         ));
     }
-    let core = (half - bevel).map(|own| if own > bevel * FINEST { own } else { 0.0 });
-    let steps = if bevel > 0.0 { own.count(&BEVEL_STEPS) } else { 0 };
-    let bands = move |way: DVec3| 2 * steps + u32::from(way.abs().dot(core) > 0.0);
-    // Along a face: the core's side, the slope of the normal, and the share of the way.
-    let place = move |way: DVec3, line: u32| {
-        let (side, from_end) = if line <= steps { (-1.0, line) } else { (1.0, bands(way) - line) };
-        let angle = if steps > 0 { FRAC_PI_4 * share(steps - from_end, steps) } else { 0.0 };
+    let core =
+        (half - bevel).map(|extent| if extent > bevel * MIN_RELATIVE_STEP { extent } else { 0.0 });
+    let steps = if bevel > 0.0 { settings.count(&BEVEL_STEPS) } else { 0 };
+    let bands = move |axis: DVec3| 2 * steps + u32::from(axis.abs().dot(core) > 0.0);
+    // For a grid line along `axis`: the core's side, the slope of the normal, and the UV
+    // coordinate.
+    let grid_line = move |axis: DVec3, line: u32| {
+        let (side, from_end) = if line <= steps { (-1.0, line) } else { (1.0, bands(axis) - line) };
+        let angle = if steps > 0 { FRAC_PI_4 * fraction(steps - from_end, steps) } else { 0.0 };
         let slope = if angle == FRAC_PI_4 { 1.0 } else { angle.tan() };
-        let flat = way.abs().dot(core);
+        let flat = axis.abs().dot(core);
         (
-            way * side,
-            way * side * slope,
+            axis * side,
+            axis * side * slope,
             0.5 + 0.5 * side * (flat + bevel * angle) / (flat + bevel * FRAC_PI_4),
         )
     };
-    let corner = move |face: usize, column, row| {
-        let (out, up) = FACES[face];
-        let (across, along) = (place(up.cross(out), column), place(up, row));
-        let normal = (out + across.1 + along.1).normalize();
-        Corner {
-            position: (out + across.0 + along.0) * core + normal * bevel,
+    let vertex = move |face: usize, column, row| {
+        let (outward, up) = FACES[face];
+        let (across, along) = (grid_line(up.cross(outward), column), grid_line(up, row));
+        let normal = (outward + across.1 + along.1).normalize();
+        GridVertex {
+            position: (outward + across.0 + along.0) * core + normal * bevel,
             normal,
             uv: dvec2(across.2, along.2),
         }
     };
-    let sheets = FACES.map(|(out, up)| [bands(up.cross(out)), bands(up)]).into();
-    let is_resolved = steps == 0 || bevel / f64::from(steps) / 2.0 > FINEST * half.max_element();
-    Ok(Box::new(Grid { sheets, corner, is_resolved }))
+    let sheets = FACES.map(|(outward, up)| [bands(up.cross(outward)), bands(up)]).into();
+    let is_resolved =
+        steps == 0 || bevel / f64::from(steps) / 2.0 > MIN_RELATIVE_STEP * half.max_element();
+    Ok(Box::new(Grid { sheets, vertex, is_resolved }))
 }
 
-/// Steiner's formula: the core, its faces, its edges and its corners.
-fn exact(own: &Settings) -> Size {
-    let bevel = own.number(&BEVEL);
-    let core = own.vector(&SIZE) - 2.0 * bevel;
-    let (faces, edges) = (
-        2.0 * (core.x * core.y + core.y * core.z + core.z * core.x),
-        PI * bevel * core.element_sum(),
-    );
+/// The exact size by Steiner's formula: the core, its faces, its edges and its corners.
+fn exact(settings: &Settings) -> Size {
+    let bevel = settings.number(&BEVEL);
+    let core = settings.vector(&SIZE) - 2.0 * bevel;
+    let faces = 2.0 * (core.x * core.y + core.y * core.z + core.z * core.x);
+    let edges = PI * bevel * core.element_sum();
     Size {
         area: faces + 2.0 * edges + ball(bevel).area,
         volume: core.element_product() + (faces + edges) * bevel + ball(bevel).volume,

@@ -14,44 +14,48 @@ pub static CYLINDER: ShapeKind = ShapeKind {
     name: Choice::new("cylinder", "Cylinder"),
     params: &[&RADIUS, &TOP_RADIUS, &INNER_RADIUS, &HEIGHT, &ARC, &SEGMENTS, &STACKS],
     parts: &[SIDE, TOP, BOTTOM],
-    complete: |own| own.fall_back(&TOP_RADIUS, own.value(&RADIUS)),
-    bends: Some(|own| {
-        vec![Bend::round_axis(own, own.number(&RADIUS).max(own.number(&TOP_RADIUS)))]
+    complete: |settings| settings.fall_back(&TOP_RADIUS, settings.value(&RADIUS)),
+    bends: Some(|settings| {
+        vec![Bend::round_axis(settings, settings.number(&RADIUS).max(settings.number(&TOP_RADIUS)))]
     }),
-    plan: |own| frustum(own, 3),
+    plan: |settings| frustum(settings, 3),
     exact,
 };
 
-/// The default is a cone's.
+/// The radius at the top. Its default of 0 serves the cone, which has no such key.
 static TOP_RADIUS: Param = Param::new("top_radius", "Top radius", Kind::Number(0.0))
     .at_least(0.0)
     .step(0.005)
     .unless_set("the same as `radius`")
     .help("The radius at the top. The same as at the bottom until set.");
 
-/// The bottom is the last of its `parts`.
-pub fn frustum(own: &Settings, parts: usize) -> Planned {
-    require_below(own, &INNER_RADIUS, &RADIUS)?;
-    require_below(own, &INNER_RADIUS, &TOP_RADIUS)?;
-    let (hole, half) = (own.number(&INNER_RADIUS), own.number(&HEIGHT) / 2.0);
-    let (bottom, top) = (dvec2(own.number(&RADIUS), -half), dvec2(own.number(&TOP_RADIUS), half));
+/// Plans a conical frustum, for a cylinder or a cone. The bottom cap is the last of the `parts`.
+pub fn frustum(settings: &Settings, parts: usize) -> Planned {
+    require_below(settings, &INNER_RADIUS, &RADIUS)?;
+    require_below(settings, &INNER_RADIUS, &TOP_RADIUS)?;
+    let hole = settings.number(&INNER_RADIUS);
+    let half_height = settings.number(&HEIGHT) / 2.0;
+    let (bottom, top) = (
+        dvec2(settings.number(&RADIUS), -half_height),
+        dvec2(settings.number(&TOP_RADIUS), half_height),
+    );
     let walls = [
         Wall::cap(bottom.with_x(hole), bottom.x, parts - 1),
-        Some(Wall::straight(bottom, top, own.count(&STACKS))),
+        Some(Wall::straight(bottom, top, settings.count(&STACKS))),
         Wall::cap(top, hole, 1),
         (hole > 0.0).then(|| Wall::straight(top.with_x(hole), bottom.with_x(hole), 1)),
     ];
     Ok(Box::new(Revolved {
         parts,
-        ..Revolved::new(own.count(&SEGMENTS), arc(own), walls.into_iter().flatten())
+        ..Revolved::new(settings.count(&SEGMENTS), arc(settings), walls.into_iter().flatten())
     }))
 }
 
-pub fn exact(own: &Settings) -> Size {
+pub fn exact(settings: &Settings) -> Size {
     let [bottom, top, hole, height] =
-        [&RADIUS, &TOP_RADIUS, &INNER_RADIUS, &HEIGHT].map(|key| own.number(key));
+        [&RADIUS, &TOP_RADIUS, &INNER_RADIUS, &HEIGHT].map(|key| settings.number(key));
     let walls = (bottom + top) * height.hypot(bottom - top) + 2.0 * hole * height;
     let area = PI * (walls + bottom * bottom + top * top - 2.0 * hole * hole);
     let volume = PI * height * ((bottom * bottom + bottom * top + top * top) / 3.0 - hole * hole);
-    size_of_arc(own, Size { area, volume }, (bottom.midpoint(top) - hole) * height)
+    size_of_arc(settings, Size { area, volume }, (bottom.midpoint(top) - hole) * height)
 }

@@ -15,14 +15,17 @@ pub static DISC: ShapeKind = ShapeKind {
     params: &[&RADIUS, &INNER_RADIUS, &ARC, &SEGMENTS],
     parts: &[],
     complete: |_| {},
-    bends: Some(|own| vec![Bend::round_axis(own, own.number(&RADIUS))]),
-    plan: |own| {
-        require_below(own, &INNER_RADIUS, &RADIUS)?;
-        let face = Wall::cap(DVec2::X * own.number(&RADIUS), own.number(&INNER_RADIUS), 0);
-        Ok(Box::new(Revolved::new(own.count(&SEGMENTS), arc(own), face)))
+    bends: Some(|settings| vec![Bend::round_axis(settings, settings.number(&RADIUS))]),
+    plan: |settings| {
+        require_below(settings, &INNER_RADIUS, &RADIUS)?;
+        let face =
+            Wall::cap(DVec2::X * settings.number(&RADIUS), settings.number(&INNER_RADIUS), 0);
+        Ok(Box::new(Revolved::new(settings.count(&SEGMENTS), arc(settings), face)))
     },
-    exact: |own| Size {
-        area: PI * (own.number(&RADIUS).powi(2) - own.number(&INNER_RADIUS).powi(2)) * arc(own),
+    exact: |settings| Size {
+        area: PI
+            * (settings.number(&RADIUS).powi(2) - settings.number(&INNER_RADIUS).powi(2))
+            * arc(settings),
         volume: 0.0,
     },
 };

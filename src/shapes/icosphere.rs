@@ -1,4 +1,4 @@
-//! An icosahedron whose faces are divided and pushed out to a sphere. Its image lies as a sphere's.
+//! An icosahedron whose faces are subdivided and projected onto a sphere. Its UVs are a sphere's.
 
 use std::f64::consts::{PI, TAU};
 
@@ -16,16 +16,19 @@ pub static ICOSPHERE: ShapeKind = ShapeKind {
     params: &[&RADIUS, &SUBDIVISIONS],
     parts: &[],
     complete: |_| {},
-    bends: Some(|own| {
-        vec![Bend { doubles: true, ..Bend::new(&SUBDIVISIONS, own.number(&RADIUS), FACE_WIDTH) }]
+    bends: Some(|settings| {
+        vec![Bend {
+            doubles: true,
+            ..Bend::new(&SUBDIVISIONS, settings.number(&RADIUS), FACE_WIDTH)
+        }]
     }),
-    plan: |own| {
+    plan: |settings| {
         Ok(Box::new(Icosphere {
-            radius: own.number(&RADIUS),
-            steps: 1 << own.count(&SUBDIVISIONS),
+            radius: settings.number(&RADIUS),
+            steps: 1 << settings.count(&SUBDIVISIONS),
         }))
     },
-    exact: |own| ball(own.number(&RADIUS)),
+    exact: |settings| ball(settings.number(&RADIUS)),
 };
 
 static SUBDIVISIONS: Param = Param::new("subdivisions", "Subdivisions", Kind::Count(3))
@@ -38,7 +41,7 @@ const FACE_WIDTH: f64 = 1.5279;
 
 struct Icosphere {
     radius: f64,
-    /// Along an edge of the icosahedron.
+    /// The number of steps along an edge of the icosahedron.
     steps: u32,
 }
 
@@ -48,7 +51,9 @@ impl Plan for Icosphere {
     }
 
     fn build(&self) -> Mesh {
-        let (mut mesh, mut known, steps) = (Mesh::default(), Welder::with_room(0), self.steps);
+        let mut mesh = Mesh::default();
+        let mut welder = Welder::with_room(0);
+        let steps = self.steps;
         for (_, corners) in faces_of(20) {
             // On an edge one term is zero, so both faces get the same bits.
             let point = |[b, c]: [u32; 2]| {
@@ -69,7 +74,7 @@ impl Plan for Icosphere {
                     let indices = [0, 1, 2].map(|corner| {
                         let (normal, uv) = (normals[corner], uvs[corner]);
                         let key = normal.as_vec3().extend(uv.x).to_array().map(f32::to_bits);
-                        known.number(key, || {
+                        welder.number(key, || {
                             mesh.add_vertex((normal * self.radius).as_vec3(), normal.as_vec3(), uv);
                         })
                     });
@@ -82,7 +87,8 @@ impl Plan for Icosphere {
     }
 }
 
-/// A triangle that lies across the seam reaches a little past 0 or 1, so that it is not smeared.
+/// Spherical UVs for a triangle. One that lies across the seam reaches a little past 0 or 1, so
+/// that the image is not smeared.
 fn uvs(normals: [DVec3; 3]) -> [DVec2; 3] {
     let u = |normal: DVec3| 0.5 + normal.x.atan2(normal.z) / TAU;
     let middle = u(normals.iter().sum());
@@ -92,8 +98,12 @@ fn uvs(normals: [DVec3; 3]) -> [DVec2; 3] {
             0.5 + normal.y.clamp(-1.0, 1.0).asin() / PI,
         )
     });
-    [0, 1, 2].map(|corner| match normals[corner].x == 0.0 && normals[corner].z == 0.0 {
-        true => uvs[corner].with_x(uvs[(corner + 1) % 3].x.midpoint(uvs[(corner + 2) % 3].x)),
-        false => uvs[corner],
+    [0, 1, 2].map(|corner| {
+        let is_pole = normals[corner].x == 0.0 && normals[corner].z == 0.0;
+        if is_pole {
+            uvs[corner].with_x(uvs[(corner + 1) % 3].x.midpoint(uvs[(corner + 2) % 3].x))
+        } else {
+            uvs[corner]
+        }
     })
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::builders::FINEST;
+use super::builders::MIN_RELATIVE_STEP;
 use crate::mesh::Size;
 use crate::param::{Choice, Conflict, Kind, Param, Settings, TINY};
 use crate::text::{number, tr};
@@ -38,10 +38,10 @@ pub const SIDE: Choice = Choice::new("side", "Side");
 pub const TOP: Choice = Choice::new("top", "Top");
 pub const BOTTOM: Choice = Choice::new("bottom", "Bottom");
 
-/// As a share of a turn. A gap too fine for 32-bit floats is closed.
+/// The shape's arc, as a fraction of a full turn. A gap too fine for 32-bit floats is closed.
 pub fn arc(settings: &Settings) -> f64 {
     let turns = settings.number(&ARC) / 360.0;
-    if (1.0 - turns) * TAU > FINEST / 4.0 { turns } else { 1.0 }
+    if (1.0 - turns) * TAU > MIN_RELATIVE_STEP / 4.0 { turns } else { 1.0 }
 }
 
 /// The exact size of an arc, from that of the whole solid and the area of a cut face.
@@ -56,7 +56,7 @@ pub fn size_of_arc(settings: &Settings, whole: Size, cut: f64) -> Size {
 /// Refuses `inner` unless it is smaller than `outer`.
 pub fn require_below(settings: &Settings, inner: &Param, outer: &Param) -> Result<(), Conflict> {
     let (found, limit) = (settings.number(inner), settings.number(outer));
-    if found == 0.0 || found < limit * (1.0 - FINEST) {
+    if found == 0.0 || found < limit * (1.0 - MIN_RELATIVE_STEP) {
         return Ok(());
     }
     Err(inner.conflict(

@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 use glam::{DVec3, dvec2};
 use num_integer::Integer;
 
-use super::builders::{Corner, FINEST, Grid, share, sin_cos, spoke};
+use super::builders::{Grid, GridVertex, MIN_RELATIVE_STEP, fraction, radial, sin_cos};
 use super::keys::{self, TUBE_RINGS};
-use super::torus::{RADIUS, pipe};
+use super::torus::{RADIUS, tube_size};
 use super::{Bend, Planned, ShapeKind};
 use crate::param::{Choice, Kind, Param, Settings, Value};
 use crate::text::{significant, tr};
@@ -17,30 +17,32 @@ pub static KNOT: ShapeKind = ShapeKind {
     name: Choice::new("knot", "Knot"),
     params: &[&RADIUS, &TUBE, &P, &Q, &SEGMENTS, &TUBE_RINGS],
     parts: &[],
-    complete: |own| {
-        let curve = Curve::of(own);
-        own.fall_back(
+    complete: |settings| {
+        let curve = Curve::of(settings);
+        settings.fall_back(
             &TUBE,
-            Value::Number(significant(0.6 * curve.room() * own.number(&RADIUS), 2)),
+            Value::Number(significant(0.6 * curve.max_tube_radius() * settings.number(&RADIUS), 2)),
         );
-        own.fall_back(&SEGMENTS, Value::Number(40.0 * curve.windings()));
+        settings.fall_back(&SEGMENTS, Value::Number(40.0 * curve.windings()));
     },
     // The tube twists as it bends, which can double each sag.
-    bends: Some(|own| {
-        let (tube, turns) = (own.number(&TUBE), Curve::of(own).windings());
-        let along = Bend::new(&SEGMENTS, 2.0 * (own.number(&RADIUS) + tube), TAU * turns);
+    bends: Some(|settings| {
+        let tube = settings.number(&TUBE);
+        let turns = Curve::of(settings).windings();
+        let along = Bend::new(&SEGMENTS, 2.0 * (settings.number(&RADIUS) + tube), TAU * turns);
         vec![Bend { least: MIN_STEPS * turns, ..along }, Bend::new(&TUBE_RINGS, 2.0 * tube, TAU)]
     }),
     plan,
-    exact: |own| {
-        let speeds =
-            (0..1024).map(|step| Curve::of(own).at(share(step, 1024) / own.number(&Q))[1].length());
-        pipe(own, own.number(&RADIUS) * TAU * speeds.sum::<f64>() / 1024.0)
+    exact: |settings| {
+        let speeds = (0..1024).map(|step| {
+            Curve::of(settings).at(fraction(step, 1024) / settings.number(&Q))[1].length()
+        });
+        tube_size(settings, settings.number(&RADIUS) * TAU * speeds.sum::<f64>() / 1024.0)
     },
 };
 
 const MAX_WINDINGS: usize = 24;
-/// With fewer segments for each winding, the tube would fold over itself.
+/// The fewest segments for each winding. With fewer, the tube would fold over itself.
 const MIN_STEPS: f64 = 8.0;
 
 static TUBE: Param = keys::TUBE.unless_set("0.6 of the thickest that fits");
@@ -58,7 +60,7 @@ static SEGMENTS: Param = Param::new("segments", "Segments", Kind::Count(200))
     .unless_set("40 × (`p` + `q`)")
     .help("The number of steps along the tube.");
 
-/// Of radius 1.
+/// The centre line of a (p, q) torus knot of radius 1.
 #[derive(Clone, Copy)]
 struct Curve {
     p: u32,
@@ -66,44 +68,46 @@ struct Curve {
 }
 
 impl Curve {
-    fn of(own: &Settings) -> Self {
-        Self { p: own.count(&P), q: own.count(&Q) }
+    fn of(settings: &Settings) -> Self {
+        Self { p: settings.count(&P), q: settings.count(&Q) }
     }
 
     fn windings(self) -> f64 {
         (self.p + self.q).into()
     }
 
-    /// The point at a share of the way, its derivative by the angle, and the torus's normal.
-    fn at(self, share: f64) -> [DVec3; 3] {
+    /// The point at a fraction of the curve, its derivative by the angle, and the torus's normal.
+    fn at(self, fraction: f64) -> [DVec3; 3] {
         let (p, q) = (f64::from(self.p), f64::from(self.q));
-        let (round, through) = (spoke(p * share), sin_cos(q * share));
-        let (out, ahead) = (DVec3::new(round.x, 0.0, round.y), DVec3::new(round.y, 0.0, -round.x));
+        let (around, through) = (radial(p * fraction), sin_cos(q * fraction));
+        let (out, ahead) =
+            (DVec3::new(around.x, 0.0, around.y), DVec3::new(around.y, 0.0, -around.x));
         let normal = out * through.y + DVec3::Y * through.x;
         let velocity = ahead * p * (2.0 + through.y) + (DVec3::Y * through.y - out * through.x) * q;
         [(out * 2.0 + normal) / 3.0, velocity / 3.0, normal]
     }
 
-    /// The torus's normal twists about the curve, at 2pq over the speed. This gives the turns that
-    /// take most of that out and still meet at the seam, so that the quadrilaterals are not skewed.
+    /// A function from a fraction of the curve to a counter-rotation in turns. The torus's normal
+    /// twists about the curve, at 2pq over the speed. This removes most of that twist and still
+    /// meets at the seam, so that the quads are not skewed.
     fn untwist(self) -> impl Fn(f64) -> f64 {
         let (p, q) = (f64::from(self.p), f64::from(self.q));
         let [inside, above, outside] =
             [1.0, 2.0, 3.0].map(|distance| 2.0 * p * q / q.hypot(p * distance));
-        let (whole, wave) =
-            (((inside + 2.0 * above + outside) / 4.0).round(), (inside - outside) / 2.0);
-        move |share| wave * sin_cos(q * share).x / q / TAU - whole * share
+        let whole = ((inside + 2.0 * above + outside) / 4.0).round();
+        let wave = (inside - outside) / 2.0;
+        move |fraction| wave * sin_cos(q * fraction).x / q / TAU - whole * fraction
     }
 
-    /// The thickest tube that does not cut itself: the smallest circle that touches the curve at
-    /// one point and passes through another.
-    fn room(self) -> f64 {
-        static KNOWN: [[OnceLock<f64>; MAX_WINDINGS]; MAX_WINDINGS] =
+    /// The radius of the thickest tube that does not intersect itself: that of the smallest circle
+    /// that touches the curve at one point and passes through another.
+    fn max_tube_radius(self) -> f64 {
+        static CACHE: [[OnceLock<f64>; MAX_WINDINGS]; MAX_WINDINGS] =
             [const { [const { OnceLock::new() }; MAX_WINDINGS] }; MAX_WINDINGS];
-        *KNOWN[self.p as usize - 1][self.q as usize - 1].get_or_init(|| {
+        *CACHE[self.p as usize - 1][self.q as usize - 1].get_or_init(|| {
             let per_loop = 200 * (self.p + self.q) / self.q;
             let points: Vec<_> = (0..per_loop * self.q)
-                .map(|step| self.at(share(step, per_loop * self.q)))
+                .map(|step| self.at(fraction(step, per_loop * self.q)))
                 .collect();
             let circles =
                 points.iter().take(per_loop as usize).step_by(per_loop as usize / 200).flat_map(
@@ -123,10 +127,13 @@ impl Curve {
     }
 }
 
-fn plan(own: &Settings) -> Planned {
-    let (curve, radius, tube) = (Curve::of(own), own.number(&RADIUS), own.number(&TUBE));
-    let (segments, rings, least) =
-        (own.count(&SEGMENTS), own.count(&TUBE_RINGS), MIN_STEPS * curve.windings());
+fn plan(settings: &Settings) -> Planned {
+    let curve = Curve::of(settings);
+    let radius = settings.number(&RADIUS);
+    let tube = settings.number(&TUBE);
+    let segments = settings.count(&SEGMENTS);
+    let rings = settings.count(&TUBE_RINGS);
+    let least = MIN_STEPS * curve.windings();
     if curve.p.gcd(&curve.q) > 1 {
         let cause = tr!(
             "`p` and `q` share the factor {factor}, so the tube would run over itself.",
@@ -136,11 +143,11 @@ fn plan(own: &Settings) -> Planned {
             Q.conflict(cause, tr!("Use two numbers without a common factor, such as 2 and 3."))
         );
     }
-    if tube > curve.room() * radius * (1.0 + 1e-5) {
-        let cure = tr!("Use at most {limit}.", limit = significant(curve.room() * radius, 6));
-        return Err(
-            TUBE.conflict(tr!("`tube` is so thick that the knot would cut through itself."), cure)
-        );
+    if tube > curve.max_tube_radius() * radius * (1.0 + 1e-5) {
+        let advice =
+            tr!("Use at most {limit}.", limit = significant(curve.max_tube_radius() * radius, 6));
+        return Err(TUBE
+            .conflict(tr!("`tube` is so thick that the knot would cut through itself."), advice));
     }
     if f64::from(segments) < least {
         return Err(SEGMENTS.conflict(
@@ -149,18 +156,18 @@ fn plan(own: &Settings) -> Planned {
         ));
     }
     let untwist = curve.untwist();
-    let corner = move |_, segment: u32, ring: u32| {
-        let along = share(segment % segments, segments);
-        let ([centre, velocity, out], round) =
-            (curve.at(along), spoke(share(ring % rings, rings) + untwist(along)));
-        let normal = out * round.y + out.cross(velocity.normalize()) * round.x;
-        Corner {
+    let vertex = move |_, segment: u32, ring: u32| {
+        let along = fraction(segment % segments, segments);
+        let [centre, velocity, out] = curve.at(along);
+        let around = radial(fraction(ring % rings, rings) + untwist(along));
+        let normal = out * around.y + out.cross(velocity.normalize()) * around.x;
+        GridVertex {
             position: centre * radius + normal * tube,
             normal,
-            uv: dvec2(share(segment, segments), share(ring, rings)),
+            uv: dvec2(fraction(segment, segments), fraction(ring, rings)),
         }
     };
-    let is_resolved =
-        tube / f64::from(rings) > FINEST * radius && f64::from(segments) * FINEST < 0.1;
-    Ok(Box::new(Grid { sheets: vec![[segments, rings]], corner, is_resolved }))
+    let is_resolved = tube / f64::from(rings) > MIN_RELATIVE_STEP * radius
+        && f64::from(segments) * MIN_RELATIVE_STEP < 0.1;
+    Ok(Box::new(Grid { sheets: vec![[segments, rings]], vertex, is_resolved }))
 }

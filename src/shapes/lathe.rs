@@ -1,10 +1,10 @@
-//! Any profile, turned round the axis. An end that is off the axis gets a flat cap.
+//! Any profile, revolved around the axis. An end that is off the axis gets a flat cap.
 
 use std::f64::consts::PI;
 
 use glam::DVec2;
 
-use super::builders::{FINEST, Revolved, Ring, Wall, crosses_itself, signed_area};
+use super::builders::{MIN_RELATIVE_STEP, Revolved, Ring, Wall, crosses_itself, signed_area};
 use super::keys::{ARC, SEGMENTS, arc, size_of_arc};
 use super::{Bend, Planned, ShapeKind};
 use crate::mesh::Size;
@@ -16,8 +16,11 @@ pub static LATHE: ShapeKind = ShapeKind {
     params: &[&PROFILE, &ARC, &SEGMENTS],
     parts: &[],
     complete: |_| {},
-    bends: Some(|own| {
-        vec![Bend::round_axis(own, profile(own).iter().fold(0.0, |most, point| point.x.max(most)))]
+    bends: Some(|settings| {
+        vec![Bend::round_axis(
+            settings,
+            profile(settings).iter().fold(0.0, |max, point| point.x.max(max)),
+        )]
     }),
     plan,
     exact,
@@ -39,13 +42,16 @@ static PROFILE: Param = Param::new("profile", "Profile", Kind::Points(PAWN))
     .help("Points of radius and height, from bottom to top. Drag one, double-click to add one, and right-click to remove one. Keys: Page Up and Down, arrows, Insert, Backspace.");
 
 const MAX_POINTS: usize = 500;
-/// The cosine of the sharpest turn that is shaded smoothly, 40°.
-const SMOOTH: f64 = 0.766;
+/// The cosine of the sharpest bend that is shaded smoothly, 40°.
+const CREASE_COSINE: f64 = 0.766;
 
-/// A profile from sines and cosines misses the axis, or its own start, by rounding alone.
-fn profile(own: &Settings) -> Vec<DVec2> {
-    let mut points = own.points(&PROFILE).to_vec();
-    let noise = points.iter().fold(DVec2::ZERO, |most, point| most.max(point.abs())) * FINEST / 8.0;
+/// The profile's points, snapped to the axis and to the first point. A profile from sines and
+/// cosines misses those by rounding alone.
+fn profile(settings: &Settings) -> Vec<DVec2> {
+    let mut points = settings.points(&PROFILE).to_vec();
+    let noise = points.iter().fold(DVec2::ZERO, |max, point| max.max(point.abs()))
+        * MIN_RELATIVE_STEP
+        / 8.0;
     points.iter_mut().filter(|point| point.x.abs() < noise.x).for_each(|point| point.x = 0.0);
     if let [first, .., last] = &mut points[..]
         && (*last - *first).abs().cmple(noise).all()
@@ -56,7 +62,8 @@ fn profile(own: &Settings) -> Vec<DVec2> {
     points
 }
 
-/// With the points on the axis that its caps reach. A profile that ends where it began has none.
+/// The closed outline: the profile, and the points where its caps reach the axis. A profile that
+/// ends where it began has no caps.
 fn outline(profile: &[DVec2]) -> Vec<DVec2> {
     let mut outline = match profile {
         [first, .., last] if first != last => {
@@ -87,7 +94,7 @@ fn check(profile: &[DVec2]) -> Result<(), (String, String)> {
     } else if crosses_itself(&outline)
         || outline[1..outline.len() - 1]
             .iter()
-            .chain(profile.first().filter(|own| Some(*own) == profile.last()))
+            .chain(profile.first().filter(|first| Some(*first) == profile.last()))
             .any(|point| point.x == 0.0)
     {
         Err((
@@ -104,23 +111,24 @@ fn check(profile: &[DVec2]) -> Result<(), (String, String)> {
     }
 }
 
-fn plan(own: &Settings) -> Planned {
-    let points = profile(own);
-    check(&points).map_err(|(cause, cure)| PROFILE.conflict(cause, cure))?;
+fn plan(settings: &Settings) -> Planned {
+    let points = profile(settings);
+    check(&points).map_err(|(cause, advice)| PROFILE.conflict(cause, advice))?;
     let (first, last) = (points[0], points[points.len() - 1]);
     let normals: Vec<_> =
         points.windows(2).map(|ends| -(ends[1] - ends[0]).perp().normalize()).collect();
     let (leaving, arriving) = (normals[0], normals[normals.len() - 1]);
-    let join =
-        (first == last && leaving.dot(arriving) > SMOOTH).then(|| (leaving + arriving).normalize());
+    let join = (first == last && leaving.dot(arriving) > CREASE_COSINE)
+        .then(|| (leaving + arriving).normalize());
     let mut lengths = vec![0.0];
     points
         .windows(2)
         .for_each(|ends| lengths.push(lengths[lengths.len() - 1] + ends[0].distance(ends[1])));
 
-    let (mut walls, mut start) =
-        (Vec::from_iter(Wall::cap(first.with_x(0.0), first.x, 0).filter(|_| first != last)), 0);
-    for run in normals.chunk_by(|below, above| below.dot(*above) > SMOOTH) {
+    let mut walls =
+        Vec::from_iter(Wall::cap(first.with_x(0.0), first.x, 0).filter(|_| first != last));
+    let mut start = 0;
+    for run in normals.chunk_by(|below, above| below.dot(*above) > CREASE_COSINE) {
         let ring = |step: usize| Ring {
             point: points[start + step],
             normal: join.filter(|_| points[start + step] == first).unwrap_or_else(|| {
@@ -135,17 +143,18 @@ fn plan(own: &Settings) -> Planned {
     walls.extend(Wall::cap(last, 0.0, 0).filter(|_| first != last));
     Ok(Box::new(Revolved {
         is_convex: false,
-        ..Revolved::new(own.count(&SEGMENTS), arc(own), walls)
+        ..Revolved::new(settings.count(&SEGMENTS), arc(settings), walls)
     }))
 }
 
-/// A stack of frustums.
-fn exact(own: &Settings) -> Size {
-    let (outline, mut whole) = (outline(&profile(own)), Size::default());
+/// The exact size, as a stack of conical frustums.
+fn exact(settings: &Settings) -> Size {
+    let outline = outline(&profile(settings));
+    let mut whole = Size::default();
     for (from, to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
         whole.area += PI * (from.x + to.x) * from.distance(*to);
         whole.volume +=
             PI / 3.0 * (to.y - from.y) * (from.x * from.x + from.x * to.x + to.x * to.x);
     }
-    size_of_arc(own, whole, signed_area(&outline))
+    size_of_arc(settings, whole, signed_area(&outline))
 }

@@ -41,22 +41,25 @@ pub static KINDS: [&ShapeKind; 12] = [
     &disc::DISC,
 ];
 
+/// The most triangles that a shape may have.
 const MAX_TRIANGLES: u64 = 40_000_000;
 
 /// A plan, or the rule that the keys break.
 type Planned = Result<Box<dyn Plan>, Conflict>;
 
+/// The definition of one type of shape: its keys, its parts and how its mesh is built.
 pub struct ShapeKind {
     pub name: Choice,
     params: &'static [&'static Param],
-    /// In the order of `Mesh::parts`. A shape without named parts is one piece.
+    /// The named parts, in the order of `Mesh::parts`. A shape without named parts is one piece.
     pub parts: &'static [Choice],
-    /// Fills in the defaults that depend on other keys. The next three get them.
+    /// Fills in the defaults that depend on other keys. `bends`, `plan` and `exact` get the
+    /// completed settings.
     complete: fn(&mut Settings),
-    /// What a tolerance divides. A shape that is not round has none.
+    /// The curves whose step counts a tolerance chooses. `None` for a shape that is not round.
     bends: Option<fn(&Settings) -> Vec<Bend>>,
     plan: fn(&Settings) -> Planned,
-    /// Of the true solid, which the mesh approaches.
+    /// The size of the ideal solid, which the mesh approximates.
     exact: fn(&Settings) -> Size,
 }
 
@@ -96,18 +99,20 @@ static TOP_COLOR: Param = Param::new("top_color", "Top colour", Kind::Color([1.0
 pub static VERTEX_PARAMS: [&Param; 5] =
     [&NORMALS, &UV_SCALE, &UV_OFFSET, &BOTTOM_COLOR, &TOP_COLOR];
 
+/// A parametric shape: its type and the values of its keys.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
     pub settings: Settings,
 }
 
 impl Shape {
-    /// `kind` is a value of [`TYPE`].
+    /// A shape with default settings. `kind` is a value of [`TYPE`].
     pub fn new(kind: Value) -> Self {
         Self { settings: Settings::default().with(&TYPE, kind) }
     }
 
-    /// For the window, where a capsule of default size would look like a sphere.
+    /// A new shape for the window. It differs from the default for a capsule, which would otherwise
+    /// look like a sphere.
     pub fn typical(kind: Value) -> Self {
         let mut shape = Self::new(kind);
         if shape.kind().name.word == capsule::CAPSULE.name.word {
@@ -116,12 +121,12 @@ impl Shape {
         shape
     }
 
-    /// Another kind, with the keys of this shape that suit it.
+    /// A shape of another kind, with those of this shape's keys that suit it.
     pub fn changed_to(&self, kind: Value) -> Self {
         let mut shape = Self::typical(kind);
-        let own = self.params();
+        let old_params = self.params();
         for param in shape.params().into_iter().filter(|param| **param != TYPE) {
-            let is_alike = own.iter().any(|old| old.is_like(param));
+            let is_alike = old_params.iter().any(|old| old.is_like(param));
             if let Some(value) =
                 self.settings.given(param).filter(|value| is_alike && param.check(value).is_ok())
             {
@@ -137,7 +142,7 @@ impl Shape {
         KINDS.iter().find(|kind| kind.name.word == word).unwrap_or(&KINDS[0])
     }
 
-    /// The keys that give its form.
+    /// The keys that define the shape's geometry: all but [`VERTEX_PARAMS`].
     pub fn own_params(&self) -> Vec<&'static Param> {
         [
             &[&TYPE],
@@ -165,13 +170,15 @@ impl Shape {
         settings
     }
 
-    /// The keys that cannot stand beside `key`: a tolerance and the counts that it chooses.
+    /// The keys that are mutually exclusive with `key`: a tolerance and the counts that it chooses.
     pub fn rivals_of(&self, key: &str) -> Vec<&'static Param> {
         let counts: Vec<_> = self.with_defaults().1.iter().map(|bend| bend.count).collect();
-        match counts.iter().any(|count| count.key == key) {
-            true => vec![&TOLERANCE],
-            false if key == TOLERANCE.key => counts,
-            false => Vec::new(),
+        if counts.iter().any(|count| count.key == key) {
+            vec![&TOLERANCE]
+        } else if key == TOLERANCE.key {
+            counts
+        } else {
+            Vec::new()
         }
     }
 
@@ -188,7 +195,8 @@ impl Shape {
         self.settings.word(&NORMALS) == "flat"
     }
 
-    /// The same shape with its counts lowered until it has at most `limit` triangles, if they can be.
+    /// A copy of the shape with its step counts lowered, as far as they can be, until it has at
+    /// most `limit` triangles.
     pub fn coarsened(&self, limit: u64) -> Self {
         let mut shape = Self { settings: self.completed() };
         shape.settings.unset(&TOLERANCE);
@@ -220,7 +228,7 @@ impl Shape {
         let has_tolerance = self.settings.has(&TOLERANCE);
         if has_tolerance
             && let Some(count) =
-                self.rivals_of(TOLERANCE.key).iter().find(|own| self.settings.has(own))
+                self.rivals_of(TOLERANCE.key).iter().find(|param| self.settings.has(param))
         {
             return Err(count.conflict(
                 tr!("`tolerance` chooses `{key}`, which is given as well.", key = count.key),
@@ -239,9 +247,10 @@ impl Shape {
                 found = grouped(plan.triangles()),
                 limit = grouped(MAX_TRIANGLES)
             );
-            return Err(match has_tolerance {
-                true => TOLERANCE.conflict(cause, tr!("Raise `tolerance`.")),
-                false => largest().conflict(cause, tr!("Lower `{key}`.", key = largest().key)),
+            return Err(if has_tolerance {
+                TOLERANCE.conflict(cause, tr!("Raise `tolerance`."))
+            } else {
+                largest().conflict(cause, tr!("Lower `{key}`.", key = largest().key))
             });
         }
         if !plan.is_resolved() {
@@ -250,10 +259,10 @@ impl Shape {
         Ok(())
     }
 
-    /// Of a shape that has passed [`Self::check`].
+    /// Builds the mesh. The shape must have passed [`Self::check`].
     pub fn mesh(&self, space: ColorSpace) -> Mesh {
-        let (mut mesh, settings) =
-            (self.plan().map(|plan| plan.build()).unwrap_or_default(), &self.settings);
+        let mut mesh = self.plan().map(|plan| plan.build()).unwrap_or_default();
+        let settings = &self.settings;
         if self.is_flat_shaded() {
             mesh = mesh.flattened();
         }
@@ -272,7 +281,9 @@ impl Shape {
 
 fn too_fine() -> Conflict {
     TYPE.conflict(
-                tr!("This shape has a detail so fine for its size that 32-bit floats would merge its vertices."),
-                tr!("Use fewer steps, or make its thinnest part thicker."),
-            )
+        tr!(
+            "This shape has a detail so fine for its size that 32-bit floats would merge its vertices."
+        ),
+        tr!("Use fewer steps, or make its thinnest part thicker."),
+    )
 }

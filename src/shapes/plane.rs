@@ -3,7 +3,7 @@
 use glam::{DVec3, dvec2};
 
 use super::ShapeKind;
-use super::builders::{Corner, Grid};
+use super::builders::{Grid, GridVertex};
 use crate::mesh::Size;
 use crate::param::{Choice, Kind, Param, TINY};
 
@@ -13,19 +13,19 @@ pub static PLANE: ShapeKind = ShapeKind {
     parts: &[],
     complete: |_| {},
     bends: None,
-    plan: |own| {
-        let size = own.pair(&SIZE);
-        let corner = move |_, column: u32, row: u32| {
+    plan: |settings| {
+        let size = settings.pair(&SIZE);
+        let vertex = move |_, column: u32, row: u32| {
             let uv = dvec2(column.into(), row.into());
-            Corner {
+            GridVertex {
                 position: DVec3::new((uv.x - 0.5) * size.x, 0.0, (0.5 - uv.y) * size.y),
                 normal: DVec3::Y,
                 uv,
             }
         };
-        Ok(Box::new(Grid { sheets: vec![[1, 1]], corner, is_resolved: true }))
+        Ok(Box::new(Grid { sheets: vec![[1, 1]], vertex, is_resolved: true }))
     },
-    exact: |own| Size { area: own.pair(&SIZE).element_product(), volume: 0.0 },
+    exact: |settings| Size { area: settings.pair(&SIZE).element_product(), volume: 0.0 },
 };
 
 static SIZE: Param = Param::new("size", "Size", Kind::Pair(1.0))

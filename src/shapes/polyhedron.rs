@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::{DVec2, DVec3};
 
-use super::builders::{share, spoke};
+use super::builders::{fraction, radial};
 use super::{Planned, ShapeKind, keys};
 use crate::mesh::{Mesh, Size};
 use crate::param::{Choice, Kind, Param, Settings};
@@ -26,14 +26,15 @@ static FACES: Param = Param::new("faces", "Faces", Kind::Among(&[12, 4, 6, 8, 20
 /// `count` corners round the axis, at a height on the unit sphere.
 fn ring(count: u32, y: f64, start: f64) -> impl Iterator<Item = DVec3> {
     (0..count).map(move |step| {
-        let across = spoke(start + share(step, count)) * (1.0 - y * y).sqrt();
+        let across = radial(start + fraction(step, count)) * (1.0 - y * y).sqrt();
         DVec3::new(across.x, y, across.y)
     })
 }
 
-/// On the unit sphere.
+/// The vertices of the regular polyhedron with this many faces, on the unit sphere.
 fn corners(faces: u32) -> Vec<DVec3> {
-    let (poles, height) = ([DVec3::Y, DVec3::NEG_Y].into_iter(), 0.2f64.sqrt());
+    let poles = [DVec3::Y, DVec3::NEG_Y].into_iter();
+    let height = 0.2f64.sqrt();
     match faces {
         4 => poles.take(1).chain(ring(3, -1.0 / 3.0, 0.0)).collect(),
         8 => poles.chain(ring(4, 0.0, 0.0)).collect(),
@@ -47,18 +48,19 @@ fn corners(faces: u32) -> Vec<DVec3> {
 
 /// Each face's normal, and its corners counter-clockwise.
 pub fn faces_of(count: u32) -> Vec<(DVec3, Vec<DVec3>)> {
-    let own = corners(count);
+    let vertices = corners(count);
     let normals = match count {
         6 => corners(8),
         12 => corners(20),
-        // These have triangles: three corners that are all neighbours.
+        // The other polyhedra have triangular faces: three corners that are all neighbours.
         _ => {
             let edge =
-                own[1..].iter().map(|other| other.distance(own[0])).fold(2.0, f64::min) + 1e-9;
-            let all = (0..own.len())
+                vertices[1..].iter().map(|other| other.distance(vertices[0])).fold(2.0, f64::min)
+                    + 1e-9;
+            let all = (0..vertices.len())
                 .flat_map(|a| (0..a).flat_map(move |b| (0..b).map(move |c| [a, b, c])));
             let faces = all
-                .map(|face| face.map(|index| own[index]))
+                .map(|face| face.map(|index| vertices[index]))
                 .filter(|[a, b, c]| a.distance(*b).max(b.distance(*c)).max(c.distance(*a)) < edge);
             faces
                 .map(|[a, b, c]| {
@@ -68,9 +70,9 @@ pub fn faces_of(count: u32) -> Vec<(DVec3, Vec<DVec3>)> {
         }
     };
     let face = |normal: DVec3| {
-        let height = own.iter().map(|corner| corner.dot(normal)).fold(0.0, f64::max) - 1e-9;
+        let height = vertices.iter().map(|corner| corner.dot(normal)).fold(0.0, f64::max) - 1e-9;
         let mut corners: Vec<_> =
-            own.iter().copied().filter(|corner| corner.dot(normal) > height).collect();
+            vertices.iter().copied().filter(|corner| corner.dot(normal) > height).collect();
         corners.sort_by(|a, b| {
             on_face(*a, normal).to_angle().total_cmp(&on_face(*b, normal).to_angle())
         });
@@ -79,7 +81,7 @@ pub fn faces_of(count: u32) -> Vec<(DVec3, Vec<DVec3>)> {
     normals.into_iter().map(face).collect()
 }
 
-/// Rightward and upward, seen from outside.
+/// A point's coordinates in a face's plane: rightward and upward, seen from outside.
 fn on_face(point: DVec3, normal: DVec3) -> DVec2 {
     let up = if normal.y.abs() > 0.999 {
         DVec3::NEG_Z * normal.y
@@ -89,14 +91,14 @@ fn on_face(point: DVec3, normal: DVec3) -> DVec2 {
     DVec2::new(point.dot(up.cross(normal)), point.dot(up))
 }
 
-fn plan(own: &Settings) -> Planned {
+fn plan(settings: &Settings) -> Planned {
     let mut mesh = Mesh::default();
-    for (normal, corners) in faces_of(own.count(&FACES)) {
+    for (normal, corners) in faces_of(settings.count(&FACES)) {
         let first = mesh.positions.len() as u32;
         for corner in &corners {
             let uv = 0.5 + 0.5 * on_face(*corner, normal).normalize();
             mesh.add_vertex(
-                (corner * own.number(&RADIUS)).as_vec3(),
+                (corner * settings.number(&RADIUS)).as_vec3(),
                 normal.as_vec3(),
                 uv.as_vec2(),
             );
@@ -108,18 +110,19 @@ fn plan(own: &Settings) -> Planned {
     Ok(Box::new(mesh))
 }
 
-/// From the sides of a face, and the faces at a corner.
-fn exact(own: &Settings) -> Size {
-    let (faces, radius) = (own.number(&FACES), own.number(&RADIUS));
-    let (sides, meeting) = match own.count(&FACES) {
+/// The exact size, from the number of sides of a face and the number of faces at a corner.
+fn exact(settings: &Settings) -> Size {
+    let faces = settings.number(&FACES);
+    let radius = settings.number(&RADIUS);
+    let (sides, meeting) = match settings.count(&FACES) {
         4 => (3.0, 3.0),
         6 => (4.0, 3.0),
         8 => (3.0, 4.0),
         12 => (5.0, 3.0),
         _ => (3.0, 5.0),
     };
-    let to_face = radius / (PI / sides).tan() / (PI / meeting).tan();
+    let inradius = radius / (PI / sides).tan() / (PI / meeting).tan();
     let area =
-        faces * sides / 2.0 * (radius * radius - to_face * to_face) * (2.0 * PI / sides).sin();
-    Size { area, volume: area * to_face / 3.0 }
+        faces * sides / 2.0 * (radius * radius - inradius * inradius) * (2.0 * PI / sides).sin();
+    Size { area, volume: area * inradius / 3.0 }
 }

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::DVec2;
 
-use super::builders::{Revolved, Ring, Wall, share, sin_cos};
+use super::builders::{Revolved, Ring, Wall, fraction, sin_cos};
 use super::keys::{self, ARC, RADIUS, arc, size_of_arc};
 use super::{Bend, Planned, ShapeKind};
 use crate::mesh::Size;
@@ -14,13 +14,20 @@ pub static SPHERE: ShapeKind = ShapeKind {
     name: Choice::new("sphere", "Sphere"),
     params: &[&RADIUS, &ARC, &SEGMENTS, &RINGS],
     parts: &[],
-    complete: |own| own.fall_back(&SEGMENTS, SEGMENTS.default_value()),
-    bends: Some(|own| {
-        vec![Bend::round_axis(own, own.number(&RADIUS)), Bend::new(&RINGS, own.number(&RADIUS), PI)]
+    complete: |settings| settings.fall_back(&SEGMENTS, SEGMENTS.default_value()),
+    bends: Some(|settings| {
+        vec![
+            Bend::round_axis(settings, settings.number(&RADIUS)),
+            Bend::new(&RINGS, settings.number(&RADIUS), PI),
+        ]
     }),
     plan,
-    exact: |own| {
-        size_of_arc(own, ball(own.number(&RADIUS)), PI * own.number(&RADIUS).powi(2) / 2.0)
+    exact: |settings| {
+        size_of_arc(
+            settings,
+            ball(settings.number(&RADIUS)),
+            PI * settings.number(&RADIUS).powi(2) / 2.0,
+        )
     },
 };
 
@@ -29,20 +36,23 @@ static RINGS: Param = Param::new("rings", "Rings", Kind::Count(60))
     .at_least(2.0)
     .help("The number of steps from pole to pole.");
 
+/// The area and volume of a sphere.
 pub fn ball(radius: f64) -> Size {
     Size { area: 4.0 * PI * radius.powi(2), volume: 4.0 / 3.0 * PI * radius.powi(3) }
 }
 
-/// The normal at a share of the way from the bottom pole to the top one.
-pub fn meridian(share: f64) -> DVec2 {
-    sin_cos(share / 2.0) * DVec2::new(1.0, -1.0)
+/// The normal at a fraction of the way from the bottom pole to the top one.
+pub fn meridian(fraction: f64) -> DVec2 {
+    sin_cos(fraction / 2.0) * DVec2::new(1.0, -1.0)
 }
 
-fn plan(own: &Settings) -> Planned {
-    let (radius, rings) = (own.number(&RADIUS), own.count(&RINGS));
+fn plan(settings: &Settings) -> Planned {
+    let radius = settings.number(&RADIUS);
+    let rings = settings.count(&RINGS);
     let wall = Wall::curved(rings, move |ring| {
-        let (v, normal) = (share(ring, rings), meridian(share(ring, rings)));
+        let v = fraction(ring, rings);
+        let normal = meridian(fraction(ring, rings));
         Ring { point: normal * radius, normal, v }
     });
-    Ok(Box::new(Revolved::new(own.count(&SEGMENTS), arc(own), [wall])))
+    Ok(Box::new(Revolved::new(settings.count(&SEGMENTS), arc(settings), [wall])))
 }

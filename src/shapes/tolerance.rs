@@ -1,4 +1,5 @@
-//! Between counts of steps and the distance that they leave from the true surface.
+//! Converts between step counts and the chord tolerance: the greatest distance from the true
+//! surface.
 
 use std::f64::consts::TAU;
 
@@ -11,13 +12,13 @@ pub static TOLERANCE: Param = Param::new("tolerance", "Tolerance", Kind::Number(
     .unless_set("what the counts give")
     .help("The greatest distance from the true surface. Setting it chooses the counts of steps.");
 
-/// A curve that a count divides into chords.
+/// A circular arc that a step count divides into chords.
 pub struct Bend {
     pub count: &'static Param,
     pub radius: f64,
-    /// In radians.
+    /// The arc's angle, in radians.
     pub angle: f64,
-    /// Whether each count doubles the steps.
+    /// Whether each increment of the count doubles the steps.
     pub doubles: bool,
     /// The least count that the shape takes.
     pub least: f64,
@@ -32,7 +33,7 @@ impl Bend {
         Self::new(&SEGMENTS, radius, arc(settings) * TAU)
     }
 
-    /// How far the middle of a chord lies from the curve.
+    /// The sagitta: how far the middle of a chord lies from the curve.
     fn sag(&self, settings: &Settings) -> f64 {
         let count = settings.number(self.count);
         let steps = if self.doubles { count.exp2() } else { count };

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::DVec2;
 
-use super::builders::{Revolved, Ring, Wall, share, spoke};
+use super::builders::{Revolved, Ring, Wall, fraction, radial};
 use super::keys::{self, ARC, SEGMENTS, TUBE, TUBE_RINGS, arc, require_below, size_of_arc};
 use super::{Bend, Planned, ShapeKind};
 use crate::mesh::Size;
@@ -15,33 +15,44 @@ pub static TORUS: ShapeKind = ShapeKind {
     name: Choice::new("torus", "Torus"),
     params: &[&RADIUS, &TUBE, &ARC, &SEGMENTS, &TUBE_RINGS],
     parts: &[],
-    complete: |own| own.fall_back(&TUBE, Value::Number(tidy(0.3 * own.number(&RADIUS)))),
-    bends: Some(|own| {
-        let tube = own.number(&TUBE);
-        vec![Bend::round_axis(own, own.number(&RADIUS) + tube), Bend::new(&TUBE_RINGS, tube, TAU)]
+    complete: |settings| {
+        settings.fall_back(&TUBE, Value::Number(tidy(0.3 * settings.number(&RADIUS))))
+    },
+    bends: Some(|settings| {
+        let tube = settings.number(&TUBE);
+        vec![
+            Bend::round_axis(settings, settings.number(&RADIUS) + tube),
+            Bend::new(&TUBE_RINGS, tube, TAU),
+        ]
     }),
     plan,
-    exact: |own| {
-        size_of_arc(own, pipe(own, TAU * own.number(&RADIUS)), PI * own.number(&TUBE).powi(2))
+    exact: |settings| {
+        size_of_arc(
+            settings,
+            tube_size(settings, TAU * settings.number(&RADIUS)),
+            PI * settings.number(&TUBE).powi(2),
+        )
     },
 };
 
 pub static RADIUS: Param =
     keys::RADIUS.help("The distance from the axis to the tube's centre, at its furthest.");
 
-/// The size of a tube round a closed curve.
-pub fn pipe(own: &Settings, length: f64) -> Size {
-    let tube = own.number(&TUBE);
+/// The size of a tube around a closed curve of this length.
+pub fn tube_size(settings: &Settings, length: f64) -> Size {
+    let tube = settings.number(&TUBE);
     Size { area: TAU * tube * length, volume: PI * tube * tube * length }
 }
 
-fn plan(own: &Settings) -> Planned {
-    require_below(own, &TUBE, &RADIUS)?;
-    let (radius, tube, rings) = (own.number(&RADIUS), own.number(&TUBE), own.count(&TUBE_RINGS));
+fn plan(settings: &Settings) -> Planned {
+    require_below(settings, &TUBE, &RADIUS)?;
+    let radius = settings.number(&RADIUS);
+    let tube = settings.number(&TUBE);
+    let rings = settings.count(&TUBE_RINGS);
     let wall = Wall::curved(rings, move |ring| {
-        let DVec2 { x: up, y: out } = spoke(share(ring, rings));
+        let DVec2 { x: up, y: out } = radial(fraction(ring, rings));
         let normal = DVec2::new(out, up);
-        Ring { point: DVec2::X * radius + normal * tube, normal, v: share(ring, rings) }
+        Ring { point: DVec2::X * radius + normal * tube, normal, v: fraction(ring, rings) }
     });
-    Ok(Box::new(Revolved::new(own.count(&SEGMENTS), arc(own), [wall])))
+    Ok(Box::new(Revolved::new(settings.count(&SEGMENTS), arc(settings), [wall])))
 }

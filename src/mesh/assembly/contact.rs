@@ -1,4 +1,5 @@
-//! How two closed shells lie to each other. Shells that only touch share no volume.
+//! Classifies two closed shells as apart, nested or crossing. Shells that only touch share no
+//! volume.
 
 use std::ops::ControlFlow;
 
@@ -9,20 +10,22 @@ use super::{Assembly, Member, Shell};
 use crate::mesh::Bounds;
 use crate::mesh::bvh::Aabb;
 
-/// Two shells of up to so many triangles are first searched for a face that separates them.
+/// Two shells of up to this many triangles are first searched for a face that separates them.
 const FEW_TRIANGLES: usize = 64;
 /// Shells that touch in more places than this lie flush, and the search for a crossing ends.
 const MAX_TOUCHES: usize = 1 << 16;
-/// So many of the places where shells touch are looked at from all sides.
+/// How many of the contact points between two shells are sampled from all sides.
 const SAMPLED_TOUCHES: usize = 32;
-/// In tolerances: how far from a surface a sample lies, and how much room it needs round it.
+/// The distance of a sample from the surface, in tolerances.
 const SAMPLE_DISTANCE: f64 = 24.0;
+/// The clearance that a sample needs around it, in tolerances.
 const SAMPLE_RADIUS: f64 = 2.0;
 
+/// How a closed shell lies relative to a larger one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Relation {
     Apart,
-    /// The smaller shell is inside the larger, or the same.
+    /// The smaller shell is inside the larger, or coincides with it.
     Inside,
     Crossing,
 }
@@ -36,7 +39,8 @@ fn unit_normal([a, b, c]: [DVec3; 3]) -> Option<DVec3> {
     (b - a).cross(c - a).try_normalize()
 }
 
-/// Where the edges of one triangle meet another. An edge that lies in its plane does not count.
+/// The contacts of one triangle's `edges` with another triangle, `face`. An edge that lies in the
+/// plane of `face` does not count.
 fn contacts(edges: [DVec3; 3], face: [DVec3; 3], tolerance: f64) -> impl Iterator<Item = Contact> {
     let normal = unit_normal(face).unwrap_or_default();
     (0..3).filter_map(move |corner| {
@@ -62,10 +66,10 @@ fn contacts(edges: [DVec3; 3], face: [DVec3; 3], tolerance: f64) -> impl Iterato
     })
 }
 
-/// Toward the corners of a cube that is turned off the axes.
+/// Eight sample directions, toward the corners of a cube that is rotated off the axes.
 pub fn directions() -> impl Iterator<Item = DVec3> + Clone {
-    let turn = DQuat::from_scaled_axis(DVec3::new(0.11, 0.17, 0.07));
-    Bounds::UNIT.corners().map(move |corner| turn * corner.normalize())
+    let rotation = DQuat::from_scaled_axis(DVec3::new(0.11, 0.17, 0.07));
+    Bounds::UNIT.corners().map(move |corner| rotation * corner.normalize())
 }
 
 impl Assembly<'_> {
@@ -80,9 +84,10 @@ impl Assembly<'_> {
         let tolerance = small.tolerance.max(large.tolerance);
         let shared =
             small.bounds.max.min(large.bounds.max) - small.bounds.min.max(large.bounds.min);
-        // A speck may be thinner than the rounding of a large shell round it.
-        let least = small.bounds.size().min(DVec3::splat(2.0 * tolerance)) / 2.0;
-        if shared.cmple(least).any() || self.are_separated_by_a_face(small, large, tolerance) {
+        // A tiny shell may be thinner than the rounding error of a large shell around it.
+        let min_overlap = small.bounds.size().min(DVec3::splat(2.0 * tolerance)) / 2.0;
+        if shared.cmple(min_overlap).any() || self.are_separated_by_a_face(small, large, tolerance)
+        {
             return Relation::Apart;
         }
         let Some(touches) = self.touches(small, large, tolerance) else {
@@ -93,30 +98,32 @@ impl Assembly<'_> {
             let is_inside = corner.is_some_and(|corner| self.encloses(large, corner));
             return if is_inside { Relation::Inside } else { Relation::Apart };
         }
-        // Surfaces can pass through each other along edges and shared planes alone, as two boxes
-        // of one height do. The space round those places tells.
+        // Surfaces can pass through each other along edges and shared planes alone, as two boxes of
+        // one height do. Sampling the space around the contacts tells.
         let sampled = touches.iter().step_by(touches.len().div_ceil(SAMPLED_TOUCHES));
         let faces = self.triangles_of(small).step_by(small.triangles.div_ceil(SAMPLED_TOUCHES));
-        let places = sampled.copied().chain(faces.map(|[a, b, c]| (a + b + c) / 3.0));
-        let mut samples = places.flat_map(|place| {
-            directions().map(move |way| place + way * SAMPLE_DISTANCE * tolerance)
+        let sites = sampled.copied().chain(faces.map(|[a, b, c]| (a + b + c) / 3.0));
+        let mut samples = sites.flat_map(|site| {
+            directions().map(move |direction| site + direction * SAMPLE_DISTANCE * tolerance)
         });
-        let has_room = |point: DVec3, is_in_large: bool| {
-            let round = directions().map(|way| point + way * SAMPLE_RADIUS * tolerance);
-            std::iter::once(point)
-                .chain(round)
-                .all(|it| self.encloses(large, it) == is_in_large && self.encloses(small, it))
+        let is_clear = |point: DVec3, is_in_large: bool| {
+            let around =
+                directions().map(|direction| point + direction * SAMPLE_RADIUS * tolerance);
+            std::iter::once(point).chain(around).all(|probe| {
+                self.encloses(large, probe) == is_in_large && self.encloses(small, probe)
+            })
         };
-        if !samples.clone().any(|point| has_room(point, true)) {
+        if !samples.clone().any(|point| is_clear(point, true)) {
             Relation::Apart
-        } else if samples.any(|point| has_room(point, false)) {
+        } else if samples.any(|point| is_clear(point, false)) {
             Relation::Crossing
         } else {
             Relation::Inside
         }
     }
 
-    /// Settles blocks that are stacked in their thousands without a ray.
+    /// The separating axis test for small shells. It handles thousands of stacked blocks without
+    /// casting a ray.
     fn are_separated_by_a_face(&self, a: &Shell, b: &Shell, tolerance: f64) -> bool {
         if a.triangles.max(b.triangles) > FEW_TRIANGLES {
             return false;
@@ -126,10 +133,11 @@ impl Assembly<'_> {
         a.are_apart(b, tolerance)
     }
 
-    /// The places where the surfaces touch, or `None` if an edge of one pierces the other.
+    /// The points where two shells touch, or `None` if an edge of one pierces the other.
     fn touches(&self, a: &Shell, b: &Shell, tolerance: f64) -> Option<Vec<DVec3>> {
-        let (mut touches, mut crosses) = (Vec::new(), false);
-        let mut note = |contact| {
+        let mut touches = Vec::new();
+        let mut crosses = false;
+        let mut record = |contact| {
             match contact {
                 Contact::Touch(point) => touches.push(point),
                 Contact::Crossing => crosses = true,
@@ -138,9 +146,9 @@ impl Assembly<'_> {
             if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let _ = self.members_of(a).iter().try_for_each(|first| {
-            let reach = self.bounds_of(first).grown(DVec3::splat(tolerance));
-            let mut others = self.members_near(b, |bounds| bounds.meets(&reach));
-            others.try_for_each(|second| self.visit_contacts(first, second, tolerance, &mut note))
+            let search_box = self.bounds_of(first).grown(DVec3::splat(tolerance));
+            let mut others = self.members_near(b, |bounds| bounds.meets(&search_box));
+            others.try_for_each(|second| self.visit_contacts(first, second, tolerance, &mut record))
         });
         (!crosses).then_some(touches)
     }
@@ -154,8 +162,8 @@ impl Assembly<'_> {
     ) -> ControlFlow<()> {
         let (first, second) = (&self.instances[a.instance], &self.instances[b.instance]);
         let a_from_b = self.inverses[a.instance] * second.transform;
-        let slack = DVec3::splat(tolerance);
-        let margin = self.inverses[a.instance].matrix3.abs() * slack;
+        let padding = DVec3::splat(tolerance);
+        let margin = self.inverses[a.instance].matrix3.abs() * padding;
         let convert = |bounds: &Aabb| bounds.transformed(&a_from_b).grown(margin);
         if !a.patch.bounds.meets(&convert(&b.patch.bounds)) {
             return ControlFlow::Continue(());
@@ -170,7 +178,7 @@ impl Assembly<'_> {
                 (corners, Aabb::of_triangle(corners))
             }));
             for corners in leaf.iter().map(|at| first.corners(*at)) {
-                let bounds = Aabb::of_triangle(corners).grown(slack);
+                let bounds = Aabb::of_triangle(corners).grown(padding);
                 for (other, _) in others.iter().filter(|(_, other)| bounds.meets(other)) {
                     contacts(corners, *other, tolerance).try_for_each(&mut *visit)?;
                     contacts(*other, corners, tolerance).try_for_each(&mut *visit)?;

@@ -1,4 +1,4 @@
-//! Placed meshes as shells: connected surfaces, each of which may run across several meshes.
+//! Groups mesh instances into shells: connected surfaces, each of which may span several meshes.
 
 mod contact;
 mod nesting;
@@ -22,33 +22,34 @@ use super::{Mesh, Portion, Ray};
 use slabs::Slabs;
 pub use solidity::Solidity;
 
-/// An assembly has an entry for each patch and boundary edge of each instance. This bounds the
-/// memory that instancing can make it take.
+/// The most patches and boundary edges that an assembly holds over all its instances. This bounds
+/// the memory that instancing can make it take.
 const MAX_ENTRIES: usize = 4_000_000;
 /// A shell with more members than this gets a BVH of them.
 const FEW_MEMBERS: usize = 8;
-/// No edge of a regular mesh lies this way.
+/// A ray direction that no edge of a regular mesh is parallel to.
 const OBLIQUE: DVec3 = DVec3::new(0.377_1, 0.829_3, 0.412_7);
 
-/// A mesh in one of its places.
+/// A mesh with one of its transforms.
 #[derive(Clone, Copy)]
 pub struct Instance<'a> {
     pub mesh: &'a Mesh,
     pub patches: &'a Patches,
-    /// Into the assembly's space. A mirrored instance keeps its outside, as it does when drawn.
+    /// From mesh space to the assembly's space. A mirrored instance keeps its outside, as it does
+    /// when drawn.
     pub transform: DAffine3,
 }
 
-/// Some instances, sorted into shells.
+/// A set of mesh instances, with their patches grouped into shells.
 pub struct Assembly<'a> {
     instances: Vec<Instance<'a>>,
     inverses: Vec<DAffine3>,
-    /// Shell by shell.
+    /// The patches of all instances, sorted by shell.
     members: Vec<Member<'a>>,
     shells: Vec<Shell>,
-    /// Loops of edges that only one triangle uses.
+    /// The number of boundary loops: loops of edges that only one triangle uses.
     holes: usize,
-    /// Of the shells that have an inside.
+    /// The BVH of the shells that have a volume, built on first use.
     bvh: OnceLock<Bvh>,
 }
 
@@ -57,7 +58,7 @@ pub struct Assembly<'a> {
 struct Member<'a> {
     instance: usize,
     patch: &'a Patch,
-    /// Whether it is wound against most of its shell.
+    /// Whether the patch is wound against most of its shell.
     is_flipped: bool,
 }
 
@@ -67,13 +68,13 @@ pub struct Shell {
     bounds: Aabb,
     /// How far rounding may have moved a vertex.
     tolerance: f64,
-    /// Of its members, if they are many.
+    /// The BVH of the members, built only if there are many.
     bvh: OnceLock<Box<Bvh>>,
     slabs: OnceLock<Box<Slabs>>,
     pub triangles: usize,
     pub is_closed: bool,
-    /// Negative if most of the triangles face inward. It is 0 for a closed shell with no inside,
-    /// such as two sheets back to back, and only an estimate for an open one.
+    /// The signed volume, negative if most of the triangles face inward. It is 0 for a closed shell
+    /// with no inside, such as two sheets back to back, and only an estimate for an open one.
     pub volume: f64,
 }
 
@@ -88,8 +89,8 @@ impl Instance<'_> {
 
     fn corners(&self, triangle: u32) -> [DVec3; 3] {
         let [a, b, c] = self.mesh.exact_corners(self.mesh.triangles[triangle as usize]);
-        let place = |corner| self.transform.transform_point3(corner);
-        [place(a), place(b), place(c)]
+        let transform = |corner| self.transform.transform_point3(corner);
+        [transform(a), transform(b), transform(c)]
     }
 }
 
@@ -102,14 +103,15 @@ impl Shell {
         self.bounds.centre()
     }
 
-    /// Whether it is closed round some volume.
+    /// Whether the shell is closed and encloses some volume.
     pub fn is_solid(&self) -> bool {
         self.is_closed && self.volume != 0.0
     }
 }
 
 impl<'a> Assembly<'a> {
-    /// Instances that are squashed flat are left out. Of too many, only each mesh's first is taken.
+    /// Groups `instances` into shells, leaving out those with a singular transform. If there are
+    /// too many, only the first instance of each mesh is taken.
     pub fn new(instances: Vec<Instance<'a>>) -> Self {
         let mut seen = HashSet::new();
         let takes_all = !is_too_large(&instances);
@@ -120,7 +122,9 @@ impl<'a> Assembly<'a> {
         let taken: Vec<_> = instances.iter().map(is_taken).collect();
         let patches = instances.iter().enumerate().filter(|(index, _)| taken[*index]);
         let patches: Vec<_> = patches
-            .flat_map(|(index, instance)| instance.patches.all.iter().map(move |it| (index, it)))
+            .flat_map(|(index, instance)| {
+                instance.patches.all.iter().map(move |patch| (index, patch))
+            })
             .collect();
         let kept = instances.iter().zip(&taken).filter(|(_, is_taken)| **is_taken);
         let (Joined { partition, boundary, one_sided, .. }, holes) =
@@ -156,7 +160,8 @@ impl<'a> Assembly<'a> {
         if 2 * flipped.map(|member| member.patch.len()).sum::<usize>() > triangles {
             members.iter_mut().for_each(|member| member.is_flipped ^= true);
         }
-        let (mut bounds, mut tolerance) = (Aabb::EMPTY, 0.0);
+        let mut bounds = Aabb::EMPTY;
+        let mut tolerance = 0.0;
         for Member { instance, patch, .. } in &*members {
             let instance = &self.instances[*instance];
             bounds = bounds.union(patch.bounds.transformed(&instance.transform));
@@ -168,7 +173,7 @@ impl<'a> Assembly<'a> {
             let instance = &self.instances[*instance];
             let scale = instance.transform.matrix3.determinant().abs();
             volume += patch.volume_from(apex) * if *is_flipped { -scale } else { scale };
-            // The volume of a skin as thin as the steps of a 32-bit float.
+            // The volume of a layer as thin as the precision of a 32-bit float.
             noise += patch.area * instance.patches.tolerance / 64.0 * scale;
         }
         self.shells.push(Shell {
@@ -183,7 +188,7 @@ impl<'a> Assembly<'a> {
         });
     }
 
-    /// In the order of their first triangles.
+    /// The shells, in the order of their first triangles.
     pub fn shells(&self) -> &[Shell] {
         &self.shells
     }
@@ -196,7 +201,7 @@ impl<'a> Assembly<'a> {
         member.patch.bounds.transformed(&self.instances[member.instance].transform)
     }
 
-    /// At least those members of a shell whose boxes pass a test.
+    /// A superset of the members of a shell whose bounding boxes pass a test.
     fn members_near<'s>(
         &'s self,
         shell: &'s Shell,
@@ -205,8 +210,8 @@ impl<'a> Assembly<'a> {
         let members = self.members_of(shell);
         let build = || {
             let all = Vec::from_iter(0..members.len() as u32);
-            let slack = DVec3::splat(shell.tolerance);
-            let bounds = |at: u32| self.bounds_of(&members[at as usize]).grown(slack);
+            let padding = DVec3::splat(shell.tolerance);
+            let bounds = |at: u32| self.bounds_of(&members[at as usize]).grown(padding);
             Box::new(Bvh::new(&all, shell.bounds, bounds))
         };
         let found =
@@ -215,32 +220,33 @@ impl<'a> Assembly<'a> {
         found.into_iter().flatten().map(|at| &members[at as usize]).chain(unsorted)
     }
 
-    /// The indices of the instances that have a part in a shell. One may come more than once.
+    /// The indices of the instances that have a patch in a shell. An index may repeat.
     pub fn instances_of(&self, shell: &Shell) -> impl Iterator<Item = usize> {
         self.members_of(shell).iter().map(|member| member.instance)
     }
 
     /// For each instance, its triangles that are wound against most of their shell.
     pub fn turned(&self) -> Vec<Portion> {
-        let mut turned = vec![Portion::default(); self.instances.len()];
+        let mut flipped = vec![Portion::default(); self.instances.len()];
         let mut areas = vec![0.0; self.instances.len()];
         for shell in &self.shells {
             for Member { instance, patch, is_flipped } in self.members_of(shell) {
                 areas[*instance] += patch.area;
-                // A sheet's double is no neighbour, and open meshes may meet by chance.
+                // The back of a doubled sheet is not a neighbour, and open meshes may meet by
+                // chance.
                 let (triangles, area) = match (shell.is_closed, shell.is_solid() && *is_flipped) {
                     (true, _) if shell.volume == 0.0 => continue,
-                    (_, true) => (patch.len() - patch.turned.0, patch.area - patch.turned.1),
-                    _ => patch.turned,
+                    (_, true) => (patch.len() - patch.flipped.0, patch.area - patch.flipped.1),
+                    _ => patch.flipped,
                 };
-                turned[*instance].triangles += triangles;
-                turned[*instance].share += area;
+                flipped[*instance].triangles += triangles;
+                flipped[*instance].share += area;
             }
         }
-        for (portion, area) in turned.iter_mut().zip(areas) {
+        for (portion, area) in flipped.iter_mut().zip(areas) {
             portion.share /= area.max(f64::MIN_POSITIVE);
         }
-        turned
+        flipped
     }
 
     /// Whether a ray from a point passes through a shell an odd number of times.
@@ -259,14 +265,15 @@ impl<'a> Assembly<'a> {
         crossings.sum::<usize>() % 2 == 1
     }
 
-    /// Whether a point is inside a closed shell, whichever way that is wound.
+    /// Whether a point is inside a closed shell, whichever way the shell is wound.
     pub fn encloses(&self, shell: &Shell, point: DVec3) -> bool {
         shell.bounds.contains(point) && self.is_crossed_oddly(shell, point, OBLIQUE)
     }
 
-    /// The smallest closed shell round a point.
+    /// The smallest closed shell that encloses a point.
     pub fn shell_round(&self, point: DVec3) -> Option<&Shell> {
-        let round = self.shells.iter().filter(|it| it.is_solid() && self.encloses(it, point));
-        round.min_by(|a, b| a.volume.abs().total_cmp(&b.volume.abs()))
+        let enclosing =
+            self.shells.iter().filter(|shell| shell.is_solid() && self.encloses(shell, point));
+        enclosing.min_by(|a, b| a.volume.abs().total_cmp(&b.volume.abs()))
     }
 }

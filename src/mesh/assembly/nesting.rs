@@ -1,4 +1,4 @@
-//! Which shell lies in which.
+//! Finds which shell is nested in which.
 
 use std::cmp::Ordering;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -9,31 +9,33 @@ use super::contact::{Relation, directions};
 use super::{Assembly, Shell};
 use crate::mesh::bvh::{Aabb, Bvh};
 
-/// A shell is compared with at most so many others, which keeps a heap of copies from taking
+/// A shell is compared with at most this many others, so that a pile of copies does not take
 /// quadratic time.
 const MAX_NEIGHBOURS: usize = 1000;
 
 impl Assembly<'_> {
-    /// Orders shells by size, so that each comes before any that holds it.
+    /// Orders shells by volume, so that each comes before any that contains it.
     pub(super) fn by_size(&self, a: usize, b: usize) -> Ordering {
         self.shells[a].volume.abs().total_cmp(&self.shells[b].volume.abs()).then(a.cmp(&b))
     }
 
-    /// The shells with an inside whose boxes meet that of one, which is among them.
+    /// The shells with a volume whose bounding boxes intersect that of shell `index`, including
+    /// that shell itself.
     fn neighbours(&self, index: usize) -> impl Iterator<Item = usize> {
         let bounds_of = |at: u32| self.shells[at as usize].bounds;
         let bvh = self.bvh.get_or_init(|| {
             let all = 0..self.shells.len() as u32;
-            let roomy = Vec::from_iter(all.filter(|at| self.shells[*at as usize].volume != 0.0));
-            let whole = roomy.iter().map(|at| bounds_of(*at)).fold(Aabb::EMPTY, Aabb::union);
-            Bvh::new(&roomy, whole, bounds_of)
+            let with_volume =
+                Vec::from_iter(all.filter(|at| self.shells[*at as usize].volume != 0.0));
+            let whole = with_volume.iter().map(|at| bounds_of(*at)).fold(Aabb::EMPTY, Aabb::union);
+            Bvh::new(&with_volume, whole, bounds_of)
         });
         let bounds = self.shells[index].bounds;
         let near = bvh.search(move |other| other.meets(&bounds)).map(|at| at as usize);
         near.filter(move |at| self.shells[*at].bounds.meets(&bounds))
     }
 
-    /// Those that are larger, from the smallest.
+    /// The neighbours that are larger than shell `index`, smallest first.
     fn larger_neighbours(&self, index: usize) -> Vec<usize> {
         let larger = self.neighbours(index).filter(|at| self.by_size(index, *at).is_lt());
         let mut larger: Vec<_> = larger.take(MAX_NEIGHBOURS).collect();
@@ -41,13 +43,13 @@ impl Assembly<'_> {
         larger
     }
 
-    /// The smallest closed shell that holds a closed one. `crosses` is set if that one passes
-    /// through another, and once it is set, less work is done.
+    /// The smallest closed shell that contains the closed shell `index`. Sets `crosses` if that
+    /// shell passes through another. Once `crosses` is set, less work is done.
     pub(super) fn parent(&self, index: usize, crosses: &AtomicBool) -> Option<usize> {
         let shell = &self.shells[index];
         self.larger_neighbours(index).into_iter().find(|other| {
             let other = &self.shells[*other];
-            if !other.is_closed || crosses.load(Relaxed) && !self.may_hold(other, shell) {
+            if !other.is_closed || crosses.load(Relaxed) && !self.may_contain(other, shell) {
                 return false;
             }
             let relation = self.relation(shell, other);
@@ -72,14 +74,14 @@ impl Assembly<'_> {
         })
     }
 
-    /// Whether some corners of `inner` are all in the box of `outer`. The box of `inner` would not
-    /// do, since a rotation makes it loose.
-    fn may_hold(&self, outer: &Shell, inner: &Shell) -> bool {
-        let room = outer.bounds.grown(DVec3::splat(outer.tolerance.max(inner.tolerance)));
-        self.spread_corners(inner).all(|corner| room.contains(corner))
+    /// Whether a sample of the vertices of `inner` lies in the bounding box of `outer`. The
+    /// bounding box of `inner` would not do, since a rotation makes it loose.
+    fn may_contain(&self, outer: &Shell, inner: &Shell) -> bool {
+        let padded = outer.bounds.grown(DVec3::splat(outer.tolerance.max(inner.tolerance)));
+        self.sample_vertices(inner).all(|corner| padded.contains(corner))
     }
 
-    fn spread_corners(&self, shell: &Shell) -> impl Iterator<Item = DVec3> {
+    fn sample_vertices(&self, shell: &Shell) -> impl Iterator<Item = DVec3> {
         self.members_of(shell).iter().take(16).flat_map(|member| {
             let instance = &self.instances[member.instance];
             let triangles = instance.patches.triangles_of(member.patch);
@@ -90,11 +92,14 @@ impl Assembly<'_> {
         })
     }
 
-    /// Whether an open shell hides another from nearly all sides.
+    /// Whether the open shell `outer` hides `inner` from nearly all sides.
     fn surrounds(&self, outer: &Shell, inner: &Shell) -> bool {
-        self.may_hold(outer, inner)
-            && self.spread_corners(inner).all(|corner| {
-                directions().filter(|way| !self.is_crossed_oddly(outer, corner, *way)).count() <= 2
+        self.may_contain(outer, inner)
+            && self.sample_vertices(inner).all(|corner| {
+                directions()
+                    .filter(|direction| !self.is_crossed_oddly(outer, corner, *direction))
+                    .count()
+                    <= 2
             })
     }
 

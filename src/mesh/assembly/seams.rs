@@ -7,19 +7,20 @@ use super::Instance;
 use crate::mesh::disjoint_sets::DisjointSets;
 use crate::mesh::edges::{HalfEdge, Joined, join_faces};
 
-/// Gives one number to points that are nearly in one place.
+/// Welds points on a uniform grid, giving one index to points that nearly coincide.
 struct GridWelder {
     cell: f64,
     numbers: HashMap<I64Vec3, u32>,
 }
 
 impl GridWelder {
-    /// In cells. A point this near to another cell may belong with the point there.
+    /// The distance from a neighbouring cell, in cells, within which a point may be welded to the
+    /// point in that cell.
     const MARGIN: f64 = 0.125;
 
     fn number(&mut self, point: DVec3) -> u32 {
-        let place = point / self.cell;
-        let cell_at = |offset: f64| (place + offset).round().as_i64vec3();
+        let scaled = point / self.cell;
+        let cell_at = |offset: f64| (scaled + offset).round().as_i64vec3();
         let (low, high) = (cell_at(-Self::MARGIN), cell_at(Self::MARGIN));
         for x in low.x..=high.x {
             for y in low.y..=high.y {
@@ -36,13 +37,15 @@ impl GridWelder {
     }
 }
 
-/// The faces are the patches of all instances, in order. Also returns the count of holes.
+/// Joins the patches of all instances, which are numbered in order as the faces of the result. Also
+/// returns the number of holes.
 pub fn join(instances: &[&Instance]) -> (Joined, usize) {
     let open = instances.iter().filter(|instance| !instance.patches.boundary.is_empty());
-    // The finest counts, so that the holes of a small part stay open beside a large one.
+    // The smallest tolerance is used, so that a small part's holes stay open beside a large part.
     let cell = open.map(|instance| instance.tolerance() / 2.0).fold(f64::MAX, f64::min);
     let mut welder = GridWelder { cell, numbers: HashMap::default() };
-    let (mut edges, mut faces) = (Vec::new(), 0);
+    let mut edges = Vec::new();
+    let mut faces = 0;
     for Instance { patches, transform, .. } in instances {
         let number =
             |point: &glam::Vec3| welder.number(transform.transform_point3(point.as_dvec3()));
@@ -65,7 +68,8 @@ pub fn join(instances: &[&Instance]) -> (Joined, usize) {
     (joined, holes)
 }
 
-/// Two holes that share a vertex are two. An open chain, such as the free edge of a fin, is one.
+/// Counts the holes that boundary edges form. Two holes that share a vertex count as two. An open
+/// chain, such as the free edge of a fin, counts as one.
 fn count_loops(edges: &[HalfEdge], vertices: usize) -> usize {
     let mut chains = DisjointSets::new(vertices);
     let mut loops = Vec::new();

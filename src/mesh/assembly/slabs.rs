@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-/// A shell's extent along each direction that one of its faces has.
+/// A shell's extent along each of its distinct face normals.
 pub struct Slabs {
     corners: Vec<DVec3>,
     /// Each unit normal, with the lowest and the highest of the corners along it.
@@ -11,7 +11,8 @@ pub struct Slabs {
 
 impl Slabs {
     pub fn of(triangles: impl Iterator<Item = [DVec3; 3]>) -> Self {
-        let (mut corners, mut normals) = (Vec::new(), Vec::<DVec3>::new());
+        let mut corners = Vec::new();
+        let mut normals = Vec::<DVec3>::new();
         for triangle @ [a, b, c] in triangles {
             for corner in triangle {
                 if !corners.contains(&corner) {
@@ -20,14 +21,14 @@ impl Slabs {
             }
             let normal = (b - a).cross(c - a).try_normalize();
             let is_new =
-                |normal: &DVec3| normals.iter().all(|it| it.cross(*normal).length() > 1e-9);
+                |normal: &DVec3| normals.iter().all(|axis| axis.cross(*normal).length() > 1e-9);
             normals.extend(normal.filter(is_new));
         }
         let axes = normals.into_iter().map(|normal| (normal, span(&corners, normal))).collect();
         Self { corners, axes }
     }
 
-    /// Whether a plane that is parallel to a face of either lies between the two.
+    /// Whether a plane parallel to a face of either shell separates the two.
     pub fn are_apart(&self, other: &Self, tolerance: f64) -> bool {
         let separates = |a: &Self, b: &Self| {
             a.axes.iter().any(|(normal, [low, high])| {

@@ -1,4 +1,4 @@
-//! Whether some meshes make a solid, and its volume.
+//! Whether a set of meshes forms a watertight solid, and its volume.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -8,45 +8,46 @@ use rayon::prelude::*;
 
 use super::{Assembly, Instance, is_too_large};
 
-/// What decides whether some meshes can be printed.
+/// The properties that decide whether a set of meshes can be 3D-printed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Solidity {
-    /// Connected surfaces, open or closed.
+    /// The number of connected surfaces, open or closed.
     pub shells: usize,
     pub open_shells: usize,
-    /// Loops of edges that only one triangle uses.
+    /// The number of boundary loops: loops of edges that only one triangle uses.
     pub holes: usize,
-    /// Edges where more than two triangles meet, and some are left without a partner.
+    /// The number of edges where more than two triangles meet, and some are left unpaired.
     pub non_manifold_edges: usize,
-    /// Closed shells that face inward and are no cavities.
+    /// The number of closed shells that face inward and are not cavities.
     pub inside_out: usize,
-    /// Triangles that are wound against most of their shell.
+    /// The number of triangles that are wound against most of their shell.
     pub turned_triangles: usize,
     /// Whether two closed shells share some volume.
     pub overlaps: bool,
-    /// Of the closed shells, less their cavities. Where shells cross, each counts in full.
+    /// The volume of the closed shells, less their cavities. Where shells cross, each counts in
+    /// full.
     pub volume: f64,
 }
 
-/// What a closed shell is to the solid.
+/// How a closed shell contributes to the solid's volume.
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum ShellRole {
     Body,
     Cavity,
-    /// Wholly within another body, so that it changes nothing.
+    /// A shell wholly within another body, which adds no volume.
     Buried,
 }
 
 impl Solidity {
-    /// Too many instances are judged each on its own.
+    /// Analyses `instances` together, or each separately if there are too many.
     pub fn of(instances: Vec<Instance>) -> Self {
         if !is_too_large(&instances) {
             return Assembly::new(instances).solidity();
         }
-        let mut of_meshes = HashMap::new();
+        let mut cache = HashMap::new();
         let each = instances.iter().map(|instance| {
             let alone = || Self::of(vec![Instance { transform: DAffine3::IDENTITY, ..*instance }]);
-            let found = *of_meshes.entry(std::ptr::from_ref(instance.mesh)).or_insert_with(alone);
+            let found = *cache.entry(std::ptr::from_ref(instance.mesh)).or_insert_with(alone);
             found.scaled(instance.transform.matrix3.determinant())
         });
         each.fold(Self::default(), |a, b| Self {
@@ -61,12 +62,12 @@ impl Solidity {
         })
     }
 
-    /// After a transform with this determinant.
+    /// The solidity after a transform with this determinant.
     pub fn scaled(self, determinant: f64) -> Self {
         Self { volume: self.volume * determinant.abs(), ..self }
     }
 
-    /// Whether all shells are closed, round some volume.
+    /// Whether all shells are closed and enclose some volume.
     pub fn is_closed(&self) -> bool {
         self.open_shells == 0 && self.volume > 0.0
     }
@@ -80,36 +81,41 @@ impl Assembly<'_> {
         let crosses = AtomicBool::new(false);
         let parents: Vec<_> = solids.par_iter().map(|at| self.parent(*at, &crosses)).collect();
 
-        let mut roles = vec![Role::Body; shells.len()];
+        let mut roles = vec![ShellRole::Body; shells.len()];
         let mut volume = 0.0;
         for (&index, parent) in solids.iter().zip(parents) {
             let faces_inward = |at: usize| shells[at].volume < 0.0;
-            let is_opposed = parent.is_some_and(|it| faces_inward(it) != faces_inward(index));
+            let is_opposed =
+                parent.is_some_and(|parent| faces_inward(parent) != faces_inward(index));
             roles[index] = match parent.map(|parent| roles[parent]) {
-                None | Some(Role::Cavity) => Role::Body,
-                Some(Role::Body) if is_opposed => Role::Cavity,
-                Some(Role::Body) if self.crosses_opposed_shell(index) => {
+                None | Some(ShellRole::Cavity) => ShellRole::Body,
+                Some(ShellRole::Body) if is_opposed => ShellRole::Cavity,
+                Some(ShellRole::Body) if self.crosses_opposed_shell(index) => {
                     crosses.store(true, Relaxed);
-                    Role::Body
+                    ShellRole::Body
                 }
-                Some(Role::Body | Role::Buried) => Role::Buried,
+                Some(ShellRole::Body | ShellRole::Buried) => ShellRole::Buried,
             };
             match roles[index] {
-                Role::Body => volume += shells[index].volume.abs(),
-                Role::Cavity => volume -= shells[index].volume.abs(),
-                Role::Buried => {}
+                ShellRole::Body => volume += shells[index].volume.abs(),
+                ShellRole::Cavity => volume -= shells[index].volume.abs(),
+                ShellRole::Buried => {}
             }
         }
         Solidity {
             shells: shells.len(),
             open_shells: shells.iter().filter(|shell| !shell.is_closed).count(),
             holes: self.holes,
-            non_manifold_edges: self.instances.iter().map(|it| it.patches.non_manifold_edges).sum(),
+            non_manifold_edges: self
+                .instances
+                .iter()
+                .map(|instance| instance.patches.non_manifold_edges)
+                .sum(),
             inside_out: (solids.par_iter())
-                .filter(|at| roles[**at] != Role::Cavity && self.is_inside_out(**at))
+                .filter(|at| roles[**at] != ShellRole::Cavity && self.is_inside_out(**at))
                 .count(),
             turned_triangles: self.turned().iter().map(|portion| portion.triangles).sum(),
-            overlaps: crosses.into_inner() || roles.contains(&Role::Buried),
+            overlaps: crosses.into_inner() || roles.contains(&ShellRole::Buried),
             volume,
         }
     }

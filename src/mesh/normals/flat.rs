@@ -51,7 +51,8 @@ impl Mesh {
         }
     }
 
-    /// The same look from vertex normals alone: [`Self::flattened`] if the mesh is flat-shaded.
+    /// A mesh that looks the same from vertex normals alone: [`Self::flattened`] if this one is
+    /// flat-shaded.
     pub fn with_vertex_normals(self) -> Self {
         if self.is_flat_shaded { self.flattened() } else { self }
     }

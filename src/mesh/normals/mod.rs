@@ -1,4 +1,4 @@
-//! Makes the normals that a model lacks.
+//! Generates the normals that a model lacks.
 
 mod fan;
 mod flat;
@@ -13,21 +13,21 @@ use super::Mesh;
 use crate::problem::Result;
 use fan::{Changes, Fan};
 
-/// In positions.
+/// The number of positions in one parallel task.
 const BATCH: usize = 1 << 14;
 
 /// Which triangles share their normals along an edge.
 #[derive(Clone, Copy)]
 pub enum Smoothing<'a> {
-    /// Those that meet at no more than this many degrees.
+    /// Triangles that meet at no more than this crease angle, in degrees.
     Crease(f64),
-    /// Those with the same number. 0 is flat.
+    /// Triangles in the same smoothing group, given for each triangle. Group 0 is flat.
     Groups(&'a [u32]),
 }
 
 impl Smoothing<'_> {
-    /// In radians: up to this, any edge is smooth. The slack keeps a regular prism whose angle is
-    /// the limit from being half smooth.
+    /// The angle, in radians, up to which any edge is smooth. A small margin keeps a regular prism
+    /// whose angle equals the limit from being half smooth.
     fn crease(self) -> f64 {
         let degrees = if let Self::Crease(degrees) = self { degrees } else { 0.0 };
         (degrees + 0.05).min(180.0).to_radians()
@@ -36,57 +36,64 @@ impl Smoothing<'_> {
 
 impl Mesh {
     /// Fills in the normals that are zero, and splits vertices along hard edges. Returns whether
-    /// there were any. `goes_on` may stop it.
+    /// any were zero. `on_progress` gets the positions done and their total, and may cancel.
     pub fn make_normals(
         &mut self,
         smoothing: Smoothing,
-        goes_on: impl Fn(usize, usize) -> Result<()> + Sync,
+        on_progress: impl Fn(usize, usize) -> Result<()> + Sync,
     ) -> Result<bool> {
         self.normals.resize(self.positions.len(), Vec3::ZERO);
         if !self.normals.contains(&Vec3::ZERO) {
             return Ok(false);
         }
         let (welded, count) = self.welded();
-        goes_on(0, count)?;
-        let plain = rings::normals(self, &welded, count, smoothing);
+        on_progress(0, count)?;
+        let ring_normals = rings::normals(self, &welded, count, smoothing);
         for (normal, position) in self.normals.iter_mut().zip(&welded) {
-            *normal = if *normal == Vec3::ZERO { plain[*position as usize] } else { *normal };
+            *normal =
+                if *normal == Vec3::ZERO { ring_normals[*position as usize] } else { *normal };
         }
-        drop(plain);
-        self.settle_fans(&welded, count, smoothing, goes_on).map(|()| true)
+        drop(ring_normals);
+        self.fill_normals_from_fans(&welded, count, smoothing, on_progress).map(|()| true)
     }
 
-    /// At the positions where some vertex still lacks its normal.
-    pub(super) fn settle_fans(
+    /// Computes normals from triangle fans, at the positions where some vertex still lacks one.
+    pub(super) fn fill_normals_from_fans(
         &mut self,
         welded: &[u32],
         count: usize,
         smoothing: Smoothing,
-        goes_on: impl Fn(usize, usize) -> Result<()> + Sync,
+        on_progress: impl Fn(usize, usize) -> Result<()> + Sync,
     ) -> Result<()> {
-        let mut is_open = vec![false; count];
+        let mut lacks_normal = vec![false; count];
         for (normal, position) in self.normals.iter().zip(welded) {
-            is_open[*position as usize] |= *normal == Vec3::ZERO;
+            lacks_normal[*position as usize] |= *normal == Vec3::ZERO;
         }
-        let (starts, slots) = slots_by_position(self.triangles.as_flattened(), welded, &is_open);
+        let (starts, slots) =
+            slots_by_position(self.triangles.as_flattened(), welded, &lacks_normal);
         let done = AtomicUsize::new(0);
         let batch = |first: usize| {
-            goes_on(done.fetch_add(BATCH, Relaxed), count)?;
-            let (mut fan, mut changes) = (Fan::new(self, welded, smoothing), Changes::default());
+            on_progress(done.fetch_add(BATCH, Relaxed), count)?;
+            let mut fan = Fan::new(self, welded, smoothing);
+            let mut changes = Changes::default();
             let spans = starts[first..=count.min(first + BATCH)].windows(2);
             for ends in spans.filter(|ends| ends[0] < ends[1]) {
-                fan.settle(&slots[ends[0] as usize..ends[1] as usize], &mut changes);
+                fan.compute_normals(&slots[ends[0] as usize..ends[1] as usize], &mut changes);
             }
             Ok(changes)
         };
         let changes: Vec<_> =
             (0..count).into_par_iter().step_by(BATCH).map(batch).collect::<Result<_>>()?;
-        changes.into_iter().for_each(|changes| self.apply(changes));
+        for batch_changes in changes {
+            self.apply(batch_changes);
+        }
         Ok(())
     }
 
     fn apply(&mut self, Changes { normals, copies }: Changes) {
-        normals.into_iter().for_each(|(vertex, normal)| self.normals[vertex as usize] = normal);
+        for (vertex, normal) in normals {
+            self.normals[vertex as usize] = normal;
+        }
         let mut copy = 0;
         for (slot, normal) in copies {
             if let Some(normal) = normal {
@@ -98,7 +105,8 @@ impl Mesh {
     }
 }
 
-/// A counting sort of the slots at the wanted positions: where each position's start, and the slots.
+/// Counting-sorts the index buffer slots at the wanted positions. Returns where each position's
+/// slots start, and the slots.
 fn slots_by_position(indices: &[u32], welded: &[u32], is_wanted: &[bool]) -> (Vec<u32>, Vec<u32>) {
     let position = |slot: u32| welded[indices[slot as usize] as usize] as usize;
     let wanted: Vec<_> = (0..indices.len() as u32)

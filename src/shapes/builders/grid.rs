@@ -1,26 +1,28 @@
-//! Sheets of quadrilaterals.
+//! Builds meshes from grids of quads.
 
 use glam::{DVec2, DVec3};
 
 use super::Plan;
 use crate::mesh::Mesh;
 
-pub struct Corner {
+/// A vertex of a [`Grid`].
+pub struct GridVertex {
     pub position: DVec3,
     pub normal: DVec3,
     pub uv: DVec2,
 }
 
-/// Each sheet is one part. Seen from outside, its columns run to the right and its rows upward.
+/// A plan for sheets of quads, each of which is one part. Seen from outside, a sheet's columns run
+/// to the right and its rows upward.
 pub struct Grid<F> {
-    /// The columns and rows of each.
+    /// The number of columns and rows of each sheet.
     pub sheets: Vec<[u32; 2]>,
-    /// From the sheet, the column and the row.
-    pub corner: F,
+    /// Gives the vertex for a sheet, a column and a row.
+    pub vertex: F,
     pub is_resolved: bool,
 }
 
-impl<F: Fn(usize, u32, u32) -> Corner> Plan for Grid<F> {
+impl<F: Fn(usize, u32, u32) -> GridVertex> Plan for Grid<F> {
     fn triangles(&self) -> u64 {
         let counts =
             self.sheets.iter().map(|[columns, rows]| 2 * u64::from(*columns) * u64::from(*rows));
@@ -37,7 +39,7 @@ impl<F: Fn(usize, u32, u32) -> Corner> Plan for Grid<F> {
             for (row, column) in
                 (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column)))
             {
-                let Corner { position, normal, uv } = (self.corner)(sheet, column, row);
+                let GridVertex { position, normal, uv } = (self.vertex)(sheet, column, row);
                 let here = mesh.add_vertex(position.as_vec3(), normal.as_vec3(), uv.as_vec2());
                 if row > 0 && column > 0 {
                     let below = here - columns - 1;

@@ -1,4 +1,4 @@
-//! The few ways in which the shapes are made.
+//! The mesh builders that the shapes share.
 
 mod grid;
 mod outline;
@@ -8,27 +8,27 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-pub use grid::{Corner, Grid};
+pub use grid::{Grid, GridVertex};
 pub use outline::{crosses_itself, signed_area};
-pub use revolve::{Revolved, Ring, Wall, spoke};
+pub use revolve::{Revolved, Ring, Wall, radial};
 
 use crate::mesh::Mesh;
 
-/// A step has to be this share of its coordinates, or 32-bit floats would blur it.
-pub const FINEST: f64 = 2e-6;
+/// The smallest step, as a fraction of its coordinates, that 32-bit floats do not blur.
+pub const MIN_RELATIVE_STEP: f64 = 2e-6;
 
 /// A mesh that is not built yet, so that one too large or too fine is refused at once.
 pub trait Plan {
     fn triangles(&self) -> u64;
     fn build(&self) -> Mesh;
 
-    /// Whether 32-bit floats keep its vertices apart.
+    /// Whether 32-bit floats keep the mesh's vertices apart.
     fn is_resolved(&self) -> bool {
         true
     }
 }
 
-/// One that is always small.
+/// A mesh that is always small serves as its own plan.
 impl Plan for Mesh {
     fn triangles(&self) -> u64 {
         self.triangles.len() as u64
@@ -44,6 +44,6 @@ pub fn sin_cos(turns: f64) -> DVec2 {
     DVec2::from((turns * TAU).sin_cos()).map(|value| if value.abs() < 1e-15 { 0.0 } else { value })
 }
 
-pub fn share(step: u32, steps: u32) -> f64 {
+pub fn fraction(step: u32, steps: u32) -> f64 {
     f64::from(step) / f64::from(steps)
 }

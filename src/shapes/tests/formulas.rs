@@ -72,13 +72,13 @@ fn fine_meshes_and_exact_sizes_follow_the_textbook() {
         if shape.kind().bends.is_some() {
             shape.settings.set(&TOLERANCE, Value::Number(3e-4));
         }
-        assert_sound(&shape);
-        let (exact, found) =
-            (shape.exact_size(), shape.mesh(ColorSpace::Raw).size(glam::DMat3::IDENTITY));
-        for (size, slack) in [(exact, 1e-5), (found, 1e-3)] {
+        assert_valid_mesh(&shape);
+        let exact = shape.exact_size();
+        let found = shape.mesh(ColorSpace::Raw).size(glam::DMat3::IDENTITY);
+        for (size, tolerance) in [(exact, 1e-5), (found, 1e-3)] {
             assert!(
-                (size.area - area).abs() <= slack * area
-                    && (size.volume - volume).abs() <= slack * volume,
+                (size.area - area).abs() <= tolerance * area
+                    && (size.volume - volume).abs() <= tolerance * volume,
                 "{keys}: {size:?}"
             );
         }
@@ -92,7 +92,8 @@ fn a_tolerance_is_kept_without_waste() {
             DVec3::new(-(2.0 * t).sin(), 0.0, -(2.0 * t).cos()) * (2.0 + (3.0 * t).cos())
                 + DVec3::Y * (3.0 * t).sin()
         };
-        let (mut best, mut step) = (0.0, TAU / 64.0);
+        let mut best = 0.0;
+        let mut step = TAU / 64.0;
         for reach in [32, 4, 4, 4, 4] {
             let tried = (-reach..=reach).map(|index| best + f64::from(index) * step);
             best = tried
@@ -104,17 +105,21 @@ fn a_tolerance_is_kept_without_waste() {
     }
     type Distance = fn(DVec3) -> f64;
     let cases: [(&str, Distance); 7] = [
-        ("type = 'sphere', radius = 2", |at| at.length() - 2.0),
-        ("type = 'icosphere', radius = 2", |at| at.length() - 2.0),
-        ("type = 'cylinder', radius = 2", |at| (at.xz().length() - 2.0).max(at.y.abs() - 1.0)),
-        ("type = 'capsule', height = 4", |at| at.distance(DVec3::Y * at.y.clamp(-1.0, 1.0)) - 1.0),
-        ("type = 'torus', tube = 0.5", |at| {
-            DVec2::new(at.xz().length() - 1.0, at.y).length() - 0.5
+        ("type = 'sphere', radius = 2", |point| point.length() - 2.0),
+        ("type = 'icosphere', radius = 2", |point| point.length() - 2.0),
+        ("type = 'cylinder', radius = 2", |point| {
+            (point.xz().length() - 2.0).max(point.y.abs() - 1.0)
         }),
-        ("type = 'box', size = 2, bevel = 0.5", |at| {
-            (at.abs() - 0.5).max(DVec3::ZERO).length() - 0.5
+        ("type = 'capsule', height = 4", |point| {
+            point.distance(DVec3::Y * point.y.clamp(-1.0, 1.0)) - 1.0
         }),
-        ("type = 'knot', radius = 3, tube = 0.5", |at| from_trefoil(at) - 0.5),
+        ("type = 'torus', tube = 0.5", |point| {
+            DVec2::new(point.xz().length() - 1.0, point.y).length() - 0.5
+        }),
+        ("type = 'box', size = 2, bevel = 0.5", |point| {
+            (point.abs() - 0.5).max(DVec3::ZERO).length() - 0.5
+        }),
+        ("type = 'knot', radius = 3, tube = 0.5", |point| from_trefoil(point) - 0.5),
     ];
     for ((keys, distance), tolerance) in cases.into_iter().flat_map(|case| {
         [(case, 0.03), (case, 0.004), (case, if case.0.contains("box") { 1e-4 } else { 0.01 })]
@@ -124,13 +129,13 @@ fn a_tolerance_is_kept_without_waste() {
             let [a, b, c] = corners(&mesh, *triangle);
             [(a + b + c) / 3.0, a.midpoint(b), b.midpoint(c), c.midpoint(a)]
         });
-        let worst = samples.map(|at| distance(at).abs()).fold(0.0, f64::max);
+        let worst = samples.map(|point| distance(point).abs()).fold(0.0, f64::max);
         assert!(worst <= tolerance && worst > tolerance / 6.0, "{keys}: {worst} for {tolerance}");
     }
 }
 
 #[test]
-fn an_icosphere_has_its_count_and_its_image_lies_as_a_spheres() {
+fn an_icosphere_has_its_triangle_count_and_spherical_uvs() {
     for subdivisions in 0..4 {
         let ball = read(&format!("type = 'icosphere', subdivisions = {subdivisions}"))
             .unwrap()
@@ -141,9 +146,13 @@ fn an_icosphere_has_its_count_and_its_image_lies_as_a_spheres() {
             assert!(us.iter().all(|u| (u - us[0]).abs() < 0.21), "smeared: {us:?}");
         }
         for (position, uv) in ball.positions.iter().zip(&ball.uvs) {
-            let (round, up) = ((uv.x - 0.5) * TAU as f32, (uv.y - 0.5) * PI as f32);
+            let (longitude, latitude) = ((uv.x - 0.5) * TAU as f32, (uv.y - 0.5) * PI as f32);
             assert!(position.abs_diff_eq(
-                Vec3::new(round.sin() * up.cos(), up.sin(), round.cos() * up.cos()),
+                Vec3::new(
+                    longitude.sin() * latitude.cos(),
+                    latitude.sin(),
+                    longitude.cos() * latitude.cos()
+                ),
                 1e-5
             ));
         }
@@ -170,8 +179,8 @@ fn uvs_are_tiled_and_shifted_and_tangents_follow_them() {
         let mesh = mesh(kind.name.word, &[]);
         let tangents = mesh.tangents();
         for triangle in &mesh.triangles {
-            let ([a, b, c], [s, t, u]) =
-                (mesh.corners(*triangle), triangle.map(|index| mesh.uvs[index as usize]));
+            let [a, b, c] = mesh.corners(*triangle);
+            let [s, t, u] = triangle.map(|index| mesh.uvs[index as usize]);
             let along_u = (b - a) * (u.y - s.y) - (c - a) * (t.y - s.y);
             for index in triangle.map(|index| index as usize) {
                 let (tangent, sign) = (tangents[index].truncate(), tangents[index].w);
@@ -231,7 +240,7 @@ fn a_profile_from_sines_and_cosines_meets_the_axis_and_itself_smoothly() {
         let points: Vec<_> = points.map(|(sine, cosine)| [centre + sine, -cosine]).collect();
         read(&format!("type = 'lathe', profile = {points:?}")).unwrap()
     };
-    assert_sound(&lathe(0.0, 6));
-    assert_sound(&lathe(1.5, 12));
+    assert_valid_mesh(&lathe(0.0, 6));
+    assert_valid_mesh(&lathe(1.5, 12));
     assert!(lathe(1.5, 12).mesh(ColorSpace::Raw).normals[0].abs_diff_eq(Vec3::NEG_Y, 1e-6));
 }

@@ -42,7 +42,7 @@ fn volume(mesh: &Mesh) -> f64 {
     corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
 }
 
-fn assert_sound(shape: &Shape) {
+fn assert_valid_mesh(shape: &Shape) {
     let mesh = shape.mesh(ColorSpace::Raw);
     assert_eq!(mesh.triangles.len() as u64, shape.triangle_count());
     assert_eq!(mesh.parts.len(), shape.kind().parts.len().max(1));
@@ -72,15 +72,18 @@ fn assert_sound(shape: &Shape) {
 }
 
 #[test]
-fn defaults_and_extreme_counts_are_sound() {
+fn defaults_and_extreme_counts_give_valid_meshes() {
     for kind in KINDS {
-        assert_sound(&shape(kind.name.word, &[]));
+        assert_valid_mesh(&shape(kind.name.word, &[]));
         for segments in [3.0, 4096.0, 4097.0, 30_000.0] {
-            let rings =
-                kind.params.iter().find(|own| own.key == "rings").map_or(2.0, |own| own.min);
+            let rings = kind
+                .params
+                .iter()
+                .find(|param| param.key == "rings")
+                .map_or(2.0, |param| param.min);
             let segments =
                 if kind.name.word == "knot" { f64::max(segments, 40.0) } else { segments };
-            assert_sound(&shape(kind.name.word, &[("segments", segments), ("rings", rings)]));
+            assert_valid_mesh(&shape(kind.name.word, &[("segments", segments), ("rings", rings)]));
         }
     }
 }

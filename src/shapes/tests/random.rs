@@ -1,4 +1,4 @@
-//! Whatever passes the check is sound, and as near the true surface as it says.
+//! Property tests: every shape that passes its check gives a valid mesh.
 
 use glam::DVec2;
 use proptest::prelude::*;
@@ -19,14 +19,15 @@ fn profile(dice: &[f64], length: f64) -> Value {
 }
 
 prop_compose! {
-    /// Each key is left out, ordinary, or at or beside one of its limits.
+    /// A random shape, in which each key is left out, ordinary, or at or beside one of its limits.
     fn any_shape()(
         kind in 0..KINDS.len(),
         magnitude in -4.0..6.0f64,
         picks in any::<[Index; 8]>(),
         dice in prop::array::uniform8(0.0..1.0f64),
     ) -> Shape {
-        let (mut shape, length) = (Shape::new(Value::Word(KINDS[kind].name.word)), 10f64.powf(magnitude));
+        let mut shape = Shape::new(Value::Word(KINDS[kind].name.word));
+        let length = 10f64.powf(magnitude);
         for (param, (pick, die)) in KINDS[kind].params.iter().zip(picks.iter().zip(dice)) {
             let choices = match (param.key, param.kind) {
                 ("radius", _) => vec![length],
@@ -66,8 +67,8 @@ proptest! {
     })]
 
     #[test]
-    fn every_legal_shape_is_sound(shape in any_shape()) {
+    fn every_legal_shape_gives_a_valid_mesh(shape in any_shape()) {
         prop_assume!(shape.check().is_ok());
-        assert_sound(&shape);
+        assert_valid_mesh(&shape);
     }
 }

@@ -5,19 +5,19 @@ use glam::Vec4;
 
 use super::*;
 
-struct Peer<'a> {
+struct MikkGeometry<'a> {
     mesh: &'a Mesh,
     /// For each vertex, the different tangents that its corners get.
     found: Vec<Vec<Vec4>>,
 }
 
-impl Peer<'_> {
+impl MikkGeometry<'_> {
     fn vertex(&self, face: usize, corner: usize) -> usize {
         self.mesh.triangles[face][corner] as usize
     }
 }
 
-impl Geometry for Peer<'_> {
+impl Geometry for MikkGeometry<'_> {
     fn num_faces(&self) -> usize {
         self.mesh.triangles.len()
     }
@@ -39,8 +39,8 @@ impl Geometry for Peer<'_> {
     }
 
     fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
-        let (vertex, tangent) =
-            (self.vertex(face, corner), space.unwrap().tangent_encoded().into());
+        let vertex = self.vertex(face, corner);
+        let tangent = space.unwrap().tangent_encoded().into();
         if !self.found[vertex].contains(&tangent) {
             self.found[vertex].push(tangent);
         }
@@ -52,10 +52,13 @@ fn every_shape_has_the_tangents_of_mikktspace() {
     for kind in KINDS.iter().map(|kind| kind.name.word) {
         for keys in ["", ", uv_scale = [-2, 3]", ", normals = 'flat'"] {
             let mesh = &read(&format!("type = '{kind}'{keys}")).unwrap().mesh(ColorSpace::Raw);
-            let mut peer = Peer { mesh, found: vec![Vec::new(); mesh.positions.len()] };
-            generate_tangents(&mut peer).unwrap();
-            for (ours, theirs) in
-                mesh.tangents().into_iter().zip(peer.found).filter(|(_, own)| !own.is_empty())
+            let mut geometry = MikkGeometry { mesh, found: vec![Vec::new(); mesh.positions.len()] };
+            generate_tangents(&mut geometry).unwrap();
+            for (ours, theirs) in mesh
+                .tangents()
+                .into_iter()
+                .zip(geometry.found)
+                .filter(|(_, tangents)| !tangents.is_empty())
             {
                 // Triangles that share a vertex and no edge get a tangent each there, and one from us.
                 let mean = theirs.iter().sum::<Vec4>() / theirs.len() as f32;
