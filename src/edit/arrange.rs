@@ -44,13 +44,15 @@ impl Scene {
 
     pub fn remove(&mut self, id: Id) {
         self.objects.retain(|object| object.id != id);
-        self.lights.iter_mut().for_each(|lights| lights.retain(|light| light.id != id));
+        if let Some(lights) = &mut self.lights {
+            lights.retain(|light| light.id != id);
+        }
     }
 
     /// Moves an item to a row of the list of objects and then lights, or as near as its kind can go.
     pub fn move_to_row(&mut self, id: Id, row: usize) {
-        fn reorder<T>(list: &mut Vec<T>, is_it: impl Fn(&T) -> bool, to: usize) {
-            if let Some(from) = list.iter().position(is_it) {
+        fn reorder<T>(list: &mut Vec<T>, is_target: impl Fn(&T) -> bool, to: usize) {
+            if let Some(from) = list.iter().position(is_target) {
                 let item = list.remove(from);
                 list.insert(to.min(list.len()), item);
             }
@@ -61,15 +63,15 @@ impl Scene {
         }
     }
 
-    /// Takes in the objects of another scene, moved by `offset`. They keep their back faces, and
-    /// bring their environment to a scene that has none.
+    /// Appends the objects of another scene, moved by `offset`. Their back faces stay visible if
+    /// they were, and their environment is copied to a scene that has none.
     pub fn append_objects(&mut self, other: &Self, offset: DVec3) -> Result<()> {
         scene::check_object_count(self.objects.len() + other.objects.len())?;
         for mut object in other.objects.iter().cloned() {
-            let own = Arc::make_mut(&mut object);
-            shift(&mut own.settings, offset);
+            let appended = Arc::make_mut(&mut object);
+            shift(&mut appended.settings, offset);
             if self.render.is_on(&render::CULL) && !other.render.is_on(&render::CULL) {
-                own.material.set(&material::DOUBLE_SIDED, Value::Switch(true));
+                appended.material.set(&material::DOUBLE_SIDED, Value::Switch(true));
             }
             self.objects.push(object);
         }
@@ -83,7 +85,7 @@ impl Scene {
         Ok(())
     }
 
-    /// `Box`, or else `Box 2`, `Box 3` and so on.
+    /// An unused name for an object or light: `Box`, or else `Box 2`, `Box 3` and so on.
     pub fn free_name(&self, wanted: &str) -> Value {
         let objects = self.objects.iter().map(|object| object.name());
         let taken: HashSet<&str> =

@@ -1,4 +1,4 @@
-//! Changes to what an object shows.
+//! Edits to an object's shape.
 
 use super::assign;
 use crate::param::{Param, Value};
@@ -7,20 +7,16 @@ use crate::scene::{Object, model};
 use crate::shapes::{self, Shape};
 
 impl Object {
-    /// A new type also makes a shape of a model.
+    /// Sets or resets a key of the shape. Setting `type` on a model turns the model into a shape.
     pub(super) fn set_shape_key(&mut self, param: &Param, value: Option<Value>) -> Result<()> {
         let shape = match (self.shape.take(), value) {
             (Some(shape), Some(kind)) if *param == shapes::TYPE => {
-                match kind == shape.settings.value(param) {
-                    true => shape,
-                    false => shape.changed_to(kind),
-                }
+                if kind == shape.settings.value(param) { shape } else { shape.changed_to(kind) }
             }
             (Some(mut shape), value) => {
-                shape
-                    .rivals_of(param.key)
-                    .into_iter()
-                    .for_each(|rival| shape.settings.unset(rival));
+                for rival in shape.rivals_of(param.key) {
+                    shape.settings.unset(rival);
+                }
                 assign(&mut shape.settings, param, value, |_| Ok(()))?;
                 shape
             }

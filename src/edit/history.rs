@@ -5,21 +5,22 @@ use std::sync::Arc;
 
 use crate::scene::{Id, Scene};
 
-/// A snapshot costs a pointer for each object, and about as much as this many for itself.
+/// The fixed memory cost of a snapshot, in pointers. Each object adds one more pointer.
 const SNAPSHOT_COST: usize = 100;
-/// Older steps are forgotten beyond this: 200 MB, or 2,400 steps in a scene of 10,000 objects.
+/// The history's memory limit, in pointers: 200 MB, or 2,400 steps in a scene of 10,000 objects.
+/// Older steps are dropped.
 const MAX_COST: usize = 25_000_000;
 
-/// The state on one side of a step. `V` is the editor's state of the camera.
+/// The editor's state before or after an undo step. `V` is the editor's camera state.
 #[derive(Clone)]
 pub struct Snapshot<V> {
     pub scene: Arc<Scene>,
     pub selection: Option<Id>,
-    /// Only a step that changed the camera keeps it.
+    /// The camera state, stored only by a step that changed the camera.
     pub viewpoint: Option<V>,
 }
 
-/// A change, by its name and the state on its far side.
+/// An undo step: its name, and the state that taking it restores.
 struct Step<V> {
     name: String,
     snapshot: Snapshot<V>,
@@ -31,6 +32,7 @@ pub struct History<V> {
     undone: VecDeque<Step<V>>,
 }
 
+/// A direction through the history: `Back` is Undo, and `Forward` is Redo.
 #[derive(Clone, Copy)]
 pub enum Way {
     Back,
@@ -77,7 +79,7 @@ impl<V: Clone> History<V> {
         Some(snapshot)
     }
 
-    /// Takes as many steps as lead to `scene`, and returns whether any do.
+    /// Undoes or redoes steps until `scene` is reached. Returns whether the history contains it.
     pub fn travel_to(&mut self, scene: &Arc<Scene>, mut now: Snapshot<V>) -> bool {
         for way in [Way::Back, Way::Forward] {
             let is_there = |step: &Step<V>| Arc::ptr_eq(&step.snapshot.scene, scene);

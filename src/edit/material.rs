@@ -8,7 +8,8 @@ use crate::scene::material::{self, MODEL, Model, SHININESS};
 use crate::scene::{Id, Object, Scene, model, render};
 
 impl Scene {
-    /// A metal shows little but its surroundings, so it brings the studio to a scene that has none.
+    /// Replaces the material of an object or one part. A metal shows little but reflections, so it
+    /// also adds the studio environment to a scene that has none.
     pub fn replace_material(&mut self, id: Id, part: Option<&'static str>, material: Settings) {
         if material::completed(material.clone()).number(&material::METALLIC) > 0.0
             && !self.render.has(&render::ENVIRONMENT)
@@ -22,9 +23,9 @@ impl Scene {
                 Value::Number(builtin::STUDIO_BESIDE_LIGHTS),
             );
         }
-        self.object_mut(id)
-            .into_iter()
-            .for_each(|object| object.replace_material(part, material.clone()));
+        if let Some(object) = self.object_mut(id) {
+            object.replace_material(part, material);
+        }
     }
 }
 
@@ -56,27 +57,27 @@ impl Object {
         Ok(())
     }
 
-    /// Writes out what the other model's keys stood in for, and drops those. They would otherwise
-    /// bring the old look back at the next switch.
+    /// Writes out the values that were converted from the other shading model's keys, and drops
+    /// those keys. They would otherwise bring the old look back at the next switch.
     pub(super) fn settle_on_model(&mut self, part: Option<&'static str>) {
         let before = self.clone();
-        // A key that the whole object gains would hide what stands in for it on a part.
-        let heirs = before.parts.keys().copied().map(Some).filter(|_| part.is_none());
-        for part in [part].into_iter().chain(heirs) {
+        // A key that the whole object gains would hide the value that a part gets by conversion.
+        let inheriting_parts = before.parts.keys().copied().map(Some).filter(|_| part.is_none());
+        for part in [part].into_iter().chain(inheriting_parts) {
             let complete = before.material_of(part);
             let model = Model::of(&complete);
             for other in material::keys_of_other_model(model) {
                 self.material_mut(part).unset(other);
             }
-            for own in material::own_keys(model) {
-                if self.material_of(part).value(own) != complete.value(own) {
-                    self.material_mut(part).set(own, complete.value(own));
+            for key in material::own_keys(model) {
+                if self.material_of(part).value(key) != complete.value(key) {
+                    self.material_mut(part).set(key, complete.value(key));
                 }
             }
         }
     }
 
-    /// Gives each highlight the size that it had `before` the model changed.
+    /// Keeps each specular highlight at the size that it had `before` the shading model changed.
     fn keep_highlights(&mut self, before: &Self) {
         for part in [None]
             .into_iter()
@@ -88,7 +89,8 @@ impl Object {
             if [&old, &new].map(Model::of).contains(&Model::Custom) {
                 continue;
             }
-            let [from, to] = [&old, &new].map(|own| material::blinn_exponent(Model::of(own), 1.0));
+            let [from, to] =
+                [&old, &new].map(|settings| material::blinn_exponent(Model::of(settings), 1.0));
             let is_given = self.material.has(&SHININESS) || self.material_mut(part).has(&SHININESS);
             let follows_roughness = !is_given && (old.has(&SHININESS) || new.has(&SHININESS));
             let wanted = Value::Number((old.number(&SHININESS) * from / to).min(SHININESS.max));
@@ -107,7 +109,8 @@ impl Object {
             material.set(&model::FROM_FILE, Value::Switch(false));
         }
         let Some(part) = part else {
-            (self.material, self.parts) = (material, Default::default());
+            self.material = material;
+            self.parts = Default::default();
             return;
         };
         let complete = material::completed(material.clone());

@@ -21,7 +21,7 @@ pub enum Table {
     Render,
     Object(Id),
     Shape(Id),
-    /// Of one part, or of the whole object.
+    /// The material of one part, or with `None` of the whole object.
     Material(Id, Option<&'static str>),
     Light(Id),
 }
@@ -44,7 +44,8 @@ pub fn assign(
 }
 
 impl Scene {
-    /// After an error the scene is half changed, so callers work on a copy.
+    /// Sets a key of `table`, or resets it with `None`. An error leaves the scene half changed, so
+    /// callers work on a copy.
     pub fn set(&mut self, table: Table, param: &Param, value: Option<Value>) -> Result<()> {
         let no_rule = |_: &Settings| Ok(());
         match table {
@@ -55,7 +56,7 @@ impl Scene {
                 .and_then(|()| self.check_shadow_count()),
             Table::Object(id) => self
                 .object_mut(id)
-                .map_or(Ok(()), |own| assign(&mut own.settings, param, value, object::check)),
+                .map_or(Ok(()), |object| assign(&mut object.settings, param, value, object::check)),
             Table::Shape(id) => {
                 self.object_mut(id).map_or(Ok(()), |object| object.set_shape_key(param, value))
             }
@@ -68,8 +69,8 @@ impl Scene {
     /// Sets several of an object's or a light's own keys, whose rule has to hold only at the end.
     pub fn set_together(&mut self, id: Id, values: Vec<(&Param, Value)>) -> Result<()> {
         let (settings, rule): (_, fn(&Settings) -> _) = match self.table_of(id) {
-            Table::Light(_) => (self.light_mut(id).map(|own| &mut own.settings), light::check),
-            _ => (self.object_mut(id).map(|own| &mut own.settings), object::check),
+            Table::Light(_) => (self.light_mut(id).map(|light| &mut light.settings), light::check),
+            _ => (self.object_mut(id).map(|object| &mut object.settings), object::check),
         };
         let Some(settings) = settings else { return Ok(()) };
         for (param, value) in values {

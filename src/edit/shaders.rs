@@ -1,4 +1,4 @@
-//! Gives a material shaders.
+//! Assigns custom shaders to materials.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -17,9 +17,9 @@ impl Scene {
         paths: &[PathBuf],
         is_chosen: impl Fn(Id) -> bool,
     ) -> Result<()> {
-        // The files are read once for all objects that wear the same pair now.
+        // The files are read once for all objects that currently use the same shader pair.
         let mut successors = HashMap::new();
-        for object in self.objects.iter_mut().filter(|own| is_chosen(own.id)) {
+        for object in self.objects.iter_mut().filter(|object| is_chosen(object.id)) {
             let pair = match successors
                 .entry(Pair::in_use(&object.material_of(None)).unwrap_or_default())
             {
@@ -36,9 +36,10 @@ impl Scene {
 }
 
 impl Object {
-    /// The other keys stay, and feed the shaders.
+    /// Makes the material a custom one with the shaders in `pair`. Its other keys stay, and feed
+    /// the shaders' uniforms.
     pub fn assign_shaders(&mut self, part: Option<&'static str>, pair: Pair) {
-        // PBR keys stand in for another shininess under Phong than under any other model.
+        // PBR keys convert to a different shininess under Phong than under any other model.
         if !self.starts_from_file(part) && Model::of(&self.material_of(part)) == Model::Phong {
             self.settle_on_model(part);
         }
@@ -55,7 +56,7 @@ impl Object {
         }
     }
 
-    /// For all of it, whatever its parts had.
+    /// Assigns shaders to the whole object, replacing any that its parts had.
     fn assign_shaders_throughout(&mut self, pair: Pair) {
         self.assign_shaders(None, pair);
         for differences in self.parts.values_mut() {

@@ -26,15 +26,14 @@ impl Editor {
         let projection = if camera.height.is_some() { "orthographic" } else { "perspective" };
         table.set(&PROJECTION, Value::Word(projection));
         for (param, number) in OPTIONAL.iter().zip([camera.height, camera.near, camera.far]) {
-            number.into_iter().for_each(|number| table.set(param, Value::Number(number)));
+            if let Some(number) = number {
+                table.set(param, Value::Number(number));
+            }
         }
-        match by_target {
-            true => table
-                .with(&TARGET, Value::Vector(self.navigator.pivot()))
-                .with(&UP, Value::Vector(up)),
-            false => table
-                .with(&YAW, Value::Number(camera.yaw))
-                .with(&PITCH, Value::Number(camera.pitch)),
+        if by_target {
+            table.with(&TARGET, Value::Vector(self.navigator.pivot())).with(&UP, Value::Vector(up))
+        } else {
+            table.with(&YAW, Value::Number(camera.yaw)).with(&PITCH, Value::Number(camera.pitch))
         }
     }
 
@@ -54,7 +53,7 @@ impl Editor {
         (given, all)
     }
 
-    /// Moves the camera as a value in one of its fields says. `None` is the default.
+    /// Moves the live camera to match a value from one of its fields. `None` is the default.
     pub(super) fn apply_camera_key(&mut self, param: &Param, value: Option<Value>) -> Result<()> {
         if *param == PROJECTION {
             if (value == Some(Value::Word("orthographic")))
@@ -67,15 +66,17 @@ impl Editor {
         let by_target = AIMS[1].contains(&param);
         let mut table = self.camera_table(by_target);
         assign(&mut table, param, value, camera::check)?;
-        let (old, camera) = (self.navigator.pose, Camera::new(&table));
-        self.navigator.pose = match by_target {
-            true => Pose { camera, anchor: table.vector(&TARGET) },
-            false => Pose { camera: Camera { roll: old.camera.roll, ..camera }, ..old },
+        let old = self.navigator.pose;
+        let camera = Camera::new(&table);
+        self.navigator.pose = if by_target {
+            Pose { camera, anchor: table.vector(&TARGET) }
+        } else {
+            Pose { camera: Camera { roll: old.camera.roll, ..camera }, ..old }
         };
         Ok(())
     }
 
-    /// Without the digits that no picture shows.
+    /// Rounds a camera value, dropping the digits that make no visible difference.
     fn shortened(&self, param: &Param, value: Value) -> Value {
         let size = self
             .navigator
@@ -86,7 +87,9 @@ impl Editor {
         let decimals =
             if *param == UP { 6 } else { (4.0 - size.log10().floor()).max(0.0) as usize };
         match value {
-            Value::Vector(vector) => Value::Vector(vector.map(|part| rounded(part, decimals))),
+            Value::Vector(vector) => {
+                Value::Vector(vector.map(|coordinate| rounded(coordinate, decimals)))
+            }
             Value::Number(angle) if AIMS[0].contains(&param) => Value::Number(rounded(angle, 3)),
             Value::Number(number) => Value::Number(significant(number, 6)),
             other => other,

@@ -1,4 +1,4 @@
-//! Adding, copying and removing things, and the other edits of the menus.
+//! Adding, copying and removing objects and lights, and the other edits of the menus.
 
 use glam::{DVec2, DVec3};
 
@@ -12,7 +12,7 @@ use crate::shapes::{self, Shape};
 use crate::text::{rounded, tidy, tr, translate};
 
 const FLASHLIGHT: Choice = Choice::new("flashlight", "Flashlight");
-/// Holds any shape of default size.
+/// The radius of a bounding sphere that holds any shape of default size.
 const NEW_SHAPE_RADIUS: f64 = 1.25;
 
 /// The lights that can be added.
@@ -23,19 +23,20 @@ pub const LIGHTS: [Choice; 4] = [
     FLASHLIGHT,
 ];
 
-fn adding(choices: &[Choice], word: &str) -> String {
+fn add_step_name(choices: &[Choice], word: &str) -> String {
     let label =
         choices.iter().find(|choice| choice.word == word).map_or(word, |choice| choice.label);
     tr!("Add {name}", name = translate(label))
 }
 
 impl Editor {
-    /// `at_pointer` puts it where the context menu was opened.
+    /// Adds a shape of the type `word`. With `at_pointer`, it goes where the context menu was
+    /// opened.
     pub fn add_shape(&mut self, word: &str, at_pointer: bool) {
         let pointed =
             self.pointer.menu_point.filter(|_| at_pointer).map(|point| self.snapped(point));
-        let position = pointed.unwrap_or_else(|| self.free_place());
-        let added = self.command(adding(shapes::TYPE.choices(), word), |scene| {
+        let position = pointed.unwrap_or_else(|| self.free_position());
+        let added = self.command(add_step_name(shapes::TYPE.choices(), word), |scene| {
             let mut object = Object::new(Some(Shape::typical(shapes::TYPE.choose(word)?)));
             if position != DVec3::ZERO {
                 object.settings.set(&object::POSITION, Value::Vector(position));
@@ -53,35 +54,36 @@ impl Editor {
         self.panel.rewinds += i32::from(added.is_some());
     }
 
-    /// The first place along X, either side of the origin, where a new shape is not inside another.
-    fn free_place(&self) -> DVec3 {
-        let is_free = |place: &DVec3| {
-            let is_named =
-                self.scene.objects.iter().any(|object| object.transform().position == *place);
-            let mut built = self
+    /// The first position along X, either side of the origin, where a new shape overlaps no object.
+    fn free_position(&self) -> DVec3 {
+        let is_free = |position: &DVec3| {
+            let is_taken =
+                self.scene.objects.iter().any(|object| object.transform().position == *position);
+            let mut spheres = self
                 .render_scene()
                 .into_iter()
                 .flat_map(|render_scene| &render_scene.object_bounds)
-                .map(|body| body.sphere(0.0));
-            !is_named && built.all(|own| own.centre.distance(*place) > own.radius + 1.0)
+                .map(|bounds| bounds.sphere(0.0));
+            !is_taken
+                && spheres.all(|sphere| sphere.centre.distance(*position) > sphere.radius + 1.0)
         };
-        let mut places = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0]
+        let mut candidates = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0]
             .map(|step| DVec3::X * step * 2.0 * NEW_SHAPE_RADIUS)
             .into_iter();
         let beside = self.bounds().centre + DVec3::X * (self.bounds().radius + NEW_SHAPE_RADIUS);
-        places.find(is_free).unwrap_or_else(|| self.snapped(beside))
+        candidates.find(is_free).unwrap_or_else(|| self.snapped(beside))
     }
 
-    /// Frames the scene with the newcomer, if that would be cut off.
-    fn bring_into_view(&mut self, new: Bounds) {
+    /// Frames the scene together with a new object's bounds, if that object would be cut off.
+    fn bring_into_view(&mut self, added: Bounds) {
         let view = self.screen().view;
-        let reach = [view.camera.right(), view.camera.up()].map(|axis| axis * new.radius * 0.6);
+        let reach = [view.camera.right(), view.camera.up()].map(|axis| axis * added.radius * 0.6);
         let mut edges =
-            reach.into_iter().flat_map(|reach| [new.centre + reach, new.centre - reach]);
+            reach.into_iter().flat_map(|reach| [added.centre + reach, added.centre - reach]);
         if !edges
             .all(|edge| view.project(edge).is_some_and(|point| point.abs().max_element() <= 1.0))
         {
-            self.frame_unasked(self.bounds().with(new));
+            self.frame_unasked(self.bounds().with(added));
         }
     }
 
@@ -93,7 +95,8 @@ impl Editor {
 
     pub fn add_light(&mut self, word: &str, at_pointer: bool) {
         // In view, in front of the scene, and each one beside the last.
-        let (centre, count) = (self.bounds().centre, self.scene.lights().len());
+        let centre = self.bounds().centre;
+        let count = self.scene.lights().len();
         let (up, across) = (0.6 + 2.4 * count as f64).sin_cos();
         let ray = self.screen().view.ray(DVec2::new(across * 0.65, 0.2 + up.abs() * 0.35));
         let pointed = self.pointer.menu_point.filter(|_| at_pointer);
@@ -101,9 +104,9 @@ impl Editor {
         let aim = (centre - position)
             .try_normalize()
             .unwrap_or(DVec3::NEG_Y)
-            .map(|part| rounded(part, 2));
+            .map(|coordinate| rounded(coordinate, 2));
         let had_default_lights = self.scene.lights.is_none();
-        let added = self.command(adding(&LIGHTS, word), |scene| {
+        let added = self.command(add_step_name(&LIGHTS, word), |scene| {
             let is_flashlight = word == FLASHLIGHT.word;
             let kind = light::TYPE.choose(if is_flashlight { "spot" } else { word })?;
             let mut new = Light::new(Settings::default().with(&light::TYPE, kind));
@@ -113,12 +116,13 @@ impl Editor {
             ];
             // Two lights at full strength would wash the colours out.
             values.extend((count > 0).then_some((&light::INTENSITY, Value::Number(0.5))));
-            match is_flashlight {
-                true => new.settings.set(&light::FOLLOW_CAMERA, Value::Switch(true)),
-                false => values.extend([
+            if is_flashlight {
+                new.settings.set(&light::FOLLOW_CAMERA, Value::Switch(true));
+            } else {
+                values.extend([
                     (&light::INNER, Value::Number(22.0)),
                     (&light::OUTER, Value::Number(30.0)),
-                ]),
+                ]);
             }
             for (param, value) in values {
                 if new.uses(param) {
@@ -133,7 +137,8 @@ impl Editor {
         }
     }
 
-    /// Only while the scene has an empty list of lights.
+    /// Whether the default lights can be restored, which is while the scene's list of lights is
+    /// empty.
     pub fn can_restore_default_lights(&self) -> bool {
         self.scene.lights.as_ref().is_some_and(Vec::is_empty)
     }
@@ -154,13 +159,13 @@ impl Editor {
     }
 
     pub fn duplicate(&mut self, id: Id) {
-        let own = self
+        let bounds = self
             .render_scene()
             .and_then(|render_scene| render_scene.bounds_of(id))
             .unwrap_or(Bounds::UNIT);
         let is_object = self.scene.object(id).is_some();
         let offset = DVec3::X
-            * tidy(self.snapped(DVec3::splat(own.radius * if is_object { 2.1 } else { 0.5 })).x);
+            * tidy(self.snapped(DVec3::splat(bounds.radius * if is_object { 2.1 } else { 0.5 })).x);
         if let Some(copy) = self
             .command(tr!("Duplicate {name}", name = self.name_of(id)), |scene| {
                 scene.duplicate(id, offset)
@@ -168,7 +173,7 @@ impl Editor {
         {
             self.select(Some(copy));
             if is_object {
-                self.bring_into_view(Bounds { centre: own.centre + offset, ..own });
+                self.bring_into_view(Bounds { centre: bounds.centre + offset, ..bounds });
             }
         }
     }
@@ -180,13 +185,13 @@ impl Editor {
         });
     }
 
-    /// Its default takes the key out of the scene.
+    /// Sets a `[render]` key as an undo step. The default value removes the key from the scene.
     pub(super) fn set_render_key(&mut self, param: &'static Param, value: Result<Value>) {
         self.command(tr!("Change {field}", field = translate(param.label)), |scene| {
             scene.set(
                 Table::Render,
                 param,
-                Some(value?).filter(|own| *own != param.default_value()),
+                Some(value?).filter(|value| *value != param.default_value()),
             )
         });
     }
@@ -195,7 +200,7 @@ impl Editor {
         self.set_render_key(param, Ok(Value::Switch(!self.scene.render.is_on(param))));
     }
 
-    /// With nothing selected, the whole scene.
+    /// Frames the selection, or the whole scene if nothing is selected.
     pub fn frame_selection(&mut self) {
         let selected = self
             .render_scene()

@@ -10,7 +10,8 @@ use crate::scene::{object, render};
 use crate::text::{self, tr, translate};
 
 impl Editor {
-    /// `settings` is `given` with the defaults that depend on other keys.
+    /// Builds the field for a parameter. `settings` is `given` plus the defaults that depend on
+    /// other keys.
     pub(super) fn field_of(
         &self,
         address: Address,
@@ -121,7 +122,7 @@ impl Editor {
     fn describe_image(&self, source: Option<&ImageSource>, field: &mut Field) {
         field.texts = vec![match source {
             Some(ImageSource::File(path)) => files::file_name(path),
-            Some(ImageSource::OfModel(own)) => files::file_name(own.name.as_ref()),
+            Some(ImageSource::OfModel(embedded)) => files::file_name(embedded.name.as_ref()),
             Some(builtin) => builtin.to_string(),
             None => String::new(),
         }];

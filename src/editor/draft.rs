@@ -7,12 +7,15 @@ use std::time::Duration;
 use super::Editor;
 use crate::scene::{Object, Scene};
 
+/// The frame time above which a drag uses a draft.
 const SLOW: Duration = Duration::from_millis(60);
+/// The triangle budget of a draft's coarse mesh.
 const TRIANGLES: u64 = 40_000;
 
+/// A copy of the scene in which the selected shape is tessellated coarsely.
 pub struct Draft {
     pub scene: Scene,
-    /// For the status bar, which counts the real ones.
+    /// How many triangles the draft leaves out. The status bar adds them back to its count.
     pub saved_triangles: u64,
 }
 
@@ -24,13 +27,14 @@ impl Editor {
     pub(super) fn draft(&self) -> Option<Draft> {
         let is_wanted =
             self.panel.dragged_from.is_some() && (self.draw_time > SLOW || self.shows_draft());
-        let object = self.selected_object().filter(|own| is_wanted && !self.is_hidden(own.id))?;
+        let object =
+            self.selected_object().filter(|object| is_wanted && !self.is_hidden(object.id))?;
         let fine = object.shape.as_ref()?;
         let shape = fine.coarsened(TRIANGLES);
         let saved_triangles =
             fine.triangle_count().checked_sub(shape.triangle_count()).filter(|saved| *saved > 0)?;
         let mut scene = Scene::clone(&self.scene);
-        *scene.objects.iter_mut().find(|own| own.id == object.id)? =
+        *scene.objects.iter_mut().find(|other| other.id == object.id)? =
             Arc::new(Object { shape: Some(shape), ..object.clone() });
         Some(Draft { scene, saved_triangles })
     }

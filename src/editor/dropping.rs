@@ -18,7 +18,8 @@ use crate::scene::{Id, render};
 use crate::text::tr;
 
 impl Editor {
-    /// A panorama becomes the environment, and maps and shaders go on the object under them. The rest is opened.
+    /// Handles files dropped at pixel `at`. A panorama becomes the environment, and maps and
+    /// shaders go on the object under the pointer. Anything else is opened.
     pub fn drop_files(&mut self, paths: Vec<PathBuf>, at: DVec2) {
         if paths.is_empty() || self.is_prompting() {
             return;
@@ -27,7 +28,7 @@ impl Editor {
         let target = self.hit(at).and_then(|hit| Some((self.scene.object(hit.id)?.id, hit.part?)));
         if paths.iter().all(|path| has_shader_extension(path)) {
             let only = self.scene.objects.first().filter(|_| self.scene.objects.len() == 1);
-            let chosen = self.selected_object().or(only.map(AsRef::as_ref)).map(|own| own.id);
+            let chosen = self.selected_object().or(only.map(AsRef::as_ref)).map(|object| object.id);
             if let Some(id) = target.map(|(id, _)| id).or(chosen) {
                 return self.drop_shaders(id, &paths);
             }
@@ -65,7 +66,7 @@ impl Editor {
 
     fn drop_map(&mut self, id: Id, part: usize, path: &Path) {
         if !texture_set::is_named_as_map(path) && self.loading.inspections.is_empty() {
-            return self.put_on_map(id, part, path, None);
+            return self.assign_map(id, part, path, None);
         }
         let path = path.to_owned();
         self.inspect(move || {
@@ -74,8 +75,9 @@ impl Editor {
         });
     }
 
-    /// The image takes its role if the material has a use for that, and else becomes the colour map.
-    pub(super) fn put_on_map(&mut self, id: Id, part: usize, path: &Path, role: Option<&Role>) {
+    /// Assigns an image as the map for its `role` if the material uses that map, and otherwise as
+    /// the colour map.
+    pub(super) fn assign_map(&mut self, id: Id, part: usize, path: &Path, role: Option<&Role>) {
         let Some(object) = self.scene.object(id) else { return };
         let part = self.part_at(object, part);
         let complete = self.complete_material(object, part);
@@ -101,12 +103,14 @@ impl Editor {
     }
 }
 
-/// A model that is not read, such as an `.fbx`, has to say so and not become a map.
+/// Whether a file has an extension that is no image's. An unsupported model, such as an `.fbx`, has
+/// to give an error and not become a map.
 fn is_taken_for_model(path: &Path) -> bool {
     path.extension().is_some() && !image::has_image_extension(path)
 }
 
-/// Texture sets have EXR and TIFF files too, which their names give away.
+/// Whether a file is an HDR panorama. Texture sets have EXR and TIFF files too, which are told
+/// apart by their names.
 fn is_panorama(path: &Path) -> bool {
     let is_float_tiff_of_a_sky = || {
         ["tif", "tiff"].iter().any(|extension| files::has_extension(path, extension))

@@ -12,11 +12,11 @@ use crate::text::tr;
 
 type Snapshot = crate::edit::Snapshot<Viewpoint>;
 
-/// A drag. All its edits make one step.
+/// A drag in progress. All its edits make one undo step.
 pub struct Gesture {
     before: Snapshot,
     viewpoint: Viewpoint,
-    /// Of its last edit.
+    /// The name of the gesture's last edit, which becomes the undo step's name.
     name: String,
 }
 
@@ -36,13 +36,13 @@ impl Editor {
         Snapshot { viewpoint: Some(self.viewpoint()), ..self.snapshot() }
     }
 
-    /// A move of the camera that Undo takes back, as it does no drag or flight.
+    /// Moves the camera as an undo step. Ordinary drags and flights are not undone.
     pub(super) fn move_camera(&mut self, name: String, change: impl FnOnce(&mut Self)) {
         self.history.record(name, self.snapshot_with_camera());
         change(self);
     }
 
-    /// A change to the keys of the camera, which counts as an edit. After an error nothing has changed.
+    /// Changes the camera's keys, which counts as an edit. After an error nothing has changed.
     pub(super) fn edit_camera(
         &mut self,
         name: String,
@@ -54,7 +54,7 @@ impl Editor {
         if before.viewpoint != Some(self.viewpoint()) {
             self.record_step(name, before);
             self.news = None;
-            self.keep_copy();
+            self.update_recovery_copy();
         }
         Ok(())
     }
@@ -66,7 +66,8 @@ impl Editor {
         Err(Problem::new(tr!("Another scene is being opened."), tr!("Wait for it, or cancel it.")))
     }
 
-    /// In a gesture, the step is recorded at its end.
+    /// Records an undo step. During a gesture it only sets the name, and the step is recorded at
+    /// the end.
     fn record_step(&mut self, name: String, before: Snapshot) {
         match &mut self.gesture {
             Some(gesture) => gesture.name = name,
@@ -74,7 +75,8 @@ impl Editor {
         }
     }
 
-    /// `name` is what the Edit menu calls the step. After an error the scene is as it was.
+    /// Applies `change` as an undo step, which the Edit menu calls `name`. After an error the scene
+    /// is unchanged.
     pub(super) fn edit<T>(
         &mut self,
         name: String,
@@ -90,7 +92,7 @@ impl Editor {
         Ok(result)
     }
 
-    /// An edit whose failure goes to the message panel.
+    /// Applies an edit, and reports any failure in the message panel.
     pub(super) fn command<T>(
         &mut self,
         name: String,
@@ -99,7 +101,8 @@ impl Editor {
         self.edit(name, change).map_err(|problem| self.report(problem)).ok()
     }
 
-    /// To a scene that no edit made. Undo also goes back to any `viewpoint`.
+    /// Replaces the scene, as an undo step, with one that no edit made. Undo also restores any
+    /// `viewpoint`.
     pub(super) fn take_step_to(
         &mut self,
         name: String,
@@ -114,13 +117,15 @@ impl Editor {
 
     pub(super) fn replace_scene(&mut self, scene: Arc<Scene>) {
         self.scene = scene;
-        (self.panel.refusal, self.news) = (None, None);
+        self.panel.refusal = None;
+        self.news = None;
         self.select(self.selection);
-        self.restage();
-        self.keep_copy();
+        self.rebuild();
+        self.update_recovery_copy();
     }
 
-    /// Goes back to an earlier scene. One from the middle of a drag is in no step, so it becomes one.
+    /// Goes back to an earlier scene. A scene from the middle of a drag is not in the history, so
+    /// going back to it is recorded as a step.
     pub(super) fn return_to(&mut self, scene: Arc<Scene>) {
         if self.gesture.is_none() && !self.history.travel_to(&scene, self.snapshot()) {
             self.history.record(tr!("Cancel"), self.snapshot());
@@ -167,12 +172,13 @@ impl Editor {
             }
         }
         if self.shows_draft() {
-            self.restage();
+            self.rebuild();
         }
-        self.keep_copy();
+        self.update_recovery_copy();
     }
 
-    /// Esc: cancels the drag, or else closes the message, the probe or the findings, or else deselects.
+    /// Handles Esc: cancels the drag, or else closes the message, the probe or the findings, or
+    /// else deselects.
     pub fn escape(&mut self) {
         if let Some(Gesture { before, viewpoint, .. }) = self.gesture.take() {
             self.pointer.abandon_drag();

@@ -27,11 +27,13 @@ impl Editor {
             Address::Option(_) => self.form_fields(),
             _ => self.fields(),
         };
-        let is_same = |own: &&Field| own.address == shown.address && own.control == shown.control;
+        let is_same =
+            |field: &&Field| field.address == shown.address && field.control == shown.control;
         action(self, rows.iter().find(is_same).unwrap_or(shown))
     }
 
-    /// `None` resets the field. Returns whether the value was taken; if not, the field says why.
+    /// Stores a field's value, or resets it with `None`. Returns whether the value was accepted; if
+    /// not, the field shows why.
     pub(super) fn store(&mut self, field: &Field, value: Result<Option<Value>>) -> bool {
         let name = match value {
             Ok(None) => tr!("Reset {field}", field = field.label),
@@ -65,7 +67,8 @@ impl Editor {
         self.store(field, Ok(None));
     }
 
-    /// `component` counts the boxes of the field.
+    /// Stores typed text in the field's input box number `component`. Returns whether it was
+    /// accepted.
     pub fn type_in(&mut self, field: &Field, component: usize, text: &str) -> bool {
         let Some(param) = field.param() else { return false };
         let value = match param.kind {
@@ -76,7 +79,7 @@ impl Editor {
         self.store(field, value)
     }
 
-    /// `pixels` is the whole way since the gesture began.
+    /// Changes a number by dragging. `pixels` is the total distance since the gesture began.
     pub fn drag_field(&mut self, field: &Field, component: usize, pixels: f64) {
         let Some(param) = field.param().filter(|_| self.is_in_gesture()) else { return };
         let from = self.panel.dragged_from.get_or_insert_with(|| field.numbers.clone());
@@ -86,12 +89,14 @@ impl Editor {
         }
     }
 
-    /// An arrow key: as far as a drag of ten pixels for each step.
+    /// Changes a number by arrow key. A step is 1 for a whole number, and otherwise equals a drag
+    /// of ten pixels.
     pub fn step_field(&mut self, field: &Field, component: usize, steps: f64) {
         if let Some((param, &start)) = field.param().zip(field.numbers.get(component)) {
-            let number = match param.is_whole {
-                true => (start + steps).clamp(param.min, param.max),
-                false => dragged(param, start, steps * 10.0),
+            let number = if param.is_whole {
+                (start + steps).clamp(param.min, param.max)
+            } else {
+                dragged(param, start, steps * 10.0)
             };
             self.store(field, Ok(with_component(&field.numbers, component, number)));
         }
@@ -142,7 +147,7 @@ impl Editor {
         self.store(field, hex.map(|hex| Some(self.picked_color(field, hex))));
     }
 
-    /// An image, a model or a shader.
+    /// Sets a field to an image, model or shader file.
     pub fn pick_file(&mut self, field: &Field, path: &Path) {
         if field.control == "file" {
             return self.change_model(path);
@@ -160,12 +165,12 @@ impl Editor {
         self.store(field, Ok(Some(value)));
     }
 
-    /// Any other name takes the image away.
+    /// Sets a field to the built-in image `name`. An unknown name removes the image.
     pub fn pick_builtin_image(&mut self, field: &Field, name: &str) {
         let image = builtin::image(name).ok();
         // A part or a model has to say that it has none, or it would inherit one.
         let inherits = matches!(field.address, Address::Key(Table::Material(id, part), _)
-            if part.is_some() || self.scene.object(id).is_some_and(|own| own.starts_from_file(None)));
+            if part.is_some() || self.scene.object(id).is_some_and(|object| object.starts_from_file(None)));
         self.store(field, Ok((image.is_some() || inherits).then_some(Value::Image(image))));
     }
 }
@@ -189,7 +194,7 @@ fn with_component(numbers: &[f64], component: usize, number: f64) -> Option<Valu
     })
 }
 
-/// Takes a decimal comma, a typographic minus and the field's own unit.
+/// Parses a typed number. Accepts a decimal comma, a typographic minus and the field's unit.
 fn parse_number(text: &str, param: &Param) -> Result<f64> {
     let mut bare = text.trim().trim_end_matches(param.unit.trim()).trim().replace('−', "-");
     // In a count, "1,000" is a thousand to some and one to others, so it is not guessed.
@@ -207,7 +212,7 @@ fn parse_number(text: &str, param: &Param) -> Result<f64> {
 fn dragged(param: &Param, start: f64, pixels: f64) -> f64 {
     let is_length = param.min > 0.0 && param.min <= TINY;
     let number = if is_length {
-        // A length grows by a share of itself, so one drag suits every size and never reaches 0.
+        // A length grows exponentially, so one drag suits every size and never reaches 0.
         significant(start.max(param.min) * (pixels * 0.008).exp(), 3)
     } else {
         let step = param.step.max(start.abs() / 400.0);

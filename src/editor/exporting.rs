@@ -21,20 +21,23 @@ use crate::render::aspect;
 use crate::scene::{Camera, Id, Scene};
 use crate::text::tr;
 
+/// The running export job, and any result that waits for the clipboard.
 #[derive(Default)]
 pub struct Exporting {
     pub job: Option<Job<Exported>>,
-    /// What the job is doing.
+    /// What the job is doing, for the status bar.
     pub title: String,
-    /// For the window to take.
+    /// Content that the window has yet to put on the clipboard.
     pub clipboard: Option<Clipping>,
 }
 
+/// Content for the system clipboard.
 pub enum Clipping {
     Image(RgbaImage),
     Text(String),
 }
 
+/// The result of an export job: a status message, warnings and any clipboard content.
 #[derive(Default)]
 pub struct Exported {
     news: String,
@@ -63,12 +66,13 @@ impl Editor {
         })
     }
 
-    /// Saved pictures are drawn in a context of their own.
+    /// Checks that there is memory for the second GL context in which saved pictures are drawn.
     fn check_memory_for_pictures(&self) -> Result<()> {
         self.shown.iter().try_for_each(|shown| shown.assets.check_memory_for_second_context())
     }
 
-    /// Protects what the open scene refers to. The user has agreed to the rest if `is_forced`.
+    /// The policy that protects the files that the open scene refers to. With `is_forced`, the user
+    /// has agreed to overwrite any others.
     pub(super) fn overwrite_policy(&self, is_forced: bool) -> Result<OverwritePolicy> {
         Ok((self.render_scene_to_export()?.overwrite_policy(&self.scene))
             .protecting(self.document.label.file.iter().map(|(path, _)| path))
@@ -76,12 +80,10 @@ impl Editor {
             .forced(is_forced))
     }
 
-    /// What `render` would draw through the camera on screen.
+    /// The shot that the `render` command would draw through the camera on screen.
     fn shot(&self, options: &Settings) -> Result<Shot> {
-        let (render_scene, size) = (
-            self.render_scene_to_export()?,
-            UVec2::new(options.count(&WIDTH), options.count(&HEIGHT)),
-        );
+        let render_scene = self.render_scene_to_export()?;
+        let size = UVec2::new(options.count(&WIDTH), options.count(&HEIGHT));
         let camera = self
             .camera_on_screen()
             .map_or_else(|| render_scene.framing(aspect(size)), |table| Camera::new(&table));
@@ -111,7 +113,8 @@ impl Editor {
         work: impl FnOnce(Shot, &Progress) -> Result<Exported> + Send + 'static,
     ) -> Result<()> {
         let shot = self.shot(options)?;
-        (self.exporting.title, self.news) = (title, None);
+        self.exporting.title = title;
+        self.news = None;
         self.exporting.job =
             Some(Job::start(&self.waker, move |progress| match work(shot, progress) {
                 Err(problem) if progress.is_cancelled() => {
@@ -165,11 +168,13 @@ impl Editor {
         let Some((shown, format)) = self.shown.as_ref().zip(Format::of(path)) else {
             return Ok(vec![path.into()]);
         };
-        let (camera, only) = (self.navigator.pose.camera, self.exported_object(options));
+        let camera = self.navigator.pose.camera;
+        let only = self.exported_object(options);
         Ok(Export::new(&shown.scene, &shown.render_scene, camera, 0.0, only)?.paths(format, path))
     }
 
-    /// Without a `path`, it goes to the clipboard. With `is_forced`, any side file is replaced.
+    /// Exports a model to `path`, or to the clipboard without one. With `is_forced`, any side file
+    /// is replaced.
     pub(super) fn export_model(
         &mut self,
         options: &Settings,
@@ -181,7 +186,8 @@ impl Editor {
             return self.render_scene_to_export().map(drop);
         };
         let scene = Scene { camera: self.camera_on_screen(), ..Scene::clone(&shown.scene) };
-        let (only, policy) = (self.exported_object(options), self.overwrite_policy(is_forced)?);
+        let only = self.exported_object(options);
+        let policy = self.overwrite_policy(is_forced)?;
         let style = Style {
             format,
             is_text: options.is_on(&TEXT),
@@ -208,7 +214,7 @@ impl Editor {
         )
     }
 
-    /// Waits for the job to drop its unfinished files.
+    /// Cancels the export, and waits for the job to delete its unfinished files.
     pub(super) fn stop_export(&mut self) {
         self.exporting.job.iter().for_each(Job::cancel);
         Job::wait(&mut self.exporting.job);
@@ -217,7 +223,8 @@ impl Editor {
     pub(super) fn collect_export(&mut self) {
         match Job::collect(&mut self.exporting.job) {
             Some(Ok(Exported { news, notices, clipboard })) => {
-                (self.news, self.exporting.clipboard) = (Some(news), clipboard);
+                self.news = Some(news);
+                self.exporting.clipboard = clipboard;
                 notices.into_iter().for_each(|notice| self.warn(notice));
             }
             Some(Err(problem)) => self.report(problem),

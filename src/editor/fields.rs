@@ -12,6 +12,7 @@ use crate::scene::{
 use crate::shapes::VERTEX_PARAMS;
 use crate::text::{tr, translate};
 
+/// The sidebar's state that is not part of the scene.
 pub struct Panel {
     pub folded: HashSet<&'static str>,
     /// The part whose material is shown.
@@ -20,9 +21,9 @@ pub struct Panel {
     pub refusal: Option<(Address, String)>,
     /// The numbers of the field that is being dragged, as they were at the start.
     pub dragged_from: Option<Vec<f64>>,
-    /// The files that each object was last given.
+    /// The texture set that each object was last given.
     pub sets: HashMap<Id, TextureSet>,
-    /// Counts the times that the fields should be shown from their top again.
+    /// A counter that rises whenever the sidebar should scroll back to its top.
     pub rewinds: i32,
 }
 
@@ -47,15 +48,16 @@ pub enum Address {
     PartChooser,
     Preset,
     ModelCamera,
-    /// By its index in the selection's texture set.
+    /// An image, by its index in the selection's texture set.
     SetImage(usize),
-    /// One of the menus', as a button.
+    /// A menu command, shown as a button.
     Command(&'static str),
     Section(&'static str),
-    /// By value, since a shader's uniforms are declared at run time.
+    /// A key of a scene table. The `Param` is held by value, since a shader's uniforms are declared
+    /// at run time.
     Key(Table, Param),
     Camera(&'static Param),
-    /// Of the open form.
+    /// An option of the open form.
     Option(&'static Param),
 }
 
@@ -69,10 +71,11 @@ impl Address {
     }
 }
 
+/// One row of the sidebar or of a form, ready for the window to show.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Field {
     pub address: Address,
-    /// Which control shows it: `section`, `numbers`, `slider`, `color`, `switch`, `choice`, `image`, `file`,
+    /// Which control shows the row: `section`, `numbers`, `slider`, `color`, `switch`, `choice`, `image`, `file`,
     /// `shader`, `button`, `text`, `folder`, `profile`, `preset`, `role` or `fact`.
     pub control: &'static str,
     pub label: String,
@@ -86,17 +89,17 @@ pub struct Field {
     pub preview: String,
     pub can_reset: bool,
     pub refusal: String,
-    /// Why it may not do what one expects.
+    /// A note on why the field may not do what the user expects.
     pub remark: String,
     pub(super) numbers: Vec<f64>,
 }
 
 /// The table behind one section.
 struct SectionTable<'a> {
-    /// `None` is the camera.
+    /// The scene table, or `None` for the camera.
     table: Option<Table>,
     given: &'a Settings,
-    /// With the defaults that depend on other keys.
+    /// The `given` keys plus the defaults that depend on other keys.
     complete: &'a Settings,
 }
 
@@ -130,17 +133,17 @@ impl Editor {
     fn render_fields(&self, rows: &mut Vec<Field>) {
         let given = &self.scene.render;
         let has_points = (self.render_scene().iter()).any(|render_scene| {
-            render_scene.batches.iter().any(|own| !own.mesh_asset.mesh.points.is_empty())
+            render_scene.batches.iter().any(|batch| !batch.mesh_asset.mesh.points.is_empty())
         });
         let shown = render::PARAMS.iter().copied().filter(|param| {
             render::uses(given, param) && (has_points || **param != render::POINT_SIZE)
                 || given.has(param)
         });
-        let (of_debug_settings, rest): (Vec<_>, Vec<_>) =
-            shown.partition(|own| debug_settings::PARAMS.contains(own));
+        let (debug_params, rest): (Vec<_>, Vec<_>) =
+            shown.partition(|param| debug_settings::PARAMS.contains(param));
         let source = SectionTable { table: Some(Table::Render), given, complete: given };
         for (title, params) in
-            [(Choice::new("render", "Render"), rest), (explaining::SECTION, of_debug_settings)]
+            [(Choice::new("render", "Render"), rest), (explaining::SECTION, debug_params)]
         {
             if self.section(title, "", rows) {
                 rows.extend(self.rows(&source, &params));
@@ -151,10 +154,10 @@ impl Editor {
     fn object_fields(&self, object: &Object, rows: &mut Vec<Field>) {
         let id = object.id;
         let complete = &object.settings.clone().with(&NAME, Value::Text(object.name().into()));
-        let own =
+        let object_table =
             SectionTable { table: Some(Table::Object(id)), given: &object.settings, complete };
         let (name, transform) = object::PARAMS.split_at(1);
-        rows.extend(self.rows(&own, name));
+        rows.extend(self.rows(&object_table, name));
         let (uniforms, material) = self.material_fields(object);
         // First, since they are what a custom material is tuned by.
         if !uniforms.is_empty() && self.section(shading::SECTION, "", rows) {
@@ -178,11 +181,11 @@ impl Editor {
                 rows.extend(self.rows(source, &shape.own_params()));
             }
         } else if self.section(Choice::new("model", "Model File"), "", rows) {
-            rows.extend(self.rows(&own, &self.model_params(object)));
+            rows.extend(self.rows(&object_table, &self.model_params(object)));
             rows.extend(self.camera_chooser());
         }
         if self.section(Choice::new("transform", "Transform"), "", rows) {
-            rows.extend(self.rows(&own, transform));
+            rows.extend(self.rows(&object_table, transform));
         }
         rows.extend(material);
         if let Some((_, shape)) = shape
@@ -192,33 +195,36 @@ impl Editor {
         }
     }
 
-    /// Those of its shader's own uniforms, and the material's section.
+    /// The fields of the custom shader's uniforms, and the rows of the material section.
     fn material_fields(&self, object: &Object) -> (Vec<Field>, Vec<Field>) {
         let mut rows = Vec::new();
         let part = self.shown_part(object);
         let complete = &self.complete_material(object, part);
-        let (table, none) = (Table::Material(object.id, part), Settings::default());
+        let table = Table::Material(object.id, part);
+        let none = Settings::default();
         let given = part.map_or(&object.material, |part| object.parts.get(part).unwrap_or(&none));
         let custom = self.custom_of(complete);
-        let uniforms =
-            custom.as_ref().map(|own| self.uniform_fields(table, given, own)).unwrap_or_default();
+        let uniforms = custom
+            .as_ref()
+            .map(|custom| self.uniform_fields(table, given, custom))
+            .unwrap_or_default();
         let model = choice_label(&material::MODEL, complete);
         if self.section(Choice::new("material", "Material"), &model, &mut rows) {
             rows.extend(self.part_chooser(object));
             rows.push(material_assignment::preset_chooser(given));
-            // The other model's keys show through those that they stand in for.
+            // The other shading model's keys show through the keys that they are converted to.
             let stand_ins = material::keys_of_other_model(material::Model::of(complete));
-            let shader = custom.as_ref().and_then(|own| own.shader());
+            let shader = custom.as_ref().and_then(|custom| custom.shader());
             let mut params = object.material_params();
             params.retain(|param| {
                 material::uses(complete, param)
-                    && shader.is_none_or(|own| shading::is_read(own, param))
+                    && shader.is_none_or(|shader| shading::is_read(shader, param))
                     || given.has(param) && !stand_ins.contains(param)
             });
             let mut fields =
                 self.rows(&SectionTable { table: Some(table), given, complete }, &params);
             for (field, _) in
-                fields.iter_mut().zip(params).filter(|own| !material::uses(complete, own.1))
+                fields.iter_mut().zip(params).filter(|(_, param)| !material::uses(complete, param))
             {
                 field.remark = tr!("No effect on this material.");
             }
@@ -244,11 +250,11 @@ impl Editor {
             let mut fields = self.rows(&source, rest);
             let lacks_ground =
                 self.scene.objects.len() == 1 && !self.scene.render.is_on(&render::FLOOR);
-            if let Some(at) = rest.iter().position(|own| **own == light::SHADOWS)
+            if let Some(index) = rest.iter().position(|param| **param == light::SHADOWS)
                 && lacks_ground
                 && complete.is_on(&light::SHADOWS)
             {
-                fields[at].remark =
+                fields[index].remark =
                     tr!("For a shadow on the ground, turn on Shadow floor under Render.");
             }
             rows.extend(fields);

@@ -3,10 +3,12 @@
 use crate::formats::{image, model, shader};
 use crate::text::tr;
 
-/// As Qt spells them. `kind` is `image`, `model` or `shader`, and any other word gives all that opens.
+/// The name filters of a file dialog, in Qt's syntax. `kind` is `image`, `model` or `shader`; any
+/// other word gives every file type that can be opened.
 pub fn file_filters(kind: &str) -> [String; 2] {
-    let (images, models, shaders) =
-        (image::name_patterns(), model::name_patterns(), shader::name_patterns());
+    let images = image::name_patterns();
+    let models = model::name_patterns();
+    let shaders = shader::name_patterns();
     let (label, patterns) = match kind {
         "image" => (tr!("Images"), images),
         "model" => (tr!("Models"), models),

@@ -1,4 +1,4 @@
-//! From what was typed in a form to a path, and the folders that lead on from one.
+//! Turns the text typed in a form into a path, and lists the folders next to one.
 
 use std::path::{Path, PathBuf};
 
@@ -6,13 +6,13 @@ use crate::formats::files;
 use crate::problem::{Problem, Result};
 use crate::text::tr;
 
-/// `~` is the home folder.
+/// The path that typed text names, with `~` expanded to the home folder.
 pub fn typed_path(text: &str) -> PathBuf {
     let below_home = Path::new(text).strip_prefix("~").ok().zip(dirs::home_dir());
     below_home.map_or(text.into(), |(rest, home)| home.join(rest))
 }
 
-/// The folder above, and then those inside that are not hidden, each with its label.
+/// The parent folder and then the subfolders that are not hidden, each with its label.
 pub fn neighbours(folder: &Path) -> Vec<(String, PathBuf)> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let mut inside: Vec<_> = (entries.map(|entry| (files::file_name(&entry.path()), entry.path())))
@@ -24,7 +24,8 @@ pub fn neighbours(folder: &Path) -> Vec<(String, PathBuf)> {
     inside
 }
 
-/// A name without the extension gets it.
+/// The absolute path of `name` in `folder`, with `extension` added if it is missing. Fails if the
+/// name has another image format's extension, or the folder does not exist.
 pub fn named_path(folder: &str, name: &str, extension: &str) -> Result<PathBuf> {
     let mut path = files::absolute(&typed_path(folder).join(typed_path(name)));
     if !files::has_extension(&path, extension) {

@@ -15,6 +15,7 @@ use crate::problem::Result;
 use crate::scene;
 use crate::text::{rounded, tr};
 
+/// What a form saves, exports or copies.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Scene,
@@ -26,16 +27,17 @@ pub enum Purpose {
     Shader,
 }
 
+/// The open save, export or copy form. Its values are in the editor's `options`.
 pub struct Form {
     pub purpose: Purpose,
-    /// Why it was not taken.
+    /// Why the last submission was refused.
     pub refusal: String,
-    /// Those that lead on from the one named.
+    /// The parent and the subfolders of the chosen folder, each with its label.
     folders: Vec<(String, PathBuf)>,
 }
 
 impl Form {
-    /// Its title, and what its button says.
+    /// The form's title, and its button's label.
     pub fn texts(&self) -> (String, String) {
         match self.purpose {
             Purpose::Scene => (tr!("Save Scene"), tr!("Save")),
@@ -114,13 +116,11 @@ impl Editor {
         };
         let name = Path::new(self.options.text(&NAME).unwrap_or_default());
         if let Ok(typed) = chooser.choose(&name.extension().unwrap_or_default().to_string_lossy()) {
-            match *param == NAME {
-                true => self.options.set(chooser, typed),
-                false if param != chooser => {}
-                false => {
-                    let renamed = name.with_extension(self.extension()).to_string_lossy().into();
-                    self.options.set(&NAME, Value::Text(renamed));
-                }
+            if *param == NAME {
+                self.options.set(chooser, typed);
+            } else if param == chooser {
+                let renamed = name.with_extension(self.extension()).to_string_lossy().into();
+                self.options.set(&NAME, Value::Text(renamed));
             }
         }
         Ok(())
@@ -129,7 +129,9 @@ impl Editor {
     fn list_folders(&mut self) {
         let folders =
             neighbours(&typed_path(self.complete_options().text(&FOLDER).unwrap_or_default()));
-        self.form.iter_mut().for_each(|form| form.folders = folders.clone());
+        if let Some(form) = &mut self.form {
+            form.folders = folders;
+        }
     }
 
     pub(super) fn listed_folder(&self, index: usize) -> Result<Option<Value>> {
@@ -138,7 +140,9 @@ impl Editor {
     }
 
     fn refuse_form(&mut self, refusal: String) {
-        self.form.iter_mut().for_each(|form| form.refusal = refusal.clone());
+        if let Some(form) = &mut self.form {
+            form.refusal = refusal;
+        }
     }
 
     pub fn form(&self) -> Option<&Form> {
@@ -157,7 +161,8 @@ impl Editor {
     }
 
     pub fn cancel_form(&mut self) {
-        (self.form, self.saving.next) = (None, None);
+        self.form = None;
+        self.saving.next = None;
         self.end_gesture();
     }
 
@@ -174,7 +179,8 @@ impl Editor {
 
     /// The options with the defaults that depend on the document and the window.
     pub(super) fn complete_options(&self) -> Settings {
-        let (mut options, label) = (self.options.clone(), &self.document.label);
+        let mut options = self.options.clone();
+        let label = &self.document.label;
         let shown = label.shown_name();
         let stem = Path::new(shown.trim_start_matches("example:").trim_start_matches("shape:"))
             .file_stem();
@@ -187,14 +193,16 @@ impl Editor {
         options.fall_back(&HEIGHT, Value::Number(self.viewport.y.round()));
         // A model keeps the axes of its file, which may be a printer's already. One that was stood
         // upright with `z_up` is turned back.
-        let only = self.selected_object().filter(|_| options.is_on(&SELECTION)).map(|it| it.id);
+        let only =
+            self.selected_object().filter(|_| options.is_on(&SELECTION)).map(|object| object.id);
         let mut models = self.scene.objects.iter().filter(|object| {
             object.file().is_some()
                 && object.settings.is_on(&scene::VISIBLE)
                 && only.is_none_or(|id| id == object.id)
         });
         let has_no_models = models.clone().next().is_none();
-        let is_upright = has_no_models || models.any(|it| it.settings.is_on(&scene::model::Z_UP));
+        let is_upright =
+            has_no_models || models.any(|model| model.settings.is_on(&scene::model::Z_UP));
         options.fall_back(&Z_UP, Value::Switch(is_upright));
         options.fall_back(&ON_BED, Value::Switch(has_no_models));
         options.fall_back(&MOTION, Value::Word(if self.has_spin() { "spin" } else { "turntable" }));
@@ -224,7 +232,7 @@ impl Editor {
             .collect()
     }
 
-    /// `replaces` says that existing files may be overwritten.
+    /// Submits the open form. With `replaces`, existing files may be overwritten.
     pub fn submit_form(&mut self, replaces: bool) {
         let Some(purpose) = self.form().map(|form| form.purpose) else { return };
         self.end_gesture();
@@ -233,32 +241,34 @@ impl Editor {
             return self.refuse_form(refusal);
         }
         match self.start_on(purpose, replaces) {
-            Ok(taken) if taken.is_empty() => self.form = None,
-            Ok(taken) => self.ask(Question::about_replacing(&taken)),
+            Ok(existing) if existing.is_empty() => self.form = None,
+            Ok(existing) => self.ask(Question::about_replacing(&existing)),
             Err(problem) => self.refuse_form(problem.sentences()),
         }
     }
 
-    /// Returns any files that are in the way, and then starts nothing.
+    /// Starts the form's save or export. If existing files are in the way, returns them and starts
+    /// nothing.
     fn start_on(&mut self, purpose: Purpose, replaces: bool) -> Result<Vec<PathBuf>> {
         let options = self.complete_options();
-        let (extension, text) = (self.extension(), |param| options.text(param).unwrap_or_default());
+        let extension = self.extension();
+        let text = |param| options.text(param).unwrap_or_default();
         let path = || named_path(text(&FOLDER), text(&NAME), extension);
-        let mut taken = match purpose {
+        let mut existing = match purpose {
             Purpose::Clipboard | Purpose::Code => Vec::new(),
             Purpose::Scene | Purpose::Image => vec![path()?],
             Purpose::Animation => self.animation(&options, &path()?)?.paths(),
             Purpose::Shader => self.written_shaders()?.paths(&path()?),
             Purpose::Model => self.model_paths(&options, &path()?)?,
         };
-        taken.retain(|path| !replaces && path.symlink_metadata().is_ok());
-        if !taken.is_empty() {
+        existing.retain(|path| !replaces && path.symlink_metadata().is_ok());
+        if !existing.is_empty() {
             if purpose != Purpose::Scene {
                 // There is no point in asking about a file that would be refused.
                 let policy = self.overwrite_policy(false)?.without_reading_models();
-                taken.iter().try_for_each(|path| policy.check(path))?;
+                existing.iter().try_for_each(|path| policy.check(path))?;
             }
-            return Ok(taken);
+            return Ok(existing);
         }
         match purpose {
             Purpose::Clipboard => self.copy_image(&options)?,

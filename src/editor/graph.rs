@@ -7,14 +7,14 @@ use super::fields::Field;
 use crate::param::Value;
 use crate::text::{rounded, tidy};
 
-/// The graph's width over its height, as `ProfileField.qml` has it.
+/// The graph's aspect ratio, which matches `ProfileField.qml`.
 const ASPECT: f64 = 1.2;
-/// Where the axis stands. The profile's mirror image is drawn to its left.
+/// The horizontal position of the lathe's axis. The profile's mirror image is drawn to its left.
 const AXIS: f64 = 0.5;
 
 struct Graph {
     middle: f64,
-    /// The units from its bottom to its top.
+    /// The graph's height in the profile's units.
     height: f64,
 }
 
@@ -23,8 +23,8 @@ fn points(numbers: &[f64]) -> Vec<DVec2> {
 }
 
 impl Graph {
-    /// It leaves room to drag a point outward.
-    fn round(points: &[DVec2]) -> Self {
+    /// A graph that fits `points`, with room to drag a point outward.
+    fn fitting(points: &[DVec2]) -> Self {
         let low = points.iter().copied().fold(DVec2::MAX, DVec2::min);
         let high = points.iter().copied().fold(low, DVec2::max);
         Self {
@@ -46,14 +46,14 @@ impl Graph {
             (place.x - AXIS).max(0.0) * ASPECT * self.height,
             self.middle + (0.5 - place.y) * self.height,
         );
-        point.map(|own| tidy((own / step).round() * step))
+        point.map(|coordinate| tidy((coordinate / step).round() * step))
     }
 }
 
 impl Editor {
-    /// It holds still during a drag.
+    /// The graph for a profile. Its scale stays fixed during a drag.
     fn graph(&self, numbers: &[f64]) -> Graph {
-        Graph::round(&points(
+        Graph::fitting(&points(
             self.panel
                 .dragged_from
                 .as_deref()
@@ -95,11 +95,13 @@ impl Editor {
             self.panel.dragged_from.get_or_insert_with(|| field.numbers.clone());
         }
         self.store_points(field, |points, graph| {
-            points.get_mut(index).into_iter().for_each(|own| *own = graph.point(place))
+            if let Some(point) = points.get_mut(index) {
+                *point = graph.point(place);
+            }
         });
     }
 
-    /// Into the stretch of the profile that it lengthens least.
+    /// Inserts a point into the segment of the profile that it lengthens least.
     pub fn add_point(&mut self, field: &Field, place: DVec2) {
         self.store_points(field, |points, graph| {
             let new = graph.point(place);
@@ -114,7 +116,9 @@ impl Editor {
 
     pub fn remove_point(&mut self, field: &Field, index: usize) {
         self.store_points(field, |points, _| {
-            _ = (index < points.len()).then(|| points.remove(index))
+            if index < points.len() {
+                points.remove(index);
+            }
         });
     }
 }

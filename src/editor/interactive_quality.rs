@@ -1,4 +1,4 @@
-//! When the viewport may draw simplified meshes: while the user moves something, and frames are slow.
+//! When the viewport may draw LODs: while the user moves something, and frames are slow.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,16 +8,18 @@ use super::job::Job;
 use crate::frame::{FrameTimer, RenderScene};
 use crate::render::Report;
 
-/// The full picture follows once a held pointer or the wheel has rested as long as that picture
-/// takes, within these limits. Nothing moves while it is drawn, so a short pause must not start it.
+/// The limits of the idle time before a full-quality frame. That frame follows once a held pointer
+/// or the wheel has rested as long as it takes to draw. Nothing moves while it is drawn, so a short
+/// pause must not start it.
 const REST: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(1500)];
 
+/// The state that decides when the viewport draws LODs, and the job that makes them.
 #[derive(Default)]
 pub struct InteractiveQuality {
     frame_timer: FrameTimer,
     moved_at: Option<Instant>,
     simplifying: Option<Job<()>>,
-    /// Simplifying the present meshes failed, and every frame would try it again.
+    /// Whether making LODs for the current meshes failed. Every frame would otherwise try again.
     has_failed: bool,
     pub is_last_frame_simplified: bool,
 }
@@ -49,22 +51,24 @@ impl Editor {
         let is_wanted = self.interactive_quality.frame_timer.may_be_slow()
             && self.interactive_quality.simplifying.is_none()
             && !self.interactive_quality.has_failed;
-        if let Some(render_scene) =
-            self.render_scene().filter(|own| is_wanted && own.lacks_lods()).cloned()
+        if let Some(render_scene) = self
+            .render_scene()
+            .filter(|render_scene| is_wanted && render_scene.lacks_lods())
+            .cloned()
         {
             let job = Job::start(&self.waker, move |progress| render_scene.make_lods(progress));
             self.interactive_quality.simplifying = Some(job);
         }
     }
 
-    /// Ends the work on meshes that the next stage does not have.
+    /// Cancels the LOD job and forgets its failure, if `next` lacks some of the current meshes.
     pub(super) fn stop_simplifying_for(&mut self, next: &RenderScene) {
         let is_outdated = |render_scene: &Arc<RenderScene>| !next.has_all_meshes_of(render_scene);
         let has_begun =
             self.interactive_quality.simplifying.is_some() || self.interactive_quality.has_failed;
         if has_begun && self.render_scene().is_some_and(is_outdated) {
-            (self.interactive_quality.simplifying, self.interactive_quality.has_failed) =
-                (None, false);
+            self.interactive_quality.simplifying = None;
+            self.interactive_quality.has_failed = false;
         }
     }
 

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use crate::problem::{Result, catching_panics};
 use crate::progress::Progress;
 
-/// Called from another thread when the editor has something to collect.
+/// A callback that another thread calls when the editor has something to collect.
 pub type Waker = Arc<dyn Fn() + Send + Sync>;
 
-/// Quicker jobs never show a progress bar.
-const PATIENCE: Duration = Duration::from_millis(300);
+/// How long a job runs before it shows a progress bar.
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
 /// Work on a thread of its own. Dropping a job cancels it, and a panic in it becomes its error.
 pub struct Job<T> {
@@ -26,8 +26,10 @@ impl<T: Send + 'static> Job<T> {
         waker: &Waker,
         work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     ) -> Self {
-        let ((sender, result), progress) = (channel(), Arc::<Progress>::default());
-        let (waker, shared) = (waker.clone(), progress.clone());
+        let (sender, result) = channel();
+        let progress = Arc::<Progress>::default();
+        let waker = waker.clone();
+        let shared = progress.clone();
         thread::spawn(move || {
             if sender.send(catching_panics(|| work(&shared))).is_ok() {
                 waker();
@@ -36,14 +38,14 @@ impl<T: Send + 'static> Job<T> {
         Self { result, progress, started: Instant::now() }
     }
 
-    /// Empties the slot if its job is done.
+    /// Takes the result and empties the slot, if the slot's job is done.
     pub fn collect(slot: &mut Option<Self>) -> Option<Result<T>> {
         let result = slot.as_ref()?.result.try_recv().ok()?;
         *slot = None;
         Some(result)
     }
 
-    /// Empties the slot once its job is done.
+    /// Blocks until the slot's job is done, takes its result and empties the slot.
     pub fn wait(slot: &mut Option<Self>) -> Option<Result<T>> {
         slot.take()?.result.recv().ok()
     }
@@ -56,9 +58,9 @@ impl<T: Send + 'static> Job<T> {
         self.progress.is_cancelled()
     }
 
-    /// How far the job is, once it has taken long enough to say so.
+    /// The job's progress from 0 to 1, once it has run long enough to show a progress bar.
     pub fn overdue_progress(&self) -> Option<f64> {
-        (self.started.elapsed() >= PATIENCE).then(|| self.progress.fraction())
+        (self.started.elapsed() >= PROGRESS_DELAY).then(|| self.progress.fraction())
     }
 }
 

@@ -5,6 +5,7 @@ use crate::param::{Settings, Value};
 use crate::scene::{Id, NAME, VISIBLE, light};
 use crate::text::{excerpt, tr};
 
+/// One object or light in the scene list.
 #[derive(Clone, PartialEq)]
 pub struct ListRow {
     pub id: Id,
@@ -22,20 +23,21 @@ impl Editor {
             icon,
             is_hidden: !settings.is_on(&VISIBLE),
         };
-        let objects = (self.scene.objects.iter()).map(|own| {
+        let objects = (self.scene.objects.iter()).map(|object| {
             row(
-                own.id,
-                own.name(),
-                own.shape.as_ref().map_or("model", |shape| shape.kind().name.word),
-                &own.settings,
+                object.id,
+                object.name(),
+                object.shape.as_ref().map_or("model", |shape| shape.kind().name.word),
+                &object.settings,
             )
         });
-        let lights = (self.scene.lights().iter())
-            .map(|own| row(own.id, own.name(), own.settings.word(&light::TYPE), &own.settings));
+        let lights = (self.scene.lights().iter()).map(|light| {
+            row(light.id, light.name(), light.settings.word(&light::TYPE), &light.settings)
+        });
         objects.chain(lights).collect()
     }
 
-    /// For the name of a step.
+    /// The shortened name of an object or light, for the name of an undo step.
     pub(super) fn name_of(&self, id: Id) -> String {
         excerpt(self.scene.name(id))
     }
@@ -50,9 +52,10 @@ impl Editor {
     }
 
     pub fn toggle_hidden(&mut self, id: Id) {
-        let (step, value) = match self.is_hidden(id) {
-            true => (tr!("Show {name}", name = self.name_of(id)), None),
-            false => (tr!("Hide {name}", name = self.name_of(id)), Some(Value::Switch(false))),
+        let (step, value) = if self.is_hidden(id) {
+            (tr!("Show {name}", name = self.name_of(id)), None)
+        } else {
+            (tr!("Hide {name}", name = self.name_of(id)), Some(Value::Switch(false)))
         };
         self.command(step, |scene| scene.set(scene.table_of(id), &VISIBLE, value));
     }

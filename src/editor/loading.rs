@@ -1,4 +1,4 @@
-//! Opening inputs and rebuilding the stage, in the background.
+//! Opening inputs and rebuilding the render scene, in the background.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -18,20 +18,21 @@ use crate::progress::Progress;
 use crate::scene::{Id, Scene};
 use crate::text::tr;
 
+/// The background jobs that open, extend and build the scene, and what waits for them.
 #[derive(Default)]
 pub struct Loading {
     opening: Option<Job<Loaded>>,
-    staging: Option<Job<Shown>>,
+    building: Option<Job<Shown>>,
     pub adding: Option<Job<(Opened, Assets)>>,
     pub inspections: super::material_assignment::Inspections,
-    /// The view goes to this object once the scene is built.
+    /// The object to frame once the scene is built.
     pub to_frame: Option<Id>,
-    /// The view goes to this one if a typed size makes it swallow the camera.
+    /// The object to frame if a typed size makes it enclose the camera.
     pub to_keep_in_view: Option<Id>,
-    /// Some file has changed since the last build began.
+    /// Whether some file has changed since the last build began.
     has_new_files: bool,
-    /// The last scene that was built in full.
-    last_whole: Arc<Scene>,
+    /// The last scene that was built in full, and not as a draft.
+    last_full_scene: Arc<Scene>,
 }
 
 impl Editor {
@@ -39,7 +40,7 @@ impl Editor {
         self.loading.opening = Some(Job::start(&self.waker, load));
     }
 
-    /// Without asking about unsaved changes.
+    /// Opens `request` in the background, without asking about unsaved changes.
     pub fn open(&mut self, request: Request) {
         self.await_files(&request);
         self.start_opening(move |progress| request.load(progress));
@@ -53,19 +54,20 @@ impl Editor {
         });
     }
 
-    pub(super) fn open_copy(&mut self, copy: Copy) {
+    pub(super) fn open_recovery_copy(&mut self, copy: Copy) {
         self.start_opening(|progress| {
             let mut text = SceneText::from_file(&copy.path)?;
             text.path = Some(copy.origin().into());
             let mut loaded = Loaded::new(|assets| Opened::from_text(text, &[], assets, progress))?;
-            (loaded.document.label, loaded.document.saved) = (copy.label.clone(), None);
+            loaded.document.label = copy.label.clone();
+            loaded.document.saved = None;
             Ok(Loaded { copy: Some(copy), ..loaded })
         });
     }
 
     pub(super) fn stop_opening(&mut self) {
         self.loading.opening = None;
-        self.restage();
+        self.rebuild();
     }
 
     pub(super) fn is_opening(&self) -> bool {
@@ -74,34 +76,37 @@ impl Editor {
 
     pub(super) fn reload_assets(&mut self) {
         self.loading.has_new_files = true;
-        self.restage();
+        self.rebuild();
     }
 
-    /// The driver must not be at work while the process ends.
+    /// Cancels loading and waits for the shader compiler. The GL driver must be idle when the
+    /// process ends.
     pub(super) fn stop_compiling(&mut self) {
-        (self.loading.opening, self.loading.staging) = (None, None);
+        self.loading.opening = None;
+        self.loading.building = None;
         drop(compiler());
     }
 
     /// Starts to build the scene, unless a build is running: that one's end starts the next, so
     /// the picture keeps following a drag however slow a build is.
-    pub(super) fn restage(&mut self) {
+    pub(super) fn rebuild(&mut self) {
         let is_shown = self.built().is_some();
         let is_outdated_draft = self.shows_draft() && self.panel.dragged_from.is_none();
         let is_current = is_shown && !is_outdated_draft && !self.loading.has_new_files;
-        if is_current || self.loading.staging.is_some() {
+        if is_current || self.loading.building.is_some() {
             return;
         }
         self.loading.has_new_files = false;
-        let (scene, draft) = (self.scene.clone(), self.draft());
+        let scene = self.scene.clone();
+        let draft = self.draft();
         let mut assets = self.shown.as_ref().map(|shown| shown.assets.clone()).unwrap_or_default();
-        self.loading.staging = Some(Job::start(&self.waker, move |progress| {
+        self.loading.building = Some(Job::start(&self.waker, move |progress| {
             let mut render_scene = RenderScene::build(
-                draft.as_ref().map_or(&scene, |own| &own.scene),
+                draft.as_ref().map_or(&scene, |draft| &draft.scene),
                 &mut assets,
                 progress,
             )?;
-            render_scene.triangles += draft.as_ref().map_or(0, |own| own.saved_triangles);
+            render_scene.triangles += draft.as_ref().map_or(0, |draft| draft.saved_triangles);
             Ok(Shown {
                 scene,
                 render_scene: Arc::new(render_scene),
@@ -114,13 +119,13 @@ impl Editor {
     pub(super) fn collect_loading(&mut self) {
         self.collect_added_model();
         self.collect_inspections();
-        match Job::collect(&mut self.loading.staging) {
+        match Job::collect(&mut self.loading.building) {
             Some(Ok(shown)) => {
                 self.update_notices(&shown.render_scene);
                 self.keep_in_view(&shown);
                 self.show(shown);
                 self.frame_if_awaited();
-                self.restage();
+                self.rebuild();
             }
             Some(Err(problem)) => {
                 self.report(problem);
@@ -132,7 +137,7 @@ impl Editor {
             Some(Ok(loaded)) => self.adopt(loaded),
             Some(Err(problem)) => {
                 self.report(problem);
-                self.restage();
+                self.rebuild();
             }
             None => {}
         }
@@ -141,15 +146,13 @@ impl Editor {
     fn keep_in_view(&mut self, next: &Shown) {
         let is_last = Arc::ptr_eq(&next.scene, &self.scene);
         let Some(id) = self.loading.to_keep_in_view.take_if(|_| is_last) else { return };
-        let (eye, old) = (
-            self.navigator.pose.camera.position,
-            self.render_scene().and_then(|own| own.bounds_of(id)),
-        );
-        let swallows = |own: Bounds| own.centre.distance(eye) < own.radius;
+        let eye = self.navigator.pose.camera.position;
+        let old = self.render_scene().and_then(|render_scene| render_scene.bounds_of(id));
+        let encloses_eye = |bounds: Bounds| bounds.centre.distance(eye) < bounds.radius;
         if let Some((old, new)) = old.zip(next.render_scene.bounds_of(id))
             && new.radius > 2.0 * old.radius
-            && swallows(new)
-            && !swallows(old)
+            && encloses_eye(new)
+            && !encloses_eye(old)
         {
             self.loading.to_frame = Some(id);
         }
@@ -159,7 +162,7 @@ impl Editor {
         self.advance(Instant::now());
         self.navigator.scene_radius = shown.render_scene.bounds.radius;
         if !shown.is_draft {
-            self.loading.last_whole = shown.scene.clone();
+            self.loading.last_full_scene = shown.scene.clone();
         }
         self.stop_simplifying_for(&shown.render_scene);
         self.shown = Some(shown);
@@ -171,12 +174,17 @@ impl Editor {
 
     fn adopt(&mut self, loaded: Loaded) {
         let Loaded { document, shown, faults, sets, time, overrides, file, copy } = loaded;
-        (self.loading.staging, self.gesture, self.history) = (None, None, History::default());
-        (self.loading.adding, self.loading.to_frame) = (None, None);
+        self.loading.building = None;
+        self.gesture = None;
+        self.history = History::default();
+        self.loading.adding = None;
+        self.loading.to_frame = None;
         self.loading.inspections.clear();
         self.pointer.abandon_drag();
         self.recovery.finish(true);
-        (self.recovery.own, self.document, self.options) = (copy, document, Settings::default());
+        self.recovery.current = copy;
+        self.document = document;
+        self.options = Settings::default();
         self.navigator.pose.anchor = shown.render_scene.bounds.centre;
         let (scene, warnings) = (shown.scene.clone(), shown.render_scene.warnings.clone());
         self.show(shown);
@@ -194,7 +202,9 @@ impl Editor {
         sets.into_iter().for_each(|(id, set)| self.show_set(id, set));
         warnings.into_iter().for_each(|warning| self.warn(warning));
         faults.into_iter().for_each(|problem| self.report(problem));
-        file.into_iter().for_each(|path| self.remember_file(path));
+        if let Some(path) = file {
+            self.remember_file(path);
+        }
     }
 
     /// Reports what newly fails, and withdraws the reports of what no longer does.
@@ -208,45 +218,46 @@ impl Editor {
                 .chain(faults)
                 .collect()
         };
-        let (old, new) = (
-            self.render_scene().map(|render_scene| problems(render_scene)).unwrap_or_default(),
-            problems(next),
-        );
-        for (mended, _) in old.iter().filter(|own| !new.contains(own)) {
-            self.notices.retain(|notice| notice.cause != mended.cause);
+        let old =
+            self.render_scene().map(|render_scene| problems(render_scene)).unwrap_or_default();
+        let new = problems(next);
+        for (resolved, _) in old.iter().filter(|entry| !new.contains(entry)) {
+            self.notices.retain(|notice| notice.cause != resolved.cause);
         }
-        for (problem, is_fault) in new.into_iter().filter(|own| !old.contains(own)) {
-            if is_fault { self.report(problem) } else { self.warn(problem) }
+        for (problem, is_error) in new.into_iter().filter(|entry| !old.contains(entry)) {
+            if is_error { self.report(problem) } else { self.warn(problem) }
         }
     }
 
-    /// Not to a draft, whose real mesh may be the very thing that failed or was cancelled.
+    /// Goes back to the last fully built scene. A draft would not do, since its real mesh may be
+    /// what failed or was cancelled.
     fn return_to_shown(&mut self) {
         self.loading.to_frame = None;
         self.end_reload(false);
-        self.return_to(self.loading.last_whole.clone());
+        self.return_to(self.loading.last_full_scene.clone());
     }
 
     pub fn is_working(&self) -> bool {
         self.is_opening()
-            || self.loading.staging.is_some()
+            || self.loading.building.is_some()
             || self.loading.adding.is_some()
             || !self.loading.inspections.is_empty()
             || self.exporting.job.is_some()
             || self.comparison_job().is_some()
     }
 
-    /// From 0 to 1, once a job has taken long enough to show it.
+    /// The running job's progress from 0 to 1, once it has taken long enough to show it.
     pub fn progress(&self) -> Option<f64> {
         (self.exporting.job.as_ref().and_then(Job::overdue_progress))
             .or_else(|| self.comparison_job()?.overdue_progress())
             .or_else(|| self.loading.opening.as_ref()?.overdue_progress())
             .or_else(|| self.loading.adding.as_ref()?.overdue_progress())
             .or_else(|| self.loading.inspections.front()?.as_ref()?.overdue_progress())
-            .or_else(|| self.loading.staging.as_ref()?.overdue_progress())
+            .or_else(|| self.loading.building.as_ref()?.overdue_progress())
     }
 
-    /// Stops a picture, a comparison, an opening or a model that is being added. Otherwise it takes back the edits that are still being built.
+    /// Cancels an export, a comparison, an opening, or a model or maps being added. Otherwise it
+    /// takes back the edits that are still being built.
     pub fn cancel_work(&mut self) {
         if let Some(job) = &self.exporting.job {
             job.cancel();
@@ -258,7 +269,7 @@ impl Editor {
             self.loading.adding = None;
         } else if !self.loading.inspections.is_empty() {
             self.loading.inspections.clear();
-        } else if self.loading.staging.take().is_some() {
+        } else if self.loading.building.take().is_some() {
             self.return_to_shown();
         }
     }

@@ -19,14 +19,14 @@ pub const SECTION: Choice = Choice::new("set", "Texture Set");
 /// Maps for an object, with the roles that their names and pixels give.
 pub enum Inspected {
     Set(Id, TextureSet),
-    /// With the index of the part that it was dropped on.
+    /// A single map, with the index of the part that it was dropped on.
     Map(Id, usize, PathBuf, Option<&'static Role>),
 }
 
 /// The maps that are being inspected, in the order in which they were given.
 pub type Inspections = VecDeque<Option<Job<Inspected>>>;
 
-/// `given` is the material that the fields show.
+/// The field that chooses a material preset. `given` is the material that the sidebar shows.
 pub fn preset_chooser(given: &Settings) -> Field {
     let chosen = PRESETS.iter().position(|preset| preset.material == *given);
     Field {
@@ -92,8 +92,8 @@ impl Editor {
         while let Some(inspected) = self.loading.inspections.front_mut().and_then(Job::collect) {
             self.loading.inspections.pop_front();
             match inspected {
-                Ok(Inspected::Set(id, set)) => self.put_on_set(id, set),
-                Ok(Inspected::Map(id, part, path, role)) => self.put_on_map(id, part, &path, role),
+                Ok(Inspected::Set(id, set)) => self.assign_texture_set(id, set),
+                Ok(Inspected::Map(id, part, path, role)) => self.assign_map(id, part, &path, role),
                 Err(problem) => self.report(problem),
             }
         }
@@ -101,14 +101,15 @@ impl Editor {
 
     pub(super) fn choose_preset(&mut self, index: usize) {
         let Some((object, preset)) = self.selected_object().zip(PRESETS.get(index)) else { return };
-        let (id, part) = (object.id, self.shown_part(object));
+        let id = object.id;
+        let part = self.shown_part(object);
         self.command(tr!("Preset {name}", name = translate(preset.name())), |scene| {
             scene.replace_material(id, part, preset.material.clone());
             Ok(())
         });
     }
 
-    fn put_on_set(&mut self, id: Id, set: TextureSet) {
+    fn assign_texture_set(&mut self, id: Id, set: TextureSet) {
         if self.scene.object(id).is_none() {
             return;
         }
@@ -122,14 +123,15 @@ impl Editor {
         }
     }
 
-    /// The object wears the set already.
+    /// Shows a texture set in the sidebar and selects its object, which already uses the set.
     pub(super) fn show_set(&mut self, id: Id, set: TextureSet) {
         set.conflicts.iter().for_each(|conflict| self.warn(conflict.clone()));
         self.panel.sets.insert(id, set);
         self.select(Some(id));
     }
 
-    /// `choice` counts the roles from 1, and 0 leaves the image out.
+    /// Changes the role of an image in the texture set. `choice` counts the roles from 1, and 0
+    /// leaves the image out.
     pub(super) fn choose_role(&mut self, image: usize, choice: usize) {
         let Some(id) = self.selection else { return };
         let Some(path) = self.panel.sets.get(&id).and_then(|set| set.images.get(image)).cloned()
@@ -138,10 +140,9 @@ impl Editor {
         };
         let role = choice.checked_sub(1).and_then(|index| ROLES.get(index).copied());
         self.command(tr!("Change {field}", field = files::file_name(&path)), |scene| {
-            let object = scene.object_mut(id).into_iter();
-            object.for_each(|own| {
-                texture_set::recast(&mut own.material, &texture_set::source(&path), role)
-            });
+            if let Some(object) = scene.object_mut(id) {
+                texture_set::recast(&mut object.material, &texture_set::source(&path), role);
+            }
             Ok(())
         });
     }

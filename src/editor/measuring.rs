@@ -12,12 +12,14 @@ use crate::scene::Id;
 
 pub const SECTION: Choice = Choice::new("measure", "Measure");
 
+/// The Measure section's background job and its latest result.
 #[derive(Default)]
 pub struct Measuring {
     pub job: Option<Job<Measures>>,
-    /// What the last job was given. No id is the whole scene.
+    /// What the last job measured. Without an id, it is the whole scene.
     subject: Option<(Arc<RenderScene>, Option<Id>)>,
-    /// They stay while newer ones are worked out, so that the rows do not flicker in a drag.
+    /// The latest result. It stays while a newer one is computed, so that the rows do not flicker
+    /// in a drag.
     measures: Option<Measures>,
 }
 
@@ -33,11 +35,9 @@ impl Editor {
         else {
             return;
         };
-        let (scene, render_scene, only) = (
-            shown.scene.clone(),
-            shown.render_scene.clone(),
-            self.selected_object().map(|own| own.id),
-        );
+        let scene = shown.scene.clone();
+        let render_scene = shown.render_scene.clone();
+        let only = self.selected_object().map(|object| object.id);
         let subject = Some((render_scene.clone(), only));
         if self.measuring.subject.as_ref().is_some_and(|(_, id)| *id != only) {
             self.measuring = Measuring::default();

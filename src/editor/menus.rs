@@ -43,6 +43,7 @@ pub const SHADER_EXAMPLES: [Choice; 12] = [
     Choice::new("shader-wave", "Vertex Wave"),
 ];
 
+/// A named menu command: its action, and when it is enabled and ticked.
 pub struct Command {
     pub name: &'static str,
     action: fn(&mut Editor),
@@ -65,84 +66,93 @@ impl Command {
 }
 
 pub const COMMANDS: &[Command] = &[
-    command("new", |own| own.request(Intent::New)),
-    command("forget-recent", Editor::forget_files).when(|own| !own.preferences.recent.is_empty()),
+    command("new", |editor| editor.request(Intent::New)),
+    command("forget-recent", Editor::forget_files)
+        .when(|editor| !editor.preferences.recent.is_empty()),
     command("save", Editor::save).when(Editor::can_save),
-    command("save-as", |own| own.open_form(Purpose::Scene)).when(Editor::can_save),
-    command("save-image", |own| own.open_form(Purpose::Image)).when(Editor::can_export),
-    command("copy-image", |own| own.open_form(Purpose::Clipboard)).when(Editor::can_export),
-    command("save-animation", |own| own.open_form(Purpose::Animation)).when(Editor::can_export),
-    command("export", |own| own.open_form(Purpose::Model)).when(Editor::can_export),
-    command("copy-code", |own| own.open_form(Purpose::Code)).when(Editor::can_export),
-    command("undo", |own| own.take_step(Way::Back)).when(|own| own.next_step(Way::Back).is_some()),
-    command("redo", |own| own.take_step(Way::Forward))
-        .when(|own| own.next_step(Way::Forward).is_some()),
-    command("duplicate", |own| on_selection(own, Editor::duplicate)).when(has_selection),
-    command("delete", |own| on_selection(own, Editor::delete)).when(has_selection),
-    command("hide", |own| on_selection(own, Editor::toggle_hidden))
+    command("save-as", |editor| editor.open_form(Purpose::Scene)).when(Editor::can_save),
+    command("save-image", |editor| editor.open_form(Purpose::Image)).when(Editor::can_export),
+    command("copy-image", |editor| editor.open_form(Purpose::Clipboard)).when(Editor::can_export),
+    command("save-animation", |editor| editor.open_form(Purpose::Animation))
+        .when(Editor::can_export),
+    command("export", |editor| editor.open_form(Purpose::Model)).when(Editor::can_export),
+    command("copy-code", |editor| editor.open_form(Purpose::Code)).when(Editor::can_export),
+    command("undo", |editor| editor.take_step(Way::Back))
+        .when(|editor| editor.next_step(Way::Back).is_some()),
+    command("redo", |editor| editor.take_step(Way::Forward))
+        .when(|editor| editor.next_step(Way::Forward).is_some()),
+    command("duplicate", |editor| on_selection(editor, Editor::duplicate)).when(has_selection),
+    command("delete", |editor| on_selection(editor, Editor::delete)).when(has_selection),
+    command("hide", |editor| on_selection(editor, Editor::toggle_hidden))
         .when(has_selection)
-        .ticked(|own| own.selection.is_some_and(|id| own.is_hidden(id))),
+        .ticked(|editor| editor.selection.is_some_and(|id| editor.is_hidden(id))),
     command("edit-shader", Editor::edit_shader)
-        .when(|own| has_selection(own) && own.can_edit_shader()),
-    command("raise", |own| on_selection(own, |own, id| own.shift_in_list(id, -1)))
+        .when(|editor| has_selection(editor) && editor.can_edit_shader()),
+    command("raise", |editor| on_selection(editor, |editor, id| editor.shift_in_list(id, -1)))
         .when(has_selection),
-    command("lower", |own| on_selection(own, |own, id| own.shift_in_list(id, 1)))
+    command("lower", |editor| on_selection(editor, |editor, id| editor.shift_in_list(id, 1)))
         .when(has_selection),
-    command("turn", |own| own.tool = Tool::Turn).ticked(|own| own.tool == Tool::Turn),
-    command("move", |own| own.tool = Tool::Move).ticked(|own| own.tool == Tool::Move),
-    command("scale", |own| own.tool = Tool::Scale).ticked(|own| own.tool == Tool::Scale),
-    command("probe", Editor::take_probe).ticked(|own| own.tool == Tool::Probe),
+    command("turn", |editor| editor.tool = Tool::Turn).ticked(|editor| editor.tool == Tool::Turn),
+    command("move", |editor| editor.tool = Tool::Move).ticked(|editor| editor.tool == Tool::Move),
+    command("scale", |editor| editor.tool = Tool::Scale)
+        .ticked(|editor| editor.tool == Tool::Scale),
+    command("probe", Editor::take_probe).ticked(|editor| editor.tool == Tool::Probe),
     command("findings", Editor::toggle_findings).ticked(Editor::shows_findings),
-    command("next-view", |own| own.step_view(1)),
-    command("previous-view", |own| own.step_view(-1)),
-    command("edges", |own| own.toggle_render_key(&EDGES))
-        .ticked(|own| own.scene.render.is_on(&EDGES)),
-    command("normal-arrows", |own| own.toggle_render_key(&NORMAL_ARROWS))
-        .ticked(|own| own.scene.render.is_on(&NORMAL_ARROWS)),
-    command("vertex-numbers", |own| own.toggle_render_key(&VERTEX_NUMBERS))
-        .ticked(|own| own.scene.render.is_on(&VERTEX_NUMBERS)),
-    command("uv-layout", |own| own.toggle_render_key(&UV_LAYOUT))
-        .ticked(|own| own.scene.render.is_on(&UV_LAYOUT)),
+    command("next-view", |editor| editor.step_view(1)),
+    command("previous-view", |editor| editor.step_view(-1)),
+    command("edges", |editor| editor.toggle_render_key(&EDGES))
+        .ticked(|editor| editor.scene.render.is_on(&EDGES)),
+    command("normal-arrows", |editor| editor.toggle_render_key(&NORMAL_ARROWS))
+        .ticked(|editor| editor.scene.render.is_on(&NORMAL_ARROWS)),
+    command("vertex-numbers", |editor| editor.toggle_render_key(&VERTEX_NUMBERS))
+        .ticked(|editor| editor.scene.render.is_on(&VERTEX_NUMBERS)),
+    command("uv-layout", |editor| editor.toggle_render_key(&UV_LAYOUT))
+        .ticked(|editor| editor.scene.render.is_on(&UV_LAYOUT)),
     command("split", Editor::toggle_split)
         .when(Editor::has_mistakes)
-        .ticked(|own| own.divider().is_some()),
+        .ticked(|editor| editor.divider().is_some()),
     command("escape", Editor::escape),
     command("default-lights", Editor::restore_default_lights)
         .when(Editor::can_restore_default_lights),
     command("frame", Editor::frame_selection),
     command("reset-camera", Editor::reset_camera),
-    command("front", |own| own.navigator.look_from(DVec3::Z)),
-    command("back", |own| own.navigator.look_from(DVec3::NEG_Z)),
-    command("right", |own| own.navigator.look_from(DVec3::X)),
-    command("left", |own| own.navigator.look_from(DVec3::NEG_X)),
-    command("top", |own| own.navigator.look_from(DVec3::Y)),
-    command("bottom", |own| own.navigator.look_from(DVec3::NEG_Y)),
-    command("orthographic", |own| own.navigator.toggle_projection())
-        .ticked(|own| own.navigator.pose.camera.height.is_some()),
-    command("wireframe", |own| own.toggle_render_key(&WIREFRAME))
-        .ticked(|own| own.scene.render.is_on(&WIREFRAME)),
-    command("grid", |own| own.shows.grid ^= true).ticked(|own| own.shows.grid),
-    command("crosshair", |own| own.shows.crosshair ^= true).ticked(|own| own.shows.crosshair),
-    command("readout", |own| own.shows.readout ^= true).ticked(|own| own.shows.readout),
-    command("lamps", |own| own.shows.lamps ^= true).ticked(|own| own.shows.lamps),
-    command("play", |own| own.playback.is_playing ^= true).when(Editor::has_spin),
-    command("rewind", |own| own.playback.time = 0.0).when(Editor::has_spin),
+    command("front", |editor| editor.navigator.look_from(DVec3::Z)),
+    command("back", |editor| editor.navigator.look_from(DVec3::NEG_Z)),
+    command("right", |editor| editor.navigator.look_from(DVec3::X)),
+    command("left", |editor| editor.navigator.look_from(DVec3::NEG_X)),
+    command("top", |editor| editor.navigator.look_from(DVec3::Y)),
+    command("bottom", |editor| editor.navigator.look_from(DVec3::NEG_Y)),
+    command("orthographic", |editor| editor.navigator.toggle_projection())
+        .ticked(|editor| editor.navigator.pose.camera.height.is_some()),
+    command("wireframe", |editor| editor.toggle_render_key(&WIREFRAME))
+        .ticked(|editor| editor.scene.render.is_on(&WIREFRAME)),
+    command("grid", |editor| editor.shows.grid ^= true).ticked(|editor| editor.shows.grid),
+    command("crosshair", |editor| editor.shows.crosshair ^= true)
+        .ticked(|editor| editor.shows.crosshair),
+    command("readout", |editor| editor.shows.readout ^= true).ticked(|editor| editor.shows.readout),
+    command("lamps", |editor| editor.shows.lamps ^= true).ticked(|editor| editor.shows.lamps),
+    command("play", |editor| editor.playback.is_playing ^= true).when(Editor::has_spin),
+    command("rewind", |editor| editor.playback.time = 0.0).when(Editor::has_spin),
 ];
 
-/// During a drag it has to stay, or the field that is dragged would go and never end the drag.
+/// Whether the selection may be acted on. It has to stay during a drag, or the dragged field would
+/// vanish and never end the drag.
 fn has_selection(editor: &Editor) -> bool {
     editor.selection.is_some() && !editor.is_in_gesture()
 }
 
 fn on_selection(editor: &mut Editor, action: fn(&mut Editor, Id)) {
-    editor.selection.into_iter().for_each(|id| action(editor, id));
+    if let Some(id) = editor.selection {
+        action(editor, id);
+    }
 }
 
 impl Editor {
-    /// A test holds the names that the QML uses against [`COMMANDS`].
+    /// Runs the command `name` if it is enabled. A test checks the names that the QML uses against
+    /// [`COMMANDS`].
     pub fn run(&mut self, name: &str) {
         if let Some(command) =
-            COMMANDS.iter().find(|own| own.name == name && (own.is_enabled)(self))
+            COMMANDS.iter().find(|command| command.name == name && (command.is_enabled)(self))
         {
             (command.action)(self);
         }
@@ -165,18 +175,26 @@ impl Editor {
     }
 
     pub fn enabled_commands(&self) -> Vec<&'static str> {
-        COMMANDS.iter().filter(|own| (own.is_enabled)(self)).map(|own| own.name).collect()
+        COMMANDS
+            .iter()
+            .filter(|command| (command.is_enabled)(self))
+            .map(|command| command.name)
+            .collect()
     }
 
     pub fn ticked_commands(&self) -> Vec<&'static str> {
-        COMMANDS.iter().filter(|own| (own.is_ticked)(self)).map(|own| own.name).collect()
+        COMMANDS
+            .iter()
+            .filter(|command| (command.is_ticked)(self))
+            .map(|command| command.name)
+            .collect()
     }
 }
 
 /// The word and the English label of each entry in a list.
 pub fn menu(list: &str) -> Vec<(String, String)> {
     let choices = |choices: &[Choice]| {
-        choices.iter().map(|own| (own.word.into(), own.label.into())).collect()
+        choices.iter().map(|choice| (choice.word.into(), choice.label.into())).collect()
     };
     match list {
         "shapes" => choices(shapes::TYPE.choices()),
@@ -197,7 +215,7 @@ pub fn menu(list: &str) -> Vec<(String, String)> {
         "presets" => THUMBNAILS
             .iter()
             .zip(&*PRESETS)
-            .map(|(url, own)| (url.clone(), own.name().into()))
+            .map(|(url, preset)| (url.clone(), preset.name().into()))
             .collect(),
         "speeds" => SPEEDS.iter().map(|speed| (speed.to_string(), format!("{speed}×"))).collect(),
         _ => Vec::new(),

@@ -69,6 +69,8 @@ use persistence::{Document, Preferences, Question, Recovery, Saving};
 use playback::{FrameRate, Playback};
 use scene_camera::{SceneCamera, Viewpoint};
 
+/// The state of one window: the document, its history, the camera, the tools and the background
+/// jobs.
 pub struct Editor {
     document: Document,
     scene: Arc<Scene>,
@@ -97,7 +99,7 @@ pub struct Editor {
     shows: Shows,
     pointer: pointer::Pointer,
     panel: fields::Panel,
-    /// In logical pixels.
+    /// The viewport's size in logical pixels.
     viewport: DVec2,
     question: Option<Question>,
     form: Option<form::Form>,
@@ -106,32 +108,34 @@ pub struct Editor {
     preferences: Preferences,
     preferences_file: Option<PathBuf>,
     pub is_system_dark: bool,
-    /// The user has chosen to quit.
+    /// Whether the user has chosen to quit.
     pub is_finished: bool,
 
     notices: Vec<Problem>,
-    /// Among the notices.
+    /// Whether an error is among the notices.
     pub has_error: bool,
     /// What was just done, for the status bar.
     news: Option<String>,
     samples: u32,
-    /// Of the last frame.
+    /// How long the last frame took to draw.
     draw_time: Duration,
     frame_rate: FrameRate,
     interactive_quality: interactive_quality::InteractiveQuality,
 }
 
+/// A scene together with the render scene and the assets that were built from it.
 struct Shown {
     scene: Arc<Scene>,
     render_scene: Arc<RenderScene>,
     assets: Assets,
-    /// The stage has a coarse stand-in for the selection.
+    /// Whether the render scene has a coarse stand-in for the selection.
     is_draft: bool,
 }
 
 impl Editor {
     pub fn new(waker: Waker, places: Places) -> Self {
-        let (scene, navigator) = (Scene::default(), Navigator::default());
+        let scene = Scene::default();
+        let navigator = Navigator::default();
         let mut editor = Self {
             document: Document::new(
                 SceneText::generated(String::new(), "version = 1\n".into()),
@@ -184,7 +188,7 @@ impl Editor {
         self.collect_loading();
         self.collect_save();
         self.collect_export();
-        self.collect_copy();
+        self.collect_recovery_copy();
         self.collect_explanations();
         self.collect_openings();
         self.collect_changes();
@@ -211,7 +215,7 @@ impl Editor {
         self.shown.as_ref().map(|shown| &shown.render_scene)
     }
 
-    /// Unless the scene has changed since.
+    /// The last built scene, or `None` if the document has been edited since.
     fn built(&self) -> Option<&Shown> {
         self.shown.as_ref().filter(|shown| Arc::ptr_eq(&shown.scene, &self.scene))
     }
@@ -247,7 +251,8 @@ impl Editor {
             && self.has_spin()
     }
 
-    /// With Ctrl or Alt a letter is a shortcut, and does not fly.
+    /// Handles the press or release of a fly key. With Ctrl or Alt a letter is a shortcut, and does
+    /// not fly.
     pub fn fly_key(&mut self, key: Fly, modifiers: Modifiers, is_down: bool) {
         self.navigator.hold(Fly::Faster, modifiers.shift);
         let flies = is_down && !modifiers.control && !modifiers.alt;
@@ -272,13 +277,15 @@ impl Editor {
     }
 
     pub fn frame_drawn(&mut self, outcome: Result<Report>) {
-        match self.is_moving() {
-            true => self.frame_rate.count_frame(Instant::now()),
-            false => self.frame_rate = FrameRate::default(),
+        if self.is_moving() {
+            self.frame_rate.count_frame(Instant::now());
+        } else {
+            self.frame_rate = FrameRate::default();
         }
         match outcome {
             Ok(report) => {
-                (self.samples, self.draw_time) = (report.samples, report.time);
+                self.samples = report.samples;
+                self.draw_time = report.time;
                 self.time_frame(&report);
                 report.notices.into_iter().for_each(|notice| self.warn(notice));
                 report.failures.into_iter().for_each(|failure| self.report(failure));
@@ -304,7 +311,8 @@ impl Editor {
             let kind = |id: Option<Id>| id.map(|id| self.scene.light(id).is_some());
             self.panel.rewinds += i32::from(kind(id) != kind(self.selection));
             self.selection = id;
-            (self.panel.part, self.panel.refusal) = (None, None);
+            self.panel.part = None;
+            self.panel.refusal = None;
             self.measure();
         }
     }

@@ -16,12 +16,11 @@ use crate::scene::{Camera, NAME, Object, Scene, model, object};
 use crate::text::{excerpt, tr, translate};
 
 impl Editor {
-    /// Unless it is hidden, or still being loaded.
+    /// The object's loaded model, or `None` if it has none, is hidden or is still loading.
     pub(super) fn model_of(&self, object: &Object) -> Option<&Arc<LoadedModel>> {
-        self.render_scene()?
-            .models
-            .get(&object.id)
-            .filter(|own| Some(own.model.files[0].as_path()) == object.file().map(AsRef::as_ref))
+        self.render_scene()?.models.get(&object.id).filter(|loaded| {
+            Some(loaded.model.files[0].as_path()) == object.file().map(AsRef::as_ref)
+        })
     }
 
     pub fn add_model(&mut self, path: PathBuf) {
@@ -33,30 +32,34 @@ impl Editor {
         }));
     }
 
-    /// It goes beside what is there.
+    /// Takes in a model that has finished loading, and places it beside the scene's objects.
     pub(super) fn collect_added_model(&mut self) {
         let (opened, assets) = match Job::collect(&mut self.loading.adding) {
             Some(Ok(added)) => added,
             Some(Err(problem)) => return self.report(problem),
             None => return,
         };
-        let (beside, mut added) =
-            (opened.render_scene.bounds.way_beside(self.bounds()), opened.scene);
+        let beside = opened.render_scene.bounds.way_beside(self.bounds());
+        let mut added = opened.scene;
         let offset = if self.scene.objects.is_empty() { DVec3::ZERO } else { self.snapped(beside) };
         let Some(object) = added.objects.first_mut().map(Arc::make_mut) else { return };
-        let (id, step) = (object.id, tr!("Add {name}", name = excerpt(object.name())));
+        let id = object.id;
+        let step = tr!("Add {name}", name = excerpt(object.name()));
         object.settings.set(&NAME, self.scene.free_name(object.name()));
-        self.shown.iter_mut().for_each(|shown| shown.assets.absorb(assets.clone()));
+        if let Some(shown) = &mut self.shown {
+            shown.assets.absorb(assets);
+        }
         if self.command(step, |scene| scene.append_objects(&added, offset)).is_some() {
             self.select(Some(id));
             self.loading.to_frame = Some(id);
         }
     }
 
-    /// Some keys can take a model out of the picture, and then the view goes after it.
+    /// Frames the selected model once it is built, if a key has changed that can move it out of
+    /// view.
     pub(super) fn follow_model(&mut self, before: &Scene) {
         let Some((new, old)) =
-            self.selected_object().and_then(|own| Some((own, before.object(own.id)?)))
+            self.selected_object().and_then(|object| Some((object, before.object(object.id)?)))
         else {
             return;
         };
@@ -68,17 +71,17 @@ impl Editor {
         }
     }
 
-    /// Another model has other materials. In place of a placeholder, it is the same one found again.
+    /// Changes the selected object's model file. Another model has other materials, so the parts'
+    /// settings are dropped, unless it replaces a placeholder and so is the same model found again.
     pub(super) fn change_model(&mut self, path: &Path) {
         let Some(old) = self.selected_object() else { return };
-        let (id, before, is_lost) = (
-            old.id,
-            self.scene.clone(),
-            self.model_of(old).is_none_or(|own| own.problem.is_some()),
-        );
+        let id = old.id;
+        let before = self.scene.clone();
+        let is_lost = self.model_of(old).is_none_or(|loaded| loaded.problem.is_some());
         let new = Object::of_file(&files::absolute(path));
         self.command(tr!("Change {field}", field = translate(model::FILE.label)), |scene| {
-            let Some(object) = scene.object_mut(id).filter(|own| own.file() != new.file()) else {
+            let Some(object) = scene.object_mut(id).filter(|object| object.file() != new.file())
+            else {
                 return Ok(());
             };
             if object.file().is_some_and(|path| Object::of_file(path).name() == object.name()) {
@@ -105,8 +108,8 @@ impl Editor {
 
     /// The middle of a model in its object's space. Turning and scaling keep it where it is.
     pub(super) fn pivot_of(&self, object: &Object) -> DVec3 {
-        self.model_of(object).map_or(DVec3::ZERO, |own| {
-            own.object_from_model(object).transform_point3(own.model.bounding_box.centre)
+        self.model_of(object).map_or(DVec3::ZERO, |loaded| {
+            loaded.object_from_model(object).transform_point3(loaded.model.bounding_box.centre)
         })
     }
 
@@ -118,12 +121,13 @@ impl Editor {
     ) -> Vec<(&'static Param, Value)> {
         let pivot = self.pivot_of(before);
         if pivot != DVec3::ZERO && !values.iter().any(|(param, _)| **param == object::POSITION) {
-            let settings =
-                values.iter().fold(before.settings.clone(), |own: Settings, (param, value)| {
-                    own.with(param, value.clone())
+            let settings = values
+                .iter()
+                .fold(before.settings.clone(), |settings: Settings, (param, value)| {
+                    settings.with(param, value.clone())
                 });
-            let [old, new] = [before, &Object { settings, ..before.clone() }].map(|own| {
-                own.transform().world_from_object(self.playback.time).transform_point3(pivot)
+            let [old, new] = [before, &Object { settings, ..before.clone() }].map(|object| {
+                object.transform().world_from_object(self.playback.time).transform_point3(pivot)
             });
             values.push((
                 &object::POSITION,
@@ -136,7 +140,7 @@ impl Editor {
     /// The keys that have an effect on this model.
     pub(super) fn model_params(&self, object: &Object) -> Vec<&'static Param> {
         let has_crease = object.settings.has(&model::CREASE)
-            || self.model_of(object).is_some_and(|own| own.model.has_made_normals);
+            || self.model_of(object).is_some_and(|loaded| loaded.model.has_made_normals);
         model::PARAMS
             .iter()
             .copied()
@@ -148,9 +152,8 @@ impl Editor {
         let cameras = self.render_scene()?.model_cameras(self.playback.time);
         let current =
             cameras.iter().position(|(_, table)| Camera::new(table) == self.navigator.pose.camera);
-        let names = cameras.iter().enumerate().map(|(index, (name, _))| match name.is_empty() {
-            true => tr!("Camera {index}", index = index),
-            false => (*name).into(),
+        let names = cameras.iter().enumerate().map(|(index, (name, _))| {
+            if name.is_empty() { tr!("Camera {index}", index = index) } else { (*name).into() }
         });
         (!cameras.is_empty()).then(|| Field {
             address: Address::ModelCamera,
@@ -163,7 +166,8 @@ impl Editor {
         })
     }
 
-    /// `choice` counts the cameras from 1, and 0 frames the scene.
+    /// Looks through one of the models' cameras. `choice` counts them from 1, and 0 frames the
+    /// scene.
     pub(super) fn look_through(&mut self, choice: usize) {
         let Some(render_scene) = self.render_scene() else { return };
         let chosen = choice.checked_sub(1).and_then(|index| {

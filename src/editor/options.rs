@@ -1,4 +1,4 @@
-//! What the forms ask for.
+//! The parameters of the save, export and copy forms.
 
 use crate::output::{Animation, MAX_FRAMES, MAX_RATE};
 use crate::param::{Choice, Kind, Param};
@@ -15,7 +15,7 @@ pub static WIDTH: Param = Param::new("width", "Width", Kind::Count(1))
 pub static HEIGHT: Param = Param { key: "height", label: "Height", ..WIDTH };
 pub static TRANSPARENT: Param = Param::new("transparent", "Transparent", Kind::Switch(false))
     .help("Leaves the background out.");
-/// The words are the files' extensions.
+/// An animation's file format. The words are the file extensions.
 pub static FORMAT: Param = Param::new(
     "format",
     "Format",
@@ -41,7 +41,7 @@ pub static RATE: Param = Param::new("fps", "Frames a second", Kind::Count(Animat
 
 const C: Choice = Choice::new("h", "C arrays (.h)");
 const RUST: Choice = Choice::new("rs", "Rust arrays (.rs)");
-/// The words are the files' extensions here too, and in the next.
+/// An exported model's file format. The words are the file extensions, as in [`LANGUAGE`].
 pub static MODEL_FORMAT: Param = Param::new(
     "model",
     "Format",

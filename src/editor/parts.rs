@@ -6,11 +6,13 @@ use crate::param::Settings;
 use crate::scene::Object;
 use crate::text::{excerpt, interned, tr, translate};
 
-/// A longer menu would be slow to open. The others can be set in the scene file.
+/// The most materials that the part menu lists, since a longer menu would be slow to open. The
+/// others can be set in the scene file.
 const MAX_LISTED: usize = 500;
 
 impl Editor {
-    /// The name and the label of each. After a model's own come any that only the scene names.
+    /// The name and label of each part. After a model's materials come any parts that only the
+    /// scene names.
     fn parts<'a>(&'a self, object: &'a Object) -> Vec<(&'a str, &'a str)> {
         if let Some(shape) = &object.shape {
             return shape
@@ -20,12 +22,12 @@ impl Editor {
                 .map(|part| (part.word, translate(part.label)))
                 .collect();
         }
-        let model = self.model_of(object).filter(|own| own.problem.is_none());
+        let model = self.model_of(object).filter(|loaded| loaded.problem.is_none());
         let mut names: Vec<_> = model
             .iter()
-            .flat_map(|own| &own.model.materials)
+            .flat_map(|loaded| &loaded.model.materials)
             .take(MAX_LISTED)
-            .map(|own| &own.name[..])
+            .map(|material| &material.name[..])
             .collect();
         let others: Vec<_> = object
             .parts
@@ -53,16 +55,17 @@ impl Editor {
         })
     }
 
-    /// With what a model brings.
+    /// The material of an object or part, including the values from its model file.
     pub(super) fn complete_material(&self, object: &Object, part: Option<&str>) -> Settings {
         object.material_over(
-            &self.model_of(object).map(|own| own.shown_material(part)).unwrap_or_default(),
+            &self.model_of(object).map(|loaded| loaded.shown_material(part)).unwrap_or_default(),
             part,
         )
     }
 
     pub(super) fn part_chooser(&self, object: &Object) -> Option<Field> {
-        let (parts, shown) = (self.parts(object), self.shown_part(object));
+        let parts = self.parts(object);
+        let shown = self.shown_part(object);
         let labels = parts.iter().map(|(name, label)| match object.part_key(name) {
             Some(_) => tr!("{part} (differs)", part = excerpt(label)),
             None => excerpt(label),
@@ -77,9 +80,10 @@ impl Editor {
             help: tr!("The fields below set the whole object, or only what differs on one part."),
             texts: std::iter::once(tr!("Whole object")).chain(labels).collect(),
             chosen: chosen.map_or(0, |index| index as i32 + 1),
-            remark: match shown.is_none() && object.starts_from_file(None) {
-                true => tr!("Choose a part to see the file's own values and maps."),
-                false => String::new(),
+            remark: if shown.is_none() && object.starts_from_file(None) {
+                tr!("Choose a part to see the file's own values and maps.")
+            } else {
+                String::new()
             },
             ..Field::default()
         })

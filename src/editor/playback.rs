@@ -1,9 +1,10 @@
-//! The clock that spins the objects, and the count of frames a second.
+//! The clock that spins the objects, and the frame rate counter.
 
 use std::time::{Duration, Instant};
 
+/// The animation clock.
 pub struct Playback {
-    /// Seconds of spin.
+    /// The animation time in seconds.
     pub time: f64,
     pub is_playing: bool,
     pub speed: f64,
@@ -15,6 +16,7 @@ impl Default for Playback {
     }
 }
 
+/// Counts frames per second, averaged over half a second.
 #[derive(Default)]
 pub struct FrameRate {
     /// When the count began, and the frames since.

@@ -10,11 +10,12 @@ use crate::param::Value;
 use crate::scene::{Id, object};
 use crate::text::tr;
 
-/// A press that moves less than this is a click.
-const CLICK_SLACK: f64 = 3.0;
+/// A press that moves fewer pixels than this is a click.
+const CLICK_TOLERANCE: f64 = 3.0;
 /// A small object turns as a ball of this radius would, so that it stays controllable.
 const MIN_TRACKBALL_PIXELS: f64 = 80.0;
 
+/// A mouse button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Button {
     Left,
@@ -22,6 +23,7 @@ pub enum Button {
     Right,
 }
 
+/// The modifier keys that are held.
 #[derive(Clone, Copy, Default)]
 pub struct Modifiers {
     pub shift: bool,
@@ -29,11 +31,12 @@ pub struct Modifiers {
     pub alt: bool,
 }
 
+/// The mouse's state in the viewport: held buttons, any drag and the hovered gizmo.
 #[derive(Default)]
 pub struct Pointer {
     held: Vec<Button>,
     drag: Option<Drag>,
-    /// The helper that is under the pointer, or held.
+    /// The gizmo that is hovered or held.
     pub target: Option<Target>,
     /// Where the context menu was opened on the background. What it adds goes there.
     pub menu_point: Option<DVec3>,
@@ -62,14 +65,15 @@ impl Pointer {
     }
 
     pub fn abandon_drag(&mut self) {
-        (self.drag, self.target) = (None, None);
+        self.drag = None;
+        self.target = None;
     }
 }
 
 impl Editor {
     pub(super) fn hit(&self, at: DVec2) -> Option<Hit> {
         let frame = self.frame()?.side_at(at.x / self.viewport.x, self.aspect());
-        let point = self.screen().picture_point(at);
+        let point = self.screen().to_ndc(at);
         frame.pick(&frame.view(self.aspect()), point).filter(|_| point.abs().max_element() <= 1.0)
     }
 
@@ -99,7 +103,7 @@ impl Editor {
         self.pointer.drag = Some(Drag { button, motion, start: at, last: at, is_click: true });
     }
 
-    /// On a handle, or on the selected thing itself.
+    /// The motion for a drag that starts on a gizmo or on the selection itself.
     fn motion_of_selection(&self, at: DVec2) -> Option<Motion> {
         let grip = match self.pointer.target {
             Some(Target::Handle(grip)) => grip,
@@ -115,13 +119,14 @@ impl Editor {
                 }
             }
         };
-        Some(Motion::Handle(Box::new(self.take_hold(grip, at)?)))
+        Some(Motion::Handle(Box::new(self.begin_manipulation(grip, at)?)))
     }
 
     fn trackball(&self, hit: &Hit) -> Option<Motion> {
-        let reach = self.render_scene()?.bounds_of(hit.id)?.radius;
-        let pixels =
-            reach / self.navigator.pose.camera.half_height_at(hit.depth) * self.viewport.y / 2.0;
+        let world_radius = self.render_scene()?.bounds_of(hit.id)?.radius;
+        let pixels = world_radius / self.navigator.pose.camera.half_height_at(hit.depth)
+            * self.viewport.y
+            / 2.0;
         let radius = pixels.min(self.viewport.y).max(MIN_TRACKBALL_PIXELS);
         Some(Motion::Trackball {
             id: hit.id,
@@ -130,13 +135,13 @@ impl Editor {
         })
     }
 
-    /// The pointer has moved, with or without a button.
+    /// Handles a pointer move, with or without a button.
     pub fn drag(&mut self, modifiers: Modifiers, at: DVec2) {
         let Some(mut drag) = self.pointer.drag.take() else {
             self.pointer.target = self.target_at(at).filter(|_| !self.pointer.is_held());
             return;
         };
-        drag.is_click &= at.distance(drag.start) < CLICK_SLACK;
+        drag.is_click &= at.distance(drag.start) < CLICK_TOLERANCE;
         if !drag.is_click || drag.button != Button::Left {
             let pixels = at - std::mem::replace(&mut drag.last, at);
             self.note_motion();
@@ -145,7 +150,9 @@ impl Editor {
                 Motion::Look => self.navigator.look(pixels),
                 Motion::Divider => self.move_divider(at),
                 Motion::Pan => self.navigator.pan(pixels, self.viewport.y),
-                Motion::Handle(hold) => self.manipulate(hold, at, modifiers.control),
+                Motion::Handle(manipulation) => {
+                    self.manipulate(manipulation, at, modifiers.control)
+                }
                 Motion::Trackball { id, rotation, radius } => {
                     let axis = self.navigator.pose.camera.world_from_view()
                         * DVec3::new(pixels.y, pixels.x, 0.0);
@@ -168,7 +175,7 @@ impl Editor {
         });
     }
 
-    /// Returns whether to open the context menu.
+    /// Handles a button's release. Returns whether to open the context menu.
     pub fn release(&mut self, button: Button, at: DVec2) -> bool {
         self.pointer.held.retain(|held| *held != button);
         let Some(drag) = self.pointer.drag.take_if(|drag| drag.button == button) else {
@@ -179,13 +186,14 @@ impl Editor {
         self.end_gesture();
         let opens_menu = drag.is_click && button == Button::Right && !has_flown;
         if opens_menu {
-            // A click that trembles is no look.
+            // A click that moves slightly must not turn the camera.
             self.navigator.pose = start;
-            let (hit, screen) = (self.hit(at).map(|hit| hit.id), self.screen());
+            let hit = self.hit(at).map(|hit| hit.id);
+            let screen = self.screen();
             self.select(hit.or(self.selection));
             self.pointer.menu_point = hit
                 .is_none()
-                .then(|| screen.view.ray(screen.picture_point(at)).at(self.navigator.focus()));
+                .then(|| screen.view.ray(screen.to_ndc(at)).at(self.navigator.focus()));
         } else if drag.is_click && button == Button::Left {
             self.click(at);
         }
@@ -196,10 +204,12 @@ impl Editor {
     fn click(&mut self, at: DVec2) {
         match self.pointer.target {
             // The tip that faces the eye hides its opposite, so it turns the view round.
-            Some(Target::Tip(way)) if way.dot(self.navigator.pose.camera.front()) < -0.9999 => {
-                self.navigator.look_from(-way)
+            Some(Target::Tip(direction))
+                if direction.dot(self.navigator.pose.camera.front()) < -0.9999 =>
+            {
+                self.navigator.look_from(-direction)
             }
-            Some(Target::Tip(way)) => self.navigator.look_from(way),
+            Some(Target::Tip(direction)) => self.navigator.look_from(direction),
             _ if self.tool == Tool::Probe && self.lamp_at(at).is_none() => self.probe_at(at),
             Some(Target::Handle(_)) => {
                 self.select(self.hit(at).map(|hit| hit.id).or(self.selection))
@@ -208,7 +218,7 @@ impl Editor {
         }
     }
 
-    /// The window lost the pointer, so no release will come.
+    /// Ends any drag when the window loses the pointer, since no release will come.
     pub fn lose_pointer(&mut self) {
         self.pointer = Pointer::default();
         self.end_gesture();
@@ -217,9 +227,10 @@ impl Editor {
     pub fn wheel(&mut self, notches: f64, modifiers: Modifiers, at: DVec2) {
         self.note_motion();
         let screen = self.screen();
-        match modifiers.control {
-            true => self.navigator.narrow_view(notches),
-            false => self.navigator.zoom(notches, &screen.view, screen.picture_point(at)),
+        if modifiers.control {
+            self.navigator.narrow_view(notches);
+        } else {
+            self.navigator.zoom(notches, &screen.view, screen.to_ndc(at));
         }
     }
 

@@ -1,4 +1,4 @@
-//! From the inputs that a user names to one document with its stage.
+//! Loads the inputs that a user names into one document with its render scene.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -16,12 +16,13 @@ use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::scene::Id;
 
+/// What to open: the inputs, their `--set` overrides and the start time.
 #[derive(Clone, Default)]
 pub struct Request {
-    /// The maps of one material. Or the first gives the scene, and the objects of the others are put
-    /// beside it. Shaders go on them all.
+    /// The inputs: either the maps of one material, or a first that gives the scene and others
+    /// whose objects are put beside it. Shaders are applied to all objects.
     pub inputs: Vec<OsString>,
-    /// For the first input.
+    /// The `--set` overrides, which apply to the first input.
     pub overrides: Vec<Override>,
     pub time: f64,
 }
@@ -31,13 +32,13 @@ pub struct Loaded {
     pub document: Document,
     pub shown: Shown,
     pub faults: Vec<Problem>,
-    /// With the objects that wear them.
+    /// The texture sets, each with the object that uses it.
     pub sets: Vec<(Id, TextureSet)>,
     pub time: f64,
     pub overrides: Vec<Override>,
-    /// For Open Recent.
+    /// The file to list under Open Recent.
     pub file: Option<PathBuf>,
-    /// What it was recovered from.
+    /// The recovery copy that the document came from.
     pub copy: Option<Copy>,
 }
 
@@ -45,7 +46,7 @@ impl Loaded {
     pub fn new(open: impl FnOnce(&mut Assets) -> Result<Opened>) -> Result<Self> {
         let mut assets = Assets::default();
         let mut opened = open(&mut assets)?;
-        let sets = worn_set(&mut opened).into_iter().collect();
+        let sets = take_texture_set(&mut opened).into_iter().collect();
         let Opened { text, scene, render_scene, faults, .. } = opened;
         let document = Document::new(text, &scene);
         let shown = Shown { scene: Arc::new(scene), render_scene, assets, is_draft: false };
@@ -63,19 +64,20 @@ impl Loaded {
 
     /// Puts the objects of another input beside these. Together they are no file's scene.
     fn append(&mut self, mut next: Opened, progress: &Progress) -> Result<()> {
-        self.sets.extend(worn_set(&mut next));
+        self.sets.extend(take_texture_set(&mut next));
         let Shown { scene, render_scene, assets, .. } = &mut self.shown;
         let offset = next.render_scene.bounds.way_beside(render_scene.bounds);
         Arc::make_mut(scene).append_objects(&next.scene, offset)?;
         *render_scene = Arc::new(RenderScene::build(scene, assets, progress)?);
         self.faults.extend(next.faults);
-        (self.document.label.file, self.document.camera) = (None, None);
+        self.document.label.file = None;
+        self.document.camera = None;
         self.document.saved = Some(scene.clone());
         Ok(())
     }
 
     /// Puts shaders on every object. A scene file has yet to be saved with them.
-    fn dress(&mut self, shaders: &[PathBuf], progress: &Progress) -> Result<()> {
+    fn apply_shaders(&mut self, shaders: &[PathBuf], progress: &Progress) -> Result<()> {
         let Shown { scene, render_scene, assets, .. } = &mut self.shown;
         Arc::make_mut(scene).take_shader_files(shaders, |_| true)?;
         *render_scene = Arc::new(RenderScene::build(scene, assets, progress)?);
@@ -87,7 +89,7 @@ impl Loaded {
     }
 }
 
-fn worn_set(opened: &mut Opened) -> Option<(Id, TextureSet)> {
+fn take_texture_set(opened: &mut Opened) -> Option<(Id, TextureSet)> {
     Some((opened.scene.objects.first()?.id, opened.set.take()?))
 }
 
@@ -99,8 +101,8 @@ impl Request {
     pub(super) fn load(&self, progress: &Progress) -> Result<Loaded> {
         let first = self.inputs.first().map_or(input::DEFAULT.as_ref(), OsString::as_os_str);
         let (shaders, paths): (Vec<_>, Vec<_>) =
-            self.inputs.iter().map(PathBuf::from).partition(|own| has_shader_extension(own));
-        let first = paths.first().map_or(first, |own| own.as_os_str());
+            self.inputs.iter().map(PathBuf::from).partition(|path| has_shader_extension(path));
+        let first = paths.first().map_or(first, |path| path.as_os_str());
         let (input, taken) = match TextureSet::find(&paths)? {
             Some(set) => (Input::of_set(set)?, paths.len()),
             None if paths.is_empty() && !shaders.is_empty() => (input::of_shaders(&shaders)?, 1),
@@ -115,7 +117,7 @@ impl Request {
             loaded.append(next, progress)?;
         }
         if !paths.is_empty() && !shaders.is_empty() {
-            loaded.dress(&shaders, progress)?;
+            loaded.apply_shaders(&shaders, progress)?;
         }
         // What --set has changed is not in the file yet.
         loaded

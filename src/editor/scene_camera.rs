@@ -14,13 +14,14 @@ use crate::problem::Result;
 use crate::scene::Camera;
 use crate::scene::camera::{AIMS, FAR, FOV, HEIGHT, NEAR, PROJECTION, TARGET, aims_at_target};
 
-/// The keys that leave the camera's place and aim alone.
+/// The keys that leave the camera's position and aim alone.
 static LENS: [&Param; 5] = [&PROJECTION, &FOV, &HEIGHT, &NEAR, &FAR];
 
 /// The camera of the open scene, as opposed to the live one of the [`super::Navigator`].
 #[derive(Clone, PartialEq)]
 pub struct SceneCamera {
-    /// As it was opened or saved, with all that was typed since. `None` frames the scene.
+    /// The `[camera]` table as opened or saved, with all that was typed since. `None` frames the
+    /// scene.
     table: Option<Settings>,
     /// Where Reset Camera goes. `None` frames the scene.
     home: Option<Pose>,
@@ -45,7 +46,7 @@ pub struct Viewpoint {
 }
 
 impl SceneCamera {
-    /// Of a scene without a `[camera]`, with the live camera at `resting`.
+    /// The state for a scene without a `[camera]`, with the live camera at `resting`.
     pub fn new(resting: Camera) -> Self {
         Self { table: None, home: None, resting, unasked_move: None }
     }
@@ -55,7 +56,7 @@ impl SceneCamera {
         &self.table
     }
 
-    /// `anchor` serves a table that has no `target`.
+    /// Sets the table and the home pose. `anchor` is used if the table has no `target`.
     fn set_table(&mut self, table: Option<Settings>, anchor: glam::DVec3) {
         self.home = table.as_ref().map(|table| Pose {
             camera: Camera::new(table),
@@ -102,7 +103,7 @@ impl Editor {
         unasked.filter(|unasked| unasked.to == self.navigator.pose.camera)
     }
 
-    /// Brings `bounds` into view on the program's account, so a save leaves the move out.
+    /// Frames `bounds` as a move of the program's, which a save leaves out.
     pub(super) fn frame_unasked(&mut self, bounds: Bounds) {
         let users_table =
             self.camera_to_save().filter(|table| Some(table) != self.scene_camera.table.as_ref());
@@ -145,7 +146,8 @@ impl Editor {
         Ok(())
     }
 
-    /// After the document was opened, saved or read again. `goes_there` also moves the view.
+    /// Takes the document's `[camera]` after an open, save or reload. `goes_there` also moves the
+    /// view to it.
     pub(super) fn take_camera_of_document(&mut self, goes_there: bool) {
         self.scene_camera.set_table(self.document.camera.clone(), self.navigator.pose.anchor);
         if goes_there {
@@ -163,7 +165,7 @@ impl Editor {
         self.scene_camera.home.or_else(framing)
     }
 
-    /// Whether the camera is where a scene without one has it.
+    /// Whether the scene has no `[camera]` and the view is still the automatic framing.
     pub(super) fn is_framed(&self) -> bool {
         self.scene_camera.home.is_none() && self.home_pose() == Some(self.navigator.pose)
     }

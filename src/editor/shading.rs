@@ -21,9 +21,11 @@ use crate::text::{tr, translate};
 
 pub const SECTION: Choice = Choice::new("uniforms", "Uniforms");
 pub const COMMAND: &str = "edit-shader";
-/// A longer sidebar would be slow to open. The others can be set in the scene file.
+/// The most uniforms that the sidebar lists, since more would be slow to open. The others can be
+/// set in the scene file.
 const MAX_FIELDS: usize = 200;
 
+/// Opens shader files in the user's text editor, and holds the jobs that do so.
 pub struct Shading {
     /// The program that opens a file as the desktop would.
     opener: Option<PathBuf>,
@@ -45,8 +47,8 @@ pub fn is_read(shader: &Shader, param: &Param) -> bool {
         (&material::SHININESS, Trait::Shininess),
         (&material::EMISSIVE, Trait::Emissive),
     ];
-    if let Some((_, own)) = traits.into_iter().find(|(key, _)| *key == param) {
-        return shader.inputs().any(|input| input == Input::Material(own));
+    if let Some((_, property)) = traits.into_iter().find(|(key, _)| *key == param) {
+        return shader.inputs().any(|input| input == Input::Material(property));
     }
     match TextureSlot::ALL.into_iter().find(|slot| slot.keys(Model::Custom).0 == param) {
         Some(slot) => shader.samples(slot),
@@ -64,7 +66,8 @@ pub fn shader_button(material: &Settings) -> Option<Field> {
             tr!("Writes the material as GLSL files, and opens them in your text editor."),
         ),
     };
-    let (address, texts) = (Address::Command(COMMAND), vec![text]);
+    let address = Address::Command(COMMAND);
+    let texts = vec![text];
     is_editable(material).then(|| Field {
         address,
         control: "button",
@@ -75,10 +78,10 @@ pub fn shader_button(material: &Settings) -> Option<Field> {
     })
 }
 
-/// If the material is a custom one, and all of it is in files.
+/// The shader files of a custom material, or `None` unless all its shaders are files.
 fn shader_files(material: &Settings) -> Option<Vec<PathBuf>> {
     let Pair { vertex, fragment } = Pair::in_use(material)?;
-    vertex.iter().chain([&fragment?]).map(|own| path_of(own).map(Into::into)).collect()
+    vertex.iter().chain([&fragment?]).map(|shader| path_of(shader).map(Into::into)).collect()
 }
 
 fn is_editable(material: &Settings) -> bool {
@@ -89,7 +92,8 @@ fn is_editable(material: &Settings) -> bool {
 }
 
 impl Editor {
-    /// It brings the vertex shader of its name along, as one that is dropped does.
+    /// Assigns a fragment shader. As with a dropped file, the vertex shader of the same name comes
+    /// along.
     pub(super) fn pick_fragment_shader(&mut self, id: Id, part: Option<&'static str>, path: &Path) {
         let name = tr!("Change {field}", field = translate(material::FRAGMENT.label));
         self.command(name, |scene| {
@@ -100,7 +104,8 @@ impl Editor {
         });
     }
 
-    /// With the values that the scene has now, which the stage may not have yet.
+    /// The custom material with the scene's current values, which the render scene may not have
+    /// yet.
     pub(super) fn custom_of(&self, material: &Settings) -> Option<Custom> {
         Custom::new(material, render::color_space(&self.scene.render), &self.shown.as_ref()?.assets)
     }
@@ -114,8 +119,8 @@ impl Editor {
         let field = |Control { param, help, has_range, .. }: &Control| {
             let mut field = self.field_of(Address::Key(table, *param), given, &custom.values);
             if let (&[number], true) = (&field.numbers[..], has_range) {
-                let share = ((number - param.min) / (param.max - param.min)).clamp(0.0, 1.0);
-                (field.control, field.chosen) = ("slider", (share * 1000.0) as i32);
+                let fraction = ((number - param.min) / (param.max - param.min)).clamp(0.0, 1.0);
+                (field.control, field.chosen) = ("slider", (fraction * 1000.0) as i32);
             }
             let fault = custom.faults.iter().find(|(named, _)| *named == Value::Word(param.key));
             field.refusal.extend(fault.map(|(_, problem)| problem.sentences()));
@@ -151,7 +156,8 @@ impl Editor {
             self.render_scene().into_iter().flat_map(|render_scene| &render_scene.faults);
         let is_here =
             |place: &String| !field.texts[0].is_empty() && place.contains(&field.texts[0]);
-        let fault = faults.find(|(of, own)| own.place.as_ref().map_or(of == named, is_here));
+        let fault = faults
+            .find(|(shader, problem)| problem.place.as_ref().map_or(shader == named, is_here));
         field.refusal.extend(fault.map(|(_, problem)| problem.cause.clone()));
     }
 
@@ -183,12 +189,12 @@ impl Editor {
         if let Some(pair) = Pair::in_use(&material) {
             return WrittenShaders::copy_of(&pair);
         }
-        // A part with a model of its own keeps it.
+        // A part with a shading model of its own keeps it.
         let is_covered = |index| match (part, self.part_at(object, index)) {
             (Some(_), name) => name == part,
             (None, name) => name
-                .and_then(|own| object.parts.get(own))
-                .is_none_or(|own| !own.has(&material::MODEL)),
+                .and_then(|name| object.parts.get(name))
+                .is_none_or(|settings| !settings.has(&material::MODEL)),
         };
         WrittenShaders::new(&shown.render_scene, &self.navigator.pose.camera, object.id, is_covered)
     }
@@ -209,10 +215,9 @@ impl Editor {
         let mut named = paths.iter().rev().map(|path| Value::File(path.as_path().into()));
         let pair = Pair { fragment: named.next(), vertex: named.next() };
         self.edit(tr!("Edit as Shader"), |scene| {
-            scene
-                .object_mut(id)
-                .into_iter()
-                .for_each(|object| object.assign_shaders(part, pair.clone()));
+            if let Some(object) = scene.object_mut(id) {
+                object.assign_shaders(part, pair);
+            }
             Ok(())
         })?;
         shaders.notices.into_iter().for_each(|notice| self.warn(notice));
@@ -223,16 +228,16 @@ impl Editor {
 
     pub(super) fn drop_shaders(&mut self, id: Id, paths: &[PathBuf]) {
         let name = tr!("Drop a Shader on {name}", name = self.name_of(id));
-        self.command(name, |scene| scene.take_shader_files(paths, |own| own == id));
+        self.command(name, |scene| scene.take_shader_files(paths, |other| other == id));
         self.select(Some(id));
     }
 
-    /// A `vec4` keeps its alpha when its colour is picked.
+    /// The value for a colour picked in `field`. A `vec4` keeps its alpha.
     pub(super) fn picked_color(&self, field: &Field, hex: crate::color::Hex) -> Value {
-        match (field.address.param().map(|own| own.kind), &field.numbers[..]) {
+        match (field.address.param().map(|param| param.kind), &field.numbers[..]) {
             (Some(Kind::Quad { .. }), &[.., alpha]) => {
                 let color = render::color_space(&self.scene.render).decode(hex.shown());
-                Value::Quad(color.map(|own| crate::text::rounded(own, 4)).extend(alpha))
+                Value::Quad(color.map(|channel| crate::text::rounded(channel, 4)).extend(alpha))
             }
             _ => Value::Hex(hex),
         }

@@ -5,7 +5,7 @@ use super::gizmos::Tool;
 use crate::problem::Problem;
 use crate::text::{brief, fixed, grouped, rounded, tr};
 
-/// Older messages leave the panel, though they stay on standard error.
+/// The most messages that the panel shows. Older ones leave it, though they stay on standard error.
 const MAX_NOTICES: usize = 4;
 
 impl Editor {
@@ -69,7 +69,7 @@ impl Editor {
 
     pub fn activity(&self) -> String {
         match self.progress().filter(|_| self.exporting.job.is_some()) {
-            Some(share) => format!("{:.0}% · {}", share * 100.0, self.exporting.title),
+            Some(fraction) => format!("{:.0}% · {}", fraction * 100.0, self.exporting.title),
             None => tr!("Working…"),
         }
     }
@@ -79,7 +79,7 @@ impl Editor {
         let points: usize = render_scene
             .batches
             .iter()
-            .map(|own| own.mesh_asset.mesh.points.len() * own.instances.len())
+            .map(|batch| batch.mesh_asset.mesh.points.len() * batch.instances.len())
             .sum();
         let mut parts = Vec::from_iter(
             (points > 0).then(|| tr!("{count} points", count = grouped(points as u64))),
@@ -106,7 +106,7 @@ impl Editor {
         self.has_error = true;
     }
 
-    /// About something that was done all the same.
+    /// Shows a warning about something that was done all the same.
     pub fn warn(&mut self, problem: Problem) {
         self.has_error &= !self.notices.is_empty();
         self.add_notice(problem, "warning");

@@ -46,7 +46,8 @@ pub(super) use ffi::{copy_image, copy_text};
 
 static HAS_DISPLAY: AtomicBool = AtomicBool::new(false);
 
-/// Without a `size`, the window has the one that it last had.
+/// Opens the window and runs Qt's event loop. Without a `size`, the window has its last size, or
+/// else `first_size`.
 pub fn run(request: Request, size: Option<UVec2>, first_size: UVec2) -> Result<()> {
     let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if !["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"].iter().any(is_set) {
@@ -103,7 +104,7 @@ pub fn run(request: Request, size: Option<UVec2>, first_size: UVec2) -> Result<(
     Ok(())
 }
 
-/// For `qsTr`. A null string leaves the text as it is.
+/// The translation of `text`, for `qsTr`. A null string leaves the text as it is.
 fn translated(text: &QString) -> QString {
     translation(&text.to_string()).map(QString::from).unwrap_or_default()
 }
@@ -117,7 +118,8 @@ fn no_display() -> Problem {
     )
 }
 
-/// Qt aborts when it finds no display or no OpenGL. This ends with advice instead.
+/// Prints a message from Qt. Qt aborts when it finds no display or no OpenGL, so a fatal message
+/// exits with advice instead.
 fn log_qt_message(is_fatal: bool, text: &QString) {
     let text = text.to_string();
     if !is_fatal {

@@ -21,7 +21,7 @@ pub mod qobject {
 
     #[auto_cxx_name]
     extern "RustQt" {
-        /// Each picture is a URL, and empty while nothing is compared.
+        /// The comparison's pictures. Each is a URL, and empty while nothing is compared.
         #[qobject]
         #[qml_element]
         #[qml_singleton]
@@ -38,9 +38,10 @@ pub mod qobject {
     impl cxx_qt::Initialize for Comparison {}
 }
 
+/// The state behind the QML singleton `Comparison`.
 #[derive(Default)]
 pub struct ComparisonRust {
-    /// What the URLs were taken from. They are too long to convert for every refresh.
+    /// The comparison that the URLs came from. They are too long to convert on every refresh.
     source: Option<Arc<Compared>>,
     ours: QString,
     theirs: QString,
@@ -57,7 +58,8 @@ impl qobject::Comparison {
     fn refresh(mut self: Pin<&mut Self>) {
         let source = hub::read(|editor| editor.compared().cloned());
         if source.as_ref().map(Arc::as_ptr) != self.source.as_ref().map(Arc::as_ptr) {
-            let urls = source.as_ref().map(|own| own.pictures.each_ref().map(QString::from));
+            let urls =
+                source.as_ref().map(|compared| compared.pictures.each_ref().map(QString::from));
             let [ours, theirs, map] = urls.unwrap_or_default();
             self.as_mut().rust_mut().source = source;
             self.as_mut().set_theirs(theirs);

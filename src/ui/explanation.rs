@@ -33,10 +33,10 @@ pub mod qobject {
         #[qproperty(bool, has_lines)]
         type Explanation = super::ExplanationRust;
 
-        /// Which of the editor's cards it lists.
+        /// Chooses which of the editor's cards the model lists.
         #[qinvokable]
         fn show(self: Pin<&mut Explanation>, topic: &QString);
-        /// The section under a heading, or with −1 all.
+        /// Copies the section under the heading at `row`, or all lines with −1.
         #[qinvokable]
         fn copy(self: &Explanation, row: i32);
         #[qinvokable]
@@ -96,6 +96,7 @@ impl cxx_qt::Initialize for qobject::Explanation {
 
 const ROLES: [&str; 3] = ["words", "kind", "swatch"];
 
+/// The state behind the QML list model `Explanation`: the lines of one card.
 #[derive(Default)]
 pub struct ExplanationRust {
     topic: String,

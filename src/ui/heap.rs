@@ -1,7 +1,7 @@
 //! Keeps the window's memory level over a long day.
 
-/// The GNU C library gives threads heaps of their own. Each job is a new thread, so what it frees
-/// would pile up in one heap after the other. This has to come before the first thread.
+/// Limits glibc's malloc to one arena. Each job is a new thread, so freed memory would otherwise
+/// pile up in one arena after another. Call this before the first thread starts.
 pub fn share_one_heap() {
     #[cfg(target_env = "gnu")]
     // SAFETY: it only sets a limit, and any value is allowed.

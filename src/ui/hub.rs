@@ -10,7 +10,7 @@ use cxx_qt::Threading;
 
 use crate::editor::{Editor, Places};
 
-/// Returns whether its object still exists.
+/// A callback that queues a bridge's refresh, and returns whether the bridge still exists.
 type Listener = Box<dyn Fn() -> bool + Send>;
 
 static EDITOR: LazyLock<Mutex<Editor>> = LazyLock::new(|| {
@@ -26,12 +26,12 @@ pub fn read<T>(look: impl FnOnce(&Editor) -> T) -> T {
     look(&lock(&EDITOR))
 }
 
-/// For what the editor holds only until a bridge fetches it.
+/// Fetches what the editor holds only until a bridge takes it. No bridge is refreshed.
 pub fn take<T>(fetch: impl FnOnce(&mut Editor) -> T) -> T {
     fetch(&mut lock(&EDITOR))
 }
 
-/// For what the user does.
+/// Applies a user's action: advances the clock, runs `action` and refreshes the bridges.
 pub fn change<T>(action: impl FnOnce(&mut Editor) -> T) -> T {
     deliver(|editor| {
         editor.advance(Instant::now());
@@ -39,7 +39,8 @@ pub fn change<T>(action: impl FnOnce(&mut Editor) -> T) -> T {
     })
 }
 
-/// For results from other threads. It leaves the clock alone, or each frame would cause the next.
+/// Applies a result from another thread, and refreshes the bridges. It leaves the clock alone, or
+/// each frame would cause the next.
 pub fn deliver<T>(action: impl FnOnce(&mut Editor) -> T) -> T {
     let result = action(&mut lock(&EDITOR));
     lock(&LISTENERS).retain(|listener| listener());

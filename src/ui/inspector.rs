@@ -38,7 +38,7 @@ pub mod qobject {
         #[qproperty(i32, rewinds)]
         type Inspector = super::InspectorRust;
 
-        /// Returns whether the text was taken.
+        /// Stores typed text in a field, and returns whether it was accepted.
         #[qinvokable]
         fn type_in(self: &Inspector, row: i32, component: i32, text: &QString) -> bool;
         #[qinvokable]
@@ -55,7 +55,7 @@ pub mod qobject {
         fn pick_color(self: &Inspector, row: i32, text: &QString);
         #[qinvokable]
         fn pick_file(self: &Inspector, row: i32, url: &QUrl);
-        /// An empty name takes the image away.
+        /// Picks a built-in image. An empty name removes the image.
         #[qinvokable]
         fn pick_builtin(self: &Inspector, row: i32, name: &QString);
         #[qinvokable]
@@ -125,6 +125,7 @@ const ROLES: [&str; 10] = [
     "remark",
 ];
 
+/// The state behind the QML list model `Inspector`: the fields of the sidebar or the form.
 #[derive(Default)]
 pub struct InspectorRust {
     rows: Vec<Field>,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cxx_qt_lib::{QByteArray, QHash, QHashPair_i32_QByteArray};
 
-/// `Qt::UserRole`.
+/// The first custom item role, `Qt::UserRole`.
 const FIRST_ROLE: i32 = 256;
 
 pub fn role_names(names: &[&str]) -> QHash<QHashPair_i32_QByteArray> {

@@ -24,7 +24,7 @@ pub mod qobject {
 
     #[auto_cxx_name]
     extern "RustQt" {
-        /// 30 logical pixels a side.
+        /// The crosshair, 30 logical pixels a side.
         #[qobject]
         #[qml_element]
         #[base = QQuickPaintedItem]
@@ -59,12 +59,14 @@ pub mod qobject {
 
 const FONT_PIXELS: i32 = 12;
 const LINE_PIXELS: i32 = 17;
-/// Monospaced letters are at most this share of the font's size wide.
+/// The greatest width of a monospaced letter, as a fraction of the font's size.
 const LETTER_WIDTH: f64 = 0.605;
 
+/// The state behind the QML item `Crosshair`, which needs none.
 #[derive(Default)]
 pub struct CrosshairRust;
 
+/// The state behind the QML item `Readout`: the camera's two lines of text.
 #[derive(Default)]
 pub struct ReadoutRust {
     lines: [String; 2],

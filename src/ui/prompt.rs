@@ -19,7 +19,7 @@ pub mod qobject {
 
     #[auto_cxx_name]
     extern "RustQt" {
-        /// A title is empty while there is no such thing.
+        /// The open question and form. `question` or `form_title` is empty while none is open.
         #[qobject]
         #[qml_element]
         #[qml_singleton]
@@ -32,7 +32,7 @@ pub mod qobject {
         #[qproperty(QString, form_refusal)]
         type Prompt = super::PromptRust;
 
-        /// −1 cancels.
+        /// Answers the question with the button at `index`. −1 cancels.
         #[qinvokable]
         fn answer(self: &Prompt, index: i32);
         #[qinvokable]
@@ -45,6 +45,7 @@ pub mod qobject {
     impl cxx_qt::Initialize for Prompt {}
 }
 
+/// The state behind the QML singleton `Prompt`: the texts of the open question and form.
 #[derive(Default)]
 pub struct PromptRust {
     question: QString,
@@ -73,11 +74,11 @@ impl qobject::Prompt {
         self.as_mut().set_form_title(title.into());
 
         let question = hub::read(|editor| {
-            let own = editor.question()?;
+            let question = editor.question()?;
             Some((
-                own.title.clone(),
-                own.text.clone(),
-                string_list(own.answers.iter().map(|(label, _)| label)),
+                question.title.clone(),
+                question.text.clone(),
+                string_list(question.answers.iter().map(|(label, _)| label)),
             ))
         });
         let (title, text, answers) = question.unwrap_or_default();

@@ -9,6 +9,7 @@ use crate::gl::{Destination, Gl};
 use crate::problem::{Result, catching_panics};
 use crate::render::Renderer;
 
+/// The viewport's GL context and renderer, and the frame to draw next.
 pub struct RenderThread {
     graphics: Result<(Gl, Renderer)>,
     frame: Option<Frame>,
@@ -23,12 +24,14 @@ pub fn new_render_thread() -> Box<RenderThread> {
 }
 
 impl RenderThread {
-    /// The GUI thread waits meanwhile, so the item can be read.
+    /// Copies the frame from the viewport item, which is safe to read because the GUI thread waits
+    /// meanwhile.
     pub fn synchronize(&mut self, viewport: &Viewport, pixel_ratio: f64) {
         (self.frame, self.pixel_ratio) = (viewport.frame.clone(), pixel_ratio);
     }
 
-    /// Returns whether the context is lost. Qt then makes a new one, and a new `RenderThread`.
+    /// Draws the frame, and returns whether the context is lost. Qt then makes a new one, and a new
+    /// `RenderThread`.
     pub fn render(&mut self, width: u32, height: u32) -> bool {
         let outcome = match (&mut self.graphics, &self.frame) {
             (Err(problem), _) => Err(problem.clone()),

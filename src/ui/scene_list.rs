@@ -99,13 +99,14 @@ impl cxx_qt::Initialize for qobject::SceneList {
 
 const ROLES: [&str; 3] = ["name", "kind", "hidden"];
 
+/// The state behind the QML list model `SceneList`: the objects and lights.
 #[derive(Default)]
 pub struct SceneListRust {
     rows: Vec<ListRow>,
-    /// What the rows were made from.
+    /// The scene that the rows were made from.
     scene: Arc<Scene>,
     language: &'static str,
-    /// −1 with nothing selected.
+    /// The selected row, or −1 with nothing selected.
     selected_row: i32,
 }
 

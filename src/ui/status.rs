@@ -44,6 +44,7 @@ pub mod qobject {
     impl cxx_qt::Initialize for Status {}
 }
 
+/// The state behind the QML singleton `Status`.
 #[derive(Default)]
 pub struct StatusRust {
     title: QString,
@@ -52,11 +53,11 @@ pub struct StatusRust {
     notice: QString,
     activity: QString,
     badge: QString,
-    /// Of the split view, as a share of the width. Negative while there is none.
+    /// The split view's divider, as a fraction of the width. Negative while there is none.
     divider: f64,
     has_error: bool,
     working: bool,
-    /// Negative while there is none to show.
+    /// The running job's progress from 0 to 1. Negative while there is none to show.
     progress: f64,
 }
 

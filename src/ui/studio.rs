@@ -45,13 +45,13 @@ pub mod qobject {
         /// The words of one of the editor's lists, such as `shapes`.
         #[qinvokable]
         fn words(self: &Studio, list: &QString) -> QStringList;
-        /// In English, for `qsTr`.
+        /// The English label of a word in a list, for `qsTr`.
         #[qinvokable]
         fn label(self: &Studio, list: &QString, word: &QString) -> QString;
         /// Does what a word of a list stands for.
         #[qinvokable]
         fn pick(self: &Studio, list: &QString, word: &QString);
-        /// For a file dialog's filter.
+        /// The name filters of a file dialog for `kind`.
         #[qinvokable]
         fn file_filters(self: &Studio, kind: &QString) -> QStringList;
         #[qinvokable]
@@ -80,19 +80,21 @@ pub mod qobject {
     impl cxx_qt::Initialize for Studio {}
 }
 
+/// The state behind the QML singleton `Studio`: what the menus show.
 #[derive(Default)]
 pub struct StudioRust {
-    /// The names of commands, as is the next.
+    /// The names of the enabled commands.
     enabled: QStringList,
+    /// The names of the ticked commands.
     ticked: QStringList,
-    /// Each is a list's name, a colon and a word.
+    /// The ticked list entries, each as `list:word`.
     ticked_words: QStringList,
     recent: QStringList,
     step_to_undo: QString,
     step_to_redo: QString,
     theme_choice: QString,
     language_choice: QString,
-    /// The one in use.
+    /// The language in use.
     language: QString,
     dark: bool,
     has_object: bool,
@@ -134,8 +136,9 @@ impl qobject::Studio {
     }
 
     fn label(&self, list: &QString, word: &QString) -> QString {
-        let entry =
-            editor::menu(&list.to_string()).into_iter().find(|(own, _)| *own == word.to_string());
+        let entry = editor::menu(&list.to_string())
+            .into_iter()
+            .find(|(entry_word, _)| *entry_word == word.to_string());
         entry.map(|(_, label)| label.into()).unwrap_or_default()
     }
 

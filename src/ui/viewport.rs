@@ -36,7 +36,7 @@ pub mod qobject {
         #[cxx_name = "newRenderThread"]
         fn new_render_thread() -> Box<RenderThread>;
         fn synchronize(self: &mut RenderThread, viewport: &Viewport, pixel_ratio: f64);
-        /// Returns whether the context is lost.
+        /// Draws the frame, and returns whether the context is lost.
         fn render(self: &mut RenderThread, width: u32, height: u32) -> bool;
     }
 
@@ -59,19 +59,19 @@ pub mod qobject {
         fn press(self: &Viewport, button: i32, modifiers: i32, at: QPointF);
         #[qinvokable]
         fn drag(self: &Viewport, modifiers: i32, at: QPointF);
-        /// Returns whether to open the context menu.
+        /// Handles a button's release, and returns whether to open the context menu.
         #[qinvokable]
         fn release(self: &Viewport, button: i32, at: QPointF) -> bool;
         #[qinvokable]
         fn lose_pointer(self: &Viewport);
-        /// `angle` is in eighths of a degree, as Qt gives it.
+        /// Handles the mouse wheel. `angle` is in eighths of a degree, as Qt gives it.
         #[qinvokable]
         fn wheel(self: &Viewport, angle: f64, modifiers: i32, at: QPointF);
         #[qinvokable]
         fn pinch(self: &Viewport, scale: f64, at: QPointF);
         #[qinvokable]
         fn drop_files(self: &Viewport, urls: &QList_QUrl, at: QPointF);
-        /// Returns whether the key is one that flies.
+        /// Handles a key's press or release, and returns whether it is a fly key.
         #[qinvokable]
         fn key(self: &Viewport, key: i32, modifiers: i32, is_down: bool) -> bool;
         #[qinvokable]
@@ -87,6 +87,7 @@ pub mod qobject {
     impl cxx_qt::Initialize for Viewport {}
 }
 
+/// The state behind the QML item `Viewport`: the frame to draw.
 #[derive(Default)]
 pub struct ViewportRust {
     pub frame: Option<Frame>,

@@ -16,9 +16,9 @@ use crate::render::Renderer;
 use crate::scene::Camera;
 use crate::text::{grouped, language, tr};
 
-const STILLNESS: Duration = Duration::from_millis(400);
+const DEBOUNCE: Duration = Duration::from_millis(400);
 const MAX_LISTED: usize = 30;
-/// In a larger scene a move of the camera starts no check, unless there are findings to look at.
+/// Above this triangle count a camera move starts no check, unless there are findings to look at.
 const MANY_TRIANGLES: u64 = 500_000;
 
 /// What the findings depend on.
@@ -27,26 +27,29 @@ struct Subject {
     render_scene: Arc<RenderScene>,
     camera: Camera,
     size: UVec2,
-    /// A spin that is playing is checked once.
+    /// The playback time, or `None` while playing, so that a running spin is checked only once.
     time: Option<f64>,
     language: &'static str,
 }
 
+/// The state of the background scene check and its findings card.
 #[derive(Default)]
 pub struct Checking {
     pub is_open: bool,
-    /// Of the wait or the check that is under way, or else of the last check.
+    /// The inputs of the pending or running check, or else of the last check.
     subject: Option<Subject>,
     wait: Option<Job<()>>,
     job: Option<Job<Checked>>,
     outcome: Option<Result<Checked>>,
-    /// What that is of.
+    /// The render scene that `outcome` belongs to.
     checked: Weak<RenderScene>,
 }
 
 impl Checking {
     pub(super) fn forget(&mut self) {
-        (self.subject, self.outcome, self.is_open) = (None, None, false);
+        self.subject = None;
+        self.outcome = None;
+        self.is_open = false;
         self.job.iter().for_each(Job::cancel);
     }
 
@@ -92,7 +95,7 @@ impl Editor {
         if !self.is_checking() && !is_idle {
             self.explaining.checking.subject = Some(subject);
             self.explaining.checking.wait = Some(Job::start(&self.waker, |_| {
-                std::thread::sleep(STILLNESS);
+                std::thread::sleep(DEBOUNCE);
                 Ok(())
             }));
         }
@@ -120,7 +123,8 @@ impl Editor {
                 self.navigator.pose.camera,
                 self.playback.time,
             );
-            let (scene, size) = (shown.scene.clone(), self.viewport.as_uvec2());
+            let scene = shown.scene.clone();
+            let size = self.viewport.as_uvec2();
             let sets = self.panel.sets.clone();
             self.explaining.checking.job = Some(Job::start(&self.waker, move |progress| {
                 let mut checked = Headless::run(|gl| {
@@ -138,18 +142,20 @@ impl Editor {
         }
     }
 
-    /// Once the camera has moved or things spin, an object out of sight counts only if it is selected, or if all are.
+    /// The findings to show. Once the camera has moved or objects spin, an out-of-sight object
+    /// counts only if it is selected, or if all are out of sight.
     pub(super) fn findings(&self) -> Vec<&Finding> {
         let Some(Ok(checked)) = &self.explaining.checking.outcome else { return Vec::new() };
-        let is_meant = !checked.is_blank && (self.has_camera_moved() || self.playback.time != 0.0);
-        let counts = |own: &&Finding| {
-            !(is_meant && own.is_out_of_sight)
-                || own.object.as_ref().map(|own| own.0) == self.selection
+        let is_deliberate =
+            !checked.is_blank && (self.has_camera_moved() || self.playback.time != 0.0);
+        let counts = |finding: &&Finding| {
+            !(is_deliberate && finding.is_out_of_sight)
+                || finding.object.as_ref().map(|object| object.0) == self.selection
         };
         checked.findings.iter().filter(counts).collect()
     }
 
-    /// For the status bar. It is empty while nothing is wrong.
+    /// The count of findings for the status bar, or an empty string if there are none.
     pub fn badge(&self) -> String {
         match self.findings()[..] {
             [] => String::new(),
@@ -202,7 +208,9 @@ impl Editor {
     }
 
     pub fn apply_cure(&mut self, index: usize) {
-        let Some(finding) = self.findings().get(index).map(|own| (*own).clone()) else { return };
+        let Some(finding) = self.findings().get(index).map(|finding| (*finding).clone()) else {
+            return;
+        };
         let is_free = self.are_findings_current() && !self.is_in_gesture();
         let Some((name, cure)) = finding.cure.filter(|_| is_free) else { return };
         match cure {
@@ -213,12 +221,14 @@ impl Editor {
                 });
             }
             Cure::DefaultLights => self.restore_default_lights(),
-            Cure::Frame(id) => self.move_camera(name, |own| {
-                let bounds = own.render_scene().and_then(|render_scene| render_scene.bounds_of(id));
-                own.navigator.frame(bounds.unwrap_or(own.bounds()), own.aspect());
+            Cure::Frame(id) => self.move_camera(name, |editor| {
+                let bounds =
+                    editor.render_scene().and_then(|render_scene| render_scene.bounds_of(id));
+                editor.navigator.frame(bounds.unwrap_or(editor.bounds()), editor.aspect());
             }),
-            Cure::FitPlanes => self.move_camera(name, |own| {
-                (own.navigator.pose.camera.near, own.navigator.pose.camera.far) = (None, None);
+            Cure::FitPlanes => self.move_camera(name, |editor| {
+                editor.navigator.pose.camera.near = None;
+                editor.navigator.pose.camera.far = None;
             }),
         }
     }

@@ -14,15 +14,17 @@ use crate::frame::Frame;
 use crate::render::aspect;
 use crate::text::{rounded, tr};
 
-/// A larger picture is scaled down to be shown.
+/// The longest side, in pixels, at which a picture is shown. A larger one is scaled down.
 const MAX_SHOWN_SIDE: u32 = 2048;
 
+/// The running comparison job, and the result that is on screen.
 #[derive(Default)]
 pub struct Comparing {
     job: Option<Job<Compared>>,
     shown: Option<Arc<Compared>>,
 }
 
+/// The result of comparing our render with the user's picture.
 pub struct Compared {
     pub lines: Vec<Line>,
     /// Our picture, theirs and the difference map, as `data:` URLs.
@@ -45,10 +47,12 @@ impl Editor {
     pub fn compare_with(&mut self, path: PathBuf) {
         self.explaining.comparing.finish();
         let Some(shown) = &self.shown else { return };
-        let (scene, render_scene, assets) =
-            (shown.scene.clone(), shown.render_scene.clone(), shown.assets.clone());
-        let (camera, is_framed, time) =
-            (self.navigator.pose.camera, self.is_framed(), self.playback.time);
+        let scene = shown.scene.clone();
+        let render_scene = shown.render_scene.clone();
+        let assets = shown.assets.clone();
+        let camera = self.navigator.pose.camera;
+        let is_framed = self.is_framed();
+        let time = self.playback.time;
         let remarks = [
             self.has_camera_moved().then(|| tr!("Ours is drawn from where the camera is now, which is not where the scene was opened or saved.")),
             (render_scene.spins && time != 0.0).then(|| tr!("The spin is at {seconds} s.", seconds = rounded(time, 3))),
@@ -70,9 +74,9 @@ impl Editor {
             )?;
             let mut lines = comparison.lines();
             lines.splice(1..1, remarks.into_iter().flatten().map(Line::prose));
-            let pictures = [comparison.ours, comparison.theirs, comparison.map].map(|own| {
-                let side = own.width().max(own.height()).min(MAX_SHOWN_SIDE);
-                png_url(&DynamicImage::from(own).thumbnail(side, side))
+            let pictures = [comparison.ours, comparison.theirs, comparison.map].map(|picture| {
+                let side = picture.width().max(picture.height()).min(MAX_SHOWN_SIDE);
+                png_url(&DynamicImage::from(picture).thumbnail(side, side))
             });
             Ok(Compared { lines, pictures })
         }));

@@ -1,4 +1,4 @@
-//! The views, the overlays and the mistakes, by menu and by field.
+//! The debug views, the overlays and the mistakes, by menu and by field.
 
 use glam::DVec2;
 
@@ -13,10 +13,11 @@ use crate::scene::mistake::Mistake;
 use crate::text::{excerpt, rounded, tr, translate};
 
 pub const SECTION: Choice = Choice::new("study", "Views and Mistakes");
-/// How far beside the divider the pointer still takes it, in pixels.
-const SLACK: f64 = 8.0;
-/// The divider's handle stays in the picture, and off 0, which would take it away.
-const LEAST_SPLIT: f64 = 0.01;
+/// How far beside the divider the pointer still grabs it, in pixels.
+const PICK_TOLERANCE: f64 = 8.0;
+/// The divider's least distance from an edge, as a fraction of the width. It keeps the handle in
+/// the picture, and the split off 0, which would remove it.
+const MIN_SPLIT: f64 = 0.01;
 
 impl Editor {
     pub(in crate::editor) fn choose_view(&mut self, word: &str) {
@@ -24,18 +25,22 @@ impl Editor {
     }
 
     pub(in crate::editor) fn step_view(&mut self, steps: isize) {
-        let (views, word) = (VIEW.choices(), self.scene.render.word(&VIEW));
-        let at = views.iter().position(|own| own.word == word).unwrap_or(0) + views.len();
-        self.choose_view(views[at.wrapping_add_signed(steps) % views.len()].word);
+        let views = VIEW.choices();
+        let word = self.scene.render.word(&VIEW);
+        let index = views.iter().position(|view| view.word == word).unwrap_or(0) + views.len();
+        self.choose_view(views[index.wrapping_add_signed(steps) % views.len()].word);
     }
 
     pub(in crate::editor) fn toggle_mistake(&mut self, word: &str) {
         let old = self.scene.render.words(&MISTAKES);
         let added = (!old.contains(&word)).then_some(word);
-        self.set_mistakes(old.iter().copied().filter(|own| *own != word).chain(added).collect());
+        self.set_mistakes(
+            old.iter().copied().filter(|other| *other != word).chain(added).collect(),
+        );
     }
 
-    /// The first one opens the split view, and the last takes it away.
+    /// Sets the active mistakes. Adding the first opens the split view, and removing the last
+    /// closes it.
     fn set_mistakes(&mut self, words: Vec<&str>) {
         let split = match (self.has_mistakes(), words.is_empty()) {
             (_, true) => None,
@@ -54,7 +59,8 @@ impl Editor {
         !self.scene.render.words(&MISTAKES).is_empty()
     }
 
-    /// As a share of the viewport's width.
+    /// The split view's divider as a fraction of the viewport's width, or `None` without a split
+    /// view.
     pub fn divider(&self) -> Option<f64> {
         Some(self.scene.render.number(&SPLIT)).filter(|split| *split > 0.0 && self.has_mistakes())
     }
@@ -64,20 +70,21 @@ impl Editor {
     }
 
     pub(in crate::editor) fn is_on_divider(&self, at: DVec2) -> bool {
-        self.divider().is_some_and(|share| (share * self.viewport.x - at.x).abs() <= SLACK)
+        self.divider()
+            .is_some_and(|fraction| (fraction * self.viewport.x - at.x).abs() <= PICK_TOLERANCE)
     }
 
     pub(in crate::editor) fn move_divider(&mut self, at: DVec2) {
-        let share = (at.x / self.viewport.x).clamp(LEAST_SPLIT, 1.0 - LEAST_SPLIT);
-        self.set_render_key(&SPLIT, Ok(Value::Number(rounded(share, 3))));
+        let fraction = (at.x / self.viewport.x).clamp(MIN_SPLIT, 1.0 - MIN_SPLIT);
+        self.set_render_key(&SPLIT, Ok(Value::Number(rounded(fraction, 3))));
     }
 
-    /// A knob with two arrowheads, above the crosshair.
+    /// The strokes of the divider's handle: a knob with two arrowheads, above the crosshair.
     pub(in crate::editor) fn divider_strokes(&self, color: [f32; 3]) -> Vec<Stroke> {
-        let Some(share) = self.divider() else { return Vec::new() };
-        let middle = DVec2::new((share * self.viewport.x).round(), 84.0);
-        let head = |way: f64| {
-            let [from, to] = [2.0, 8.0].map(|far| middle + DVec2::X * far * way);
+        let Some(fraction) = self.divider() else { return Vec::new() };
+        let middle = DVec2::new((fraction * self.viewport.x).round(), 84.0);
+        let head = |sign: f64| {
+            let [from, to] = [2.0, 8.0].map(|distance| middle + DVec2::X * distance * sign);
             Stroke { radii: [4.0, 0.0], ..Stroke::line(from, to, 0.0, [0.1; 3]) }
         };
         vec![Stroke::line(middle, middle, 11.0, color), head(-1.0), head(1.0)]
@@ -89,20 +96,20 @@ impl Editor {
 
     pub(super) fn lesson_lines(&self) -> Vec<Line> {
         let mistakes =
-            Some(self.shown_mistakes()).filter(|own| *own != self.explaining.known_lessons);
-        mistakes.into_iter().flatten().flat_map(|own| lesson(*own)).collect()
+            Some(self.shown_mistakes()).filter(|shown| *shown != self.explaining.dismissed_lessons);
+        mistakes.into_iter().flatten().flat_map(|mistake| lesson(*mistake)).collect()
     }
 
-    /// `list:word` for each entry that has a tick.
+    /// The ticked entries of the mistakes and views menus, each as `list:word`.
     pub fn ticked_words(&self) -> Vec<String> {
         let mistakes = self.scene.render.words(&MISTAKES);
         let mistakes = mistakes.iter().map(|word| format!("mistakes:{word}"));
         mistakes.chain([format!("views:{}", self.scene.render.word(&VIEW))]).collect()
     }
 
-    /// How to read the view that is on.
+    /// The status bar's legend for the active debug view.
     pub(in crate::editor) fn legend(&self) -> Option<String> {
-        let view = VIEW.choices().iter().find(|own| own.word == self.scene.render.word(&VIEW))?;
+        let view = VIEW.choices().iter().find(|view| view.word == self.scene.render.word(&VIEW))?;
         let name = translate(view.label);
         Some(match self.render_scene()?.debug_settings.look {
             Look::Normals => tr!("Normals in world space: red is +X, green +Y and blue +Z"),
@@ -121,18 +128,23 @@ impl Editor {
         })
     }
 
-    /// One mistake is a choice. Several, which the menu can switch on, add an entry of their own.
+    /// Fills in the mistakes field. A single mistake is one of its choices. Several, which the menu
+    /// can switch on, add a combined entry.
     pub(in crate::editor) fn describe_mistakes(&self, field: &mut Field) {
         let words = self.scene.render.words(&MISTAKES);
         let chosen: Vec<_> =
-            Mistake::ALL.into_iter().filter(|own| words.contains(&own.word())).collect();
-        field.texts =
-            [tr!("None")].into_iter().chain(Mistake::ALL.map(|own| own.label().into())).collect();
+            Mistake::ALL.into_iter().filter(|mistake| words.contains(&mistake.word())).collect();
+        field.texts = [tr!("None")]
+            .into_iter()
+            .chain(Mistake::ALL.map(|mistake| mistake.label().into()))
+            .collect();
         field.chosen = match chosen[..] {
             [] => 0,
             [only] => only as i32 + 1,
             _ => {
-                field.texts.push(Vec::from_iter(chosen.iter().map(|own| own.label())).join(" + "));
+                field
+                    .texts
+                    .push(Vec::from_iter(chosen.iter().map(|mistake| mistake.label())).join(" + "));
                 field.texts.len() as i32 - 1
             }
         };
@@ -141,50 +153,60 @@ impl Editor {
     pub(in crate::editor) fn choose_mistake(&mut self, index: usize) {
         if index <= Mistake::ALL.len() {
             self.set_mistakes(
-                index.checked_sub(1).map(|at| Mistake::ALL[at].word()).into_iter().collect(),
+                index
+                    .checked_sub(1)
+                    .map(|position| Mistake::ALL[position].word())
+                    .into_iter()
+                    .collect(),
             );
         }
     }
 
-    /// The index and the name of each that shines, in the scene's order.
+    /// The index and name of each active light, in the scene's order.
     fn light_choices(&self) -> Vec<(usize, &str)> {
         let Some(shown) = &self.shown else { return Vec::new() };
         let mut lights: Vec<_> = shown
             .render_scene
             .lights
             .iter()
-            .map(|own| (own.index, own.name(&shown.scene)))
+            .map(|light| (light.index, light.name(&shown.scene)))
             .collect();
         lights.sort_unstable();
         lights
     }
 
     pub(in crate::editor) fn describe_only_light(&self, field: &mut Field) {
-        let (choices, lights) =
-            (self.light_choices(), self.render_scene().map_or(&[][..], |own| &own.lights));
+        let choices = self.light_choices();
+        let lights = self.render_scene().map_or(&[][..], |render_scene| &render_scene.lights);
         field.texts = [tr!("All lights")]
             .into_iter()
-            .chain(choices.iter().map(|own| excerpt(own.1)))
+            .chain(choices.iter().map(|(_, name)| excerpt(name)))
             .collect();
-        let chosen = only_light(&self.scene, lights).ok().flatten().map(|at| lights[at].index);
-        field.chosen =
-            choices.iter().position(|own| Some(own.0) == chosen).map_or(0, |at| at as i32 + 1);
+        let chosen =
+            only_light(&self.scene, lights).ok().flatten().map(|index| lights[index].index);
+        field.chosen = choices
+            .iter()
+            .position(|(index, _)| Some(*index) == chosen)
+            .map_or(0, |position| position as i32 + 1);
     }
 
-    /// By its name, unless another has the same or it has none of its own.
+    /// Isolates the chosen light. It is stored by name, or by index if its name is missing or
+    /// shared.
     pub(in crate::editor) fn choose_only_light(&mut self, index: usize) {
         let choices = self.light_choices();
-        let value = index.checked_sub(1).and_then(|at| choices.get(at)).map(|(index, name)| {
-            let is_named = self
-                .scene
-                .lights()
-                .get(*index)
-                .is_some_and(|own| own.settings.has(&crate::scene::NAME));
-            match is_named && choices.iter().filter(|own| own.1 == *name).count() == 1 {
-                true => Value::Text((*name).into()),
-                false => Value::Number(*index as f64),
-            }
-        });
+        let value =
+            index.checked_sub(1).and_then(|position| choices.get(position)).map(|(index, name)| {
+                let is_named = self
+                    .scene
+                    .lights()
+                    .get(*index)
+                    .is_some_and(|light| light.settings.has(&crate::scene::NAME));
+                if is_named && choices.iter().filter(|(_, other)| other == name).count() == 1 {
+                    Value::Text((*name).into())
+                } else {
+                    Value::Number(*index as f64)
+                }
+            });
         self.set_render_key(&ONLY_LIGHT, Ok(value.unwrap_or(ONLY_LIGHT.default_value())));
     }
 }

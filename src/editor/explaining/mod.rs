@@ -1,4 +1,4 @@
-//! The probe, the check, the comparison, the views and the mistakes in the window.
+//! The probe, the check, the comparison, the debug views and the mistakes in the window.
 
 mod checking;
 mod comparing;
@@ -13,23 +13,27 @@ use super::exporting::Clipping;
 use crate::explain::{Line, Style, as_text};
 use crate::text::tr;
 
+/// The state of the probe, the check, the comparison and the lesson card.
 #[derive(Default)]
 pub struct Explaining {
     probing: probing::Probing,
     checking: checking::Checking,
     comparing: comparing::Comparing,
     /// The mistakes whose card was closed.
-    known_lessons: Vec<crate::scene::mistake::Mistake>,
+    dismissed_lessons: Vec<crate::scene::mistake::Mistake>,
 }
 
 impl Editor {
-    /// The lines of a card: `probe`, `findings`, `lesson` or `comparison`. With none it is hidden.
+    /// The lines of the card `probe`, `findings`, `lesson` or `comparison`. A card without lines is
+    /// hidden.
     pub fn card(&self, topic: &str) -> Vec<Line> {
         match topic {
             "probe" => self.probe_lines(),
             "findings" => self.finding_lines(),
             "lesson" => self.lesson_lines(),
-            "comparison" => self.compared().map(|own| own.lines.clone()).unwrap_or_default(),
+            "comparison" => {
+                self.compared().map(|compared| compared.lines.clone()).unwrap_or_default()
+            }
             _ => Vec::new(),
         }
     }
@@ -38,21 +42,21 @@ impl Editor {
         match topic {
             "probe" => self.stop_probing(),
             "findings" => self.explaining.checking.is_open = false,
-            "lesson" => self.explaining.known_lessons = self.shown_mistakes().into(),
+            "lesson" => self.explaining.dismissed_lessons = self.shown_mistakes().into(),
             "comparison" => self.explaining.comparing.close(),
             _ => {}
         }
     }
 
-    /// From a heading to the next, or all of them.
+    /// Copies the section under the line `heading` to the clipboard, or all lines with `None`.
     pub fn copy_lines(&mut self, lines: &[Line], heading: Option<usize>) {
         let rest = lines.get(heading.unwrap_or(0)..).unwrap_or_default();
         let is_next = |line: &Line| heading.is_some() && line.style == Style::Heading;
-        let length = rest.iter().skip(1).position(is_next).map_or(rest.len(), |at| at + 1);
+        let length = rest.iter().skip(1).position(is_next).map_or(rest.len(), |index| index + 1);
         // One section goes without its heading, so that matrices can be pasted as code.
         let taken = rest[..length].iter().skip(heading.is_some().into());
         let taken: Vec<_> =
-            taken.filter(|own| !matches!(own.style, Style::Cure(_))).cloned().collect();
+            taken.filter(|line| !matches!(line.style, Style::Cure(_))).cloned().collect();
         self.exporting.clipboard = Some(Clipping::Text(as_text(&taken)));
         self.news = Some(tr!("Copied the text"));
     }
@@ -62,15 +66,16 @@ impl Editor {
         self.collect_comparison();
     }
 
-    /// For another document.
+    /// Clears the findings, the comparison and the probe's reading when another document is opened.
     pub(super) fn forget_explanations(&mut self) {
         self.explaining.checking.forget();
         self.explaining.comparing.close();
         self.take_reading(None);
-        self.explaining.known_lessons.clear();
+        self.explaining.dismissed_lessons.clear();
     }
 
-    /// The driver must not be at work while the process ends.
+    /// Cancels the check and the comparison and waits for them. The GL driver must be idle when the
+    /// process ends.
     pub fn finish_explanations(&mut self) {
         self.explaining.checking.finish();
         self.explaining.comparing.finish();

@@ -1,4 +1,5 @@
-//! The probe: its place, its card and its arrows. The render thread reads the pixel with each frame.
+//! The pixel probe: its position, card and arrows. The render thread reads the pixel with each
+//! frame.
 
 use glam::{DVec2, DVec3, dvec2};
 
@@ -9,12 +10,12 @@ use crate::explain::probe::Probe;
 use crate::frame::Stroke;
 use crate::render::Reading;
 
-/// In pixels, for an arrow that lies across the line of sight.
+/// The length in pixels of an arrow that is perpendicular to the view direction.
 const LENGTH: f64 = 90.0;
-/// The brightest lights get arrows. More would be a thicket.
+/// How many of the brightest lights get arrows. More would clutter the view.
 const MAX_LIGHTS: usize = 3;
 
-/// A colour, and a letter as one line through points from −1 to 1.
+/// An arrow's colour, and its letter as a polyline with coordinates from about −1 to 1.
 type Mark = ([f32; 3], &'static [[f64; 2]]);
 const NORMAL: Mark = (
     [0.35, 0.65, 1.0],
@@ -31,6 +32,7 @@ enum Place {
     Picked(DVec2),
 }
 
+/// The probed pixel, and what the renderer last read there.
 #[derive(Default)]
 pub struct Probing {
     place: Option<Place>,
@@ -99,14 +101,15 @@ impl Editor {
         let mut strokes: Vec<_> =
             (0..16).map(|step| Stroke::line(ring(step), ring(step + 1), 0.8, EYE.0)).collect();
         let probe = self.probe();
-        let Some((probe, spot)) = probe.as_ref().and_then(|own| Some((own, own.spot.as_ref()?)))
+        let Some((probe, spot)) =
+            probe.as_ref().and_then(|probe| Some((probe, probe.spot.as_ref()?)))
         else {
             return strokes;
         };
-        // The way to the eye is along the line of sight, so the ring is that arrow, seen from its tip.
+        // The view vector points at the camera, so the ring is its arrow, seen from the tip.
         strokes.extend(letter(EYE, at + dvec2(-13.0, 13.0)));
         let mut lights = probe.lights();
-        let brightness = |shares: [DVec3; 3]| (shares[1] + shares[2]).element_sum();
+        let brightness = |terms: [DVec3; 3]| (terms[1] + terms[2]).element_sum();
         lights.sort_by(|a, b| brightness(b.1.shares).total_cmp(&brightness(a.1.shares)));
         let mut arrows = Vec::from_iter(spot.normal.map(|normal| (normal, NORMAL)));
         for (_, read) in lights.into_iter().take(MAX_LIGHTS) {
@@ -115,9 +118,9 @@ impl Editor {
             arrows.extend(mirror.map(|normal| ((-read.way).reflect(normal), REFLECTION)));
         }
         let screen = Screen { view: probe.reading.view, size: self.viewport };
-        let length = LENGTH * screen.units_a_pixel(spot.in_world);
-        for (way, mark) in arrows {
-            let tip = spot.in_world + way * length;
+        let length = LENGTH * screen.units_per_pixel(spot.in_world);
+        for (direction, mark) in arrows {
+            let tip = spot.in_world + direction * length;
             strokes.extend(screen.arrow(spot.in_world, tip, mark.0));
             let beyond =
                 screen.pixel(tip).map(|tip| tip + (tip - at).normalize_or(DVec2::X) * 26.0);

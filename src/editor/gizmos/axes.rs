@@ -1,11 +1,11 @@
-//! The axes gizmo, whose six tips give the straight views.
+//! The axes gizmo, whose six tips give the axis-aligned views.
 
 use glam::{DVec2, DVec3, dvec2};
 
-use super::{AXIS_COLORS, BRIGHT, Screen, Target};
+use super::{AXIS_COLORS, HIGHLIGHT, Screen, Target};
 use crate::frame::Stroke;
 
-/// From the top right corner to its centre.
+/// The offset in pixels from the viewport's top right corner to the gizmo's centre.
 const INSET: DVec2 = dvec2(58.0, 102.0);
 const ARM: f64 = 34.0;
 const TIP_RADIUS: f32 = 8.5;
@@ -27,7 +27,7 @@ fn centre(screen: &Screen) -> DVec2 {
     dvec2(screen.size.x - INSET.x, INSET.y)
 }
 
-/// The furthest first.
+/// The gizmo's six tips, sorted back to front.
 fn tips(screen: &Screen) -> Vec<Tip> {
     let camera = screen.view.camera;
     let tip = |axis: usize, sign: f64| {
@@ -54,11 +54,12 @@ pub fn tip_at(screen: &Screen, at: DVec2) -> Option<DVec3> {
 pub fn strokes(screen: &Screen, target: Option<Target>) -> Vec<Stroke> {
     let mut strokes = Vec::new();
     for Tip { axis, direction, at } in tips(screen) {
-        let color = if target == Some(Target::Tip(direction)) { BRIGHT } else { AXIS_COLORS[axis] };
+        let color =
+            if target == Some(Target::Tip(direction)) { HIGHLIGHT } else { AXIS_COLORS[axis] };
         if direction[axis] < 0.0 {
             strokes.extend([
                 Stroke::line(at, at, 6.5, color),
-                Stroke::line(at, at, 5.0, color.map(|share| share * 0.35)),
+                Stroke::line(at, at, 5.0, color.map(|channel| channel * 0.35)),
             ]);
             continue;
         }

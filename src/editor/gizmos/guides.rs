@@ -1,4 +1,4 @@
-//! What a selected light shows: its direction, its reach or its cone.
+//! The guides of a selected light: its direction, its reach or its cone.
 
 use std::f64::consts::TAU;
 
@@ -13,17 +13,18 @@ use crate::scene::light::LightKind;
 
 const COLOR: Color = [1.0, 0.8, 0.45];
 const LINE_RADIUS: f32 = 0.55;
-/// In pixels.
+/// The length of a directional light's arrow, in pixels.
 const ARROW_LENGTH: f64 = 130.0;
-/// A light reaches until this share of it is left.
-const FAINT: f64 = 0.1;
+/// The attenuation factor at which a light's reach is taken to end.
+const MIN_ATTENUATION: f64 = 0.1;
 
 impl Editor {
     pub(super) fn light_guides(&self, screen: &Screen) -> Vec<Stroke> {
         let selected = self.selection.and_then(|id| self.scene.light(id));
         let light = selected.map(|light| ResolvedLight::new(light, ColorSpace::Raw));
         let Some(light) = light.filter(|light| !light.follows_camera) else { return Vec::new() };
-        let (at, pixel) = (light.position, screen.units_a_pixel(light.position).abs());
+        let at = light.position;
+        let pixel = screen.units_per_pixel(light.position).abs();
         let reach = reach(light.attenuation).into_iter().chain(light.range).reduce(f64::min);
         let lines: Vec<[DVec3; 2]> = match (light.kind, reach) {
             (LightKind::Directional, _) => {
@@ -32,9 +33,9 @@ impl Editor {
             (LightKind::Point, Some(reach)) => {
                 DVec3::AXES.into_iter().flat_map(|axis| circle(at, axis, reach)).collect()
             }
-            // It never fades, so it gets rays in place of a sphere.
+            // The light has no attenuation or range, so it gets rays in place of a sphere.
             (LightKind::Point, None) => spokes(screen.toward_eye(at), 12)
-                .map(|way| [16.0, 26.0].map(|far| at + way * far * pixel))
+                .map(|direction| [16.0, 26.0].map(|distance| at + direction * distance * pixel))
                 .collect(),
             (LightKind::Spot, reach) => {
                 let bounds = self.bounds();
@@ -51,10 +52,10 @@ impl Editor {
     }
 }
 
-/// The distance at which only [`FAINT`] of the light is left, if it fades at all.
+/// The distance at which the light is attenuated to [`MIN_ATTENUATION`], or `None` if it never is.
 pub fn reach(attenuation: DVec3) -> Option<f64> {
     let [constant, linear, quadratic] = attenuation.to_array();
-    let rest = constant.max(1.0) / FAINT - constant;
+    let rest = constant.max(1.0) / MIN_ATTENUATION - constant;
     let distance = 2.0 * rest / (linear + (linear * linear + 4.0 * quadratic * rest).sqrt());
     distance.is_finite().then_some(distance)
 }
@@ -68,13 +69,14 @@ fn spokes(axis: DVec3, count: u32) -> impl Iterator<Item = DVec3> {
 }
 
 fn cone(light: &ResolvedLight, length: f64) -> Vec<[DVec3; 2]> {
-    let (apex, way) = (light.position, light.direction);
-    let rim = |angle: f64| (apex + way * length * angle.cos(), length * angle.sin());
+    let apex = light.position;
+    let direction = light.direction;
+    let rim = |angle: f64| (apex + direction * length * angle.cos(), length * angle.sin());
     let (centre, radius) = rim(light.outer);
-    let sides = spokes(way, 4).map(|spoke| [apex, centre + spoke * radius]);
+    let sides = spokes(direction, 4).map(|spoke| [apex, centre + spoke * radius]);
     let rims = [light.inner, light.outer]
         .into_iter()
         .map(rim)
-        .flat_map(|(centre, radius)| circle(centre, way, radius));
+        .flat_map(|(centre, radius)| circle(centre, direction, radius));
     sides.chain(rims).collect()
 }

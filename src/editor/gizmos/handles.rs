@@ -8,15 +8,16 @@ use crate::editor::Editor;
 use crate::frame::Stroke;
 use crate::scene::{Id, light};
 
-/// In pixels, as are the next.
+/// The radius of the handles, in pixels.
 pub const RADIUS: f64 = 84.0;
-/// The rings leave the middle free, for the trackball.
+/// The radius in pixels that the rings leave free for the trackball.
 const FREE_MIDDLE: f64 = 30.0;
-/// How far beside a handle the pointer still takes it.
-const SLACK: f64 = 6.0;
+/// How far beside a handle the pointer still grabs it, in pixels.
+const PICK_TOLERANCE: f64 = 6.0;
 /// An axis or a plane that is foreshortened to less than this cannot be steered, and is left out.
-const MIN_SHARE: f64 = 0.2;
+const MIN_FORESHORTENING: f64 = 0.2;
 
+/// The active viewport tool, which decides the selection's handles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
     Turn,
@@ -26,7 +27,7 @@ pub enum Tool {
     Probe,
 }
 
-/// What a handle does. A number is that of an axis.
+/// What dragging a handle does. The number is an axis: 0 for X, 1 for Y and 2 for Z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grip {
     TurnAbout(usize),
@@ -38,6 +39,7 @@ pub enum Grip {
     Scale,
 }
 
+/// One draggable part of the transform gizmo, with the strokes that draw it.
 pub struct Handle {
     pub grip: Grip,
     pub strokes: Vec<Stroke>,
@@ -57,7 +59,8 @@ impl Editor {
     pub(in crate::editor) fn subject(&self) -> Option<Subject> {
         let id = self.selection.filter(|id| !self.is_hidden(*id))?;
         if let Some(object) = self.scene.object(id) {
-            let (transform, time) = (object.transform(), self.playback.time);
+            let transform = object.transform();
+            let time = self.playback.time;
             let position =
                 transform.world_from_object(time).transform_point3(self.pivot_of(object));
             return Some(Subject {
@@ -67,12 +70,12 @@ impl Editor {
                 can_turn: true,
             });
         }
-        let own = self.scene.light(id).filter(|own| own.uses(&light::POSITION))?;
+        let light = self.scene.light(id).filter(|light| light.uses(&light::POSITION))?;
         Some(Subject {
             id,
-            position: own.completed().vector(&light::POSITION),
+            position: light.completed().vector(&light::POSITION),
             axes: None,
-            can_turn: own.uses(&light::DIRECTION),
+            can_turn: light.uses(&light::DIRECTION),
         })
     }
 }
@@ -84,7 +87,7 @@ impl Subject {
             screen,
             centre: self.position,
             middle,
-            radius: RADIUS * screen.units_a_pixel(self.position),
+            radius: RADIUS * screen.units_per_pixel(self.position),
             eye: screen.toward_eye(self.position),
         };
         let handles = match tool {
@@ -98,13 +101,13 @@ impl Subject {
 
     pub fn grip_at(&self, tool: Tool, screen: &Screen, at: DVec2) -> Option<Grip> {
         let distance = |handle: &Handle| {
-            handle.strokes.iter().map(|own| own.distance(at)).fold(f64::MAX, f64::min)
+            handle.strokes.iter().map(|stroke| stroke.distance(at)).fold(f64::MAX, f64::min)
         };
         let near = self
             .handles(tool, screen)
             .into_iter()
-            .map(|own| (own.grip, distance(&own)))
-            .filter(|(_, far)| *far <= SLACK);
+            .map(|handle| (handle.grip, distance(&handle)))
+            .filter(|(_, distance)| *distance <= PICK_TOLERANCE);
         near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(grip, _)| grip)
     }
 }
@@ -114,9 +117,9 @@ struct Layout<'a> {
     centre: DVec3,
     /// The centre's pixel.
     middle: DVec2,
-    /// In world units.
+    /// The handles' radius in world units.
     radius: f64,
-    /// From the centre toward the eye.
+    /// The unit vector from the centre toward the eye.
     eye: DVec3,
 }
 
@@ -136,12 +139,12 @@ impl Layout<'_> {
         about.chain([(Grip::TurnInView, ring(self.eye, self.radius * 1.2, 0.6, PLAIN))]).collect()
     }
 
-    fn is_across_view(&self, way: DVec3) -> bool {
-        way.cross(self.eye).length() > MIN_SHARE
+    fn is_across_view(&self, direction: DVec3) -> bool {
+        direction.cross(self.eye).length() > MIN_FORESHORTENING
     }
 
-    fn along(&self, way: DVec3, share: f64) -> DVec3 {
-        self.centre + way * self.radius * share
+    fn along(&self, direction: DVec3, fraction: f64) -> DVec3 {
+        self.centre + direction * self.radius * fraction
     }
 
     fn dot(&self, point: DVec3, radius: f32, color: [f32; 3]) -> Vec<Stroke> {
@@ -150,15 +153,19 @@ impl Layout<'_> {
 
     fn arrows(&self) -> Vec<(Grip, Vec<Stroke>)> {
         let mut handles = Vec::new();
-        for (axis, way) in DVec3::AXES.into_iter().enumerate() {
+        for (axis, direction) in DVec3::AXES.into_iter().enumerate() {
             let color = AXIS_COLORS[axis];
-            if self.is_across_view(way) {
+            if self.is_across_view(direction) {
                 handles.push((
                     Grip::MoveAlong(axis),
-                    self.screen.arrow(self.along(way, 0.22), self.along(way, 1.0), color),
+                    self.screen.arrow(
+                        self.along(direction, 0.22),
+                        self.along(direction, 1.0),
+                        color,
+                    ),
                 ));
             }
-            if way.dot(self.eye).abs() > MIN_SHARE {
+            if direction.dot(self.eye).abs() > MIN_FORESHORTENING {
                 let [first, second] = [1, 2].map(|next| DVec3::AXES[(axis + next) % 3]);
                 let corners =
                     [(0.35, 0.35), (0.55, 0.35), (0.55, 0.55), (0.35, 0.55), (0.35, 0.35)]
@@ -174,13 +181,19 @@ impl Layout<'_> {
     }
 
     fn stretchers(&self, axes: Option<DQuat>) -> Vec<(Grip, Vec<Stroke>)> {
-        let ways = axes.into_iter().flat_map(|axes| DVec3::AXES.map(|way| axes * way)).enumerate();
-        let stretchers = ways.filter(|(_, way)| self.is_across_view(*way)).map(|(axis, way)| {
-            let (end, color) = (self.along(way, 1.0), AXIS_COLORS[axis]);
-            let mut strokes = self.dot(end, 6.0, color);
-            strokes.extend(self.screen.line(self.along(way, 0.22), end, 1.25, color));
-            (Grip::Stretch(axis), strokes)
-        });
+        let directions = axes
+            .into_iter()
+            .flat_map(|axes| DVec3::AXES.map(|direction| axes * direction))
+            .enumerate();
+        let stretchers = directions.filter(|(_, direction)| self.is_across_view(*direction)).map(
+            |(axis, direction)| {
+                let end = self.along(direction, 1.0);
+                let color = AXIS_COLORS[axis];
+                let mut strokes = self.dot(end, 6.0, color);
+                strokes.extend(self.screen.line(self.along(direction, 0.22), end, 1.25, color));
+                (Grip::Stretch(axis), strokes)
+            },
+        );
         let chords = circle(self.centre, self.eye, self.radius * 1.2);
         let ring = chords.filter_map(|[from, to]| self.screen.line(from, to, 0.8, PLAIN));
         stretchers.chain([(Grip::Scale, ring.collect())]).collect()

@@ -16,11 +16,13 @@ use crate::text::{rounded, significant, tidy, tr};
 
 pub const SNAP_DEGREES: f64 = 15.0;
 const SNAP_SCALE: f64 = 0.1;
-/// A ring that faces the eye less than this is dragged along, and not round.
+/// A ring whose axis has a smaller cosine to the view vector is seen edge-on, and is dragged along
+/// a line and not in a circle.
 const EDGE_ON: f64 = 0.35;
 
 type Values = Vec<(&'static Param, Value)>;
 
+/// A drag on a handle, with the scene and the view as they were at its start.
 #[derive(Clone)]
 pub struct Manipulation {
     grip: Grip,
@@ -29,12 +31,16 @@ pub struct Manipulation {
     screen: Screen,
     scene_centre: DVec3,
     start: DVec2,
-    /// The turn so far, in radians. It counts whole turns.
+    /// The rotation so far, in radians, including whole turns.
     angle: f64,
 }
 
 impl Editor {
-    pub(in crate::editor) fn take_hold(&self, grip: Grip, at: DVec2) -> Option<Manipulation> {
+    pub(in crate::editor) fn begin_manipulation(
+        &self,
+        grip: Grip,
+        at: DVec2,
+    ) -> Option<Manipulation> {
         Some(Manipulation {
             grip,
             subject: self.subject()?,
@@ -48,22 +54,26 @@ impl Editor {
 
     pub(in crate::editor) fn manipulate(
         &mut self,
-        hold: &mut Manipulation,
+        manipulation: &mut Manipulation,
         at: DVec2,
         snaps: bool,
     ) {
-        let (id, name) = (hold.subject.id, self.name_of(hold.subject.id));
-        let (step, values) = match hold.grip {
+        let id = manipulation.subject.id;
+        let name = self.name_of(manipulation.subject.id);
+        let (step, values) = match manipulation.grip {
             Grip::TurnAbout(_) | Grip::TurnInView => {
-                (tr!("Turn {name}", name = name), hold.turned(at, snaps))
+                (tr!("Turn {name}", name = name), manipulation.turned(at, snaps))
             }
             Grip::Stretch(_) | Grip::Scale => {
-                (tr!("Scale {name}", name = name), hold.scaled(at, snaps))
+                (tr!("Scale {name}", name = name), manipulation.scaled(at, snaps))
             }
-            _ => (tr!("Move {name}", name = name), hold.moved(at, snaps.then(|| self.snap_step()))),
+            _ => (
+                tr!("Move {name}", name = name),
+                manipulation.moved(at, snaps.then(|| self.snap_step())),
+            ),
         };
         let Some(mut values) = values else { return };
-        if let Some(before) = hold.before.object(id) {
+        if let Some(before) = manipulation.before.object(id) {
             values = self.about_pivot(before, values);
         }
         // At a limit the drag holds its last value.
@@ -79,7 +89,8 @@ impl Manipulation {
     }
 
     fn moved(&self, at: DVec2, step: Option<f64>) -> Option<Values> {
-        let (from, eye) = (self.subject.position, self.screen.toward_eye(self.subject.position));
+        let from = self.subject.position;
+        let eye = self.screen.toward_eye(self.subject.position);
         let (normal, free) = match self.grip {
             Grip::MoveAlong(axis) => (eye.reject_from(DVec3::AXES[axis]), DVec3::AXES[axis]),
             Grip::MoveAcross(axis) => (DVec3::AXES[axis], DVec3::ONE - DVec3::AXES[axis]),
@@ -88,33 +99,35 @@ impl Manipulation {
         let shift = (self.screen.on_plane(at, from, normal)?
             - self.screen.on_plane(self.start, from, normal)?)
             * free;
-        // Unsnapped, it gets no more digits than a pixel can tell apart.
-        let pixel = self.screen.units_a_pixel(from);
+        // Without snapping, the position gets no more digits than a pixel can resolve.
+        let pixel = self.screen.units_per_pixel(from);
         let step = step.unwrap_or(10f64.powf(pixel.log10().floor()));
         // The handles of a model are at its middle, and not at its position.
-        let from = self.before.object(self.subject.id).map_or(from, |own| own.transform().position);
+        let from =
+            self.before.object(self.subject.id).map_or(from, |object| object.transform().position);
         let to = (from + shift).map(|coordinate| tidy(snapped(coordinate, step)));
         let position = DVec3::select(shift.abs().cmpgt(DVec3::splat(pixel * 1e-6)), to, from);
-        let Some(own) = self.before.light(self.subject.id) else {
+        let Some(light) = self.before.light(self.subject.id) else {
             return Some(vec![(&object::POSITION, Value::Vector(position))]);
         };
         let mut values = vec![(&light::POSITION, Value::Vector(position))];
-        // Its place alone would change nothing, so it goes on shining at the same point.
-        if own.kind() == LightKind::Directional && own.settings.has(&light::DIRECTION) {
-            let way = own.settings.vector(&light::DIRECTION).normalize();
-            let target = from + way * from.distance(self.scene_centre);
+        // Moving a directional light would change nothing, so it stays aimed at the same point.
+        if light.kind() == LightKind::Directional && light.settings.has(&light::DIRECTION) {
+            let aim = light.settings.vector(&light::DIRECTION).normalize();
+            let target = from + aim * from.distance(self.scene_centre);
             let direction = (target - position).try_normalize().filter(|_| position != from);
-            let direction = direction.map(|own| own.map(|part| rounded(part, 4)));
+            let direction = direction.map(|unit| unit.map(|coordinate| rounded(coordinate, 4)));
             values.push((
                 &light::DIRECTION,
-                direction.map_or(own.settings.value(&light::DIRECTION), Value::Vector),
+                direction.map_or(light.settings.value(&light::DIRECTION), Value::Vector),
             ));
         }
         Some(values)
     }
 
     fn turned(&mut self, at: DVec2, snaps: bool) -> Option<Values> {
-        let (centre, eye) = (self.subject.position, self.screen.toward_eye(self.subject.position));
+        let centre = self.subject.position;
+        let eye = self.screen.toward_eye(self.subject.position);
         let middle = self.screen.pixel(centre)?;
         let axis = if let Grip::TurnAbout(axis) = self.grip { DVec3::AXES[axis] } else { eye };
         if axis.dot(eye).abs() > EDGE_ON {
@@ -123,25 +136,29 @@ impl Manipulation {
                 * axis.dot(eye).signum();
             self.angle += (swept - self.angle + PI).rem_euclid(TAU) - PI;
         } else {
-            let along =
-                self.screen.pixel(centre + axis.cross(eye) * self.screen.units_a_pixel(centre))?
-                    - middle;
+            let along = self
+                .screen
+                .pixel(centre + axis.cross(eye) * self.screen.units_per_pixel(centre))?
+                - middle;
             self.angle = (at - self.start).dot(along.try_normalize()?) / RADIUS;
         }
         let degrees = snapped(self.angle.to_degrees(), if snaps { SNAP_DEGREES } else { 0.1 });
-        let (turn, settings) =
-            (DQuat::from_axis_angle(axis, degrees.to_radians()), self.settings()?);
+        let turn = DQuat::from_axis_angle(axis, degrees.to_radians());
+        let settings = self.settings()?;
         if self.subject.axes.is_some() {
             let angles = turned_angles(&settings, turn * settings.rotation(&object::ROTATION));
             return Some(vec![(&object::ROTATION, Value::Vector(angles))]);
         }
-        let direction =
-            (turn * settings.vector(&light::DIRECTION).normalize()).map(|part| rounded(part, 4));
+        let direction = (turn * settings.vector(&light::DIRECTION).normalize())
+            .map(|coordinate| rounded(coordinate, 4));
         let mut values = vec![(&light::DIRECTION, Value::Vector(direction))];
-        let own = self.before.light(self.subject.id)?;
-        if own.kind() == LightKind::Directional && !own.settings.has(&light::POSITION) {
+        let light = self.before.light(self.subject.id)?;
+        if light.kind() == LightKind::Directional && !light.settings.has(&light::POSITION) {
             // Its lamp would follow the direction, away from under the pointer.
-            values.push((&light::POSITION, Value::Vector(centre.map(|part| rounded(part, 3)))));
+            values.push((
+                &light::POSITION,
+                Value::Vector(centre.map(|coordinate| rounded(coordinate, 3))),
+            ));
         }
         Some(values)
     }
@@ -153,31 +170,33 @@ impl Manipulation {
             + (at - self.start).dot(outward) / self.start.distance(middle).max(RADIUS / 2.0))
         .max(0.01);
         let factor = if snaps { snapped(factor, SNAP_SCALE).max(SNAP_SCALE) } else { factor };
-        let (settings, times) =
-            (self.settings()?, |value: f64, factor: f64| significant(value * factor, 4));
-        let Some(own) = self.before.light(self.subject.id) else {
+        let settings = self.settings()?;
+        let times = |value: f64, factor: f64| significant(value * factor, 4);
+        let Some(light) = self.before.light(self.subject.id) else {
             let mut scale = settings.vector(&object::SCALE);
             match self.grip {
                 Grip::Stretch(axis) => scale[axis] = times(scale[axis], factor),
-                _ => scale = scale.map(|own| times(own, factor)),
+                _ => scale = scale.map(|component| times(component, factor)),
             }
             return Some(vec![(&object::SCALE, Value::Vector(scale))]);
         };
         let scaled =
             |param: &'static Param| (param, Value::Number(times(settings.number(param), factor)));
-        let fading = settings.vector(&light::ATTENUATION);
+        let attenuation = settings.vector(&light::ATTENUATION);
         let range = settings.number(&light::RANGE);
-        Some(match own.kind() {
+        Some(match light.kind() {
             // The guide's sphere shows whichever ends the light first.
-            LightKind::Point if range > 0.0 && reach(fading).is_none_or(|reach| range <= reach) => {
+            LightKind::Point
+                if range > 0.0 && reach(attenuation).is_none_or(|reach| range <= reach) =>
+            {
                 vec![scaled(&light::RANGE)]
             }
             LightKind::Spot => vec![scaled(&light::INNER), scaled(&light::OUTER)],
-            LightKind::Point if reach(fading).is_some() => {
+            LightKind::Point if reach(attenuation).is_some() => {
                 let further = DVec3::new(
-                    fading.x,
-                    times(fading.y, factor.recip()),
-                    times(fading.z, factor.powi(-2)),
+                    attenuation.x,
+                    times(attenuation.y, factor.recip()),
+                    times(attenuation.z, factor.powi(-2)),
                 );
                 vec![(&light::ATTENUATION, Value::Vector(further))]
             }
@@ -190,8 +209,8 @@ fn snapped(value: f64, step: f64) -> f64 {
     (value / step).round() * step
 }
 
-/// Of the two sets of angles for a rotation, the one nearer to those that the object had. So a
-/// turn about Y alone reads [0, 120, 0], and not [180, 60, 180].
+/// The Euler angles of `rotation`. Of the two solutions, it is the one nearer to the angles in
+/// `before`, so a turn about Y alone reads [0, 120, 0] and not [180, 60, 180].
 pub fn turned_angles(before: &Settings, rotation: DQuat) -> DVec3 {
     let old = match before.value(&object::ROTATION) {
         Value::Vector(angles) => angles,

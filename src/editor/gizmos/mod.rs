@@ -1,4 +1,4 @@
-//! What the viewport shows beside the scene, and what of it the pointer can take hold of.
+//! The gizmos that the viewport draws over the scene, and which of them the pointer can grab.
 
 mod axes;
 mod guides;
@@ -17,13 +17,13 @@ use crate::frame::{Gizmos, Grid};
 
 type Color = [f32; 3];
 
-/// X, Y and Z.
+/// The colours of the X, Y and Z axes.
 const AXIS_COLORS: [Color; 3] = [[0.96, 0.33, 0.36], [0.52, 0.82, 0.24], [0.29, 0.58, 1.0]];
 const PLAIN: Color = [0.88, 0.9, 0.93];
-/// Of what is under the pointer, or held.
-const BRIGHT: Color = [1.0, 0.92, 0.45];
+/// The colour of a gizmo that is hovered or held.
+const HIGHLIGHT: Color = [1.0, 0.92, 0.45];
 
-/// What the View menu can switch.
+/// Which viewport overlays are on, as set in the View menu.
 pub struct Shows {
     pub crosshair: bool,
     pub readout: bool,
@@ -31,12 +31,13 @@ pub struct Shows {
     pub grid: bool,
 }
 
+/// A gizmo that the pointer can grab.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {
     Handle(Grip),
-    /// Of the axes gizmo, by the direction in which it points.
+    /// A tip of the axes gizmo, by the direction in which it points.
     Tip(glam::DVec3),
-    /// Of the split view.
+    /// The split view's divider.
     Divider,
 }
 
@@ -55,19 +56,20 @@ impl Editor {
     }
 
     pub(super) fn gizmos(&self) -> Gizmos {
-        let (screen, target) = (self.screen(), self.pointer.target);
+        let screen = self.screen();
+        let target = self.pointer.target;
         let mut strokes = self.light_guides(&screen);
         for handle in self.subject().iter().flat_map(|subject| subject.handles(self.tool, &screen))
         {
             let is_bright = target == Some(Target::Handle(handle.grip));
             strokes.extend(handle.strokes.into_iter().map(|mut stroke| {
-                stroke.color = if is_bright { BRIGHT } else { stroke.color };
+                stroke.color = if is_bright { HIGHLIGHT } else { stroke.color };
                 stroke
             }));
         }
         strokes.extend(self.probe_strokes());
         strokes.extend(self.divider_strokes(if target == Some(Target::Divider) {
-            BRIGHT
+            HIGHLIGHT
         } else {
             PLAIN
         }));
@@ -82,12 +84,14 @@ impl Editor {
         }
     }
 
-    /// The power of ten, with its fraction, that fits `count` times into the picture's height.
+    /// The base-10 logarithm of the length that fits `count` times into the viewport's height, at
+    /// the anchor's depth.
     fn magnitude(&self, count: f64) -> f64 {
         (2.0 * self.navigator.pose.camera.half_height_at(self.navigator.focus()) / count).log10()
     }
 
-    /// As the camera draws back, the fine lines fade and the strong ones take their place.
+    /// The ground grid. As the camera draws back, the minor lines fade and the major ones take
+    /// their place.
     fn grid(&self) -> Grid {
         let magnitude = self.magnitude(5.0);
         Grid {
@@ -97,7 +101,7 @@ impl Editor {
         }
     }
 
-    /// What a move snaps to: the distance between the grid's plainest lines.
+    /// The step that a move snaps to: the spacing of the grid's clearest lines.
     pub(super) fn snap_step(&self) -> f64 {
         10f64.powf(self.magnitude(15.0).round())
     }

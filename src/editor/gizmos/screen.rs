@@ -1,4 +1,4 @@
-//! Between the world and the viewport's logical pixels.
+//! Converts between world space and the viewport's logical pixels.
 
 use std::f64::consts::TAU;
 
@@ -11,6 +11,7 @@ use crate::scene::Camera;
 const CIRCLE_SEGMENTS: u32 = 64;
 const FLIP: DVec2 = DVec2::new(1.0, -1.0);
 
+/// A view together with the viewport's size in logical pixels, for projecting gizmos.
 #[derive(Clone, Copy)]
 pub struct Screen {
     pub view: View,
@@ -22,8 +23,8 @@ impl Screen {
         Self { view: View::unfitted(camera, size.x / size.y), size }
     }
 
-    /// From pixels to the picture's −1 to 1, with +Y up.
-    pub fn picture_point(&self, at: DVec2) -> DVec2 {
+    /// Converts a pixel position to normalised device coordinates: −1 to 1, with +Y up.
+    pub fn to_ndc(&self, at: DVec2) -> DVec2 {
         (2.0 * at / self.size - 1.0) * FLIP
     }
 
@@ -31,7 +32,7 @@ impl Screen {
         Some((self.view.project(point)? * FLIP + 1.0) / 2.0 * self.size)
     }
 
-    pub fn units_a_pixel(&self, point: DVec3) -> f64 {
+    pub fn units_per_pixel(&self, point: DVec3) -> f64 {
         2.0 * self.view.camera.half_height_at(self.view.camera.depth_of(point)) / self.size.y
     }
 
@@ -45,20 +46,21 @@ impl Screen {
 
     /// The point of a plane that lies under a pixel.
     pub fn on_plane(&self, at: DVec2, point: DVec3, normal: DVec3) -> Option<DVec3> {
-        let ray = self.view.ray(self.picture_point(at));
+        let ray = self.view.ray(self.to_ndc(at));
         let found = ray.at((point - ray.origin).dot(normal) / ray.direction.dot(normal));
         (found.is_finite() && self.view.camera.faces(found)).then_some(found)
     }
 
-    /// The part of a line that is in front of the camera.
+    /// The stroke of a world-space line, clipped to the part in front of the camera.
     pub fn line(&self, from: DVec3, to: DVec3, radius: f32, color: Color) -> Option<Stroke> {
         let camera = self.view.camera;
         let ahead = |end: DVec3, other: DVec3| {
             let (depth, other_depth) = (camera.depth_of(end), camera.depth_of(other));
             let least = other_depth / 100.0;
-            match camera.height.is_none() && least > 0.0 && depth < least {
-                true => self.pixel(end.lerp(other, (least - depth) / (other_depth - depth))),
-                false => self.pixel(end),
+            if camera.height.is_none() && least > 0.0 && depth < least {
+                self.pixel(end.lerp(other, (least - depth) / (other_depth - depth)))
+            } else {
+                self.pixel(end)
             }
         };
         Some(Stroke::line(ahead(from, to)?, ahead(to, from)?, radius, color))

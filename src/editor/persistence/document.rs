@@ -15,10 +15,11 @@ use crate::param::Settings;
 use crate::scene::Scene;
 use crate::text::tr;
 
+/// The open scene's name and file, and its state when it was opened or last saved.
 pub struct Document {
     pub label: Label,
     pub original: Arc<Original>,
-    /// As it was opened or last saved. A recovered scene has been neither.
+    /// The scene as it was opened or last saved. `None` if no file matches it, as after recovery.
     pub saved: Option<Arc<Scene>>,
     /// The `[camera]` table as it was opened or last saved.
     pub camera: Option<Settings>,
@@ -28,11 +29,11 @@ pub struct Document {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Label {
     pub name: String,
-    /// With the bytes that it had when we last read or wrote it.
+    /// The file's path, and the digest of its bytes when we last read or wrote it.
     pub file: Option<(PathBuf, Digest)>,
 }
 
-/// What would lose the unsaved changes.
+/// An action that would lose the unsaved changes.
 pub enum Intent {
     New,
     Open(Request),
@@ -40,6 +41,7 @@ pub enum Intent {
     Quit,
 }
 
+/// The running save job, and the action that waits for it.
 #[derive(Default)]
 pub struct Saving {
     pub job: Option<Job<Document>>,
@@ -50,14 +52,15 @@ pub struct Saving {
 }
 
 impl Label {
-    /// There is no name yet if the first input could not be opened.
+    /// The name to show. It is "Untitled" if there is none, as when the first input could not be
+    /// opened.
     pub fn shown_name(&self) -> String {
         if self.name.is_empty() { tr!("Untitled") } else { self.name.clone() }
     }
 }
 
 impl Document {
-    /// `scene` is what was read from `text`.
+    /// A document for `text`, from which `scene` was read.
     pub fn new(text: SceneText, scene: &Scene) -> Self {
         let label = Label {
             name: files::file_name(text.name.as_ref()),
@@ -82,7 +85,7 @@ impl Editor {
         *self.scene_camera.table() != self.document.camera
     }
 
-    /// Goes ahead, once the user has said what becomes of any unsaved work.
+    /// Carries out `intent`, once the user has said what becomes of any unsaved work.
     pub fn request(&mut self, intent: Intent) {
         if self.saving.job.is_some() {
             self.saving.next = Some(intent);
@@ -114,7 +117,7 @@ impl Editor {
         }
     }
 
-    /// Any open question or form is cancelled first.
+    /// Cancels any open question or form, and requests to quit.
     pub fn ask_to_quit(&mut self) {
         self.question = None;
         self.cancel_form();
@@ -125,7 +128,7 @@ impl Editor {
         match intent {
             Intent::New => self.open_empty(),
             Intent::Open(request) => self.open(request),
-            Intent::Recover(copy) => self.open_copy(copy),
+            Intent::Recover(copy) => self.open_recovery_copy(copy),
             Intent::Quit => self.is_finished = true,
         }
     }
@@ -154,8 +157,9 @@ impl Editor {
     }
 
     pub fn save_to(&mut self, path: PathBuf) {
-        let (original, saved, scene) =
-            (self.document.original.clone(), self.scene.clone(), self.scene_to_save());
+        let original = self.document.original.clone();
+        let saved = self.scene.clone();
+        let scene = self.scene_to_save();
         self.saving.typed_camera.clone_from(self.scene_camera.table());
         self.saving.job = Some(Job::start(&self.waker, move |_| {
             let digest = original.save(&scene, &path)?;
@@ -178,20 +182,19 @@ impl Editor {
                     self.take_camera_of_document(is_camera_on_screen);
                 }
                 self.news = Some(tr!("Saved {name}", name = self.document.label.name));
-                self.document
-                    .label
-                    .file
-                    .clone()
-                    .into_iter()
-                    .for_each(|(path, _)| self.remember_file(path));
-                self.keep_copy();
-                next.into_iter().for_each(|intent| self.request(intent));
+                if let Some((path, _)) = self.document.label.file.clone() {
+                    self.remember_file(path);
+                }
+                self.update_recovery_copy();
+                if let Some(intent) = next {
+                    self.request(intent);
+                }
             }
             Err(problem) => self.report(problem),
         }
     }
 
-    /// Waits for what is being written, and takes the recovery copy away after a chosen end.
+    /// Waits for what is being written, and removes the recovery copy if the user chose to quit.
     pub fn shut_down(&mut self) {
         Job::wait(&mut self.saving.job);
         self.stop_export();

@@ -12,14 +12,15 @@ pub use preferences::{Preferences, THEMES};
 pub use question::{Answer, Question};
 pub use recovery::{Copy, Recovery};
 
-/// What the editor does outside itself. Without a place for its own files, nothing is kept.
+/// The editor's access to the system. Preferences and recovery copies are kept only if they have a
+/// path.
 #[derive(Default)]
 pub struct Places {
     pub preferences: Option<PathBuf>,
     pub recovery: Option<PathBuf>,
     /// The program that opens a file as the desktop would.
     pub opener: Option<PathBuf>,
-    /// It reloads files that change.
+    /// Whether files that change on disk are reloaded.
     pub watches: bool,
 }
 

@@ -13,7 +13,7 @@ use crate::param::Choice;
 use crate::problem::{Problem, Result};
 use crate::text::{set_language, tr};
 
-/// The first is the default, of the languages too.
+/// The theme choices. The first is the default, and also serves as the default language choice.
 pub const THEMES: [Choice; 3] = [
     Choice::new("system", "Follow the System"),
     Choice::new("dark", "Dark Theme"),
@@ -21,29 +21,29 @@ pub const THEMES: [Choice; 3] = [
 ];
 const MAX_RECENT: usize = 10;
 
+/// The user's settings, stored as JSON between sessions.
 #[derive(Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
     pub theme: String,
     pub language: String,
-    /// Of the window.
+    /// The window's size.
     pub size: Option<[u32; 2]>,
-    /// The newest first.
+    /// The recently opened files, newest first.
     pub recent: Vec<String>,
-    /// What a later release has written stays.
+    /// Keys that a later release has written, kept so that saving does not lose them.
     #[serde(flatten)]
     unknown: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        let (size, recent, unknown) = Default::default();
         Self {
             theme: THEMES[0].word.into(),
             language: THEMES[0].word.into(),
-            size,
-            recent,
-            unknown,
+            size: None,
+            recent: Vec::new(),
+            unknown: serde_json::Map::new(),
         }
     }
 }
@@ -81,7 +81,8 @@ impl Editor {
         }
     }
 
-    /// The file is read again first, so that what another window has stored stays.
+    /// Changes and stores the preferences. The file is read again first, so that what another
+    /// window has stored stays.
     fn change_preferences(&mut self, change: impl Fn(&mut Preferences)) {
         change(&mut self.preferences);
         let Some(path) = &self.preferences_file else { return };
@@ -93,7 +94,7 @@ impl Editor {
     }
 
     pub fn choose_theme(&mut self, word: &str) {
-        self.change_preferences(|own| own.theme = word.into());
+        self.change_preferences(|preferences| preferences.theme = word.into());
     }
 
     pub fn is_dark(&self) -> bool {
@@ -105,26 +106,26 @@ impl Editor {
     }
 
     pub fn choose_language(&mut self, word: &str) {
-        self.change_preferences(|own| own.language = word.into());
+        self.change_preferences(|preferences| preferences.language = word.into());
         set_language(word);
         self.news = None;
         self.check_when_still();
     }
 
     pub fn remember_size(&mut self, size: UVec2) {
-        self.change_preferences(|own| own.size = Some(size.into()));
+        self.change_preferences(|preferences| preferences.size = Some(size.into()));
     }
 
     pub(in crate::editor) fn remember_file(&mut self, path: PathBuf) {
         let Ok(path) = files::unicode(&path) else { return };
-        self.change_preferences(|own| {
-            own.recent.retain(|known| known != path);
-            own.recent.insert(0, path.into());
-            own.recent.truncate(MAX_RECENT);
+        self.change_preferences(|preferences| {
+            preferences.recent.retain(|known| known != path);
+            preferences.recent.insert(0, path.into());
+            preferences.recent.truncate(MAX_RECENT);
         });
     }
 
     pub fn forget_files(&mut self) {
-        self.change_preferences(|own| own.recent.clear());
+        self.change_preferences(|preferences| preferences.recent.clear());
     }
 }

@@ -8,28 +8,30 @@ use crate::editor::{Editor, Request};
 use crate::formats::files;
 use crate::text::{quoted_list, tr};
 
+/// A modal question to the user, with its possible answers.
 pub struct Question {
     pub title: String,
     pub text: String,
-    /// The first is the one that Enter gives, and it loses nothing.
+    /// Each button's label and answer. Enter gives the first, which loses nothing.
     pub answers: Vec<(String, Answer)>,
     /// The recovery copy that is on offer.
     pub copy: Option<Copy>,
 }
 
+/// What a button of a [`Question`] does.
 #[derive(PartialEq)]
 pub enum Answer {
-    /// Also what Esc gives.
+    /// Does nothing. Esc gives this answer too.
     Cancel,
     Save,
     SaveAs,
     Overwrite(PathBuf),
     Reload(PathBuf),
-    /// What was read when the file changed.
+    /// Takes the scene that was read when its file changed on disk.
     TakeFile,
-    /// Without saving.
+    /// Carries out the waiting action without saving.
     GoAhead,
-    /// The files that the open form names.
+    /// Overwrites the files that the open form names.
     Replace,
     StopExport,
     Recover,
@@ -41,7 +43,7 @@ impl Question {
         Self { title, text, answers, copy: None }
     }
 
-    /// For existing files in one folder, which the open form would write over.
+    /// Asks whether to replace existing files in one folder, which the open form would overwrite.
     pub fn about_replacing(paths: &[PathBuf]) -> Self {
         const MAX_IN_TITLE: usize = 3;
         let names = Vec::from_iter(paths.iter().map(|path| files::file_name(path)));
@@ -66,7 +68,7 @@ impl Question {
     }
 
     pub fn has(&self, answer: &Answer) -> bool {
-        self.answers.iter().any(|(_, own)| own == answer)
+        self.answers.iter().any(|(_, offered)| offered == answer)
     }
 }
 
@@ -81,7 +83,7 @@ impl Editor {
         self.question.as_ref()
     }
 
-    /// An index that no answer has cancels.
+    /// Gives the answer at `index` to the open question. An index out of range cancels.
     pub fn answer(&mut self, index: usize) {
         let Some(Question { answers, copy, .. }) = self.question.take() else { return };
         let answer = answers.into_iter().nth(index).map_or(Answer::Cancel, |(_, answer)| answer);
@@ -100,7 +102,9 @@ impl Editor {
             (Answer::SaveAs, _) => self.open_form(Purpose::Scene),
             (Answer::Overwrite(path), _) => self.save_to(path),
             (Answer::GoAhead, _) => {
-                self.saving.next.take().into_iter().for_each(|intent| self.carry_out(intent))
+                if let Some(intent) = self.saving.next.take() {
+                    self.carry_out(intent);
+                }
             }
             (Answer::Reload(path), _) => {
                 self.saving.next = None;

@@ -20,22 +20,24 @@ use crate::problem::{Problem, Result};
 use crate::scene::Scene;
 use crate::text::tr;
 
+/// A recovery copy on disk, whose label file this process has locked.
 pub struct Copy {
     pub path: PathBuf,
     pub label: Label,
     _lock: File,
 }
 
+/// This window's recovery copy, and the copies left by windows that have ended.
 #[derive(Default)]
 pub struct Recovery {
     folder: Option<PathBuf>,
-    /// While a job writes it, the job has it.
-    pub own: Option<Copy>,
+    /// This window's copy. It is `None` while a job writes it, since the job then owns it.
+    pub current: Option<Copy>,
     /// The scene and the typed camera that were last given to a job.
     copied: Option<(Arc<Scene>, Option<Settings>)>,
     job: Option<Job<(Option<Copy>, Result<()>)>>,
     has_failed: bool,
-    /// Those that are yet to be offered, the newest last.
+    /// The copies of ended windows that are yet to be offered, the newest last.
     pub orphans: Vec<Copy>,
 }
 
@@ -53,7 +55,8 @@ impl Copy {
         Ok(Self { path: path.with_extension("toml"), label, _lock: lock })
     }
 
-    /// Where the copy's paths start from: its scene's own file, so that they keep their spelling.
+    /// The file that the copy's relative paths start from: its scene's file, so that they keep
+    /// their spelling.
     pub fn origin(&self) -> &Path {
         let file = self.label.file.as_ref().filter(|(path, _)| path.to_str().is_some());
         file.map_or(&self.path, |(path, _)| path)
@@ -67,7 +70,8 @@ impl Copy {
         path.exists().then_some(Self { path, label, _lock: lock })
     }
 
-    /// What cannot be removed is offered once more, which does no harm.
+    /// Deletes the copy's files. A copy that cannot be deleted is offered again, which does no
+    /// harm.
     pub fn remove(self) {
         let _ = fs::remove_file(&self.path);
         let _ = fs::remove_file(self.path.with_extension("json"));
@@ -91,10 +95,13 @@ impl Recovery {
 
     /// Waits for the copy that is being written.
     pub fn finish(&mut self, removes: bool) {
-        self.own = Job::wait(&mut self.job).and_then(|done| done.ok()?.0).or(self.own.take());
+        self.current =
+            Job::wait(&mut self.job).and_then(|done| done.ok()?.0).or(self.current.take());
         if removes {
             self.copied = None;
-            self.own.take().into_iter().for_each(Copy::remove);
+            if let Some(copy) = self.current.take() {
+                copy.remove();
+            }
         }
     }
 }
@@ -105,9 +112,9 @@ fn age_in_minutes(copy: &Copy) -> u64 {
 }
 
 impl Editor {
-    /// Brings the copy up to date, or removes it when nothing is unsaved. While one is being
-    /// written or a drag goes on, the end of that does it.
-    pub(in crate::editor) fn keep_copy(&mut self) {
+    /// Brings the recovery copy up to date, or removes it when nothing is unsaved. During a write
+    /// or a drag it does nothing, since it is called again when that ends.
+    pub(in crate::editor) fn update_recovery_copy(&mut self) {
         if self.recovery.job.is_some() || self.is_in_gesture() {
             return;
         }
@@ -119,30 +126,33 @@ impl Editor {
             Arc::ptr_eq(scene, &self.scene) && camera == self.scene_camera.table()
         };
         let is_copied = self.recovery.copied.as_ref().is_some_and(is_current)
-            && self.recovery.own.as_ref().is_none_or(|own| own.label == label);
+            && self.recovery.current.as_ref().is_none_or(|copy| copy.label == label);
         let Some(folder) = self.recovery.folder.clone().filter(|_| !is_copied) else { return };
         self.recovery.copied = Some((self.scene.clone(), self.scene_camera.table().clone()));
-        let (mut own, original, scene) =
-            (self.recovery.own.take(), self.document.original.clone(), self.scene_to_save());
+        let mut previous = self.recovery.current.take();
+        let original = self.document.original.clone();
+        let scene = self.scene_to_save();
         self.recovery.job = Some(Job::start(&self.waker, move |_| {
             // A label never changes, so that a crash cannot pair one scene with another's file.
-            let outdated = own.take_if(|own| own.label != label);
-            let copy = own.map_or_else(|| Copy::create(&folder, label), Ok);
+            let outdated = previous.take_if(|copy| copy.label != label);
+            let copy = previous.map_or_else(|| Copy::create(&folder, label), Ok);
             let outcome = match &copy {
                 Ok(copy) => original
                     .rewritten(&scene, copy.origin())
                     .and_then(|text| text.write(&copy.path)),
                 Err(error) => Err(writing::unwritable(&folder, error)),
             };
-            outdated.into_iter().for_each(Copy::remove);
+            if let Some(outdated) = outdated {
+                outdated.remove();
+            }
             Ok((copy.ok(), outcome.map(drop)))
         }));
     }
 
-    pub(in crate::editor) fn collect_copy(&mut self) {
+    pub(in crate::editor) fn collect_recovery_copy(&mut self) {
         let Some(done) = Job::collect(&mut self.recovery.job) else { return };
         let (copy, outcome) = done.unwrap_or_else(|problem| (None, Err(problem)));
-        self.recovery.own = copy;
+        self.recovery.current = copy;
         let had_failed = std::mem::replace(&mut self.recovery.has_failed, outcome.is_err());
         if let (Err(problem), false) = (outcome, had_failed) {
             self.report(Problem {
@@ -150,7 +160,7 @@ impl Editor {
                 ..problem
             });
         }
-        self.keep_copy();
+        self.update_recovery_copy();
     }
 
     pub fn offer_recovery(&mut self) {

@@ -1,4 +1,5 @@
-//! Follows the files of the open scene. The camera, the selection and the time stay as they are.
+//! Reloads the open scene's files when they change. The camera, the selection and the time stay as
+//! they are.
 
 mod watcher;
 
@@ -17,6 +18,7 @@ use crate::scene::{Id, Scene};
 use crate::text::tr;
 use watcher::Watcher;
 
+/// The file watcher, and the state of reloading the scene file.
 #[derive(Default)]
 pub struct Watching {
     watcher: Option<Watcher>,
@@ -25,20 +27,21 @@ pub struct Watching {
     file: SceneFile,
 }
 
-/// With the scene that they gave.
+/// The `--set` overrides, with the scene that they gave.
 type Overrides = (Vec<Override>, Arc<Scene>);
 
 #[derive(Default)]
 struct SceneFile {
-    /// As it was last read. At first it is that of no file, so the text is compared once.
+    /// The file's fingerprint when it was last read. At first it is that of no file, so the text is
+    /// compared once.
     fingerprint: FileFingerprint,
-    /// From `--set`, which goes on top of each new text until a save.
+    /// The `--set` overrides, which are applied to each new text until a save.
     overrides: Option<Overrides>,
-    /// What a new text took the place of, until its scene has been built.
+    /// The state that a reload replaced, kept until the new scene has been built.
     replaced: Option<(Document, Option<Overrides>, Viewpoint)>,
     is_due: bool,
     job: Option<Job<(FileFingerprint, Result<Option<Reread>>)>>,
-    /// It waits for the user, who is in the middle of something or has been asked.
+    /// A reloaded scene that waits for the user, who is busy or has been asked.
     waiting: Option<Reread>,
     failure: Option<Problem>,
     /// The selection that a half-written file took away, in the last scene that had it.
@@ -58,7 +61,8 @@ impl Watching {
 }
 
 impl Editor {
-    /// After the stage or the document has been replaced.
+    /// Tells the watcher which files to watch, after the render scene or the document has been
+    /// replaced.
     pub(super) fn follow_files(&self) {
         let Some(watcher) = &self.watching.watcher else { return };
         let assets = self.shown.iter().flat_map(|shown| shown.assets.files());
@@ -71,17 +75,18 @@ impl Editor {
         self.document.label.file.as_ref().map(|(path, _)| path.as_path())
     }
 
-    /// For a document that was just opened with these overrides, or saved.
+    /// Starts watching a document that was just saved, or opened with these overrides.
     pub(super) fn follow_document(&mut self, overrides: Vec<Override>) {
         self.withdraw_failure();
         let overrides = (!overrides.is_empty()).then(|| (overrides, self.scene.clone()));
-        (self.watching.file, self.watching.awaited) =
-            (SceneFile { overrides, ..SceneFile::default() }, None);
+        self.watching.file = SceneFile { overrides, ..SceneFile::default() };
+        self.watching.awaited = None;
         self.follow_files();
     }
 
     pub(super) fn await_files(&mut self, request: &Request) {
-        let files = request.inputs.iter().map(|own| fingerprinted(&files::absolute(own.as_ref())));
+        let files =
+            request.inputs.iter().map(|input| fingerprinted(&files::absolute(input.as_ref())));
         let has_nothing = self.document.label.name.is_empty();
         self.watching.awaited = has_nothing.then(|| (request.clone(), files.collect()));
         self.follow_files();
@@ -106,10 +111,12 @@ impl Editor {
             self.reread();
         }
         let is_idle = is_free && !self.is_in_gesture() && !self.is_prompting();
-        match self.watching.file.waiting.as_ref().is_some_and(|own| !own.is_offered) {
-            true if is_idle => self.offer_reread(),
-            true => self.watching.watcher.iter().for_each(Watcher::remind),
-            false => {}
+        if self.watching.file.waiting.as_ref().is_some_and(|reread| !reread.is_offered) {
+            if is_idle {
+                self.offer_reread();
+            } else if let Some(watcher) = &self.watching.watcher {
+                watcher.remind();
+            }
         }
     }
 
@@ -119,7 +126,8 @@ impl Editor {
         let overrides = self.watching.file.overrides.clone().unwrap_or_default().0;
         self.watching.file.job = Some(Job::start(&self.waker, move |_| {
             let fingerprint = FileFingerprint::of(&path);
-            // Caught here, so that the stamp is kept and the same text is not read again and again.
+            // Panics are caught here, so that the fingerprint is kept and the same text is not read
+            // again and again.
             let read = catching_panics(|| {
                 let text = SceneText::from_file(&path)?;
                 let scene = (text.digest() != digest).then(|| text.read(&overrides)).transpose()?;
@@ -138,8 +146,10 @@ impl Editor {
         self.withdraw_failure();
         match read {
             Ok(new) => {
-                let is_asking = self.question().is_some_and(|own| own.has(&Answer::TakeFile));
-                self.watching.file.waiting = new.map(|own| Reread { is_offered: is_asking, ..own });
+                let is_asking =
+                    self.question().is_some_and(|question| question.has(&Answer::TakeFile));
+                self.watching.file.waiting =
+                    new.map(|reread| Reread { is_offered: is_asking, ..reread });
             }
             Err(problem) => {
                 self.watching.file.failure = Some(problem.clone());
@@ -154,12 +164,14 @@ impl Editor {
     }
 
     fn offer_reread(&mut self) {
-        let is_as_set =
-            self.watching.file.overrides.as_ref().is_some_and(|(_, own)| *own == self.scene);
-        if is_as_set && !self.has_typed_camera() || !self.has_unsaved_changes() {
+        let matches_overrides =
+            self.watching.file.overrides.as_ref().is_some_and(|(_, scene)| *scene == self.scene);
+        if matches_overrides && !self.has_typed_camera() || !self.has_unsaved_changes() {
             return self.take_reread();
         }
-        self.watching.file.waiting.iter_mut().for_each(|own| own.is_offered = true);
+        if let Some(reread) = &mut self.watching.file.waiting {
+            reread.is_offered = true;
+        }
         self.ask(Question::new(
             tr!("{name} has changed on disk", name = self.document.label.name),
             tr!("The window has unsaved changes. Reload shows the file instead, and Undo then brings them back."),
@@ -188,15 +200,17 @@ impl Editor {
             self.take_camera_of_document(is_unmoved && scene.camera.is_some());
         }
         let scene = Arc::new(scene);
-        if let Some((_, as_set)) = &mut self.watching.file.overrides {
-            (*as_set, self.document.saved) = (scene.clone(), None);
+        if let Some((_, overridden)) = &mut self.watching.file.overrides {
+            *overridden = scene.clone();
+            self.document.saved = None;
         }
         self.take_step_to(tr!("Reload"), scene, typed);
         self.select(selected.as_ref().map(|(id, _)| *id));
         self.watching.file.lost = selected.filter(|_| self.selection.is_none());
     }
 
-    /// If the window goes back to the scene from before a new text, a save has to ask again.
+    /// Ends a reload. If the new scene was not built, the old document comes back, so that a save
+    /// asks again before overwriting.
     pub(super) fn end_reload(&mut self, is_built: bool) {
         if let Some((document, overrides, viewpoint)) =
             self.watching.file.replaced.take().filter(|_| !is_built)
@@ -204,7 +218,8 @@ impl Editor {
             if document.camera != self.document.camera {
                 self.restore_viewpoint(viewpoint);
             }
-            (self.document, self.watching.file.overrides) = (document, overrides);
+            self.document = document;
+            self.watching.file.overrides = overrides;
         }
     }
 

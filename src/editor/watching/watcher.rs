@@ -1,7 +1,7 @@
 //! Notices that files have changed, and waits until each has stopped changing.
 //!
-//! It looks at the files by their paths, again and again. Unlike the kernel's notifications, that
-//! also holds for links, for folders that are replaced, and for drives that another machine writes.
+//! The watcher polls the files by their paths. Unlike the kernel's notifications, polling also
+//! works for links, for folders that are replaced, and for drives that another machine writes.
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
@@ -12,18 +12,19 @@ use std::time::{Duration, Instant};
 use crate::editor::Waker;
 use crate::formats::fingerprint::{FileFingerprint, FingerprintedFile};
 
-const PAUSE: Duration = Duration::from_millis(30);
-/// With very many files the pause grows, so that looking takes one part in this many of a core.
-const THRIFT: u32 = 100;
-/// A file that is empty or gone for longer is not being saved.
+const POLL_INTERVAL: Duration = Duration::from_millis(30);
+/// With very many files the interval grows, so that polling takes one part in this many of a core.
+const POLL_COST_RATIO: u32 = 100;
+/// How long a file may be empty or missing while it is being saved. After that, the change is
+/// reported.
 const GRACE: Duration = Duration::from_millis(700);
 
-/// Its thread ends when it is dropped.
+/// Polls files for changes on a thread that ends when the watcher is dropped.
 pub struct Watcher(Arc<Mutex<Shared>>, Thread);
 
 #[derive(Default)]
 struct Shared {
-    /// As they were when they were read.
+    /// The watched files, with the fingerprints that they had when they were read.
     files: Arc<[FingerprintedFile]>,
     changed: HashSet<PathBuf>,
     is_reminding: bool,
@@ -34,7 +35,7 @@ struct Shared {
 struct Change {
     fingerprint: FileFingerprint,
     since: Instant,
-    is_told: bool,
+    is_reported: bool,
 }
 
 fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
@@ -73,24 +74,27 @@ impl Drop for Watcher {
 fn watch(shared: &Mutex<Shared>, waker: &Waker) {
     let mut changes: HashMap<FingerprintedFile, Change> = HashMap::new();
     while !lock(shared).is_finished {
-        let (start, files) = (Instant::now(), lock(shared).files.clone());
-        let (mut earlier, mut settled) = (std::mem::take(&mut changes), Vec::new());
+        let start = Instant::now();
+        let files = lock(shared).files.clone();
+        let mut earlier = std::mem::take(&mut changes);
+        let mut settled = Vec::new();
         for file in files.iter() {
             let fingerprint = FileFingerprint::of(&file.0);
             if fingerprint == file.1 || changes.contains_key(file) {
                 continue;
             }
-            let known = earlier.remove(file).filter(|own| own.fingerprint == fingerprint);
-            let mut change = known.unwrap_or(Change { fingerprint, since: start, is_told: false });
-            if start - change.since >= if fingerprint.is_empty() { GRACE } else { PAUSE }
-                && !change.is_told
+            let known = earlier.remove(file).filter(|change| change.fingerprint == fingerprint);
+            let mut change =
+                known.unwrap_or(Change { fingerprint, since: start, is_reported: false });
+            if start - change.since >= if fingerprint.is_empty() { GRACE } else { POLL_INTERVAL }
+                && !change.is_reported
             {
-                change.is_told = true;
+                change.is_reported = true;
                 settled.push(file.0.clone());
             }
             changes.insert(file.clone(), change);
         }
-        let pause = PAUSE.max(start.elapsed() * THRIFT).min(GRACE);
+        let pause = POLL_INTERVAL.max(start.elapsed() * POLL_COST_RATIO).min(GRACE);
         let mut state = lock(shared);
         let wakes = std::mem::take(&mut state.is_reminding) || !settled.is_empty();
         state.changed.extend(settled);
