@@ -186,7 +186,8 @@ impl Editor {
         self.document = document;
         self.options = Settings::default();
         self.navigator.pose.anchor = shown.render_scene.bounds.centre;
-        let (scene, warnings) = (shown.scene.clone(), shown.render_scene.warnings.clone());
+        let scene = shown.scene.clone();
+        let warnings = shown.render_scene.warnings.clone();
         self.show(shown);
         self.take_camera_of_document(true);
         self.replace_scene(scene);

@@ -73,7 +73,7 @@ impl Pointer {
 impl Editor {
     pub(super) fn hit(&self, at: DVec2) -> Option<Hit> {
         let frame = self.frame()?.side_at(at.x / self.viewport.x, self.aspect());
-        let point = self.screen().to_ndc(at);
+        let point = self.screen().ndc_at(at);
         frame.pick(&frame.view(self.aspect()), point).filter(|_| point.abs().max_element() <= 1.0)
     }
 
@@ -193,7 +193,7 @@ impl Editor {
             self.select(hit.or(self.selection));
             self.pointer.menu_point = hit
                 .is_none()
-                .then(|| screen.view.ray(screen.to_ndc(at)).at(self.navigator.focus()));
+                .then(|| screen.view.ray(screen.ndc_at(at)).at(self.navigator.focus()));
         } else if drag.is_click && button == Button::Left {
             self.click(at);
         }
@@ -230,7 +230,7 @@ impl Editor {
         if modifiers.control {
             self.navigator.narrow_view(notches);
         } else {
-            self.navigator.zoom(notches, &screen.view, screen.to_ndc(at));
+            self.navigator.zoom(notches, &screen.view, screen.ndc_at(at));
         }
     }
 

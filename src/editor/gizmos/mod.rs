@@ -61,9 +61,9 @@ impl Editor {
         let mut strokes = self.light_guides(&screen);
         for handle in self.subject().iter().flat_map(|subject| subject.handles(self.tool, &screen))
         {
-            let is_bright = target == Some(Target::Handle(handle.grip));
+            let is_highlighted = target == Some(Target::Handle(handle.grip));
             strokes.extend(handle.strokes.into_iter().map(|mut stroke| {
-                stroke.color = if is_bright { HIGHLIGHT } else { stroke.color };
+                stroke.color = if is_highlighted { HIGHLIGHT } else { stroke.color };
                 stroke
             }));
         }

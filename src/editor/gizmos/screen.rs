@@ -24,7 +24,7 @@ impl Screen {
     }
 
     /// Converts a pixel position to normalised device coordinates: −1 to 1, with +Y up.
-    pub fn to_ndc(&self, at: DVec2) -> DVec2 {
+    pub fn ndc_at(&self, at: DVec2) -> DVec2 {
         (2.0 * at / self.size - 1.0) * FLIP
     }
 
@@ -46,7 +46,7 @@ impl Screen {
 
     /// The point of a plane that lies under a pixel.
     pub fn on_plane(&self, at: DVec2, point: DVec3, normal: DVec3) -> Option<DVec3> {
-        let ray = self.view.ray(self.to_ndc(at));
+        let ray = self.view.ray(self.ndc_at(at));
         let found = ray.at((point - ray.origin).dot(normal) / ray.direction.dot(normal));
         (found.is_finite() && self.view.camera.faces(found)).then_some(found)
     }
