@@ -9,16 +9,18 @@ use crate::problem::Plain;
 use crate::scene::mistake::{Lesson, Mistake};
 use crate::text::{number, rounded, significant};
 
+/// How a line of an explanation is shown.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
     Heading,
     Prose,
-    /// Numbers and formulas, in letters of one width.
+    /// Numbers and formulas, in a monospace font.
     Code,
-    /// Applies the cure of the finding with this index.
+    /// A button that applies the cure of the finding with this index.
     Cure(usize),
 }
 
+/// One line of an explanation, with an optional colour swatch.
 #[derive(Clone, PartialEq)]
 pub struct Line {
     pub style: Style,
@@ -39,17 +41,18 @@ impl Line {
         Self { style: Style::Code, text, swatch: None }
     }
 
-    /// It goes on from the line before.
+    /// Whether the line continues the one before.
     pub fn is_indented(&self) -> bool {
         self.style == Style::Code && self.text.starts_with(' ')
     }
 
-    /// For a narrow card, which should break a formula between its factors and not inside one.
+    /// The text for a narrow card, with non-breaking spaces so that a formula breaks between its
+    /// factors and not inside one.
     pub fn for_wrapping(&self) -> String {
         let parts = self.text.trim_start().split_inclusive(['(', ')']);
         let is_bracketed = |part: &str| self.style == Style::Code && part.ends_with(')');
         parts
-            .map(|own| if is_bracketed(own) { own.replace(' ', "\u{a0}") } else { own.into() })
+            .map(|part| if is_bracketed(part) { part.replace(' ', "\u{a0}") } else { part.into() })
             .collect()
     }
 
@@ -82,7 +85,7 @@ pub fn as_text(lines: &[Line]) -> String {
     text
 }
 
-/// Three decimals, or three digits where that says more.
+/// Formats a number with three decimals, or three significant digits where that says more.
 pub fn figure(value: f64) -> String {
     match value.abs() {
         1e-6..0.1 => number(significant(value, 3)),
@@ -98,7 +101,7 @@ pub fn vector(value: DVec3) -> String {
     figures(value.to_array())
 }
 
-/// A grey is one number, as in a scene file.
+/// Formats a colour. A grey is one number, as in a scene file.
 pub fn color(value: DVec3) -> String {
     match value.to_array().map(figure) {
         [red, green, blue] if red == green && green == blue => red,

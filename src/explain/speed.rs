@@ -15,7 +15,7 @@ const SIZE: UVec2 = UVec2::new(1280, 720);
 const SCENE: &str = "version = 1\nrender.samples = 1\n[[object]]\nmaterial.diffuse_map = 'builtin:earth'\n\
     shape = { type = 'sphere', segments = 1000, rings = 1001 }";
 
-/// In milliseconds: the first time, and the median of nine more.
+/// Times `work` in milliseconds: its first run, and the median of nine more.
 fn timed(mut work: impl FnMut(u32)) -> (f64, f64) {
     let mut times = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].map(|turn| {
         let start = Instant::now();
@@ -29,7 +29,8 @@ fn timed(mut work: impl FnMut(u32)) -> (f64, f64) {
 #[test]
 #[ignore = "a benchmark"]
 fn a_probe_against_a_whole_frame() {
-    let (text, progress) = (SceneText::generated(String::new(), SCENE.into()), Progress::default());
+    let text = SceneText::generated(String::new(), SCENE.into());
+    let progress = Progress::default();
     let opened = Opened::from_text(text, &[], &mut Assets::default(), &progress).unwrap();
     let frame = opened.still(aspect(SIZE), 0.0);
     Headless::run(|gl| {

@@ -19,10 +19,11 @@ pub fn write(
         out,
         "// From Shapelight. Triangles wind counter-clockwise from outside, +Y is up, and v runs upward."
     )?;
-    let names = export.plain_names(|own| own.is_ascii_alphanumeric());
-    export.each_baked(progress, |index, mesh| match mesh.triangles.is_empty() {
-        true => Ok(()),
-        false => {
+    let names = export.sanitized_names(|letter| letter.is_ascii_alphanumeric());
+    export.each_baked(progress, |index, mesh| {
+        if mesh.triangles.is_empty() {
+            Ok(())
+        } else {
             let name = names[index].to_uppercase();
             write_mesh(out, language == Format::C, &name, &mesh.with_vertex_normals())
         }
@@ -46,14 +47,18 @@ fn write_mesh(out: &mut dyn Write, is_c: bool, name: &str, mesh: &Mesh) -> io::R
     for (what, count) in
         [("VERTEX_COUNT", vertices), ("INDEX_COUNT", indices), ("STRIDE_BYTES", 4 * floats)]
     {
-        match is_c {
-            true => writeln!(out, "#define {name}_{what} {count}")?,
-            false => writeln!(out, "pub const {name}_{what}: usize = {count};")?,
+        if is_c {
+            writeln!(out, "#define {name}_{what} {count}")?
+        } else {
+            writeln!(out, "pub const {name}_{what}: usize = {count};")?
         }
     }
-    let start = |what: &str, [c, rust]: [&str; 2], length: usize| match is_c {
-        true => format!("static const {c} {name}_{what}[{length}] = {{"),
-        false => format!("#[rustfmt::skip]\npub static {name}_{what}: [{rust}; {length}] = ["),
+    let start = |what: &str, [c, rust]: [&str; 2], length: usize| {
+        if is_c {
+            format!("static const {c} {name}_{what}[{length}] = {{")
+        } else {
+            format!("#[rustfmt::skip]\npub static {name}_{what}: [{rust}; {length}] = [")
+        }
     };
     let (suffix, end) = if is_c { ("f", "};") } else { ("", "];") };
 

@@ -10,36 +10,40 @@ use crate::scene::material::{Filter, Model, Sampling, Wrap};
 use crate::scene::{Camera, NAME};
 use crate::text::tr;
 
-/// An OBJ's UVs can take one rotation, if all maps of the material share it.
-fn has_maps_turned_apart(surface: &ResolvedMaterial) -> bool {
-    let mut pairs = surface.samplings().zip(surface.samplings().skip(1));
-    surface.samplings().any(|sampling| sampling.uv_rotation != 0.0)
+/// Whether a material's maps are rotated and do not all share one transform. An OBJ's UVs can take
+/// only one.
+fn has_conflicting_uv_rotations(material: &ResolvedMaterial) -> bool {
+    let mut pairs = material.samplings().zip(material.samplings().skip(1));
+    material.samplings().any(|sampling| sampling.uv_rotation != 0.0)
         && pairs.any(|(one, next)| !one.lies_as(next))
 }
 
 impl Export<'_> {
     /// The warnings for a file that has been written.
     pub(super) fn losses(&self, format: Format) -> Vec<Problem> {
-        let of_printing = if format == Format::Stl { self.printing_faults() } else { Vec::new() };
-        self.lost_features(format).into_iter().chain(of_printing).collect()
+        let printing_faults =
+            if format == Format::Stl { self.printing_faults() } else { Vec::new() };
+        self.lost_features(format).into_iter().chain(printing_faults).collect()
     }
 
     fn lost_features(&self, format: Format) -> Option<Problem> {
-        let any_surface = |test: fn(&ResolvedMaterial) -> bool| {
-            self.items.iter().flat_map(|item| &item.batch.draws).any(|(surface, _)| test(surface))
+        let any_material = |test: fn(&ResolvedMaterial) -> bool| {
+            self.items.iter().flat_map(|item| &item.batch.draws).any(|(material, _)| test(material))
         };
         let any_sampling = |test: fn(&Sampling) -> bool| {
             self.items
                 .iter()
                 .flat_map(|item| &item.batch.draws)
-                .any(|(surface, _)| surface.samplings().any(test))
+                .any(|(material, _)| material.samplings().any(test))
         };
         let any_item = |test: fn(&crate::frame::Item) -> bool| self.items.iter().any(test);
-        let (is_gltf, is_obj) =
-            (matches!(format, Format::Glb | Format::Gltf), format == Format::Obj);
-        let (is_one_mesh, has_materials) = (format.can_be_text(), is_gltf || is_obj);
-        let fades_otherwise = self.lights.iter().any(|(_, own)| {
-            own.kind != LightKind::Directional && own.attenuation.truncate() != glam::DVec2::ZERO
+        let is_gltf = matches!(format, Format::Glb | Format::Gltf);
+        let is_obj = format == Format::Obj;
+        let is_one_mesh = format.can_be_text();
+        let has_materials = is_gltf || is_obj;
+        let has_other_attenuation = self.lights.iter().any(|(_, light)| {
+            light.kind != LightKind::Directional
+                && light.attenuation.truncate() != glam::DVec2::ZERO
         });
         let has_linear_cone = self.lights.iter().any(|(_, light)| {
             light.kind == LightKind::Spot && !light.has_squared_cone && light.inner < light.outer
@@ -58,32 +62,40 @@ impl Export<'_> {
                     && any_item(|item| {
                         !item.object.material.is_empty()
                             || !item.object.parts.is_empty()
-                            || item.batch.draws.iter().any(|(surface, _)| surface.name.is_some())
+                            || item.batch.draws.iter().any(|(material, _)| material.name.is_some())
                     }),
                 tr!("materials"),
             ),
-            (!has_materials && any_surface(ResolvedMaterial::has_maps), tr!("textures")),
+            (!has_materials && any_material(ResolvedMaterial::has_maps), tr!("textures")),
             (format == Format::Stl, tr!("smooth normals and UVs")),
             (
                 format == Format::Stl && any_item(|item| !item.mesh().colors.is_empty()),
                 tr!("vertex colours"),
             ),
-            (has_materials && any_surface(|own| own.model == Model::Custom), tr!("custom shaders")),
-            (has_materials && any_surface(|own| own.per_vertex), tr!("shading per vertex")),
+            (
+                has_materials && any_material(|material| material.model == Model::Custom),
+                tr!("custom shaders"),
+            ),
+            (
+                has_materials && any_material(|material| material.per_vertex),
+                tr!("shading per vertex"),
+            ),
             (
                 is_obj
-                    && any_sampling(|own| matches!(own.filter, Filter::Nearest | Filter::Other(_))),
+                    && any_sampling(|sampling| {
+                        matches!(sampling.filter, Filter::Nearest | Filter::Other(_))
+                    }),
                 tr!("the filters of maps"),
             ),
             (
-                has_materials && any_sampling(|own| own.filter == Filter::Anisotropic),
+                has_materials && any_sampling(|sampling| sampling.filter == Filter::Anisotropic),
                 tr!("the anisotropic filter"),
             ),
-            (is_obj && any_surface(has_maps_turned_apart), tr!("turned maps")),
+            (is_obj && any_material(has_conflicting_uv_rotations), tr!("turned maps")),
             (
                 is_obj
-                    && any_sampling(|own| {
-                        own.wrap[0] != own.wrap[1] || own.wrap[0] == Wrap::Mirror
+                    && any_sampling(|sampling| {
+                        sampling.wrap[0] != sampling.wrap[1] || sampling.wrap[0] == Wrap::Mirror
                     }),
                 tr!("mirrored or mixed wrapping"),
             ),
@@ -108,36 +120,47 @@ impl Export<'_> {
                 tr!("points beside faces or lines"),
             ),
             (
-                is_obj && any_surface(|own| own.map(TextureSlot::Occlusion).is_some()),
+                is_obj && any_material(|material| material.map(TextureSlot::Occlusion).is_some()),
                 tr!("occlusion maps"),
             ),
-            (is_obj && any_surface(|own| own.alpha == Alpha::Cutout), tr!("the alpha cut-off")),
-            (is_obj && any_surface(|own| own.double_sided), tr!("double-sided materials")),
+            (
+                is_obj && any_material(|material| material.alpha == Alpha::Cutout),
+                tr!("the alpha cut-off"),
+            ),
+            (
+                is_obj && any_material(|material| material.double_sided),
+                tr!("double-sided materials"),
+            ),
             (
                 has_materials
-                    && any_surface(|own| own.model == Model::Phong && own.specular != Vec3::ZERO)
+                    && any_material(|material| {
+                        material.model == Model::Phong && material.specular != Vec3::ZERO
+                    })
                     || is_gltf
-                        && any_surface(|own| {
-                            own.model == Model::Blinn && own.specular != Vec3::ZERO
+                        && any_material(|material| {
+                            material.model == Model::Blinn && material.specular != Vec3::ZERO
                         }),
                 tr!("exact Phong highlights"),
             ),
-            (is_gltf && any_surface(|own| own.color.max_element() > 1.0), tr!("colours above 1")),
+            (
+                is_gltf && any_material(|material| material.color.max_element() > 1.0),
+                tr!("colours above 1"),
+            ),
             (!is_gltf && !self.lights.is_empty(), tr!("lights")),
             (
-                is_gltf && self.lights.iter().any(|(_, own)| own.ambient.max_element() > 0.0),
+                is_gltf && self.lights.iter().any(|(_, light)| light.ambient.max_element() > 0.0),
                 tr!("ambient light"),
             ),
             (is_gltf && has_linear_cone, tr!("the linear falloff of spots")),
-            (is_gltf && fades_otherwise, tr!("attenuation other than the inverse square")),
+            (is_gltf && has_other_attenuation, tr!("attenuation other than the inverse square")),
             (
                 is_gltf
-                    && self.lights.iter().any(|(_, own)| {
-                        own.kind == LightKind::Spot && own.outer.to_degrees() > 90.0
+                    && self.lights.iter().any(|(_, light)| {
+                        light.kind == LightKind::Spot && light.outer.to_degrees() > 90.0
                     }),
                 tr!("cones wider than 90°"),
             ),
-            (is_gltf && self.lights.iter().any(|(_, own)| own.casts_shadows), tr!("shadows")),
+            (is_gltf && self.lights.iter().any(|(_, light)| light.casts_shadows), tr!("shadows")),
             (
                 self.camera.is_some() && self.render_scene.environment.is_some(),
                 tr!("the environment"),
@@ -152,7 +175,7 @@ impl Export<'_> {
                         .render_scene
                         .model_cameras(0.0)
                         .iter()
-                        .any(|(_, own)| Some(Camera::new(own)) != self.camera),
+                        .any(|(_, camera)| Some(Camera::new(camera)) != self.camera),
                 tr!("a model's other cameras"),
             ),
             (!is_gltf && self.has_own_camera, tr!("the camera")),

@@ -27,10 +27,12 @@ use crate::progress::Progress;
 use crate::scene::{Camera, Id, Scene};
 use crate::text::{grouped, tr};
 
-/// Where every object is written out in full.
+/// The most triangles in a format without instancing, where every object is written out in full.
 const MAX_TRIANGLES: u64 = 200_000_000;
+/// The most triangles in arrays that are copied to the clipboard.
 const MAX_COPIED_TRIANGLES: u64 = 1_000_000;
 
+/// A file format that models are exported in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Glb,
@@ -60,42 +62,45 @@ impl Format {
     pub fn named(extension: &str) -> Option<Self> {
         Self::EXTENSIONS
             .iter()
-            .find(|(own, _)| own.eq_ignore_ascii_case(extension))
-            .map(|own| own.1)
+            .find(|(known, _)| known.eq_ignore_ascii_case(extension))
+            .map(|(_, format)| *format)
     }
 
     fn has_only_triangles(self) -> bool {
         matches!(self, Self::Stl | Self::C | Self::Rust)
     }
 
-    /// As well as binary.
+    /// Whether the format has a text encoding as well as a binary one.
     pub fn can_be_text(self) -> bool {
         matches!(self, Self::Stl | Self::Ply)
     }
 }
 
+/// The format of an export, and its options.
 #[derive(Clone, Copy)]
 pub struct Style {
     pub format: Format,
     pub is_text: bool,
     pub is_z_up: bool,
-    /// The lowest point goes to height 0.
+    /// Whether the lowest point is moved to height 0.
     pub is_on_bed: bool,
 }
 
+/// The objects, lights and camera to export.
 pub struct Export<'a> {
     render_scene: &'a RenderScene,
     items: Vec<Item<'a>>,
-    /// Only a whole scene has these. They are the scene's own, in world space and with their names.
+    /// The scene's own lights, in world space and with their names. An export of one object has no
+    /// lights and no camera.
     lights: Vec<(&'a str, ResolvedLight)>,
     camera: Option<Camera>,
     has_own_camera: bool,
-    /// Some triangles have collapsed or turned over on their way to world space.
-    is_blurred: Cell<bool>,
+    /// Whether some triangles have collapsed or flipped on their way to world space.
+    has_lost_precision: Cell<bool>,
 }
 
 impl<'a> Export<'a> {
-    /// `stage` was built from `scene`.
+    /// Collects the visible objects, or `only` one. `render_scene` was built from `scene`.
     pub fn new(
         scene: &'a Scene,
         render_scene: &'a RenderScene,
@@ -115,10 +120,14 @@ impl<'a> Export<'a> {
         {
             return Err(problem);
         }
-        let lights = scene.lights().iter().filter(|_| only.is_none()).filter_map(|own| {
+        let lights = scene.lights().iter().filter(|_| only.is_none()).filter_map(|light| {
             Some((
-                own.name(),
-                render_scene.lights.iter().find(|staged| staged.id == own.id)?.in_world(&camera),
+                light.name(),
+                render_scene
+                    .lights
+                    .iter()
+                    .find(|resolved| resolved.id == light.id)?
+                    .in_world(&camera),
             ))
         });
         let has_own_camera = only.is_none() && scene.camera.is_some();
@@ -128,7 +137,7 @@ impl<'a> Export<'a> {
             lights: lights.collect(),
             camera: only.is_none().then_some(camera),
             has_own_camera,
-            is_blurred: Cell::new(false),
+            has_lost_precision: Cell::new(false),
         })
     }
 
@@ -154,17 +163,20 @@ impl<'a> Export<'a> {
         }
     }
 
+    /// An item's mesh in world space, relative to `origin`. Records any loss of precision.
     fn baked(&self, item: &Item, origin: DVec3) -> Mesh {
-        let (source, matrix) =
-            (item.mesh(), DAffine3::from_translation(-origin) * item.world_from_mesh());
-        let (mesh, turn) = (source.transformed(matrix), normal_matrix(matrix.matrix3).as_mat3());
-        let is_spoilt = |(old, new): (&[u32; 3], &[u32; 3])| {
-            let meant = source.face_normal(*old);
-            meant != Vec3::ZERO && mesh.face_normal(*new).dot(turn * meant) <= 0.0
+        let source = item.mesh();
+        let matrix = DAffine3::from_translation(-origin) * item.world_from_mesh();
+        let mesh = source.transformed(matrix);
+        let normal_transform = normal_matrix(matrix.matrix3).as_mat3();
+        let is_damaged = |(old, new): (&[u32; 3], &[u32; 3])| {
+            let source_normal = source.face_normal(*old);
+            source_normal != Vec3::ZERO
+                && mesh.face_normal(*new).dot(normal_transform * source_normal) <= 0.0
         };
-        let may_blur = matrix != DAffine3::IDENTITY && !self.is_blurred.get();
-        if may_blur && source.triangles.iter().zip(&mesh.triangles).any(is_spoilt) {
-            self.is_blurred.set(true);
+        let may_lose_precision = matrix != DAffine3::IDENTITY && !self.has_lost_precision.get();
+        if may_lose_precision && source.triangles.iter().zip(&mesh.triangles).any(is_damaged) {
+            self.has_lost_precision.set(true);
         }
         mesh
     }
@@ -175,11 +187,12 @@ impl<'a> Export<'a> {
         progress: &Progress,
         write: impl FnMut(usize, Mesh) -> io::Result<()>,
     ) -> io::Result<()> {
-        self.each_about(|_| None, progress, write)
+        self.each_baked_relative(|_| None, progress, write)
     }
 
-    /// The same, with each mesh's positions counted from its `origin`.
-    fn each_about(
+    /// Calls `write` with each object's index and its mesh in world space, relative to its
+    /// `origin`.
+    fn each_baked_relative(
         &self,
         origin: impl Fn(&Item) -> Option<DVec3>,
         progress: &Progress,
@@ -194,10 +207,10 @@ impl<'a> Export<'a> {
     }
 
     /// The objects' names with only the letters that `is_allowed` takes, and all different.
-    fn plain_names(&self, is_allowed: fn(char) -> bool) -> Vec<String> {
+    fn sanitized_names(&self, is_allowed: fn(char) -> bool) -> Vec<String> {
         let mut taken = HashSet::new();
         let name = |(index, item): (usize, &Item)| {
-            let mut name = plain(item.object.name(), is_allowed);
+            let mut name = sanitized_name(item.object.name(), is_allowed);
             while !taken.insert(name.to_uppercase()) {
                 name += &format!("_{index}");
             }
@@ -223,7 +236,7 @@ impl<'a> Export<'a> {
         [path.into()].into_iter().chain(side_files.into_iter().map(|file| file.path)).collect()
     }
 
-    /// Returns any notices.
+    /// Writes the file and its side files, and returns any notices.
     pub fn save(
         &self,
         style: Style,
@@ -247,13 +260,13 @@ impl<'a> Export<'a> {
                 Format::C | Format::Rust => arrays::write(self, style.format, out, progress),
             }
         })?;
-        let blurred = self.is_blurred.get().then(|| {
+        let precision_notice = self.has_lost_precision.get().then(|| {
             Problem::new(
                 tr!("Some triangles are too small for 32-bit floats at their place, and have collapsed or turned over."),
                 tr!("Move the object nearer the origin, use fewer steps, or export a .glb file."),
             )
         });
-        Ok(self.losses(style.format).into_iter().chain(blurred).collect())
+        Ok(self.losses(style.format).into_iter().chain(precision_notice).collect())
     }
 
     /// The arrays in C or Rust, for the clipboard.
@@ -266,14 +279,15 @@ impl<'a> Export<'a> {
     }
 }
 
-/// The origin of a model's mesh, if 32-bit floats would blur it there. OBJ and PLY then get 64 bits.
+/// The origin of a model's mesh, if 32-bit floats would lose precision there. OBJ and PLY then get
+/// 64 bits.
 fn far_origin(item: &Item) -> Option<DVec3> {
     let sphere = item.instance.sphere(&item.batch.mesh_asset.bounding_box, 0.0);
     (item.object.file().is_some() && sphere.centre.length() > 100.0 * sphere.radius)
         .then(|| item.world_from_mesh().translation)
 }
 
-/// Lets Cancel be heard in the middle of one large mesh.
+/// A writer that fails once the job is cancelled, even in the middle of one large mesh.
 struct Cancellable<'a>(&'a mut dyn Write, &'a Progress);
 
 impl Write for Cancellable<'_> {
@@ -287,8 +301,8 @@ impl Write for Cancellable<'_> {
     }
 }
 
-/// Words of allowed letters, joined by `_`. It starts with a letter.
-fn plain(name: &str, is_allowed: fn(char) -> bool) -> String {
+/// Turns a name into words of allowed letters, joined by `_`. The result starts with a letter.
+fn sanitized_name(name: &str, is_allowed: fn(char) -> bool) -> String {
     let short: String = name.chars().take(40).collect();
     let mut words: Vec<_> =
         short.split(|letter| !is_allowed(letter)).filter(|word| !word.is_empty()).collect();
@@ -298,7 +312,8 @@ fn plain(name: &str, is_allowed: fn(char) -> bool) -> String {
     words.join("_")
 }
 
-/// With spaces between them, and as short as reads back the same.
+/// Writes `before`, then the numbers with spaces between them, each in the shortest form that reads
+/// back the same.
 fn write_numbers(
     out: &mut dyn Write,
     before: &str,

@@ -21,16 +21,17 @@ pub fn write(
     progress: &Progress,
 ) -> io::Result<()> {
     writeln!(out, "# From Shapelight\nmtllib {}.mtl", side_file_stem(&files::link_target(path)))?;
-    let names = export.plain_names(is_name_letter);
+    let names = export.sanitized_names(is_name_letter);
     let materials = Library::new(export, &names);
     let mut counts = Counts::default();
-    export.each_about(far_origin, progress, |index, mesh| {
-        let (item, name) = (&export.items[index], &names[index]);
+    export.each_baked_relative(far_origin, progress, |index, mesh| {
+        let item = &export.items[index];
+        let name = &names[index];
         writeln!(out, "\no {name}\ng {name}")?;
         let mut writer =
             MeshWriter::new(out, &mesh, far_origin(item), export.render_scene.space, &mut counts)?;
-        for (draw, (surface, runs)) in item.batch.draws.iter().enumerate() {
-            writer.write_elements(out, materials.name_of(item, draw), surface, runs)?;
+        for (draw, (material, runs)) in item.batch.draws.iter().enumerate() {
+            writer.write_elements(out, materials.name_of(item, draw), material, runs)?;
         }
         Ok(())
     })
@@ -45,7 +46,7 @@ pub fn side_files<'a>(
     // Behind a symbolic link, they go beside the real file.
     let path = &if path.is_symlink() { files::link_target(path) } else { path.into() };
     let stem = side_file_stem(path);
-    let library = Library::new(export, &export.plain_names(is_name_letter));
+    let library = Library::new(export, &export.sanitized_names(is_name_letter));
     let pictures = library.pictures.iter().cloned().enumerate().map(|(index, picture)| SideFile {
         path: path.with_file_name(texture_name(&stem, index)),
         fill: Box::new(move |out| picture.write_png(&mut Cancellable(out, progress))),
@@ -59,7 +60,8 @@ pub fn side_files<'a>(
     files
 }
 
-/// Readers split the names of the other files at spaces, and take a leading dash for an option.
+/// A safe stem for the names of side files. Readers split those names at spaces, and take a leading
+/// dash for an option.
 fn side_file_stem(path: &Path) -> String {
     let is_unsafe =
         |letter: char| letter.is_whitespace() || letter.is_control() || "#\\".contains(letter);
@@ -71,6 +73,6 @@ fn texture_name(stem: &str, index: usize) -> String {
     format!("{stem}-texture-{}.png", index + 1)
 }
 
-fn is_name_letter(own: char) -> bool {
-    own.is_alphanumeric() || "-.".contains(own)
+fn is_name_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || "-.".contains(letter)
 }

@@ -14,6 +14,7 @@ use crate::frame::{Alpha, Image, ResolvedMaterial, TextureBinding, TextureSlot};
 
 const ALPHA: usize = 3;
 
+/// One channel of a source image.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Channel {
     image: ByAddress<Arc<Image>>,
@@ -23,6 +24,7 @@ struct Channel {
     is_inverted: bool,
 }
 
+/// A recipe for a texture to export, which is packed from the channels of a material's maps.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Picture {
     /// Red, green, blue and alpha, each the product of some channels. The product of none is 1.
@@ -34,7 +36,7 @@ pub struct Picture {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Conversion {
     from: ColorSpace,
-    /// The bits of a `Vec4`.
+    /// The bits of the `Vec4` to multiply by.
     factor: [u32; 4],
     to: ColorSpace,
 }
@@ -49,39 +51,42 @@ impl Conversion {
 
 impl Picture {
     /// The map as a picture of its own: grey if one number is read, and with +Y up for normals.
-    pub fn of(surface: &ResolvedMaterial, slot: TextureSlot) -> Option<Self> {
-        let color = |index| channel(surface, slot, Some(index));
+    pub fn of(material: &ResolvedMaterial, slot: TextureSlot) -> Option<Self> {
+        let color = |index| channel(material, slot, Some(index));
         Self::new(match slot {
             TextureSlot::Color
             | TextureSlot::Specular
             | TextureSlot::Emissive
             | TextureSlot::Normal => [color(0), color(1), color(2), Vec::new()],
             // Some programs read an opacity map's brightness, and Blender reads its alpha.
-            TextureSlot::Opacity => [(); 4].map(|()| alpha(surface)),
+            TextureSlot::Opacity => [(); 4].map(|()| alpha(material)),
             _ => [0, 1, 2, ALPHA].map(|index| {
-                if index == ALPHA { Vec::new() } else { channel(surface, slot, None) }
+                if index == ALPHA { Vec::new() } else { channel(material, slot, None) }
             }),
         })
     }
 
-    pub fn color_and_alpha(surface: &ResolvedMaterial) -> Option<Self> {
-        let color = |index| channel(surface, TextureSlot::Color, Some(index));
-        Self::new([color(0), color(1), color(2), alpha(surface)])
+    pub fn color_and_alpha(material: &ResolvedMaterial) -> Option<Self> {
+        let color = |index| channel(material, TextureSlot::Color, Some(index));
+        Self::new([color(0), color(1), color(2), alpha(material)])
     }
 
-    /// In green and blue, as glTF has them.
-    pub fn roughness_and_metallic(surface: &ResolvedMaterial) -> Option<Self> {
+    /// Packs roughness into green and metallic into blue, as glTF has them.
+    pub fn roughness_and_metallic(material: &ResolvedMaterial) -> Option<Self> {
         let [green, blue] = [TextureSlot::Roughness, TextureSlot::Metallic]
-            .map(|slot| channel(surface, slot, None));
+            .map(|slot| channel(material, slot, None));
         Self::new([Vec::new(), green, blue, Vec::new()])
     }
 
     fn new(channels: [Vec<Channel>; 4]) -> Option<Self> {
-        channels.iter().any(|own| !own.is_empty()).then_some(Self { channels, conversion: None })
+        channels
+            .iter()
+            .any(|factors| !factors.is_empty())
+            .then_some(Self { channels, conversion: None })
     }
 
-    /// With its colours times `factor`, in linear light if it `is_srgb`. Any alpha is a copy of
-    /// the grey of an opacity map, and stays one.
+    /// The picture with its colours times `factor`, in linear light if it `is_srgb`. Any alpha is a
+    /// copy of the grey of an opacity map, and stays one.
     pub fn multiplied(self, factor: Vec3, is_srgb: bool) -> Self {
         let space = if is_srgb { ColorSpace::Srgb } else { ColorSpace::Raw };
         let bits = factor.extend(factor.x).to_array().map(f32::to_bits);
@@ -89,14 +94,14 @@ impl Picture {
         Self { conversion: (factor != Vec3::ONE).then_some(conversion), ..self }
     }
 
-    /// With its linear colours encoded as sRGB.
+    /// The picture with its linear colours encoded as sRGB.
     pub fn encoded_as_srgb(self) -> Self {
         let factor = [1f32.to_bits(); 4];
         let conversion = Conversion { from: ColorSpace::Raw, factor, to: ColorSpace::Srgb };
         Self { conversion: Some(conversion), ..self }
     }
 
-    /// As large and as deep as the largest and the deepest of its sources.
+    /// Writes the picture as a PNG, with the largest size and bit depth among its sources.
     pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut decoded = HashMap::new();
         for channel in self.channels.iter().flatten() {
@@ -114,57 +119,59 @@ impl Picture {
         let sources = || decoded.values().map(|pixels| &**pixels);
         let [width, height] = [DynamicImage::width, DynamicImage::height]
             .map(|side| sources().map(side).max().unwrap_or(1));
-        let read = |&(own, pixels): &(&Channel, &DynamicImage), x: u32, y: u32| {
+        let read = |&(channel, pixels): &(&Channel, &DynamicImage), x: u32, y: u32| {
             let scaled = |at: u32, from: u32, to: u32| {
                 ((2 * u64::from(at) + 1) * u64::from(to) / (2 * u64::from(from))) as u32
             };
             let (x, y) = (scaled(x, width, pixels.width()), scaled(y, height, pixels.height()));
-            let value = texel(pixels, x, y, own.is_color)[own.index].min(1.0);
-            if own.is_inverted { 1.0 - value } else { value }
+            let value = texel(pixels, x, y, channel.is_color)[channel.index].min(1.0);
+            if channel.is_inverted { 1.0 - value } else { value }
         };
-        let deep = DynamicImage::from(ImageBuffer::from_par_fn(width, height, |x, y| {
-            let product = |factors: &Vec<_>| factors.iter().map(|own| read(own, x, y)).product();
+        let rgba16 = DynamicImage::from(ImageBuffer::from_par_fn(width, height, |x, y| {
+            let product =
+                |factors: &Vec<_>| factors.iter().map(|channel| read(channel, x, y)).product();
             let texel = Vec4::from(channels.each_ref().map(product));
             let texel = self.conversion.map_or(texel, |conversion| conversion.apply(texel));
             Rgba((texel * 65_535.0).round().as_u16vec4().into())
         }));
-        let is_shallow = sources().all(|own| own.as_flat_samples_u8().is_some());
-        let picture = match (is_shallow, self.channels[ALPHA].is_empty()) {
-            (true, true) => deep.into_rgb8().into(),
-            (true, false) => deep.into_rgba8().into(),
-            (false, true) => deep.into_rgb16().into(),
-            (false, false) => deep,
+        let is_8_bit = sources().all(|source| source.as_flat_samples_u8().is_some());
+        let picture = match (is_8_bit, self.channels[ALPHA].is_empty()) {
+            (true, true) => rgba16.into_rgb8().into(),
+            (true, false) => rgba16.into_rgba8().into(),
+            (false, true) => rgba16.into_rgb16().into(),
+            (false, false) => rgba16,
         };
         write_png(&picture, out)
     }
 }
 
-/// Without an `index`, it is the channel that the material names.
-fn channel(surface: &ResolvedMaterial, slot: TextureSlot, index: Option<usize>) -> Vec<Channel> {
+/// Channel `index` of a slot's map, or without an `index` the channel that the material names. The
+/// list is empty if the slot has no usable map.
+fn channel(material: &ResolvedMaterial, slot: TextureSlot, index: Option<usize>) -> Vec<Channel> {
     let of = |map: &TextureBinding| Channel {
         image: ByAddress(map.image.clone()),
         index: index.unwrap_or(map.channel),
         is_color: slot.is_color(),
-        usage: if slot.is_color() && !surface.is_raw {
-            map.image.color_usage(surface.uses_alpha_of(slot))
+        usage: if slot.is_color() && !material.is_raw {
+            map.image.color_usage(material.uses_alpha_of(slot))
         } else {
             Usage::Data
         },
         is_inverted: match slot {
-            TextureSlot::Normal => surface.normal_is_directx && index == Some(1),
-            TextureSlot::Roughness => surface.roughness_is_gloss,
+            TextureSlot::Normal => material.normal_is_directx && index == Some(1),
+            TextureSlot::Roughness => material.roughness_is_gloss,
             _ => false,
         },
     };
-    surface.map(slot).filter(|map| map.image.problem.is_none()).map(of).into_iter().collect()
+    material.map(slot).filter(|map| map.image.problem.is_none()).map(of).into_iter().collect()
 }
 
-fn alpha(surface: &ResolvedMaterial) -> Vec<Channel> {
-    match surface.alpha {
+fn alpha(material: &ResolvedMaterial) -> Vec<Channel> {
+    match material.alpha {
         Alpha::Opaque => Vec::new(),
         _ => [
-            channel(surface, TextureSlot::Color, Some(ALPHA)),
-            channel(surface, TextureSlot::Opacity, None),
+            channel(material, TextureSlot::Color, Some(ALPHA)),
+            channel(material, TextureSlot::Opacity, None),
         ]
         .concat(),
     }

@@ -15,8 +15,8 @@ use crate::progress::Progress;
 #[derive(Clone, Copy)]
 struct Layout {
     is_text: bool,
-    /// Positions have 64 bits.
-    is_wide: bool,
+    /// Whether positions have 64 bits.
+    has_f64_positions: bool,
     has_alpha: bool,
 }
 
@@ -28,24 +28,26 @@ pub fn write(
 ) -> io::Result<()> {
     let layout = Layout {
         is_text,
-        is_wide: export.items.iter().any(|item| far_origin(item).is_some()),
+        has_f64_positions: export.items.iter().any(|item| far_origin(item).is_some()),
         has_alpha: export.items.iter().any(|item| !item.mesh().alphas.is_empty()),
     };
     layout.write_header(export, out)?;
-    let (mut lines, mut firsts) = (Vec::new(), vec![0]);
-    export.each_about(far_origin, progress, |index, mesh| {
-        let (mesh, first) = (painted(mesh, &export.items[index]), firsts[index]);
+    let mut lines = Vec::new();
+    let mut base_vertices = vec![0];
+    export.each_baked_relative(far_origin, progress, |index, mesh| {
+        let mesh = with_baked_colors(mesh, &export.items[index]);
+        let first = base_vertices[index];
         let origin = far_origin(&export.items[index]).unwrap_or_default();
         lines.extend(mesh.lines.iter().map(|line| line.map(|index| first + index)));
-        firsts.push(first + mesh.positions.len() as u32);
+        base_vertices.push(first + mesh.positions.len() as u32);
         (0..mesh.positions.len()).try_for_each(|vertex| {
             layout.write_vertex(&mesh, vertex, origin, export.render_scene.space, out)
         })
     })?;
-    export.each_about(far_origin, progress, |index, mesh| {
-        painted(mesh, &export.items[index]).triangles.iter().try_for_each(|triangle| {
+    export.each_baked_relative(far_origin, progress, |index, mesh| {
+        with_baked_colors(mesh, &export.items[index]).triangles.iter().try_for_each(|triangle| {
             out.write_all(if is_text { b"3 " } else { &[3] })?;
-            layout.write_indices(&triangle.map(|own| firsts[index] + own), out)
+            layout.write_indices(&triangle.map(|vertex| base_vertices[index] + vertex), out)
         })
     })?;
     lines.iter().try_for_each(|line| layout.write_indices(line, out))
@@ -55,7 +57,7 @@ impl Layout {
     fn write_header(self, export: &Export, out: &mut dyn Write) -> io::Result<()> {
         let count = |item: &Item| match item.batch.draws.len() {
             1 if !item.mesh().is_flat_shaded => item.mesh().positions.len(),
-            _ => painted(item.mesh().clone(), item).positions.len(),
+            _ => with_baked_colors(item.mesh().clone(), item).positions.len(),
         };
         let vertices: usize = export.items.iter().map(count).sum();
         let encoding = if self.is_text { "ascii" } else { "binary_little_endian" };
@@ -64,7 +66,7 @@ impl Layout {
             "ply\nformat {encoding} 1.0\ncomment From Shapelight\nelement vertex {vertices}"
         )?;
         for (kind, names) in [
-            (if self.is_wide { "double" } else { "float" }, "x y z"),
+            (if self.has_f64_positions { "double" } else { "float" }, "x y z"),
             ("float", "nx ny nz s t"),
             ("uchar", if self.has_alpha { "red green blue alpha" } else { "red green blue" }),
         ] {
@@ -90,41 +92,49 @@ impl Layout {
         space: ColorSpace,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        let (position, normal) =
-            (mesh.positions[vertex], mesh.normals.get(vertex).copied().unwrap_or_default());
-        let wide = self.is_wide.then(|| (origin + position.as_dvec3()).to_array());
+        let position = mesh.positions[vertex];
+        let normal = mesh.normals.get(vertex).copied().unwrap_or_default();
+        let f64_position =
+            self.has_f64_positions.then(|| (origin + position.as_dvec3()).to_array());
         let numbers =
             [&position.to_array()[..], &normal.to_array(), &mesh.uv(vertex).to_array()].concat();
-        let numbers = &numbers[if self.is_wide { 3 } else { 0 }..];
+        let numbers = &numbers[if self.has_f64_positions { 3 } else { 0 }..];
         let color = space
             .encode(mesh.colors[vertex].as_dvec3())
-            .extend(mesh.alphas.get(vertex).map_or(1.0, |own| (*own).into()));
+            .extend(mesh.alphas.get(vertex).map_or(1.0, |alpha| (*alpha).into()));
         let bytes = &color.to_array().map(|share| (share * 255.0).round() as u8)
             [..3 + usize::from(self.has_alpha)];
         if self.is_text {
-            wide.iter().flatten().try_for_each(|number| write!(out, "{number:?} "))?;
+            f64_position.iter().flatten().try_for_each(|number| write!(out, "{number:?} "))?;
             write_numbers(out, "", numbers)?;
             write_numbers(out, " ", bytes)?;
             return writeln!(out);
         }
-        wide.iter().flatten().try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
+        f64_position
+            .iter()
+            .flatten()
+            .try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
         numbers.iter().try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
         out.write_all(bytes)
     }
 
     fn write_indices(self, indices: &[u32], out: &mut dyn Write) -> io::Result<()> {
-        match self.is_text {
-            true => write_numbers(out, "", indices).and_then(|()| writeln!(out)),
-            false => indices.iter().try_for_each(|index| out.write_all(&index.to_le_bytes())),
+        if self.is_text {
+            write_numbers(out, "", indices).and_then(|()| writeln!(out))
+        } else {
+            indices.iter().try_for_each(|index| out.write_all(&index.to_le_bytes()))
         }
     }
 }
 
-/// Each vertex gets its own colour times the diffuse colour of its part. One that two parts share is split.
-fn painted(mesh: Mesh, item: &Item) -> Mesh {
+/// Gives each vertex its own colour times the diffuse colour of its part. A vertex that two parts
+/// share is split.
+fn with_baked_colors(mesh: Mesh, item: &Item) -> Mesh {
     let mut mesh = mesh.with_vertex_normals();
-    let (width, mut indices) = (mesh.topology().corners(), mesh.indices(&mesh.parts).into_owned());
-    let (mut owners, mut copies) = (vec![None; mesh.positions.len()], HashMap::new());
+    let width = mesh.topology().corners();
+    let mut indices = mesh.indices(&mesh.parts).into_owned();
+    let mut owners = vec![None; mesh.positions.len()];
+    let mut copies = HashMap::new();
     for (draw, (_, runs)) in item.batch.draws.iter().enumerate() {
         for slot in runs.iter().flat_map(|run| run.start * width..run.end * width) {
             let vertex = indices[slot];

@@ -8,10 +8,13 @@ use crate::problem::Problem;
 use crate::text::{grouped, tr};
 
 impl Export<'_> {
-    /// The objects are judged together, since the file does not keep them apart.
+    /// The warnings about 3D printing. The objects are checked together, since the file does not
+    /// keep them apart.
     pub(super) fn printing_faults(&self) -> Vec<Problem> {
-        let instances =
-            self.items.par_iter().map(|it| it.batch.mesh_asset.instance(it.world_from_mesh()));
+        let instances = self
+            .items
+            .par_iter()
+            .map(|item| item.batch.mesh_asset.instance(item.world_from_mesh()));
         let solidity = Solidity::of(instances.collect());
         let count = |count: usize| grouped(count as u64);
         let mut faults = Vec::new();

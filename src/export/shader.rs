@@ -16,19 +16,20 @@ use crate::scene::{Camera, Id};
 use crate::shader::ShaderStage;
 use crate::text::tr;
 
-/// So that a light which is added later shines too.
+/// The least size of the shader's array of lights, so that a light which is added later shines too.
 const LEAST_LIGHTS: usize = 4;
 
+/// The GLSL source of a material's shaders, ready to be saved.
 pub struct WrittenShaders {
-    /// Unless the material has none.
+    /// The vertex shader, or `None` if the material has none.
     vertex: Option<String>,
     fragment: String,
     pub notices: Vec<Problem>,
 }
 
 impl WrittenShaders {
-    /// For the parts of the object that `is_covered` picks by their indices. Those that share the
-    /// first one's model and shading get the same picture.
+    /// Generates shaders for the parts of the object that `is_covered` picks by their indices. The
+    /// parts that share the first one's model and shading get the same picture.
     pub fn new(
         render_scene: &RenderScene,
         camera: &Camera,
@@ -38,16 +39,17 @@ impl WrittenShaders {
         let batches = render_scene
             .batches
             .iter()
-            .filter(|own| own.instances.iter().any(|(member, _)| *member == id));
-        let worn = batches.flat_map(|batch| batch.surfaces_by_part().map(move |own| (batch, own)));
-        let worn: Vec<_> = worn
-            .filter(|(_, (part, own))| {
-                is_covered(*part) && matches!(own.model, Model::Phong | Model::Blinn)
+            .filter(|batch| batch.instances.iter().any(|(instance_id, _)| *instance_id == id));
+        let materials =
+            batches.flat_map(|batch| batch.surfaces_by_part().map(move |part| (batch, part)));
+        let materials: Vec<_> = materials
+            .filter(|(_, (part, material))| {
+                is_covered(*part) && matches!(material.model, Model::Phong | Model::Blinn)
             })
-            .map(|(batch, (_, surface))| (batch, surface))
-            .filter(|(_, surface)| surface.custom.is_none())
+            .map(|(batch, (_, material))| (batch, material))
+            .filter(|(_, material)| material.custom.is_none())
             .collect();
-        if worn.is_empty() {
+        if materials.is_empty() {
             return Err(Problem::new(
                 tr!(
                     "Only a Phong or Blinn material of a visible object can be written as a shader."
@@ -55,9 +57,10 @@ impl WrittenShaders {
                 tr!("Show the object, and set its `model` to one of the two."),
             ));
         }
-        let (switches, words) = (switches(render_scene, camera, &worn), words(render_scene, &worn));
-        let fill = |template| filled(template, &switches, &words);
-        let has_shadows = render_scene.lights.iter().any(|own| own.casts_shadows);
+        let switches = switches(render_scene, camera, &materials);
+        let substitutions = substitutions(render_scene, &materials);
+        let fill = |template| expand_template(template, &switches, &substitutions);
+        let has_shadows = render_scene.lights.iter().any(|light| light.casts_shadows);
         let notice = (has_shadows || render_scene.environment.is_some()).then(|| {
             Problem::new(
                 tr!("A custom shader gets no shadows and no light from the environment."),
@@ -71,16 +74,19 @@ impl WrittenShaders {
         })
     }
 
-    /// Of shaders that are built in, and so cannot be edited where they are.
+    /// Copies shaders that are built in, and so cannot be edited where they are.
     pub fn copy_of(pair: &Pair) -> Result<Self> {
-        let text = |named: &Option<_>, step| {
-            named.as_ref().map(|own| shader::load(own, step).map(|own| own.text)).transpose()
+        let text = |named: &Option<_>, stage| {
+            named
+                .as_ref()
+                .map(|source| shader::load(source, stage).map(|loaded| loaded.text))
+                .transpose()
         };
         let fragment = text(&pair.fragment, ShaderStage::Fragment)?.unwrap_or_default();
         Ok(Self { vertex: text(&pair.vertex, ShaderStage::Vertex)?, fragment, notices: Vec::new() })
     }
 
-    /// The fragment shader's comes last.
+    /// The files that [`Self::save`] writes, with the fragment shader last.
     pub fn paths(&self, fragment: &Path) -> Vec<PathBuf> {
         self.vertex
             .iter()
@@ -89,7 +95,7 @@ impl WrittenShaders {
             .collect()
     }
 
-    /// The vertex shader is a side file.
+    /// Writes the fragment shader, and the vertex shader as its side file.
     pub fn save(&self, fragment: &Path, policy: &OverwritePolicy) -> Result<()> {
         let vertex = self.vertex.iter().zip(self.paths(fragment)).map(|(text, path)| SideFile {
             path,
@@ -101,32 +107,41 @@ impl WrittenShaders {
     }
 }
 
-type Worn<'a> = [(&'a InstanceBatch, &'a ResolvedMaterial)];
+/// The materials that the shaders have to cover, each with its batch.
+type UsedMaterials<'a> = [(&'a InstanceBatch, &'a ResolvedMaterial)];
 
-fn with_map<'a>(worn: &'a Worn, slot: TextureSlot) -> Option<&'a ResolvedMaterial> {
-    worn.iter().map(|(_, surface)| *surface).find(|own| own.map(slot).is_some())
+fn with_map<'a>(materials: &'a UsedMaterials, slot: TextureSlot) -> Option<&'a ResolvedMaterial> {
+    materials.iter().map(|(_, material)| *material).find(|material| material.map(slot).is_some())
 }
 
-fn slopes(worn: &Worn) -> Mat2 {
-    with_map(worn, TextureSlot::Normal)
+fn slopes(materials: &UsedMaterials) -> Mat2 {
+    with_map(materials, TextureSlot::Normal)
         .map_or(Mat2::IDENTITY, ResolvedMaterial::slopes_from_normal_map)
 }
 
-fn switches(render_scene: &RenderScene, camera: &Camera, worn: &Worn) -> Vec<(&'static str, bool)> {
-    let (first, has) = (worn[0].1, |slot| with_map(worn, slot).is_some());
-    let is_painted = |batch: &InstanceBatch| {
+fn switches(
+    render_scene: &RenderScene,
+    camera: &Camera,
+    materials: &UsedMaterials,
+) -> Vec<(&'static str, bool)> {
+    let first = materials[0].1;
+    let has = |slot| with_map(materials, slot).is_some();
+    let has_vertex_colors = |batch: &InstanceBatch| {
         !batch.mesh_asset.mesh.colors.is_empty() || !batch.mesh_asset.mesh.alphas.is_empty()
     };
     vec![
         ("blinn", first.model == Model::Blinn),
         ("per_vertex", first.per_vertex),
-        ("back_faces", !render_scene.cull || worn.iter().any(|(_, own)| own.double_sided)),
-        ("alpha", worn.iter().any(|(_, own)| own.alpha != Alpha::Opaque)),
-        ("vertex_colors", worn.iter().any(|(batch, _)| is_painted(batch))),
+        (
+            "back_faces",
+            !render_scene.cull || materials.iter().any(|(_, material)| material.double_sided),
+        ),
+        ("alpha", materials.iter().any(|(_, material)| material.alpha != Alpha::Opaque)),
+        ("vertex_colors", materials.iter().any(|(batch, _)| has_vertex_colors(batch))),
         ("emissive_map", has(TextureSlot::Emissive)),
         ("normal_map", has(TextureSlot::Normal) && !first.per_vertex),
         ("opacity_map", has(TextureSlot::Opacity)),
-        ("slopes", slopes(worn) != Mat2::IDENTITY),
+        ("slopes", slopes(materials) != Mat2::IDENTITY),
         ("orthographic", camera.height.is_some()),
         ("range", render_scene.lights.iter().any(|light| light.range.is_some())),
         ("squared_cone", render_scene.lights.iter().any(|light| light.has_squared_cone)),
@@ -136,30 +151,41 @@ fn switches(render_scene: &RenderScene, camera: &Camera, worn: &Worn) -> Vec<(&'
     ]
 }
 
-fn words(render_scene: &RenderScene, worn: &Worn) -> Vec<(&'static str, String)> {
+fn substitutions(
+    render_scene: &RenderScene,
+    materials: &UsedMaterials,
+) -> Vec<(&'static str, String)> {
     let tone_name =
         if render_scene.grading.tone_map == Some(ToneMap::Aces) { "aces" } else { "neutral" };
     let mut functions = include_str!("../../shaders/display.glsl").split("\n\n");
-    let tone_map = functions.find(|own| own.contains(&format!("vec3 {tone_name}(")));
-    let channel = with_map(worn, TextureSlot::Opacity)
-        .and_then(|own| own.map(TextureSlot::Opacity))
-        .map_or(0, |own| own.channel);
+    let tone_map = functions.find(|function| function.contains(&format!("vec3 {tone_name}(")));
+    let channel = with_map(materials, TextureSlot::Opacity)
+        .and_then(|material| material.map(TextureSlot::Opacity))
+        .map_or(0, |map| map.channel);
     vec![
         ("$LIGHTS", render_scene.lights.len().max(LEAST_LIGHTS).to_string()),
         ("$TONE_MAP", tone_map.unwrap_or_default().into()),
         ("$TONE_NAME", tone_name.into()),
         ("$EXPOSURE", format!("{:?}", render_scene.grading.exposure)),
         ("$CHANNEL", "rgba"[channel..=channel].into()),
-        ("$SLOPES", slopes(worn).to_cols_array().map(|own| format!("{:?}", own + 0.0)).join(", ")),
+        (
+            "$SLOPES",
+            slopes(materials).to_cols_array().map(|value| format!("{:?}", value + 0.0)).join(", "),
+        ),
         ("$READ", if render_scene.space == ColorSpace::Srgb { "linear" } else { "map" }.into()),
     ]
 }
 
-fn filled(template: &str, switches: &[(&str, bool)], words: &[(&str, String)]) -> String {
+fn expand_template(
+    template: &str,
+    switches: &[(&str, bool)],
+    substitutions: &[(&str, String)],
+) -> String {
     let template = template
         .replace("$MATERIAL\n", include_str!("../../shaders/written/material.glsl"))
         .replace("$LIGHTING\n", include_str!("../../shaders/written/lighting.glsl"));
-    let (mut text, mut conditions) = (String::new(), Vec::new());
+    let mut text = String::new();
+    let mut conditions = Vec::new();
     for line in template.lines() {
         if let Some(name) = line.strip_prefix("@if ") {
             conditions
@@ -170,5 +196,5 @@ fn filled(template: &str, switches: &[(&str, bool)], words: &[(&str, String)]) -
             text.extend([line, "\n"]);
         }
     }
-    words.iter().fold(text, |text, (word, value)| text.replace(word, value))
+    substitutions.iter().fold(text, |text, (word, value)| text.replace(word, value))
 }

@@ -13,24 +13,25 @@ pub fn write(
     out: &mut dyn Write,
     progress: &Progress,
 ) -> io::Result<()> {
-    match style.is_text {
-        true => writeln!(out, "solid shapelight")?,
-        false => {
-            // Readers take a header that starts with "solid" for text.
-            write!(out, "{:80}", "Binary STL from Shapelight")?;
-            out.write_all(&(export.triangles() as u32).to_le_bytes())?;
-        }
+    if style.is_text {
+        writeln!(out, "solid shapelight")?
+    } else {
+        // Readers take a header that starts with "solid" for text.
+        write!(out, "{:80}", "Binary STL from Shapelight")?;
+        out.write_all(&(export.triangles() as u32).to_le_bytes())?;
     }
-    let upright = |own: Vec3| if style.is_z_up { [own.x, 0.0 - own.z, own.y] } else { own.into() };
+    let upright = |vector: Vec3| {
+        if style.is_z_up { [vector.x, 0.0 - vector.z, vector.y] } else { vector.into() }
+    };
     let floors = export.items.iter().map(|item| item.mesh().bounds(item.world_from_mesh())[0].y);
     let bed = style.is_on_bed.then(|| DVec3::Y * floors.fold(f64::INFINITY, f64::min));
-    export.each_about(
+    export.each_baked_relative(
         |_| bed,
         progress,
         |_, mesh| {
             for triangle in &mesh.triangles {
-                let (normal, corners) =
-                    (upright(mesh.face_normal(*triangle)), mesh.corners(*triangle).map(upright));
+                let normal = upright(mesh.face_normal(*triangle));
+                let corners = mesh.corners(*triangle).map(upright);
                 if style.is_text {
                     write_numbers(out, "facet normal ", &normal)?;
                     write!(out, "\n  outer loop")?;

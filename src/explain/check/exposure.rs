@@ -1,6 +1,6 @@
 //! Why an object is too bright, and why a metal is dull.
 
-use super::{Case, Cure, Finding, Subject, glows};
+use super::{CheckContext, Cure, Finding, Subject, is_self_lit};
 use crate::color::ColorSpace;
 use crate::edit::Table;
 use crate::explain::lines::{figure, percent};
@@ -9,25 +9,25 @@ use crate::param::{ImageSource, Value};
 use crate::scene::{light, render};
 use crate::text::{significant, tr};
 
-/// Fewer pixels of the survey say too little about a share of them.
-const FEW_PIXELS: usize = 8;
+/// The least count of pixels in the ID pass for which a fraction of them means anything.
+const MIN_PIXELS: usize = 8;
 
-pub fn findings(case: &Case, subject: &Subject) -> impl Iterator<Item = Finding> {
-    let is_judged = subject.pixels.len() >= FEW_PIXELS;
+pub fn findings(context: &CheckContext, subject: &Subject) -> impl Iterator<Item = Finding> {
+    let is_judged = subject.pixels.len() >= MIN_PIXELS;
     is_judged
-        .then(|| [overexposure(case, subject), bare_metal(case, subject)])
+        .then(|| [overexposure(context, subject), metal_without_environment(context, subject)])
         .into_iter()
         .flatten()
         .flatten()
 }
 
-fn overexposure(case: &Case, subject: &Subject) -> Option<Finding> {
+fn overexposure(context: &CheckContext, subject: &Subject) -> Option<Finding> {
     let pixels = &subject.pixels;
-    let share = pixels.iter().filter(|own| own.is_clipped).count() as f64 / pixels.len() as f64;
+    let share = pixels.iter().filter(|pixel| pixel.is_clipped).count() as f64 / pixels.len() as f64;
     if share <= 0.25 {
         return None;
     }
-    let mut peaks: Vec<_> = pixels.iter().map(|own| own.peak).collect();
+    let mut peaks: Vec<_> = pixels.iter().map(|pixel| pixel.peak).collect();
     // All but the highlights have to fit.
     let peak = f64::from(*peaks.select_nth_unstable_by(pixels.len() * 95 / 100, f32::total_cmp).1);
     let cause = tr!(
@@ -37,7 +37,7 @@ fn overexposure(case: &Case, subject: &Subject) -> Option<Finding> {
         peak = figure(significant(peak, 3))
     );
     let lowered = |value: f64| Some(Value::Number(significant(0.95 * value / peak, 2)));
-    let Case { render_scene, scene, .. } = case;
+    let CheckContext { render_scene, scene, .. } = context;
     if render_scene.space == ColorSpace::Srgb {
         let exposure =
             (Table::Render, &render::EXPOSURE, lowered(render_scene.grading.exposure.into()));
@@ -54,19 +54,24 @@ fn overexposure(case: &Case, subject: &Subject) -> Option<Finding> {
         tr!("Lower the lights' `intensity`, or the material's colours."),
     );
 
-    let keys = scene.lights().iter().map(|own| {
-        (Table::Light(own.id), &light::INTENSITY, lowered(own.settings.number(&light::INTENSITY)))
+    let keys = scene.lights().iter().map(|light| {
+        (
+            Table::Light(light.id),
+            &light::INTENSITY,
+            lowered(light.settings.number(&light::INTENSITY)),
+        )
     });
-    Some(match subject.surfaces().any(glows) || scene.lights().is_empty() {
-        true => finding,
-        false => finding.cured_by(tr!("Dim the Lights"), Cure::Keys(keys.collect())),
+    Some(if subject.materials().any(is_self_lit) || scene.lights().is_empty() {
+        finding
+    } else {
+        finding.cured_by(tr!("Dim the Lights"), Cure::Keys(keys.collect()))
     })
 }
 
-fn bare_metal(case: &Case, subject: &Subject) -> Option<Finding> {
+fn metal_without_environment(context: &CheckContext, subject: &Subject) -> Option<Finding> {
     let pixels = &subject.pixels;
-    let share = pixels.iter().filter(|own| own.is_metal).count() as f64 / pixels.len() as f64;
-    (share > 0.25 && !case.has_environment()).then(|| {
+    let share = pixels.iter().filter(|pixel| pixel.is_metal).count() as f64 / pixels.len() as f64;
+    (share > 0.25 && !context.has_environment()).then(|| {
             let cause = tr!(
                 "{share} of `{name}` is metal, which shows only what it reflects, and there is no environment to reflect.",
                 share = percent(share),
@@ -74,7 +79,7 @@ fn bare_metal(case: &Case, subject: &Subject) -> Option<Finding> {
             );
             let studio = Value::Image(Some(ImageSource::Builtin(STUDIO)));
             let mut keys = vec![(Table::Render, &render::ENVIRONMENT_STRENGTH, Some(Value::Number(STUDIO_BESIDE_LIGHTS)))];
-            keys.extend(case.render_scene.environment.is_none().then_some((Table::Render, &render::ENVIRONMENT, Some(studio))));
+            keys.extend(context.render_scene.environment.is_none().then_some((Table::Render, &render::ENVIRONMENT, Some(studio))));
             (subject.finding("metal-without-environment", cause, tr!("Set `environment`, for example to \"builtin:studio\".")))
                 .cured_by(tr!("Add an Environment"), Cure::Keys(keys))
         })

@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 
-use super::{Case, Finding, Subject, shells};
+use super::{CheckContext, Finding, Subject, shells};
 use crate::explain::lines::percent;
 use crate::frame::{InstanceBatch, RenderScene, ResolvedMaterial};
 use crate::scene::material::Model;
 use crate::text::{grouped, tr};
 
-/// As a share of a mesh's area. Smoothing bends normals over sharp edges.
-const MISLED: f64 = 0.1;
+/// The fraction of a mesh's area that may have normals against its winding, since smoothing bends
+/// normals over sharp edges.
+const MAX_BAD_NORMAL_AREA: f64 = 0.1;
 
 pub fn missing_environment(render_scene: &RenderScene) -> Option<Finding> {
     let problem = render_scene.environment.as_ref()?.image.problem.clone()?;
@@ -32,13 +33,14 @@ fn batches<'a>(subject: &Subject<'a>) -> Vec<&'a InstanceBatch> {
     batches
 }
 
-/// Wrong winding makes the normals seem wrong too, so they are judged only without it.
-pub fn faces<'a>(case: &Case<'a>, subject: &Subject<'a>) -> Vec<Finding> {
+/// The findings about winding and normals. Wrong winding makes the normals seem wrong too, so they
+/// are checked only if the winding is right.
+pub fn faces<'a>(context: &CheckContext<'a>, subject: &Subject<'a>) -> Vec<Finding> {
     // Our shapes are sound, and a fine one would take long to look through.
     if subject.object.shape.is_some() {
         return Vec::new();
     }
-    let mut findings = shells::winding(case, subject);
+    let mut findings = shells::winding(context, subject);
     if findings.is_empty() {
         findings.extend(batches(subject).into_iter().find_map(|batch| bad_normals(subject, batch)));
     }
@@ -48,9 +50,10 @@ pub fn faces<'a>(case: &Case<'a>, subject: &Subject<'a>) -> Vec<Finding> {
 pub fn maps(subject: &Subject) -> Vec<Finding> {
     let batches = batches(subject);
     let mut findings = Vec::from_iter(batches.iter().find_map(|batch| no_uvs(subject, batch)));
-    let images = batches.iter().flat_map(|batch| &batch.draws).flat_map(|(own, _)| &own.missing);
+    let images =
+        batches.iter().flat_map(|batch| &batch.draws).flat_map(|(material, _)| &material.missing);
     let problems = images.filter_map(|image| image.problem.as_ref());
-    let missing = problems.map(|own| (&own.cause, &own.cure)).collect::<BTreeSet<_>>();
+    let missing = problems.map(|problem| (&problem.cause, &problem.cure)).collect::<BTreeSet<_>>();
     findings.extend(missing.into_iter().map(|(cause, cure)| {
         let cause = tr!("`{name}` lacks a texture. {cause}", name = subject.name(), cause = cause);
         subject.finding("missing-texture", cause, cure.clone())
@@ -59,15 +62,15 @@ pub fn maps(subject: &Subject) -> Vec<Finding> {
 }
 
 fn bad_normals(subject: &Subject, batch: &InstanceBatch) -> Option<Finding> {
-    let misled = batch.mesh_asset.against_normals();
-    let is_lit = batch.draws.iter().any(|(own, _)| own.model != Model::Unlit);
-    (is_lit && misled.share > MISLED).then(|| {
+    let opposed = batch.mesh_asset.against_normals();
+    let is_lit = batch.draws.iter().any(|(material, _)| material.model != Model::Unlit);
+    (is_lit && opposed.share > MAX_BAD_NORMAL_AREA).then(|| {
         let cause = tr!(
             "In `{name}`, the normals of {some} of {all} triangles ({share} of the area) do not point out of their front, so they are lit from the wrong side.",
             name = subject.name(),
-            some = grouped(misled.triangles as u64),
+            some = grouped(opposed.triangles as u64),
             all = grouped(batch.mesh_asset.mesh.triangles.len() as u64),
-            share = percent(misled.share)
+            share = percent(opposed.share)
         );
         subject.finding("bad-normals", cause, tr!("Recalculate the normals, or export the model without any to have them made."))
     })
@@ -75,15 +78,15 @@ fn bad_normals(subject: &Subject, batch: &InstanceBatch) -> Option<Finding> {
 
 fn no_uvs(subject: &Subject, batch: &InstanceBatch) -> Option<Finding> {
     let mesh = &batch.mesh_asset.mesh;
-    let unmapped = |(surface, runs): &(ResolvedMaterial, Vec<_>)| {
-        let is_stuck = |uvs: &[Vec2]| {
+    let unmapped = |(material, runs): &(ResolvedMaterial, Vec<_>)| {
+        let is_degenerate = |uvs: &[Vec2]| {
             // One place that is not the origin may be a colour that was picked from the map.
             let all_at = |origin| mesh.indices(runs).iter().all(|at| uvs[*at as usize] == origin);
             uvs.is_empty() || all_at(Vec2::ZERO) || all_at(Vec2::Y)
         };
-        let mut maps = surface.maps.iter().flatten().filter(|map| map.image.problem.is_none());
+        let mut maps = material.maps.iter().flatten().filter(|map| map.image.problem.is_none());
         maps.find(|map| {
-            is_stuck(if map.sampling.uses_second_uvs { &mesh.second_uvs } else { &mesh.uvs })
+            is_degenerate(if map.sampling.uses_second_uvs { &mesh.second_uvs } else { &mesh.uvs })
         })
         .map(|map| map.image.source.to_string())
     };

@@ -27,33 +27,35 @@ use crate::scene::{Camera, Id, Object, Scene};
 use crate::shader::Input;
 use crate::text::{excerpt, tr};
 
-/// The longer side of the picture that is surveyed, at most.
-const SURVEY_SIDE: u32 = 480;
+/// The limit on the longer side of the ID pass, in pixels.
+const ID_PASS_SIDE: u32 = 480;
 
+/// One thing that makes the picture blank, dark or wrong, with advice.
 #[derive(Clone)]
 pub struct Finding {
     pub code: &'static str,
-    /// With its name. A missing environment has none.
+    /// The object's ID and name. A finding about a missing environment has no object.
     pub object: Option<(Id, String)>,
     pub cause: String,
     pub advice: String,
-    /// With the name of its step.
+    /// An edit that fixes the fault, with the name of its undo step.
     pub cure: Option<(String, Cure)>,
-    /// A camera that has gone elsewhere may cause it on purpose.
+    /// Whether the finding may be intended, because the camera was moved away on purpose.
     pub is_out_of_sight: bool,
 }
 
+/// An edit of the scene that fixes a finding.
 #[derive(Clone)]
 pub enum Cure {
-    /// `None` resets a key.
+    /// Sets these keys. A value of `None` resets its key.
     Keys(Vec<(Table, &'static Param, Option<Value>)>),
     DefaultLights,
     Frame(Id),
     FitPlanes,
 }
 
-/// A scene as one camera sees it.
-struct Case<'a> {
+/// What every check reads: a scene as one camera sees it.
+struct CheckContext<'a> {
     scene: &'a Scene,
     render_scene: &'a RenderScene,
     time: f64,
@@ -62,13 +64,14 @@ struct Case<'a> {
     assemblies: shells::Assemblies<'a>,
 }
 
-/// One visible object.
+/// One visible object that is being checked.
 struct Subject<'a> {
     object: &'a Object,
-    body: &'a ObjectBounds,
+    bounds: &'a ObjectBounds,
     meshes: Vec<(&'a InstanceBatch, &'a InstanceTransform)>,
+    /// The object's pixels in the ID pass.
     pixels: Vec<Seen>,
-    /// Of the pixels that it would have if the clip planes cut nothing.
+    /// The depths of the pixels that the object would have if the clip planes cut nothing.
     depths: Vec<f64>,
 }
 
@@ -105,21 +108,22 @@ impl Subject<'_> {
         Finding { code, object, cause, advice, cure: None, is_out_of_sight: false }
     }
 
-    fn surfaces(&self) -> impl Iterator<Item = &ResolvedMaterial> {
-        self.meshes.iter().flat_map(|(batch, _)| &batch.draws).map(|(surface, _)| surface)
+    fn materials(&self) -> impl Iterator<Item = &ResolvedMaterial> {
+        self.meshes.iter().flat_map(|(batch, _)| &batch.draws).map(|(material, _)| material)
     }
 }
 
-fn glows(surface: &ResolvedMaterial) -> bool {
-    let ignores_light =
-        surface.model == Model::Custom && !surface.reads(|own| matches!(own, Input::Light(..)));
-    ignores_light || surface.model == Model::Unlit || surface.emissive != glam::Vec3::ZERO
+/// Whether a material shows without any light.
+fn is_self_lit(material: &ResolvedMaterial) -> bool {
+    let ignores_light = material.model == Model::Custom
+        && !material.reads(|input| matches!(input, Input::Light(..)));
+    ignores_light || material.model == Model::Unlit || material.emissive != glam::Vec3::ZERO
 }
 
-/// What there is to say where the check has found nothing.
+/// The lines to show when the check has found nothing.
 pub fn all_clear(render_scene: &RenderScene) -> Vec<Line> {
     if let Some((_, fault)) =
-        render_scene.faults.iter().find(|own| !matches!(own.0, Value::Image(_)))
+        render_scene.faults.iter().find(|(value, _)| !matches!(value, Value::Image(_)))
     {
         let heading = Line::heading(tr!("A part of the scene could not be loaded."));
         return vec![heading, Line::prose(fault.to_string())];
@@ -127,22 +131,24 @@ pub fn all_clear(render_scene: &RenderScene) -> Vec<Line> {
     if render_scene.object_bounds.is_empty() {
         return vec![Line::heading(tr!("The scene has no visible object."))];
     }
-    let of_shaders = render_scene.surfaces().any(|own| own.shader().is_some()).then(|| {
+    let shader_caveat = render_scene.surfaces().any(|material| material.shader().is_some()).then(|| {
         tr!("The formulas of a custom shader are not judged. Set the material's `model` to `phong` to see what they should give, and probe a pixel under both.")
     });
     [Line::heading(tr!("Nothing seems to be wrong."))]
         .into_iter()
-        .chain(of_shaders.map(Line::prose))
+        .chain(shader_caveat.map(Line::prose))
         .collect()
 }
 
+/// The result of checking a scene.
 pub struct Checked {
     pub findings: Vec<Finding>,
-    /// No object shows at all.
+    /// Whether no object shows at all.
     pub is_blank: bool,
 }
 
-/// Of the finished picture, whatever view or mistake is on. `frame` was built from `scene`.
+/// Checks the finished picture, ignoring any debug view or injected bug. `frame` was built from
+/// `scene`.
 pub fn check(
     scene: &Scene,
     frame: &Frame,
@@ -150,77 +156,91 @@ pub fn check(
     renderer: &mut Renderer,
     progress: &Progress,
 ) -> Result<Checked> {
-    let depth_clamp = Camera { near: None, far: None, ..frame.camera };
-    let shrink = (f64::from(SURVEY_SIDE) / f64::from(size.max_element())).min(1.0);
-    let small = (size.as_dvec2() * shrink).round().as_uvec2().max(UVec2::ONE);
-    let (mesh_asset, render_scene) = (frame.mesh_asset(), &frame.render_scene);
-    let pixels = progress.step(|| renderer.id_pass(&mesh_asset, small))??;
-    let whole = match depth_clamp == frame.camera {
-        true => pixels.clone(),
-        false => progress
-            .step(|| renderer.id_pass(&Frame { camera: depth_clamp, ..mesh_asset }, small))??,
+    let unclipped_camera = Camera { near: None, far: None, ..frame.camera };
+    let scale = (f64::from(ID_PASS_SIDE) / f64::from(size.max_element())).min(1.0);
+    let id_pass_size = (size.as_dvec2() * scale).round().as_uvec2().max(UVec2::ONE);
+    let filled = frame.mesh_asset();
+    let render_scene = &frame.render_scene;
+    let pixels = progress.step(|| renderer.id_pass(&filled, id_pass_size))??;
+    let unclipped_pixels = if unclipped_camera == frame.camera {
+        pixels.clone()
+    } else {
+        progress.step(|| {
+            renderer.id_pass(&Frame { camera: unclipped_camera, ..filled }, id_pass_size)
+        })??
     };
-    let (is_blank, subjects) = (pixels.is_empty(), subjects(scene, render_scene, pixels, whole));
-    let (view, assemblies) = (frame.view(aspect(size)), shells::Assemblies::new(&subjects));
-    let case = Case { scene, render_scene, time: frame.time, view, subjects, assemblies };
+    let is_blank = pixels.is_empty();
+    let subjects = subjects(scene, render_scene, pixels, unclipped_pixels);
+    let view = frame.view(aspect(size));
+    let assemblies = shells::Assemblies::new(&subjects);
+    let context =
+        CheckContext { scene, render_scene, time: frame.time, view, subjects, assemblies };
 
     let mut findings = Vec::from_iter(meshes::missing_environment(render_scene));
-    let light = lighting::Lighting::new(&case);
-    for subject in &case.subjects {
+    let lighting = lighting::Lighting::new(&context);
+    for subject in &context.subjects {
         progress.check()?;
         if let Some(finding) = sight::zero_scale(subject) {
             findings.push(finding);
             continue;
         }
-        let of_faces = meshes::faces(&case, subject);
-        let is_glass = subject.surfaces().any(|own| own.alpha == Alpha::Blend);
-        let absence = || shaders::absence(subject).filter(|_| is_blank && !is_glass);
-        findings.extend(sight::finding(&case, subject, !of_faces.is_empty()).or_else(absence));
-        let of_light = match shaders::is_all_custom(subject) {
-            true => light.with_cause(subject, shaders::blackness(&case, frame, subject)),
-            false => light.findings(subject, !of_faces.is_empty()),
+        let face_findings = meshes::faces(&context, subject);
+        let is_blended = subject.materials().any(|material| material.alpha == Alpha::Blend);
+        let absence = || shaders::absence(subject).filter(|_| is_blank && !is_blended);
+        findings
+            .extend(sight::finding(&context, subject, !face_findings.is_empty()).or_else(absence));
+        let light_findings = if shaders::is_all_custom(subject) {
+            lighting.with_cause(subject, shaders::blackness(&context, frame, subject))
+        } else {
+            lighting.findings(subject, !face_findings.is_empty())
         };
-        findings.extend(of_faces.into_iter().chain(meshes::maps(subject)).chain(of_light));
+        findings
+            .extend(face_findings.into_iter().chain(meshes::maps(subject)).chain(light_findings));
         findings.extend(shaders::untransformed_normals(subject));
-        findings.extend(exposure::findings(&case, subject));
+        findings.extend(exposure::findings(&context, subject));
     }
-    findings.extend(light.stray_spots(&findings));
+    findings.extend(lighting.stray_spots(&findings));
     Ok(Checked { findings, is_blank })
 }
 
-/// In the scene's order.
+/// The visible objects, in the scene's order.
 fn subjects<'a>(
     scene: &'a Scene,
     render_scene: &'a RenderScene,
     pixels: Vec<Seen>,
-    depth_clamp: Vec<Seen>,
+    unclipped_pixels: Vec<Seen>,
 ) -> Vec<Subject<'a>> {
     let object_bounds: HashMap<_, _> =
-        render_scene.object_bounds.iter().map(|body| (body.id, body)).collect();
+        render_scene.object_bounds.iter().map(|bounds| (bounds.id, bounds)).collect();
     let subject = |object: &'a std::sync::Arc<Object>| {
-        let (meshes, pixels, depths) = Default::default();
         Some((
             object.id,
-            Subject { object, body: object_bounds.get(&object.id)?, meshes, pixels, depths },
+            Subject {
+                object,
+                bounds: object_bounds.get(&object.id)?,
+                meshes: Vec::new(),
+                pixels: Vec::new(),
+                depths: Vec::new(),
+            },
         ))
     };
     let mut found: HashMap<_, _> = scene.objects.iter().filter_map(subject).collect();
     for batch in &render_scene.batches {
         for (id, instance) in &batch.instances {
-            found.entry(*id).and_modify(|own| own.meshes.push((batch, instance)));
+            found.entry(*id).and_modify(|subject| subject.meshes.push((batch, instance)));
         }
     }
-    for seen in pixels {
-        found.entry(seen.id).and_modify(|own| own.pixels.push(seen));
+    for pixel in pixels {
+        found.entry(pixel.id).and_modify(|subject| subject.pixels.push(pixel));
     }
-    for seen in depth_clamp {
-        found.entry(seen.id).and_modify(|own| own.depths.push(seen.depth));
+    for pixel in unclipped_pixels {
+        found.entry(pixel.id).and_modify(|subject| subject.depths.push(pixel.depth));
     }
     scene.objects.iter().filter_map(|object| found.remove(&object.id)).collect()
 }
 
-impl Case<'_> {
+impl CheckContext<'_> {
     fn has_environment(&self) -> bool {
-        self.render_scene.environment.as_ref().is_some_and(|own| own.strength > 0.0)
+        self.render_scene.environment.as_ref().is_some_and(|environment| environment.strength > 0.0)
     }
 }

@@ -3,31 +3,33 @@
 
 use glam::UVec2;
 
-use super::{Case, Finding, Subject};
+use super::{CheckContext, Finding, Subject};
 use crate::frame::{Frame, LightFilter, UniformContext, UniformSource};
 use crate::shader::{Attribute, Input, Storage, Type};
 use crate::text::tr;
 
-/// As the shader writes it, from 0 to 1.
+/// The shader output, from 0 to 1, below which a pixel counts as black.
 const BLACK: f32 = 0.02;
 
 pub fn is_all_custom(subject: &Subject) -> bool {
-    subject.surfaces().all(|own| own.shader().is_some())
+    subject.materials().all(|material| material.shader().is_some())
 }
 
-pub fn blackness(case: &Case, frame: &Frame, subject: &Subject) -> Option<Finding> {
-    let shader = subject.surfaces().find_map(|own| own.shader())?;
-    if subject.pixels.is_empty() || subject.pixels.iter().any(|own| own.peak >= BLACK) {
+pub fn blackness(context: &CheckContext, frame: &Frame, subject: &Subject) -> Option<Finding> {
+    let shader = subject.materials().find_map(|material| material.shader())?;
+    if subject.pixels.is_empty() || subject.pixels.iter().any(|pixel| pixel.peak >= BLACK) {
         return None;
     }
-    let context = UniformContext::new(frame, &case.view, UVec2::ONE, LightFilter::default());
-    let lights = shader.uniforms.iter().filter_map(|own| match own.source {
+    let uniform_context =
+        UniformContext::new(frame, &context.view, UVec2::ONE, LightFilter::default());
+    let lights = shader.uniforms.iter().filter_map(|binding| match binding.source {
         UniformSource::Fed(Input::Light(pick, index, _)) => {
-            Some((own.name, context.light(pick, index).is_some()))
+            Some((binding.name, uniform_context.light(pick, index).is_some()))
         }
         _ => None,
     });
-    let (name, file) = (subject.name(), &shader.fragment.name);
+    let name = subject.name();
+    let file = &shader.fragment.name;
     Some(match lights.clone().next().filter(|_| lights.clone().all(|(_, shines)| !shines)) {
         Some((uniform, _)) => subject.finding(
             "no-light",
@@ -51,19 +53,20 @@ pub fn blackness(case: &Case, frame: &Frame, subject: &Subject) -> Option<Findin
     })
 }
 
-/// For a picture in which nothing shows, though the object is in view.
+/// Blames the shader for a picture in which nothing shows, though the object is in view.
 pub fn absence(subject: &Subject) -> Option<Finding> {
-    let shader = subject
-        .surfaces()
-        .find_map(|own| own.shader().filter(|own| own.has_own_vertex || own.discards))?;
-    let (file, advice) = match shader.has_own_vertex {
-        true => (
+    let shader = subject.materials().find_map(|material| {
+        material.shader().filter(|shader| shader.has_own_vertex || shader.discards)
+    })?;
+    let (file, advice) = if shader.has_own_vertex {
+        (
             &shader.vertex.name,
             tr!(
                 "Check that `gl_Position` is projection * view * model * position, in that order, and any `discard`."
             ),
-        ),
-        false => (&shader.fragment.name, tr!("Check its `discard`.")),
+        )
+    } else {
+        (&shader.fragment.name, tr!("Check its `discard`."))
     };
     let cause = tr!(
         "`{name}` is in view, yet {file} leaves no pixel of it.",
@@ -73,22 +76,24 @@ pub fn absence(subject: &Subject) -> Option<Finding> {
     Some(subject.finding("blank-shader", cause, advice))
 }
 
-/// `Normal = aNormal;` is right until the object turns.
+/// Finds a vertex shader with `Normal = aNormal;`, which is right only until the object rotates.
 pub fn untransformed_normals(subject: &Subject) -> Option<Finding> {
-    let transform = subject.body.instance.object;
-    let shader =
-        subject.surfaces().find_map(|own| own.shader().filter(|own| own.has_own_vertex))?;
-    let (input, _) = shader.attributes.iter().find(|own| own.1 == Attribute::Normal)?;
+    let transform = subject.bounds.instance.object;
+    let shader = subject
+        .materials()
+        .find_map(|material| material.shader().filter(|shader| shader.has_own_vertex))?;
+    let (input, _) =
+        shader.attributes.iter().find(|(_, attribute)| *attribute == Attribute::Normal)?;
     let line = shader.vertex.line_that_passes_on(input)?;
     // Such code may turn the normal later, or bring the light to it.
-    let may_mend = shader.vertex.mentions("inverse") > 0
+    let may_compensate = shader.vertex.mentions("inverse") > 0
         || shader
             .fragment
             .declared(Storage::Uniform)
-            .any(|own| matches!(own.kind, Type::Matrix(..)));
-    let is_lit = shader.inputs().any(|own| matches!(own, Input::Light(..)));
-    let turns = transform.spins() || !transform.rotation.is_near_identity();
-    (is_lit && turns && !may_mend).then(|| {
+            .any(|uniform| matches!(uniform.kind, Type::Matrix(..)));
+    let is_lit = shader.inputs().any(|input| matches!(input, Input::Light(..)));
+    let is_rotated = transform.spins() || !transform.rotation.is_near_identity();
+    (is_lit && is_rotated && !may_compensate).then(|| {
         let cause = tr!(
             "`{name}` is turned, and its normals are not: {place} passes `{input}` on as it is.",
             name = subject.name(),

@@ -5,27 +5,28 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
-use super::{Case, Finding, Subject};
+use super::{CheckContext, Finding, Subject};
 use crate::explain::lines::{figure, percent, vector};
 use crate::frame::InstanceBatch;
 use crate::mesh::{Assembly, Portion, Shell};
 use crate::text::{grouped, tr};
 
-/// As a share of a mesh's area. Sound models have slivers.
-const TURNED: f64 = 1e-4;
+/// The fraction of a mesh's area that may be wound against its neighbours, since sound models have
+/// slivers.
+const MAX_FLIPPED_AREA: f64 = 1e-4;
 
 /// The shells of the objects, each in its object's space and worked out on first use. Copies of an
 /// object share theirs.
 pub struct Assemblies<'a>(HashMap<Key, OnceCell<Shells<'a>>>);
 
-/// An object's first group, and the place of that within the object.
+/// Identifies copies of an object: its first batch, and that batch's transform within the object.
 type Key = Option<(*const InstanceBatch, [u64; 12])>;
 
 struct Shells<'a> {
     assembly: Assembly<'a>,
-    /// For each mesh of the object.
+    /// For each mesh of the object, the triangles that are wound against their neighbours.
     turned: Vec<Portion>,
-    /// Indices of shells.
+    /// The indices of the shells that are inside out.
     inside_out: Vec<usize>,
 }
 
@@ -41,8 +42,10 @@ impl<'a> Assemblies<'a> {
 
     fn of(&self, subject: &Subject<'a>) -> &Shells<'a> {
         self.0[&key(subject)].get_or_init(|| {
-            let instances =
-                subject.meshes.iter().map(|(batch, it)| batch.mesh_asset.instance(it.inner));
+            let instances = subject
+                .meshes
+                .iter()
+                .map(|(batch, instance)| batch.mesh_asset.instance(instance.inner));
             let assembly = Assembly::new(instances.collect());
             let all = 0..assembly.shells().len();
             let inside_out = all.filter(|shell| assembly.is_inside_out(*shell)).collect();
@@ -55,19 +58,25 @@ impl<'a> Assemblies<'a> {
 pub struct Enclosure<'a> {
     pub faces_outward: bool,
     pub holds_camera: bool,
-    /// Those that the shell's triangles belong to.
+    /// The batches that the shell's triangles belong to.
     pub batches: Vec<&'a InstanceBatch>,
 }
 
-impl<'a> Case<'a> {
+impl<'a> CheckContext<'a> {
     fn in_object(&self, subject: &Subject, point: DVec3) -> DVec3 {
-        subject.body.instance.object.world_from_object(self.time).inverse().transform_point3(point)
+        subject
+            .bounds
+            .instance
+            .object
+            .world_from_object(self.time)
+            .inverse()
+            .transform_point3(point)
     }
 
     pub(super) fn enclosure(&self, subject: &Subject<'a>, point: DVec3) -> Option<Enclosure<'a>> {
-        // The box spares most fine shapes the search for their shells.
+        // The bounding box spares most fine shapes the search for their shells.
         let local = self.in_object(subject, point);
-        let bounding_box = subject.body.bounding_box.transformed(subject.body.instance.inner);
+        let bounding_box = subject.bounds.bounding_box.transformed(subject.bounds.instance.inner);
         if !(local - bounding_box.centre).abs().cmplt(bounding_box.half_extent).all() {
             return None;
         }
@@ -82,9 +91,10 @@ impl<'a> Case<'a> {
     }
 }
 
-/// A double-sided surface looks the same either way, unless its normals are not turned with it.
+/// Whether wrong winding is visible. A double-sided material looks the same either way, unless the
+/// normals disagree with the winding.
 fn winding_shows(batch: &InstanceBatch) -> bool {
-    !batch.draws.iter().all(|(surface, _)| surface.double_sided)
+    !batch.draws.iter().all(|(material, _)| material.double_sided)
         || batch.mesh_asset.against_normals().triangles > 0
 }
 
@@ -95,15 +105,15 @@ fn advice() -> String {
 }
 
 /// The findings for a model whose triangles face the wrong way.
-pub fn winding<'a>(case: &Case<'a>, subject: &Subject<'a>) -> Vec<Finding> {
-    let shells = case.assemblies.of(subject);
-    mixed_winding(subject, shells).into_iter().chain(inside_out(case, subject, shells)).collect()
+pub fn winding<'a>(context: &CheckContext<'a>, subject: &Subject<'a>) -> Vec<Finding> {
+    let shells = context.assemblies.of(subject);
+    mixed_winding(subject, shells).into_iter().chain(inside_out(context, subject, shells)).collect()
 }
 
 fn mixed_winding(subject: &Subject, shells: &Shells) -> Option<Finding> {
     let mut meshes = subject.meshes.iter().zip(&shells.turned);
-    let ((batch, _), turned) =
-        meshes.find(|((batch, _), turned)| turned.share > TURNED && winding_shows(batch))?;
+    let ((batch, _), turned) = meshes
+        .find(|((batch, _), turned)| turned.share > MAX_FLIPPED_AREA && winding_shows(batch))?;
     let cause = tr!(
         "In `{name}`, {some} of {all} triangles ({share} of the area) are wound against their neighbours. Wherever back faces are culled, they are holes.",
         name = subject.name(),
@@ -114,9 +124,9 @@ fn mixed_winding(subject: &Subject, shells: &Shells) -> Option<Finding> {
     Some(subject.finding("mixed-winding", cause, advice()))
 }
 
-fn inside_out(case: &Case, subject: &Subject, shells: &Shells) -> Option<Finding> {
+fn inside_out(context: &CheckContext, subject: &Subject, shells: &Shells) -> Option<Finding> {
     let Shells { assembly, inside_out, .. } = shells;
-    let eye = case.in_object(subject, case.view.camera.position);
+    let eye = context.in_object(subject, context.view.camera.position);
     // From within, it is a room or a sky.
     let is_fault = |shell: &Shell| {
         assembly.instances_of(shell).any(|at| winding_shows(subject.meshes[at].0))
@@ -125,7 +135,8 @@ fn inside_out(case: &Case, subject: &Subject, shells: &Shells) -> Option<Finding
     let all = assembly.shells();
     let faults: Vec<_> = inside_out.iter().copied().filter(|at| is_fault(&all[*at])).collect();
     let largest = *faults.iter().min_by(|a, b| all[**a].volume.total_cmp(&all[**b].volume))?;
-    let (shell, transform) = (&all[largest], subject.body.instance.object);
+    let shell = &all[largest];
+    let transform = subject.bounds.instance.object;
     let volume = figure(shell.volume * transform.scale.element_product().abs());
     let mut cause = match all.len() {
         1 => tr!(
@@ -140,7 +151,7 @@ fn inside_out(case: &Case, subject: &Subject, shells: &Shells) -> Option<Finding
             count = grouped(count as u64),
             triangles = grouped(shell.triangles as u64),
             centre =
-                vector(transform.world_from_object(case.time).transform_point3(shell.centre())),
+                vector(transform.world_from_object(context.time).transform_point3(shell.centre())),
             volume = volume
         ),
     };

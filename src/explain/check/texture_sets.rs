@@ -18,7 +18,8 @@ impl Checked {
 
 fn unused_color_map(object: &Object, set: &TextureSet) -> Option<Finding> {
     let path = set.unused_color_map(&object.material)?;
-    let (name, file) = (excerpt(object.name()), file_name(path));
+    let name = excerpt(object.name());
+    let file = file_name(path);
     let is_readable = set.images.iter().any(|image| image == path);
     let (advice, cure) = if is_readable {
         let key = (

@@ -1,11 +1,11 @@
-//! A comparison in words and as JSON.
+//! Formats a comparison as lines of text and as JSON.
 
 use serde_json::json;
 
 use super::Comparison;
 use super::cause::Cause;
 use super::meshes::{Layout, Symmetry};
-use super::verdict::{Outcome, Verdict};
+use super::verdict::{Diagnosis, Outcome};
 use crate::explain::Line;
 use crate::explain::lines::{percent, vector};
 use crate::scene::mistake::Mistake;
@@ -21,12 +21,12 @@ fn names(causes: &[Cause]) -> String {
 
 impl Comparison {
     pub fn lines(&self) -> Vec<Line> {
-        let verdict = &self.verdict;
+        let diagnosis = &self.diagnosis;
         let mut lines = vec![Line::heading(self.heading())];
-        lines.extend(self.detail().into_iter().chain(verdict.remarks()).map(Line::prose));
-        let mut causes = verdict.causes.clone();
-        causes.extend(verdict.alternatives.concat());
-        if verdict.causes.is_empty() && verdict.has_flipped_front() {
+        lines.extend(self.detail().into_iter().chain(diagnosis.remarks()).map(Line::prose));
+        let mut causes = diagnosis.causes.clone();
+        causes.extend(diagnosis.alternatives.concat());
+        if diagnosis.causes.is_empty() && diagnosis.has_flipped_front() {
             causes.push(Cause::Mistake(Mistake::TextureFlipped));
         }
         for (at, cause) in causes.iter().enumerate() {
@@ -38,7 +38,7 @@ impl Comparison {
     }
 
     fn heading(&self) -> String {
-        let Verdict { outcome, causes, alternatives, .. } = &self.verdict;
+        let Diagnosis { outcome, causes, alternatives, .. } = &self.diagnosis;
         let names = names(causes);
         match outcome {
             Outcome::Explained if self.matches => tr!("The picture matches"),
@@ -64,7 +64,7 @@ impl Comparison {
     }
 
     fn detail(&self) -> Option<String> {
-        Some(match self.verdict.outcome {
+        Some(match self.diagnosis.outcome {
             Outcome::Explained if self.matches => {
                 tr!(
                     "Any differences are as small as those of anti-aliasing, tessellation and compression."
@@ -85,7 +85,7 @@ impl Comparison {
     }
 
     pub fn json(&self) -> serde_json::Value {
-        let Verdict { outcome, causes, alternatives, background, layout, .. } = &self.verdict;
+        let Diagnosis { outcome, causes, alternatives, background, layout, .. } = &self.diagnosis;
         let outcome = match outcome {
             Outcome::Explained if self.matches => "matches",
             Outcome::Explained => "explained",
@@ -109,8 +109,9 @@ impl Comparison {
     }
 }
 
-impl Verdict {
-    /// Nearly every cube has its image upright on its front, however the other faces have it.
+impl Diagnosis {
+    /// Whether the texture is upside down on the box's front face. Nearly every cube has it upright
+    /// there, however the other faces have it.
     fn has_flipped_front(&self) -> bool {
         self.layout[0] == Symmetry::UPSIDE_DOWN
     }

@@ -1,51 +1,56 @@
-//! Drawings of suspects at one size, held against the picture.
+//! Renders hypotheses at one resolution, and scores them against the picture.
 
 use glam::UVec2;
 use image::RgbImage;
 
-use super::cells::{Cells, apart};
-use super::hypotheses::{Hypothesis, Studio};
+use super::cells::{Cells, color_distance};
+use super::hypotheses::{Hypothesis, HypothesisRenderer};
 use crate::problem::Result;
 
-/// In levels of 255. Two drawings are told apart where they differ by more.
-const TELLING: f32 = 4.0;
+/// The difference, in levels of 255, above which a cell tells two renders apart.
+const DISTINCT: f32 = 4.0;
 
-pub struct Trial {
+/// A hypothesis, its render, and how near that render is to the picture.
+pub struct Evaluation {
     pub hypothesis: Hypothesis,
     pub cells: Cells,
     pub error: f32,
-    /// Whether all that is left is noise.
+    /// Whether the render differs from the picture only by noise.
     pub fits: bool,
 }
 
-/// One size to draw at, with their picture to suit.
-pub struct Bench {
+/// Evaluates hypotheses at one resolution, to which the picture is downsampled.
+pub struct Evaluator {
     pub size: UVec2,
     pub theirs: Cells,
     coarse: Cells,
-    /// The first is of the right picture.
-    pub trials: Vec<Trial>,
+    /// The stored evaluations. The first is that of the correct picture.
+    pub evaluations: Vec<Evaluation>,
 }
 
-impl Bench {
+impl Evaluator {
     pub fn new(picture: &RgbImage, pixels: u32) -> Self {
-        let whole = UVec2::from(picture.dimensions());
-        let shrink = (f64::from(pixels) / whole.as_dvec2().element_product()).sqrt().min(1.0);
-        let size = (whole.as_dvec2() * shrink).round().as_uvec2().max(UVec2::ONE);
+        let full_size = UVec2::from(picture.dimensions());
+        let scale = (f64::from(pixels) / full_size.as_dvec2().element_product()).sqrt().min(1.0);
+        let size = (full_size.as_dvec2() * scale).round().as_uvec2().max(UVec2::ONE);
         // Each cell averages four pixels, which evens out the anti-aliasing.
         let theirs = Cells::of(picture, (size / 2).max(UVec2::ONE));
-        Self { size, coarse: theirs.coarse(whole), theirs, trials: Vec::new() }
+        Self { size, coarse: theirs.coarse(full_size), theirs, evaluations: Vec::new() }
     }
 
-    /// Draws a suspect without keeping the trial.
-    pub fn trial(&self, studio: &mut Studio, hypothesis: &Hypothesis) -> Result<Trial> {
-        let cells = studio.cells(hypothesis, self.size, &self.theirs)?;
-        let fits = cells.coarse(studio.size).matches(
+    /// Renders and scores a hypothesis, without storing the result.
+    pub fn evaluate(
+        &self,
+        renderer: &mut HypothesisRenderer,
+        hypothesis: &Hypothesis,
+    ) -> Result<Evaluation> {
+        let cells = renderer.cells(hypothesis, self.size, &self.theirs)?;
+        let fits = cells.coarse(renderer.size).matches(
             &self.coarse,
-            studio.background_of(hypothesis),
-            studio.converts(hypothesis),
+            renderer.background_of(hypothesis),
+            renderer.converts(hypothesis),
         );
-        Ok(Trial {
+        Ok(Evaluation {
             hypothesis: hypothesis.clone(),
             error: cells.mean_error(&self.theirs),
             cells,
@@ -53,35 +58,44 @@ impl Bench {
         })
     }
 
-    pub fn try_out(&mut self, studio: &mut Studio, hypothesis: &Hypothesis) -> Result<()> {
-        if self.trials.iter().all(|trial| trial.hypothesis != *hypothesis) {
-            self.trials.push(self.trial(studio, hypothesis)?);
+    /// Evaluates a hypothesis and stores the result, unless it is stored already.
+    pub fn evaluate_and_store(
+        &mut self,
+        renderer: &mut HypothesisRenderer,
+        hypothesis: &Hypothesis,
+    ) -> Result<()> {
+        if self.evaluations.iter().all(|evaluation| evaluation.hypothesis != *hypothesis) {
+            self.evaluations.push(self.evaluate(renderer, hypothesis)?);
         }
         Ok(())
     }
 
-    /// The nearest first, and of equal ones the simpler.
-    pub fn ranked(&self) -> Vec<&Trial> {
-        let mut trials: Vec<_> = self.trials.iter().collect();
-        trials.sort_by(|a, b| {
+    /// The evaluations by increasing error. Of two with equal errors, the simpler comes first.
+    pub fn ranked(&self) -> Vec<&Evaluation> {
+        let mut evaluations: Vec<_> = self.evaluations.iter().collect();
+        evaluations.sort_by(|a, b| {
             a.error.total_cmp(&b.error).then(a.hypothesis.0.len().cmp(&b.hypothesis.0.len()))
         });
-        trials
+        evaluations
     }
 
     /// Whether the picture is clearly nearer to `a` than to `b`, where those two differ.
-    pub fn prefers(&self, a: &Trial, b: &Trial) -> bool {
+    pub fn prefers(&self, a: &Evaluation, b: &Evaluation) -> bool {
         let cells = a.cells.colors().zip(b.cells.colors()).zip(self.theirs.colors());
-        let telling = cells.filter(|((a, b), _)| apart(*a, *b) > TELLING);
-        let (count, from_a, from_b) =
-            telling.fold((0, 0.0, 0.0), |(count, from_a, from_b), ((a, b), theirs)| {
-                (count + 1, from_a + apart(theirs, a), from_b + apart(theirs, b))
+        let distinct = cells.filter(|((a, b), _)| color_distance(*a, *b) > DISTINCT);
+        let (count, error_a, error_b) =
+            distinct.fold((0, 0.0, 0.0), |(count, error_a, error_b), ((a, b), theirs)| {
+                (
+                    count + 1,
+                    error_a + color_distance(theirs, a),
+                    error_b + color_distance(theirs, b),
+                )
             });
         let is_enough = count >= 12 + self.theirs.size().element_product() / 4000;
-        match (a.fits && !b.fits, a.hypothesis.is_pliant() && !b.hypothesis.is_pliant()) {
-            (true, _) => from_a < 0.85 * from_b,
+        match (a.fits && !b.fits, a.hypothesis.can_overfit() && !b.hypothesis.can_overfit()) {
+            (true, _) => error_a < 0.85 * error_b,
             (false, true) => false,
-            (false, false) => is_enough && from_a < 0.6 * from_b,
+            (false, false) => is_enough && error_a < 0.6 * error_b,
         }
     }
 }

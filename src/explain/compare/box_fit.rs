@@ -6,36 +6,38 @@
 
 use glam::DVec3;
 
-use super::bench::Bench;
-use super::cells::{Cells, apart};
-use super::hypotheses::{Form, Hypothesis, Studio};
+use super::bench::Evaluator;
+use super::cells::{Cells, color_distance};
+use super::hypotheses::{Hypothesis, HypothesisRenderer, Modification};
 use super::meshes::{FACES, Layout, QUARTER_STEP, QUARTERS, Symmetry};
 use crate::color::ColorSpace;
 use crate::frame::{InjectedBug, RenderScene};
 use crate::problem::Result;
 use crate::scene::mistake::Mistake;
 
-/// A symmetry has to bring the error of a face below this share of a likelier one's.
+/// A symmetry has to bring a face's error below this fraction of a likelier symmetry's.
 const CLEARLY_LESS: f32 = 0.8;
-/// In levels of 255, summed over cells. Less than this is no evidence.
+/// The least drop in error that counts as evidence, in levels of 255 summed over cells.
 const LEAST_GAIN: f32 = 60.0;
 const FRONT: usize = 0;
 const BACK: usize = 1;
 
+/// The UV layout and the triangle order of a box that fit the picture best.
 pub struct BoxFit {
-    /// `None` for a face that is hidden, or whose image looks the same either way up.
+    /// Each face's symmetry, or `None` if the face is hidden or its image looks the same either way
+    /// up.
     pub symmetries: [Option<Symmetry>; FACES],
     /// The order of the quarters that explains the picture best, if nothing tests depth.
     pub order: [u8; QUARTERS],
-    /// What is left, summed over all cells.
+    /// The residual error, summed over all cells.
     pub error: f32,
 }
 
 /// The cells that have one quarter in front and one behind.
 struct Overlap {
-    /// The front, and the back unless something else is drawn there.
+    /// The front quarter, and the back quarter unless something else is drawn there.
     quarters: (usize, Option<usize>),
-    /// For the front and the back, with each symmetry.
+    /// The errors of the front and of the back, with each symmetry.
     errors: [[f32; 8]; 2],
 }
 
@@ -45,7 +47,7 @@ impl Overlap {
         quarter.map(|quarter| quarter / 4)
     }
 
-    /// With the symmetry that `chosen` gives for that side's face, or else with the best.
+    /// One side's error with the symmetry that `chosen` gives for its face, or else with the best.
     fn error(&self, side: usize, chosen: impl Fn(usize) -> Option<usize>) -> f32 {
         let Some(face) = self.face(side) else { return f32::INFINITY };
         let best = || self.errors[side].into_iter().fold(f32::INFINITY, f32::min);
@@ -58,9 +60,13 @@ impl Overlap {
 }
 
 impl BoxFit {
-    /// `base` has what else seems to be wrong with the picture.
-    pub fn new(studio: &mut Studio, bench: &Bench, base: &Hypothesis) -> Result<Self> {
-        let (overlaps, elsewhere) = overlaps(studio, bench, base)?;
+    /// Fits the boxes to the picture. `base` holds what else seems to be wrong with the picture.
+    pub fn new(
+        renderer: &mut HypothesisRenderer,
+        evaluator: &Evaluator,
+        base: &Hypothesis,
+    ) -> Result<Self> {
+        let (overlaps, error_elsewhere) = overlaps(renderer, evaluator, base)?;
         let chosen: [_; FACES] = std::array::from_fn(|face| best_symmetry(&overlaps, face));
         let settled = |face: usize| Some(chosen[face].unwrap_or_default());
         // What it costs to draw one quarter before another, so that the other shows.
@@ -74,35 +80,43 @@ impl BoxFit {
         Ok(Self {
             symmetries: chosen.map(|index| index.map(|index| Symmetry::ALL[index])),
             order: cheapest_order(&costs),
-            error: elsewhere + overlaps.iter().map(|it| it.least_error(settled)).sum::<f32>(),
+            error: error_elsewhere
+                + overlaps.iter().map(|overlap| overlap.least_error(settled)).sum::<f32>(),
         })
     }
 
-    /// Where every face that tells is upside down, it is our layout with a flipped texture.
+    /// The fitted UV layout. If every face that gives evidence is upside down, this is our layout,
+    /// since a flipped texture explains that.
     pub fn layout(&self) -> Layout {
-        if self.symmetries.iter().flatten().all(|it| *it == Symmetry::UPSIDE_DOWN) {
+        if self.symmetries.iter().flatten().all(|symmetry| *symmetry == Symmetry::UPSIDE_DOWN) {
             return Layout::default();
         }
         self.symmetries.map(Option::unwrap_or_default)
     }
 }
 
-/// Also returns the error of the cells that show no box.
-fn overlaps(studio: &mut Studio, bench: &Bench, base: &Hypothesis) -> Result<(Vec<Overlap>, f32)> {
-    let render_scene = &studio.frame.render_scene;
-    let mut boxes = render_scene.batches.iter().filter(|batch| studio.boxes.holds(batch));
-    let has_maps = boxes.any(|batch| batch.draws.iter().any(|(surface, _)| surface.has_maps()));
+/// The overlap of each pair of quarters, and the error of the cells that show no box.
+fn overlaps(
+    renderer: &mut HypothesisRenderer,
+    evaluator: &Evaluator,
+    base: &Hypothesis,
+) -> Result<(Vec<Overlap>, f32)> {
+    let render_scene = &renderer.frame.render_scene;
+    let mut boxes = render_scene.batches.iter().filter(|batch| renderer.boxes.contains(batch));
+    let has_maps = boxes.any(|batch| batch.draws.iter().any(|(material, _)| material.has_maps()));
     let sides = [
         base.clone(),
-        base.and_form(Form::InjectedBug(InjectedBug::Winding { is_reversed: true })),
+        base.with_modification(Modification::InjectedBug(InjectedBug::Winding {
+            is_reversed: true,
+        })),
     ];
-    let fronts = quarters(studio, bench, &sides[FRONT])?;
-    let backs = quarters(studio, bench, &sides[BACK])?;
+    let fronts = quarters(renderer, evaluator, &sides[FRONT])?;
+    let backs = quarters(renderer, evaluator, &sides[BACK])?;
 
     let slot =
         |front: usize, back: Option<usize>| front * (QUARTERS + 1) + back.unwrap_or(QUARTERS);
     let mut errors = vec![[[0.0; 8]; 2]; QUARTERS * (QUARTERS + 1)];
-    let mut elsewhere = 0.0;
+    let mut error_elsewhere = 0.0;
     for (side, hypothesis) in sides.iter().enumerate() {
         let mut drawn = None;
         for (index, symmetry) in Symmetry::ALL.into_iter().enumerate() {
@@ -111,16 +125,19 @@ fn overlaps(studio: &mut Studio, bench: &Bench, base: &Hypothesis) -> Result<(Ve
                 None => {
                     let layout = [symmetry; FACES];
                     let culled = |render_scene: &mut RenderScene, _: &_| render_scene.cull = true;
-                    let picture = studio.draw_changed(hypothesis, bench.size, layout, culled)?;
-                    Cells::of(&picture, bench.theirs.size())
+                    let picture =
+                        renderer.draw_changed(hypothesis, evaluator.size, layout, culled)?;
+                    Cells::of(&picture, evaluator.theirs.size())
                 }
             };
-            for (at, (ours, theirs)) in cells.colors().zip(bench.theirs.colors()).enumerate() {
+            for (at, (ours, theirs)) in cells.colors().zip(evaluator.theirs.colors()).enumerate() {
                 match fronts[at] {
                     Some(front) => {
-                        errors[slot(front, backs[at])][side][index] += apart(ours, theirs)
+                        errors[slot(front, backs[at])][side][index] += color_distance(ours, theirs)
                     }
-                    None if (side, index) == (FRONT, 0) => elsewhere += apart(ours, theirs),
+                    None if (side, index) == (FRONT, 0) => {
+                        error_elsewhere += color_distance(ours, theirs)
+                    }
                     None => {}
                 }
             }
@@ -130,34 +147,38 @@ fn overlaps(studio: &mut Studio, bench: &Bench, base: &Hypothesis) -> Result<(Ve
     let backs = (0..QUARTERS).map(Some).chain([None]);
     let pairs = (0..QUARTERS).flat_map(|front| backs.clone().map(move |back| (front, back)));
     let overlaps = pairs.zip(errors).map(|(quarters, errors)| Overlap { quarters, errors });
-    Ok((overlaps.collect(), elsewhere))
+    Ok((overlaps.collect(), error_elsewhere))
 }
 
 /// For each cell, the quarter of a box that its middle shows.
 fn quarters(
-    studio: &mut Studio,
-    bench: &Bench,
+    renderer: &mut HypothesisRenderer,
+    evaluator: &Evaluator,
     hypothesis: &Hypothesis,
 ) -> Result<Vec<Option<usize>>> {
     let hypothesis = hypothesis.only(|candidate| !candidate.is_one_of(&[Mistake::Gamma]));
-    let size = bench.theirs.size();
+    let size = evaluator.theirs.size();
     let picture =
-        studio.draw_changed(&hypothesis, size, Layout::default(), |render_scene, boxes| {
-            boxes.numbered(render_scene);
+        renderer.draw_changed(&hypothesis, size, Layout::default(), |render_scene, boxes| {
+            boxes.paint_quarter_ids(render_scene);
             render_scene.lights.clear();
-            (render_scene.space, render_scene.background) = (ColorSpace::Raw, DVec3::ZERO);
-            (render_scene.environment, render_scene.floor) = (None, None);
-            (render_scene.cull, render_scene.wireframe) = (true, false);
+            render_scene.space = ColorSpace::Raw;
+            render_scene.background = DVec3::ZERO;
+            render_scene.environment = None;
+            render_scene.floor = None;
+            render_scene.cull = true;
+            render_scene.wireframe = false;
         })?;
     let number = |red: u8| usize::from(red.saturating_add(QUARTER_STEP / 2) / QUARTER_STEP);
     let quarter = |red| number(red).checked_sub(1).filter(|quarter| *quarter < QUARTERS);
     Ok(picture.pixels().map(|pixel| quarter(pixel[0])).collect())
 }
 
-/// An index of [`Symmetry::ALL`], unless the picture cannot tell that from its flipped twin or
-/// from our layout.
+/// The index in [`Symmetry::ALL`] that fits a face best. Returns `None` if that is our layout and
+/// the picture cannot tell it from its flipped twin.
 fn best_symmetry(overlaps: &[Overlap], face: usize) -> Option<usize> {
-    let shows_face = |it: &&Overlap| [it.face(FRONT), it.face(BACK)].contains(&Some(face));
+    let shows_face =
+        |overlap: &&Overlap| [overlap.face(FRONT), overlap.face(BACK)].contains(&Some(face));
     let errors: [f32; 8] = std::array::from_fn(|symmetry| {
         let chosen = |other: usize| (other == face).then_some(symmetry);
         // Where the other side shows, its error says nothing about this face.
@@ -178,11 +199,15 @@ fn best_symmetry(overlaps: &[Overlap], face: usize) -> Option<usize> {
 fn cheapest_order(costs: &[[f32; QUARTERS]; QUARTERS]) -> [u8; QUARTERS] {
     let gain = |first: usize, second: usize| costs[second][first] - costs[first][second];
     // A start that is free of cost, if there is one: take whichever loses least by going first.
-    let (mut left, mut order) = (Vec::from_iter(0..QUARTERS), Vec::new());
-    while !left.is_empty() {
-        let loss = |at: &usize| left.iter().map(|it| gain(*it, left[*at]).max(0.0)).sum::<f32>();
-        let next = (0..left.len()).min_by(|a, b| loss(a).total_cmp(&loss(b))).unwrap_or_default();
-        order.push(left.remove(next));
+    let mut remaining = Vec::from_iter(0..QUARTERS);
+    let mut order = Vec::new();
+    while !remaining.is_empty() {
+        let loss = |at: &usize| {
+            remaining.iter().map(|other| gain(*other, remaining[*at]).max(0.0)).sum::<f32>()
+        };
+        let next =
+            (0..remaining.len()).min_by(|a, b| loss(a).total_cmp(&loss(b))).unwrap_or_default();
+        order.push(remaining.remove(next));
     }
     for _ in 0..QUARTERS {
         let before = order.clone();

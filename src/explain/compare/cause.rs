@@ -6,6 +6,7 @@ use crate::frame::Term;
 use crate::scene::mistake::{Lesson, Mistake};
 use crate::text::tr;
 
+/// A reason why a picture differs from the correct one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Cause {
     Mistake(Mistake),
@@ -14,7 +15,7 @@ pub enum Cause {
 }
 
 impl Cause {
-    /// Its name in the answer, which scripts depend on.
+    /// The cause's name in the output, which scripts depend on.
     pub fn word(self) -> &'static str {
         match self {
             Self::Mistake(mistake) => mistake.word(),
@@ -24,7 +25,7 @@ impl Cause {
         }
     }
 
-    /// Its place in a list of several.
+    /// The cause's sort key in a list of several.
     pub fn rank(self) -> usize {
         match self {
             Self::Mistake(mistake) => mistake as usize,
@@ -32,7 +33,7 @@ impl Cause {
         }
     }
 
-    /// How to recognise it, and how to mend it.
+    /// Lines that say how to recognise the cause, and how to fix it.
     pub fn lesson(self) -> Vec<Line> {
         let (title, sign, cure, code) = match self {
             Self::Mistake(mistake) => return lesson(mistake),

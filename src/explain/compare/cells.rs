@@ -3,35 +3,36 @@
 use glam::{Mat3, UVec2, Vec3};
 use image::{Rgb, RgbImage};
 
-/// About so many cells span a picture's shorter side, when two are judged. An edge may be one off.
+/// About how many cells span a picture's shorter side when two are compared. An edge may be one
+/// cell off.
 const COARSE_CELLS: u32 = 72;
-/// In levels of 255: what rounding, JPEG and a gamma of 2.2 in place of sRGB can do to a cell.
+/// How far rounding, JPEG and a gamma of 2.2 in place of sRGB can shift a cell, in levels of 255.
 const NOISE: f32 = 8.0;
-/// Only something that is not the same thing differs by this much.
-const GLARING: f32 = 50.0;
+/// A difference, in levels of 255, so large that the two cells must show different things.
+const OUTLIER: f32 = 50.0;
 
-/// A square of so many cells a side is a region, whose median difference no edge or texel sways.
+/// The side of a square region, in cells. No edge or texel sways a region's median difference.
 const REGION_CELLS: u32 = 5;
-/// In levels of 255: what rounding and JPEG can do to a region.
+/// How far rounding and JPEG can shift a region, in levels of 255.
 const REGION_NOISE: f32 = 4.0;
-/// In cells: how far another tessellation can move the shading of a curved surface.
+/// How far another tessellation can move the shading of a curved surface, in cells.
 const REGION_SLIP: f32 = 0.2;
-/// In levels of 255: how much more a gamma of 2.2 in place of sRGB can do to black, and the
-/// brightness from which it does nothing more.
+/// How much further a gamma of 2.2 in place of sRGB can shift black, in levels of 255.
 const GAMMA_NOISE: f32 = 6.0;
+/// The brightness, in levels of 255, at which [`GAMMA_NOISE`] has faded to nothing.
 const GAMMA_REACH: f32 = 100.0;
-/// In levels of 255. A cell that is further from the background shows something.
+/// A cell shows something if it is further than this from the background, in levels of 255.
 const COVERED: f32 = 6.0;
 
-/// Brightness and two colour differences, in levels of 255. JPEG treats colour more roughly, so that
-/// counts for less.
+/// A picture downsampled to a grid. Each cell holds luma and two chroma values, in levels of 255.
+/// JPEG treats chroma more roughly, so chroma has less weight.
 #[derive(Clone, PartialEq)]
 pub struct Cells {
     size: UVec2,
     colors: Vec<Vec3>,
 }
 
-/// How far each cell is from all that lies round it in the other picture.
+/// How far each cell is from the range of its neighbourhood in the other picture.
 pub struct Difference {
     size: UVec2,
     excess: Vec<f32>,
@@ -39,16 +40,16 @@ pub struct Difference {
     covered: usize,
 }
 
-fn weights() -> Mat3 {
+fn luma_chroma_matrix() -> Mat3 {
     const ROWS: [[f32; 3]; 3] = [[0.299, 0.587, 0.114], [-0.1, -0.2, 0.3], [0.3, -0.25, -0.05]];
     Mat3::from_cols_array_2d(&ROWS).transpose()
 }
 
-fn weighed(rgb: Vec3) -> Vec3 {
-    weights() * rgb
+fn luma_chroma(rgb: Vec3) -> Vec3 {
+    luma_chroma_matrix() * rgb
 }
 
-/// Of each channel. There is at least one colour.
+/// The median of each channel. `colors` must not be empty.
 fn median(colors: &[Vec3]) -> Vec3 {
     let mut values = Vec::with_capacity(colors.len());
     Vec3::from_array([0, 1, 2].map(|channel| {
@@ -58,26 +59,27 @@ fn median(colors: &[Vec3]) -> Vec3 {
     }))
 }
 
-pub fn apart(a: Vec3, b: Vec3) -> f32 {
+/// The largest difference between two colours in any channel.
+pub fn color_distance(a: Vec3, b: Vec3) -> f32 {
     (a - b).abs().max_element()
 }
 
 /// A cell and its neighbours.
-pub fn around(cell: UVec2, size: UVec2) -> impl Iterator<Item = (u32, u32)> {
+pub fn neighborhood(cell: UVec2, size: UVec2) -> impl Iterator<Item = (u32, u32)> {
     let (low, high) = (cell.saturating_sub(UVec2::ONE), (cell + 2).min(size));
     (low.y..high.y).flat_map(move |y| (low.x..high.x).map(move |x| (x, y)))
 }
 
-fn averaged(from: UVec2, size: UVec2, read: impl Fn(u32, u32) -> Vec3 + Sync) -> Cells {
+fn downsample(from: UVec2, size: UVec2, read: impl Fn(u32, u32) -> Vec3 + Sync) -> Cells {
     Cells { size, colors: crate::formats::image::averaged(from, size, read) }
 }
 
 impl Cells {
     pub fn of(picture: &RgbImage, size: UVec2) -> Self {
-        let mut cells = averaged(picture.dimensions().into(), size, |x, y| {
+        let mut cells = downsample(picture.dimensions().into(), size, |x, y| {
             picture[(x, y)].0.map(f32::from).into()
         });
-        cells.colors.iter_mut().for_each(|color| *color = weighed(*color));
+        cells.colors.iter_mut().for_each(|color| *color = luma_chroma(*color));
         cells
     }
 
@@ -93,15 +95,15 @@ impl Cells {
         self.colors.iter().copied()
     }
 
-    /// `pixels` is the size of the picture that it stands for.
+    /// Downsamples the grid for comparing. `pixels` is the size of the picture that it stands for.
     pub fn coarse(&self, pixels: UVec2) -> Self {
         let side = (pixels.min_element() as f32 / COARSE_CELLS as f32).max(3.0);
         let size = (pixels.as_vec2() / side).round().as_uvec2().clamp(UVec2::ONE, self.size);
-        averaged(self.size, size, |x, y| self.at(x, y))
+        downsample(self.size, size, |x, y| self.at(x, y))
     }
 
     pub fn mean_error(&self, other: &Self) -> f32 {
-        self.colors().zip(other.colors()).map(|(a, b)| apart(a, b)).sum::<f32>()
+        self.colors().zip(other.colors()).map(|(a, b)| color_distance(a, b)).sum::<f32>()
             / self.colors.len() as f32
     }
 
@@ -112,46 +114,53 @@ impl Cells {
         Self { size: self.size, colors }
     }
 
-    /// The share of its cells that have a colour.
+    /// The fraction of the cells that have the colour `rgb`.
     pub fn share_of(&self, rgb: Vec3) -> f32 {
-        self.colors().filter(|own| apart(*own, weighed(rgb)) < 3.0).count() as f32
+        self.colors().filter(|color| color_distance(*color, luma_chroma(rgb)) < 3.0).count() as f32
             / self.colors.len() as f32
     }
 
     /// Whether all cells have nearly one colour.
     pub fn is_blank(&self) -> bool {
-        self.colors().all(|color| apart(color, self.colors[0]) < 3.0)
+        self.colors().all(|color| color_distance(color, self.colors[0]) < 3.0)
     }
 
-    /// 1 in each cell that is not the background, and 0 in the others.
+    /// A mask that has 1 in each cell that is not the background, and 0 in the others.
     pub fn coverage(&self, background: Vec3) -> Self {
-        let is_covered = |color| f32::from(apart(color, weighed(background)) > COVERED);
+        let is_covered =
+            |color| f32::from(color_distance(color, luma_chroma(background)) > COVERED);
         Self { size: self.size, colors: self.colors().map(is_covered).map(Vec3::splat).collect() }
     }
 
-    /// The colour from 0 to 255 that it has nearly everywhere that `ours` shows its background.
+    /// The colour, from 0 to 255, that this picture has nearly everywhere that `ours` shows its
+    /// background, if there is such a colour.
     pub fn background_beside(&self, ours: &Self, background: Vec3) -> Option<Vec3> {
-        let bare =
-            self.colors().zip(ours.colors()).filter(|it| apart(it.1, weighed(background)) < 1.0);
+        let bare = self
+            .colors()
+            .zip(ours.colors())
+            .filter(|(_, our_color)| color_distance(*our_color, luma_chroma(background)) < 1.0);
         let colors: Vec<_> = bare.map(|(color, _)| color).collect();
         if colors.len() < self.colors.len().div_ceil(20) {
             return None;
         }
         let middle = median(&colors);
-        let alike = colors.iter().filter(|color| apart(**color, middle) < 3.0).count();
-        let rgb = (weights().inverse() * middle).round().clamp(Vec3::ZERO, Vec3::splat(255.0));
+        let alike = colors.iter().filter(|color| color_distance(**color, middle) < 3.0).count();
+        let rgb =
+            (luma_chroma_matrix().inverse() * middle).round().clamp(Vec3::ZERO, Vec3::splat(255.0));
         (4 * alike > 3 * colors.len()).then_some(rgb)
     }
 
-    /// Whether it differs from `ours` by hardly anything but showing the background in more cells.
+    /// Whether this picture differs from `ours` by hardly anything but showing the background in
+    /// more cells.
     pub fn only_lacks(&self, ours: &Self, background: Vec3) -> bool {
         let (mut bare, mut other) = (0, 0);
-        for (x, y) in self.places().filter(|&(x, y)| ours.excess(x, y, self.at(x, y)) > NOISE / 2.0)
+        for (x, y) in
+            self.coordinates().filter(|&(x, y)| ours.excess(x, y, self.at(x, y)) > NOISE / 2.0)
         {
-            let is_bare = |(x, y)| apart(self.at(x, y), weighed(background)) < 3.0;
+            let is_bare = |(x, y)| color_distance(self.at(x, y), luma_chroma(background)) < 3.0;
             if is_bare((x, y)) {
                 bare += 1;
-            } else if !around(UVec2::new(x, y), self.size).any(is_bare) {
+            } else if !neighborhood(UVec2::new(x, y), self.size).any(is_bare) {
                 other += 1;
             }
         }
@@ -170,11 +179,12 @@ impl Cells {
     /// missing though no cell is far from all those round it.
     fn shifted_regions(&self, other: &Self, is_converted: bool) -> usize {
         let gap = |(x, y)| {
-            let (color, wanted) = (self.at(x, y), other.at(x, y));
-            let [low, high] = self.range_round(x, y).map(|end| color.lerp(end, REGION_SLIP));
+            let color = self.at(x, y);
+            let wanted = other.at(x, y);
+            let [low, high] = self.neighborhood_range(x, y).map(|end| color.lerp(end, REGION_SLIP));
             wanted - wanted.max(low).min(high)
         };
-        let gaps: Vec<_> = self.places().map(gap).collect();
+        let gaps: Vec<_> = self.coordinates().map(gap).collect();
         let starts = |length: u32| 0..(length + 1).saturating_sub(REGION_CELLS);
         let corners = starts(self.size.y).flat_map(|y| starts(self.size.x).map(move |x| (x, y)));
         let is_shifted = |&(left, top): &(u32, u32)| {
@@ -189,28 +199,28 @@ impl Cells {
         corners.filter(is_shifted).count()
     }
 
-    /// Row by row.
-    fn places(&self) -> impl Iterator<Item = (u32, u32)> {
+    /// The coordinates of all cells, row by row.
+    fn coordinates(&self) -> impl Iterator<Item = (u32, u32)> {
         (0..self.size.y).flat_map(|y| (0..self.size.x).map(move |x| (x, y)))
     }
 
     /// The lowest and the highest of each channel, in a cell and its neighbours.
-    fn range_round(&self, x: u32, y: u32) -> [Vec3; 2] {
-        let near = around(UVec2::new(x, y), self.size).map(|(x, y)| self.at(x, y));
+    fn neighborhood_range(&self, x: u32, y: u32) -> [Vec3; 2] {
+        let near = neighborhood(UVec2::new(x, y), self.size).map(|(x, y)| self.at(x, y));
         near.fold([Vec3::MAX, Vec3::MIN], |[low, high], color| [low.min(color), high.max(color)])
     }
 
-    /// How far a colour is outside the range of the cells round one.
+    /// How far `color` is outside the range of a cell and its neighbours.
     fn excess(&self, x: u32, y: u32, color: Vec3) -> f32 {
-        let [low, high] = self.range_round(x, y);
-        apart(color, color.clamp(low, high))
+        let [low, high] = self.neighborhood_range(x, y);
+        color_distance(color, color.clamp(low, high))
     }
 
     pub fn difference(&self, other: &Self, background: Vec3) -> Difference {
         let excess = self
-            .places()
+            .coordinates()
             .map(|(x, y)| self.excess(x, y, other.at(x, y)).max(other.excess(x, y, self.at(x, y))));
-        let is_covered = |own: Vec3| apart(own, weighed(background)) > NOISE / 2.0;
+        let is_covered = |color: Vec3| color_distance(color, luma_chroma(background)) > NOISE / 2.0;
         let covered =
             self.colors().zip(other.colors()).filter(|(a, b)| is_covered(*a) || is_covered(*b));
         Difference { size: self.size, excess: excess.collect(), covered: covered.count() }
@@ -219,32 +229,36 @@ impl Cells {
 
 impl Difference {
     pub fn count(&self) -> usize {
-        self.excess.iter().filter(|own| **own > NOISE).count()
+        self.excess.iter().filter(|excess| **excess > NOISE).count()
     }
 
     pub fn share(&self) -> f64 {
         self.count() as f64 / self.excess.len() as f64
     }
 
-    /// A highlight may lie a little otherwise on another mesh, and a corner may be cut.
+    /// Whether the difference is negligible. On another mesh a highlight may shift a little, and a
+    /// corner may be cut.
     fn is_noise(&self) -> bool {
-        let glaring = self.excess.iter().filter(|own| **own > GLARING).count();
-        self.count() <= 2 + self.covered / 50 && glaring <= 1 + self.covered / 1000
+        let outliers = self.excess.iter().filter(|excess| **excess > OUTLIER).count();
+        self.count() <= 2 + self.covered / 50 && outliers <= 1 + self.covered / 1000
     }
 
-    /// Their picture in dim grey. What counts as a difference is red, and the rest blue.
+    /// The difference image: their picture in dim grey, with the differences that count in red and
+    /// the others in blue.
     pub fn map(&self, ours: &RgbImage, theirs: &RgbImage) -> RgbImage {
         let size = UVec2::from(theirs.dimensions());
         RgbImage::from_par_fn(size.x, size.y, |x, y| {
-            let [a, b] = [ours, theirs].map(|own| Vec3::from(own[(x, y)].0.map(f32::from)));
+            let [a, b] = [ours, theirs].map(|picture| Vec3::from(picture[(x, y)].0.map(f32::from)));
             let cell = UVec2::new(x, y) * self.size / size;
-            let (gap, grey) = (apart(a, b), Vec3::splat(0.25 * weighed(b).x));
+            let gap = color_distance(a, b);
+            let grey = Vec3::splat(0.25 * luma_chroma(b).x);
             // The cells round one that differs would too, but for the allowance for edges.
-            let color = match around(cell, self.size)
+            let color = if neighborhood(cell, self.size)
                 .any(|(x, y)| self.excess[(y * self.size.x + x) as usize] > NOISE)
             {
-                true => grey.lerp(Vec3::new(255.0, 40.0, 0.0), (gap / (3.0 * NOISE)).min(1.0)),
-                false => grey.lerp(Vec3::new(40.0, 90.0, 200.0), (gap / 64.0).min(1.0)),
+                grey.lerp(Vec3::new(255.0, 40.0, 0.0), (gap / (3.0 * NOISE)).min(1.0))
+            } else {
+                grey.lerp(Vec3::new(40.0, 90.0, 200.0), (gap / 64.0).min(1.0))
             };
             Rgb(color.to_array().map(|channel| channel as u8))
         })

@@ -1,4 +1,4 @@
-//! The mistakes that a picture might have been drawn with, and our drawings of them.
+//! The mistakes that a picture might have been drawn with, and our renders of them.
 
 use std::sync::Arc;
 
@@ -15,28 +15,29 @@ use crate::progress::Progress;
 use crate::render::{Renderer, aspect};
 use crate::scene::mistake::Mistake;
 
-/// Showing the back faces copies each mesh for each drawing, so it is tried up to so many triangles.
+/// The most triangles for which back faces are shown, since that copies each mesh for each render.
 const MAX_UNCULLED: usize = 200_000;
 
-/// One way to come by one cause.
+/// A possible cause, with one way to reproduce it.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Candidate {
     pub cause: Cause,
-    pub form: Form,
+    pub modification: Modification,
 }
 
-/// What a charge does to our drawing.
+/// What a candidate changes in our render.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Form {
+pub enum Modification {
     InjectedBug(InjectedBug),
     /// The whole scene in the other colour space, with its `#rrggbb` colours.
     OtherSpace,
+    /// One term of the lighting is left out.
     Without(Term),
     /// No depth test, and no culling either.
     Unculled {
         is_backward: bool,
     },
-    /// The same, with the quarters of each box's faces in this order.
+    /// No depth test and no culling, with the quarters of each box's faces drawn in this order.
     BoxOrder([u8; QUARTERS]),
     /// These faces of each box are wound clockwise.
     BoxWinding(FaceSet),
@@ -44,33 +45,36 @@ pub enum Form {
     DarkFaces(FaceSet),
 }
 
-/// No more than two charges, in the order of their causes.
+/// A possible explanation of a picture: at most two candidates, in the order of their causes. The
+/// empty hypothesis says that the picture is correct.
 #[derive(Clone, Default, PartialEq)]
 pub struct Hypothesis(pub Vec<Candidate>);
 
-pub struct Studio<'a> {
+/// Renders the scene as it would look under a hypothesis.
+pub struct HypothesisRenderer<'a> {
     pub renderer: &'a mut Renderer,
     pub progress: &'a Progress,
     pub frame: Frame,
-    /// In the other colour space, if that is more than a flaw can do.
+    /// The frame in the other colour space, if that changes more than an injected bug can.
     pub converted: Option<Frame>,
     pub size: UVec2,
-    /// How often the background seems to be encoded beyond what is right.
+    /// How many more times than is correct their background seems to be sRGB-encoded.
     pub background_encodings: i8,
     /// Their background from 0 to 255, if it is another colour altogether.
     pub other_background: Option<Vec3>,
     pub boxes: Boxes,
 }
 
-const BACKWARD: Form = Form::InjectedBug(InjectedBug::NoDepthTest { is_backward: true });
+const BACKWARD: Modification =
+    Modification::InjectedBug(InjectedBug::NoDepthTest { is_backward: true });
 
 impl Candidate {
-    pub fn new(mistake: Mistake, form: Form) -> Self {
-        Self { cause: Cause::Mistake(mistake), form }
+    pub fn new(mistake: Mistake, modification: Modification) -> Self {
+        Self { cause: Cause::Mistake(mistake), modification }
     }
 
     pub fn without(term: Term) -> Self {
-        Self { cause: Cause::Missing(term), form: Form::Without(term) }
+        Self { cause: Cause::Missing(term), modification: Modification::Without(term) }
     }
 
     pub fn is_one_of(&self, mistakes: &[Mistake]) -> bool {
@@ -78,8 +82,8 @@ impl Candidate {
     }
 }
 
-impl Form {
-    /// The part of it that the frame and the renderer know how to draw.
+impl Modification {
+    /// The part of the modification that the frame and the renderer know how to draw.
     fn injected_bug(self) -> Option<InjectedBug> {
         match self {
             Self::InjectedBug(injected_bug) => Some(injected_bug),
@@ -89,8 +93,8 @@ impl Form {
         }
     }
 
-    /// Does the rest.
-    fn change(self, render_scene: &mut RenderScene, boxes: &Boxes) {
+    /// Applies the part of the modification that [`Self::injected_bug`] does not cover.
+    fn apply(self, render_scene: &mut RenderScene, boxes: &Boxes) {
         match self {
             Self::InjectedBug(_) | Self::OtherSpace => {}
             Self::Without(term) => {
@@ -108,19 +112,19 @@ impl Form {
                 boxes.reorder(render_scene, order);
                 show_back_faces(render_scene);
             }
-            Self::BoxWinding(faces) => boxes.reverse(render_scene, faces),
+            Self::BoxWinding(faces) => boxes.reverse_winding(render_scene, faces),
             Self::DarkFaces(faces) => boxes.darken(render_scene, faces),
         }
     }
 
-    /// Whether it shows the inside of a box in place of only some of its faces.
+    /// Whether the modification shows the inside of a box in place of only some of its faces.
     pub fn shows_some_back_faces(self) -> bool {
         matches!(self, Self::Unculled { .. } | Self::BoxOrder(_) | Self::BoxWinding(_))
     }
 }
 
 impl Hypothesis {
-    /// Unless it has that cause already.
+    /// This hypothesis plus `candidate`, or `None` if it has that cause already.
     pub fn with(&self, candidate: Candidate) -> Option<Self> {
         let mut candidates = self.0.clone();
         candidates.push(candidate);
@@ -128,14 +132,15 @@ impl Hypothesis {
         self.0.iter().all(|known| known.cause != candidate.cause).then_some(Self(candidates))
     }
 
-    /// With only the charges that pass a test.
+    /// This hypothesis with only the candidates that `keeps` accepts.
     pub fn only(&self, keeps: impl Fn(&Candidate) -> bool) -> Self {
         Self(self.0.iter().copied().filter(keeps).collect())
     }
 
-    /// With one more form, for a drawing that is not to be named.
-    pub fn and_form(&self, form: Form) -> Self {
-        let candidate = Candidate { cause: Cause::Missing(Term::Diffuse), form };
+    /// This hypothesis plus a modification with a placeholder cause, for a render that is never
+    /// reported.
+    pub fn with_modification(&self, modification: Modification) -> Self {
+        let candidate = Candidate { cause: Cause::Missing(Term::Diffuse), modification };
         Self(self.0.iter().copied().chain([candidate]).collect())
     }
 
@@ -147,31 +152,33 @@ impl Hypothesis {
         self.0.iter().any(|candidate| candidate.is_one_of(mistakes))
     }
 
-    /// It allows for any order of a mesh's triangles, and so bends toward any picture.
-    pub fn is_pliant(&self) -> bool {
-        self.0.iter().any(|candidate| candidate.form == BACKWARD)
+    /// Whether the hypothesis allows any order of a mesh's triangles, and so tends to overfit.
+    pub fn can_overfit(&self) -> bool {
+        self.0.iter().any(|candidate| candidate.modification == BACKWARD)
     }
 }
 
-impl Studio<'_> {
-    /// Those that need no fitting to the picture.
+impl HypothesisRenderer<'_> {
+    /// The candidates that need no fitting to the picture.
     pub fn candidates(&self) -> Vec<Candidate> {
         let mut candidates = Vec::new();
         for mistake in Mistake::ALL {
             let injected_bugs =
                 InjectedBug::forms(mistake, self.frame.render_scene.space, aspect(self.size));
-            candidates.extend(
-                injected_bugs
-                    .into_iter()
-                    .map(|injected_bug| Candidate::new(mistake, Form::InjectedBug(injected_bug))),
-            );
+            candidates.extend(injected_bugs.into_iter().map(|injected_bug| {
+                Candidate::new(mistake, Modification::InjectedBug(injected_bug))
+            }));
         }
         if self.converted.is_some() {
-            candidates.push(Candidate::new(Mistake::Gamma, Form::OtherSpace));
+            candidates.push(Candidate::new(Mistake::Gamma, Modification::OtherSpace));
         }
         if self.can_show_back_faces() {
-            let forms = [false, true].map(|is_backward| Form::Unculled { is_backward });
-            candidates.extend(forms.map(|form| Candidate::new(Mistake::NoDepthTest, form)));
+            let modifications =
+                [false, true].map(|is_backward| Modification::Unculled { is_backward });
+            candidates.extend(
+                modifications
+                    .map(|modification| Candidate::new(Mistake::NoDepthTest, modification)),
+            );
         }
         candidates.extend(Term::ALL.map(Candidate::without));
         candidates
@@ -182,13 +189,13 @@ impl Studio<'_> {
         batches.map(|batch| batch.mesh_asset.mesh.triangles.len()).sum::<usize>() <= MAX_UNCULLED
     }
 
-    /// As shown on screen, from 0 to 255, after so many further encodings.
+    /// The background as shown on screen, from 0 to 255, after `encodings` further sRGB encodings.
     pub fn background(&self, encodings: i8) -> Vec3 {
-        let right = self.frame.render_scene.background;
+        let correct = self.frame.render_scene.background;
         let shown = match encodings.signum() {
-            1 => ColorSpace::Srgb.encode(right),
-            -1 => ColorSpace::Srgb.decode(right),
-            _ => right,
+            1 => ColorSpace::Srgb.encode(correct),
+            -1 => ColorSpace::Srgb.decode(correct),
+            _ => correct,
         };
         self.other_background.unwrap_or(255.0 * shown.as_vec3())
     }
@@ -197,29 +204,34 @@ impl Studio<'_> {
         self.background(self.background_encodings)
     }
 
-    /// A conversion of the whole framebuffer takes the background with it, and one in a shader does not.
+    /// The background under a hypothesis. A conversion of the whole framebuffer changes the
+    /// background too, and one in a shader does not.
     pub fn background_of(&self, hypothesis: &Hypothesis) -> Vec3 {
-        let right = Gamma::of(self.frame.render_scene.space).encodings as i8;
-        let extra = hypothesis.0.iter().find_map(|candidate| match candidate.form {
-            Form::InjectedBug(InjectedBug::Gamma(gamma)) => Some(gamma.encodings as i8 - right),
-            Form::OtherSpace => Some(1 - 2 * right),
+        let correct = Gamma::of(self.frame.render_scene.space).encodings as i8;
+        let extra = hypothesis.0.iter().find_map(|candidate| match candidate.modification {
+            Modification::InjectedBug(InjectedBug::Gamma(gamma)) => {
+                Some(gamma.encodings as i8 - correct)
+            }
+            Modification::OtherSpace => Some(1 - 2 * correct),
             _ => None,
         });
         self.background(extra.filter(|extra| *extra == self.background_encodings).unwrap_or(0))
     }
 
-    /// Whether a suspect's drawing converts colours, for which a program may use a gamma of 2.2.
+    /// Whether a hypothesis's render converts colours, for which a program may use a gamma of 2.2.
     pub fn converts(&self, hypothesis: &Hypothesis) -> bool {
         self.frame.render_scene.space == ColorSpace::Srgb
             || hypothesis.has_one_of(&[Mistake::Gamma])
     }
 
-    /// With one sample. Every drawing has a flaw, so that all use the same programs.
+    /// Renders a hypothesis without MSAA. Every render has an injected bug, so that all use the
+    /// same shader programs.
     pub fn draw(&mut self, hypothesis: &Hypothesis, size: UVec2) -> Result<RgbImage> {
         self.draw_changed(hypothesis, size, self.boxes.layout, |_, _| {})
     }
 
-    /// With another layout of the boxes, and with a last change before the flaws are applied.
+    /// Renders a hypothesis with another UV layout of the boxes. `change` edits the scene last,
+    /// before the bugs are injected.
     pub fn draw_changed(
         &mut self,
         hypothesis: &Hypothesis,
@@ -227,37 +239,41 @@ impl Studio<'_> {
         layout: Layout,
         change: impl FnOnce(&mut RenderScene, &Boxes),
     ) -> Result<RgbImage> {
-        let forms = || hypothesis.0.iter().map(|candidate| candidate.form);
-        let converted =
-            self.converted.as_ref().filter(|_| forms().any(|it| it == Form::OtherSpace));
+        let modifications = || hypothesis.0.iter().map(|candidate| candidate.modification);
+        let converted = self.converted.as_ref().filter(|_| {
+            modifications().any(|modification| modification == Modification::OtherSpace)
+        });
         let mut frame = converted.unwrap_or(&self.frame).plain();
         if let Some(render_scene) = Arc::get_mut(&mut frame.render_scene) {
-            (render_scene.samples, render_scene.background) =
-                (1, self.background_of(hypothesis).as_dvec3() / 255.0);
+            render_scene.samples = 1;
+            render_scene.background = self.background_of(hypothesis).as_dvec3() / 255.0;
             if size != self.size {
                 render_scene.shadow_side = render_scene.shadow_side.min(3 * size.max_element());
             }
-            self.boxes.lay_out(render_scene, layout);
-            forms().for_each(|form| form.change(render_scene, &self.boxes));
+            self.boxes.apply_layout(render_scene, layout);
+            modifications().for_each(|modification| modification.apply(render_scene, &self.boxes));
             change(render_scene, &self.boxes);
         }
-        // The first counts. This one keeps the picture's proportions where the sides are rounded.
-        let injected_bugs =
-            forms().filter_map(Form::injected_bug).chain([InjectedBug::Aspect(aspect(self.size))]);
+        // The first aspect counts. This fallback keeps the proportions where the sides are rounded.
+        let injected_bugs = modifications()
+            .filter_map(Modification::injected_bug)
+            .chain([InjectedBug::Aspect(aspect(self.size))]);
         let frame = frame.with_injected_bugs(&Vec::from_iter(injected_bugs));
         self.progress.check()?;
         Ok(self.renderer.still(&frame, size, &Progress::default(), &mut Vec::new())?.into_rgb8())
     }
 
-    /// Drawn at `size`, as cells like those of `wanted`.
+    /// Renders a hypothesis at `size`, and downsamples it to the grid of `wanted`.
     pub fn cells(&mut self, hypothesis: &Hypothesis, size: UVec2, wanted: &Cells) -> Result<Cells> {
         let cells = Cells::of(&self.draw(hypothesis, size)?, wanted.size());
-        if !hypothesis.is_pliant() {
+        if !hypothesis.can_overfit() {
             return Ok(cells);
         }
         let mut forward = hypothesis.clone();
-        for candidate in forward.0.iter_mut().filter(|candidate| candidate.form == BACKWARD) {
-            candidate.form = Form::InjectedBug(InjectedBug::NoDepthTest { is_backward: false });
+        for candidate in forward.0.iter_mut().filter(|candidate| candidate.modification == BACKWARD)
+        {
+            candidate.modification =
+                Modification::InjectedBug(InjectedBug::NoDepthTest { is_backward: false });
         }
         Ok(self.cells(&forward, size, wanted)?.or_nearer(&cells, wanted))
     }

@@ -1,5 +1,5 @@
-//! A stage's meshes as another program might have them: a cube with another UV layout, order or
-//! winding of its triangles, and any mesh with no culling.
+//! A scene's meshes as another program might have them: a cube with another UV layout, triangle
+//! order or winding, and any mesh with no culling.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -13,9 +13,10 @@ use crate::scene::material::Model;
 use crate::scene::{Id, Scene};
 
 pub const FACES: usize = 6;
-/// Both diagonals cut a face into four, so that its triangles are pairs of these either way.
+/// The count of a box's quarters. Both diagonals cut a face into four, so that its triangles are
+/// pairs of quarters whichever diagonal it has.
 pub const QUARTERS: usize = 4 * FACES;
-/// In levels of red: the step from one quarter to the next in a drawing of [`Boxes::numbered`].
+/// The step in red, in levels of 255, between quarters in a render of [`Boxes::paint_quarter_ids`].
 pub const QUARTER_STEP: u8 = 10;
 
 /// One of the eight ways in which an image can fill a square face.
@@ -24,12 +25,12 @@ pub struct Symmetry(u8);
 
 /// How the image lies on each face of a box, relative to our box.
 pub type Layout = [Symmetry; FACES];
-/// Some faces of a box, a bit for each.
+/// A set of a box's faces, with a bit for each.
 pub type FaceSet = u8;
 
 impl Symmetry {
     pub const UPSIDE_DOWN: Self = Self(1);
-    /// The likeliest come first.
+    /// All symmetries, the likeliest first.
     pub const ALL: [Self; 8] =
         [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
 
@@ -54,8 +55,9 @@ impl Boxes {
         Self { ids: boxes.map(|object| object.id).collect(), layout: Layout::default() }
     }
 
-    /// A box with a bevel has more triangles, and is left as it is.
-    pub fn holds(&self, batch: &InstanceBatch) -> bool {
+    /// Whether `batch` draws plain boxes. A box with a bevel has more triangles, and is left as it
+    /// is.
+    pub fn contains(&self, batch: &InstanceBatch) -> bool {
         batch.mesh_asset.mesh.triangles.len() == 2 * FACES
             && batch.instances.first().is_some_and(|(id, _)| self.ids.contains(id))
     }
@@ -64,10 +66,11 @@ impl Boxes {
         &self,
         render_scene: &'a mut RenderScene,
     ) -> impl Iterator<Item = &'a mut InstanceBatch> {
-        render_scene.batches.iter_mut().filter(|batch| self.holds(batch))
+        render_scene.batches.iter_mut().filter(|batch| self.contains(batch))
     }
 
-    pub fn lay_out(&self, render_scene: &mut RenderScene, layout: Layout) {
+    /// Gives the faces of each box the UVs of `layout`.
+    pub fn apply_layout(&self, render_scene: &mut RenderScene, layout: Layout) {
         for batch in self.batches(render_scene).filter(|_| layout != Layout::default()) {
             let mut mesh = batch.mesh_asset.mesh.excerpt(&Vec::from_iter(0..2 * FACES), &[]);
             for (uvs, symmetry) in mesh.uvs.chunks_mut(6).zip(layout) {
@@ -79,7 +82,7 @@ impl Boxes {
     }
 
     /// Winds some faces clockwise, and culls. Their normals stay.
-    pub fn reverse(&self, render_scene: &mut RenderScene, faces: FaceSet) {
+    pub fn reverse_winding(&self, render_scene: &mut RenderScene, faces: FaceSet) {
         render_scene.cull = true;
         for batch in self.batches(render_scene) {
             let mut mesh = batch.mesh_asset.mesh.clone();
@@ -95,11 +98,11 @@ impl Boxes {
     pub fn darken(&self, render_scene: &mut RenderScene, faces: FaceSet) {
         for batch in self.batches(render_scene) {
             let draw = |face: usize| {
-                let mut surface = batch.draws[draw_of(batch, face)].0.clone();
-                if faces >> face & 1 == 1 && surface.model != Model::Unlit {
-                    (surface.color, surface.specular) = (Vec3::ZERO, Vec3::ZERO);
+                let mut material = batch.draws[draw_index_of(batch, face)].0.clone();
+                if faces >> face & 1 == 1 && material.model != Model::Unlit {
+                    (material.color, material.specular) = (Vec3::ZERO, Vec3::ZERO);
                 }
-                (surface, vec![batch.mesh_asset.mesh.parts[face].clone()])
+                (material, vec![batch.mesh_asset.mesh.parts[face].clone()])
             };
             batch.draws = (0..FACES).map(draw).collect();
         }
@@ -110,7 +113,7 @@ impl Boxes {
         for batch in self.batches(render_scene) {
             let mut mesh = quartered(&batch.mesh_asset.mesh);
             mesh.triangles = order.map(|quarter| mesh.triangles[usize::from(quarter)]).into();
-            let draws = order.map(|quarter| draw_of(batch, usize::from(quarter) / 4));
+            let draws = order.map(|quarter| draw_index_of(batch, usize::from(quarter) / 4));
             mesh.parts.clear();
             let mut ordered = Vec::new();
             for run in draws.chunk_by(|a, b| a == b) {
@@ -125,9 +128,9 @@ impl Boxes {
     }
 
     /// Paints each quarter in a red that gives its number from 1, and all else black.
-    pub fn numbered(&self, render_scene: &mut RenderScene) {
+    pub fn paint_quarter_ids(&self, render_scene: &mut RenderScene) {
         for batch in &mut render_scene.batches {
-            let is_box = self.holds(batch);
+            let is_box = self.contains(batch);
             if is_box {
                 let mut mesh = quartered(&batch.mesh_asset.mesh);
                 let red = |vertex: usize| (vertex / 3 + 1) as f32 * f32::from(QUARTER_STEP) / 255.0;
@@ -135,9 +138,9 @@ impl Boxes {
                 replace_mesh(batch, mesh);
             }
             let color = if is_box { Vec3::ONE } else { Vec3::ZERO };
-            let paint =
+            let material =
                 ResolvedMaterial { model: Model::Unlit, color, ..ResolvedMaterial::default() };
-            batch.draws = vec![(paint, batch.mesh_asset.mesh.parts.clone())];
+            batch.draws = vec![(material, batch.mesh_asset.mesh.parts.clone())];
         }
     }
 }
@@ -154,14 +157,14 @@ pub fn show_back_faces(render_scene: &mut RenderScene) {
         mesh.triangles =
             mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [a, c, b]]).collect();
         mesh.parts.iter_mut().for_each(doubled);
-        for (surface, runs) in &mut batch.draws {
-            surface.double_sided = false;
+        for (material, runs) in &mut batch.draws {
+            material.double_sided = false;
             runs.iter_mut().for_each(doubled);
         }
         if batch
             .draws
             .iter()
-            .any(|(surface, _)| surface.map(crate::frame::TextureSlot::Normal).is_some())
+            .any(|(material, _)| material.map(crate::frame::TextureSlot::Normal).is_some())
         {
             mesh.given_tangents = batch.mesh_asset.tangents().into();
         }
@@ -174,7 +177,7 @@ fn replace_mesh(batch: &mut InstanceBatch, mesh: Mesh) {
 }
 
 /// The index of the draw that has a face of a box.
-fn draw_of(batch: &InstanceBatch, face: usize) -> usize {
+fn draw_index_of(batch: &InstanceBatch, face: usize) -> usize {
     let has_face = |runs: &[Range<usize>]| runs.iter().any(|run| run.contains(&(2 * face)));
     batch.draws.iter().position(|(_, runs)| has_face(runs)).unwrap_or_default()
 }

@@ -1,4 +1,4 @@
-//! Holds another renderer's picture against ours.
+//! Compares another renderer's picture with ours, and diagnoses the difference.
 
 mod answer;
 mod bench;
@@ -28,24 +28,26 @@ use crate::render::{MAX_SIDE, Renderer};
 use crate::scene::{Scene, render};
 use crate::text::{grouped, tr};
 use cells::Cells;
-use hypotheses::{Hypothesis, Studio};
+use hypotheses::{Hypothesis, HypothesisRenderer};
 use meshes::Boxes;
-use verdict::{Outcome, Verdict};
+use verdict::{Diagnosis, Outcome};
 
-/// A smaller picture has too few cells to judge.
+/// The least width and height of a picture. A smaller picture has too few cells to compare.
 const MIN_SIDE: u32 = 16;
 
+/// The result of comparing another renderer's picture (`theirs`) with the correct one (`ours`).
 pub struct Comparison {
     pub matches: bool,
-    verdict: Verdict,
-    /// Of the picture, where it differs from the right one.
+    diagnosis: Diagnosis,
+    /// The fraction of the picture that differs from the correct one.
     pub differing: f64,
     pub ours: RgbImage,
     pub theirs: RgbImage,
+    /// The difference image.
     pub map: RgbImage,
 }
 
-/// What is transparent in it shows the scene's background.
+/// Loads the picture to compare. Its transparent parts show the scene's background.
 pub fn load_picture(path: &Path, render_scene: &RenderScene) -> Result<RgbImage> {
     let image = images::load(&ImageSource::File(files::absolute(path).into()))?;
     let (width, height) = (image.width(), image.height());
@@ -66,17 +68,18 @@ pub fn load_picture(path: &Path, render_scene: &RenderScene) -> Result<RgbImage>
     let has_alpha =
         image.color().has_alpha() && (0..height).any(|y| (0..width).any(|x| texel(x, y).w > 0.0));
     Ok(RgbImage::from_par_fn(width, height, |x, y| {
-        let own = texel(x, y);
+        let color = texel(x, y);
         let shown: Vec3 = render_scene
             .background
             .as_vec3()
-            .lerp(own.truncate(), if has_alpha { own.w } else { 1.0 });
+            .lerp(color.truncate(), if has_alpha { color.w } else { 1.0 });
         Rgb(shown.to_array().map(|channel| (channel * 255.0).round() as u8))
     }))
 }
 
 impl Comparison {
-    /// `frame` was built from `scene`, with `assets`. Its views and its own mistakes are left out.
+    /// Compares `theirs` with `frame`, which was built from `scene` with `assets`. The frame's
+    /// debug views and injected bugs are left out.
     pub fn new(
         scene: &Scene,
         frame: &Frame,
@@ -84,7 +87,7 @@ impl Comparison {
         theirs: RgbImage,
         progress: &Progress,
     ) -> Result<Self> {
-        // A raw stage ignores its grading, and with ours it needs no programs of its own.
+        // A raw scene ignores its grading, and with the frame's it needs no extra shader programs.
         let graded = |render_scene: RenderScene| match render_scene.space {
             ColorSpace::Raw => RenderScene { grading: frame.render_scene.grading, ..render_scene },
             ColorSpace::Srgb => render_scene,
@@ -93,10 +96,9 @@ impl Comparison {
             Frame { render_scene: Arc::new(render_scene), ..frame.clone() }.plain()
         });
         let size = UVec2::from(theirs.dimensions());
-        let (mut verdict, ours) = Headless::run(|gl| {
-            let renderer = &mut Renderer::new(gl)?;
-            let mut studio = Studio {
-                renderer,
+        let (mut diagnosis, ours) = Headless::run(|gl| {
+            let mut renderer = HypothesisRenderer {
+                renderer: &mut Renderer::new(gl)?,
                 progress,
                 frame: frame.plain(),
                 converted,
@@ -105,21 +107,27 @@ impl Comparison {
                 other_background: None,
                 boxes: Boxes::of(scene),
             };
-            let ours = studio.draw(&Hypothesis::default(), size)?;
-            Ok((Verdict::new(&mut studio, &ours, &theirs)?, ours))
+            let ours = renderer.draw(&Hypothesis::default(), size)?;
+            Ok((Diagnosis::new(&mut renderer, &ours, &theirs)?, ours))
         })?;
-        let [a, b] = [&ours, &theirs]
-            .map(|own| Cells::of(own, (size / 2).min(UVec2::splat(2048))).coarse(size));
+        let [our_cells, their_cells] = [&ours, &theirs]
+            .map(|picture| Cells::of(picture, (size / 2).min(UVec2::splat(2048))).coarse(size));
         let background = frame.render_scene.background.as_vec3() * 255.0;
-        let difference = a.difference(&b, background);
+        let difference = our_cells.difference(&their_cells, background);
         // A large picture was searched at a smaller size.
-        let is_open = matches!(verdict.outcome, Outcome::Surfaces | Outcome::Unexplained);
-        if is_open && a.matches(&b, background, frame.render_scene.space == ColorSpace::Srgb) {
-            verdict = Verdict::of(Outcome::Explained);
+        let is_undiagnosed = matches!(diagnosis.outcome, Outcome::Surfaces | Outcome::Unexplained);
+        if is_undiagnosed
+            && our_cells.matches(
+                &their_cells,
+                background,
+                frame.render_scene.space == ColorSpace::Srgb,
+            )
+        {
+            diagnosis = Diagnosis::of(Outcome::Explained);
         }
         Ok(Self {
-            matches: verdict.is_match(),
-            verdict,
+            matches: diagnosis.is_match(),
+            diagnosis,
             differing: difference.share(),
             map: difference.map(&ours, &theirs),
             ours,
@@ -128,17 +136,19 @@ impl Comparison {
     }
 }
 
-/// `None` unless the colour space changes more than the maps and the encoding.
+/// Builds the scene in the other colour space. Returns `None` if that would change only the
+/// decoding of maps and the encoding of the output.
 fn in_other_space(
     scene: &Scene,
     mut assets: Assets,
     progress: &Progress,
 ) -> Result<Option<RenderScene>> {
-    let materials = scene.objects.iter().flat_map(|own| own.parts.values().chain([&own.material]));
-    let mut tables = materials.chain(scene.lights().iter().map(|own| &own.settings));
+    let materials =
+        scene.objects.iter().flat_map(|object| object.parts.values().chain([&object.material]));
+    let mut tables = materials.chain(scene.lights().iter().map(|light| &light.settings));
     let is_graded = [&render::TONE_MAP, &render::EXPOSURE, &render::ENVIRONMENT]
         .iter()
-        .any(|own| scene.render.has(own));
+        .any(|param| scene.render.has(param));
     if !is_graded && !tables.any(Settings::has_hex_color) {
         return Ok(None);
     }

@@ -1,10 +1,11 @@
-//! Where a picture shows anything but its background. That does not depend on lights or textures.
+//! The silhouette of a picture: where it shows anything but its background. That does not depend on
+//! lights or textures.
 
 use glam::{UVec2, Vec3};
 
-use super::cells::{Cells, around};
+use super::cells::{Cells, neighborhood};
 
-/// So many covered cells make an outline that is more than a speck.
+/// The least count of covered cells for an outline that is more than a speck.
 const LEAST_COVERED: usize = 30;
 
 /// A coarse grid of cells that are covered or not.
@@ -14,23 +15,29 @@ pub struct Outline {
 }
 
 impl Outline {
-    /// `pixels` is the size of the picture that the cells stand for.
+    /// The outline of `cells`, which stand for a picture of size `pixels`.
     pub fn of(cells: &Cells, background: Vec3, pixels: UVec2) -> Self {
         let coverage = cells.coverage(background).coarse(pixels);
-        Self { size: coverage.size(), is_covered: coverage.colors().map(|it| it.x > 0.1).collect() }
+        Self {
+            size: coverage.size(),
+            is_covered: coverage.colors().map(|share| share.x > 0.1).collect(),
+        }
     }
 
     fn covered(&self) -> usize {
         self.is_covered.iter().filter(|is_covered| **is_covered).count()
     }
 
-    /// The count of its cells that are not even next to one of `other`.
+    /// The count of covered cells that are neither on nor next to a covered cell of `other`.
     fn beyond(&self, other: &Self) -> usize {
         let index = |(x, y): (u32, u32)| (y * self.size.x + x) as usize;
         let cells = (0..self.size.y).flat_map(|y| (0..self.size.x).map(move |x| (x, y)));
         let covered = cells.filter(|cell| self.is_covered[index(*cell)]);
         covered
-            .filter(|cell| around((*cell).into(), self.size).all(|it| !other.is_covered[index(it)]))
+            .filter(|cell| {
+                neighborhood((*cell).into(), self.size)
+                    .all(|neighbor| !other.is_covered[index(neighbor)])
+            })
             .count()
     }
 
@@ -39,7 +46,7 @@ impl Outline {
         self.beyond(other) + other.beyond(self)
     }
 
-    /// Pictures that are empty or full have no outline to match.
+    /// Whether two outlines nearly coincide. An empty or full picture has no outline to match.
     pub fn matches(&self, other: &Self) -> bool {
         let covered = self.covered();
         covered.min(self.is_covered.len() - covered) >= LEAST_COVERED

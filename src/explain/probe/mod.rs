@@ -8,7 +8,7 @@ mod words;
 
 use glam::DVec3;
 
-pub use spot::Spot;
+pub use spot::SurfacePoint;
 
 use super::check::Finding;
 use crate::color::Hex;
@@ -16,16 +16,18 @@ use crate::frame::{RenderScene, ResolvedLight};
 use crate::render::{Fragment, LightReading, Reading};
 use crate::scene::Scene;
 
+/// The explanation of one pixel's colour.
 pub struct Probe<'a> {
     pub scene: &'a Scene,
     pub reading: &'a Reading,
     /// The name of the part or the model's material, if the object has several.
     pub part: Option<String>,
-    pub spot: Option<Spot>,
+    /// The point of a mesh that the pixel shows, if any.
+    pub spot: Option<SurfacePoint>,
 }
 
 impl<'a> Probe<'a> {
-    /// `stage` and the reading's frame were built from `scene`.
+    /// Explains `reading`. Its frame and `render_scene` were built from `scene`.
     pub fn new(scene: &'a Scene, render_scene: &RenderScene, reading: &'a Reading) -> Self {
         let part = reading.fragment.as_ref().and_then(|Fragment { element, .. }| {
             Some(match &scene.object(element.id)?.shape {
@@ -40,36 +42,37 @@ impl<'a> Probe<'a> {
                     .clone(),
             })
         });
-        Self { scene, reading, part, spot: Spot::of(reading) }
+        Self { scene, reading, part, spot: SurfacePoint::of(reading) }
     }
 
-    /// Those of the object that is hit. Where none is, any may say why.
+    /// The findings that concern the object that is hit. If none is hit, any finding may say why.
     pub fn concerning<'b>(
         &self,
         findings: impl Iterator<Item = &'b Finding>,
     ) -> impl Iterator<Item = &'b Finding> {
-        let hit = self.reading.fragment.as_ref().map(|own| own.element.id);
-        let concerns = move |own: &&Finding| {
-            hit.zip(own.object.as_ref()).is_none_or(|(hit, (id, _))| hit == *id)
+        let hit = self.reading.fragment.as_ref().map(|fragment| fragment.element.id);
+        let concerns = move |finding: &&Finding| {
+            hit.zip(finding.object.as_ref()).is_none_or(|(hit, (id, _))| hit == *id)
         };
         findings.filter(concerns)
     }
 
-    fn hit(&self) -> Option<(&'a Fragment, &Spot)> {
+    fn hit(&self) -> Option<(&'a Fragment, &SurfacePoint)> {
         self.reading.fragment.as_ref().zip(self.spot.as_ref())
     }
 
-    /// In the scene's order, and in world space.
+    /// Each light in world space, with its reading, in the scene's order.
     pub fn lights(&self) -> Vec<(ResolvedLight, &'a LightReading)> {
         let frame = &self.reading.frame;
-        let staged = frame.render_scene.lights.iter().map(|light| light.in_world(&frame.camera));
-        let mut lights: Vec<_> =
-            staged.zip(self.reading.fragment.iter().flat_map(|own| &own.lights)).collect();
+        let in_world = frame.render_scene.lights.iter().map(|light| light.in_world(&frame.camera));
+        let mut lights: Vec<_> = in_world
+            .zip(self.reading.fragment.iter().flat_map(|fragment| &fragment.lights))
+            .collect();
         lights.sort_by_key(|(light, _)| light.index);
         lights
     }
 
-    /// How a share would look on its own, without the tone map.
+    /// How one contribution of light would look on its own, without the tone map.
     fn swatch(&self, light: DVec3) -> Hex {
         let render_scene = &self.reading.frame.render_scene;
         let exposed = light * f64::from(render_scene.grading.exposure);

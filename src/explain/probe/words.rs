@@ -1,8 +1,8 @@
-//! A probe as lines to read.
+//! Formats a probe as lines of text.
 
 use glam::{DMat4, DVec3};
 
-use super::{Probe, Spot};
+use super::{Probe, SurfacePoint};
 use crate::color::Hex;
 use crate::explain::Line;
 use crate::explain::check::Finding;
@@ -27,7 +27,8 @@ impl Probe<'_> {
     }
 
     pub fn lines(&self, findings: &[&Finding]) -> Vec<Line> {
-        let (pixel, hex) = (self.reading.pixel, Hex::nearest(self.shown()));
+        let pixel = self.reading.pixel;
+        let hex = Hex::nearest(self.shown());
         let title = tr!(
             "Pixel ({x}, {y}) is {color}, {hex}",
             x = pixel.x,
@@ -38,17 +39,19 @@ impl Probe<'_> {
         let mut lines = vec![Line::heading(title).with_swatch(hex)];
         lines.push(Line::prose(self.subject()));
         lines.extend(self.remarks().into_iter().map(Line::prose));
-        lines.extend(findings.iter().map(|own| Line::prose(own.message())));
+        lines.extend(findings.iter().map(|finding| Line::prose(finding.message())));
         if let Some((fragment, spot)) = self.hit() {
             lines.extend(self.shader_lines());
             lines.extend(self.surface_lines(fragment, spot));
-            for (light, read) in self.lights() {
-                lines.extend(self.light_lines(fragment, &light, read));
+            for (light, reading) in self.lights() {
+                lines.extend(self.light_lines(fragment, &light, reading));
             }
             if fragment.shader.is_none() {
                 lines.extend(self.color_lines(fragment));
             }
-            fragment.maps.iter().for_each(|map| lines.extend(self.map_lines(fragment, map)));
+            for map in &fragment.maps {
+                lines.extend(self.map_lines(fragment, map));
+            }
             lines.extend(space_lines(spot));
         }
         lines
@@ -57,12 +60,17 @@ impl Probe<'_> {
     fn subject(&self) -> String {
         let render_scene = &self.reading.frame.render_scene;
         let Some(Fragment { element, .. }) = &self.reading.fragment else {
-            return match render_scene.environment.as_ref().is_some_and(|own| own.is_background) {
-                true => tr!("No object is here. Behind the objects is the environment."),
-                false => tr!(
+            return if render_scene
+                .environment
+                .as_ref()
+                .is_some_and(|environment| environment.is_background)
+            {
+                tr!("No object is here. Behind the objects is the environment.")
+            } else {
+                tr!(
                     "No object is here. The background is {color}.",
                     color = vector(bytes(render_scene.background))
-                ),
+                )
             };
         };
         let mut name = excerpt(self.scene.name(element.id));
@@ -76,31 +84,36 @@ impl Probe<'_> {
         }
     }
 
-    /// Where the picture holds more, or other, than the formulas give.
+    /// Remarks on why the picture holds more, or something other, than the formulas give.
     pub(super) fn remarks(&self) -> Vec<String> {
-        let (render_scene, fragment) =
-            (&self.reading.frame.render_scene, self.reading.fragment.as_ref());
-        let (debug_settings, mut remarks) = (&render_scene.debug_settings, Vec::new());
+        let render_scene = &self.reading.frame.render_scene;
+        let fragment = self.reading.fragment.as_ref();
+        let debug_settings = &render_scene.debug_settings;
+        let mut remarks = Vec::new();
         if !render_scene.injected_bugs.is_empty() {
             let names =
-                Vec::from_iter(debug_settings.mistakes.iter().map(|own| own.label())).join(", ");
+                Vec::from_iter(debug_settings.mistakes.iter().map(|mistake| mistake.label()))
+                    .join(", ");
             remarks.push(tr!("It is drawn with a mistake: {names}.", names = names));
         }
-        let has_backdrop = render_scene.environment.as_ref().is_some_and(|own| own.is_background);
-        let own = fragment
-            .map(|own| own.displayed)
+        let has_backdrop =
+            render_scene.environment.as_ref().is_some_and(|environment| environment.is_background);
+        let expected = fragment
+            .map(|fragment| fragment.displayed)
             .or((!has_backdrop).then_some(render_scene.background));
-        let differs = own.is_some_and(|own| (own - self.shown()).abs().max_element() > 1.5 / 255.0);
-        let blended =
-            fragment.filter(|own| own.element.surface.alpha == Alpha::Blend && own.alpha < 1.0);
+        let differs = expected
+            .is_some_and(|expected| (expected - self.shown()).abs().max_element() > 1.5 / 255.0);
+        let blended = fragment.filter(|fragment| {
+            fragment.element.surface.alpha == Alpha::Blend && fragment.alpha < 1.0
+        });
         remarks.extend(match (fragment, blended) {
             (Some(_), _) if debug_settings.look.is_data() => Some(tr!(
                 "The picture shows a view. The numbers below are those of the shaded surface."
             )),
-            (_, Some(own)) => Some(tr!(
+            (_, Some(fragment)) => Some(tr!(
                 "The surface's alpha is {alpha}, so {share} of the colour comes from behind it.",
-                alpha = figure(own.alpha),
-                share = percent(1.0 - own.alpha)
+                alpha = figure(fragment.alpha),
+                share = percent(1.0 - fragment.alpha)
             )),
             _ => differs.then(|| tr!("An overlay, a lamp or the floor's shadow lies over it.")),
         });
@@ -112,8 +125,8 @@ impl Probe<'_> {
         remarks
     }
 
-    fn surface_lines(&self, fragment: &Fragment, spot: &Spot) -> Vec<Line> {
-        let surface = &fragment.element.surface;
+    fn surface_lines(&self, fragment: &Fragment, spot: &SurfacePoint) -> Vec<Line> {
+        let material = &fragment.element.surface;
         let corners = spot.vertices.iter().map(|at| at.to_string());
         let mut lines = vec![
             Line::heading(tr!("Surface")),
@@ -122,44 +135,50 @@ impl Probe<'_> {
         ];
         lines.extend(spot.uv.map(|uv| Line::code(format!("uv = {}", figures(uv.to_array())))));
         lines.extend(spot.normal.map(|normal| Line::code(format!("n = {}", vector(normal)))));
-        lines.extend(spot.mesh_normal.filter(|_| surface.map(TextureSlot::Normal).is_some()).map(
-            |own| Line::code(tr!("n without the normal map = {normal}", normal = vector(own))),
+        lines.extend(spot.mesh_normal.filter(|_| material.map(TextureSlot::Normal).is_some()).map(
+            |normal| {
+                Line::code(tr!("n without the normal map = {normal}", normal = vector(normal)))
+            },
         ));
         lines.push(Line::code(format!("v = {}", vector(spot.to_eye))));
-        if surface.model == Model::Pbr {
+        if material.model == Model::Pbr {
             let [metallic, roughness, _] = fragment.finish.to_array().map(figure);
             lines.push(Line::code(format!("metallic = {metallic}, roughness = {roughness}")));
         }
         if fragment.shader.is_some() {
-            lines.extend(surface.is_displaced().then(|| {
+            lines.extend(material.is_displaced().then(|| {
                 Line::prose(tr!("These and the places below are the mesh's own, before any change by its vertex shader."))
             }));
             return lines;
         }
         let remarks = [
             (!fragment.is_front).then(|| tr!("This is a back face, so its normal is turned round.")),
-            (surface.model == Model::Unlit).then(|| tr!("It is unlit, so no light changes it.")),
-            (surface.model != Model::Unlit && surface.per_vertex).then(|| {
+            (material.model == Model::Unlit).then(|| tr!("It is unlit, so no light changes it.")),
+            (material.model != Model::Unlit && material.per_vertex).then(|| {
                 tr!("Light is worked out at the vertices. Each number below is blended between them on its own, so the products are not exact.")
             }),
-            (surface.model != Model::Unlit && fragment.lights.is_empty()).then(|| tr!("No light shines.")),
+            (material.model != Model::Unlit && fragment.lights.is_empty()).then(|| tr!("No light shines.")),
         ];
         lines.extend(remarks.into_iter().flatten().map(Line::prose));
         lines
     }
 
     fn color_lines(&self, fragment: &Fragment) -> Vec<Line> {
-        let (render_scene, surface) = (&self.reading.frame.render_scene, &fragment.element.surface);
+        let render_scene = &self.reading.frame.render_scene;
+        let material = &fragment.element.surface;
         let share = |name: String, light: DVec3| {
             Line::code(format!("{name} = {}", color(light))).with_swatch(self.swatch(light))
         };
         let mut lines = vec![Line::heading(tr!("From light to colour"))];
-        if surface.model == Model::Unlit {
-            let [own, tint] = [surface.color.as_dvec3(), fragment.tint].map(color);
-            lines.push(share(format!("diffuse × diffuse_map = {own} × {tint}"), fragment.emission));
+        if material.model == Model::Unlit {
+            let [diffuse, tint] = [material.color.as_dvec3(), fragment.tint].map(color);
+            lines.push(share(
+                format!("diffuse × diffuse_map = {diffuse} × {tint}"),
+                fragment.emission,
+            ));
         } else {
             lines.extend([
-                share(tr!("lights"), fragment.lights.iter().flat_map(|own| own.shares).sum()),
+                share(tr!("lights"), fragment.lights.iter().flat_map(|light| light.shares).sum()),
                 share(tr!("environment"), fragment.environment),
                 share(tr!("emission"), fragment.emission),
                 share(tr!("sum"), fragment.linear),
@@ -173,7 +192,7 @@ impl Probe<'_> {
                     fragment.linear * exposure,
                 )
             }),
-            render_scene.grading.tone_map.map(|own| match own {
+            render_scene.grading.tone_map.map(|tone_map| match tone_map {
                 ToneMap::Neutral => (tr!("Neutral tone map"), fragment.graded),
                 ToneMap::Aces => (tr!("ACES tone map"), fragment.graded),
             }),
@@ -190,15 +209,18 @@ impl Probe<'_> {
         lines
     }
 
-    fn map_lines(&self, fragment: &Fragment, read: &MapReading) -> Vec<Line> {
-        let (surface, render_scene) = (&fragment.element.surface, &self.reading.frame.render_scene);
-        let Some(map) = surface.map(read.slot) else { return Vec::new() };
-        let is_decoded = read.slot.is_color() && render_scene.gamma().decodes_maps;
+    fn map_lines(&self, fragment: &Fragment, reading: &MapReading) -> Vec<Line> {
+        let material = &fragment.element.surface;
+        let render_scene = &self.reading.frame.render_scene;
+        let Some(map) = material.map(reading.slot) else { return Vec::new() };
+        let is_decoded = reading.slot.is_color() && render_scene.gamma().decodes_maps;
         let line = |start: String, value: glam::DVec4| {
-            let (text, shown) = match read.slot.is_one_number() {
-                true => (figure(value[map.channel]), DVec3::splat(value[map.channel])),
-                false if value.w < 1.0 => (figures(value.to_array()), value.truncate()),
-                false => (vector(value.truncate()), value.truncate()),
+            let (text, shown) = if reading.slot.is_one_number() {
+                (figure(value[map.channel]), DVec3::splat(value[map.channel]))
+            } else if value.w < 1.0 {
+                (figures(value.to_array()), value.truncate())
+            } else {
+                (vector(value.truncate()), value.truncate())
             };
             let shown =
                 if is_decoded { crate::color::ColorSpace::Srgb.encode(shown) } else { shown };
@@ -207,15 +229,18 @@ impl Probe<'_> {
         let about = tr!(
             "{image}, {width} × {height}, at mip level {level}. Texels are counted from the top left.",
             image = map.image.source,
-            width = read.size.x,
-            height = read.size.y,
-            level =
-                figure(if map.sampling.filter.needs_mipmaps() { read.level.max(0.0) } else { 0.0 })
+            width = reading.size.x,
+            height = reading.size.y,
+            level = figure(if map.sampling.filter.needs_mipmaps() {
+                reading.level.max(0.0)
+            } else {
+                0.0
+            })
         );
         let mut lines =
-            vec![Line::heading(read.slot.keys(surface.model).0.key), Line::prose(about)];
+            vec![Line::heading(reading.slot.keys(material.model).0.key), Line::prose(about)];
         lines.extend(is_decoded.then(|| Line::prose(tr!("The values are decoded from sRGB."))));
-        lines.extend(read.texels.iter().map(|texel| {
+        lines.extend(reading.texels.iter().map(|texel| {
             let start = tr!(
                 "{weight} × level {level} [{x}, {y}] ",
                 weight = format!("{:.3}", texel.weight),
@@ -225,22 +250,22 @@ impl Probe<'_> {
             );
             line(start, texel.value)
         }));
-        lines.push(line(format!("{} = ", tr!("filtered")), read.value));
+        lines.push(line(format!("{} = ", tr!("filtered")), reading.value));
         lines
     }
 }
 
-fn space_lines(spot: &Spot) -> Vec<Line> {
-    let places = [
-        (tr!("model"), spelt(spot.in_model.as_ref())),
-        (tr!("world"), spelt(spot.in_world.as_ref())),
-        (tr!("view"), spelt(spot.in_view.as_ref())),
-        (tr!("clip"), spelt(spot.in_clip.as_ref())),
-        ("NDC".into(), spelt(spot.in_ndc.as_ref())),
-        ("gl_FragCoord".into(), spelt(spot.on_screen.as_ref())),
+fn space_lines(spot: &SurfacePoint) -> Vec<Line> {
+    let positions = [
+        (tr!("model"), format_coordinates(spot.in_model.as_ref())),
+        (tr!("world"), format_coordinates(spot.in_world.as_ref())),
+        (tr!("view"), format_coordinates(spot.in_view.as_ref())),
+        (tr!("clip"), format_coordinates(spot.in_clip.as_ref())),
+        ("NDC".into(), format_coordinates(spot.in_ndc.as_ref())),
+        ("gl_FragCoord".into(), format_coordinates(spot.on_screen.as_ref())),
     ];
     let mut lines = vec![Line::heading(tr!("From the model to the screen"))];
-    lines.extend(places.map(|(name, place)| Line::code(format!("{name} = ({place})"))));
+    lines.extend(positions.map(|(name, place)| Line::code(format!("{name} = ({place})"))));
     lines.push(Line::heading(tr!("Matrices, a column to a line")));
     for (name, matrix) in ["model", "view", "projection"].into_iter().zip(spot.matrices) {
         lines.extend(as_glsl(name, matrix).map(Line::code));
@@ -248,14 +273,17 @@ fn space_lines(spot: &Spot) -> Vec<Line> {
     lines
 }
 
-/// With the digits that a depth needs.
-fn spelt<const N: usize>(numbers: &[f64; N]) -> String {
-    numbers.map(|own| number(if own.abs() < 1e-9 { 0.0 } else { significant(own, 6) })).join(", ")
+/// Formats coordinates with the six digits that a depth needs.
+fn format_coordinates<const N: usize>(numbers: &[f64; N]) -> String {
+    numbers
+        .map(|value| number(if value.abs() < 1e-9 { 0.0 } else { significant(value, 6) }))
+        .join(", ")
 }
 
-/// It is C++ with GLM too.
+/// Formats a matrix as GLSL, which is also valid C++ with GLM.
 fn as_glsl(name: &str, matrix: DMat4) -> impl Iterator<Item = String> {
     let columns = matrix.to_cols_array_2d().into_iter().zip([",", ",", ",", ");"]);
-    let columns = columns.map(move |(column, end)| format!("  {}{end}", spelt(&column)));
+    let columns =
+        columns.map(move |(column, end)| format!("  {}{end}", format_coordinates(&column)));
     std::iter::once(format!("mat4 {name} = mat4(")).chain(columns)
 }

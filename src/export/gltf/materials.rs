@@ -12,96 +12,106 @@ use crate::formats::model::{PHONG_EXTRAS, extensions};
 use crate::frame::{Alpha, ResolvedMaterial, TextureSlot};
 use crate::scene::material::{Model, Sampling};
 
-/// A picture that is made of several maps lies as the first of them does.
-fn laid(
+/// Pairs a picture that is made of several maps with the sampling of the first of them.
+fn with_sampling(
     picture: Option<Picture>,
-    surface: &ResolvedMaterial,
+    resolved: &ResolvedMaterial,
     slots: &[TextureSlot],
 ) -> Option<(Picture, Sampling)> {
-    picture.zip(slots.iter().find_map(|slot| Some(surface.map(*slot)?.sampling)))
+    picture.zip(slots.iter().find_map(|slot| Some(resolved.map(*slot)?.sampling)))
 }
 
-fn map_of(surface: &ResolvedMaterial, slot: TextureSlot) -> Option<(Picture, Sampling)> {
-    laid(Picture::of(surface, slot), surface, &[slot])
+fn map_of(resolved: &ResolvedMaterial, slot: TextureSlot) -> Option<(Picture, Sampling)> {
+    with_sampling(Picture::of(resolved, slot), resolved, &[slot])
 }
 
 impl Document {
-    pub fn add_material(&mut self, name: &str, surface: &ResolvedMaterial) -> io::Result<usize> {
-        let opacity = if surface.alpha == Alpha::Opaque { 1.0 } else { surface.opacity };
-        let base = self.linear(surface.color).min(Vec3::ONE).extend(opacity).to_array();
-        let mut pbr = json!({ "baseColorFactor": base, "metallicFactor": surface.metallic, "roughnessFactor": surface.roughness });
+    pub fn add_material(&mut self, name: &str, resolved: &ResolvedMaterial) -> io::Result<usize> {
+        let opacity = if resolved.alpha == Alpha::Opaque { 1.0 } else { resolved.opacity };
+        let base = self.linear(resolved.color).min(Vec3::ONE).extend(opacity).to_array();
+        let mut pbr = json!({ "baseColorFactor": base, "metallicFactor": resolved.metallic, "roughnessFactor": resolved.roughness });
         self.add_map(
             &mut pbr,
             "baseColorTexture",
-            laid(
-                Picture::color_and_alpha(surface),
-                surface,
+            with_sampling(
+                Picture::color_and_alpha(resolved),
+                resolved,
                 &[TextureSlot::Color, TextureSlot::Opacity],
             ),
         )?;
         self.add_map(
             &mut pbr,
             "metallicRoughnessTexture",
-            laid(
-                Picture::roughness_and_metallic(surface),
-                surface,
+            with_sampling(
+                Picture::roughness_and_metallic(resolved),
+                resolved,
                 &[TextureSlot::Roughness, TextureSlot::Metallic],
             ),
         )?;
-        let mut material = json!({ "name": name, "doubleSided": surface.double_sided || !self.cull, "pbrMetallicRoughness": pbr });
-        match surface.alpha {
+        let mut material = json!({ "name": name, "doubleSided": resolved.double_sided || !self.cull, "pbrMetallicRoughness": pbr });
+        match resolved.alpha {
             Alpha::Opaque => {}
             Alpha::Cutout => {
-                (material["alphaMode"], material["alphaCutoff"]) =
-                    ("MASK".into(), surface.alpha_cutoff.into())
+                material["alphaMode"] = "MASK".into();
+                material["alphaCutoff"] = resolved.alpha_cutoff.into();
             }
             Alpha::Blend => material["alphaMode"] = "BLEND".into(),
         }
         for (key, slot, factor, strength) in [
-            ("normalTexture", TextureSlot::Normal, "scale", surface.normal_strength),
-            ("occlusionTexture", TextureSlot::Occlusion, "strength", surface.occlusion_strength),
+            ("normalTexture", TextureSlot::Normal, "scale", resolved.normal_strength),
+            ("occlusionTexture", TextureSlot::Occlusion, "strength", resolved.occlusion_strength),
         ] {
-            self.add_map(&mut material, key, map_of(surface, slot))?;
-            material.get_mut(key).into_iter().for_each(|map| map[factor] = strength.into());
+            self.add_map(&mut material, key, map_of(resolved, slot))?;
+            if let Some(map) = material.get_mut(key) {
+                map[factor] = strength.into();
+            }
         }
-        match surface.model {
+        match resolved.model {
             Model::Unlit => self.extend(&mut material, extensions::UNLIT, json!({})),
             Model::Phong | Model::Blinn | Model::Custom => {
-                self.add_specular(&mut material, surface)?
+                self.add_specular(&mut material, resolved)?
             }
             Model::Pbr => {}
         }
-        self.add_emission(&mut material, surface)?;
+        self.add_emission(&mut material, resolved)?;
         Ok(self.add_once("materials", material))
     }
 
-    fn add_specular(&mut self, material: &mut Value, surface: &ResolvedMaterial) -> io::Result<()> {
+    fn add_specular(
+        &mut self,
+        material: &mut Value,
+        resolved: &ResolvedMaterial,
+    ) -> io::Result<()> {
         // Our default of 0.5 is glTF's of 1.
-        let gloss = 2.0 * surface.specular;
-        let mut specular = json!({ "specularFactor": gloss.max_element().min(1.0), "specularColorFactor": (gloss / gloss.max_element().clamp(1e-6, 1.0)).to_array() });
+        let reflectance = 2.0 * resolved.specular;
+        let mut specular = json!({ "specularFactor": reflectance.max_element().min(1.0), "specularColorFactor": (reflectance / reflectance.max_element().clamp(1e-6, 1.0)).to_array() });
         // glTF decodes this texture from sRGB, and our specular map is linear data.
-        let map = map_of(surface, TextureSlot::Specular);
+        let map = map_of(resolved, TextureSlot::Specular);
         let encoded = map.clone().map(|(picture, sampling)| match self.space {
             ColorSpace::Srgb => (picture.encoded_as_srgb(), sampling),
             ColorSpace::Raw => (picture, sampling),
         });
         self.add_map(&mut specular, "specularColorTexture", encoded)?;
         self.extend(material, extensions::SPECULAR_COLOR, specular);
-        let [ambient, diffuse, specular] = [surface.ambient, surface.color, surface.specular]
-            .map(|own| self.linear(own).to_array());
+        let [ambient, diffuse, specular] = [resolved.ambient, resolved.color, resolved.specular]
+            .map(|color| self.linear(color).to_array());
         material["extras"][PHONG_EXTRAS] = json!({
-            "model": if surface.model == Model::Phong { "phong" } else { "blinn" },
-            "perVertex": surface.per_vertex,
+            "model": if resolved.model == Model::Phong { "phong" } else { "blinn" },
+            "perVertex": resolved.per_vertex,
             "ambient": ambient,
             "diffuse": diffuse,
             "specular": specular,
-            "shininess": surface.shininess,
+            "shininess": resolved.shininess,
         });
         self.add_map(&mut material["extras"][PHONG_EXTRAS], "specularMap", map)
     }
 
-    fn add_emission(&mut self, material: &mut Value, surface: &ResolvedMaterial) -> io::Result<()> {
-        let emissive = self.linear(surface.emissive);
+    fn add_emission(
+        &mut self,
+        material: &mut Value,
+        resolved: &ResolvedMaterial,
+    ) -> io::Result<()> {
+        let emissive = self.linear(resolved.emissive);
         let strength = emissive.max_element().max(1.0);
         material["emissiveFactor"] = json!((emissive / strength).to_array());
         if strength > 1.0 {
@@ -111,7 +121,7 @@ impl Document {
                 json!({ "emissiveStrength": strength }),
             );
         }
-        self.add_map(material, "emissiveTexture", map_of(surface, TextureSlot::Emissive))
+        self.add_map(material, "emissiveTexture", map_of(resolved, TextureSlot::Emissive))
     }
 
     pub fn extend(&mut self, owner: &mut Value, extension: &'static str, value: Value) {
@@ -126,11 +136,11 @@ impl Document {
         picture: Option<(Picture, Sampling)>,
     ) -> io::Result<()> {
         let Some((picture, sampling)) = picture else { return Ok(()) };
-        let ([smaller, larger], [across, down]) =
-            (sampling.filter.numbers(), sampling.wrap.map(|own| own as u32));
+        let [min_filter, mag_filter] = sampling.filter.numbers();
+        let [wrap_s, wrap_t] = sampling.wrap.map(|wrap| wrap as u32);
         let sampler = self.add_once(
             "samplers",
-            json!({ "magFilter": larger, "minFilter": smaller, "wrapS": across, "wrapT": down }),
+            json!({ "magFilter": mag_filter, "minFilter": min_filter, "wrapS": wrap_s, "wrapT": wrap_t }),
         );
         let texture = json!({ "sampler": sampler, "source": self.add_picture(picture)? });
         owner[key] = json!({ "index": self.add_once("textures", texture), "texCoord": u8::from(sampling.uses_second_uvs) });

@@ -23,9 +23,10 @@ const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
-/// For each topology.
+/// glTF's primitive mode for each topology.
 const MODES: [u32; 3] = [4, 1, 0];
 
+/// A glTF file that is being built.
 struct Document {
     /// glTF's lists by their names. None may be empty, so each is made by its first item.
     lists: HashMap<&'static str, Vec<Value>>,
@@ -33,9 +34,11 @@ struct Document {
     buffer: Vec<u8>,
     space: ColorSpace,
     cull: bool,
-    /// What is written already.
+    /// The vertex attributes that are written already, by mesh and baked matrix.
     attributes: HashMap<(*const MeshAsset, [u64; 9]), Value>,
+    /// The indices of the items that [`Self::add_once`] has added.
     shared: HashMap<(&'static str, Value), usize>,
+    /// The indices of the images that are written already.
     images: HashMap<Picture, usize>,
 }
 
@@ -45,31 +48,33 @@ pub fn write(
     out: &mut dyn Write,
     progress: &Progress,
 ) -> io::Result<()> {
-    let (lists, extensions, buffer, attributes, shared, images) = Default::default();
     let mut document = Document {
-        lists,
-        extensions,
-        buffer,
+        lists: HashMap::new(),
+        extensions: BTreeSet::new(),
+        buffer: Vec::new(),
         space: export.render_scene.space,
         cull: export.render_scene.cull,
-        attributes,
-        shared,
-        images,
+        attributes: HashMap::new(),
+        shared: HashMap::new(),
+        images: HashMap::new(),
     };
     let mut meshes = HashMap::new();
     progress.expect(export.items.len());
     for item in &export.items {
-        let place = nodes::Place::of(item);
-        let key = (item.batch_index, bits(place.baked));
+        let transform = nodes::NodeTransform::of(item);
+        let key = (item.batch_index, bits(transform.baked));
         let known = meshes.get(&key).copied();
-        let mesh = progress.step(|| known.map_or_else(|| document.add_mesh(item, place.baked), Ok));
+        let mesh =
+            progress.step(|| known.map_or_else(|| document.add_mesh(item, transform.baked), Ok));
         let mesh = mesh.map_err(io::Error::other)??;
         meshes.insert(key, mesh);
-        document.add("nodes", place.node(item.object.name(), mesh));
+        document.add("nodes", transform.node(item.object.name(), mesh));
     }
     let mut root = Map::new();
     document.add_lights(export, &mut root);
-    export.camera.iter().for_each(|camera| document.add_camera(export, camera));
+    if let Some(camera) = &export.camera {
+        document.add_camera(export, camera);
+    }
     document.finish(root, is_binary, out)
 }
 
@@ -78,14 +83,14 @@ fn bits(matrix: DMat3) -> [u64; 9] {
 }
 
 impl Document {
-    /// Returns its index.
+    /// Appends an item to a list, and returns its index.
     fn add(&mut self, list: &'static str, item: Value) -> usize {
         let list = self.lists.entry(list).or_default();
         list.push(item);
         list.len() - 1
     }
 
-    /// Unless an equal one is there.
+    /// Appends an item to a list unless an equal one is there, and returns its index.
     fn add_once(&mut self, list: &'static str, item: Value) -> usize {
         let key = (list, item);
         let index = self.shared.get(&key).copied().unwrap_or_else(|| self.add(list, key.1.clone()));
@@ -95,7 +100,9 @@ impl Document {
     fn add_view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
         let mut view =
             json!({ "buffer": 0, "byteOffset": self.buffer.len(), "byteLength": bytes.len() });
-        target.into_iter().for_each(|target| view["target"] = target.into());
+        if let Some(target) = target {
+            view["target"] = target.into();
+        }
         self.buffer.extend_from_slice(bytes);
         self.buffer.resize(self.buffer.len().next_multiple_of(4), 0);
         self.add("bufferViews", view)
@@ -106,7 +113,7 @@ impl Document {
         json!({ "bufferView": view, "componentType": FLOAT, "count": values.len(), "type": format!("VEC{}", size_of::<T>() / 4) })
     }
 
-    /// glTF's colours are linear, and a raw scene's are as shown.
+    /// Converts a colour to linear, as glTF has it. A raw scene's colours are as shown on screen.
     fn linear(&self, color: Vec3) -> Vec3 {
         match self.space {
             ColorSpace::Srgb => color,
@@ -168,21 +175,21 @@ impl Document {
         let attributes = self.attributes.remove(&key).unwrap_or_else(|| self.add_attributes(mesh));
         self.attributes.insert(key, attributes.clone());
         let mut primitives = Vec::new();
-        for (surface, runs) in &item.batch.draws {
+        for (resolved, runs) in &item.batch.draws {
             let indices = mesh.indices(runs);
             let view = self.add_view(bytemuck::cast_slice(&indices), Some(ELEMENT_ARRAY_BUFFER));
             let indices = self.add("accessors", json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": indices.len(), "type": "SCALAR" }));
             // A map needs the UVs that it reads.
-            let mut surface = surface.clone();
-            for map in &mut surface.maps {
-                map.take_if(|own| {
+            let mut resolved = resolved.clone();
+            for map in &mut resolved.maps {
+                map.take_if(|binding| {
                     attributes
-                        .get(format!("TEXCOORD_{}", u8::from(own.sampling.uses_second_uvs)))
+                        .get(format!("TEXCOORD_{}", u8::from(binding.sampling.uses_second_uvs)))
                         .is_none()
                 });
             }
-            let material =
-                self.add_material(surface.name.as_deref().unwrap_or(item.object.name()), &surface)?;
+            let material = self
+                .add_material(resolved.name.as_deref().unwrap_or(item.object.name()), &resolved)?;
             primitives.push(json!({ "attributes": attributes, "indices": indices, "material": material, "mode": MODES[mesh.topology() as usize] }));
         }
         Ok(self.add("meshes", json!({ "name": item.object.name(), "primitives": primitives })))

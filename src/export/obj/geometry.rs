@@ -26,9 +26,9 @@ pub struct MeshWriter<'a> {
     mesh: &'a Mesh,
     counts: &'a mut Counts,
     positions: Vec<usize>,
-    /// For each triangle instead, if the mesh is flat-shaded.
+    /// The index of each vertex's normal, or of each triangle's if the mesh is flat-shaded.
     normals: Vec<usize>,
-    /// With the value that each was last written for, since materials may lay UVs differently.
+    /// Each vertex's last written UV and its index, since materials may transform UVs differently.
     uvs: Vec<Option<(Vec2, usize)>>,
     /// Numbers the UVs by position and value, which keeps UV islands connected and apart.
     uv_welder: Welder<(usize, [u32; 2])>,
@@ -71,7 +71,9 @@ impl<'a> MeshWriter<'a> {
         let is_cloud = mesh.topology() == Topology::Points;
         let identity = |vertex: usize| if is_cloud { vertex as u32 } else { 0 };
         // CAD programs write a 0 as 3e-16 in some faces and not in others.
-        let noise = mesh.positions.iter().fold(Vec3::ZERO, |reach, it| reach.max(it.abs())) * 1e-9;
+        let noise =
+            mesh.positions.iter().fold(Vec3::ZERO, |extent, position| extent.max(position.abs()))
+                * 1e-9;
         let snapped =
             |position: Vec3| Vec3::select(position.abs().cmplt(noise), Vec3::ZERO, position);
         let keys = (0..mesh.positions.len()).map(|vertex| {
@@ -122,13 +124,13 @@ impl<'a> MeshWriter<'a> {
         &mut self,
         out: &mut dyn Write,
         material_name: &str,
-        surface: &ResolvedMaterial,
+        material: &ResolvedMaterial,
         runs: &[Range<usize>],
     ) -> io::Result<()> {
         let topology = self.mesh.topology();
         let indices = self.mesh.indices(runs);
         if topology != Topology::Points {
-            self.write_uvs(out, surface, &indices)?;
+            self.write_uvs(out, material, &indices)?;
         }
         writeln!(out, "usemtl {material_name}")?;
         if topology == Topology::Triangles {
@@ -154,21 +156,22 @@ impl<'a> MeshWriter<'a> {
         Ok(())
     }
 
-    /// OBJ has one set of UVs, which becomes the set that the material's first map reads.
+    /// Writes the UVs that `indices` need. OBJ has one set, which becomes the set that the
+    /// material's first map reads.
     fn write_uvs(
         &mut self,
         out: &mut dyn Write,
-        surface: &ResolvedMaterial,
+        material: &ResolvedMaterial,
         indices: &[u32],
     ) -> io::Result<()> {
-        let reads_second = surface.samplings().next().is_some_and(|first| first.uses_second_uvs);
+        let reads_second = material.samplings().next().is_some_and(|first| first.uses_second_uvs);
         let has_second = !self.mesh.second_uvs.is_empty();
         let set = if reads_second && has_second { &self.mesh.second_uvs } else { &self.mesh.uvs };
         if set.is_empty() {
             self.uvs.fill(None);
             return Ok(());
         }
-        let map_from_uv = baked_sampling(surface).map(|sampling| sampling.map_from_uv());
+        let map_from_uv = baked_sampling(material).map(|sampling| sampling.map_from_uv());
         for vertex in indices.iter().map(|index| *index as usize) {
             let uv = map_from_uv.map_or(set[vertex], |matrix| matrix.transform_point2(set[vertex]));
             if self.uvs[vertex].is_some_and(|(written, _)| written == uv) {

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use super::{is_name_letter, material};
 use crate::color::ColorSpace;
 use crate::export::pictures::Picture;
-use crate::export::{Export, plain};
+use crate::export::{Export, sanitized_name};
 use crate::formats::model::{LINEAR_MARK, MTL_MARK};
 use crate::frame::{Item, ResolvedMaterial};
 use crate::scene::Id;
@@ -17,23 +17,23 @@ pub struct Library<'a> {
     space: ColorSpace,
     materials: Vec<Entry<'a>>,
     indices: HashMap<Key<'a>, usize>,
-    /// The textures to write beside it, each once.
+    /// The textures to write beside the MTL file, each once.
     pub pictures: Vec<Picture>,
 }
 
 struct Entry<'a> {
     name: String,
-    surface: &'a ResolvedMaterial,
+    material: &'a ResolvedMaterial,
     /// Each map's statement up to its file name, and its index among the pictures.
     maps: Vec<(String, usize)>,
 }
 
-/// Equal for the draws that share a material.
+/// Identifies a material: it is equal for the draws that share one.
 #[derive(PartialEq, Eq, Hash)]
 enum Key<'a> {
-    /// The meshes of a model go on sharing its materials.
+    /// A model's named material, which its meshes go on sharing.
     OfModel(Id, &'a str, Model),
-    OfGroup {
+    OfBatch {
         batch: usize,
         draw: usize,
     },
@@ -41,17 +41,17 @@ enum Key<'a> {
 
 impl<'a> Key<'a> {
     fn new(item: &Item<'a>, draw: usize) -> Self {
-        let (surface, _) = &item.batch.draws[draw];
-        match &surface.name {
-            Some(name) => Self::OfModel(item.object.id, name, surface.model),
-            None => Self::OfGroup { batch: item.batch_index, draw },
+        let (material, _) = &item.batch.draws[draw];
+        match &material.name {
+            Some(name) => Self::OfModel(item.object.id, name, material.model),
+            None => Self::OfBatch { batch: item.batch_index, draw },
         }
     }
 }
 
 impl<'a> Library<'a> {
-    /// `object_names` has one for each of the export's items. They name the materials that lack a
-    /// name of their own.
+    /// Collects the export's materials. `object_names` has a name for each item, which is used for
+    /// the materials that have none.
     pub fn new(export: &Export<'a>, object_names: &[String]) -> Self {
         let mut library = Self {
             space: export.render_scene.space,
@@ -61,28 +61,29 @@ impl<'a> Library<'a> {
         };
         let mut taken = HashSet::new();
         for (item, object_name) in export.items.iter().zip(object_names) {
-            for (draw, (surface, _)) in item.batch.draws.iter().enumerate() {
+            for (draw, (material, _)) in item.batch.draws.iter().enumerate() {
                 let next = library.materials.len();
                 if *library.indices.entry(Key::new(item, draw)).or_insert(next) == next {
-                    let name = surface.name.as_deref().map(|name| plain(name, is_name_letter));
+                    let name =
+                        material.name.as_deref().map(|name| sanitized_name(name, is_name_letter));
                     let name = name.filter(|name| taken.insert(name.clone()));
-                    library.add(name.unwrap_or_else(|| format!("{object_name}+{draw}")), surface);
+                    library.add(name.unwrap_or_else(|| format!("{object_name}+{draw}")), material);
                 }
             }
         }
         library
     }
 
-    fn add(&mut self, name: String, surface: &'a ResolvedMaterial) {
+    fn add(&mut self, name: String, material: &'a ResolvedMaterial) {
         let mut maps = Vec::new();
-        for (statement, picture) in material::maps(surface, self.space) {
+        for (statement, picture) in material::maps(material, self.space) {
             let known = self.pictures.iter().position(|known| *known == picture);
             maps.push((statement, known.unwrap_or(self.pictures.len())));
             if known.is_none() {
                 self.pictures.push(picture);
             }
         }
-        self.materials.push(Entry { name, surface, maps });
+        self.materials.push(Entry { name, material, maps });
     }
 
     /// The name of the material of one of an item's draws.
@@ -97,9 +98,9 @@ impl<'a> Library<'a> {
         texture_name: impl Fn(usize) -> String,
     ) -> io::Result<()> {
         writeln!(out, "{MTL_MARK}\n{LINEAR_MARK}")?;
-        for Entry { name, surface, maps } in &self.materials {
+        for Entry { name, material, maps } in &self.materials {
             writeln!(out, "\nnewmtl {name}")?;
-            material::write_factors(out, surface, self.space)?;
+            material::write_factors(out, material, self.space)?;
             for (statement, picture) in maps {
                 writeln!(out, "{statement}{}", texture_name(*picture))?;
             }
