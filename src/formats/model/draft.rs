@@ -1,4 +1,4 @@
-//! A mesh as a file has it, and its way to one that can be drawn.
+//! A mesh as read from a file, and the steps that make it drawable.
 
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
@@ -8,35 +8,38 @@ use crate::problem::Result;
 use crate::scene::material::Sampling;
 use crate::scene::model::CREASE;
 
-/// Squares of this still fit a 32-bit float.
+/// The largest usable coordinate. Its square still fits a 32-bit float.
 const MAX_COORDINATE: f64 = 1e18;
 /// A mesh that lies this many of its radii from the origin gets an origin of its own.
-const FAR: f64 = 32.0;
+const FAR_RADII: f64 = 32.0;
 
+/// A mesh as read from a file, before it is cleaned up and given normals and tangents.
 #[derive(Clone, Default)]
 pub struct Draft {
     pub topology: Topology,
     pub positions: Vec<DVec3>,
-    /// The other attributes. A normal or a tangent of zero is yet to be made.
+    /// The vertex attributes other than positions. A zero normal or tangent is yet to be generated.
     pub vertices: Mesh,
-    /// All are in range.
+    /// The vertex indices, which are all in range.
     pub indices: Vec<u32>,
-    /// For each triangle, line or point. Those with one label become a part. Empty for all 0.
+    /// A label for each triangle, line or point, or empty if all are 0. Elements with the same
+    /// label become one part of the mesh.
     pub labels: Vec<u32>,
     /// The smoothing group of each triangle, if the file has any.
     pub groups: Vec<u32>,
     /// Whether the format asks for flat shading, which holds until a crease angle is set.
     pub is_flat: bool,
-    /// Tangents follow the UVs that this reads.
+    /// The sampling of the normal map, if any. Tangents follow the UVs that it reads.
     pub normal_map: Option<Sampling>,
 }
 
-pub struct Finished {
+/// A drawable mesh made from a [`Draft`], with what was learnt on the way.
+pub struct FinishedMesh {
     pub mesh: Mesh,
     pub bounding_box: BoundingBox,
-    /// Is to be added to the mesh's positions.
+    /// The offset to add to the mesh's positions.
     pub origin: DVec3,
-    /// For each part.
+    /// The label of each part of the mesh.
     pub labels: Vec<u32>,
     /// How many elements were left out for their positions.
     pub unusable: usize,
@@ -55,11 +58,11 @@ impl Draft {
     pub fn finish(
         mut self,
         crease: Option<f64>,
-        goes_on: impl Fn(usize, usize) -> Result<()> + Sync,
-    ) -> Result<Finished> {
-        goes_on(0, 1)?;
+        report_progress: impl Fn(usize, usize) -> Result<()> + Sync,
+    ) -> Result<FinishedMesh> {
+        report_progress(0, 1)?;
         let count = self.len();
-        self.sort_and_sift();
+        self.sort_and_filter_elements();
         let unusable = count - self.len();
         self.drop_unused_vertices();
         let (parts, labels) = self.parts();
@@ -75,11 +78,12 @@ impl Draft {
         } = self;
 
         let bounding_box = BoundingBox::round(positions.iter().copied());
-        let is_far = bounding_box.centre.length() > FAR * bounding_box.radius;
+        let is_far = bounding_box.centre.length() > FAR_RADII * bounding_box.radius;
         let origin = positions.first().copied().filter(|_| is_far).unwrap_or_default();
-        mesh.positions = Vec::from_iter(positions.iter().map(|own| (own - origin).as_vec3() + 0.0));
+        mesh.positions =
+            Vec::from_iter(positions.iter().map(|position| (position - origin).as_vec3() + 0.0));
         drop(positions);
-        mend_attributes(&mut mesh);
+        sanitize_attributes(&mut mesh);
         mesh.parts = parts;
         mesh.set_indices(topology, indices);
 
@@ -96,32 +100,32 @@ impl Draft {
                 None if !groups.is_empty() => Smoothing::Groups(&groups),
                 _ => Smoothing::Crease(crease.unwrap_or(Settings::default().number(&CREASE))),
             };
-            has_made_normals = mesh.make_normals(smoothing, goes_on)?;
+            has_made_normals = mesh.make_normals(smoothing, report_progress)?;
         } else {
-            borrow_normals(&mut mesh.normals);
+            fill_missing_normals(&mut mesh.normals);
         }
         if (normal_map.is_some() || !mesh.given_tangents.is_empty()) && !mesh.normals.is_empty() {
-            mesh.complete_tangents(normal_map.is_some_and(|own| own.uses_second_uvs));
+            mesh.complete_tangents(normal_map.is_some_and(|sampling| sampling.uses_second_uvs));
         }
         let bounding_box = BoundingBox { centre: bounding_box.centre - origin, ..bounding_box };
-        Ok(Finished { mesh, bounding_box, origin, labels, unusable, has_made_normals })
+        Ok(FinishedMesh { mesh, bounding_box, origin, labels, unusable, has_made_normals })
     }
 
-    /// Brings equal labels together, and leaves out what has an unusable position.
-    fn sort_and_sift(&mut self) {
+    /// Sorts the elements by label, and drops those with an unusable position.
+    fn sort_and_filter_elements(&mut self) {
         if self.labels.is_sorted() && self.positions.iter().copied().all(Self::is_usable) {
             return;
         }
         let width = self.topology.corners();
-        let corners = |at: usize| &self.indices[at * width..][..width];
-        let is_usable = |at: &usize| {
-            corners(*at).iter().all(|index| Self::is_usable(self.positions[*index as usize]))
+        let corners = |element: usize| &self.indices[element * width..][..width];
+        let is_usable = |element: &usize| {
+            corners(*element).iter().all(|index| Self::is_usable(self.positions[*index as usize]))
         };
         let mut order: Vec<_> = (0..self.len()).filter(is_usable).collect();
-        order.sort_by_key(|at| self.labels.get(*at));
-        self.indices = order.iter().flat_map(|at| corners(*at)).copied().collect();
+        order.sort_by_key(|element| self.labels.get(*element));
+        self.indices = order.iter().flat_map(|element| corners(*element)).copied().collect();
         for list in [&mut self.labels, &mut self.groups] {
-            *list = order.iter().filter_map(|at| list.get(*at)).copied().collect();
+            *list = order.iter().filter_map(|element| list.get(*element)).copied().collect();
         }
     }
 
@@ -144,10 +148,10 @@ impl Draft {
     }
 }
 
-/// Points and lines have no faces to make normals from. A few that lack one take the last one's,
-/// and if most do, all go unlit.
-fn borrow_normals(normals: &mut Vec<Vec3>) {
-    if 2 * normals.iter().filter(|own| **own == Vec3::ZERO).count() >= normals.len() {
+/// Fills in missing normals of points and lines, which have no faces to generate them from. If only
+/// a few are missing, each takes the previous vertex's. If most are, all go unlit.
+fn fill_missing_normals(normals: &mut Vec<Vec3>) {
+    if 2 * normals.iter().filter(|normal| **normal == Vec3::ZERO).count() >= normals.len() {
         normals.clear();
     }
     let mut last = Vec3::Y;
@@ -157,30 +161,30 @@ fn borrow_normals(normals: &mut Vec<Vec3>) {
     }
 }
 
-fn mend_attributes(mesh: &mut Mesh) {
-    // One that is already of unit length keeps its bits.
-    let unit = |own: Vec3| {
-        if (own.length_squared() - 1.0).abs() < 1e-6 {
-            own
+fn sanitize_attributes(mesh: &mut Mesh) {
+    // A vector that is already of unit length keeps its bits.
+    let unit = |vector: Vec3| {
+        if (vector.length_squared() - 1.0).abs() < 1e-6 {
+            vector
         } else {
-            own.as_dvec3().normalize_or_zero().as_vec3()
+            vector.as_dvec3().normalize_or_zero().as_vec3()
         }
     };
     mesh.normals.iter_mut().for_each(|normal| *normal = unit(*normal));
     for tangent in &mut mesh.given_tangents {
-        let along = unit(tangent.truncate());
-        *tangent = if along == Vec3::ZERO {
+        let direction = unit(tangent.truncate());
+        *tangent = if direction == Vec3::ZERO {
             Vec4::ZERO
         } else {
-            along.extend(if tangent.w < 0.0 { -1.0 } else { 1.0 })
+            direction.extend(if tangent.w < 0.0 { -1.0 } else { 1.0 })
         };
     }
     for uv in mesh.uvs.iter_mut().chain(&mut mesh.second_uvs).filter(|uv| !uv.is_finite()) {
         *uv = Vec2::ZERO;
     }
-    let shares = bytemuck::cast_slice_mut(&mut mesh.colors).iter_mut().chain(&mut mesh.alphas);
-    shares.for_each(|share: &mut f32| {
-        *share = if share.is_nan() { 1.0 } else { share.clamp(0.0, 1.0) }
+    let channels = bytemuck::cast_slice_mut(&mut mesh.colors).iter_mut().chain(&mut mesh.alphas);
+    channels.for_each(|channel: &mut f32| {
+        *channel = if channel.is_nan() { 1.0 } else { channel.clamp(0.0, 1.0) }
     });
     if mesh.alphas.iter().all(|alpha| *alpha == 1.0) {
         mesh.alphas = Vec::new();

@@ -19,10 +19,11 @@ use crate::text::tr;
 const IMAGE_FOLDERS: [&str; 6] = ["textures", "texture", "images", "maps", "tex", "../textures"];
 const MAX_NAMED: usize = 20;
 
+/// Resolves the file names in a model, and records the images and the missing files.
 pub struct Finder {
     model: PathBuf,
     /// The names of the images that were not found, and of those that are URLs.
-    lacking: [BTreeSet<String>; 2],
+    unavailable_images: [BTreeSet<String>; 2],
     /// Where the files that were not found would first be looked for.
     pub missed: Vec<PathBuf>,
     /// Every existing image file that the model names, whether or not it is used.
@@ -31,27 +32,27 @@ pub struct Finder {
     listings: HashMap<PathBuf, HashMap<OsString, PathBuf>>,
 }
 
-/// Windows and macOS ignore letter case, and macOS takes accents apart.
+/// A file name in lower case and NFC. Windows and macOS ignore case, and macOS decomposes accents.
 fn folded(name: &OsStr) -> OsString {
     name.to_str()
         .map_or_else(|| name.into(), |name| name.nfc().collect::<String>().to_lowercase().into())
 }
 
-/// What a name may stand for. Only a file that exists can bear one of them out.
+/// The paths that a name may stand for. Only a file that exists can confirm one of them.
 fn spellings(name: &[u8]) -> Vec<PathBuf> {
     let mut spellings = vec![percent_decode(name).collect(), name.to_vec()];
     match str::from_utf8(name) {
         Ok(text) => spellings.push(text.replace("\\ ", " ").into_bytes()),
         Err(_) => spellings.extend(
             [WINDOWS_1252, GBK, SHIFT_JIS]
-                .map(|page| page.decode(name).0.into_owned().into_bytes()),
+                .map(|code_page| code_page.decode(name).0.into_owned().into_bytes()),
         ),
     }
     spellings.dedup();
-    let slashed = |own: Vec<u8>| {
-        own.into_iter().map(|byte| if byte == b'\\' { b'/' } else { byte }).collect()
+    let slashed = |spelling: Vec<u8>| {
+        spelling.into_iter().map(|byte| if byte == b'\\' { b'/' } else { byte }).collect()
     };
-    spellings.into_iter().map(|own| OsString::from_vec(slashed(own)).into()).collect()
+    spellings.into_iter().map(|spelling| OsString::from_vec(slashed(spelling)).into()).collect()
 }
 
 fn is_url(name: &[u8]) -> bool {
@@ -60,7 +61,7 @@ fn is_url(name: &[u8]) -> bool {
         || name.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"file:"))
 }
 
-/// For a message. The end of a long path says most.
+/// The end of a name, for a message. The end of a long path says most.
 fn tail(name: &[u8]) -> String {
     String::from_utf8_lossy(&name[name.len().saturating_sub(120)..]).into()
 }
@@ -81,7 +82,7 @@ impl Finder {
     pub fn new(model: &Path) -> Self {
         Self {
             model: model.into(),
-            lacking: Default::default(),
+            unavailable_images: Default::default(),
             missed: Vec::new(),
             image_files: BTreeSet::new(),
             listings: HashMap::new(),
@@ -119,24 +120,27 @@ impl Finder {
     fn search(&mut self, referrer: &Path, name: &[u8]) -> Option<PathBuf> {
         let spellings = spellings(name);
         let bases = base_folders(referrer);
-        let homes = base_folders(&self.model);
+        let model_folders = base_folders(&self.model);
         let mut candidates = Vec::new();
         for base in &bases {
-            candidates.extend(spellings.iter().map(|way| (base, way.clone())));
+            candidates.extend(spellings.iter().map(|relative| (base, relative.clone())));
         }
-        for file_name in spellings.iter().filter_map(|way| way.file_name()) {
-            candidates.extend(bases.iter().chain(&homes).map(|folder| (folder, file_name.into())));
-            for home in &homes {
-                candidates
-                    .extend(IMAGE_FOLDERS.map(|inner| (home, Path::new(inner).join(file_name))));
+        for file_name in spellings.iter().filter_map(|relative| relative.file_name()) {
+            candidates.extend(
+                bases.iter().chain(&model_folders).map(|folder| (folder, file_name.into())),
+            );
+            for model_folder in &model_folders {
+                candidates.extend(
+                    IMAGE_FOLDERS.map(|inner| (model_folder, Path::new(inner).join(file_name))),
+                );
             }
         }
-        candidates.into_iter().find_map(|(start, way)| self.follow(start, &way))
+        candidates.into_iter().find_map(|(start, relative)| self.follow(start, &relative))
     }
 
-    fn follow(&mut self, start: &Path, way: &Path) -> Option<PathBuf> {
-        let path = way.iter().try_fold(start.to_path_buf(), |folder, step| {
-            let exact = folder.join(step);
+    fn follow(&mut self, start: &Path, relative: &Path) -> Option<PathBuf> {
+        let path = relative.iter().try_fold(start.to_path_buf(), |folder, component| {
+            let exact = folder.join(component);
             if exact.exists() {
                 return Some(exact);
             }
@@ -144,14 +148,14 @@ impl Finder {
                 let entries = folder.read_dir().into_iter().flatten().flatten();
                 entries.map(|entry| (folded(&entry.file_name()), entry.path())).collect()
             });
-            listing.get(&folded(step)).cloned()
+            listing.get(&folded(component)).cloned()
         });
         path.filter(|path| !path.is_dir())
     }
 
-    /// One for each way in which images are lacking.
+    /// One warning for the images that were not found, and one for those that are URLs.
     pub fn warnings(&self) -> impl Iterator<Item = Problem> {
-        let [missing, remote] = self.lacking.each_ref().map(|names| {
+        let [missing, remote] = self.unavailable_images.each_ref().map(|names| {
             let listed = names.iter().take(MAX_NAMED).map(|name| format!("`{name}`"));
             Vec::from_iter(listed.chain((names.len() > MAX_NAMED).then(|| "…".into()))).join(", ")
         });
@@ -179,7 +183,7 @@ impl Finder {
                 (path.display().to_string(), Content::File(path))
             }
             Err(problem) => {
-                self.lacking[usize::from(is_url(name))].insert(tail(name));
+                self.unavailable_images[usize::from(is_url(name))].insert(tail(name));
                 (tail(name), Content::Unusable(problem))
             }
         };

@@ -14,8 +14,8 @@ use crate::scene::camera;
 
 /// Reads `bytes` as a file in `folder` with this extension, and panics if what comes of them is
 /// unsound. An `mtl` is read for an OBJ that uses its materials `a` and `b`.
-pub fn fuzz_model(folder: &Path, extension: &str, bytes: &[u8]) {
-    let (mut name, mut bytes) = (format!("model.{extension}"), bytes);
+pub fn fuzz_model(folder: &Path, extension: &str, mut bytes: &[u8]) {
+    let mut name = format!("model.{extension}");
     if extension == "mtl" {
         std::fs::write(folder.join(name), bytes).expect("the folder can be written");
         (name, bytes) = (
@@ -41,7 +41,7 @@ fn check_model(request: &Request, mut model: Model) {
     for table in model
         .cameras
         .iter()
-        .filter_map(|own| own.table(DAffine3::IDENTITY, model.bounding_box.sphere()))
+        .filter_map(|camera| camera.table(DAffine3::IDENTITY, model.bounding_box.sphere()))
     {
         assert!(camera::check(&table).is_ok());
     }
@@ -62,11 +62,11 @@ fn check_mesh(mesh: &Mesh) {
     assert!(lengths.iter().all(|length| [0, count].contains(length)), "{lengths:?} for {count}");
     assert!(mesh.triangles.is_empty() || mesh.normals.len() == count);
     assert!(
-        mesh.positions.iter().all(|own| own.is_finite())
-            && mesh.uvs.iter().all(|own| own.is_finite())
+        mesh.positions.iter().all(|position| position.is_finite())
+            && mesh.uvs.iter().all(|uv| uv.is_finite())
     );
-    assert!(mesh.normals.iter().all(|own| own.is_normalized()));
-    assert!(mesh.given_tangents.iter().all(|own| own.is_finite()));
+    assert!(mesh.normals.iter().all(|normal| normal.is_normalized()));
+    assert!(mesh.given_tangents.iter().all(|tangent| tangent.is_finite()));
     let indices = mesh.indices(&mesh.parts);
     assert_eq!(indices.len(), 3 * mesh.triangles.len() + 2 * mesh.lines.len() + mesh.points.len());
     assert!(indices.iter().all(|index| (*index as usize) < count));

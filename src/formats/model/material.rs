@@ -6,13 +6,15 @@ use crate::color::ColorSpace;
 use crate::param::{ImageSource, Param, Settings, Value};
 use crate::scene::material::{BASE_COLOR_MAP, DIFFUSE_MAP, NORMAL_MAP, Sampling};
 
+/// A material read from a model file, expressed in the keys of a scene's material.
 #[derive(Clone, Default)]
 pub struct Material {
     pub name: String,
-    /// It is no material of the file's, and only names a group or a solid.
+    /// Whether the file defines no such material, so that it only names an OBJ group or an STL
+    /// solid.
     pub is_plain: bool,
     pub settings: Settings,
-    /// Each map has its own, which the keys cannot say.
+    /// The sampling of each map, which the keys cannot express map by map.
     samplings: Vec<(&'static Param, Sampling)>,
 }
 
@@ -39,20 +41,21 @@ impl Material {
 
     pub fn set_map(&mut self, map: &'static Param, image: ImageSource, sampling: Sampling) {
         self.settings.set(map, Value::Image(Some(image)));
-        self.samplings.retain(|(own, _)| *own != map);
+        self.samplings.retain(|(key, _)| *key != map);
         self.samplings.push((map, sampling));
     }
 
-    /// An image that the scene puts in a map's place lies as that map did.
+    /// How a map is sampled. An image that the scene puts in the map's place is sampled the same
+    /// way.
     pub fn sampling(&self, map: &Param) -> Option<Sampling> {
-        let is_color = |own: &Param| [&DIFFUSE_MAP, &BASE_COLOR_MAP].contains(&own);
+        let is_color = |key: &Param| [&DIFFUSE_MAP, &BASE_COLOR_MAP].contains(&key);
         self.samplings
             .iter()
-            .find(|(own, _)| *own == map || is_color(own) && is_color(map))
-            .map(|own| own.1)
+            .find(|(key, _)| *key == map || is_color(key) && is_color(map))
+            .map(|(_, sampling)| *sampling)
     }
 
-    /// Whether it has a diffuse map whose file was found.
+    /// Whether the material has a diffuse map whose file was found.
     pub fn has_color_map_file(&self) -> bool {
         self.settings.image(&DIFFUSE_MAP).is_some_and(|image| image.path().is_some())
     }
@@ -61,19 +64,20 @@ impl Material {
         self.sampling(&NORMAL_MAP)
     }
 
-    /// For the fields: with the keys that come nearest to the first map's sampling.
+    /// The settings for the editor's fields, with the keys nearest to the first map's sampling.
     pub fn shown(&self) -> Settings {
-        let sampling = self.samplings.first().map(|(_, own)| own.keys());
+        let sampling = self.samplings.first().map(|(_, sampling)| sampling.keys());
         sampling.unwrap_or_default().overlaid(&self.settings)
     }
 }
 
-/// From linear light to the numbers of a scene. A raw scene's colours are as shown.
+/// Converts a linear colour to a scene's colour space. A raw scene's colours are as displayed.
 pub fn from_linear(space: ColorSpace, color: DVec3) -> DVec3 {
     if space == ColorSpace::Raw { ColorSpace::Srgb.encode(color) } else { color }
 }
 
-/// The vertex colours of OBJ, STL and PLY files are as they are shown.
-pub fn from_shown(space: ColorSpace, color: DVec3) -> Vec3 {
+/// Converts a colour as displayed, as OBJ, STL and PLY vertex colours are, to a scene's colour
+/// space.
+pub fn from_display(space: ColorSpace, color: DVec3) -> Vec3 {
     space.decode(color).as_vec3()
 }

@@ -51,41 +51,42 @@ const READING: [f64; 2] = [0.0, 0.1];
 const PARSING: [f64; 2] = [0.1, 0.6];
 const FINISHING: [f64; 2] = [0.6, 1.0];
 
-/// All that decides what comes of a file.
+/// A model file and the settings that decide what is loaded from it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Request {
-    /// Absolute.
+    /// The absolute path of the model file.
     pub path: Arc<Path>,
     crease: Option<Value>,
     pub space: ColorSpace,
 }
 
+/// A loaded model file: its meshes and their instances, materials, cameras and lights.
 #[derive(Default)]
 pub struct Model {
     pub meshes: Vec<Mesh>,
     pub pieces: Vec<Piece>,
-    /// Those in use. Their names differ, in any letter case.
+    /// The materials in use. Their names are unique, ignoring letter case.
     pub materials: Vec<Material>,
     pub cameras: Vec<ModelCamera>,
     pub lights: Vec<ModelLight>,
     pub bounding_box: BoundingBox,
     /// Whether the crease angle has any effect.
     pub has_made_normals: bool,
-    /// The format cannot say which side of a face is meant to be seen.
+    /// Whether the format cannot say which side of a face is meant to be seen.
     pub has_no_sides: bool,
-    /// All that was read, but for the images.
+    /// Every file that was read, except for images.
     pub files: Vec<PathBuf>,
     /// Every existing image file that the model or its MTL files name, whether or not it is used.
     pub image_files: Vec<PathBuf>,
-    /// Those that it names and that do not exist yet.
+    /// The files that the model names and that do not exist yet.
     pub missed_files: Vec<PathBuf>,
     pub warnings: Vec<Problem>,
 }
 
-/// A mesh with its materials, wherever it stands.
+/// A mesh with its materials, and the transform of each of its instances.
 pub struct Piece {
     pub mesh: usize,
-    /// For each part of the mesh.
+    /// An index into the model's materials for each part of the mesh.
     pub materials: Vec<usize>,
     pub places: Vec<DAffine3>,
 }
@@ -99,7 +100,7 @@ impl Request {
         }
     }
 
-    /// From the keys of an object, if it has a file.
+    /// The request for a scene object's model, or `None` if the object has no file.
     pub fn of(object: &Settings, space: ColorSpace) -> Option<Self> {
         Some(Self {
             path: object.file(&FILE)?.clone(),
@@ -112,7 +113,7 @@ impl Request {
         self.load_within(&Budget::default().reservation(), progress)
     }
 
-    /// Adds the files and the meshes to `memory`, each before it is read or built.
+    /// Loads the model, and charges each file and mesh to `memory` before it is read or built.
     pub fn load_within(&self, memory: &Reservation, progress: &Progress) -> Result<Model> {
         if !has_model_extension(&self.path) {
             return Err(Problem::new(
@@ -124,7 +125,7 @@ impl Request {
         self.parse(read_file(&self.path, memory, &task)?, memory, &task)
     }
 
-    /// A signature wins over the file's name.
+    /// Parses a model file. A signature in `bytes` takes precedence over the file's extension.
     fn parse(&self, bytes: Vec<u8>, memory: &Reservation, task: &Task) -> Result<Model> {
         let mut reader = ModelReader::new(self, memory, task);
         let is = |extension| files::has_extension(&self.path, extension);
@@ -164,7 +165,8 @@ fn read_file(path: &Path, memory: &Reservation, task: &Task) -> Result<Vec<u8>> 
     check_byte_count(length)
         .and_then(|()| memory.add(length))
         .map_err(|problem| problem.at(path.display()))?;
-    let (mut bytes, mut file) = (Vec::with_capacity(length as usize), file.take(length));
+    let mut bytes = Vec::with_capacity(length as usize);
+    let mut file = file.take(length);
     while (&mut file)
         .take(SLICE)
         .read_to_end(&mut bytes)
@@ -211,7 +213,7 @@ fn check_byte_count(found: u64) -> Result<()> {
     ))
 }
 
-/// A line or a point counts as a triangle.
+/// Fails above the triangle limit. A line or a point counts as a triangle.
 fn check_triangle_count(found: u64) -> Result<()> {
     if found <= MAX_TRIANGLES {
         return Ok(());

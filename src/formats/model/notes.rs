@@ -6,9 +6,10 @@ use std::path::Path;
 use crate::problem::Problem;
 use crate::text::{excerpt, tr};
 
-/// Of each kind. A file of random words would give one for each line.
+/// The limit on omitted features, and on warnings. A file of random words would give one a line.
 const MAX_NOTES: usize = 24;
 
+/// Collects the warnings of a load, and the model's features that are not drawn.
 #[derive(Default)]
 pub struct Notes {
     left_out: BTreeSet<String>,
@@ -18,13 +19,14 @@ pub struct Notes {
 
 impl Notes {
     pub fn leave_out(&mut self, feature: String) {
-        match self.left_out.len() < MAX_NOTES {
-            true => drop(self.left_out.insert(feature)),
-            false => self.has_more |= !self.left_out.contains(&feature),
+        if self.left_out.len() < MAX_NOTES {
+            self.left_out.insert(feature);
+        } else {
+            self.has_more |= !self.left_out.contains(&feature);
         }
     }
 
-    /// By the file's own word for it.
+    /// Records a feature that is not drawn, under the file's own word for it.
     pub fn leave_out_word(&mut self, word: &[u8]) {
         self.leave_out(format!("`{}`", excerpt(&String::from_utf8_lossy(word))));
     }

@@ -17,15 +17,16 @@ use crate::scene::{Camera, NAME, Object, camera, light, render};
 use crate::text::{number, significant, tr};
 
 /// Lights outside this range of strength are in other units, or meant for a camera that adapts.
-const USABLE: RangeInclusive<f64> = 0.01..=20.0;
+const USABLE_STRENGTH: RangeInclusive<f64> = 0.01..=20.0;
 
-/// What there is to say about the scene is added to the model's warnings.
+/// The text of a scene that shows the model. Warnings about that scene are added to the model's.
 pub fn scene_text(path: &Path, model: &mut Model) -> Result<String> {
     let sphere = model.bounding_box.sphere();
     let mut object = Object::of_file(path);
     object.settings.set(&NAME, Value::Text(object.name().into()));
     let mut tables = Vec::new();
-    let first_camera = model.cameras.first().and_then(|own| own.table(DAffine3::IDENTITY, sphere));
+    let first_camera =
+        model.cameras.first().and_then(|camera| camera.table(DAffine3::IDENTITY, sphere));
     tables.extend(
         first_camera
             .filter(|table| sees(&Camera::new(table), sphere))
@@ -35,8 +36,8 @@ pub fn scene_text(path: &Path, model: &mut Model) -> Result<String> {
     let object_params = Object::params();
     tables.push(("[[object]]", &object_params, object.settings));
 
-    let strength: f64 = model.lights.iter().map(|own| own.strength_at(sphere)).sum();
-    let gain = if strength > 1e-30 && !USABLE.contains(&strength) {
+    let strength: f64 = model.lights.iter().map(|light| light.strength_at(sphere)).sum();
+    let gain = if strength > 1e-30 && !USABLE_STRENGTH.contains(&strength) {
         significant(1.5 / strength, 2)
     } else {
         1.0
@@ -56,7 +57,7 @@ pub fn scene_text(path: &Path, model: &mut Model) -> Result<String> {
             .lights
             .iter()
             .filter(|_| strength > 1e-30)
-            .map(|own| ("[[light]]", light::PARAMS, own.table(gain))),
+            .map(|light| ("[[light]]", light::PARAMS, light.table(gain))),
     );
     let mut given = tables.iter().filter(|(.., table)| !table.is_empty());
     given.try_fold("version = 1\n".to_owned(), |text, (heading, params, table)| {
@@ -66,8 +67,8 @@ pub fn scene_text(path: &Path, model: &mut Model) -> Result<String> {
 
 fn render_table(model: &Model) -> Settings {
     let mut table = Settings::default();
-    let is_metal = |own: Settings| {
-        material::Model::of(&own) == material::Model::Pbr && own.number(&METALLIC) > 0.0
+    let is_metal = |settings: Settings| {
+        material::Model::of(&settings) == material::Model::Pbr && settings.number(&METALLIC) > 0.0
     };
     let lit = model.pieces.iter().filter(|piece| !model.meshes[piece.mesh].normals.is_empty());
     let lit: BTreeSet<_> = lit.flat_map(|piece| &piece.materials).collect();
@@ -78,18 +79,21 @@ fn render_table(model: &Model) -> Settings {
         table.set(&render::ENVIRONMENT, Value::Image(Some(ImageSource::Builtin(STUDIO))));
         table.set(&render::ENVIRONMENT_STRENGTH, Value::Number(STUDIO_BESIDE_LIGHTS));
     }
-    // Their authors saw both sides. A closed solid looks the same without, and is drawn sooner.
+    // Their authors saw both sides. A closed mesh looks the same with culling, and draws faster.
     if model.has_no_sides && !model.meshes.iter().all(|mesh| mesh.hides_back_faces()) {
         table.set(&render::CULL, Value::Switch(false));
     }
     table
 }
 
-/// Whether a good part of the sphere is in a square picture, and more than a speck.
+/// Whether a good part of the sphere is in the camera's square picture, and more than a speck.
 fn sees(camera: &Camera, sphere: Bounds) -> bool {
-    let way = sphere.centre - camera.position;
-    let (depth, aside) = (way.dot(camera.front()), way.reject_from(camera.front()).length());
-    let half = camera.half_height_at(depth);
-    way.length() < sphere.radius
-        || depth > 0.0 && aside < half + sphere.radius / 2.0 && sphere.radius > half / 100.0
+    let to_centre = sphere.centre - camera.position;
+    let (depth, off_axis) =
+        (to_centre.dot(camera.front()), to_centre.reject_from(camera.front()).length());
+    let half_height = camera.half_height_at(depth);
+    to_centre.length() < sphere.radius
+        || depth > 0.0
+            && off_axis < half_height + sphere.radius / 2.0
+            && sphere.radius > half_height / 100.0
 }

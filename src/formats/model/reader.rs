@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::DAffine3;
 use rayon::prelude::*;
 
-use super::draft::{Draft, Finished};
+use super::draft::{Draft, FinishedMesh};
 use super::finder::Finder;
 use super::notes::Notes;
 use super::{FINISHING, Material, Model, Piece, Request, check_triangle_count};
@@ -18,9 +18,11 @@ use crate::problem::{Problem, Result};
 use crate::progress::Task;
 use crate::text::{grouped, tr};
 
-/// With more vertices over all instances, the model is measured by the boxes of its meshes.
-const MAX_MEASURED: usize = 20_000_000;
+/// Above this many vertices over all instances, a model's bounds come from its meshes' bounding
+/// boxes.
+const MAX_MEASURED_VERTICES: usize = 20_000_000;
 
+/// The state of one load, which a format's parser fills in.
 pub struct ModelReader<'a> {
     request: &'a Request,
     pub space: ColorSpace,
@@ -29,15 +31,18 @@ pub struct ModelReader<'a> {
     pub finder: Finder,
     pub notes: Notes,
     pub drafts: Vec<Draft>,
-    /// Until the end, a piece names a draft, and has a material for each of the draft's labels.
-    /// With no materials, the labels themselves are those.
+    /// The model so far. Until [`Self::finish`], a piece indexes a draft, and has a material for
+    /// each of the draft's labels. If it has no materials, the labels are themselves material
+    /// indices.
     pub model: Model,
 }
 
 impl<'a> ModelReader<'a> {
     pub fn new(request: &'a Request, memory: &'a Reservation, task: &'a Task) -> Self {
         let model = Model { files: vec![request.path.to_path_buf()], ..Model::default() };
-        let (finder, notes, drafts) = (Finder::new(&request.path), Notes::default(), Vec::new());
+        let finder = Finder::new(&request.path);
+        let notes = Notes::default();
+        let drafts = Vec::new();
         Self { request, space: request.space, memory, task, finder, notes, drafts, model }
     }
 
@@ -52,7 +57,7 @@ impl<'a> ModelReader<'a> {
         self.memory.add(mesh_bytes(vertices, triangles))
     }
 
-    /// For a format without nodes. The labels are indices of materials.
+    /// Adds a mesh at the origin, for a format without nodes. Its labels are material indices.
     pub fn add(&mut self, draft: Draft) {
         self.model.pieces.push(Piece {
             mesh: self.drafts.len(),
@@ -68,9 +73,10 @@ impl<'a> ModelReader<'a> {
         let elements = |piece: &Piece| drafts[piece.mesh].len() as u64 * piece.places.len() as u64;
         check_triangle_count(model.pieces.iter().map(elements).sum())?;
         for piece in &model.pieces {
-            let materials: Vec<_> = match piece.materials.is_empty() {
-                true => model.materials.iter().collect(),
-                false => piece.materials.iter().map(|index| &model.materials[*index]).collect(),
+            let materials: Vec<_> = if piece.materials.is_empty() {
+                model.materials.iter().collect()
+            } else {
+                piece.materials.iter().map(|index| &model.materials[*index]).collect()
             };
             let normal_map = materials.into_iter().find_map(Material::normal_map_sampling);
             let draft = &mut drafts[piece.mesh];
@@ -86,11 +92,14 @@ impl<'a> ModelReader<'a> {
         let finished: Vec<_> =
             drafts.into_par_iter().enumerate().map(finish).collect::<Result<_>>()?;
 
-        let mut unusable = finished.iter().map(|own| own.unusable).sum::<usize>();
-        model.has_made_normals = finished.iter().any(|own| own.has_made_normals);
-        model.pieces.iter_mut().for_each(|piece| unusable += settle(piece, &finished[piece.mesh]));
+        let mut unusable = finished.iter().map(|result| result.unusable).sum::<usize>();
+        model.has_made_normals = finished.iter().any(|result| result.has_made_normals);
+        model
+            .pieces
+            .iter_mut()
+            .for_each(|piece| unusable += finish_piece(piece, &finished[piece.mesh]));
         model.pieces.retain(|piece| !piece.places.is_empty() && !piece.materials.is_empty());
-        model.meshes = finished.into_iter().map(|own| own.mesh).collect();
+        model.meshes = finished.into_iter().map(|result| result.mesh).collect();
         let lost = tr!(
             "{count} faces, lines or points have a position that is NaN, infinite or beyond 1e18, and are left out.",
             count = grouped(unusable as u64)
@@ -119,16 +128,17 @@ impl<'a> ModelReader<'a> {
     }
 }
 
-/// Returns how many elements were lost with their places.
-fn settle(piece: &mut Piece, finished: &Finished) -> usize {
+/// Gives a piece the materials and the origin of its finished mesh, and drops the instances whose
+/// transform is unusable. Returns how many elements were dropped with them.
+fn finish_piece(piece: &mut Piece, finished: &FinishedMesh) -> usize {
     let material =
         |label: &u32| piece.materials.get(*label as usize).copied().unwrap_or(*label as usize);
     piece.materials = finished.labels.iter().map(material).collect();
     let count = piece.places.len();
     piece.places.iter_mut().for_each(|place| *place *= DAffine3::from_translation(finished.origin));
     piece.places.retain(|place| {
-        let own = finished.bounding_box.transformed(*place);
-        place.is_finite() && Draft::is_usable(own.centre.abs() + own.half_extent)
+        let bounds = finished.bounding_box.transformed(*place);
+        place.is_finite() && Draft::is_usable(bounds.centre.abs() + bounds.half_extent)
     });
     (count - piece.places.len()) * finished.mesh.parts.last().map_or(0, |part| part.end)
 }
@@ -136,7 +146,8 @@ fn settle(piece: &mut Piece, finished: &Finished) -> usize {
 fn keep_used_materials(model: &mut Model) {
     let used: HashSet<_> =
         model.pieces.iter().flat_map(|piece| &piece.materials).copied().collect();
-    let (mut new_index, mut taken) = (HashMap::new(), HashSet::new());
+    let mut new_index = HashMap::new();
+    let mut taken = HashSet::new();
     for (index, mut material) in std::mem::take(&mut model.materials)
         .into_iter()
         .enumerate()
@@ -159,20 +170,21 @@ fn keep_used_materials(model: &mut Model) {
         .for_each(|index| *index = new_index[index]);
 }
 
-/// From the vertices themselves, so that a model is framed alike in every format.
+/// The model's bounding box. It comes from the vertices themselves, so that a model is framed alike
+/// in every format.
 fn bounding_box(model: &Model) -> BoundingBox {
     let meshes = model.pieces.iter().map(|piece| (&model.meshes[piece.mesh], &piece.places));
     if meshes.clone().map(|(mesh, places)| mesh.positions.len() * places.len()).sum::<usize>()
-        <= MAX_MEASURED
+        <= MAX_MEASURED_VERTICES
     {
         return BoundingBox::round(
             meshes.flat_map(|(mesh, places)| places.iter().flat_map(|place| mesh.places(*place))),
         );
     }
-    let hulls: Vec<_> = model.meshes.iter().map(Mesh::bounding_box).collect();
+    let mesh_boxes: Vec<_> = model.meshes.iter().map(Mesh::bounding_box).collect();
     BoundingBox::round(model.pieces.iter().flat_map(|piece| {
         piece.places.iter().flat_map(|place| {
-            hulls[piece.mesh].corners().map(|corner| place.transform_point3(corner))
+            mesh_boxes[piece.mesh].corners().map(|corner| place.transform_point3(corner))
         })
     }))
 }

@@ -8,8 +8,8 @@ use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::draft::Draft;
-use super::material::from_shown;
-use super::words::{Words, at_line, take_line, unexpected, unmarked};
+use super::material::from_display;
+use super::words::{Words, at_line, take_line, unexpected, without_bom};
 use super::{Material, ModelReader, PARSING, cut_off, damaged};
 use crate::mesh::{Triangulator, Welder, numbered};
 use crate::problem::{Problem, Result};
@@ -17,58 +17,59 @@ use crate::progress::Task;
 use crate::scene::material::DIFFUSE;
 use crate::text::{grouped, tr};
 
-const HEADER: usize = 84;
-const FACET: usize = 50;
-const BATCH: usize = 1 << 14;
+const HEADER_BYTES: usize = 84;
+const FACET_BYTES: usize = 50;
+const BATCH_SIZE: usize = 1 << 14;
 
 fn announced(bytes: &[u8]) -> Option<usize> {
-    Some(u32::from_le_bytes(*bytes.get(HEADER - 4..)?.first_chunk()?) as usize)
+    Some(u32::from_le_bytes(*bytes.get(HEADER_BYTES - 4..)?.first_chunk()?) as usize)
 }
 
-/// Its first word does not tell: many binary files start with `solid` too.
+/// Whether the file's length fits a binary STL's facet count. The first word does not tell: many
+/// binary files start with `solid` too.
 pub fn is_binary(bytes: &[u8]) -> bool {
-    announced(bytes).is_some_and(|count| HEADER + FACET * count == bytes.len())
+    announced(bytes).is_some_and(|count| HEADER_BYTES + FACET_BYTES * count == bytes.len())
 }
 
 pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     if is_binary(bytes) {
         return read_binary(bytes, reader);
     }
-    let text = unmarked(bytes);
+    let text = without_bom(bytes);
     let start = text[..text.len().min(1024)].to_ascii_lowercase();
     // Text may have zeros too, after a name from a C array or at its end.
     let is_text =
         !Words(&start).name().contains(&0) || memchr::memmem::find(&start, b"vertex").is_some();
-    match is_text
+    if is_text
         && Words(&start)
             .next()
             .is_some_and(|first| first.starts_with(b"solid") || first == b"facet")
     {
-        true => read_text(&text, reader),
-        false if is_text && text.len() > HEADER && str::from_utf8(&text).is_ok() => {
-            Err(damaged(tr!("The file does not start with `{word}`.", word = "solid")))
-        }
-        false => read_binary(bytes, reader),
+        read_text(&text, reader)
+    } else if is_text && text.len() > HEADER_BYTES && str::from_utf8(&text).is_ok() {
+        Err(damaged(tr!("The file does not start with `{word}`.", word = "solid")))
+    } else {
+        read_binary(bytes, reader)
     }
 }
 
 fn read_binary(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     let facets = facets(bytes, reader)?;
     reader.reserve_mesh(facets.len() as u64 / 2, facets.len() as u64)?;
-    let palette = Palette::of(&bytes[..HEADER - 4]);
+    let palette = Palette::of(&bytes[..HEADER_BYTES - 4]);
     let has_colors = facets.iter().any(|facet| palette.color(attribute(facet)).is_some());
     let (vertices, indices) = weld_facets(facets, has_colors, reader.task)?;
-    let position = |[x, y, z, _]: &Vertex| Vec3::from([x, y, z].map(|own| f32::from_bits(*own)));
-    let positions = vertices.iter().map(|own| position(own).as_dvec3()).collect();
+    let position = |[x, y, z, _]: &Vertex| Vec3::from([x, y, z].map(|bits| f32::from_bits(*bits)));
+    let positions = vertices.iter().map(|vertex| position(vertex).as_dvec3()).collect();
     let mut draft = Draft { positions, indices, ..Draft::default() };
     if has_colors {
-        let color = |vertex: &Vertex| palette.color(vertex[3] as u16).or(palette.rest);
-        let shown = |color| from_shown(reader.space, color);
+        let color = |vertex: &Vertex| palette.color(vertex[3] as u16).or(palette.default_color);
+        let shown = |color| from_display(reader.space, color);
         draft.vertices.colors =
-            vertices.iter().map(|own| color(own).map_or(Vec3::splat(0.8), shown)).collect();
+            vertices.iter().map(|vertex| color(vertex).map_or(Vec3::splat(0.8), shown)).collect();
     }
     let mut material = Material::plain(b"");
-    if let Some(color) = if has_colors { Some(DVec3::ONE) } else { palette.rest } {
+    if let Some(color) = if has_colors { Some(DVec3::ONE) } else { palette.default_color } {
         material.set_color(&DIFFUSE, reader.space.decode(color));
     }
     reader.model.materials.push(material);
@@ -78,9 +79,9 @@ fn read_binary(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
 
 /// The facets of a binary file. A program that writes to a stream cannot go back to fill in the
 /// count, so facets beyond the count are read too.
-fn facets<'a>(bytes: &'a [u8], reader: &mut ModelReader) -> Result<&'a [[u8; FACET]]> {
+fn facets<'a>(bytes: &'a [u8], reader: &mut ModelReader) -> Result<&'a [[u8; FACET_BYTES]]> {
     let announced = announced(bytes).ok_or_else(cut_off)?;
-    let (records, _) = bytes[HEADER..].as_chunks::<FACET>();
+    let (records, _) = bytes[HEADER_BYTES..].as_chunks::<FACET_BYTES>();
     let Some(surplus) = records.get(announced..) else {
         return Err(damaged(tr!(
             "The header counts {count} triangles, and the file holds {found}. It is cut off, or the count is wrong.",
@@ -99,7 +100,7 @@ fn facets<'a>(bytes: &'a [u8], reader: &mut ModelReader) -> Result<&'a [[u8; FAC
             tr!("All of them are shown. Export the model again for programs that trust the count."),
         ));
     }
-    if bytes[HEADER + FACET * count..].iter().any(|byte| *byte > b' ') {
+    if bytes[HEADER_BYTES + FACET_BYTES * count..].iter().any(|byte| *byte > b' ') {
         reader.notes.leave_out(tr!("values that the header does not name"));
     }
     Ok(&records[..count])
@@ -107,7 +108,7 @@ fn facets<'a>(bytes: &'a [u8], reader: &mut ModelReader) -> Result<&'a [[u8; FAC
 
 /// Tells a facet from the padding or the text that some programs end a file with. As floats,
 /// letters are huge or tiny, and make no unit normal.
-fn is_facet(record: &[u8; FACET]) -> bool {
+fn is_facet(record: &[u8; FACET_BYTES]) -> bool {
     let number = |at: usize| f32::from_le_bytes(record.as_chunks().0[at]);
     let [normal, a, b, c] =
         [0, 3, 6, 9].map(|at| Vec3::new(number(at), number(at + 1), number(at + 2)));
@@ -122,21 +123,23 @@ fn is_facet(record: &[u8; FACET]) -> bool {
 /// The bits of a position, and its facet's attribute.
 type Vertex = [u32; 4];
 
-fn attribute(facet: &[u8; FACET]) -> u16 {
+fn attribute(facet: &[u8; FACET_BYTES]) -> u16 {
     u16::from_le_bytes([facet[48], facet[49]])
 }
 
-/// The different vertices, and their indices. Each batch is welded on its own first, in a table
-/// that fits the cache.
+/// The unique vertices, and the indices into them. Each batch is welded on its own first, in a
+/// table that fits the CPU cache.
 fn weld_facets(
-    facets: &[[u8; FACET]],
+    facets: &[[u8; FACET_BYTES]],
     has_colors: bool,
     task: &Task,
 ) -> Result<(Vec<Vertex>, Vec<u32>)> {
-    let (mut indices, done) = (vec![0; 3 * facets.len()], AtomicUsize::new(0));
-    let weld = |(batch, indices): (&[[u8; FACET]], &mut [u32])| {
-        task.reach(PARSING, done.fetch_add(BATCH, Relaxed), facets.len())?;
-        let (mut welder, mut vertices) = (Welder::with_room(batch.len()), Vec::new());
+    let mut indices = vec![0; 3 * facets.len()];
+    let done = AtomicUsize::new(0);
+    let weld = |(batch, indices): (&[[u8; FACET_BYTES]], &mut [u32])| {
+        task.reach(PARSING, done.fetch_add(BATCH_SIZE, Relaxed), facets.len())?;
+        let mut welder = Welder::with_room(batch.len());
+        let mut vertices = Vec::new();
         for (facet, triangle) in batch.iter().zip(indices.as_chunks_mut::<3>().0) {
             let attribute = if has_colors { attribute(facet).into() } else { 0 };
             for (corner, index) in facet[12..48].as_chunks::<12>().0.iter().zip(triangle) {
@@ -148,16 +151,16 @@ fn weld_facets(
         Ok(vertices)
     };
     let batches: Vec<_> = facets
-        .par_chunks(BATCH)
-        .zip(indices.par_chunks_mut(3 * BATCH))
+        .par_chunks(BATCH_SIZE)
+        .zip(indices.par_chunks_mut(3 * BATCH_SIZE))
         .map(weld)
         .collect::<Result<_>>()?;
     let lengths = Vec::from_iter(batches.iter().map(Vec::len));
     let mut vertices = batches.concat();
     drop(batches);
-    let (numbers, count) = numbered(vertices.iter().map(|own| cast::<_, u128>(*own)));
+    let (numbers, count) = numbered(vertices.iter().map(|vertex| cast::<_, u128>(*vertex)));
     let mut rest = &numbers[..];
-    for (indices, length) in indices.chunks_mut(3 * BATCH).zip(lengths) {
+    for (indices, length) in indices.chunks_mut(3 * BATCH_SIZE).zip(lengths) {
         indices.iter_mut().for_each(|index| *index = rest[*index as usize]);
         rest = &rest[length..];
     }
@@ -169,25 +172,27 @@ fn weld_facets(
 
 /// How a facet's two spare bytes hold a colour, which the header tells.
 struct Palette {
-    /// Of red, green and blue.
+    /// The bit offsets of red, green and blue.
     shifts: [u16; 3],
     /// The top bit of a facet that has a colour.
     flag: u16,
-    /// Of the others.
-    rest: Option<DVec3>,
+    /// The colour of the facets that have none of their own.
+    default_color: Option<DVec3>,
 }
 
 impl Palette {
     fn of(header: &[u8]) -> Self {
         match memchr::memmem::find(header, b"COLOR=").map(|at| &header[at + 6..]) {
             // MeshLab imitates Magics, with a grey that means nothing and VisCAM's flag.
-            Some([0x7f, 0x7f, 0x7f, b' ', ..]) => Self { shifts: [0, 5, 10], flag: 1, rest: None },
+            Some([0x7f, 0x7f, 0x7f, b' ', ..]) => {
+                Self { shifts: [0, 5, 10], flag: 1, default_color: None }
+            }
             Some(&[red, green, blue, ..]) => Self {
                 shifts: [0, 5, 10],
                 flag: 0,
-                rest: Some(DVec3::from([red, green, blue].map(f64::from)) / 255.0),
+                default_color: Some(DVec3::from([red, green, blue].map(f64::from)) / 255.0),
             },
-            _ => Self { shifts: [10, 5, 0], flag: 1, rest: None },
+            _ => Self { shifts: [10, 5, 0], flag: 1, default_color: None },
         }
     }
 
@@ -200,7 +205,7 @@ impl Palette {
 }
 
 fn read_text(text: &[u8], reader: &mut ModelReader) -> Result<()> {
-    let mut solids = Solids {
+    let mut parser = TextParser {
         draft: Draft::default(),
         welder: Welder::with_room(0),
         labels: HashMap::new(),
@@ -211,32 +216,33 @@ fn read_text(text: &[u8], reader: &mut ModelReader) -> Result<()> {
     let mut words = Words(text);
     for index in 0.. {
         let Some(word) = words.next() else { break };
-        if index % BATCH == 0 {
+        if index % BATCH_SIZE == 0 {
             reader.task.reach(PARSING, text.len() - words.0.len(), text.len())?;
         }
-        solids.take(word, &mut words, reader).map_err(|problem| {
+        parser.take(word, &mut words, reader).map_err(|problem| {
             at_line(if words.name().is_empty() { cut_off() } else { problem }, text, word)
         })?;
     }
-    if solids.is_open {
+    if parser.is_open {
         return Err(damaged(tr!("The file is cut off: it ends without `endsolid`.")));
     }
-    reader.add(solids.draft);
+    reader.add(parser.draft);
     Ok(())
 }
 
-struct Solids<'a> {
+/// The state of the parser of a text STL file.
+struct TextParser<'a> {
     draft: Draft,
     welder: Welder<[u64; 3]>,
-    /// By the solid's name.
+    /// The label of each `solid` block, by its name.
     labels: HashMap<&'a [u8], u32>,
     name: &'a [u8],
     is_open: bool,
-    /// Of the facet in hand.
+    /// How many corners of the current facet have been read.
     corners: usize,
 }
 
-impl<'a> Solids<'a> {
+impl<'a> TextParser<'a> {
     fn take(
         &mut self,
         word: &'a [u8],
@@ -254,7 +260,8 @@ impl<'a> Solids<'a> {
             self.draft
                 .indices
                 .push(self.welder.number(key, || self.draft.positions.push(position)));
-            (self.corners, self.is_open) = (self.corners + 1, true);
+            self.corners += 1;
+            self.is_open = true;
         } else if is("normal") {
             while words.clone().number().is_ok() {
                 words.next();
@@ -272,7 +279,8 @@ impl<'a> Solids<'a> {
         } else if starts("endsolid") {
             self.end_solid(word, words)?;
         } else if starts("solid") {
-            (self.name, self.is_open) = (take_name(words), true);
+            self.name = take_name(words);
+            self.is_open = true;
         } else if is("color") {
             reader.notes.leave_out_word(word);
             take_line(&mut words.0);
@@ -288,9 +296,9 @@ impl<'a> Solids<'a> {
             return Err(damaged(tr!("This facet has {found} corners, and not 3.", found = found)));
         } else if found > 3 {
             let corners = self.draft.indices.split_off(self.draft.indices.len() - found);
-            let places = corners.iter().map(|index| self.draft.positions[*index as usize]);
+            let positions = corners.iter().map(|index| self.draft.positions[*index as usize]);
             self.draft.indices.extend(
-                Triangulator::default().cut(places)?.iter().map(|at| corners[*at as usize]),
+                Triangulator::default().cut(positions)?.iter().map(|at| corners[*at as usize]),
             );
         }
         self.draft.labels.resize(
@@ -310,7 +318,7 @@ impl<'a> Solids<'a> {
     }
 }
 
-/// The rest of the line, or what comes before the next facet if all is on one line.
+/// Takes a solid's name: the rest of the line, or up to the next facet if all is on one line.
 fn take_name<'a>(words: &mut Words<'a>) -> &'a [u8] {
     let start = words.0;
     loop {

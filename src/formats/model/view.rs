@@ -9,6 +9,7 @@ use crate::param::{Settings, Value};
 use crate::scene::{Camera, NAME, camera, light};
 use crate::text::{significant, tidy};
 
+/// The projection of a model's camera.
 #[derive(Clone, Copy)]
 pub enum Lens {
     /// The vertical field of view, in radians.
@@ -17,7 +18,7 @@ pub enum Lens {
     Orthographic(f64),
 }
 
-/// It looks along its −Z, with its +Y up.
+/// A camera in a model. It looks along its −Z, with its +Y up.
 #[derive(Clone)]
 pub struct ModelCamera {
     pub name: String,
@@ -25,43 +26,44 @@ pub struct ModelCamera {
     pub lens: Lens,
 }
 
-/// It shines along its −Z.
+/// A light in a model. It shines along its −Z.
 #[derive(Clone)]
 pub struct ModelLight {
     pub name: String,
-    /// A word of [`light::TYPE`].
+    /// The type of light, as a word of [`light::TYPE`].
     pub kind: &'static str,
     pub place: DAffine3,
     pub color: DVec3,
-    /// As glTF has it, which is π times ours.
+    /// The intensity in glTF's units, which is π times ours.
     pub intensity: f64,
-    /// The distance at which it ends, if it does. A node's scale does not change it.
+    /// The distance at which the light ends, if it does. A node's scale does not change it.
     pub range: Option<f64>,
     /// The inner and the outer half-angle, in radians.
     pub cone: [f64; 2],
 }
 
-fn vector(own: DVec3) -> Value {
-    Value::Vector(own.map(tidy))
+fn vector(components: DVec3) -> Value {
+    Value::Vector(components.map(tidy))
 }
 
 impl ModelCamera {
-    /// `scene` is round all that there is to see. There is no table for a camera that a scale of
-    /// zero has left without a direction.
+    /// The camera as a scene's `[camera]` table, or `None` if a scale of zero has left it without a
+    /// direction. `scene` is the bounding sphere of all that there is to see.
     pub fn table(&self, world_from_model: DAffine3, scene: Bounds) -> Option<Settings> {
         let place = world_from_model * self.place;
-        let (position, front) = (place.translation, (-place.z_axis).try_normalize()?);
+        let position = place.translation;
+        let front = (-place.z_axis).try_normalize()?;
         let mut table = Settings::default();
         table.set_within_range(&camera::POSITION, vector(position));
         match self.lens {
             Lens::Perspective(fov) => table
                 .set_within_range(&camera::FOV, Value::Number(significant(fov.to_degrees(), 7))),
-            Lens::Orthographic(half) => {
+            Lens::Orthographic(half_height) => {
                 let scale = world_from_model.matrix3.determinant().abs().cbrt();
                 table.set(&camera::PROJECTION, Value::Word("orthographic"));
                 table.set_within_range(
                     &camera::HEIGHT,
-                    Value::Number(tidy(2.0 * half.abs() * scale)),
+                    Value::Number(tidy(2.0 * half_height.abs() * scale)),
                 );
                 // Ours would see what is behind it too.
                 if (scene.centre - position).dot(front) < scene.radius {
@@ -88,7 +90,7 @@ impl ModelCamera {
 }
 
 impl ModelLight {
-    /// About how much of it reaches the model, where 1 makes a white surface white.
+    /// Roughly how much light reaches the model, where 1 makes a white surface white.
     pub fn strength_at(&self, model: Bounds) -> f64 {
         let distance = self.place.translation.distance(model.centre).max(model.radius);
         self.intensity / PI * self.color.max_element()
@@ -97,7 +99,9 @@ impl ModelLight {
 
     pub fn table(&self, gain: f64) -> Settings {
         let mut table = Settings::default().with(&light::TYPE, Value::Word(self.kind));
-        Value::of_text(&self.name).into_iter().for_each(|name| table.set(&NAME, name));
+        if let Some(name) = Value::of_text(&self.name) {
+            table.set(&NAME, name);
+        }
         let mut set = |param, value| table.set_within_range(param, value);
         set(&light::COLOR, vector(self.color));
         set(&light::AMBIENT, vector(DVec3::ZERO));

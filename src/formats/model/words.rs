@@ -9,10 +9,10 @@ use super::damaged;
 use crate::problem::{Problem, Result};
 use crate::text::{excerpt, tr};
 
-/// Without its byte order mark, and as UTF-8 if that names UTF-16.
-pub fn unmarked(bytes: &[u8]) -> Cow<'_, [u8]> {
+/// The text without its byte order mark, converted to UTF-8 if the mark says UTF-16.
+pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
     match Encoding::for_bom(bytes) {
-        Some((own, length)) if own == UTF_8 => bytes[length..].into(),
+        Some((encoding, length)) if encoding == UTF_8 => bytes[length..].into(),
         Some(_) => UTF_8.decode(bytes).0.into_owned().into_bytes().into(),
         None => bytes.into(),
     }
@@ -33,11 +33,13 @@ pub fn at_line(problem: Problem, text: &[u8], part: &[u8]) -> Problem {
     problem.at(ends[0].max(ends[1]) + 1)
 }
 
-/// Control bytes count as space, for the NUL or the Ctrl+Z that some programs end a file with.
+/// Whether a byte separates words. Control bytes do, because some programs end a file with NUL or
+/// Ctrl+Z.
 fn is_space(byte: &u8) -> bool {
     *byte <= b' '
 }
 
+/// An iterator over the whitespace-separated words of a text. It holds the unread rest.
 #[derive(Clone)]
 pub struct Words<'a>(pub &'a [u8]);
 
@@ -53,7 +55,7 @@ impl<'a> Iterator for Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    /// All that is left as one name, without the space or the quotes round it.
+    /// The rest of the text as one name, without the space or the quotes round it.
     pub fn name(&self) -> &'a [u8] {
         let start = self.0.iter().position(|byte| !is_space(byte)).unwrap_or(0);
         match &self.0
@@ -64,24 +66,25 @@ impl<'a> Words<'a> {
         }
     }
 
-    /// The next word is a number.
+    /// Parses the next word as a number.
     pub fn number(&mut self) -> Result<f64> {
         number(self.next().ok_or_else(super::cut_off)?)
     }
 }
 
 pub fn number(word: &[u8]) -> Result<f64> {
-    fast_float2::parse(word).or_else(|_| odd_number(word).ok_or_else(|| not_a_number(word)))
+    fast_float2::parse(word).or_else(|_| nonstandard_number(word).ok_or_else(|| not_a_number(word)))
 }
 
-/// With the decimal comma of an exporter's locale, or as C on Windows prints what is not finite.
+/// Parses a number with a locale's decimal comma, or a NaN or infinity as C on Windows prints it.
 #[cold]
-fn odd_number(word: &[u8]) -> Option<f64> {
+fn nonstandard_number(word: &[u8]) -> Option<f64> {
     let word = str::from_utf8(word).ok()?.to_ascii_lowercase();
     let bare = word.trim_start_matches(['-', '+']);
-    match ["1.#in", "1.#qnan", "1.#snan", "nan("].iter().any(|start| bare.starts_with(start)) {
-        true => Some(f64::NAN),
-        false => word.replace(',', ".").parse().ok(),
+    if ["1.#in", "1.#qnan", "1.#snan", "nan("].iter().any(|start| bare.starts_with(start)) {
+        Some(f64::NAN)
+    } else {
+        word.replace(',', ".").parse().ok()
     }
 }
 
@@ -93,7 +96,7 @@ pub fn unexpected(word: &[u8]) -> Problem {
     damaged(tr!("`{text}` does not belong here.", text = quoted(word)))
 }
 
-/// For a message.
+/// An excerpt of a word, for a message.
 pub fn quoted(word: &[u8]) -> String {
     excerpt(&String::from_utf8_lossy(&word[..word.len().min(400)]))
 }

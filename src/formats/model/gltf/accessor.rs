@@ -18,16 +18,17 @@ enum Component {
     F32,
 }
 
+/// A checked glTF accessor, which reads its items straight from the buffer.
 pub struct Accessor<'a> {
     pub count: usize,
     /// How many numbers an item has.
     pub width: usize,
     component: Component,
     is_normalized: bool,
-    /// Empty for all zeros.
+    /// The items' bytes. Empty if the items are all zeros.
     bytes: &'a [u8],
     stride: usize,
-    /// The items that differ, by their rising indices.
+    /// The sparse items that override `bytes`, sorted by index.
     sparse: Vec<(usize, &'a [u8])>,
 }
 
@@ -41,7 +42,7 @@ impl Component {
             (5125, Self::U32),
             (5126, Self::F32),
         ];
-        codes.into_iter().find(|own| own.0 == code.0).map(|own| own.1)
+        codes.into_iter().find(|(known, _)| *known == code.0).map(|(_, component)| component)
     }
 
     fn size(self) -> usize {
@@ -52,8 +53,8 @@ impl Component {
         }
     }
 
-    /// What stands for 1 if it is normalized.
-    fn most(self) -> f64 {
+    /// The value that stands for 1 in a normalized accessor.
+    fn max_value(self) -> f64 {
         match self {
             Self::I8 => 127.0,
             Self::U8 => 255.0,
@@ -65,14 +66,14 @@ impl Component {
     }
 
     #[inline]
-    fn read(self, own: &[u8]) -> f64 {
+    fn read(self, bytes: &[u8]) -> f64 {
         match self {
-            Self::I8 => (own[0] as i8).into(),
-            Self::U8 => own[0].into(),
-            Self::I16 => i16::from_le_bytes([own[0], own[1]]).into(),
-            Self::U16 => u16::from_le_bytes([own[0], own[1]]).into(),
-            Self::U32 => u32::from_le_bytes([own[0], own[1], own[2], own[3]]).into(),
-            Self::F32 => f32::from_le_bytes([own[0], own[1], own[2], own[3]]).into(),
+            Self::I8 => (bytes[0] as i8).into(),
+            Self::U8 => bytes[0].into(),
+            Self::I16 => i16::from_le_bytes([bytes[0], bytes[1]]).into(),
+            Self::U16 => u16::from_le_bytes([bytes[0], bytes[1]]).into(),
+            Self::U32 => u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into(),
+            Self::F32 => f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into(),
         }
     }
 }
@@ -86,7 +87,8 @@ fn wrong_type(index: Whole, purpose: &str) -> Problem {
 }
 
 impl<'a> Accessor<'a> {
-    /// `widths` are those that suit its `purpose`. It has to hold `least` items.
+    /// Opens an accessor, which must hold `least` items or more. `widths` are the item widths that
+    /// suit its `purpose`.
     pub fn new(
         data: &'a Data,
         index: Whole,
@@ -94,14 +96,15 @@ impl<'a> Accessor<'a> {
         widths: &[usize],
         least: usize,
     ) -> Result<Self> {
-        let own = index.within(&data.root.accessors, "accessors")?;
+        let accessor = index.within(&data.root.accessors, "accessors")?;
         let width = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)]
             .into_iter()
-            .find(|(name, width)| *name == own.r#type && widths.contains(width));
+            .find(|(name, width)| *name == accessor.r#type && widths.contains(width));
         let ((_, width), component) = width
-            .zip(Component::of(own.component_type))
+            .zip(Component::of(accessor.component_type))
             .ok_or_else(|| wrong_type(index, purpose))?;
-        let (count, size) = (own.count.0, width * component.size());
+        let count = accessor.count.0;
+        let size = width * component.size();
         if count < least {
             return Err(damaged(tr!(
                 "`{purpose}` has {count} items, where {least} are needed.",
@@ -111,54 +114,62 @@ impl<'a> Accessor<'a> {
             )));
         }
         let (mut bytes, mut stride) = (&[][..], size);
-        if let Some(view) = own.buffer_view.filter(|_| count > 0) {
+        if let Some(view) = accessor.buffer_view.filter(|_| count > 0) {
             (bytes, stride) = data
                 .view(view)
                 .map(|(bytes, stride)| (bytes, if stride == 0 { size } else { stride }))?;
             let length = (count - 1).saturating_mul(stride).saturating_add(size);
-            let rest = bytes.get(own.byte_offset.0..).filter(|_| stride >= size);
+            let rest = bytes.get(accessor.byte_offset.0..).filter(|_| stride >= size);
             bytes = rest
                 .and_then(|rest| rest.get(..length))
                 .ok_or_else(|| too_long("accessors", index))?;
         } else if count > data.size.min(u32::MAX as usize) {
             return Err(too_long("accessors", index));
         }
-        let sparse = own
+        let sparse = accessor
             .sparse
             .as_ref()
-            .map(|sparse| differences(data, sparse, index, count, size))
+            .map(|sparse| sparse_items(data, sparse, index, count, size))
             .transpose()?
             .unwrap_or_default();
         // Exporters forget the flag where only one reading makes sense.
         let is_normalized =
-            own.normalized || purpose.starts_with("COLOR") || purpose.starts_with("WEIGHTS");
+            accessor.normalized || purpose.starts_with("COLOR") || purpose.starts_with("WEIGHTS");
         Ok(Self { count, width, component, is_normalized, bytes, stride, sparse })
     }
 
-    /// Each is checked against `vertices`.
+    /// Reads an accessor of vertex indices, and checks that each is below `vertices`.
     pub fn indices(data: &Data, index: Whole, vertices: usize) -> Result<Vec<u32>> {
-        let own =
+        let accessor =
             Accessor { is_normalized: false, ..Accessor::new(data, index, "indices", &[1], 0)? };
-        if own.component == Component::F32 {
+        if accessor.component == Component::F32 {
             return Err(wrong_type(index, "indices"));
         }
-        data.spend(own.count)?;
-        let is_packed = own.stride == own.component.size() && own.sparse.is_empty();
-        let packed: Vec<u32> = match own.component {
-            Component::U32 if is_packed => {
-                own.bytes.as_chunks().0.iter().map(|own| u32::from_le_bytes(*own)).collect()
-            }
-            Component::U16 if is_packed => {
-                own.bytes.as_chunks().0.iter().map(|own| u16::from_le_bytes(*own).into()).collect()
-            }
+        data.charge(accessor.count)?;
+        let is_packed = accessor.stride == accessor.component.size() && accessor.sparse.is_empty();
+        let packed: Vec<u32> = match accessor.component {
+            Component::U32 if is_packed => accessor
+                .bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|bytes| u32::from_le_bytes(*bytes))
+                .collect(),
+            Component::U16 if is_packed => accessor
+                .bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|bytes| u16::from_le_bytes(*bytes).into())
+                .collect(),
             _ => Vec::new(),
         };
         if packed.iter().copied().max().is_some_and(|last| (last as usize) < vertices) {
             return Ok(packed);
         }
-        let mut indices = Vec::with_capacity(own.count);
-        for at in 0..own.count {
-            match own.number(own.item(at), 0) {
+        let mut indices = Vec::with_capacity(accessor.count);
+        for at in 0..accessor.count {
+            match accessor.number(accessor.item(at), 0) {
                 index if index >= 0.0 && index < vertices as f64 => indices.push(index as u32),
                 index => return Err(out_of_range("POSITION", index, vertices)),
             }
@@ -168,7 +179,7 @@ impl<'a> Accessor<'a> {
 
     #[inline]
     fn item(&self, index: usize) -> &[u8] {
-        match self.sparse.binary_search_by_key(&index, |own| own.0) {
+        match self.sparse.binary_search_by_key(&index, |entry| entry.0) {
             Ok(found) => self.sparse[found].1,
             Err(_) => self.bytes.get(index * self.stride..).unwrap_or_default(),
         }
@@ -181,13 +192,13 @@ impl<'a> Accessor<'a> {
         }
         let number = self.component.read(&item[at * self.component.size()..]);
         if self.is_normalized && self.component != Component::F32 {
-            (number / self.component.most()).max(-1.0)
+            (number / self.component.max_value()).max(-1.0)
         } else {
             number
         }
     }
 
-    /// Filled up with zeros.
+    /// An item as a vector, padded with zeros.
     #[inline]
     pub fn vector(&self, index: usize) -> DVec4 {
         let item = self.item(index);
@@ -204,8 +215,8 @@ impl<'a> Accessor<'a> {
     }
 }
 
-/// For an accessor of `count` items of `size` bytes.
-fn differences<'a>(
+/// The sorted sparse items of an accessor that has `count` items of `size` bytes.
+fn sparse_items<'a>(
     data: &'a Data,
     sparse: &Sparse,
     index: Whole,
@@ -221,9 +232,10 @@ fn differences<'a>(
     };
     let (indices, values) =
         (items(&sparse.indices, component.size())?, items(&sparse.values, size)?);
-    data.spend(sparse.count.0)?;
-    let mut pairs: Vec<_> = indices.map(|own| component.read(own) as usize).zip(values).collect();
-    pairs.sort_by_key(|own| own.0);
+    data.charge(sparse.count.0)?;
+    let mut pairs: Vec<_> =
+        indices.map(|bytes| component.read(bytes) as usize).zip(values).collect();
+    pairs.sort_by_key(|pair| pair.0);
     match pairs.last() {
         Some((last, _)) if *last >= count => Err(out_of_range("sparse", last, count)),
         _ => Ok(pairs),

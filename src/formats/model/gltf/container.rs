@@ -1,18 +1,18 @@
 //! From the bytes of a `.gltf` or a `.glb` to its document.
 
 use super::schema::{Root, Version};
-use crate::formats::model::words::unmarked;
+use crate::formats::model::words::without_bom;
 use crate::formats::model::{cut_off, damaged};
 use crate::problem::{Problem, Result};
 use crate::text::{excerpt, grouped, tr};
 
-/// With the arrays. Read, each takes up to some hundred bytes.
+/// The limit on JSON objects and arrays together. Once parsed, each takes up to some hundred bytes.
 const MAX_JSON_OBJECTS: usize = 4_000_000;
 
-/// Also returns the binary chunk, if there is one.
+/// Parses the document, and returns it with the binary chunk, if there is one.
 pub fn open(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
     let (json, chunk) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
-    let json = unmarked(json);
+    let json = without_bom(json);
     // The padding should be spaces, and is sometimes zeros.
     let json = &json[..json.iter().rposition(|byte| *byte > b' ').map_or(0, |last| last + 1)];
     let found = memchr::memchr2_iter(b'{', b'[', json).count();
@@ -33,7 +33,7 @@ pub fn open(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
         Err(error) if error.is_eof() => Err(cut_off()),
         Err(error) => {
             serde_json::from_str::<Version>(&json)
-                .map_or(Ok(()), |own| check_version(&own.asset.version))?;
+                .map_or(Ok(()), |document| check_version(&document.asset.version))?;
             let text = error.to_string();
             let text = text.rsplit_once(" at line ").map_or(&text[..], |(cause, _)| cause);
             let problem = damaged(tr!(
@@ -78,7 +78,8 @@ fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     })?;
     let (mut json, mut binary) = (None, None);
     while rest.len() >= 8 && binary.is_none() {
-        let (length, kind) = (take_number(&mut rest)?, rest.split_off(..4));
+        let length = take_number(&mut rest)?;
+        let kind = rest.split_off(..4);
         let content = rest.split_off(..length).ok_or_else(cut_off)?;
         match kind {
             Some(b"JSON") => json = json.or(Some(content)),

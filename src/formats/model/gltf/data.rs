@@ -15,18 +15,19 @@ use crate::text::{excerpt, grouped, tr};
 
 /// How many values may be decoded for each byte of the model, and how many besides. Without a
 /// limit, a small file could name the same data often enough to fill any memory.
-const VALUES_A_BYTE: usize = 16;
+const VALUES_PER_BYTE: usize = 16;
 const FREE_VALUES: usize = 4_000_000;
 
+/// A glTF document with its buffers loaded, and a budget of values that may be decoded.
 pub struct Data<'a> {
     pub root: &'a Root,
     buffers: Vec<Cow<'a, [u8]>>,
-    /// Of the file and its buffers.
+    /// The size of the file and its buffers, in bytes.
     pub size: usize,
     spent: Cell<usize>,
 }
 
-/// The content of a `data:` URL, if it is one.
+/// The content of a `data:` URL, or `None` for another URI.
 pub fn embedded(uri: &str) -> Option<Result<Vec<u8>>> {
     let decoded = DataUrl::process(uri).ok()?.decode_to_vec();
     Some(
@@ -37,7 +38,7 @@ pub fn embedded(uri: &str) -> Option<Result<Vec<u8>>> {
 }
 
 impl<'a> Data<'a> {
-    /// `chunk` is the binary chunk of a file of `size` bytes.
+    /// Loads every buffer. `chunk` is the binary chunk of a file of `size` bytes.
     pub fn load(
         root: &'a Root,
         chunk: Option<&'a [u8]>,
@@ -64,7 +65,7 @@ impl<'a> Data<'a> {
         Ok(Self { root, buffers, size, spent: Cell::new(0) })
     }
 
-    /// Its bytes, and its stride or 0.
+    /// A buffer view's bytes, and its stride or 0.
     pub fn view(&self, index: Whole) -> Result<(&[u8], usize)> {
         let view = index.within(&self.root.buffer_views, "bufferViews")?;
         let bytes = view.buffer.within(&self.buffers, "buffers")?;
@@ -72,10 +73,10 @@ impl<'a> Data<'a> {
         Ok((bytes.ok_or_else(|| too_long("bufferViews", index))?, view.byte_stride.0))
     }
 
-    /// Called before `count` values are decoded.
-    pub fn spend(&self, count: usize) -> Result<()> {
-        let (found, limit) =
-            (self.spent.get().saturating_add(count), FREE_VALUES + VALUES_A_BYTE * self.size);
+    /// Charges `count` values to the decoding budget. Call it before they are decoded.
+    pub fn charge(&self, count: usize) -> Result<()> {
+        let found = self.spent.get().saturating_add(count);
+        let limit = FREE_VALUES + VALUES_PER_BYTE * self.size;
         self.spent.set(found);
         if found <= limit {
             return Ok(());
@@ -98,8 +99,9 @@ pub fn too_long(list: &str, index: Whole) -> Problem {
 fn external(uri: &str, size: &mut usize, reader: &mut ModelReader) -> Result<Vec<u8>> {
     let path = reader.finder.find(reader.path(), uri.as_bytes())?;
     let real = path.canonicalize().map_err(|error| files::unreadable(&path, &error))?;
-    let holds_it = |folder: &PathBuf| folder.canonicalize().is_ok_and(|top| real.starts_with(top));
-    if !base_folders(reader.path()).iter().any(holds_it) {
+    let contains_buffer =
+        |folder: &PathBuf| folder.canonicalize().is_ok_and(|top| real.starts_with(top));
+    if !base_folders(reader.path()).iter().any(contains_buffer) {
         return Err(Problem::new(
             tr!("The buffer `{name}` lies outside the model's folder.", name = excerpt(uri)),
             tr!("Save that file beside the model, and name it by its path."),

@@ -19,8 +19,9 @@ pub const VISIBILITY: &str = "KHR_node_visibility";
 const DRACO: &str = "KHR_draco_mesh_compression";
 const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
-/// The materials name the two about highlights, where they have to.
-const READ: [&str; 12] = [
+/// The extensions that are read. The material reader itself reports what it leaves out of the two
+/// specular ones.
+const SUPPORTED: [&str; 12] = [
     LIGHTS,
     UNLIT,
     EMISSIVE_STRENGTH,
@@ -42,27 +43,29 @@ pub fn check(root: &Root, notes: &mut Notes) -> Result<()> {
     let primitives = || root.meshes.iter().flat_map(|mesh| &mesh.primitives);
     // Compression that is not required comes with plain data beside it, or should.
     let lacks_plain = |index: &super::schema::Whole| {
-        root.accessors.get(index.0).is_some_and(|own| own.buffer_view.is_none())
+        root.accessors.get(index.0).is_some_and(|accessor| accessor.buffer_view.is_none())
     };
     if root.requires(DRACO)
-        || primitives()
-            .any(|own| own.extensions.has(DRACO) && own.attributes.values().any(lacks_plain))
+        || primitives().any(|primitive| {
+            primitive.extensions.has(DRACO) && primitive.attributes.values().any(lacks_plain)
+        })
     {
         return Err(compressed("Draco", DRACO));
     }
     for name in MESHOPT {
         if root.requires(name)
-            || root.buffers.iter().any(|own| own.extensions.has(name) && own.uri.is_none())
+            || root.buffers.iter().any(|buffer| buffer.extensions.has(name) && buffer.uri.is_none())
         {
             return Err(compressed("meshopt", name));
         }
     }
     let listed = root.extensions_used.iter().chain(&root.extensions_required).map(String::as_str);
-    let names: BTreeSet<_> =
-        listed.chain(root.materials.iter().flat_map(|own| own.extensions.names())).collect();
+    let names: BTreeSet<_> = listed
+        .chain(root.materials.iter().flat_map(|material| material.extensions.names()))
+        .collect();
     for name in names
         .into_iter()
-        .filter(|name| !READ.contains(name) && *name != DRACO && !MESHOPT.contains(name))
+        .filter(|name| !SUPPORTED.contains(name) && *name != DRACO && !MESHOPT.contains(name))
     {
         if !HARMLESS.iter().any(|word| name.contains(word)) && root.requires(name) {
             return Err(Problem::new(

@@ -54,26 +54,29 @@ impl Mode {
         }
     }
 
-    /// As a list.
-    fn unfold(self, mut own: Vec<u32>) -> Vec<u32> {
-        let each = 0..self.elements(own.len());
+    /// Converts the indices of a strip, fan or loop to those of a list.
+    fn into_list(self, mut indices: Vec<u32>) -> Vec<u32> {
+        let elements = 0..self.elements(indices.len());
         match self {
             Self::List(topology) => {
-                own.truncate(each.end * topology.corners());
-                own
+                indices.truncate(elements.end * topology.corners());
+                indices
             }
             Self::LineLoop | Self::LineStrip => {
-                each.flat_map(|at| [own[at], own[(at + 1) % own.len()]]).collect()
+                elements.flat_map(|at| [indices[at], indices[(at + 1) % indices.len()]]).collect()
             }
-            Self::Strip => {
-                each.flat_map(|at| [own[at], own[at + 1 + at % 2], own[at + 2 - at % 2]]).collect()
+            Self::Strip => elements
+                .flat_map(|at| [indices[at], indices[at + 1 + at % 2], indices[at + 2 - at % 2]])
+                .collect(),
+            Self::Fan => {
+                elements.flat_map(|at| [indices[at + 1], indices[at + 2], indices[0]]).collect()
             }
-            Self::Fan => each.flat_map(|at| [own[at + 1], own[at + 2], own[0]]).collect(),
         }
     }
 }
 
-/// It checks the count against the data, without reading them.
+/// How many triangles, lines or points a primitive has. The count is checked against the data,
+/// without reading them.
 pub fn element_count(primitive: &Primitive, data: &Data) -> Result<u64> {
     let count = match (primitive.indices, primitive.attributes.get("POSITION")) {
         (_, None) => 0,
@@ -83,7 +86,8 @@ pub fn element_count(primitive: &Primitive, data: &Data) -> Result<u64> {
     Ok(Mode::of(primitive)?.elements(count) as u64)
 }
 
-/// `uvs` has an entry for each primitive, and the drafts' labels count the primitives too.
+/// Builds the drafts of a mesh. `uvs` has an entry for each primitive, and the drafts' labels are
+/// indices of primitives.
 pub fn drafts(
     primitives: &[Primitive],
     uvs: &[UvAccessors],
@@ -94,7 +98,7 @@ pub fn drafts(
     let mut drafts = Topology::ALL.map(|topology| Draft { topology, ..Draft::default() });
     // glTF requires flat shading for triangles without normals.
     let mut flat = Draft { is_flat: true, ..Draft::default() };
-    data.spend(primitives.len())?;
+    data.charge(primitives.len())?;
     let mut labelled = primitives.iter().zip(0..).peekable();
     // Primitives that follow each other with the same vertices go on sharing them.
     while let Some((first, label)) = labelled.next() {
@@ -103,8 +107,8 @@ pub fn drafts(
             reader.notes.leave_out(tr!("primitives without positions"));
             continue;
         };
-        let (positions, topology) =
-            (Accessor::new(data, *positions, "POSITION", &[3], 0)?, Mode::of(first)?.topology());
+        let positions = Accessor::new(data, *positions, "POSITION", &[3], 0)?;
+        let topology = Mode::of(first)?.topology();
         let first_uvs = uvs[label as usize];
         let is_alike = |(next, label): &(&Primitive, u32)| {
             (&next.attributes, &next.targets, next.mode, uvs[*label as usize])
@@ -117,9 +121,10 @@ pub fn drafts(
             [(first, label)].into_iter().chain(std::iter::from_fn(|| labelled.next_if(is_alike)))
         {
             let indices = indices(primitive, positions.count, data, reader)?;
-            match draft.indices.is_empty() {
-                true => draft.indices = indices,
-                false => draft.indices.extend(indices),
+            if draft.indices.is_empty() {
+                draft.indices = indices;
+            } else {
+                draft.indices.extend(indices);
             }
             if primitives.len() > 1 {
                 draft.labels.resize(draft.len(), label);
@@ -142,29 +147,27 @@ fn indices(
     data: &Data,
     reader: &mut ModelReader,
 ) -> Result<Vec<u32>> {
-    let (mode, indices) = (
-        Mode::of(primitive)?,
-        match primitive.indices {
-            Some(index) => Accessor::indices(data, index, vertices)?,
-            None => data.spend(vertices).map(|()| (0..vertices as u32).collect())?,
-        },
-    );
+    let mode = Mode::of(primitive)?;
+    let indices = match primitive.indices {
+        Some(index) => Accessor::indices(data, index, vertices)?,
+        None => data.charge(vertices).map(|()| (0..vertices as u32).collect())?,
+    };
     if matches!(mode, Mode::List(topology) if indices.len() % topology.corners() > 0) {
         reader
             .notes
             .warn(damaged(tr!("A primitive ends within a triangle or a line, which is left out.")));
     }
-    Ok(mode.unfold(indices))
+    Ok(mode.into_list(indices))
 }
 
 /// Adds `new` after `before` vertices, and fills up where either side lacks the attribute.
-fn append<T: Copy>(list: &mut Vec<T>, new: Vec<T>, [before, after]: [usize; 2], none: T) {
+fn append<T: Copy>(list: &mut Vec<T>, new: Vec<T>, [before, after]: [usize; 2], filler: T) {
     if list.is_empty() && before == 0 {
         *list = new;
     } else if !list.is_empty() || !new.is_empty() {
-        list.resize(before, none);
+        list.resize(before, filler);
         list.extend(new);
-        list.resize(after, none);
+        list.resize(after, filler);
     }
 }
 
@@ -177,39 +180,42 @@ fn add_vertices(
     data: &Data,
     reader: &ModelReader,
 ) -> Result<()> {
-    data.spend(used.len())?;
+    data.charge(used.len())?;
     let read_from = |index: Option<Whole>, name: &str, widths: &[usize]| -> Result<Vec<DVec4>> {
         let Some(index) = index else { return Ok(Vec::new()) };
-        let own = Accessor::new(data, index, name, widths, positions.count)?;
-        let opaque = if own.width == 3 { DVec4::W } else { DVec4::ZERO };
-        Ok(used.iter().map(|at| own.vector(*at as usize) + opaque).collect())
+        let accessor = Accessor::new(data, index, name, widths, positions.count)?;
+        let opaque = if accessor.width == 3 { DVec4::W } else { DVec4::ZERO };
+        Ok(used.iter().map(|at| accessor.vector(*at as usize) + opaque).collect())
     };
     let read = |name, widths| read_from(primitive.attributes.get(name).copied(), name, widths);
-    let vectors = |list: &[DVec4]| Vec::from_iter(list.iter().map(|own| own.truncate()));
+    let vectors = |list: &[DVec4]| Vec::from_iter(list.iter().map(|vector| vector.truncate()));
     // Tangents are made for the file's normals, and mean nothing without them.
     let tangents = if primitive.attributes.contains_key("NORMAL") {
         read("TANGENT", &[3, 4])?
     } else {
         Vec::new()
     };
-    let mut own = Vectors {
+    let mut posed = Vectors {
         positions: used.iter().map(|at| positions.vector(*at as usize).truncate()).collect(),
         normals: vectors(&read("NORMAL", &[3, 4])?),
         tangents: vectors(&tangents),
     };
-    pose.apply(primitive, (used, positions.count), &mut own, data)?;
+    pose.apply(primitive, (used, positions.count), &mut posed, data)?;
 
-    let (span, mesh) =
-        ([draft.positions.len(), draft.positions.len() + used.len()], &mut draft.vertices);
-    append(&mut draft.positions, own.positions, span, Default::default());
+    let span = [draft.positions.len(), draft.positions.len() + used.len()];
+    let mesh = &mut draft.vertices;
+    append(&mut draft.positions, posed.positions, span, Default::default());
     append(
         &mut mesh.normals,
-        own.normals.iter().map(|own| own.as_vec3()).collect(),
+        posed.normals.iter().map(|normal| normal.as_vec3()).collect(),
         span,
         Vec3::ZERO,
     );
-    let tangents =
-        own.tangents.iter().zip(tangents).map(|(along, given)| along.extend(given.w).as_vec4());
+    let tangents = posed
+        .tangents
+        .iter()
+        .zip(tangents)
+        .map(|(direction, given)| direction.extend(given.w).as_vec4());
     append(&mut mesh.given_tangents, tangents.collect(), span, Vec4::ZERO);
     // In glTF, v runs downward.
     for (index, list) in uvs.into_iter().zip([&mut mesh.uvs, &mut mesh.second_uvs]) {
@@ -222,10 +228,10 @@ fn add_vertices(
     let colors = read("COLOR_0", &[3, 4])?;
     append(
         &mut mesh.colors,
-        colors.iter().map(|own| from_linear(reader.space, own.truncate()).as_vec3()).collect(),
+        colors.iter().map(|color| from_linear(reader.space, color.truncate()).as_vec3()).collect(),
         span,
         Vec3::ONE,
     );
-    append(&mut mesh.alphas, colors.iter().map(|own| own.w as f32).collect(), span, 1.0);
+    append(&mut mesh.alphas, colors.iter().map(|color| color.w as f32).collect(), span, 1.0);
     Ok(())
 }

@@ -23,7 +23,7 @@ use crate::text::{excerpt, tr};
 /// Under this key of a material's `extras`, our own exports keep the Phong keys that glTF lacks.
 pub const PHONG_EXTRAS: &str = "shapelight";
 
-/// What has been read already.
+/// A cache of the materials and images that have been read, by their glTF indices.
 #[derive(Default)]
 pub struct Materials {
     indices: HashMap<Option<Whole>, (usize, UvSets)>,
@@ -51,7 +51,7 @@ impl Materials {
         Ok((index, uv_sets.accessors(primitive, name, &mut reader.notes)))
     }
 
-    /// No index is glTF's default material.
+    /// Reads a material, or finds it in the cache. An index of `None` is glTF's default material.
     fn load(
         &mut self,
         index: Option<Whole>,
@@ -62,16 +62,16 @@ impl Materials {
             return Ok(*known);
         }
         let default = schema::Material { name: "default".into(), ..Default::default() };
-        let own =
+        let material =
             index.map_or(Ok(&default), |index| index.within(&data.root.materials, "materials"))?;
         let mut builder = Builder {
-            material: Material::named(own.name.as_bytes()),
+            material: Material::named(material.name.as_bytes()),
             uv_sets: UvSets::default(),
             images: &mut self.images,
             data,
             reader,
         };
-        builder.read(own)?;
+        builder.read(material)?;
         let Builder { material, uv_sets, .. } = builder;
         let loaded = (reader.model.materials.len(), uv_sets);
         reader.model.materials.push(material);
@@ -81,65 +81,68 @@ impl Materials {
 }
 
 impl Builder<'_, '_> {
-    fn read(&mut self, own: &schema::Material) -> Result<()> {
-        let pbr = &own.pbr_metallic_roughness;
-        let older = own
+    fn read(&mut self, material: &schema::Material) -> Result<()> {
+        let pbr = &material.pbr_metallic_roughness;
+        let spec_gloss = material
             .extensions
             .get::<SpecularGlossiness>(SPECULAR_GLOSSINESS)?
-            .filter(|older| !self.has_fallback(older, pbr));
-        let (color, map) =
-            older.as_ref().map_or((pbr.base_color_factor, &pbr.base_color_texture), |own| {
-                (own.diffuse_factor, &own.diffuse_texture)
+            .filter(|spec_gloss| !self.has_fallback(spec_gloss, pbr));
+        let (color, map) = spec_gloss
+            .as_ref()
+            .map_or((pbr.base_color_factor, &pbr.base_color_texture), |spec_gloss| {
+                (spec_gloss.diffuse_factor, &spec_gloss.diffuse_texture)
             });
         let color = color.map_or(DVec4::ONE, DVec4::from);
         // Another program may have changed the material and kept the extras.
         let is_ours = self.data.root.asset.generator.starts_with("Shapelight");
-        match own
+        match material
             .extras
             .get(PHONG_EXTRAS)
             .filter(|_| is_ours)
-            .and_then(|own| Phong::deserialize(own).ok())
+            .and_then(|extras| Phong::deserialize(extras).ok())
         {
-            Some(phong) => self.read_phong(phong, own)?,
+            Some(phong) => self.read_phong(phong, material)?,
             None => {
                 self.material
-                    .set_word(&MODEL, if own.extensions.has(UNLIT) { "unlit" } else { "pbr" });
+                    .set_word(&MODEL, if material.extensions.has(UNLIT) { "unlit" } else { "pbr" });
                 self.set_color(&BASE_COLOR, color.truncate());
                 self.set_map(&[&BASE_COLOR_MAP], map)?;
-                match &older {
-                    Some(older) => self.read_glossiness(older)?,
-                    None => self.read_metal(pbr)?,
+                match &spec_gloss {
+                    Some(spec_gloss) => self.read_glossiness(spec_gloss)?,
+                    None => self.read_metallic_roughness(pbr)?,
                 }
-                if own.extensions.has(SPECULAR_COLOR) {
+                if material.extensions.has(SPECULAR_COLOR) {
                     self.reader.notes.leave_out_word(SPECULAR_COLOR.as_bytes());
                 }
             }
         }
-        let strength = own
+        let strength = material
             .extensions
             .get::<EmissiveStrength>(EMISSIVE_STRENGTH)?
-            .and_then(|own| own.emissive_strength);
-        self.set_color(&EMISSIVE, DVec3::from(own.emissive_factor) * strength.unwrap_or(1.0));
-        self.set_map(&[&EMISSIVE_MAP], &own.emissive_texture)?;
+            .and_then(|extension| extension.emissive_strength);
+        self.set_color(&EMISSIVE, DVec3::from(material.emissive_factor) * strength.unwrap_or(1.0));
+        self.set_map(&[&EMISSIVE_MAP], &material.emissive_texture)?;
         for (map, texture, key) in [
-            (&NORMAL_MAP, &own.normal_texture, &NORMAL_STRENGTH),
-            (&OCCLUSION_MAP, &own.occlusion_texture, &OCCLUSION_STRENGTH),
+            (&NORMAL_MAP, &material.normal_texture, &NORMAL_STRENGTH),
+            (&OCCLUSION_MAP, &material.occlusion_texture, &OCCLUSION_STRENGTH),
         ] {
             self.set_map(&[map], texture)?;
-            let strength = texture.as_ref().and_then(|own| own.scale.or(own.strength));
-            strength.into_iter().for_each(|strength| self.material.set_number(key, strength));
+            let strength = texture.as_ref().and_then(|texture| texture.scale.or(texture.strength));
+            if let Some(strength) = strength {
+                self.material.set_number(key, strength);
+            }
         }
-        self.read_alpha(own, color.w);
-        self.material.settings.set(&DOUBLE_SIDED, Value::Switch(own.double_sided));
+        self.read_alpha(material, color.w);
+        self.material.settings.set(&DOUBLE_SIDED, Value::Switch(material.double_sided));
         Ok(())
     }
 
     /// Whether a material's core keys were made to stand in for its specular-glossiness ones. They
     /// then serve better than our conversion, which knows no metals.
-    fn has_fallback(&self, older: &SpecularGlossiness, pbr: &schema::Pbr) -> bool {
+    fn has_fallback(&self, spec_gloss: &SpecularGlossiness, pbr: &schema::Pbr) -> bool {
         let is_required = self.data.root.requires(SPECULAR_GLOSSINESS);
         let has_color = pbr.base_color_texture.is_some()
-            || pbr.base_color_factor.is_some() && older.diffuse_texture.is_none();
+            || pbr.base_color_factor.is_some() && spec_gloss.diffuse_texture.is_none();
         has_color && !is_required
     }
 
@@ -160,36 +163,40 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn read_metal(&mut self, pbr: &schema::Pbr) -> Result<()> {
+    fn read_metallic_roughness(&mut self, pbr: &schema::Pbr) -> Result<()> {
         self.material.set_number(&METALLIC, pbr.metallic_factor.unwrap_or(1.0));
         self.material.set_number(&ROUGHNESS, pbr.roughness_factor.unwrap_or(1.0));
         self.set_map(&[&ROUGHNESS_MAP, &METALLIC_MAP], &pbr.metallic_roughness_texture)
     }
 
-    /// The older model, which many archives still have, as a non-metal of the same gloss.
-    fn read_glossiness(&mut self, own: &SpecularGlossiness) -> Result<()> {
-        let has_map = own.specular_glossiness_texture.is_some();
+    /// Reads a specular-glossiness material, which many archives still have, as a non-metal of the
+    /// same gloss.
+    fn read_glossiness(&mut self, spec_gloss: &SpecularGlossiness) -> Result<()> {
+        let has_map = spec_gloss.specular_glossiness_texture.is_some();
         self.material.set_number(&METALLIC, 0.0);
         self.material.set_number(
             &ROUGHNESS,
-            if has_map { 1.0 } else { 1.0 - own.glossiness_factor.unwrap_or(1.0) },
+            if has_map { 1.0 } else { 1.0 - spec_gloss.glossiness_factor.unwrap_or(1.0) },
         );
         if has_map {
             self.material.set_word(&ROUGHNESS_CHANNEL, "a");
             self.material.settings.set(&ROUGHNESS_IS_GLOSS, Value::Switch(true));
         }
-        if has_map && own.glossiness_factor.is_some_and(|factor| factor != 1.0) {
+        if has_map && spec_gloss.glossiness_factor.is_some_and(|factor| factor != 1.0) {
             self.reader.notes.leave_out_word(b"glossinessFactor");
         }
-        if own.specular_factor.is_none_or(|factor| factor.iter().any(|share| *share > 0.1)) {
+        if spec_gloss
+            .specular_factor
+            .is_none_or(|factor| factor.iter().any(|channel| *channel > 0.1))
+        {
             self.reader
                 .notes
                 .leave_out(tr!("the specular colour of `{name}`", name = SPECULAR_GLOSSINESS));
         }
-        self.set_map(&[&ROUGHNESS_MAP], &own.specular_glossiness_texture)
+        self.set_map(&[&ROUGHNESS_MAP], &spec_gloss.specular_glossiness_texture)
     }
 
-    fn read_phong(&mut self, phong: Phong, own: &schema::Material) -> Result<()> {
+    fn read_phong(&mut self, phong: Phong, material: &schema::Material) -> Result<()> {
         self.material.set_word(&MODEL, if phong.model == "phong" { "phong" } else { "blinn" });
         self.material.set_word(&SHADING, if phong.per_vertex { "vertex" } else { "pixel" });
         self.material.set_number(&SHININESS, phong.shininess);
@@ -198,8 +205,8 @@ impl Builder<'_, '_> {
         {
             self.set_color(key, color.into());
         }
-        self.set_map(&[&DIFFUSE_MAP], &own.pbr_metallic_roughness.base_color_texture)?;
-        let specular = own.extensions.get::<Specular>(SPECULAR_COLOR)?.unwrap_or_default();
+        self.set_map(&[&DIFFUSE_MAP], &material.pbr_metallic_roughness.base_color_texture)?;
+        let specular = material.extensions.get::<Specular>(SPECULAR_COLOR)?.unwrap_or_default();
         self.set_map(&[&SPECULAR_MAP], &phong.specular_map.or(specular.specular_color_texture))
     }
 
@@ -222,16 +229,19 @@ impl Builder<'_, '_> {
             self.reader.notes.leave_out(tr!("maps on a third set of UVs"));
             return Ok(());
         };
-        let mut sampling = sampler.map_or_else(Sampling::default, |own| Sampling {
-            filter: Filter::of_numbers([own.min_filter, own.mag_filter].map(|code| code.0 as u32)),
-            wrap: [own.wrap_s, own.wrap_t].map(|code| Wrap::of_number(code.0 as u32)),
+        let mut sampling = sampler.map_or_else(Sampling::default, |sampler| Sampling {
+            filter: Filter::of_numbers(
+                [sampler.min_filter, sampler.mag_filter].map(|code| code.0 as u32),
+            ),
+            wrap: [sampler.wrap_s, sampler.wrap_t].map(|code| Wrap::of_number(code.0 as u32)),
             ..Sampling::default()
         });
-        let sane = |own: f32| own.clamp(-1e9, 1e9);
-        (sampling.uses_second_uvs, sampling.uv_rotation) = (uvs == 1, sane(transform.rotation));
-        sampling.uv_scale = transform.scale.map_or(Vec2::ONE, Vec2::from).map(sane);
+        let clamped = |value: f32| value.clamp(-1e9, 1e9);
+        sampling.uses_second_uvs = uvs == 1;
+        sampling.uv_rotation = clamped(transform.rotation);
+        sampling.uv_scale = transform.scale.map_or(Vec2::ONE, Vec2::from).map(clamped);
         // In glTF, v runs downward from the top left corner.
-        let [across, down] = transform.offset.map(sane);
+        let [across, down] = transform.offset.map(clamped);
         sampling.uv_offset =
             Vec2::new(across, 1.0 - down) - sampling.map_from_uv().transform_point2(Vec2::Y);
         keys.iter().for_each(|key| self.material.set_map(key, image.clone(), sampling));
@@ -256,23 +266,23 @@ impl Builder<'_, '_> {
         if let Some(known) = self.images.get(&index) {
             return Ok(known.clone());
         }
-        let own = index.within(&self.data.root.images, "images")?;
+        let definition = index.within(&self.data.root.images, "images")?;
         let model = self.reader.path();
-        let uri = own.uri.as_deref().unwrap_or_default();
-        let bytes = match own.buffer_view {
+        let uri = definition.uri.as_deref().unwrap_or_default();
+        let bytes = match definition.buffer_view {
             Some(view) => {
                 let bytes = self.data.view(view)?.0;
-                Some(self.data.spend(bytes.len()).map(|()| Ok(bytes.to_vec()))?)
+                Some(self.data.charge(bytes.len()).map(|()| Ok(bytes.to_vec()))?)
             }
             None => embedded(uri),
         };
         let image = match bytes {
             None => self.reader.finder.image(model, uri.as_bytes(), Reading::WithoutProfile),
             Some(bytes) => {
-                let name = if own.name.is_empty() {
+                let name = if definition.name.is_empty() {
                     format!("images[{}]", index.0)
                 } else {
-                    excerpt(&own.name)
+                    excerpt(&definition.name)
                 };
                 let content = bytes.map_or_else(
                     |problem| {

@@ -18,7 +18,7 @@ use crate::problem::Result;
 use crate::text::tr;
 use data::Data;
 use materials::Materials;
-use nodes::{Placed, Tree};
+use nodes::{InstancedMesh, Tree};
 use pose::Pose;
 
 pub use materials::PHONG_EXTRAS;
@@ -42,12 +42,13 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     }
     let tree = Tree::new(&root)?;
     let data = Data::load(&root, chunk, bytes.len(), reader)?;
-    let placed = tree.walk(&data, reader)?;
+    let instanced = tree.walk(&data, reader)?;
 
     // Meshes that differ only in their materials share their drafts.
-    let (mut materials, mut drafts) = (Materials::default(), HashMap::new());
-    for (done, Placed { mesh, pose, places }) in placed.iter().enumerate() {
-        reader.task.reach(PARSING, done, placed.len())?;
+    let mut materials = Materials::default();
+    let mut drafts = HashMap::new();
+    for (done, InstancedMesh { mesh, pose, places }) in instanced.iter().enumerate() {
+        reader.task.reach(PARSING, done, instanced.len())?;
         let primitives = &root.meshes[*mesh].primitives;
         let (materials, uvs): (Vec<_>, Vec<_>) = primitives
             .iter()
@@ -55,11 +56,14 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
             .collect::<Result<_>>()?;
         let layout: Vec<_> = primitives
             .iter()
-            .map(|own| (&own.attributes, own.indices, own.mode, &own.targets))
+            .map(|primitive| {
+                (&primitive.attributes, primitive.indices, primitive.mode, &primitive.targets)
+            })
             .collect();
         let key = (layout, uvs.clone(), pose);
         if !drafts.contains_key(&key) {
-            let counts = primitives.iter().map(|it| geometry::element_count(it, &data));
+            let counts =
+                primitives.iter().map(|primitive| geometry::element_count(primitive, &data));
             let triangles = counts.sum::<Result<u64>>()?;
             reader.reserve_mesh(triangles / 2, triangles)?;
             let first = reader.drafts.len();

@@ -19,37 +19,41 @@ use crate::scene::MAX_LIGHTS;
 use crate::text::{grouped, tr};
 
 const MAX_DEPTH: usize = 1000;
-/// Nodes and their instances. The rules give a node one parent, but some exporters give it several.
+/// The limit on nodes and their instances. The specification gives a node one parent, but some
+/// exporters give it several.
 const MAX_INSTANCES: u64 = 2_000_000;
 
+/// The node hierarchy of a glTF document, checked for cycles and depth.
 pub struct Tree<'a> {
     root: &'a Root,
-    /// Each node comes after its children.
-    upward: Vec<usize>,
-    /// In the model. That of its last parent, for a node with several.
-    places: Vec<DAffine3>,
-    tops: Vec<usize>,
+    /// All nodes, each after its children.
+    children_first: Vec<usize>,
+    /// Each node's transform into model space. A node with several parents follows the last.
+    model_from_node: Vec<DAffine3>,
+    root_nodes: Vec<usize>,
 }
 
-/// What deforms a mesh.
+/// The skin and the morph weights that deform a mesh.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Deformers {
     pub skin: Option<Whole>,
-    /// The skinned mesh has a mirrored node.
+    /// Whether the mesh is skinned and its node is mirrored.
     pub is_mirrored: bool,
-    /// The bits of those of the morph targets.
+    /// The weights of the morph targets, as the bits of `f64`s.
     pub weights: Vec<u64>,
 }
 
 impl Deformers {
-    /// Joints alone place a skinned mesh, but its node still says which way it winds. So a mirror
-    /// goes into the joints, and into the place that undoes it.
+    /// The reflection of a mirrored skinned mesh, or the identity. Joints alone place a skinned
+    /// mesh, but its node still says which way it winds. So the reflection goes into the joints,
+    /// and into the instance transform that undoes it.
     pub fn mirror(&self) -> DAffine3 {
         DAffine3::from_scale(DVec3::new(if self.is_mirrored { -1.0 } else { 1.0 }, 1.0, 1.0))
     }
 }
 
-pub struct Placed {
+/// A glTF mesh in one pose, with the transform of each of its instances.
+pub struct InstancedMesh {
     pub mesh: usize,
     pub pose: Deformers,
     pub places: Vec<DAffine3>,
@@ -92,8 +96,8 @@ impl<'a> Tree<'a> {
         // A node is taken once all its parents are, so those in a loop never are.
         let mut order: Vec<_> = (0..nodes.len()).filter(|node| parents[*node] == 0).collect();
         let orphans = order.clone();
-        let (mut depths, mut places) =
-            (vec![1; nodes.len()], Vec::from_iter(nodes.iter().map(parent_from_node)));
+        let mut depths = vec![1; nodes.len()];
+        let mut places = Vec::from_iter(nodes.iter().map(parent_from_node));
         let mut next = 0;
         while let Some(&node) = order.get(next) {
             for &Whole(child) in &nodes[node].children {
@@ -120,39 +124,42 @@ impl<'a> Tree<'a> {
                 tr!("Flatten the hierarchy before exporting it."),
             ));
         }
-        let tops = match root.scene.or((!root.scenes.is_empty()).then_some(Whole(0))) {
+        let root_nodes = match root.scene.or((!root.scenes.is_empty()).then_some(Whole(0))) {
             None => orphans,
             Some(scene) => scene
                 .within(&root.scenes, "scenes")?
                 .nodes
                 .iter()
-                .map(|top| top.within(nodes, "nodes").map(|_| top.0))
+                .map(|root_node| root_node.within(nodes, "nodes").map(|_| root_node.0))
                 .collect::<Result<_>>()?,
         };
         order.reverse();
-        Ok(Self { root, upward: order, places, tops })
+        Ok(Self { root, children_first: order, model_from_node: places, root_nodes })
     }
 
-    /// From the mesh as it was bound, to the model and then through `mirror`.
+    /// A skin's joint matrices, which go from the bind pose to model space and then through
+    /// `mirror`.
     pub fn joints(&self, skin: Whole, mirror: DAffine3, data: &Data) -> Result<Vec<DAffine3>> {
         let skin = skin.within(&self.root.skins, "skins")?;
-        data.spend(skin.joints.len())?;
+        data.charge(skin.joints.len())?;
         let open =
             |index| Accessor::new(data, index, "inverseBindMatrices", &[16], skin.joints.len());
-        let unbind = skin.inverse_bind_matrices.map(open).transpose()?;
+        let inverse_bind = skin.inverse_bind_matrices.map(open).transpose()?;
         let joint = |(at, node): (usize, &Whole)| {
             Ok(mirror
-                * *node.within(&self.places, "nodes")?
-                * unbind.as_ref().map_or(DAffine3::IDENTITY, |own| affine(own.matrix(at))))
+                * *node.within(&self.model_from_node, "nodes")?
+                * inverse_bind
+                    .as_ref()
+                    .map_or(DAffine3::IDENTITY, |matrices| affine(matrices.matrix(at))))
         };
         skin.joints.iter().enumerate().map(joint).collect()
     }
 
     /// Adds the cameras and the lights to the model, and returns the meshes.
-    pub fn walk(&self, data: &Data, reader: &mut ModelReader) -> Result<Vec<Placed>> {
+    pub fn walk(&self, data: &Data, reader: &mut ModelReader) -> Result<Vec<InstancedMesh>> {
         let root = self.root;
         if root.nodes.is_empty() {
-            let alone = |mesh| Placed {
+            let alone = |mesh| InstancedMesh {
                 mesh,
                 pose: deformers(root, mesh, &Node::default()),
                 places: vec![DAffine3::IDENTITY],
@@ -161,17 +168,22 @@ impl<'a> Tree<'a> {
         }
         self.check_size(data)?;
         let lights = root.extensions.get::<Lights>(LIGHTS)?.unwrap_or_default();
-        let (mut placed, mut known) = (Vec::<Placed>::new(), HashMap::new());
-        let mut waiting: Vec<_> =
-            self.tops.iter().rev().map(|top| (*top, DAffine3::IDENTITY, true)).collect();
-        while let Some((index, parent, is_parent_visible)) = waiting.pop() {
+        let mut instanced = Vec::<InstancedMesh>::new();
+        let mut known = HashMap::new();
+        let mut stack: Vec<_> = self
+            .root_nodes
+            .iter()
+            .rev()
+            .map(|root_node| (*root_node, DAffine3::IDENTITY, true))
+            .collect();
+        while let Some((index, parent, is_parent_visible)) = stack.pop() {
             let node = &root.nodes[index];
             let visibility = node.extensions.get::<Visibility>(VISIBILITY)?.unwrap_or_default();
             let is_visible = is_parent_visible && visibility.visible != Some(false);
             reader.task.check()?;
-            data.spend(node.weights.len() + node.extensions.names().count())?;
+            data.charge(node.weights.len() + node.extensions.names().count())?;
             let place = parent * parent_from_node(node);
-            waiting.extend(node.children.iter().rev().map(|child| (child.0, place, is_visible)));
+            stack.extend(node.children.iter().rev().map(|child| (child.0, place, is_visible)));
             add_camera(root, node, place, reader)?;
             // `KHR_node_visibility` hides meshes and lights, and leaves cameras alone.
             if !is_visible {
@@ -179,33 +191,33 @@ impl<'a> Tree<'a> {
             }
             add_light(&lights, node, place, reader)?;
             if let Some(Whole(mesh)) = node.mesh {
-                data.spend(root.meshes[mesh].weights.len())?;
+                data.charge(root.meshes[mesh].weights.len())?;
                 let mut pose = deformers(root, mesh, node);
                 pose.is_mirrored = pose.skin.is_some() && place.matrix3.determinant() < 0.0;
                 let place = if pose.skin.is_some() { pose.mirror() } else { place };
-                let at = *known.entry((mesh, pose.clone())).or_insert(placed.len());
-                placed.extend((at == placed.len()).then(|| Placed {
+                let at = *known.entry((mesh, pose.clone())).or_insert(instanced.len());
+                instanced.extend((at == instanced.len()).then(|| InstancedMesh {
                     mesh,
                     pose,
                     places: Vec::new(),
                 }));
-                placed[at].places.extend(Instances::of(node, data)?.each().map(|own| place * own));
+                instanced[at].places.extend(
+                    Instances::of(node, data)?.transforms().map(|instance| place * instance),
+                );
             }
         }
-        Ok(placed)
+        Ok(instanced)
     }
 
-    /// Counts without unfolding anything.
+    /// Checks the limits on triangles and instances, without expanding the hierarchy.
     fn check_size(&self, data: &Data) -> Result<()> {
-        let meshes = self
-            .root
-            .meshes
-            .iter()
-            .map(|mesh| mesh.primitives.iter().map(|own| element_count(own, data)).sum());
+        let meshes = self.root.meshes.iter().map(|mesh| {
+            mesh.primitives.iter().map(|primitive| element_count(primitive, data)).sum()
+        });
         let meshes: Vec<u64> = meshes.collect::<Result<_>>()?;
         let sum = |[a, b]: [u64; 2], [c, d]: [u64; 2]| [a.saturating_add(c), b.saturating_add(d)];
         let mut totals = vec![[0; 2]; self.root.nodes.len()];
-        for &index in &self.upward {
+        for &index in &self.children_first {
             let node = &self.root.nodes[index];
             let count = Instances::of(node, data)?.count as u64;
             let triangles = node
@@ -218,7 +230,8 @@ impl<'a> Tree<'a> {
                 .map(|child| totals[child.0])
                 .fold([triangles, count.max(1)], sum);
         }
-        let [triangles, instances] = self.tops.iter().map(|top| totals[*top]).fold([0; 2], sum);
+        let [triangles, instances] =
+            self.root_nodes.iter().map(|root_node| totals[*root_node]).fold([0; 2], sum);
         check_triangle_count(triangles)?;
         if instances <= MAX_INSTANCES {
             return Ok(());
@@ -238,20 +251,20 @@ fn deformers(root: &Root, mesh: usize, node: &Node) -> Deformers {
     let mesh = &root.meshes[mesh];
     let weights = if node.weights.is_empty() { &mesh.weights } else { &node.weights };
     let weights =
-        &weights[..weights.iter().rposition(|own| *own != 0.0).map_or(0, |last| last + 1)];
+        &weights[..weights.iter().rposition(|weight| *weight != 0.0).map_or(0, |last| last + 1)];
     Deformers {
-        skin: node
-            .skin
-            .filter(|_| mesh.primitives.iter().any(|own| own.attributes.contains_key("JOINTS_0"))),
+        skin: node.skin.filter(|_| {
+            mesh.primitives.iter().any(|primitive| primitive.attributes.contains_key("JOINTS_0"))
+        }),
         is_mirrored: false,
-        weights: weights.iter().map(|own| own.to_bits()).collect(),
+        weights: weights.iter().map(|weight| weight.to_bits()).collect(),
     }
 }
 
-/// A node without the extension has one.
+/// A node's `EXT_mesh_gpu_instancing` instances. A node without the extension has one.
 struct Instances<'a> {
     count: usize,
-    /// Scales, rotations and translations.
+    /// The accessors of the scales, rotations and translations.
     lists: [Option<Accessor<'a>>; 3],
 }
 
@@ -275,12 +288,12 @@ impl<'a> Instances<'a> {
         })
     }
 
-    fn each(self) -> impl Iterator<Item = DAffine3> {
+    fn transforms(self) -> impl Iterator<Item = DAffine3> {
         (0..self.count).map(move |at| {
             let [scale, rotation, translation] =
-                self.lists.each_ref().map(|list| list.as_ref().map(|own| own.vector(at)));
+                self.lists.each_ref().map(|list| list.as_ref().map(|accessor| accessor.vector(at)));
             transform(
-                scale.map_or(DVec3::ONE, |own| own.truncate()),
+                scale.map_or(DVec3::ONE, |scale| scale.truncate()),
                 rotation.unwrap_or_default().into(),
                 translation.unwrap_or_default().truncate(),
             )
@@ -288,7 +301,7 @@ impl<'a> Instances<'a> {
     }
 }
 
-fn either<'a>(first: &'a str, second: &'a str) -> String {
+fn first_nonempty<'a>(first: &'a str, second: &'a str) -> String {
     crate::text::excerpt(if first.is_empty() { second } else { first })
 }
 
@@ -299,11 +312,11 @@ fn add_camera(root: &Root, node: &Node, place: DAffine3, reader: &mut ModelReade
     else {
         return Ok(());
     };
-    let perspective = camera.perspective.as_ref().map(|own| Lens::Perspective(own.yfov));
-    match perspective.or(camera.orthographic.as_ref().map(|own| Lens::Orthographic(own.ymag))) {
+    let perspective = camera.perspective.as_ref().map(|lens| Lens::Perspective(lens.yfov));
+    match perspective.or(camera.orthographic.as_ref().map(|lens| Lens::Orthographic(lens.ymag))) {
         Some(lens) if place.is_finite() && reader.model.cameras.len() < MAX_CAMERAS => {
             reader.model.cameras.push(ModelCamera {
-                name: either(&node.name, &camera.name),
+                name: first_nonempty(&node.name, &camera.name),
                 place,
                 lens,
             });
@@ -319,8 +332,8 @@ fn add_light(
     place: DAffine3,
     reader: &mut ModelReader,
 ) -> Result<()> {
-    let Some(own) = node.extensions.get::<NodeLight>(LIGHTS)? else { return Ok(()) };
-    let light = own.light.within(&lights.lights, "lights")?;
+    let Some(reference) = node.extensions.get::<NodeLight>(LIGHTS)? else { return Ok(()) };
+    let light = reference.light.within(&lights.lights, "lights")?;
     let kind = ["directional", "point", "spot"].into_iter().find(|kind| *kind == light.r#type);
     let Some(kind) = kind.filter(|_| place.is_finite() && reader.model.lights.len() < MAX_LIGHTS)
     else {
@@ -328,7 +341,7 @@ fn add_light(
         return Ok(());
     };
     reader.model.lights.push(ModelLight {
-        name: either(&node.name, &light.name),
+        name: first_nonempty(&node.name, &light.name),
         kind,
         place,
         color: from_linear(reader.space, light.color.map_or(DVec3::ONE, DVec3::from)),

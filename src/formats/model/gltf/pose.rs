@@ -9,12 +9,13 @@ use crate::formats::model::out_of_range;
 use crate::mesh::normal_matrix;
 use crate::problem::Result;
 
+/// The morph weights and the joint matrices of a mesh's default pose.
 pub struct Pose {
     weights: Vec<f64>,
     joints: Option<Vec<DAffine3>>,
 }
 
-/// For the vertices in use. The last two may be empty.
+/// The attributes that a pose deforms, for the vertices in use. Normals and tangents may be empty.
 pub struct Vectors {
     pub positions: Vec<DVec3>,
     pub normals: Vec<DVec3>,
@@ -26,7 +27,8 @@ impl Pose {
         Self { weights: weights.iter().copied().map(f64::from_bits).collect(), joints }
     }
 
-    /// `used` lists the primitive's vertices that `vectors` holds, out of `count`.
+    /// Morphs and skins `vectors`. `used` lists the primitive's vertices that they hold, out of
+    /// `count`.
     pub fn apply(
         &self,
         primitive: &Primitive,
@@ -43,10 +45,10 @@ impl Pose {
                 ("TANGENT", &mut vectors.tangents),
             ] {
                 if let Some(index) = target.get(name) {
-                    let shifts = Accessor::new(data, *index, name, &[3], count)?;
-                    data.spend(list.len())?;
-                    list.iter_mut().zip(used).for_each(|(own, at)| {
-                        *own += shifts.vector(*at as usize).truncate() * weight
+                    let deltas = Accessor::new(data, *index, name, &[3], count)?;
+                    data.charge(list.len())?;
+                    list.iter_mut().zip(used).for_each(|(vector, at)| {
+                        *vector += deltas.vector(*at as usize).truncate() * weight
                     });
                 }
             }
@@ -71,27 +73,31 @@ fn skin(
         (0..).map_while(|set| open(format!("JOINTS_{set}")).zip(open(format!("WEIGHTS_{set}"))));
     let sets: Vec<_> =
         sets.map(|(joints, weights)| Ok((joints?, weights?))).collect::<Result<_>>()?;
-    data.spend(used.len() * sets.len())?;
+    data.charge(used.len() * sets.len())?;
     for (vertex, at) in used.iter().map(|at| *at as usize).enumerate() {
-        let (mut axes, mut shift, mut total) = (DMat3::ZERO, DVec3::ZERO, 0.0);
+        let mut linear = DMat3::ZERO;
+        let mut translation = DVec3::ZERO;
+        let mut total_weight = 0.0;
         let influences = sets.iter().flat_map(|(joints, weights)| {
             joints.vector(at).to_array().into_iter().zip(weights.vector(at).to_array())
         });
         for (joint, weight) in influences.filter(|(_, weight)| *weight > 0.0) {
-            let own = joints
+            let matrix = joints
                 .get(joint as usize)
                 .ok_or_else(|| out_of_range("joints", joint, joints.len()))?;
-            (axes, shift, total) =
-                (axes + own.matrix3 * weight, shift + own.translation * weight, total + weight);
+            linear += matrix.matrix3 * weight;
+            translation += matrix.translation * weight;
+            total_weight += weight;
         }
-        if total > 0.0 {
-            vectors.positions[vertex] = (axes * vectors.positions[vertex] + shift) / total;
-            vectors
-                .normals
-                .get_mut(vertex)
-                .into_iter()
-                .for_each(|own| *own = normal_matrix(axes) * *own);
-            vectors.tangents.get_mut(vertex).into_iter().for_each(|own| *own = axes * *own);
+        if total_weight > 0.0 {
+            vectors.positions[vertex] =
+                (linear * vectors.positions[vertex] + translation) / total_weight;
+            if let Some(normal) = vectors.normals.get_mut(vertex) {
+                *normal = normal_matrix(linear) * *normal;
+            }
+            if let Some(tangent) = vectors.tangents.get_mut(vertex) {
+                *tangent = linear * *tangent;
+            }
         }
     }
     Ok(())

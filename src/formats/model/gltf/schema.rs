@@ -1,7 +1,7 @@
 //! The parts of a glTF document that are read.
 //!
 //! The `gltf` crate's types refuse valid files (a scene without nodes, a count written as `3.0`, an
-//! animation that targets no node), and round the places of nodes to 32 bits.
+//! animation that targets no node), and round the transforms of nodes to 32 bits.
 
 use std::collections::BTreeMap;
 
@@ -22,23 +22,25 @@ impl TryFrom<f64> for Whole {
     type Error = String;
 
     fn try_from(number: f64) -> Result<Self, String> {
-        match (0.0..1e15).contains(&number) && number.fract() == 0.0 {
-            true => Ok(Self(number as usize)),
-            false => Err(tr!(
+        if (0.0..1e15).contains(&number) && number.fract() == 0.0 {
+            Ok(Self(number as usize))
+        } else {
+            Err(tr!(
                 "{found} is out of range for an index or a count",
                 found = crate::text::number(number)
-            )),
+            ))
         }
     }
 }
 
 impl Whole {
-    /// `name` is that of the list.
+    /// The item of `list` at this index. `name` is the list's name, for the error.
     pub fn within<'a, T>(self, list: &'a [T], name: &str) -> Result<&'a T> {
         list.get(self.0).ok_or_else(|| out_of_range(name, self.0, list.len()))
     }
 }
 
+/// The `extensions` of a glTF object, each left as JSON until it is asked for.
 #[derive(Default, Deserialize)]
 pub struct Extensions(Option<BTreeMap<String, Value>>);
 
@@ -48,7 +50,7 @@ impl Extensions {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.names().any(|own| own == name)
+        self.names().any(|present| present == name)
     }
 
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
@@ -59,16 +61,17 @@ impl Extensions {
     }
 }
 
-/// Some exporters write `null` for what they leave out.
+/// Reads `null` as the default, since some exporters write it for what they leave out.
 fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
     from: D,
 ) -> Result<T, D::Error> {
     Ok(Option::deserialize(from)?.unwrap_or_default())
 }
 
-/// Every field may be absent.
+/// Declares the structs of glTF's JSON objects. Every field may be absent.
 macro_rules! objects {
-    ($($name:ident { $($field:ident: $kind:ty),* $(,)? })*) => {$(
+    ($($(#[$doc:meta])* $name:ident { $($field:ident: $kind:ty),* $(,)? })*) => {$(
+        $(#[$doc])*
         #[derive(Default, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
         pub struct $name {
@@ -83,11 +86,15 @@ impl Root {
     }
 }
 
+/// Accessor indices by attribute name, such as `POSITION`.
 pub type Attributes = BTreeMap<String, Whole>;
 
 objects! {
+    /// A document's `asset` alone, to tell the version of a document that does not parse.
     Version { asset: Asset }
+    /// A document's glTF version, and the program that wrote it.
     Asset { version: String, generator: String }
+    /// A whole glTF document.
     Root {
         asset: Asset,
         extensions_used: Vec<String>,
@@ -108,7 +115,9 @@ objects! {
         buffers: Vec<Buffer>,
         extensions: Extensions,
     }
+    /// The root nodes of a scene.
     Scene { nodes: Vec<Whole> }
+    /// A node of the hierarchy, with its local transform and what it carries.
     Node {
         name: String,
         children: Vec<Whole>,
@@ -122,9 +131,13 @@ objects! {
         weights: Vec<f64>,
         extensions: Extensions,
     }
+    /// A node's `EXT_mesh_gpu_instancing` extension.
     Instancing { attributes: Attributes }
+    /// A node's `KHR_node_visibility` extension.
     Visibility { visible: Option<bool> }
+    /// A mesh's primitives and default morph weights.
     Mesh { primitives: Vec<Primitive>, weights: Vec<f64> }
+    /// A part of a mesh that has one material and one mode.
     Primitive {
         attributes: Attributes,
         indices: Option<Whole>,
@@ -133,16 +146,25 @@ objects! {
         targets: Vec<Attributes>,
         extensions: Extensions,
     }
+    /// A skin's joint nodes and the accessor of their inverse bind matrices.
     Skin { joints: Vec<Whole>, inverse_bind_matrices: Option<Whole> }
 
+    /// A perspective or orthographic camera.
     Camera { name: String, perspective: Option<Perspective>, orthographic: Option<Orthographic> }
+    /// A perspective projection, by its vertical field of view in radians.
     Perspective { yfov: f64 }
+    /// An orthographic projection, by half its height.
     Orthographic { ymag: f64 }
+    /// A document's `KHR_lights_punctual` extension, which lists the lights.
     Lights { lights: Vec<Light> }
+    /// A node's `KHR_lights_punctual` extension, which indexes one light.
     NodeLight { light: Whole }
+    /// A directional, point or spot light.
     Light { name: String, r#type: String, color: Option<[f64; 3]>, intensity: Option<f64>, range: Option<f64>, spot: Spot }
+    /// A spot light's cone, as half-angles in radians.
     Spot { inner_cone_angle: f64, outer_cone_angle: Option<f64> }
 
+    /// A glTF material.
     Material {
         name: String,
         pbr_metallic_roughness: Pbr,
@@ -156,6 +178,7 @@ objects! {
         extensions: Extensions,
         extras: Value,
     }
+    /// A material's metallic-roughness parameters.
     Pbr {
         base_color_factor: Option<[f64; 4]>,
         base_color_texture: Option<Box<Map>>,
@@ -163,6 +186,7 @@ objects! {
         roughness_factor: Option<f64>,
         metallic_roughness_texture: Option<Box<Map>>,
     }
+    /// A material's `KHR_materials_pbrSpecularGlossiness` extension.
     SpecularGlossiness {
         diffuse_factor: Option<[f64; 4]>,
         diffuse_texture: Option<Box<Map>>,
@@ -170,15 +194,24 @@ objects! {
         glossiness_factor: Option<f64>,
         specular_glossiness_texture: Option<Box<Map>>,
     }
+    /// A material's `KHR_materials_specular` extension.
     Specular { specular_color_texture: Option<Box<Map>> }
+    /// The Phong parameters that our own exports keep in a material's `extras`.
     Phong { model: String, per_vertex: bool, ambient: [f64; 3], diffuse: [f64; 3], specular: [f64; 3], shininess: f64, specular_map: Option<Box<Map>> }
+    /// A material's `KHR_materials_emissive_strength` extension.
     EmissiveStrength { emissive_strength: Option<f64> }
+    /// A material's reference to a texture, which glTF calls `textureInfo`.
     Map { index: Whole, tex_coord: Whole, scale: Option<f64>, strength: Option<f64>, extensions: Extensions }
+    /// A texture reference's `KHR_texture_transform` extension.
     MapTransform { offset: [f32; 2], rotation: f32, scale: Option<[f32; 2]>, tex_coord: Option<Whole> }
+    /// An image paired with a sampler.
     Texture { sampler: Option<Whole>, source: Option<Whole>, extensions: Extensions }
+    /// An image, at a URI or in a buffer view.
     Image { name: String, uri: Option<String>, buffer_view: Option<Whole> }
+    /// A texture's filters and wrap modes, as OpenGL constants.
     Sampler { mag_filter: Whole, min_filter: Whole, wrap_s: Whole, wrap_t: Whole }
 
+    /// A typed array in a buffer view.
     Accessor {
         buffer_view: Option<Whole>,
         byte_offset: Whole,
@@ -188,8 +221,12 @@ objects! {
         r#type: String,
         sparse: Option<Box<Sparse>>,
     }
+    /// The items that a sparse accessor overrides.
     Sparse { count: Whole, indices: SparseList, values: SparseList }
+    /// Where a sparse accessor's indices or values are stored.
     SparseList { buffer_view: Whole, byte_offset: Whole, component_type: Whole }
+    /// A buffer view: a range of a buffer's bytes.
     View { buffer: Whole, byte_offset: Whole, byte_length: Whole, byte_stride: Whole }
+    /// Binary data, at a URI or in the binary chunk of a `.glb`.
     Buffer { uri: Option<String>, byte_length: Whole, extensions: Extensions }
 }

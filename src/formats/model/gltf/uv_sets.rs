@@ -24,7 +24,8 @@ impl UvSets {
         Some(slot)
     }
 
-    /// Set 0 stands in for a set that the primitive lacks, with a warning that names `material`.
+    /// The accessors of the assigned sets. Set 0 stands in for a set that the primitive lacks, with
+    /// a warning that names `material`.
     pub fn accessors(
         self,
         primitive: &Primitive,

@@ -9,7 +9,7 @@ use crate::scene::material::*;
 /// The Principled BSDF's specular level that reflects 4%, as our PBR material does.
 const NEUTRAL_SPECULAR_LEVEL: f64 = 0.5;
 
-/// For Blender before 2.80.
+/// Converts a material written by Blender before 2.80.
 pub fn from_internal(material: &mut Material, pending: &mut Pending) {
     // `Ka` is the world's colour or a share of it, and not the surface's.
     material.settings.unset(&AMBIENT);
@@ -22,7 +22,7 @@ pub fn from_internal(material: &mut Material, pending: &mut Pending) {
     }
 }
 
-/// For Blender from 2.80 on. `max_exponent` is the `Ns` of roughness 0.
+/// Converts a material written by Blender from 2.80 on. `max_exponent` is the `Ns` of roughness 0.
 pub fn from_principled(
     max_exponent: f64,
     material: &mut Material,
@@ -66,8 +66,9 @@ pub fn from_principled(
     drop_replaced_factors(material, pending);
 }
 
-/// A metal's `Ka` is its metalness, and a non-metal's is 1. `illum` 3 or 6 marks a metal, except
-/// that any material without specular reflection has `illum 1`.
+/// The metalness that `Ka` and `illum` encode. A metal's `Ka` is its metalness, and a non-metal's
+/// is 1. `illum` 3 or 6 marks a metal, except that any material without specular reflection has
+/// `illum 1`.
 fn metallic(pending: &Pending) -> f64 {
     match (pending.illumination, pending.ambient.map(|grey| grey.x)) {
         (Some(3.0 | 6.0), written) => written.unwrap_or(1.0),
@@ -76,7 +77,8 @@ fn metallic(pending: &Pending) -> f64 {
     }
 }
 
-/// In Blender a texture takes the place of its input's value, which is written all the same.
+/// Drops the factors that have a map. In Blender a texture takes the place of its input's value,
+/// which is written all the same.
 fn drop_replaced_factors(material: &mut Material, pending: &mut Pending) {
     for (factor, map) in
         [(&EMISSIVE, &EMISSIVE_MAP), (&ROUGHNESS, &ROUGHNESS_MAP), (&METALLIC, &METALLIC_MAP)]

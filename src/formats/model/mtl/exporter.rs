@@ -14,6 +14,7 @@ pub const LINEAR_MARK: &str = "# Colours are linear";
 /// How many bytes at the start of a file are searched for a program's name.
 const HEADING_BYTES: usize = 200;
 
+/// The program that wrote an MTL material.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exporter {
     Shapelight {
@@ -33,7 +34,7 @@ pub enum Exporter {
 }
 
 impl Exporter {
-    /// `obj` is the text of the OBJ file that uses the material.
+    /// Detects which program wrote a material. `obj` is the text of the OBJ file that uses it.
     pub fn of(obj: &[u8], block: Block) -> Self {
         let mtl = &block.library.text[..];
         if mtl.starts_with(MTL_MARK.as_bytes()) {
@@ -84,7 +85,8 @@ fn after<'a>(text: &'a [u8], words: &str) -> Option<&'a [u8]> {
     Some(&heading[memmem::find(heading, words.as_bytes())? + words.len()..])
 }
 
-/// Maya's libraries have no heading, and people replace them. Maya writes `Tf`, and never `d`.
+/// Whether a material has `Tf` and no `d` or `Tr`, as Maya writes it. Maya's libraries have no
+/// heading, and people replace them.
 fn has_maya_statements(Block { mut lines, .. }: Block) -> bool {
     let keywords =
         std::iter::from_fn(|| take_line(&mut lines)).filter_map(|line| Words(line).next());

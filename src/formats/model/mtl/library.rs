@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::map::named_image;
 use crate::formats::model::finder::real_and_linked;
-use crate::formats::model::words::{Words, take_line, unmarked};
+use crate::formats::model::words::{Words, take_line, without_bom};
 use crate::formats::model::{ModelReader, read_file};
 use crate::problem::Result;
 
@@ -68,7 +68,8 @@ pub fn read_all(
         }
         match read_file(&path, reader.memory, reader.task) {
             Ok(bytes) => {
-                let library = Library { path: path.clone(), text: unmarked(&bytes).into_owned() };
+                let library =
+                    Library { path: path.clone(), text: without_bom(&bytes).into_owned() };
                 library.list_images(reader)?;
                 libraries.push(library);
             }
@@ -98,14 +99,15 @@ fn find_all(lines: &[&[u8]], uses_materials: bool, reader: &mut ModelReader) -> 
     }
     // Whoever renames a model renames its library too, and leaves the line as it was.
     if uses_materials && results.iter().all(Result::is_err) {
-        for twin in real_and_linked(model).iter().map(|path| path.with_extension("mtl")) {
-            match reader.finder.find(model, twin.file_name().unwrap_or_default().as_bytes()) {
+        for namesake in real_and_linked(model).iter().map(|path| path.with_extension("mtl")) {
+            match reader.finder.find(model, namesake.file_name().unwrap_or_default().as_bytes()) {
                 Ok(path) => return vec![path],
                 Err(problem) if results.is_empty() => results.push(Err(problem)),
                 Err(_) => {}
             }
         }
     }
-    let found = results.into_iter().map(|result| result.map_err(|lack| reader.notes.warn(lack)));
+    let found =
+        results.into_iter().map(|result| result.map_err(|problem| reader.notes.warn(problem)));
     found.flatten().collect()
 }

@@ -9,7 +9,7 @@ use crate::formats::model::{Material, ModelReader};
 use crate::param::{Param, Reading};
 use crate::scene::material::{NORMAL_MAP, NORMAL_STRENGTH, Sampling, Wrap};
 
-/// With its first word, and all its numbers.
+/// An option of a map: its name, its first argument, and all its numbers.
 type MapOption<'a> = (&'a [u8], &'a [u8], Vec<f64>);
 
 /// How many words an option takes at most.
@@ -24,11 +24,11 @@ fn arity(word: &[u8]) -> Option<usize> {
 }
 
 fn take_option<'a>(words: &mut Words<'a>) -> Option<MapOption<'a>> {
-    let most = arity(words.clone().next()?)?;
+    let max_arguments = arity(words.clone().next()?)?;
     let (option, first) = (words.next()?, words.next()?);
     let mut numbers = Vec::from_iter(number(first).ok());
     while let Some(next) =
-        words.clone().number().ok().filter(|_| (1..most).contains(&numbers.len()))
+        words.clone().number().ok().filter(|_| (1..max_arguments).contains(&numbers.len()))
     {
         numbers.push(next);
         words.next();
@@ -36,7 +36,8 @@ fn take_option<'a>(words: &mut Words<'a>) -> Option<MapOption<'a>> {
     Some((option, first, numbers))
 }
 
-/// It may hold spaces, and so ends only where an option or a comment follows an extension.
+/// Takes an image's name. It may hold spaces, and so ends only where an option or a comment follows
+/// an extension.
 fn take_name<'a>(words: &mut Words<'a>) -> &'a [u8] {
     let start = words.0;
     while let Some(word) = words.next() {
@@ -80,15 +81,15 @@ pub fn set_map(
     options.extend(std::iter::from_fn(|| take_option(&mut words)));
     let mut sampling = Sampling::default();
     for (option, first, numbers) in options {
-        let at = |at: usize, other: f64| {
-            numbers.get(at).copied().filter(|own| own.abs() < 1e9).unwrap_or(other)
+        let argument = |index: usize, default: f64| {
+            numbers.get(index).copied().filter(|value| value.abs() < 1e9).unwrap_or(default)
         };
-        let pair = |other| Vec2::new(at(0, other) as f32, at(1, other) as f32);
+        let pair = |default| Vec2::new(argument(0, default) as f32, argument(1, default) as f32);
         match option {
             b"-s" => sampling.uv_scale = pair(1.0),
             b"-o" => sampling.uv_offset = pair(0.0),
             b"-clamp" if first.eq_ignore_ascii_case(b"on") => sampling.wrap = [Wrap::Clamp; 2],
-            b"-bm" if *map == NORMAL_MAP => material.set_number(&NORMAL_STRENGTH, at(0, 1.0)),
+            b"-bm" if *map == NORMAL_MAP => material.set_number(&NORMAL_STRENGTH, argument(0, 1.0)),
             b"-mm" if numbers != [0.0, 1.0] => reader.notes.leave_out_word(option),
             b"-t" | b"-imfchan" => reader.notes.leave_out_word(option),
             _ => {}

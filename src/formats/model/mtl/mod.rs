@@ -40,7 +40,8 @@ pub fn add_materials(
 ) -> Result<()> {
     let uses_materials = labels.iter().any(|label| matches!(label, Label::Material(_)));
     let libraries = library::read_all(libraries, uses_materials, reader)?;
-    let (mut exact, mut folded) = (HashMap::new(), HashMap::new());
+    let mut exact = HashMap::new();
+    let mut folded = HashMap::new();
     for (name, block) in libraries.iter().flat_map(Library::blocks) {
         exact.entry(name).or_insert(block);
         folded.entry(name.to_ascii_lowercase()).or_insert(block);
@@ -91,12 +92,12 @@ fn material(name: &[u8], block: Block, obj: &[u8], reader: &mut ModelReader) -> 
     if !matches!(exporter, Exporter::Shapelight { .. }) {
         placeholders::replace(&mut material, &mut pending, reader);
     }
-    settle(&mut material, pending, reader);
+    apply_pending(&mut material, pending, reader);
     material
 }
 
 /// Applies the statements whose meaning depends on others.
-fn settle(material: &mut Material, pending: Pending, reader: &mut ModelReader) {
+fn apply_pending(material: &mut Material, pending: Pending, reader: &mut ModelReader) {
     if pending.illumination == Some(1.0) {
         material.set_color(&SPECULAR, DVec3::ZERO);
     }
@@ -123,7 +124,7 @@ fn settle(material: &mut Material, pending: Pending, reader: &mut ModelReader) {
     if pending.illumination.is_some_and(|model| [6.0, 7.0].contains(&model)) {
         reader.notes.leave_out(tr!("refraction"));
     }
-    let opacity = pending.dissolve.or(pending.transparency.map(|passed| 1.0 - passed));
+    let opacity = pending.dissolve.or(pending.transparency.map(|transparency| 1.0 - transparency));
     if let Some(opacity @ ..1.0) = opacity {
         material.set_number(&OPACITY, opacity);
     }

@@ -32,7 +32,7 @@ pub fn replace(material: &mut Material, pending: &mut Pending, reader: &mut Mode
         material.set_color(&SPECULAR, DVec3::ZERO);
     }
     // Programs disagree on which way `Tr` runs, and none means a face to be invisible by it.
-    pending.transparency.take_if(|passed| *passed >= 1.0);
+    pending.transparency.take_if(|transparency| *transparency >= 1.0);
     if pending.dissolve.take_if(|opacity| *opacity <= 0.0).is_some() {
         reader.notes.warn(Problem::new(
             tr!(

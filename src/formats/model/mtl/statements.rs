@@ -19,17 +19,17 @@ use crate::text::tr;
 /// The statements whose meaning depends on others or on the exporter, as they are written.
 #[derive(Default)]
 pub struct Pending {
-    /// `illum`
+    /// The illumination model, `illum`.
     pub illumination: Option<f64>,
-    /// `d`
+    /// The opacity, `d`.
     pub dissolve: Option<f64>,
-    /// `Tr`
+    /// The transparency, `Tr`.
     pub transparency: Option<f64>,
-    /// `Tf`
+    /// The transmission filter, `Tf`.
     pub filter: Option<DVec3>,
-    /// `Ka`
+    /// The ambient colour, `Ka`.
     pub ambient: Option<DVec3>,
-    /// `Ks`
+    /// The specular colour, `Ks`.
     pub specular: Option<DVec3>,
     /// The last word of `map_Ka`.
     pub ambient_map: Option<Vec<u8>>,
@@ -109,12 +109,13 @@ fn apply(
     Ok(())
 }
 
-/// No surface gives back four times its light, so such a colour runs to 255.
+/// Rescales a colour that runs to 255. No surface reflects four times its light, so a channel above
+/// 4 gives that scale away.
 fn from_bytes(color: DVec3) -> DVec3 {
     if color.max_element() > 4.0 { color / 255.0 } else { color }
 }
 
-/// One number is a grey.
+/// Parses a colour. One number is a grey.
 fn color(words: Words) -> Result<DVec3> {
     let numbers: Vec<_> =
         words.take_while(|word| word[0] != b'#').take(3).map(number).collect::<Result<_>>()?;

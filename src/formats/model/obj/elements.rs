@@ -8,28 +8,30 @@ use crate::formats::model::{out_of_range, too_few_numbers};
 use crate::mesh::{Topology, Triangulator};
 use crate::problem::Result;
 
-/// For a corner without a UV or a normal.
+/// The index of the UV or the normal of a corner that has none.
 pub const NONE: u32 = u32::MAX;
 
 /// The indices of a position, a UV and a normal.
 type Corner = [u32; 3];
 
+/// The index lists of an OBJ file's triangles, lines or points.
 #[derive(Default)]
 pub struct List {
     pub positions: Vec<u32>,
     /// The UV and the normal of each corner. Empty if no corner has either.
     pub extras: Vec<[u32; 2]>,
-    /// For each element, among the survey's.
+    /// For each element, an index into [`super::survey::Survey::states`].
     pub states: Vec<u32>,
 }
 
+/// The triangles, lines and points of an OBJ file, or of one chunk of it.
 #[derive(Default)]
 pub struct Elements {
-    /// For each topology.
+    /// One list for each topology.
     pub lists: [List; 3],
-    /// Some had too few corners.
-    pub has_short: bool,
-    /// Some named a UV or a normal in a file without any.
+    /// Whether some elements had too few corners.
+    pub has_short_elements: bool,
+    /// Whether some elements named a UV or a normal in a file without any.
     pub has_dangling: bool,
 }
 
@@ -57,10 +59,11 @@ impl List {
 }
 
 impl Elements {
-    /// The chunk is a part of `text`.
+    /// Reads the elements of a chunk, which is a slice of `text`.
     pub fn read(chunk: &Chunk, text: &[u8], vertices: &Vertices) -> Result<Self> {
-        let (mut elements, mut triangulator, mut corners) =
-            (Self::default(), Triangulator::default(), Vec::new());
+        let mut elements = Self::default();
+        let mut triangulator = Triangulator::default();
+        let mut corners = Vec::new();
         let Chunk { text: mut rest, counts: mut before, mut state, .. } = *chunk;
         let totals = vertices.counts();
         while let Some(statement) = Statement::take(&mut rest).filter(|_| chunk.has_elements) {
@@ -92,7 +95,7 @@ impl Elements {
         Ok(elements)
     }
 
-    /// A negative index counts back from the last vertex `before` it.
+    /// Parses a corner's indices. A negative index counts back from the last vertex `before` it.
     fn corner(&mut self, word: &[u8], before: [usize; 3], totals: [usize; 3]) -> Result<Corner> {
         let mut corner = [NONE; 3];
         for (kind, digits) in word.splitn(3, |byte| *byte == b'/').enumerate() {
@@ -127,7 +130,7 @@ impl Elements {
     ) -> Result<()> {
         let list = &mut self.lists[topology as usize];
         if corners.len() < topology.corners() {
-            self.has_short = true;
+            self.has_short_elements = true;
         } else if let (
             [[a, NONE, NONE], [b, NONE, NONE], [c, NONE, NONE]],
             Topology::Triangles,
@@ -137,14 +140,14 @@ impl Elements {
             list.positions.extend([*a, *b, *c]);
             list.states.push(state);
         } else if topology == Topology::Triangles {
-            let places = corners.iter().map(|corner| vertices.positions[corner[0] as usize]);
-            for triangle in triangulator.cut(places)?.as_chunks::<3>().0 {
+            let positions = corners.iter().map(|corner| vertices.positions[corner[0] as usize]);
+            for triangle in triangulator.cut(positions)?.as_chunks::<3>().0 {
                 list.push(triangle.iter().map(|at| corners[*at as usize]), state);
             }
         } else {
             corners
                 .windows(topology.corners())
-                .for_each(|own| list.push(own.iter().copied(), state));
+                .for_each(|element| list.push(element.iter().copied(), state));
         }
         Ok(())
     }
@@ -153,27 +156,27 @@ impl Elements {
         let mut all = Self::default();
         for (at, list) in all.lists.iter_mut().enumerate() {
             list.positions
-                .reserve_exact(chunks.iter().map(|own| own.lists[at].positions.len()).sum());
+                .reserve_exact(chunks.iter().map(|chunk| chunk.lists[at].positions.len()).sum());
         }
         chunks.into_iter().fold(all, |mut all, chunk| {
             all.lists.iter_mut().zip(chunk.lists).for_each(|(list, next)| list.append(next));
             Self {
-                has_short: all.has_short | chunk.has_short,
+                has_short_elements: all.has_short_elements | chunk.has_short_elements,
                 has_dangling: all.has_dangling | chunk.has_dangling,
                 ..all
             }
         })
     }
 
-    /// Vertices alone are a point cloud.
+    /// Makes a point of each position, since a file of vertices alone is a point cloud.
     pub fn make_cloud(&mut self, vertices: &Vertices) {
         let corners = (0..vertices.positions.len() as u32).map(|index| [index, NONE, NONE]);
         corners
             .for_each(|corner| self.lists[Topology::Points as usize].push([corner].into_iter(), 0));
     }
 
-    /// A point cannot name a normal. In a file of nothing but points, with as many normals as
-    /// positions, the two are paired by their order.
+    /// Pairs normals with positions by their order, in a file of nothing but points that has as
+    /// many of each. A point cannot name a normal.
     pub fn pair_cloud_normals(&mut self, vertices: &Vertices) {
         let [triangles, lines, points] = &mut self.lists;
         let is_cloud = triangles.positions.is_empty() && lines.positions.is_empty();
@@ -212,7 +215,8 @@ fn plain_corners(mut line: &[u8], totals: [usize; 3], corners: &mut Vec<Corner>)
     line.is_empty().then_some(())
 }
 
-/// The format has no end mark, so only a last line that lacks something gives it away.
+/// Whether a file's last statement lacks something. The format has no end mark, so nothing else
+/// shows that a file is cut off.
 fn looks_cut_off(statement: &Statement, topology: Topology, corners: &[Corner]) -> bool {
     let form = |corner: &Corner| corner.map(|index| index == NONE);
     corners.len() < topology.corners()
@@ -220,7 +224,7 @@ fn looks_cut_off(statement: &Statement, topology: Topology, corners: &[Corner]) 
         || statement.rest.0.ends_with(b"\\")
 }
 
-/// One that is too large stays too large.
+/// Parses an integer. It saturates, so that an index that is too large stays too large.
 fn whole_number(word: &[u8]) -> Option<i64> {
     let (sign, digits) = match word {
         [b'-', digits @ ..] => (-1, digits),

@@ -13,7 +13,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::draft::Draft;
-use super::words::unmarked;
+use super::words::without_bom;
 use super::{ModelReader, PARSING, damaged, mtl};
 use crate::mesh::{Topology, Welder};
 use crate::param::Value;
@@ -25,9 +25,11 @@ use survey::{Chunk, Survey};
 use vertices::Vertices;
 
 pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
-    let text = unmarked(bytes);
+    let text = without_bom(bytes);
     let survey = Survey::of(&text, reader)?;
-    let (task, space, done) = (reader.task, reader.space, AtomicUsize::new(0));
+    let task = reader.task;
+    let space = reader.space;
+    let done = AtomicUsize::new(0);
     let advance = |chunk: &Chunk| {
         task.reach(PARSING, done.fetch_add(chunk.text.len(), Relaxed), 2 * text.len())
     };
@@ -40,7 +42,7 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     if vertices.has_alpha {
         reader.notes.leave_out(tr!("the alpha of vertices"));
     }
-    if elements.has_short {
+    if elements.has_short_elements {
         reader.notes.leave_out(tr!("faces and lines with too few corners"));
     }
     if elements.has_dangling {
@@ -73,16 +75,17 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
         .filter(|(_, list)| !list.positions.is_empty())
         .collect();
     let last = lists.pop();
-    lists
-        .into_iter()
-        .for_each(|(topology, list)| reader.add(draft(topology, list, vertices.clone(), &survey)));
+    for (topology, list) in lists {
+        reader.add(draft(topology, list, vertices.clone(), &survey));
+    }
     if let Some((topology, list)) = last {
         reader.add(draft(topology, list, vertices, &survey));
     }
     Ok(())
 }
 
-/// The first error in the file is the one to report, whichever thread was quickest.
+/// Collects parallel results. The error returned is the first in the file, whichever thread was
+/// quickest.
 fn in_order<T: Send>(results: impl IndexedParallelIterator<Item = Result<T>>) -> Result<Vec<T>> {
     results.collect::<Vec<_>>().into_iter().collect()
 }
@@ -102,7 +105,7 @@ fn draft(topology: Topology, list: elements::List, vertices: Vertices, survey: &
         return draft;
     }
     let [has_uvs, has_normals] =
-        [0, 1].map(|kind| list.extras.iter().any(|own| own[kind] != elements::NONE));
+        [0, 1].map(|kind| list.extras.iter().any(|extra| extra[kind] != elements::NONE));
     let mut welder = Welder::with_room(positions.len());
     for (index, [uv, normal]) in draft.indices.iter_mut().zip(list.extras) {
         let position = *index as usize;

@@ -4,7 +4,7 @@
 use glam::{DVec3, Vec3};
 
 use super::vertices::Vertices;
-use crate::formats::model::material::from_shown;
+use crate::formats::model::material::from_display;
 use crate::formats::model::words::Words;
 use crate::formats::model::{Material, ModelReader};
 use crate::problem::Problem;
@@ -31,7 +31,8 @@ pub fn apply(lines: &[PolypaintLine], vertices: &mut Vertices, reader: &mut Mode
     paint(lines, vertices, reader);
 }
 
-/// A block of lines that does not fit the vertices is left out, with a warning.
+/// Writes the colours to the vertices. A block of lines that does not fit them is left out, with a
+/// warning.
 fn paint(lines: &[PolypaintLine], vertices: &mut Vertices, reader: &mut ModelReader) {
     let count = vertices.positions.len();
     let mut painted_end = 0;
@@ -51,7 +52,7 @@ fn paint(lines: &[PolypaintLine], vertices: &mut Vertices, reader: &mut ModelRea
         }
         vertices.colors.resize(count, Vec3::ONE);
         for (slot, color) in vertices.colors[start..].iter_mut().zip(&colors) {
-            *slot = from_shown(reader.space, *color);
+            *slot = from_display(reader.space, *color);
         }
         painted_end = start + colors.len();
     }

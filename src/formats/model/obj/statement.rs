@@ -3,13 +3,14 @@
 use crate::formats::model::words::{Words, take_line};
 use crate::mesh::Topology;
 
+/// The kind of an OBJ statement, which its first word gives.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Keyword {
     Position,
     Uv,
     Normal,
     Element(Topology),
-    /// These three change the state.
+    /// `usemtl`. Like `Group` and `Smoothing`, it changes the state.
     Material,
     Group,
     Smoothing,
@@ -17,6 +18,7 @@ pub enum Keyword {
     Other,
 }
 
+/// One statement of an OBJ file: its first word, and the text after it.
 pub struct Statement<'a> {
     pub keyword: Keyword,
     pub word: &'a [u8],
@@ -45,12 +47,12 @@ impl Keyword {
     }
 }
 
-fn goes_on(line: &[u8]) -> bool {
+fn is_continued(line: &[u8]) -> bool {
     line.trim_ascii_end().ends_with(b"\\")
 }
 
 impl<'a> Statement<'a> {
-    /// Takes the next one off `text`.
+    /// Takes the next statement off `text`.
     pub fn take(text: &mut &'a [u8]) -> Option<Self> {
         loop {
             let start = *text;
@@ -62,15 +64,15 @@ impl<'a> Statement<'a> {
                 keyword,
                 Keyword::Position | Keyword::Uv | Keyword::Normal | Keyword::Element(_)
             );
-            if has_numbers && goes_on(line.0) && !line.0.contains(&b'#') {
-                while take_line(text).is_some_and(|next| next.is_empty() || goes_on(next)) {}
+            if has_numbers && is_continued(line.0) && !line.0.contains(&b'#') {
+                while take_line(text).is_some_and(|next| next.is_empty() || is_continued(next)) {}
                 line = Words(&start[after_word..start.len() - text.len()]);
             }
             return Some(Self { keyword, word, rest: line });
         }
     }
 
-    /// Its numbers or corners, up to any comment.
+    /// The statement's numbers or corners, up to any comment.
     pub fn arguments(&self) -> impl Iterator<Item = &'a [u8]> + Clone {
         let words = self.rest.clone().take_while(|word| word[0] != b'#');
         words.map(|word| word.strip_suffix(b"\\").unwrap_or(word)).filter(|word| !word.is_empty())

@@ -13,23 +13,27 @@ use crate::text::tr;
 
 const CHUNK_BYTES: usize = 1 << 19;
 
+/// A run of whole statements that can be parsed in parallel with the others.
 #[derive(Clone, Copy, Default)]
 pub struct Chunk<'a> {
     pub text: &'a [u8],
-    /// How many positions, UVs and normals come before it.
+    /// How many positions, UVs and normals come before the chunk.
     pub counts: [usize; 3],
-    /// Its first, among the survey's. Each statement that changes the state leads to the next.
+    /// The index of the chunk's first state in [`Survey::states`]. Each statement that changes the
+    /// state leads to the next.
     pub state: u32,
     pub has_vertices: bool,
     pub has_elements: bool,
 }
 
+/// The material label and the smoothing group that apply to the elements that follow.
 #[derive(Clone, Copy, Default)]
 pub struct State {
     pub label: u32,
     pub smoothing: u32,
 }
 
+/// What the first pass finds in an OBJ file: its chunks, states, materials and libraries.
 #[derive(Default)]
 pub struct Survey<'a> {
     pub chunks: Vec<Chunk<'a>>,
@@ -43,19 +47,33 @@ pub struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub fn of(text: &'a [u8], reader: &mut ModelReader) -> Result<Self> {
         let mut survey = Self { states: vec![State::default()], ..Self::default() };
-        let (mut chunk, mut rest, mut counts) = (Chunk { text, ..Chunk::default() }, text, [0; 3]);
-        let (mut label, mut labels, mut smoothing_groups) =
-            (Label::Group(b""), Welder::with_room(0), HashMap::new());
-        let (mut is_labelled, mut triangles) = (false, 0);
+        let mut chunk = Chunk { text, ..Chunk::default() };
+        let mut rest = text;
+        let mut counts = [0; 3];
+        let mut label = Label::Group(b"");
+        let mut labels = Welder::with_room(0);
+        let mut smoothing_groups = HashMap::new();
+        let mut is_labelled = false;
+        let mut triangles = 0;
         // A corner takes two bytes at least, so a shorter file cannot pass the limit.
         let may_be_too_large = text.len() as u64 > 2 * MAX_TRIANGLES;
         while let Some(statement) = Statement::take(&mut rest) {
-            let (name, last) = (|| statement.rest.name(), survey.states.len() - 1);
+            let name = || statement.rest.name();
+            let last = survey.states.len() - 1;
             let mut state = survey.states[last];
             match statement.keyword {
-                Keyword::Position => (counts[0], chunk.has_vertices) = (counts[0] + 1, true),
-                Keyword::Uv => (counts[1], chunk.has_vertices) = (counts[1] + 1, true),
-                Keyword::Normal => (counts[2], chunk.has_vertices) = (counts[2] + 1, true),
+                Keyword::Position => {
+                    counts[0] += 1;
+                    chunk.has_vertices = true;
+                }
+                Keyword::Uv => {
+                    counts[1] += 1;
+                    chunk.has_vertices = true;
+                }
+                Keyword::Normal => {
+                    counts[2] += 1;
+                    chunk.has_vertices = true;
+                }
                 Keyword::Element(topology) => {
                     if !std::mem::replace(&mut is_labelled, true) {
                         survey.states[last].label =
@@ -77,10 +95,8 @@ impl<'a> Survey<'a> {
                 }
                 Keyword::Group => {}
                 Keyword::Smoothing => {
-                    let (word, next) = (
-                        statement.arguments().next().unwrap_or(b"0"),
-                        smoothing_groups.len() as u32 + 1,
-                    );
+                    let word = statement.arguments().next().unwrap_or(b"0");
+                    let next = smoothing_groups.len() as u32 + 1;
                     let is_off = word == b"0" || word.eq_ignore_ascii_case(b"off");
                     state.smoothing =
                         if is_off { 0 } else { *smoothing_groups.entry(word).or_insert(next) };
@@ -93,7 +109,7 @@ impl<'a> Survey<'a> {
                         words: statement.rest.clone(),
                     })
                 }
-                Keyword::Other => note(statement.word, reader)
+                Keyword::Other => note_other_statement(statement.word, reader)
                     .map_err(|problem| at_line(problem, text, statement.word))?,
             }
             if statement.keyword.changes_state() {
@@ -121,7 +137,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn note(word: &[u8], reader: &mut ModelReader) -> Result<()> {
+fn note_other_statement(word: &[u8], reader: &mut ModelReader) -> Result<()> {
     match word {
         [b'#' | b'$' | b';', ..] | [b'/', b'/', ..] => {}
         b"vp" | b"cstype" | b"deg" | b"bmat" | b"step" | b"curv" | b"curv2" | b"surf" | b"parm"

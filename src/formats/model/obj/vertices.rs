@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3};
 use super::statement::{Keyword, Statement};
 use super::survey::Chunk;
 use crate::color::ColorSpace;
-use crate::formats::model::material::from_shown;
+use crate::formats::model::material::from_display;
 use crate::formats::model::too_few_numbers;
 use crate::formats::model::words::{at_line, number};
 use crate::problem::Result;
@@ -13,10 +13,11 @@ use crate::problem::Result;
 /// The colour of a vertex without one, beside those that have one.
 const NO_COLOR: Vec3 = Vec3::NAN;
 
+/// The positions, colours, UVs and normals of an OBJ file, or of one chunk of it.
 #[derive(Clone, Default)]
 pub struct Vertices {
     pub positions: Vec<DVec3>,
-    /// Empty, or one for each position.
+    /// A colour for each position, or empty.
     pub colors: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
     pub normals: Vec<Vec3>,
@@ -24,9 +25,10 @@ pub struct Vertices {
 }
 
 impl Vertices {
-    /// The chunk is a part of `text`.
+    /// Reads the vertices of a chunk, which is a slice of `text`.
     pub fn read(chunk: &Chunk, text: &[u8]) -> Result<Self> {
-        let (mut vertices, mut rest) = (Self::default(), chunk.text);
+        let mut vertices = Self::default();
+        let mut rest = chunk.text;
         while let Some(statement) = Statement::take(&mut rest).filter(|_| chunk.has_vertices) {
             if matches!(statement.keyword, Keyword::Position | Keyword::Uv | Keyword::Normal) {
                 vertices
@@ -38,9 +40,11 @@ impl Vertices {
     }
 
     fn add(&mut self, statement: &Statement) -> Result<()> {
-        let (mut numbers, mut count) = ([0.0; 7], 0);
+        let mut numbers = [0.0; 7];
+        let mut count = 0;
         for (slot, word) in numbers.iter_mut().zip(statement.arguments()) {
-            (*slot, count) = (number(word)?, count + 1);
+            *slot = number(word)?;
+            count += 1;
         }
         match (statement.keyword, count) {
             (Keyword::Uv, 1..) => self.uvs.push(DVec2::from_slice(&numbers).as_vec2()),
@@ -74,7 +78,7 @@ impl Vertices {
             if all.colors.iter().any(|color| color.max_element() >= 2.0) { 255.0 } else { 1.0 };
         all.colors
             .iter_mut()
-            .for_each(|color| *color = from_shown(space, color.as_dvec3() / white));
+            .for_each(|color| *color = from_display(space, color.as_dvec3() / white));
         all
     }
 

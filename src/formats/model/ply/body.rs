@@ -7,6 +7,7 @@ use crate::problem::Result;
 use crate::progress::Task;
 use crate::text::{self, tr};
 
+/// A cursor over the data that follow a PLY header.
 pub struct Body<'a> {
     pub rest: &'a [u8],
     pub has_surplus: bool,
@@ -89,7 +90,8 @@ impl<'a> Body<'a> {
         Some(corners)
     }
 
-    /// A row of text is a line. MeshLab writes some with more values than its header names.
+    /// Skips to the end of a text row's line. MeshLab writes some with more values than its header
+    /// names.
     fn end_row(&mut self) {
         if self.encoding == Encoding::Text {
             let surplus;

@@ -9,6 +9,7 @@ use super::header::Type;
 /// The constant spherical harmonic, whose coefficients are a Gaussian splat's colour.
 const HARMONIC_0: f64 = 0.282_094_8;
 
+/// The columns of a PLY element that hold its colour.
 #[derive(Clone, Copy)]
 pub enum ColorColumns {
     /// Red, green, blue and any alpha, each with its column and its type.
@@ -27,7 +28,9 @@ impl ColorColumns {
         };
         let alpha = columns.numbers([&["alpha", "a", "diffuse_alpha"]]).map(|[column]| column);
         let found = [Some(red), Some(green), Some(blue), alpha];
-        Some(Self::Channels(found.map(|column| column.map(|at| (at, columns.kind(at))))))
+        Some(Self::Channels(
+            found.map(|channel| channel.map(|column| (column, columns.kind(column)))),
+        ))
     }
 
     /// A row's colour, which [`Self::normalize`] has yet to scale.
@@ -35,12 +38,12 @@ impl ColorColumns {
         match self {
             Self::Channels(channels) => Vec4::from(channels.map(|channel| match channel {
                 // Unsigned bytes that are declared as `char`.
-                Some((at, Type::Signed(1))) => row.number(at).rem_euclid(256.0) as f32,
-                Some((at, _)) => row.number(at) as f32,
+                Some((column, Type::Signed(1))) => row.number(column).rem_euclid(256.0) as f32,
+                Some((column, _)) => row.number(column) as f32,
                 None => 1.0,
             })),
             Self::Harmonics(columns) => {
-                let coefficients = DVec3::from(columns.map(|at| row.number(at)));
+                let coefficients = DVec3::from(columns.map(|column| row.number(column)));
                 (coefficients * HARMONIC_0 + 0.5).as_vec3().extend(1.0)
             }
         }

@@ -3,7 +3,7 @@
 use super::header::{Element, Type};
 use crate::formats::model::notes::Notes;
 
-/// Keeps track of the properties that were asked for.
+/// Finds an element's properties by name, and keeps track of those that were asked for.
 pub struct Columns<'a> {
     element: &'a Element,
     used: Vec<usize>,
@@ -15,13 +15,13 @@ impl<'a> Columns<'a> {
     }
 
     pub fn list(&mut self, names: &[&str]) -> Option<usize> {
-        self.element.find(names, true).inspect(|at| self.used.push(*at))
+        self.element.find(names, true).inspect(|column| self.used.push(*column))
     }
 
-    /// Only if there are all of them. Each may have one of several names.
+    /// The columns of `N` scalar properties, if all exist. Each may have one of several names.
     pub fn numbers<const N: usize>(&mut self, names: [&[&str]; N]) -> Option<[usize; N]> {
         let found: Vec<_> =
-            names.iter().map(|own| self.element.find(own, false)).collect::<Option<_>>()?;
+            names.iter().map(|aliases| self.element.find(aliases, false)).collect::<Option<_>>()?;
         self.used.extend(&found);
         found.try_into().ok()
     }
@@ -30,10 +30,10 @@ impl<'a> Columns<'a> {
         self.element.properties[column].kind
     }
 
-    pub fn note_the_rest(self, notes: &mut Notes) {
+    pub fn note_unused(self, notes: &mut Notes) {
         let properties = self.element.properties.iter().enumerate();
         for (_, property) in
-            properties.filter(|(at, _)| self.element.count > 0 && !self.used.contains(at))
+            properties.filter(|(column, _)| self.element.count > 0 && !self.used.contains(column))
         {
             // The 45 harmonics of a splat are one thing.
             notes.leave_out_word(

@@ -8,7 +8,7 @@ use super::columns::Columns;
 use super::header::Element;
 use super::packed::PackedSplats;
 use crate::formats::model::draft::Draft;
-use crate::formats::model::material::from_shown;
+use crate::formats::model::material::from_display;
 use crate::formats::model::{Material, ModelReader, check_triangle_count, damaged, out_of_range};
 use crate::mesh::{Topology, Triangulator, Welder};
 use crate::param::Reading;
@@ -16,16 +16,17 @@ use crate::problem::Result;
 use crate::scene::material::{ALPHA, DIFFUSE, DIFFUSE_MAP, MODEL, Sampling};
 use crate::text::{number, tr};
 
+/// The vertices, faces and edges read so far from a PLY file.
 #[derive(Default)]
 pub struct Content {
     positions: Vec<DVec3>,
     normals: Vec<Vec3>,
     uvs: Vec<Vec2>,
     colors: Vec<Vec4>,
-    /// The vertices of all faces, and the count of each face's.
+    /// The vertex indices of all faces. `sizes` has each face's number of corners.
     corners: Vec<u32>,
     sizes: Vec<u32>,
-    /// These three are empty, or complete.
+    /// The UV of each corner. Like `face_colors` and `face_textures`, it is empty or complete.
     corner_uvs: Vec<Vec2>,
     face_colors: Vec<Vec4>,
     face_textures: Vec<u32>,
@@ -33,15 +34,16 @@ pub struct Content {
     packed: PackedSplats,
 }
 
-fn index(own: f64) -> Result<u32> {
-    match f64::from(own as u32) == own {
-        true => Ok(own as u32),
-        false => Err(damaged(tr!("{found} cannot be the index of a vertex.", found = number(own)))),
+fn index(written: f64) -> Result<u32> {
+    if f64::from(written as u32) == written {
+        Ok(written as u32)
+    } else {
+        Err(damaged(tr!("{found} cannot be the index of a vertex.", found = number(written))))
     }
 }
 
 fn values<const N: usize>(row: &Row, columns: [usize; N]) -> [f64; N] {
-    columns.map(|at| row.number(at))
+    columns.map(|column| row.number(column))
 }
 
 impl Content {
@@ -51,7 +53,8 @@ impl Content {
         body: &mut Body,
         reader: &mut ModelReader,
     ) -> Result<()> {
-        let (mut columns, task) = (Columns::new(element), reader.task);
+        let mut columns = Columns::new(element);
+        let task = reader.task;
         if self.packed.read(element, body, task)? {
             return Ok(());
         }
@@ -75,8 +78,9 @@ impl Content {
                 self.positions.reserve_exact(element.count);
                 body.each_row(element, task, |row| {
                     self.positions.push(values(row, position).into());
-                    self.normals.extend(normal.map(|own| DVec3::from(values(row, own)).as_vec3()));
-                    self.uvs.extend(uv.map(|own| DVec2::from(values(row, own)).as_vec2()));
+                    self.normals
+                        .extend(normal.map(|columns| DVec3::from(values(row, columns)).as_vec3()));
+                    self.uvs.extend(uv.map(|columns| DVec2::from(values(row, columns)).as_vec2()));
                     self.colors.extend(color.map(|color| color.read(row)));
                     Ok(())
                 })?;
@@ -93,15 +97,14 @@ impl Content {
                 } else if let Some(corners) = body.plain_triangles(element) {
                     (self.corners, self.sizes) = (corners, vec![3; element.count]);
                 } else {
-                    let (uvs, color, texture) = (
-                        columns.list(&["texcoord"]),
-                        ColorColumns::find(&mut columns),
-                        columns.numbers([&["texnumber"]]),
-                    );
+                    let uvs = columns.list(&["texcoord"]);
+                    let color = ColorColumns::find(&mut columns);
+                    let texture = columns.numbers([&["texnumber"]]);
                     body.each_row(element, task, |row| {
                         self.face_colors.extend(color.map(|color| color.read(row)));
-                        self.face_textures.extend(texture.map(|[at]| row.number(at) as u32));
-                        self.add_face(row.list(corners), uvs.map(|at| row.list(at)))
+                        self.face_textures
+                            .extend(texture.map(|[column]| row.number(column) as u32));
+                        self.add_face(row.list(corners), uvs.map(|column| row.list(column)))
                     })?;
                     if let Some(color) = color {
                         color.normalize(&mut self.face_colors);
@@ -123,7 +126,7 @@ impl Content {
                 return body.each_row(element, task, |_| Ok(()));
             }
         }
-        columns.note_the_rest(&mut reader.notes);
+        columns.note_unused(&mut reader.notes);
         Ok(())
     }
 
@@ -140,11 +143,11 @@ impl Content {
         Ok(())
     }
 
-    /// −1 starts a new one.
+    /// Adds the triangles of a list of strips, in which −1 starts a new strip.
     fn add_strips(&mut self, list: &[f64]) -> Result<()> {
-        for strip in list.split(|own| *own == -1.0) {
-            for (at, own) in strip.windows(3).enumerate() {
-                self.add_face(&[own[at % 2], own[1 - at % 2], own[2]], None)?;
+        for strip in list.split(|index| *index == -1.0) {
+            for (at, triangle) in strip.windows(3).enumerate() {
+                self.add_face(&[triangle[at % 2], triangle[1 - at % 2], triangle[2]], None)?;
             }
         }
         Ok(())
@@ -173,7 +176,7 @@ impl Content {
         (pool.vertices.normals, pool.vertices.uvs) =
             (std::mem::take(&mut self.normals), std::mem::take(&mut self.uvs));
         (pool.vertices.colors, pool.vertices.alphas) =
-            self.colors.iter().map(|own| split(*own, reader)).unzip();
+            self.colors.iter().map(|color| color_and_alpha(*color, reader)).unzip();
         if !self.lines.is_empty() {
             reader.add(Draft {
                 topology: Topology::Lines,
@@ -191,9 +194,9 @@ impl Content {
         self.triangles(pool, reader).map(|draft| reader.add(draft))
     }
 
-    /// One for each texture. It also settles which colours count.
+    /// Adds a material for each texture, and decides whether vertex or face colours are used.
     fn add_materials(&mut self, textures: &[&[u8]], reader: &mut ModelReader) {
-        let varies = |colors: &[Vec4]| colors.iter().any(|own| *own != colors[0]);
+        let varies = |colors: &[Vec4]| colors.iter().any(|color| *color != colors[0]);
         let mut materials: Vec<_> = textures
             .iter()
             .map(|name| {
@@ -224,7 +227,7 @@ impl Content {
         let colors = if prefers_faces { &self.face_colors } else { &self.colors };
         for material in materials.iter_mut().filter(|_| !colors.is_empty()) {
             material.set_color(&DIFFUSE, DVec3::ONE);
-            if colors.iter().any(|own| own.w < 0.99) {
+            if colors.iter().any(|color| color.w < 0.99) {
                 material.set_word(&ALPHA, "blend");
             }
             // The colours of a scanned cloud hold their light already.
@@ -236,46 +239,51 @@ impl Content {
     }
 
     fn triangles(self, mut draft: Draft, reader: &ModelReader) -> Result<Draft> {
-        let (mut triangulator, mut start) = (Triangulator::default(), 0);
-        let has_own_corners = !self.corner_uvs.is_empty() || !self.face_colors.is_empty();
-        if !has_own_corners && self.sizes.iter().all(|size| *size == 3) {
+        let mut triangulator = Triangulator::default();
+        let mut start = 0;
+        let has_corner_attributes = !self.corner_uvs.is_empty() || !self.face_colors.is_empty();
+        if !has_corner_attributes && self.sizes.iter().all(|size| *size == 3) {
             return Ok(Draft { indices: self.corners, labels: self.face_textures, ..draft });
         }
-        let (mut welder, mut sources, mut uvs, mut colors) =
-            (Welder::with_room(0), Vec::new(), Vec::new(), Vec::new());
+        let mut welder = Welder::with_room(0);
+        let mut sources = Vec::new();
+        let mut uvs = Vec::new();
+        let mut colors = Vec::new();
         draft.indices.reserve(self.corners.len());
         for (face, size) in self.sizes.iter().map(|size| *size as usize).enumerate() {
             start += size;
-            let (first, color) = (start - size, self.face_colors.get(face));
+            let first = start - size;
+            let color = self.face_colors.get(face);
             if size < 3 {
                 continue;
             }
             reader.task.check()?;
-            let places =
+            let positions =
                 self.corners[first..start].iter().map(|index| draft.positions[*index as usize]);
-            for at in triangulator.cut(places)?.iter().map(|at| first + *at as usize) {
+            for at in triangulator.cut(positions)?.iter().map(|at| first + *at as usize) {
                 let (vertex, uv) = (self.corners[at], self.corner_uvs.get(at));
                 let key = || {
                     (
                         vertex,
-                        uv.map(|own| own.to_array().map(f32::to_bits)),
-                        color.map(|own| own.to_array().map(f32::to_bits)),
+                        uv.map(|uv| uv.to_array().map(f32::to_bits)),
+                        color.map(|color| color.to_array().map(f32::to_bits)),
                     )
                 };
-                draft.indices.push(match has_own_corners {
-                    false => vertex,
-                    true => welder.number(key(), || {
+                draft.indices.push(if has_corner_attributes {
+                    welder.number(key(), || {
                         sources.push(vertex);
                         uvs.extend(uv);
-                        colors.extend(color.map(|own| split(*own, reader)));
-                    }),
+                        colors.extend(color.map(|color| color_and_alpha(*color, reader)));
+                    })
+                } else {
+                    vertex
                 });
             }
             if let Some(texture) = self.face_textures.get(face) {
                 draft.labels.resize(draft.len(), *texture);
             }
         }
-        if has_own_corners {
+        if has_corner_attributes {
             draft.positions =
                 sources.iter().map(|index| draft.positions[*index as usize]).collect();
             draft.vertices.select_vertices(&sources);
@@ -290,6 +298,6 @@ impl Content {
     }
 }
 
-fn split(color: Vec4, reader: &ModelReader) -> (Vec3, f32) {
-    (from_shown(reader.space, DVec4::from(color).truncate()), color.w)
+fn color_and_alpha(color: Vec4, reader: &ModelReader) -> (Vec3, f32) {
+    (from_display(reader.space, DVec4::from(color).truncate()), color.w)
 }

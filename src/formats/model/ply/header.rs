@@ -5,6 +5,7 @@ use crate::formats::model::{cut_off, damaged};
 use crate::problem::Result;
 use crate::text::tr;
 
+/// How the body of a PLY file stores its numbers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
     Text,
@@ -12,6 +13,7 @@ pub enum Encoding {
     BigEndian,
 }
 
+/// The type of a PLY number, with its size in bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Type {
     Signed(usize),
@@ -19,20 +21,23 @@ pub enum Type {
     Float(usize),
 }
 
+/// A column of a PLY element: one number, or a list of numbers.
 pub struct Property {
-    /// In lower case.
+    /// The property's name, in lower case.
     pub name: Vec<u8>,
     pub kind: Type,
-    /// The type of its length, if it is a list.
+    /// The type of the list's length, if the property is a list.
     pub list: Option<Type>,
 }
 
+/// The declaration of a table in a PLY file, such as `vertex` or `face`.
 pub struct Element {
     pub name: Vec<u8>,
     pub count: usize,
     pub properties: Vec<Property>,
 }
 
+/// A parsed PLY header, with the bytes that follow it.
 pub struct Header<'a> {
     pub encoding: Encoding,
     pub elements: Vec<Element>,
@@ -57,7 +62,7 @@ impl Type {
         })
     }
 
-    /// In bytes.
+    /// The size of a binary value, in bytes.
     pub fn size(self) -> usize {
         let (Self::Signed(size) | Self::Unsigned(size) | Self::Float(size)) = self;
         size
@@ -68,17 +73,21 @@ impl Element {
     /// The first property that has one of these names.
     pub fn find(&self, names: &[&str], is_list: bool) -> Option<usize> {
         let named = |name: &&str| {
-            self.properties
-                .iter()
-                .position(|own| own.name == name.as_bytes() && own.list.is_some() == is_list)
+            self.properties.iter().position(|property| {
+                property.name == name.as_bytes() && property.list.is_some() == is_list
+            })
         };
         names.iter().find_map(named)
     }
 
-    /// The fewest bytes that its rows can take.
-    pub fn least_size(&self, encoding: Encoding) -> usize {
-        let size = |own: &Property| {
-            if encoding == Encoding::Text { 2 } else { own.list.unwrap_or(own.kind).size() }
+    /// The fewest bytes that the element's rows can take.
+    pub fn min_size(&self, encoding: Encoding) -> usize {
+        let size = |property: &Property| {
+            if encoding == Encoding::Text {
+                2
+            } else {
+                property.list.unwrap_or(property.kind).size()
+            }
         };
         self.count.saturating_mul(self.properties.iter().map(size).sum())
     }

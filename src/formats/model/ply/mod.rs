@@ -7,7 +7,7 @@ mod content;
 mod header;
 mod packed;
 
-use super::words::{Words, at_line, quoted, unmarked};
+use super::words::{Words, at_line, quoted, without_bom};
 use super::{ModelReader, damaged};
 use crate::problem::Result;
 use crate::text::{grouped, tr};
@@ -16,10 +16,11 @@ use content::Content;
 use header::{Encoding, Header};
 
 pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
-    let bytes = unmarked(bytes);
+    let bytes = without_bom(bytes);
     let header = Header::read(&bytes)?;
     check_counts(&header, reader)?;
-    let (mut body, mut content) = (Body::new(header.body, header.encoding), Content::default());
+    let mut body = Body::new(header.body, header.encoding);
+    let mut content = Content::default();
     let mut read = || {
         header.elements.iter().try_for_each(|element| content.read(element, &mut body, reader))?;
         // A few bytes of padding do no harm.
@@ -49,9 +50,9 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
 
 fn check_counts(header: &Header, reader: &ModelReader) -> Result<()> {
     // The last number of a text needs no space after it.
-    let mut room = header.body.len() + usize::from(header.encoding == Encoding::Text);
+    let mut remaining_bytes = header.body.len() + usize::from(header.encoding == Encoding::Text);
     for element in &header.elements {
-        room = room.checked_sub(element.least_size(header.encoding)).ok_or_else(|| {
+        remaining_bytes = remaining_bytes.checked_sub(element.min_size(header.encoding)).ok_or_else(|| {
             damaged(tr!(
                 "The header counts {count} of `{what}`, which the file's {found} bytes of data cannot hold. It is cut off, or the count is wrong.",
                 count = grouped(element.count as u64),

@@ -13,12 +13,13 @@ use crate::text::{grouped, tr};
 
 const SPLATS_PER_CHUNK: usize = 256;
 
-/// The lowest and the highest values.
+/// The lowest and the highest values of a chunk's positions or colours.
 type Range = [DVec3; 2];
 
+/// The compressed splats of a PLY file, and the ranges that unpack them.
 #[derive(Default)]
 pub struct PackedSplats {
-    /// Of the positions and of the colours in each chunk.
+    /// The range of the positions and the range of the colours, for each chunk.
     ranges: Vec<[Range; 2]>,
     positions: Vec<u32>,
     colors: Vec<u32>,
@@ -34,7 +35,7 @@ impl PackedSplats {
             let color = columns.numbers([&["packed_color"]]);
             body.each_row(element, task, |row| {
                 self.positions.push(row.number(position) as u32);
-                self.colors.extend(color.map(|[at]| row.number(at) as u32));
+                self.colors.extend(color.map(|[column]| row.number(column) as u32));
                 Ok(())
             })?;
             return Ok(true);
@@ -82,17 +83,17 @@ impl PackedSplats {
         }
         let chunk = |splat: usize| self.ranges[splat / SPLATS_PER_CHUNK];
         let positions = self.positions.iter().enumerate();
-        let positions = positions.map(|(at, bits)| unpack(*bits, [11, 10, 11], chunk(at)[0]));
+        let positions = positions.map(|(splat, bits)| unpack(*bits, [11, 10, 11], chunk(splat)[0]));
         // The last byte is the opacity, which a cloud of points does without.
         let colors = self.colors.iter().enumerate();
-        let colors =
-            colors.map(|(at, bits)| unpack(*bits, [8; 3], chunk(at)[1]).as_vec3().extend(1.0));
+        let colors = colors
+            .map(|(splat, bits)| unpack(*bits, [8; 3], chunk(splat)[1]).as_vec3().extend(1.0));
         Ok((positions.collect(), colors.collect()))
     }
 }
 
 fn range(row: &Row, columns: [usize; 6]) -> Range {
-    let numbers = columns.map(|at| row.number(at));
+    let numbers = columns.map(|column| row.number(column));
     [DVec3::from_slice(&numbers), DVec3::from_slice(&numbers[3..])]
 }
 
@@ -100,8 +101,8 @@ fn range(row: &Row, columns: [usize; 6]) -> Range {
 fn unpack(mut bits: u32, widths: [u32; 3], [low, high]: Range) -> DVec3 {
     let fractions = widths.map(|width| {
         bits = bits.rotate_left(width);
-        let most = (1 << width) - 1;
-        f64::from(bits & most) / f64::from(most)
+        let mask = (1 << width) - 1;
+        f64::from(bits & mask) / f64::from(mask)
     });
     low + (high - low) * DVec3::from(fractions)
 }

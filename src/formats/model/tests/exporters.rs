@@ -31,7 +31,7 @@ fn load(obj: &str, mtl: &str) -> Model {
 #[track_caller]
 fn material([obj, mtl]: Headings, lines: &str) -> Settings {
     let model = load(&format!("{obj}\n{CORNERS}{FACE}"), &format!("{mtl}\nnewmtl a\n{lines}"));
-    assert_eq!(model.said(), "", "{lines}");
+    assert_eq!(model.warning_text(), "", "{lines}");
     completed(model.materials[0].settings.clone())
 }
 
@@ -111,14 +111,17 @@ fn polypaint_colours_the_vertices_of_its_own_block() {
     ] {
         let model = read("a.obj", format!("{text}f 1 2 3\nf 4 5 6\n"));
         assert_eq!(
-            (&model.meshes[0].colors[..], model.said()),
+            (&model.meshes[0].colors[..], model.warning_text()),
             (&expected[..], String::new()),
             "{text}"
         );
     }
     for damaged in ["ff00", "ffgg0000", &"ffffffff".repeat(4)] {
         let model = read("a.obj", format!("{CORNERS}#MRGB {damaged}\nf 1 2 3\n"));
-        assert!(model.meshes[0].colors.is_empty() && model.said().contains("`#MRGB`"), "{damaged}");
+        assert!(
+            model.meshes[0].colors.is_empty() && model.warning_text().contains("`#MRGB`"),
+            "{damaged}"
+        );
     }
     let textured = load(&format!("{CORNERS}{paint}{FACE}"), "newmtl a\nmap_Kd a.png");
     assert!(textured.meshes[0].colors.is_empty());

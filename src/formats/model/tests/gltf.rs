@@ -29,7 +29,7 @@ pub fn square(changes: &[(&str, Json)]) -> String {
 
 fn glb() -> Vec<u8> {
     let text = square(&[("/buffers/0/uri", Json::Null)]) + "\0\0";
-    let length = |own: usize| (own as u32).to_le_bytes();
+    let length = |bytes: usize| (bytes as u32).to_le_bytes();
     let pieces: [&[u8]; 8] = [
         b"glTF\x02\0\0\0",
         &length(76 + text.len()),
@@ -59,7 +59,7 @@ fn every_mode_gives_the_elements_of_the_specification() {
         let corner = |index: &u32| {
             SQUARE
                 .iter()
-                .position(|own| mesh.positions[*index as usize] == Vec3::from(*own))
+                .position(|position| mesh.positions[*index as usize] == Vec3::from(*position))
                 .unwrap()
         };
         Vec::from_iter(mesh.indices(&mesh.parts).iter().map(corner))
@@ -81,7 +81,9 @@ fn valid_and_common_spellings_give_the_same_square() {
     let clean = read("a.gltf", square(&[])).triangles();
     let quantized: Vec<i16> = SQUARE
         .iter()
-        .flat_map(|own| [7, 7].into_iter().chain(own.map(|part| part as i16 * 32_767)).chain([7]))
+        .flat_map(|position| {
+            [7, 7].into_iter().chain(position.map(|part| part as i16 * 32_767)).chain([7])
+        })
         .collect();
     let interleaved = [
         ("/buffers/0/uri", url(bytemuck::cast_slice(&quantized)).into()),
@@ -114,7 +116,7 @@ fn valid_and_common_spellings_give_the_same_square() {
 #[test]
 fn skins_morphs_and_instances_stand_in_their_default_pose() {
     let placed = read("a.gltf", fixture("models/features.gltf")).placed();
-    let bounds = |mesh: &Mesh| mesh.bounds(DAffine3::IDENTITY).map(|own| own.to_array());
+    let bounds = |mesh: &Mesh| mesh.bounds(DAffine3::IDENTITY).map(|corner| corner.to_array());
     assert_eq!(
         [&placed[1], &placed[2]].map(bounds),
         [[[-1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], [[-1.0, 1.5, 0.0], [0.0, 2.5, 0.0]]]
@@ -124,9 +126,10 @@ fn skins_morphs_and_instances_stand_in_their_default_pose() {
         [[1.0, 0.0, 0.0], [2.0, 0.0, 0.0], [1.5, 1.0, 0.0], [2.5, 1.5, 0.0]].map(Vec3::from)
     );
     assert!(
-        placed
+        placed.iter().all(|mesh| mesh
+            .triangles
             .iter()
-            .all(|mesh| mesh.triangles.iter().all(|own| mesh.face_normal(*own) == Vec3::Z))
+            .all(|triangle| mesh.face_normal(*triangle) == Vec3::Z))
     );
 }
 
@@ -168,7 +171,7 @@ fn what_is_not_drawn_is_named_in_one_notice_though_it_is_required() {
         ]),
     );
     assert_eq!((model.warnings.len(), model.area()), (1, 1.0));
-    assert!(model.said().contains(
+    assert!(model.warning_text().contains(
         "without: `ACME_sparkle`, `KHR_materials_transmission`, `KHR_texture_basisu`, animation."
     ));
 }
@@ -214,8 +217,8 @@ fn a_damaged_or_compressed_file_is_refused_with_the_cause() {
 #[test]
 fn a_buffer_lies_under_the_models_folder() {
     let load = |uri: &str| {
-        let (text, data) =
-            (square(&[("/buffers/0/uri", uri.into())]), bytemuck::cast_slice(&SQUARE));
+        let text = square(&[("/buffers/0/uri", uri.into())]);
+        let data = bytemuck::cast_slice(&SQUARE);
         let folder =
             files(&[("in/a.gltf", text.as_bytes()), ("in/数 据/a+b.bin", data), ("out.bin", data)]);
         std::os::unix::fs::symlink("../out.bin", folder.0.path().join("in/link.bin")).unwrap();
@@ -256,12 +259,15 @@ fn maps_read_any_two_uv_sets_and_set_0_stands_in_for_a_missing_one() {
             let is_second = model.materials[0].sampling(map).unwrap().uses_second_uvs;
             if is_second { mesh.second_uvs[0].x } else { mesh.uvs[0].x }
         });
-        (first_u, model.said())
+        (first_u, model.warning_text())
     };
     assert_eq!(load(3, 0), ([1.0, 0.0], String::new()));
     assert_eq!(load(0, 3), ([0.0, 1.0], String::new()));
-    let (first_u, said) = load(3, 1);
-    assert!(first_u == [1.0, 0.0] && said.contains("UV set 1, which is missing"), "{said}");
+    let (first_u, warning_text) = load(3, 1);
+    assert!(
+        first_u == [1.0, 0.0] && warning_text.contains("UV set 1, which is missing"),
+        "{warning_text}"
+    );
 }
 
 #[test]

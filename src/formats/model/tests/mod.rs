@@ -49,20 +49,22 @@ fn fixture(name: &str) -> Vec<u8> {
 }
 
 impl Model {
-    /// In the model's space.
+    /// Every instance of every mesh, transformed into model space.
     fn placed(&self) -> Vec<Mesh> {
-        let each = |piece: &Piece| {
+        let instances = |piece: &Piece| {
             Vec::from_iter(
                 piece.places.iter().map(|place| self.meshes[piece.mesh].transformed(*place)),
             )
         };
-        self.pieces.iter().flat_map(each).collect()
+        self.pieces.iter().flat_map(instances).collect()
     }
 
     fn triangles(&self) -> Vec<[Vec3; 3]> {
         self.placed()
             .iter()
-            .flat_map(|mesh| Vec::from_iter(mesh.triangles.iter().map(|own| mesh.corners(*own))))
+            .flat_map(|mesh| {
+                Vec::from_iter(mesh.triangles.iter().map(|triangle| mesh.corners(*triangle)))
+            })
             .collect()
     }
 
@@ -70,17 +72,17 @@ impl Model {
         self.placed().iter().map(|mesh| mesh.size(DMat3::IDENTITY).area).sum()
     }
 
-    fn said(&self) -> String {
-        self.warnings.iter().map(|own| own.to_string()).collect()
+    fn warning_text(&self) -> String {
+        self.warnings.iter().map(|warning| warning.to_string()).collect()
     }
 
     fn names(&self) -> Vec<&str> {
-        self.materials.iter().map(|own| &own.name[..]).collect()
+        self.materials.iter().map(|material| &material.name[..]).collect()
     }
 }
 
 /// The ways in which editors and systems save one text.
-fn savings(text: &str) -> Vec<Vec<u8>> {
+fn saved_variants(text: &str) -> Vec<Vec<u8>> {
     let wide = |order: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
     };
@@ -105,10 +107,11 @@ fn a_text_gives_the_same_model_however_it_was_saved() {
     for name in
         ["version-1/house.obj", "models/wedge.stl", "models/corner.ply", "models/features.gltf"]
     {
-        let (text, name) = (String::from_utf8(fixture(name)).unwrap(), &name.replace('/', "-"));
+        let text = String::from_utf8(fixture(name)).unwrap();
+        let name = &name.replace('/', "-");
         let clean = read(name, &text);
         // A tab cannot stand in a JSON string.
-        for (index, bytes) in savings(&text)
+        for (index, bytes) in saved_variants(&text)
             .into_iter()
             .enumerate()
             .filter(|(index, _)| *index != 2 || !name.ends_with("gltf"))
@@ -144,8 +147,8 @@ fn a_file_past_the_limit_is_refused_unread() {
 
 #[test]
 fn a_load_tells_its_progress_and_can_be_cancelled() {
-    let (folder, progress) =
-        (files(&[("a.stl", &fixture("models/wedge.stl"))]), Progress::default());
+    let folder = files(&[("a.stl", &fixture("models/wedge.stl"))]);
+    let progress = Progress::default();
     assert!(folder.request().load(&progress).is_ok() && progress.fraction() == 1.0);
     progress.cancel();
     assert_eq!(folder.request().load(&progress).err().unwrap().cause, "Cancelled.");

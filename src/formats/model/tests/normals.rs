@@ -18,13 +18,13 @@ fn normals_at_origin(text: &str, crease: Option<f64>) -> Vec<Vec3> {
         .unwrap()
         .meshes
         .remove(0);
-    mesh.triangles.iter().map(|own| mesh.normals[own[0] as usize]).collect()
+    mesh.triangles.iter().map(|triangle| mesh.normals[triangle[0] as usize]).collect()
 }
 
 #[test]
 fn an_edge_is_smooth_by_its_group_or_else_by_the_crease_angle() {
-    let (hard, soft) =
-        (vec![Vec3::Z, Vec3::NEG_X], vec![Vec3::new(-FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2); 2]);
+    let hard = vec![Vec3::Z, Vec3::NEG_X];
+    let soft = vec![Vec3::new(-FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2); 2];
     for (first, second, crease, expected) in [
         ("", "", None, &hard),
         ("", "", Some(89.0), &hard),
@@ -78,8 +78,10 @@ fn vertices_are_split_where_the_uvs_are_mirrored() {
         mesh.add_vertex(Vec3::new(x, y, 0.0), Vec3::Z, Vec2::new(x.abs(), y));
     }
     mesh.complete_tangents(false);
-    let tangents =
-        mesh.triangles.iter().map(|own| own.map(|index| mesh.given_tangents[index as usize]));
+    let tangents = mesh
+        .triangles
+        .iter()
+        .map(|triangle| triangle.map(|index| mesh.given_tangents[index as usize]));
     assert!(
         tangents.eq([[Vec4::new(1.0, 0.0, 0.0, 1.0); 3], [Vec4::new(-1.0, 0.0, 0.0, -1.0); 3]])
     );

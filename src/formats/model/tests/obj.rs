@@ -42,7 +42,11 @@ fn a_face_may_be_spelt_in_many_ways() {
         "v 0,0 0 0 1\nv 1.e0 -0 .0\nv 0 +1,00 0E+000\ng\no\nusemtl\ns\nf 1 2 3\n".into(),
     ] {
         let model = read("a.obj", &text);
-        assert_eq!((model.triangles(), model.said()), (clean.clone(), String::new()), "{text}");
+        assert_eq!(
+            (model.triangles(), model.warning_text()),
+            (clean.clone(), String::new()),
+            "{text}"
+        );
         assert_eq!(model.meshes[0].normals, [Vec3::Z; 3]);
     }
 }
@@ -53,7 +57,11 @@ fn relative_indices_and_materials_hold_across_the_chunks_of_a_long_file() {
     let model = read("a.obj", (0..30_000).map(face).collect::<String>());
     assert_eq!((model.names(), model.area()), (vec!["m0", "m1", "m2"], 15_000.0));
     for (index, part) in model.meshes[0].parts.iter().enumerate() {
-        assert!(model.triangles()[part.clone()].iter().all(|own| own[0].x as usize % 3 == index));
+        assert!(
+            model.triangles()[part.clone()]
+                .iter()
+                .all(|triangle| triangle[0].x as usize % 3 == index)
+        );
     }
 }
 
@@ -90,9 +98,9 @@ fn what_cannot_be_drawn_is_named_and_the_rest_shows() {
     ] {
         let model = read("a.obj", format!("{CORNERS}f 1 2 3\n{rest}"));
         assert!(
-            model.triangles().len() == 1 && model.said().contains(words),
+            model.triangles().len() == 1 && model.warning_text().contains(words),
             "{rest}: {}",
-            model.said()
+            model.warning_text()
         );
     }
 }
@@ -102,7 +110,7 @@ fn vertices_alone_are_a_cloud_with_colours_on_either_scale() {
     for white in [1.0, 255.0] {
         let model =
             read("a.obj", format!("v 0 0 0 {white} 0 0\nv 1 0 0 0 {} 0\nv 2 0 0\n", white / 2.0));
-        assert!(model.meshes[0].points == [0, 1, 2] && model.said().contains("no faces"));
+        assert!(model.meshes[0].points == [0, 1, 2] && model.warning_text().contains("no faces"));
         assert_eq!(model.meshes[0].colors, [Vec3::X, Vec3::Y / 2.0, Vec3::ONE]);
     }
 }
@@ -158,7 +166,7 @@ fn a_texture_is_found_as_exporters_name_it() {
                 .image(&DIFFUSE_MAP)
                 .unwrap()
                 .path()
-                .is_some_and(|own| own.ends_with(file)),
+                .is_some_and(|path| path.ends_with(file)),
             "{name}"
         );
     }
@@ -173,7 +181,7 @@ fn a_texture_is_found_as_exporters_name_it() {
     let model = with_library(b"newmtl a\nmap_Kd https://localhost/a.png", &[("a.png", b"")]);
     assert!(
         model.materials[0].settings.image(&DIFFUSE_MAP).unwrap().path().is_none()
-            && model.said().contains("URL")
+            && model.warning_text().contains("URL")
     );
 }
 
@@ -192,28 +200,40 @@ fn the_placeholders_of_exporters_do_not_spoil_a_material() {
         assert_eq!(material(lines).number(&OPACITY), opacity, "{lines}");
     }
     assert_eq!(material("norm a.png\nbump -bm 0.001 a.png").number(&NORMAL_STRENGTH), 1.0);
-    assert!(with_library(b"newmtl a\nmap_Ka a.png\nmap_Kd b.png", &[]).said().contains("`map_Ka`"));
-    assert_eq!(with_library(b"newmtl a\nmap_Ka a.png\nmap_Kd a.png", &[("a.png", b"")]).said(), "");
-    let own =
+    assert!(
+        with_library(b"newmtl a\nmap_Ka a.png\nmap_Kd b.png", &[])
+            .warning_text()
+            .contains("`map_Ka`")
+    );
+    assert_eq!(
+        with_library(b"newmtl a\nmap_Ka a.png\nmap_Kd a.png", &[("a.png", b"")]).warning_text(),
+        ""
+    );
+    let ours =
         with_library(format!("{MTL_MARK}\nnewmtl a\nKe 0 0 0\nmap_Ke a.png\nd 0").as_bytes(), &[])
             .materials
             .remove(0)
             .settings;
-    assert_eq!((own.vector(&EMISSIVE), own.number(&OPACITY)), (DVec3::ZERO, 0.0));
+    assert_eq!((ours.vector(&EMISSIVE), ours.number(&OPACITY)), (DVec3::ZERO, 0.0));
     assert_eq!(material("Kd 255 51 0").vector(&DIFFUSE), DVec3::new(1.0, 0.2, 0.0));
     assert_eq!(material("Kd 0.5 0.2 0\nmap_Kd a.png").vector(&DIFFUSE), DVec3::new(0.5, 0.2, 0.0));
     assert_eq!(
         material("# Exported from SketchUp\nKd 0.5 0.2 0\nmap_Kd a.png").vector(&DIFFUSE),
         DVec3::ONE
     );
-    assert!(with_library(b"newmtl a\nillum 4\nTf 0.2 0.2 0.2", &[]).said().contains("`Tf`"));
+    assert!(
+        with_library(b"newmtl a\nillum 4\nTf 0.2 0.2 0.2", &[]).warning_text().contains("`Tf`")
+    );
     let lacking = with_library(b"newmtl a\nmap_Kd a.png\nmap_Ks b.png", &[]);
-    assert!(lacking.warnings.len() == 1 && lacking.said().contains("not found: `a.png`, `b.png`."));
+    assert!(
+        lacking.warnings.len() == 1
+            && lacking.warning_text().contains("not found: `a.png`, `b.png`.")
+    );
     let leaf = material("map_Kd a.png\nmap_d a.png");
     assert!(leaf.word(&ALPHA) == "blend" && !leaf.has(&OPACITY_MAP));
     assert!(
         with_library(b"newmtl a\nKd spectral x.rfl\nrefl x.png", &[])
-            .said()
+            .warning_text()
             .contains("m.mtl:2: `spectral`")
     );
 }

@@ -1,22 +1,22 @@
 use super::*;
 use crate::scene::material::{ALPHA, MODEL};
 
-/// `rows` are written with the types that `header` gives them.
+/// A PLY file in `format`. `rows` are written with the types that `header` gives them.
 fn encoded(format: &str, header: &str, rows: &[&[(&str, f64)]]) -> Vec<u8> {
     let mut bytes = format!("ply\nformat {format} 1.0\ncomment end_header\n{header}\nend_header\n")
         .into_bytes();
     for row in rows {
         for (kind, number) in *row {
-            let mut own = match *kind {
+            let mut value_bytes = match *kind {
                 _ if format == "ascii" => format!("{number} ").into_bytes(),
                 "f" => (*number as f32).to_le_bytes().into(),
                 "d" => number.to_le_bytes().into(),
                 size => (*number as i64).to_le_bytes()[..size.parse().unwrap()].into(),
             };
             if format == "binary_big_endian" {
-                own.reverse();
+                value_bytes.reverse();
             }
-            bytes.extend(own);
+            bytes.extend(value_bytes);
         }
         bytes.extend((format == "ascii").then_some(b'\n'));
     }
@@ -54,7 +54,7 @@ fn elements_and_properties_may_have_any_order_and_type() {
             "{format}"
         );
         assert!(model.meshes[0].colors[0].abs_diff_eq(Vec3::new(10.0 / 255.0, 0.5, 1.0), 1e-6));
-        assert!(model.said().contains("`camera`, `flags`"));
+        assert!(model.warning_text().contains("`camera`, `flags`"));
     }
 }
 
@@ -108,8 +108,8 @@ fn a_polygon_keeps_the_uvs_of_its_corners() {
 fn faces_may_have_colours_or_come_in_strips() {
     let start =
         "ply\nformat ascii 1.0\nelement vertex 4\nproperty int x\nproperty int y\nproperty int z\n";
-    let (list, square) =
-        ("property list int int vertex_indices\n", "end_header\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n");
+    let list = "property list int int vertex_indices\n";
+    let square = "end_header\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n";
     let colors =
         "property uchar red\nproperty uchar green\nproperty uchar blue\nproperty uchar alpha\n";
     let painted = read(
@@ -119,7 +119,10 @@ fn faces_may_have_colours_or_come_in_strips() {
         ),
     );
     assert_eq!(painted.meshes[0].colors, [[Vec3::X; 3], [Vec3::Z; 3]].concat());
-    assert!(!painted.materials[0].settings.has(&ALPHA) && painted.said().contains("does not name"));
+    assert!(
+        !painted.materials[0].settings.has(&ALPHA)
+            && painted.warning_text().contains("does not name")
+    );
     assert_eq!(
         read("a.ply", format!("{start}element tristrips 1\n{list}{square}5 0 1 2 3 -1\n"))
             .triangles(),

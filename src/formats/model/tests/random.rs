@@ -23,7 +23,7 @@ proptest! {
         let mut text = String::from_utf8(fixture(name)).unwrap();
         let numbers = regex_lite::Regex::new(r"-?\b[0-9.]+\b").unwrap();
         for [place, word] in changes {
-            let found: Vec<_> = numbers.find_iter(&text).map(|own| own.range()).collect();
+            let found: Vec<_> = numbers.find_iter(&text).map(|number| number.range()).collect();
             text.replace_range(place.get(&found).clone(), WORDS[word.index(WORDS.len())]);
         }
         fuzzing::fuzz_model(tempfile::tempdir().unwrap().path(), name.rsplit('.').next().unwrap(), text.as_bytes());
@@ -34,11 +34,12 @@ proptest! {
     fn a_polygon_keeps_its_area_and_its_winding(heights in prop::collection::vec(1..4, 2..9), turn in 0.0..7.0, first: Index) {
         let top = heights.iter().enumerate().rev().flat_map(|(x, y)| [x + 1, x].map(|x| DVec3::new(x as f64, f64::from(*y), 0.0)));
         let mut corners: Vec<_> = (0..=heights.len()).map(|x| DVec3::X * x as f64).chain(top).collect();
-        let (first, axes) = (first.index(corners.len()), DMat3::from_axis_angle(DVec3::ONE.normalize(), turn));
+        let first = first.index(corners.len());
+        let axes = DMat3::from_axis_angle(DVec3::ONE.normalize(), turn);
         corners.rotate_left(first);
         let mut triangulator = Triangulator::default();
-        let cuts = triangulator.cut(corners.iter().map(|own| axes * *own)).unwrap().as_chunks::<3>().0;
-        let areas: Vec<_> = cuts.iter().map(|own| own.map(|at| corners[at as usize])).map(|[a, b, c]| (b - a).cross(c - a).z / 2.0).collect();
+        let cuts = triangulator.cut(corners.iter().map(|corner| axes * *corner)).unwrap().as_chunks::<3>().0;
+        let areas: Vec<_> = cuts.iter().map(|triangle| triangle.map(|at| corners[at as usize])).map(|[a, b, c]| (b - a).cross(c - a).z / 2.0).collect();
         prop_assert_eq!(areas.len(), corners.len() - 2);
         prop_assert!(areas.iter().all(|area| *area >= 0.0));
         prop_assert_eq!(areas.iter().sum::<f64>(), f64::from(heights.iter().sum::<i32>()));

@@ -11,7 +11,7 @@ const TRIANGLE: &[u8] = b"mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1
 fn listed_images(model_files: &[(&str, &[u8])]) -> Vec<String> {
     let images = ["a.png", "b.png", "c c.png", "d.png", "e.png"].map(|name| (name, &b""[..]));
     let model = files(&[model_files, &images].concat()).load().unwrap();
-    assert!(!model.said().contains("gone.png"), "{}", model.said());
+    assert!(!model.warning_text().contains("gone.png"), "{}", model.warning_text());
     model.image_files.iter().map(|path| crate::formats::files::file_name(path)).collect()
 }
 
@@ -64,7 +64,7 @@ fn a_linked_model_looks_beside_the_real_file_and_then_beside_the_link() {
     ] {
         let model = through_link(&[&[("real/model.obj", TRIANGLE)], others].concat());
         let material = &model.materials[0].settings;
-        assert_eq!((material.vector(&DIFFUSE), model.said()), (color, String::new()));
+        assert_eq!((material.vector(&DIFFUSE), model.warning_text()), (color, String::new()));
         assert!(material.image(&DIFFUSE_MAP).unwrap().path().unwrap().ends_with(image));
     }
 

@@ -1,7 +1,7 @@
 use super::*;
 use crate::scene::material::DIFFUSE;
 
-/// The wedge.
+/// The wedge as a binary STL file, with `attribute` on every facet.
 fn binary(header: &[u8], attribute: u16) -> Vec<u8> {
     let mut bytes = header.to_vec();
     bytes.resize(80, 0);
@@ -36,7 +36,9 @@ fn a_binary_file_may_start_with_anything_and_be_padded() {
 #[test]
 fn a_text_after_the_facets_is_named() {
     let model = read("a.stl", [binary(b"", 0), vec![b'x'; 80]].concat());
-    assert!(model.triangles() == wedge().triangles() && model.said().contains("does not name"));
+    assert!(
+        model.triangles() == wedge().triangles() && model.warning_text().contains("does not name")
+    );
 }
 
 #[test]
@@ -63,7 +65,9 @@ fn facets_beyond_the_count_are_read_with_a_warning() {
             let model = read("a.stl", bytes);
             assert_eq!(model.triangles(), wedge().triangles());
             assert!(
-                model.said().contains(&format!("counts {count} triangles, but the file holds 4"))
+                model
+                    .warning_text()
+                    .contains(&format!("counts {count} triangles, but the file holds 4"))
             );
         }
     }
@@ -76,7 +80,9 @@ fn a_text_in_any_encoding_after_the_facets_is_no_facet() {
     let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for tail in [text.as_bytes(), &utf16, &[&[0; 20], text.as_bytes()].concat()] {
         let model = read("a.stl", [&binary(b"", 0), tail].concat());
-        assert!(model.triangles() == wedge().triangles() && !model.said().contains("counts"));
+        assert!(
+            model.triangles() == wedge().triangles() && !model.warning_text().contains("counts")
+        );
     }
 }
 
@@ -105,7 +111,7 @@ fn the_colour_of_a_whole_part_is_its_materials() {
 #[test]
 fn text_may_be_spelt_in_many_ways_and_hold_several_solids() {
     let text = String::from_utf8(fixture("models/wedge.stl")).unwrap();
-    for own in [
+    for variant in [
         text.to_uppercase(),
         text.replace('\n', " "),
         text.replace("endfacet", "end facet")
@@ -116,7 +122,7 @@ fn text_may_be_spelt_in_many_ways_and_hold_several_solids() {
         text.replace(" wedge", ""),
         text.replace("wedge", "wedge\0\0"),
     ] {
-        assert_eq!(read("a.stl", &own).triangles(), wedge().triangles(), "{own}");
+        assert_eq!(read("a.stl", &variant).triangles(), wedge().triangles(), "{variant}");
     }
     let square = "solid\nfacet normal 0 0 1 outer loop vertex 0 0 0 vertex 1 0 0 vertex 1 1 0 vertex 0 1 0 endloop endfacet endsolid";
     assert_eq!(read("a.stl", square).area(), 1.0);
