@@ -1,18 +1,19 @@
-// Follows a user's fragment shader. `@` stands for a prefix that keeps our names apart from theirs.
-// It calls no built-in function, since a variable of theirs may hide one.
+// The wrapper that is appended to a user's fragment shader.
+// `@` stands for a prefix that keeps our names apart from theirs.
+// The wrapper calls no built-in function, since a variable of theirs may hide one.
 
 uniform float @alpha_cutoff;
-uniform vec3 @ink;
-uniform vec3 @note;  // What is wanted, the number of the mesh's place, and the corners of an element.
-uniform vec3 @depth; // Near and far, and 1 if the camera is orthographic.
+uniform vec3 @flat_color;
+uniform vec3 @debug_query; // The DebugOutput, the instance ID, and the vertices per primitive.
+uniform vec3 @depth_range; // Near and far, and 1 if the camera is orthographic.
 
-// The second, if the first is NaN.
-float @greater(float @a, float @b) {
+// Returns `b` if `a` is NaN.
+float @max(float @a, float @b) {
     return @a > @b ? @a : @b;
 }
 
-float @share(float @a) {
-    return @a > 1.0 ? 1.0 : @greater(@a, 0.0);
+float @saturate(float @a) {
+    return @a > 1.0 ? 1.0 : @max(@a, 0.0);
 }
 
 void main() {
@@ -24,16 +25,16 @@ void main() {
     }
 #endif
 #if defined(@NOTES)
-    float @away = @depth.z > 0.0 ? @depth.x + (@depth.y - @depth.x) * gl_FragCoord.z : 1.0 / gl_FragCoord.w;
-    float @peak = @greater(@color.r, @greater(@color.g, @greater(@color.b, 0.0)));
-    @pixel = @note.x == @IDENTITY ? vec4(@note.y, float(gl_PrimitiveID) * @note.z, @away, gl_FrontFacing)
-        : @note.x == @SURVEY ? vec4(@note.y, @away, @peak, @peak)
-        : @note.x == @WRITTEN ? @color
-        : @noted_input(int(@note.x - @FIRST_INPUT));
-#elif defined(@INK)
-    @pixel = vec4(@ink, 1.0);
+    float @view_depth = @depth_range.z > 0.0 ? @depth_range.x + (@depth_range.y - @depth_range.x) * gl_FragCoord.z : 1.0 / gl_FragCoord.w;
+    float @max_channel = @max(@color.r, @max(@color.g, @max(@color.b, 0.0)));
+    @pixel = @debug_query.x == @IDENTITY ? vec4(@debug_query.y, float(gl_PrimitiveID) * @debug_query.z, @view_depth, gl_FrontFacing)
+        : @debug_query.x == @ID_PASS ? vec4(@debug_query.y, @view_depth, @max_channel, @max_channel)
+        : @debug_query.x == @WRITTEN ? @color
+        : @noted_input(int(@debug_query.x - @FIRST_INPUT));
+#elif defined(@FLAT_COLOR)
+    @pixel = vec4(@flat_color, 1.0);
 #elif defined(@BLEND)
-    @color = vec4(@share(@color.r), @share(@color.g), @share(@color.b), @share(@color.a));
+    @color = vec4(@saturate(@color.r), @saturate(@color.g), @saturate(@color.b), @saturate(@color.a));
     @pixel = vec4(@color.rgb * @color.a, @color.a);
 #else
     @pixel = vec4(@color.rgb, 1.0);

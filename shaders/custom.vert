@@ -1,6 +1,7 @@
-// Follows a user's vertex shader. `@` stands for a prefix that keeps our names apart from theirs.
+// The wrapper that is appended to a user's vertex shader.
+// `@` stands for a prefix that keeps our names apart from theirs.
 
-uniform mat4 @zoom; // From the whole picture to one tile.
+uniform mat4 @zoom; // From the whole picture's clip space to one tile's.
 uniform float @point_size;
 
 void main() {

@@ -1,8 +1,9 @@
-// From light to the numbers of an 8-bit picture: exposure, tone map and encoding.
+// The display transform: exposure, tone mapping and sRGB encoding.
+// `export/shader.rs` copies the two tone maps, which it finds by their names and the blank lines round them.
 
 uniform float exposure;
-uniform float encodings;
-uniform float is_graded;
+uniform float srgb_encode_count; // Only with INJECTED_BUGS: 0, 1 or 2.
+uniform float is_graded;         // Only with INJECTED_BUGS: 0 skips the exposure and the tone map.
 
 // Khronos PBR Neutral. It takes off the 4% that a non-metal reflects, and bends only the brightest colours.
 vec3 neutral(vec3 color) {
@@ -23,23 +24,24 @@ vec3 aces(vec3 color) {
     return (x * (x + 0.0245786) - 0.000090537) / (x * (0.983729 * x + 0.432951) + 0.238081) * BACK;
 }
 
-vec3 srgb(vec3 linear) {
+vec3 linear_to_srgb(vec3 linear) {
     vec3 curved = 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055;
     return mix(curved, 12.92 * linear, lessThanEqual(linear, vec3(0.0031308)));
 }
 
-vec3 encoded(vec3 linear) {
-#if defined(FLAWED)
-    return encodings == 0.0 ? linear : encodings == 1.0 ? srgb(linear) : srgb(srgb(linear));
+vec3 encode_output(vec3 linear) {
+#if defined(INJECTED_BUGS)
+    return srgb_encode_count == 0.0 ? linear : srgb_encode_count == 1.0 ? linear_to_srgb(linear) : linear_to_srgb(linear_to_srgb(linear));
 #elif defined(SRGB)
-    return srgb(linear);
+    return linear_to_srgb(linear);
 #else
     return linear;
 #endif
 }
 
-vec3 graded(vec3 light) {
-#ifdef FLAWED
+// Applies the exposure, and then the tone map.
+vec3 tone_map(vec3 light) {
+#ifdef INJECTED_BUGS
     if (is_graded == 0.0) {
         return light;
     }
@@ -47,7 +49,7 @@ vec3 graded(vec3 light) {
 #ifdef EXPOSURE
     light *= exposure;
 #endif
-    // A tone map squares the light, and under multisampling an edge can give it a negative one.
+    // A tone map squares the light, and under MSAA an edge can give it a negative one.
 #if defined(NEUTRAL)
     light = neutral(clamp(light, 0.0, 1e9));
 #elif defined(ACES)
@@ -56,6 +58,6 @@ vec3 graded(vec3 light) {
     return light;
 }
 
-vec3 displayed(vec3 light) {
-    return encoded(clamp(graded(light), 0.0, 1.0));
+vec3 display_transform(vec3 light) {
+    return encode_output(clamp(tone_map(light), 0.0, 1.0));
 }

@@ -1,10 +1,11 @@
-// What the fragment stage of a surface is given.
+// The varyings and uniforms of `surface.frag`.
 
 in vec2 uv;
-#ifdef OWN_UVS
+#ifdef PER_MAP_UVS
 in vec2 mesh_uvs[2];
-// For the maps of a model that each lie in their own way.
-uniform mat3 lie0, lie1, lie2, lie3, lie4, lie5, lie6, lie7;
+// For maps whose UV transform or UV set differs from the material's. Numbered by texture unit.
+uniform mat3 uv_transform0, uv_transform1, uv_transform2, uv_transform3;
+uniform mat3 uv_transform4, uv_transform5, uv_transform6, uv_transform7;
 #endif
 #ifdef VERTEX_ALPHA
 in float vertex_alpha;
@@ -20,18 +21,18 @@ in vec3 normal;
 in vec4 tangent;
 #endif
 #ifdef PER_VERTEX
-in vec3 front_matte;
-in vec3 front_gloss;
+in vec3 front_diffuse;
+in vec3 front_specular;
 #ifdef BACK_FACES
-in vec3 back_matte;
-in vec3 back_gloss;
+in vec3 back_diffuse;
+in vec3 back_specular;
 #endif
 #endif
-#ifdef NOTES
-flat in vec2 numbers;
+#ifdef DEBUG_OUTPUT
+flat in vec2 ids;
 in float depth;
-in vec4 front_note;
-in vec4 back_note;
+in vec4 front_debug_value;
+in vec4 back_debug_value;
 #endif
 
 uniform vec3 emissive;
@@ -40,7 +41,7 @@ uniform float occlusion_strength;
 uniform mat3 slopes_from_normal_map;
 uniform float opacity;
 uniform float alpha_cutoff;
-// A name such as ROUGHNESS_MAP stands for a read from one of these.
+// A name such as ROUGHNESS_MAP is a macro that samples one of these.
 uniform sampler2D map0, map1, map2, map3, map4, map5, map6, map7;
 
-out vec4 pixel;
+out vec4 frag_color;

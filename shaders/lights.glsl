@@ -1,10 +1,10 @@
-// The scene's lights, and the point that they fall on. Positions are relative to the eye.
+// The scene's lights, and the surface point that they shade. Positions are relative to the eye.
 
 struct Light {
     vec3 position;
     vec3 direction;
     float cos_outer;
-    vec3 energy;      // Colour times intensity, which the next three colours include.
+    vec3 radiance;      // Colour times intensity, which the next three colours include.
     vec3 ambient;
     float cone_scale; // 1 / (cos inner - cos outer)
     vec3 diffuse;
@@ -15,9 +15,9 @@ struct Light {
 };
 
 struct Shadow {
-    mat4 map_from_eye; // To texels and depth. A cube's starts from the axes of one face.
-    float side;        // Of one face, in texels.
-    float texel;       // Its width, at a distance of 1 unless the rays are parallel.
+    mat4 map_from_eye; // To texels and depth. For a cube map, it starts from the axes of one face.
+    float resolution;  // The side of one face, in texels.
+    float texel_size;  // A texel's width in the world, at a distance of 1 unless the rays are parallel.
 };
 
 layout(std140) uniform Lights {
@@ -29,36 +29,37 @@ uniform vec3 color;
 uniform float roughness;
 uniform vec3 view_direction;
 
-struct Point {
+struct SurfacePoint {
     vec3 position;
-    vec3 mesh_normal;
-    vec3 n; // After the normal map.
-    vec3 v;
-    // The rest is for PBR, with the maps read.
+    vec3 geometric_normal; // The mesh's normal, before the normal map.
+    vec3 n; // The shading normal, after the normal map.
+    vec3 v; // Toward the eye.
+    // The PBR parameters, with their maps applied.
     vec3 base_color;
     float metallic;
     float roughness;
     float occlusion;
 };
 
-// Light before the maps: `matte` takes the colour map, and `gloss` the specular map.
-struct Shares {
-    vec3 matte;
-    vec3 gloss;
+// Reflected light, before the colour map multiplies `diffuse` and the specular map `specular`.
+// `diffuse` includes the ambient term.
+struct Lighting {
+    vec3 diffuse;
+    vec3 specular;
 };
 
-vec3 unit(vec3 vector) {
+vec3 safe_normalize(vec3 vector) {
     return vector * inversesqrt(max(dot(vector, vector), 1e-36));
 }
 
-vec3 to_eye(vec3 position) {
+vec3 view_vector(vec3 position) {
 #ifdef ORTHOGRAPHIC
     return -view_direction;
 #else
-    return unit(-position);
+    return safe_normalize(-position);
 #endif
 }
 
-Point point_at(vec3 position, vec3 n) {
-    return Point(position, n, n, to_eye(position), color, 0.0, roughness, 1.0);
+SurfacePoint surface_point(vec3 position, vec3 n) {
+    return SurfacePoint(position, n, n, view_vector(position), color, 0.0, roughness, 1.0);
 }

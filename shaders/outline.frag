@@ -5,15 +5,15 @@ uniform sampler2D mask;
 uniform vec3 color;
 uniform float width;
 
-out vec4 pixel;
+out vec4 frag_color;
 
-float masked(vec2 offset) {
+float mask_at(vec2 offset) {
     return texelFetch(mask, clamp(ivec2(gl_FragCoord.xy + offset * width), ivec2(0), textureSize(mask, 0) - 1), 0).r;
 }
 
 void main() {
-    float around = masked(vec2(1, 1)) + masked(vec2(-1, 1)) + masked(vec2(1, -1)) + masked(vec2(-1, -1));
+    float neighbours = mask_at(vec2(1, 1)) + mask_at(vec2(-1, 1)) + mask_at(vec2(1, -1)) + mask_at(vec2(-1, -1));
     // A pixel that only one neighbour reaches is on the outer edge, and is drawn softer.
-    float alpha = min(around * 0.55, 1.0) * (1.0 - masked(vec2(0)));
-    pixel = vec4(color, 1.0) * alpha;
+    float alpha = min(neighbours * 0.55, 1.0) * (1.0 - mask_at(vec2(0)));
+    frag_color = vec4(color, 1.0) * alpha;
 }

@@ -1,42 +1,44 @@
-// Phong and Blinn. `energy` is reach times cone, and `lit` is what no shadow takes.
+// Phong and Blinn-Phong shading.
 
 uniform vec3 ambient;
 uniform vec3 specular;
 uniform float shininess;
 
-float alignment_of(Point point, vec3 l) {
+// n.h for Blinn-Phong, and v.r for Phong.
+float specular_cosine(SurfacePoint point, vec3 l) {
 #ifdef BLINN
-    return dot(point.n, unit(l + point.v));
+    return dot(point.n, safe_normalize(l + point.v));
 #else
     return dot(point.v, reflect(-l, point.n));
 #endif
 }
 
-float shine(float alignment) {
+float specular_factor(float cosine) {
     // GLSL leaves pow(0, 0) undefined.
-    return alignment > 0.0 ? pow(min(alignment, MAX_ALIGNMENT), shininess) : float(shininess == 0.0);
+    return cosine > 0.0 ? pow(min(cosine, MAX_SPECULAR_COSINE), shininess) : float(shininess == 0.0);
 }
 
-void add_light(inout Shares sum, int i, float energy, float lit, vec3 l, Point point) {
-    float n_l = dot(point.n, l);
-    float alignment = alignment_of(point, l);
-    NOTE_OF_LIGHT(i, NOTE_ANGLES, vec4(n_l, alignment, shine(alignment), 0.0));
-    NOTE_ARRIVING(energy * (lights[i].ambient + lit * max(n_l, 0.0) * lights[i].diffuse));
-    vec3 direct = lights[i].diffuse * color * max(n_l, 0.0);
-    sum.matte += energy * (kept_terms.x * lights[i].ambient * ambient + kept_terms.y * lit * direct);
+// `intensity` is the distance attenuation times the spot factor, and `visibility` is 0 in full shadow.
+void add_light(inout Lighting sum, int i, float intensity, float visibility, vec3 l, SurfacePoint point) {
+    float n_dot_l = dot(point.n, l);
+    float cosine = specular_cosine(point, l);
+    DEBUG_WRITE_FOR_LIGHT(i, DEBUG_BRDF_TERMS, vec4(n_dot_l, cosine, specular_factor(cosine), 0.0));
+    DEBUG_ADD_INCIDENT(intensity * (lights[i].ambient + visibility * max(n_dot_l, 0.0) * lights[i].diffuse));
+    vec3 direct = lights[i].diffuse * color * max(n_dot_l, 0.0);
+    sum.diffuse += intensity * (term_mask.x * lights[i].ambient * ambient + term_mask.y * visibility * direct);
 #if defined(FLOOR)
     // The floor has no highlight, and counts here the light that shadows take from it.
-    sum.gloss += energy * (1.0 - lit) * direct;
-#elif defined(GLOSSY)
-    sum.gloss += energy * lit * shine(alignment) * lights[i].specular * specular;
+    sum.specular += intensity * (1.0 - visibility) * direct;
+#elif defined(HAS_SPECULAR)
+    sum.specular += intensity * visibility * specular_factor(cosine) * lights[i].specular * specular;
 #endif
 }
 
-void add_environment(inout Shares sum, Point point) {
-    sum.matte += kept_terms.y * color * irradiance(point.n);
-#ifdef GLOSSY
-    // The integral of `shine` over all directions, divided by pi as the diffuse share is.
-    float lobe = min(4.0 * pow(roughness, 4.0), 2.0);
-    sum.gloss += lobe * specular * reflection(point, roughness);
+void add_environment(inout Lighting sum, SurfacePoint point) {
+    sum.diffuse += term_mask.y * color * irradiance(point.n);
+#ifdef HAS_SPECULAR
+    // The integral of `specular_factor` over all directions, divided by pi as the diffuse term is.
+    float lobe_integral = min(4.0 * pow(roughness, 4.0), 2.0);
+    sum.specular += lobe_integral * specular * prefiltered_radiance(point, roughness);
 #endif
 }

@@ -7,18 +7,18 @@ layout(location = 2) in vec3 in_color;
 
 uniform vec3 screen; // The logical width and height, and the scale factor.
 
-out vec2 place; // Along the stroke from its start, and across it.
-flat out float span;
+out vec2 local_position; // Along the stroke from its start, and across it.
+flat out float stroke_length;
 flat out vec2 radii;
 flat out vec3 color;
 
 void main() {
-    span = distance(ends.xy, ends.zw);
+    stroke_length = distance(ends.xy, ends.zw);
     radii = in_radii;
     color = in_color;
-    vec2 along = span > 1e-3 ? (ends.zw - ends.xy) / span : vec2(1.0, 0.0);
+    vec2 along = stroke_length > 1e-3 ? (ends.zw - ends.xy) / stroke_length : vec2(1.0, 0.0);
     float margin = radii.x + 2.0;
-    place = vec2(gl_VertexID < 2 ? -margin : span + margin, gl_VertexID % 2 == 0 ? -margin : margin);
-    vec2 pixel = ends.xy + along * place.x + vec2(-along.y, along.x) * place.y;
+    local_position = vec2(gl_VertexID < 2 ? -margin : stroke_length + margin, gl_VertexID % 2 == 0 ? -margin : margin);
+    vec2 pixel = ends.xy + along * local_position.x + vec2(-along.y, along.x) * local_position.y;
     gl_Position = vec4((2.0 * pixel / screen.xy - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
 }

@@ -1,3 +1,6 @@
+// The vertex shader of all built-in materials. `render/shaders.rs` puts the #defines and the
+// .glsl files before it.
+
 layout(location = 0) in vec3 in_position;
 layout(location = 1) in vec3 in_normal;
 layout(location = 2) in vec2 in_uv;
@@ -14,7 +17,7 @@ uniform float point_size;
 uniform float handedness; // -1 for mirrored objects.
 
 out vec2 uv;
-#ifdef OWN_UVS
+#ifdef PER_MAP_UVS
 out vec2 mesh_uvs[2];
 #endif
 #ifdef VERTEX_ALPHA
@@ -31,32 +34,32 @@ out vec3 normal;
 out vec4 tangent;
 #endif
 #ifdef PER_VERTEX
-out vec3 front_matte;
-out vec3 front_gloss;
+out vec3 front_diffuse;
+out vec3 front_specular;
 #ifdef BACK_FACES
-out vec3 back_matte;
-out vec3 back_gloss;
+out vec3 back_diffuse;
+out vec3 back_specular;
 #endif
 #endif
-#ifdef NOTES
-uniform float first_number;
-flat out vec2 numbers; // Of the instance and of the vertex.
+#ifdef DEBUG_OUTPUT
+uniform float first_instance_id;
+flat out vec2 ids; // The instance ID and the vertex ID.
 out float depth;
-out vec4 front_note;
-out vec4 back_note;
+out vec4 front_debug_value;
+out vec4 back_debug_value;
 #endif
 
 void main() {
-    vec3 from_eye = eye_from_object * vec4(in_position, 1.0);
-    gl_Position = clip_from_eye * vec4(from_eye, 1.0);
-    uv = texel_place(map_from_uv, in_uv);
+    vec3 eye_relative = eye_from_object * vec4(in_position, 1.0);
+    gl_Position = clip_from_eye * vec4(eye_relative, 1.0);
+    uv = texture_coordinates(map_from_uv, in_uv);
 #ifdef UV_SPACE
     gl_Position = clip_from_eye * vec4((map_from_uv * vec3(UV_SPACE, 1.0)).xy, 0.0, 1.0);
 #endif
 #ifdef POINTS
     gl_PointSize = point_size;
 #endif
-#ifdef OWN_UVS
+#ifdef PER_MAP_UVS
     mesh_uvs = vec2[](in_uv, in_second_uv);
 #endif
 #ifdef VERTEX_ALPHA
@@ -66,32 +69,32 @@ void main() {
     vertex_color = in_color;
 #endif
 #ifdef PER_PIXEL
-    position = from_eye;
+    position = eye_relative;
     normal = NORMAL_AT_VERTEX((normal_matrix * in_normal));
 #endif
 #ifdef TANGENTS
     // The tangent weighs as much as the normal, which at a sharp tip is next to nothing.
-    tangent.xyz = unit(mat3(eye_from_object) * in_tangent.xyz) * length(in_normal);
+    tangent.xyz = safe_normalize(mat3(eye_from_object) * in_tangent.xyz) * length(in_normal);
     tangent.w = handedness * in_tangent.w;
 #endif
 #ifdef PER_VERTEX
     vec3 n = LIT_NORMAL_AT_VERTEX((normal_matrix * in_normal));
-    Shares front = gather_light(point_at(from_eye, n));
-    front_matte = front.matte;
-    front_gloss = front.gloss;
+    Lighting front = accumulate_lights(surface_point(eye_relative, n));
+    front_diffuse = front.diffuse;
+    front_specular = front.specular;
 #endif
-#ifdef NOTES
-    numbers = vec2(first_number + float(gl_InstanceID), gl_VertexID);
-    depth = dot(from_eye, view_direction);
-    front_note = noted;
-    noted = vec4(0.0);
+#ifdef DEBUG_OUTPUT
+    ids = vec2(first_instance_id + float(gl_InstanceID), gl_VertexID);
+    depth = dot(eye_relative, view_direction);
+    front_debug_value = debug_value;
+    debug_value = vec4(0.0);
 #endif
 #ifdef BACK_FACES
-    Shares back = gather_light(point_at(from_eye, -n));
-    back_matte = back.matte;
-    back_gloss = back.gloss;
+    Lighting back = accumulate_lights(surface_point(eye_relative, -n));
+    back_diffuse = back.diffuse;
+    back_specular = back.specular;
 #endif
-#ifdef NOTES
-    back_note = noted;
+#ifdef DEBUG_OUTPUT
+    back_debug_value = debug_value;
 #endif
 }

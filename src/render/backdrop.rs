@@ -48,7 +48,7 @@ impl Backdrop {
             |features| {
                 Program::new(
                     &self.gl,
-                    source!("cover.vert"),
+                    source!("fullscreen.vert"),
                     &(header(features) + source!("display.glsl", "backdrop.frag")),
                 )
             },

@@ -32,7 +32,7 @@ pub fn flawed(mut state: State, render_scene: &RenderScene, pass_kind: PassKind)
     state
 }
 
-/// For `study.glsl`, `inspect.glsl` and `views.glsl`. An ordinary frame has none.
+/// For `debug_hooks.glsl`, `debug_textures.glsl` and `debug_views.glsl`. An ordinary frame has none.
 pub fn uniforms(
     pass: &Pass,
     surface: &ResolvedMaterial,
@@ -55,21 +55,21 @@ pub fn uniforms(
             Some(_) => -2.0,
         };
         numbers.extend([
-            ("kept_light", light),
-            ("kept_emission", query.light_filter.keeps(LightSource::Emission).into()),
+            ("selected_light", light),
+            ("emission_mask", query.light_filter.keeps(LightSource::Emission).into()),
         ]);
-        vectors.push(("kept_terms", query.light_filter.terms()));
+        vectors.push(("term_mask", query.light_filter.terms()));
     }
     let slot_number = |slot: Option<TextureSlot>| slot.map_or(-1.0, |slot| f32::from(slot as u8));
     if pass_kind == PassKind::Notes {
         numbers.extend([
-            ("wanted_note", f32::from(query.note as u8)),
-            ("wanted_slot", slot_number(query.slot)),
-            ("first_number", query.number as f32),
+            ("debug_output", f32::from(query.note as u8)),
+            ("debug_slot", slot_number(query.slot)),
+            ("first_instance_id", query.number as f32),
         ]);
         numbers
             .extend((surface.alpha == Alpha::Blend).then_some(("alpha_cutoff", query.least_alpha)));
-        vectors.push(("wanted_texel", query.texel));
+        vectors.push(("debug_texel", query.texel));
     } else if render_scene.debug_settings.look.is_data() {
         let slot = match render_scene.debug_settings.look {
             Look::Map(slot) => Some(slot),
@@ -79,8 +79,8 @@ pub fn uniforms(
         let is_decoded =
             slot.is_some_and(TextureSlot::is_color) && render_scene.gamma().decodes_maps;
         numbers.extend([
-            ("wanted_slot", slot_number(slot)),
-            ("wanted_channel", one_channel.map_or(-1.0, |map| map.channel as f32)),
+            ("debug_slot", slot_number(slot)),
+            ("debug_channel", one_channel.map_or(-1.0, |map| map.channel as f32)),
             ("encodes_map", is_decoded.into()),
         ]);
         vectors.push(("depth_range", Vec3::new(pass.view.near as f32, pass.view.far as f32, 0.0)));

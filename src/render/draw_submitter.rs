@@ -24,7 +24,7 @@ use crate::problem::Result;
 /// Programs are small and slow to build, so unused ones are kept up to this many.
 const SPARE_PROGRAMS: usize = 64;
 const SAMPLERS: [&str; 8] = ["map0", "map1", "map2", "map3", "map4", "map5", "map6", "map7"];
-const OWN_UVS: [&str; 8] = ["lie0", "lie1", "lie2", "lie3", "lie4", "lie5", "lie6", "lie7"];
+const OWN_UVS: [&str; 8] = ["uv_transform0", "uv_transform1", "uv_transform2", "uv_transform3", "uv_transform4", "uv_transform5", "uv_transform6", "uv_transform7"];
 pub const RADIANCE_UNIT: u32 = 8;
 
 pub struct DrawSubmitter {

@@ -37,12 +37,12 @@ impl GridLines {
         });
         self.program.bind(&[
             ("clip_from_grid", Uniform::Mat4((pass.clip_from_eye * eye_from_grid).as_mat4())),
-            ("reach", Uniform::Float(REACH as f32)),
+            ("half_extent", Uniform::Float(REACH as f32)),
             ("middle", Uniform::Vec3(middle.as_vec3())),
             ("centre", Uniform::Vec3((centre - middle).as_vec3())),
             ("eye", Uniform::Vec3((pass.view.camera.position / grid.step - middle).as_vec3())),
-            ("ink", Uniform::Vec3(if is_light { Vec3::ZERO } else { Vec3::ONE })),
-            ("clarity", Uniform::Float(grid.clarity as f32)),
+            ("line_color", Uniform::Vec3(if is_light { Vec3::ZERO } else { Vec3::ONE })),
+            ("minor_opacity", Uniform::Float(grid.clarity as f32)),
         ]);
         self.lines.draw_lines(2 * (2 * REACH + 1));
     }

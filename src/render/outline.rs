@@ -25,7 +25,7 @@ pub struct Outline {
 
 impl Outline {
     pub fn new(gl: &Gl) -> Result<Self> {
-        let program = Program::new(gl, source!("cover.vert"), source!("outline.frag"))?;
+        let program = Program::new(gl, source!("fullscreen.vert"), source!("outline.frag"))?;
         Ok(Self { gl: gl.clone(), program, cover: VertexArray::new(gl, &[[0, 1, 2]])?, mask: None })
     }
 

@@ -26,7 +26,7 @@ macro_rules! source {
 pub(super) use source;
 
 const PBR: (&str, bool) = ("PBR", true);
-const NOTES: (&str, bool) = ("NOTES", true);
+const NOTES: (&str, bool) = ("DEBUG_OUTPUT", true);
 const TANGENTS: (&str, bool) = ("TANGENTS", true);
 
 /// The names that a shader's `#ifdef`s ask for, each with whether it is defined.
@@ -44,7 +44,7 @@ pub struct MapRead {
 pub struct Variant {
     features: Features<24>,
     display: Features<5>,
-    /// The view of `views.glsl` that it shows.
+    /// The view of `debug_views.glsl` that it shows.
     view: Option<&'static str>,
     /// The set of UVs that it takes for positions.
     uv_space: Option<&'static str>,
@@ -115,7 +115,7 @@ impl Variant {
             features: [
                 (NOTES.0, is_noted),
                 (
-                    "SHARES",
+                    "LIGHT_FILTER",
                     is_noted
                         || pass.query.light_filter != LightFilter::default()
                             && (is_object || pass_kind == PassKind::Floor),
@@ -134,8 +134,8 @@ impl Variant {
                 ("BACK_FACES", is_lit && per_vertex && has_back_faces),
                 ("BLINN", model == Model::Blinn),
                 (PBR.0, model == Model::Pbr),
-                ("GLOSSY", is_glossy),
-                ("GLOSS", is_lit && surface.roughness_is_gloss),
+                ("HAS_SPECULAR", is_glossy),
+                ("ROUGHNESS_IS_GLOSS", is_lit && surface.roughness_is_gloss),
                 ("ENVIRONMENT", has_environment),
                 ("VERTEX_COLORS", !is_caster && !mesh.colors.is_empty()),
                 (
@@ -145,7 +145,7 @@ impl Variant {
                         && !mesh.alphas.is_empty(),
                 ),
                 ("POINTS", !mesh.points.is_empty()),
-                ("OWN_UVS", maps.iter().flatten().any(|read| read.own_uvs.is_some())),
+                ("PER_MAP_UVS", maps.iter().flatten().any(|read| read.own_uvs.is_some())),
                 (
                     "ORTHOGRAPHIC",
                     (is_glossy || is_noted || has_flat_normals || view.is_some())
@@ -190,7 +190,7 @@ impl Variant {
         text.extend(self.uv_space.map(|uvs| format!("#define UV_SPACE {uvs}\n")));
         text.extend(
             DebugOutput::NAMES
-                .map(|(note, name)| format!("#define NOTE_{name} {}.0\n", note as u8)),
+                .map(|(note, name)| format!("#define DEBUG_{name} {}.0\n", note as u8)),
         );
         let mut each_map = String::new();
         for (slot, MapRead { unit, channel, own_uvs }) in
@@ -198,7 +198,7 @@ impl Variant {
         {
             let channel = if slot.is_one_number() { format!("[{channel}]") } else { String::new() };
             let uv = own_uvs
-                .map_or("uv".into(), |set| format!("texel_place(lie{unit}, mesh_uvs[{set}])"));
+                .map_or("uv".into(), |set| format!("texture_coordinates(uv_transform{unit}, mesh_uvs[{set}])"));
             let _ = writeln!(text, "#define {}_MAP texture(map{unit}, {uv}){channel}", upper(slot));
             let _ = write!(each_map, " MAP({}.0, map{unit}, {uv})", slot as u8);
         }
@@ -209,17 +209,17 @@ impl Variant {
             });
             let _ = writeln!(text, "#define SHADOWED_LIGHTS{}", each.collect::<String>());
         }
-        text += source!("uvs.glsl", "lights.glsl", "study.glsl");
+        text += source!("uvs.glsl", "lights.glsl", "debug_hooks.glsl");
         if self.features.contains(&("LIT", true)) {
             text += if self.shadows.is_empty() { "" } else { source!("shadows.glsl") };
             text += match self.features.contains(&PBR) {
-                true => source!("environment.glsl", "pbr.glsl", "gather.glsl"),
-                false => source!("environment.glsl", "phong.glsl", "gather.glsl"),
+                true => source!("environment.glsl", "brdf.glsl", "pbr.glsl", "light_loop.glsl"),
+                false => source!("environment.glsl", "phong.glsl", "light_loop.glsl"),
             };
         }
         let inspection = match self.view {
-            Some(_) => source!("inspect.glsl", "views.glsl"),
-            None if self.features.contains(&NOTES) => source!("inspect.glsl"),
+            Some(_) => source!("debug_textures.glsl", "debug_views.glsl"),
+            None if self.features.contains(&NOTES) => source!("debug_textures.glsl"),
             None => "",
         };
         Program::new(
@@ -252,7 +252,7 @@ fn upper(name: impl std::fmt::Debug) -> String {
 /// For `display.glsl`, as is the next.
 pub fn flawed_display(render_scene: &RenderScene) -> [(&'static str, Uniform); 2] {
     [
-        ("encodings", Uniform::Float(render_scene.gamma().encodings.into())),
+        ("srgb_encode_count", Uniform::Float(render_scene.gamma().encodings.into())),
         ("is_graded", Uniform::Float((render_scene.space == ColorSpace::Srgb).into())),
     ]
 }
@@ -260,7 +260,7 @@ pub fn flawed_display(render_scene: &RenderScene) -> [(&'static str, Uniform); 2
 pub fn display_features(render_scene: &RenderScene, grading: Grading) -> Features<5> {
     [
         // One program serves all mistakes, since a comparison tries them by the dozen.
-        ("FLAWED", !render_scene.injected_bugs.is_empty()),
+        ("INJECTED_BUGS", !render_scene.injected_bugs.is_empty()),
         ("SRGB", render_scene.space == ColorSpace::Srgb && render_scene.injected_bugs.is_empty()),
         ("EXPOSURE", grading.exposure != 1.0),
         ("NEUTRAL", grading.tone_map == Some(ToneMap::Neutral)),

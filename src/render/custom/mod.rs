@@ -149,14 +149,14 @@ fn defines(pass: &Pass, DrawCall { surface, pass_kind, .. }: &DrawCall, shader: 
     let has_holes = surface.alpha == Alpha::Cutout || is_blended && *pass_kind != PassKind::Object;
     let switches = [
         ("NOTES", *pass_kind == PassKind::Notes),
-        ("INK", *pass_kind == PassKind::Helper),
+        ("FLAT_COLOR", *pass_kind == PassKind::Helper),
         ("BLEND", is_blended),
         ("CUTOUT", has_holes && *pass_kind != PassKind::Helper),
     ];
     let on = switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| (name, 1));
     let notes = [
         ("IDENTITY", DebugOutput::Identity),
-        ("SURVEY", DebugOutput::Survey),
+        ("ID_PASS", DebugOutput::Survey),
         ("WRITTEN", DebugOutput::Light),
         ("FIRST_INPUT", DebugOutput::Input),
     ];
@@ -192,8 +192,8 @@ fn our_uniforms(pass: &Pass, call: &DrawCall, number: usize) -> Vec<(&'static st
             "shapelight_alpha_cutoff",
             Uniform::Float(if is_glass_noted { query.least_alpha } else { surface.alpha_cutoff }),
         ),
-        ("shapelight_ink", Uniform::Vec3(surface.emissive)),
-        ("shapelight_note", Uniform::Vec3(note.map(|own| own as f32).into())),
-        ("shapelight_depth", Uniform::Vec3(depth)),
+        ("shapelight_flat_color", Uniform::Vec3(surface.emissive)),
+        ("shapelight_debug_query", Uniform::Vec3(note.map(|own| own as f32).into())),
+        ("shapelight_depth_range", Uniform::Vec3(depth)),
     ]
 }
