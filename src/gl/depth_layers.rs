@@ -9,6 +9,7 @@ use crate::problem::Result;
 
 const ARRAY: u32 = glow::TEXTURE_2D_ARRAY;
 
+/// A depth texture array with hardware comparison, and a framebuffer to draw into its layers.
 pub struct DepthLayers {
     gl: Gl,
     texture: glow::Texture,
@@ -17,14 +18,15 @@ pub struct DepthLayers {
 
 impl DepthLayers {
     pub fn new(gl: &Gl, side: u32, count: usize) -> Result<Self> {
-        let (context, side) = (&gl.0, side as i32);
+        let context = &gl.0;
+        let side = side as i32;
         // SAFETY: the context is current, and no texels are passed.
         let layers = unsafe {
             let texture = context.create_texture().map_err(driver_failed)?;
             context.active_texture(SPARE_UNIT);
             context.bind_texture(ARRAY, Some(texture));
-            let (format, none) =
-                (glow::DEPTH_COMPONENT32F as i32, glow::PixelUnpackData::Slice(None));
+            let format = glow::DEPTH_COMPONENT32F as i32;
+            let none = glow::PixelUnpackData::Slice(None);
             context.tex_image_3d(
                 ARRAY,
                 0,

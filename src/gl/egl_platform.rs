@@ -5,10 +5,12 @@ use std::ptr;
 
 use khronos_egl as egl;
 
+/// The EGL 1.5 functions, loaded at run time.
 pub type Egl = egl::DynamicInstance<egl::EGL1_5>;
 
-/// From `EGL_MESA_platform_surfaceless` and `EGL_EXT_platform_device`.
+/// The platform of `EGL_MESA_platform_surfaceless`.
 const PLATFORM_SURFACELESS: egl::Enum = 0x31dd;
+/// The platform of `EGL_EXT_platform_device`.
 const PLATFORM_DEVICE: egl::Enum = 0x313f;
 const MAX_DEVICES: usize = 64;
 
@@ -22,11 +24,12 @@ pub enum Platform {
 }
 
 impl Platform {
-    /// All that EGL lists. NVIDIA's older drivers can be reached only so.
+    /// All the devices that EGL lists. NVIDIA's older drivers can be reached only as devices.
     pub fn devices(egl: &Egl) -> Vec<Self> {
         type QueryDevices =
             unsafe extern "system" fn(egl::Int, *mut *mut c_void, *mut egl::Int) -> egl::Boolean;
-        let (mut devices, mut count) = ([ptr::null_mut(); MAX_DEVICES], 0);
+        let mut devices = [ptr::null_mut(); MAX_DEVICES];
+        let mut count = 0;
         if let Some(function) = egl.get_proc_address("eglQueryDevicesEXT") {
             // SAFETY: this is the signature in `EGL_EXT_device_enumeration`, and the list has the
             // room that we state.
@@ -54,7 +57,8 @@ impl Platform {
         }
     }
 
-    /// The crate's own call panics where EGL has no such display and, as it may, reports no error.
+    /// The platform's display, if it has one. The crate's own call panics where EGL has no such
+    /// display and, as it may, reports no error.
     pub fn display(self, egl: &Egl) -> Option<egl::Display> {
         type GetDisplay = unsafe extern "system" fn(
             egl::Enum,

@@ -9,6 +9,7 @@ use super::{Gl, driver_failed};
 use crate::mesh::Topology;
 use crate::problem::Result;
 
+/// An OpenGL buffer object, for vertices, indices or a uniform block.
 pub struct Buffer {
     gl: Gl,
     id: glow::Buffer,
@@ -56,7 +57,7 @@ pub struct VertexArray {
     id: glow::VertexArray,
     mode: u32,
     index_count: i32,
-    /// The first holds the indices.
+    /// The buffers that the array reads. The first holds the indices.
     buffers: Vec<Rc<Buffer>>,
 }
 
@@ -65,9 +66,11 @@ impl VertexArray {
         Self::of(gl, Topology::Triangles, triangles.as_flattened())
     }
 
-    /// Every index lies within the attribute buffers that are attached afterwards.
+    /// Makes an array from indices, each of which lies within the attribute buffers that are
+    /// attached afterwards.
     pub fn of(gl: &Gl, topology: Topology, indices: &[u32]) -> Result<Self> {
-        let (index_count, indices) = (indices.len() as i32, Buffer::new(gl, indices)?);
+        let index_count = indices.len() as i32;
+        let indices = Buffer::new(gl, indices)?;
         // SAFETY: the context is current.
         let id = unsafe {
             let id = gl.0.create_vertex_array().map_err(driver_failed)?;
@@ -92,7 +95,8 @@ impl VertexArray {
         per_instance: bool,
     ) {
         let gl = &self.gl.0;
-        let (stride, mut offset) = (widths.iter().sum::<i32>() * 4, 0);
+        let stride = widths.iter().sum::<i32>() * 4;
+        let mut offset = 0;
         // SAFETY: the context is current, and with a buffer bound the offsets are not pointers.
         unsafe {
             gl.bind_vertex_array(Some(self.id));
@@ -107,13 +111,14 @@ impl VertexArray {
         self.buffers.push(buffer.clone());
     }
 
-    /// Takes the same triangles in another order.
+    /// Replaces the indices by the same triangles in another order.
     pub fn reorder(&self, triangles: &[[u32; 3]]) {
         assert_eq!(triangles.len() * 3, self.index_count as usize);
         self.buffers[0].stream(triangles);
     }
 
-    /// For a shader that makes its vertices from their numbers alone.
+    /// Draws `count` lines without attributes, for a shader that makes its vertices from
+    /// `gl_VertexID`.
     pub fn draw_lines(&self, count: i32) {
         // SAFETY: the context is current, and an array without attributes reads no buffer.
         unsafe {
@@ -126,10 +131,10 @@ impl VertexArray {
         self.draw_indexed(&self.buffers[0], self.index_count, instances);
     }
 
-    /// Triangles between its vertices in place of its own. They pass through `spare`.
-    pub fn draw_only(&self, triangles: &[[u32; 3]], spare: &Buffer, instances: usize) {
-        spare.stream(triangles);
-        self.draw_indexed(spare, 3 * triangles.len() as i32, instances);
+    /// Draws `triangles` in place of the array's own. Their indices are streamed through `scratch`.
+    pub fn draw_only(&self, triangles: &[[u32; 3]], scratch: &Buffer, instances: usize) {
+        scratch.stream(triangles);
+        self.draw_indexed(scratch, 3 * triangles.len() as i32, instances);
     }
 
     fn draw_indexed(&self, indices: &Buffer, count: i32, instances: usize) {

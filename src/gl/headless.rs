@@ -9,7 +9,7 @@ use super::egl_platform::{Egl, Platform};
 use super::{Gl, unavailable};
 use crate::problem::Result;
 
-/// From `EGL_NV_robustness_video_memory_purge`.
+/// The context attribute of `EGL_NV_robustness_video_memory_purge`.
 const GENERATE_RESET_ON_VIDEO_MEMORY_PURGE: egl::Int = 0x334c;
 /// The variables by which a user chooses Mesa's driver.
 const DRIVER_VARIABLES: [&str; 2] = ["LIBGL_ALWAYS_SOFTWARE", "GALLIUM_DRIVER"];
@@ -28,7 +28,8 @@ impl Headless {
         Self::open()?.with_gl(work)
     }
 
-    /// As [`Self::run`], and if the context is lost meanwhile, once more with a new one.
+    /// Runs `work` as [`Self::run`] does, and once more with a new context if the first is lost
+    /// meanwhile.
     pub fn run_again_if_lost<T: Send>(mut work: impl FnMut(&Gl) -> Result<T>) -> Result<T> {
         let mut is_lost = false;
         let first = Self::run(|gl| work(gl).inspect_err(|_| is_lost = gl.is_lost()));
@@ -97,9 +98,9 @@ impl Headless {
         let display = platform.display(egl).ok_or(egl::Error::BadDisplay)?;
         egl.initialize(display)?;
         egl.bind_api(egl::OPENGL_API)?;
-        let needs =
+        let required =
             [egl::SURFACE_TYPE, egl::PBUFFER_BIT, egl::RENDERABLE_TYPE, egl::OPENGL_BIT, egl::NONE];
-        let config = egl.choose_first_config(display, &needs)?.ok_or(egl::Error::BadConfig)?;
+        let config = egl.choose_first_config(display, &required)?.ok_or(egl::Error::BadConfig)?;
         // Not forward-compatible, and neither is the window's: both must take the same shaders.
         let version = [
             [egl::CONTEXT_MAJOR_VERSION, 3],
@@ -108,8 +109,8 @@ impl Headless {
         ];
         let reset = [egl::CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, egl::LOSE_CONTEXT_ON_RESET];
         let purge = [GENERATE_RESET_ON_VIDEO_MEMORY_PURGE, egl::TRUE as egl::Int];
-        let create = |wishes: &[[egl::Int; 2]]| {
-            let attributes = [&version[..], wishes, &[[egl::NONE; 2]]].concat();
+        let create = |optional: &[[egl::Int; 2]]| {
+            let attributes = [&version[..], optional, &[[egl::NONE; 2]]].concat();
             egl.create_context(display, config, None, attributes.as_flattened())
         };
         // A driver refuses the attributes of extensions that it lacks.

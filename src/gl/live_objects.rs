@@ -7,10 +7,11 @@ use glow::HasContext;
 use super::Gl;
 
 impl Gl {
-    /// Buffers, textures, programs, shaders, framebuffers and renderbuffers. A vertex array shows
-    /// by its buffer of indices.
+    /// Counts the live buffers, textures, programs, shaders, framebuffers and renderbuffers. A
+    /// vertex array shows by its buffer of indices.
     pub fn census(&self) -> [usize; 6] {
-        let (gl, mut counts) = (&self.0, [0; 6]);
+        let gl = &self.0;
+        let mut counts = [0; 6];
         for name in (1..200_000).filter_map(NonZeroU32::new) {
             // SAFETY: the context is current, and these take any name.
             let kinds = unsafe {
@@ -23,10 +24,9 @@ impl Gl {
                     gl.is_renderbuffer(glow::NativeRenderbuffer(name)),
                 ]
             };
-            counts
-                .iter_mut()
-                .zip(kinds)
-                .for_each(|(count, is_alive)| *count += usize::from(is_alive));
+            for (count, is_alive) in counts.iter_mut().zip(kinds) {
+                *count += usize::from(is_alive);
+            }
         }
         counts
     }

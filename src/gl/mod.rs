@@ -36,11 +36,14 @@ pub use variables::Variable;
 use crate::problem::{Problem, Result};
 use crate::text::tr;
 
-/// The context, the area that drawing is confined to, and whether the context is lost.
+/// A shared handle to an OpenGL context, with the area that drawing is confined to and whether the
+/// context is lost.
 #[derive(Clone)]
 pub struct Gl(Rc<glow::Context>, Rc<Cell<Option<Area>>>, Rc<reset::ResetState>);
 
 impl Gl {
+    /// Loads the functions of the current context, which has to offer OpenGL 3.3.
+    ///
     /// # Safety
     /// `load` gives the functions of one context, and that context is current on this thread
     /// whenever the result, or an object made from it, is used or dropped.
@@ -73,13 +76,15 @@ impl Gl {
         unsafe { self.0.get_parameter_string(glow::RENDERER) }
     }
 
-    /// Then a vertex costs the driver more than it costs us to leave it out.
+    /// Whether this is a software renderer, where a vertex costs the driver more than it costs us
+    /// to cull it.
     pub fn draws_on_the_cpu(&self) -> bool {
         let renderer = self.renderer();
         ["llvmpipe", "softpipe", "SwiftShader"].iter().any(|name| renderer.contains(name))
     }
 
-    /// The size of what is drawn into, if a pixel is decided by its centre alone, to 1/256 of a pixel.
+    /// The viewport's size, if a pixel's coverage is decided by its centre alone (no MSAA), to
+    /// 1/256 of a pixel.
     pub fn grid_of_centres(&self) -> Option<Vec2> {
         let mut viewport = [0.0; 4];
         // SAFETY: the context is current, and a viewport is four numbers.

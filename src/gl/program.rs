@@ -10,18 +10,20 @@ use super::{Gl, driver_failed};
 use crate::problem::Result;
 use crate::shader::{Scalar, ShaderStage, Type};
 
+/// A linked shader program, with a cache of its uniform locations.
 pub struct Program {
     pub(super) gl: Gl,
     pub(super) id: glow::Program,
     locations: RefCell<HashMap<&'static str, Option<glow::UniformLocation>>>,
 }
 
+/// A value for a uniform.
 pub enum Uniform {
     /// A texture unit.
     Sampler(u32),
     Float(f32),
     Vec3(Vec3),
-    /// As many as the type has.
+    /// A scalar or a vector, which takes as many components as its type has.
     Numbers(Type, DVec4),
     Mat2(Mat2),
     Mat3(Mat3),
@@ -30,13 +32,13 @@ pub enum Uniform {
 
 /// Why the driver did not take some code.
 pub struct Refusal {
-    /// `None` is the linker.
+    /// The stage that failed to compile, or `None` if linking failed.
     pub step: Option<ShaderStage>,
     pub log: String,
 }
 
 impl Uniform {
-    /// A smaller type takes the upper left.
+    /// A matrix uniform of type `kind`. A smaller type takes the upper left of `matrix`.
     pub fn matrix(kind: Type, matrix: DMat4) -> Self {
         let inner = Mat3::from_mat4(matrix.as_mat4());
         match kind {
@@ -48,11 +50,12 @@ impl Uniform {
 }
 
 impl Program {
-    /// For our own code, which a driver has to take.
+    /// Builds a program from our own code, so that a refusal is the driver's failure.
     pub fn new(gl: &Gl, vertex: &str, fragment: &str) -> Result<Self> {
         Self::build(gl, vertex, fragment)?.map_err(|refusal| driver_failed(refusal.log))
     }
 
+    /// Compiles and links a program. The inner error is the driver's refusal of the code.
     pub fn build(gl: &Gl, vertex: &str, fragment: &str) -> Result<Result<Self, Refusal>> {
         let context = &gl.0;
         // SAFETY: the context is current. A deleted shader lives as long as its program.
@@ -63,7 +66,7 @@ impl Program {
                 locations: RefCell::default(),
             };
             // A vertex shader may be made from the fragment shader, whose errors so come first.
-            for (step, kind, source) in [
+            for (stage, kind, source) in [
                 (ShaderStage::Fragment, glow::FRAGMENT_SHADER, fragment),
                 (ShaderStage::Vertex, glow::VERTEX_SHADER, vertex),
             ] {
@@ -76,22 +79,24 @@ impl Program {
                 context.delete_shader(shader);
                 if !context.get_shader_compile_status(shader) {
                     return Ok(Err(Refusal {
-                        step: Some(step),
+                        step: Some(stage),
                         log: context.get_shader_info_log(shader),
                     }));
                 }
             }
             context.link_program(program.id);
-            Ok(match context.get_program_link_status(program.id) {
-                true => Ok(program),
-                false => Err(Refusal { step: None, log: context.get_program_info_log(program.id) }),
+            Ok(if context.get_program_link_status(program.id) {
+                Ok(program)
+            } else {
+                Err(Refusal { step: None, log: context.get_program_info_log(program.id) })
             })
         }
     }
 
     /// Makes this the program that draws. A uniform that it does not use is passed over.
     pub fn bind(&self, uniforms: &[(&'static str, Uniform)]) {
-        let (gl, mut locations) = (&self.gl.0, self.locations.borrow_mut());
+        let gl = &self.gl.0;
+        let mut locations = self.locations.borrow_mut();
         // SAFETY: the context is current, and each location is this program's.
         unsafe {
             gl.use_program(Some(self.id));
@@ -118,25 +123,27 @@ impl Program {
         }
     }
 
-    fn set_numbers(&self, at: Option<&glow::UniformLocation>, kind: Type, numbers: DVec4) {
+    fn set_numbers(&self, location: Option<&glow::UniformLocation>, kind: Type, numbers: DVec4) {
         let Type::Vector(scalar, width) = kind else { return };
-        let (gl, floats, ints, uints) =
-            (&self.gl.0, numbers.as_vec4(), numbers.as_ivec4(), numbers.as_uvec4());
+        let gl = &self.gl.0;
+        let floats = numbers.as_vec4();
+        let ints = numbers.as_ivec4();
+        let uints = numbers.as_uvec4();
         // SAFETY: the context is current, and the location is of this program, which is in use.
         unsafe {
             match (scalar, width) {
-                (Scalar::Float, 1) => gl.uniform_1_f32(at, floats.x),
-                (Scalar::Float, 2) => gl.uniform_2_f32(at, floats.x, floats.y),
-                (Scalar::Float, 3) => gl.uniform_3_f32(at, floats.x, floats.y, floats.z),
-                (Scalar::Float, _) => gl.uniform_4_f32_slice(at, floats.as_ref()),
-                (Scalar::Uint, 1) => gl.uniform_1_u32(at, uints.x),
-                (Scalar::Uint, 2) => gl.uniform_2_u32(at, uints.x, uints.y),
-                (Scalar::Uint, 3) => gl.uniform_3_u32(at, uints.x, uints.y, uints.z),
-                (Scalar::Uint, _) => gl.uniform_4_u32_slice(at, uints.as_ref()),
-                (_, 1) => gl.uniform_1_i32(at, ints.x),
-                (_, 2) => gl.uniform_2_i32(at, ints.x, ints.y),
-                (_, 3) => gl.uniform_3_i32(at, ints.x, ints.y, ints.z),
-                _ => gl.uniform_4_i32_slice(at, ints.as_ref()),
+                (Scalar::Float, 1) => gl.uniform_1_f32(location, floats.x),
+                (Scalar::Float, 2) => gl.uniform_2_f32(location, floats.x, floats.y),
+                (Scalar::Float, 3) => gl.uniform_3_f32(location, floats.x, floats.y, floats.z),
+                (Scalar::Float, _) => gl.uniform_4_f32_slice(location, floats.as_ref()),
+                (Scalar::Uint, 1) => gl.uniform_1_u32(location, uints.x),
+                (Scalar::Uint, 2) => gl.uniform_2_u32(location, uints.x, uints.y),
+                (Scalar::Uint, 3) => gl.uniform_3_u32(location, uints.x, uints.y, uints.z),
+                (Scalar::Uint, _) => gl.uniform_4_u32_slice(location, uints.as_ref()),
+                (_, 1) => gl.uniform_1_i32(location, ints.x),
+                (_, 2) => gl.uniform_2_i32(location, ints.x, ints.y),
+                (_, 3) => gl.uniform_3_i32(location, ints.x, ints.y, ints.z),
+                _ => gl.uniform_4_i32_slice(location, ints.as_ref()),
             }
         }
     }

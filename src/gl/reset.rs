@@ -18,13 +18,14 @@ const EXTENSIONS: [(&str, &str); 2] = [
 /// Whether a context is lost. A lost one stays so, though the driver reports the reset only once.
 #[derive(Default)]
 pub struct ResetState {
-    /// Not for Qt's context: Qt has to be the one to hear of the reset, or it would not rebuild.
+    /// The driver's query for a reset. Unset for Qt's context: Qt has to be the one to hear of the
+    /// reset, or it would not rebuild.
     get_status: Cell<Option<GetResetStatus>>,
     is_lost: Cell<bool>,
 }
 
 impl ResetState {
-    /// For `GL_CONTEXT_LOST` from `glGetError`.
+    /// Records that the context is lost, as when `glGetError` gives `GL_CONTEXT_LOST`.
     pub(super) fn mark_lost(&self) {
         self.is_lost.set(true);
     }

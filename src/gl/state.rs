@@ -5,9 +5,10 @@ use glow::HasContext;
 
 use super::Gl;
 
-/// The lower left corner and the size.
+/// A rectangle of pixels: its lower left corner and its size.
 pub type Area = (UVec2, UVec2);
 
+/// Which faces are culled.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Cull {
     #[default]
@@ -16,11 +17,12 @@ pub enum Cull {
     FrontFaces,
 }
 
-/// The default turns everything off, which is what Qt expects to find after us.
+/// The fixed-function state of a draw call. The default turns everything off, which is what Qt
+/// expects to find after us.
 #[derive(Clone, Copy, Default)]
 pub struct State {
     pub depth_test: bool,
-    /// Of two at one depth, the later shows.
+    /// Makes the depth function `GL_LEQUAL`: of two fragments at one depth, the later shows.
     pub passes_equal_depth: bool,
     /// Everything gets the nearest depth. Unlike another depth test, that needs no new build of
     /// the shader on a software renderer.
@@ -35,13 +37,13 @@ pub struct State {
     pub polygon_offset: bool,
     /// The vertex shader gives the size of points.
     pub sized_points: bool,
-    /// With premultiplied alpha. It leaves the depth buffer as it is.
+    /// Blends with premultiplied alpha, and turns depth writes off.
     pub blend: bool,
     pub scissor: Option<Area>,
 }
 
 impl Gl {
-    /// Nothing that `draw` does, clearing included, reaches outside the area.
+    /// Runs `draw` with a scissor: nothing that it does, clearing included, reaches outside `area`.
     pub fn confined<T>(&self, area: Option<Area>, draw: impl FnOnce() -> T) -> T {
         self.1.set(area);
         let result = draw();
@@ -54,8 +56,8 @@ impl Gl {
             let corner = a.0.max(b.0);
             (corner, (a.0 + a.1).min(b.0 + b.1).saturating_sub(corner))
         };
-        let (gl, scissor) =
-            (&self.0, state.scissor.into_iter().chain(self.1.get()).reduce(overlap));
+        let gl = &self.0;
+        let scissor = state.scissor.into_iter().chain(self.1.get()).reduce(overlap);
         // SAFETY: the context is current.
         unsafe {
             let switch = |feature, on| if on { gl.enable(feature) } else { gl.disable(feature) };

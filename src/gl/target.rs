@@ -14,13 +14,14 @@ pub struct Destination {
     pub size: UVec2,
 }
 
+/// A framebuffer of ours, with its attachments.
 pub struct Target {
     gl: Gl,
     id: glow::Framebuffer,
     renderbuffers: Vec<glow::Renderbuffer>,
     texture: Option<Texture>,
     pub size: UVec2,
-    /// What the driver gave.
+    /// The MSAA sample count that the driver gave.
     pub samples: u32,
 }
 
@@ -31,7 +32,7 @@ impl Destination {
         Self { id: unsafe { gl.0.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) }, size }
     }
 
-    /// Binds it and clears it.
+    /// Binds the framebuffer, and clears its colour and depth.
     pub fn begin(&self, gl: &Gl, color: Vec4) {
         self.bind(gl);
         gl.apply(State::default());
@@ -62,24 +63,28 @@ impl Target {
         Ok(target)
     }
 
-    /// Colour alone, which a shader can read.
+    /// A target with only a colour texture, which a shader can read.
     pub fn flat(gl: &Gl, size: UVec2) -> Result<Self> {
-        let (mut target, texture) = (Self::empty(gl, size)?, Texture::blank(gl, size)?);
-        let (slot, id) = (glow::COLOR_ATTACHMENT0, Some(texture.id));
+        let mut target = Self::empty(gl, size)?;
+        let texture = Texture::blank(gl, size)?;
+        let attachment = glow::COLOR_ATTACHMENT0;
+        let id = Some(texture.id);
         // SAFETY: the context is current, and the framebuffer is bound.
-        unsafe { gl.0.framebuffer_texture_2d(glow::FRAMEBUFFER, slot, glow::TEXTURE_2D, id, 0) };
+        unsafe {
+            gl.0.framebuffer_texture_2d(glow::FRAMEBUFFER, attachment, glow::TEXTURE_2D, id, 0)
+        };
         target.texture = Some(texture);
         target.completed()
     }
 
-    /// A [`Self::flat`] one with depth, which it can lend.
+    /// A [`Self::flat`] target with a depth buffer, which it can lend.
     pub fn mask(gl: &Gl, size: UVec2) -> Result<Self> {
         let mut target = Self::flat(gl, size)?;
         target.add_renderbuffer(glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT16, 0)?;
         target.completed()
     }
 
-    /// Colour and depth.
+    /// An MSAA target with colour and depth.
     pub fn multisampled(gl: &Gl, size: UVec2, samples: u32) -> Result<Self> {
         // More than the maximum is an incomplete framebuffer, and only 0 turns sampling off.
         let samples = samples.min(gl.integer(glow::MAX_SAMPLES));
@@ -90,23 +95,29 @@ impl Target {
         target.completed()
     }
 
-    /// Four floats a pixel, which are not clamped, and depth.
-    pub fn of_numbers(gl: &Gl, size: UVec2) -> Result<Self> {
+    /// A target with four unclamped floats a pixel, and depth.
+    pub fn rgba32f(gl: &Gl, size: UVec2) -> Result<Self> {
         let mut target = Self::empty(gl, size)?;
         target.add_renderbuffer(glow::COLOR_ATTACHMENT0, glow::RGBA32F, 0)?;
         target.add_renderbuffer(glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24, 0)?;
         target.completed()
     }
 
-    fn add_renderbuffer(&mut self, slot: u32, format: u32, samples: i32) -> Result<()> {
-        let (gl, [width, height]) = (&self.gl.0, self.size.as_ivec2().to_array());
+    fn add_renderbuffer(&mut self, attachment: u32, format: u32, samples: i32) -> Result<()> {
+        let gl = &self.gl.0;
+        let [width, height] = self.size.as_ivec2().to_array();
         // SAFETY: the context is current, and the framebuffer is bound.
         unsafe {
             let id = gl.create_renderbuffer().map_err(driver_failed)?;
             self.renderbuffers.push(id);
             gl.bind_renderbuffer(glow::RENDERBUFFER, Some(id));
             gl.renderbuffer_storage_multisample(glow::RENDERBUFFER, samples, format, width, height);
-            gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, slot, glow::RENDERBUFFER, Some(id));
+            gl.framebuffer_renderbuffer(
+                glow::FRAMEBUFFER,
+                attachment,
+                glow::RENDERBUFFER,
+                Some(id),
+            );
         }
         Ok(())
     }
@@ -150,7 +161,8 @@ impl Target {
 
     /// Averages the samples into a destination of the same size, and leaves that bound.
     pub fn resolve_into(&self, destination: Destination) {
-        let (gl, [width, height]) = (&self.gl.0, self.size.as_ivec2().to_array());
+        let gl = &self.gl.0;
+        let [width, height] = self.size.as_ivec2().to_array();
         self.gl.apply(State::default());
         // SAFETY: the context is current.
         unsafe {
@@ -172,8 +184,8 @@ impl Target {
         destination.bind(&self.gl);
     }
 
-    /// Bottom row first. The target has one sample.
-    pub fn read_numbers(&self, (corner, size): Area) -> Vec<[f32; 4]> {
+    /// Reads an area's pixels as floats, bottom row first. The target has to have one sample.
+    pub fn read_floats(&self, (corner, size): Area) -> Vec<[f32; 4]> {
         let mut numbers = vec![[0.0; 4]; size.element_product() as usize];
         let ([x, y], [width, height]) = (corner.as_ivec2().to_array(), size.as_ivec2().to_array());
         let bytes = glow::PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut numbers)));
@@ -186,8 +198,8 @@ impl Target {
     /// The pixels of a [`Self::flat`] target, top row first.
     pub fn read(&self) -> RgbaImage {
         let mut image = RgbaImage::new(self.size.x, self.size.y);
-        let ([width, height], bytes) =
-            (self.size.as_ivec2().to_array(), glow::PixelPackData::Slice(Some(&mut image)));
+        let [width, height] = self.size.as_ivec2().to_array();
+        let bytes = glow::PixelPackData::Slice(Some(&mut image));
         self.destination().bind(&self.gl);
         // SAFETY: the context is current, and the image has four bytes for each pixel.
         unsafe {
@@ -203,7 +215,9 @@ impl Drop for Target {
         // SAFETY: the context is current, and nothing else owns these objects.
         unsafe {
             self.gl.0.delete_framebuffer(self.id);
-            self.renderbuffers.iter().for_each(|id| self.gl.0.delete_renderbuffer(*id));
+            for id in &self.renderbuffers {
+                self.gl.0.delete_renderbuffer(*id);
+            }
         }
     }
 }

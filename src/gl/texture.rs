@@ -12,21 +12,22 @@ use super::{Gl, driver_failed};
 use crate::problem::Result;
 use crate::scene::material::{Filter, Wrap};
 
-/// New textures are bound here, so that they push no other off its unit.
+/// The texture unit that new textures are bound to, so that they push no other off its unit.
 pub(super) const SPARE_UNIT: u32 = glow::TEXTURE15;
 const ANISOTROPY: [&str; 2] =
     ["GL_EXT_texture_filter_anisotropic", "GL_ARB_texture_filter_anisotropic"];
 
+/// A 2D texture.
 pub struct Texture {
     gl: Gl,
     pub(super) id: glow::Texture,
-    /// They are made when a filter first needs them.
+    /// Whether the mipmaps exist. They are generated when a filter first needs them.
     has_mipmaps: Cell<bool>,
 }
 
 impl Texture {
-    /// With `is_srgb`, texels are decoded before they are filtered, unless they are floats and so
-    /// linear already.
+    /// Uploads an image. With `is_srgb`, texels are decoded before they are filtered, unless they
+    /// are floats and so linear already.
     pub fn of_image(gl: &Gl, image: &DynamicImage, is_srgb: bool) -> Result<Self> {
         let size = UVec2::new(image.width(), image.height());
         let bytes = |layout| {
@@ -34,7 +35,7 @@ impl Texture {
         };
         let format = match image.color() {
             ColorType::Rgba32F => {
-                return Self::of_light(gl, size, bytemuck::cast_slice(image.as_bytes()));
+                return Self::of_hdr(gl, size, bytemuck::cast_slice(image.as_bytes()));
             }
             ColorType::Rgba16 if !is_srgb => [glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT],
             ColorType::Rgb16 if !is_srgb => [glow::RGBA16, glow::RGB, glow::UNSIGNED_SHORT],
@@ -47,10 +48,11 @@ impl Texture {
         Self::new(gl, size, format, Some(image.as_bytes()))
     }
 
-    /// A sun can be brighter than the largest 16-bit float, and must not become infinite.
-    fn of_light(gl: &Gl, size: UVec2, light: &[f32]) -> Result<Self> {
+    /// Uploads HDR texels as half floats, clamped: a sun can be brighter than the largest one, and
+    /// must not become infinite.
+    fn of_hdr(gl: &Gl, size: UVec2, light: &[f32]) -> Result<Self> {
         let halves: Vec<_> =
-            light.par_iter().map(|own| f16::from_f32(*own).min(f16::MAX)).collect();
+            light.par_iter().map(|value| f16::from_f32(*value).min(f16::MAX)).collect();
         let format = [glow::RGBA16F, glow::RGBA, glow::HALF_FLOAT];
         Self::new(gl, size, format, Some(bytemuck::cast_slice(&halves)))
     }
@@ -62,7 +64,7 @@ impl Texture {
     fn new(
         gl: &Gl,
         size: UVec2,
-        [stored, layout, number]: [u32; 3],
+        [internal_format, layout, data_type]: [u32; 3],
         texels: Option<&[u8]>,
     ) -> Result<Self> {
         // SAFETY: the context is current, and the callers pass unpadded rows in this layout, or none.
@@ -74,12 +76,12 @@ impl Texture {
             gl.0.tex_image_2d(
                 glow::TEXTURE_2D,
                 0,
-                stored as i32,
+                internal_format as i32,
                 size.x as i32,
                 size.y as i32,
                 0,
                 layout,
-                number,
+                data_type,
                 glow::PixelUnpackData::Slice(texels),
             );
             // Qt counts on the default.
@@ -102,13 +104,18 @@ impl Texture {
                 gl.generate_mipmap(glow::TEXTURE_2D);
             }
             if filter == Filter::Anisotropic && self.has_anisotropy() {
-                let most = gl.get_parameter_f32(glow::MAX_TEXTURE_MAX_ANISOTROPY);
-                gl.tex_parameter_f32(glow::TEXTURE_2D, glow::TEXTURE_MAX_ANISOTROPY, most);
+                let max_anisotropy = gl.get_parameter_f32(glow::MAX_TEXTURE_MAX_ANISOTROPY);
+                gl.tex_parameter_f32(
+                    glow::TEXTURE_2D,
+                    glow::TEXTURE_MAX_ANISOTROPY,
+                    max_anisotropy,
+                );
             }
         }
     }
 
-    /// Without mipmaps. It repeats sideways alone, as a panorama does.
+    /// Binds the texture with bilinear filtering and no mipmaps. It repeats only sideways, as a
+    /// panorama does.
     pub fn bind_bilinear(&self, unit: u32) {
         self.bind_with(unit, [glow::LINEAR; 2], [Wrap::Repeat, Wrap::Clamp]);
     }
@@ -118,12 +125,12 @@ impl Texture {
     }
 
     fn bind_with(&self, unit: u32, [minify, magnify]: [u32; 2], wrap: [Wrap; 2]) {
-        let [across, down] = wrap.map(|own| own as u32);
+        let [wrap_s, wrap_t] = wrap.map(|mode| mode as u32);
         let settings = [
             (glow::TEXTURE_MIN_FILTER, minify),
             (glow::TEXTURE_MAG_FILTER, magnify),
-            (glow::TEXTURE_WRAP_S, across),
-            (glow::TEXTURE_WRAP_T, down),
+            (glow::TEXTURE_WRAP_S, wrap_s),
+            (glow::TEXTURE_WRAP_T, wrap_t),
         ];
         let isotropic = self.has_anisotropy().then_some((glow::TEXTURE_MAX_ANISOTROPY, 1));
         // SAFETY: the context is current.

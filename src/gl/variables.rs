@@ -6,11 +6,12 @@ use glow::HasContext;
 use super::Program;
 use crate::shader::{Scalar, Type};
 
+/// An active attribute or uniform of a linked program.
 pub struct Variable {
-    /// Each item of an array is one variable, such as `weights[2]`.
+    /// The variable's name. Each item of an array is one variable, such as `weights[2]`.
     pub name: String,
     pub kind: Type,
-    /// The first numbers that a uniform starts with. One in a block has none.
+    /// The first four numbers of a uniform's initial value. A uniform in a block has none.
     pub initial: Option<DVec4>,
 }
 
@@ -23,7 +24,7 @@ fn type_of(code: u32) -> Type {
         (Scalar::Bool, [BOOL, BOOL_VEC2, BOOL_VEC3, BOOL_VEC4]),
     ];
     let vector = vectors.into_iter().find_map(|(scalar, codes)| {
-        Some(Type::Vector(scalar, codes.iter().position(|own| *own == code)? + 1))
+        Some(Type::Vector(scalar, codes.iter().position(|listed| *listed == code)? + 1))
     });
     vector.unwrap_or(match code {
         FLOAT_MAT2..=FLOAT_MAT4 => Type::Matrix((code - FLOAT_MAT2) as usize + 2),
@@ -44,8 +45,13 @@ impl Program {
             let each = 0..gl.get_active_attributes(self.id);
             Vec::from_iter(each.filter_map(|index| gl.get_active_attribute(self.id, index)))
         };
-        let own = active.into_iter().filter(|own| !own.name.starts_with("gl_"));
-        own.map(|own| Variable { name: own.name, kind: type_of(own.atype), initial: None })
+        let declared = active.into_iter().filter(|attribute| !attribute.name.starts_with("gl_"));
+        declared
+            .map(|attribute| Variable {
+                name: attribute.name,
+                kind: type_of(attribute.atype),
+                initial: None,
+            })
             .collect()
     }
 
@@ -62,12 +68,12 @@ impl Program {
             Vec::from_iter(each.filter_map(|index| gl.get_active_uniform(self.id, index)))
         };
         let mut variables = Vec::new();
-        for own in active.into_iter().filter(|own| !own.name.starts_with("gl_")) {
-            let names: Vec<_> = match own.name.strip_suffix("[0]") {
-                Some(array) => (0..own.size).map(|index| format!("{array}[{index}]")).collect(),
-                None => vec![own.name],
+        for uniform in active.into_iter().filter(|uniform| !uniform.name.starts_with("gl_")) {
+            let names: Vec<_> = match uniform.name.strip_suffix("[0]") {
+                Some(array) => (0..uniform.size).map(|index| format!("{array}[{index}]")).collect(),
+                None => vec![uniform.name],
             };
-            let kind = type_of(own.utype);
+            let kind = type_of(uniform.utype);
             variables.extend(names.into_iter().map(|name| Variable {
                 initial: self.initial(&name, kind),
                 name,
@@ -78,7 +84,10 @@ impl Program {
     }
 
     fn initial(&self, name: &str, kind: Type) -> Option<DVec4> {
-        let (gl, mut floats, mut ints, mut uints) = (&self.gl.0, [0.0; 16], [0; 4], [0; 4]);
+        let gl = &self.gl.0;
+        let mut floats = [0.0; 16];
+        let mut ints = [0; 4];
+        let mut uints = [0; 4];
         // SAFETY: the context is current. A vector has up to 4 numbers, and no uniform more than 16.
         unsafe {
             let location = gl.get_uniform_location(self.id, name)?;
@@ -89,7 +98,7 @@ impl Program {
             }
         }
         // By way of its digits, 0.1 stays 0.1.
-        let short = |own: f32| own.to_string().parse().unwrap_or(0.0);
+        let short = |value: f32| value.to_string().parse().unwrap_or(0.0);
         Some(DVec4::from(
             [0, 1, 2, 3].map(|at| short(floats[at]) + f64::from(ints[at]) + f64::from(uints[at])),
         ))

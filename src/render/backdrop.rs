@@ -4,7 +4,7 @@ use glam::DMat4;
 
 use super::Pass;
 use super::gpu_cache::{Cache, GpuCache};
-use super::shaders::{Features, display_features, flawed_display, header, source};
+use super::shaders::{Features, display_bug_uniforms, display_features, header, source};
 use super::textures::{Layout, TextureKey};
 use crate::formats::image::Usage;
 use crate::frame::{Environment, View};
@@ -12,10 +12,11 @@ use crate::gl::{Gl, Program, State, Uniform, VertexArray};
 use crate::problem::Result;
 use crate::scene::Camera;
 
+/// Draws the environment map behind the objects, with one fullscreen triangle.
 pub struct Backdrop {
     gl: Gl,
     programs: Cache<Features<5>, Program>,
-    cover: VertexArray,
+    fullscreen: VertexArray,
 }
 
 impl Backdrop {
@@ -23,7 +24,7 @@ impl Backdrop {
         Ok(Self {
             gl: gl.clone(),
             programs: Cache::default(),
-            cover: VertexArray::new(gl, &[[0, 1, 2]])?,
+            fullscreen: VertexArray::new(gl, &[[0, 1, 2]])?,
         })
     }
 
@@ -34,7 +35,7 @@ impl Backdrop {
         environment: &Environment,
     ) -> Result<()> {
         let render_scene = &pass.frame.render_scene;
-        // An orthographic camera would see one point of it.
+        // An orthographic camera would see only one point of the environment.
         let view = View::unfitted(Camera { height: None, ..pass.view.camera }, pass.view.aspect);
         let view = View { upward: pass.view.upward, ..view };
         let image_from_clip = DMat4::from_mat3(environment.image_from_world)
@@ -59,8 +60,8 @@ impl Backdrop {
             ("strength", Uniform::Float(environment.strength)),
             ("exposure", Uniform::Float(render_scene.grading.exposure)),
         ]);
-        program.bind(&flawed_display(render_scene));
-        self.cover.draw(1);
+        program.bind(&display_bug_uniforms(render_scene));
+        self.fullscreen.draw(1);
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! See-through objects, which are drawn from the back.
+//! Alpha-blended objects, which are drawn back to front.
 
 use super::draw_submitter::{DrawCall, DrawSubmitter};
 use super::{Pass, PassKind};
@@ -6,47 +6,52 @@ use crate::frame::{Alpha, InstanceBatch, InstanceTransform};
 use crate::gl::{Cull, State};
 use crate::problem::Result;
 
+/// Draws the pass's alpha-blended objects, back to front.
 pub fn draw(submitter: &mut DrawSubmitter, pass: &Pass) -> Result<()> {
-    let (render_scene, camera) = (&pass.frame.render_scene, &pass.view.camera);
+    let render_scene = &pass.frame.render_scene;
+    let camera = &pass.view.camera;
     let batches = render_scene
         .batches
         .iter()
-        .filter(|own| own.has_blended() && !render_scene.debug_settings.look.is_data());
-    let objects =
-        batches.flat_map(|batch| batch.instances.iter().map(move |(_, own)| (batch, own)));
-    // Of two at one depth, the smaller is inside the other.
-    let rank = |(batch, own): (&InstanceBatch, &InstanceTransform)| {
-        let sphere = own.sphere(&batch.mesh_asset.bounding_box, pass.frame.time);
+        .filter(|batch| batch.has_blended() && !render_scene.debug_settings.look.is_data());
+    let objects = batches
+        .flat_map(|batch| batch.instances.iter().map(move |(_, instance)| (batch, instance)));
+    // Of two objects at one depth, the smaller is inside the other.
+    let sort_key = |(batch, instance): (&InstanceBatch, &InstanceTransform)| {
+        let sphere = instance.sphere(&batch.mesh_asset.bounding_box, pass.frame.time);
         (-camera.depth_of(sphere.centre), sphere.radius)
     };
-    let mut ranked: Vec<_> = objects.map(|own| (rank(own), own)).collect();
-    ranked.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    let objects: Vec<_> = ranked.into_iter().map(|(_, own)| own).collect();
+    let mut keyed: Vec<_> = objects.map(|object| (sort_key(object), object)).collect();
+    keyed.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let objects: Vec<_> = keyed.into_iter().map(|(_, object)| object).collect();
 
     let can_sort = !objects.is_empty() && render_scene.can_sort_blended();
     let is_sorted = |batch: &InstanceBatch| batch.is_sorted(can_sort);
     let is_one_call = |batch: &InstanceBatch| {
         !is_sorted(batch) && matches!(&batch.draws[..], [(only, _)] if !pass.shows_back_faces(only))
     };
-    for batch in objects.chunk_by(|a, b| {
+    for run in objects.chunk_by(|a, b| {
         std::ptr::eq(a.0, b.0) && a.1.mirrors() == b.1.mirrors() && is_one_call(a.0)
     }) {
-        let (batch, places) = (batch[0].0, Vec::from_iter(batch.iter().map(|(_, own)| *own)));
-        submitter.load_places(&places, pass);
-        draw_loaded(submitter, pass, batch, &places, is_sorted(batch))?;
+        let batch = run[0].0;
+        let transforms = Vec::from_iter(run.iter().map(|(_, instance)| *instance));
+        submitter.load_transforms(&transforms, pass);
+        draw_loaded(submitter, pass, batch, &transforms, is_sorted(batch))?;
     }
     Ok(())
 }
 
+/// Draws the blended parts of the loaded instances. With `is_sorted`, their triangles are sorted
+/// back to front.
 fn draw_loaded(
     submitter: &mut DrawSubmitter,
     pass: &Pass,
     InstanceBatch { mesh_asset, draws, .. }: &InstanceBatch,
-    places: &[&InstanceTransform],
+    transforms: &[&InstanceTransform],
     is_sorted: bool,
 ) -> Result<()> {
-    let axes = places[0].matrix(pass.frame.time).matrix3;
-    let away = is_sorted.then(|| (axes.transpose() * pass.view.camera.front()).as_vec3());
+    let axes = transforms[0].matrix(pass.frame.time).matrix3;
+    let sort_direction = is_sorted.then(|| (axes.transpose() * pass.view.camera.front()).as_vec3());
     let culls: &[Cull] = match &draws[..] {
         // Culling does nothing to points and lines, which would be drawn twice.
         _ if mesh_asset.mesh.triangles.is_empty() => &[Cull::BackFaces],
@@ -58,22 +63,23 @@ fn draw_loaded(
             depth_test: true,
             blend: true,
             cull,
-            mirrored: places[0].mirrors(),
+            mirrored: transforms[0].mirrors(),
             wireframe: pass.frame.render_scene.wireframe,
             ..State::default()
         };
-        for (surface, runs) in draws.iter().filter(|(own, _)| own.alpha == Alpha::Blend) {
-            if cull == Cull::BackFaces || pass.shows_back_faces(surface) {
+        for (material, runs) in draws.iter().filter(|(material, _)| material.alpha == Alpha::Blend)
+        {
+            if cull == Cull::BackFaces || pass.shows_back_faces(material) {
                 submitter.draw(
                     pass,
                     DrawCall {
                         mesh_asset,
-                        surface,
+                        material,
                         runs,
-                        places,
+                        transforms,
                         pass_kind: PassKind::Object,
                         state,
-                        away,
+                        sort_direction,
                     },
                 )?;
             }

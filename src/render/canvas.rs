@@ -14,11 +14,11 @@ pub struct Tile {
     pub picture: UVec2,
     pub corner: UVec2,
     pub size: UVec2,
-    /// The screen's scale factor, which helpers and overlays follow.
+    /// The screen's scale factor, which gizmos and overlays follow.
     pub pixel_ratio: f64,
 }
 
-/// A frame with what is worked out once for all its tiles.
+/// One side of a split picture: a frame, with what is computed once for all its tiles.
 pub struct Side {
     pub frame: Frame,
     pub view: View,
@@ -32,15 +32,17 @@ impl Tile {
         Self { picture: size, corner: UVec2::ZERO, size, pixel_ratio }
     }
 
-    /// Stretches clip space so that the tile fills it.
+    /// The matrix that stretches clip space so that the tile fills it.
     pub fn zoom(&self) -> DMat4 {
-        let (whole, tile) = (self.picture.as_dvec2(), self.size.as_dvec2());
+        let whole = self.picture.as_dvec2();
+        let tile = self.size.as_dvec2();
         let centre = (2.0 * self.corner.as_dvec2() + tile) / whole - 1.0;
         DMat4::from_scale((whole / tile).extend(1.0))
             * DMat4::from_translation((-centre.x, centre.y, 0.0).into())
     }
 
-    /// As `gl_FragCoord` counts the picture. The last row of tiles reaches below it.
+    /// The tile's lower left corner in the picture, as `gl_FragCoord` counts. The last row of tiles
+    /// reaches below the picture.
     pub fn lower_left(&self) -> IVec2 {
         IVec2::new(
             self.corner.x as i32,
@@ -48,7 +50,8 @@ impl Tile {
         )
     }
 
-    /// `None` is all of it.
+    /// The part of the tile that shows the picture's `columns`, or `None` if they span the whole
+    /// picture.
     pub fn area_of(&self, columns: &Range<u32>) -> Option<Area> {
         let [from, to] = [columns.start, columns.end]
             .map(|column| column.saturating_sub(self.corner.x).min(self.size.x));
@@ -56,21 +59,23 @@ impl Tile {
             .then(|| (UVec2::new(from, 0), UVec2::new(to - from, self.size.y)))
     }
 
-    /// It has to be one of the tile's.
+    /// The area in the tile of one of the picture's pixels, which has to lie in the tile.
     pub fn area_of_pixel(&self, pixel: UVec2) -> Area {
         let within = pixel - self.corner;
         (within.with_y(self.size.y - 1 - within.y), UVec2::ONE)
     }
 
+    /// Moves strokes from the picture's coordinates to the tile's.
     pub fn shifted(&self, strokes: &[Stroke]) -> Vec<Stroke> {
         let corner = (self.corner.as_dvec2() / self.pixel_ratio).as_vec2();
         let shift = |[x, y]: [f32; 2]| [x - corner.x, y - corner.y];
-        strokes.iter().map(|own| Stroke { ends: own.ends.map(shift), ..*own }).collect()
+        strokes.iter().map(|stroke| Stroke { ends: stroke.ends.map(shift), ..*stroke }).collect()
     }
 }
 
 impl Side {
-    /// From the left: without the scene's mistakes, and with them. None is empty.
+    /// The picture's sides from the left: without the scene's injected bugs, and with them. Empty
+    /// sides are left out.
     pub fn all(frame: &Frame, size: UVec2, pixel_ratio: f64) -> Vec<Self> {
         let mistaken = frame.mistaken(aspect(size));
         let divider = match mistaken {
@@ -80,7 +85,8 @@ impl Side {
         let sides = [(Some(frame.clone()), 0..divider), (mistaken, divider..size.x)];
         let side = |(frame, columns): (Option<Frame>, Range<u32>)| {
             let frame = frame.filter(|_| !columns.is_empty())?;
-            let (view, shadows) = (frame.view(aspect(size)), frame.shadow_views());
+            let view = frame.view(aspect(size));
+            let shadows = frame.shadow_views();
             let overlays = frame.overlays(&view, size.as_dvec2() / pixel_ratio);
             Some(Self { frame, view, shadows, overlays, columns })
         };

@@ -1,5 +1,5 @@
-//! Has the surfaces' own shaders write the numbers that they work with, so that the probe and the
-//! check need no second definition of the lighting.
+//! Has the materials' shaders write their intermediate values, so that the probe and the check need
+//! no second definition of the lighting.
 
 use glam::Vec3;
 
@@ -10,109 +10,124 @@ use crate::frame::{LightFilter, TextureSlot};
 use crate::gl::State;
 use crate::problem::Result;
 
-/// Four numbers each. The shaders know them as `NOTE_IDENTITY` and so on.
+/// Four intermediate values that a shader can write in place of a colour. The shaders know these as
+/// `DEBUG_IDENTITY` and so on.
 #[derive(Clone, Copy, Debug, Default)]
 pub enum DebugOutput {
-    /// The number of the mesh's place and of the vertex, the depth, and 1 for a front face.
+    /// The instance ID, the vertex ID, the depth, and 1 for a front face.
     #[default]
     Identity,
-    /// The place's number, plus ½ if clipped and ¼ for a metal; the depth; the brightest channel;
-    /// and the light that arrives. The last two include the exposure.
-    Survey,
-    /// The sum of what is kept, and the alpha.
+    /// The instance ID, plus ½ if clipped and ¼ for a metal; the depth; the brightest channel; and
+    /// the incident light. The last two include the exposure.
+    IdPass,
+    /// The sum of the light that the query's filter keeps, and the alpha.
     Light,
+    /// The light after the exposure and the tone map.
     Graded,
+    /// The graded light, clipped and encoded.
     Displayed,
     /// The colour map times the vertex colour.
     Tint,
-    /// Only where light is worked out per pixel, as is the next.
+    /// The shading normal. Written only with per-pixel lighting.
     Normal,
-    /// Metalness, roughness and occlusion.
-    Finish,
-    /// Of the kept light, as are the next three: `l` and the distance.
-    Way,
-    /// Reach, cone, what shadows leave, and the cosine of the angle from a spot's axis.
-    Falloff,
-    /// `n·l`, the alignment and the shine. For PBR, `n·l`, `n·h`, π·D·V and the share that is scattered.
-    Angles,
+    /// Metalness, roughness and occlusion. Written only with per-pixel lighting.
+    PbrParameters,
+    /// The direction `l` to the selected light, and its distance.
+    LightVector,
+    /// The selected light's distance attenuation, spot factor and shadow visibility, and the cosine
+    /// of the angle from a spot's axis.
+    Attenuation,
+    /// For the selected light: `n·l`, the specular cosine and the specular factor. For PBR: `n·l`,
+    /// `n·h`, π·D·V and the diffuse weight.
+    BrdfTerms,
+    /// The Fresnel term for the selected light.
     Fresnel,
-    /// Of the wanted slot, as are the rest.
+    /// The filtered sample of the map in the query's slot.
     MapValue,
-    /// From the top left, then the mip level, and 1 if there is such a map.
-    MapPlace,
+    /// The queried map's texture coordinates from the top left, the mip level, and 1 if there is
+    /// such a map.
+    MapCoordinates,
+    /// The queried map's width and height.
     MapSize,
+    /// The queried texel of the queried map.
     Texel,
-    /// Of a custom shader: the wanted channel. It has to come last.
+    /// The queried channel of a custom shader's inputs. This variant has to come last.
     Input,
 }
 
+/// Which debug output a pass writes, and for which light, map, texel or channel.
 #[derive(Clone, Copy, Default)]
 pub struct DebugQuery {
-    pub note: DebugOutput,
+    pub output: DebugOutput,
     pub light_filter: LightFilter,
     pub slot: Option<TextureSlot>,
-    /// Its column, its row and its mip level.
+    /// The column, row and mip level of the texel to fetch.
     pub texel: Vec3,
     /// A blended surface counts from this alpha on.
-    pub least_alpha: f32,
-    /// Among the inputs of a custom shader.
+    pub min_alpha: f32,
+    /// An index into a custom shader's input channels.
     pub channel: usize,
-    /// Of the first instance.
-    pub number: usize,
+    /// The ID of a draw call's first instance.
+    pub first_id: usize,
 }
 
 impl DebugOutput {
+    /// Each built-in output with its name in GLSL, less the prefix `DEBUG_`.
     pub const NAMES: [(Self, &str); 16] = [
         (Self::Identity, "IDENTITY"),
-        (Self::Survey, "ID_PASS"),
+        (Self::IdPass, "ID_PASS"),
         (Self::Light, "LIGHT"),
         (Self::Graded, "GRADED"),
         (Self::Displayed, "DISPLAYED"),
         (Self::Tint, "TINT"),
         (Self::Normal, "NORMAL"),
-        (Self::Finish, "PBR_PARAMETERS"),
-        (Self::Way, "LIGHT_VECTOR"),
-        (Self::Falloff, "ATTENUATION"),
-        (Self::Angles, "BRDF_TERMS"),
+        (Self::PbrParameters, "PBR_PARAMETERS"),
+        (Self::LightVector, "LIGHT_VECTOR"),
+        (Self::Attenuation, "ATTENUATION"),
+        (Self::BrdfTerms, "BRDF_TERMS"),
         (Self::Fresnel, "FRESNEL"),
         (Self::MapValue, "MAP_VALUE"),
-        (Self::MapPlace, "MAP_COORDINATES"),
+        (Self::MapCoordinates, "MAP_COORDINATES"),
         (Self::MapSize, "MAP_SIZE"),
         (Self::Texel, "TEXEL"),
     ];
 }
 
 impl SurfacePass {
-    /// Each mesh's places are numbered from 1. Returns, in that order, the index of their group and
-    /// their own index in it.
-    pub fn draw_notes(&mut self, pass: &Pass) -> Result<Vec<(usize, usize)>> {
-        let mut numbered = Vec::new();
+    /// Draws the pass's debug output, with instance IDs that count from 1. Returns, in order of ID,
+    /// the index of each instance's batch and its index in that batch.
+    pub fn draw_debug_output(&mut self, pass: &Pass) -> Result<Vec<(usize, usize)>> {
+        let mut instances_by_id = Vec::new();
         let batches = pass.frame.render_scene.batches.iter().enumerate();
-        for ((index, batch), mirrored) in batches.flat_map(|own| [(own, false), (own, true)]) {
-            let pass =
-                &Pass { query: DebugQuery { number: numbered.len() + 1, ..pass.query }, ..*pass };
-            let instances = batch.instances.iter().map(|(_, own)| own).enumerate();
-            let instances = instances.filter(|(_, own)| own.mirrors() == mirrored);
-            numbered.extend(instances.clone().map(|(member, _)| (index, member)));
-            let places = &Vec::from_iter(instances.map(|(_, own)| own));
-            if !places.is_empty() {
-                self.submitter.load_places(places, pass);
-                for (surface, runs) in &batch.draws {
-                    let (mesh_asset, state) =
-                        (&batch.mesh_asset, State { mirrored, ..pass.state_of(surface) });
+        for ((index, batch), mirrored) in
+            batches.flat_map(|indexed| [(indexed, false), (indexed, true)])
+        {
+            let pass = &Pass {
+                query: DebugQuery { first_id: instances_by_id.len() + 1, ..pass.query },
+                ..*pass
+            };
+            let instances = batch.instances.iter().map(|(_, instance)| instance).enumerate();
+            let instances = instances.filter(|(_, instance)| instance.mirrors() == mirrored);
+            instances_by_id.extend(instances.clone().map(|(within, _)| (index, within)));
+            let transforms = &Vec::from_iter(instances.map(|(_, instance)| instance));
+            if !transforms.is_empty() {
+                self.submitter.load_transforms(transforms, pass);
+                for (material, runs) in &batch.draws {
+                    let mesh_asset = &batch.mesh_asset;
+                    let state = State { mirrored, ..pass.state_of(material) };
                     let call = DrawCall {
                         mesh_asset,
-                        surface,
+                        material,
                         runs,
-                        places,
-                        pass_kind: PassKind::Notes,
+                        transforms,
+                        pass_kind: PassKind::Debug,
                         state,
-                        away: None,
+                        sort_direction: None,
                     };
                     self.submitter.draw(pass, call)?;
                 }
             }
         }
-        Ok(numbered)
+        Ok(instances_by_id)
     }
 }

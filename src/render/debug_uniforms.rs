@@ -1,17 +1,23 @@
-//! What views, notes and mistakes change about a draw call.
+//! What debug views, debug outputs and injected bugs change about a draw call.
 
 use glam::Vec3;
 
-use super::shaders::flawed_display;
+use super::shaders::display_bug_uniforms;
 use super::{Pass, PassKind};
 use crate::frame::{
     Alpha, InjectedBug, LightFilter, LightSource, Look, RenderScene, ResolvedMaterial, TextureSlot,
 };
 use crate::gl::{Cull, State, Uniform};
 
-pub fn flawed(mut state: State, render_scene: &RenderScene, pass_kind: PassKind) -> State {
-    let is_object = matches!(pass_kind, PassKind::Object | PassKind::Notes) || state.polygon_offset;
-    for injected_bug in render_scene.injected_bugs.iter().filter(|_| pass_kind != PassKind::Caster)
+/// The fixed-function state, as the scene's injected bugs change it.
+pub fn with_injected_bugs(
+    mut state: State,
+    render_scene: &RenderScene,
+    pass_kind: PassKind,
+) -> State {
+    let is_object = matches!(pass_kind, PassKind::Object | PassKind::Debug) || state.polygon_offset;
+    for injected_bug in
+        render_scene.injected_bugs.iter().filter(|_| pass_kind != PassKind::ShadowCaster)
     {
         state.passes_equal_depth = true;
         match injected_bug {
@@ -32,14 +38,17 @@ pub fn flawed(mut state: State, render_scene: &RenderScene, pass_kind: PassKind)
     state
 }
 
-/// For `debug_hooks.glsl`, `debug_textures.glsl` and `debug_views.glsl`. An ordinary frame has none.
+/// The uniforms of `debug_hooks.glsl`, `debug_textures.glsl` and `debug_views.glsl`. An ordinary
+/// frame has none.
 pub fn uniforms(
     pass: &Pass,
-    surface: &ResolvedMaterial,
+    material: &ResolvedMaterial,
     pass_kind: PassKind,
 ) -> Vec<(&'static str, Uniform)> {
-    let (render_scene, query) = (&pass.frame.render_scene, pass.query);
-    let (mut numbers, mut vectors) = (Vec::new(), Vec::new());
+    let render_scene = &pass.frame.render_scene;
+    let query = pass.query;
+    let mut numbers = Vec::new();
+    let mut vectors = Vec::new();
     if !render_scene.injected_bugs.is_empty() {
         let is_unit =
             render_scene.has_injected_bug(InjectedBug::Unnormalized { is_unit_at_vertices: true });
@@ -48,7 +57,7 @@ pub fn uniforms(
             ("normalizes_pixels", render_scene.normalizes().into()),
         ]);
     }
-    if pass_kind == PassKind::Notes || query.light_filter != LightFilter::default() {
+    if pass_kind == PassKind::Debug || query.light_filter != LightFilter::default() {
         let light = match query.light_filter.source {
             None => -1.0,
             Some(LightSource::Light(index)) => index as f32,
@@ -61,21 +70,22 @@ pub fn uniforms(
         vectors.push(("term_mask", query.light_filter.terms()));
     }
     let slot_number = |slot: Option<TextureSlot>| slot.map_or(-1.0, |slot| f32::from(slot as u8));
-    if pass_kind == PassKind::Notes {
+    if pass_kind == PassKind::Debug {
         numbers.extend([
-            ("debug_output", f32::from(query.note as u8)),
+            ("debug_output", f32::from(query.output as u8)),
             ("debug_slot", slot_number(query.slot)),
-            ("first_instance_id", query.number as f32),
+            ("first_instance_id", query.first_id as f32),
         ]);
         numbers
-            .extend((surface.alpha == Alpha::Blend).then_some(("alpha_cutoff", query.least_alpha)));
+            .extend((material.alpha == Alpha::Blend).then_some(("alpha_cutoff", query.min_alpha)));
         vectors.push(("debug_texel", query.texel));
     } else if render_scene.debug_settings.look.is_data() {
         let slot = match render_scene.debug_settings.look {
             Look::Map(slot) => Some(slot),
-            _ => TextureSlot::ALL.into_iter().find(|slot| surface.map(*slot).is_some()),
+            _ => TextureSlot::ALL.into_iter().find(|slot| material.map(*slot).is_some()),
         };
-        let one_channel = slot.filter(|own| own.is_one_number()).and_then(|own| surface.map(own));
+        let one_channel =
+            slot.filter(|slot| slot.is_one_number()).and_then(|slot| material.map(slot));
         let is_decoded =
             slot.is_some_and(TextureSlot::is_color) && render_scene.gamma().decodes_maps;
         numbers.extend([
@@ -85,9 +95,10 @@ pub fn uniforms(
         ]);
         vectors.push(("depth_range", Vec3::new(pass.view.near as f32, pass.view.far as f32, 0.0)));
     }
-    let numbers = numbers.into_iter().map(|(name, own)| (name, Uniform::Float(own)));
-    let vectors = vectors.into_iter().map(|(name, own)| (name, Uniform::Vec3(own)));
-    let display =
-        flawed_display(render_scene).into_iter().filter(|_| !render_scene.injected_bugs.is_empty());
+    let numbers = numbers.into_iter().map(|(name, value)| (name, Uniform::Float(value)));
+    let vectors = vectors.into_iter().map(|(name, value)| (name, Uniform::Vec3(value)));
+    let display = display_bug_uniforms(render_scene)
+        .into_iter()
+        .filter(|_| !render_scene.injected_bugs.is_empty());
     numbers.chain(vectors).chain(display).collect()
 }

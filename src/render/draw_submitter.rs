@@ -24,36 +24,49 @@ use crate::problem::Result;
 /// Programs are small and slow to build, so unused ones are kept up to this many.
 const SPARE_PROGRAMS: usize = 64;
 const SAMPLERS: [&str; 8] = ["map0", "map1", "map2", "map3", "map4", "map5", "map6", "map7"];
-const OWN_UVS: [&str; 8] = ["uv_transform0", "uv_transform1", "uv_transform2", "uv_transform3", "uv_transform4", "uv_transform5", "uv_transform6", "uv_transform7"];
+const UV_TRANSFORMS: [&str; 8] = [
+    "uv_transform0",
+    "uv_transform1",
+    "uv_transform2",
+    "uv_transform3",
+    "uv_transform4",
+    "uv_transform5",
+    "uv_transform6",
+    "uv_transform7",
+];
 pub const RADIANCE_UNIT: u32 = 8;
 
+/// Issues draw calls, and owns the programs and the GPU cache that they use.
 pub struct DrawSubmitter {
     gl: Gl,
     pub gpu_cache: GpuCache,
-    /// `None` where the driver refused the program.
+    /// The built-in programs. An entry is `None` where the driver refused the program.
     programs: Cache<Variant, Option<Program>>,
-    customs: CustomMaterials,
-    /// How many are loaded.
+    custom_materials: CustomMaterials,
+    /// How many instances are loaded.
     instances: usize,
-    /// Only on a software renderer.
-    batches: Option<TriangleStream>,
-    /// The places that are loaded for those, in place of instances.
-    batched: Option<Vec<DAffine3>>,
+    /// Culls triangles on the CPU. Present only on a software renderer.
+    triangle_stream: Option<TriangleStream>,
+    /// The `eye_from_object` matrices that are loaded for the triangle stream, in place of
+    /// instances.
+    streamed: Option<Vec<DAffine3>>,
 }
 
+/// Some runs of a mesh's triangles, drawn in one material for each loaded instance.
 #[derive(Clone, Copy)]
 pub struct DrawCall<'a> {
     pub mesh_asset: &'a Arc<MeshAsset>,
-    pub surface: &'a ResolvedMaterial,
+    pub material: &'a ResolvedMaterial,
     pub runs: &'a [Range<usize>],
-    /// Those that were loaded, in any order.
-    pub places: &'a [&'a InstanceTransform],
+    /// The instances that were loaded, in any order.
+    pub transforms: &'a [&'a InstanceTransform],
     pub pass_kind: PassKind,
     pub state: State,
-    /// The view's direction in the mesh, if the triangles are to be drawn from the back.
-    pub away: Option<Vec3>,
+    /// The view direction in the mesh's space, if the triangles are to be sorted back to front.
+    pub sort_direction: Option<Vec3>,
 }
 
+/// The per-instance vertex attributes of `surface.vert`.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Instance {
@@ -77,80 +90,90 @@ impl DrawSubmitter {
             gl: gl.clone(),
             gpu_cache: GpuCache::new(gl)?,
             programs: Cache::default(),
-            customs: CustomMaterials::default(),
+            custom_materials: CustomMaterials::default(),
             instances: 0,
-            batched: None,
-            batches: gl.draws_on_the_cpu().then(|| TriangleStream::new(gl)).transpose()?,
+            streamed: None,
+            triangle_stream: gl.draws_on_the_cpu().then(|| TriangleStream::new(gl)).transpose()?,
         })
     }
 
-    /// For the calls that follow.
+    /// Uploads the instances for the draw calls that follow.
     pub fn load(&mut self, instances: &[Instance]) {
         self.gpu_cache.instances.stream(instances);
-        (self.instances, self.batched) = (instances.len(), None);
+        (self.instances, self.streamed) = (instances.len(), None);
     }
 
-    pub fn load_places(&mut self, places: &[&InstanceTransform], pass: &Pass) {
-        let instance = |own: &&InstanceTransform| Instance::new(pass.eye_from_object(own), pass);
-        self.load(&Vec::from_iter(places.iter().map(instance)));
+    pub fn load_transforms(&mut self, transforms: &[&InstanceTransform], pass: &Pass) {
+        let instance =
+            |transform: &&InstanceTransform| Instance::new(pass.eye_from_object(transform), pass);
+        self.load(&Vec::from_iter(transforms.iter().map(instance)));
     }
 
-    /// Loads those of a group's places that can show. The calls that follow are made even for no
-    /// place, so that what they use stays resident.
-    pub fn load_in_sight(
+    /// Loads those of a batch's instances that pass frustum culling. The calls that follow are made
+    /// even for no instance, so that what they use stays in the GPU cache.
+    pub fn load_visible(
         &mut self,
         pass: &Pass,
         batch: &InstanceBatch,
-        places: &[&InstanceTransform],
+        transforms: &[&InstanceTransform],
     ) {
-        let mut placed = pass.in_sight(batch, places);
+        let mut matrices = pass.visible_matrices(batch, transforms);
         // Nearest first, so that what is hidden is never shaded.
         if pass.frame.render_scene.tests_depth() {
-            placed.sort_by_cached_key(|own| own.translation.as_vec3().length_squared().to_bits());
+            matrices.sort_by_cached_key(|matrix| {
+                matrix.translation.as_vec3().length_squared().to_bits()
+            });
         }
-        match self.batches.is_some() && TriangleStream::suit(pass, batch, places.len()) {
-            true => self.batched = Some(placed),
-            false => self.load(&Vec::from_iter(placed.iter().map(|own| Instance::new(*own, pass)))),
+        if self.triangle_stream.is_some() && TriangleStream::suits(pass, batch, transforms.len()) {
+            self.streamed = Some(matrices);
+        } else {
+            self.load(&Vec::from_iter(matrices.iter().map(|matrix| Instance::new(*matrix, pass))));
         }
     }
 
-    /// If the driver refuses the surface's program, a placeholder takes its place.
+    /// Issues a draw call. If the driver refuses the material's program, a placeholder takes its
+    /// place.
     pub fn draw(&mut self, pass: &Pass, call: DrawCall) -> Result<()> {
         if !self.try_to_draw(pass, call)? {
-            self.try_to_draw(pass, DrawCall { surface: &ResolvedMaterial::placeholder(), ..call })?;
+            self.try_to_draw(
+                pass,
+                DrawCall { material: &ResolvedMaterial::placeholder(), ..call },
+            )?;
         }
         Ok(())
     }
 
     /// Returns whether the driver took the program.
     fn try_to_draw(&mut self, pass: &Pass, call: DrawCall) -> Result<bool> {
-        let (DrawCall { mesh_asset, surface, runs, pass_kind, away, .. }, render_scene) =
-            (call, &pass.frame.render_scene);
-        let state = debug_uniforms::flawed(call.state, render_scene, pass_kind);
+        let DrawCall { mesh_asset, material, runs, pass_kind, sort_direction, .. } = call;
+        let render_scene = &pass.frame.render_scene;
+        let state = debug_uniforms::with_injected_bugs(call.state, render_scene, pass_kind);
         self.gl.apply(State { sized_points: !mesh_asset.mesh.points.is_empty(), ..state });
-        if pass.shader_of(surface, pass_kind).is_some() {
-            return self.customs.draw(&self.gl, pass, &call, &mut self.gpu_cache);
+        if pass.shader_of(material, pass_kind).is_some() {
+            return self.custom_materials.draw(&self.gl, pass, &call, &mut self.gpu_cache);
         }
-        let variant = Variant::new(surface, &mesh_asset.mesh, pass, pass_kind);
-        let mut uniforms = material_uniforms(surface);
+        let variant = Variant::new(material, &mesh_asset.mesh, pass, pass_kind);
+        let mut uniforms = material_uniforms(material);
         let reads = TextureSlot::ALL
             .into_iter()
             .zip(variant.maps)
-            .filter_map(|(slot, read)| Some((slot, surface.map(slot)?, read?.unit)));
+            .filter_map(|(slot, read)| Some((slot, material.map(slot)?, read?.unit)));
         for (slot, TextureBinding { image, sampling, .. }, unit) in reads {
             let is_srgb = render_scene.gamma().decodes_maps && slot.is_color();
-            let is_rival = |other: &TextureBinding| {
+            let needs_other_sampler = |other: &TextureBinding| {
                 Arc::ptr_eq(&other.image, image)
                     && (other.sampling.filter, other.sampling.wrap)
                         != (sampling.filter, sampling.wrap)
             };
-            let copy = if surface.maps.iter().flatten().any(is_rival) { unit } else { 0 };
+            let copy =
+                if material.maps.iter().flatten().any(needs_other_sampler) { unit } else { 0 };
             let usage =
-                if is_srgb { image.color_usage(surface.uses_alpha_of(slot)) } else { Usage::Data };
+                if is_srgb { image.color_usage(material.uses_alpha_of(slot)) } else { Usage::Data };
             let key = TextureKey { usage, layout: Layout::TopFirst { copy } };
             self.gpu_cache.texture(image, key)?.bind(unit, sampling.filter, sampling.wrap);
             uniforms.push((SAMPLERS[unit as usize], Uniform::Sampler(unit)));
-            uniforms.push((OWN_UVS[unit as usize], Uniform::Mat3(sampling.map_from_uv().into())));
+            uniforms
+                .push((UV_TRANSFORMS[unit as usize], Uniform::Mat3(sampling.map_from_uv().into())));
         }
         uniforms.extend([
             ("clip_from_eye", Uniform::Mat4(pass.clip_from_eye.as_mat4())),
@@ -173,7 +196,7 @@ impl DrawSubmitter {
                 ),
             ]);
         }
-        uniforms.extend(debug_uniforms::uniforms(pass, surface, pass_kind));
+        uniforms.extend(debug_uniforms::uniforms(pass, material, pass_kind));
         let has_tangents = variant.has_tangents();
         let is_backward =
             render_scene.has_injected_bug(InjectedBug::NoDepthTest { is_backward: true });
@@ -181,15 +204,17 @@ impl DrawSubmitter {
             |variant: &Variant| Ok(self.gpu_cache.log.unless_failed(variant.compile(&self.gl)));
         let Some(program) = self.programs.get(variant, compile)? else { return Ok(false) };
         program.bind(&uniforms);
-        if let Some((batches, placed)) = self.batches.as_mut().zip(self.batched.as_ref()) {
+        if let Some((triangle_stream, matrices)) =
+            self.triangle_stream.as_mut().zip(self.streamed.as_ref())
+        {
             let buffer = self.gpu_cache.instances.clone();
             let vertices = self.gpu_cache.geometry(mesh_asset, &[], has_tangents, false)?;
-            batches.draw(pass, &call, placed, (vertices, &buffer));
+            triangle_stream.draw(pass, &call, matrices, (vertices, &buffer));
             return Ok(true);
         }
         let geometry = self.gpu_cache.geometry(mesh_asset, runs, has_tangents, is_backward)?;
-        if let Some(away) = away {
-            geometry.reorder(&mesh_asset.mesh.furthest_first(runs, away));
+        if let Some(sort_direction) = sort_direction {
+            geometry.reorder(&mesh_asset.mesh.furthest_first(runs, sort_direction));
         }
         geometry.draw(self.instances);
         Ok(true)
@@ -197,27 +222,27 @@ impl DrawSubmitter {
 
     pub fn free_unused(&mut self, render_scene: &RenderScene, is_simplified: bool) {
         self.gpu_cache.free_unused(render_scene, is_simplified);
-        self.customs.free_unused();
+        self.custom_materials.free_unused();
         self.programs.sweep(SPARE_PROGRAMS);
     }
 }
 
-fn material_uniforms(surface: &ResolvedMaterial) -> Vec<(&'static str, Uniform)> {
+fn material_uniforms(material: &ResolvedMaterial) -> Vec<(&'static str, Uniform)> {
     vec![
-        ("color", Uniform::Vec3(surface.color)),
-        ("ambient", Uniform::Vec3(surface.ambient)),
-        ("specular", Uniform::Vec3(surface.specular)),
-        ("shininess", Uniform::Float(surface.shininess)),
-        ("metallic", Uniform::Float(surface.metallic)),
-        ("roughness", Uniform::Float(surface.roughness)),
-        ("occlusion_strength", Uniform::Float(surface.occlusion_strength)),
-        ("emissive", Uniform::Vec3(surface.emissive)),
-        ("opacity", Uniform::Float(surface.opacity)),
-        ("alpha_cutoff", Uniform::Float(surface.alpha_cutoff)),
-        ("map_from_uv", Uniform::Mat3(surface.sampling.map_from_uv().into())),
+        ("color", Uniform::Vec3(material.color)),
+        ("ambient", Uniform::Vec3(material.ambient)),
+        ("specular", Uniform::Vec3(material.specular)),
+        ("shininess", Uniform::Float(material.shininess)),
+        ("metallic", Uniform::Float(material.metallic)),
+        ("roughness", Uniform::Float(material.roughness)),
+        ("occlusion_strength", Uniform::Float(material.occlusion_strength)),
+        ("emissive", Uniform::Vec3(material.emissive)),
+        ("opacity", Uniform::Float(material.opacity)),
+        ("alpha_cutoff", Uniform::Float(material.alpha_cutoff)),
+        ("map_from_uv", Uniform::Mat3(material.sampling.map_from_uv().into())),
         (
             "slopes_from_normal_map",
-            Uniform::Mat3(Mat3::from_mat2(surface.slopes_from_normal_map())),
+            Uniform::Mat3(Mat3::from_mat2(material.slopes_from_normal_map())),
         ),
     ]
 }

@@ -1,4 +1,5 @@
-//! What lives on the GPU. The meshes that a frame did not use are freed after it.
+//! The meshes and textures that live on the GPU. The meshes that a frame did not use are freed
+//! after it.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -27,8 +28,9 @@ const TANGENT_LOCATION: u32 = 11;
 /// rim below it, and the side has no creases.
 const TIP_WEIGHT: f32 = 1e-4;
 
+/// A map that makes its values on demand, and can free those not used since the last sweep.
 pub struct Cache<K, V> {
-    /// With whether it was used since the last sweep.
+    /// Each value, with whether it was used since the last sweep.
     entries: HashMap<K, (V, bool)>,
 }
 
@@ -61,9 +63,9 @@ impl<K: Hash + Eq, V> Cache<K, V> {
         self.sweep_but(|_| has_room);
     }
 
-    /// Frees what was not used, unless it `is_kept`.
-    pub fn sweep_but(&mut self, is_light_filter: impl Fn(&K) -> bool) {
-        self.entries.retain(|key, (_, is_used)| std::mem::take(is_used) || is_light_filter(key));
+    /// Frees the entries that were not used, except those whose key `is_kept`.
+    pub fn sweep_but(&mut self, is_kept: impl Fn(&K) -> bool) {
+        self.entries.retain(|key, (_, is_used)| std::mem::take(is_used) || is_kept(key));
     }
 
     /// The keys that were used since the last sweep.
@@ -72,19 +74,22 @@ impl<K: Hash + Eq, V> Cache<K, V> {
     }
 }
 
+/// An `Arc` that is compared and hashed by its address.
 pub type Shared<T> = ByAddress<Arc<T>>;
-/// Some runs of a solid's triangles, whether their tangents are needed, and whether they run backward.
-type Piece = (Shared<MeshAsset>, Vec<Range<usize>>, bool, bool);
-/// Its location, its width and its values.
+/// The key of a vertex array: a mesh, some runs of its triangles, whether tangents are needed, and
+/// whether the order is reversed.
+type ArrayKey = (Shared<MeshAsset>, Vec<Range<usize>>, bool, bool);
+/// A vertex attribute's location, width and values.
 type Attribute = (u32, i32, Rc<Buffer>);
 
+/// The vertex buffers, vertex arrays and textures of one context, uploaded on first use.
 pub struct GpuCache {
     gl: Gl,
-    /// Refilled before each group is drawn.
+    /// The instance buffer, which is refilled before each batch is drawn.
     pub instances: Rc<Buffer>,
     vertices: Cache<Shared<MeshAsset>, Vec<Attribute>>,
     tangents: Cache<Shared<MeshAsset>, Rc<Buffer>>,
-    arrays: Cache<Piece, VertexArray>,
+    arrays: Cache<ArrayKey, VertexArray>,
     radiances: Cache<Shared<Radiance>, Texture>,
     textures: Textures,
     pub log: Log,
@@ -92,17 +97,16 @@ pub struct GpuCache {
 
 impl GpuCache {
     pub fn new(gl: &Gl) -> Result<Self> {
-        let (vertices, tangents, arrays, radiances, log) = Default::default();
         let instances = Rc::new(Buffer::new::<f32>(gl, &[])?);
         Ok(Self {
             gl: gl.clone(),
             instances,
-            vertices,
-            tangents,
-            arrays,
-            radiances,
+            vertices: Cache::default(),
+            tangents: Cache::default(),
+            arrays: Cache::default(),
+            radiances: Cache::default(),
             textures: Textures::new(gl),
-            log,
+            log: Log::default(),
         })
     }
 
@@ -114,7 +118,8 @@ impl GpuCache {
         has_tangents: bool,
         is_backward: bool,
     ) -> Result<&VertexArray> {
-        let (gl, mesh) = (&self.gl, &mesh_asset.mesh);
+        let gl = &self.gl;
+        let mesh = &mesh_asset.mesh;
         let vertices =
             self.vertices.get(ByAddress(mesh_asset.clone()), |_| upload_vertices(gl, mesh))?;
         let upload_tangents = |_: &_| Buffer::new(gl, mesh_asset.tangents()).map(Rc::new);
@@ -134,9 +139,9 @@ impl GpuCache {
                     array.attach(*location, buffer, &[*width], false);
                 }
                 array.attach(INSTANCE_LOCATION, &self.instances, &INSTANCE_WIDTHS, true);
-                tangents
-                    .into_iter()
-                    .for_each(|buffer| array.attach(TANGENT_LOCATION, buffer, &[4], false));
+                if let Some(buffer) = tangents {
+                    array.attach(TANGENT_LOCATION, buffer, &[4], false);
+                }
                 gl.check().map(|()| array)
             },
         )
@@ -146,7 +151,7 @@ impl GpuCache {
         self.textures.get(image, key, &mut self.log)
     }
 
-    /// Whether the built-in shaders get the previews of large images from now on.
+    /// Sets whether the built-in shaders get the previews of large images from now on.
     pub fn use_previews(&mut self, is_on: bool) {
         self.textures.uses_previews = is_on;
     }
@@ -157,7 +162,8 @@ impl GpuCache {
         })
     }
 
-    /// Such as the arrows of an animation's earlier frames.
+    /// Frees the meshes not used since the last sweep, such as the arrows of an animation's earlier
+    /// frames.
     pub fn free_passing_meshes(&mut self) {
         self.sweep_meshes(0);
     }
@@ -168,7 +174,8 @@ impl GpuCache {
         self.vertices.sweep(spare);
     }
 
-    /// After a simplified frame, the real meshes are wanted again soon.
+    /// Frees what the last frame did not use. After a frame with LODs all meshes stay, since the
+    /// full ones are wanted again soon.
     pub fn free_unused(&mut self, render_scene: &RenderScene, is_simplified: bool) {
         self.sweep_meshes(if is_simplified { usize::MAX } else { 0 });
         self.radiances.sweep(0);
@@ -176,6 +183,7 @@ impl GpuCache {
     }
 }
 
+/// The mesh's normals, with those at tips scaled by [`TIP_WEIGHT`].
 pub fn weighted_normals(mesh: &Mesh) -> Cow<'_, [Vec3]> {
     let mut normals = Cow::from(&mesh.normals);
     for tip in mesh.tips.iter().cloned().flatten() {

@@ -9,8 +9,9 @@ use crate::gl::{Gl, Program, State, Uniform, VertexArray};
 use crate::problem::Result;
 
 /// The count of lines on each side of the middle one.
-const REACH: i32 = 100;
+const HALF_EXTENT: i32 = 100;
 
+/// Draws the ground grid, whose vertices the shader generates.
 pub struct GridLines {
     gl: Gl,
     program: Program,
@@ -37,13 +38,13 @@ impl GridLines {
         });
         self.program.bind(&[
             ("clip_from_grid", Uniform::Mat4((pass.clip_from_eye * eye_from_grid).as_mat4())),
-            ("half_extent", Uniform::Float(REACH as f32)),
+            ("half_extent", Uniform::Float(HALF_EXTENT as f32)),
             ("middle", Uniform::Vec3(middle.as_vec3())),
             ("centre", Uniform::Vec3((centre - middle).as_vec3())),
             ("eye", Uniform::Vec3((pass.view.camera.position / grid.step - middle).as_vec3())),
             ("line_color", Uniform::Vec3(if is_light { Vec3::ZERO } else { Vec3::ONE })),
             ("minor_opacity", Uniform::Float(grid.clarity as f32)),
         ]);
-        self.lines.draw_lines(2 * (2 * REACH + 1));
+        self.lines.draw_lines(2 * (2 * HALF_EXTENT + 1));
     }
 }

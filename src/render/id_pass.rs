@@ -1,4 +1,4 @@
-//! What each pixel of a small picture shows, for the check.
+//! The ID pass: which object each pixel of a small picture shows, for the check.
 
 use glam::{UVec2, Vec4};
 
@@ -10,21 +10,22 @@ use crate::gl::Target;
 use crate::problem::Result;
 use crate::scene::Id;
 
+/// The surface that one pixel of the ID pass shows.
 #[derive(Clone, Copy)]
 pub struct Seen {
     pub id: Id,
     pub point: glam::DVec3,
     pub depth: f64,
-    /// The brightest channel before the tone map. It includes the exposure, as does the next.
+    /// The brightest channel, after the exposure and before the tone map.
     pub peak: f32,
-    /// The light that falls on it, whatever its colour.
+    /// The light that falls on the surface, whatever the surface's colour, times the exposure.
     pub arriving: f32,
     pub is_clipped: bool,
     pub is_metal: bool,
 }
 
 impl Renderer {
-    /// Leaves the background out.
+    /// Draws the ID pass, and returns what its pixels show. Background pixels are left out.
     pub fn id_pass(&mut self, frame: &Frame, size: UVec2) -> Result<Vec<Seen>> {
         self.surfaces.submitter.gpu_cache.use_previews(true);
         let seen = self.draw_id_pass(frame, size);
@@ -33,29 +34,30 @@ impl Renderer {
     }
 
     fn draw_id_pass(&mut self, frame: &Frame, size: UVec2) -> Result<Vec<Seen>> {
-        let (tile, target) = (Tile::whole(size, 1.0), Target::of_numbers(&self.gl, size)?);
+        let tile = Tile::whole(size, 1.0);
+        let target = Target::rgba32f(&self.gl, size)?;
         let side = &Side::all(frame, size, 1.0)[0];
         let query =
-            DebugQuery { note: DebugOutput::Survey, least_alpha: 0.5, ..DebugQuery::default() };
+            DebugQuery { output: DebugOutput::IdPass, min_alpha: 0.5, ..DebugQuery::default() };
         let pass = Pass { query, ..side.pass(&tile) };
         self.prepare_light(&pass)?;
         target.destination().begin(&self.gl, Vec4::ZERO);
-        let numbered = self.surfaces.draw_notes(&pass)?;
+        let instances_by_id = self.surfaces.draw_debug_output(&pass)?;
         let pixels = (0..size.y).rev().flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
-        let seen = |(pixel, [marked, depth, peak, arriving]): (UVec2, [f32; 4])| {
-            let (batch, member) = *numbered.get((marked as usize).checked_sub(1)?)?;
-            let marks = (marked.fract() * 4.0).round() as u8;
+        let seen = |(pixel, [flagged_id, depth, peak, arriving]): (UVec2, [f32; 4])| {
+            let (batch, instance) = *instances_by_id.get((flagged_id as usize).checked_sub(1)?)?;
+            let flags = (flagged_id.fract() * 4.0).round() as u8;
             Some(Seen {
-                id: frame.render_scene.batches[batch].instances[member].0,
+                id: frame.render_scene.batches[batch].instances[instance].0,
                 point: side.view.ray(View::point_of_pixel(pixel, size)).at(depth.into()),
                 depth: depth.into(),
                 peak,
                 arriving,
-                is_clipped: marks & 2 != 0,
-                is_metal: marks & 1 != 0,
+                is_clipped: flags & 2 != 0,
+                is_metal: flags & 1 != 0,
             })
         };
-        let numbers = target.read_numbers((UVec2::ZERO, size));
+        let numbers = target.read_floats((UVec2::ZERO, size));
         self.check_is_faithful().map(|()| pixels.zip(numbers).filter_map(seen).collect())
     }
 }

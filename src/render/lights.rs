@@ -9,6 +9,7 @@ use crate::scene::{MAX_LIGHTS, MAX_SHADOWS};
 const LIGHT_ROWS: usize = 7;
 const SHADOW_ROWS: usize = 5;
 
+/// The contents of the `Lights` uniform block, as rows of `vec4`.
 pub fn pack(pass: &Pass) -> Vec<[f32; 4]> {
     let camera = &pass.frame.camera;
     let lights = pass.frame.render_scene.lights.iter();

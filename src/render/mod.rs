@@ -45,36 +45,38 @@ use shadow_maps::ShadowMaps;
 use strokes::Strokes;
 use surfaces::SurfacePass;
 
+/// Draws frames in one OpenGL context, and keeps their GPU resources from one frame to the next.
 pub struct Renderer {
     gl: Gl,
     surfaces: SurfacePass,
     shadow_maps: ShadowMaps,
     backdrop: Backdrop,
-    /// The helpers are made when first drawn, which for a saved picture is never.
+    /// The selection outline. Like the grid and the strokes, it is made when first drawn, which for
+    /// a saved picture is never.
     outline: Option<Outline>,
     grid: Option<GridLines>,
     strokes: Option<Strokes>,
-    /// With the sample count that was asked for.
+    /// The MSAA target, with the sample count that was asked for.
     target: Option<(u32, Target)>,
-    /// For the probe: one for numbers, and one for the colour.
+    /// The probe's targets: one for debug outputs, and one for the colour.
     probed: Option<[Target; 2]>,
 }
 
 /// What drawing a frame found out.
 #[derive(Default)]
 pub struct Report {
-    /// What the driver gave.
+    /// The MSAA sample count that the driver gave.
     pub samples: u32,
     pub notices: Vec<Problem>,
     /// Why some objects or images were drawn as stand-ins. Each is reported once.
     pub failures: Vec<Problem>,
     /// How long the calls for the scene held up their thread.
     pub time: Duration,
-    /// Lighter meshes stood in for some.
+    /// Whether LODs stood in for some meshes.
     pub is_simplified: bool,
     #[cfg_attr(not(test), expect(dead_code))]
     pub shadow_maps_drawn: usize,
-    /// Of the pixel that the frame's helpers probe.
+    /// The reading of the pixel that the frame's gizmos probe.
     pub reading: Option<Box<Reading>>,
 }
 
@@ -85,9 +87,9 @@ struct Pass<'a> {
     view: View,
     shadows: &'a [ShadowView],
     tile: Tile,
-    /// From the whole picture's clip space to this tile's.
+    /// The matrix from the whole picture's clip space to this tile's.
     zoom: DMat4,
-    /// The camera's place, or for a shadow map the light's.
+    /// The camera's position, or for a shadow map the light's.
     eye: DVec3,
     clip_from_eye: DMat4,
     query: DebugQuery,
@@ -97,15 +99,16 @@ struct Pass<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum PassKind {
     Object,
-    /// In its own colour, whatever the exposure and the tone map.
-    Helper,
-    /// Into a shadow map.
-    Caster,
+    /// Drawn in its own colour, whatever the exposure and the tone map.
+    Gizmo,
+    /// Drawn into a shadow map.
+    ShadowCaster,
+    /// The floor, which shows only the shadows on it.
     Floor,
-    /// As an object, but writing what the pass asks for in place of a colour.
-    Notes,
-    /// As a helper, with its UVs for positions.
-    Unwrapped,
+    /// Drawn as an object, but writing the pass's debug output in place of a colour.
+    Debug,
+    /// Drawn as a gizmo, with its UVs for positions.
+    UvLayout,
 }
 
 impl<'a> Pass<'a> {
@@ -129,22 +132,23 @@ impl<'a> Pass<'a> {
 
 impl Renderer {
     pub fn new(gl: &Gl) -> Result<Self> {
-        let (shadow_maps, outline, grid, strokes, target, probed) = Default::default();
-        let (surfaces, backdrop) = (SurfacePass::new(gl)?, Backdrop::new(gl)?);
+        let surfaces = SurfacePass::new(gl)?;
+        let backdrop = Backdrop::new(gl)?;
         Ok(Self {
             gl: gl.clone(),
             surfaces,
-            shadow_maps,
+            shadow_maps: ShadowMaps::default(),
             backdrop,
-            outline,
-            grid,
-            strokes,
-            target,
-            probed,
+            outline: None,
+            grid: None,
+            strokes: None,
+            target: None,
+            probed: None,
         })
     }
 
-    /// `pixel_ratio` is the screen's scale factor, which helpers follow.
+    /// Draws a frame with its gizmos. `pixel_ratio` is the screen's scale factor, which gizmos
+    /// follow.
     pub fn draw(
         &mut self,
         frame: &Frame,
@@ -170,13 +174,14 @@ impl Renderer {
         self.gl.check().and(drawn)
     }
 
-    /// For saved pictures and answers, where a stand-in would be a wrong result.
+    /// Fails on a GL error or if a stand-in was drawn, which in a saved picture or an answer would
+    /// be a wrong result.
     fn check_is_faithful(&mut self) -> Result<()> {
         self.gl.check()?;
         self.surfaces.submitter.gpu_cache.log.failures.first().cloned().map_or(Ok(()), Err)
     }
 
-    /// Returns how many shadow maps it had to draw.
+    /// Binds the lights and updates the shadow maps. Returns how many shadow maps it had to draw.
     fn prepare_light(&mut self, pass: &Pass) -> Result<usize> {
         self.surfaces.bind_light(pass)?;
         self.shadow_maps.update(&self.gl, &mut self.surfaces, pass)
@@ -188,13 +193,14 @@ impl Renderer {
         tile: &Tile,
         destination: Destination,
     ) -> Result<Report> {
-        let (start, gl, asked) =
-            (Instant::now(), self.gl.clone(), sides[0].frame.render_scene.samples);
+        let start = Instant::now();
+        let gl = self.gl.clone();
+        let requested_samples = sides[0].frame.render_scene.samples;
         let target = match self.target.take() {
-            Some((samples, light_filter)) if (samples, light_filter.size) == (asked, tile.size) => {
-                light_filter
+            Some((samples, cached)) if (samples, cached.size) == (requested_samples, tile.size) => {
+                cached
             }
-            _ => Target::multisampled(&gl, tile.size, asked)?,
+            _ => Target::multisampled(&gl, tile.size, requested_samples)?,
         };
         let mut shadow_maps_drawn = 0;
         for side in sides {
@@ -211,11 +217,11 @@ impl Renderer {
             })?;
         }
         if sides[0].frame.render_scene.is_heavy() {
-            // Or a GPU's time would not show in the report.
+            // Without this, a GPU's time would not show in the report.
             gl.finish();
         }
         Ok(Report {
-            samples: self.target.insert((asked, target)).1.samples,
+            samples: self.target.insert((requested_samples, target)).1.samples,
             notices: std::mem::take(&mut self.surfaces.submitter.gpu_cache.log.notices),
             shadow_maps_drawn,
             time: start.elapsed(),
@@ -224,14 +230,14 @@ impl Renderer {
     }
 
     fn draw_scene(&mut self, pass: &Pass, overlays: &Overlays, into: Destination) -> Result<()> {
-        let (frame, render_scene) = (pass.frame, &pass.frame.render_scene);
-        let (background, is_shaded) = (
-            render_scene.background.as_vec3().extend(1.0),
-            render_scene.debug_settings.look == Look::Shaded,
-        );
+        let frame = pass.frame;
+        let render_scene = &pass.frame.render_scene;
+        let background = render_scene.background.as_vec3().extend(1.0);
+        let is_shaded = render_scene.debug_settings.look == Look::Shaded;
         into.begin(&self.gl, if frame.is_transparent { Vec4::ZERO } else { background });
         self.surfaces.draw_opaque(pass)?;
-        let backdrop = render_scene.environment.as_ref().filter(|own| own.is_background);
+        let backdrop =
+            render_scene.environment.as_ref().filter(|environment| environment.is_background);
         if let Some(environment) = backdrop.filter(|_| is_shaded && !frame.is_transparent) {
             self.backdrop.draw(&mut self.surfaces.submitter.gpu_cache, pass, environment)?;
         }
@@ -239,7 +245,7 @@ impl Renderer {
             self.surfaces.draw_floor(pass)?;
         }
         if let Some(grid) = &frame.gizmos.grid {
-            made(&mut self.grid, || GridLines::new(&self.gl))?.draw(pass, grid);
+            get_or_try_insert(&mut self.grid, || GridLines::new(&self.gl))?.draw(pass, grid);
         }
         blended::draw(&mut self.surfaces.submitter, pass)?;
         self.surfaces.draw_overlays(pass, overlays)
@@ -247,7 +253,7 @@ impl Renderer {
 
     fn draw_strokes(&mut self, strokes: &[Stroke], tile: &Tile, into: Destination) -> Result<()> {
         if !strokes.is_empty() {
-            let pen = made(&mut self.strokes, || Strokes::new(&self.gl))?;
+            let pen = get_or_try_insert(&mut self.strokes, || Strokes::new(&self.gl))?;
             pen.draw(&tile.shifted(strokes), into, tile.pixel_ratio);
         }
         Ok(())
@@ -256,7 +262,7 @@ impl Renderer {
     fn draw_gizmos(&mut self, sides: &[Side], tile: &Tile, destination: Destination) -> Result<()> {
         let gizmos = &sides[0].frame.gizmos;
         for (side, id) in sides.iter().filter_map(|side| Some((side, gizmos.outlined?))) {
-            let outline = made(&mut self.outline, || Outline::new(&self.gl))?;
+            let outline = get_or_try_insert(&mut self.outline, || Outline::new(&self.gl))?;
             self.gl.confined(tile.area_of(&side.columns), || {
                 outline.draw(
                     &mut self.surfaces,
@@ -271,9 +277,9 @@ impl Renderer {
     }
 }
 
-fn made<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T>) -> Result<&mut T> {
+fn get_or_try_insert<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T>) -> Result<&mut T> {
     match slot {
-        Some(own) => Ok(own),
+        Some(value) => Ok(value),
         empty => Ok(empty.insert(make()?)),
     }
 }

@@ -13,20 +13,26 @@ use crate::scene::Id;
 use crate::scene::material::{Filter, Wrap};
 
 const COLOR: Vec3 = Vec3::new(1.0, 0.68, 0.25);
-/// In logical pixels.
+/// The outline's width in logical pixels.
 const WIDTH: f64 = 2.0;
 
+/// Draws the selection outline, and keeps its mask from one frame to the next.
 pub struct Outline {
     gl: Gl,
     program: Program,
-    cover: VertexArray,
+    fullscreen: VertexArray,
     mask: Option<Target>,
 }
 
 impl Outline {
     pub fn new(gl: &Gl) -> Result<Self> {
         let program = Program::new(gl, source!("fullscreen.vert"), source!("outline.frag"))?;
-        Ok(Self { gl: gl.clone(), program, cover: VertexArray::new(gl, &[[0, 1, 2]])?, mask: None })
+        Ok(Self {
+            gl: gl.clone(),
+            program,
+            fullscreen: VertexArray::new(gl, &[[0, 1, 2]])?,
+            mask: None,
+        })
     }
 
     pub fn draw(
@@ -37,24 +43,22 @@ impl Outline {
         destination: Destination,
         pixel_ratio: f64,
     ) -> Result<()> {
-        let (render_scene, lamp) = (
-            &pass.frame.render_scene,
-            pass.frame.lamps().into_iter().find(|lamp| lamp.id == wanted),
-        );
+        let render_scene = &pass.frame.render_scene;
+        let lamp = pass.frame.lamps().into_iter().find(|lamp| lamp.id == wanted);
         let Some(body) =
             render_scene.body(wanted).copied().or(lamp.as_ref().map(|lamp| lamp.body()))
         else {
             return Ok(());
         };
         let mask = match self.mask.take().filter(|mask| mask.size == destination.size) {
-            Some(light_filter) => self.mask.insert(light_filter),
+            Some(cached) => self.mask.insert(cached),
             None => self.mask.insert(Target::mask(&self.gl, destination.size)?),
         };
         mask.destination().begin(&self.gl, Vec4::ZERO);
         let white = ResolvedMaterial::ink(Vec3::ONE);
         surfaces.draw_silhouette(pass, wanted, &white)?;
         if let Some(lamp) = &lamp {
-            surfaces.draw_helper(pass, &lamp.mesh_asset, &white, &[body.instance])?;
+            surfaces.draw_gizmo(pass, &lamp.mesh_asset, &white, &[body.instance])?;
         }
 
         let width = (WIDTH * pixel_ratio).round();
@@ -72,7 +76,7 @@ impl Outline {
         mask.texture().inspect(|texture| texture.bind(0, Filter::Nearest, [Wrap::Clamp; 2]));
         self.program
             .bind(&[("color", Uniform::Vec3(COLOR)), ("width", Uniform::Float(width as f32))]);
-        mask.lend_depth(destination, || self.cover.draw(1));
+        mask.lend_depth(destination, || self.fullscreen.draw(1));
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! The lines that a study draws over the surfaces, and its UV layout.
+//! The edges and arrows that the debug settings draw over the surfaces, and the UV layout.
 
 use glam::Vec3;
 
@@ -17,10 +17,10 @@ impl SurfacePass {
         if pass.frame.render_scene.debug_settings.edges {
             self.draw_batches(
                 pass,
-                PassKind::Helper,
+                PassKind::Gizmo,
                 Some(&ResolvedMaterial::ink(EDGES)),
-                |surface| {
-                    Some(State { wireframe: true, polygon_offset: true, ..pass.state_of(surface) })
+                |material| {
+                    Some(State { wireframe: true, polygon_offset: true, ..pass.state_of(material) })
                 },
             )?;
         }
@@ -32,7 +32,7 @@ impl SurfacePass {
                 mesh_asset,
                 &ResolvedMaterial::ink(ARROWS),
                 &[*instance],
-                PassKind::Helper,
+                PassKind::Gizmo,
                 state,
             )?;
         }
@@ -42,22 +42,25 @@ impl SurfacePass {
     fn draw_layout(&mut self, pass: &Pass, layout: &Layout) -> Result<()> {
         let pass = &Pass { clip_from_eye: pass.zoom * layout.clip_from_uv, ..*pass };
         self.submitter.load(&[Instance::default()]);
-        let (pass_kind, filled) = (PassKind::Unwrapped, State::default());
-        let (mesh_asset, surface, runs) = (&*FLOOR, &layout.texture, &FLOOR.mesh.parts);
+        let pass_kind = PassKind::UvLayout;
+        let filled = State::default();
+        let mesh_asset = &*FLOOR;
+        let material = &layout.texture;
+        let runs = &FLOOR.mesh.parts;
         self.submitter.draw(
             pass,
             DrawCall {
                 mesh_asset,
-                surface,
+                material,
                 runs,
-                places: &[],
+                transforms: &[],
                 pass_kind,
                 state: filled,
-                away: None,
+                sort_direction: None,
             },
         )?;
         layout.meshes.iter().try_for_each(|(mesh_asset, runs, sampling)| {
-            let surface = &ResolvedMaterial {
+            let material = &ResolvedMaterial {
                 sampling: *sampling,
                 alpha: Alpha::Blend,
                 opacity: layout.opacity,
@@ -66,7 +69,15 @@ impl SurfacePass {
             let state = State { wireframe: true, blend: true, ..filled };
             self.submitter.draw(
                 pass,
-                DrawCall { mesh_asset, surface, runs, places: &[], pass_kind, state, away: None },
+                DrawCall {
+                    mesh_asset,
+                    material,
+                    runs,
+                    transforms: &[],
+                    pass_kind,
+                    state,
+                    sort_direction: None,
+                },
             )
         })
     }

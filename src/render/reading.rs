@@ -1,4 +1,4 @@
-//! Reads out of the shaders all that goes into one pixel.
+//! The probe: reads out of the shaders all that goes into one pixel.
 
 use glam::{DVec2, DVec3, DVec4, IVec2, UVec2, Vec4, Vec4Swizzles};
 
@@ -14,87 +14,95 @@ use crate::scene::material::{Model, Wrap};
 use crate::shader::Channel;
 
 /// A blended surface with less alpha changes no pixel.
-const LEAST_ALPHA: f32 = 1.0 / 512.0;
+const MIN_ALPHA: f32 = 1.0 / 512.0;
 
+/// All that the probe read for one pixel.
 pub struct Reading {
-    /// With the mistakes of this side of the picture.
+    /// The frame, with the injected bugs of the pixel's side of the picture.
     pub frame: Frame,
     pub view: View,
     pub size: UVec2,
-    /// From the top left.
+    /// The pixel's position, from the top left.
     pub pixel: UVec2,
-    /// As in the picture with one sample.
+    /// The pixel's colour, as in the picture without MSAA.
     pub color: [u8; 3],
     pub fragment: Option<Fragment>,
 }
 
-/// The surface in front.
+/// The shading of the frontmost surface at a probed pixel.
 pub struct Fragment {
     pub element: Element,
     pub depth: f64,
     pub is_front: bool,
-    /// Zero unless light is worked out per pixel, as is the next.
+    /// The shading normal. Zero unless lighting is per pixel.
     pub normal: DVec3,
-    /// Metalness, roughness and occlusion.
+    /// Metalness, roughness and occlusion. Zero unless lighting is per pixel.
     pub finish: DVec3,
     /// The colour map times the vertex colour.
     pub tint: DVec3,
     pub alpha: f64,
-    /// In the stage's order. An unlit surface has none.
+    /// One reading for each light, in the render scene's order. An unlit surface has none.
     pub lights: Vec<LightReading>,
     pub environment: DVec3,
     pub emission: DVec3,
     pub linear: DVec3,
-    /// After the exposure and the tone map.
+    /// The light after the exposure and the tone map.
     pub graded: DVec3,
-    /// Clipped and encoded, from 0 to 1.
+    /// The graded light, clipped and encoded, from 0 to 1.
     pub displayed: DVec3,
     pub maps: Vec<MapReading>,
-    /// For a custom material. Its light is then all emission.
+    /// The reading of a custom material's shader, whose light all counts as emission.
     pub shader: Option<ShaderReading>,
 }
 
+/// The inputs and the output of a custom fragment shader at a probed pixel.
 pub struct ShaderReading {
-    /// Each with its name.
+    /// The name and the value of each varying.
     pub inputs: Vec<(String, Vec<f64>)>,
     pub output: DVec4,
 }
 
+/// What one light contributes to a probed pixel.
 pub struct LightReading {
-    /// Ambient, diffuse and specular.
+    /// The ambient, diffuse and specular contributions.
     pub shares: [DVec3; 3],
+    /// The unit vector toward the light.
     pub way: DVec3,
     pub distance: f64,
+    /// The distance attenuation.
     pub reach: f64,
+    /// The spot factor.
     pub cone: f64,
-    /// What shadows leave.
+    /// The shadow visibility: 0 in full shadow, and 1 outside it.
     pub lit: f64,
     pub axis_cosine: f64,
-    /// As [`DebugOutput::Angles`] has them.
+    /// The terms of the BRDF, as [`DebugOutput::BrdfTerms`] has them.
     pub angles: DVec4,
     pub fresnel: DVec3,
 }
 
+/// How one texture map is sampled at a probed pixel.
 pub struct MapReading {
     pub slot: TextureSlot,
-    /// After decoding and filtering.
+    /// The sample, after decoding and filtering.
     pub value: DVec4,
     pub size: UVec2,
-    /// By OpenGL's formula, which a driver may round.
+    /// The mip level by OpenGL's formula, which a driver may round.
     pub level: f64,
     pub texels: Vec<Texel>,
 }
 
+/// One of the texels that a filtered sample weighs.
 pub struct Texel {
     pub level: u32,
-    /// From the top left of its level.
+    /// The texel's position, from the top left of its mip level.
     pub at: UVec2,
     pub weight: f64,
-    /// After decoding.
+    /// The texel's value, after decoding.
     pub value: DVec4,
 }
 
-/// Draws one pixel again and again, for one note at a time.
+/// Draws one pixel again and again, for one debug output at a time.
 struct PixelReader<'a> {
     renderer: &'a mut Renderer,
     target: &'a Target,
@@ -103,10 +111,11 @@ struct PixelReader<'a> {
 }
 
 impl Renderer {
-    /// Of the picture that [`Self::still`] would draw with one sample.
+    /// Probes one pixel of the picture that [`Self::still`] would draw without MSAA.
     pub fn read_still(&mut self, frame: &Frame, size: UVec2, pixel: UVec2) -> Result<Reading> {
         let tiles = self.tiles(frame, size);
-        let (tile, _) = tiles.iter().rfind(|own| own.1.cmple(pixel).all()).unwrap_or(&tiles[0]);
+        let (tile, _) =
+            tiles.iter().rfind(|(_, first)| first.cmple(pixel).all()).unwrap_or(&tiles[0]);
         let reading = self.read_pixel(&Side::all(frame, size, 1.0), tile, pixel)?;
         self.check_is_faithful().map(|()| reading)
     }
@@ -117,12 +126,14 @@ impl Renderer {
         tile: &Tile,
         pixel: UVec2,
     ) -> Result<Reading> {
-        let side = sides.iter().find(|own| own.columns.contains(&pixel.x)).unwrap_or(&sides[0]);
-        let (gl, pass, area) = (self.gl.clone(), side.pass(tile), tile.area_of_pixel(pixel));
-        // They are as large as the picture's own, so that every triangle is cut into pixels alike.
+        let side = sides.iter().find(|side| side.columns.contains(&pixel.x)).unwrap_or(&sides[0]);
+        let gl = self.gl.clone();
+        let pass = side.pass(tile);
+        let area = tile.area_of_pixel(pixel);
+        // The targets are as large as the picture's own, so that every triangle is rasterised alike.
         let targets = match self.probed.take() {
-            Some(light_filter) if light_filter[0].size == tile.size => light_filter,
-            _ => [Target::of_numbers(&gl, tile.size)?, Target::multisampled(&gl, tile.size, 1)?],
+            Some(cached) if cached[0].size == tile.size => cached,
+            _ => [Target::rgba32f(&gl, tile.size)?, Target::multisampled(&gl, tile.size, 1)?],
         };
         self.prepare_light(&pass)?;
         let excerpt = side.frame.excerpt(&side.view, tile.picture, pixel);
@@ -131,15 +142,15 @@ impl Renderer {
             self.draw_scene(&pass, &side.overlays, targets[1].destination())?;
             self.draw_strokes(&side.overlays.strokes, tile, targets[1].destination())?;
             let mut reader = PixelReader { renderer: self, target: &targets[0], area, pass };
-            let (identity, numbered) = reader.draw(DebugQuery::default())?;
-            let batch = (identity.x as usize).checked_sub(1).and_then(|at| numbered.get(at));
+            let (identity, instances_by_id) = reader.draw(DebugQuery::default())?;
+            let batch = (identity.x as usize).checked_sub(1).and_then(|at| instances_by_id.get(at));
             let element = batch.and_then(|(at, _)| excerpt.element(*at, identity.y as usize));
             let Some(element) = element else { return Ok(None) };
             let alone = side.frame.alone(&element);
             let pass = Pass { frame: &alone, ..pass };
             PixelReader { pass, ..reader }.fragment(element, identity).map(Some)
         });
-        let color = Vec4::from(targets[1].read_numbers(area)[0]).xyz() * 255.0;
+        let color = Vec4::from(targets[1].read_floats(area)[0]).xyz() * 255.0;
         self.probed = Some(targets);
         Ok(Reading {
             frame: side.frame.clone(),
@@ -155,24 +166,24 @@ impl Renderer {
 impl PixelReader<'_> {
     fn draw(&mut self, query: DebugQuery) -> Result<(DVec4, Vec<(usize, usize)>)> {
         self.target.destination().begin(&self.renderer.gl, Vec4::ZERO);
-        let pass = Pass { query: DebugQuery { least_alpha: LEAST_ALPHA, ..query }, ..self.pass };
-        let numbered = self.renderer.surfaces.draw_notes(&pass)?;
-        Ok((Vec4::from(self.target.read_numbers(self.area)[0]).as_dvec4(), numbered))
+        let pass = Pass { query: DebugQuery { min_alpha: MIN_ALPHA, ..query }, ..self.pass };
+        let instances_by_id = self.renderer.surfaces.draw_debug_output(&pass)?;
+        Ok((Vec4::from(self.target.read_floats(self.area)[0]).as_dvec4(), instances_by_id))
     }
 
-    fn note(&mut self, note: DebugOutput, query: DebugQuery) -> Result<DVec4> {
-        Ok(self.draw(DebugQuery { note, ..query })?.0)
+    fn read_output(&mut self, output: DebugOutput, query: DebugQuery) -> Result<DVec4> {
+        Ok(self.draw(DebugQuery { output, ..query })?.0)
     }
 
-    /// Zero if the scene's own view leaves it out.
-    fn share(&mut self, source: LightSource, term: Option<Term>) -> Result<DVec3> {
+    /// The contribution of one source and term. Zero if the scene's own light filter leaves it out.
+    fn contribution(&mut self, source: LightSource, term: Option<Term>) -> Result<DVec3> {
         let shown = self.pass.query.light_filter;
         if !shown.keeps(source) || term.zip(shown.term).is_some_and(|(a, b)| a != b) {
             return Ok(DVec3::ZERO);
         }
         let light_filter = LightFilter { source: Some(source), term: term.or(shown.term) };
         Ok(self
-            .note(DebugOutput::Light, DebugQuery { light_filter, ..DebugQuery::default() })?
+            .read_output(DebugOutput::Light, DebugQuery { light_filter, ..DebugQuery::default() })?
             .xyz())
     }
 
@@ -180,31 +191,33 @@ impl PixelReader<'_> {
         if element.surface.shader().is_some() {
             return self.custom_fragment(element, identity);
         }
-        let (shown, surface) = (self.pass.query, &element.surface);
-        let count = if surface.model == Model::Unlit {
+        let shown = self.pass.query;
+        let material = &element.surface;
+        let count = if material.model == Model::Unlit {
             0
         } else {
             self.pass.frame.render_scene.lights.len()
         };
-        let (light, mut maps) = (self.note(DebugOutput::Light, shown)?, Vec::new());
+        let light = self.read_output(DebugOutput::Light, shown)?;
+        let mut maps = Vec::new();
         for (slot, map) in
-            TextureSlot::ALL.into_iter().filter_map(|own| Some((own, surface.map(own)?)))
+            TextureSlot::ALL.into_iter().filter_map(|slot| Some((slot, material.map(slot)?)))
         {
             maps.extend(self.map(slot, map)?);
         }
         Ok(Fragment {
             depth: identity.z,
             is_front: identity.w > 0.5,
-            normal: self.note(DebugOutput::Normal, shown)?.xyz(),
-            finish: self.note(DebugOutput::Finish, shown)?.xyz(),
-            tint: self.note(DebugOutput::Tint, shown)?.xyz(),
+            normal: self.read_output(DebugOutput::Normal, shown)?.xyz(),
+            finish: self.read_output(DebugOutput::PbrParameters, shown)?.xyz(),
+            tint: self.read_output(DebugOutput::Tint, shown)?.xyz(),
             alpha: light.w,
             lights: (0..count).map(|index| self.light(index)).collect::<Result<_>>()?,
-            environment: self.share(LightSource::Environment, None)?,
-            emission: self.share(LightSource::Emission, None)?,
+            environment: self.contribution(LightSource::Environment, None)?,
+            emission: self.contribution(LightSource::Emission, None)?,
             linear: light.xyz(),
-            graded: self.note(DebugOutput::Graded, shown)?.xyz(),
-            displayed: self.note(DebugOutput::Displayed, shown)?.xyz(),
+            graded: self.read_output(DebugOutput::Graded, shown)?.xyz(),
+            displayed: self.read_output(DebugOutput::Displayed, shown)?.xyz(),
             maps,
             shader: None,
             element,
@@ -212,14 +225,14 @@ impl PixelReader<'_> {
     }
 
     fn custom_fragment(mut self, element: Element, identity: DVec4) -> Result<Fragment> {
-        let (shown, mut inputs) = (self.pass.query, Vec::new());
-        let channels = element.surface.shader().into_iter().flat_map(|own| &own.channels);
+        let shown = self.pass.query;
+        let mut inputs = Vec::new();
+        let channels = element.surface.shader().into_iter().flat_map(|shader| &shader.channels);
         for (channel, Channel { name, width, .. }) in channels.enumerate() {
-            let value = self.note(DebugOutput::Input, DebugQuery { channel, ..shown })?;
+            let value = self.read_output(DebugOutput::Input, DebugQuery { channel, ..shown })?;
             inputs.push((name.clone(), value.to_array()[..*width].into()));
         }
-        let output = self.note(DebugOutput::Light, shown)?;
-        let (normal, finish, environment, lights, maps) = Default::default();
+        let output = self.read_output(DebugOutput::Light, shown)?;
         Ok(Fragment {
             depth: identity.z,
             is_front: identity.w > 0.5,
@@ -228,13 +241,15 @@ impl PixelReader<'_> {
             emission: output.xyz(),
             linear: output.xyz(),
             graded: output.xyz(),
-            displayed: output.xyz().map(|own| if own > 0.0 { own.min(1.0) } else { 0.0 }),
+            displayed: output
+                .xyz()
+                .map(|channel| if channel > 0.0 { channel.min(1.0) } else { 0.0 }),
             shader: Some(ShaderReading { inputs, output }),
-            normal,
-            finish,
-            environment,
-            lights,
-            maps,
+            normal: DVec3::ZERO,
+            finish: DVec3::ZERO,
+            environment: DVec3::ZERO,
+            lights: Vec::new(),
+            maps: Vec::new(),
             element,
         })
     }
@@ -245,44 +260,45 @@ impl PixelReader<'_> {
             light_filter: LightFilter { source: Some(source), term: None },
             ..DebugQuery::default()
         };
-        let (way, falloff) =
-            (self.note(DebugOutput::Way, query)?, self.note(DebugOutput::Falloff, query)?);
-        let [ambient, diffuse, specular] = Term::ALL.map(|term| self.share(source, Some(term)));
+        let light_vector = self.read_output(DebugOutput::LightVector, query)?;
+        let attenuation = self.read_output(DebugOutput::Attenuation, query)?;
+        let [ambient, diffuse, specular] =
+            Term::ALL.map(|term| self.contribution(source, Some(term)));
         Ok(LightReading {
             shares: [ambient?, diffuse?, specular?],
-            way: way.xyz(),
-            distance: way.w,
-            reach: falloff.x,
-            cone: falloff.y,
-            lit: falloff.z,
-            axis_cosine: falloff.w,
-            angles: self.note(DebugOutput::Angles, query)?,
-            fresnel: self.note(DebugOutput::Fresnel, query)?.xyz(),
+            way: light_vector.xyz(),
+            distance: light_vector.w,
+            reach: attenuation.x,
+            cone: attenuation.y,
+            lit: attenuation.z,
+            axis_cosine: attenuation.w,
+            angles: self.read_output(DebugOutput::BrdfTerms, query)?,
+            fresnel: self.read_output(DebugOutput::Fresnel, query)?.xyz(),
         })
     }
 
-    /// `None` if the shader has no use for it.
+    /// Reads how a map is sampled. `None` if the shader has no use for the map.
     fn map(&mut self, slot: TextureSlot, map: &TextureBinding) -> Result<Option<MapReading>> {
         let query = DebugQuery { slot: Some(slot), ..DebugQuery::default() };
-        let place = self.note(DebugOutput::MapPlace, query)?;
-        if place.w < 0.5 {
+        let coordinates = self.read_output(DebugOutput::MapCoordinates, query)?;
+        if coordinates.w < 0.5 {
             return Ok(None);
         }
-        let size = self.note(DebugOutput::MapSize, query)?.xy().round().as_uvec2();
-        let mut texels = footprint(map, place.xy(), place.z, size);
+        let size = self.read_output(DebugOutput::MapSize, query)?.xy().round().as_uvec2();
+        let mut texels = footprint(map, coordinates.xy(), coordinates.z, size);
         for Texel { level, at, value, .. } in &mut texels {
-            *value = self.note(
+            *value = self.read_output(
                 DebugOutput::Texel,
                 DebugQuery { texel: at.extend(*level).as_vec3(), ..query },
             )?;
         }
-        let value = self.note(DebugOutput::MapValue, query)?;
-        Ok(Some(MapReading { slot, value, size, level: place.z, texels }))
+        let value = self.read_output(DebugOutput::MapValue, query)?;
+        Ok(Some(MapReading { slot, value, size, level: coordinates.z, texels }))
     }
 }
 
 /// The texels that OpenGL's filters weigh, without their values.
-fn footprint(map: &TextureBinding, place: DVec2, level: f64, size: UVec2) -> Vec<Texel> {
+fn footprint(map: &TextureBinding, coordinates: DVec2, level: f64, size: UVec2) -> Vec<Texel> {
     let [minify, magnify] = map.sampling.filter.numbers();
     // The lowest bit of a filter's number says whether it blends texels, and the next levels.
     let blends_texels = (if level > 0.0 { minify } else { magnify }) & 1 != 0;
@@ -293,7 +309,7 @@ fn footprint(map: &TextureBinding, place: DVec2, level: f64, size: UVec2) -> Vec
     let mut texels = Vec::new();
     for (level, share) in [(level as u32, 1.0 - level.fract()), (level as u32 + 1, level.fract())] {
         let size = (size >> level).max(UVec2::ONE);
-        let exact = place * size.as_dvec2();
+        let exact = coordinates * size.as_dvec2();
         let exact = if blends_texels { exact - 0.5 } else { exact.floor() };
         for step in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
             let corner = exact.floor() + step.as_dvec2();

@@ -1,5 +1,5 @@
-//! Assembles a surface's program with only the features that it uses. On a software renderer,
-//! a branch that is never taken still costs its time.
+//! Assembles a material's shader variant, with only the features that it uses. On a software
+//! renderer, a branch that is never taken still costs its time.
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -26,77 +26,82 @@ macro_rules! source {
 pub(super) use source;
 
 const PBR: (&str, bool) = ("PBR", true);
-const NOTES: (&str, bool) = ("DEBUG_OUTPUT", true);
+const DEBUG_OUTPUT: (&str, bool) = ("DEBUG_OUTPUT", true);
 const TANGENTS: (&str, bool) = ("TANGENTS", true);
 
 /// The names that a shader's `#ifdef`s ask for, each with whether it is defined.
 pub type Features<const N: usize> = [(&'static str, bool); N];
 
+/// How a shader variant samples one texture slot.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct MapRead {
     pub unit: u32,
     channel: usize,
-    /// Which set it reads, if it does not lie as the material's keys say.
-    own_uvs: Option<usize>,
+    /// The UV set that the map reads, if its UV transform or set differs from the material's.
+    uv_set: Option<usize>,
 }
 
+/// All that selects one permutation of the built-in shaders. It is the key of the program cache.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Variant {
     features: Features<24>,
     display: Features<5>,
-    /// The view of `debug_views.glsl` that it shows.
+    /// The view of `debug_views.glsl` that the variant shows.
     view: Option<&'static str>,
-    /// The set of UVs that it takes for positions.
+    /// The UV attribute that the variant takes for positions.
     uv_space: Option<&'static str>,
-    /// For each slot that is read.
+    /// How each texture slot is sampled, or `None` for a slot that is not.
     pub maps: [Option<MapRead>; 8],
     /// Where the directional, point and spot lights without shadows end in the sorted list.
     light_ends: [usize; 3],
-    /// With whether the blur is wide.
+    /// Each shadowed light's kind, its projection, and whether its PCF kernel is wide.
     shadows: Vec<(LightKind, Spread, bool)>,
 }
 
 impl Variant {
-    pub fn new(surface: &ResolvedMaterial, mesh: &Mesh, pass: &Pass, pass_kind: PassKind) -> Self {
-        let (render_scene, is_caster) = (&pass.frame.render_scene, pass_kind == PassKind::Caster);
-        let (is_noted, is_object) =
-            (pass_kind == PassKind::Notes, matches!(pass_kind, PassKind::Object | PassKind::Notes));
+    pub fn new(material: &ResolvedMaterial, mesh: &Mesh, pass: &Pass, pass_kind: PassKind) -> Self {
+        let render_scene = &pass.frame.render_scene;
+        let is_caster = pass_kind == PassKind::ShadowCaster;
+        let is_debug = pass_kind == PassKind::Debug;
+        let is_object = matches!(pass_kind, PassKind::Object | PassKind::Debug);
         let view =
             view_name(render_scene.debug_settings.look).filter(|_| pass_kind == PassKind::Object);
-        let model = if is_caster || view.is_some() { Model::Unlit } else { surface.model };
-        let alpha = if view.is_some() { Alpha::Opaque } else { surface.alpha };
-        let (is_lit, per_vertex) = (model != Model::Unlit, surface.per_vertex);
+        let model = if is_caster || view.is_some() { Model::Unlit } else { material.model };
+        let alpha = if view.is_some() { Alpha::Opaque } else { material.alpha };
+        let is_lit = model != Model::Unlit;
+        let per_vertex = material.per_vertex;
         let lights = if is_lit { &render_scene.lights[..] } else { &[] };
-        let (plain, shadowed) =
+        let (unshadowed, shadowed) =
             lights.split_at(lights.partition_point(|light| !light.casts_shadows));
         let has_environment = is_lit && render_scene.environment.is_some();
-        let is_glossy = model == Model::Pbr
-            || surface.specular != Vec3::ZERO
+        let has_specular = model == Model::Pbr
+            || material.specular != Vec3::ZERO
                 && (has_environment
                     || lights.iter().any(|light| light.specular.max_element() > 0.0));
         let is_read = |slot: TextureSlot| match slot {
             TextureSlot::Normal if mesh.normals.is_empty() => false,
             _ if view.is_some() => true,
             TextureSlot::Color | TextureSlot::Opacity => !is_caster || alpha != Alpha::Opaque,
-            TextureSlot::Specular => is_glossy,
+            TextureSlot::Specular => has_specular,
             _ => is_lit,
         };
         let maps = TextureSlot::ALL.map(|slot| {
-            let map = surface.map(slot).filter(|_| is_read(slot))?;
+            let map = material.map(slot).filter(|_| is_read(slot))?;
             // A packed image is read once for all its slots.
             let is_same = |other: TextureSlot| {
                 is_read(other)
                     && other.is_color() == slot.is_color()
-                    && surface.map(other).is_some_and(|own| {
-                        Arc::ptr_eq(&own.image, &map.image) && own.sampling == map.sampling
+                    && material.map(other).is_some_and(|other_map| {
+                        Arc::ptr_eq(&other_map.image, &map.image)
+                            && other_map.sampling == map.sampling
                     })
             };
-            let own_uvs = (!map.sampling.lies_as(&surface.sampling))
+            let uv_set = (!map.sampling.lies_as(&material.sampling))
                 .then_some(map.sampling.uses_second_uvs.into());
             Some(MapRead {
                 unit: TextureSlot::ALL.into_iter().position(is_same)? as u32,
                 channel: map.channel,
-                own_uvs,
+                uv_set,
             })
         });
         let shows_tangents = render_scene.debug_settings.look == Look::Tangents
@@ -105,18 +110,19 @@ impl Variant {
         let is_per_pixel = is_lit && !per_vertex || view.is_some();
         // Along the lines of a wireframe, derivatives span no plane.
         let has_flat_normals = is_per_pixel && mesh.is_flat_shaded && !render_scene.wireframe;
-        // A mistake may show them all the same.
+        // An injected bug may show back faces all the same.
         let has_back_faces =
-            pass.shows_back_faces(surface) || !render_scene.injected_bugs.is_empty();
+            pass.shows_back_faces(material) || !render_scene.injected_bugs.is_empty();
         Self {
             view,
-            uv_space: (pass_kind == PassKind::Unwrapped)
-                .then_some(if surface.sampling.uses_second_uvs { "in_second_uv" } else { "in_uv" }),
+            uv_space: (pass_kind == PassKind::UvLayout).then_some(
+                if material.sampling.uses_second_uvs { "in_second_uv" } else { "in_uv" },
+            ),
             features: [
-                (NOTES.0, is_noted),
+                (DEBUG_OUTPUT.0, is_debug),
                 (
                     "LIGHT_FILTER",
-                    is_noted
+                    is_debug
                         || pass.query.light_filter != LightFilter::default()
                             && (is_object || pass_kind == PassKind::Floor),
                 ),
@@ -134,28 +140,28 @@ impl Variant {
                 ("BACK_FACES", is_lit && per_vertex && has_back_faces),
                 ("BLINN", model == Model::Blinn),
                 (PBR.0, model == Model::Pbr),
-                ("HAS_SPECULAR", is_glossy),
-                ("ROUGHNESS_IS_GLOSS", is_lit && surface.roughness_is_gloss),
+                ("HAS_SPECULAR", has_specular),
+                ("ROUGHNESS_IS_GLOSS", is_lit && material.roughness_is_gloss),
                 ("ENVIRONMENT", has_environment),
                 ("VERTEX_COLORS", !is_caster && !mesh.colors.is_empty()),
                 (
                     "VERTEX_ALPHA",
                     alpha != Alpha::Opaque
-                        && pass_kind != PassKind::Unwrapped
+                        && pass_kind != PassKind::UvLayout
                         && !mesh.alphas.is_empty(),
                 ),
                 ("POINTS", !mesh.points.is_empty()),
-                ("PER_MAP_UVS", maps.iter().flatten().any(|read| read.own_uvs.is_some())),
+                ("PER_MAP_UVS", maps.iter().flatten().any(|read| read.uv_set.is_some())),
                 (
                     "ORTHOGRAPHIC",
-                    (is_glossy || is_noted || has_flat_normals || view.is_some())
+                    (has_specular || is_debug || has_flat_normals || view.is_some())
                         && pass.frame.camera.height.is_some(),
                 ),
                 (
                     "CUTOUT",
-                    alpha == Alpha::Cutout || (is_caster || is_noted) && alpha == Alpha::Blend,
+                    alpha == Alpha::Cutout || (is_caster || is_debug) && alpha == Alpha::Blend,
                 ),
-                ("BLEND", !is_caster && !is_noted && alpha == Alpha::Blend),
+                ("BLEND", !is_caster && !is_debug && alpha == Alpha::Blend),
                 ("FLOOR", pass_kind == PassKind::Floor),
                 ("LIT", is_lit),
             ],
@@ -165,7 +171,7 @@ impl Variant {
             ),
             maps,
             light_ends: [LightKind::Directional, LightKind::Point, LightKind::Spot]
-                .map(|kind| plain.partition_point(|light| light.kind <= kind)),
+                .map(|kind| unshadowed.partition_point(|light| light.kind <= kind)),
             shadows: shadowed
                 .iter()
                 .zip(pass.shadows)
@@ -190,15 +196,16 @@ impl Variant {
         text.extend(self.uv_space.map(|uvs| format!("#define UV_SPACE {uvs}\n")));
         text.extend(
             DebugOutput::NAMES
-                .map(|(note, name)| format!("#define DEBUG_{name} {}.0\n", note as u8)),
+                .map(|(output, name)| format!("#define DEBUG_{name} {}.0\n", output as u8)),
         );
         let mut each_map = String::new();
-        for (slot, MapRead { unit, channel, own_uvs }) in
+        for (slot, MapRead { unit, channel, uv_set }) in
             TextureSlot::ALL.into_iter().zip(self.maps).filter_map(|(slot, map)| Some((slot, map?)))
         {
             let channel = if slot.is_one_number() { format!("[{channel}]") } else { String::new() };
-            let uv = own_uvs
-                .map_or("uv".into(), |set| format!("texture_coordinates(uv_transform{unit}, mesh_uvs[{set}])"));
+            let uv = uv_set.map_or("uv".into(), |set| {
+                format!("texture_coordinates(uv_transform{unit}, mesh_uvs[{set}])")
+            });
             let _ = writeln!(text, "#define {}_MAP texture(map{unit}, {uv}){channel}", upper(slot));
             let _ = write!(each_map, " MAP({}.0, map{unit}, {uv})", slot as u8);
         }
@@ -212,14 +219,15 @@ impl Variant {
         text += source!("uvs.glsl", "lights.glsl", "debug_hooks.glsl");
         if self.features.contains(&("LIT", true)) {
             text += if self.shadows.is_empty() { "" } else { source!("shadows.glsl") };
-            text += match self.features.contains(&PBR) {
-                true => source!("environment.glsl", "brdf.glsl", "pbr.glsl", "light_loop.glsl"),
-                false => source!("environment.glsl", "phong.glsl", "light_loop.glsl"),
+            text += if self.features.contains(&PBR) {
+                source!("environment.glsl", "brdf.glsl", "pbr.glsl", "light_loop.glsl")
+            } else {
+                source!("environment.glsl", "phong.glsl", "light_loop.glsl")
             };
         }
         let inspection = match self.view {
             Some(_) => source!("debug_textures.glsl", "debug_views.glsl"),
-            None if self.features.contains(&NOTES) => source!("debug_textures.glsl"),
+            None if self.features.contains(&DEBUG_OUTPUT) => source!("debug_textures.glsl"),
             None => "",
         };
         Program::new(
@@ -231,7 +239,7 @@ impl Variant {
     }
 }
 
-/// `None` where the ordinary shader serves.
+/// The name of a view in `debug_views.glsl`, or `None` where the ordinary shader serves.
 fn view_name(look: Look) -> Option<&'static str> {
     Some(match look {
         Look::Shaded | Look::Term(_) | Look::Checker => return None,
@@ -244,22 +252,23 @@ fn view_name(look: Look) -> Option<&'static str> {
     })
 }
 
-/// A variant's name as the shaders spell it.
+/// An enum variant's name as the shaders spell it.
 fn upper(name: impl std::fmt::Debug) -> String {
     format!("{name:?}").to_uppercase()
 }
 
-/// For `display.glsl`, as is the next.
-pub fn flawed_display(render_scene: &RenderScene) -> [(&'static str, Uniform); 2] {
+/// The uniforms through which injected bugs change `display.glsl`.
+pub fn display_bug_uniforms(render_scene: &RenderScene) -> [(&'static str, Uniform); 2] {
     [
         ("srgb_encode_count", Uniform::Float(render_scene.gamma().encodings.into())),
         ("is_graded", Uniform::Float((render_scene.space == ColorSpace::Srgb).into())),
     ]
 }
 
+/// The `#define`s of `display.glsl`.
 pub fn display_features(render_scene: &RenderScene, grading: Grading) -> Features<5> {
     [
-        // One program serves all mistakes, since a comparison tries them by the dozen.
+        // One program serves all injected bugs, since a comparison tries them by the dozen.
         ("INJECTED_BUGS", !render_scene.injected_bugs.is_empty()),
         ("SRGB", render_scene.space == ColorSpace::Srgb && render_scene.injected_bugs.is_empty()),
         ("EXPOSURE", grading.exposure != 1.0),
@@ -268,6 +277,7 @@ pub fn display_features(render_scene: &RenderScene, grading: Grading) -> Feature
     ]
 }
 
+/// The `#version` line, and a `#define` for each feature that is on.
 pub fn header<'a>(features: impl IntoIterator<Item = &'a (&'static str, bool)>) -> String {
     let defined = features.into_iter().filter(|(_, is_on)| *is_on);
     defined.fold("#version 330 core\n".into(), |text: String, (name, _)| {

@@ -1,4 +1,4 @@
-//! The depth that each light with shadows sees, kept until something in it moves.
+//! Shadow maps, each cached until something in it moves.
 
 use std::sync::Arc;
 
@@ -10,15 +10,17 @@ use crate::problem::Result;
 
 pub const SHADOW_UNIT: u32 = 9;
 
+/// The shadow maps of a scene's lights, as the layers of one depth texture array.
 #[derive(Default)]
 pub struct ShadowMaps {
     layers: Option<DepthLayers>,
-    /// What each layer holds.
+    /// The view that each layer holds.
     drawn: Vec<Option<ShadowView>>,
-    /// The views hold addresses of its meshes, which no others may take meanwhile.
+    /// Keeps the scene alive: the views hold addresses of its meshes, which no others may take
+    /// meanwhile.
     render_scene: Option<Arc<RenderScene>>,
-    /// What they were drawn for, if a custom shader casts a shadow.
-    moment: Option<Frame>,
+    /// The frame that the maps were drawn for, if a custom shader casts a shadow.
+    custom_caster_frame: Option<Frame>,
 }
 
 impl ShadowMaps {
@@ -33,10 +35,16 @@ impl ShadowMaps {
         }
         let Some(layers) = &self.layers else { return Ok(0) };
         // What a user's shader does with its uniforms cannot be told.
-        let is_custom = |own: &ResolvedMaterial| pass.shader_of(own, PassKind::Caster).is_some();
-        let moment = pass.frame.render_scene.surfaces().any(is_custom).then(|| pass.frame.clone());
-        let moment = moment.map(|own| Frame { gizmos: Gizmos::default(), ..own });
-        if std::mem::replace(&mut self.moment, moment) != self.moment {
+        let is_custom = |material: &ResolvedMaterial| {
+            pass.shader_of(material, PassKind::ShadowCaster).is_some()
+        };
+        let custom_caster_frame =
+            pass.frame.render_scene.surfaces().any(is_custom).then(|| pass.frame.clone());
+        let custom_caster_frame =
+            custom_caster_frame.map(|frame| Frame { gizmos: Gizmos::default(), ..frame });
+        if std::mem::replace(&mut self.custom_caster_frame, custom_caster_frame)
+            != self.custom_caster_frame
+        {
             self.drawn.fill(None);
         }
         let mut redrawn = 0;
@@ -47,7 +55,8 @@ impl ShadowMaps {
                     layers.begin(layer, corner, view.side);
                     surfaces.draw_casters(&Pass { eye: view.origin, clip_from_eye, ..*pass })?;
                 }
-                (*drawn, redrawn) = (Some(view.clone()), redrawn + 1);
+                *drawn = Some(view.clone());
+                redrawn += 1;
             }
         }
         self.render_scene = Some(pass.frame.render_scene.clone());

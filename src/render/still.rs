@@ -27,12 +27,13 @@ pub fn check_size([width, height]: [u64; 2], limit: u32) -> Result<()> {
 }
 
 impl Renderer {
-    /// At least one, and all of one size. Each comes with the first pixel that it decides.
+    /// The tiles of a picture: at least one, and all of one size. Each comes with the first pixel
+    /// that it decides.
     pub(super) fn tiles(&self, frame: &Frame, size: UVec2) -> Vec<(Tile, UVec2)> {
         let side = TILE_SIDE.min(self.gl.max_texture_size());
         // OpenGL drops a point whose centre is outside, so tiles with points have to overlap.
         let has_points =
-            frame.render_scene.batches.iter().any(|own| !own.mesh_asset.mesh.points.is_empty());
+            frame.render_scene.batches.iter().any(|batch| !batch.mesh_asset.mesh.points.is_empty());
         let margin =
             if has_points { (frame.render_scene.point_size / 2.0).ceil() as u32 } else { 0 };
         let starts = |length: u32| {
@@ -49,7 +50,7 @@ impl Renderer {
         self.tiles(frame, size).len()
     }
 
-    /// The picture has alpha only if the frame is transparent. What there is to say about it is
+    /// Draws a frame as an image, which has alpha only if the frame is transparent. Warnings are
     /// added to `notices`.
     pub fn still(
         &mut self,
@@ -58,11 +59,13 @@ impl Renderer {
         progress: &Progress,
         notices: &mut Vec<Problem>,
     ) -> Result<DynamicImage> {
-        let (sides, tiles) = (Side::all(frame, size, 1.0), self.tiles(frame, size));
+        let sides = Side::all(frame, size, 1.0);
+        let tiles = self.tiles(frame, size);
         let target = Target::flat(&self.gl, tiles[0].0.size)?;
-        let mut picture = match frame.is_transparent {
-            true => DynamicImage::new_rgba8(size.x, size.y),
-            false => DynamicImage::new_rgb8(size.x, size.y),
+        let mut picture = if frame.is_transparent {
+            DynamicImage::new_rgba8(size.x, size.y)
+        } else {
+            DynamicImage::new_rgb8(size.x, size.y)
         };
         for (tile, first) in &tiles {
             let report =
@@ -77,12 +80,13 @@ impl Renderer {
 
 /// Puts the tile's pixel `from` at `to`, with all that is right of it and below it.
 fn paste(picture: &mut DynamicImage, tile: &RgbaImage, from: UVec2, to: UVec2) {
-    let (width, [x, y]) = (picture.width() as usize, to.to_array().map(|own| own as usize));
+    let width = picture.width() as usize;
+    let [x, y] = to.to_array().map(|coordinate| coordinate as usize);
     let rows = tile.as_chunks::<4>().0.chunks(tile.width() as usize);
     let rows = rows.skip(from.y as usize).map(|row| &row[from.x as usize..]);
     match picture {
-        DynamicImage::ImageRgb8(own) => paste_rows::<3>(own, width, [x, y], rows),
-        DynamicImage::ImageRgba8(own) => paste_rows::<4>(own, width, [x, y], rows),
+        DynamicImage::ImageRgb8(pixels) => paste_rows::<3>(pixels, width, [x, y], rows),
+        DynamicImage::ImageRgba8(pixels) => paste_rows::<4>(pixels, width, [x, y], rows),
         _ => unreachable!("a still has 8 bits"),
     }
 }
@@ -95,14 +99,15 @@ fn paste_rows<'a, const CHANNELS: usize>(
 ) {
     for (into, row) in picture.as_chunks_mut::<CHANNELS>().0.chunks_mut(width).skip(y).zip(rows) {
         for (into, pixel) in into[x..].iter_mut().zip(row) {
-            into.copy_from_slice(&unmultiplied(*pixel)[..CHANNELS]);
+            into.copy_from_slice(&unpremultiplied(*pixel)[..CHANNELS]);
         }
     }
 }
 
-/// Averaging the samples darkens an edge by its share of empty background. Dividing by alpha
-/// gives the object's own colour back, so that it has no fringe on another background.
-fn unmultiplied(mut pixel: [u8; 4]) -> [u8; 4] {
+/// Undoes premultiplied alpha. The MSAA resolve darkens an edge by its share of empty background.
+/// Dividing by alpha gives the object's own colour back, so that it has no fringe on another
+/// background.
+fn unpremultiplied(mut pixel: [u8; 4]) -> [u8; 4] {
     if let alpha @ 1..255 = u32::from(pixel[3]) {
         for channel in &mut pixel[..3] {
             *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8;

@@ -7,6 +7,7 @@ use crate::frame::Stroke;
 use crate::gl::{Buffer, Destination, Gl, Program, State, Uniform, VertexArray};
 use crate::problem::Result;
 
+/// Draws anti-aliased 2D strokes, as one instanced rectangle each.
 pub struct Strokes {
     gl: Gl,
     program: Program,

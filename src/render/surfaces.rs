@@ -9,31 +9,32 @@ use crate::gl::{Buffer, Cull, Gl, State};
 use crate::problem::Result;
 use crate::scene::Id;
 
+/// Draws the meshes of a pass, and owns the uniform block of the lights.
 pub struct SurfacePass {
     pub submitter: DrawSubmitter,
     lights: Buffer,
 }
 
-fn mesh_asset_state() -> State {
+fn opaque_state() -> State {
     State { depth_test: true, ..State::default() }
 }
 
 impl Pass<'_> {
-    pub(super) fn shows_back_faces(&self, surface: &ResolvedMaterial) -> bool {
+    pub(super) fn shows_back_faces(&self, material: &ResolvedMaterial) -> bool {
         let render_scene = &self.frame.render_scene;
         !render_scene.cull
-            || surface.double_sided
+            || material.double_sided
             || render_scene.debug_settings.look == Look::Faces
     }
 
-    pub(super) fn blends(&self, surface: &ResolvedMaterial) -> bool {
-        surface.alpha == Alpha::Blend && !self.frame.render_scene.debug_settings.look.is_data()
+    pub(super) fn blends(&self, material: &ResolvedMaterial) -> bool {
+        material.alpha == Alpha::Blend && !self.frame.render_scene.debug_settings.look.is_data()
     }
 
-    /// For an opaque object.
-    pub(super) fn state_of(&self, surface: &ResolvedMaterial) -> State {
-        let cull = if self.shows_back_faces(surface) { Cull::Nothing } else { Cull::BackFaces };
-        State { cull, wireframe: self.frame.render_scene.wireframe, ..mesh_asset_state() }
+    /// The fixed-function state for an opaque object in this material.
+    pub(super) fn state_of(&self, material: &ResolvedMaterial) -> State {
+        let cull = if self.shows_back_faces(material) { Cull::Nothing } else { Cull::BackFaces };
+        State { cull, wireframe: self.frame.render_scene.wireframe, ..opaque_state() }
     }
 }
 
@@ -51,31 +52,34 @@ impl SurfacePass {
         Ok(())
     }
 
-    /// With the lamps.
+    /// Draws the opaque objects and the lamps.
     pub fn draw_opaque(&mut self, pass: &Pass) -> Result<()> {
         let debug_settings = &pass.frame.render_scene.debug_settings;
-        let worn = debug_settings.checker.as_ref().filter(|_| debug_settings.look == Look::Checker);
-        self.draw_batches(pass, PassKind::Object, worn, |surface| {
-            (!pass.blends(surface)).then(|| pass.state_of(surface))
+        let override_material =
+            debug_settings.checker.as_ref().filter(|_| debug_settings.look == Look::Checker);
+        self.draw_batches(pass, PassKind::Object, override_material, |material| {
+            (!pass.blends(material)).then(|| pass.state_of(material))
         })?;
         pass.frame.lamps().iter().try_for_each(|lamp| {
-            self.draw_helper(pass, &lamp.mesh_asset, &lamp.surface, &[lamp.transform.into()])
+            self.draw_gizmo(pass, &lamp.mesh_asset, &lamp.surface, &[lamp.transform.into()])
         })
     }
 
-    /// Both sides of a surface block light, and so does what lies before the map's near plane.
+    /// Draws the shadow casters. Both sides of a surface block light, and so does what lies before
+    /// the map's near plane.
     pub fn draw_casters(&mut self, pass: &Pass) -> Result<()> {
-        self.draw_batches(pass, PassKind::Caster, None, |_| {
-            Some(State { depth_clamp: true, ..mesh_asset_state() })
+        self.draw_batches(pass, PassKind::ShadowCaster, None, |_| {
+            Some(State { depth_clamp: true, ..opaque_state() })
         })
     }
 
-    /// One call for each material of a group that has a state. `worn` takes the place of them all.
+    /// Issues one call for each material of each batch for which `state_of` gives a state.
+    /// `override_material` takes the place of them all.
     pub(super) fn draw_batches(
         &mut self,
         pass: &Pass,
         pass_kind: PassKind,
-        worn: Option<&ResolvedMaterial>,
+        override_material: Option<&ResolvedMaterial>,
         state_of: impl Fn(&ResolvedMaterial) -> Option<State>,
     ) -> Result<()> {
         let batches = pass
@@ -83,27 +87,32 @@ impl SurfacePass {
             .render_scene
             .batches
             .iter()
-            .filter(|batch| pass_kind != PassKind::Caster || batch.casts_shadows());
+            .filter(|batch| pass_kind != PassKind::ShadowCaster || batch.casts_shadows());
         for (batch, mirrored) in batches.flat_map(|batch| [(batch, false), (batch, true)]) {
-            let instances = batch.instances.iter().filter(|(_, own)| own.mirrors() == mirrored);
-            let places = &Vec::from_iter(instances.map(|(_, own)| own));
-            if !places.is_empty() && batch.draws.iter().any(|(own, _)| state_of(own).is_some()) {
-                self.submitter.load_in_sight(pass, batch, places);
-                for (surface, runs) in &batch.draws {
-                    let Some(state) = state_of(surface) else { continue };
-                    let (mesh_asset, state) = (&batch.mesh_asset, State { mirrored, ..state });
-                    let worn = worn.map(|own| pass.worn_over(own, surface));
-                    let surface = worn.as_deref().unwrap_or(surface);
+            let instances =
+                batch.instances.iter().filter(|(_, instance)| instance.mirrors() == mirrored);
+            let transforms = &Vec::from_iter(instances.map(|(_, instance)| instance));
+            if !transforms.is_empty()
+                && batch.draws.iter().any(|(material, _)| state_of(material).is_some())
+            {
+                self.submitter.load_visible(pass, batch, transforms);
+                for (material, runs) in &batch.draws {
+                    let Some(state) = state_of(material) else { continue };
+                    let mesh_asset = &batch.mesh_asset;
+                    let state = State { mirrored, ..state };
+                    let override_material =
+                        override_material.map(|replacement| pass.overridden(replacement, material));
+                    let material = override_material.as_deref().unwrap_or(material);
                     self.submitter.draw(
                         pass,
                         DrawCall {
                             mesh_asset,
-                            surface,
+                            material,
                             runs,
-                            places,
+                            transforms,
                             pass_kind,
                             state,
-                            away: None,
+                            sort_direction: None,
                         },
                     )?;
                 }
@@ -112,15 +121,16 @@ impl SurfacePass {
         Ok(())
     }
 
-    /// The clip planes fit the objects, and would cut it short.
+    /// Draws the shadow-catching floor, with depth clamp: the clip planes fit the objects, and
+    /// would cut it short.
     pub fn draw_floor(&mut self, pass: &Pass) -> Result<()> {
-        let Some((place, surface)) = &pass.frame.floor_in_shadow() else { return Ok(()) };
+        let Some((transform, material)) = &pass.frame.floor_in_shadow() else { return Ok(()) };
         let state =
-            State { depth_clamp: true, blend: true, cull: Cull::BackFaces, ..mesh_asset_state() };
-        self.draw_whole(pass, &FLOOR, surface, &[(*place).into()], PassKind::Floor, state)
+            State { depth_clamp: true, blend: true, cull: Cull::BackFaces, ..opaque_state() };
+        self.draw_whole(pass, &FLOOR, material, &[(*transform).into()], PassKind::Floor, state)
     }
 
-    /// One object in a plain colour.
+    /// Draws one object in a plain colour.
     pub fn draw_silhouette(&mut self, pass: &Pass, id: Id, ink: &ResolvedMaterial) -> Result<()> {
         // Round each point, an outline would fill all the gaps of a cloud.
         for batch in pass
@@ -128,51 +138,70 @@ impl SurfacePass {
             .render_scene
             .batches
             .iter()
-            .filter(|own| own.mesh_asset.mesh.points.is_empty())
+            .filter(|batch| batch.mesh_asset.mesh.points.is_empty())
         {
-            let instances = batch.instances.iter().filter(|(own, _)| *own == id);
-            let places = &Vec::from_iter(instances.map(|(_, instance)| instance));
-            if places.is_empty() {
+            let instances = batch.instances.iter().filter(|(instance_id, _)| *instance_id == id);
+            let transforms = &Vec::from_iter(instances.map(|(_, instance)| instance));
+            if transforms.is_empty() {
                 continue;
             }
-            self.submitter.load_in_sight(pass, batch, places);
-            for (surface, runs) in &batch.draws {
-                let (mesh_asset, surface) = (&batch.mesh_asset, &*pass.worn_over(ink, surface));
-                let (pass_kind, state) = (PassKind::Helper, mesh_asset_state());
+            self.submitter.load_visible(pass, batch, transforms);
+            for (material, runs) in &batch.draws {
+                let mesh_asset = &batch.mesh_asset;
+                let material = &*pass.overridden(ink, material);
+                let pass_kind = PassKind::Gizmo;
+                let state = opaque_state();
                 self.submitter.draw(
                     pass,
-                    DrawCall { mesh_asset, surface, runs, places, pass_kind, state, away: None },
+                    DrawCall {
+                        mesh_asset,
+                        material,
+                        runs,
+                        transforms,
+                        pass_kind,
+                        state,
+                        sort_direction: None,
+                    },
                 )?;
             }
         }
         Ok(())
     }
 
-    pub fn draw_helper(
+    pub fn draw_gizmo(
         &mut self,
         pass: &Pass,
         mesh_asset: &Arc<MeshAsset>,
-        surface: &ResolvedMaterial,
-        places: &[InstanceTransform],
+        material: &ResolvedMaterial,
+        transforms: &[InstanceTransform],
     ) -> Result<()> {
-        self.draw_whole(pass, mesh_asset, surface, places, PassKind::Helper, mesh_asset_state())
+        self.draw_whole(pass, mesh_asset, material, transforms, PassKind::Gizmo, opaque_state())
     }
 
-    /// A whole solid in one material.
+    /// Draws a whole mesh in one material.
     pub(super) fn draw_whole(
         &mut self,
         pass: &Pass,
         mesh_asset: &Arc<MeshAsset>,
-        surface: &ResolvedMaterial,
-        places: &[InstanceTransform],
+        material: &ResolvedMaterial,
+        transforms: &[InstanceTransform],
         pass_kind: PassKind,
         state: State,
     ) -> Result<()> {
-        let (runs, places) = (&mesh_asset.mesh.parts, &Vec::from_iter(places));
-        self.submitter.load_places(places, pass);
+        let runs = &mesh_asset.mesh.parts;
+        let transforms = &Vec::from_iter(transforms);
+        self.submitter.load_transforms(transforms, pass);
         self.submitter.draw(
             pass,
-            DrawCall { mesh_asset, surface, runs, places, pass_kind, state, away: None },
+            DrawCall {
+                mesh_asset,
+                material,
+                runs,
+                transforms,
+                pass_kind,
+                state,
+                sort_direction: None,
+            },
         )
     }
 }

@@ -1,4 +1,4 @@
-//! The textures of images, which stay on the GPU for as long as the stage has their images.
+//! The textures of images, which stay on the GPU for as long as the render scene has their images.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -17,12 +17,13 @@ use crate::text::tr;
 /// Which texture of an image is meant.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TextureKey {
-    /// All but data is decoded from sRGB before it is filtered.
+    /// What the image holds. All but data is decoded from sRGB before it is filtered.
     pub usage: Usage,
     pub layout: Layout,
 }
 
-/// A texture has one filter and one wrap at a time, so maps that differ in those need a copy each.
+/// A texture's row order and copy. A texture has one filter and one wrap at a time, so maps that
+/// differ in those need a copy each.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Layout {
     /// Top row first, for the built-in shaders.
@@ -49,7 +50,7 @@ impl Log {
 /// The textures of maps and backdrops in one context.
 pub struct Textures {
     gl: Gl,
-    /// The flag marks the texture of an image's preview.
+    /// The uploaded textures. The flag in the key marks the texture of an image's preview.
     cache: Cache<(Shared<Image>, TextureKey, bool), Texture>,
     /// Whether the built-in shaders get previews, which spares a small picture the decoding and
     /// the memory. A user's shader may count texels, and always gets the whole image.
@@ -79,8 +80,8 @@ impl Textures {
         })
     }
 
-    /// Frees the textures that the last frame did not use. It keeps those of an image of `stage` that
-    /// the frame did not draw at all, as under another view, since that would have to be decoded again.
+    /// Frees the textures that the last frame did not use. It keeps those of an image of the scene
+    /// that the frame did not draw at all, as under another view, since that would have to be decoded again.
     pub fn free_unused(&mut self, render_scene: &RenderScene) {
         let mut idle: HashSet<_> = render_scene.images.values().map(Arc::as_ptr).collect();
         for (image, ..) in self.cache.used_keys() {
@@ -92,7 +93,9 @@ impl Textures {
 
 /// The `pixels` of `image`, no larger than the driver allows.
 fn fitted(gl: &Gl, image: &Image, pixels: Arc<DynamicImage>, log: &mut Log) -> Arc<DynamicImage> {
-    let (width, height, limit) = (pixels.width(), pixels.height(), gl.max_texture_size());
+    let width = pixels.width();
+    let height = pixels.height();
+    let limit = gl.max_texture_size();
     if width.max(height) <= limit {
         return pixels;
     }

@@ -1,4 +1,5 @@
-//! Draws with a user's shaders. They take one model matrix, so each place is a call of its own.
+//! Draws with a user's shaders. They take one model matrix, so each instance is a draw call of its
+//! own.
 
 mod resources;
 
@@ -20,52 +21,60 @@ use crate::scene::material::Sampling;
 use crate::shader::Type;
 use resources::CustomResources;
 
-/// Above those of the built-in shaders, which keep some bound for a whole pass.
+/// The first texture unit for a user's samplers. It lies above those of the built-in shaders, which
+/// keep some bound for a whole pass.
 const FIRST_UNIT: u32 = 16;
 
+/// The programs and GPU resources of the materials that have a user's shaders.
 #[derive(Default)]
 pub struct CustomMaterials {
-    /// Of each shader in use, by their `#define`s. `None` where the driver refused the program.
+    /// The programs of each shader in use, by their `#define`s. `None` where the driver refused the
+    /// program.
     programs: Cache<Shared<Compiled>, Cache<String, Option<Program>>>,
     resources: CustomResources,
 }
 
 impl Pass<'_> {
-    /// An ink or a checker in place of a surface, where that one's vertex shader puts it.
-    pub(super) fn worn_over<'a>(
+    /// The material that draws a flat colour or a checker in place of `material`, where that one's
+    /// vertex shader puts it.
+    pub(super) fn overridden<'a>(
         &self,
-        worn: &'a ResolvedMaterial,
-        surface: &ResolvedMaterial,
+        override_material: &'a ResolvedMaterial,
+        material: &ResolvedMaterial,
     ) -> Cow<'a, ResolvedMaterial> {
-        match self.shader_of(surface, PassKind::Helper) {
-            Some(_) => Cow::Owned(ResolvedMaterial { emissive: worn.emissive, ..surface.clone() }),
-            None => Cow::Borrowed(worn),
+        match self.shader_of(material, PassKind::Gizmo) {
+            Some(_) => Cow::Owned(ResolvedMaterial {
+                emissive: override_material.emissive,
+                ..material.clone()
+            }),
+            None => Cow::Borrowed(override_material),
         }
     }
 
-    /// `None` where a built-in shader draws the surface.
+    /// The user's shader for a material in this kind of pass, or `None` where a built-in shader
+    /// draws it.
     pub(super) fn shader_of<'a>(
         &self,
-        surface: &'a ResolvedMaterial,
+        material: &'a ResolvedMaterial,
         pass_kind: PassKind,
     ) -> Option<&'a Shader> {
-        let shader = surface.shader()?;
+        let shader = material.shader()?;
         let has_own_outline =
-            shader.has_own_vertex || shader.discards || surface.alpha != Alpha::Opaque;
+            shader.has_own_vertex || shader.discards || material.alpha != Alpha::Opaque;
         let is_used = match pass_kind {
-            PassKind::Notes => true,
+            PassKind::Debug => true,
             _ if self.frame.render_scene.debug_settings.look.is_data() => false,
             PassKind::Object => true,
-            PassKind::Caster => has_own_outline,
-            PassKind::Helper => shader.has_own_vertex,
-            PassKind::Floor | PassKind::Unwrapped => false,
+            PassKind::ShadowCaster => has_own_outline,
+            PassKind::Gizmo => shader.has_own_vertex,
+            PassKind::Floor | PassKind::UvLayout => false,
         };
         is_used.then_some(shader)
     }
 }
 
 impl CustomMaterials {
-    /// Returns whether the driver took the program.
+    /// Issues a draw call for each instance. Returns whether the driver took the program.
     pub fn draw(
         &mut self,
         gl: &Gl,
@@ -73,8 +82,8 @@ impl CustomMaterials {
         call: &DrawCall,
         gpu_cache: &mut GpuCache,
     ) -> Result<bool> {
-        let DrawCall { mesh_asset, surface, runs, pass_kind, .. } = *call;
-        let Some((custom, shader)) = surface.custom.as_ref().zip(surface.shader()) else {
+        let DrawCall { mesh_asset, material, runs, pass_kind, .. } = *call;
+        let Some((custom, shader)) = material.custom.as_ref().zip(material.shader()) else {
             return Ok(false);
         };
         let variants =
@@ -85,24 +94,25 @@ impl CustomMaterials {
         };
         let mut context =
             UniformContext::new(pass.frame, &pass.view, pass.tile.picture, pass.query.light_filter);
-        if pass_kind == PassKind::Caster {
+        if pass_kind == PassKind::ShadowCaster {
             (context.view, context.projection) =
                 (DMat4::from_translation(-pass.eye), pass.clip_from_eye);
         }
         let located = shader.attributes.iter();
         let located: Vec<_> = located
-            .filter_map(|(name, own)| Some((program.attribute_location(name)?, *own)))
+            .filter_map(|(name, attribute)| Some((program.attribute_location(name)?, *attribute)))
             .collect();
         let sampling =
-            surface.map(TextureSlot::Color).map_or(&surface.sampling, |map| &map.sampling);
-        for (number, instance) in call.places.iter().enumerate() {
-            let (mut uniforms, mut units) = (our_uniforms(pass, call, number), FIRST_UNIT..);
+            material.map(TextureSlot::Color).map_or(&material.sampling, |map| &map.sampling);
+        for (index, instance) in call.transforms.iter().enumerate() {
+            let mut uniforms = wrapper_uniforms(pass, call, index);
+            let mut units = FIRST_UNIT..;
             for binding in &shader.uniforms {
                 // Samplers of two types must not share a unit, even if nothing is bound to it.
                 let is_sampler = matches!(binding.kind, Type::Texture | Type::OtherSampler);
                 let unit = if is_sampler { units.next() } else { None };
                 uniforms.extend(unit.map(|unit| (binding.name, Uniform::Sampler(unit))));
-                match (context.datum(binding, surface, instance), unit) {
+                match (context.datum(binding, material, instance), unit) {
                     (Some(Datum::Map(map, is_decoded)), Some(unit)) => {
                         let Sampling { filter, wrap, .. } = map.sampling;
                         let usage = if is_decoded { Usage::Color } else { Usage::Data };
@@ -112,11 +122,11 @@ impl CustomMaterials {
                     (Some(Datum::Texel(color)), Some(unit)) => {
                         self.resources.bind_texel(gl, unit, color)?
                     }
-                    (Some(Datum::Numbers(own)), _) => {
-                        uniforms.push((binding.name, Uniform::Numbers(binding.kind, own)))
+                    (Some(Datum::Numbers(numbers)), _) => {
+                        uniforms.push((binding.name, Uniform::Numbers(binding.kind, numbers)))
                     }
-                    (Some(Datum::Matrix(own)), _) => {
-                        uniforms.push((binding.name, Uniform::matrix(binding.kind, own)))
+                    (Some(Datum::Matrix(matrix)), _) => {
+                        uniforms.push((binding.name, Uniform::matrix(binding.kind, matrix)))
                     }
                     _ => {}
                 }
@@ -127,10 +137,10 @@ impl CustomMaterials {
                 (mesh_asset, runs),
                 located.clone(),
                 sampling,
-                call.away.is_some(),
+                call.sort_direction.is_some(),
             )?;
-            if let Some(away) = call.away {
-                geometry.reorder(&mesh_asset.mesh.furthest_first(runs, away));
+            if let Some(sort_direction) = call.sort_direction {
+                geometry.reorder(&mesh_asset.mesh.furthest_first(runs, sort_direction));
             }
             geometry.draw(1);
         }
@@ -143,28 +153,35 @@ impl CustomMaterials {
     }
 }
 
-/// For `custom.frag`, as is the next.
-fn defines(pass: &Pass, DrawCall { surface, pass_kind, .. }: &DrawCall, shader: &Shader) -> String {
-    let is_blended = surface.alpha == Alpha::Blend;
-    let has_holes = surface.alpha == Alpha::Cutout || is_blended && *pass_kind != PassKind::Object;
+/// The `#define`s of `custom.frag`.
+fn defines(
+    pass: &Pass,
+    DrawCall { material, pass_kind, .. }: &DrawCall,
+    shader: &Shader,
+) -> String {
+    let is_blended = material.alpha == Alpha::Blend;
+    let has_holes = material.alpha == Alpha::Cutout || is_blended && *pass_kind != PassKind::Object;
     let switches = [
-        ("NOTES", *pass_kind == PassKind::Notes),
-        ("FLAT_COLOR", *pass_kind == PassKind::Helper),
+        ("NOTES", *pass_kind == PassKind::Debug),
+        ("FLAT_COLOR", *pass_kind == PassKind::Gizmo),
         ("BLEND", is_blended),
-        ("CUTOUT", has_holes && *pass_kind != PassKind::Helper),
+        ("CUTOUT", has_holes && *pass_kind != PassKind::Gizmo),
     ];
     let on = switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| (name, 1));
-    let notes = [
+    let outputs = [
         ("IDENTITY", DebugOutput::Identity),
-        ("ID_PASS", DebugOutput::Survey),
+        ("SURVEY", DebugOutput::IdPass),
         ("WRITTEN", DebugOutput::Light),
         ("FIRST_INPUT", DebugOutput::Input),
     ];
-    let all = on.chain(notes.map(|(name, note)| (name, note as u8)));
+    let all = on.chain(outputs.map(|(name, output)| (name, output as u8)));
     let mut text: String =
         all.map(|(name, number)| format!("#define @{name} {number}.0\n")).collect();
     let corner = pass.tile.lower_left();
-    if shader.reads_frag_coord && corner != glam::IVec2::ZERO && *pass_kind != PassKind::Caster {
+    if shader.reads_frag_coord
+        && corner != glam::IVec2::ZERO
+        && *pass_kind != PassKind::ShadowCaster
+    {
         // A uniform could not be declared before the user's `#extension`s.
         text += &format!(
             "#define gl_FragCoord (gl_FragCoord + vec4({}, {}, 0, 0))\n",
@@ -174,14 +191,16 @@ fn defines(pass: &Pass, DrawCall { surface, pass_kind, .. }: &DrawCall, shader: 
     text
 }
 
-/// `number` counts the places of the call.
-fn our_uniforms(pass: &Pass, call: &DrawCall, number: usize) -> Vec<(&'static str, Uniform)> {
-    let (query, view, surface) = (pass.query, pass.view, call.surface);
-    let zoom = if call.pass_kind == PassKind::Caster { DMat4::IDENTITY } else { pass.zoom };
-    let is_glass_noted = call.pass_kind == PassKind::Notes && surface.alpha == Alpha::Blend;
-    let note = [
-        query.note as usize + query.channel,
-        query.number + number,
+/// The uniforms of `custom.vert` and `custom.frag`, for the call's instance at `index`.
+fn wrapper_uniforms(pass: &Pass, call: &DrawCall, index: usize) -> Vec<(&'static str, Uniform)> {
+    let query = pass.query;
+    let view = pass.view;
+    let material = call.material;
+    let zoom = if call.pass_kind == PassKind::ShadowCaster { DMat4::IDENTITY } else { pass.zoom };
+    let is_blended_debug = call.pass_kind == PassKind::Debug && material.alpha == Alpha::Blend;
+    let debug_query = [
+        query.output as usize + query.channel,
+        query.first_id + index,
         call.mesh_asset.mesh.topology().corners(),
     ];
     let depth = Vec3::new(view.near as f32, view.far as f32, view.camera.height.is_some().into());
@@ -190,10 +209,10 @@ fn our_uniforms(pass: &Pass, call: &DrawCall, number: usize) -> Vec<(&'static st
         ("shapelight_point_size", Uniform::Float(pass.frame.render_scene.point_size)),
         (
             "shapelight_alpha_cutoff",
-            Uniform::Float(if is_glass_noted { query.least_alpha } else { surface.alpha_cutoff }),
+            Uniform::Float(if is_blended_debug { query.min_alpha } else { material.alpha_cutoff }),
         ),
-        ("shapelight_flat_color", Uniform::Vec3(surface.emissive)),
-        ("shapelight_debug_query", Uniform::Vec3(note.map(|own| own as f32).into())),
+        ("shapelight_flat_color", Uniform::Vec3(material.emissive)),
+        ("shapelight_debug_query", Uniform::Vec3(debug_query.map(|value| value as f32).into())),
         ("shapelight_depth_range", Uniform::Vec3(depth)),
     ]
 }

@@ -1,4 +1,5 @@
-//! Meshes on the GPU as a tutorial's program would have them, with the UVs as the material lays them.
+//! Meshes on the GPU as a tutorial's program would have them, with the material's UV transform
+//! baked in.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -17,18 +18,20 @@ use crate::render::gpu_cache::{Cache, Shared, weighted_normals};
 use crate::scene::material::{Filter, Sampling, Wrap};
 use crate::shader::Attribute;
 
-/// The bits of the matrix that moves the UVs, and whether they are the second set.
-type Lie = ([u32; 6], bool);
-/// Only the UVs depend on how they lie.
-type Stream = (Shared<MeshAsset>, Attribute, Option<Lie>);
-/// With the location of each attribute, and whether its triangles get sorted.
-type Piece = (Shared<MeshAsset>, Vec<Range<usize>>, Vec<(u32, Attribute)>, Lie, bool);
+/// The bits of the UV transform's matrix, and whether it applies to the second UV set.
+type UvTransformKey = ([u32; 6], bool);
+/// The key of a vertex buffer. Only the UVs depend on the UV transform.
+type BufferKey = (Shared<MeshAsset>, Attribute, Option<UvTransformKey>);
+/// The key of a vertex array: a mesh, its runs, each attribute's location, the UV transform, and
+/// whether the triangles get sorted.
+type ArrayKey = (Shared<MeshAsset>, Vec<Range<usize>>, Vec<(u32, Attribute)>, UvTransformKey, bool);
 
+/// The vertex buffers, vertex arrays and one-texel textures that users' shaders read.
 #[derive(Default)]
 pub struct CustomResources {
-    /// Each with the width of its values.
-    buffers: Cache<Stream, (Rc<Buffer>, i32)>,
-    arrays: Cache<Piece, VertexArray>,
+    /// The vertex buffers, each with the width of its values.
+    buffers: Cache<BufferKey, (Rc<Buffer>, i32)>,
+    arrays: Cache<ArrayKey, VertexArray>,
     texels: Cache<[u32; 4], Texture>,
 }
 
@@ -41,14 +44,14 @@ impl CustomResources {
         sampling: &Sampling,
         is_sorted: bool,
     ) -> Result<&VertexArray> {
-        let lie =
+        let uv_transform =
             (sampling.map_from_uv().to_cols_array().map(f32::to_bits), sampling.uses_second_uvs);
         let mut buffers = Vec::new();
         for &(location, attribute) in &attributes {
             let key = (
                 ByAddress(mesh_asset.clone()),
                 attribute,
-                (attribute == Attribute::Uv).then_some(lie),
+                (attribute == Attribute::Uv).then_some(uv_transform),
             );
             let upload = |_: &_| {
                 let (values, width) = values(mesh_asset, attribute, sampling);
@@ -57,7 +60,7 @@ impl CustomResources {
             buffers.push((location, self.buffers.get(key, upload)?.clone()));
         }
         self.arrays.get(
-            (ByAddress(mesh_asset.clone()), runs.to_vec(), attributes, lie, is_sorted),
+            (ByAddress(mesh_asset.clone()), runs.to_vec(), attributes, uv_transform, is_sorted),
             |_| {
                 let mut array = VertexArray::of(
                     gl,
@@ -92,7 +95,8 @@ impl CustomResources {
     }
 }
 
-/// With their width. What the mesh lacks has a value that does no harm.
+/// The values of one vertex attribute, with their width. What the mesh lacks has a value that does
+/// no harm.
 fn values<'a>(
     mesh_asset: &'a MeshAsset,
     attribute: Attribute,
@@ -104,10 +108,11 @@ fn values<'a>(
     ) -> (Cow<'static, [f32]>, i32) {
         ((0..count).flat_map(of).collect(), N as i32)
     }
-    fn at<T: Copy>(values: &[T], index: usize, lacking: T) -> T {
-        values.get(index).copied().unwrap_or(lacking)
+    fn at<T: Copy>(values: &[T], index: usize, fallback: T) -> T {
+        values.get(index).copied().unwrap_or(fallback)
     }
-    let (mesh, count) = (&mesh_asset.mesh, mesh_asset.mesh.positions.len());
+    let mesh = &mesh_asset.mesh;
+    let count = mesh_asset.mesh.positions.len();
     let tangents = || if mesh.normals.is_empty() { &[] } else { mesh_asset.tangents() };
     let first_axis = Vec4::new(1.0, 0.0, 0.0, 1.0);
     match attribute {

@@ -1,4 +1,4 @@
-//! What is left out changes no pixel.
+//! Culling changes no pixel.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use super::*;
 use crate::frame::MeshAsset;
 use crate::mesh::Mesh;
 
-/// Fine and coarse, closed and open, and with several parts.
+/// Shapes that are fine and coarse, closed and open, and with several parts.
 const SHAPES: [&str; 6] = [
     "{ type = 'knot', segments = 300 }",
     "{ type = 'sphere', segments = 120, rings = 80 }",
@@ -50,7 +50,7 @@ fn scene() -> impl Strategy<Value = String> {
 
 fn crowd() -> String {
     let object = |at: usize| {
-        let position = [at % 10, at / 10 % 10, at / 100].map(|own| own as f64 - 4.0);
+        let position = [at % 10, at / 10 % 10, at / 100].map(|coordinate| coordinate as f64 - 4.0);
         format!("[[object]]\nshape.type = 'torus'\nposition = {position:?}\nscale = 0.4\n")
     };
     "version = 1\nrender.samples = 1\ncamera.position = [0, 1, 9]\n".to_owned()
@@ -61,15 +61,18 @@ fn frame_of(scene: &str) -> Frame {
     opened(scene, &[], &mut Assets::default()).unwrap().still(1.5, 0.0)
 }
 
-/// Returns how many of the frames show anything.
+/// Asserts that culling changes no pixel of any frame. Returns how many of the frames show
+/// anything.
 fn assert_same_without_culling(frames: impl Iterator<Item = (String, Frame)>) -> usize {
     Headless::run(|gl| {
         // Each has its own shadow maps.
-        let (mut renderers, mut shown) = ([Renderer::new(gl)?, Renderer::new(gl)?], 0);
+        let mut renderers = [Renderer::new(gl)?, Renderer::new(gl)?];
+        let mut shown = 0;
         for (name, frame) in frames {
             let [culled, whole] = [false, true].map(|draws_all| {
                 DRAWS_ALL.set(draws_all);
-                let (size, progress) = (UVec2::new(240, 160), Progress::default());
+                let size = UVec2::new(240, 160);
+                let progress = Progress::default();
                 let renderer = &mut renderers[usize::from(draws_all)];
                 renderer.still(&frame, size, &progress, &mut Vec::new()).unwrap().into_rgb8()
             });
@@ -97,8 +100,9 @@ fn a_turned_node_of_a_flattened_model_stays_in_the_picture() {
     let frames = (0..12).map(|turn| {
         let mut frame = frame_of(scene);
         let angles = DVec3::new(0.3, 0.5, 0.7) * f64::from(turn);
-        let place = &mut Arc::get_mut(&mut frame.render_scene).unwrap().batches[0].instances[0].1;
-        place.inner = DAffine3::from_quat(DQuat::from_scaled_axis(angles));
+        let instance =
+            &mut Arc::get_mut(&mut frame.render_scene).unwrap().batches[0].instances[0].1;
+        instance.inner = DAffine3::from_quat(DQuat::from_scaled_axis(angles));
         (turn.to_string(), frame)
     });
     assert_eq!(assert_same_without_culling(frames), 12);
@@ -106,7 +110,7 @@ fn a_turned_node_of_a_flattened_model_stays_in_the_picture() {
 
 #[test]
 fn copies_that_overlap_in_one_plane_keep_their_order() {
-    let object = |place| format!("[[object]]\nshape.type = 'plane'\nposition = {place}\n");
+    let object = |position| format!("[[object]]\nshape.type = 'plane'\nposition = {position}\n");
     let mut frame = frame_of(&format!(
         "version = 1\ncamera = {{ projection = 'orthographic', height = 3, position = [0, 0, 5] }}\n{}{}",
         object("[0, -0.1, 0]"),
@@ -114,12 +118,16 @@ fn copies_that_overlap_in_one_plane_keep_their_order() {
     ));
     // One row faces away, so that what is left of the mesh is two runs.
     let mut mesh = Mesh::default();
-    for (row, column) in (0..=120u8).flat_map(|row| (0..=120u8).map(move |own| (row, own))) {
-        let place = Vec3::new(column.into(), row.into(), 0.0) / 120.0;
-        let (own, below) = (mesh.add_vertex(place, Vec3::Z, place.truncate()), 121);
-        mesh.colors.push(place);
+    for (row, column) in (0..=120u8).flat_map(|row| (0..=120u8).map(move |column| (row, column))) {
+        let position = Vec3::new(column.into(), row.into(), 0.0) / 120.0;
+        let vertex = mesh.add_vertex(position, Vec3::Z, position.truncate());
+        let below = 121;
+        mesh.colors.push(position);
         if row > 0 && column > 0 {
-            let pair = [[own - 1, own - below, own], [own - 1, own - below - 1, own - below]];
+            let pair = [
+                [vertex - 1, vertex - below, vertex],
+                [vertex - 1, vertex - below - 1, vertex - below],
+            ];
             mesh.triangles
                 .extend(pair.map(|[a, b, c]| if row == 90 { [c, b, a] } else { [a, b, c] }));
         }
@@ -135,7 +143,8 @@ fn copies_that_overlap_in_one_plane_keep_their_order() {
 fn what_leaves_the_picture_stays_in_the_driver() {
     let scene = "version = 1\ncamera = {}\n[[object]]\nshape.type = 'knot'\nmaterial.diffuse_map = 'builtin:checker'";
     Headless::run(|gl| {
-        let (mut renderer, target) = (Renderer::new(gl)?, Target::flat(gl, UVec2::splat(16))?);
+        let mut renderer = Renderer::new(gl)?;
+        let target = Target::flat(gl, UVec2::splat(16))?;
         let mut frame = opened(scene, &[], &mut Assets::default())?.still(1.0, 0.0);
         renderer.draw(&frame, target.destination(), 1.0)?;
         let in_sight = gl.census();

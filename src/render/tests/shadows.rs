@@ -13,8 +13,10 @@ light = [
 #[test]
 fn a_shadow_map_is_drawn_again_only_when_something_in_it_moved() {
     Headless::run(|gl| {
-        let (mut renderer, target) = (Renderer::new(gl)?, Target::flat(gl, UVec2::splat(16))?);
-        let (mut assets, mut changes) = (Assets::default(), Vec::new());
+        let mut renderer = Renderer::new(gl)?;
+        let target = Target::flat(gl, UVec2::splat(16))?;
+        let mut assets = Assets::default();
+        let mut changes = Vec::new();
         for (time, (change, expected)) in [
             ("render.samples=1", 2),
             ("camera.position=[1,2,9]", 0),
