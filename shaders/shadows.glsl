@@ -31,9 +31,11 @@ float pcf(vec2 coordinates, float layer, float depth, bool is_wide) {
 // The fraction of a light that reaches the point: 0 in full shadow, and 1 outside it.
 float shadow_visibility(int layer, int projection, bool is_wide, vec3 light_position, vec3 l, SurfacePoint point) {
     float n_dot_l = dot(point.geometric_normal, l);
-    float texel_size = shadows[layer].texel_size * (projection == PARALLEL ? 1.0 : distance(light_position, point.position));
+    float texel_size = shadows[layer].texel_size
+        * (projection == PARALLEL ? 1.0 : distance(light_position, point.position));
     // Normal-offset bias: this far out, the point is above its own surface at every texel that PCF reads.
-    vec3 biased = point.position + point.geometric_normal * texel_size * (1.0 + 3.0 * sqrt(max(1.0 - n_dot_l * n_dot_l, 0.0)));
+    vec3 biased = point.position
+        + point.geometric_normal * texel_size * (1.0 + 3.0 * sqrt(max(1.0 - n_dot_l * n_dot_l, 0.0)));
     vec2 face = vec2(0.0);
     if (projection == CUBE) {
         // The six faces lie in one layer: a column for each axis, and a row for each sign.
@@ -48,7 +50,8 @@ float shadow_visibility(int layer, int projection, bool is_wide, vec3 light_posi
     vec3 coordinates = projected.xyz / projected.w;
     float resolution = shadows[layer].resolution;
     float visibility = float(n_dot_l > 0.0);
-    if (n_dot_l > 0.0 && projected.w > 0.0 && all(lessThan(abs(coordinates.xy - resolution / 2.0), vec2(resolution / 2.0 - 3.0)))) {
+    if (n_dot_l > 0.0 && projected.w > 0.0
+        && all(lessThan(abs(coordinates.xy - resolution / 2.0), vec2(resolution / 2.0 - 3.0)))) {
         visibility = pcf(coordinates.xy + face * resolution, float(layer), clamp(coordinates.z, 0.0, 1.0), is_wide);
     }
 #ifdef NORMAL_MAP

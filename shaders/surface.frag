@@ -29,8 +29,8 @@ SurfacePoint fragment_point(vec3 tint) {
     SurfacePoint point = surface_point(position, side * n);
 #ifdef NORMAL_MAP
     vec3 t = safe_normalize(tangent.xyz);
-    vec3 tangent_normal = slopes_from_normal_map * (2.0 * NORMAL_MAP.rgb - 1.0);
-    point.n = side * safe_normalize(tangent_normal.x * t + tangent_normal.y * sign(tangent.w) * cross(n, t) + tangent_normal.z * n);
+    vec3 bump = slopes_from_normal_map * (2.0 * NORMAL_MAP.rgb - 1.0); // The normal in tangent space.
+    point.n = side * safe_normalize(bump.x * t + bump.y * sign(tangent.w) * cross(n, t) + bump.z * n);
 #endif
     point.base_color *= tint;
     point.metallic = metalness();

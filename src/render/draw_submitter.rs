@@ -100,7 +100,8 @@ impl DrawSubmitter {
     /// Uploads the instances for the draw calls that follow.
     pub fn load(&mut self, instances: &[Instance]) {
         self.gpu_cache.instances.stream(instances);
-        (self.instances, self.streamed) = (instances.len(), None);
+        self.instances = instances.len();
+        self.streamed = None;
     }
 
     pub fn load_transforms(&mut self, transforms: &[&InstanceTransform], pass: &Pass) {

@@ -95,8 +95,8 @@ impl CustomMaterials {
         let mut context =
             UniformContext::new(pass.frame, &pass.view, pass.tile.picture, pass.query.light_filter);
         if pass_kind == PassKind::ShadowCaster {
-            (context.view, context.projection) =
-                (DMat4::from_translation(-pass.eye), pass.clip_from_eye);
+            context.view = DMat4::from_translation(-pass.eye);
+            context.projection = pass.clip_from_eye;
         }
         let located = shader.attributes.iter();
         let located: Vec<_> = located
