@@ -24,13 +24,13 @@ void main() {
         discard;
     }
 #endif
-#if defined(@NOTES)
+#if defined(@DEBUG_OUTPUT)
     float @view_depth = @depth_range.z > 0.0 ? @depth_range.x + (@depth_range.y - @depth_range.x) * gl_FragCoord.z : 1.0 / gl_FragCoord.w;
     float @max_channel = @max(@color.r, @max(@color.g, @max(@color.b, 0.0)));
     @pixel = @debug_query.x == @IDENTITY ? vec4(@debug_query.y, float(gl_PrimitiveID) * @debug_query.z, @view_depth, gl_FrontFacing)
-        : @debug_query.x == @SURVEY ? vec4(@debug_query.y, @view_depth, @max_channel, @max_channel)
+        : @debug_query.x == @ID_PASS ? vec4(@debug_query.y, @view_depth, @max_channel, @max_channel)
         : @debug_query.x == @WRITTEN ? @color
-        : @noted_input(int(@debug_query.x - @FIRST_INPUT));
+        : @debug_input(int(@debug_query.x - @FIRST_INPUT));
 #elif defined(@FLAT_COLOR)
     @pixel = vec4(@flat_color, 1.0);
 #elif defined(@BLEND)

@@ -7,7 +7,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::error::ErrorKind;
 
 use super::options::{DEFAULT_SIZE, SceneOptions, TimeOption};
-use crate::export::{Export, Format, Style, WrittenShaders};
+use crate::export::{Export, Format, ShaderExport, Style};
 use crate::formats::scene::Original;
 use crate::formats::shader::Pair;
 use crate::formats::writing::OverwritePolicy;
@@ -118,8 +118,8 @@ fn write_shaders(arguments @ Arguments { output, object, .. }: &Arguments) -> Re
     let id = find_object(&scene, object.as_deref().unwrap_or("0"))?;
     let pair = scene.object(id).and_then(|object| Pair::in_use(&object.material_of(None)));
     let shaders = match pair {
-        Some(pair) if pair.fragment.is_some() => WrittenShaders::copy_of(&pair),
-        _ => WrittenShaders::new(
+        Some(pair) if pair.fragment.is_some() => ShaderExport::copy_of(&pair),
+        _ => ShaderExport::new(
             &render_scene,
             &render_scene.camera(&scene, aspect(DEFAULT_SIZE)),
             id,

@@ -14,7 +14,7 @@ impl Object {
                 if kind == shape.settings.value(param) { shape } else { shape.changed_to(kind) }
             }
             (Some(mut shape), value) => {
-                for rival in shape.rivals_of(param.key) {
+                for rival in shape.exclusive_with(param.key) {
                     shape.settings.unset(rival);
                 }
                 assign(&mut shape.settings, param, value, |_| Ok(()))?;

@@ -34,7 +34,7 @@ pub struct History<V> {
 
 /// A direction through the history: `Back` is Undo, and `Forward` is Redo.
 #[derive(Clone, Copy)]
-pub enum Way {
+pub enum HistoryDirection {
     Back,
     Forward,
 }
@@ -56,22 +56,22 @@ impl<V: Clone> History<V> {
         });
     }
 
-    fn steps(&self, way: Way) -> &VecDeque<Step<V>> {
+    fn steps(&self, way: HistoryDirection) -> &VecDeque<Step<V>> {
         match way {
-            Way::Back => &self.done,
-            Way::Forward => &self.undone,
+            HistoryDirection::Back => &self.done,
+            HistoryDirection::Forward => &self.undone,
         }
     }
 
     /// The name of the step that [`Self::step`] would take.
-    pub fn next(&self, way: Way) -> Option<&str> {
+    pub fn next(&self, way: HistoryDirection) -> Option<&str> {
         self.steps(way).front().map(|step| step.name.as_str())
     }
 
-    pub fn step(&mut self, way: Way, now: Snapshot<V>) -> Option<Snapshot<V>> {
+    pub fn step(&mut self, way: HistoryDirection, now: Snapshot<V>) -> Option<Snapshot<V>> {
         let (from, to) = match way {
-            Way::Back => (&mut self.done, &mut self.undone),
-            Way::Forward => (&mut self.undone, &mut self.done),
+            HistoryDirection::Back => (&mut self.done, &mut self.undone),
+            HistoryDirection::Forward => (&mut self.undone, &mut self.done),
         };
         let Step { name, snapshot } = from.pop_front()?;
         let viewpoint = snapshot.viewpoint.as_ref().and(now.viewpoint);
@@ -81,7 +81,7 @@ impl<V: Clone> History<V> {
 
     /// Undoes or redoes steps until `scene` is reached. Returns whether the history contains it.
     pub fn travel_to(&mut self, scene: &Arc<Scene>, mut now: Snapshot<V>) -> bool {
-        for way in [Way::Back, Way::Forward] {
+        for way in [HistoryDirection::Back, HistoryDirection::Forward] {
             let is_there = |step: &Step<V>| Arc::ptr_eq(&step.snapshot.scene, scene);
             if let Some(last) = self.steps(way).iter().position(is_there) {
                 for _ in 0..=last {

@@ -9,7 +9,7 @@ mod shaders;
 
 use std::sync::Arc;
 
-pub use history::{History, Snapshot, Way};
+pub use history::{History, HistoryDirection, Snapshot};
 
 use crate::param::{Conflict, Param, Settings, Value};
 use crate::problem::Result;

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::Editor;
 use crate::edit::Table;
-use crate::mesh::Bounds;
+use crate::mesh::BoundingSphere;
 use crate::param::{Choice, Param, Settings, Value};
 use crate::problem::Result;
 use crate::scene::{Id, Light, Object, light, object};
@@ -45,7 +45,7 @@ impl Editor {
         });
         self.select_new(added);
         if added.is_some() && pointed.is_none() {
-            self.bring_into_view(Bounds { centre: position, radius: NEW_SHAPE_RADIUS });
+            self.bring_into_view(BoundingSphere { centre: position, radius: NEW_SHAPE_RADIUS });
         }
     }
 
@@ -75,7 +75,7 @@ impl Editor {
     }
 
     /// Frames the scene together with a new object's bounds, if that object would be cut off.
-    fn bring_into_view(&mut self, added: Bounds) {
+    fn bring_into_view(&mut self, added: BoundingSphere) {
         let view = self.screen().view;
         let reach = [view.camera.right(), view.camera.up()].map(|axis| axis * added.radius * 0.6);
         let mut edges =
@@ -162,7 +162,7 @@ impl Editor {
         let bounds = self
             .render_scene()
             .and_then(|render_scene| render_scene.bounds_of(id))
-            .unwrap_or(Bounds::UNIT);
+            .unwrap_or(BoundingSphere::UNIT);
         let is_object = self.scene.object(id).is_some();
         let offset = DVec3::X
             * tidy(self.snapped(DVec3::splat(bounds.radius * if is_object { 2.1 } else { 0.5 })).x);
@@ -173,7 +173,7 @@ impl Editor {
         {
             self.select(Some(copy));
             if is_object {
-                self.bring_into_view(Bounds { centre: bounds.centre + offset, ..bounds });
+                self.bring_into_view(BoundingSphere { centre: bounds.centre + offset, ..bounds });
             }
         }
     }

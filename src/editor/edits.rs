@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Editor;
 use super::navigator::Pose;
 use super::scene_camera::Viewpoint;
-use crate::edit::Way;
+use crate::edit::HistoryDirection;
 use crate::problem::{Problem, Result};
 use crate::scene::Scene;
 use crate::text::tr;
@@ -134,11 +134,11 @@ impl Editor {
     }
 
     /// The name of the step that Undo or Redo would take.
-    pub fn next_step(&self, way: Way) -> Option<&str> {
+    pub fn next_step(&self, way: HistoryDirection) -> Option<&str> {
         self.history.next(way).filter(|_| self.gesture.is_none() && !self.is_opening())
     }
 
-    pub(super) fn take_step(&mut self, way: Way) {
+    pub(super) fn take_step(&mut self, way: HistoryDirection) {
         let step = self.history.step(way, self.snapshot_with_camera());
         if let Some(Snapshot { scene, selection, viewpoint }) = step {
             if let Some(viewpoint) = viewpoint {

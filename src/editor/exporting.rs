@@ -28,11 +28,11 @@ pub struct Exporting {
     /// What the job is doing, for the status bar.
     pub title: String,
     /// Content that the window has yet to put on the clipboard.
-    pub clipboard: Option<Clipping>,
+    pub clipboard: Option<ClipboardContent>,
 }
 
 /// Content for the system clipboard.
-pub enum Clipping {
+pub enum ClipboardContent {
     Image(RgbaImage),
     Text(String),
 }
@@ -42,7 +42,7 @@ pub enum Clipping {
 pub struct Exported {
     news: String,
     notices: Vec<Problem>,
-    clipboard: Option<Clipping>,
+    clipboard: Option<ClipboardContent>,
 }
 
 impl Exported {
@@ -140,7 +140,7 @@ impl Editor {
             Ok(Exported {
                 news: tr!("Copied the image"),
                 notices,
-                clipboard: Some(Clipping::Image(picture.into_rgba8())),
+                clipboard: Some(ClipboardContent::Image(picture.into_rgba8())),
             })
         })
     }
@@ -207,7 +207,7 @@ impl Editor {
                     None => Exported {
                         news: tr!("Copied the arrays"),
                         notices: Vec::new(),
-                        clipboard: Some(Clipping::Text(export.code(format, progress)?)),
+                        clipboard: Some(ClipboardContent::Text(export.code(format, progress)?)),
                     },
                 })
             },

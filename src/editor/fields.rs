@@ -178,7 +178,7 @@ impl Editor {
         if let Some((shape, source)) = &shape {
             if self.section(Choice::new("shape", "Shape"), translate(shape.kind().name.label), rows)
             {
-                rows.extend(self.rows(source, &shape.own_params()));
+                rows.extend(self.rows(source, &shape.geometry_params()));
             }
         } else if self.section(Choice::new("model", "Model File"), "", rows) {
             rows.extend(self.rows(&object_table, &self.model_params(object)));

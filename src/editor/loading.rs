@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::job::Job;
-use super::persistence::Copy;
+use super::persistence::RecoveryCopy;
 use super::request::{Loaded, Request};
-use super::{Editor, Shown};
+use super::{BuiltScene, Editor};
 use crate::edit::History;
 use crate::formats::input;
 use crate::formats::scene::SceneText;
 use crate::frame::{Assets, Opened, RenderScene, compiler};
-use crate::mesh::Bounds;
+use crate::mesh::BoundingSphere;
 use crate::param::Settings;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
@@ -22,7 +22,7 @@ use crate::text::tr;
 #[derive(Default)]
 pub struct Loading {
     opening: Option<Job<Loaded>>,
-    building: Option<Job<Shown>>,
+    building: Option<Job<BuiltScene>>,
     pub adding: Option<Job<(Opened, Assets)>>,
     pub inspections: super::material_assignment::Inspections,
     /// The object to frame once the scene is built.
@@ -54,7 +54,7 @@ impl Editor {
         });
     }
 
-    pub(super) fn open_recovery_copy(&mut self, copy: Copy) {
+    pub(super) fn open_recovery_copy(&mut self, copy: RecoveryCopy) {
         self.start_opening(|progress| {
             let mut text = SceneText::from_file(&copy.path)?;
             text.path = Some(copy.origin().into());
@@ -107,7 +107,7 @@ impl Editor {
                 progress,
             )?;
             render_scene.triangles += draft.as_ref().map_or(0, |draft| draft.saved_triangles);
-            Ok(Shown {
+            Ok(BuiltScene {
                 scene,
                 render_scene: Arc::new(render_scene),
                 assets,
@@ -143,12 +143,12 @@ impl Editor {
         }
     }
 
-    fn keep_in_view(&mut self, next: &Shown) {
+    fn keep_in_view(&mut self, next: &BuiltScene) {
         let is_last = Arc::ptr_eq(&next.scene, &self.scene);
         let Some(id) = self.loading.to_keep_in_view.take_if(|_| is_last) else { return };
         let eye = self.navigator.pose.camera.position;
         let old = self.render_scene().and_then(|render_scene| render_scene.bounds_of(id));
-        let encloses_eye = |bounds: Bounds| bounds.centre.distance(eye) < bounds.radius;
+        let encloses_eye = |bounds: BoundingSphere| bounds.centre.distance(eye) < bounds.radius;
         if let Some((old, new)) = old.zip(next.render_scene.bounds_of(id))
             && new.radius > 2.0 * old.radius
             && encloses_eye(new)
@@ -158,7 +158,7 @@ impl Editor {
         }
     }
 
-    fn show(&mut self, shown: Shown) {
+    fn show(&mut self, shown: BuiltScene) {
         self.advance(Instant::now());
         self.navigator.scene_radius = shown.render_scene.bounds.radius;
         if !shown.is_draft {

@@ -7,7 +7,7 @@ use super::form::Purpose;
 use super::gizmos::Tool;
 use super::persistence::{Intent, THEMES};
 use super::{Editor, Request};
-use crate::edit::Way;
+use crate::edit::HistoryDirection;
 use crate::formats::builtin;
 use crate::formats::presets::{PRESETS, THUMBNAILS};
 use crate::param::Choice;
@@ -77,10 +77,10 @@ pub const COMMANDS: &[Command] = &[
         .when(Editor::can_export),
     command("export", |editor| editor.open_form(Purpose::Model)).when(Editor::can_export),
     command("copy-code", |editor| editor.open_form(Purpose::Code)).when(Editor::can_export),
-    command("undo", |editor| editor.take_step(Way::Back))
-        .when(|editor| editor.next_step(Way::Back).is_some()),
-    command("redo", |editor| editor.take_step(Way::Forward))
-        .when(|editor| editor.next_step(Way::Forward).is_some()),
+    command("undo", |editor| editor.take_step(HistoryDirection::Back))
+        .when(|editor| editor.next_step(HistoryDirection::Back).is_some()),
+    command("redo", |editor| editor.take_step(HistoryDirection::Forward))
+        .when(|editor| editor.next_step(HistoryDirection::Forward).is_some()),
     command("duplicate", |editor| on_selection(editor, Editor::duplicate)).when(has_selection),
     command("delete", |editor| on_selection(editor, Editor::delete)).when(has_selection),
     command("hide", |editor| on_selection(editor, Editor::toggle_hidden))

@@ -44,7 +44,7 @@ use std::time::{Duration, Instant};
 use glam::DVec2;
 
 pub use explaining::Compared;
-pub use exporting::Clipping;
+pub use exporting::ClipboardContent;
 pub use fields::Field;
 pub use filters::file_filters;
 pub use job::Waker;
@@ -58,12 +58,12 @@ pub use request::Request;
 use crate::edit::History;
 use crate::formats::scene::SceneText;
 use crate::frame::{Assets, Frame, RenderScene};
-use crate::mesh::Bounds;
+use crate::mesh::BoundingSphere;
 use crate::param::Settings;
 use crate::problem::{Problem, Result};
 use crate::render::Report;
 use crate::scene::{Id, Object, Scene};
-use gizmos::{Shows, Tool};
+use gizmos::{OverlayToggles, Tool};
 use navigator::Navigator;
 use persistence::{Document, Preferences, Question, Recovery, Saving};
 use playback::{FrameRate, Playback};
@@ -79,7 +79,7 @@ pub struct Editor {
     gesture: Option<edits::Gesture>,
 
     /// The last scene that was built, which the viewport shows.
-    shown: Option<Shown>,
+    shown: Option<BuiltScene>,
     waker: Waker,
     loading: loading::Loading,
     saving: Saving,
@@ -96,7 +96,7 @@ pub struct Editor {
     advanced_at: Instant,
 
     tool: Tool,
-    shows: Shows,
+    shows: OverlayToggles,
     pointer: pointer::Pointer,
     panel: fields::Panel,
     /// The viewport's size in logical pixels.
@@ -124,7 +124,7 @@ pub struct Editor {
 }
 
 /// A scene together with the render scene and the assets that were built from it.
-struct Shown {
+struct BuiltScene {
     scene: Arc<Scene>,
     render_scene: Arc<RenderScene>,
     assets: Assets,
@@ -160,7 +160,7 @@ impl Editor {
             playback: Playback::default(),
             advanced_at: Instant::now(),
             tool: Tool::Turn,
-            shows: Shows { crosshair: true, readout: true, lamps: true, grid: false },
+            shows: OverlayToggles { crosshair: true, readout: true, lamps: true, grid: false },
             pointer: Default::default(),
             panel: Default::default(),
             viewport: DVec2::new(960.0, 660.0),
@@ -216,12 +216,12 @@ impl Editor {
     }
 
     /// The last built scene, or `None` if the document has been edited since.
-    fn built(&self) -> Option<&Shown> {
+    fn built(&self) -> Option<&BuiltScene> {
         self.shown.as_ref().filter(|shown| Arc::ptr_eq(&shown.scene, &self.scene))
     }
 
-    fn bounds(&self) -> Bounds {
-        self.render_scene().map_or(Bounds::UNIT, |render_scene| render_scene.bounds)
+    fn bounds(&self) -> BoundingSphere {
+        self.render_scene().map_or(BoundingSphere::UNIT, |render_scene| render_scene.bounds)
     }
 
     fn aspect(&self) -> f64 {

@@ -39,7 +39,7 @@ impl Editor {
             Some(Err(problem)) => return self.report(problem),
             None => return,
         };
-        let beside = opened.render_scene.bounds.way_beside(self.bounds());
+        let beside = opened.render_scene.bounds.offset_beside(self.bounds());
         let mut added = opened.scene;
         let offset = if self.scene.objects.is_empty() { DVec3::ZERO } else { self.snapped(beside) };
         let Some(object) = added.objects.first_mut().map(Arc::make_mut) else { return };
@@ -140,7 +140,7 @@ impl Editor {
     /// The keys that have an effect on this model.
     pub(super) fn model_params(&self, object: &Object) -> Vec<&'static Param> {
         let has_crease = object.settings.has(&model::CREASE)
-            || self.model_of(object).is_some_and(|loaded| loaded.model.has_made_normals);
+            || self.model_of(object).is_some_and(|loaded| loaded.model.has_generated_normals);
         model::PARAMS
             .iter()
             .copied()

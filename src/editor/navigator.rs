@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use glam::{DVec2, DVec3};
 
 use crate::frame::View;
-use crate::mesh::Bounds;
+use crate::mesh::BoundingSphere;
 use crate::param::{HUGE, Settings};
 use crate::scene::Camera;
 
@@ -157,7 +157,7 @@ impl Navigator {
         }
     }
 
-    pub fn frame(&mut self, bounds: Bounds, aspect: f64) {
+    pub fn frame(&mut self, bounds: BoundingSphere, aspect: f64) {
         self.pose =
             Pose { camera: bounds.framed_by(self.pose.camera, aspect), anchor: bounds.centre };
     }

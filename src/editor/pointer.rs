@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec2, DVec3};
 
 use super::Editor;
-use super::gizmos::{Grip, Manipulation, SNAP_DEGREES, Target, Tool, turned_angles};
+use super::gizmos::{HandleKind, Manipulation, SNAP_DEGREES, Target, Tool, turned_angles};
 use super::navigator::Navigator;
 use crate::frame::Hit;
 use crate::param::Value;
@@ -114,8 +114,8 @@ impl Editor {
                 match self.tool {
                     Tool::Turn if hit.part.is_some() => return self.trackball(&hit),
                     Tool::Probe if hit.part.is_some() => return None,
-                    Tool::Turn | Tool::Move | Tool::Probe => Grip::MoveInView,
-                    Tool::Scale => Grip::Scale,
+                    Tool::Turn | Tool::Move | Tool::Probe => HandleKind::MoveInView,
+                    Tool::Scale => HandleKind::Scale,
                 }
             }
         };

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Shown;
-use super::persistence::{Copy, Document};
+use super::BuiltScene;
+use super::persistence::{Document, RecoveryCopy};
 use crate::formats::files;
 use crate::formats::input::{self, Input};
 use crate::formats::scene::Override;
@@ -30,7 +30,7 @@ pub struct Request {
 /// A document that is ready to take the open one's place.
 pub struct Loaded {
     pub document: Document,
-    pub shown: Shown,
+    pub shown: BuiltScene,
     pub faults: Vec<Problem>,
     /// The texture sets, each with the object that uses it.
     pub sets: Vec<(Id, TextureSet)>,
@@ -39,7 +39,7 @@ pub struct Loaded {
     /// The file to list under Open Recent.
     pub file: Option<PathBuf>,
     /// The recovery copy that the document came from.
-    pub copy: Option<Copy>,
+    pub copy: Option<RecoveryCopy>,
 }
 
 impl Loaded {
@@ -49,7 +49,7 @@ impl Loaded {
         let sets = take_texture_set(&mut opened).into_iter().collect();
         let Opened { text, scene, render_scene, faults, .. } = opened;
         let document = Document::new(text, &scene);
-        let shown = Shown { scene: Arc::new(scene), render_scene, assets, is_draft: false };
+        let shown = BuiltScene { scene: Arc::new(scene), render_scene, assets, is_draft: false };
         Ok(Self {
             document,
             shown,
@@ -65,8 +65,8 @@ impl Loaded {
     /// Puts the objects of another input beside these. Together they are no file's scene.
     fn append(&mut self, mut next: Opened, progress: &Progress) -> Result<()> {
         self.sets.extend(take_texture_set(&mut next));
-        let Shown { scene, render_scene, assets, .. } = &mut self.shown;
-        let offset = next.render_scene.bounds.way_beside(render_scene.bounds);
+        let BuiltScene { scene, render_scene, assets, .. } = &mut self.shown;
+        let offset = next.render_scene.bounds.offset_beside(render_scene.bounds);
         Arc::make_mut(scene).append_objects(&next.scene, offset)?;
         *render_scene = Arc::new(RenderScene::build(scene, assets, progress)?);
         self.faults.extend(next.faults);
@@ -78,7 +78,7 @@ impl Loaded {
 
     /// Puts shaders on every object. A scene file has yet to be saved with them.
     fn apply_shaders(&mut self, shaders: &[PathBuf], progress: &Progress) -> Result<()> {
-        let Shown { scene, render_scene, assets, .. } = &mut self.shown;
+        let BuiltScene { scene, render_scene, assets, .. } = &mut self.shown;
         Arc::make_mut(scene).take_shader_files(shaders, |_| true)?;
         *render_scene = Arc::new(RenderScene::build(scene, assets, progress)?);
         self.faults = render_scene.faults.iter().map(|(_, problem)| problem.clone()).collect();

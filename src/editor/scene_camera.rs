@@ -8,7 +8,7 @@
 
 use super::Editor;
 use super::navigator::Pose;
-use crate::mesh::Bounds;
+use crate::mesh::BoundingSphere;
 use crate::param::{Param, Settings, Value};
 use crate::problem::Result;
 use crate::scene::Camera;
@@ -104,7 +104,7 @@ impl Editor {
     }
 
     /// Frames `bounds` as a move of the program's, which a save leaves out.
-    pub(super) fn frame_unasked(&mut self, bounds: Bounds) {
+    pub(super) fn frame_unasked(&mut self, bounds: BoundingSphere) {
         let users_table =
             self.camera_to_save().filter(|table| Some(table) != self.scene_camera.table.as_ref());
         self.navigator.frame(bounds, self.aspect());

@@ -8,7 +8,7 @@ use super::fields::{Address, Field};
 use super::form::Purpose;
 use super::job::Job;
 use crate::edit::Table;
-use crate::export::WrittenShaders;
+use crate::export::ShaderExport;
 use crate::formats::files;
 use crate::formats::shader::{Pair, path_of};
 use crate::frame::{Custom, Shader, TextureSlot};
@@ -16,7 +16,7 @@ use crate::param::{Choice, Kind, Param, Settings, Value};
 use crate::problem::{Problem, Result};
 use crate::scene::material::{self, Model};
 use crate::scene::{Id, Object, render};
-use crate::shader::{Control, Input, Trait};
+use crate::shader::{Control, Input, MaterialProperty};
 use crate::text::{tr, translate};
 
 pub const SECTION: Choice = Choice::new("uniforms", "Uniforms");
@@ -41,11 +41,11 @@ impl Shading {
 /// Whether a key of the material reaches the shader, or has an effect whatever the shader is.
 pub fn is_read(shader: &Shader, param: &Param) -> bool {
     let traits = [
-        (&material::AMBIENT, Trait::Ambient),
-        (&material::DIFFUSE, Trait::Diffuse),
-        (&material::SPECULAR, Trait::Specular),
-        (&material::SHININESS, Trait::Shininess),
-        (&material::EMISSIVE, Trait::Emissive),
+        (&material::AMBIENT, MaterialProperty::Ambient),
+        (&material::DIFFUSE, MaterialProperty::Diffuse),
+        (&material::SPECULAR, MaterialProperty::Specular),
+        (&material::SHININESS, MaterialProperty::Shininess),
+        (&material::EMISSIVE, MaterialProperty::Emissive),
     ];
     if let Some((_, property)) = traits.into_iter().find(|(key, _)| *key == param) {
         return shader.inputs().any(|input| input == Input::Material(property));
@@ -178,7 +178,7 @@ impl Editor {
         }
     }
 
-    pub(super) fn written_shaders(&self) -> Result<WrittenShaders> {
+    pub(super) fn written_shaders(&self) -> Result<ShaderExport> {
         let Some(((object, part, material), shown)) = self.shown_material().zip(self.built())
         else {
             return Err(Problem::new(
@@ -187,7 +187,7 @@ impl Editor {
             ));
         };
         if let Some(pair) = Pair::in_use(&material) {
-            return WrittenShaders::copy_of(&pair);
+            return ShaderExport::copy_of(&pair);
         }
         // A part with a shading model of its own keeps it.
         let is_covered = |index| match (part, self.part_at(object, index)) {
@@ -196,12 +196,12 @@ impl Editor {
                 .and_then(|name| object.parts.get(name))
                 .is_none_or(|settings| !settings.has(&material::MODEL)),
         };
-        WrittenShaders::new(&shown.render_scene, &self.navigator.pose.camera, object.id, is_covered)
+        ShaderExport::new(&shown.render_scene, &self.navigator.pose.camera, object.id, is_covered)
     }
 
     pub(super) fn save_shaders(
         &mut self,
-        shaders: WrittenShaders,
+        shaders: ShaderExport,
         fragment: &Path,
         is_forced: bool,
     ) -> Result<()> {

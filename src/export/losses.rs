@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Export, Format};
-use crate::frame::{Alpha, Grading, ResolvedMaterial, TextureSlot};
+use crate::frame::{AlphaMode, Grading, ResolvedMaterial, TextureSlot};
 use crate::problem::Problem;
 use crate::scene::light::LightKind;
 use crate::scene::material::{Filter, Model, Sampling, Wrap};
@@ -15,7 +15,7 @@ use crate::text::tr;
 fn has_conflicting_uv_rotations(material: &ResolvedMaterial) -> bool {
     let mut pairs = material.samplings().zip(material.samplings().skip(1));
     material.samplings().any(|sampling| sampling.uv_rotation != 0.0)
-        && pairs.any(|(one, next)| !one.lies_as(next))
+        && pairs.any(|(one, next)| !one.has_same_uv_transform(next))
 }
 
 impl Export<'_> {
@@ -124,7 +124,7 @@ impl Export<'_> {
                 tr!("occlusion maps"),
             ),
             (
-                is_obj && any_material(|material| material.alpha == Alpha::Cutout),
+                is_obj && any_material(|material| material.alpha == AlphaMode::Cutout),
                 tr!("the alpha cut-off"),
             ),
             (

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{DAffine3, DVec3, Vec3};
 
-pub use shader::WrittenShaders;
+pub use shader::ShaderExport;
 
 use crate::formats::writing::{OverwritePolicy, SideFile};
 use crate::frame::{Item, RenderScene, ResolvedLight};

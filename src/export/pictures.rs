@@ -10,7 +10,7 @@ use image::{DynamicImage, ImageBuffer, Rgba};
 
 use crate::color::ColorSpace;
 use crate::formats::image::{Usage, texel, write_png};
-use crate::frame::{Alpha, Image, ResolvedMaterial, TextureBinding, TextureSlot};
+use crate::frame::{AlphaMode, Image, ResolvedMaterial, TextureBinding, TextureSlot};
 
 const ALPHA: usize = 3;
 
@@ -168,7 +168,7 @@ fn channel(material: &ResolvedMaterial, slot: TextureSlot, index: Option<usize>)
 
 fn alpha(material: &ResolvedMaterial) -> Vec<Channel> {
     match material.alpha {
-        Alpha::Opaque => Vec::new(),
+        AlphaMode::Opaque => Vec::new(),
         _ => [
             channel(material, TextureSlot::Color, Some(ALPHA)),
             channel(material, TextureSlot::Opacity, None),

@@ -38,7 +38,7 @@ impl Export<'_> {
             );
             faults.push(Problem::new(cause, tr!("Delete doubled triangles and inner walls.")));
         }
-        if solidity.inside_out + solidity.turned_triangles > 0 {
+        if solidity.inside_out + solidity.flipped_triangles > 0 {
             faults.push(Problem::new(
                 tr!("Some of the surface faces inward, and a slicer may leave it out."),
                 tr!("In Blender, use Mesh > Normals > Recalculate Outside."),

@@ -9,7 +9,7 @@ use glam::Mat2;
 use crate::color::ColorSpace;
 use crate::formats::shader::{self, Pair};
 use crate::formats::writing::{OverwritePolicy, SideFile};
-use crate::frame::{Alpha, InstanceBatch, RenderScene, ResolvedMaterial, TextureSlot, ToneMap};
+use crate::frame::{AlphaMode, InstanceBatch, RenderScene, ResolvedMaterial, TextureSlot, ToneMap};
 use crate::problem::{Problem, Result};
 use crate::scene::material::Model;
 use crate::scene::{Camera, Id};
@@ -20,14 +20,14 @@ use crate::text::tr;
 const LEAST_LIGHTS: usize = 4;
 
 /// The GLSL source of a material's shaders, ready to be saved.
-pub struct WrittenShaders {
+pub struct ShaderExport {
     /// The vertex shader, or `None` if the material has none.
     vertex: Option<String>,
     fragment: String,
     pub notices: Vec<Problem>,
 }
 
-impl WrittenShaders {
+impl ShaderExport {
     /// Generates shaders for the parts of the object that `is_covered` picks by their indices. The
     /// parts that share the first one's model and shading get the same picture.
     pub fn new(
@@ -41,7 +41,7 @@ impl WrittenShaders {
             .iter()
             .filter(|batch| batch.instances.iter().any(|(instance_id, _)| *instance_id == id));
         let materials =
-            batches.flat_map(|batch| batch.surfaces_by_part().map(move |part| (batch, part)));
+            batches.flat_map(|batch| batch.materials_by_part().map(move |part| (batch, part)));
         let materials: Vec<_> = materials
             .filter(|(_, (part, material))| {
                 is_covered(*part) && matches!(material.model, Model::Phong | Model::Blinn)
@@ -136,7 +136,7 @@ fn switches(
             "back_faces",
             !render_scene.cull || materials.iter().any(|(_, material)| material.double_sided),
         ),
-        ("alpha", materials.iter().any(|(_, material)| material.alpha != Alpha::Opaque)),
+        ("alpha", materials.iter().any(|(_, material)| material.alpha != AlphaMode::Opaque)),
         ("vertex_colors", materials.iter().any(|(batch, _)| has_vertex_colors(batch))),
         ("emissive_map", has(TextureSlot::Emissive)),
         ("normal_map", has(TextureSlot::Normal) && !first.per_vertex),

@@ -6,7 +6,7 @@ use super::{builtin, files};
 use crate::param::{Settings, Value};
 use crate::problem::{Problem, Result};
 use crate::scene::material::{FRAGMENT, Model, NO_SHADER, VERTEX};
-use crate::shader::{ShaderSource, ShaderStage, is_fed_by};
+use crate::shader::{ShaderSource, ShaderStage, varyings_match};
 use crate::text::tr;
 
 const MAX_MEBIBYTES: u64 = 1;
@@ -130,7 +130,7 @@ impl Pair {
                 vertex
                     .ok()
                     .zip(source.as_ref())
-                    .is_some_and(|(vertex, fragment)| is_fed_by(fragment, vertex.as_ref()))
+                    .is_some_and(|(vertex, fragment)| varyings_match(fragment, vertex.as_ref()))
             };
             let beside = found.as_deref().and_then(partner).map(|path| named(&path));
             let known = [beside, self.vertex.clone()];

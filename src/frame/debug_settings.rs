@@ -15,7 +15,7 @@ const CHECKER: ImageSource = ImageSource::Builtin("checker");
 
 /// The view mode: the finished shading, one lighting term, or a debug view of the surface data.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Look {
+pub enum ViewMode {
     #[default]
     Shaded,
     Term(Term),
@@ -56,9 +56,9 @@ pub struct LightFilter {
 /// The resolved debug keys of `[render]`: view mode, light filter, overlays and mistakes.
 #[derive(Clone, Default)]
 pub struct DebugSettings {
-    pub look: Look,
+    pub look: ViewMode,
     pub light_filter: LightFilter,
-    /// The material of every object under [`Look::Checker`], and the backdrop of a UV layout
+    /// The material of every object under [`ViewMode::Checker`], and the backdrop of a UV layout
     /// without a map.
     pub checker: Option<ResolvedMaterial>,
     pub edges: bool,
@@ -69,7 +69,7 @@ pub struct DebugSettings {
     pub split: f64,
 }
 
-impl Look {
+impl ViewMode {
     pub fn of(render: &Settings) -> Self {
         match render.word(&VIEW) {
             "normals" => Self::Normals,
@@ -117,7 +117,7 @@ impl LightFilter {
 
 impl DebugSettings {
     pub(super) fn image(render: &Settings) -> Option<ImageSource> {
-        (Look::of(render) == Look::Checker || render.is_on(&UV_LAYOUT)).then_some(CHECKER)
+        (ViewMode::of(render) == ViewMode::Checker || render.is_on(&UV_LAYOUT)).then_some(CHECKER)
     }
 
     pub(super) fn new(
@@ -126,7 +126,7 @@ impl DebugSettings {
         space: ColorSpace,
         assets: &Assets,
     ) -> Self {
-        let look = Look::of(render);
+        let look = ViewMode::of(render);
         let mistake_words = render.words(&MISTAKES);
         let checker = Self::image(render).map(|image| {
             let keys = Settings::default()
@@ -138,7 +138,7 @@ impl DebugSettings {
             look,
             light_filter: LightFilter {
                 source: only_light.map(LightSource::Light),
-                term: if let Look::Term(term) = look { Some(term) } else { None },
+                term: if let ViewMode::Term(term) = look { Some(term) } else { None },
             },
             checker,
             edges: render.is_on(&EDGES),

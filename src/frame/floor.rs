@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use glam::{DQuat, DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::{Frame, InstanceTransform, MeshAsset, ResolvedLight, ResolvedMaterial};
-use crate::mesh::Bounds;
+use crate::mesh::BoundingSphere;
 use crate::scene::Id;
 use crate::scene::light::LightKind;
 use crate::scene::material::Model;
@@ -19,7 +19,7 @@ pub static FLOOR: LazyLock<Arc<MeshAsset>> = LazyLock::new(|| MeshAsset::plain("
 /// Where [`FLOOR`] goes: under all objects, however far they have spun.
 pub(super) fn place<'a>(
     objects: impl Iterator<Item = (&'a Arc<MeshAsset>, Id, &'a InstanceTransform)>,
-    bounds: Bounds,
+    bounds: BoundingSphere,
 ) -> Transform {
     let lowest = objects.fold(bounds.centre.y, |lowest, (mesh_asset, _, instance)| {
         let object = instance.object;
@@ -79,10 +79,11 @@ impl Frame {
 /// Where the corners of a cube round the scene throw their shadows, if they ever reach `level`.
 fn shadow_corners(
     light: ResolvedLight,
-    scene: Bounds,
+    scene: BoundingSphere,
     level: f64,
 ) -> impl Iterator<Item = Option<DVec2>> {
-    let with_blur = Bounds { radius: scene.radius * (1.0 + 0.04 * light.softness), ..scene };
+    let with_blur =
+        BoundingSphere { radius: scene.radius * (1.0 + 0.04 * light.softness), ..scene };
     with_blur.corners().map(move |corner| {
         let direction = if light.kind == LightKind::Directional {
             light.direction

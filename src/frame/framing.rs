@@ -3,7 +3,7 @@
 use glam::{DMat2, DVec2, DVec3};
 
 use super::RenderScene;
-use crate::mesh::Bounds;
+use crate::mesh::BoundingSphere;
 use crate::param::Settings;
 use crate::scene::{Camera, Scene};
 
@@ -123,7 +123,7 @@ impl RenderScene {
     }
 }
 
-impl Bounds {
+impl BoundingSphere {
     /// Moves the camera, without turning it, until the sphere fills the picture.
     pub fn framed_by(&self, camera: Camera, aspect: f64) -> Camera {
         const MARGIN: f64 = 1.12;

@@ -188,7 +188,7 @@ impl Frame {
     }
 
     /// The [`Self::plain`] picture with filled triangles, even if the scene asks for a wireframe.
-    pub fn mesh_asset(&self) -> Self {
+    pub fn without_wireframe(&self) -> Self {
         let mut frame = self.plain();
         if let Some(render_scene) = Arc::get_mut(&mut frame.render_scene) {
             render_scene.wireframe = false;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::DAffine3;
 
 use super::{
-    Alpha, Assets, InstanceTransform, LoadedModel, MeshAsset, ObjectBounds, RenderScene,
+    AlphaMode, Assets, InstanceTransform, LoadedModel, MeshAsset, ObjectBounds, RenderScene,
     ResolvedMaterial, Shader, TextureSlot, custom,
 };
 use crate::color::ColorSpace;
@@ -43,14 +43,14 @@ type PartMaterial<'a> = (Settings, Option<&'a Material>);
 impl InstanceBatch {
     /// The material of each part, with the part's index among the shape's parts or the model's
     /// materials.
-    pub fn surfaces_by_part(&self) -> impl Iterator<Item = (usize, &ResolvedMaterial)> {
+    pub fn materials_by_part(&self) -> impl Iterator<Item = (usize, &ResolvedMaterial)> {
         self.parts.iter().zip(&self.mesh_asset.mesh.parts).filter_map(|(part, run)| {
             Some((*part, &self.draws.iter().find(|(_, runs)| runs.contains(run))?.0))
         })
     }
 
     pub fn has_blended(&self) -> bool {
-        self.draws.iter().any(|(material, _)| material.alpha == Alpha::Blend)
+        self.draws.iter().any(|(material, _)| material.alpha == AlphaMode::Blend)
     }
 
     /// Whether the batch's triangles are depth-sorted. For a convex mesh it is enough to blend the

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use crate::mesh::{BoundingBox, Bounds};
+use crate::mesh::{BoundingBox, BoundingSphere};
 use crate::scene::Id;
 use crate::scene::object::Transform;
 
@@ -44,7 +44,7 @@ impl InstanceTransform {
         self.stretch().determinant() < 0.0
     }
 
-    pub fn sphere(&self, bounding_box: &BoundingBox, time: f64) -> Bounds {
+    pub fn sphere(&self, bounding_box: &BoundingBox, time: f64) -> BoundingSphere {
         bounding_box.transformed(self.matrix(time)).sphere()
     }
 
@@ -60,12 +60,12 @@ impl InstanceTransform {
 }
 
 impl ObjectBounds {
-    pub fn sphere(&self, time: f64) -> Bounds {
+    pub fn sphere(&self, time: f64) -> BoundingSphere {
         self.instance.sphere(&self.bounding_box, time)
     }
 
     /// A bounding sphere that holds the objects however far they have spun.
-    pub fn bounds<'a>(object_bounds: impl Iterator<Item = &'a Self>) -> Option<Bounds> {
+    pub fn bounds<'a>(object_bounds: impl Iterator<Item = &'a Self>) -> Option<BoundingSphere> {
         let swept_boxes: Vec<_> =
             object_bounds.map(|object| object.instance.swept(&object.bounding_box)).collect();
         let corners = swept_boxes
@@ -75,6 +75,6 @@ impl ObjectBounds {
         let centre = low.midpoint(high);
         let radii = swept_boxes.iter().map(|swept| swept.centre.distance(centre) + swept.radius);
         let radius = radii.fold(0.0, f64::max).min(centre.distance(high));
-        Some(Bounds { centre, radius: if radius > 0.0 { radius } else { 1.0 } })
+        Some(BoundingSphere { centre, radius: if radius > 0.0 { radius } else { 1.0 } })
     }
 }

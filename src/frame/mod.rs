@@ -33,8 +33,8 @@ mod view;
 use std::sync::Arc;
 
 pub use assets::Assets;
-pub use custom::{Compiled, Custom, Datum, Shader, UniformContext, UniformSource, compiler};
-pub use debug_settings::{DebugSettings, LightFilter, LightSource, Look, Term, only_light};
+pub use custom::{Compiled, Custom, Shader, UniformContext, UniformSource, UniformValue, compiler};
+pub use debug_settings::{DebugSettings, LightFilter, LightSource, Term, ViewMode, only_light};
 pub use environment::{Environment, Grading, ToneMap};
 pub use excerpt::Element;
 pub use floor::FLOOR;
@@ -53,8 +53,8 @@ pub use overlays::{Layout, Overlays};
 pub use pick::Hit;
 pub use radiance::Radiance;
 pub use render_scene::RenderScene;
-pub use resolved_material::{Alpha, ResolvedMaterial, TextureBinding, TextureSlot};
-pub use shadows::{SHADOW_MAP_SIDE, ShadowView, Spread};
+pub use resolved_material::{AlphaMode, ResolvedMaterial, TextureBinding, TextureSlot};
+pub use shadows::{SHADOW_MAP_SIDE, ShadowProjection, ShadowView};
 pub use view::View;
 
 use glam::DQuat;

@@ -33,7 +33,7 @@ impl Asset for LoadedModel {
     }
 
     fn found_files(&self) -> Vec<&Path> {
-        self.model.files.iter().chain(&self.model.missed_files).map(AsRef::as_ref).collect()
+        self.model.files.iter().chain(&self.model.missing_files).map(AsRef::as_ref).collect()
     }
 
     fn placeholder(request: &Request, problem: Problem) -> Self {

@@ -42,7 +42,7 @@ impl Frame {
 
             let (depth, element) = match mesh.topology() {
                 Topology::Triangles => mesh.cast(local, self.render_scene.culls(batch)),
-                _ => mesh.graze(
+                _ => mesh.raycast_lines_and_points(
                     local,
                     mesh_from_world.transform_vector3(view.camera.up() * slack).length(),
                 ),

@@ -9,12 +9,12 @@ use super::faults::{check_instance_count, empty_overlay_warnings, problems};
 use super::instance_batches::group_objects;
 use super::{
     Assets, DebugSettings, Environment, Grading, Image, InjectedBug, InstanceBatch,
-    InstanceTransform, LoadedModel, Look, MeshAsset, ObjectBounds, ResolvedLight, ResolvedMaterial,
-    SHADOW_MAP_SIDE, debug_settings, floor,
+    InstanceTransform, LoadedModel, MeshAsset, ObjectBounds, ResolvedLight, ResolvedMaterial,
+    SHADOW_MAP_SIDE, ViewMode, debug_settings, floor,
 };
 use crate::color::ColorSpace;
 use crate::formats::writing::OverwritePolicy;
-use crate::mesh::Bounds;
+use crate::mesh::BoundingSphere;
 use crate::param::{ImageSource, Value};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
@@ -60,7 +60,7 @@ pub struct RenderScene {
     /// Whether some vertex shader is the user's, and so may move vertices.
     pub is_displaced: bool,
     /// A bounding sphere that holds the objects however far they have spun.
-    pub bounds: Bounds,
+    pub bounds: BoundingSphere,
     /// Errors for what the scene names and cannot have, each with the value that names it. Images
     /// come last.
     pub faults: Vec<(Value, Problem)>,
@@ -109,7 +109,7 @@ impl RenderScene {
             group.add_to(&mut batches, &mut object_bounds, space, assets);
         }
         let lights = ResolvedLight::all(scene, space);
-        let bounds = ObjectBounds::bounds(object_bounds.iter()).unwrap_or(Bounds::UNIT);
+        let bounds = ObjectBounds::bounds(object_bounds.iter()).unwrap_or(BoundingSphere::UNIT);
         let has_floor =
             scene.render.is_on(&render::FLOOR) && lights.iter().any(|light| light.casts_shadows);
         let (mut faults, mut warnings) = problems(scene, &groups, assets);
@@ -125,7 +125,7 @@ impl RenderScene {
         });
         let debug_settings = DebugSettings::new(&scene.render, only_light, space, assets);
         warnings.extend(empty_overlay_warnings(&debug_settings, &batches));
-        if debug_settings.look == Look::Tangents {
+        if debug_settings.look == ViewMode::Tangents {
             // Computed here, so that the render thread need not wait for them.
             let with_normals =
                 batches.iter().filter(|batch| !batch.mesh_asset.mesh.normals.is_empty());
@@ -208,11 +208,11 @@ impl RenderScene {
     }
 
     /// The bounds of one object, or the place of one light.
-    pub fn bounds_of(&self, wanted: Id) -> Option<Bounds> {
+    pub fn bounds_of(&self, wanted: Id) -> Option<BoundingSphere> {
         ObjectBounds::bounds(self.body(wanted).into_iter()).or_else(|| {
             let light =
                 self.lights.iter().find(|light| light.id == wanted && !light.follows_camera)?;
-            Some(Bounds { centre: light.position, radius: self.bounds.radius / 2.0 })
+            Some(BoundingSphere { centre: light.position, radius: self.bounds.radius / 2.0 })
         })
     }
 

@@ -12,7 +12,7 @@ use crate::scene::material::{self, *};
 
 /// The alpha mode of a material.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Alpha {
+pub enum AlphaMode {
     #[default]
     Opaque,
     Cutout,
@@ -60,7 +60,7 @@ pub struct ResolvedMaterial {
     pub emissive: Vec3,
     pub normal_strength: f32,
     pub normal_is_directx: bool,
-    pub alpha: Alpha,
+    pub alpha: AlphaMode,
     pub opacity: f32,
     pub alpha_cutoff: f32,
     pub double_sided: bool,
@@ -117,7 +117,7 @@ impl TextureSlot {
 impl ResolvedMaterial {
     /// A material of one flat colour. Its diffuse colour is black, so that vertex colours leave it
     /// as it is.
-    pub fn ink(emissive: Vec3) -> Self {
+    pub fn flat_color(emissive: Vec3) -> Self {
         Self { emissive, ..Self::default() }
     }
 
@@ -169,9 +169,9 @@ impl ResolvedMaterial {
             normal_strength: number(&NORMAL_STRENGTH),
             normal_is_directx: material.word(&NORMAL_CONVENTION) == "directx",
             alpha: match material.word(&ALPHA) {
-                "cutout" => Alpha::Cutout,
-                "blend" => Alpha::Blend,
-                _ => Alpha::Opaque,
+                "cutout" => AlphaMode::Cutout,
+                "blend" => AlphaMode::Blend,
+                _ => AlphaMode::Opaque,
             },
             opacity: number(&OPACITY),
             alpha_cutoff: number(&ALPHA_CUTOFF),
@@ -204,7 +204,7 @@ impl ResolvedMaterial {
 
     /// Whether the alpha of the map in `slot` makes the surface see-through.
     pub fn uses_alpha_of(&self, slot: TextureSlot) -> bool {
-        slot == TextureSlot::Color && self.alpha != Alpha::Opaque
+        slot == TextureSlot::Color && self.alpha != AlphaMode::Opaque
     }
 
     pub fn map(&self, slot: TextureSlot) -> Option<&TextureBinding> {

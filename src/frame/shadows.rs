@@ -8,9 +8,9 @@ use glam::dcamera::rh::proj::opengl::{orthographic, perspective};
 use glam::{DMat3, DMat4, DQuat, DVec2, DVec3, UVec2};
 
 use super::{
-    Alpha, Frame, InstanceBatch, InstanceTransform, ResolvedLight, TextureBinding, TextureSlot,
+    AlphaMode, Frame, InstanceBatch, InstanceTransform, ResolvedLight, TextureBinding, TextureSlot,
 };
-use crate::mesh::Bounds;
+use crate::mesh::BoundingSphere;
 use crate::scene::light::LightKind;
 
 /// The side of the square that one light's shadow map lies in, in texels.
@@ -27,7 +27,7 @@ const WIDEST_CONE: f64 = 1.0;
 
 /// The projection of a shadow map: orthographic, one perspective frustum, or six cube faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Spread {
+pub enum ShadowProjection {
     Parallel,
     Cone,
     Cube,
@@ -36,7 +36,7 @@ pub enum Spread {
 /// The view from which a light's shadow map is drawn. Equal views give the same map.
 #[derive(Clone, PartialEq)]
 pub struct ShadowView {
-    pub spread: Spread,
+    pub spread: ShadowProjection,
     pub origin: DVec3,
     /// The matrix to clip space from world axes at `origin`, or for a cube from a face's own axes.
     pub projection: DMat4,
@@ -53,7 +53,7 @@ pub struct ShadowView {
 struct Caster<'a> {
     batch: &'a InstanceBatch,
     instance: &'a InstanceTransform,
-    bounds: Bounds,
+    bounds: BoundingSphere,
 }
 
 impl Frame {
@@ -87,11 +87,16 @@ impl Frame {
             casters.pop_if(|largest| largest.batch.mesh_asset.is_convex());
         }
         let spheres: Vec<_> = casters.iter().map(|caster| caster.bounds).collect();
-        let spheres = if spheres.is_empty() { &[Bounds::UNIT][..] } else { &spheres };
-        let all = spheres.iter().rev().copied().reduce(Bounds::with).unwrap_or(Bounds::UNIT);
+        let spheres = if spheres.is_empty() { &[BoundingSphere::UNIT][..] } else { &spheres };
+        let all = spheres
+            .iter()
+            .rev()
+            .copied()
+            .reduce(BoundingSphere::with)
+            .unwrap_or(BoundingSphere::UNIT);
         let side_within = |most: u32| {
             let side = (SIDE_FOR_ONE * all.radius / spheres[0].radius).min(most.into());
-            ((side / light.softness * if light.has_wide_blur() { WIDE_BLUR } else { 1.0 }) as u32)
+            ((side / light.softness * if light.has_wide_pcf() { WIDE_BLUR } else { 1.0 }) as u32)
                 .min(most)
         };
         let view = match light.kind {
@@ -129,12 +134,12 @@ impl InstanceBatch {
 impl ResolvedLight {
     /// Whether the light uses the wide PCF kernel, which takes over twice as long and hides the
     /// steps of a coarse map.
-    pub fn has_wide_blur(&self) -> bool {
+    pub fn has_wide_pcf(&self) -> bool {
         self.softness > 1.0
     }
 }
 
-fn reaches(light: &ResolvedLight, sphere: Bounds) -> bool {
+fn reaches(light: &ResolvedLight, sphere: BoundingSphere) -> bool {
     let offset = sphere.centre - light.position;
     light.kind != LightKind::Spot
         || offset.length() <= sphere.radius
@@ -144,7 +149,7 @@ fn reaches(light: &ResolvedLight, sphere: Bounds) -> bool {
 
 /// The axis and half-angle of the spot's own cone, or of the cone round the objects if that is
 /// narrower.
-fn narrowest_cone(light: &ResolvedLight, all: Bounds) -> Option<(DVec3, f64)> {
+fn narrowest_cone(light: &ResolvedLight, all: BoundingSphere) -> Option<(DVec3, f64)> {
     let offset = all.centre - light.position;
     let bounding_cone = (offset.length() > all.radius)
         .then(|| (offset.normalize(), (all.radius / offset.length()).asin()));
@@ -163,8 +168,8 @@ fn with_margin(half_width: f64, side: u32) -> f64 {
 
 fn fit_orthographic(
     light: &ResolvedLight,
-    spheres: &[Bounds],
-    all: Bounds,
+    spheres: &[BoundingSphere],
+    all: BoundingSphere,
     side: u32,
 ) -> ShadowView {
     let rotation = DQuat::from_rotation_arc(light.direction, DVec3::NEG_Z);
@@ -178,7 +183,7 @@ fn fit_orthographic(
     let projection =
         orthographic(low.x, high.x, low.y, high.y, -depth, depth) * DMat4::from_quat(rotation);
     ShadowView {
-        spread: Spread::Parallel,
+        spread: ShadowProjection::Parallel,
         origin: all.centre,
         projection,
         side,
@@ -190,14 +195,14 @@ fn fit_orthographic(
 /// Fits a perspective frustum along `axis`, or the six faces of a cube if there is no axis.
 fn fit_perspective(
     light: &ResolvedLight,
-    spheres: &[Bounds],
+    spheres: &[BoundingSphere],
     axis: Option<DVec3>,
     slope: f64,
     side: u32,
 ) -> ShadowView {
     let slope = with_margin(slope, side);
     let texel = 2.0 * slope / f64::from(side);
-    let distance = |sphere: &Bounds| sphere.centre.distance(light.position);
+    let distance = |sphere: &BoundingSphere| sphere.centre.distance(light.position);
     let far =
         spheres.iter().map(|sphere| distance(sphere) + sphere.radius).fold(0.0, f64::max) * 1.1;
     let nearest = spheres.iter().map(|sphere| distance(sphere) - sphere.radius).fold(far, f64::min);
@@ -206,14 +211,14 @@ fn fit_perspective(
     let rotation =
         axis.map_or(DQuat::IDENTITY, |axis| DQuat::from_rotation_arc(axis, DVec3::NEG_Z));
     let projection = perspective(2.0 * slope.atan(), 1.0, near, far) * DMat4::from_quat(rotation);
-    let spread = if axis.is_some() { Spread::Cone } else { Spread::Cube };
+    let spread = if axis.is_some() { ShadowProjection::Cone } else { ShadowProjection::Cube };
     ShadowView { spread, origin: light.position, projection, side, texel, content: 0 }
 }
 
 impl ShadowView {
     /// The lower left texel of each face, with its matrix from world axes at the origin.
     pub fn faces(&self) -> Vec<(UVec2, DMat4)> {
-        if self.spread != Spread::Cube {
+        if self.spread != ShadowProjection::Cube {
             return vec![(UVec2::ZERO, self.projection)];
         }
         let face = |index: u32| {
@@ -233,7 +238,7 @@ impl Caster<'_> {
         Arc::as_ptr(&self.batch.mesh_asset).hash(&mut hasher);
         bytemuck::bytes_of(&self.instance.matrix(time).to_cols_array()).hash(&mut hasher);
         for (material, runs) in
-            self.batch.draws.iter().filter(|(material, _)| material.alpha != Alpha::Opaque)
+            self.batch.draws.iter().filter(|(material, _)| material.alpha != AlphaMode::Opaque)
         {
             for map in [TextureSlot::Color, TextureSlot::Opacity].map(|slot| material.map(slot)) {
                 let map_key = map.map(|TextureBinding { image, channel, sampling }| {

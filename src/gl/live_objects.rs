@@ -9,7 +9,7 @@ use super::Gl;
 impl Gl {
     /// Counts the live buffers, textures, programs, shaders, framebuffers and renderbuffers. A
     /// vertex array shows by its buffer of indices.
-    pub fn census(&self) -> [usize; 6] {
+    pub fn live_objects(&self) -> [usize; 6] {
         let gl = &self.0;
         let mut counts = [0; 6];
         for name in (1..200_000).filter_map(NonZeroU32::new) {

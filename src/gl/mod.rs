@@ -27,7 +27,7 @@ use glow::HasContext;
 pub use depth_layers::DepthLayers;
 pub use geometry::{Buffer, VertexArray};
 pub use headless::Headless;
-pub use program::{Program, Refusal, Uniform};
+pub use program::{CompileError, Program, Uniform};
 pub use state::{Area, Cull, State};
 pub use target::{Destination, Target};
 pub use texture::Texture;

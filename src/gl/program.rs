@@ -31,7 +31,7 @@ pub enum Uniform {
 }
 
 /// Why the driver did not take some code.
-pub struct Refusal {
+pub struct CompileError {
     /// The stage that failed to compile, or `None` if linking failed.
     pub step: Option<ShaderStage>,
     pub log: String,
@@ -56,7 +56,7 @@ impl Program {
     }
 
     /// Compiles and links a program. The inner error is the driver's refusal of the code.
-    pub fn build(gl: &Gl, vertex: &str, fragment: &str) -> Result<Result<Self, Refusal>> {
+    pub fn build(gl: &Gl, vertex: &str, fragment: &str) -> Result<Result<Self, CompileError>> {
         let context = &gl.0;
         // SAFETY: the context is current. A deleted shader lives as long as its program.
         unsafe {
@@ -78,7 +78,7 @@ impl Program {
                 context.attach_shader(program.id, shader);
                 context.delete_shader(shader);
                 if !context.get_shader_compile_status(shader) {
-                    return Ok(Err(Refusal {
+                    return Ok(Err(CompileError {
                         step: Some(stage),
                         log: context.get_shader_info_log(shader),
                     }));
@@ -88,7 +88,7 @@ impl Program {
             Ok(if context.get_program_link_status(program.id) {
                 Ok(program)
             } else {
-                Err(Refusal { step: None, log: context.get_program_info_log(program.id) })
+                Err(CompileError { step: None, log: context.get_program_info_log(program.id) })
             })
         }
     }

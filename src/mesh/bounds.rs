@@ -6,7 +6,7 @@ use super::Mesh;
 
 /// A bounding sphere.
 #[derive(Clone, Copy, Debug)]
-pub struct Bounds {
+pub struct BoundingSphere {
     pub centre: DVec3,
     pub radius: f64,
 }
@@ -20,7 +20,7 @@ pub struct BoundingBox {
     pub half_extent: DVec3,
 }
 
-impl Bounds {
+impl BoundingSphere {
     pub const UNIT: Self = Self { centre: DVec3::ZERO, radius: 1.0 };
 
     /// The corners of the cube that circumscribes the sphere.
@@ -32,7 +32,7 @@ impl Bounds {
     }
 
     /// The translation that puts this sphere just past `other`, along X.
-    pub fn way_beside(self, other: Self) -> DVec3 {
+    pub fn offset_beside(self, other: Self) -> DVec3 {
         other.centre - self.centre + DVec3::X * (other.radius + self.radius) * 1.1
     }
 
@@ -61,14 +61,15 @@ impl BoundingBox {
     }
 
     pub fn corners(self) -> impl Iterator<Item = DVec3> + Clone {
-        Bounds::UNIT.corners().map(move |signs| self.centre + signs * self.half_extent)
+        BoundingSphere::UNIT.corners().map(move |signs| self.centre + signs * self.half_extent)
     }
 
     pub fn transformed(&self, matrix: DAffine3) -> Self {
         let axes = matrix.matrix3;
         // Gershgorin's bound on the longest stretch, which is exact without shear.
         let stretch = ((axes.transpose() * axes).abs() * DVec3::ONE).max_element().sqrt();
-        let corners = Bounds::UNIT.corners().take(4).map(|signs| axes * (signs * self.half_extent));
+        let corners =
+            BoundingSphere::UNIT.corners().take(4).map(|signs| axes * (signs * self.half_extent));
         let radius = corners
             .map(DVec3::length_squared)
             .fold(0.0, f64::max)
@@ -81,8 +82,8 @@ impl BoundingBox {
         }
     }
 
-    pub fn sphere(&self) -> Bounds {
-        Bounds { centre: self.centre, radius: self.radius }
+    pub fn sphere(&self) -> BoundingSphere {
+        BoundingSphere { centre: self.centre, radius: self.radius }
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec3A};
 
-use super::{Bounds, Frustum, Mesh};
+use super::{BoundingSphere, Frustum, Mesh};
 
 /// In a mesh of up to this many triangles, each is a cluster by itself, since the neighbouring
 /// triangles of a coarse mesh face too many directions.
@@ -33,9 +33,9 @@ struct Cluster {
 
 /// The view that clusters are culled against, in mesh space.
 #[derive(Clone, Copy)]
-pub struct Sight {
+pub struct CullView {
     /// A sphere around all the eye positions, or `None` if back faces are drawn too.
-    pub eyes: Option<Bounds>,
+    pub eyes: Option<BoundingSphere>,
     /// The view frustum, or `None` if nothing is outside it.
     pub frustum: Option<Frustum>,
 }
@@ -61,9 +61,9 @@ impl Cluster {
         }
     }
 
-    fn may_be_visible(&self, sight: &Sight) -> bool {
-        let sphere = Bounds { centre: self.centre.as_dvec3(), radius: self.radius.into() };
-        let faces_away = |eyes: Bounds| {
+    fn may_be_visible(&self, sight: &CullView) -> bool {
+        let sphere = BoundingSphere { centre: self.centre.as_dvec3(), radius: self.radius.into() };
+        let faces_away = |eyes: BoundingSphere| {
             let from_eye = sphere.centre - eyes.centre;
             let margin = sphere.radius + eyes.radius;
             from_eye.dot(self.axis.as_dvec3()) - margin
@@ -88,7 +88,7 @@ impl Clusters {
     }
 
     /// The ranges of triangles in `runs` that survive culling.
-    pub fn in_sight(&self, runs: &[Range<usize>], sight: &Sight) -> Vec<Range<usize>> {
+    pub fn in_sight(&self, runs: &[Range<usize>], sight: &CullView) -> Vec<Range<usize>> {
         let mut visible = Vec::<Range<usize>>::new();
         for run in runs {
             let touched = run.start / self.size..run.end.div_ceil(self.size);

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat4, DVec2, DVec4};
 use rayon::prelude::*;
 
-use super::{Bounds, Mesh};
+use super::{BoundingSphere, Mesh};
 
 /// The four side planes of a view frustum. A point's dot product with a plane is its signed
 /// distance from it, positive inside.
@@ -21,15 +21,15 @@ impl Frustum {
         Self(planes.map(|plane| plane / plane.truncate().length().max(1e-150)))
     }
 
-    fn distances(&self, sphere: Bounds) -> impl Iterator<Item = f64> {
+    fn distances(&self, sphere: BoundingSphere) -> impl Iterator<Item = f64> {
         self.0.iter().map(move |plane| plane.dot(sphere.centre.extend(1.0)))
     }
 
-    pub fn misses(&self, sphere: Bounds) -> bool {
+    pub fn misses(&self, sphere: BoundingSphere) -> bool {
         self.distances(sphere).any(|distance| distance < -sphere.radius)
     }
 
-    pub fn holds(&self, sphere: Bounds) -> bool {
+    pub fn holds(&self, sphere: BoundingSphere) -> bool {
         self.distances(sphere).all(|distance| distance > sphere.radius)
     }
 

@@ -26,8 +26,8 @@ use std::ops::Range;
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 
 pub use assembly::{Assembly, Instance, Shell, Solidity};
-pub use bounds::{BoundingBox, Bounds, normal_matrix};
-pub use cluster::{Clusters, Sight};
+pub use bounds::{BoundingBox, BoundingSphere, normal_matrix};
+pub use cluster::{Clusters, CullView};
 pub use frustum::Frustum;
 pub use measure::Size;
 pub use normals::Smoothing;
@@ -96,7 +96,7 @@ macro_rules! each_attribute {
 }
 
 impl Mesh {
-    pub fn with_room(vertices: usize, triangles: usize) -> Self {
+    pub fn with_capacity(vertices: usize, triangles: usize) -> Self {
         Self {
             positions: Vec::with_capacity(vertices),
             normals: Vec::with_capacity(vertices),
@@ -234,7 +234,7 @@ impl Mesh {
     }
 
     /// The triangles of `runs`, sorted back to front along the view direction `away`.
-    pub fn furthest_first(&self, runs: &[Range<usize>], away: Vec3) -> Vec<[u32; 3]> {
+    pub fn sorted_back_to_front(&self, runs: &[Range<usize>], away: Vec3) -> Vec<[u32; 3]> {
         let depth = |triangle| away.dot(self.corners(triangle).into_iter().sum());
         let triangles = runs.iter().flat_map(|run| &self.triangles[run.clone()]);
         let mut ranked: Vec<_> = triangles.map(|&triangle| (depth(triangle), triangle)).collect();

@@ -62,7 +62,7 @@ impl Ray {
 
 impl Mesh {
     /// The distance to the nearest line or point within `radius` of the ray, and its index.
-    pub fn graze(&self, ray: Ray, radius: f64) -> Option<(f64, usize)> {
+    pub fn raycast_lines_and_points(&self, ray: Ray, radius: f64) -> Option<(f64, usize)> {
         let lines =
             self.lines.par_iter().copied().chain(self.points.par_iter().map(|point| [*point; 2]));
         (lines.with_min_len(1 << 14).enumerate())

@@ -30,7 +30,8 @@ fn sphere(around: u32, down: u32) -> Mesh {
 fn clusters_cull_most_back_faces_and_no_front_face() {
     for (mesh, most) in [(sphere(32, 16), 0.5), (sphere(640, 200), 0.6)] {
         let eye = DVec3::new(1.0, 2.0, 4.0);
-        let sight = Sight { eyes: Some(Bounds { centre: eye, radius: 0.0 }), frustum: None };
+        let sight =
+            CullView { eyes: Some(BoundingSphere { centre: eye, radius: 0.0 }), frustum: None };
         let visible = Clusters::of(&mesh).in_sight(&mesh.parts, &sight);
         let visible: std::collections::HashSet<_> = visible.into_iter().flatten().collect();
         for (index, triangle) in mesh.triangles.iter().enumerate() {
@@ -46,7 +47,7 @@ fn clusters_outside_the_frustum_are_culled() {
     let mesh = sphere(640, 200);
     let frustum = Frustum::through(DMat4::IDENTITY, DVec2::new(-2.0, 0.5), DVec2::splat(2.0));
     let visible =
-        Clusters::of(&mesh).in_sight(&mesh.parts, &Sight { eyes: None, frustum: Some(frustum) });
+        Clusters::of(&mesh).in_sight(&mesh.parts, &CullView { eyes: None, frustum: Some(frustum) });
     // Above a height of one half lie the first third of the rows.
     assert!(visible[0].start == 0 && visible[0].end > *mesh.elements_in(&frustum).last().unwrap());
     assert!(visible.into_iter().flatten().count() < mesh.triangles.len() * 2 / 5);
@@ -120,7 +121,7 @@ proptest! {
 
     #[test]
     fn bloom_filters_number_keys_as_a_hash_map_does(keys in prop::collection::vec(0..3000u32, 0..2000)) {
-        let mut welder = Welder::with_room(0);
+        let mut welder = Welder::with_capacity(0);
         let mut count = 0;
         let numbers = Vec::from_iter(keys.iter().map(|key| welder.number(key, || count += 1)));
         prop_assert_eq!(numbered(keys.iter()), (numbers, count));

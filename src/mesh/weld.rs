@@ -11,7 +11,7 @@ use super::Mesh;
 pub struct Welder<K>(HashMap<K, u32>);
 
 impl<K: Hash + Eq> Welder<K> {
-    pub fn with_room(count: usize) -> Self {
+    pub fn with_capacity(count: usize) -> Self {
         Self(HashMap::with_capacity_and_hasher(count, Default::default()))
     }
 

@@ -2,7 +2,7 @@
 
 use super::draw_submitter::{DrawCall, DrawSubmitter};
 use super::{Pass, PassKind};
-use crate::frame::{Alpha, InstanceBatch, InstanceTransform};
+use crate::frame::{AlphaMode, InstanceBatch, InstanceTransform};
 use crate::gl::{Cull, State};
 use crate::problem::Result;
 
@@ -67,7 +67,8 @@ fn draw_loaded(
             wireframe: pass.frame.render_scene.wireframe,
             ..State::default()
         };
-        for (material, runs) in draws.iter().filter(|(material, _)| material.alpha == Alpha::Blend)
+        for (material, runs) in
+            draws.iter().filter(|(material, _)| material.alpha == AlphaMode::Blend)
         {
             if cull == Cull::BackFaces || pass.shows_back_faces(material) {
                 submitter.draw(

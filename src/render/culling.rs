@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec2, DVec3, Vec2};
 
 use super::Pass;
 use crate::frame::{InstanceBatch, InstanceTransform, MeshAsset};
-use crate::mesh::{BoundingBox, Bounds, Frustum, Sight};
+use crate::mesh::{BoundingBox, BoundingSphere, CullView, Frustum};
 
 /// How far the frustum is widened, in pixels, to allow for the width of lines.
 const MARGIN: f64 = 4.0;
@@ -53,7 +53,7 @@ impl Pass<'_> {
             frustum.is_none_or(|frustum| {
                 // The first test is the quicker, and settles most.
                 let centre = matrix.transform_point3(bounding_box.centre);
-                frustum.holds(Bounds { centre, radius: 0.0 })
+                frustum.holds(BoundingSphere { centre, radius: 0.0 })
                     || !frustum.misses(bounding_box.transformed(*matrix).sphere())
             })
         };
@@ -82,7 +82,7 @@ impl Pass<'_> {
     }
 
     /// A sphere round the camera's positions in the mesh's space, over all the instances.
-    fn eyes(&self, mesh_asset: &MeshAsset, matrices: &[DAffine3]) -> Option<Bounds> {
+    fn eyes(&self, mesh_asset: &MeshAsset, matrices: &[DAffine3]) -> Option<BoundingSphere> {
         let bounding_box = &mesh_asset.bounding_box;
         let front = self.view.camera.front();
         let eye = |matrix: &DAffine3| {
@@ -109,7 +109,7 @@ impl Pass<'_> {
         mesh_asset: &MeshAsset,
         matrices: &[DAffine3],
         culls_back_faces: bool,
-    ) -> Sight {
+    ) -> CullView {
         let frustum = match matrices {
             [matrix] => Some(self.frustum())
                 .filter(|frustum| {
@@ -118,6 +118,9 @@ impl Pass<'_> {
                 .map(|frustum| frustum.seen_from(*matrix)),
             _ => None,
         };
-        Sight { eyes: culls_back_faces.then(|| self.eyes(mesh_asset, matrices)).flatten(), frustum }
+        CullView {
+            eyes: culls_back_faces.then(|| self.eyes(mesh_asset, matrices)).flatten(),
+            frustum,
+        }
     }
 }

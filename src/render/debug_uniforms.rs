@@ -5,7 +5,8 @@ use glam::Vec3;
 use super::shaders::display_bug_uniforms;
 use super::{Pass, PassKind};
 use crate::frame::{
-    Alpha, InjectedBug, LightFilter, LightSource, Look, RenderScene, ResolvedMaterial, TextureSlot,
+    AlphaMode, InjectedBug, LightFilter, LightSource, RenderScene, ResolvedMaterial, TextureSlot,
+    ViewMode,
 };
 use crate::gl::{Cull, State, Uniform};
 
@@ -76,12 +77,13 @@ pub fn uniforms(
             ("debug_slot", slot_number(query.slot)),
             ("first_instance_id", query.first_id as f32),
         ]);
-        numbers
-            .extend((material.alpha == Alpha::Blend).then_some(("alpha_cutoff", query.min_alpha)));
+        numbers.extend(
+            (material.alpha == AlphaMode::Blend).then_some(("alpha_cutoff", query.min_alpha)),
+        );
         vectors.push(("debug_texel", query.texel));
     } else if render_scene.debug_settings.look.is_data() {
         let slot = match render_scene.debug_settings.look {
-            Look::Map(slot) => Some(slot),
+            ViewMode::Map(slot) => Some(slot),
             _ => TextureSlot::ALL.into_iter().find(|slot| material.map(*slot).is_some()),
         };
         let one_channel =

@@ -215,7 +215,7 @@ impl DrawSubmitter {
         }
         let geometry = self.gpu_cache.geometry(mesh_asset, runs, has_tangents, is_backward)?;
         if let Some(sort_direction) = sort_direction {
-            geometry.reorder(&mesh_asset.mesh.furthest_first(runs, sort_direction));
+            geometry.reorder(&mesh_asset.mesh.sorted_back_to_front(runs, sort_direction));
         }
         geometry.draw(self.instances);
         Ok(true)

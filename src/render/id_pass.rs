@@ -12,7 +12,7 @@ use crate::scene::Id;
 
 /// The surface that one pixel of the ID pass shows.
 #[derive(Clone, Copy)]
-pub struct Seen {
+pub struct IdPassPixel {
     pub id: Id,
     pub point: glam::DVec3,
     pub depth: f64,
@@ -26,14 +26,14 @@ pub struct Seen {
 
 impl Renderer {
     /// Draws the ID pass, and returns what its pixels show. Background pixels are left out.
-    pub fn id_pass(&mut self, frame: &Frame, size: UVec2) -> Result<Vec<Seen>> {
+    pub fn id_pass(&mut self, frame: &Frame, size: UVec2) -> Result<Vec<IdPassPixel>> {
         self.surfaces.submitter.gpu_cache.use_previews(true);
         let seen = self.draw_id_pass(frame, size);
         self.surfaces.submitter.gpu_cache.use_previews(false);
         seen
     }
 
-    fn draw_id_pass(&mut self, frame: &Frame, size: UVec2) -> Result<Vec<Seen>> {
+    fn draw_id_pass(&mut self, frame: &Frame, size: UVec2) -> Result<Vec<IdPassPixel>> {
         let tile = Tile::whole(size, 1.0);
         let target = Target::rgba32f(&self.gl, size)?;
         let side = &Side::all(frame, size, 1.0)[0];
@@ -47,7 +47,7 @@ impl Renderer {
         let seen = |(pixel, [flagged_id, depth, peak, arriving]): (UVec2, [f32; 4])| {
             let (batch, instance) = *instances_by_id.get((flagged_id as usize).checked_sub(1)?)?;
             let flags = (flagged_id.fract() * 4.0).round() as u8;
-            Some(Seen {
+            Some(IdPassPixel {
                 id: frame.render_scene.batches[batch].instances[instance].0,
                 point: side.view.ray(View::point_of_pixel(pixel, size)).at(depth.into()),
                 depth: depth.into(),

@@ -3,7 +3,7 @@
 use glam::{DMat4, DVec3, DVec4};
 
 use super::Pass;
-use crate::frame::{ResolvedLight, ShadowView, Spread};
+use crate::frame::{ResolvedLight, ShadowProjection, ShadowView};
 use crate::scene::{MAX_LIGHTS, MAX_SHADOWS};
 
 const LIGHT_ROWS: usize = 7;
@@ -37,7 +37,7 @@ fn light_rows(light: &ResolvedLight, eye: DVec3) -> [DVec4; LIGHT_ROWS] {
 
 fn shadow_rows(view: &ShadowView, eye: DVec3) -> [DVec4; SHADOW_ROWS] {
     let half = DVec3::new(view.side.into(), view.side.into(), 1.0) / 2.0;
-    let shift = if view.spread == Spread::Cube { DVec3::ZERO } else { eye - view.origin };
+    let shift = if view.spread == ShadowProjection::Cube { DVec3::ZERO } else { eye - view.origin };
     let map = DMat4::from_translation(half)
         * DMat4::from_scale(half)
         * view.projection

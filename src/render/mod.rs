@@ -29,11 +29,11 @@ use std::time::{Duration, Instant};
 
 use glam::{DMat4, DVec3, UVec2, Vec4};
 
-pub use id_pass::Seen;
+pub use id_pass::IdPassPixel;
 pub use reading::{Fragment, LightReading, MapReading, Reading, ShaderReading};
 pub use still::{MAX_SIDE, check_size};
 
-use crate::frame::{Frame, Look, Overlays, ShadowView, Stroke, View};
+use crate::frame::{Frame, Overlays, ShadowView, Stroke, View, ViewMode};
 use crate::gl::{Destination, Gl, State, Target};
 use crate::problem::{Problem, Result};
 use backdrop::Backdrop;
@@ -233,7 +233,7 @@ impl Renderer {
         let frame = pass.frame;
         let render_scene = &pass.frame.render_scene;
         let background = render_scene.background.as_vec3().extend(1.0);
-        let is_shaded = render_scene.debug_settings.look == Look::Shaded;
+        let is_shaded = render_scene.debug_settings.look == ViewMode::Shaded;
         into.begin(&self.gl, if frame.is_transparent { Vec4::ZERO } else { background });
         self.surfaces.draw_opaque(pass)?;
         let backdrop =

@@ -7,7 +7,7 @@ use super::shaders::source;
 use super::surfaces::SurfacePass;
 use crate::frame::ResolvedMaterial;
 use crate::gl::{Destination, Gl, Program, State, Target, Uniform, VertexArray};
-use crate::mesh::Bounds;
+use crate::mesh::BoundingSphere;
 use crate::problem::Result;
 use crate::scene::Id;
 use crate::scene::material::{Filter, Wrap};
@@ -55,7 +55,7 @@ impl Outline {
             None => self.mask.insert(Target::mask(&self.gl, destination.size)?),
         };
         mask.destination().begin(&self.gl, Vec4::ZERO);
-        let white = ResolvedMaterial::ink(Vec3::ONE);
+        let white = ResolvedMaterial::flat_color(Vec3::ONE);
         surfaces.draw_silhouette(pass, wanted, &white)?;
         if let Some(lamp) = &lamp {
             surfaces.draw_gizmo(pass, &lamp.mesh_asset, &white, &[body.instance])?;
@@ -82,10 +82,15 @@ impl Outline {
 }
 
 /// A rectangle round the sphere, or `None` if part of it may be behind the camera.
-fn covered_pixels(pass: &Pass, sphere: Bounds, size: UVec2, margin: f64) -> Option<(UVec2, UVec2)> {
+fn covered_pixels(
+    pass: &Pass,
+    sphere: BoundingSphere,
+    size: UVec2,
+    margin: f64,
+) -> Option<(UVec2, UVec2)> {
     let size = size.as_dvec2();
     let (mut low, mut high) = (DVec2::MAX, DVec2::MIN);
-    for signs in Bounds::UNIT.corners() {
+    for signs in BoundingSphere::UNIT.corners() {
         let point = sphere.centre + pass.view.camera.world_from_view() * signs * sphere.radius;
         let pixel = (pass.view.project(point)? + 1.0) / 2.0 * size;
         (low, high) = (low.min(pixel - margin), high.max(pixel + margin + 1.0));

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::draw_submitter::{DrawCall, Instance};
 use super::surfaces::SurfacePass;
 use super::{Pass, PassKind};
-use crate::frame::{Alpha, FLOOR, Layout, Overlays, ResolvedMaterial};
+use crate::frame::{AlphaMode, FLOOR, Layout, Overlays, ResolvedMaterial};
 use crate::gl::State;
 use crate::problem::Result;
 
@@ -18,7 +18,7 @@ impl SurfacePass {
             self.draw_batches(
                 pass,
                 PassKind::Gizmo,
-                Some(&ResolvedMaterial::ink(EDGES)),
+                Some(&ResolvedMaterial::flat_color(EDGES)),
                 |material| {
                     Some(State { wireframe: true, polygon_offset: true, ..pass.state_of(material) })
                 },
@@ -30,7 +30,7 @@ impl SurfacePass {
             self.draw_whole(
                 pass,
                 mesh_asset,
-                &ResolvedMaterial::ink(ARROWS),
+                &ResolvedMaterial::flat_color(ARROWS),
                 &[*instance],
                 PassKind::Gizmo,
                 state,
@@ -62,9 +62,9 @@ impl SurfacePass {
         layout.meshes.iter().try_for_each(|(mesh_asset, runs, sampling)| {
             let material = &ResolvedMaterial {
                 sampling: *sampling,
-                alpha: Alpha::Blend,
+                alpha: AlphaMode::Blend,
                 opacity: layout.opacity,
-                ..ResolvedMaterial::ink(EDGES)
+                ..ResolvedMaterial::flat_color(EDGES)
             };
             let state = State { wireframe: true, blend: true, ..filled };
             self.submitter.draw(

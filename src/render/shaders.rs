@@ -10,8 +10,8 @@ use super::debug_output::DebugOutput;
 use super::{Pass, PassKind};
 use crate::color::ColorSpace;
 use crate::frame::{
-    Alpha, Grading, LightFilter, Look, RenderScene, ResolvedMaterial, SHADOW_MAP_SIDE, Spread,
-    TextureSlot, ToneMap,
+    AlphaMode, Grading, LightFilter, RenderScene, ResolvedMaterial, SHADOW_MAP_SIDE,
+    ShadowProjection, TextureSlot, ToneMap, ViewMode,
 };
 use crate::gl::{Gl, Program, Uniform};
 use crate::mesh::Mesh;
@@ -55,7 +55,7 @@ pub struct Variant {
     /// Where the directional, point and spot lights without shadows end in the sorted list.
     light_ends: [usize; 3],
     /// Each shadowed light's kind, its projection, and whether its PCF kernel is wide.
-    shadows: Vec<(LightKind, Spread, bool)>,
+    shadows: Vec<(LightKind, ShadowProjection, bool)>,
 }
 
 impl Variant {
@@ -67,7 +67,7 @@ impl Variant {
         let view =
             view_name(render_scene.debug_settings.look).filter(|_| pass_kind == PassKind::Object);
         let model = if is_caster || view.is_some() { Model::Unlit } else { material.model };
-        let alpha = if view.is_some() { Alpha::Opaque } else { material.alpha };
+        let alpha = if view.is_some() { AlphaMode::Opaque } else { material.alpha };
         let is_lit = model != Model::Unlit;
         let per_vertex = material.per_vertex;
         let lights = if is_lit { &render_scene.lights[..] } else { &[] };
@@ -81,7 +81,7 @@ impl Variant {
         let is_read = |slot: TextureSlot| match slot {
             TextureSlot::Normal if mesh.normals.is_empty() => false,
             _ if view.is_some() => true,
-            TextureSlot::Color | TextureSlot::Opacity => !is_caster || alpha != Alpha::Opaque,
+            TextureSlot::Color | TextureSlot::Opacity => !is_caster || alpha != AlphaMode::Opaque,
             TextureSlot::Specular => has_specular,
             _ => is_lit,
         };
@@ -96,7 +96,7 @@ impl Variant {
                             && other_map.sampling == map.sampling
                     })
             };
-            let uv_set = (!map.sampling.lies_as(&material.sampling))
+            let uv_set = (!map.sampling.has_same_uv_transform(&material.sampling))
                 .then_some(map.sampling.uses_second_uvs.into());
             Some(MapRead {
                 unit: TextureSlot::ALL.into_iter().position(is_same)? as u32,
@@ -104,7 +104,7 @@ impl Variant {
                 uv_set,
             })
         });
-        let shows_tangents = render_scene.debug_settings.look == Look::Tangents
+        let shows_tangents = render_scene.debug_settings.look == ViewMode::Tangents
             && view.is_some()
             && !mesh.uvs.is_empty();
         let is_per_pixel = is_lit && !per_vertex || view.is_some();
@@ -146,7 +146,7 @@ impl Variant {
                 ("VERTEX_COLORS", !is_caster && !mesh.colors.is_empty()),
                 (
                     "VERTEX_ALPHA",
-                    alpha != Alpha::Opaque
+                    alpha != AlphaMode::Opaque
                         && pass_kind != PassKind::UvLayout
                         && !mesh.alphas.is_empty(),
                 ),
@@ -159,9 +159,10 @@ impl Variant {
                 ),
                 (
                     "CUTOUT",
-                    alpha == Alpha::Cutout || (is_caster || is_debug) && alpha == Alpha::Blend,
+                    alpha == AlphaMode::Cutout
+                        || (is_caster || is_debug) && alpha == AlphaMode::Blend,
                 ),
-                ("BLEND", !is_caster && !is_debug && alpha == Alpha::Blend),
+                ("BLEND", !is_caster && !is_debug && alpha == AlphaMode::Blend),
                 ("FLOOR", pass_kind == PassKind::Floor),
                 ("LIT", is_lit),
             ],
@@ -175,7 +176,7 @@ impl Variant {
             shadows: shadowed
                 .iter()
                 .zip(pass.shadows)
-                .map(|(light, view)| (light.kind, view.spread, light.has_wide_blur()))
+                .map(|(light, view)| (light.kind, view.spread, light.has_wide_pcf()))
                 .collect(),
         }
     }
@@ -240,15 +241,15 @@ impl Variant {
 }
 
 /// The name of a view in `debug_views.glsl`, or `None` where the ordinary shader serves.
-fn view_name(look: Look) -> Option<&'static str> {
+fn view_name(look: ViewMode) -> Option<&'static str> {
     Some(match look {
-        Look::Shaded | Look::Term(_) | Look::Checker => return None,
-        Look::Normals => "NORMALS",
-        Look::Tangents => "TANGENTS",
-        Look::Depth => "DEPTH",
-        Look::Faces => "FACES",
-        Look::MipLevel => "MIP_LEVEL",
-        Look::Map(_) => "MAP",
+        ViewMode::Shaded | ViewMode::Term(_) | ViewMode::Checker => return None,
+        ViewMode::Normals => "NORMALS",
+        ViewMode::Tangents => "TANGENTS",
+        ViewMode::Depth => "DEPTH",
+        ViewMode::Faces => "FACES",
+        ViewMode::MipLevel => "MIP_LEVEL",
+        ViewMode::Map(_) => "MAP",
     })
 }
 

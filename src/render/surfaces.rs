@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::draw_submitter::{DrawCall, DrawSubmitter, RADIANCE_UNIT};
 use super::{Pass, PassKind, lights};
-use crate::frame::{Alpha, FLOOR, InstanceTransform, Look, MeshAsset, ResolvedMaterial};
+use crate::frame::{AlphaMode, FLOOR, InstanceTransform, MeshAsset, ResolvedMaterial, ViewMode};
 use crate::gl::{Buffer, Cull, Gl, State};
 use crate::problem::Result;
 use crate::scene::Id;
@@ -24,11 +24,11 @@ impl Pass<'_> {
         let render_scene = &self.frame.render_scene;
         !render_scene.cull
             || material.double_sided
-            || render_scene.debug_settings.look == Look::Faces
+            || render_scene.debug_settings.look == ViewMode::Faces
     }
 
     pub(super) fn blends(&self, material: &ResolvedMaterial) -> bool {
-        material.alpha == Alpha::Blend && !self.frame.render_scene.debug_settings.look.is_data()
+        material.alpha == AlphaMode::Blend && !self.frame.render_scene.debug_settings.look.is_data()
     }
 
     /// The fixed-function state for an opaque object in this material.
@@ -56,7 +56,7 @@ impl SurfacePass {
     pub fn draw_opaque(&mut self, pass: &Pass) -> Result<()> {
         let debug_settings = &pass.frame.render_scene.debug_settings;
         let override_material =
-            debug_settings.checker.as_ref().filter(|_| debug_settings.look == Look::Checker);
+            debug_settings.checker.as_ref().filter(|_| debug_settings.look == ViewMode::Checker);
         self.draw_batches(pass, PassKind::Object, override_material, |material| {
             (!pass.blends(material)).then(|| pass.state_of(material))
         })?;
@@ -131,7 +131,12 @@ impl SurfacePass {
     }
 
     /// Draws one object in a plain colour.
-    pub fn draw_silhouette(&mut self, pass: &Pass, id: Id, ink: &ResolvedMaterial) -> Result<()> {
+    pub fn draw_silhouette(
+        &mut self,
+        pass: &Pass,
+        id: Id,
+        flat_color: &ResolvedMaterial,
+    ) -> Result<()> {
         // Round each point, an outline would fill all the gaps of a cloud.
         for batch in pass
             .frame
@@ -148,7 +153,7 @@ impl SurfacePass {
             self.submitter.load_visible(pass, batch, transforms);
             for (material, runs) in &batch.draws {
                 let mesh_asset = &batch.mesh_asset;
-                let material = &*pass.overridden(ink, material);
+                let material = &*pass.overridden(flat_color, material);
                 let pass_kind = PassKind::Gizmo;
                 let state = opaque_state();
                 self.submitter.draw(

@@ -8,7 +8,7 @@ use super::Pass;
 use super::draw_submitter::{DrawCall, Instance};
 use crate::frame::InstanceBatch;
 use crate::gl::{Buffer, Cull, Gl, VertexArray};
-use crate::mesh::{Sight, SmallTriangleCuller};
+use crate::mesh::{CullView, SmallTriangleCuller};
 use crate::problem::Result;
 
 /// The fewest triangles worth streaming: fewer are drawn sooner than they are culled.
@@ -60,7 +60,7 @@ impl TriangleStream {
         let grid = may_cull_small_triangles.then(|| self.gl.grid_of_centres()).flatten();
         for chunk in matrices.chunks((CHUNK_TRIANGLES / count.max(1)).max(1)) {
             let runs = match pass.sight(mesh_asset, chunk, state.cull == Cull::BackFaces) {
-                Sight { eyes: None, frustum: None } => call.runs.to_vec(),
+                CullView { eyes: None, frustum: None } => call.runs.to_vec(),
                 sight => mesh_asset.clusters().in_sight(call.runs, &sight),
             };
             let pieces = runs

@@ -14,11 +14,12 @@ mod wrap;
 pub use control::Control;
 pub use log::explain_log;
 pub use names::{
-    Attribute, Input, LightPart, Pick, Trait, is_near, nearest_attribute, nearest_uniform,
+    Attribute, Input, LightField, LightKindFilter, MaterialProperty, is_near, nearest_attribute,
+    nearest_uniform,
 };
 pub use scan::{Declaration, Storage};
 pub use source::ShaderSource;
-pub use varyings::{is_fed_by, our_vertex_shader, unfed_input};
+pub use varyings::{built_in_vertex_shader, unmatched_varying, varyings_match};
 pub use wrap::{Channel, channels, wrapped_fragment, wrapped_vertex};
 
 /// The prefix of the names in the code that we add, so that they cannot collide with a user's.

@@ -31,19 +31,19 @@ pub enum Input {
     Resolution,
     /// A material property's value. A sampler gets the property's map, or else one texel of that
     /// value.
-    Material(Trait),
+    Material(MaterialProperty),
     /// A material property's map, for a sampler. Without the map, the sampler reads a neutral
     /// value.
-    Map(Trait),
+    Map(MaterialProperty),
     /// A material property's map, decoded from sRGB before it is filtered.
-    LinearMap(Trait),
+    LinearMap(MaterialProperty),
     /// A field of a light, with the light's index among those of the picked kind.
-    Light(Pick, usize, LightPart),
+    Light(LightKindFilter, usize, LightField),
 }
 
 /// A material property that a shader can read.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Trait {
+pub enum MaterialProperty {
     Ambient,
     Diffuse,
     Specular,
@@ -54,11 +54,11 @@ pub enum Trait {
 }
 
 /// The kind of light that a uniform selects, or `None` for lights of any kind.
-pub type Pick = Option<LightKind>;
+pub type LightKindFilter = Option<LightKind>;
 
 /// A field of a light's uniform struct.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum LightPart {
+pub enum LightField {
     Position,
     Direction,
     Color,
@@ -94,48 +94,48 @@ const UNIFORMS: &[(Input, &[&str])] = &[
     (Input::Eye, &["viewPos", "uCamera"]),
     (Input::Time, &["time", "u_time"]),
     (Input::Resolution, &["resolution", "u_resolution"]),
-    (Input::Material(Trait::Ambient), &["material.ambient"]),
-    (Input::Material(Trait::Diffuse), &["material.diffuse", "objectColor"]),
-    (Input::Material(Trait::Specular), &["material.specular"]),
-    (Input::Material(Trait::Shininess), &["material.shininess"]),
-    (Input::Material(Trait::Emissive), &["material.emissive", "material.emission"]),
-    (Input::Material(Trait::Opacity), &["material.opacity"]),
-    (Input::Map(Trait::Diffuse), &["material.diffuse_map"]),
-    (Input::Map(Trait::Specular), &["material.specular_map"]),
-    (Input::Map(Trait::Emissive), &["material.emissive_map"]),
-    (Input::LinearMap(Trait::Diffuse), &["material.diffuse_linear"]),
-    (Input::LinearMap(Trait::Emissive), &["material.emissive_linear"]),
-    (Input::Map(Trait::Opacity), &["material.opacity_map"]),
-    (Input::Map(Trait::Normal), &["material.normal_map"]),
-    (Input::Light(None, 0, LightPart::Position), &["lightPos", "lightPosition", "uLightLocation"]),
-    (Input::Light(None, 0, LightPart::Color), &["lightColor"]),
+    (Input::Material(MaterialProperty::Ambient), &["material.ambient"]),
+    (Input::Material(MaterialProperty::Diffuse), &["material.diffuse", "objectColor"]),
+    (Input::Material(MaterialProperty::Specular), &["material.specular"]),
+    (Input::Material(MaterialProperty::Shininess), &["material.shininess"]),
+    (Input::Material(MaterialProperty::Emissive), &["material.emissive", "material.emission"]),
+    (Input::Material(MaterialProperty::Opacity), &["material.opacity"]),
+    (Input::Map(MaterialProperty::Diffuse), &["material.diffuse_map"]),
+    (Input::Map(MaterialProperty::Specular), &["material.specular_map"]),
+    (Input::Map(MaterialProperty::Emissive), &["material.emissive_map"]),
+    (Input::LinearMap(MaterialProperty::Diffuse), &["material.diffuse_linear"]),
+    (Input::LinearMap(MaterialProperty::Emissive), &["material.emissive_linear"]),
+    (Input::Map(MaterialProperty::Opacity), &["material.opacity_map"]),
+    (Input::Map(MaterialProperty::Normal), &["material.normal_map"]),
+    (Input::Light(None, 0, LightField::Position), &["lightPos", "lightPosition", "uLightLocation"]),
+    (Input::Light(None, 0, LightField::Color), &["lightColor"]),
 ];
 
 /// Further names for the diffuse map, which are bound only if they are samplers.
 const DIFFUSE_MAPS: [&str; 4] = ["Texture", "texture1", "sTextures", "s_baseMap"];
 
-const LIGHTS: [(Pick, [&str; 2]); 4] = [
+const LIGHTS: [(LightKindFilter, [&str; 2]); 4] = [
     (None, ["light", "lights"]),
     (Some(LightKind::Directional), ["dirLight", "dirLights"]),
     (Some(LightKind::Point), ["pointLight", "pointLights"]),
     (Some(LightKind::Spot), ["spotLight", "spotLights"]),
 ];
 
-const LIGHT_PARTS: [(LightPart, &str); 13] = [
-    (LightPart::Position, "position"),
-    (LightPart::Direction, "direction"),
-    (LightPart::Color, "color"),
-    (LightPart::Ambient, "ambient"),
-    (LightPart::Diffuse, "diffuse"),
-    (LightPart::Specular, "specular"),
-    (LightPart::Constant, "constant"),
-    (LightPart::Linear, "linear"),
-    (LightPart::Quadratic, "quadratic"),
-    (LightPart::CutOff, "cutOff"),
-    (LightPart::OuterCutOff, "outerCutOff"),
+const LIGHT_PARTS: [(LightField, &str); 13] = [
+    (LightField::Position, "position"),
+    (LightField::Direction, "direction"),
+    (LightField::Color, "color"),
+    (LightField::Ambient, "ambient"),
+    (LightField::Diffuse, "diffuse"),
+    (LightField::Specular, "specular"),
+    (LightField::Constant, "constant"),
+    (LightField::Linear, "linear"),
+    (LightField::Quadratic, "quadratic"),
+    (LightField::CutOff, "cutOff"),
+    (LightField::OuterCutOff, "outerCutOff"),
     // Tutorials lack these two, so a plain `range` is the user's own uniform.
-    (LightPart::Range, "shapelight_range"),
-    (LightPart::ConeExponent, "shapelight_coneExponent"),
+    (LightField::Range, "shapelight_range"),
+    (LightField::ConeExponent, "shapelight_coneExponent"),
 ];
 
 impl Attribute {
@@ -188,7 +188,7 @@ impl Input {
 /// Every built-in name that a uniform of this type can have, with its input.
 fn known(kind: Type) -> impl Iterator<Item = (String, Input)> {
     let plain = UNIFORMS.iter().flat_map(|(input, names)| names.iter().map(|name| (*name, *input)));
-    let maps = DIFFUSE_MAPS.map(|name| (name, Input::Material(Trait::Diffuse)));
+    let maps = DIFFUSE_MAPS.map(|name| (name, Input::Material(MaterialProperty::Diffuse)));
     let maps = maps.into_iter().filter(move |_| kind == Type::Texture);
     let of_lights = LIGHTS.into_iter().flat_map(|(pick, names)| names.map(|name| (pick, name)));
     let of_lights = of_lights.flat_map(|(pick, name)| {

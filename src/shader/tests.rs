@@ -166,7 +166,7 @@ proptest! {
         let text = words.join(" ");
         let source = fragment(&text);
         prop_assert_eq!(source.code().matches('\n').count(), text.matches('\n').count() + 2);
-        let vertex = our_vertex_shader(&source);
+        let vertex = built_in_vertex_shader(&source);
         prop_assert!(wrapped_fragment(&source, &channels(&source, None), "").contains("void main()"));
         let problem = explain_log(&format!("0:{line}(1): error: syntax error"), Some(ShaderStage::Fragment), &vertex, &source);
         prop_assert!(problem.place.unwrap().starts_with("mine.frag:"));

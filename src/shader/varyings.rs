@@ -26,7 +26,7 @@ fn built_in_value(input: &Declaration) -> Option<String> {
 
 /// Generates the built-in vertex shader for a fragment shader. Its outputs copy the fragment
 /// shader's declarations, so that their types and qualifiers agree.
-pub fn our_vertex_shader(fragment: &ShaderSource) -> ShaderSource {
+pub fn built_in_vertex_shader(fragment: &ShaderSource) -> ShaderSource {
     let mut code = format!("{}\n", fragment.version);
     code += "in vec4 @aPos, @aTexCoords;\nin vec3 @aNormal;\n\
              uniform mat4 @model, @u_matViewProjection;\nuniform mat3 @normalMatrix;\n";
@@ -67,12 +67,12 @@ pub(super) fn feeds(vertex: Option<&ShaderSource>, input: &Declaration) -> bool 
 
 /// Whether a vertex shader writes all the unconditional inputs of a fragment shader. `None` is the
 /// built-in vertex shader.
-pub fn is_fed_by(fragment: &ShaderSource, vertex: Option<&ShaderSource>) -> bool {
+pub fn varyings_match(fragment: &ShaderSource, vertex: Option<&ShaderSource>) -> bool {
     fragment.declared(Storage::In).all(|input| input.is_conditional || feeds(vertex, input))
 }
 
 /// The problem to report if the vertex shader does not write this input of the fragment shader.
-pub fn unfed_input(
+pub fn unmatched_varying(
     fragment: &ShaderSource,
     vertex: Option<&ShaderSource>,
     input: &Declaration,

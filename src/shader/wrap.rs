@@ -84,10 +84,10 @@ pub fn wrapped_fragment(fragment: &ShaderSource, channels: &[Channel], defines: 
     }
     body += &fragment.body[done..];
 
-    let mut wrapper = String::from("vec4 @noted_input(int @wanted) {\n");
+    let mut wrapper = String::from("vec4 @debug_input(int @wanted) {\n");
     for (number, Channel { name, width, declaration }) in channels.iter().enumerate() {
         let value = as_vec4(name, *width);
-        let _ = writeln!(wrapper, "#if defined(@NOTES) && defined(@has_{declaration})");
+        let _ = writeln!(wrapper, "#if defined(@DEBUG_OUTPUT) && defined(@has_{declaration})");
         let _ = writeln!(wrapper, "if (@wanted == {number}) return {value};\n#endif");
     }
     wrapper += "return vec4(0.0);\n}\n";

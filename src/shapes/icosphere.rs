@@ -52,7 +52,7 @@ impl Plan for Icosphere {
 
     fn build(&self) -> Mesh {
         let mut mesh = Mesh::default();
-        let mut welder = Welder::with_room(0);
+        let mut welder = Welder::with_capacity(0);
         let steps = self.steps;
         for (_, corners) in faces_of(20) {
             // On an edge one term is zero, so both faces get the same bits.

@@ -143,7 +143,7 @@ impl Shape {
     }
 
     /// The keys that define the shape's geometry: all but [`VERTEX_PARAMS`].
-    pub fn own_params(&self) -> Vec<&'static Param> {
+    pub fn geometry_params(&self) -> Vec<&'static Param> {
         [
             &[&TYPE],
             self.kind().params,
@@ -153,7 +153,7 @@ impl Shape {
     }
 
     pub fn params(&self) -> Vec<&'static Param> {
-        [self.own_params(), VERTEX_PARAMS.into()].concat()
+        [self.geometry_params(), VERTEX_PARAMS.into()].concat()
     }
 
     fn with_defaults(&self) -> (Settings, Vec<Bend>) {
@@ -171,7 +171,7 @@ impl Shape {
     }
 
     /// The keys that are mutually exclusive with `key`: a tolerance and the counts that it chooses.
-    pub fn rivals_of(&self, key: &str) -> Vec<&'static Param> {
+    pub fn exclusive_with(&self, key: &str) -> Vec<&'static Param> {
         let counts: Vec<_> = self.with_defaults().1.iter().map(|bend| bend.count).collect();
         if counts.iter().any(|count| count.key == key) {
             vec![&TOLERANCE]
@@ -228,7 +228,7 @@ impl Shape {
         let has_tolerance = self.settings.has(&TOLERANCE);
         if has_tolerance
             && let Some(count) =
-                self.rivals_of(TOLERANCE.key).iter().find(|param| self.settings.has(param))
+                self.exclusive_with(TOLERANCE.key).iter().find(|param| self.settings.has(param))
         {
             return Err(count.conflict(
                 tr!("`tolerance` chooses `{key}`, which is given as well.", key = count.key),

@@ -6,7 +6,7 @@ use cxx_qt_lib::QString;
 
 use super::application::{copy_image, copy_text};
 use super::hub;
-use crate::editor::{Clipping, Editor};
+use crate::editor::{ClipboardContent, Editor};
 
 #[cxx_qt::bridge]
 pub mod qobject {
@@ -70,10 +70,10 @@ impl cxx_qt::Initialize for qobject::Status {
 impl qobject::Status {
     fn refresh(mut self: Pin<&mut Self>) {
         match hub::take(|editor| editor.exporting.clipboard.take()) {
-            Some(Clipping::Image(picture)) => {
+            Some(ClipboardContent::Image(picture)) => {
                 copy_image(&picture, picture.width(), picture.height())
             }
-            Some(Clipping::Text(text)) => copy_text(&text.into()),
+            Some(ClipboardContent::Text(text)) => copy_text(&text.into()),
             None => {}
         }
         self.as_mut().set_title(hub::read(Editor::title).into());

@@ -6,7 +6,7 @@ use cxx_qt_lib::{QString, QStringList, QUrl};
 
 use super::convert::{local_path, string_list};
 use super::hub;
-use crate::edit::Way;
+use crate::edit::HistoryDirection;
 use crate::editor::{self, Editor, Intent, Request};
 
 #[cxx_qt::bridge]
@@ -117,8 +117,8 @@ impl qobject::Studio {
         self.as_mut().set_ticked(string_list(hub::read(Editor::ticked_commands)));
         self.as_mut().set_ticked_words(string_list(hub::read(Editor::ticked_words)));
         self.as_mut().set_recent(hub::read(|editor| string_list(&editor.preferences().recent)));
-        self.as_mut().set_step_to_undo(step(Way::Back));
-        self.as_mut().set_step_to_redo(step(Way::Forward));
+        self.as_mut().set_step_to_undo(step(HistoryDirection::Back));
+        self.as_mut().set_step_to_redo(step(HistoryDirection::Forward));
         self.as_mut().set_theme_choice(hub::read(|editor| (&editor.preferences().theme).into()));
         self.as_mut()
             .set_language_choice(hub::read(|editor| (&editor.preferences().language).into()));

@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use crate::editor::Editor;
 use crate::editor::job::Job;
-use crate::explain::check::{Checked, Cure, Finding, all_clear, check};
+use crate::explain::check::{CheckReport, Cure, Finding, all_clear, check};
 use crate::explain::{Line, Style};
 use crate::frame::{Frame, RenderScene};
 use crate::gl::Headless;
@@ -39,8 +39,8 @@ pub struct Checking {
     /// The inputs of the pending or running check, or else of the last check.
     subject: Option<Subject>,
     wait: Option<Job<()>>,
-    job: Option<Job<Checked>>,
-    outcome: Option<Result<Checked>>,
+    job: Option<Job<CheckReport>>,
+    outcome: Option<Result<CheckReport>>,
     /// The render scene that `outcome` belongs to.
     checked: Weak<RenderScene>,
 }

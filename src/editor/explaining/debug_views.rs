@@ -6,7 +6,7 @@ use crate::edit::Table;
 use crate::editor::Editor;
 use crate::editor::fields::Field;
 use crate::explain::{Line, lesson};
-use crate::frame::{Look, Stroke, only_light};
+use crate::frame::{Stroke, ViewMode, only_light};
 use crate::param::{Choice, Value};
 use crate::scene::debug_settings::{MISTAKES, ONLY_LIGHT, SPLIT, VIEW};
 use crate::scene::mistake::Mistake;
@@ -112,19 +112,21 @@ impl Editor {
         let view = VIEW.choices().iter().find(|view| view.word == self.scene.render.word(&VIEW))?;
         let name = translate(view.label);
         Some(match self.render_scene()?.debug_settings.look {
-            Look::Normals => tr!("Normals in world space: red is +X, green +Y and blue +Z"),
-            Look::Tangents => tr!("Where u grows, in world space: red is +X, green +Y and blue +Z"),
-            Look::Depth => tr!("Depth: white at the near plane, and black at the far one"),
-            Look::Faces => tr!("Front faces are blue, and back faces red"),
-            Look::MipLevel => tr!(
+            ViewMode::Normals => tr!("Normals in world space: red is +X, green +Y and blue +Z"),
+            ViewMode::Tangents => {
+                tr!("Where u grows, in world space: red is +X, green +Y and blue +Z")
+            }
+            ViewMode::Depth => tr!("Depth: white at the near plane, and black at the far one"),
+            ViewMode::Faces => tr!("Front faces are blue, and back faces red"),
+            ViewMode::MipLevel => tr!(
                 "Mip level: 0 blue, 1 cyan, 2 green, 3 yellow, 4 orange, 5 red, 6 and up magenta"
             ),
-            Look::Map(_) => tr!(
+            ViewMode::Map(_) => tr!(
                 "{name}, as in its file. A surface without one is hatched · V: next view",
                 name = name
             ),
-            Look::Term(_) | Look::Checker => tr!("{name} · V: next view", name = name),
-            Look::Shaded => return None,
+            ViewMode::Term(_) | ViewMode::Checker => tr!("{name} · V: next view", name = name),
+            ViewMode::Shaded => return None,
         })
     }
 

@@ -9,7 +9,7 @@ pub use comparing::Compared;
 pub use debug_views::SECTION;
 
 use super::Editor;
-use super::exporting::Clipping;
+use super::exporting::ClipboardContent;
 use crate::explain::{Line, Style, as_text};
 use crate::text::tr;
 
@@ -57,7 +57,7 @@ impl Editor {
         let taken = rest[..length].iter().skip(heading.is_some().into());
         let taken: Vec<_> =
             taken.filter(|line| !matches!(line.style, Style::Cure(_))).cloned().collect();
-        self.exporting.clipboard = Some(Clipping::Text(as_text(&taken)));
+        self.exporting.clipboard = Some(ClipboardContent::Text(as_text(&taken)));
         self.news = Some(tr!("Copied the text"));
     }
 

@@ -29,7 +29,7 @@ pub enum Tool {
 
 /// What dragging a handle does. The number is an axis: 0 for X, 1 for Y and 2 for Z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grip {
+pub enum HandleKind {
     TurnAbout(usize),
     TurnInView,
     MoveAlong(usize),
@@ -41,7 +41,7 @@ pub enum Grip {
 
 /// One draggable part of the transform gizmo, with the strokes that draw it.
 pub struct Handle {
-    pub grip: Grip,
+    pub grip: HandleKind,
     pub strokes: Vec<Stroke>,
 }
 
@@ -99,7 +99,7 @@ impl Subject {
         handles.into_iter().map(|(grip, strokes)| Handle { grip, strokes }).collect()
     }
 
-    pub fn grip_at(&self, tool: Tool, screen: &Screen, at: DVec2) -> Option<Grip> {
+    pub fn grip_at(&self, tool: Tool, screen: &Screen, at: DVec2) -> Option<HandleKind> {
         let distance = |handle: &Handle| {
             handle.strokes.iter().map(|stroke| stroke.distance(at)).fold(f64::MAX, f64::min)
         };
@@ -124,7 +124,7 @@ struct Layout<'a> {
 }
 
 impl Layout<'_> {
-    fn rings(&self) -> Vec<(Grip, Vec<Stroke>)> {
+    fn rings(&self) -> Vec<(HandleKind, Vec<Stroke>)> {
         let ring = |axis: DVec3, radius: f64, width: f32, color| {
             let is_in_front = |[from, to]: &[DVec3; 2]| {
                 (from.midpoint(*to) - self.centre).dot(self.eye) > -0.12 * radius
@@ -134,9 +134,14 @@ impl Layout<'_> {
             strokes.filter(|stroke| stroke.distance(self.middle) > FREE_MIDDLE).collect()
         };
         let about = (0..3).map(|axis| {
-            (Grip::TurnAbout(axis), ring(DVec3::AXES[axis], self.radius, 1.25, AXIS_COLORS[axis]))
+            (
+                HandleKind::TurnAbout(axis),
+                ring(DVec3::AXES[axis], self.radius, 1.25, AXIS_COLORS[axis]),
+            )
         });
-        about.chain([(Grip::TurnInView, ring(self.eye, self.radius * 1.2, 0.6, PLAIN))]).collect()
+        about
+            .chain([(HandleKind::TurnInView, ring(self.eye, self.radius * 1.2, 0.6, PLAIN))])
+            .collect()
     }
 
     fn is_across_view(&self, direction: DVec3) -> bool {
@@ -151,13 +156,13 @@ impl Layout<'_> {
         Vec::from_iter(self.screen.line(point, point, radius, color))
     }
 
-    fn arrows(&self) -> Vec<(Grip, Vec<Stroke>)> {
+    fn arrows(&self) -> Vec<(HandleKind, Vec<Stroke>)> {
         let mut handles = Vec::new();
         for (axis, direction) in DVec3::AXES.into_iter().enumerate() {
             let color = AXIS_COLORS[axis];
             if self.is_across_view(direction) {
                 handles.push((
-                    Grip::MoveAlong(axis),
+                    HandleKind::MoveAlong(axis),
                     self.screen.arrow(
                         self.along(direction, 0.22),
                         self.along(direction, 1.0),
@@ -173,14 +178,14 @@ impl Layout<'_> {
                 let sides = corners
                     .windows(2)
                     .filter_map(|ends| self.screen.line(ends[0], ends[1], 1.0, color));
-                handles.push((Grip::MoveAcross(axis), sides.collect()));
+                handles.push((HandleKind::MoveAcross(axis), sides.collect()));
             }
         }
-        handles.push((Grip::MoveInView, self.dot(self.centre, 4.0, PLAIN)));
+        handles.push((HandleKind::MoveInView, self.dot(self.centre, 4.0, PLAIN)));
         handles
     }
 
-    fn stretchers(&self, axes: Option<DQuat>) -> Vec<(Grip, Vec<Stroke>)> {
+    fn stretchers(&self, axes: Option<DQuat>) -> Vec<(HandleKind, Vec<Stroke>)> {
         let directions = axes
             .into_iter()
             .flat_map(|axes| DVec3::AXES.map(|direction| axes * direction))
@@ -191,11 +196,11 @@ impl Layout<'_> {
                 let color = AXIS_COLORS[axis];
                 let mut strokes = self.dot(end, 6.0, color);
                 strokes.extend(self.screen.line(self.along(direction, 0.22), end, 1.25, color));
-                (Grip::Stretch(axis), strokes)
+                (HandleKind::Stretch(axis), strokes)
             },
         );
         let chords = circle(self.centre, self.eye, self.radius * 1.2);
         let ring = chords.filter_map(|[from, to]| self.screen.line(from, to, 0.8, PLAIN));
-        stretchers.chain([(Grip::Scale, ring.collect())]).collect()
+        stretchers.chain([(HandleKind::Scale, ring.collect())]).collect()
     }
 }

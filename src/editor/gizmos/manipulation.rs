@@ -7,7 +7,7 @@ use glam::{DQuat, DVec2, DVec3};
 
 use super::guides::reach;
 use super::handles::{RADIUS, Subject};
-use super::{Grip, Screen};
+use super::{HandleKind, Screen};
 use crate::editor::Editor;
 use crate::param::{Param, Settings, Value};
 use crate::scene::light::{self, LightKind};
@@ -25,7 +25,7 @@ type Values = Vec<(&'static Param, Value)>;
 /// A drag on a handle, with the scene and the view as they were at its start.
 #[derive(Clone)]
 pub struct Manipulation {
-    grip: Grip,
+    grip: HandleKind,
     subject: Subject,
     before: Arc<Scene>,
     screen: Screen,
@@ -38,7 +38,7 @@ pub struct Manipulation {
 impl Editor {
     pub(in crate::editor) fn begin_manipulation(
         &self,
-        grip: Grip,
+        grip: HandleKind,
         at: DVec2,
     ) -> Option<Manipulation> {
         Some(Manipulation {
@@ -61,10 +61,10 @@ impl Editor {
         let id = manipulation.subject.id;
         let name = self.name_of(manipulation.subject.id);
         let (step, values) = match manipulation.grip {
-            Grip::TurnAbout(_) | Grip::TurnInView => {
+            HandleKind::TurnAbout(_) | HandleKind::TurnInView => {
                 (tr!("Turn {name}", name = name), manipulation.turned(at, snaps))
             }
-            Grip::Stretch(_) | Grip::Scale => {
+            HandleKind::Stretch(_) | HandleKind::Scale => {
                 (tr!("Scale {name}", name = name), manipulation.scaled(at, snaps))
             }
             _ => (
@@ -92,8 +92,8 @@ impl Manipulation {
         let from = self.subject.position;
         let eye = self.screen.toward_eye(self.subject.position);
         let (normal, free) = match self.grip {
-            Grip::MoveAlong(axis) => (eye.reject_from(DVec3::AXES[axis]), DVec3::AXES[axis]),
-            Grip::MoveAcross(axis) => (DVec3::AXES[axis], DVec3::ONE - DVec3::AXES[axis]),
+            HandleKind::MoveAlong(axis) => (eye.reject_from(DVec3::AXES[axis]), DVec3::AXES[axis]),
+            HandleKind::MoveAcross(axis) => (DVec3::AXES[axis], DVec3::ONE - DVec3::AXES[axis]),
             _ => (self.screen.view.camera.front(), DVec3::ONE),
         };
         let shift = (self.screen.on_plane(at, from, normal)?
@@ -129,7 +129,8 @@ impl Manipulation {
         let centre = self.subject.position;
         let eye = self.screen.toward_eye(self.subject.position);
         let middle = self.screen.pixel(centre)?;
-        let axis = if let Grip::TurnAbout(axis) = self.grip { DVec3::AXES[axis] } else { eye };
+        let axis =
+            if let HandleKind::TurnAbout(axis) = self.grip { DVec3::AXES[axis] } else { eye };
         if axis.dot(eye).abs() > EDGE_ON {
             // Pixels run downward, so an angle on screen runs the other way round.
             let swept = -(self.start - middle).angle_to((at - middle).try_normalize()?)
@@ -175,7 +176,7 @@ impl Manipulation {
         let Some(light) = self.before.light(self.subject.id) else {
             let mut scale = settings.vector(&object::SCALE);
             match self.grip {
-                Grip::Stretch(axis) => scale[axis] = times(scale[axis], factor),
+                HandleKind::Stretch(axis) => scale[axis] = times(scale[axis], factor),
                 _ => scale = scale.map(|component| times(component, factor)),
             }
             return Some(vec![(&object::SCALE, Value::Vector(scale))]);

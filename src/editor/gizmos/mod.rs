@@ -8,7 +8,7 @@ mod screen;
 
 use glam::DVec2;
 
-pub use handles::{Grip, Tool};
+pub use handles::{HandleKind, Tool};
 pub use manipulation::{Manipulation, SNAP_DEGREES, turned_angles};
 pub use screen::Screen;
 
@@ -24,7 +24,7 @@ const PLAIN: Color = [0.88, 0.9, 0.93];
 const HIGHLIGHT: Color = [1.0, 0.92, 0.45];
 
 /// Which viewport overlays are on, as set in the View menu.
-pub struct Shows {
+pub struct OverlayToggles {
     pub crosshair: bool,
     pub readout: bool,
     pub lamps: bool,
@@ -34,7 +34,7 @@ pub struct Shows {
 /// A gizmo that the pointer can grab.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {
-    Handle(Grip),
+    Handle(HandleKind),
     /// A tip of the axes gizmo, by the direction in which it points.
     Tip(glam::DVec3),
     /// The split view's divider.

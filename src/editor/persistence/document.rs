@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Copy, Question};
+use super::{Answer, Question, RecoveryCopy};
 use crate::editor::form::Purpose;
 use crate::editor::job::Job;
 use crate::editor::{Editor, Request};
@@ -37,7 +37,7 @@ pub struct Label {
 pub enum Intent {
     New,
     Open(Request),
-    Recover(Copy),
+    Recover(RecoveryCopy),
     Quit,
 }
 

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 pub use document::{Document, Intent, Saving};
 pub use preferences::{Preferences, THEMES};
 pub use question::{Answer, Question};
-pub use recovery::{Copy, Recovery};
+pub use recovery::{Recovery, RecoveryCopy};
 
 /// The editor's access to the system. Preferences and recovery copies are kept only if they have a
 /// path.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Copy, Intent};
+use super::{Intent, RecoveryCopy};
 use crate::editor::form::Purpose;
 use crate::editor::{Editor, Request};
 use crate::formats::files;
@@ -15,7 +15,7 @@ pub struct Question {
     /// Each button's label and answer. Enter gives the first, which loses nothing.
     pub answers: Vec<(String, Answer)>,
     /// The recovery copy that is on offer.
-    pub copy: Option<Copy>,
+    pub copy: Option<RecoveryCopy>,
 }
 
 /// What a button of a [`Question`] does.

@@ -21,7 +21,7 @@ use crate::scene::Scene;
 use crate::text::tr;
 
 /// A recovery copy on disk, whose label file this process has locked.
-pub struct Copy {
+pub struct RecoveryCopy {
     pub path: PathBuf,
     pub label: Label,
     _lock: File,
@@ -32,16 +32,16 @@ pub struct Copy {
 pub struct Recovery {
     folder: Option<PathBuf>,
     /// This window's copy. It is `None` while a job writes it, since the job then owns it.
-    pub current: Option<Copy>,
+    pub current: Option<RecoveryCopy>,
     /// The scene and the typed camera that were last given to a job.
     copied: Option<(Arc<Scene>, Option<Settings>)>,
-    job: Option<Job<(Option<Copy>, Result<()>)>>,
+    job: Option<Job<(Option<RecoveryCopy>, Result<()>)>>,
     has_failed: bool,
     /// The copies of ended windows that are yet to be offered, the newest last.
-    pub orphans: Vec<Copy>,
+    pub orphans: Vec<RecoveryCopy>,
 }
 
-impl Copy {
+impl RecoveryCopy {
     fn create(folder: &Path, label: Label) -> io::Result<Self> {
         DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
         let mut draft =
@@ -83,7 +83,7 @@ impl Recovery {
         let entries = folder.iter().flat_map(fs::read_dir).flatten().flatten();
         let scenes =
             entries.map(|entry| entry.path()).filter(|path| files::has_extension(path, "toml"));
-        let mut orphans: Vec<_> = scenes.filter_map(Copy::claim).collect();
+        let mut orphans: Vec<_> = scenes.filter_map(RecoveryCopy::claim).collect();
         orphans.sort_by_key(|copy| Reverse(age_in_minutes(copy)));
         Self { folder, orphans, ..Self::default() }
     }
@@ -106,7 +106,7 @@ impl Recovery {
     }
 }
 
-fn age_in_minutes(copy: &Copy) -> u64 {
+fn age_in_minutes(copy: &RecoveryCopy) -> u64 {
     let modified = copy.path.metadata().and_then(|file| file.modified()).ok();
     modified.and_then(|time| time.elapsed().ok()).map_or(0, |age| age.as_secs() / 60)
 }
@@ -135,7 +135,7 @@ impl Editor {
         self.recovery.job = Some(Job::start(&self.waker, move |_| {
             // A label never changes, so that a crash cannot pair one scene with another's file.
             let outdated = previous.take_if(|copy| copy.label != label);
-            let copy = previous.map_or_else(|| Copy::create(&folder, label), Ok);
+            let copy = previous.map_or_else(|| RecoveryCopy::create(&folder, label), Ok);
             let outcome = match &copy {
                 Ok(copy) => original
                     .rewritten(&scene, copy.origin())

@@ -53,7 +53,7 @@ fn a_thousand_edits_and_two_hundred_reloads_leak_no_gl_objects() {
                 assert!(frame.render_scene != before && !editor.has_error, "{round} {step}");
                 renderer.draw(&frame, target.destination(), 1.0)?;
             }
-            counts.push((round % 100 == 0 || round == 2).then(|| gl.census()));
+            counts.push((round % 100 == 0 || round == 2).then(|| gl.live_objects()));
         }
         Ok(Vec::from_iter(counts.into_iter().flatten()))
     })

@@ -144,7 +144,7 @@ fn a_part_of_a_card_is_copied_without_its_heading() {
     editor.draw();
     let lines = editor.card("probe");
     editor.copy_lines(&lines, lines.iter().rposition(|line| line.style == Style::Heading));
-    let Some(Clipping::Text(text)) = editor.exporting.clipboard.take() else { panic!() };
+    let Some(ClipboardContent::Text(text)) = editor.exporting.clipboard.take() else { panic!() };
     assert!(text.trim().starts_with("mat4 model") && text.matches(");").count() == 3);
 }
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::edit::Way;
+use crate::edit::HistoryDirection;
 
 #[test]
 fn a_drag_is_one_step_with_a_name_and_looking_round_is_none() {
@@ -8,18 +8,21 @@ fn a_drag_is_one_step_with_a_name_and_looking_round_is_none() {
     editor.stroke(Button::Left, NONE, CORNER, CORNER - 80.0);
     editor.run("orthographic");
     editor.choose(&editor.field("Camera"), 1);
-    assert_eq!((editor.next_step(Way::Back), editor.has_unsaved_changes()), (None, false));
+    assert_eq!(
+        (editor.next_step(HistoryDirection::Back), editor.has_unsaved_changes()),
+        (None, false)
+    );
 
     editor.stroke(Button::Left, NONE, CENTRE, CENTRE + 100.0);
     let turned = editor.scene.clone();
     let camera = editor.camera();
-    assert_eq!(editor.next_step(Way::Back), Some("Turn Earth"));
+    assert_eq!(editor.next_step(HistoryDirection::Back), Some("Turn Earth"));
     assert_eq!(editor.title(), "example:earth* – Shapelight");
     editor.run("undo");
     assert!(editor.scene == first && editor.camera() == camera);
     assert_eq!(editor.title(), "example:earth – Shapelight");
     assert_eq!(
-        [Way::Back, Way::Forward].map(|way| editor.next_step(way)),
+        [HistoryDirection::Back, HistoryDirection::Forward].map(|way| editor.next_step(way)),
         [None, Some("Turn Earth")]
     );
     editor.run("redo");
@@ -36,7 +39,7 @@ fn undoing_a_deletion_brings_back_the_place_and_the_selection() {
     editor.run("undo");
     assert_eq!((editor.names(), editor.selection()), (names, Some(id)));
     editor.run("hide");
-    assert_eq!(editor.next_step(Way::Forward), None);
+    assert_eq!(editor.next_step(HistoryDirection::Forward), None);
 }
 
 #[test]
@@ -45,7 +48,7 @@ fn a_cancelled_build_leaves_no_step_behind_but_can_be_redone() {
     editor.type_in(&editor.field("Segments"), 0, "9000");
     editor.cancel_work();
     assert_eq!(
-        [Way::Back, Way::Forward].map(|way| editor.next_step(way)),
+        [HistoryDirection::Back, HistoryDirection::Forward].map(|way| editor.next_step(way)),
         [None, Some("Change Segments")]
     );
 }

@@ -303,7 +303,7 @@ fn a_refused_option_holds_a_form_back_once() {
     editor.submit_form(false);
     editor.settle();
     assert!(
-        matches!(editor.exporting.clipboard, Some(Clipping::Image(image)) if image.dimensions() == (1000, 800))
+        matches!(editor.exporting.clipboard, Some(ClipboardContent::Image(image)) if image.dimensions() == (1000, 800))
     );
 }
 
@@ -394,7 +394,10 @@ fn a_typed_camera_value_is_an_edit() {
     let mut editor = home.window();
     let opened_at = editor.camera();
     editor.type_in_camera("Position", 2, "4");
-    assert!(!editor.has_unsaved_changes() && editor.next_step(crate::edit::Way::Back).is_none());
+    assert!(
+        !editor.has_unsaved_changes()
+            && editor.next_step(crate::edit::HistoryDirection::Back).is_none()
+    );
     editor.type_in_camera("Position", 2, "6.123456789");
     let typed = editor.camera();
     editor.ask_to_quit();
@@ -439,7 +442,7 @@ fn a_drag_of_a_camera_field_is_one_step_and_esc_takes_it_back() {
             editor.finish("undo");
         }
         assert_eq!((editor.camera(), editor.has_unsaved_changes()), (opened_at, false));
-        assert_eq!(editor.next_step(crate::edit::Way::Back), None);
+        assert_eq!(editor.next_step(crate::edit::HistoryDirection::Back), None);
     }
 }
 

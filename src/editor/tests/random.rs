@@ -7,7 +7,7 @@ use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::edit::Way;
+use crate::edit::HistoryDirection;
 
 const SCENES: [&str; 8] = [
     "tests/fixtures/version-1/shaders.toml",
@@ -114,7 +114,7 @@ proptest! {
 
         let last = editor.scene.clone();
 let mut steps = 0;
-        while editor.next_step(Way::Back).is_some() {
+        while editor.next_step(HistoryDirection::Back).is_some() {
             editor.run("undo");
             steps += 1;
         }

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::{CheckContext, Cure, Finding, Subject, is_self_lit};
 use crate::edit::Table;
 use crate::explain::lines::{figure, percent, vector};
-use crate::frame::{Alpha, ResolvedLight, ResolvedMaterial};
+use crate::frame::{AlphaMode, ResolvedLight, ResolvedMaterial};
 use crate::param::{Param, Value};
 use crate::scene::light::{self, LightKind};
 use crate::scene::material::Model;
@@ -85,7 +85,8 @@ impl<'c, 'a> Lighting<'c, 'a> {
         let sphere = subject.bounds.sphere(self.context.time);
         let is_enclosed = |light: &&ResolvedLight| {
             let is_affected = |material: &ResolvedMaterial| {
-                material.alpha != Alpha::Blend && (light.casts_shadows || !is_self_lit(material))
+                material.alpha != AlphaMode::Blend
+                    && (light.casts_shadows || !is_self_lit(material))
             };
             context.enclosure(subject, light.position).is_some_and(|enclosure| {
                 let mut draws = enclosure.batches.iter().flat_map(|batch| &batch.draws);

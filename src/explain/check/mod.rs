@@ -15,13 +15,13 @@ use glam::UVec2;
 use super::Line;
 use crate::edit::Table;
 use crate::frame::{
-    Alpha, Frame, InstanceBatch, InstanceTransform, ObjectBounds, RenderScene, ResolvedMaterial,
-    View,
+    AlphaMode, Frame, InstanceBatch, InstanceTransform, ObjectBounds, RenderScene,
+    ResolvedMaterial, View,
 };
 use crate::param::{Param, Value};
 use crate::problem::Result;
 use crate::progress::Progress;
-use crate::render::{Renderer, Seen, aspect};
+use crate::render::{IdPassPixel, Renderer, aspect};
 use crate::scene::material::Model;
 use crate::scene::{Camera, Id, Object, Scene};
 use crate::shader::Input;
@@ -70,7 +70,7 @@ struct Subject<'a> {
     bounds: &'a ObjectBounds,
     meshes: Vec<(&'a InstanceBatch, &'a InstanceTransform)>,
     /// The object's pixels in the ID pass.
-    pixels: Vec<Seen>,
+    pixels: Vec<IdPassPixel>,
     /// The depths of the pixels that the object would have if the clip planes cut nothing.
     depths: Vec<f64>,
 }
@@ -141,7 +141,7 @@ pub fn all_clear(render_scene: &RenderScene) -> Vec<Line> {
 }
 
 /// The result of checking a scene.
-pub struct Checked {
+pub struct CheckReport {
     pub findings: Vec<Finding>,
     /// Whether no object shows at all.
     pub is_blank: bool,
@@ -155,11 +155,11 @@ pub fn check(
     size: UVec2,
     renderer: &mut Renderer,
     progress: &Progress,
-) -> Result<Checked> {
+) -> Result<CheckReport> {
     let unclipped_camera = Camera { near: None, far: None, ..frame.camera };
     let scale = (f64::from(ID_PASS_SIDE) / f64::from(size.max_element())).min(1.0);
     let id_pass_size = (size.as_dvec2() * scale).round().as_uvec2().max(UVec2::ONE);
-    let filled = frame.mesh_asset();
+    let filled = frame.without_wireframe();
     let render_scene = &frame.render_scene;
     let pixels = progress.step(|| renderer.id_pass(&filled, id_pass_size))??;
     let unclipped_pixels = if unclipped_camera == frame.camera {
@@ -185,7 +185,7 @@ pub fn check(
             continue;
         }
         let face_findings = meshes::faces(&context, subject);
-        let is_blended = subject.materials().any(|material| material.alpha == Alpha::Blend);
+        let is_blended = subject.materials().any(|material| material.alpha == AlphaMode::Blend);
         let absence = || shaders::absence(subject).filter(|_| is_blank && !is_blended);
         findings
             .extend(sight::finding(&context, subject, !face_findings.is_empty()).or_else(absence));
@@ -200,15 +200,15 @@ pub fn check(
         findings.extend(exposure::findings(&context, subject));
     }
     findings.extend(lighting.stray_spots(&findings));
-    Ok(Checked { findings, is_blank })
+    Ok(CheckReport { findings, is_blank })
 }
 
 /// The visible objects, in the scene's order.
 fn subjects<'a>(
     scene: &'a Scene,
     render_scene: &'a RenderScene,
-    pixels: Vec<Seen>,
-    unclipped_pixels: Vec<Seen>,
+    pixels: Vec<IdPassPixel>,
+    unclipped_pixels: Vec<IdPassPixel>,
 ) -> Vec<Subject<'a>> {
     let object_bounds: HashMap<_, _> =
         render_scene.object_bounds.iter().map(|bounds| (bounds.id, bounds)).collect();

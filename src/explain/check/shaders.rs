@@ -23,7 +23,7 @@ pub fn blackness(context: &CheckContext, frame: &Frame, subject: &Subject) -> Op
     let uniform_context =
         UniformContext::new(frame, &context.view, UVec2::ONE, LightFilter::default());
     let lights = shader.uniforms.iter().filter_map(|binding| match binding.source {
-        UniformSource::Fed(Input::Light(pick, index, _)) => {
+        UniformSource::BuiltIn(Input::Light(pick, index, _)) => {
             Some((binding.name, uniform_context.light(pick, index).is_some()))
         }
         _ => None,

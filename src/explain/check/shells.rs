@@ -81,7 +81,7 @@ impl<'a> CheckContext<'a> {
             return None;
         }
         let assembly = &self.assemblies.of(subject).assembly;
-        let shell = assembly.shell_round(local)?;
+        let shell = assembly.enclosing_shell(local)?;
         let eye = self.in_object(subject, self.view.camera.position);
         Some(Enclosure {
             faces_outward: shell.volume > 0.0,

@@ -1,6 +1,6 @@
 //! A texture set that shows without its colour map.
 
-use super::{Checked, Cure, Finding};
+use super::{CheckReport, Cure, Finding};
 use crate::edit::Table;
 use crate::formats::files::file_name;
 use crate::formats::texture_set::{TextureSet, source};
@@ -9,7 +9,7 @@ use crate::scene::Object;
 use crate::scene::material::BASE_COLOR_MAP;
 use crate::text::{excerpt, tr};
 
-impl Checked {
+impl CheckReport {
     /// Adds what is wrong with the set that `object` was given. A scene does not know its sets.
     pub fn check_texture_set(&mut self, object: &Object, set: &TextureSet) {
         self.findings.extend(unused_color_map(object, set));

@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::Comparison;
 use super::cause::Cause;
+use super::diagnosis::{Diagnosis, Outcome};
 use super::meshes::{Layout, Symmetry};
-use super::verdict::{Diagnosis, Outcome};
 use crate::explain::Line;
 use crate::explain::lines::{percent, vector};
 use crate::scene::mistake::Mistake;

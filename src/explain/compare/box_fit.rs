@@ -6,8 +6,8 @@
 
 use glam::DVec3;
 
-use super::bench::Evaluator;
 use super::cells::{Cells, color_distance};
+use super::evaluator::Evaluator;
 use super::hypotheses::{Hypothesis, HypothesisRenderer, Modification};
 use super::meshes::{FACES, Layout, QUARTER_STEP, QUARTERS, Symmetry};
 use crate::color::ColorSpace;

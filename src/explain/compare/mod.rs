@@ -1,15 +1,15 @@
 //! Compares another renderer's picture with ours, and diagnoses the difference.
 
 mod answer;
-mod bench;
 mod box_fit;
 mod cause;
 mod cells;
+mod diagnosis;
+mod evaluator;
 mod hypotheses;
 mod meshes;
 mod outline;
 mod search;
-mod verdict;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -28,9 +28,9 @@ use crate::render::{MAX_SIDE, Renderer};
 use crate::scene::{Scene, render};
 use crate::text::{grouped, tr};
 use cells::Cells;
+use diagnosis::{Diagnosis, Outcome};
 use hypotheses::{Hypothesis, HypothesisRenderer};
 use meshes::Boxes;
-use verdict::{Diagnosis, Outcome};
 
 /// The least width and height of a picture. A smaller picture has too few cells to compare.
 const MIN_SIDE: u32 = 16;

@@ -3,8 +3,8 @@
 
 use image::RgbImage;
 
-use super::bench::{Evaluation, Evaluator};
 use super::cause::Cause;
+use super::evaluator::{Evaluation, Evaluator};
 use super::hypotheses::{Candidate, Hypothesis, HypothesisRenderer};
 use crate::frame::Term;
 use crate::problem::Result;

@@ -56,7 +56,7 @@ impl Probe<'_> {
             "linear": share(|fragment| fragment.linear),
             "tone_mapped": share(|fragment| fragment.graded),
             "alpha": fragment.map(|fragment| match fragment.element.surface.alpha {
-                crate::frame::Alpha::Blend => short(fragment.alpha),
+                crate::frame::AlphaMode::Blend => short(fragment.alpha),
                 _ => 1.0,
             }),
             "color": self.reading.color,

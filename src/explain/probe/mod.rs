@@ -3,12 +3,12 @@
 mod json;
 mod lights;
 mod shader;
-mod spot;
+mod surface_point;
 mod words;
 
 use glam::DVec3;
 
-pub use spot::SurfacePoint;
+pub use surface_point::SurfacePoint;
 
 use super::check::Finding;
 use crate::color::Hex;

@@ -5,13 +5,13 @@ use serde_json::{Map, Value, json};
 use super::Probe;
 use crate::explain::Line;
 use crate::explain::lines::{figure, figures};
-use crate::frame::{Datum, Shader, UniformContext, UniformSource};
+use crate::frame::{Shader, UniformContext, UniformSource, UniformValue};
 use crate::render::{Fragment, ShaderReading};
 use crate::shader::{Input, PREFIX, Type};
 use crate::text::tr;
 
 /// The value of a uniform.
-enum UniformValue {
+enum ShownValue {
     /// A scalar, a vector, or a matrix in column-major order.
     Numbers(Vec<f64>),
     Image(String),
@@ -40,7 +40,7 @@ impl Probe<'_> {
         &self,
         Fragment { element, .. }: &Fragment,
         shader: &Shader,
-    ) -> Vec<(&'static str, UniformValue, bool)> {
+    ) -> Vec<(&'static str, ShownValue, bool)> {
         let frame = &self.reading.frame;
         let reading = self.reading;
         let context = UniformContext::new(
@@ -55,16 +55,16 @@ impl Probe<'_> {
             .filter(|binding| binding.is_used && !binding.name.starts_with(PREFIX));
         let values = bindings.filter_map(|binding| {
             let value = match (context.datum(binding, &element.surface, &element.instance)?, binding.kind) {
-                (Datum::Map(map, _), _) => UniformValue::Image(map.image.source.to_string()),
-                (Datum::Texel(color), _) => UniformValue::Texel(color.to_array().into()),
-                (Datum::Numbers(numbers), Type::Vector(_, width)) => UniformValue::Numbers(numbers.to_array()[..width].into()),
-                (Datum::Matrix(matrix), Type::Matrix(width)) => {
+                (UniformValue::Map(map, _), _) => ShownValue::Image(map.image.source.to_string()),
+                (UniformValue::Texel(color), _) => ShownValue::Texel(color.to_array().into()),
+                (UniformValue::Numbers(numbers), Type::Vector(_, width)) => ShownValue::Numbers(numbers.to_array()[..width].into()),
+                (UniformValue::Matrix(matrix), Type::Matrix(width)) => {
                     let columns = matrix.to_cols_array_2d();
-                    UniformValue::Numbers(columns[..width].iter().flat_map(|column| &column[..width]).copied().collect())
+                    ShownValue::Numbers(columns[..width].iter().flat_map(|column| &column[..width]).copied().collect())
                 }
                 _ => return None,
             };
-            let lacks_light = matches!(binding.source, UniformSource::Fed(Input::Light(pick, index, _)) if context.light(pick, index).is_none());
+            let lacks_light = matches!(binding.source, UniformSource::BuiltIn(Input::Light(pick, index, _)) if context.light(pick, index).is_none());
             Some((binding.name, value, lacks_light))
         });
         values.collect()
@@ -95,11 +95,11 @@ impl Probe<'_> {
                         "{name}: no such light, so it is dark",
                         name = name.split('.').next().unwrap_or(name)
                     ),
-                    UniformValue::Numbers(numbers) => {
+                    ShownValue::Numbers(numbers) => {
                         format!("{name} = {}", format_numbers(&numbers))
                     }
-                    UniformValue::Image(image) => format!("{name} = {image}"),
-                    UniformValue::Texel(color) => tr!(
+                    ShownValue::Image(image) => format!("{name} = {image}"),
+                    ShownValue::Texel(color) => tr!(
                         "{name}: no map, so it reads {color}",
                         name = name,
                         color = format_numbers(&color)
@@ -117,8 +117,8 @@ impl Probe<'_> {
         let (fragment, shader, reading) = self.custom()?;
         let uniforms = self.uniforms(fragment, shader).into_iter().map(|(name, value, _)| {
             let value = match value {
-                UniformValue::Numbers(numbers) | UniformValue::Texel(numbers) => short(&numbers),
-                UniformValue::Image(image) => image.into(),
+                ShownValue::Numbers(numbers) | ShownValue::Texel(numbers) => short(&numbers),
+                ShownValue::Image(image) => image.into(),
             };
             (name.to_owned(), value)
         });

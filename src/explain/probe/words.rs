@@ -7,7 +7,7 @@ use crate::color::Hex;
 use crate::explain::Line;
 use crate::explain::check::Finding;
 use crate::explain::lines::{color, figure, figures, percent, vector};
-use crate::frame::{Alpha, LightFilter, TextureSlot, ToneMap};
+use crate::frame::{AlphaMode, LightFilter, TextureSlot, ToneMap};
 use crate::mesh::Topology;
 use crate::render::{Fragment, MapReading};
 use crate::scene::material::Model;
@@ -104,7 +104,7 @@ impl Probe<'_> {
         let differs = expected
             .is_some_and(|expected| (expected - self.shown()).abs().max_element() > 1.5 / 255.0);
         let blended = fragment.filter(|fragment| {
-            fragment.element.surface.alpha == Alpha::Blend && fragment.alpha < 1.0
+            fragment.element.surface.alpha == AlphaMode::Blend && fragment.alpha < 1.0
         });
         remarks.extend(match (fragment, blended) {
             (Some(_), _) if debug_settings.look.is_data() => Some(tr!(

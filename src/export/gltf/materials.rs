@@ -9,7 +9,7 @@ use super::Document;
 use crate::color::ColorSpace;
 use crate::export::pictures::Picture;
 use crate::formats::model::{PHONG_EXTRAS, extensions};
-use crate::frame::{Alpha, ResolvedMaterial, TextureSlot};
+use crate::frame::{AlphaMode, ResolvedMaterial, TextureSlot};
 use crate::scene::material::{Model, Sampling};
 
 /// Pairs a picture that is made of several maps with the sampling of the first of them.
@@ -27,7 +27,7 @@ fn map_of(resolved: &ResolvedMaterial, slot: TextureSlot) -> Option<(Picture, Sa
 
 impl Document {
     pub fn add_material(&mut self, name: &str, resolved: &ResolvedMaterial) -> io::Result<usize> {
-        let opacity = if resolved.alpha == Alpha::Opaque { 1.0 } else { resolved.opacity };
+        let opacity = if resolved.alpha == AlphaMode::Opaque { 1.0 } else { resolved.opacity };
         let base = self.linear(resolved.color).min(Vec3::ONE).extend(opacity).to_array();
         let mut pbr = json!({ "baseColorFactor": base, "metallicFactor": resolved.metallic, "roughnessFactor": resolved.roughness });
         self.add_map(
@@ -50,12 +50,12 @@ impl Document {
         )?;
         let mut material = json!({ "name": name, "doubleSided": resolved.double_sided || !self.cull, "pbrMetallicRoughness": pbr });
         match resolved.alpha {
-            Alpha::Opaque => {}
-            Alpha::Cutout => {
+            AlphaMode::Opaque => {}
+            AlphaMode::Cutout => {
                 material["alphaMode"] = "MASK".into();
                 material["alphaCutoff"] = resolved.alpha_cutoff.into();
             }
-            Alpha::Blend => material["alphaMode"] = "BLEND".into(),
+            AlphaMode::Blend => material["alphaMode"] = "BLEND".into(),
         }
         for (key, slot, factor, strength) in [
             ("normalTexture", TextureSlot::Normal, "scale", resolved.normal_strength),

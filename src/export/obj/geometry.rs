@@ -111,7 +111,7 @@ impl<'a> MeshWriter<'a> {
         Ok(Self {
             mesh,
             uvs: vec![None; positions.len()],
-            uv_welder: Welder::with_room(0),
+            uv_welder: Welder::with_capacity(0),
             first_uv: counts.uvs + 1,
             counts,
             positions,

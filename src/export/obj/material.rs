@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use crate::color::ColorSpace;
 use crate::export::pictures::Picture;
 use crate::export::write_numbers;
-use crate::frame::{Alpha, ResolvedMaterial, TextureSlot};
+use crate::frame::{AlphaMode, ResolvedMaterial, TextureSlot};
 use crate::scene::material::{Model, Sampling, Wrap, blinn_exponent};
 
 /// The MTL keyword of each map. Blender reads `map_Bump` as a normal map and knows no `norm`, which
@@ -112,7 +112,7 @@ pub fn write_factors(
         // From `Ns` alone, Blender would make a far rougher surface.
         writeln!(out, "Pr {}", material.roughness)?;
     }
-    if material.alpha != Alpha::Opaque {
+    if material.alpha != AlphaMode::Opaque {
         writeln!(out, "d {}", number(TextureSlot::Opacity, material.opacity))?;
     }
     Ok(())

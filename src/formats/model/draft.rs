@@ -43,7 +43,7 @@ pub struct FinishedMesh {
     pub labels: Vec<u32>,
     /// How many elements were left out for their positions.
     pub unusable: usize,
-    pub has_made_normals: bool,
+    pub has_generated_normals: bool,
 }
 
 impl Draft {
@@ -87,10 +87,10 @@ impl Draft {
         mesh.parts = parts;
         mesh.set_indices(topology, indices);
 
-        let mut has_made_normals = false;
+        let mut has_generated_normals = false;
         if is_flat && crease.is_none() {
             mesh.shade_flat();
-            has_made_normals = true;
+            has_generated_normals = true;
             // Tangents belong to vertices, and need their normals there too.
             if normal_map.is_some() {
                 mesh = mesh.flattened();
@@ -100,7 +100,7 @@ impl Draft {
                 None if !groups.is_empty() => Smoothing::Groups(&groups),
                 _ => Smoothing::Crease(crease.unwrap_or(Settings::default().number(&CREASE))),
             };
-            has_made_normals = mesh.make_normals(smoothing, report_progress)?;
+            has_generated_normals = mesh.make_normals(smoothing, report_progress)?;
         } else {
             fill_missing_normals(&mut mesh.normals);
         }
@@ -108,7 +108,7 @@ impl Draft {
             mesh.complete_tangents(normal_map.is_some_and(|sampling| sampling.uses_second_uvs));
         }
         let bounding_box = BoundingBox { centre: bounding_box.centre - origin, ..bounding_box };
-        Ok(FinishedMesh { mesh, bounding_box, origin, labels, unusable, has_made_normals })
+        Ok(FinishedMesh { mesh, bounding_box, origin, labels, unusable, has_generated_normals })
     }
 
     /// Sorts the elements by label, and drops those with an unusable position.

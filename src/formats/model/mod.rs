@@ -71,7 +71,7 @@ pub struct Model {
     pub lights: Vec<ModelLight>,
     pub bounding_box: BoundingBox,
     /// Whether the crease angle has any effect.
-    pub has_made_normals: bool,
+    pub has_generated_normals: bool,
     /// Whether the format cannot say which side of a face is meant to be seen.
     pub has_no_sides: bool,
     /// Every file that was read, except for images.
@@ -79,7 +79,7 @@ pub struct Model {
     /// Every existing image file that the model or its MTL files name, whether or not it is used.
     pub image_files: Vec<PathBuf>,
     /// The files that the model names and that do not exist yet.
-    pub missed_files: Vec<PathBuf>,
+    pub missing_files: Vec<PathBuf>,
     pub warnings: Vec<Problem>,
 }
 

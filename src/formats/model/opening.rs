@@ -9,7 +9,7 @@ use glam::DAffine3;
 use super::Model;
 use crate::formats::builtin::{STUDIO, STUDIO_BESIDE_LIGHTS};
 use crate::formats::scene::lines;
-use crate::mesh::Bounds;
+use crate::mesh::BoundingSphere;
 use crate::param::{ImageSource, Settings, Value};
 use crate::problem::{Problem, Result};
 use crate::scene::material::{self, METALLIC};
@@ -87,7 +87,7 @@ fn render_table(model: &Model) -> Settings {
 }
 
 /// Whether a good part of the sphere is in the camera's square picture, and more than a speck.
-fn sees(camera: &Camera, sphere: Bounds) -> bool {
+fn sees(camera: &Camera, sphere: BoundingSphere) -> bool {
     let to_centre = sphere.centre - camera.position;
     let (depth, off_axis) =
         (to_centre.dot(camera.front()), to_centre.reject_from(camera.front()).length());

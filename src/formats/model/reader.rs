@@ -93,7 +93,7 @@ impl<'a> ModelReader<'a> {
             drafts.into_par_iter().enumerate().map(finish).collect::<Result<_>>()?;
 
         let mut unusable = finished.iter().map(|result| result.unusable).sum::<usize>();
-        model.has_made_normals = finished.iter().any(|result| result.has_made_normals);
+        model.has_generated_normals = finished.iter().any(|result| result.has_generated_normals);
         model
             .pieces
             .iter_mut()
@@ -119,7 +119,7 @@ impl<'a> ModelReader<'a> {
             notes.warn(Problem::new(lost, tr!("The rest is shown.")));
         }
         finder.warnings().for_each(|warning| notes.warn(warning));
-        model.missed_files = finder.missed;
+        model.missing_files = finder.missed;
         model.image_files = finder.image_files.into_iter().collect();
         keep_used_materials(&mut model);
         model.bounding_box = bounding_box(&model);

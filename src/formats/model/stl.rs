@@ -138,7 +138,7 @@ fn weld_facets(
     let done = AtomicUsize::new(0);
     let weld = |(batch, indices): (&[[u8; FACET_BYTES]], &mut [u32])| {
         task.reach(PARSING, done.fetch_add(BATCH_SIZE, Relaxed), facets.len())?;
-        let mut welder = Welder::with_room(batch.len());
+        let mut welder = Welder::with_capacity(batch.len());
         let mut vertices = Vec::new();
         for (facet, triangle) in batch.iter().zip(indices.as_chunks_mut::<3>().0) {
             let attribute = if has_colors { attribute(facet).into() } else { 0 };
@@ -207,7 +207,7 @@ impl Palette {
 fn read_text(text: &[u8], reader: &mut ModelReader) -> Result<()> {
     let mut parser = TextParser {
         draft: Draft::default(),
-        welder: Welder::with_room(0),
+        welder: Welder::with_capacity(0),
         labels: HashMap::new(),
         name: b"",
         is_open: false,

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::{DAffine3, DVec3};
 
-use crate::mesh::Bounds;
+use crate::mesh::BoundingSphere;
 use crate::param::{Settings, Value};
 use crate::scene::{Camera, NAME, camera, light};
 use crate::text::{significant, tidy};
@@ -49,7 +49,7 @@ fn vector(components: DVec3) -> Value {
 impl ModelCamera {
     /// The camera as a scene's `[camera]` table, or `None` if a scale of zero has left it without a
     /// direction. `scene` is the bounding sphere of all that there is to see.
-    pub fn table(&self, world_from_model: DAffine3, scene: Bounds) -> Option<Settings> {
+    pub fn table(&self, world_from_model: DAffine3, scene: BoundingSphere) -> Option<Settings> {
         let place = world_from_model * self.place;
         let position = place.translation;
         let front = (-place.z_axis).try_normalize()?;
@@ -91,7 +91,7 @@ impl ModelCamera {
 
 impl ModelLight {
     /// Roughly how much light reaches the model, where 1 makes a white surface white.
-    pub fn strength_at(&self, model: Bounds) -> f64 {
+    pub fn strength_at(&self, model: BoundingSphere) -> f64 {
         let distance = self.place.translation.distance(model.centre).max(model.radius);
         self.intensity / PI * self.color.max_element()
             / if self.kind == "directional" { 1.0 } else { distance * distance }

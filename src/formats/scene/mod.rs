@@ -52,7 +52,7 @@ pub struct SceneText {
 
 /// Where a scene first names each of its files and uniforms.
 #[derive(Default)]
-pub struct Mentions(HashMap<Value, Span>);
+pub struct SourceSpans(HashMap<Value, Span>);
 
 impl SceneText {
     pub fn generated(name: String, text: String) -> Self {
@@ -88,7 +88,7 @@ impl SceneText {
         parent.map_or_else(|| files::absolute(Path::new(".")), Path::to_path_buf)
     }
 
-    pub fn read(&self, overrides: &[Override]) -> Result<(Scene, Mentions)> {
+    pub fn read(&self, overrides: &[Override]) -> Result<(Scene, SourceSpans)> {
         preflight::check(&self.text).map_err(|fault| self.place(fault))?;
         let document = toml_edit::Document::parse(self.text.as_str());
         let mut root = document.map_err(|error| self.syntax_error(&error))?.into_table();
@@ -101,7 +101,7 @@ impl SceneText {
     }
 
     /// Points a problem with an image or a model at the line that names it, unless it has a place.
-    pub fn blame(&self, mentions: &Mentions, named: &Value, problem: Problem) -> Problem {
+    pub fn blame(&self, mentions: &SourceSpans, named: &Value, problem: Problem) -> Problem {
         match mentions.0.get(named).filter(|_| problem.place.is_none()) {
             // Nobody can open a generated text to find the line.
             Some(Some(_)) if self.path.is_none() => problem.at(&self.name),

@@ -132,7 +132,7 @@ impl Override {
                 old.retain(|old| !new.iter().any(|new| new.is_like(old)));
                 keys(old)
             }
-            "shape" => old_shape.map(|shape| keys(shape.rivals_of(key))).unwrap_or_default(),
+            "shape" => old_shape.map(|shape| keys(shape.exclusive_with(key))).unwrap_or_default(),
             _ => Vec::new(),
         };
         for key in displaced {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use toml_edit::{Item, Table, TableLike};
 
-use super::{Mentions, Span, SpannedProblem, VERSION, value};
+use super::{SourceSpans, Span, SpannedProblem, VERSION, value};
 use crate::param::{Conflict, Kind, Param, Settings, Value};
 use crate::problem::Problem;
 use crate::scene::material::{UNIFORMS, uniform_key};
@@ -27,13 +27,17 @@ struct SceneReader<'a> {
     folder: &'a Path,
     /// The folder of the symbolic link that the scene was opened through.
     link_folder: Option<&'a Path>,
-    mentions: Mentions,
+    mentions: SourceSpans,
 }
 
-pub fn scene(root: &Table, folder: &Path, link_folder: Option<&Path>) -> Result<(Scene, Mentions)> {
+pub fn scene(
+    root: &Table,
+    folder: &Path,
+    link_folder: Option<&Path>,
+) -> Result<(Scene, SourceSpans)> {
     let root = Node { table: root, name: "scene", span: Some(0..0) };
     check_version(&root)?;
-    let mut reader = SceneReader { folder, link_folder, mentions: Mentions::default() };
+    let mut reader = SceneReader { folder, link_folder, mentions: SourceSpans::default() };
     reader.settings(&root, &[], &["version", "camera", "render", "object", "light"])?;
 
     let mut scene = Scene::default();
@@ -60,7 +64,7 @@ pub fn scene(root: &Table, folder: &Path, link_folder: Option<&Path>) -> Result<
 /// Reads a `shape` table that is not part of a scene.
 pub fn read_shape(table: &dyn TableLike) -> crate::problem::Result<Shape> {
     let mut reader =
-        SceneReader { folder: Path::new(""), link_folder: None, mentions: Mentions::default() };
+        SceneReader { folder: Path::new(""), link_folder: None, mentions: SourceSpans::default() };
     reader.shape(&Node { table, name: "shape", span: None }).map_err(|fault| fault.problem)
 }
 

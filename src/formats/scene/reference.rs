@@ -40,7 +40,7 @@ fn page() -> String {
             let parts = Vec::from_iter(kind.parts.iter().map(|part| format!("`{}`", part.word)));
             heading += &format!("\n\nParts: {}.", parts.join(", "));
         }
-        page += &section(&heading, &Shape::new(Value::Word(kind.name.word)).own_params()[1..]);
+        page += &section(&heading, &Shape::new(Value::Word(kind.name.word)).geometry_params()[1..]);
     }
     page
 }

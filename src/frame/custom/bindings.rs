@@ -51,7 +51,7 @@ impl Shader {
             return Ok(UniformBinding {
                 name,
                 kind,
-                source: UniformSource::Fed(input),
+                source: UniformSource::BuiltIn(input),
                 is_used,
                 complaint: None,
             });
@@ -61,14 +61,14 @@ impl Shader {
         let is_initialised = declared.is_some_and(|(_, declaration)| declaration.has_initialiser)
             || initial != glam::DVec4::ZERO;
         let source = match Control::new(name, kind, is_initialised.then_some(initial), comment) {
-            Some(control) => UniformSource::Own(control),
+            Some(control) => UniformSource::User(control),
             None if matches!(kind, Type::Matrix(_)) && !is_initialised => UniformSource::Identity,
             None => UniformSource::Nothing,
         };
         // An array is named once, by its first item.
         let is_later_item = name.contains('[') && !name.contains("[0]");
         let is_meant =
-            is_initialised || matches!(&source, UniformSource::Own(control) if control.is_meant());
+            is_initialised || matches!(&source, UniformSource::User(control) if control.is_meant());
         let complaint =
             (is_used && !is_meant && !is_later_item).then(|| complaint(name, kind, &source, place));
         Ok(UniformBinding { name, kind, source, is_used, complaint })
@@ -78,10 +78,12 @@ impl Shader {
 fn complaint(name: &str, kind: Type, source: &UniformSource, place: String) -> UniformWarning {
     let nearest = nearest_uniform(name, kind);
     let remedy = match source {
-        UniformSource::Own(_) if nearest.as_ref().is_none_or(|nearest| !is_near(name, nearest)) => {
+        UniformSource::User(_)
+            if nearest.as_ref().is_none_or(|nearest| !is_near(name, nearest)) =>
+        {
             return UniformWarning::Unset;
         }
-        UniformSource::Own(_) => {
+        UniformSource::User(_) => {
             tr!("To keep it, give it a value under `uniforms` or in its field.")
         }
         UniformSource::Identity => tr!("Without an initialiser, it is the identity matrix."),

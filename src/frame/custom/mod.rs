@@ -9,7 +9,7 @@ use std::sync::Arc;
 use shader::{UniformBinding, UniformWarning};
 
 pub use shader::{Compiled, Shader, UniformSource, compiler};
-pub use uniform_context::{Datum, UniformContext};
+pub use uniform_context::{UniformContext, UniformValue};
 
 use super::{Assets, Image, RenderScene};
 use crate::color::ColorSpace;
@@ -76,7 +76,7 @@ impl Custom {
         self.warnings.clone_from(&shader.warnings);
         let mut without_value = Vec::new();
         for binding in &shader.uniforms {
-            let UniformSource::Own(control) = &binding.source else {
+            let UniformSource::User(control) = &binding.source else {
                 without_value.push(binding);
                 continue;
             };
@@ -126,7 +126,7 @@ impl Shader {
     /// Whether the scene may give a value of this name, though the code may not use it at present.
     fn takes(&self, name: &str) -> bool {
         match self.uniforms.iter().find(|binding| binding.name == name) {
-            Some(binding) => matches!(binding.source, UniformSource::Own(_)),
+            Some(binding) => matches!(binding.source, UniformSource::User(_)),
             None => {
                 let is_member = |uniform: &str| {
                     uniform.strip_prefix(name).is_some_and(|rest| rest.starts_with(['.', '[']))
@@ -197,7 +197,7 @@ fn undeclared_uniform_warning(shader: &Shader, name: &str) -> Problem {
     let is_fed = shader
         .uniforms
         .iter()
-        .any(|binding| binding.name == name && matches!(binding.source, UniformSource::Fed(_)));
+        .any(|binding| binding.name == name && matches!(binding.source, UniformSource::BuiltIn(_)));
     let cure = match shader.controls().next() {
         _ if is_fed => tr!("The scene feeds that name. Rename the uniform to set it yourself."),
         Some(_) => suggest(name, shader.controls().map(|control| control.param.label)),

@@ -7,14 +7,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use crate::formats::shader::{self as files, Pair};
 use crate::frame::TextureSlot;
 use crate::frame::asset_cache::Asset;
-use crate::gl::{Gl, Program, Refusal};
+use crate::gl::{CompileError, Gl, Program};
 use crate::problem::{Problem, Result};
 use crate::shader::*;
 use crate::text::tr;
 
 /// The defines for the probe's variant of `custom.frag`. The numbers matter only to a program that
 /// draws.
-const PROBE_DEFINES: &str = "#define @NOTES\n#define @IDENTITY 0.0\n#define @SURVEY 1.0\n#define @WRITTEN 2.0\n#define @FIRST_INPUT 3.0";
+const PROBE_DEFINES: &str = "#define @DEBUG_OUTPUT\n#define @IDENTITY 0.0\n#define @ID_PASS 1.0\n#define @WRITTEN 2.0\n#define @FIRST_INPUT 3.0";
 
 /// The result of compiling a user's pair of shaders.
 pub enum Compiled {
@@ -61,9 +61,9 @@ pub enum UniformWarning {
 /// Where a uniform's value comes from.
 pub enum UniformSource {
     /// Shapelight supplies the value from the scene.
-    Fed(Input),
+    BuiltIn(Input),
     /// The user sets the value, in a field or under `uniforms`.
-    Own(Control),
+    User(Control),
     /// The identity, for a matrix whose zeros would leave nothing to see.
     Identity,
     Nothing,
@@ -106,7 +106,7 @@ impl Shader {
             .as_ref()
             .map(|named| files::load(named, ShaderStage::Vertex))
             .transpose()?;
-        let default_vertex = our_vertex_shader(&fragment);
+        let default_vertex = built_in_vertex_shader(&fragment);
         let (program, mut warnings) = link(gl, &fragment, user_vertex.as_ref(), &default_vertex)?;
         let mut shader = Self {
             channels: channels(&fragment, user_vertex.as_ref()),
@@ -161,7 +161,7 @@ impl Shader {
     pub fn inputs(&self) -> impl Iterator<Item = Input> {
         self.uniforms.iter().filter(|binding| binding.is_used).filter_map(|binding| {
             match binding.source {
-                UniformSource::Fed(input) => Some(input),
+                UniformSource::BuiltIn(input) => Some(input),
                 _ => None,
             }
         })
@@ -183,7 +183,7 @@ impl Shader {
 
     pub fn samples(&self, slot: TextureSlot) -> bool {
         self.uniforms.iter().any(|binding| match binding.source {
-            UniformSource::Fed(
+            UniformSource::BuiltIn(
                 Input::Material(property) | Input::Map(property) | Input::LinearMap(property),
             ) => binding.kind == Type::Texture && TextureSlot::of_trait(property) == Some(slot),
             _ => false,
@@ -193,7 +193,7 @@ impl Shader {
     pub fn controls(&self) -> impl Iterator<Item = &Control> {
         let used = self.uniforms.iter().filter(|binding| binding.is_used);
         used.filter_map(|binding| match &binding.source {
-            UniformSource::Own(control) => Some(control),
+            UniformSource::User(control) => Some(control),
             _ => None,
         })
     }
@@ -222,7 +222,8 @@ fn link(
 ) -> Result<(Program, Vec<Problem>)> {
     let vertex = user_vertex.unwrap_or(default_vertex);
     let built = Program::build(gl, &vertex.code(), &fragment.code())?;
-    let explained = |Refusal { step, log }: &Refusal| explain_log(log, *step, vertex, fragment);
+    let explained =
+        |CompileError { step, log }: &CompileError| explain_log(log, *step, vertex, fragment);
     if let Some(refusal) = built.as_ref().err().filter(|refusal| refusal.step.is_some()) {
         return Err(explained(refusal));
     }
@@ -230,7 +231,7 @@ fn link(
     let mut warnings = Vec::new();
     for input in fragment.declared(Storage::In) {
         let is_blamed = built.as_ref().is_err_and(|refusal| refusal.log.contains(&input.name));
-        let problem = unfed_input(fragment, user_vertex, input)
+        let problem = unmatched_varying(fragment, user_vertex, input)
             .filter(|_| is_blamed || !input.is_conditional);
         match problem {
             Some(problem) if fragment.mentions(&input.name) > 1 => return Err(problem),

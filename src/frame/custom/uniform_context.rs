@@ -9,7 +9,7 @@ use crate::frame::{
 };
 use crate::param::Value;
 use crate::scene::light::LightKind;
-use crate::shader::{Input, LightPart, Pick, Trait, Type};
+use crate::shader::{Input, LightField, LightKindFilter, MaterialProperty, Type};
 
 /// A directional light stands this many radii of the scene away, so its rays are parallel to 0.006°.
 const FAR: f64 = 1e4;
@@ -19,7 +19,7 @@ const NARROWEST_EDGE: f64 = 2e-7;
 const ENDLESS: f64 = 1e30;
 
 /// The value of a uniform in one draw call.
-pub enum Datum {
+pub enum UniformValue {
     /// A scalar or a vector. A type with fewer than four components takes the first ones.
     Numbers(DVec4),
     Matrix(DMat4),
@@ -63,52 +63,60 @@ impl<'a> UniformContext<'a> {
         binding: &UniformBinding,
         material: &ResolvedMaterial,
         instance: &InstanceTransform,
-    ) -> Option<Datum> {
+    ) -> Option<UniformValue> {
         let input = match &binding.source {
-            UniformSource::Fed(input) => *input,
-            UniformSource::Own(control) => {
+            UniformSource::BuiltIn(input) => *input,
+            UniformSource::User(control) => {
                 return user_datum(
                     binding.name,
                     material.custom.as_ref()?.values.given(&control.param)?,
                     material,
                 );
             }
-            UniformSource::Identity => return Some(Datum::Matrix(DMat4::IDENTITY)),
+            UniformSource::Identity => return Some(UniformValue::Matrix(DMat4::IDENTITY)),
             UniformSource::Nothing => return None,
         };
         let model = || instance.matrix(self.frame.time);
         Some(match input {
-            Input::Model => Datum::Matrix(model().into()),
-            Input::View => Datum::Matrix(self.view),
-            Input::Projection => Datum::Matrix(self.projection),
-            Input::ViewProjection => Datum::Matrix(self.projection * self.view),
-            Input::ModelViewProjection => Datum::Matrix(self.projection * (self.view * model())),
+            Input::Model => UniformValue::Matrix(model().into()),
+            Input::View => UniformValue::Matrix(self.view),
+            Input::Projection => UniformValue::Matrix(self.projection),
+            Input::ViewProjection => UniformValue::Matrix(self.projection * self.view),
+            Input::ModelViewProjection => {
+                UniformValue::Matrix(self.projection * (self.view * model()))
+            }
             Input::NormalMatrix => {
-                Datum::Matrix(DMat4::from_mat3(self.normal_matrix(model().matrix3)))
+                UniformValue::Matrix(DMat4::from_mat3(self.normal_matrix(model().matrix3)))
             }
             Input::EvenNormalMatrix => {
                 let matrix = self.normal_matrix(model().matrix3);
                 let size = Some(matrix.determinant().abs().cbrt()).filter(|size| size.is_normal());
-                Datum::Matrix(DMat4::from_mat3(matrix / size.unwrap_or(1.0)))
+                UniformValue::Matrix(DMat4::from_mat3(matrix / size.unwrap_or(1.0)))
             }
-            Input::Eye => Datum::Numbers(self.frame.camera.position.extend(1.0)),
-            Input::Time => Datum::Numbers(DVec4::splat(self.frame.time)),
-            Input::Resolution => Datum::Numbers(self.size.as_dvec2().extend(1.0).extend(1.0)),
+            Input::Eye => UniformValue::Numbers(self.frame.camera.position.extend(1.0)),
+            Input::Time => UniformValue::Numbers(DVec4::splat(self.frame.time)),
+            Input::Resolution => {
+                UniformValue::Numbers(self.size.as_dvec2().extend(1.0).extend(1.0))
+            }
             Input::Material(property) if binding.kind != Type::Texture => {
-                Datum::Numbers(numbers(property, material))
+                UniformValue::Numbers(numbers(property, material))
             }
             Input::Material(property) => {
-                map(property, material).unwrap_or(Datum::Texel(numbers(property, material)))
+                map(property, material).unwrap_or(UniformValue::Texel(numbers(property, material)))
             }
-            Input::Map(property @ Trait::Normal) => {
-                map(property, material).unwrap_or(Datum::Texel(numbers(property, material)))
+            Input::Map(property @ MaterialProperty::Normal) => {
+                map(property, material).unwrap_or(UniformValue::Texel(numbers(property, material)))
             }
             Input::LinearMap(property) => match map(property, material) {
-                Some(Datum::Map(map, _)) => Datum::Map(map, true),
-                _ => Datum::Texel(DVec4::ONE),
+                Some(UniformValue::Map(map, _)) => UniformValue::Map(map, true),
+                _ => UniformValue::Texel(DVec4::ONE),
             },
-            Input::Map(property) => map(property, material).unwrap_or(Datum::Texel(DVec4::ONE)),
-            Input::Light(pick, index, part) => Datum::Numbers(self.light_value(pick, index, part)),
+            Input::Map(property) => {
+                map(property, material).unwrap_or(UniformValue::Texel(DVec4::ONE))
+            }
+            Input::Light(pick, index, part) => {
+                UniformValue::Numbers(self.light_value(pick, index, part))
+            }
         })
     }
 
@@ -123,7 +131,7 @@ impl<'a> UniformContext<'a> {
         }
     }
 
-    pub fn light(&self, pick: Pick, index: usize) -> Option<&(usize, ResolvedLight)> {
+    pub fn light(&self, pick: LightKindFilter, index: usize) -> Option<&(usize, ResolvedLight)> {
         self.lights
             .iter()
             .filter(|(_, light)| pick.is_none_or(|kind| kind == light.kind))
@@ -132,7 +140,7 @@ impl<'a> UniformContext<'a> {
 
     /// The value of one member of a light. Each kind of light has every member, so that one formula
     /// serves all three. An empty slot is a directional light without colour.
-    fn light_value(&self, pick: Pick, index: usize, part: LightPart) -> DVec4 {
+    fn light_value(&self, pick: LightKindFilter, index: usize, part: LightField) -> DVec4 {
         let found = self.light(pick, index);
         let bounds = self.frame.render_scene.bounds;
         let light = found.map(|(_, light)| light);
@@ -149,24 +157,24 @@ impl<'a> UniformContext<'a> {
                 .extend(1.0)
         };
         match part {
-            LightPart::Position => {
+            LightField::Position => {
                 let far = bounds.centre - direction * bounds.radius * FAR;
                 positional.map_or(far, |light| light.position).extend(1.0)
             }
-            LightPart::Direction => direction.extend(0.0),
-            LightPart::Color => color(|light| light.energy, 1.0),
-            LightPart::Ambient => color(|light| light.ambient, self.light_filter.terms().x),
-            LightPart::Diffuse => color(|light| light.diffuse, self.light_filter.terms().y),
-            LightPart::Specular => color(|light| light.specular, self.light_filter.terms().z),
-            LightPart::Constant => DVec4::splat(attenuation.x),
-            LightPart::Linear => DVec4::splat(attenuation.y),
-            LightPart::Quadratic => DVec4::splat(attenuation.z),
-            LightPart::CutOff => DVec4::splat(inner),
-            LightPart::OuterCutOff => DVec4::splat(outer.min(inner - NARROWEST_EDGE)),
-            LightPart::Range => {
+            LightField::Direction => direction.extend(0.0),
+            LightField::Color => color(|light| light.energy, 1.0),
+            LightField::Ambient => color(|light| light.ambient, self.light_filter.terms().x),
+            LightField::Diffuse => color(|light| light.diffuse, self.light_filter.terms().y),
+            LightField::Specular => color(|light| light.specular, self.light_filter.terms().z),
+            LightField::Constant => DVec4::splat(attenuation.x),
+            LightField::Linear => DVec4::splat(attenuation.y),
+            LightField::Quadratic => DVec4::splat(attenuation.z),
+            LightField::CutOff => DVec4::splat(inner),
+            LightField::OuterCutOff => DVec4::splat(outer.min(inner - NARROWEST_EDGE)),
+            LightField::Range => {
                 DVec4::splat(light.and_then(|light| light.range).unwrap_or(ENDLESS))
             }
-            LightPart::ConeExponent => {
+            LightField::ConeExponent => {
                 DVec4::splat(if light.is_some_and(|light| light.has_squared_cone) {
                     2.0
                 } else {
@@ -177,51 +185,51 @@ impl<'a> UniformContext<'a> {
     }
 }
 
-fn numbers(property: Trait, material: &ResolvedMaterial) -> DVec4 {
+fn numbers(property: MaterialProperty, material: &ResolvedMaterial) -> DVec4 {
     let color = |rgb: glam::Vec3| rgb.as_dvec3().extend(1.0);
     match property {
-        Trait::Ambient => color(material.ambient),
-        Trait::Diffuse => color(material.color).with_w(material.opacity.into()),
-        Trait::Specular => color(material.specular),
-        Trait::Emissive => color(material.emissive),
-        Trait::Shininess => DVec4::splat(material.shininess.into()),
-        Trait::Opacity => DVec4::splat(material.opacity.into()),
-        Trait::Normal => DVec4::new(0.5, 0.5, 1.0, 1.0),
+        MaterialProperty::Ambient => color(material.ambient),
+        MaterialProperty::Diffuse => color(material.color).with_w(material.opacity.into()),
+        MaterialProperty::Specular => color(material.specular),
+        MaterialProperty::Emissive => color(material.emissive),
+        MaterialProperty::Shininess => DVec4::splat(material.shininess.into()),
+        MaterialProperty::Opacity => DVec4::splat(material.opacity.into()),
+        MaterialProperty::Normal => DVec4::new(0.5, 0.5, 1.0, 1.0),
     }
 }
 
 impl TextureSlot {
-    pub fn of_trait(property: Trait) -> Option<Self> {
+    pub fn of_trait(property: MaterialProperty) -> Option<Self> {
         Some(match property {
-            Trait::Ambient | Trait::Diffuse => Self::Color,
-            Trait::Specular => Self::Specular,
-            Trait::Emissive => Self::Emissive,
-            Trait::Opacity => Self::Opacity,
-            Trait::Normal => Self::Normal,
-            Trait::Shininess => return None,
+            MaterialProperty::Ambient | MaterialProperty::Diffuse => Self::Color,
+            MaterialProperty::Specular => Self::Specular,
+            MaterialProperty::Emissive => Self::Emissive,
+            MaterialProperty::Opacity => Self::Opacity,
+            MaterialProperty::Normal => Self::Normal,
+            MaterialProperty::Shininess => return None,
         })
     }
 }
 
-fn map(property: Trait, material: &ResolvedMaterial) -> Option<Datum> {
-    material.map(TextureSlot::of_trait(property)?).cloned().map(|map| Datum::Map(map, false))
+fn map(property: MaterialProperty, material: &ResolvedMaterial) -> Option<UniformValue> {
+    material.map(TextureSlot::of_trait(property)?).cloned().map(|map| UniformValue::Map(map, false))
 }
 
-fn user_datum(name: &str, value: &Value, material: &ResolvedMaterial) -> Option<Datum> {
+fn user_datum(name: &str, value: &Value, material: &ResolvedMaterial) -> Option<UniformValue> {
     Some(match value {
         Value::Image(None) if name.to_lowercase().contains("normal") => {
-            Datum::Texel(numbers(Trait::Normal, material))
+            UniformValue::Texel(numbers(MaterialProperty::Normal, material))
         }
-        Value::Image(None) => Datum::Texel(DVec4::ONE),
+        Value::Image(None) => UniformValue::Texel(DVec4::ONE),
         Value::Image(Some(source)) => {
             let image =
                 material.custom.as_ref()?.images.iter().find(|image| image.source == *source)?;
-            Datum::Map(
+            UniformValue::Map(
                 TextureBinding { image: image.clone(), channel: 0, sampling: material.sampling },
                 false,
             )
         }
-        Value::Switch(on) => Datum::Numbers(DVec4::splat((*on).into())),
-        _ => Datum::Numbers(DVec4::from_slice(&[value.numbers(), vec![0.0; 3]].concat())),
+        Value::Switch(on) => UniformValue::Numbers(DVec4::splat((*on).into())),
+        _ => UniformValue::Numbers(DVec4::from_slice(&[value.numbers(), vec![0.0; 3]].concat())),
     })
 }

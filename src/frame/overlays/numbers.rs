@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{DVec2, DVec3, dvec2};
 
-use crate::frame::{Frame, InstanceTransform, Look, MeshAsset, Stroke, View};
+use crate::frame::{Frame, InstanceTransform, MeshAsset, Stroke, View, ViewMode};
 use crate::mesh::Ray;
 use crate::scene::debug_settings::MAX_NUMBERED;
 
@@ -78,7 +78,7 @@ pub fn of_vertices(frame: &Frame, view: &View, size: DVec2) -> Vec<Stroke> {
 fn mesh_instances(frame: &Frame) -> impl Iterator<Item = MeshInstance<'_>> {
     frame.render_scene.batches.iter().flat_map(|batch| {
         let is_culled = frame.render_scene.culls(batch)
-            && frame.render_scene.debug_settings.look != Look::Faces;
+            && frame.render_scene.debug_settings.look != ViewMode::Faces;
         batch.instances.iter().map(move |(_, instance)| MeshInstance {
             mesh_asset: &batch.mesh_asset,
             instance,

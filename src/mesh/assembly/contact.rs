@@ -7,7 +7,7 @@ use glam::{DQuat, DVec3};
 
 use super::slabs::Slabs;
 use super::{Assembly, Member, Shell};
-use crate::mesh::Bounds;
+use crate::mesh::BoundingSphere;
 use crate::mesh::bvh::Aabb;
 
 /// Two shells of up to this many triangles are first searched for a face that separates them.
@@ -69,7 +69,7 @@ fn contacts(edges: [DVec3; 3], face: [DVec3; 3], tolerance: f64) -> impl Iterato
 /// Eight sample directions, toward the corners of a cube that is rotated off the axes.
 pub fn directions() -> impl Iterator<Item = DVec3> + Clone {
     let rotation = DQuat::from_scaled_axis(DVec3::new(0.11, 0.17, 0.07));
-    Bounds::UNIT.corners().map(move |corner| rotation * corner.normalize())
+    BoundingSphere::UNIT.corners().map(move |corner| rotation * corner.normalize())
 }
 
 impl Assembly<'_> {

@@ -271,7 +271,7 @@ impl<'a> Assembly<'a> {
     }
 
     /// The smallest closed shell that encloses a point.
-    pub fn shell_round(&self, point: DVec3) -> Option<&Shell> {
+    pub fn enclosing_shell(&self, point: DVec3) -> Option<&Shell> {
         let enclosing =
             self.shells.iter().filter(|shell| shell.is_solid() && self.encloses(shell, point));
         enclosing.min_by(|a, b| a.volume.abs().total_cmp(&b.volume.abs()))

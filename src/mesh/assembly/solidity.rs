@@ -21,7 +21,7 @@ pub struct Solidity {
     /// The number of closed shells that face inward and are not cavities.
     pub inside_out: usize,
     /// The number of triangles that are wound against most of their shell.
-    pub turned_triangles: usize,
+    pub flipped_triangles: usize,
     /// Whether two closed shells share some volume.
     pub overlaps: bool,
     /// The volume of the closed shells, less their cavities. Where shells cross, each counts in
@@ -56,7 +56,7 @@ impl Solidity {
             holes: a.holes + b.holes,
             non_manifold_edges: a.non_manifold_edges + b.non_manifold_edges,
             inside_out: a.inside_out + b.inside_out,
-            turned_triangles: a.turned_triangles + b.turned_triangles,
+            flipped_triangles: a.flipped_triangles + b.flipped_triangles,
             overlaps: a.overlaps || b.overlaps,
             volume: a.volume + b.volume,
         })
@@ -114,7 +114,7 @@ impl Assembly<'_> {
             inside_out: (solids.par_iter())
                 .filter(|at| roles[**at] != ShellRole::Cavity && self.is_inside_out(**at))
                 .count(),
-            turned_triangles: self.turned().iter().map(|portion| portion.triangles).sum(),
+            flipped_triangles: self.turned().iter().map(|portion| portion.triangles).sum(),
             overlaps: crosses.into_inner() || roles.contains(&ShellRole::Buried),
             volume,
         }

@@ -103,10 +103,10 @@ fn faces_in_separate_meshes_close_one_shell() {
         let face = |face| only(&cube(2.0), |at| at / 2 == face);
         Vec::from_iter((0..6).map(|at| if at == flipped { inverted(face(at)) } else { face(at) }))
     };
-    for (flipped, turned_triangles) in [(6, 0), (0, 2), (3, 2)] {
+    for (flipped, flipped_triangles) in [(6, 0), (0, 2), (3, 2)] {
         let found = solidity_of_parts(&faces(flipped));
         let volume = found.volume;
-        assert_eq!(found, Solidity { shells: 1, volume, turned_triangles, ..Solidity::default() });
+        assert_eq!(found, Solidity { shells: 1, volume, flipped_triangles, ..Solidity::default() });
         assert!((volume - 8.0).abs() < 1e-9);
     }
 }

@@ -14,7 +14,9 @@ use super::gpu_cache::{Cache, GpuCache, Shared};
 use super::textures::{Layout, TextureKey};
 use super::{Pass, PassKind};
 use crate::formats::image::Usage;
-use crate::frame::{Alpha, Compiled, Datum, ResolvedMaterial, Shader, TextureSlot, UniformContext};
+use crate::frame::{
+    AlphaMode, Compiled, ResolvedMaterial, Shader, TextureSlot, UniformContext, UniformValue,
+};
 use crate::gl::{Gl, Program, Uniform};
 use crate::problem::Result;
 use crate::scene::material::Sampling;
@@ -60,7 +62,7 @@ impl Pass<'_> {
     ) -> Option<&'a Shader> {
         let shader = material.shader()?;
         let has_own_outline =
-            shader.has_own_vertex || shader.discards || material.alpha != Alpha::Opaque;
+            shader.has_own_vertex || shader.discards || material.alpha != AlphaMode::Opaque;
         let is_used = match pass_kind {
             PassKind::Debug => true,
             _ if self.frame.render_scene.debug_settings.look.is_data() => false,
@@ -113,19 +115,19 @@ impl CustomMaterials {
                 let unit = if is_sampler { units.next() } else { None };
                 uniforms.extend(unit.map(|unit| (binding.name, Uniform::Sampler(unit))));
                 match (context.datum(binding, material, instance), unit) {
-                    (Some(Datum::Map(map, is_decoded)), Some(unit)) => {
+                    (Some(UniformValue::Map(map, is_decoded)), Some(unit)) => {
                         let Sampling { filter, wrap, .. } = map.sampling;
                         let usage = if is_decoded { Usage::Color } else { Usage::Data };
                         let key = TextureKey { usage, layout: Layout::BottomFirst(filter, wrap) };
                         gpu_cache.texture(&map.image, key)?.bind(unit, filter, wrap);
                     }
-                    (Some(Datum::Texel(color)), Some(unit)) => {
+                    (Some(UniformValue::Texel(color)), Some(unit)) => {
                         self.resources.bind_texel(gl, unit, color)?
                     }
-                    (Some(Datum::Numbers(numbers)), _) => {
+                    (Some(UniformValue::Numbers(numbers)), _) => {
                         uniforms.push((binding.name, Uniform::Numbers(binding.kind, numbers)))
                     }
-                    (Some(Datum::Matrix(matrix)), _) => {
+                    (Some(UniformValue::Matrix(matrix)), _) => {
                         uniforms.push((binding.name, Uniform::matrix(binding.kind, matrix)))
                     }
                     _ => {}
@@ -140,7 +142,7 @@ impl CustomMaterials {
                 call.sort_direction.is_some(),
             )?;
             if let Some(sort_direction) = call.sort_direction {
-                geometry.reorder(&mesh_asset.mesh.furthest_first(runs, sort_direction));
+                geometry.reorder(&mesh_asset.mesh.sorted_back_to_front(runs, sort_direction));
             }
             geometry.draw(1);
         }
@@ -159,10 +161,11 @@ fn defines(
     DrawCall { material, pass_kind, .. }: &DrawCall,
     shader: &Shader,
 ) -> String {
-    let is_blended = material.alpha == Alpha::Blend;
-    let has_holes = material.alpha == Alpha::Cutout || is_blended && *pass_kind != PassKind::Object;
+    let is_blended = material.alpha == AlphaMode::Blend;
+    let has_holes =
+        material.alpha == AlphaMode::Cutout || is_blended && *pass_kind != PassKind::Object;
     let switches = [
-        ("NOTES", *pass_kind == PassKind::Debug),
+        ("DEBUG_OUTPUT", *pass_kind == PassKind::Debug),
         ("FLAT_COLOR", *pass_kind == PassKind::Gizmo),
         ("BLEND", is_blended),
         ("CUTOUT", has_holes && *pass_kind != PassKind::Gizmo),
@@ -170,7 +173,7 @@ fn defines(
     let on = switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| (name, 1));
     let outputs = [
         ("IDENTITY", DebugOutput::Identity),
-        ("SURVEY", DebugOutput::IdPass),
+        ("ID_PASS", DebugOutput::IdPass),
         ("WRITTEN", DebugOutput::Light),
         ("FIRST_INPUT", DebugOutput::Input),
     ];
@@ -197,7 +200,7 @@ fn wrapper_uniforms(pass: &Pass, call: &DrawCall, index: usize) -> Vec<(&'static
     let view = pass.view;
     let material = call.material;
     let zoom = if call.pass_kind == PassKind::ShadowCaster { DMat4::IDENTITY } else { pass.zoom };
-    let is_blended_debug = call.pass_kind == PassKind::Debug && material.alpha == Alpha::Blend;
+    let is_blended_debug = call.pass_kind == PassKind::Debug && material.alpha == AlphaMode::Blend;
     let debug_query = [
         query.output as usize + query.channel,
         query.first_id + index,

@@ -147,10 +147,10 @@ fn what_leaves_the_picture_stays_in_the_driver() {
         let target = Target::flat(gl, UVec2::splat(16))?;
         let mut frame = opened(scene, &[], &mut Assets::default())?.still(1.0, 0.0);
         renderer.draw(&frame, target.destination(), 1.0)?;
-        let in_sight = gl.census();
+        let in_sight = gl.live_objects();
         frame.camera.yaw += 180.0;
         renderer.draw(&frame, target.destination(), 1.0)?;
-        assert_eq!(gl.census(), in_sight);
+        assert_eq!(gl.live_objects(), in_sight);
         Ok(())
     })
     .unwrap();

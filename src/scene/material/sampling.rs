@@ -142,7 +142,7 @@ impl Sampling {
     }
 
     /// Whether both have the same UV set and UV transform.
-    pub fn lies_as(&self, other: &Self) -> bool {
+    pub fn has_same_uv_transform(&self, other: &Self) -> bool {
         *self == Self { filter: self.filter, wrap: self.wrap, ..*other }
     }
 }

@@ -318,7 +318,7 @@ impl Plan for Revolved {
     fn build(&self) -> Mesh {
         let radials: Vec<_> = (0..=self.segments).map(|step| self.radial_at(step.into())).collect();
         let rings: usize = self.walls.iter().map(|wall| wall.steps as usize + 1).sum();
-        let mut mesh = Mesh::with_room(rings * radials.len(), self.triangles() as usize);
+        let mut mesh = Mesh::with_capacity(rings * radials.len(), self.triangles() as usize);
         for part in 0..self.parts {
             for wall in self.walls.iter().filter(|wall| wall.part == part) {
                 self.add_wall(&mut mesh, wall, &radials);

@@ -106,7 +106,7 @@ fn draft(topology: Topology, list: elements::List, vertices: Vertices, survey: &
     }
     let [has_uvs, has_normals] =
         [0, 1].map(|kind| list.extras.iter().any(|extra| extra[kind] != elements::NONE));
-    let mut welder = Welder::with_room(positions.len());
+    let mut welder = Welder::with_capacity(positions.len());
     for (index, [uv, normal]) in draft.indices.iter_mut().zip(list.extras) {
         let position = *index as usize;
         *index = welder.number([*index, uv, normal], || {

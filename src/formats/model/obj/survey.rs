@@ -51,7 +51,7 @@ impl<'a> Survey<'a> {
         let mut rest = text;
         let mut counts = [0; 3];
         let mut label = Label::Group(b"");
-        let mut labels = Welder::with_room(0);
+        let mut labels = Welder::with_capacity(0);
         let mut smoothing_groups = HashMap::new();
         let mut is_labelled = false;
         let mut triangles = 0;

@@ -245,7 +245,7 @@ impl Content {
         if !has_corner_attributes && self.sizes.iter().all(|size| *size == 3) {
             return Ok(Draft { indices: self.corners, labels: self.face_textures, ..draft });
         }
-        let mut welder = Welder::with_room(0);
+        let mut welder = Welder::with_capacity(0);
         let mut sources = Vec::new();
         let mut uvs = Vec::new();
         let mut colors = Vec::new();

@@ -4,10 +4,10 @@
 use glam::Vec3;
 use image::RgbImage;
 
-use super::bench::{Evaluation, Evaluator};
 use super::box_fit::BoxFit;
 use super::cause::Cause;
 use super::cells::Cells;
+use super::evaluator::{Evaluation, Evaluator};
 use super::hypotheses::{Candidate, Hypothesis, HypothesisRenderer, Modification};
 use super::meshes::{FACES, FaceSet, Layout};
 use super::outline::Outline;
