@@ -21,8 +21,8 @@ pub struct Opened {
     pub faults: Vec<Problem>,
     /// The texture set that the scene was made from, if any.
     pub set: Option<TextureSet>,
-    /// The scene without its overrides, if those may have displaced the name of a file.
-    written_scene: Option<Scene>,
+    /// Whether an override may have displaced the name of a file that `text` still has.
+    may_have_displaced_files: bool,
 }
 
 impl Opened {
@@ -54,10 +54,14 @@ impl Opened {
 
     /// Protects the scene's file, all that it refers to, and every image of a texture set.
     pub fn overwrite_policy(&self) -> OverwritePolicy {
-        let policy = self.render_scene.overwrite_policy(&self.scene);
-        (self.written_scene.iter().fold(policy, OverwritePolicy::protecting_scene))
-            .protecting(&self.text.path)
-            .protecting(self.set.iter().flat_map(|set| &set.images))
+        let mut policy = self.render_scene.overwrite_policy(&self.scene);
+        // The text alone may be invalid, since an override can be what mends it.
+        if self.may_have_displaced_files
+            && let Ok((written, _)) = self.text.read(&[])
+        {
+            policy = policy.protecting_scene(&written);
+        }
+        policy.protecting(&self.text.path).protecting(self.set.iter().flat_map(|set| &set.images))
     }
 
     /// Fails with the first fault. It is for output, where a missing image or model is an error.
@@ -82,17 +86,13 @@ impl Opened {
             .iter()
             .map(|(named, problem)| text.blame(&mentions, named, problem.clone()))
             .collect();
-        // An override may be what makes the scene valid.
-        let written =
-            overrides.iter().any(Override::may_displace_file).then(|| text.read(&[]).ok());
-        let written_scene = written.flatten().map(|(scene, _)| scene);
         Ok(Self {
             text,
             scene,
             render_scene: Arc::new(render_scene),
             faults,
             set: None,
-            written_scene,
+            may_have_displaced_files: overrides.iter().any(Override::may_displace_file),
         })
     }
 }

@@ -35,7 +35,8 @@ enum Contact {
     Crossing,
 }
 
-fn unit_normal([a, b, c]: [DVec3; 3]) -> Option<DVec3> {
+/// The unit normal of a triangle, or `None` if it has no area.
+pub fn unit_normal([a, b, c]: [DVec3; 3]) -> Option<DVec3> {
     (b - a).cross(c - a).try_normalize()
 }
 

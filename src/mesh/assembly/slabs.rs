@@ -2,6 +2,8 @@
 
 use glam::DVec3;
 
+use super::contact::unit_normal;
+
 /// A shell's extent along each of its distinct face normals.
 pub struct Slabs {
     corners: Vec<DVec3>,
@@ -13,13 +15,13 @@ impl Slabs {
     pub fn of(triangles: impl Iterator<Item = [DVec3; 3]>) -> Self {
         let mut corners = Vec::new();
         let mut normals = Vec::<DVec3>::new();
-        for triangle @ [a, b, c] in triangles {
+        for triangle in triangles {
             for corner in triangle {
                 if !corners.contains(&corner) {
                     corners.push(corner);
                 }
             }
-            let normal = (b - a).cross(c - a).try_normalize();
+            let normal = unit_normal(triangle);
             let is_new =
                 |normal: &DVec3| normals.iter().all(|axis| axis.cross(*normal).length() > 1e-9);
             normals.extend(normal.filter(is_new));
