@@ -1,9 +1,46 @@
-//! Builds the bridges, the C++ shim and the QML module.
+//! Compiles the translations, and builds the bridges, the C++ shim and the QML module.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    compile_translations();
     #[cfg(feature = "gui")]
     build_window();
+}
+
+/// Writes the value of `text::LANGUAGES`, so that the program parses no catalogue.
+fn compile_translations() {
+    let folder = "assets/translations";
+    println!("cargo::rerun-if-changed={folder}");
+    let catalogues: BTreeMap<_, _> = std::fs::read_dir(folder)
+        .expect("the folder of translations is missing")
+        .map(|entry| entry.expect("the folder of translations cannot be read").path())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "po"))
+        // gettext's tools name a file `pt_BR.po`, for the tag `pt-BR`.
+        .filter_map(|path| Some((path.file_stem()?.to_str()?.replace('_', "-"), path)))
+        .collect();
+
+    let mut code = String::from(r#"&[Language { tag: "en", name: "English", translations: &[] },"#);
+    for (tag, path) in &catalogues {
+        let translations = read_translations(path);
+        let name = translations.get("LANGUAGE_NAME").unwrap_or(tag);
+        let pairs = Vec::from_iter(&translations);
+        code += &format!("Language {{ tag: {tag:?}, name: {name:?}, translations: &{pairs:?} }},");
+    }
+    let output = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
+    std::fs::write(output.join("languages.rs"), code + "]").expect("OUT_DIR cannot be written");
+}
+
+/// The translations in a PO file by English text, without the fuzzy and the empty ones.
+fn read_translations(path: &Path) -> BTreeMap<String, String> {
+    let catalogue =
+        polib::po_file::parse(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    (catalogue.messages())
+        .filter(|message| message.is_translated() && !message.is_fuzzy())
+        .filter_map(|message| Some((message.msgid().into(), message.msgstr().ok()?.into())))
+        .collect()
 }
 
 #[cfg(feature = "gui")]

@@ -207,7 +207,11 @@ pub fn menu(list: &str) -> Vec<(String, String)> {
         "languages" => choices(
             &[THEMES[0]]
                 .into_iter()
-                .chain(LANGUAGES.map(|(word, label)| Choice { word, label }))
+                .chain(
+                    LANGUAGES
+                        .iter()
+                        .map(|language| Choice { word: language.tag, label: language.name }),
+                )
                 .collect::<Vec<_>>(),
         ),
         "images" => builtin::image_names().map(|name| (name.into(), name.into())).collect(),

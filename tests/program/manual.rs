@@ -9,8 +9,10 @@ use crate::support::*;
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const COMMANDS: [&str; 9] =
     ["render", "export", "info", "probe", "check", "compare", "bench", "schema", "install-data"];
-/// The starts of commands that install or test the program, which `scripts/verify` runs.
-const SET_UP: [&str; 7] = [
+/// The starts of commands that install, test or translate the program, and so are not run here.
+const SET_UP: [&str; 9] = [
+    "msginit ",
+    "SHAPELIGHT_UPDATE=",
     "cargo ",
     "sudo ",
     "scripts/test",
