@@ -56,19 +56,19 @@ fn a_path_that_has_been_to_another_folder_and_back_is_short_again() {
 }
 
 #[test]
-fn a_scene_keeps_its_encoding_and_all_but_the_changed_line() {
+fn a_scene_is_saved_as_utf_8_and_keeps_all_but_the_changed_line() {
     let folder = Folder::new();
     let text = fs::read_to_string(format!("{FIXTURES}/spellings.toml")).unwrap();
-    let encodings: [fn(&str) -> Vec<u8>; 3] = [
-        |text| text.into(),
-        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-    ];
-    for encode in encodings {
-        folder.write("a.toml", encode(&text));
-        assert_eq!(export(&folder, "a.toml", "b.toml", &[]), encode(&text));
+    let plain: fn(&str) -> Vec<u8> = |text| text.into();
+    let windows: fn(&str) -> Vec<u8> =
+        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into();
+    let utf_16: fn(&str) -> Vec<u8> =
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (opened, saved) in [(plain, plain), (windows, windows), (utf_16, plain)] {
+        folder.write("a.toml", opened(&text));
+        assert_eq!(export(&folder, "a.toml", "b.toml", &[]), saved(&text));
         let changed = export(&folder, "a.toml", "a.toml", &["--set=render.cull=true"]);
-        assert_eq!(changed, encode(&text.replace("cull=false", "cull=true")));
+        assert_eq!(changed, saved(&text.replace("cull=false", "cull=true")));
     }
 }
 

@@ -1,6 +1,6 @@
 //! The scene file.
 
-mod encoding;
+mod digest;
 mod overrides;
 mod preflight;
 mod read;
@@ -16,7 +16,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-pub use encoding::Digest;
+pub use digest::Digest;
 pub use overrides::Override;
 pub use read::read_shape;
 pub use schema::schema;
@@ -30,6 +30,7 @@ use crate::text::tr;
 
 const VERSION: f64 = 1.0;
 const MAX_MEBIBYTES: u64 = 64;
+const UTF_8_BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// A byte range in a scene's text. `None` for a value that `--set` put in.
 type Span = Option<Range<usize>>;
@@ -40,14 +41,17 @@ struct SpannedProblem {
     problem: Problem,
 }
 
-/// The TOML text of a scene, with the file and the encoding that it came from.
+/// The TOML text of a scene, with the file that it came from.
 pub struct SceneText {
     /// The scene's name in messages and the title bar.
     pub name: String,
     /// The file's absolute path. `None` for a generated text.
     pub path: Option<PathBuf>,
     pub text: String,
-    mark: encoding::ByteOrderMark,
+    /// Whether the file starts with the byte order mark of UTF-8, which a save keeps.
+    has_bom: bool,
+    /// The digest of the bytes that were read, if any were. They need not be UTF-8.
+    read_digest: Option<Digest>,
 }
 
 /// Where a scene first names each of its files and uniforms.
@@ -56,14 +60,20 @@ pub struct SourceSpans(HashMap<Value, Span>);
 
 impl SceneText {
     pub fn generated(name: String, text: String) -> Self {
-        Self { name, path: None, text, mark: Default::default() }
+        Self { name, path: None, text, has_bom: false, read_digest: None }
     }
 
     pub fn from_file(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
         let bytes = files::read_up_to(path, MAX_MEBIBYTES, tr!("Split the scene."))?;
-        let (text, mark, is_damaged) = encoding::decode(&bytes);
-        let scene = Self { name, path: Some(files::absolute(path)), text, mark };
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+        let scene = Self {
+            name,
+            path: Some(files::absolute(path)),
+            text: text.into_owned(),
+            has_bom: bytes.starts_with(UTF_8_BOM),
+            read_digest: Some(Digest::of(&bytes)),
+        };
         if is_damaged {
             let span = scene.text.find(char::REPLACEMENT_CHARACTER).map(|start| start..start);
             let problem = Problem::new(tr!("This is not Unicode text."), tr!("Save it as UTF-8."));
@@ -72,12 +82,18 @@ impl SceneText {
         Ok(scene)
     }
 
+    /// The digest of the file that the text was read from, or else of the file that it would make.
     pub fn digest(&self) -> Digest {
-        Digest::of(&encoding::encode(&self.text, self.mark))
+        self.read_digest.unwrap_or_else(|| Digest::of(&self.to_utf8()))
     }
 
+    fn to_utf8(&self) -> Vec<u8> {
+        [if self.has_bom { UTF_8_BOM } else { &[] }, self.text.as_bytes()].concat()
+    }
+
+    /// Writes the text as UTF-8, and returns the digest of the new file.
     pub fn write(&self, path: &Path) -> Result<Digest> {
-        let bytes = encoding::encode(&self.text, self.mark);
+        let bytes = self.to_utf8();
         writing::write_whole(path, |out| out.write_all(&bytes)).map(|()| Digest::of(&bytes))
     }
 

@@ -103,3 +103,19 @@ fn rules_between_keys_blame_a_place() {
         assert!(problem.cause.contains(cause), "{problem}");
     }
 }
+
+#[test]
+fn the_digest_is_that_of_the_bytes_on_disk_before_and_after_a_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.toml");
+    let on_disk = || Digest::of(&std::fs::read(&path).unwrap());
+    let marked = "\u{feff}version = 1 # Größe\n";
+    for bytes in [marked.into(), Vec::from_iter(marked.encode_utf16().flat_map(u16::to_be_bytes))] {
+        std::fs::write(&path, bytes).unwrap();
+        let text = SceneText::from_file(&path).unwrap();
+        assert_eq!(text.digest(), on_disk());
+        let (scene, _) = text.read(&[]).unwrap();
+        assert_eq!(Original::new(text, &scene).save(&scene, &path).unwrap(), on_disk());
+        assert_eq!(SceneText::from_file(&path).unwrap().digest(), on_disk());
+    }
+}

@@ -51,7 +51,7 @@ impl Original {
     pub fn rewritten(&self, scene: &Scene, path: &Path) -> Result<SceneText> {
         let name = path.display().to_string();
         let path = Some(files::absolute(path));
-        let mut new = SceneText { name, path, text: String::new(), ..self.text };
+        let mut new = SceneText { name, path, text: String::new(), read_digest: None, ..self.text };
         let is_crlf = self.text.text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
         let newline = if is_crlf { "\r\n" } else { "\n" };
         let old = [newline, &self.text.text].concat();
