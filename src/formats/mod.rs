@@ -12,4 +12,5 @@ pub mod presets;
 pub mod scene;
 pub mod shader;
 pub mod texture_set;
+mod unicode;
 pub mod writing;

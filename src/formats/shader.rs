@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{builtin, files};
+use super::{builtin, files, unicode};
 use crate::param::{Settings, Value};
 use crate::problem::{Problem, Result};
 use crate::scene::material::{FRAGMENT, Model, NO_SHADER, VERTEX};
@@ -50,7 +50,7 @@ fn from_file(path: &Path, stage: ShaderStage) -> Result<ShaderSource> {
         );
     }
     // Code is ASCII, so a comment in another encoding does no harm.
-    Ok(ShaderSource::new(name, stage, &encoding_rs::UTF_8.decode(&bytes).0))
+    Ok(ShaderSource::new(name, stage, &unicode::decode(&bytes).0))
 }
 
 fn stage_of(path: &Path) -> Result<ShaderStage> {

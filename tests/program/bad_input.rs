@@ -65,6 +65,9 @@ fn a_wrong_version_or_encoding_is_refused() {
     assert_scene_refused("version = 2\nnew_key = 1", &["bad.toml:1:11", "newer", "Update"]);
     assert_scene_refused("", &["bad.toml:1:1", "no `version`"]);
     assert_scene_refused(b"version = 1\n# Gr\xf6\xdfe", &["bad.toml:2:5", "UTF-8"]);
+    let unpaired_surrogate = "\u{feff}version = 1\n# ".encode_utf16().chain([0xd800, 0x20]);
+    let bytes = Vec::from_iter(unpaired_surrogate.flat_map(u16::to_le_bytes));
+    assert_scene_refused(bytes, &["bad.toml:2:3", "UTF-8"]);
 }
 
 #[test]

@@ -9,8 +9,9 @@ use rayon::prelude::*;
 
 use super::draft::Draft;
 use super::material::from_display;
-use super::words::{Words, at_line, take_line, unexpected, without_bom};
+use super::words::{Words, at_line, take_line, unexpected};
 use super::{Material, ModelReader, PARSING, cut_off, damaged};
+use crate::formats::unicode::without_bom;
 use crate::mesh::{Triangulator, Welder, numbered};
 use crate::problem::{Problem, Result};
 use crate::progress::Task;

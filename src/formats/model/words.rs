@@ -1,22 +1,9 @@
 //! Lines, words and numbers of the text formats. They stay bytes, since names come in any encoding
 //! and have only to match each other.
 
-use std::borrow::Cow;
-
-use encoding_rs::{Encoding, UTF_8};
-
 use super::damaged;
 use crate::problem::{Problem, Result};
 use crate::text::{excerpt, tr};
-
-/// The text without its byte order mark, converted to UTF-8 if the mark says UTF-16.
-pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
-    match Encoding::for_bom(bytes) {
-        Some((encoding, length)) if encoding == UTF_8 => bytes[length..].into(),
-        Some(_) => UTF_8.decode(bytes).0.into_owned().into_bytes().into(),
-        None => bytes.into(),
-    }
-}
 
 /// Takes the first line off `text`. Lines end in LF or CR, so CRLF leaves an empty one.
 pub fn take_line<'a>(text: &mut &'a [u8]) -> Option<&'a [u8]> {

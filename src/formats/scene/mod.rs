@@ -22,7 +22,7 @@ pub use read::read_shape;
 pub use schema::schema;
 pub use write::{Original, lines};
 
-use super::{files, writing};
+use super::{files, unicode, writing};
 use crate::param::Value;
 use crate::problem::{Problem, Result};
 use crate::scene::Scene;
@@ -66,7 +66,7 @@ impl SceneText {
     pub fn from_file(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
         let bytes = files::read_up_to(path, MAX_MEBIBYTES, tr!("Split the scene."))?;
-        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+        let (text, is_malformed) = unicode::decode(&bytes);
         let scene = Self {
             name,
             path: Some(files::absolute(path)),
@@ -74,7 +74,7 @@ impl SceneText {
             has_bom: bytes.starts_with(UTF_8_BOM),
             read_digest: Some(Digest::of(&bytes)),
         };
-        if is_damaged {
+        if is_malformed {
             let span = scene.text.find(char::REPLACEMENT_CHARACTER).map(|start| start..start);
             let problem = Problem::new(tr!("This is not Unicode text."), tr!("Save it as UTF-8."));
             return Err(scene.place(SpannedProblem { span, problem }));

@@ -1,8 +1,8 @@
 //! From the bytes of a `.gltf` or a `.glb` to its document.
 
 use super::schema::{Root, Version};
-use crate::formats::model::words::without_bom;
 use crate::formats::model::{cut_off, damaged};
+use crate::formats::unicode::without_bom;
 use crate::problem::{Problem, Result};
 use crate::text::{excerpt, grouped, tr};
 

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use super::map::named_image;
 use crate::formats::model::finder::real_and_linked;
-use crate::formats::model::words::{Words, take_line, without_bom};
+use crate::formats::model::words::{Words, take_line};
 use crate::formats::model::{ModelReader, read_file};
+use crate::formats::unicode::without_bom;
 use crate::problem::Result;
 
 const MAX_LIBRARIES: usize = 1000;

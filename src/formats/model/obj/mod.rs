@@ -13,8 +13,8 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::draft::Draft;
-use super::words::without_bom;
 use super::{ModelReader, PARSING, damaged, mtl};
+use crate::formats::unicode::without_bom;
 use crate::mesh::{Topology, Welder};
 use crate::param::Value;
 use crate::problem::{Problem, Result};

@@ -7,8 +7,9 @@ mod content;
 mod header;
 mod packed;
 
-use super::words::{Words, at_line, quoted, without_bom};
+use super::words::{Words, at_line, quoted};
 use super::{ModelReader, damaged};
+use crate::formats::unicode::without_bom;
 use crate::problem::Result;
 use crate::text::{grouped, tr};
 use body::Body;
