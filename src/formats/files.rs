@@ -25,19 +25,25 @@ pub fn open_regular(path: &Path) -> Result<(File, u64)> {
 /// Reads a file of at most `mebibytes`. A longer one is refused unread, with `cure` as the advice.
 pub fn read_up_to(path: &Path, mebibytes: u64, cure: String) -> Result<Vec<u8>> {
     let (file, length) = open_regular(path)?;
-    let limit = mebibytes << 20;
-    if length > limit {
-        let cause = tr!(
-            "The file has {found} bytes, and the limit is {mebibytes} MiB ({limit}).",
-            found = grouped(length),
-            mebibytes = mebibytes,
-            limit = grouped(limit)
-        );
-        return Err(Problem::new(cause, cure).at(path.display()));
-    }
+    check_length(length, mebibytes, cure).map_err(|problem| problem.at(path.display()))?;
     let mut bytes = Vec::new();
-    file.take(limit).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
+    file.take(mebibytes << 20).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
     Ok(bytes)
+}
+
+/// Fails if a file of `length` bytes is longer than `mebibytes`, with `cure` as the advice.
+pub fn check_length(length: u64, mebibytes: u64, cure: String) -> Result<()> {
+    let limit = mebibytes << 20;
+    if length <= limit {
+        return Ok(());
+    }
+    let cause = tr!(
+        "The file has {found} bytes, and the limit is {mebibytes} MiB ({limit}).",
+        found = grouped(length),
+        mebibytes = mebibytes,
+        limit = grouped(limit)
+    );
+    Err(Problem::new(cause, cure))
 }
 
 pub fn unreadable(path: &Path, error: &io::Error) -> Problem {

@@ -88,14 +88,22 @@ fn each_limit_is_named_with_the_value_found() {
         format!("version = 1\n{}", "[[object]]\n".repeat(5_000_000)),
         &["5,000,000", "100,000"],
     );
-    assert_scene_refused(format!("version = 1\nx = [{}]", "1,".repeat(30_000_000)), &["1,600 MB"]);
-    assert_scene_refused(format!("version = 1\nx = {}", "[".repeat(60_000_000)), &["1,600 MB"]);
+    assert_scene_refused(
+        format!("version = 1\nx = [{}]", "1,".repeat(30_000_000)),
+        &["30,000,002", "5,600,000"],
+    );
+    assert_scene_refused(
+        format!("version = 1\nx = {}", "[".repeat(60_000_000)),
+        &["60,000,000", "1,750,000"],
+    );
+    assert_scene_refused(format!("{}b = 1", "a.".repeat(2_000_000)), &["2,000,000", "1,750,000"]);
+    assert_scene_refused("\n".repeat(40_000_000), &["40,000,001", "32,000,000"]);
     assert_scene_refused(vec![b' '; (64 << 20) + 1], &["67,108,865", "64 MiB"]);
     assert_refused(&Folder::new(), &["shape:box", "--size=16385x10"], &["16,385", "16,384"]);
 }
 
 #[test]
-fn the_densest_files_within_the_limits_fit_in_memory() {
+fn dense_files_within_the_limits_fit_in_memory() {
     assert_scene_refused(
         format!("version = 1\nx = [{}]", "{a=1},".repeat(1_000_000)),
         &["`x` is not a key"],

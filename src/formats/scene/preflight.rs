@@ -1,6 +1,8 @@
 //! Counts what a scene file holds before it is parsed. The parsed form is up to a hundred times
 //! the size of the text, so a file past the limits has to be refused from its tokens alone.
 
+use std::mem::take;
+
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
@@ -9,45 +11,10 @@ use crate::problem::{Problem, Result};
 use crate::scene::{MAX_LIGHTS, MAX_OBJECTS, check_light_count, check_object_count};
 use crate::text::{grouped, tr};
 
-/// The most memory that the parsed file may take. It leaves the rest of 2 GB to the text and the
-/// program.
-const MAX_PARSED_BYTES: usize = 1_600_000_000;
-
-/// The memory that the parser will allocate, estimated from its measured costs.
-#[derive(Default)]
-struct Estimate {
-    bytes: usize,
-    /// The dots seen in what may yet turn out to be a dotted key.
-    dots: usize,
-    /// The commas since a list began. A list starts with room for four values.
-    commas: usize,
-}
-
-impl Estimate {
-    fn add(&mut self, token: TokenKind, in_value: bool) {
-        const TOKEN: usize = 50;
-        const TABLE: usize = 1060;
-        self.bytes += TOKEN;
-        match token {
-            TokenKind::Dot => self.dots += 1,
-            TokenKind::Equals => self.bytes += 390 + TABLE * std::mem::take(&mut self.dots),
-            TokenKind::RightSquareBracket if !in_value => {
-                self.bytes += TABLE * std::mem::take(&mut self.dots);
-            }
-            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
-                self.bytes += 870;
-                self.commas = 0;
-            }
-            TokenKind::Comma => {
-                self.commas += 1;
-                self.dots = 0;
-                self.bytes += if self.commas > 3 { 190 } else { 0 };
-            }
-            TokenKind::Newline => self.dots = 0,
-            _ => {}
-        }
-    }
-}
+// These limits must never be lowered: they admit every file that release 0.1.0 opened.
+const MAX_TABLES_AND_LISTS: usize = 1_750_000;
+const MAX_KEYS_AND_COMMAS: usize = 5_600_000;
+const MAX_TOKENS: usize = 32_000_000;
 
 /// A count of objects or lights, against their limit.
 struct Tally {
@@ -77,7 +44,9 @@ impl Tally {
 
 pub fn check(text: &str) -> Result<(), SpannedProblem> {
     let [mut objects, mut lights] = [MAX_OBJECTS, MAX_LIGHTS].map(Tally::new);
-    let mut estimate = Estimate::default();
+    let [mut tables_and_lists, mut keys_and_commas, mut tokens] = [0; 3];
+    // The dots in what may yet turn out to be a key. Each of a key's dots makes a table.
+    let mut dots = 0;
     // The line's first word, and how many words it has before any `=`.
     let (mut first_word, mut words) = ("", 0);
     let mut in_value = false;
@@ -92,6 +61,22 @@ pub fn check(text: &str) -> Result<(), SpannedProblem> {
         match (opens_item && words == 1, first_word) {
             (true, "object") => objects.add(start),
             (true, "light") => lights.add(start),
+            _ => {}
+        }
+        tokens += 1;
+        match token.kind() {
+            TokenKind::Dot => dots += 1,
+            TokenKind::Newline => dots = 0,
+            TokenKind::Comma => {
+                keys_and_commas += 1;
+                dots = 0;
+            }
+            TokenKind::Equals => {
+                keys_and_commas += 1;
+                tables_and_lists += take(&mut dots);
+            }
+            TokenKind::RightSquareBracket if !in_value => tables_and_lists += take(&mut dots),
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => tables_and_lists += 1,
             _ => {}
         }
         match token.kind() {
@@ -109,19 +94,24 @@ pub fn check(text: &str) -> Result<(), SpannedProblem> {
             }
             _ => {}
         }
-        estimate.add(token.kind(), in_value);
     }
     objects.verdict(check_object_count)?;
     lights.verdict(check_light_count)?;
-    if estimate.bytes <= MAX_PARSED_BYTES {
-        return Ok(());
+    for (found, limit, things) in [
+        (tables_and_lists, MAX_TABLES_AND_LISTS, tr!("tables and lists")),
+        (keys_and_commas, MAX_KEYS_AND_COMMAS, tr!("keys and commas")),
+        (tokens, MAX_TOKENS, tr!("TOML tokens")),
+    ] {
+        if found > limit {
+            let cause = tr!(
+                "The file has too many {things}: {found}, and the limit is {limit}.",
+                things = things,
+                found = grouped(found as u64),
+                limit = grouped(limit as u64)
+            );
+            let problem = Problem::new(cause, tr!("Split the scene."));
+            return Err(SpannedProblem { span: Some(0..0), problem });
+        }
     }
-    let [found, limit] =
-        [estimate.bytes, MAX_PARSED_BYTES].map(|bytes| grouped(bytes as u64 / 1_000_000));
-    let cause = tr!(
-        "The file has so many values that reading it would take {found} MB, and the limit is {limit} MB.",
-        found = found,
-        limit = limit
-    );
-    Err(SpannedProblem { span: Some(0..0), problem: Problem::new(cause, tr!("Split the scene.")) })
+    Ok(())
 }

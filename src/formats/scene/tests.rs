@@ -119,3 +119,11 @@ fn the_digest_is_that_of_the_bytes_on_disk_before_and_after_a_save() {
         assert_eq!(SceneText::from_file(&path).unwrap().digest(), on_disk());
     }
 }
+
+#[test]
+fn comments_and_strings_count_toward_no_limit_but_the_size() {
+    let marks = "[,".repeat(6_000_000);
+    let scene = read(&format!("# {marks}\n[[object]]\nshape.type = 'box'"), &[]).unwrap();
+    assert_eq!(scene.objects.len(), 1);
+    assert!(preflight::check(&format!("name = '{marks}'")).is_ok());
+}

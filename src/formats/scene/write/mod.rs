@@ -12,11 +12,12 @@ use std::path::Path;
 
 use toml_edit::{Document, Item, Table};
 
-use super::{Digest, SceneText};
+use super::{Digest, MAX_MEBIBYTES, SceneText};
 use crate::formats::files;
 use crate::formats::writing::OverwritePolicy;
 use crate::problem::Result;
 use crate::scene::{Id, Scene, camera, render};
+use crate::text::tr;
 use lists::Listed;
 use splice::Splice;
 use tables::{Pairs, Patch};
@@ -43,6 +44,8 @@ impl Original {
     pub fn save(&self, scene: &Scene, path: &Path) -> Result<Digest> {
         OverwritePolicy::new(scene, []).without_reading_models().check(path)?;
         let text = self.rewritten(scene, path)?;
+        files::check_length(text.to_utf8().len() as u64, MAX_MEBIBYTES, tr!("Split the scene."))
+            .map_err(|problem| problem.at(&text.name))?;
         text.read(&[])?;
         text.write(path)
     }
