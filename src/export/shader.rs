@@ -1,6 +1,6 @@
 //! Writes a Phong or Blinn material as a pair of shaders that draws the same picture.
-//!
-//! In the templates, `@if name` or `@if !name` keeps the lines up to its `@end`.
+
+mod glsl;
 
 use std::path::{Path, PathBuf};
 
@@ -15,6 +15,7 @@ use crate::scene::material::Model;
 use crate::scene::{Camera, Id};
 use crate::shader::ShaderStage;
 use crate::text::tr;
+use glsl::Features;
 
 /// The least size of the shader's array of lights, so that a light which is added later shines too.
 const LEAST_LIGHTS: usize = 4;
@@ -57,9 +58,7 @@ impl ShaderExport {
                 tr!("Show the object, and set its `model` to one of the two."),
             ));
         }
-        let switches = switches(render_scene, camera, &materials);
-        let substitutions = substitutions(render_scene, &materials);
-        let fill = |template| expand_template(template, &switches, &substitutions);
+        let features = features(render_scene, camera, &materials);
         let has_shadows = render_scene.lights.iter().any(|light| light.casts_shadows);
         let notice = (has_shadows || render_scene.environment.is_some()).then(|| {
             Problem::new(
@@ -68,8 +67,8 @@ impl ShaderExport {
             )
         });
         Ok(Self {
-            vertex: Some(fill(include_str!("../../shaders/written/material.vert"))),
-            fragment: fill(include_str!("../../shaders/written/material.frag")),
+            vertex: Some(features.vertex_shader()),
+            fragment: features.fragment_shader(),
             notices: notice.into_iter().collect(),
         })
     }
@@ -114,87 +113,39 @@ fn with_map<'a>(materials: &'a UsedMaterials, slot: TextureSlot) -> Option<&'a R
     materials.iter().map(|(_, material)| *material).find(|material| material.map(slot).is_some())
 }
 
-fn slopes(materials: &UsedMaterials) -> Mat2 {
-    with_map(materials, TextureSlot::Normal)
-        .map_or(Mat2::IDENTITY, ResolvedMaterial::slopes_from_normal_map)
-}
-
-fn switches(
-    render_scene: &RenderScene,
-    camera: &Camera,
-    materials: &UsedMaterials,
-) -> Vec<(&'static str, bool)> {
+fn features(render_scene: &RenderScene, camera: &Camera, materials: &UsedMaterials) -> Features {
     let first = materials[0].1;
-    let has = |slot| with_map(materials, slot).is_some();
+    let normal_mapped = with_map(materials, TextureSlot::Normal);
     let has_vertex_colors = |batch: &InstanceBatch| {
         !batch.mesh_asset.mesh.colors.is_empty() || !batch.mesh_asset.mesh.alphas.is_empty()
     };
-    vec![
-        ("blinn", first.model == Model::Blinn),
-        ("per_vertex", first.per_vertex),
-        (
-            "back_faces",
-            !render_scene.cull || materials.iter().any(|(_, material)| material.double_sided),
-        ),
-        ("alpha", materials.iter().any(|(_, material)| material.alpha != AlphaMode::Opaque)),
-        ("vertex_colors", materials.iter().any(|(batch, _)| has_vertex_colors(batch))),
-        ("emissive_map", has(TextureSlot::Emissive)),
-        ("normal_map", has(TextureSlot::Normal) && !first.per_vertex),
-        ("opacity_map", has(TextureSlot::Opacity)),
-        ("slopes", slopes(materials) != Mat2::IDENTITY),
-        ("orthographic", camera.height.is_some()),
-        ("range", render_scene.lights.iter().any(|light| light.range.is_some())),
-        ("squared_cone", render_scene.lights.iter().any(|light| light.has_squared_cone)),
-        ("srgb", render_scene.space == ColorSpace::Srgb),
-        ("exposure", render_scene.grading.exposure != 1.0),
-        ("tone_map", render_scene.grading.tone_map.is_some()),
-    ]
-}
-
-fn substitutions(
-    render_scene: &RenderScene,
-    materials: &UsedMaterials,
-) -> Vec<(&'static str, String)> {
-    let tone_name =
-        if render_scene.grading.tone_map == Some(ToneMap::Aces) { "aces" } else { "neutral" };
-    let mut functions = include_str!("../../shaders/display.glsl").split("\n\n");
-    let tone_map = functions.find(|function| function.contains(&format!("vec3 {tone_name}(")));
-    let channel = with_map(materials, TextureSlot::Opacity)
-        .and_then(|material| material.map(TextureSlot::Opacity))
-        .map_or(0, |map| map.channel);
-    vec![
-        ("$LIGHTS", render_scene.lights.len().max(LEAST_LIGHTS).to_string()),
-        ("$TONE_MAP", tone_map.unwrap_or_default().into()),
-        ("$TONE_NAME", tone_name.into()),
-        ("$EXPOSURE", format!("{:?}", render_scene.grading.exposure)),
-        ("$CHANNEL", "rgba"[channel..=channel].into()),
-        (
-            "$SLOPES",
-            slopes(materials).to_cols_array().map(|value| format!("{:?}", value + 0.0)).join(", "),
-        ),
-        ("$READ", if render_scene.space == ColorSpace::Srgb { "linear" } else { "map" }.into()),
-    ]
-}
-
-fn expand_template(
-    template: &str,
-    switches: &[(&str, bool)],
-    substitutions: &[(&str, String)],
-) -> String {
-    let template = template
-        .replace("$MATERIAL\n", include_str!("../../shaders/written/material.glsl"))
-        .replace("$LIGHTING\n", include_str!("../../shaders/written/lighting.glsl"));
-    let mut text = String::new();
-    let mut conditions = Vec::new();
-    for line in template.lines() {
-        if let Some(name) = line.strip_prefix("@if ") {
-            conditions
-                .push(switches.contains(&(name.trim_start_matches('!'), !name.starts_with('!'))));
-        } else if line == "@end" {
-            conditions.pop();
-        } else if !conditions.contains(&false) {
-            text.extend([line, "\n"]);
-        }
+    Features {
+        is_blinn: first.model == Model::Blinn,
+        per_vertex: first.per_vertex,
+        back_faces: !render_scene.cull
+            || materials.iter().any(|(_, material)| material.double_sided),
+        alpha: materials.iter().any(|(_, material)| material.alpha != AlphaMode::Opaque),
+        vertex_colors: materials.iter().any(|(batch, _)| has_vertex_colors(batch)),
+        emissive_map: with_map(materials, TextureSlot::Emissive).is_some(),
+        normal_map: normal_mapped.is_some() && !first.per_vertex,
+        slopes: normal_mapped.map_or(Mat2::IDENTITY, ResolvedMaterial::slopes_from_normal_map),
+        opacity_channel: materials
+            .iter()
+            .find_map(|(_, material)| Some(material.map(TextureSlot::Opacity)?.channel)),
+        is_orthographic: camera.height.is_some(),
+        light_count: render_scene.lights.len().max(LEAST_LIGHTS),
+        light_range: render_scene.lights.iter().any(|light| light.range.is_some()),
+        squared_cone: render_scene.lights.iter().any(|light| light.has_squared_cone),
+        is_srgb: render_scene.space == ColorSpace::Srgb,
+        exposure: render_scene.grading.exposure,
+        tone_map: render_scene.grading.tone_map.map(tone_map_function),
     }
-    substitutions.iter().fold(text, |text, (word, value)| text.replace(word, value))
+}
+
+/// The name and the source of the renderer's own GLSL function for a tone map.
+fn tone_map_function(tone_map: ToneMap) -> (&'static str, &'static str) {
+    let name = if tone_map == ToneMap::Aces { "aces" } else { "neutral" };
+    let mut functions = include_str!("../../shaders/display.glsl").split("\n\n");
+    let source = functions.find(|function| function.contains(&format!("vec3 {name}(")));
+    (name, source.expect("display.glsl has a function for each tone map"))
 }
