@@ -6,7 +6,7 @@ use glam::{DAffine3, Vec4};
 
 use super::lod::Lod;
 use crate::color::ColorSpace;
-use crate::mesh::{BoundingBox, Clusters, Instance, Mesh, Patches, Portion};
+use crate::mesh::{BoundingBox, Clusters, Instance, Mesh, MeshBvh, Patches, Portion};
 use crate::param::Value;
 use crate::shapes::Shape;
 
@@ -19,6 +19,7 @@ pub struct MeshAsset {
     tangents: OnceLock<Vec<Vec4>>,
     against_normals: OnceLock<Portion>,
     clusters: OnceLock<Clusters>,
+    bvh: OnceLock<MeshBvh>,
     flattened: OnceLock<Arc<MeshAsset>>,
     /// The levels of detail, the finest first.
     pub(super) lods: OnceLock<Vec<Lod>>,
@@ -34,6 +35,7 @@ impl MeshAsset {
             tangents: OnceLock::new(),
             against_normals: OnceLock::new(),
             clusters: OnceLock::new(),
+            bvh: OnceLock::new(),
             flattened: OnceLock::new(),
             lods: OnceLock::new(),
         }
@@ -71,6 +73,11 @@ impl MeshAsset {
         let known = self.against_normals.get().copied();
         let found = known.unwrap_or_else(|| self.mesh.against_normals());
         *self.against_normals.get_or_init(|| found)
+    }
+
+    /// The BVH for casting rays at the mesh.
+    pub fn bvh(&self) -> &MeshBvh {
+        self.bvh.get_or_init(|| MeshBvh::of(&self.mesh))
     }
 
     pub fn clusters(&self) -> &Clusters {

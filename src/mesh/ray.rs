@@ -1,9 +1,9 @@
 //! Ray casts. A distance is in multiples of the ray's direction.
 
 use glam::{DAffine3, DVec3};
-use rayon::prelude::*;
 
-use super::Mesh;
+use super::bvh::{Aabb, Bvh};
+use super::{Mesh, Topology};
 
 /// A half-line from `origin` along `direction`, which need not be of unit length.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +32,7 @@ impl Ray {
     }
 
     /// How far along the ray it comes nearest to a line segment, if it passes within `radius`.
-    fn passes_line(&self, [from, to]: [DVec3; 2], radius: f64) -> Option<f64> {
+    pub(super) fn passes_line(&self, [from, to]: [DVec3; 2], radius: f64) -> Option<f64> {
         let [start, along] =
             [from - self.origin, to - from].map(|vector| vector.reject_from(self.direction));
         let t = -start.dot(along) / along.length_squared().max(f64::MIN_POSITIVE);
@@ -60,26 +60,64 @@ impl Ray {
     }
 }
 
-impl Mesh {
-    /// The distance to the nearest line or point within `radius` of the ray, and its index.
-    pub fn raycast_lines_and_points(&self, ray: Ray, radius: f64) -> Option<(f64, usize)> {
-        let lines =
-            self.lines.par_iter().copied().chain(self.points.par_iter().map(|point| [*point; 2]));
-        (lines.with_min_len(1 << 14).enumerate())
-            .filter_map(|(index, line)| {
-                let ends = line.map(|end| self.positions[end as usize].as_dvec3());
-                Some((ray.passes_line(ends, radius)?, index))
-            })
-            .min_by(|a, b| a.0.total_cmp(&b.0))
+/// A BVH over the triangles, lines or points of one mesh, for casting rays at them.
+pub struct MeshBvh {
+    bvh: Bvh,
+    /// The longest side of the mesh's bounding box.
+    size: f64,
+}
+
+/// The ends of a line, or a point twice.
+fn ends(mesh: &Mesh, element: usize) -> [DVec3; 2] {
+    let indices = mesh.lines.get(element).copied().unwrap_or_else(|| [mesh.points[element]; 2]);
+    indices.map(|index| mesh.positions[index as usize].as_dvec3())
+}
+
+impl MeshBvh {
+    pub fn of(mesh: &Mesh) -> Self {
+        let bounds_of = |element: u32| {
+            if mesh.topology() == Topology::Triangles {
+                return Aabb::of_triangle(mesh.exact_corners(mesh.triangles[element as usize]));
+            }
+            let [from, to] = ends(mesh, element as usize);
+            Aabb { min: from.min(to), max: from.max(to) }
+        };
+        let elements = Vec::from_iter(0..mesh.element_count() as u32);
+        let whole = elements.iter().copied().map(bounds_of).fold(Aabb::EMPTY, Aabb::union);
+        Self { bvh: Bvh::new(&elements, whole, bounds_of), size: whole.size().max_element() }
     }
 
-    /// The distance to the nearest triangle on the ray, and that triangle's index.
-    pub fn cast(&self, ray: Ray, cull: bool) -> Option<(f64, usize)> {
-        (self.triangles.par_iter().with_min_len(1 << 14).enumerate())
-            .filter_map(|(index, triangle)| {
-                let corners = self.exact_corners(*triangle);
-                Some((ray.hits(corners, cull)?, index))
-            })
-            .min_by(|a, b| a.0.total_cmp(&b.0))
+    /// The distance to the nearest triangle on the ray, and that triangle's index. `mesh` is the
+    /// mesh that the BVH was built for, and `cull` ignores back faces.
+    pub fn raycast_triangles(&self, mesh: &Mesh, ray: Ray, cull: bool) -> Option<(f64, usize)> {
+        self.nearest(ray, 0.0, |index| {
+            ray.hits(mesh.exact_corners(*mesh.triangles.get(index)?), cull)
+        })
+    }
+
+    /// The distance to the nearest line or point within `radius` of the ray, and its index. `mesh`
+    /// is the mesh that the BVH was built for.
+    pub fn raycast_lines_and_points(
+        &self,
+        mesh: &Mesh,
+        ray: Ray,
+        radius: f64,
+    ) -> Option<(f64, usize)> {
+        self.nearest(ray, radius, |index| ray.passes_line(ends(mesh, index), radius))
+    }
+
+    /// The nearest of the elements within `radius` of the ray. Of equally near ones, the first wins.
+    fn nearest(
+        &self,
+        ray: Ray,
+        radius: f64,
+        distance_to: impl Fn(usize) -> Option<f64>,
+    ) -> Option<(f64, usize)> {
+        // The boxes have to be more lenient than the triangle test, and than their own rounding.
+        let margin = radius + 1e-8 * self.size + 1e-12 * ray.origin.abs().max_element();
+        self.bvh
+            .search(|bounds| bounds.grown(DVec3::splat(margin)).is_hit_by(&ray))
+            .filter_map(|element| Some((distance_to(element as usize)?, element as usize)))
+            .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
     }
 }

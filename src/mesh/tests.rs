@@ -128,6 +128,40 @@ proptest! {
     }
 
     #[test]
+    fn a_bvh_finds_what_testing_every_element_finds(
+        bumps in prop::collection::vec(0.5..1.0f32, 21 * 11),
+        aims in prop::collection::vec((0..21 * 11usize, prop::array::uniform3(-2..=2i8), 0.0..0.2), 20),
+        cull in any::<bool>(),
+    ) {
+        let mut surface = sphere(20, 10);
+        for (position, bump) in surface.positions.iter_mut().zip(bumps) {
+            *position *= bump;
+        }
+        let bare = Mesh { triangles: Vec::new(), ..surface.clone() };
+        let wires = Mesh { lines: surface.triangles.iter().map(|&[a, b, _]| [a, b]).collect(), ..bare.clone() };
+        let cloud = Mesh { points: (0..21 * 11).collect(), ..bare };
+        let [surface_bvh, wires_bvh, cloud_bvh] = [&surface, &wires, &cloud].map(MeshBvh::of);
+        let at = |index: u32| surface.positions[index as usize].as_dvec3();
+        let nearest = |distances: Vec<Option<f64>>| {
+            let hits = distances.into_iter().enumerate().filter_map(|(index, distance)| Some((distance?, index)));
+            hits.min_by(|a, b| a.0.total_cmp(&b.0))
+        };
+        // Rays through vertices and along axes graze the boxes.
+        for (vertex, direction, radius) in aims.into_iter().filter(|aim| aim.1 != [0; 3]) {
+            let direction = DVec3::from(direction.map(f64::from));
+            for offset in [0.0, radius] {
+                let ray = Ray { origin: at(vertex as u32) + offset - direction, direction };
+                let to_triangles = surface.triangles.iter().map(|triangle| ray.hits(triangle.map(at), cull));
+                prop_assert_eq!(surface_bvh.raycast_triangles(&surface, ray, cull), nearest(to_triangles.collect()));
+                let to_lines = wires.lines.iter().map(|line| ray.passes_line(line.map(at), radius));
+                prop_assert_eq!(wires_bvh.raycast_lines_and_points(&wires, ray, radius), nearest(to_lines.collect()));
+                let to_points = cloud.points.iter().map(|point| ray.passes(at(*point), radius));
+                prop_assert_eq!(cloud_bvh.raycast_lines_and_points(&cloud, ray, radius), nearest(to_points.collect()));
+            }
+        }
+    }
+
+    #[test]
     fn rings_give_the_normals_that_fans_give(
         bumps in prop::collection::vec(0.0..1.0f32, 41 * 21),
         roughness in 0.0..0.15f32,

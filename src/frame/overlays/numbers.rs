@@ -62,7 +62,10 @@ pub fn of_vertices(frame: &Frame, view: &View, size: DVec2) -> Vec<Stroke> {
             let sphere = instance.sphere(&mesh_asset.bounding_box, frame.time);
             let local = || ray.transformed(instance.matrix(frame.time).inverse());
             ray.passes(sphere.centre, sphere.radius).is_some()
-                && mesh_asset.mesh.cast(local(), *is_culled).is_some_and(|(far, _)| far < 0.998)
+                && mesh_asset
+                    .bvh()
+                    .raycast_triangles(&mesh_asset.mesh, local(), *is_culled)
+                    .is_some_and(|(far, _)| far < 0.998)
         };
         if frame.render_scene.wireframe || !occluders.iter().any(occludes) {
             let text = label.vertex.to_string();
