@@ -25,7 +25,11 @@ pub fn write(
             Ok(())
         } else {
             let name = names[index].to_uppercase();
-            write_mesh(out, language == Format::C, &name, &mesh.with_vertex_normals())
+            let mut mesh = mesh.with_vertex_normals();
+            if mesh.awaits_tangents {
+                mesh.complete_tangents(false, |_, _| progress.check()).map_err(io::Error::other)?;
+            }
+            write_mesh(out, language == Format::C, &name, &mesh)
         }
     })
 }

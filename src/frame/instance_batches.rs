@@ -14,6 +14,8 @@ use crate::color::ColorSpace;
 use crate::formats::model::{Material, Request};
 use crate::formats::shader::Pair;
 use crate::param::{ImageSource, Settings};
+use crate::problem::Result;
+use crate::progress::Progress;
 use crate::scene::material::{self, Model};
 use crate::scene::{Id, Object, VISIBLE};
 
@@ -47,6 +49,20 @@ impl InstanceBatch {
         self.parts.iter().zip(&self.mesh_asset.mesh.parts).filter_map(|(part, run)| {
             Some((*part, &self.draws.iter().find(|(_, runs)| runs.contains(run))?.0))
         })
+    }
+
+    /// Computes the tangents if a material reads them or they are shown, so that the render thread
+    /// need not wait for them.
+    pub(super) fn prepare_tangents(&mut self, are_shown: bool, progress: &Progress) -> Result<()> {
+        let are_read = self.draws.iter().any(|(material, _)| {
+            material.map(TextureSlot::Normal).is_some()
+                || material.shader().is_some_and(Shader::reads_tangents)
+        });
+        if (are_shown || are_read) && !self.mesh_asset.mesh.normals.is_empty() {
+            self.mesh_asset = self.mesh_asset.with_tangents(progress)?.clone();
+            _ = self.mesh_asset.tangents();
+        }
+        Ok(())
     }
 
     pub fn has_blended(&self) -> bool {
@@ -242,15 +258,8 @@ impl MaterialTable {
         let mesh_asset =
             if reads_vertex_normals { mesh_asset.with_vertex_normals() } else { mesh_asset };
         for (material, _) in &mut draws {
-            let needs_tangents = material.map(TextureSlot::Normal).is_some()
-                || material.shader().is_some_and(Shader::reads_tangents);
-            if mesh_asset.mesh.normals.is_empty() {
-                if material.model != Model::Custom {
-                    material.model = Model::Unlit;
-                }
-            } else if needs_tangents {
-                // Computed here, so that the render thread need not wait for them.
-                _ = mesh_asset.tangents();
+            if mesh_asset.mesh.normals.is_empty() && material.model != Model::Custom {
+                material.model = Model::Unlit;
             }
         }
         InstanceBatch { mesh_asset: mesh_asset.clone(), draws, parts, instances }

@@ -8,6 +8,8 @@ use super::lod::Lod;
 use crate::color::ColorSpace;
 use crate::mesh::{BoundingBox, Clusters, Instance, Mesh, MeshBvh, Patches, Portion};
 use crate::param::Value;
+use crate::problem::Result;
+use crate::progress::Progress;
 use crate::shapes::Shape;
 
 /// A mesh that instances share, with its bounding box and cached data such as tangents and LODs.
@@ -21,6 +23,7 @@ pub struct MeshAsset {
     clusters: OnceLock<Clusters>,
     bvh: OnceLock<MeshBvh>,
     flattened: OnceLock<Arc<MeshAsset>>,
+    with_tangents: OnceLock<Arc<MeshAsset>>,
     /// The levels of detail, the finest first.
     pub(super) lods: OnceLock<Vec<Lod>>,
 }
@@ -37,6 +40,7 @@ impl MeshAsset {
             clusters: OnceLock::new(),
             bvh: OnceLock::new(),
             flattened: OnceLock::new(),
+            with_tangents: OnceLock::new(),
             lods: OnceLock::new(),
         }
     }
@@ -91,6 +95,22 @@ impl MeshAsset {
             return self;
         }
         self.flattened.get_or_init(|| Arc::new(Self::new(self.bounding_box, self.mesh.flattened())))
+    }
+
+    /// This mesh, or a copy with MikkTSpace tangents if it is a model's that has none yet. They can
+    /// need more vertices. A flat-shaded mesh has no vertex normals for them to go with.
+    pub fn with_tangents(self: &Arc<Self>, progress: &Progress) -> Result<&Arc<Self>> {
+        if !self.mesh.awaits_tangents || self.mesh.is_flat_shaded {
+            return Ok(self);
+        }
+        if let Some(known) = self.with_tangents.get() {
+            return Ok(known);
+        }
+        // Not inside `get_or_init`, for the reason that `Image::radiance` gives.
+        let task = progress.task();
+        let mut mesh = self.mesh.clone();
+        mesh.complete_tangents(false, |done, total| task.reach([0.0, 1.0], done, total))?;
+        Ok(self.with_tangents.get_or_init(|| Arc::new(Self::new(self.bounding_box, mesh))))
     }
 
     /// The tangents, or `None` if they have yet to be computed.

@@ -124,13 +124,10 @@ impl RenderScene {
             None
         });
         let debug_settings = DebugSettings::new(&scene.render, only_light, space, assets);
-        warnings.extend(empty_overlay_warnings(&debug_settings, &batches));
-        if debug_settings.look == ViewMode::Tangents {
-            // Computed here, so that the render thread need not wait for them.
-            let with_normals =
-                batches.iter().filter(|batch| !batch.mesh_asset.mesh.normals.is_empty());
-            with_normals.for_each(|batch| _ = batch.mesh_asset.tangents());
+        for batch in &mut batches {
+            batch.prepare_tangents(debug_settings.look == ViewMode::Tangents, progress)?;
         }
+        warnings.extend(empty_overlay_warnings(&debug_settings, &batches));
 
         let materials =
             || batches.iter().flat_map(|batch| &batch.draws).map(|(material, _)| material);

@@ -8,6 +8,7 @@ mod disjoint_sets;
 mod edges;
 mod frustum;
 mod measure;
+mod mikktspace;
 mod normals;
 mod patches;
 mod polygon;
@@ -71,6 +72,9 @@ pub struct Mesh {
     pub alphas: Vec<f32>,
     /// The tangents that came with a model. If empty, tangents are computed when needed.
     pub given_tangents: Vec<Vec4>,
+    /// Whether the mesh is a model's, has UVs, and has yet to get [`Self::complete_tangents`]. That
+    /// is slow, so it waits until something reads the tangents.
+    pub awaits_tangents: bool,
     pub triangles: Vec<[u32; 3]>,
     pub lines: Vec<[u32; 2]>,
     pub points: Vec<u32>,
@@ -149,6 +153,7 @@ impl Mesh {
             given_tangents: taken(tangents, chosen),
             tips: (0..chosen.len()).filter(is_tip).map(|at| at..at + 1).collect(),
             is_flat_shaded: self.is_flat_shaded,
+            awaits_tangents: self.awaits_tangents,
             ..Self::default()
         }
     }

@@ -111,6 +111,39 @@ fn a_simplified_sphere_stays_closed_and_round_and_keeps_its_parts() {
     }
 }
 
+#[test]
+fn tangents_of_a_sphere_point_east_in_every_chunk() {
+    let mut mesh = sphere(160, 80);
+    mesh.complete_tangents(false, |_, _| Ok(())).unwrap();
+    for (position, tangent) in mesh.positions.iter().zip(&mesh.given_tangents) {
+        assert!(tangent.truncate().is_normalized());
+        // The seam has triangles on one side only, which turns its tangents by half a segment.
+        let east = Vec3::Y.cross(*position).normalize().extend(-1.0);
+        assert!(
+            position.y.abs() > 0.9999 || tangent.distance(east) < 0.021,
+            "{position} {tangent}"
+        );
+    }
+    assert!(mesh.positions.len() > 3 * 4096 && mesh.positions.len() == 161 * 81);
+}
+
+#[test]
+fn a_huge_fan_gets_tangents_and_given_ones_stay() {
+    let mut mesh = Mesh::default();
+    mesh.add_vertex(Vec3::ZERO, Vec3::Z, Vec2::ZERO);
+    for step in 0..20_000 {
+        let point = Vec2::from_angle(step as f32 * 3e-4);
+        let index = mesh.add_vertex(point.extend(0.0), Vec3::Z, point);
+        mesh.triangles.extend((step > 0).then_some([0, index - 1, index]));
+    }
+    let given = Vec4::new(0.0, 1.0, 0.0, -1.0);
+    mesh.given_tangents = vec![given];
+    mesh.complete_tangents(false, |_, _| Ok(())).unwrap();
+    assert_eq!(mesh.given_tangents[0], given);
+    let along_x = Vec4::new(1.0, 0.0, 0.0, 1.0);
+    assert!(mesh.given_tangents[1..].iter().all(|tangent| tangent.abs_diff_eq(along_x, 1e-5)));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 60,

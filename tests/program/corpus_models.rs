@@ -73,3 +73,22 @@ fn only_the_unsound_models_have_findings() {
         assert_eq!(codes, Vec::from_iter(expected), "{path}");
     }
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn made_tangents_match_those_that_a_model_was_baked_with() {
+    let folder = Folder::new();
+    let corpus = std::env::var("SHAPELIGHT_CORPUS").unwrap();
+    let name = "NormalTangentMirrorTest";
+    let given = format!("{corpus}/models/gltf/{name}/glTF-Binary/{name}.glb");
+    let mut bytes = std::fs::read(&given).unwrap();
+    // An attribute whose name starts with an underscore is ignored.
+    let attribute = memchr::memmem::find(&bytes, b"\"TANGENT\"").unwrap();
+    bytes[attribute + 1] = b'_';
+    folder.write("made.glb", bytes);
+    for view in ["--set=render.view=tangents", "--set=render.view=normals"] {
+        let [given, made] =
+            [&given, "made.glb"].map(|input| folder.render(input, "400x300", &[view]));
+        assert_eq!(differing(&given, &made, 2), 0, "{view}");
+    }
+}

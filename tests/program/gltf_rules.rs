@@ -182,3 +182,22 @@ fn an_exported_specular_colour_texture_is_srgb_and_comes_back_linear() {
     let png = &buffer[number(&view["byteOffset"])..][..number(&view["byteLength"])];
     assert_eq!(image::load_from_memory(png).unwrap().into_rgb8()[(0, 0)].0, [188, 128, 255]);
 }
+
+#[test]
+fn tangents_that_are_made_on_demand_are_split_where_the_uvs_are_mirrored() {
+    let folder = Folder::new();
+    let corners = "v 0 -1 0\nv 0 1 0\nv 1 0 0\nv -1 0 0\nvt 0 0\nvt 0 1\nvt 1 0.5\n";
+    folder.write("a.obj", format!("{corners}f 1/1 3/3 2/2\nf 1/1 2/2 4/3\n"));
+    export(&folder, "a.obj", "a.gltf");
+    export(&folder, "a.obj", "a.rs");
+    assert_eq!(info(&folder, &["a.obj"])["vertices"], 4);
+    assert_eq!(info(&folder, &["a.gltf"])["vertices"], 6);
+    let arrays = std::fs::read_to_string(folder.path("a.rs")).unwrap();
+    assert_eq!(arrays.matches(" -1.0, 0.0, 0.0, -1.0,").count(), 3, "{arrays}");
+
+    let flags = ["--set=render.view=tangents", "--set=camera={position=[0,0,3],target=[0,0,0]}"];
+    for input in ["a.obj", "a.gltf"] {
+        let picture = folder.render(input, "100x100", &flags);
+        assert_eq!([48, 52].map(|x| picture.get_pixel(x, 50)[0]), [0, 255], "{input}");
+    }
+}

@@ -64,8 +64,8 @@ pub fn write(
         let transform = nodes::NodeTransform::of(item);
         let key = (item.batch_index, bits(transform.baked));
         let known = meshes.get(&key).copied();
-        let mesh =
-            progress.step(|| known.map_or_else(|| document.add_mesh(item, transform.baked), Ok));
+        let mesh = progress
+            .step(|| known.map_or_else(|| document.add_mesh(item, transform.baked, progress), Ok));
         let mesh = mesh.map_err(io::Error::other)??;
         meshes.insert(key, mesh);
         document.add("nodes", transform.node(item.object.name(), mesh));
@@ -165,12 +165,13 @@ impl Document {
         )
     }
 
-    fn add_mesh(&mut self, item: &Item, baked: DMat3) -> io::Result<usize> {
-        let key = (Arc::as_ptr(&item.batch.mesh_asset), bits(baked));
+    fn add_mesh(&mut self, item: &Item, baked: DMat3, progress: &Progress) -> io::Result<usize> {
+        let mesh_asset = item.batch.mesh_asset.with_tangents(progress).map_err(io::Error::other)?;
+        let key = (Arc::as_ptr(mesh_asset), bits(baked));
         let mesh = if baked == DMat3::IDENTITY {
-            item.mesh()
+            &mesh_asset.mesh
         } else {
-            &item.mesh().transformed(DAffine3::from_mat3(baked))
+            &mesh_asset.mesh.transformed(DAffine3::from_mat3(baked))
         };
         let attributes = self.attributes.remove(&key).unwrap_or_else(|| self.add_attributes(mesh));
         self.attributes.insert(key, attributes.clone());

@@ -87,6 +87,9 @@ impl Draft {
         mesh.parts = parts;
         mesh.set_indices(topology, indices);
 
+        let needs_tangents = normal_map.is_some() || !mesh.given_tangents.is_empty();
+        // Where there are tangents to make, they get the second half of the progress.
+        let passes = 1 + usize::from(needs_tangents);
         let mut has_generated_normals = false;
         if is_flat && crease.is_none() {
             mesh.shade_flat();
@@ -100,12 +103,17 @@ impl Draft {
                 None if !groups.is_empty() => Smoothing::Groups(&groups),
                 _ => Smoothing::Crease(crease.unwrap_or(Settings::default().number(&CREASE))),
             };
-            has_generated_normals = mesh.make_normals(smoothing, report_progress)?;
+            has_generated_normals =
+                mesh.make_normals(smoothing, |done, total| report_progress(done, passes * total))?;
         } else {
             fill_missing_normals(&mut mesh.normals);
         }
-        if (normal_map.is_some() || !mesh.given_tangents.is_empty()) && !mesh.normals.is_empty() {
-            mesh.complete_tangents(normal_map.is_some_and(|sampling| sampling.uses_second_uvs));
+        mesh.awaits_tangents = topology == Topology::Triangles && !mesh.uvs.is_empty();
+        if needs_tangents && !mesh.normals.is_empty() {
+            let uses_second_uvs = normal_map.is_some_and(|sampling| sampling.uses_second_uvs);
+            mesh.complete_tangents(uses_second_uvs, |done, total| {
+                report_progress(total + done, 2 * total)
+            })?;
         }
         let bounding_box = BoundingBox { centre: bounding_box.centre - origin, ..bounding_box };
         Ok(FinishedMesh { mesh, bounding_box, origin, labels, unusable, has_generated_normals })

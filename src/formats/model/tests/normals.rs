@@ -77,7 +77,7 @@ fn vertices_are_split_where_the_uvs_are_mirrored() {
     for (x, y) in [(0.0f32, 0.0), (0.0, 1.0), (1.0, 0.0), (-1.0, 0.0)] {
         mesh.add_vertex(Vec3::new(x, y, 0.0), Vec3::Z, Vec2::new(x.abs(), y));
     }
-    mesh.complete_tangents(false);
+    mesh.complete_tangents(false, |_, _| Ok(())).unwrap();
     let tangents = mesh
         .triangles
         .iter()
