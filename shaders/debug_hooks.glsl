@@ -14,7 +14,7 @@ uniform float emission_mask;
 
 #ifdef DEBUG_OUTPUT
 // Which intermediate value the program writes in place of a colour.
-// `DebugOutput` in `render/debug_output.rs` lists them.
+// `DebugOutput` in `render/debug/output.rs` lists them.
 uniform float debug_output;
 vec4 debug_value = vec4(0.0);
 #define DEBUG_WRITE(name, value) debug_value = debug_output == name ? (value) : debug_value

@@ -1,5 +1,5 @@
-// The fragment shader of all built-in materials. `render/shaders.rs` puts the #defines and the
-// .glsl files before it.
+// The fragment shader of all built-in materials. `render/material/variant.rs` puts the #defines
+// and the .glsl files before it.
 
 float metalness() {
 #ifdef METALLIC_MAP

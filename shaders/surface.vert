@@ -1,5 +1,5 @@
-// The vertex shader of all built-in materials. `render/shaders.rs` puts the #defines and the
-// .glsl files before it.
+// The vertex shader of all built-in materials. `render/material/variant.rs` puts the #defines
+// and the .glsl files before it.
 
 layout(location = 0) in vec3 in_position;
 layout(location = 1) in vec3 in_normal;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 
 use super::{
     DebugSettings, Frame, InstanceBatch, InstanceTransform, ObjectBounds, RenderScene,
@@ -123,25 +123,26 @@ impl RenderScene {
         wrong.unwrap_or(Gamma::of(self.space))
     }
 
-    pub fn tests_depth(&self) -> bool {
-        !self.injected_bugs.iter().any(|bug| matches!(bug, InjectedBug::NoDepthTest { .. }))
-    }
-
     pub fn normalizes(&self) -> bool {
         !self.injected_bugs.iter().any(|bug| matches!(bug, InjectedBug::Unnormalized { .. }))
     }
 
-    /// The matrix that takes normals to world space, with any injected bug.
-    pub fn normal_matrix(&self, axes: glam::DMat3) -> glam::DMat3 {
+    /// The function from a model matrix's linear part to its normal matrix, with any injected bug.
+    pub fn normal_matrix_function(&self) -> fn(DMat3) -> DMat3 {
         if self.has_injected_bug(InjectedBug::NormalsByModelMatrix) {
-            axes
+            |axes| axes
         } else if self.has_injected_bug(InjectedBug::NormalsUntouched) {
-            glam::DMat3::IDENTITY
+            |_| DMat3::IDENTITY
         } else if self.normalizes() {
-            crate::mesh::normal_matrix(axes)
+            crate::mesh::normal_matrix
         } else {
-            axes.try_inverse().unwrap_or(axes).transpose()
+            |axes| axes.try_inverse().unwrap_or(axes).transpose()
         }
+    }
+
+    /// The matrix that takes normals to world space, with any injected bug.
+    pub fn normal_matrix(&self, axes: DMat3) -> DMat3 {
+        self.normal_matrix_function()(axes)
     }
 
     /// Regroups the batches as a learner's loop would draw them: one object after the other.
@@ -213,8 +214,8 @@ impl Frame {
             .unwrap_or_else(|| self.clone())
     }
 
-    /// The frame with these bugs. Their effect on the data is applied here, and the renderer does
-    /// the rest.
+    /// The frame with these bugs. Their effect on the data is applied here, and
+    /// `render::debug` rewrites the draw lists for the rest.
     pub fn with_injected_bugs(&self, injected_bugs: &[InjectedBug]) -> Self {
         let mut render_scene = self.render_scene.with_batches(self.render_scene.batches.clone());
         render_scene.injected_bugs = injected_bugs.into();

@@ -3,8 +3,9 @@
 use glam::UVec2;
 use glow::HasContext;
 
-use super::texture::SPARE_UNIT;
-use super::{Gl, State, driver_failed};
+use super::context::{Gl, driver_failed};
+use super::state::State;
+use super::texture_units::UPLOAD_UNIT;
 use crate::problem::Result;
 
 const ARRAY: u32 = glow::TEXTURE_2D_ARRAY;
@@ -18,12 +19,12 @@ pub struct DepthLayers {
 
 impl DepthLayers {
     pub fn new(gl: &Gl, side: u32, count: usize) -> Result<Self> {
-        let context = &gl.0;
+        let context = &gl.api;
         let side = side as i32;
         // SAFETY: the context is current, and no texels are passed.
         let layers = unsafe {
             let texture = context.create_texture().map_err(driver_failed)?;
-            context.active_texture(SPARE_UNIT);
+            context.active_texture(UPLOAD_UNIT);
             context.bind_texture(ARRAY, Some(texture));
             let format = glow::DEPTH_COMPONENT32F as i32;
             let none = glow::PixelUnpackData::Slice(None);
@@ -60,7 +61,7 @@ impl DepthLayers {
 
     /// Clears a square of one layer, and makes that what is drawn into.
     pub fn begin(&self, layer: usize, corner: UVec2, side: u32) {
-        let gl = &self.gl.0;
+        let gl = &self.gl.api;
         self.gl.apply(State { scissor: Some((corner, UVec2::splat(side))), ..State::default() });
         // SAFETY: the context is current.
         unsafe {
@@ -83,8 +84,8 @@ impl DepthLayers {
     pub fn bind(&self, unit: u32) {
         // SAFETY: the context is current.
         unsafe {
-            self.gl.0.active_texture(glow::TEXTURE0 + unit);
-            self.gl.0.bind_texture(ARRAY, Some(self.texture));
+            self.gl.api.active_texture(glow::TEXTURE0 + unit);
+            self.gl.api.bind_texture(ARRAY, Some(self.texture));
         }
     }
 }
@@ -93,8 +94,8 @@ impl Drop for DepthLayers {
     fn drop(&mut self) {
         // SAFETY: the context is current, and nothing else owns these objects.
         unsafe {
-            self.gl.0.delete_framebuffer(self.framebuffer);
-            self.gl.0.delete_texture(self.texture);
+            self.gl.api.delete_framebuffer(self.framebuffer);
+            self.gl.api.delete_texture(self.texture);
         }
     }
 }

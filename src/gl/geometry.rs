@@ -5,7 +5,7 @@ use std::rc::Rc;
 use bytemuck::Pod;
 use glow::HasContext;
 
-use super::{Gl, driver_failed};
+use super::context::{Gl, driver_failed};
 use crate::mesh::Topology;
 use crate::problem::Result;
 
@@ -18,7 +18,7 @@ pub struct Buffer {
 impl Buffer {
     pub fn new<T: Pod>(gl: &Gl, items: &[T]) -> Result<Self> {
         // SAFETY: the context is current.
-        let id = unsafe { gl.0.create_buffer() }.map_err(driver_failed)?;
+        let id = unsafe { gl.api.create_buffer() }.map_err(driver_failed)?;
         let buffer = Self { gl: gl.clone(), id };
         buffer.store(items, glow::STATIC_DRAW);
         Ok(buffer)
@@ -32,22 +32,26 @@ impl Buffer {
     fn store<T: Pod>(&self, items: &[T], usage: u32) {
         // SAFETY: the context is current, and the slice carries its length.
         unsafe {
-            self.gl.0.bind_buffer(glow::ARRAY_BUFFER, Some(self.id));
-            self.gl.0.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytemuck::cast_slice(items), usage);
+            self.gl.api.bind_buffer(glow::ARRAY_BUFFER, Some(self.id));
+            self.gl.api.buffer_data_u8_slice(
+                glow::ARRAY_BUFFER,
+                bytemuck::cast_slice(items),
+                usage,
+            );
         }
     }
 
     /// Makes this the buffer of every program's one uniform block.
     pub fn bind_as_uniform_block(&self) {
         // SAFETY: the context is current.
-        unsafe { self.gl.0.bind_buffer_base(glow::UNIFORM_BUFFER, 0, Some(self.id)) }
+        unsafe { self.gl.api.bind_buffer_base(glow::UNIFORM_BUFFER, 0, Some(self.id)) }
     }
 }
 
 impl Drop for Buffer {
     fn drop(&mut self) {
         // SAFETY: the context is current, and nothing else owns the buffer.
-        unsafe { self.gl.0.delete_buffer(self.id) }
+        unsafe { self.gl.api.delete_buffer(self.id) }
     }
 }
 
@@ -73,9 +77,9 @@ impl VertexArray {
         let indices = Buffer::new(gl, indices)?;
         // SAFETY: the context is current.
         let id = unsafe {
-            let id = gl.0.create_vertex_array().map_err(driver_failed)?;
-            gl.0.bind_vertex_array(Some(id));
-            gl.0.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.id));
+            let id = gl.api.create_vertex_array().map_err(driver_failed)?;
+            gl.api.bind_vertex_array(Some(id));
+            gl.api.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.id));
             id
         };
         let mode = match topology {
@@ -94,7 +98,7 @@ impl VertexArray {
         widths: &[i32],
         per_instance: bool,
     ) {
-        let gl = &self.gl.0;
+        let gl = &self.gl.api;
         let stride = widths.iter().sum::<i32>() * 4;
         let mut offset = 0;
         // SAFETY: the context is current, and with a buffer bound the offsets are not pointers.
@@ -122,8 +126,8 @@ impl VertexArray {
     pub fn draw_lines(&self, count: i32) {
         // SAFETY: the context is current, and an array without attributes reads no buffer.
         unsafe {
-            self.gl.0.bind_vertex_array(Some(self.id));
-            self.gl.0.draw_arrays(glow::LINES, 0, 2 * count);
+            self.gl.api.bind_vertex_array(Some(self.id));
+            self.gl.api.draw_arrays(glow::LINES, 0, 2 * count);
         }
     }
 
@@ -138,7 +142,7 @@ impl VertexArray {
     }
 
     fn draw_indexed(&self, indices: &Buffer, count: i32, instances: usize) {
-        let gl = &self.gl.0;
+        let gl = &self.gl.api;
         // SAFETY: the context is current, and the buffer holds `count` indices.
         unsafe {
             gl.bind_vertex_array(Some(self.id));
@@ -151,6 +155,6 @@ impl VertexArray {
 impl Drop for VertexArray {
     fn drop(&mut self) {
         // SAFETY: the context is current, and nothing else owns the array.
-        unsafe { self.gl.0.delete_vertex_array(self.id) }
+        unsafe { self.gl.api.delete_vertex_array(self.id) }
     }
 }

@@ -5,8 +5,8 @@ use std::sync::{LazyLock, OnceLock};
 
 use khronos_egl as egl;
 
+use super::context::{Gl, unavailable};
 use super::egl_platform::{Egl, Platform};
-use super::{Gl, unavailable};
 use crate::problem::Result;
 
 /// The context attribute of `EGL_NV_robustness_video_memory_purge`.

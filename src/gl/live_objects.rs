@@ -4,13 +4,13 @@ use std::num::NonZeroU32;
 
 use glow::HasContext;
 
-use super::Gl;
+use super::context::Gl;
 
 impl Gl {
     /// Counts the live buffers, textures, programs, shaders, framebuffers and renderbuffers. A
     /// vertex array shows by its buffer of indices.
     pub fn live_objects(&self) -> [usize; 6] {
-        let gl = &self.0;
+        let gl = &self.api;
         let mut counts = [0; 6];
         for name in (1..200_000).filter_map(NonZeroU32::new) {
             // SAFETY: the context is current, and these take any name.

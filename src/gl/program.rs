@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use glam::{DMat4, DVec4, Mat2, Mat3, Mat4, Vec3};
 use glow::HasContext;
 
-use super::{Gl, driver_failed};
+use super::context::{Gl, driver_failed};
 use crate::problem::Result;
 use crate::shader::{Scalar, ShaderStage, Type};
 
@@ -14,10 +14,11 @@ use crate::shader::{Scalar, ShaderStage, Type};
 pub struct Program {
     pub(super) gl: Gl,
     pub(super) id: glow::Program,
-    locations: RefCell<HashMap<&'static str, Option<glow::UniformLocation>>>,
+    locations: RefCell<HashMap<Box<str>, Option<glow::UniformLocation>>>,
 }
 
 /// A value for a uniform.
+#[derive(Clone, Copy)]
 pub enum Uniform {
     /// A texture unit.
     Sampler(u32),
@@ -57,7 +58,7 @@ impl Program {
 
     /// Compiles and links a program. The inner error is the driver's refusal of the code.
     pub fn build(gl: &Gl, vertex: &str, fragment: &str) -> Result<Result<Self, CompileError>> {
-        let context = &gl.0;
+        let context = &gl.api;
         // SAFETY: the context is current. A deleted shader lives as long as its program.
         unsafe {
             let program = Self {
@@ -93,16 +94,20 @@ impl Program {
         }
     }
 
-    /// Makes this the program that draws. A uniform that it does not use is passed over.
-    pub fn bind(&self, uniforms: &[(&'static str, Uniform)]) {
-        let gl = &self.gl.0;
+    /// Makes this the program that draws. A uniform that it does not use is passed over, and of
+    /// two values for one name the later holds.
+    pub fn bind(&self, uniforms: &[(&str, Uniform)]) {
+        let gl = &self.gl.api;
         let mut locations = self.locations.borrow_mut();
         // SAFETY: the context is current, and each location is this program's.
         unsafe {
             gl.use_program(Some(self.id));
             for (name, value) in uniforms {
-                let location =
-                    locations.entry(name).or_insert_with(|| gl.get_uniform_location(self.id, name));
+                let location = locations.get(*name).copied().unwrap_or_else(|| {
+                    let location = gl.get_uniform_location(self.id, name);
+                    locations.insert((*name).into(), location);
+                    location
+                });
                 let location = location.as_ref();
                 match value {
                     Uniform::Sampler(unit) => gl.uniform_1_i32(location, *unit as i32),
@@ -125,7 +130,7 @@ impl Program {
 
     fn set_numbers(&self, location: Option<&glow::UniformLocation>, kind: Type, numbers: DVec4) {
         let Type::Vector(scalar, width) = kind else { return };
-        let gl = &self.gl.0;
+        let gl = &self.gl.api;
         let floats = numbers.as_vec4();
         let ints = numbers.as_ivec4();
         let uints = numbers.as_uvec4();
@@ -152,6 +157,6 @@ impl Program {
 impl Drop for Program {
     fn drop(&mut self) {
         // SAFETY: the context is current, and nothing else owns the program.
-        unsafe { self.gl.0.delete_program(self.id) }
+        unsafe { self.gl.api.delete_program(self.id) }
     }
 }

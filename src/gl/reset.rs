@@ -5,8 +5,6 @@ use std::ffi::c_void;
 
 use glow::HasContext;
 
-use super::Gl;
-
 type GetResetStatus = unsafe extern "system" fn() -> u32;
 
 /// Each extension, with its name for the function on desktop OpenGL.
@@ -29,29 +27,31 @@ impl ResetState {
     pub(super) fn mark_lost(&self) {
         self.is_lost.set(true);
     }
-}
 
-impl Gl {
     /// Lets [`Self::is_lost`] ask the driver.
     ///
     /// # Safety
-    /// `load` is what this context's other functions came from.
-    pub(super) unsafe fn watch_for_reset(&self, mut load: impl FnMut(&str) -> *const c_void) {
-        let supported = self.0.supported_extensions();
+    /// `load` is what the functions of `api` came from, and this state is used only while that
+    /// context is current.
+    pub(super) unsafe fn watch(
+        &self,
+        api: &glow::Context,
+        mut load: impl FnMut(&str) -> *const c_void,
+    ) {
+        let supported = api.supported_extensions();
         let name = EXTENSIONS.iter().find(|(extension, _)| supported.contains(*extension));
         let address = name.map_or(std::ptr::null(), |(_, function)| load(function));
         // SAFETY: this is the signature in both extensions, and null becomes `None`.
         let function =
             unsafe { std::mem::transmute::<*const c_void, Option<GetResetStatus>>(address) };
-        self.2.get_status.set(function);
+        self.get_status.set(function);
     }
 
-    /// Whether all objects of the context are gone, so that only a new context can draw.
-    pub fn is_lost(&self) -> bool {
+    pub(super) fn is_lost(&self) -> bool {
         // SAFETY: the context is current.
-        if self.2.get_status.get().is_some_and(|status| unsafe { status() } != glow::NO_ERROR) {
-            self.2.mark_lost();
+        if self.get_status.get().is_some_and(|status| unsafe { status() } != glow::NO_ERROR) {
+            self.mark_lost();
         }
-        self.2.is_lost.get()
+        self.is_lost.get()
     }
 }

@@ -1,90 +1,141 @@
 //! The fixed-function state of a draw call, as a value.
 
-use glam::UVec2;
 use glow::HasContext;
 
-use super::Gl;
+use super::context::{Area, Gl};
 
-/// A rectangle of pixels: its lower left corner and its size.
-pub type Area = (UVec2, UVec2);
-
-/// Which faces are culled.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Cull {
-    #[default]
-    Nothing,
-    BackFaces,
-    FrontFaces,
+/// The comparison of the depth test, as `glDepthFunc` takes it.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum DepthFunc {
+    Less = glow::LESS,
+    /// Of two fragments at one depth, the later shows.
+    LessEqual = glow::LEQUAL,
 }
 
-/// The fixed-function state of a draw call. The default turns everything off, which is what Qt
-/// expects to find after us.
-#[derive(Clone, Copy, Default)]
+/// The faces that are culled, as `glCullFace` takes them.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u32)]
+pub enum CullFace {
+    Back = glow::BACK,
+    Front = glow::FRONT,
+}
+
+/// The winding of front faces, as `glFrontFace` takes it.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u32)]
+pub enum FrontFace {
+    Ccw = glow::CCW,
+    Cw = glow::CW,
+}
+
+/// How triangles are rasterised, as `glPolygonMode` takes it.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u32)]
+pub enum PolygonMode {
+    Fill = glow::FILL,
+    Line = glow::LINE,
+}
+
+/// The fixed-function state of a draw call. The default is OpenGL's initial state, which Qt expects
+/// to find after us.
+#[derive(Clone, Copy)]
 pub struct State {
     pub depth_test: bool,
-    /// Makes the depth function `GL_LEQUAL`: of two fragments at one depth, the later shows.
-    pub passes_equal_depth: bool,
-    /// Everything gets the nearest depth. Unlike another depth test, that needs no new build of
-    /// the shader on a software renderer.
-    pub is_at_near_plane: bool,
+    pub depth_func: DepthFunc,
+    /// Whether depth is written.
+    pub depth_mask: bool,
+    pub depth_range: [f32; 2],
     /// Draws beyond the clip planes too.
     pub depth_clamp: bool,
-    pub cull: Cull,
-    /// Clockwise triangles are the front faces.
-    pub mirrored: bool,
-    pub wireframe: bool,
-    /// A wireframe is drawn a little nearer, so that its own surface does not hide it.
-    pub polygon_offset: bool,
+    pub cull_face: Option<CullFace>,
+    pub front_face: FrontFace,
+    pub polygon_mode: PolygonMode,
+    /// Draws a wireframe a little nearer, so that its own surface does not hide it.
+    pub polygon_offset_line: bool,
     /// The vertex shader gives the size of points.
-    pub sized_points: bool,
-    /// Blends with premultiplied alpha, and turns depth writes off.
+    pub program_point_size: bool,
+    /// Blends with premultiplied alpha.
     pub blend: bool,
     pub scissor: Option<Area>,
 }
 
-impl Gl {
-    /// Runs `draw` with a scissor: nothing that it does, clearing included, reaches outside `area`.
-    pub fn confined<T>(&self, area: Option<Area>, draw: impl FnOnce() -> T) -> T {
-        self.1.set(area);
-        let result = draw();
-        self.1.set(None);
-        result
+impl FrontFace {
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::Ccw => Self::Cw,
+            Self::Cw => Self::Ccw,
+        }
+    }
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self::INITIAL
+    }
+}
+
+impl State {
+    /// Tests depth and writes it.
+    pub const OPAQUE: Self = Self { depth_test: true, ..Self::INITIAL };
+
+    const INITIAL: Self = Self {
+        depth_test: false,
+        depth_func: DepthFunc::Less,
+        depth_mask: true,
+        depth_range: [0.0, 1.0],
+        depth_clamp: false,
+        cull_face: None,
+        front_face: FrontFace::Ccw,
+        polygon_mode: PolygonMode::Fill,
+        polygon_offset_line: false,
+        program_point_size: false,
+        blend: false,
+        scissor: None,
+    };
+
+    /// This state with blending, and without depth writes.
+    pub fn blended(self) -> Self {
+        Self { blend: true, depth_mask: false, ..self }
     }
 
+    /// This state with depth clamp. What is clamped to the far plane still passes the depth test.
+    pub fn depth_clamped(self) -> Self {
+        Self { depth_clamp: true, depth_func: DepthFunc::LessEqual, ..self }
+    }
+}
+
+impl Gl {
     pub fn apply(&self, state: State) {
         let overlap = |a: Area, b: Area| {
             let corner = a.0.max(b.0);
             (corner, (a.0 + a.1).min(b.0 + b.1).saturating_sub(corner))
         };
-        let gl = &self.0;
-        let scissor = state.scissor.into_iter().chain(self.1.get()).reduce(overlap);
+        let gl = &self.api;
+        let scissor = state.scissor.into_iter().chain(self.confinement()).reduce(overlap);
+        let [near, far] = state.depth_range;
         // SAFETY: the context is current.
         unsafe {
             let switch = |feature, on| if on { gl.enable(feature) } else { gl.disable(feature) };
             switch(glow::DEPTH_TEST, state.depth_test);
             switch(glow::DEPTH_CLAMP, state.depth_clamp);
-            switch(glow::CULL_FACE, state.cull != Cull::Nothing);
+            switch(glow::CULL_FACE, state.cull_face.is_some());
             switch(glow::BLEND, state.blend);
             switch(glow::SCISSOR_TEST, scissor.is_some());
-            switch(glow::POLYGON_OFFSET_LINE, state.polygon_offset);
+            switch(glow::POLYGON_OFFSET_LINE, state.polygon_offset_line);
             gl.polygon_offset(-1.0, -2.0);
-            switch(glow::PROGRAM_POINT_SIZE, state.sized_points);
+            switch(glow::PROGRAM_POINT_SIZE, state.program_point_size);
             switch(glow::STENCIL_TEST, false);
             // Qt unbinds the index buffer of whichever array is left bound.
             gl.bind_vertex_array(None);
             gl.color_mask(true, true, true, true);
-            gl.depth_mask(!state.blend);
-            let passes_equal_depth =
-                state.passes_equal_depth || state.depth_clamp || state.polygon_offset;
-            gl.depth_func(if passes_equal_depth { glow::LEQUAL } else { glow::LESS });
-            gl.depth_range_f64(0.0, if state.is_at_near_plane { 0.0 } else { 1.0 });
-            gl.cull_face(if state.cull == Cull::FrontFaces { glow::FRONT } else { glow::BACK });
+            gl.depth_mask(state.depth_mask);
+            gl.depth_func(state.depth_func as u32);
+            gl.depth_range_f64(near.into(), far.into());
+            gl.cull_face(state.cull_face.unwrap_or(CullFace::Back) as u32);
             gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
-            gl.front_face(if state.mirrored { glow::CW } else { glow::CCW });
-            gl.polygon_mode(
-                glow::FRONT_AND_BACK,
-                if state.wireframe { glow::LINE } else { glow::FILL },
-            );
+            gl.front_face(state.front_face as u32);
+            gl.polygon_mode(glow::FRONT_AND_BACK, state.polygon_mode as u32);
             if let Some((corner, size)) = scissor {
                 gl.scissor(corner.x as i32, corner.y as i32, size.x as i32, size.y as i32);
             }

@@ -4,7 +4,9 @@ use glam::{UVec2, Vec4};
 use glow::HasContext;
 use image::RgbaImage;
 
-use super::{Area, Gl, State, Texture, driver_failed};
+use super::context::{Area, Gl, driver_failed};
+use super::state::State;
+use super::texture::Texture;
 use crate::problem::Result;
 
 /// A framebuffer to put a picture in: one of ours, or Qt's.
@@ -29,7 +31,8 @@ impl Destination {
     /// The framebuffer that is bound now.
     pub fn current(gl: &Gl, size: UVec2) -> Self {
         // SAFETY: the context is current.
-        Self { id: unsafe { gl.0.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) }, size }
+        let id = unsafe { gl.api.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) };
+        Self { id, size }
     }
 
     /// Binds the framebuffer, and clears its colour and depth.
@@ -38,17 +41,17 @@ impl Destination {
         gl.apply(State::default());
         // SAFETY: the context is current.
         unsafe {
-            gl.0.clear_color(color.x, color.y, color.z, color.w);
-            gl.0.clear_depth_f64(1.0);
-            gl.0.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
+            gl.api.clear_color(color.x, color.y, color.z, color.w);
+            gl.api.clear_depth_f64(1.0);
+            gl.api.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
         }
     }
 
     pub fn bind(&self, gl: &Gl) {
         // SAFETY: the context is current.
         unsafe {
-            gl.0.bind_framebuffer(glow::FRAMEBUFFER, self.id);
-            gl.0.viewport(0, 0, self.size.x as i32, self.size.y as i32);
+            gl.api.bind_framebuffer(glow::FRAMEBUFFER, self.id);
+            gl.api.viewport(0, 0, self.size.x as i32, self.size.y as i32);
         }
     }
 }
@@ -56,7 +59,7 @@ impl Destination {
 impl Target {
     fn empty(gl: &Gl, size: UVec2) -> Result<Self> {
         // SAFETY: the context is current.
-        let id = unsafe { gl.0.create_framebuffer() }.map_err(driver_failed)?;
+        let id = unsafe { gl.api.create_framebuffer() }.map_err(driver_failed)?;
         let target =
             Self { gl: gl.clone(), id, renderbuffers: Vec::new(), texture: None, size, samples: 1 };
         target.destination().bind(gl);
@@ -71,7 +74,7 @@ impl Target {
         let id = Some(texture.id);
         // SAFETY: the context is current, and the framebuffer is bound.
         unsafe {
-            gl.0.framebuffer_texture_2d(glow::FRAMEBUFFER, attachment, glow::TEXTURE_2D, id, 0)
+            gl.api.framebuffer_texture_2d(glow::FRAMEBUFFER, attachment, glow::TEXTURE_2D, id, 0)
         };
         target.texture = Some(texture);
         target.completed()
@@ -104,7 +107,7 @@ impl Target {
     }
 
     fn add_renderbuffer(&mut self, attachment: u32, format: u32, samples: i32) -> Result<()> {
-        let gl = &self.gl.0;
+        let gl = &self.gl.api;
         let [width, height] = self.size.as_ivec2().to_array();
         // SAFETY: the context is current, and the framebuffer is bound.
         unsafe {
@@ -127,7 +130,7 @@ impl Target {
         destination.bind(&self.gl);
         // SAFETY: the context is current, and the framebuffer is bound.
         let attach = |id| unsafe {
-            self.gl.0.framebuffer_renderbuffer(
+            self.gl.api.framebuffer_renderbuffer(
                 glow::FRAMEBUFFER,
                 glow::DEPTH_ATTACHMENT,
                 glow::RENDERBUFFER,
@@ -143,7 +146,7 @@ impl Target {
     fn completed(mut self) -> Result<Self> {
         self.gl.check()?;
         // SAFETY: the context is current, and the framebuffer is bound.
-        let status = unsafe { self.gl.0.check_framebuffer_status(glow::FRAMEBUFFER) };
+        let status = unsafe { self.gl.api.check_framebuffer_status(glow::FRAMEBUFFER) };
         if status != glow::FRAMEBUFFER_COMPLETE {
             return Err(driver_failed(format!("framebuffer status {status:#06x}")));
         }
@@ -161,7 +164,7 @@ impl Target {
 
     /// Averages the samples into a destination of the same size, and leaves that bound.
     pub fn resolve_into(&self, destination: Destination) {
-        let gl = &self.gl.0;
+        let gl = &self.gl.api;
         let [width, height] = self.size.as_ivec2().to_array();
         self.gl.apply(State::default());
         // SAFETY: the context is current.
@@ -191,7 +194,7 @@ impl Target {
         let bytes = glow::PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut numbers)));
         self.destination().bind(&self.gl);
         // SAFETY: the context is current, and there are four floats for each pixel.
-        unsafe { self.gl.0.read_pixels(x, y, width, height, glow::RGBA, glow::FLOAT, bytes) };
+        unsafe { self.gl.api.read_pixels(x, y, width, height, glow::RGBA, glow::FLOAT, bytes) };
         numbers
     }
 
@@ -203,7 +206,7 @@ impl Target {
         self.destination().bind(&self.gl);
         // SAFETY: the context is current, and the image has four bytes for each pixel.
         unsafe {
-            self.gl.0.read_pixels(0, 0, width, height, glow::RGBA, glow::UNSIGNED_BYTE, bytes)
+            self.gl.api.read_pixels(0, 0, width, height, glow::RGBA, glow::UNSIGNED_BYTE, bytes)
         };
         image::imageops::flip_vertical_in_place(&mut image);
         image
@@ -214,9 +217,9 @@ impl Drop for Target {
     fn drop(&mut self) {
         // SAFETY: the context is current, and nothing else owns these objects.
         unsafe {
-            self.gl.0.delete_framebuffer(self.id);
+            self.gl.api.delete_framebuffer(self.id);
             for id in &self.renderbuffers {
-                self.gl.0.delete_renderbuffer(*id);
+                self.gl.api.delete_renderbuffer(*id);
             }
         }
     }

@@ -8,12 +8,11 @@ use half::f16;
 use image::{ColorType, DynamicImage};
 use rayon::prelude::*;
 
-use super::{Gl, driver_failed};
+use super::context::{Gl, driver_failed};
+use super::texture_units::UPLOAD_UNIT;
 use crate::problem::Result;
 use crate::scene::material::{Filter, Wrap};
 
-/// The texture unit that new textures are bound to, so that they push no other off its unit.
-pub(super) const SPARE_UNIT: u32 = glow::TEXTURE15;
 const ANISOTROPY: [&str; 2] =
     ["GL_EXT_texture_filter_anisotropic", "GL_ARB_texture_filter_anisotropic"];
 
@@ -69,11 +68,11 @@ impl Texture {
     ) -> Result<Self> {
         // SAFETY: the context is current, and the callers pass unpadded rows in this layout, or none.
         unsafe {
-            let id = gl.0.create_texture().map_err(driver_failed)?;
-            gl.0.active_texture(SPARE_UNIT);
-            gl.0.bind_texture(glow::TEXTURE_2D, Some(id));
-            gl.0.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
-            gl.0.tex_image_2d(
+            let id = gl.api.create_texture().map_err(driver_failed)?;
+            gl.api.active_texture(UPLOAD_UNIT);
+            gl.api.bind_texture(glow::TEXTURE_2D, Some(id));
+            gl.api.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
+            gl.api.tex_image_2d(
                 glow::TEXTURE_2D,
                 0,
                 internal_format as i32,
@@ -85,10 +84,10 @@ impl Texture {
                 glow::PixelUnpackData::Slice(texels),
             );
             // Qt counts on the default.
-            gl.0.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);
+            gl.api.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);
             if layout == glow::RED {
                 for channel in [glow::TEXTURE_SWIZZLE_G, glow::TEXTURE_SWIZZLE_B] {
-                    gl.0.tex_parameter_i32(glow::TEXTURE_2D, channel, glow::RED as i32);
+                    gl.api.tex_parameter_i32(glow::TEXTURE_2D, channel, glow::RED as i32);
                 }
             }
             Ok(Self { gl: gl.clone(), id, has_mipmaps: Cell::new(false) })
@@ -96,7 +95,7 @@ impl Texture {
     }
 
     pub fn bind(&self, unit: u32, filter: Filter, wrap: [Wrap; 2]) {
-        let gl = &self.gl.0;
+        let gl = &self.gl.api;
         self.bind_with(unit, filter.numbers(), wrap);
         // SAFETY: the context is current, and the texture is bound.
         unsafe {
@@ -121,7 +120,7 @@ impl Texture {
     }
 
     fn has_anisotropy(&self) -> bool {
-        ANISOTROPY.iter().any(|name| self.gl.0.supported_extensions().contains(*name))
+        ANISOTROPY.iter().any(|name| self.gl.api.supported_extensions().contains(*name))
     }
 
     fn bind_with(&self, unit: u32, [minify, magnify]: [u32; 2], wrap: [Wrap; 2]) {
@@ -135,10 +134,10 @@ impl Texture {
         let isotropic = self.has_anisotropy().then_some((glow::TEXTURE_MAX_ANISOTROPY, 1));
         // SAFETY: the context is current.
         unsafe {
-            self.gl.0.active_texture(glow::TEXTURE0 + unit);
-            self.gl.0.bind_texture(glow::TEXTURE_2D, Some(self.id));
+            self.gl.api.active_texture(glow::TEXTURE0 + unit);
+            self.gl.api.bind_texture(glow::TEXTURE_2D, Some(self.id));
             for (name, value) in settings.into_iter().chain(isotropic) {
-                self.gl.0.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32);
+                self.gl.api.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32);
             }
         }
     }
@@ -147,6 +146,6 @@ impl Texture {
 impl Drop for Texture {
     fn drop(&mut self) {
         // SAFETY: the context is current, and nothing else owns the texture.
-        unsafe { self.gl.0.delete_texture(self.id) }
+        unsafe { self.gl.api.delete_texture(self.id) }
     }
 }

@@ -3,7 +3,7 @@
 use glam::DVec4;
 use glow::HasContext;
 
-use super::Program;
+use super::program::Program;
 use crate::shader::{Scalar, Type};
 
 /// An active attribute or uniform of a linked program.
@@ -39,7 +39,7 @@ fn type_of(code: u32) -> Type {
 
 impl Program {
     pub fn attributes(&self) -> Vec<Variable> {
-        let gl = &self.gl.0;
+        let gl = &self.gl.api;
         // SAFETY: the context is current, and the program is linked.
         let active = unsafe {
             let each = 0..gl.get_active_attributes(self.id);
@@ -57,11 +57,11 @@ impl Program {
 
     pub fn attribute_location(&self, name: &str) -> Option<u32> {
         // SAFETY: the context is current, and the program is linked.
-        unsafe { self.gl.0.get_attrib_location(self.id, name) }
+        unsafe { self.gl.api.get_attrib_location(self.id, name) }
     }
 
     pub fn uniforms(&self) -> Vec<Variable> {
-        let gl = &self.gl.0;
+        let gl = &self.gl.api;
         // SAFETY: the context is current, and the program is linked.
         let active = unsafe {
             let each = 0..gl.get_active_uniforms(self.id);
@@ -84,7 +84,7 @@ impl Program {
     }
 
     fn initial(&self, name: &str, kind: Type) -> Option<DVec4> {
-        let gl = &self.gl.0;
+        let gl = &self.gl.api;
         let mut floats = [0.0; 16];
         let mut ints = [0; 4];
         let mut uints = [0; 4];

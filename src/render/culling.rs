@@ -1,11 +1,12 @@
-//! Culls the objects and the triangles that cannot show in a pass.
+//! Culls the objects and the triangles that cannot show from a viewpoint.
 
 use std::f64::consts::PI;
 
 use glam::{DAffine3, DVec2, DVec3, Vec2};
 
-use super::Pass;
-use crate::frame::{InstanceBatch, InstanceTransform, MeshAsset};
+use super::draw_list::DrawBatch;
+use super::viewpoint::Viewpoint;
+use crate::frame::MeshAsset;
 use crate::mesh::{BoundingBox, BoundingSphere, CullView, Frustum};
 
 /// How far the frustum is widened, in pixels, to allow for the width of lines.
@@ -16,25 +17,21 @@ const TRIANGLES_PER_PIXEL: f64 = 2.0;
 /// An orthographic camera counts as an eye this many radii away.
 const FAR_AWAY: f64 = 1e4;
 
-impl Pass<'_> {
-    pub(super) fn eye_from_object(&self, instance: &InstanceTransform) -> DAffine3 {
-        let mut matrix = instance.matrix(self.frame.time);
-        matrix.translation -= self.eye;
-        matrix
-    }
+#[cfg(test)]
+thread_local! {
+    /// Turns the culling off, to have a picture to hold the others against.
+    pub static DRAWS_ALL: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
 
-    /// Whether a batch may be culled. An injected bug may show back faces, points have a size, and
-    /// a user's shader is drawn in its own way.
-    pub(super) fn may_cull(&self, batch: &InstanceBatch) -> bool {
-        #[cfg(test)]
-        if super::tests::DRAWS_ALL.get() {
-            return false;
-        }
-        self.frame.render_scene.injected_bugs.is_empty()
-            && batch.mesh_asset.mesh.points.is_empty()
-            && !batch.draws.iter().any(|(material, _)| material.shader().is_some())
+pub fn is_culled(batch: &DrawBatch) -> bool {
+    #[cfg(test)]
+    if DRAWS_ALL.get() {
+        return false;
     }
+    batch.may_cull
+}
 
+impl Viewpoint<'_> {
     fn frustum(&self) -> Frustum {
         let reach = DVec2::ONE + 2.0 * MARGIN / self.tile.size.as_dvec2();
         Frustum::through(self.clip_from_eye, -reach, reach)
@@ -42,12 +39,8 @@ impl Pass<'_> {
 
     /// Frustum culling: the `eye_from_object` matrices of those of a batch's instances that reach
     /// into the picture.
-    pub(super) fn visible_matrices(
-        &self,
-        batch: &InstanceBatch,
-        transforms: &[&InstanceTransform],
-    ) -> Vec<DAffine3> {
-        let frustum = self.may_cull(batch).then(|| self.frustum());
+    pub fn visible_matrices(&self, batch: &DrawBatch) -> Vec<DAffine3> {
+        let frustum = is_culled(batch).then(|| self.frustum());
         let bounding_box = &batch.mesh_asset.bounding_box;
         let is_visible = |matrix: &DAffine3| {
             frustum.is_none_or(|frustum| {
@@ -57,7 +50,8 @@ impl Pass<'_> {
                     || !frustum.misses(bounding_box.transformed(*matrix).sphere())
             })
         };
-        transforms
+        batch
+            .instances
             .iter()
             .map(|instance| self.eye_from_object(instance))
             .filter(is_visible)
@@ -66,7 +60,7 @@ impl Pass<'_> {
 
     /// Whether a mesh has more triangles than pixels in a picture of `size`, and the driver's `f32`
     /// will place its vertices within a few thousandths of a pixel.
-    pub(super) fn is_dense(&self, mesh_asset: &MeshAsset, matrix: &DAffine3, size: Vec2) -> bool {
+    pub fn is_dense(&self, mesh_asset: &MeshAsset, matrix: &DAffine3, size: Vec2) -> bool {
         const MAX_REACH_PIXELS: f64 = 5000.0;
         let sphere = mesh_asset.bounding_box.transformed(*matrix).sphere();
         let clip = self.clip_from_eye;
@@ -104,7 +98,7 @@ impl Pass<'_> {
     }
 
     /// What to cull a mesh's clusters against, if its batch may be culled.
-    pub(super) fn sight(
+    pub fn sight(
         &self,
         mesh_asset: &MeshAsset,
         matrices: &[DAffine3],

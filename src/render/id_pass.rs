@@ -1,10 +1,11 @@
 //! The ID pass: which object each pixel of a small picture shows, for the check.
 
-use glam::{UVec2, Vec4};
+use glam::UVec2;
 
-use super::canvas::{Side, Tile};
-use super::debug_output::{DebugOutput, DebugQuery};
-use super::{Pass, Renderer};
+use super::debug::output::{DebugOutput, DebugQuery};
+use super::renderer::Renderer;
+use super::side::Side;
+use super::tile::Tile;
 use crate::frame::{Frame, View};
 use crate::gl::Target;
 use crate::problem::Result;
@@ -27,9 +28,9 @@ pub struct IdPassPixel {
 impl Renderer {
     /// Draws the ID pass, and returns what its pixels show. Background pixels are left out.
     pub fn id_pass(&mut self, frame: &Frame, size: UVec2) -> Result<Vec<IdPassPixel>> {
-        self.surfaces.submitter.gpu_cache.use_previews(true);
+        self.pipeline.executor.binder.textures.uses_previews = true;
         let seen = self.draw_id_pass(frame, size);
-        self.surfaces.submitter.gpu_cache.use_previews(false);
+        self.pipeline.executor.binder.textures.uses_previews = false;
         seen
     }
 
@@ -39,10 +40,10 @@ impl Renderer {
         let side = &Side::all(frame, size, 1.0)[0];
         let query =
             DebugQuery { output: DebugOutput::IdPass, min_alpha: 0.5, ..DebugQuery::default() };
-        let pass = Pass { query, ..side.pass(&tile) };
-        self.prepare_light(&pass)?;
-        target.destination().begin(&self.gl, Vec4::ZERO);
-        let instances_by_id = self.surfaces.draw_debug_output(&pass)?;
+        let viewpoint = side.viewpoint(&tile);
+        self.pipeline.prepare_lighting(&viewpoint)?;
+        let instances_by_id =
+            self.pipeline.draw_debug_output(&viewpoint, query, target.destination())?;
         let pixels = (0..size.y).rev().flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
         let seen = |(pixel, [flagged_id, depth, peak, arriving]): (UVec2, [f32; 4])| {
             let (batch, instance) = *instances_by_id.get((flagged_id as usize).checked_sub(1)?)?;

@@ -2,7 +2,7 @@
 
 use glam::{DMat4, DVec3, DVec4};
 
-use super::Pass;
+use super::viewpoint::Viewpoint;
 use crate::frame::{ResolvedLight, ShadowProjection, ShadowView};
 use crate::scene::{MAX_LIGHTS, MAX_SHADOWS};
 
@@ -10,13 +10,13 @@ const LIGHT_ROWS: usize = 7;
 const SHADOW_ROWS: usize = 5;
 
 /// The contents of the `Lights` uniform block, as rows of `vec4`.
-pub fn pack(pass: &Pass) -> Vec<[f32; 4]> {
-    let camera = &pass.frame.camera;
-    let lights = pass.frame.render_scene.lights.iter();
+pub fn pack(viewpoint: &Viewpoint) -> Vec<[f32; 4]> {
+    let camera = &viewpoint.frame.camera;
+    let lights = viewpoint.frame.render_scene.lights.iter();
     let mut rows: Vec<_> =
         lights.flat_map(|light| light_rows(&light.in_world(camera), camera.position)).collect();
     rows.resize(MAX_LIGHTS * LIGHT_ROWS, DVec4::ZERO);
-    rows.extend(pass.shadows.iter().flat_map(|view| shadow_rows(view, camera.position)));
+    rows.extend(viewpoint.shadows.iter().flat_map(|view| shadow_rows(view, camera.position)));
     rows.resize(MAX_LIGHTS * LIGHT_ROWS + MAX_SHADOWS * SHADOW_ROWS, DVec4::ZERO);
     rows.iter().map(|row| row.as_vec4().into()).collect()
 }

@@ -3,8 +3,10 @@
 use glam::UVec2;
 use image::{DynamicImage, RgbaImage};
 
-use super::Renderer;
-use super::canvas::{Side, Tile};
+use super::probe::reading::Reading;
+use super::renderer::Renderer;
+use super::side::Side;
+use super::tile::Tile;
 use crate::frame::Frame;
 use crate::gl::Target;
 use crate::problem::{Problem, Result};
@@ -29,7 +31,7 @@ pub fn check_size([width, height]: [u64; 2], limit: u32) -> Result<()> {
 impl Renderer {
     /// The tiles of a picture: at least one, and all of one size. Each comes with the first pixel
     /// that it decides.
-    pub(super) fn tiles(&self, frame: &Frame, size: UVec2) -> Vec<(Tile, UVec2)> {
+    fn tiles(&self, frame: &Frame, size: UVec2) -> Vec<(Tile, UVec2)> {
         let side = TILE_SIDE.min(self.gl.max_texture_size());
         // OpenGL drops a point whose centre is outside, so tiles with points have to overlap.
         let has_points =
@@ -73,8 +75,18 @@ impl Renderer {
             notices.extend(report.notices);
             paste(&mut picture, &target.read(), *first - tile.corner, *first);
         }
-        self.surfaces.submitter.gpu_cache.free_passing_meshes();
+        self.pipeline.executor.free_passing_meshes();
         self.check_is_faithful().map(|()| picture)
+    }
+
+    /// Probes one pixel of the picture that [`Self::still`] would draw without MSAA.
+    pub fn read_still(&mut self, frame: &Frame, size: UVec2, pixel: UVec2) -> Result<Reading> {
+        let tiles = self.tiles(frame, size);
+        let (tile, _) =
+            tiles.iter().rfind(|(_, first)| first.cmple(pixel).all()).unwrap_or(&tiles[0]);
+        let reading =
+            self.probe.read(&mut self.pipeline, &Side::all(frame, size, 1.0), tile, pixel)?;
+        self.check_is_faithful().map(|()| reading)
     }
 }
 

@@ -12,6 +12,7 @@ mod environment;
 mod export;
 mod gltf_rules;
 mod image_kinds;
+mod imports;
 mod learner;
 mod lighting;
 mod manual;

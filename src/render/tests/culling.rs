@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DQuat, Vec3};
+use glam::{DAffine3, DQuat, DVec3, UVec2, Vec3};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use super::*;
-use crate::frame::MeshAsset;
+use super::scenes::{frame_of, opened};
+use crate::frame::{Assets, Frame, MeshAsset};
+use crate::gl::{Headless, Target};
 use crate::mesh::Mesh;
+use crate::progress::Progress;
+use crate::render::culling::DRAWS_ALL;
+use crate::render::renderer::Renderer;
 
 /// Shapes that are fine and coarse, closed and open, and with several parts.
 const SHAPES: [&str; 6] = [
@@ -55,10 +59,6 @@ fn crowd() -> String {
     };
     "version = 1\nrender.samples = 1\ncamera.position = [0, 1, 9]\n".to_owned()
         + &String::from_iter((0..400).map(object))
-}
-
-fn frame_of(scene: &str) -> Frame {
-    opened(scene, &[], &mut Assets::default()).unwrap().still(1.5, 0.0)
 }
 
 /// Asserts that culling changes no pixel of any frame. Returns how many of the frames show

@@ -1,4 +1,9 @@
-use super::*;
+use glam::UVec2;
+
+use super::scenes::opened;
+use crate::frame::Assets;
+use crate::gl::{Headless, Target};
+use crate::render::renderer::Renderer;
 
 const SCENE: &str = "version = 1
 object = [

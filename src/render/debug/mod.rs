@@ -1,0 +1,7 @@
+//! Debug views, light filters, injected bugs and debug outputs, as rewrites of draw lists.
+
+mod injected_bugs;
+mod light_filter;
+pub mod output;
+pub mod rewrite;
+mod views;

@@ -1,0 +1,127 @@
+//! The unlit, Phong, Blinn and PBR materials, which `surface.vert` and `surface.frag` draw.
+
+use std::sync::Arc;
+
+use glam::Mat3;
+
+use super::interface::{Bindings, Material, SceneTexture, TextureSource, VertexInput};
+use super::programs::Programs;
+use super::variant::{MapRead, Variant};
+use crate::formats::image::Usage;
+use crate::frame::{ResolvedMaterial, TextureBinding};
+use crate::gl::{Program, Uniform};
+use crate::problem::Result;
+use crate::render::draw_list::{DrawBatch, Shading};
+use crate::render::gpu::log::Log;
+use crate::render::gpu::textures::{Layout, TextureKey};
+use crate::render::viewpoint::Viewpoint;
+
+/// A material that a variant of the built-in shaders draws.
+pub struct BuiltInMaterial<'a> {
+    viewpoint: &'a Viewpoint<'a>,
+    material: &'a ResolvedMaterial,
+    shading: &'a Shading,
+    is_mirrored: bool,
+    variant: Variant,
+}
+
+/// The uniforms that hold a material's properties.
+fn material_uniforms(material: &ResolvedMaterial) -> Vec<(&'static str, Uniform)> {
+    vec![
+        ("color", Uniform::Vec3(material.color)),
+        ("ambient", Uniform::Vec3(material.ambient)),
+        ("specular", Uniform::Vec3(material.specular)),
+        ("shininess", Uniform::Float(material.shininess)),
+        ("metallic", Uniform::Float(material.metallic)),
+        ("roughness", Uniform::Float(material.roughness)),
+        ("occlusion_strength", Uniform::Float(material.occlusion_strength)),
+        ("emissive", Uniform::Vec3(material.emissive)),
+        ("opacity", Uniform::Float(material.opacity)),
+        ("alpha_cutoff", Uniform::Float(material.alpha_cutoff)),
+        ("map_from_uv", Uniform::Mat3(material.sampling.map_from_uv().into())),
+        (
+            "slopes_from_normal_map",
+            Uniform::Mat3(Mat3::from_mat2(material.slopes_from_normal_map())),
+        ),
+    ]
+}
+
+impl<'a> BuiltInMaterial<'a> {
+    pub fn new(
+        viewpoint: &'a Viewpoint<'a>,
+        batch: &DrawBatch,
+        material: &'a ResolvedMaterial,
+        shading: &'a Shading,
+    ) -> Self {
+        let variant = Variant::new(viewpoint, &batch.mesh_asset.mesh, material, shading);
+        Self { viewpoint, material, shading, is_mirrored: batch.is_mirrored, variant }
+    }
+
+    fn texture_key(
+        &self,
+        read: &MapRead,
+        TextureBinding { image, sampling, .. }: &TextureBinding,
+    ) -> TextureKey {
+        let needs_other_sampler = |other: &TextureBinding| {
+            Arc::ptr_eq(&other.image, image)
+                && (other.sampling.filter, other.sampling.wrap) != (sampling.filter, sampling.wrap)
+        };
+        let needs_copy = self.material.maps.iter().flatten().any(needs_other_sampler);
+        let usage = if self.shading.decodes_maps && read.slot.is_color() {
+            image.color_usage(self.material.uses_alpha_of(read.slot))
+        } else {
+            Usage::Data
+        };
+        let copy = if needs_copy { read.sampler as u32 } else { 0 };
+        TextureKey { usage, layout: Layout::TopFirst { copy } }
+    }
+}
+
+impl Material for BuiltInMaterial<'_> {
+    fn program<'p>(
+        &self,
+        programs: &'p mut Programs,
+        log: &mut Log,
+    ) -> Result<Option<&'p Program>> {
+        programs.built_in(self.variant.clone(), log)
+    }
+
+    fn vertex_input(&self, _: &Program) -> VertexInput {
+        VertexInput::Instanced { has_tangents: self.variant.has_tangents() }
+    }
+
+    fn bindings(&self, _: usize) -> Bindings<'_> {
+        let viewpoint = self.viewpoint;
+        let render_scene = &viewpoint.frame.render_scene;
+        let mut uniforms = material_uniforms(self.material);
+        let mut textures = Vec::new();
+        uniforms.extend([
+            ("clip_from_eye", Uniform::Mat4(viewpoint.clip_from_eye.as_mat4())),
+            ("view_direction", Uniform::Vec3(viewpoint.view.camera.front().as_vec3())),
+            ("handedness", Uniform::Float(if self.is_mirrored { -1.0 } else { 1.0 })),
+            ("point_size", Uniform::Float(render_scene.point_size)),
+            ("exposure", Uniform::Float(render_scene.grading.exposure)),
+        ]);
+        for read in self.variant.maps() {
+            let Some(map) = self.material.map(read.slot) else { continue };
+            let [sampler, uv_transform] = read.uniform_names();
+            // Of the slots that share a sampler, the last decides the texture.
+            textures.retain(|(name, _)| *name != sampler);
+            let key = self.texture_key(read, map);
+            textures.push((sampler, TextureSource::Image(map.image.clone(), key, map.sampling)));
+            uniforms.push((uv_transform, Uniform::Mat3(map.sampling.map_from_uv().into())));
+        }
+        if !viewpoint.shadows.is_empty() {
+            textures.push(("shadow_maps", TextureSource::Scene(SceneTexture::ShadowMaps)));
+        }
+        if let Some(environment) = &render_scene.environment {
+            textures.push(("radiance_atlas", TextureSource::Scene(SceneTexture::Radiance)));
+            uniforms.extend([
+                ("environment_from_world", Uniform::Mat3(environment.image_from_world.as_mat3())),
+                ("environment_strength", Uniform::Float(environment.strength)),
+            ]);
+        }
+        uniforms.extend(&self.shading.patches().built_in.uniforms);
+        Bindings { uniforms, textures }
+    }
+}

@@ -1,0 +1,14 @@
+//! The passes of a frame. Those that draw meshes build a draw list, and `pipeline` puts them in order.
+
+pub mod backdrop;
+pub mod floor;
+pub mod grid;
+pub mod lamps;
+pub mod opaque;
+pub mod outline;
+pub mod overlay;
+pub mod scene;
+pub mod shadow;
+pub mod strokes;
+pub mod transparent;
+pub mod values;

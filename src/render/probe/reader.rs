@@ -1,0 +1,228 @@
+//! Draws one pixel once for each value that the probe reports.
+
+use glam::{DVec3, DVec4, UVec2, Vec4, Vec4Swizzles};
+
+use super::footprint::footprint;
+use super::reading::{Fragment, LightReading, MapReading, Reading, ShaderReading, Texel};
+use crate::frame::{Element, LightFilter, LightSource, Term, TextureBinding, TextureSlot};
+use crate::gl::{Area, Gl, Target};
+use crate::problem::Result;
+use crate::render::debug::output::{DebugOutput, DebugQuery};
+use crate::render::passes::values::InstanceIndices;
+use crate::render::pipeline::Pipeline;
+use crate::render::side::Side;
+use crate::render::tile::Tile;
+use crate::render::viewpoint::Viewpoint;
+use crate::scene::material::Model;
+use crate::shader::Channel;
+
+/// A blended surface with less alpha changes no pixel.
+const MIN_ALPHA: f32 = 1.0 / 512.0;
+
+/// Reads pixels, and keeps its render targets from one to the next.
+pub struct Probe {
+    gl: Gl,
+    /// One target for debug outputs, and one for the colour.
+    targets: Option<[Target; 2]>,
+}
+
+/// Draws one pixel again and again, for one debug output at a time.
+struct PixelReader<'a> {
+    pipeline: &'a mut Pipeline,
+    target: &'a Target,
+    area: Area,
+    viewpoint: Viewpoint<'a>,
+}
+
+impl Probe {
+    pub fn new(gl: &Gl) -> Self {
+        Self { gl: gl.clone(), targets: None }
+    }
+
+    pub fn free_targets(&mut self) {
+        self.targets = None;
+    }
+
+    pub fn read(
+        &mut self,
+        pipeline: &mut Pipeline,
+        sides: &[Side],
+        tile: &Tile,
+        pixel: UVec2,
+    ) -> Result<Reading> {
+        let side = sides.iter().find(|side| side.columns.contains(&pixel.x)).unwrap_or(&sides[0]);
+        let gl = &self.gl;
+        let viewpoint = side.viewpoint(tile);
+        let area = tile.area_of_pixel(pixel);
+        // The targets are as large as the picture's own, so that every triangle is rasterised alike.
+        let targets = match self.targets.take() {
+            Some(cached) if cached[0].size == tile.size => cached,
+            _ => [Target::rgba32f(gl, tile.size)?, Target::multisampled(gl, tile.size, 1)?],
+        };
+        pipeline.prepare_lighting(&viewpoint)?;
+        let excerpt = side.frame.excerpt(&side.view, tile.picture, pixel);
+        let viewpoint = Viewpoint { frame: &excerpt.frame, ..viewpoint };
+        let read = gl.confined(Some(area), || -> Result<_> {
+            pipeline.draw_scene(&viewpoint, &side.overlays, targets[1].destination())?;
+            pipeline.draw_strokes(&side.overlays.strokes, tile, targets[1].destination())?;
+            let mut reader = PixelReader { pipeline, target: &targets[0], area, viewpoint };
+            let (identity, instances_by_id) = reader.draw(DebugQuery::default())?;
+            let batch = (identity.x as usize).checked_sub(1).and_then(|at| instances_by_id.get(at));
+            let element = batch.and_then(|(at, _)| excerpt.element(*at, identity.y as usize));
+            let Some(element) = element else { return Ok(None) };
+            let alone = side.frame.alone(&element);
+            let viewpoint = Viewpoint { frame: &alone, ..viewpoint };
+            PixelReader { viewpoint, ..reader }.fragment(element, identity).map(Some)
+        });
+        let color = Vec4::from(targets[1].read_floats(area)[0]).xyz() * 255.0;
+        self.targets = Some(targets);
+        Ok(Reading {
+            frame: side.frame.clone(),
+            view: side.view,
+            size: tile.picture,
+            pixel,
+            color: color.to_array().map(|channel| channel.round() as u8),
+            fragment: read?,
+        })
+    }
+}
+
+impl PixelReader<'_> {
+    /// A query with the scene's own light filter.
+    fn shown(&self) -> DebugQuery {
+        let light_filter = self.viewpoint.frame.render_scene.debug_settings.light_filter;
+        DebugQuery { light_filter, ..DebugQuery::default() }
+    }
+
+    fn draw(&mut self, query: DebugQuery) -> Result<(DVec4, InstanceIndices)> {
+        let query = DebugQuery { min_alpha: MIN_ALPHA, ..query };
+        let instances_by_id =
+            self.pipeline.draw_debug_output(&self.viewpoint, query, self.target.destination())?;
+        Ok((Vec4::from(self.target.read_floats(self.area)[0]).as_dvec4(), instances_by_id))
+    }
+
+    fn read_output(&mut self, output: DebugOutput, query: DebugQuery) -> Result<DVec4> {
+        Ok(self.draw(DebugQuery { output, ..query })?.0)
+    }
+
+    /// The contribution of one source and term. Zero if the scene's own light filter leaves it out.
+    fn contribution(&mut self, source: LightSource, term: Option<Term>) -> Result<DVec3> {
+        let shown = self.shown().light_filter;
+        if !shown.keeps(source) || term.zip(shown.term).is_some_and(|(a, b)| a != b) {
+            return Ok(DVec3::ZERO);
+        }
+        let light_filter = LightFilter { source: Some(source), term: term.or(shown.term) };
+        Ok(self
+            .read_output(DebugOutput::Light, DebugQuery { light_filter, ..DebugQuery::default() })?
+            .xyz())
+    }
+
+    fn fragment(mut self, element: Element, identity: DVec4) -> Result<Fragment> {
+        if element.surface.shader().is_some() {
+            return self.custom_fragment(element, identity);
+        }
+        let shown = self.shown();
+        let material = &element.surface;
+        let count = if material.model == Model::Unlit {
+            0
+        } else {
+            self.viewpoint.frame.render_scene.lights.len()
+        };
+        let light = self.read_output(DebugOutput::Light, shown)?;
+        let mut maps = Vec::new();
+        for (slot, map) in
+            TextureSlot::ALL.into_iter().filter_map(|slot| Some((slot, material.map(slot)?)))
+        {
+            maps.extend(self.map(slot, map)?);
+        }
+        Ok(Fragment {
+            depth: identity.z,
+            is_front: identity.w > 0.5,
+            normal: self.read_output(DebugOutput::Normal, shown)?.xyz(),
+            finish: self.read_output(DebugOutput::PbrParameters, shown)?.xyz(),
+            tint: self.read_output(DebugOutput::Tint, shown)?.xyz(),
+            alpha: light.w,
+            lights: (0..count).map(|index| self.light(index)).collect::<Result<_>>()?,
+            environment: self.contribution(LightSource::Environment, None)?,
+            emission: self.contribution(LightSource::Emission, None)?,
+            linear: light.xyz(),
+            graded: self.read_output(DebugOutput::Graded, shown)?.xyz(),
+            displayed: self.read_output(DebugOutput::Displayed, shown)?.xyz(),
+            maps,
+            shader: None,
+            element,
+        })
+    }
+
+    fn custom_fragment(mut self, element: Element, identity: DVec4) -> Result<Fragment> {
+        let shown = self.shown();
+        let mut inputs = Vec::new();
+        let channels = element.surface.shader().into_iter().flat_map(|shader| &shader.channels);
+        for (channel, Channel { name, width, .. }) in channels.enumerate() {
+            let value = self.read_output(DebugOutput::Input, DebugQuery { channel, ..shown })?;
+            inputs.push((name.clone(), value.to_array()[..*width].into()));
+        }
+        let output = self.read_output(DebugOutput::Light, shown)?;
+        Ok(Fragment {
+            depth: identity.z,
+            is_front: identity.w > 0.5,
+            tint: DVec3::ONE,
+            alpha: output.w.clamp(0.0, 1.0),
+            emission: output.xyz(),
+            linear: output.xyz(),
+            graded: output.xyz(),
+            displayed: output
+                .xyz()
+                .map(|channel| if channel > 0.0 { channel.min(1.0) } else { 0.0 }),
+            shader: Some(ShaderReading { inputs, output }),
+            normal: DVec3::ZERO,
+            finish: DVec3::ZERO,
+            environment: DVec3::ZERO,
+            lights: Vec::new(),
+            maps: Vec::new(),
+            element,
+        })
+    }
+
+    fn light(&mut self, index: usize) -> Result<LightReading> {
+        let source = LightSource::Light(index);
+        let query = DebugQuery {
+            light_filter: LightFilter { source: Some(source), term: None },
+            ..DebugQuery::default()
+        };
+        let light_vector = self.read_output(DebugOutput::LightVector, query)?;
+        let attenuation = self.read_output(DebugOutput::Attenuation, query)?;
+        let [ambient, diffuse, specular] =
+            Term::ALL.map(|term| self.contribution(source, Some(term)));
+        Ok(LightReading {
+            shares: [ambient?, diffuse?, specular?],
+            way: light_vector.xyz(),
+            distance: light_vector.w,
+            reach: attenuation.x,
+            cone: attenuation.y,
+            lit: attenuation.z,
+            axis_cosine: attenuation.w,
+            angles: self.read_output(DebugOutput::BrdfTerms, query)?,
+            fresnel: self.read_output(DebugOutput::Fresnel, query)?.xyz(),
+        })
+    }
+
+    /// Reads how a map is sampled. `None` if the shader has no use for the map.
+    fn map(&mut self, slot: TextureSlot, map: &TextureBinding) -> Result<Option<MapReading>> {
+        let query = DebugQuery { slot: Some(slot), ..DebugQuery::default() };
+        let coordinates = self.read_output(DebugOutput::MapCoordinates, query)?;
+        if coordinates.w < 0.5 {
+            return Ok(None);
+        }
+        let size = self.read_output(DebugOutput::MapSize, query)?.xy().round().as_uvec2();
+        let mut texels = footprint(map, coordinates.xy(), coordinates.z, size);
+        for Texel { level, at, value, .. } in &mut texels {
+            *value = self.read_output(
+                DebugOutput::Texel,
+                DebugQuery { texel: at.extend(*level).as_vec3(), ..query },
+            )?;
+        }
+        let value = self.read_output(DebugOutput::MapValue, query)?;
+        Ok(Some(MapReading { slot, value, size, level: coordinates.z, texels }))
+    }
+}

@@ -1,0 +1,91 @@
+//! What the probe reports.
+
+use glam::{DVec3, DVec4, UVec2};
+
+use crate::frame::{Element, Frame, TextureSlot, View};
+
+/// All that the probe read for one pixel.
+pub struct Reading {
+    /// The frame, with the injected bugs of the pixel's side of the picture.
+    pub frame: Frame,
+    pub view: View,
+    pub size: UVec2,
+    /// The pixel's position, from the top left.
+    pub pixel: UVec2,
+    /// The pixel's colour, as in the picture without MSAA.
+    pub color: [u8; 3],
+    pub fragment: Option<Fragment>,
+}
+
+/// The shading of the frontmost surface at a probed pixel.
+pub struct Fragment {
+    pub element: Element,
+    pub depth: f64,
+    pub is_front: bool,
+    /// The shading normal. Zero unless lighting is per pixel.
+    pub normal: DVec3,
+    /// Metalness, roughness and occlusion. Zero unless lighting is per pixel.
+    pub finish: DVec3,
+    /// The colour map times the vertex colour.
+    pub tint: DVec3,
+    pub alpha: f64,
+    /// One reading for each light, in the render scene's order. An unlit surface has none.
+    pub lights: Vec<LightReading>,
+    pub environment: DVec3,
+    pub emission: DVec3,
+    pub linear: DVec3,
+    /// The light after the exposure and the tone map.
+    pub graded: DVec3,
+    /// The graded light, clipped and encoded, from 0 to 1.
+    pub displayed: DVec3,
+    pub maps: Vec<MapReading>,
+    /// The reading of a custom material's shader, whose light all counts as emission.
+    pub shader: Option<ShaderReading>,
+}
+
+/// The inputs and the output of a custom fragment shader at a probed pixel.
+pub struct ShaderReading {
+    /// The name and the value of each varying.
+    pub inputs: Vec<(String, Vec<f64>)>,
+    pub output: DVec4,
+}
+
+/// What one light contributes to a probed pixel.
+pub struct LightReading {
+    /// The ambient, diffuse and specular contributions.
+    pub shares: [DVec3; 3],
+    /// The unit vector toward the light.
+    pub way: DVec3,
+    pub distance: f64,
+    /// The distance attenuation.
+    pub reach: f64,
+    /// The spot factor.
+    pub cone: f64,
+    /// The shadow visibility: 0 in full shadow, and 1 outside it.
+    pub lit: f64,
+    pub axis_cosine: f64,
+    /// The terms of the BRDF, as `DebugOutput::BrdfTerms` has them.
+    pub angles: DVec4,
+    pub fresnel: DVec3,
+}
+
+/// How one texture map is sampled at a probed pixel.
+pub struct MapReading {
+    pub slot: TextureSlot,
+    /// The sample, after decoding and filtering.
+    pub value: DVec4,
+    pub size: UVec2,
+    /// The mip level by OpenGL's formula, which a driver may round.
+    pub level: f64,
+    pub texels: Vec<Texel>,
+}
+
+/// One of the texels that a filtered sample weighs.
+pub struct Texel {
+    pub level: u32,
+    /// The texel's position, from the top left of its mip level.
+    pub at: UVec2,
+    pub weight: f64,
+    /// The texel's value, after decoding.
+    pub value: DVec4,
+}
