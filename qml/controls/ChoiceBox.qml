@@ -9,6 +9,7 @@ Pressable {
 
     signal chosen(int index)
 
+    Accessible.description: labels[current] ?? ""
     Accessible.role: Accessible.ComboBox
     leftPadding: 6
     rightPadding: 22

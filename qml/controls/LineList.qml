@@ -44,6 +44,8 @@ ListView {
         }
         Caption {
             id: label
+            Accessible.name: text
+            Accessible.role: Accessible.StaticText
             color: row.code && row.swatch === "" ? Theme.muted : Theme.text
             elide: Text.ElideNone
             font.family: row.code ? "monospace" : Theme.family

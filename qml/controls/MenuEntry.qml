@@ -10,6 +10,8 @@ T.MenuItem {
     property int elide: Text.ElideRight
 
     Accessible.checked: ticked
+    Accessible.name: text
+    Accessible.role: Accessible.MenuItem
     enabled: command ? command.enabled : true
     hoverEnabled: true
     implicitHeight: Theme.row + 2

@@ -5,6 +5,7 @@ import Shapelight
 
 T.MenuBar {
     id: bar
+    Accessible.role: Accessible.MenuBar
     implicitHeight: 30
     leftPadding: Theme.gap
     verticalPadding: 3
@@ -19,6 +20,8 @@ T.MenuBar {
     }
     delegate: T.MenuBarItem {
         id: title
+        Accessible.name: text.replace("&", "")
+        Accessible.role: Accessible.MenuItem
         horizontalPadding: 8
         // If the menu closed under a hovered title, Qt 6.4 would go on opening menus by hover.
         hoverEnabled: !(menu?.visible ?? false)

@@ -46,6 +46,7 @@ T.TextField {
             box.cursorPosition = 0;
     }
 
+    Accessible.role: Accessible.EditableText
     color: Theme.text
     font.family: Theme.family
     font.pixelSize: Theme.fontSize

@@ -6,6 +6,8 @@ TextEdit {
     required property Field field
 
     Accessible.name: field.label
+    Accessible.readOnly: true
+    Accessible.role: Accessible.EditableText
     color: Theme.text
     font.family: Theme.family
     font.pixelSize: Theme.fontSize

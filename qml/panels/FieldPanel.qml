@@ -20,6 +20,8 @@ Flickable {
             panel.contentY = Math.min(row.y, Math.max(panel.contentY, row.y + row.height + Theme.gap - panel.height));
     }
 
+    Accessible.name: qsTr("Properties")
+    Accessible.role: Accessible.Pane
     boundsBehavior: Flickable.StopAtBounds
     clip: true
     contentHeight: column.height

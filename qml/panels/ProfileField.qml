@@ -19,7 +19,7 @@ Well {
     }
     // −1 if none is near.
     function nearest(x: real, y: real): int {
-        const distances = graph.points.map(own => Math.hypot(own[0] * graph.width - x, own[1] * graph.height - y));
+        const distances = graph.points.map(corner => Math.hypot(corner[0] * graph.width - x, corner[1] * graph.height - y));
         const least = Math.min(...distances);
         return least < 9 ? distances.indexOf(least) : -1;
     }
@@ -64,18 +64,18 @@ Well {
 
         onPaint: {
             const pen = canvas.getContext("2d");
-            const right = graph.points.map(own => [own[0] * width, own[1] * height]);
+            const right = graph.points.map(corner => [corner[0] * width, corner[1] * height]);
             pen.reset();
             pen.fillStyle = pen.strokeStyle = graph.ink;
-            right.concat(right.map(own => [width - own[0], own[1]]).reverse()).forEach(own => pen.lineTo(own[0], own[1]));
+            right.concat(right.map(corner => [width - corner[0], corner[1]]).reverse()).forEach(corner => pen.lineTo(corner[0], corner[1]));
             pen.closePath();
             pen.stroke();
             pen.globalAlpha = 0.15;
             pen.fill();
             pen.globalAlpha = 1;
-            right.forEach((own, index) => {
+            right.forEach((corner, index) => {
                     pen.beginPath();
-                    pen.arc(own[0], own[1], index === graph.chosen ? 4.5 : 2.5, 0, 2 * Math.PI);
+                    pen.arc(corner[0], corner[1], index === graph.chosen ? 4.5 : 2.5, 0, 2 * Math.PI);
                     pen.fill();
                 });
         }

@@ -33,6 +33,9 @@ ListView {
         selected: index === rows.selectedRow
         width: list.width
 
+        // A row that waits for reuse is not drawn, but screen readers would still find it.
+        ListView.onPooled: visible = false
+        ListView.onReused: visible = true
         onDragged: offset => {
             const row = Math.min(Math.max(index + Math.floor(offset / height), 0), list.count - 1);
             list.targetRow = row === index ? -1 : row;

@@ -5,6 +5,8 @@ Pressable {
     id: heading
     required property Field field
 
+    Accessible.checkable: true
+    Accessible.checked: field.chosen > 0
     implicitHeight: 30
     text: field.label
 

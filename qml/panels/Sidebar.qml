@@ -6,6 +6,8 @@ Rectangle {
     id: sidebar
     required property Commands commands
 
+    Accessible.name: qsTr("Sidebar")
+    Accessible.role: Accessible.Pane
     color: Theme.panel
     // Qt redraws the whole window for each frame. A software renderer is quicker with a cached picture.
     layer.enabled: true

@@ -5,10 +5,13 @@ Rectangle {
     id: bar
     required property Commands commands
 
+    Accessible.role: Accessible.StatusBar
     color: Theme.bar
     implicitHeight: 26
 
     Caption {
+        Accessible.name: text
+        Accessible.role: Accessible.StaticText
         color: Theme.muted
         height: bar.height
         text: Status.hint
@@ -41,6 +44,8 @@ Rectangle {
     }
     Caption {
         id: statistics
+        Accessible.name: text
+        Accessible.role: Accessible.StaticText
         color: Theme.muted
         height: bar.height
         text: Status.statistics

@@ -27,6 +27,7 @@ Sheet {
         Image {
             id: map
             Accessible.name: mapLabel.text
+            Accessible.role: Accessible.Graphic
             cache: false
             height: Math.min((sheet.availableWidth - pictures.spacing) / 2 / pictures.aspect, Math.max(Window.height - 330, 100))
             mipmap: true

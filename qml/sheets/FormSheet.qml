@@ -49,7 +49,6 @@ Sheet {
         text: Prompt.formNote
     }
     Paragraph {
-        Accessible.name: text
         Accessible.role: Accessible.AlertMessage
         color: Theme.danger
         text: Prompt.formRefusal

@@ -6,6 +6,9 @@ Caption {
     id: line
     property string keys
 
+    Accessible.description: keys
+    Accessible.name: text
+    Accessible.role: Accessible.StaticText
     height: 19
     rightPadding: how.width + Theme.gap
     width: parent ? parent.width : 0

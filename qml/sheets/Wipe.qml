@@ -6,6 +6,7 @@ import Shapelight
 T.Slider {
     id: wipe
     Accessible.name: qsTr("Wipe")
+    Accessible.role: Accessible.Slider
     stepSize: 0.02
     value: 0.5
 

@@ -7,6 +7,7 @@ Card {
     required property string topic
     property real maxHeight
 
+    Accessible.role: Accessible.Pane
     height: Math.min(Math.max(list.contentHeight, 20) + 2 * list.y, maxHeight)
     visible: list.lines.hasLines
 

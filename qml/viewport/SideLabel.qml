@@ -5,6 +5,8 @@ import Shapelight
 Glass {
     property alias text: label.text
 
+    Accessible.name: text
+    Accessible.role: Accessible.StaticText
     height: Theme.row
     width: label.implicitWidth + 16
 

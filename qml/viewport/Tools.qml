@@ -7,6 +7,7 @@ Glass {
     required property Commands commands
     property bool labelled
 
+    Accessible.role: Accessible.ToolBar
     height: buttons.height
     width: buttons.width
 

@@ -6,6 +6,7 @@ Glass {
     id: transport
     required property Commands commands
 
+    Accessible.role: Accessible.ToolBar
     height: buttons.height
     width: buttons.width
 

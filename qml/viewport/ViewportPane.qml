@@ -83,6 +83,8 @@ Item {
         width: 30
     }
     Glass {
+        Accessible.name: pane.commands.readout.title
+        Accessible.role: Accessible.Graphic
         height: readout.height + 12
         visible: pane.commands.readout.ticked
         width: readout.width + 20
@@ -133,12 +135,14 @@ Item {
 
         LinesCard {
             id: probe
+            Accessible.name: pane.commands.probe.title
             maxHeight: cards.room - (findings.visible ? findings.height + cards.spacing : 0)
             topic: "probe"
             width: parent.width
         }
         LinesCard {
             id: findings
+            Accessible.name: pane.commands.findings.title
             maxHeight: probe.visible ? cards.room / 2 : cards.room
             topic: "findings"
             width: parent.width
@@ -153,6 +157,7 @@ Item {
         y: pane.height - height - 56
 
         LinesCard {
+            Accessible.name: qsTr("Mistake")
             maxHeight: pane.height / 3
             topic: "lesson"
             width: parent.width
