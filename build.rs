@@ -62,6 +62,7 @@ fn build_window() {
 
     let bridges = [
         "application",
+        "automation",
         "comparison",
         "explanation",
         "inspector",
@@ -80,6 +81,7 @@ fn build_window() {
     // The default is the whole crate, and then every change to any file runs this again.
     .crate_include_root(Some("src/ui/cpp".into()))
     .files(bridges.map(|name| format!("src/ui/{name}.rs")))
+    .cpp_file("src/ui/cpp/automation.cpp")
     .cpp_file("src/ui/cpp/shim.cpp");
     // SAFETY: the level of optimisation changes neither the sources nor what is linked.
     #[allow(unsafe_code)]

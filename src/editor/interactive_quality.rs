@@ -25,6 +25,10 @@ pub struct InteractiveQuality {
 }
 
 impl InteractiveQuality {
+    pub fn is_making_lods(&self) -> bool {
+        self.simplifying.is_some()
+    }
+
     pub fn stop(&mut self) {
         self.moved_at = None;
     }

@@ -196,6 +196,17 @@ impl Editor {
         self.measure();
     }
 
+    /// Whether no background job is running or waiting to be collected.
+    pub fn is_idle(&self) -> bool {
+        !(self.is_working()
+            || self.saving.job.is_some()
+            || self.recovery.is_writing()
+            || self.measuring.job.is_some()
+            || self.is_checking()
+            || self.is_rereading()
+            || self.interactive_quality.is_making_lods())
+    }
+
     pub fn scene(&self) -> &Arc<Scene> {
         &self.scene
     }

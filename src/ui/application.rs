@@ -9,6 +9,7 @@ use cxx_qt_lib::{
 };
 use glam::UVec2;
 
+use super::automation::AutomationSocket;
 use super::{hub, system_theme};
 use crate::editor::{Editor, Request};
 use crate::formats::builtin;
@@ -53,6 +54,7 @@ pub fn run(request: Request, size: Option<UVec2>, first_size: UVec2) -> Result<(
     if !["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"].iter().any(is_set) {
         return Err(no_display());
     }
+    let automation = AutomationSocket::from_environment()?;
     // It may set a variable of the environment, so it comes before any thread.
     ffi::prepare_qt();
     // The scene loads while Qt starts.
@@ -98,6 +100,9 @@ pub fn run(request: Request, size: Option<UVec2>, first_size: UVec2) -> Result<(
             tr!("The window could not be loaded."),
             tr!("Install the QML module that is named above. `scripts/run` installs them all."),
         ));
+    }
+    if let Some(socket) = automation {
+        socket.serve();
     }
     application.pin_mut().exec();
     hub::take(Editor::shut_down);

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod application;
+mod automation;
 mod comparison;
 mod convert;
 mod explanation;

@@ -88,7 +88,6 @@ impl Recovery {
         Self { folder, orphans, ..Self::default() }
     }
 
-    #[cfg(test)]
     pub fn is_writing(&self) -> bool {
         self.job.is_some()
     }

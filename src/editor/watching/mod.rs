@@ -223,7 +223,6 @@ impl Editor {
         }
     }
 
-    #[cfg(test)]
     pub(super) fn is_rereading(&self) -> bool {
         self.watching.file.job.is_some()
     }
