@@ -38,7 +38,7 @@ fn from_a_save_to_the_screen() {
     for name in ["a.frag", "a.png", "a.obj", "a.toml"] {
         desktop.folder.write(name, content(name, 254));
         desktop.start(&[name, "--set=object.0.spin=[0,0,0]"], &[]);
-        let spot = (CENTRE.0 - 130, CENTRE.1, 1, 1);
+        let spot = desktop.near_centre(-130, 0);
         let mut times = Vec::from_iter((1..=SAVES).map(|save| {
             let before = desktop.settled(spot);
             desktop.folder.write("draft", content(name, 254 - 20 * save));

@@ -3,6 +3,8 @@
 use std::thread::sleep;
 use std::time::Duration;
 
+use glam::ivec2;
+
 use super::models::model;
 use super::*;
 use crate::window::desktop::*;
@@ -48,8 +50,8 @@ fn its_own_cost() {
         desktop.program = None;
         let log = std::fs::File::create(desktop.folder.path("errors.txt")).unwrap();
         let mut command = desktop.command(&tool("empty-window"));
-        command.args([WINDOW.0, WINDOW.1].map(|length| length.to_string())).envs([LOG_FRAMES]);
-        desktop.program = Some(Process(command.stderr(log).spawn().unwrap()));
+        command.args(WINDOW.to_array().map(|length| length.to_string())).envs([LOG_FRAMES]);
+        desktop.program = Some(Process::spawn(command.stderr(log)));
         [ours, work_for_a_frame(&desktop)]
     });
     let mut table = Table::new(&["Processor time", "Shapelight", "An empty window"]);
@@ -59,10 +61,11 @@ fn its_own_cost() {
 }
 
 /// The time from a move of the pointer to the change of the File menu's highlight, in milliseconds.
-fn answer_time(desktop: &Desktop, is_on_menu: bool) -> f64 {
-    let (spot, place) = ((12, 15), if is_on_menu { ["22", "15"] } else { ["700", "15"] });
+fn answer_time(desktop: &Desktop, file_menu: Area, is_on_menu: bool) -> f64 {
+    let spot = file_menu.centre().with_x(file_menu.left + 3);
+    let place = if is_on_menu { file_menu.centre() } else { spot.with_x(WINDOW.x - 20) };
     let before = desktop.pixel(spot);
-    assert!(desktop.command("xdotool").arg("mousemove").args(place).status().unwrap().success());
+    desktop.xdotool(&["mousemove", &place.x.to_string(), &place.y.to_string()]);
     let start = Instant::now();
     while desktop.pixel(spot) == before {
         assert!(start.elapsed() < Duration::from_secs(20), "the window does not answer");
@@ -81,10 +84,13 @@ fn it_answers_while_it_loads() {
         let path = model(name);
         desktop.folder.write("a.toml", "version = 1");
         desktop.start(&["a.toml"], &[]);
-        desktop.point_at((700, 15));
+        let file_menu = desktop.area(Entry("File"));
+        desktop.point_at(MENU_BAR);
         desktop.keys("ctrl+o");
-        desktop.choose_file(path.as_ref());
-        let mut turns = (0..).map(|turn| answer_time(&desktop, turn % 2 == 0));
+        desktop.type_path(path.as_ref());
+        // The pause lets the dialog close, and does not wait for the load.
+        desktop.xdotool(&["key", "Return", "sleep", "0.12"]);
+        let mut turns = (0..).map(|turn| answer_time(&desktop, file_menu, turn % 2 == 0));
         // The load ends with the new title. The controls then wait for the first picture.
         let mut times = Vec::new();
         while desktop.title().starts_with("a.toml") {
@@ -122,16 +128,17 @@ fn its_memory_is_level_after_a_thousand_edits_and_two_hundred_reloads() {
     );
     desktop.start(&["a.toml"], &[]);
     let mut table = Table::new(&["After", "Resident memory, MiB"]);
-    let (spot, mut first) = ((CENTRE.0 + 20, CENTRE.1 + 30), None);
+    let spot = desktop.near_centre(20, 30);
+    let mut first = None;
     for round in 1..=200 {
         // A turn, a copy, its deletion and two steps back. The copy moves the camera.
-        desktop.click("1", spot);
-        desktop.drag("1", spot, (spot.0 + 9, spot.1));
-        desktop.xdotool(&["key", "--delay=40", "ctrl+d", "Delete", "ctrl+z", "ctrl+z", "Home"]);
+        desktop.click(spot);
+        desktop.drag(Button::Left, spot, ivec2(9, 0));
+        desktop.keys("ctrl+d Delete ctrl+z ctrl+z Home");
         save(&desktop, round);
-        desktop.wait_for("the reload", || desktop.pixel(spot)[1] == round as u8);
+        wait_for("the reload", || desktop.pixel(spot)[1] == round as u8);
         if round % 50 == 0 {
-            desktop.settled(VIEWPORT);
+            desktop.idle();
             let status = about_process(&desktop, "status");
             let mut words = status.split_whitespace().skip_while(|word| *word != "VmRSS:");
             let resident = words.nth(1).unwrap().parse::<f64>().unwrap() / 1024.0;

@@ -10,7 +10,7 @@ fn the_window_takes_the_shaders_that_the_commands_take() {
     let mut desktop = Desktop::new(1.0);
     desktop.folder.write("old.frag", "void main() { gl_FragColor = vec4(1, 0, 0, 1); }");
     desktop.start(&["old.frag"], &[("LD_PRELOAD", &MOCK_DRIVER), ("MOCK_DRIVER", "strict")]);
-    desktop.wait_for("red", || is_near(desktop.pixel((CENTRE.0 + 150, CENTRE.1)), RED, 2));
+    wait_for("red", || is_near(desktop.pixel(desktop.near_centre(150, 0)), RED, 2));
     assert!(!desktop.errors().contains("error"), "{}", desktop.errors());
 }
 
@@ -27,7 +27,7 @@ fn a_program_that_fails_on_the_render_thread_costs_only_its_object() {
         + &ball(1.2, "model = 'unlit', diffuse = [0, 1, 0], alpha = 'blend'");
     desktop.folder.write("scene.toml", format!("version = 1\n{scene}"));
     desktop.start(&["scene.toml"], &[]);
-    desktop.drag("2", CENTRE, (CENTRE.0, CENTRE.1 - 20));
+    desktop.drag(Button::Middle, VIEWPORT, ivec2(0, -20));
     let picture = desktop.settled(PICTURE);
     let is_magenta = |pixel: &&image::Rgb<u8>| pixel[0] > 100 && pixel[1] < 30 && pixel[2] > 100;
     assert!(count(&picture, GREEN) > 5000 && picture.pixels().filter(is_magenta).count() > 5000);
@@ -44,13 +44,11 @@ fn the_picture_comes_back_after_the_context_is_lost() {
         ("QSG_RENDER_LOOP", "basic"),
     ];
     desktop.start(&["scene.toml"], &variables);
-    desktop.point_at(CENTRE);
-    // Long enough for the check, whose context would take the reset in the window's place.
-    std::thread::sleep(std::time::Duration::from_secs(2));
+    // The check has to end first, or its context would take the reset in the window's place.
     let before = count(&desktop.settled(PICTURE), RED);
     desktop.folder.write("reset", "");
-    desktop.xdotool(&["click", "4"]);
-    desktop.wait_for("the reset", || !desktop.folder.path("reset").exists());
-    desktop.wait_for("the nearer cube", || count(&desktop.shot(PICTURE), RED) > before * 11 / 10);
+    desktop.click_with(Button::WheelUp, VIEWPORT);
+    wait_for("the reset", || !desktop.folder.path("reset").exists());
+    wait_for("the nearer cube", || count(&desktop.shot(PICTURE), RED) > before * 11 / 10);
     assert!(!desktop.errors().contains("error:"), "{}", desktop.errors());
 }

@@ -8,11 +8,13 @@ use crate::support::count;
 fn a_preset_is_picked_from_its_gallery() {
     let desktop =
         Desktop::with_scene("[[object]]\nshape.type = 'sphere'\nmaterial.model = 'unlit'");
-    desktop.click("1", (200, 597));
+    desktop.click("Preset");
     let is_ruby = |pixel: &&image::Rgb<u8>| pixel[0] > 150 && pixel[1] < 40;
     assert!(desktop.settled(VIEWPORT).pixels().filter(is_ruby).count() > 1000, "it has thumbnails");
-    desktop.keys("Down Down Right Return ctrl+s");
-    desktop.wait_for("jade", || desktop.read("scene.toml").contains("[0.54, 0.89, 0.63]"));
+    desktop.keys("Down Down");
+    desktop.move_focus("Right", "Jade");
+    desktop.keys("Return ctrl+s");
+    wait_for("jade", || desktop.read("scene.toml").contains("[0.54, 0.89, 0.63]"));
 }
 
 #[test]
@@ -27,7 +29,7 @@ fn a_folder_opens_as_one_material_and_a_file_takes_another_role() {
     desktop
         .start(&["set", "--set=object.0.material.model=unlit", "--set=render.tone_map=none"], &[]);
     assert!(count(&desktop.settled(VIEWPORT), RED) > 100_000);
-    desktop.click("1", (200, 249));
-    desktop.keys("Down Return");
-    desktop.wait_for("the other map", || count(&desktop.shot(VIEWPORT), GREEN) > 100_000);
+    desktop.click("a_height.png");
+    desktop.choose_menu(["Base colour"]);
+    wait_for("the other map", || count(&desktop.shot(VIEWPORT), GREEN) > 100_000);
 }

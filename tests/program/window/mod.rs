@@ -1,19 +1,22 @@
-//! The real window, driven by mouse and keys and judged by its pixels.
+//! The real window, driven by mouse and keys and judged by its controls, its files and its pixels.
 
-mod comfort;
+mod accessibility;
 pub mod desktop;
 mod drivers;
 mod editing;
-mod explaining;
-mod keeping;
+mod explanations;
 mod keyboard;
 mod materials;
 mod models;
+mod persistence;
+mod preferences;
 mod shaders;
 mod shapes;
 mod sidebar;
 mod start;
 mod viewport;
+
+use glam::ivec2;
 
 const RED: [u8; 3] = [255, 0, 0];
 const GREEN: [u8; 3] = [0, 255, 0];

@@ -15,11 +15,11 @@ fn a_model_stands_up_in_one_click_and_another_is_added_by_the_dialog() {
     desktop.start(&["red.obj"], &[]);
     let standing = count(&desktop.settled(VIEWPORT), RED);
     assert!(standing > 100_000);
-    desktop.click("1", (125, 249));
-    desktop.wait_for("a floor", || {
+    desktop.click("Z is up");
+    wait_for("a floor", || {
         (standing / 4..standing / 2).contains(&count(&desktop.shot(VIEWPORT), RED))
     });
     desktop.keys("ctrl+i");
     desktop.choose_file(&desktop.folder.path("in/a b#1%.obj"));
-    desktop.wait_for("the second model", || count(&desktop.shot(VIEWPORT), GREEN) > 10_000);
+    wait_for("the second model", || count(&desktop.shot(VIEWPORT), GREEN) > 10_000);
 }

@@ -14,7 +14,7 @@ fn save(desktop: &Desktop, name: &str, color: &str) {
 }
 
 fn shows(desktop: &Desktop, color: [u8; 3]) -> bool {
-    is_near(desktop.shot((CENTRE.0 + 150, CENTRE.1, 1, 1))[(0, 0)].0, color, 2)
+    is_near(desktop.pixel(desktop.near_centre(150, 0)), color, 2)
 }
 
 #[test]
@@ -22,22 +22,23 @@ fn a_good_a_broken_and_a_good_save() {
     let mut desktop = Desktop::new(1.0);
     save(&desktop, "mine.frag", "1, 0, 0");
     desktop.start(&["mine.frag"], &[]);
-    desktop.wait_for("red", || shows(&desktop, RED));
+    wait_for("red", || shows(&desktop, RED));
     save(&desktop, "mine.frag", "0, 0, 1");
-    desktop.wait_for("blue", || shows(&desktop, BLUE));
+    wait_for("blue", || shows(&desktop, BLUE));
     let calm = desktop.settled(VIEWPORT);
 
     save(&desktop, "mine.frag", "0, oops, 0");
-    desktop.wait_for("the error", || desktop.errors().contains("c = vec4(0, oops, 0, 1);"));
+    wait_for("the error", || desktop.errors().contains("c = vec4(0, oops, 0, 1);"));
     assert!(desktop.errors().starts_with("error: mine.frag:3: "));
     desktop.wait_for_change(VIEWPORT, &calm);
-    desktop.settled(VIEWPORT);
+    desktop.idle();
+    assert!(desktop.control((VIEWPORT, ALERT)).name.contains("mine.frag:3"));
     assert!(shows(&desktop, BLUE));
 
     save(&desktop, "mine.frag", "0, 0, 1");
-    desktop.wait_for("the panel to go", || desktop.shot(VIEWPORT) == calm);
+    wait_for("the panel to go", || desktop.shot(VIEWPORT) == calm);
     save(&desktop, "mine.frag", "0, 1, 0");
-    desktop.wait_for("green", || shows(&desktop, GREEN));
+    wait_for("green", || shows(&desktop, GREEN));
     assert!(count(&desktop.settled(VIEWPORT), OUTLINE) > 500, "it is still selected");
 }
 
@@ -49,12 +50,11 @@ fn edit_as_shader_opens_both_files_and_follows_them() {
         .unwrap();
     let path = format!("{}:{}", desktop.folder.path("bin").display(), env!("PATH"));
     desktop.start(&["shape:sphere"], &[("PATH", &path)]);
-    desktop.point_at(CENTRE);
-    desktop.keys(&format!("alt+e {}Return", "Down ".repeat(11)));
+    desktop.choose_menu(["Edit", "Edit as Shader…"]);
     desktop.enter("ball");
-    desktop.wait_for("the editor", || {
+    wait_for("the editor", || {
         ["ball.vert", "ball.frag"].iter().all(|name| desktop.read("opened.txt").contains(name))
     });
     save(&desktop, "ball.frag", "1, 0, 0");
-    desktop.wait_for("red", || shows(&desktop, RED));
+    wait_for("red", || shows(&desktop, RED));
 }

@@ -11,28 +11,28 @@ fn dragging_a_point_of_the_graph_reshapes_a_lathe() {
          material = { model = 'unlit', diffuse = [1, 0, 0] }",
     );
     let before = count(&desktop.settled(VIEWPORT), RED);
-    // The graph is 192 by 160 pixels, at 32 a unit, with its middle at (206, 317).
-    desktop.drag("1", (238, 253), (270, 285));
+    // The profile is 4 units high, and takes up four fifths of the graph.
+    let graph = desktop.area(Role("Chart"));
+    let unit = graph.height / 5;
+    desktop.drag(Button::Left, graph.centre() + ivec2(1, -2) * unit, ivec2(1, 1) * unit);
     assert_ne!(count(&desktop.settled(VIEWPORT), RED), before);
     desktop.keys("ctrl+s");
-    desktop.wait_for("the new point", || desktop.read("scene.toml").contains("[[1, -2], [2, 1]]"));
+    wait_for("the new point", || desktop.read("scene.toml").contains("[[1, -2], [2, 1]]"));
 }
 
 #[test]
 fn the_window_exports_what_the_command_does_and_copies_arrays() {
     let desktop = Desktop::with_scene(CUBE);
     desktop.keys("ctrl+shift+x");
-    desktop.enter("own.ply");
-    desktop.wait_for("the file", || desktop.folder.path("own.ply").exists());
-    desktop.keys(&format!("alt+f {}Return Tab Tab Return", "Down ".repeat(11)));
+    desktop.enter("window.ply");
+    wait_for("the file", || desktop.folder.path("window.ply").exists());
+    desktop.choose_menu(["File", "Copy as Code…"]);
+    desktop.click((DIALOG, "Copy"));
     for name in ["other.ply", "other.h"] {
         assert!(desktop.folder.run(&["export", "scene.toml", "-o", name]).status.success());
     }
     let [from_window, other] =
-        ["own.ply", "other.ply"].map(|name| std::fs::read(desktop.folder.path(name)).unwrap());
+        ["window.ply", "other.ply"].map(|name| std::fs::read(desktop.folder.path(name)).unwrap());
     assert_eq!(from_window, other);
-    let paste = || {
-        desktop.command("xclip").args(["-o", "-selection", "clipboard"]).output().unwrap().stdout
-    };
-    desktop.wait_for("the arrays", || paste() == desktop.read("other.h").as_bytes());
+    wait_for("the arrays", || desktop.clipboard_text() == desktop.read("other.h"));
 }

@@ -2,7 +2,9 @@
 
 use super::desktop::*;
 use super::*;
-use crate::support::{Folder, PROGRAM, centre_of, count, differing, errors, is_near};
+use crate::support::{Folder, PROGRAM, centre_of, count, differing, errors};
+
+const ERROR_BORDER: [u8; 3] = [255, 139, 128];
 
 #[test]
 fn the_earth_opens_by_default_whatever_backend_is_asked_for() {
@@ -13,7 +15,7 @@ fn the_earth_opens_by_default_whatever_backend_is_asked_for() {
         ("QT_QUICK_BACKEND", "software"),
     ] {
         desktop.start(&[], &[variable]);
-        desktop.wait_for("the Earth", || count(&desktop.shot(VIEWPORT), [51, 77, 77]) > 100_000);
+        wait_for("the Earth", || count(&desktop.shot(VIEWPORT), [51, 77, 77]) > 100_000);
         desktop.wait_for_change(VIEWPORT, &desktop.shot(VIEWPORT));
     }
 }
@@ -24,9 +26,10 @@ fn the_viewport_shows_what_render_draws() {
     let still = ["--set=object.Die.spin=[0,0,0]", "--set=object.1.spin=[0,0,0]"];
     desktop.start(&["example:shapes", still[0], still[1]], &[]);
     desktop.keys("c i");
-    let expected =
-        desktop.folder.render("example:shapes", &format!("{}x{}", VIEWPORT.2, VIEWPORT.3), &still);
-    let band = |picture| image::imageops::crop_imm(picture, 0, 150, VIEWPORT.2, 400).to_image();
+    let viewport = desktop.area(VIEWPORT);
+    let expected = desktop.folder.render("example:shapes", &viewport.size_flag(), &still);
+    let band =
+        |picture| image::imageops::crop_imm(picture, 0, 150, viewport.width as u32, 400).to_image();
     assert_eq!(differing(&band(&desktop.settled(VIEWPORT)), &band(&expected), 1), 0);
 }
 
@@ -37,22 +40,22 @@ fn at_any_scale_the_picture_fills_the_viewport_and_a_click_hits() {
         let second = "position = [-0.7, 0.6, 0]\nscale = [0.3, 0.3, 0.01]\n[[object]]\nshape.type = 'box'\nposition = [0, 0, 9]";
         desktop.folder.write("scene.toml", format!("version = 1\n{CUBE}{second}"));
         desktop.start(&["scene.toml"], &[]);
-        let picture = desktop.settled(VIEWPORT);
+        let viewport = desktop.area(VIEWPORT);
+        let picture = desktop.settled(viewport);
         assert_eq!(picture[(picture.width() - 1, picture.height() - 1)].0, [0; 3]);
-        let pixels_a_unit = f64::from(VIEWPORT.3) / 2.0 / (2.995 * 22.5f64.to_radians().tan());
+        let pixels_a_unit = f64::from(viewport.height) / 2.0 / (2.995 * 22.5f64.to_radians().tan());
         let (x, y) = (
-            f64::from(VIEWPORT.2) / 2.0 - 0.7 * pixels_a_unit,
-            f64::from(VIEWPORT.3) / 2.0 - 0.6 * pixels_a_unit,
+            f64::from(viewport.width) / 2.0 - 0.7 * pixels_a_unit,
+            f64::from(viewport.height) / 2.0 - 0.6 * pixels_a_unit,
         );
         let found = centre_of(&picture, RED).unwrap();
         assert!(
             (found.0 / scale - x).abs() < 1.0 && (found.1 / scale - y).abs() < 1.0,
             "{found:?} at {scale}"
         );
-        desktop.click("1", (VIEWPORT.0 + x as u32, VIEWPORT.1 + y as u32));
-        desktop.wait_for("an outline", || {
-            count(&desktop.shot((VIEWPORT.0, 100, 300, 200)), OUTLINE) > 50
-        });
+        let cube = viewport.top_left() + ivec2(x as i32, y as i32);
+        desktop.click(cube);
+        assert!(count(&desktop.settled(Area::around(cube, 120)), OUTLINE) > 50, "at {scale}");
     }
 }
 
@@ -64,13 +67,9 @@ fn a_missing_image_shows_a_placeholder_and_a_message_that_can_be_copied() {
         (40_000..55_000).contains(&reds),
         "half of the face is the checker's bright squares: {reds}"
     );
-    let picture = desktop.shot(VIEWPORT);
-    let card_top = (0..VIEWPORT.3)
-        .find(|y| is_near(picture[(VIEWPORT.2 / 2, *y)].0, [255, 139, 128], 2))
-        .unwrap();
-    desktop.click("1", (CENTRE.0 + 236, VIEWPORT.1 + card_top + 20));
-    let copied = desktop.command("xclip").args(["-o", "-selection", "clipboard"]).output().unwrap();
-    let copied = String::from_utf8(copied.stdout).unwrap();
+    assert!(count(&desktop.shot(VIEWPORT), ERROR_BORDER) > 100);
+    desktop.click("Copy the message");
+    let copied = desktop.clipboard_text();
     assert!(
         copied.starts_with("scene.toml:9:27: ") && copied.contains("gone.png` does not exist"),
         "{copied}"

@@ -1,4 +1,4 @@
-//! Theme, language and size.
+//! Theme, language, window size and the sheet of shortcuts.
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
@@ -7,12 +7,10 @@ use zbus::zvariant::Value;
 
 use super::desktop::*;
 use super::*;
-use crate::support::{PROGRAM, differing};
-
-const MENUS: Area = (0, 0, 400, 30);
+use crate::support::differing;
 
 fn is_light(desktop: &Desktop) -> bool {
-    desktop.shot((200, 47, 1, 1))[(0, 0)][0] > 200
+    desktop.pixel(desktop.area(MENU_BAR).centre())[0] > 200
 }
 
 /// A settings portal that prefers light.
@@ -36,12 +34,8 @@ fn the_theme_follows_the_systems_as_it_changes() {
     );
     desktop.folder.write("bus.xml", config);
     let mut bus = desktop.command("dbus-daemon");
-    let mut bus = Process(
-        bus.args(["--config-file=bus.xml", "--print-address"])
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap(),
-    );
+    bus.args(["--config-file=bus.xml", "--print-address"]).stdout(Stdio::piped());
+    let mut bus = Process::spawn(&mut bus);
     BufReader::new(bus.0.stdout.as_mut().unwrap()).lines().next();
     let path = "/org/freedesktop/portal/desktop";
     let portal = zbus::blocking::connection::Builder::address(address.as_str()).unwrap();
@@ -54,18 +48,18 @@ fn the_theme_follows_the_systems_as_it_changes() {
         .unwrap();
 
     desktop.start(&["shape:box"], &[("DBUS_SESSION_BUS_ADDRESS", &address)]);
-    desktop.wait_for("the light theme", || is_light(&desktop));
+    wait_for("the light theme", || is_light(&desktop));
     let dark = ("org.freedesktop.appearance", "color-scheme", Value::from(1u32));
     portal
         .emit_signal(None::<&str>, path, "org.freedesktop.portal.Settings", "SettingChanged", &dark)
         .unwrap();
-    desktop.wait_for("the dark theme", || !is_light(&desktop));
+    wait_for("the dark theme", || !is_light(&desktop));
 }
 
 #[test]
 fn the_language_follows_the_locale_or_the_menu_and_the_choices_are_remembered() {
     let mut desktop = Desktop::with_scene(CUBE);
-    let areas = [MENUS, READOUT, SIDEBAR];
+    let areas = [desktop.area(MENU_BAR), desktop.area(READOUT), desktop.area(SIDEBAR)];
     let english = areas.map(|area| desktop.settled(area));
     desktop.start(&["scene.toml"], &[("LANG", "zh_CN.UTF-8")]);
     let chinese = areas.map(|area| desktop.settled(area));
@@ -73,22 +67,19 @@ fn the_language_follows_the_locale_or_the_menu_and_the_choices_are_remembered() 
         english.iter().zip(&chinese).all(|(english, chinese)| differing(english, chinese, 8) > 200)
     );
 
-    let last_of_view = |keys: &str| desktop.keys(&format!("alt+v {}{keys}", "Down ".repeat(11)));
-    last_of_view("Down Right Down Return");
+    desktop.choose_menu(["视图(V)", "语言", "English"]);
     let [menus, readout, sidebar] = areas.map(|area| desktop.settled(area));
     assert_eq!([differing(&menus, &english[0], 8), differing(&sidebar, &english[2], 8)], [0, 0]);
     // The locale still chooses the readout's font.
     assert!(differing(&readout, &chinese[1], 8) > 200);
-    last_of_view("Right Down Down Return");
-    desktop.xdotool(&["getactivewindow", "windowsize", "--sync", "900", "600"]);
+    desktop.choose_menu(["View", "Theme", "Light Theme"]);
+    desktop.input(&["getactivewindow", "windowsize", "--sync", "900", "600"]);
     let readout = desktop.settled(READOUT);
     desktop.keys("ctrl+q");
     desktop.wait_for_exit();
 
-    desktop.program = Some(Process(
-        desktop.command(PROGRAM).arg("scene.toml").env("LANG", "zh_CN.UTF-8").spawn().unwrap(),
-    ));
-    desktop.wait_for("the same choices", || {
+    desktop.start_at_last_size(&["scene.toml"], &[("LANG", "zh_CN.UTF-8")]);
+    wait_for("the same choices", || {
         is_light(&desktop) && differing(&desktop.shot(READOUT), &readout, 1) == 0
     });
     let geometry =
@@ -101,6 +92,7 @@ fn the_sheet_of_shortcuts_opens_and_closes() {
     let desktop = Desktop::with_scene(CUBE);
     let before = desktop.settled(PICTURE);
     desktop.keys("F1");
+    assert_eq!(desktop.control(DIALOG).name, "Shortcuts");
     desktop.wait_for_change(PICTURE, &before);
     desktop.keys("Delete Escape");
     assert_eq!(differing(&desktop.settled(PICTURE), &before, 0), 0);

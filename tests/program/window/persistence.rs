@@ -1,4 +1,4 @@
-//! Closing, dying and starting again.
+//! Unsaved work when the window is closed or killed.
 
 use super::desktop::*;
 use super::*;
@@ -18,16 +18,15 @@ fn copies(desktop: &Desktop) -> usize {
 #[test]
 fn the_work_of_a_killed_window_is_offered_at_the_next_start() {
     let mut desktop = Desktop::with_scene(CUBE);
-    desktop.drag("1", CENTRE, (CENTRE.0 + 120, CENTRE.1 + 40));
+    desktop.drag(Button::Left, VIEWPORT, ivec2(120, 40));
     let turned = desktop.settled(PICTURE);
-    desktop.wait_for("a copy", || copies(&desktop) == 1);
+    wait_for("a copy", || copies(&desktop) == 1);
     desktop.start(&[], &[]);
     desktop.keys("Return");
     desktop.wait_for_title("scene.toml*");
-    desktop.wait_for("its first frame", || desktop.shot(PICTURE) == turned);
     assert_eq!(differing(&desktop.settled(PICTURE), &turned, 0), 0);
     desktop.keys("ctrl+s");
-    desktop.wait_for("the save", || {
+    wait_for("the save", || {
         desktop.read("scene.toml").contains("rotation") && copies(&desktop) == 0
     });
 }
@@ -37,14 +36,17 @@ fn closing_asks_and_saves_even_a_number_that_is_still_being_typed() {
     let mut desktop = Desktop::with_scene(CUBE);
     desktop.keys("z ctrl+q Escape ctrl+z");
     desktop.wait_for_title("scene.toml");
-    desktop.click("1", (140, 249));
+    desktop.click("Size X");
     desktop.keys("7 ctrl+q Return");
     desktop.wait_for_exit();
     assert!(desktop.read("scene.toml").contains("size = [7, 1, 1]"));
 
     desktop.start(&[], &[]);
-    desktop.point_at(CENTRE);
-    desktop.keys("alt+f Down Down Down Right Return");
+    // Under the pointer, the menu would highlight another entry.
+    desktop.point_at(VIEWPORT);
+    desktop.keys("alt+f");
+    desktop.move_focus("Down", Entry("Open Recent"));
+    desktop.keys("Right Return");
     desktop.wait_for_title("scene.toml");
     desktop.keys("Delete ctrl+q Tab Return");
     desktop.wait_for_exit();

@@ -1,0 +1,70 @@
+//! The probe, the check, the split view and the comparison.
+
+use super::desktop::*;
+use super::*;
+use crate::support::{centre_of, count};
+
+const NORMAL: [u8; 3] = [89, 166, 255];
+const ACCENT: [u8; 3] = [255, 173, 64];
+const BADGE: (Role, &str) = (STATUS_BAR, "1 finding");
+
+#[test]
+fn the_probe_shows_an_arrow_and_a_swatch_and_its_text_is_copied() {
+    let desktop =
+        Desktop::with_scene(&format!("{CUBE}position = [-0.6, 0, 0]\nrotation = [0, -40, 0]"));
+    desktop.keys("p");
+    desktop.click(desktop.near_centre(-220, 0));
+    let card = Named("Pane", "Probe");
+    assert!(count(&desktop.settled(card), RED) > 100, "the card has a swatch");
+    let viewport = desktop.area(VIEWPORT);
+    let left_of_cube = Area { top: viewport.top + 170, width: 300, height: 300, ..viewport };
+    assert!(centre_of(&desktop.shot(left_of_cube), NORMAL).is_some_and(|(x, _)| x < 100.0));
+    desktop.click("Copy all");
+    wait_for("the text", || desktop.clipboard_text().contains("Cube (front), triangle"));
+    let card_area = desktop.area(card);
+    desktop.keys("Escape");
+    assert_eq!(count(&desktop.settled(card_area), RED), 0);
+    assert!(!desktop.has(card));
+}
+
+#[test]
+fn the_badge_leads_to_a_cure_that_undo_takes_back() {
+    let desktop = Desktop::with_scene(&format!("{CUBE}position = [0, 0, 9]"));
+    assert!(count(&desktop.settled(BADGE), ACCENT) > 0);
+    desktop.click(BADGE);
+    desktop.click(("Check", "Frame It"));
+    assert!(count(&desktop.settled(VIEWPORT), RED) > 10_000);
+    assert!(!desktop.has(BADGE) && count(&desktop.shot(STATUS_BAR), ACCENT) == 0);
+    desktop.keys("ctrl+z");
+    assert_eq!(count(&desktop.settled(VIEWPORT), RED), 0);
+    assert!(desktop.has(BADGE));
+}
+
+#[test]
+fn the_divider_is_dragged_between_right_and_wrong() {
+    let desktop =
+        Desktop::with_scene(&format!("render.mistakes = 'winding'\nrender.split = 0.5\n{CUBE}"));
+    let half = count(&desktop.settled(VIEWPORT), RED);
+    assert!(half > 10_000 && count(&desktop.shot(VIEWPORT), BLUE) > 10_000);
+    // The divider's grip lies between its two labels.
+    let grip = ivec2(desktop.area(VIEWPORT).centre().x, desktop.area("Correct").centre().y);
+    desktop.drag(Button::Left, grip, ivec2(250, 0));
+    assert!(count(&desktop.settled(VIEWPORT), RED) > half * 9 / 5);
+    assert_eq!(count(&desktop.shot(VIEWPORT), BLUE), 0);
+}
+
+#[test]
+fn a_comparison_has_a_wipe_and_a_map() {
+    let desktop = Desktop::with_scene(CUBE);
+    desktop.folder.render("scene.toml", "400x300", &["--set", "render.mistakes=winding"]);
+    desktop.keys("ctrl+k");
+    desktop.choose_file(&desktop.folder.path("out.png"));
+    let wipe = desktop.area("Wipe");
+    let map = desktop.area((DIALOG, Role("Graphic")));
+    assert!(count(&desktop.settled(map), [255, 40, 0]) > 10_000);
+    assert!([RED, BLUE].iter().all(|color| count(&desktop.settled(wipe), *color) > 5000));
+    desktop.drag(Button::Left, wipe, ivec2(wipe.width / 2 - 10, 0));
+    assert_eq!(count(&desktop.settled(wipe), BLUE), 0);
+    desktop.keys("Escape");
+    assert_eq!(count(&desktop.settled(map), [255, 40, 0]), 0);
+}
