@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::param::{Settings, Value};
+use crate::param::{Settings, params};
 use crate::problem::Result;
 use crate::scene::{self, Id, Light, NAME, Object, Scene, light, material, object, render};
 
@@ -13,7 +13,7 @@ impl Scene {
     pub fn add_object(&mut self, mut object: Object) -> Result<Id> {
         scene::check_object_count(self.objects.len() + 1)?;
         let name = self.free_name(object.name());
-        object.settings.set(&NAME, name);
+        object.settings.set(&NAME, Some(name));
         let id = Id::unique();
         self.objects.push(Arc::new(Object { id, ..object }));
         Ok(id)
@@ -22,7 +22,7 @@ impl Scene {
     pub fn add_light(&mut self, mut light: Light) -> Result<Id> {
         scene::check_light_count(self.lights().len() + 1)?;
         let name = self.free_name(light.name());
-        light.settings.set(&NAME, name);
+        light.settings.set(&NAME, Some(name));
         let id = Id::unique();
         self.lights.get_or_insert_default().push(Arc::new(Light { id, ..light }));
         self.check_shadow_count().map(|()| id)
@@ -36,8 +36,8 @@ impl Scene {
         }
         let Some(mut copy) = self.light(id).cloned() else { return Ok(id) };
         if copy.uses(&light::POSITION) {
-            let position = copy.completed().vector(&light::POSITION) + offset;
-            copy.settings.set(&light::POSITION, Value::Vector(position));
+            let position = copy.completed().get(&light::POSITION) + offset;
+            copy.settings.set(&light::POSITION, position);
         }
         self.add_light(copy)
     }
@@ -70,23 +70,23 @@ impl Scene {
         for mut object in other.objects.iter().cloned() {
             let appended = Arc::make_mut(&mut object);
             shift(&mut appended.settings, offset);
-            if self.render.is_on(&render::CULL) && !other.render.is_on(&render::CULL) {
-                appended.material.set(&material::DOUBLE_SIDED, Value::Switch(true));
+            if self.render.get(&render::CULL) && !other.render.get(&render::CULL) {
+                appended.material.set(&material::DOUBLE_SIDED, true);
             }
             self.objects.push(object);
         }
-        for param in [&render::ENVIRONMENT_STRENGTH, &render::ENVIRONMENT] {
+        for param in params![render::ENVIRONMENT_STRENGTH, render::ENVIRONMENT] {
             if let Some(value) =
-                other.render.given(param).filter(|_| !self.render.has(&render::ENVIRONMENT))
+                other.render.given_value(param).filter(|_| !self.render.has(&render::ENVIRONMENT))
             {
-                self.render.set(param, value.clone());
+                self.render.set_value(param, value.clone());
             }
         }
         Ok(())
     }
 
     /// An unused name for an object or light: `Box`, or else `Box 2`, `Box 3` and so on.
-    pub fn free_name(&self, wanted: &str) -> Value {
+    pub fn free_name(&self, wanted: &str) -> Arc<str> {
         let objects = self.objects.iter().map(|object| object.name());
         let taken: HashSet<&str> =
             objects.chain(self.lights().iter().map(|light| light.name())).collect();
@@ -96,12 +96,12 @@ impl Scene {
         };
         let mut names =
             std::iter::once(wanted.to_owned()).chain((2..).map(|count| format!("{stem} {count}")));
-        Value::Text(names.find(|name| !taken.contains(name.as_str())).unwrap_or_default().into())
+        names.find(|name| !taken.contains(name.as_str())).unwrap_or_default().into()
     }
 }
 
 fn shift(settings: &mut Settings, offset: DVec3) {
     let limit = DVec3::splat(object::POSITION.max);
-    let position = (settings.vector(&object::POSITION) + offset).clamp(-limit, limit);
-    settings.set(&object::POSITION, Value::Vector(position.map(crate::text::tidy)));
+    let position = (settings.get(&object::POSITION) + offset).clamp(-limit, limit);
+    settings.set(&object::POSITION, position.map(crate::text::tidy));
 }

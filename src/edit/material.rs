@@ -2,26 +2,20 @@
 
 use super::assign;
 use crate::formats::builtin;
-use crate::param::{ImageSource, Param, Settings, Value};
+use crate::param::{AnyParam, ImageSource, Settings, Value};
 use crate::problem::Result;
-use crate::scene::material::{self, MODEL, Model, SHININESS};
+use crate::scene::material::{self, MODEL, SHININESS, ShadingModel};
 use crate::scene::{Id, Object, Scene, model, render};
 
 impl Scene {
     /// Replaces the material of an object or one part. A metal shows little but reflections, so it
     /// also adds the studio environment to a scene that has none.
-    pub fn replace_material(&mut self, id: Id, part: Option<&'static str>, material: Settings) {
-        if material::completed(material.clone()).number(&material::METALLIC) > 0.0
+    pub fn replace_material(&mut self, id: Id, part: Option<&str>, material: Settings) {
+        if material::completed(material.clone()).get(&material::METALLIC) > 0.0
             && !self.render.has(&render::ENVIRONMENT)
         {
-            self.render.set(
-                &render::ENVIRONMENT,
-                Value::Image(Some(ImageSource::Builtin(builtin::STUDIO))),
-            );
-            self.render.fall_back(
-                &render::ENVIRONMENT_STRENGTH,
-                Value::Number(builtin::STUDIO_BESIDE_LIGHTS),
-            );
+            self.render.set(&render::ENVIRONMENT, Some(ImageSource::Builtin(builtin::STUDIO)));
+            self.render.fall_back(&render::ENVIRONMENT_STRENGTH, builtin::STUDIO_BESIDE_LIGHTS);
         }
         if let Some(object) = self.object_mut(id) {
             object.replace_material(part, material);
@@ -30,23 +24,25 @@ impl Scene {
 }
 
 impl Object {
-    pub fn material_mut(&mut self, part: Option<&'static str>) -> &mut Settings {
+    pub fn material_mut(&mut self, part: Option<&str>) -> &mut Settings {
         match part {
-            Some(part) => self.parts.entry(part).or_default(),
+            Some(part) => self.parts.entry(part.into()).or_default(),
             None => &mut self.material,
         }
     }
 
     pub fn set_material_key(
         &mut self,
-        part: Option<&'static str>,
-        param: &Param,
+        part: Option<&str>,
+        param: &AnyParam,
         value: Option<Value>,
     ) -> Result<()> {
         let before = self.clone();
         // Over a model's own material, it is not known here which keys are in use.
         let stands_alone = !self.starts_from_file(part);
-        if stands_alone && material::own_keys(Model::of(&self.material_of(part))).contains(&param) {
+        if stands_alone
+            && material::keys_of_model(self.material_of(part).get(&MODEL)).contains(&param)
+        {
             self.settle_on_model(part);
         }
         assign(self.material_mut(part), param, value, |_| Ok(()))?;
@@ -59,19 +55,20 @@ impl Object {
 
     /// Writes out the values that were converted from the other shading model's keys, and drops
     /// those keys. They would otherwise bring the old look back at the next switch.
-    pub(super) fn settle_on_model(&mut self, part: Option<&'static str>) {
+    pub(super) fn settle_on_model(&mut self, part: Option<&str>) {
         let before = self.clone();
         // A key that the whole object gains would hide the value that a part gets by conversion.
-        let inheriting_parts = before.parts.keys().copied().map(Some).filter(|_| part.is_none());
+        let inheriting_parts =
+            before.parts.keys().map(|part| Some(&**part)).filter(|_| part.is_none());
         for part in [part].into_iter().chain(inheriting_parts) {
             let complete = before.material_of(part);
-            let model = Model::of(&complete);
+            let model = complete.get(&MODEL);
             for other in material::keys_of_other_model(model) {
                 self.material_mut(part).unset(other);
             }
-            for key in material::own_keys(model) {
+            for key in material::keys_of_model(model) {
                 if self.material_of(part).value(key) != complete.value(key) {
-                    self.material_mut(part).set(key, complete.value(key));
+                    self.material_mut(part).set_value(key, complete.value(key));
                 }
             }
         }
@@ -79,24 +76,21 @@ impl Object {
 
     /// Keeps each specular highlight at the size that it had `before` the shading model changed.
     fn keep_highlights(&mut self, before: &Self) {
-        for part in [None]
-            .into_iter()
-            .chain(before.parts.keys().copied().map(Some))
-            .chain(self.parts.clone().into_keys().map(Some))
-        {
+        let parts = Vec::from_iter(before.parts.keys().chain(self.parts.keys()).cloned());
+        for part in [None].into_iter().chain(parts.iter().map(|part| Some(&**part))) {
             let [old, new] = [before, self].map(|object| object.material_of(part));
             // A custom shader gets the shininess as it stands.
-            if [&old, &new].map(Model::of).contains(&Model::Custom) {
+            if [old.get(&MODEL), new.get(&MODEL)].contains(&ShadingModel::Custom) {
                 continue;
             }
             let [from, to] =
-                [&old, &new].map(|settings| material::blinn_exponent(Model::of(settings), 1.0));
+                [&old, &new].map(|settings| material::blinn_exponent(settings.get(&MODEL), 1.0));
             let is_given = self.material.has(&SHININESS) || self.material_mut(part).has(&SHININESS);
             let follows_roughness = !is_given && (old.has(&SHININESS) || new.has(&SHININESS));
-            let wanted = Value::Number((old.number(&SHININESS) * from / to).min(SHININESS.max));
-            if !follows_roughness && new.value(&SHININESS) != wanted {
+            let wanted = (old.get(&SHININESS) * from / to).min(SHININESS.max);
+            if !follows_roughness && new.get(&SHININESS) != wanted {
                 self.material_mut(part).unset(&SHININESS);
-                if self.material_of(part).value(&SHININESS) != wanted {
+                if self.material_of(part).get(&SHININESS) != wanted {
                     self.material_mut(part).set(&SHININESS, wanted);
                 }
             }
@@ -104,9 +98,9 @@ impl Object {
     }
 
     /// Makes a part, or the whole object with its parts, look as `material` does alone.
-    fn replace_material(&mut self, part: Option<&'static str>, mut material: Settings) {
+    fn replace_material(&mut self, part: Option<&str>, mut material: Settings) {
         if self.file().is_some() {
-            material.set(&model::FROM_FILE, Value::Switch(false));
+            material.set(&model::FROM_FILE, false);
         }
         let Some(part) = part else {
             self.material = material;
@@ -114,10 +108,10 @@ impl Object {
             return;
         };
         let complete = material::completed(material.clone());
-        self.parts.insert(part, material);
-        for param in material::PARAMS.iter().filter(|param| material::uses(&complete, param)) {
+        self.parts.insert(part.into(), material);
+        for param in material::PARAMS.iter().filter(|param| param.applies_to(&complete)) {
             if self.material_of(Some(part)).value(param) != complete.value(param) {
-                self.material_mut(Some(part)).set(param, complete.value(param));
+                self.material_mut(Some(part)).set_value(param, complete.value(param));
             }
         }
     }

@@ -11,32 +11,51 @@ use std::sync::Arc;
 
 pub use history::{History, HistoryDirection, Snapshot};
 
-use crate::param::{Conflict, Param, Settings, Value};
+use crate::param::{AnyParam, KeyProblem, Name, Param, ParamType, Settings, Value};
 use crate::problem::Result;
 use crate::scene::{Id, Light, Object, Scene, light, object};
 
 /// One table of a scene. The camera is not among them: it belongs to the view.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Table {
     Render,
     Object(Id),
     Shape(Id),
     /// The material of one part, or with `None` of the whole object.
-    Material(Id, Option<&'static str>),
+    Material(Id, Option<Name>),
     Light(Id),
+}
+
+/// A change to one key of a scene, which [`Scene::apply`] makes.
+#[derive(Clone)]
+pub struct KeyEdit {
+    table: Table,
+    param: &'static AnyParam,
+    /// The new value. `None` resets the key.
+    value: Option<Value>,
+}
+
+impl KeyEdit {
+    pub fn set<T: ParamType>(table: Table, param: &'static Param<T>, value: T) -> Self {
+        Self { table, param, value: Some(value.into_value()) }
+    }
+
+    pub fn reset(table: Table, param: &'static AnyParam) -> Self {
+        Self { table, param, value: None }
+    }
 }
 
 /// Sets a key to a checked value, or back to its default, and then applies the table's `rule`.
 pub fn assign(
     settings: &mut Settings,
-    param: &Param,
+    param: &AnyParam,
     value: Option<Value>,
-    rule: impl FnOnce(&Settings) -> Result<(), Conflict>,
+    rule: impl FnOnce(&Settings) -> Result<(), KeyProblem>,
 ) -> Result<()> {
     match value {
         Some(value) => {
             param.check(&value)?;
-            settings.set(param, value);
+            settings.set_value(param, value);
         }
         None => settings.unset(param),
     }
@@ -46,7 +65,7 @@ pub fn assign(
 impl Scene {
     /// Sets a key of `table`, or resets it with `None`. An error leaves the scene half changed, so
     /// callers work on a copy.
-    pub fn set(&mut self, table: Table, param: &Param, value: Option<Value>) -> Result<()> {
+    pub fn set(&mut self, table: Table, param: &AnyParam, value: Option<Value>) -> Result<()> {
         let no_rule = |_: &Settings| Ok(());
         match table {
             Table::Render => assign(&mut self.render, param, value, no_rule),
@@ -62,12 +81,16 @@ impl Scene {
             }
             Table::Material(id, part) => self
                 .object_mut(id)
-                .map_or(Ok(()), |object| object.set_material_key(part, param, value)),
+                .map_or(Ok(()), |object| object.set_material_key(part.as_deref(), param, value)),
         }
     }
 
+    pub fn apply(&mut self, KeyEdit { table, param, value }: KeyEdit) -> Result<()> {
+        self.set(table, param, value)
+    }
+
     /// Sets several of an object's or a light's own keys, whose rule has to hold only at the end.
-    pub fn set_together(&mut self, id: Id, values: Vec<(&Param, Value)>) -> Result<()> {
+    pub fn set_together(&mut self, id: Id, values: Vec<(&AnyParam, Value)>) -> Result<()> {
         let (settings, rule): (_, fn(&Settings) -> _) = match self.table_of(id) {
             Table::Light(_) => (self.light_mut(id).map(|light| &mut light.settings), light::check),
             _ => (self.object_mut(id).map(|object| &mut object.settings), object::check),

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::formats::shader::Pair;
-use crate::param::Value;
+use crate::param::params;
 use crate::problem::Result;
-use crate::scene::material::{FRAGMENT, MODEL, Model, NO_SHADER, VERTEX};
+use crate::scene::material::{FRAGMENT, MODEL, NO_SHADER, ShadingModel, VERTEX};
 use crate::scene::{Id, Object, Scene};
 
 impl Scene {
@@ -38,14 +38,15 @@ impl Scene {
 impl Object {
     /// Makes the material a custom one with the shaders in `pair`. Its other keys stay, and feed
     /// the shaders' uniforms.
-    pub fn assign_shaders(&mut self, part: Option<&'static str>, pair: Pair) {
+    pub fn assign_shaders(&mut self, part: Option<&str>, pair: Pair) {
         // PBR keys convert to a different shininess under Phong than under any other model.
-        if !self.starts_from_file(part) && Model::of(&self.material_of(part)) == Model::Phong {
+        if !self.starts_from_file(part) && self.material_of(part).get(&MODEL) == ShadingModel::Phong
+        {
             self.settle_on_model(part);
         }
         let inherits = part.is_some() && self.material.has(&VERTEX);
         let material = self.material_mut(part);
-        material.set(&MODEL, Value::Word("custom"));
+        material.set(&MODEL, ShadingModel::Custom);
         for (key, named) in
             [(&FRAGMENT, pair.fragment), (&VERTEX, pair.vertex.or(inherits.then_some(NO_SHADER)))]
         {
@@ -60,7 +61,7 @@ impl Object {
     fn assign_shaders_throughout(&mut self, pair: Pair) {
         self.assign_shaders(None, pair);
         for differences in self.parts.values_mut() {
-            [&MODEL, &FRAGMENT, &VERTEX].into_iter().for_each(|key| differences.unset(key));
+            params![MODEL, FRAGMENT, VERTEX].into_iter().for_each(|key| differences.unset(key));
         }
         self.parts.retain(|_, differences| !differences.is_empty());
     }

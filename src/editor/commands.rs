@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::Editor;
 use crate::edit::Table;
 use crate::mesh::BoundingSphere;
-use crate::param::{Choice, Param, Settings, Value};
+use crate::param::{AnyParam, Choice, Param, Settings, Value};
 use crate::problem::Result;
 use crate::scene::{Id, Light, Object, light, object};
 use crate::shapes::{self, Shape};
@@ -37,9 +37,9 @@ impl Editor {
             self.pointer.menu_point.filter(|_| at_pointer).map(|point| self.snapped(point));
         let position = pointed.unwrap_or_else(|| self.free_position());
         let added = self.command(add_step_name(shapes::TYPE.choices(), word), |scene| {
-            let mut object = Object::new(Some(Shape::typical(shapes::TYPE.choose(word)?)));
+            let mut object = Object::new(Some(Shape::typical(shapes::TYPE.parse(word)?)));
             if position != DVec3::ZERO {
-                object.settings.set(&object::POSITION, Value::Vector(position));
+                object.settings.set(&object::POSITION, position);
             }
             scene.add_object(object)
         });
@@ -108,25 +108,26 @@ impl Editor {
         let had_default_lights = self.scene.lights.is_none();
         let added = self.command(add_step_name(&LIGHTS, word), |scene| {
             let is_flashlight = word == FLASHLIGHT.word;
-            let kind = light::TYPE.choose(if is_flashlight { "spot" } else { word })?;
+            let kind =
+                if is_flashlight { light::LightKind::Spot } else { light::TYPE.parse(word)? };
             let mut new = Light::new(Settings::default().with(&light::TYPE, kind));
-            let mut values = vec![
+            let mut values: Vec<(&AnyParam, _)> = vec![
                 (&light::POSITION, Value::Vector(position)),
                 (&light::DIRECTION, Value::Vector(aim)),
             ];
             // Two lights at full strength would wash the colours out.
-            values.extend((count > 0).then_some((&light::INTENSITY, Value::Number(0.5))));
+            values.extend((count > 0).then_some((light::INTENSITY.erased(), Value::Number(0.5))));
             if is_flashlight {
-                new.settings.set(&light::FOLLOW_CAMERA, Value::Switch(true));
+                new.settings.set(&light::FOLLOW_CAMERA, true);
             } else {
                 values.extend([
-                    (&light::INNER, Value::Number(22.0)),
-                    (&light::OUTER, Value::Number(30.0)),
+                    (light::INNER.erased(), Value::Number(22.0)),
+                    (light::OUTER.erased(), Value::Number(30.0)),
                 ]);
             }
             for (param, value) in values {
                 if new.uses(param) {
-                    new.settings.set(param, value);
+                    new.settings.set_value(param, value);
                 }
             }
             scene.add_light(new)
@@ -186,7 +187,7 @@ impl Editor {
     }
 
     /// Sets a `[render]` key as an undo step. The default value removes the key from the scene.
-    pub(super) fn set_render_key(&mut self, param: &'static Param, value: Result<Value>) {
+    pub(super) fn set_render_key(&mut self, param: &'static AnyParam, value: Result<Value>) {
         self.command(tr!("Change {field}", field = translate(param.label)), |scene| {
             scene.set(
                 Table::Render,
@@ -196,8 +197,8 @@ impl Editor {
         });
     }
 
-    pub(super) fn toggle_render_key(&mut self, param: &'static Param) {
-        self.set_render_key(param, Ok(Value::Switch(!self.scene.render.is_on(param))));
+    pub(super) fn toggle_render_key(&mut self, param: &'static Param<bool>) {
+        self.set_render_key(param, Ok(Value::Switch(!self.scene.render.get(param))));
     }
 
     /// Frames the selection, or the whole scene if nothing is selected.

@@ -5,7 +5,7 @@ use super::fields::{Address, Field};
 use crate::color::{ColorSpace, Hex};
 use crate::edit::Table;
 use crate::formats::files;
-use crate::param::{ImageSource, Kind, Settings, Value};
+use crate::param::{Color, ImageSource, ParamType, Settings, Value, ValueType};
 use crate::scene::{object, render};
 use crate::text::{self, tr, translate};
 
@@ -21,25 +21,27 @@ impl Editor {
         let Some(param) = address.param() else { return Field::default() };
         let help = match address {
             Address::Option(_) => translate(param.help).into(),
-            _ => tr!("{help}\nKey: {key}", help = translate(param.help), key = param.key),
+            _ => tr!("{help}\nKey: {key}", help = translate(param.help), key = param.key()),
         };
         let refusal = self.panel.refusal.as_ref().filter(|(refused, _)| *refused == address);
         let mut field = Field {
-            address,
+            address: address.clone(),
             label: translate(param.label).into(),
             help,
             unit: param.unit,
-            can_reset: given.has(param) && !["type", "file"].contains(&param.key),
+            can_reset: given.has(param)
+                && !param.is_required
+                && !matches!(param.value_type, ValueType::File),
             refusal: refusal.map(|(_, reason)| reason.clone()).unwrap_or_default(),
             ..Field::default()
         };
         let value = settings.value(param);
-        field.control = match (param.kind, &value) {
-            (Kind::Switch(_), _) => {
-                field.chosen = settings.is_on(param).into();
+        field.control = match (param.value_type, &value) {
+            (ValueType::Switch(_), _) => {
+                field.chosen = (value == Value::Switch(true)).into();
                 "switch"
             }
-            (Kind::Choice(choices), _) => {
+            (ValueType::Choice(choices), _) => {
                 field.texts = choices.iter().map(|choice| translate(choice.label).into()).collect();
                 field.chosen = choices
                     .iter()
@@ -47,24 +49,24 @@ impl Editor {
                     .unwrap_or(0) as i32;
                 "choice"
             }
-            (Kind::Several(_), _) => {
+            (ValueType::Several(_), _) => {
                 self.describe_mistakes(&mut field);
                 "choice"
             }
-            (Kind::Item, _) => {
+            (ValueType::Item, _) => {
                 self.describe_only_light(&mut field);
                 "choice"
             }
-            (Kind::Among(_), _) => {
+            (ValueType::Among(_), _) => {
                 field.texts = param.counts().iter().map(u32::to_string).collect();
                 field.chosen = param
                     .counts()
                     .iter()
-                    .position(|count| *count == settings.count(param))
+                    .position(|count| count.into_value() == value)
                     .unwrap_or(0) as i32;
                 "choice"
             }
-            (Kind::Points(_), _) => {
+            (ValueType::Points(_), _) => {
                 let numbers = value.numbers();
                 return Field {
                     control: "profile",
@@ -73,41 +75,42 @@ impl Editor {
                     ..field
                 };
             }
-            (Kind::Text, _) => {
-                field.texts = vec![settings.text(param).unwrap_or_default().into()];
+            (_, Value::Text(text)) => {
+                field.texts = vec![text.to_string()];
                 "text"
             }
-            (Kind::Image, _) => {
-                self.describe_image(settings.image(param), &mut field);
+            (_, Value::Image(source)) => {
+                self.describe_image(source.as_ref(), &mut field);
                 "image"
             }
-            (Kind::Shader, _) => {
+            (ValueType::Shader, _) => {
                 self.describe_shader(&value, &mut field);
                 "shader"
             }
-            (Kind::Quad { is_color: true }, Value::Quad(color)) => {
+            (ValueType::Quad { is_color: true }, Value::Quad(color)) => {
                 field.numbers = value.numbers();
-                field.preview = swatch(color.truncate(), render::color_space(&self.scene.render));
+                field.preview = swatch(color.truncate(), self.scene.render.get(&render::COLOR));
                 "color"
             }
             (_, Value::File(path)) => {
                 field.texts = vec![files::file_name(path)];
                 "file"
             }
-            (Kind::Color(_), _) => {
+            (ValueType::Color(_), _) => {
                 let is_as_shown = matches!(address, Address::Key(Table::Render, _));
                 let space = if is_as_shown {
                     ColorSpace::Raw
                 } else {
-                    render::color_space(&self.scene.render)
+                    self.scene.render.get(&render::COLOR)
                 };
-                let color = settings.color(param, space);
+                let color =
+                    Color::from_value(&value).map(|color| color.resolve(space)).unwrap_or_default();
                 field.numbers = color.to_array().into();
                 field.preview = swatch(color, space);
                 "color"
             }
-            (_, Value::Quaternion(_)) => {
-                field.numbers = object::euler_degrees(settings.rotation(param)).to_array().into();
+            (_, Value::Quaternion(rotation)) => {
+                field.numbers = object::euler_degrees(rotation.normalize()).to_array().into();
                 "numbers"
             }
             _ => {

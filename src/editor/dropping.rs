@@ -12,8 +12,8 @@ use crate::formats::model::has_model_extension;
 use crate::formats::shader::has_shader_extension;
 use crate::formats::texture_set::{self, Role, TextureSet};
 use crate::formats::{files, image, input};
-use crate::param::{Param, Value};
-use crate::scene::material::{self, BASE_COLOR_MAP, DIFFUSE_MAP, Model};
+use crate::param::{AnyParam, Value};
+use crate::scene::material::{self, BASE_COLOR_MAP, DIFFUSE_MAP, MODEL, ShadingModel};
 use crate::scene::{Id, render};
 use crate::text::tr;
 
@@ -80,11 +80,11 @@ impl Editor {
     pub(super) fn assign_map(&mut self, id: Id, part: usize, path: &Path, role: Option<&Role>) {
         let Some(object) = self.scene.object(id) else { return };
         let part = self.part_at(object, part);
-        let complete = self.complete_material(object, part);
-        let is_used = |map: &Param| *map == material::OPACITY_MAP || material::uses(&complete, map);
+        let complete = self.complete_material(object, part.as_deref());
+        let is_used = |map: &AnyParam| *map == material::OPACITY_MAP || map.applies_to(&complete);
         let role = role.filter(|role| role.maps[0] != &BASE_COLOR_MAP && is_used(role.maps[0]));
         let color_map =
-            if Model::of(&complete) == Model::Pbr { &BASE_COLOR_MAP } else { &DIFFUSE_MAP };
+            if complete.get(&MODEL) == ShadingModel::Pbr { &BASE_COLOR_MAP } else { &DIFFUSE_MAP };
         let map = role.map_or(color_map, |role| role.maps[0]);
         // A part with a map of its own would hide a new one on the whole object.
         let part =
@@ -93,7 +93,7 @@ impl Editor {
         self.command(tr!("Drop an Image on {name}", name = self.name_of(id)), |scene| {
             match (role, scene.object_mut(id)) {
                 (Some(role), Some(object)) => {
-                    texture_set::recast(object.material_mut(part), &image, Some(role));
+                    texture_set::recast(object.material_mut(part.as_deref()), &image, Some(role));
                     Ok(())
                 }
                 _ => scene.set(Table::Material(id, part), map, Some(Value::Image(Some(image)))),

@@ -9,13 +9,13 @@ use super::fields::{Address, Field};
 use crate::color::Hex;
 use crate::edit::Table;
 use crate::formats::{builtin, files};
-use crate::param::{ImageSource, Kind, Param, TINY, Value};
+use crate::param::{AnyParam, ImageSource, TINY, Value, ValueType};
 use crate::problem::{Problem, Result};
 use crate::scene::material;
 use crate::text::{excerpt, rounded, significant, tr};
 
 impl Field {
-    fn param(&self) -> Option<&Param> {
+    fn param(&self) -> Option<&AnyParam> {
         self.address.param()
     }
 }
@@ -39,7 +39,7 @@ impl Editor {
             Ok(None) => tr!("Reset {field}", field = field.label),
             _ => tr!("Change {field}", field = field.label),
         };
-        let outcome = value.and_then(|value| match field.address {
+        let outcome = value.and_then(|value| match field.address.clone() {
             Address::Key(table, ref param) => {
                 let before = self.scene.clone();
                 if let Table::Shape(id) | Table::Object(id) = table {
@@ -55,7 +55,7 @@ impl Editor {
             _ => Ok(()),
         });
         let reason = outcome.err().map(|problem| problem.sentences());
-        self.panel.refusal = reason.map(|reason| (field.address, reason));
+        self.panel.refusal = reason.map(|reason| (field.address.clone(), reason));
         self.panel.refusal.is_none()
     }
 
@@ -71,8 +71,8 @@ impl Editor {
     /// accepted.
     pub fn type_in(&mut self, field: &Field, component: usize, text: &str) -> bool {
         let Some(param) = field.param() else { return false };
-        let value = match param.kind {
-            Kind::Text => Ok(Value::of_text(text)),
+        let value = match param.value_type {
+            ValueType::Text => Ok(Value::of_text(text)),
             _ => parse_number(text, param)
                 .map(|number| with_component(&field.numbers, component, number)),
         };
@@ -104,7 +104,7 @@ impl Editor {
 
     /// Picks a choice or a folder, sets a switch, or opens or folds a section.
     pub fn choose(&mut self, field: &Field, index: usize) {
-        match (field.address, field.param().map(|param| param.kind)) {
+        match (field.address.clone(), field.param().map(|param| param.value_type)) {
             (Address::Section(title), _) if index == 0 => drop(self.panel.folded.insert(title)),
             (Address::Section(title), _) => drop(self.panel.folded.remove(title)),
             (Address::Command(name), _) => self.run(name),
@@ -116,19 +116,19 @@ impl Editor {
                     .selected_object()
                     .and_then(|object| self.part_at(object, index.checked_sub(1)?));
             }
-            (_, Some(Kind::Choice(choices))) if index < choices.len() => {
+            (_, Some(ValueType::Choice(choices))) if index < choices.len() => {
                 self.store(field, Ok(Some(Value::Word(choices[index].word))));
             }
-            (_, Some(Kind::Several(_))) => self.choose_mistake(index),
-            (_, Some(Kind::Item)) => self.choose_only_light(index),
-            (Address::Option(_), Some(Kind::Text)) => {
+            (_, Some(ValueType::Several(_))) => self.choose_mistake(index),
+            (_, Some(ValueType::Item)) => self.choose_only_light(index),
+            (Address::Option(_), Some(ValueType::Text)) => {
                 _ = self.store(field, self.listed_folder(index))
             }
-            (Address::Key(_, param), Some(Kind::Among(_))) => {
+            (Address::Key(_, param), Some(ValueType::Among(_))) => {
                 let count = param.counts().get(index).map(|count| Value::Number((*count).into()));
                 self.store(field, Ok(count));
             }
-            (_, Some(Kind::Switch(_))) => {
+            (_, Some(ValueType::Switch(_))) => {
                 self.store(field, Ok(Some(Value::Switch(index > 0))));
             }
             _ => {}
@@ -152,10 +152,10 @@ impl Editor {
         if field.control == "file" {
             return self.change_model(path);
         }
-        if let Address::Key(Table::Material(id, part), param) = field.address
-            && param == material::FRAGMENT
+        if let Address::Key(Table::Material(id, part), param) = &field.address
+            && *param == material::FRAGMENT
         {
-            return self.pick_fragment_shader(id, part, path);
+            return self.pick_fragment_shader(*id, part.as_deref(), path);
         }
         let path = files::absolute(path).into();
         let value = match field.control {
@@ -169,7 +169,7 @@ impl Editor {
     pub fn pick_builtin_image(&mut self, field: &Field, name: &str) {
         let image = builtin::image(name).ok();
         // A part or a model has to say that it has none, or it would inherit one.
-        let inherits = matches!(field.address, Address::Key(Table::Material(id, part), _)
+        let inherits = matches!(field.address, Address::Key(Table::Material(id, ref part), _)
             if part.is_some() || self.scene.object(id).is_some_and(|object| object.starts_from_file(None)));
         self.store(field, Ok((image.is_some() || inherits).then_some(Value::Image(image))));
     }
@@ -195,7 +195,7 @@ fn with_component(numbers: &[f64], component: usize, number: f64) -> Option<Valu
 }
 
 /// Parses a typed number. Accepts a decimal comma, a typographic minus and the field's unit.
-fn parse_number(text: &str, param: &Param) -> Result<f64> {
+fn parse_number(text: &str, param: &AnyParam) -> Result<f64> {
     let mut bare = text.trim().trim_end_matches(param.unit.trim()).trim().replace('−', "-");
     // In a count, "1,000" is a thousand to some and one to others, so it is not guessed.
     if !param.is_whole {
@@ -209,7 +209,7 @@ fn parse_number(text: &str, param: &Param) -> Result<f64> {
     })
 }
 
-fn dragged(param: &Param, start: f64, pixels: f64) -> f64 {
+fn dragged(param: &AnyParam, start: f64, pixels: f64) -> f64 {
     let is_length = param.min > 0.0 && param.min <= TINY;
     let number = if is_length {
         // A length grows exponentially, so one drag suits every size and never reaches 0.

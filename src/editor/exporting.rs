@@ -13,7 +13,7 @@ use crate::export::{Export, Format, Style};
 use crate::formats::files;
 use crate::formats::writing::OverwritePolicy;
 use crate::frame::{Frame, RenderScene};
-use crate::output::{Animation, Loop, Motion, Shot};
+use crate::output::{Animation, Loop, Shot};
 use crate::param::Settings;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
@@ -83,24 +83,23 @@ impl Editor {
     /// The shot that the `render` command would draw through the camera on screen.
     fn shot(&self, options: &Settings) -> Result<Shot> {
         let render_scene = self.render_scene_to_export()?;
-        let size = UVec2::new(options.count(&WIDTH), options.count(&HEIGHT));
+        let size = UVec2::new(options.get(&WIDTH), options.get(&HEIGHT));
         let camera = self
             .camera_on_screen()
             .map_or_else(|| render_scene.framing(aspect(size)), |table| Camera::new(&table));
         let still = Frame::still(render_scene.clone(), camera, self.playback.time);
-        Ok(Shot { frame: Frame { is_transparent: options.is_on(&TRANSPARENT), ..still }, size })
+        Ok(Shot { frame: Frame { is_transparent: options.get(&TRANSPARENT), ..still }, size })
     }
 
     pub(super) fn motion(&self, options: &Settings) -> Result<Loop> {
-        let motion = if options.word(&MOTION) == "spin" { Motion::Spin } else { Motion::Turntable };
-        Loop::new(Some(motion), self.render_scene_to_export()?)
+        Loop::new(Some(options.get(&MOTION)), self.render_scene_to_export()?)
     }
 
     pub(super) fn animation(&self, options: &Settings, path: &Path) -> Result<Animation> {
         Animation::new(
             self.motion(options)?,
-            Some(options.count(&FRAMES)),
-            options.count(&RATE),
+            Some(options.get(&FRAMES)),
+            options.get(&RATE),
             None,
             path,
         )
@@ -160,7 +159,7 @@ impl Editor {
     }
 
     fn exported_object(&self, options: &Settings) -> Option<Id> {
-        self.selected_object().filter(|_| options.is_on(&SELECTION)).map(|object| object.id)
+        self.selected_object().filter(|_| options.get(&SELECTION)).map(|object| object.id)
     }
 
     /// The files that an export to `path` writes, with `path` first.
@@ -190,9 +189,9 @@ impl Editor {
         let policy = self.overwrite_policy(is_forced)?;
         let style = Style {
             format,
-            is_text: options.is_on(&TEXT),
-            is_z_up: options.is_on(&Z_UP),
-            is_on_bed: options.is_on(&ON_BED),
+            is_text: options.get(&TEXT),
+            is_z_up: options.get(&Z_UP),
+            is_on_bed: options.get(&ON_BED),
         };
         self.export(
             options,

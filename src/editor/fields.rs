@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::{Editor, explaining, material_assignment, measuring, shading};
 use crate::edit::Table;
 use crate::formats::texture_set::TextureSet;
-use crate::param::{Choice, Param, Settings, Value};
+use crate::param::{AnyParam, Choice, Name, Settings, params};
 use crate::scene::{
     Id, Light, NAME, Object, camera, debug_settings, light, material, object, render,
 };
@@ -16,7 +16,7 @@ use crate::text::{tr, translate};
 pub struct Panel {
     pub folded: HashSet<&'static str>,
     /// The part whose material is shown.
-    pub part: Option<&'static str>,
+    pub part: Option<Name>,
     /// The field that last refused a value, and why.
     pub refusal: Option<(Address, String)>,
     /// The numbers of the field that is being dragged, as they were at the start.
@@ -42,7 +42,7 @@ impl Default for Panel {
 }
 
 /// What a row stands for.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Address {
     #[default]
     PartChooser,
@@ -53,16 +53,16 @@ pub enum Address {
     /// A menu command, shown as a button.
     Command(&'static str),
     Section(&'static str),
-    /// A key of a scene table. The `Param` is held by value, since a shader's uniforms are declared
+    /// A key of a scene table. The `AnyParam` is held by value, since a shader's uniforms are declared
     /// at run time.
-    Key(Table, Param),
-    Camera(&'static Param),
+    Key(Table, AnyParam),
+    Camera(&'static AnyParam),
     /// An option of the open form.
-    Option(&'static Param),
+    Option(&'static AnyParam),
 }
 
 impl Address {
-    pub fn param(&self) -> Option<&Param> {
+    pub fn param(&self) -> Option<&AnyParam> {
         match self {
             Self::Key(_, param) => Some(param),
             Self::Camera(param) | Self::Option(param) => Some(param),
@@ -121,9 +121,8 @@ impl Editor {
         }
         if self.section(Choice::new("camera", "Camera"), "", &mut rows) {
             let (given, complete) = &self.camera_settings();
-            let unused = if given.has(&camera::HEIGHT) { &camera::FOV } else { &camera::HEIGHT };
             let params: Vec<_> =
-                camera::PARAMS.iter().copied().filter(|param| *param != unused).collect();
+                camera::PARAMS.iter().copied().filter(|param| param.applies_to(complete)).collect();
             rows.extend(self.rows(&SectionTable { table: None, given, complete }, &params));
         }
         self.render_fields(&mut rows);
@@ -136,7 +135,7 @@ impl Editor {
             render_scene.batches.iter().any(|batch| !batch.mesh_asset.mesh.points.is_empty())
         });
         let shown = render::PARAMS.iter().copied().filter(|param| {
-            render::uses(given, param) && (has_points || **param != render::POINT_SIZE)
+            param.applies_to(given) && (has_points || **param != render::POINT_SIZE)
                 || given.has(param)
         });
         let (debug_params, rest): (Vec<_>, Vec<_>) =
@@ -153,7 +152,7 @@ impl Editor {
 
     fn object_fields(&self, object: &Object, rows: &mut Vec<Field>) {
         let id = object.id;
-        let complete = &object.settings.clone().with(&NAME, Value::Text(object.name().into()));
+        let complete = &object.settings.clone().with(&NAME, Some(object.name().into()));
         let object_table =
             SectionTable { table: Some(Table::Object(id)), given: &object.settings, complete };
         let (name, transform) = object::PARAMS.split_at(1);
@@ -198,33 +197,34 @@ impl Editor {
     /// The fields of the custom shader's uniforms, and the rows of the material section.
     fn material_fields(&self, object: &Object) -> (Vec<Field>, Vec<Field>) {
         let mut rows = Vec::new();
-        let part = self.shown_part(object);
+        let part_name = self.shown_part(object);
+        let part = part_name.as_deref();
         let complete = &self.complete_material(object, part);
-        let table = Table::Material(object.id, part);
+        let table = Table::Material(object.id, part_name.clone());
         let none = Settings::default();
         let given = part.map_or(&object.material, |part| object.parts.get(part).unwrap_or(&none));
         let custom = self.custom_of(complete);
         let uniforms = custom
             .as_ref()
-            .map(|custom| self.uniform_fields(table, given, custom))
+            .map(|custom| self.uniform_fields(&table, given, custom))
             .unwrap_or_default();
-        let model = choice_label(&material::MODEL, complete);
-        if self.section(Choice::new("material", "Material"), &model, &mut rows) {
+        let model = translate(complete.get(&material::MODEL).choice().label);
+        if self.section(Choice::new("material", "Material"), model, &mut rows) {
             rows.extend(self.part_chooser(object));
             rows.push(material_assignment::preset_chooser(given));
             // The other shading model's keys show through the keys that they are converted to.
-            let stand_ins = material::keys_of_other_model(material::Model::of(complete));
+            let stand_ins = material::keys_of_other_model(complete.get(&material::MODEL));
             let shader = custom.as_ref().and_then(|custom| custom.shader());
             let mut params = object.material_params();
             params.retain(|param| {
-                material::uses(complete, param)
+                param.applies_to(complete)
                     && shader.is_none_or(|shader| shading::is_read(shader, param))
                     || given.has(param) && !stand_ins.contains(param)
             });
             let mut fields =
                 self.rows(&SectionTable { table: Some(table), given, complete }, &params);
             for (field, _) in
-                fields.iter_mut().zip(params).filter(|(_, param)| !material::uses(complete, param))
+                fields.iter_mut().zip(params).filter(|(_, param)| !param.applies_to(complete))
             {
                 field.remark = tr!("No effect on this material.");
             }
@@ -235,7 +235,7 @@ impl Editor {
     }
 
     fn light_fields(&self, light: &Light, rows: &mut Vec<Field>) {
-        let complete = &light.completed().with(&NAME, Value::Text(light.name().into()));
+        let complete = &light.completed().with(&NAME, Some(light.name().into()));
         let source =
             SectionTable { table: Some(Table::Light(light.id)), given: &light.settings, complete };
         let params: Vec<_> = light::PARAMS
@@ -245,14 +245,14 @@ impl Editor {
             .collect();
         let (name, rest) = params.split_at(1);
         rows.extend(self.rows(&source, name));
-        if self.section(Choice::new("light", "Light"), &choice_label(&light::TYPE, complete), rows)
+        if self.section(Choice::new("light", "Light"), translate(light.kind().choice().label), rows)
         {
             let mut fields = self.rows(&source, rest);
             let lacks_ground =
-                self.scene.objects.len() == 1 && !self.scene.render.is_on(&render::FLOOR);
+                self.scene.objects.len() == 1 && !self.scene.render.get(&render::FLOOR);
             if let Some(index) = rest.iter().position(|param| **param == light::SHADOWS)
                 && lacks_ground
-                && complete.is_on(&light::SHADOWS)
+                && complete.get(&light::SHADOWS)
             {
                 fields[index].remark =
                     tr!("For a shadow on the ground, turn on Shadow floor under Render.");
@@ -275,18 +275,16 @@ impl Editor {
         is_open
     }
 
-    fn rows(&self, source: &SectionTable, params: &[&'static Param]) -> Vec<Field> {
-        let address = |param| {
-            source.table.map_or(Address::Camera(param), |table| Address::Key(table, *param))
+    fn rows(&self, source: &SectionTable, params: &[&'static AnyParam]) -> Vec<Field> {
+        let address = |param: &'static AnyParam| {
+            source
+                .table
+                .clone()
+                .map_or(Address::Camera(param), |table| Address::Key(table, param.clone()))
         };
         params
             .iter()
             .map(|param| self.field_of(address(param), source.given, source.complete))
             .collect()
     }
-}
-
-fn choice_label(param: &Param, settings: &Settings) -> String {
-    let choice = param.choices().iter().find(|choice| choice.word == settings.word(param));
-    choice.map(|choice| translate(choice.label).into()).unwrap_or_default()
 }

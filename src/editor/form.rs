@@ -10,7 +10,8 @@ use super::persistence::Question;
 use crate::edit::assign;
 use crate::export::Format;
 use crate::formats::files;
-use crate::param::{Param, Settings, Value};
+use crate::output::Motion;
+use crate::param::{AnyParam, Settings, Value, params};
 use crate::problem::Result;
 use crate::scene;
 use crate::text::{rounded, tr};
@@ -50,20 +51,20 @@ impl Form {
         }
     }
 
-    fn params(&self, format: Option<Format>, has_object: bool) -> Vec<&'static Param> {
-        let selection = has_object.then_some(&SELECTION);
+    fn params(&self, format: Option<Format>, has_object: bool) -> Vec<&'static AnyParam> {
+        let selection = has_object.then_some(SELECTION.erased());
         match self.purpose {
             Purpose::Model => {
-                let text = format.is_some_and(Format::can_be_text).then_some(&TEXT);
-                let printing = (format == Some(Format::Stl)).then_some([&Z_UP, &ON_BED]);
-                [&NAME, &FOLDER, &MODEL_FORMAT]
+                let text = format.is_some_and(Format::can_be_text).then_some(TEXT.erased());
+                let printing = (format == Some(Format::Stl)).then_some(params![Z_UP, ON_BED]);
+                params![NAME, FOLDER, MODEL_FORMAT]
                     .into_iter()
                     .chain(selection)
                     .chain(text)
                     .chain(printing.into_iter().flatten())
                     .collect()
             }
-            Purpose::Code => [&LANGUAGE].into_iter().chain(selection).collect(),
+            Purpose::Code => params![LANGUAGE].into_iter().chain(selection).collect(),
             Purpose::Scene | Purpose::Shader => vec![&NAME, &FOLDER],
             Purpose::Image => vec![&NAME, &FOLDER, &WIDTH, &HEIGHT, &TRANSPARENT],
             Purpose::Clipboard => vec![&WIDTH, &HEIGHT, &TRANSPARENT],
@@ -103,13 +104,13 @@ impl Editor {
         self.list_folders();
     }
 
-    pub(super) fn set_option(&mut self, param: &Param, value: Option<Value>) -> Result<()> {
+    pub(super) fn set_option(&mut self, param: &AnyParam, value: Option<Value>) -> Result<()> {
         assign(&mut self.options, param, value, |_| Ok(()))?;
         if *param == FOLDER {
             self.list_folders();
         }
         // A name's ending and the format follow each other.
-        let chooser = if self.form().is_some_and(|form| form.purpose == Purpose::Model) {
+        let chooser: &AnyParam = if self.form().is_some_and(|form| form.purpose == Purpose::Model) {
             &MODEL_FORMAT
         } else {
             &FORMAT
@@ -117,10 +118,10 @@ impl Editor {
         let name = Path::new(self.options.text(&NAME).unwrap_or_default());
         if let Ok(typed) = chooser.choose(&name.extension().unwrap_or_default().to_string_lossy()) {
             if *param == NAME {
-                self.options.set(chooser, typed);
+                self.options.set_value(chooser, typed);
             } else if param == chooser {
                 let renamed = name.with_extension(self.extension()).to_string_lossy().into();
-                self.options.set(&NAME, Value::Text(renamed));
+                self.options.set(&NAME, Some(renamed));
             }
         }
         Ok(())
@@ -170,9 +171,9 @@ impl Editor {
         match self.form().map(|form| form.purpose) {
             Some(Purpose::Scene) => "toml",
             Some(Purpose::Shader) => "frag",
-            Some(Purpose::Animation) => self.options.word(&FORMAT),
-            Some(Purpose::Model) => self.options.word(&MODEL_FORMAT),
-            Some(Purpose::Code) => self.options.word(&LANGUAGE),
+            Some(Purpose::Animation) => self.options.get(&FORMAT).word(),
+            Some(Purpose::Model) => self.options.get(&MODEL_FORMAT).word(),
+            Some(Purpose::Code) => self.options.get(&LANGUAGE).word(),
             _ => "png",
         }
     }
@@ -187,30 +188,27 @@ impl Editor {
         let folder =
             label.file.as_ref().and_then(|(path, _)| path.parent()).unwrap_or(Path::new("."));
         let name = format!("{}.{}", stem.unwrap_or_default().display(), self.extension());
-        options.fall_back(&NAME, Value::Text(name.into()));
-        options.fall_back(&FOLDER, Value::Text(files::absolute(folder).to_string_lossy().into()));
-        options.fall_back(&WIDTH, Value::Number(self.viewport.x.round()));
-        options.fall_back(&HEIGHT, Value::Number(self.viewport.y.round()));
+        options.fall_back(&NAME, Some(name.into()));
+        options.fall_back(&FOLDER, Some(files::absolute(folder).to_string_lossy().into()));
+        options.fall_back(&WIDTH, self.viewport.x.round() as u32);
+        options.fall_back(&HEIGHT, self.viewport.y.round() as u32);
         // A model keeps the axes of its file, which may be a printer's already. One that was stood
         // upright with `z_up` is turned back.
         let only =
-            self.selected_object().filter(|_| options.is_on(&SELECTION)).map(|object| object.id);
+            self.selected_object().filter(|_| options.get(&SELECTION)).map(|object| object.id);
         let mut models = self.scene.objects.iter().filter(|object| {
             object.file().is_some()
-                && object.settings.is_on(&scene::VISIBLE)
+                && object.settings.get(&scene::VISIBLE)
                 && only.is_none_or(|id| id == object.id)
         });
         let has_no_models = models.clone().next().is_none();
         let is_upright =
-            has_no_models || models.any(|model| model.settings.is_on(&scene::model::Z_UP));
-        options.fall_back(&Z_UP, Value::Switch(is_upright));
-        options.fall_back(&ON_BED, Value::Switch(has_no_models));
-        options.fall_back(&MOTION, Value::Word(if self.has_spin() { "spin" } else { "turntable" }));
+            has_no_models || models.any(|model| model.settings.get(&scene::model::Z_UP));
+        options.fall_back(&Z_UP, is_upright);
+        options.fall_back(&ON_BED, has_no_models);
+        options.fall_back(&MOTION, if self.has_spin() { Motion::Spin } else { Motion::Turntable });
         if let Ok(motion) = self.motion(&options) {
-            options.fall_back(
-                &FRAMES,
-                Value::Number(motion.default_frames(options.count(&RATE)).into()),
-            );
+            options.fall_back(&FRAMES, motion.default_frames(options.get(&RATE)));
         }
         options
     }
@@ -218,7 +216,7 @@ impl Editor {
     pub fn form_fields(&self) -> Vec<Field> {
         let Some(form) = &self.form else { return Vec::new() };
         let complete = self.complete_options();
-        let field = |param: &'static Param| {
+        let field = |param: &'static AnyParam| {
             let mut field = self.field_of(Address::Option(param), &self.options, &complete);
             if *param == FOLDER {
                 field.control = "folder";

@@ -21,7 +21,7 @@ impl Editor {
             id,
             name: name.into(),
             icon,
-            is_hidden: !settings.is_on(&VISIBLE),
+            is_hidden: !settings.get(&VISIBLE),
         };
         let objects = (self.scene.objects.iter()).map(|object| {
             row(
@@ -31,9 +31,8 @@ impl Editor {
                 &object.settings,
             )
         });
-        let lights = (self.scene.lights().iter()).map(|light| {
-            row(light.id, light.name(), light.settings.word(&light::TYPE), &light.settings)
-        });
+        let lights = (self.scene.lights().iter())
+            .map(|light| row(light.id, light.name(), light.kind().word(), &light.settings));
         objects.chain(lights).collect()
     }
 
@@ -48,7 +47,7 @@ impl Editor {
     }
 
     pub fn is_hidden(&self, id: Id) -> bool {
-        self.scene.settings(id).is_some_and(|settings| !settings.is_on(&VISIBLE))
+        self.scene.settings(id).is_some_and(|settings| !settings.get(&VISIBLE))
     }
 
     pub fn toggle_hidden(&mut self, id: Id) {

@@ -104,7 +104,7 @@ impl Editor {
         let id = object.id;
         let part = self.shown_part(object);
         self.command(tr!("Preset {name}", name = translate(preset.name())), |scene| {
-            scene.replace_material(id, part, preset.material.clone());
+            scene.replace_material(id, part.as_deref(), preset.material.clone());
             Ok(())
         });
     }

@@ -11,7 +11,9 @@ use crate::edit::HistoryDirection;
 use crate::formats::builtin;
 use crate::formats::presets::{PRESETS, THUMBNAILS};
 use crate::param::Choice;
-use crate::scene::debug_settings::{EDGES, NORMAL_ARROWS, UV_LAYOUT, VERTEX_NUMBERS, VIEW};
+use crate::scene::debug_settings::{
+    EDGES, MISTAKES, NORMAL_ARROWS, UV_LAYOUT, VERTEX_NUMBERS, VIEW,
+};
 use crate::scene::render::WIREFRAME;
 use crate::scene::{Id, mistake};
 use crate::shapes;
@@ -101,13 +103,13 @@ pub const COMMANDS: &[Command] = &[
     command("next-view", |editor| editor.step_view(1)),
     command("previous-view", |editor| editor.step_view(-1)),
     command("edges", |editor| editor.toggle_render_key(&EDGES))
-        .ticked(|editor| editor.scene.render.is_on(&EDGES)),
+        .ticked(|editor| editor.scene.render.get(&EDGES)),
     command("normal-arrows", |editor| editor.toggle_render_key(&NORMAL_ARROWS))
-        .ticked(|editor| editor.scene.render.is_on(&NORMAL_ARROWS)),
+        .ticked(|editor| editor.scene.render.get(&NORMAL_ARROWS)),
     command("vertex-numbers", |editor| editor.toggle_render_key(&VERTEX_NUMBERS))
-        .ticked(|editor| editor.scene.render.is_on(&VERTEX_NUMBERS)),
+        .ticked(|editor| editor.scene.render.get(&VERTEX_NUMBERS)),
     command("uv-layout", |editor| editor.toggle_render_key(&UV_LAYOUT))
-        .ticked(|editor| editor.scene.render.is_on(&UV_LAYOUT)),
+        .ticked(|editor| editor.scene.render.get(&UV_LAYOUT)),
     command("split", Editor::toggle_split)
         .when(Editor::has_mistakes)
         .ticked(|editor| editor.divider().is_some()),
@@ -125,7 +127,7 @@ pub const COMMANDS: &[Command] = &[
     command("orthographic", |editor| editor.navigator.toggle_projection())
         .ticked(|editor| editor.navigator.pose.camera.height.is_some()),
     command("wireframe", |editor| editor.toggle_render_key(&WIREFRAME))
-        .ticked(|editor| editor.scene.render.is_on(&WIREFRAME)),
+        .ticked(|editor| editor.scene.render.get(&WIREFRAME)),
     command("grid", |editor| editor.shows.grid ^= true).ticked(|editor| editor.shows.grid),
     command("crosshair", |editor| editor.shows.crosshair ^= true)
         .ticked(|editor| editor.shows.crosshair),
@@ -202,7 +204,7 @@ pub fn menu(list: &str) -> Vec<(String, String)> {
         "examples" => choices(&EXAMPLES),
         "shaders" => choices(&SHADER_EXAMPLES),
         "views" => choices(VIEW.choices()),
-        "mistakes" | "lessons" => choices(&mistake::CHOICES),
+        "mistakes" | "lessons" => choices(MISTAKES.choices()),
         "themes" => choices(&THEMES),
         "languages" => choices(
             &[THEMES[0]]

@@ -11,7 +11,7 @@ use super::job::Job;
 use super::navigator::Pose;
 use crate::formats::{files, input};
 use crate::frame::{Assets, LoadedModel, Opened};
-use crate::param::{Param, Settings, Value};
+use crate::param::{AnyParam, Value, params};
 use crate::scene::{Camera, NAME, Object, Scene, model, object};
 use crate::text::{excerpt, tr, translate};
 
@@ -45,7 +45,7 @@ impl Editor {
         let Some(object) = added.objects.first_mut().map(Arc::make_mut) else { return };
         let id = object.id;
         let step = tr!("Add {name}", name = excerpt(object.name()));
-        object.settings.set(&NAME, self.scene.free_name(object.name()));
+        object.settings.set(&NAME, Some(self.scene.free_name(object.name())));
         if let Some(shown) = &mut self.shown {
             shown.assets.absorb(assets);
         }
@@ -63,7 +63,7 @@ impl Editor {
         else {
             return;
         };
-        if [&model::FILE, &model::Z_UP, &model::CENTERED]
+        if params![model::FILE, model::Z_UP, model::CENTERED]
             .iter()
             .any(|key| new.settings.value(key) != old.settings.value(key))
         {
@@ -85,7 +85,7 @@ impl Editor {
                 return Ok(());
             };
             if object.file().is_some_and(|path| Object::of_file(path).name() == object.name()) {
-                object.settings.set(&NAME, Value::Text(new.name().into()));
+                object.settings.set(&NAME, Some(new.name().into()));
             }
             object.settings = object.settings.overlaid(&new.settings);
             object.parts.retain(|_, _| is_lost);
@@ -117,15 +117,14 @@ impl Editor {
     pub(super) fn about_pivot(
         &self,
         before: &Object,
-        mut values: Vec<(&'static Param, Value)>,
-    ) -> Vec<(&'static Param, Value)> {
+        mut values: Vec<(&'static AnyParam, Value)>,
+    ) -> Vec<(&'static AnyParam, Value)> {
         let pivot = self.pivot_of(before);
         if pivot != DVec3::ZERO && !values.iter().any(|(param, _)| **param == object::POSITION) {
-            let settings = values
-                .iter()
-                .fold(before.settings.clone(), |settings: Settings, (param, value)| {
-                    settings.with(param, value.clone())
-                });
+            let mut settings = before.settings.clone();
+            for (param, value) in &values {
+                settings.set_value(param, value.clone());
+            }
             let [old, new] = [before, &Object { settings, ..before.clone() }].map(|object| {
                 object.transform().world_from_object(self.playback.time).transform_point3(pivot)
             });
@@ -138,7 +137,7 @@ impl Editor {
     }
 
     /// The keys that have an effect on this model.
-    pub(super) fn model_params(&self, object: &Object) -> Vec<&'static Param> {
+    pub(super) fn model_params(&self, object: &Object) -> Vec<&'static AnyParam> {
         let has_crease = object.settings.has(&model::CREASE)
             || self.model_of(object).is_some_and(|loaded| loaded.model.has_generated_normals);
         model::PARAMS

@@ -2,9 +2,9 @@
 
 use super::Editor;
 use super::fields::{Address, Field};
-use crate::param::Settings;
+use crate::param::{Name, Settings};
 use crate::scene::Object;
-use crate::text::{excerpt, interned, tr, translate};
+use crate::text::{excerpt, tr, translate};
 
 /// The most materials that the part menu lists, since a longer menu would be slow to open. The
 /// others can be set in the scene file.
@@ -34,7 +34,7 @@ impl Editor {
             .keys()
             .filter(|key| !names.iter().any(|name| name.eq_ignore_ascii_case(key)))
             .collect();
-        names.extend(others);
+        names.extend(others.into_iter().map(|key| &**key));
         // One material is the whole object.
         if names.len() == 1 && object.parts.is_empty() {
             names.clear();
@@ -43,14 +43,14 @@ impl Editor {
     }
 
     /// The key that a part has among the object's, or would get.
-    pub(super) fn part_at(&self, object: &Object, index: usize) -> Option<&'static str> {
+    pub(super) fn part_at(&self, object: &Object, index: usize) -> Option<Name> {
         self.parts(object)
             .get(index)
-            .map(|(name, _)| object.part_key(name).unwrap_or_else(|| interned(name)))
+            .map(|(name, _)| object.part_key(name).cloned().unwrap_or_else(|| (*name).into()))
     }
 
-    pub(super) fn shown_part(&self, object: &Object) -> Option<&'static str> {
-        self.panel.part.filter(|shown| {
+    pub(super) fn shown_part(&self, object: &Object) -> Option<Name> {
+        self.panel.part.clone().filter(|shown| {
             self.parts(object).iter().any(|(name, _)| name.eq_ignore_ascii_case(shown))
         })
     }
@@ -70,9 +70,9 @@ impl Editor {
             Some(_) => tr!("{part} (differs)", part = excerpt(label)),
             None => excerpt(label),
         });
-        let chosen = parts
-            .iter()
-            .position(|(name, _)| shown.is_some_and(|shown| shown.eq_ignore_ascii_case(name)));
+        let chosen = parts.iter().position(|(name, _)| {
+            shown.as_ref().is_some_and(|shown| shown.eq_ignore_ascii_case(name))
+        });
         (!parts.is_empty()).then(|| Field {
             address: Address::PartChooser,
             control: "choice",

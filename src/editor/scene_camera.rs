@@ -9,13 +9,13 @@
 use super::Editor;
 use super::navigator::Pose;
 use crate::mesh::BoundingSphere;
-use crate::param::{Param, Settings, Value};
+use crate::param::{AnyParam, Settings, Value, params};
 use crate::problem::Result;
 use crate::scene::Camera;
 use crate::scene::camera::{AIMS, FAR, FOV, HEIGHT, NEAR, PROJECTION, TARGET, aims_at_target};
 
 /// The keys that leave the camera's position and aim alone.
-static LENS: [&Param; 5] = [&PROJECTION, &FOV, &HEIGHT, &NEAR, &FAR];
+static LENS: [&AnyParam; 5] = params![PROJECTION, FOV, HEIGHT, NEAR, FAR];
 
 /// The camera of the open scene, as opposed to the live one of the [`super::Navigator`].
 #[derive(Clone, PartialEq)]
@@ -60,7 +60,7 @@ impl SceneCamera {
     fn set_table(&mut self, table: Option<Settings>, anchor: glam::DVec3) {
         self.home = table.as_ref().map(|table| Pose {
             camera: Camera::new(table),
-            anchor: if aims_at_target(table) { table.vector(&TARGET) } else { anchor },
+            anchor: if aims_at_target(table) { table.get(&TARGET) } else { anchor },
         });
         self.resting = self.home.map_or(self.resting, |home| home.camera);
         self.table = table;
@@ -113,7 +113,7 @@ impl Editor {
     }
 
     /// Takes a value from one of the camera's fields. `None` is the default.
-    pub(super) fn set_camera(&mut self, param: &Param, value: Option<Value>) -> Result<()> {
+    pub(super) fn set_camera(&mut self, param: &AnyParam, value: Option<Value>) -> Result<()> {
         // A new lens is no reason to save the place that the program chose.
         let keeps_place = self.unasked_move().is_some() && LENS.contains(&param);
         let kept = self.camera_to_save().filter(|_| keeps_place);
@@ -130,7 +130,7 @@ impl Editor {
         // The table keeps its way of aiming, and every digit that was typed.
         let is_other_aim = AIMS[usize::from(!aims_at_target(&table))].contains(&param);
         match value {
-            Some(value) if !is_other_aim => table.set(param, value),
+            Some(value) if !is_other_aim => table.set_value(param, value),
             None if LENS.contains(&param) => table.unset(param),
             _ => {}
         }

@@ -12,9 +12,9 @@ use crate::export::ShaderExport;
 use crate::formats::files;
 use crate::formats::shader::{Pair, path_of};
 use crate::frame::{Custom, Shader, TextureSlot};
-use crate::param::{Choice, Kind, Param, Settings, Value};
+use crate::param::{AnyParam, Choice, Name, Settings, Value, ValueType, params};
 use crate::problem::{Problem, Result};
-use crate::scene::material::{self, Model};
+use crate::scene::material::{self, MODEL, ShadingModel};
 use crate::scene::{Id, Object, render};
 use crate::shader::{Control, Input, MaterialProperty};
 use crate::text::{tr, translate};
@@ -39,21 +39,25 @@ impl Shading {
 }
 
 /// Whether a key of the material reaches the shader, or has an effect whatever the shader is.
-pub fn is_read(shader: &Shader, param: &Param) -> bool {
+pub fn is_read(shader: &Shader, param: &AnyParam) -> bool {
     let traits = [
-        (&material::AMBIENT, MaterialProperty::Ambient),
-        (&material::DIFFUSE, MaterialProperty::Diffuse),
-        (&material::SPECULAR, MaterialProperty::Specular),
-        (&material::SHININESS, MaterialProperty::Shininess),
-        (&material::EMISSIVE, MaterialProperty::Emissive),
+        (material::AMBIENT.erased(), MaterialProperty::Ambient),
+        (material::DIFFUSE.erased(), MaterialProperty::Diffuse),
+        (material::SPECULAR.erased(), MaterialProperty::Specular),
+        (material::SHININESS.erased(), MaterialProperty::Shininess),
+        (material::EMISSIVE.erased(), MaterialProperty::Emissive),
     ];
     if let Some((_, property)) = traits.into_iter().find(|(key, _)| *key == param) {
         return shader.inputs().any(|input| input == Input::Material(property));
     }
-    match TextureSlot::ALL.into_iter().find(|slot| slot.keys(Model::Custom).0 == param) {
+    match TextureSlot::ALL.into_iter().find(|slot| param == slot.map_param(ShadingModel::Custom)) {
         Some(slot) => shader.samples(slot),
-        None if [&material::FILTER, &material::WRAP].contains(&param) => shader.has_samplers(),
-        None if param.key.starts_with("uv_") => shader.reads_uvs(),
+        None if params![material::FILTER, material::WRAP].contains(&param) => shader.has_samplers(),
+        None if params![material::UV_SCALE, material::UV_ROTATION, material::UV_OFFSET]
+            .contains(&param) =>
+        {
+            shader.reads_uvs()
+        }
         None => true,
     }
 }
@@ -85,16 +89,16 @@ fn shader_files(material: &Settings) -> Option<Vec<PathBuf>> {
 }
 
 fn is_editable(material: &Settings) -> bool {
-    match Model::of(material) {
-        Model::Custom => Pair::of(material).fragment.is_some(),
-        model => matches!(model, Model::Phong | Model::Blinn),
+    match material.get(&MODEL) {
+        ShadingModel::Custom => Pair::of(material).fragment.is_some(),
+        model => matches!(model, ShadingModel::Phong | ShadingModel::Blinn),
     }
 }
 
 impl Editor {
     /// Assigns a fragment shader. As with a dropped file, the vertex shader of the same name comes
     /// along.
-    pub(super) fn pick_fragment_shader(&mut self, id: Id, part: Option<&'static str>, path: &Path) {
+    pub(super) fn pick_fragment_shader(&mut self, id: Id, part: Option<&str>, path: &Path) {
         let name = tr!("Change {field}", field = translate(material::FRAGMENT.label));
         self.command(name, |scene| {
             let Some(object) = scene.object_mut(id) else { return Ok(()) };
@@ -107,35 +111,37 @@ impl Editor {
     /// The custom material with the scene's current values, which the render scene may not have
     /// yet.
     pub(super) fn custom_of(&self, material: &Settings) -> Option<Custom> {
-        Custom::new(material, render::color_space(&self.scene.render), &self.shown.as_ref()?.assets)
+        Custom::new(material, self.scene.render.get(&render::COLOR), &self.shown.as_ref()?.assets)
     }
 
     pub(super) fn uniform_fields(
         &self,
-        table: Table,
+        table: &Table,
         given: &Settings,
         custom: &Custom,
     ) -> Vec<Field> {
-        let field = |Control { param, help, has_range, .. }: &Control| {
-            let mut field = self.field_of(Address::Key(table, *param), given, &custom.values);
+        let field = |Control { name, param, help, has_range, .. }: &Control| {
+            let mut field =
+                self.field_of(Address::Key(table.clone(), param.clone()), given, &custom.values);
             if let (&[number], true) = (&field.numbers[..], has_range) {
                 let fraction = ((number - param.min) / (param.max - param.min)).clamp(0.0, 1.0);
                 (field.control, field.chosen) = ("slider", (fraction * 1000.0) as i32);
             }
-            let fault = custom.faults.iter().find(|(named, _)| *named == Value::Word(param.key));
+            let fault =
+                custom.faults.iter().find(|(named, _)| *named == Value::Text(param.key().into()));
             field.refusal.extend(fault.map(|(_, problem)| problem.sentences()));
             Field {
-                label: param.label.into(),
+                label: name.clone(),
                 help: format!("{help}{}", field.help).trim().into(),
                 ..field
             }
         };
-        let stray = |name: &&'static str| {
-            let param = Param::new(material::uniform_key(name), name, Kind::Uniform);
+        let stray = |name: &String| {
+            let param = material::uniform_param(name, ValueType::Uniform);
             given.has(&param).then(|| Field {
-                address: Address::Key(table, param),
+                address: Address::Key(table.clone(), param),
                 control: "fact",
-                label: (*name).into(),
+                label: name.clone(),
                 texts: vec![tr!("Not in the shader")],
                 can_reset: true,
                 ..Field::default()
@@ -161,10 +167,11 @@ impl Editor {
         field.refusal.extend(fault.map(|(_, problem)| problem.cause.clone()));
     }
 
-    fn shown_material(&self) -> Option<(&Object, Option<&'static str>, Settings)> {
+    fn shown_material(&self) -> Option<(&Object, Option<Name>, Settings)> {
         let object = self.selected_object()?;
         let part = self.shown_part(object);
-        Some((object, part, self.complete_material(object, part)))
+        let material = self.complete_material(object, part.as_deref());
+        Some((object, part, material))
     }
 
     pub(super) fn can_edit_shader(&self) -> bool {
@@ -190,10 +197,10 @@ impl Editor {
             return ShaderExport::copy_of(&pair);
         }
         // A part with a shading model of its own keeps it.
-        let is_covered = |index| match (part, self.part_at(object, index)) {
+        let is_covered = |index| match (&part, self.part_at(object, index)) {
             (Some(_), name) => name == part,
             (None, name) => name
-                .and_then(|name| object.parts.get(name))
+                .and_then(|name| object.parts.get(&name))
                 .is_none_or(|settings| !settings.has(&material::MODEL)),
         };
         ShaderExport::new(&shown.render_scene, &self.navigator.pose.camera, object.id, is_covered)
@@ -216,7 +223,7 @@ impl Editor {
         let pair = Pair { fragment: named.next(), vertex: named.next() };
         self.edit(tr!("Edit as Shader"), |scene| {
             if let Some(object) = scene.object_mut(id) {
-                object.assign_shaders(part, pair);
+                object.assign_shaders(part.as_deref(), pair);
             }
             Ok(())
         })?;
@@ -234,9 +241,9 @@ impl Editor {
 
     /// The value for a colour picked in `field`. A `vec4` keeps its alpha.
     pub(super) fn picked_color(&self, field: &Field, hex: crate::color::Hex) -> Value {
-        match (field.address.param().map(|param| param.kind), &field.numbers[..]) {
-            (Some(Kind::Quad { .. }), &[.., alpha]) => {
-                let color = render::color_space(&self.scene.render).decode(hex.shown());
+        match (field.address.param().map(|param| param.value_type), &field.numbers[..]) {
+            (Some(ValueType::Quad { .. }), &[.., alpha]) => {
+                let color = self.scene.render.get(&render::COLOR).decode(hex.shown());
                 Value::Quad(color.map(|channel| crate::text::rounded(channel, 4)).extend(alpha))
             }
             _ => Value::Hex(hex),

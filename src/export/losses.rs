@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use super::{Export, Format};
-use crate::frame::{AlphaMode, Grading, ResolvedMaterial, TextureSlot};
+use crate::frame::{Grading, ResolvedMaterial, TextureSlot};
 use crate::problem::Problem;
 use crate::scene::light::LightKind;
-use crate::scene::material::{Filter, Model, Sampling, Wrap};
+use crate::scene::material::{AlphaMode, Filter, Sampling, ShadingModel, Wrap};
 use crate::scene::{Camera, NAME};
 use crate::text::tr;
 
@@ -73,7 +73,7 @@ impl Export<'_> {
                 tr!("vertex colours"),
             ),
             (
-                has_materials && any_material(|material| material.model == Model::Custom),
+                has_materials && any_material(|material| material.model == ShadingModel::Custom),
                 tr!("custom shaders"),
             ),
             (
@@ -134,11 +134,11 @@ impl Export<'_> {
             (
                 has_materials
                     && any_material(|material| {
-                        material.model == Model::Phong && material.specular != Vec3::ZERO
+                        material.model == ShadingModel::Phong && material.specular != Vec3::ZERO
                     })
                     || is_gltf
                         && any_material(|material| {
-                            material.model == Model::Blinn && material.specular != Vec3::ZERO
+                            material.model == ShadingModel::Blinn && material.specular != Vec3::ZERO
                         }),
                 tr!("exact Phong highlights"),
             ),

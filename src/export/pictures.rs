@@ -10,7 +10,8 @@ use image::{DynamicImage, ImageBuffer, Rgba};
 
 use crate::color::ColorSpace;
 use crate::formats::image::{Usage, texel, write_png};
-use crate::frame::{AlphaMode, Image, ResolvedMaterial, TextureBinding, TextureSlot};
+use crate::frame::{Image, ResolvedMaterial, TextureBinding, TextureSlot};
+use crate::scene::material::AlphaMode;
 
 const ALPHA: usize = 3;
 

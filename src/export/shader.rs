@@ -9,9 +9,10 @@ use glam::Mat2;
 use crate::color::ColorSpace;
 use crate::formats::shader::{self, Pair};
 use crate::formats::writing::{OverwritePolicy, SideFile};
-use crate::frame::{AlphaMode, InstanceBatch, RenderScene, ResolvedMaterial, TextureSlot, ToneMap};
+use crate::frame::{InstanceBatch, RenderScene, ResolvedMaterial, TextureSlot};
 use crate::problem::{Problem, Result};
-use crate::scene::material::Model;
+use crate::scene::material::{AlphaMode, ShadingModel};
+use crate::scene::render::ToneMap;
 use crate::scene::{Camera, Id};
 use crate::shader::ShaderStage;
 use crate::text::tr;
@@ -45,7 +46,8 @@ impl ShaderExport {
             batches.flat_map(|batch| batch.materials_by_part().map(move |part| (batch, part)));
         let materials: Vec<_> = materials
             .filter(|(_, (part, material))| {
-                is_covered(*part) && matches!(material.model, Model::Phong | Model::Blinn)
+                is_covered(*part)
+                    && matches!(material.model, ShadingModel::Phong | ShadingModel::Blinn)
             })
             .map(|(batch, (_, material))| (batch, material))
             .filter(|(_, material)| material.custom.is_none())
@@ -120,7 +122,7 @@ fn features(render_scene: &RenderScene, camera: &Camera, materials: &UsedMateria
         !batch.mesh_asset.mesh.colors.is_empty() || !batch.mesh_asset.mesh.alphas.is_empty()
     };
     Features {
-        is_blinn: first.model == Model::Blinn,
+        is_blinn: first.model == ShadingModel::Blinn,
         per_vertex: first.per_vertex,
         back_faces: !render_scene.cull
             || materials.iter().any(|(_, material)| material.double_sided),
@@ -138,14 +140,18 @@ fn features(render_scene: &RenderScene, camera: &Camera, materials: &UsedMateria
         squared_cone: render_scene.lights.iter().any(|light| light.has_squared_cone),
         is_srgb: render_scene.space == ColorSpace::Srgb,
         exposure: render_scene.grading.exposure,
-        tone_map: render_scene.grading.tone_map.map(tone_map_function),
+        tone_map: tone_map_function(render_scene.grading.tone_map),
     }
 }
 
 /// The name and the source of the renderer's own GLSL function for a tone map.
-fn tone_map_function(tone_map: ToneMap) -> (&'static str, &'static str) {
-    let name = if tone_map == ToneMap::Aces { "aces" } else { "neutral" };
+fn tone_map_function(tone_map: ToneMap) -> Option<(&'static str, &'static str)> {
+    let name = match tone_map {
+        ToneMap::None => return None,
+        ToneMap::Neutral => "neutral",
+        ToneMap::Aces => "aces",
+    };
     let mut functions = include_str!("../../shaders/display.glsl").split("\n\n");
     let source = functions.find(|function| function.contains(&format!("vec3 {name}(")));
-    (name, source.expect("display.glsl has a function for each tone map"))
+    Some((name, source.expect("display.glsl has a function for each tone map")))
 }

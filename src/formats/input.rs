@@ -73,8 +73,7 @@ pub fn open(input: &OsStr, progress: &Progress) -> Result<Input> {
         let (name, text) = builtin::find(&examples, name).map_err(|problem| problem.at(&word))?;
         SceneText::generated(format!("example:{name}"), text.into())
     } else if let Some(name) = strip_scheme(&word, "shape") {
-        let kind = shapes::TYPE.choose(name).map_err(|problem| problem.at(&word))?;
-        let name = Settings::default().with(&shapes::TYPE, kind).word(&shapes::TYPE);
+        let name = shapes::TYPE.parse(name).map_err(|problem| problem.at(&word))?.name.word;
         let text = format!("version = 1\n\n[[object]]\nshape = {{ type = \"{name}\" }}\n");
         SceneText::generated(format!("shape:{name}"), text)
     } else if shader::has_shader_extension(path) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{builtin, files, unicode};
 use crate::param::{Settings, Value};
 use crate::problem::{Problem, Result};
-use crate::scene::material::{FRAGMENT, Model, NO_SHADER, VERTEX};
+use crate::scene::material::{FRAGMENT, MODEL, NO_SHADER, ShadingModel, VERTEX};
 use crate::shader::{ShaderSource, ShaderStage, varyings_match};
 use crate::text::tr;
 
@@ -81,13 +81,13 @@ pub struct Pair {
 
 impl Pair {
     pub fn of(material: &Settings) -> Self {
-        let named = |key| material.given(key).filter(|value| **value != NO_SHADER).cloned();
+        let named = |key| material.given_value(key).filter(|value| **value != NO_SHADER).cloned();
         Self { vertex: named(&VERTEX), fragment: named(&FRAGMENT) }
     }
 
     /// The shaders of a completed material, or `None` if it is not a custom material.
     pub fn in_use(material: &Settings) -> Option<Self> {
-        (Model::of(material) == Model::Custom).then(|| Self::of(material))
+        (material.get(&MODEL) == ShadingModel::Custom).then(|| Self::of(material))
     }
 
     /// This pair, with the files that the user gave. A new fragment shader gets the first vertex

@@ -4,9 +4,10 @@ use glam::Vec3;
 
 use super::{Assets, ResolvedLight, ResolvedMaterial, TextureSlot};
 use crate::color::ColorSpace;
-use crate::param::{ImageSource, Settings, Value};
+use crate::param::{ImageSource, ItemRef, Settings};
 use crate::problem::{Problem, Result};
 use crate::scene::debug_settings::*;
+use crate::scene::material::ShadingModel;
 use crate::scene::mistake::Mistake;
 use crate::scene::{Scene, material};
 use crate::text::{excerpt, number, suggest, tr};
@@ -71,25 +72,25 @@ pub struct DebugSettings {
 
 impl ViewMode {
     pub fn of(render: &Settings) -> Self {
-        match render.word(&VIEW) {
-            "normals" => Self::Normals,
-            "tangents" => Self::Tangents,
-            "uv-checker" => Self::Checker,
-            "depth" => Self::Depth,
-            "faces" => Self::Faces,
-            "mip-level" => Self::MipLevel,
-            "color-map" => Self::Map(TextureSlot::Color),
-            "specular-map" => Self::Map(TextureSlot::Specular),
-            "emissive-map" => Self::Map(TextureSlot::Emissive),
-            "normal-map" => Self::Map(TextureSlot::Normal),
-            "roughness-map" => Self::Map(TextureSlot::Roughness),
-            "metallic-map" => Self::Map(TextureSlot::Metallic),
-            "occlusion-map" => Self::Map(TextureSlot::Occlusion),
-            "opacity-map" => Self::Map(TextureSlot::Opacity),
-            "ambient" => Self::Term(Term::Ambient),
-            "diffuse" => Self::Term(Term::Diffuse),
-            "specular" => Self::Term(Term::Specular),
-            _ => Self::Shaded,
+        match render.get(&VIEW) {
+            DebugView::Normals => Self::Normals,
+            DebugView::Tangents => Self::Tangents,
+            DebugView::UvChecker => Self::Checker,
+            DebugView::Depth => Self::Depth,
+            DebugView::Faces => Self::Faces,
+            DebugView::MipLevel => Self::MipLevel,
+            DebugView::ColorMap => Self::Map(TextureSlot::Color),
+            DebugView::SpecularMap => Self::Map(TextureSlot::Specular),
+            DebugView::EmissiveMap => Self::Map(TextureSlot::Emissive),
+            DebugView::NormalMap => Self::Map(TextureSlot::Normal),
+            DebugView::RoughnessMap => Self::Map(TextureSlot::Roughness),
+            DebugView::MetallicMap => Self::Map(TextureSlot::Metallic),
+            DebugView::OcclusionMap => Self::Map(TextureSlot::Occlusion),
+            DebugView::OpacityMap => Self::Map(TextureSlot::Opacity),
+            DebugView::Ambient => Self::Term(Term::Ambient),
+            DebugView::Diffuse => Self::Term(Term::Diffuse),
+            DebugView::Specular => Self::Term(Term::Specular),
+            DebugView::Shaded => Self::Shaded,
         }
     }
 
@@ -117,7 +118,7 @@ impl LightFilter {
 
 impl DebugSettings {
     pub(super) fn image(render: &Settings) -> Option<ImageSource> {
-        (ViewMode::of(render) == ViewMode::Checker || render.is_on(&UV_LAYOUT)).then_some(CHECKER)
+        (ViewMode::of(render) == ViewMode::Checker || render.get(&UV_LAYOUT)).then_some(CHECKER)
     }
 
     pub(super) fn new(
@@ -127,11 +128,10 @@ impl DebugSettings {
         assets: &Assets,
     ) -> Self {
         let look = ViewMode::of(render);
-        let mistake_words = render.words(&MISTAKES);
         let checker = Self::image(render).map(|image| {
             let keys = Settings::default()
-                .with(&material::MODEL, Value::Word("unlit"))
-                .with(&material::DIFFUSE_MAP, Value::Image(Some(image)));
+                .with(&material::MODEL, ShadingModel::Unlit)
+                .with(&material::DIFFUSE_MAP, Some(image));
             ResolvedMaterial::new(&material::completed(keys), None, space, assets)
         });
         Self {
@@ -141,25 +141,22 @@ impl DebugSettings {
                 term: if let ViewMode::Term(term) = look { Some(term) } else { None },
             },
             checker,
-            edges: render.is_on(&EDGES),
-            normal_arrows: render.is_on(&NORMAL_ARROWS),
-            vertex_numbers: render.is_on(&VERTEX_NUMBERS),
-            uv_layout: render.is_on(&UV_LAYOUT),
-            mistakes: Mistake::ALL
-                .into_iter()
-                .filter(|mistake| mistake_words.contains(&mistake.word()))
-                .collect(),
-            split: render.number(&SPLIT),
+            edges: render.get(&EDGES),
+            normal_arrows: render.get(&NORMAL_ARROWS),
+            vertex_numbers: render.get(&VERTEX_NUMBERS),
+            uv_layout: render.get(&UV_LAYOUT),
+            mistakes: render.get(&MISTAKES),
+            split: render.get(&SPLIT),
         }
     }
 }
 
 /// The index in `lights` of the light that the `only_light` key names.
 pub fn only_light(scene: &Scene, lights: &[ResolvedLight]) -> Result<Option<usize>> {
-    let (name, index) = match scene.render.given(&ONLY_LIGHT) {
-        Some(Value::Text(name)) if !name.is_empty() => (name.to_string(), None),
-        Some(Value::Number(index)) => (number(*index), Some(*index)),
-        _ => return Ok(None),
+    let (name, index) = match scene.render.get(&ONLY_LIGHT) {
+        Some(ItemRef::Name(name)) => (name.to_string(), None),
+        Some(ItemRef::Index(index)) => (number(index), Some(index)),
+        None => return Ok(None),
     };
     let is_named = |light: &ResolvedLight| match index {
         Some(index) => light.index as f64 == index,

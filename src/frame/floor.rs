@@ -8,13 +8,14 @@ use super::{Frame, InstanceTransform, MeshAsset, ResolvedLight, ResolvedMaterial
 use crate::mesh::BoundingSphere;
 use crate::scene::Id;
 use crate::scene::light::LightKind;
-use crate::scene::material::Model;
+use crate::scene::material::ShadingModel;
 use crate::scene::object::Transform;
+use crate::shapes;
 
 /// The floor's width, in radii of the scene. Shadows fade out toward its rim.
 const WIDTH: f64 = 16.0;
 
-pub static FLOOR: LazyLock<Arc<MeshAsset>> = LazyLock::new(|| MeshAsset::plain("plane"));
+pub static FLOOR: LazyLock<Arc<MeshAsset>> = LazyLock::new(|| MeshAsset::plain(&shapes::PLANE));
 
 /// Where [`FLOOR`] goes: under all objects, however far they have spun.
 pub(super) fn place<'a>(
@@ -63,7 +64,7 @@ impl Frame {
             [low, high].map(|corner| corner.clamp(centre - width / 2.0, centre + width / 2.0));
         let (middle, size) = (low.midpoint(high), high - low);
         let mut material = ResolvedMaterial {
-            model: Model::Blinn,
+            model: ShadingModel::Blinn,
             color: Vec3::ONE,
             ambient: Vec3::ONE,
             ..ResolvedMaterial::default()

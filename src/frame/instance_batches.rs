@@ -7,8 +7,8 @@ use std::sync::Arc;
 use glam::DAffine3;
 
 use super::{
-    AlphaMode, Assets, InstanceTransform, LoadedModel, MeshAsset, ObjectBounds, RenderScene,
-    ResolvedMaterial, Shader, TextureSlot, custom,
+    Assets, InstanceTransform, LoadedModel, MeshAsset, ObjectBounds, RenderScene, ResolvedMaterial,
+    Shader, TextureSlot, custom,
 };
 use crate::color::ColorSpace;
 use crate::formats::model::{Material, Request};
@@ -16,7 +16,7 @@ use crate::formats::shader::Pair;
 use crate::param::{ImageSource, Settings};
 use crate::problem::Result;
 use crate::progress::Progress;
-use crate::scene::material::{self, Model};
+use crate::scene::material::{self, AlphaMode, ShadingModel};
 use crate::scene::{Id, Object, VISIBLE};
 
 /// Blended triangles are depth-sorted for each frame, if there are no more than this many.
@@ -94,7 +94,7 @@ impl RenderScene {
 pub fn group_objects(objects: &[Arc<Object>], space: ColorSpace) -> Vec<ObjectGroup<'_>> {
     let mut groups = Vec::new();
     let mut index_of = HashMap::new();
-    for object in objects.iter().filter(|object| object.settings.is_on(&VISIBLE)) {
+    for object in objects.iter().filter(|object| object.settings.get(&VISIBLE)) {
         let request = Request::of(&object.settings, space);
         let index = *index_of
             .entry((&object.shape, request.clone(), &object.material, &object.parts))
@@ -258,8 +258,8 @@ impl MaterialTable {
         let mesh_asset =
             if reads_vertex_normals { mesh_asset.with_vertex_normals() } else { mesh_asset };
         for (material, _) in &mut draws {
-            if mesh_asset.mesh.normals.is_empty() && material.model != Model::Custom {
-                material.model = Model::Unlit;
+            if mesh_asset.mesh.normals.is_empty() && material.model != ShadingModel::Custom {
+                material.model = ShadingModel::Unlit;
             }
         }
         InstanceBatch { mesh_asset: mesh_asset.clone(), draws, parts, instances }

@@ -8,12 +8,13 @@ use super::{Frame, MeshAsset, ObjectBounds, ResolvedMaterial};
 use crate::scene::Id;
 use crate::scene::light::LightKind;
 use crate::scene::object::Transform;
+use crate::shapes;
 
 /// A lamp's radius, as a share of half the picture's height, whatever its distance.
 const SIZE: f64 = 0.028;
 
-static BALL: LazyLock<Arc<MeshAsset>> = LazyLock::new(|| MeshAsset::plain("sphere"));
-static CONE: LazyLock<Arc<MeshAsset>> = LazyLock::new(|| MeshAsset::plain("cone"));
+static BALL: LazyLock<Arc<MeshAsset>> = LazyLock::new(|| MeshAsset::plain(&shapes::SPHERE));
+static CONE: LazyLock<Arc<MeshAsset>> = LazyLock::new(|| MeshAsset::plain(&shapes::CONE));
 
 /// The marker mesh that shows where a light is.
 pub struct Lamp {

@@ -3,8 +3,8 @@
 use glam::{DVec3, dvec3};
 
 use crate::color::ColorSpace;
-use crate::param::{Settings, Value};
-use crate::scene::light::{self, LightKind};
+use crate::param::{Color, Settings};
+use crate::scene::light::{self, Falloff, LightKind};
 use crate::scene::{Camera, Id, Light, Scene, VISIBLE};
 use crate::text::translate;
 
@@ -44,12 +44,12 @@ pub struct ResolvedLight {
 impl ResolvedLight {
     pub fn new(source: &Light, space: ColorSpace) -> Self {
         let settings = source.completed();
-        let energy = settings.color(&light::COLOR, space) * settings.number(&light::INTENSITY);
-        let follows_camera = settings.is_on(&light::FOLLOW_CAMERA);
+        let energy = settings.color(&light::COLOR, space) * settings.get(&light::INTENSITY);
+        let follows_camera = settings.get(&light::FOLLOW_CAMERA);
         let (position, direction) = if follows_camera {
             (DVec3::ZERO, DVec3::NEG_Z)
         } else {
-            (settings.vector(&light::POSITION), settings.vector(&light::DIRECTION))
+            (settings.get(&light::POSITION), settings.get(&light::DIRECTION))
         };
         let shares = [&light::AMBIENT, &light::DIFFUSE, &light::SPECULAR]
             .map(|param| settings.color(param, space));
@@ -65,22 +65,22 @@ impl ResolvedLight {
             ambient: energy * shares[0],
             diffuse: energy * shares[1],
             specular: energy * shares[2],
-            attenuation: settings.vector(&light::ATTENUATION),
-            range: Some(settings.number(&light::RANGE))
+            attenuation: settings.get(&light::ATTENUATION),
+            range: Some(settings.get(&light::RANGE))
                 .filter(|range| *range > 0.0 && source.uses(&light::RANGE)),
             has_squared_cone: source.uses(&light::FALLOFF)
-                && settings.word(&light::FALLOFF) == "squared",
-            inner: settings.number(&light::INNER).to_radians(),
-            outer: settings.number(&light::OUTER).to_radians(),
-            casts_shadows: settings.is_on(&light::SHADOWS),
-            softness: settings.number(&light::SOFTNESS),
+                && settings.get(&light::FALLOFF) == Falloff::Squared,
+            inner: settings.get(&light::INNER).to_radians(),
+            outer: settings.get(&light::OUTER).to_radians(),
+            casts_shadows: settings.get(&light::SHADOWS),
+            softness: settings.get(&light::SOFTNESS),
         }
     }
 
     /// The visible lights, sorted by kind. Those with shadows come last.
     pub(super) fn all(scene: &Scene, space: ColorSpace) -> Vec<Self> {
         let resolve_visible =
-            |light: &Light| light.settings.is_on(&VISIBLE).then(|| Self::new(light, space));
+            |light: &Light| light.settings.get(&VISIBLE).then(|| Self::new(light, space));
         let listed: Vec<_> = match &scene.lights {
             Some(lights) => lights.iter().map(|light| resolve_visible(light)).collect(),
             None => Self::defaults().into_iter().map(Some).collect(),
@@ -110,9 +110,9 @@ impl ResolvedLight {
         ];
         let resolve = |(direction, intensity): (DVec3, f64)| {
             let settings = Settings::default()
-                .with(&light::INTENSITY, Value::Number(intensity))
-                .with(&light::AMBIENT, Value::Vector(DVec3::splat(0.06)))
-                .with(&light::SPECULAR, Value::Vector(DVec3::splat(0.6)));
+                .with(&light::INTENSITY, intensity)
+                .with(&light::AMBIENT, Color::Rgb(DVec3::splat(0.06)))
+                .with(&light::SPECULAR, Color::Rgb(DVec3::splat(0.6)));
             let light = Self::new(&Light::new(settings), ColorSpace::Raw);
             Self { follows_camera: true, direction: direction.normalize(), ..light }
         };

@@ -7,10 +7,9 @@ use glam::{DAffine3, Vec4};
 use super::lod::Lod;
 use crate::color::ColorSpace;
 use crate::mesh::{BoundingBox, Clusters, Instance, Mesh, MeshBvh, Patches, Portion};
-use crate::param::Value;
 use crate::problem::Result;
 use crate::progress::Progress;
-use crate::shapes::Shape;
+use crate::shapes::{Shape, ShapeKind};
 
 /// A mesh that instances share, with its bounding box and cached data such as tangents and LODs.
 pub struct MeshAsset {
@@ -46,8 +45,8 @@ impl MeshAsset {
     }
 
     /// A shape with its defaults.
-    pub(super) fn plain(kind: &'static str) -> Arc<Self> {
-        Arc::new(Self::of_shape(&Shape::new(Value::Word(kind)), ColorSpace::Raw))
+    pub(super) fn plain(kind: &'static ShapeKind) -> Arc<Self> {
+        Arc::new(Self::of_shape(&Shape::new(kind), ColorSpace::Raw))
     }
 
     pub(super) fn of_shape(shape: &Shape, space: ColorSpace) -> Self {

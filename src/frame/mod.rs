@@ -35,7 +35,7 @@ use std::sync::Arc;
 pub use assets::Assets;
 pub use custom::{Compiled, Custom, Shader, UniformContext, UniformSource, UniformValue, compiler};
 pub use debug_settings::{DebugSettings, LightFilter, LightSource, Term, ViewMode, only_light};
-pub use environment::{Environment, Grading, ToneMap};
+pub use environment::{Environment, Grading};
 pub use excerpt::Element;
 pub use floor::FLOOR;
 pub use gizmos::{Gizmos, Grid, Stroke};
@@ -53,7 +53,7 @@ pub use overlays::{Layout, Overlays};
 pub use pick::Hit;
 pub use radiance::Radiance;
 pub use render_scene::RenderScene;
-pub use resolved_material::{AlphaMode, ResolvedMaterial, TextureBinding, TextureSlot};
+pub use resolved_material::{ResolvedMaterial, TextureBinding, TextureSlot};
 pub use shadows::{SHADOW_MAP_SIDE, ShadowProjection, ShadowView};
 pub use view::View;
 

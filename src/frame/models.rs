@@ -9,11 +9,11 @@ use super::MeshAsset;
 use super::asset_cache::Asset;
 use crate::color::ColorSpace;
 use crate::formats::model::{Material, Model, Piece, Request};
-use crate::param::{ImageSource, Settings, Value};
+use crate::param::{ImageSource, Settings};
 use crate::problem::Problem;
 use crate::scene::material::{DIFFUSE, DIFFUSE_MAP, Sampling};
 use crate::scene::{Object, model};
-use crate::shapes::Shape;
+use crate::shapes::{self, Shape};
 use crate::text::{excerpt, suggest, tr};
 
 /// A model file that is ready to draw, or the placeholder for one that cannot be loaded.
@@ -79,7 +79,7 @@ impl LoadedModel {
 
     /// The problems that keep the object from looking as its scene says.
     pub fn faults(&self, object: &Object) -> Vec<Problem> {
-        let unknown = |name: &&str| {
+        let unknown = |name: &str| {
             let cause = tr!("The model has no material `{name}`.", name = excerpt(name));
             Problem::new(
                 cause,
@@ -92,14 +92,14 @@ impl LoadedModel {
                 .parts
                 .keys()
                 .filter(|name| self.material(name).is_none())
-                .map(unknown)
+                .map(|name| unknown(name))
                 .collect(),
         }
     }
 }
 
 fn placeholder(path: &Path) -> Model {
-    let mesh = Shape::new(Value::Word("box")).mesh(ColorSpace::Raw);
+    let mesh = Shape::new(&shapes::BOX).mesh(ColorSpace::Raw);
     let mut material = Material::plain(b"default");
     material.set_color(&DIFFUSE, DVec3::new(1.0, 0.0, 1.0));
     material.set_map(&DIFFUSE_MAP, ImageSource::Builtin("checker"), Sampling::default());

@@ -81,7 +81,7 @@ impl RenderScene {
     /// Builds a scene for drawing. A file that cannot be loaded is no error here: it gets a fault,
     /// and its last good version or else a placeholder is drawn.
     pub fn build(scene: &Scene, assets: &mut Assets, progress: &Progress) -> Result<Self> {
-        let space = render::color_space(&scene.render);
+        let space = scene.render.get(&render::COLOR);
         let groups = group_objects(&scene.objects, space);
         assets.prepare_models(
             groups.iter().filter_map(|group| group.request.clone()).collect(),
@@ -111,9 +111,9 @@ impl RenderScene {
         let lights = ResolvedLight::all(scene, space);
         let bounds = ObjectBounds::bounds(object_bounds.iter()).unwrap_or(BoundingSphere::UNIT);
         let has_floor =
-            scene.render.is_on(&render::FLOOR) && lights.iter().any(|light| light.casts_shadows);
+            scene.render.get(&render::FLOOR) && lights.iter().any(|light| light.casts_shadows);
         let (mut faults, mut warnings) = problems(scene, &groups, assets);
-        warnings.extend((scene.render.is_on(&render::FLOOR) && !has_floor).then(|| {
+        warnings.extend((scene.render.get(&render::FLOOR) && !has_floor).then(|| {
             Problem::new(
                 tr!("The floor shows nothing, since no light casts shadows."),
                 tr!("Add a light, and turn on its `shadows`."),
@@ -149,12 +149,12 @@ impl RenderScene {
                 .map(|(source, entry)| (source.clone(), entry.value.clone()))
                 .collect(),
             background: scene.render.color(&render::BACKGROUND, ColorSpace::Raw),
-            samples: scene.render.count(&render::SAMPLES),
+            samples: scene.render.get(&render::SAMPLES),
             space,
-            cull: scene.render.is_on(&render::CULL),
-            wireframe: scene.render.is_on(&render::WIREFRAME),
-            point_size: scene.render.number(&render::POINT_SIZE) as f32,
-            markers: scene.render.is_on(&render::MARKERS),
+            cull: scene.render.get(&render::CULL),
+            wireframe: scene.render.get(&render::WIREFRAME),
+            point_size: scene.render.get(&render::POINT_SIZE) as f32,
+            markers: scene.render.get(&render::MARKERS),
             triangles: mesh_instances(&batches)
                 .map(|(mesh_asset, ..)| mesh_asset.mesh.triangles.len() as u64)
                 .sum(),

@@ -2,22 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::{Mat2, Vec2, Vec3};
+use glam::{Mat2, Mat3, Vec2, Vec3};
 
 use super::{Assets, Custom, Image};
 use crate::color::ColorSpace;
 use crate::formats::model::Material;
-use crate::param::{Param, Settings};
+use crate::gl::Uniform;
+use crate::param::{ImageParam, Settings};
 use crate::scene::material::{self, *};
-
-/// The alpha mode of a material.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum AlphaMode {
-    #[default]
-    Opaque,
-    Cutout,
-    Blend,
-}
 
 /// The role that a texture has in a material.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,7 +37,7 @@ pub struct TextureBinding {
 /// A material with its defaults filled in and its images loaded, ready to draw.
 #[derive(Clone, Default)]
 pub struct ResolvedMaterial {
-    pub model: Model,
+    pub model: ShadingModel,
     pub per_vertex: bool,
     pub ambient: Vec3,
     /// The diffuse colour, or the base colour.
@@ -98,18 +90,18 @@ impl TextureSlot {
         matches!(self, Self::Roughness | Self::Metallic | Self::Occlusion | Self::Opacity)
     }
 
-    /// The keys of the slot's map and of its channel.
-    pub fn keys(self, model: Model) -> (&'static Param, Option<&'static Param>) {
+    /// The key of the slot's map.
+    pub fn map_param(self, model: ShadingModel) -> &'static ImageParam {
         match self {
-            Self::Color if model == Model::Pbr => (&BASE_COLOR_MAP, None),
-            Self::Color => (&DIFFUSE_MAP, None),
-            Self::Specular => (&SPECULAR_MAP, None),
-            Self::Emissive => (&EMISSIVE_MAP, None),
-            Self::Normal => (&NORMAL_MAP, None),
-            Self::Roughness => (&ROUGHNESS_MAP, Some(&ROUGHNESS_CHANNEL)),
-            Self::Metallic => (&METALLIC_MAP, Some(&METALLIC_CHANNEL)),
-            Self::Occlusion => (&OCCLUSION_MAP, Some(&OCCLUSION_CHANNEL)),
-            Self::Opacity => (&OPACITY_MAP, Some(&OPACITY_CHANNEL)),
+            Self::Color if model == ShadingModel::Pbr => &BASE_COLOR_MAP,
+            Self::Color => &DIFFUSE_MAP,
+            Self::Specular => &SPECULAR_MAP,
+            Self::Emissive => &EMISSIVE_MAP,
+            Self::Normal => &NORMAL_MAP,
+            Self::Roughness => &ROUGHNESS_MAP,
+            Self::Metallic => &METALLIC_MAP,
+            Self::Occlusion => &OCCLUSION_MAP,
+            Self::Opacity => &OPACITY_MAP,
         }
     }
 }
@@ -124,7 +116,7 @@ impl ResolvedMaterial {
     /// A magenta material, for a surface whose shaders do not work.
     pub fn placeholder() -> Self {
         let color = Vec3::new(1.0, 0.0, 1.0);
-        Self { model: Model::Blinn, color, ambient: color, opacity: 1.0, ..Self::default() }
+        Self { model: ShadingModel::Blinn, color, ambient: color, opacity: 1.0, ..Self::default() }
     }
 
     /// Resolves `material`, which has been through [`material::completed`].
@@ -134,15 +126,14 @@ impl ResolvedMaterial {
         space: ColorSpace,
         assets: &Assets,
     ) -> Self {
-        let model = Model::of(material);
-        let uses = |param| material::uses(material, param);
+        let model = material.get(&MODEL);
         let color = |param| material.color(param, space).as_vec3();
-        let number = |param| material.number(param) as f32;
-        let as_blinn = (model == Model::Pbr).then(|| material::as_blinn(material));
+        let number = |param| material.get(param) as f32;
+        let as_blinn = (model == ShadingModel::Pbr).then(|| material::as_blinn(material));
         let highlight = as_blinn.as_ref().unwrap_or(material);
         let image = |slot: TextureSlot| {
-            let (map, _) = slot.keys(model);
-            assets.image(material.image(map).filter(|_| uses(map))?).cloned()
+            let map = slot.map_param(model);
+            assets.image(material.image(map).filter(|_| map.applies_to(material))?).cloned()
         };
         let custom = Custom::new(material, space, assets).map(Arc::new);
         if custom.as_ref().is_some_and(|custom| custom.shader().is_none()) {
@@ -151,34 +142,29 @@ impl ResolvedMaterial {
         Self {
             model,
             custom,
-            per_vertex: uses(&SHADING) && material.word(&SHADING) == "vertex",
+            per_vertex: SHADING.applies_to(material)
+                && material.get(&SHADING) == ShadingFrequency::PerVertex,
             ambient: highlight.color(&AMBIENT, space).as_vec3(),
-            color: color(if model == Model::Pbr { &BASE_COLOR } else { &DIFFUSE }),
+            color: color(if model == ShadingModel::Pbr { &BASE_COLOR } else { &DIFFUSE }),
             specular: highlight.color(&SPECULAR, space).as_vec3(),
-            shininess: highlight.number(&SHININESS) as f32,
-            metallic: if model == Model::Pbr { number(&METALLIC) } else { 0.0 },
+            shininess: highlight.get(&SHININESS) as f32,
+            metallic: if model == ShadingModel::Pbr { number(&METALLIC) } else { 0.0 },
             roughness: match model {
-                Model::Pbr => number(&ROUGHNESS),
-                _ => {
-                    roughness_of_exponent(blinn_exponent(model, material.number(&SHININESS))) as f32
-                }
+                ShadingModel::Pbr => number(&ROUGHNESS),
+                _ => roughness_of_exponent(blinn_exponent(model, material.get(&SHININESS))) as f32,
             },
-            roughness_is_gloss: material.is_on(&ROUGHNESS_IS_GLOSS),
+            roughness_is_gloss: material.get(&ROUGHNESS_IS_GLOSS),
             occlusion_strength: number(&OCCLUSION_STRENGTH),
-            emissive: color(&EMISSIVE) * f32::from(uses(&EMISSIVE)),
+            emissive: color(&EMISSIVE) * f32::from(EMISSIVE.applies_to(material)),
             normal_strength: number(&NORMAL_STRENGTH),
-            normal_is_directx: material.word(&NORMAL_CONVENTION) == "directx",
-            alpha: match material.word(&ALPHA) {
-                "cutout" => AlphaMode::Cutout,
-                "blend" => AlphaMode::Blend,
-                _ => AlphaMode::Opaque,
-            },
+            normal_is_directx: material.get(&NORMAL_CONVENTION) == NormalConvention::DirectX,
+            alpha: material.get(&ALPHA),
             opacity: number(&OPACITY),
             alpha_cutoff: number(&ALPHA_CUTOFF),
-            double_sided: material.is_on(&DOUBLE_SIDED),
+            double_sided: material.get(&DOUBLE_SIDED),
             is_raw: space == ColorSpace::Raw,
             maps: TextureSlot::ALL.map(|slot| {
-                let (map, channel) = slot.keys(model);
+                let map = slot.map_param(model);
                 let image = image(slot)?;
                 let is_lacking = image.problem.is_some() && image.source.is_of_model();
                 (!is_lacking || slot == TextureSlot::Color && !assets.is_for_output).then(|| {
@@ -188,9 +174,7 @@ impl ResolvedMaterial {
                             .and_then(|of_file| of_file.sampling(map))
                             .unwrap_or_default()
                             .under(material),
-                        channel: channel
-                            .and_then(|key| "rgba".find(material.word(key)))
-                            .unwrap_or(0),
+                        channel: channel_of(map).map_or(0, |key| material.get(key) as usize),
                     }
                 })
             }),
@@ -200,6 +184,27 @@ impl ResolvedMaterial {
             sampling: Sampling::default().under(material),
             name: of_file.map(|of_file| of_file.name.as_str().into()),
         }
+    }
+
+    /// The uniforms through which the built-in shaders get the material's properties.
+    pub fn uniforms(&self) -> Vec<(&'static str, Uniform)> {
+        vec![
+            ("color", Uniform::Vec3(self.color)),
+            ("ambient", Uniform::Vec3(self.ambient)),
+            ("specular", Uniform::Vec3(self.specular)),
+            ("shininess", Uniform::Float(self.shininess)),
+            ("metallic", Uniform::Float(self.metallic)),
+            ("roughness", Uniform::Float(self.roughness)),
+            ("occlusion_strength", Uniform::Float(self.occlusion_strength)),
+            ("emissive", Uniform::Vec3(self.emissive)),
+            ("opacity", Uniform::Float(self.opacity)),
+            ("alpha_cutoff", Uniform::Float(self.alpha_cutoff)),
+            ("map_from_uv", Uniform::Mat3(self.sampling.map_from_uv().into())),
+            (
+                "slopes_from_normal_map",
+                Uniform::Mat3(Mat3::from_mat2(self.slopes_from_normal_map())),
+            ),
+        ]
     }
 
     /// Whether the alpha of the map in `slot` makes the surface see-through.

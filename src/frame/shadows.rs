@@ -7,11 +7,10 @@ use std::sync::Arc;
 use glam::dcamera::rh::proj::opengl::{orthographic, perspective};
 use glam::{DMat3, DMat4, DQuat, DVec2, DVec3, UVec2};
 
-use super::{
-    AlphaMode, Frame, InstanceBatch, InstanceTransform, ResolvedLight, TextureBinding, TextureSlot,
-};
+use super::{Frame, InstanceBatch, InstanceTransform, ResolvedLight, TextureBinding, TextureSlot};
 use crate::mesh::BoundingSphere;
 use crate::scene::light::LightKind;
+use crate::scene::material::AlphaMode;
 
 /// The side of the square that one light's shadow map lies in, in texels.
 pub const SHADOW_MAP_SIDE: u32 = 2048;

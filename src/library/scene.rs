@@ -8,7 +8,7 @@ use super::Error;
 use crate::formats::scene::Override;
 use crate::frame::{Assets, Opened};
 use crate::output::Shot;
-use crate::param::{HUGE, Kind, Param, Value};
+use crate::param::{HUGE, Param, Value};
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::render::{MAX_SIDE, aspect};
@@ -72,7 +72,7 @@ impl Scene {
             ("height", height.into(), &sides),
             ("seconds", seconds, &(-HUGE..=HUGE)),
         ] {
-            let param = Param::new(key, key, Kind::Number(0.0)).range(*range.start(), *range.end());
+            let param = Param::number(key, key, 0.0).range(*range.start(), *range.end());
             param.check(&Value::Number(found)).map_err(Error)?;
         }
         let size = UVec2::new(width, height);

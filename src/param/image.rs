@@ -22,13 +22,13 @@ pub enum ImageSource {
 #[derive(Debug, PartialEq, Eq)]
 pub struct ModelImage {
     pub name: String,
-    pub content: Content,
-    pub reading: Reading,
+    pub content: ImageContent,
+    pub interpretation: ImageInterpretation,
 }
 
 /// Where the bytes of a model's image are.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Content {
+pub enum ImageContent {
     File(PathBuf),
     Embedded(Vec<u8>),
     /// An image that cannot be used. The model's own warnings already report it.
@@ -37,7 +37,7 @@ pub enum Content {
 
 /// How a model's format interprets an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Reading {
+pub enum ImageInterpretation {
     AsItIs,
     /// The image's colour profile is ignored, as glTF requires.
     WithoutProfile,
@@ -59,14 +59,14 @@ impl ImageSource {
             Self::Builtin(_) => None,
             Self::File(path) => Some(path),
             Self::OfModel(image) => match &image.content {
-                Content::File(path) => Some(path),
+                ImageContent::File(path) => Some(path),
                 _ => None,
             },
         }
     }
 
     pub fn is_unusable(&self) -> bool {
-        matches!(self, Self::OfModel(image) if matches!(image.content, Content::Unusable(_)))
+        matches!(self, Self::OfModel(image) if matches!(image.content, ImageContent::Unusable(_)))
     }
 
     pub fn is_of_model(&self) -> bool {

@@ -3,43 +3,120 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{DQuat, DVec2, DVec3, EulerRot};
+use glam::DVec3;
 
-use super::{ImageSource, Param, Value};
+use super::{AnyParam, Color, ImageParam, ImageSource, Name, Param, ParamType, Value};
 use crate::color::ColorSpace;
 
 /// The parameter values of one table of a scene.
 ///
 /// Only values that were set are stored, so that defaults can depend on other keys and a field can
-/// be reset. Reading a parameter as a type that it was not declared with is a bug, and panics.
+/// be reset.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Settings {
     /// The values, sorted by key so that equal settings compare equal.
-    entries: Vec<(&'static str, Value)>,
+    entries: Vec<(Name, Value)>,
 }
 
+/// Access to one known key, in its own type.
+impl Settings {
+    /// The value that is set, or else the default.
+    pub fn get<T: ParamType>(&self, param: &Param<T>) -> T {
+        self.given(param).unwrap_or_else(|| param.default.clone())
+    }
+
+    /// The value, if it is set.
+    pub fn given<T: ParamType>(&self, param: &Param<T>) -> Option<T> {
+        T::from_value(self.given_value(param)?)
+    }
+
+    pub fn set<T: ParamType>(&mut self, param: &Param<T>, value: T) {
+        self.set_value(param, value.into_value());
+    }
+
+    pub fn with<T: ParamType>(mut self, param: &Param<T>, value: T) -> Self {
+        self.set(param, value);
+        self
+    }
+
+    /// Sets the value unless one is given.
+    pub fn fall_back<T: ParamType>(&mut self, param: &Param<T>, value: T) {
+        if !self.has(param) {
+            self.set(param, value);
+        }
+    }
+
+    /// Sets a value from a model, clamped to the parameter's range. A value with a NaN is left out.
+    pub fn set_within_range<T: ParamType>(&mut self, param: &Param<T>, value: T) {
+        let within = |number: f64| number.clamp(param.min, param.max);
+        let clamped = match value.into_value() {
+            value if value.numbers().iter().any(|number| number.is_nan()) => return,
+            Value::Number(number) => Value::Number(within(number)),
+            Value::Vector(vector) => Value::Vector(vector.map(within)),
+            other => other,
+        };
+        self.set_value(param, clamped);
+    }
+
+    /// The colour as the values that a shader gets. Only a hex colour is decoded by `space`.
+    pub fn color(&self, param: &Param<Color>, space: ColorSpace) -> DVec3 {
+        self.get(param).resolve(space)
+    }
+
+    /// Like [`Self::get`], but borrows the text.
+    pub fn text(&self, param: &Param<Option<Arc<str>>>) -> Option<&str> {
+        if let Value::Text(text) = self.given_value(param)? { Some(text) } else { None }
+    }
+
+    /// Like [`Self::get`], but borrows the path.
+    pub fn file(&self, param: &Param<Option<Arc<Path>>>) -> Option<&Arc<Path>> {
+        if let Value::File(path) = self.given_value(param)? { Some(path) } else { None }
+    }
+
+    /// Like [`Self::get`], but borrows the image's source.
+    pub fn image(&self, param: &ImageParam) -> Option<&ImageSource> {
+        if let Value::Image(source) = self.given_value(param)? { source.as_ref() } else { None }
+    }
+}
+
+/// Access to keys of any type.
 impl Settings {
     fn find(&self, key: &str) -> Result<usize, usize> {
         self.entries.binary_search_by_key(&key, |(key, _)| key)
     }
 
-    fn insert(&mut self, key: &'static str, value: Value) {
+    fn insert(&mut self, key: &Name, value: Value) {
         match self.find(key) {
             Ok(index) => self.entries[index].1 = value,
-            Err(index) => self.entries.insert(index, (key, value)),
+            Err(index) => self.entries.insert(index, (key.clone(), value)),
         }
     }
 
-    pub fn given(&self, param: &Param) -> Option<&Value> {
-        self.find(param.key).ok().map(|index| &self.entries[index].1)
+    pub fn has(&self, param: &AnyParam) -> bool {
+        self.given_value(param).is_some()
     }
 
-    pub fn has(&self, param: &Param) -> bool {
-        self.given(param).is_some()
+    /// The value, if it is set.
+    pub fn given_value(&self, param: &AnyParam) -> Option<&Value> {
+        self.find(&param.key).ok().map(|index| &self.entries[index].1)
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (&'static str, &Value)> {
-        self.entries.iter().map(|(key, value)| (*key, value))
+    /// The value that is set, or else the default.
+    pub fn value(&self, param: &AnyParam) -> Value {
+        self.given_value(param).cloned().unwrap_or_else(|| param.default_value())
+    }
+
+    /// Sets a value that was read or made for this parameter's [`ValueType`](super::ValueType).
+    pub fn set_value(&mut self, param: &AnyParam, value: Value) {
+        self.insert(&param.key, value);
+    }
+
+    pub fn unset(&mut self, param: &AnyParam) {
+        self.entries.retain(|(key, _)| *key != param.key);
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.entries.iter().map(|(key, value)| (&**key, value))
     }
 
     pub fn has_hex_color(&self) -> bool {
@@ -48,30 +125,6 @@ impl Settings {
 
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
-    }
-
-    pub fn value(&self, param: &Param) -> Value {
-        self.given(param).cloned().unwrap_or_else(|| param.default_value())
-    }
-
-    pub fn set(&mut self, param: &Param, value: Value) {
-        self.insert(param.key, value);
-    }
-
-    pub fn with(mut self, param: &Param, value: Value) -> Self {
-        self.set(param, value);
-        self
-    }
-
-    /// Sets the value unless one is given.
-    pub fn fall_back(&mut self, param: &Param, value: Value) {
-        if !self.has(param) {
-            self.set(param, value);
-        }
-    }
-
-    pub fn unset(&mut self, param: &Param) {
-        self.entries.retain(|(key, _)| *key != param.key);
     }
 
     pub fn overlaid(&self, over: &Self) -> Self {
@@ -86,108 +139,4 @@ impl Settings {
     pub fn keep_common(&mut self, other: &Self) {
         self.entries.retain(|entry| other.entries.contains(entry));
     }
-
-    /// Sets a value from a model, clamped to the parameter's range. A value with a NaN is left out.
-    pub fn set_within_range(&mut self, param: &Param, value: Value) {
-        let within = |number: f64| number.clamp(param.min, param.max);
-        match value {
-            _ if value.numbers().iter().any(|number| number.is_nan()) => {}
-            Value::Number(number) => self.set(param, Value::Number(within(number))),
-            Value::Vector(vector) => self.set(param, Value::Vector(vector.map(within))),
-            other => self.set(param, other),
-        }
-    }
-
-    pub fn number(&self, param: &Param) -> f64 {
-        match self.value(param) {
-            Value::Number(number) => number,
-            other => misread(param, other),
-        }
-    }
-
-    pub fn count(&self, param: &Param) -> u32 {
-        self.number(param) as u32
-    }
-
-    pub fn is_on(&self, param: &Param) -> bool {
-        self.value(param) == Value::Switch(true)
-    }
-
-    pub fn word(&self, param: &Param) -> &'static str {
-        match self.value(param) {
-            Value::Word(word) => word,
-            other => misread(param, other),
-        }
-    }
-
-    pub fn words(&self, param: &Param) -> Arc<[&'static str]> {
-        match self.value(param) {
-            Value::Words(words) => words,
-            other => misread(param, other),
-        }
-    }
-
-    pub fn text(&self, param: &Param) -> Option<&str> {
-        match self.given(param) {
-            Some(Value::Text(text)) => Some(text),
-            _ => None,
-        }
-    }
-
-    pub fn pair(&self, param: &Param) -> DVec2 {
-        match self.value(param) {
-            Value::Pair(pair) => pair,
-            other => misread(param, other),
-        }
-    }
-
-    pub fn points(&self, param: &Param) -> Arc<[DVec2]> {
-        match self.value(param) {
-            Value::Points(points) => points,
-            other => misread(param, other),
-        }
-    }
-
-    pub fn vector(&self, param: &Param) -> DVec3 {
-        match self.value(param) {
-            Value::Vector(vector) => vector,
-            other => misread(param, other),
-        }
-    }
-
-    pub fn rotation(&self, param: &Param) -> DQuat {
-        match self.value(param) {
-            Value::Quaternion(quaternion) => quaternion.normalize(),
-            _ => {
-                let radians = self.vector(param).map(f64::to_radians);
-                DQuat::from_euler(EulerRot::XYZ, radians.x, radians.y, radians.z)
-            }
-        }
-    }
-
-    /// The colour as the values that a shader gets. Only a hex colour is decoded by `space`.
-    pub fn color(&self, param: &Param, space: ColorSpace) -> DVec3 {
-        match self.value(param) {
-            Value::Hex(hex) => space.decode(hex.shown()),
-            _ => self.vector(param),
-        }
-    }
-
-    pub fn file(&self, param: &Param) -> Option<&Arc<Path>> {
-        match self.given(param) {
-            Some(Value::File(path)) => Some(path),
-            _ => None,
-        }
-    }
-
-    pub fn image(&self, param: &Param) -> Option<&ImageSource> {
-        match self.given(param) {
-            Some(Value::Image(source)) => source.as_ref(),
-            _ => None,
-        }
-    }
-}
-
-fn misread(param: &Param, value: Value) -> ! {
-    unreachable!("`{}` is read as another type than {value:?}", param.key)
 }

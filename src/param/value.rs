@@ -1,15 +1,16 @@
 //! The value of one parameter.
 
+use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{DQuat, DVec2, DVec3, DVec4};
+use glam::{DQuat, DVec2, DVec3, DVec4, EulerRot};
 
 use super::ImageSource;
-use crate::color::Hex;
+use crate::color::{ColorSpace, Hex};
 
-/// The value of one parameter, of any [`Kind`](super::Kind).
+/// The value of one parameter, of any [`ValueType`](super::ValueType).
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Number(f64),
@@ -57,7 +58,7 @@ impl Value {
     }
 }
 
-// `Param::check` keeps NaN out, so every value equals itself.
+// `AnyParam::check` keeps NaN out, so every value equals itself.
 impl Eq for Value {}
 
 impl Hash for Value {
@@ -78,6 +79,189 @@ impl Hash for Value {
             Self::Image(source) => source.hash(state),
             Self::File(path) => path.hash(state),
             Self::Text(text) => text.hash(state),
+        }
+    }
+}
+
+/// A colour as a scene gives it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Color {
+    /// Numbers, which reach a shader as they are.
+    Rgb(DVec3),
+    /// A display colour, which is decoded for the scene's colour space.
+    Hex(Hex),
+}
+
+impl Color {
+    /// The values that a shader gets.
+    pub fn resolve(self, space: ColorSpace) -> DVec3 {
+        match self {
+            Self::Rgb(rgb) => rgb,
+            Self::Hex(hex) => space.decode(hex.shown()),
+        }
+    }
+}
+
+/// An item of a list, as a scene refers to it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ItemRef {
+    Name(Arc<str>),
+    /// An index as it is written, which may be negative or fractional.
+    Index(f64),
+}
+
+/// A Rust type that a [`Param`](super::Param) can have, with its conversions to and from [`Value`].
+pub trait ParamType: Clone {
+    /// `None` if the value is of another type.
+    fn from_value(value: &Value) -> Option<Self>;
+    fn into_value(self) -> Value;
+}
+
+impl ParamType for Value {
+    fn from_value(value: &Value) -> Option<Self> {
+        Some(value.clone())
+    }
+
+    fn into_value(self) -> Value {
+        self
+    }
+}
+
+impl ParamType for f64 {
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Number(number) = value { Some(*number) } else { None }
+    }
+
+    fn into_value(self) -> Value {
+        Value::Number(self)
+    }
+}
+
+impl ParamType for u32 {
+    fn from_value(value: &Value) -> Option<Self> {
+        f64::from_value(value).map(|number| number as u32)
+    }
+
+    fn into_value(self) -> Value {
+        Value::Number(self.into())
+    }
+}
+
+impl ParamType for bool {
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Switch(on) = value { Some(*on) } else { None }
+    }
+
+    fn into_value(self) -> Value {
+        Value::Switch(self)
+    }
+}
+
+impl ParamType for DVec2 {
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Pair(pair) = value { Some(*pair) } else { None }
+    }
+
+    fn into_value(self) -> Value {
+        Value::Pair(self)
+    }
+}
+
+impl ParamType for DVec3 {
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Vector(vector) = value { Some(*vector) } else { None }
+    }
+
+    fn into_value(self) -> Value {
+        Value::Vector(self)
+    }
+}
+
+impl ParamType for DQuat {
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Quaternion(quaternion) = value {
+            return Some(quaternion.normalize());
+        }
+        let radians = DVec3::from_value(value)?.map(f64::to_radians);
+        Some(Self::from_euler(EulerRot::XYZ, radians.x, radians.y, radians.z))
+    }
+
+    fn into_value(self) -> Value {
+        Value::Quaternion(self)
+    }
+}
+
+impl ParamType for Color {
+    fn from_value(value: &Value) -> Option<Self> {
+        match *value {
+            Value::Vector(rgb) => Some(Self::Rgb(rgb)),
+            Value::Hex(hex) => Some(Self::Hex(hex)),
+            _ => None,
+        }
+    }
+
+    fn into_value(self) -> Value {
+        match self {
+            Self::Rgb(rgb) => Value::Vector(rgb),
+            Self::Hex(hex) => Value::Hex(hex),
+        }
+    }
+}
+
+impl ParamType for Cow<'static, [DVec2]> {
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Points(points) = value { Some(points.to_vec().into()) } else { None }
+    }
+
+    fn into_value(self) -> Value {
+        Value::Points(self.into())
+    }
+}
+
+impl ParamType for Option<ImageSource> {
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Image(source) = value { Some(source.clone()) } else { None }
+    }
+
+    fn into_value(self) -> Value {
+        Value::Image(self)
+    }
+}
+
+impl ParamType for Option<Arc<Path>> {
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::File(path) = value { Some(Some(path.clone())) } else { None }
+    }
+
+    fn into_value(self) -> Value {
+        Value::File(self.unwrap_or_else(|| Path::new("").into()))
+    }
+}
+
+impl ParamType for Option<Arc<str>> {
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Text(text) = value { Some(Some(text.clone())) } else { None }
+    }
+
+    fn into_value(self) -> Value {
+        Value::Text(self.unwrap_or_default())
+    }
+}
+
+impl ParamType for Option<ItemRef> {
+    fn from_value(value: &Value) -> Option<Self> {
+        match value {
+            Value::Text(name) => Some((!name.is_empty()).then(|| ItemRef::Name(name.clone()))),
+            Value::Number(index) => Some(Some(ItemRef::Index(*index))),
+            _ => None,
+        }
+    }
+
+    fn into_value(self) -> Value {
+        match self {
+            Some(ItemRef::Name(name)) => Value::Text(name),
+            Some(ItemRef::Index(index)) => Value::Number(index),
+            None => Value::Text("".into()),
         }
     }
 }

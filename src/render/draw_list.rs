@@ -10,11 +10,11 @@ use glam::{DMat3, Vec3};
 
 use crate::color::ColorSpace;
 use crate::frame::{
-    AlphaMode, InstanceBatch, InstanceTransform, LightFilter, MeshAsset, RenderScene,
-    ResolvedMaterial, Shader,
+    InstanceBatch, InstanceTransform, LightFilter, MeshAsset, RenderScene, ResolvedMaterial, Shader,
 };
 use crate::gl::{CullFace, FrontFace, PolygonMode, State, Uniform};
 use crate::mesh::normal_matrix;
+use crate::scene::material::AlphaMode;
 
 /// The batches of one pass, in the order in which they are drawn.
 pub type DrawList<'a> = Vec<DrawBatch<'a>>;

@@ -1,7 +1,8 @@
 //! Pieces that programs are assembled from.
 
 use super::draw_list::Shading;
-use crate::frame::{Grading, ToneMap};
+use crate::frame::Grading;
+use crate::scene::render::ToneMap;
 
 /// The text of some files in `shaders/`, joined.
 macro_rules! source {
@@ -22,8 +23,8 @@ impl Header {
         let display = [
             ("SRGB", shading.encodes_srgb),
             ("EXPOSURE", grading.exposure != 1.0),
-            ("NEUTRAL", grading.tone_map == Some(ToneMap::Neutral)),
-            ("ACES", grading.tone_map == Some(ToneMap::Aces)),
+            ("NEUTRAL", grading.tone_map == ToneMap::Neutral),
+            ("ACES", grading.tone_map == ToneMap::Aces),
         ];
         let defined = features.iter().chain(&display).filter(|(_, is_on)| *is_on);
         Self {

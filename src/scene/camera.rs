@@ -2,53 +2,56 @@
 
 use glam::{DQuat, DVec3};
 
-use crate::param::{Choice, Conflict, Kind, Param, Settings};
+use crate::param::{AnyParam, Choice, KeyProblem, Param, Settings, choices, params};
 use crate::text::{number, tr};
 
-pub static PARAMS: &[&Param] =
-    &[&POSITION, &YAW, &PITCH, &TARGET, &UP, &PROJECTION, &FOV, &HEIGHT, &NEAR, &FAR];
+pub static PARAMS: &[&AnyParam] =
+    &params![POSITION, YAW, PITCH, TARGET, UP, PROJECTION, FOV, HEIGHT, NEAR, FAR];
 /// The two ways to aim a camera. A table uses one of them.
-pub static AIMS: [[&Param; 2]; 2] = [[&YAW, &PITCH], [&TARGET, &UP]];
+pub static AIMS: [[&AnyParam; 2]; 2] = [params![YAW, PITCH], params![TARGET, UP]];
 
-pub static POSITION: Param =
-    Param::new("position", "Position", Kind::Vector([0.0, 0.0, 3.0])).help("Where the eye is.");
-pub static YAW: Param = Param::new("yaw", "Yaw", Kind::Number(-90.0))
+pub static POSITION: Param<DVec3> =
+    Param::vector("position", "Position", [0.0, 0.0, 3.0]).help("Where the eye is.");
+pub static YAW: Param<f64> = Param::number("yaw", "Yaw", -90.0)
     .degrees()
     .help("The heading: 0° looks along +X, and −90° along −Z.");
-pub static PITCH: Param = Param::new("pitch", "Pitch", Kind::Number(0.0))
+pub static PITCH: Param<f64> = Param::number("pitch", "Pitch", 0.0)
     .range(-90.0, 90.0)
     .degrees()
     .help("The angle above the horizon.");
-pub static TARGET: Param = Param::new("target", "Target", Kind::Vector([0.0; 3]))
+pub static TARGET: Param<DVec3> = Param::vector("target", "Target", [0.0; 3])
     .help("The point that the camera looks at, and orbits.");
-pub static UP: Param = Param::new("up", "Up", Kind::Vector([0.0, 1.0, 0.0]))
-    .help("The direction that is upward in the picture.");
-pub static PROJECTION: Param = Param::new(
-    "projection",
-    "Projection",
-    Kind::Choice(&[
-        Choice::new("perspective", "Perspective"),
-        Choice::new("orthographic", "Orthographic"),
-    ]),
-)
-.help("In an orthographic picture, things keep their size at any distance.");
-pub static HEIGHT: Param = Param::new("height", "Height", Kind::Number(2.0))
+pub static UP: Param<DVec3> =
+    Param::vector("up", "Up", [0.0, 1.0, 0.0]).help("The direction that is upward in the picture.");
+pub static PROJECTION: Param<Projection> = Param::choice("projection", "Projection")
+    .help("In an orthographic picture, things keep their size at any distance.");
+pub static HEIGHT: Param<f64> = Param::number("height", "Height", 2.0)
     .range(1e-9, 1e12)
-    .unless_set("what `fov` shows at the target")
-    .help("How many units an orthographic picture shows from bottom to top.");
-pub static FOV: Param = Param::new("fov", "Field of view", Kind::Number(45.0))
+    .default_text("what `fov` shows at the target")
+    .help("How many units an orthographic picture shows from bottom to top.")
+    .applies_when(is_orthographic);
+pub static FOV: Param<f64> = Param::number("fov", "Field of view", 45.0)
     .range(0.01, 179.0)
     .degrees()
-    .help("The angle from the bottom of the picture to its top.");
-pub static NEAR: Param = Param::new("near", "Near", Kind::Number(0.1))
+    .help("The angle from the bottom of the picture to its top.")
+    .applies_when(|camera| !(is_orthographic(camera) && camera.has(&HEIGHT)));
+pub static NEAR: Param<f64> = Param::number("near", "Near", 0.1)
     .range(1e-9, 1e12)
-    .unless_set("fitted")
+    .default_text("fitted")
     .help("Nothing nearer is drawn. Fitted to the scene until set.");
-pub static FAR: Param = Param::new("far", "Far", Kind::Number(100.0))
+pub static FAR: Param<f64> = Param::number("far", "Far", 100.0)
     .range(1e-9, 1e12)
     .step(0.1)
-    .unless_set("fitted")
+    .default_text("fitted")
     .help("Nothing further is drawn. Fitted to the scene until set.");
+
+choices! {
+    /// How a camera projects the scene.
+    pub enum Projection {
+        Perspective => Choice::new("perspective", "Perspective"),
+        Orthographic => Choice::new("orthographic", "Orthographic"),
+    }
+}
 
 /// A perspective or orthographic camera. Angles are in degrees. They, not a direction, are the
 /// state, so that the heading holds when the camera looks straight down.
@@ -68,24 +71,24 @@ pub struct Camera {
 
 impl Camera {
     pub fn new(settings: &Settings) -> Self {
-        let given = |param| settings.has(param).then(|| settings.number(param));
         let mut camera = Self {
-            position: settings.vector(&POSITION),
-            yaw: settings.number(&YAW),
-            pitch: settings.number(&PITCH),
+            position: settings.get(&POSITION),
+            yaw: settings.get(&YAW),
+            pitch: settings.get(&PITCH),
             roll: 0.0,
-            fov: settings.number(&FOV),
+            fov: settings.get(&FOV),
             height: None,
-            near: given(&NEAR),
-            far: given(&FAR),
+            near: settings.given(&NEAR),
+            far: settings.given(&FAR),
         };
         if aims_at_target(settings) {
-            camera.look_along(settings.vector(&TARGET) - camera.position, settings.vector(&UP));
+            camera.look_along(settings.get(&TARGET) - camera.position, settings.get(&UP));
         }
-        if settings.word(&PROJECTION) == "orthographic" {
-            let distance = camera.position.distance(settings.vector(&TARGET));
+        if is_orthographic(settings) {
+            let distance = camera.position.distance(settings.get(&TARGET));
             let as_in_perspective = (distance > 0.0).then(|| 2.0 * camera.half_height_at(distance));
-            camera.height = given(&HEIGHT).or(as_in_perspective).or(Some(settings.number(&HEIGHT)));
+            camera.height =
+                settings.given(&HEIGHT).or(as_in_perspective).or(Some(settings.get(&HEIGHT)));
         }
         camera
     }
@@ -144,14 +147,18 @@ impl Camera {
     }
 }
 
+fn is_orthographic(camera: &Settings) -> bool {
+    camera.get(&PROJECTION) == Projection::Orthographic
+}
+
 pub fn aims_at_target(camera: &Settings) -> bool {
     camera.has(&TARGET) || camera.has(&UP)
 }
 
-pub fn check(camera: &Settings) -> Result<(), Conflict> {
-    let (near, far) = (camera.number(&NEAR), camera.number(&FAR));
+pub fn check(camera: &Settings) -> Result<(), KeyProblem> {
+    let (near, far) = (camera.get(&NEAR), camera.get(&FAR));
     if camera.has(&NEAR) && camera.has(&FAR) && near >= far {
-        return Err(FAR.conflict(
+        return Err(FAR.problem(
             tr!(
                 "`far` is {far}, not beyond `near` at {near}.",
                 far = number(far),
@@ -164,17 +171,17 @@ pub fn check(camera: &Settings) -> Result<(), Conflict> {
         return Ok(());
     }
     if let Some(angle) = AIMS[0].iter().find(|angle| camera.has(angle)) {
-        return Err(angle.conflict(
+        return Err(angle.problem(
             tr!("The camera is aimed twice."),
             tr!("Use either `yaw` and `pitch`, or `target` and `up`."),
         ));
     }
-    let Some(front) = (camera.vector(&TARGET) - camera.vector(&POSITION)).try_normalize() else {
+    let Some(front) = (camera.get(&TARGET) - camera.get(&POSITION)).try_normalize() else {
         return Err(TARGET
-            .conflict(tr!("`target` is at the camera's own position."), tr!("Move one of them.")));
+            .problem(tr!("`target` is at the camera's own position."), tr!("Move one of them.")));
     };
-    if camera.has(&UP) && front.cross(camera.vector(&UP).normalize_or_zero()).length() < 1e-9 {
-        return Err(UP.conflict(
+    if camera.has(&UP) && front.cross(camera.get(&UP).normalize_or_zero()).length() < 1e-9 {
+        return Err(UP.problem(
             tr!("`up` is zero or lies along the line of sight."),
             tr!("Give a direction across the view, such as [0, 0, -1] when looking down."),
         ));
@@ -187,7 +194,6 @@ mod tests {
     use glam::dvec3;
 
     use super::*;
-    use crate::param::Value;
 
     #[test]
     fn front_follows_the_formula() {
@@ -205,9 +211,7 @@ mod tests {
             (dvec3(0.0, 5.0, 0.0), DVec3::X),
             (dvec3(0.0, -5.0, 0.0), DVec3::Z),
         ] {
-            let settings = Settings::default()
-                .with(&POSITION, Value::Vector(position))
-                .with(&UP, Value::Vector(up));
+            let settings = Settings::default().with(&POSITION, position).with(&UP, up);
             let camera = Camera::new(&settings);
             let front = -position.normalize();
             assert!(camera.front().abs_diff_eq(front, 1e-9));

@@ -1,35 +1,23 @@
 //! The classic mistakes, and what a learner is told about each.
 
-use crate::param::Choice;
+use crate::param::{Choice, choices};
 use crate::text::{tr, translate};
 
-/// The word and the label of each mistake, in the order of [`Mistake::ALL`].
-pub const CHOICES: [Choice; 10] = [
-    Choice::new("normal-matrix", "No normal matrix"),
-    Choice::new("unnormalized-normals", "Normals not normalized"),
-    Choice::new("gamma", "Wrong gamma"),
-    Choice::new("texture-flipped", "Texture upside down"),
-    Choice::new("image-flipped", "Image upside down"),
-    Choice::new("winding", "Wrong winding"),
-    Choice::new("no-depth-test", "No depth test"),
-    Choice::new("transform-order", "Transforms in the wrong order"),
-    Choice::new("normal-map-green", "Normal map's green inverted"),
-    Choice::new("aspect-ratio", "Wrong aspect ratio"),
-];
-
-/// A classic mistake of graphics programming, which a scene can be drawn with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Mistake {
-    NormalMatrix,
-    UnnormalizedNormals,
-    Gamma,
-    TextureFlipped,
-    ImageFlipped,
-    Winding,
-    NoDepthTest,
-    TransformOrder,
-    NormalMapGreen,
-    AspectRatio,
+choices! {
+    /// A classic mistake of graphics programming, which a scene can be drawn with.
+    #[derive(PartialOrd, Ord)]
+    pub enum Mistake {
+        NormalMatrix => Choice::new("normal-matrix", "No normal matrix"),
+        UnnormalizedNormals => Choice::new("unnormalized-normals", "Normals not normalized"),
+        Gamma => Choice::new("gamma", "Wrong gamma"),
+        TextureFlipped => Choice::new("texture-flipped", "Texture upside down"),
+        ImageFlipped => Choice::new("image-flipped", "Image upside down"),
+        Winding => Choice::new("winding", "Wrong winding"),
+        NoDepthTest => Choice::new("no-depth-test", "No depth test"),
+        TransformOrder => Choice::new("transform-order", "Transforms in the wrong order"),
+        NormalMapGreen => Choice::new("normal-map-green", "Normal map's green inverted"),
+        AspectRatio => Choice::new("aspect-ratio", "Wrong aspect ratio"),
+    }
 }
 
 /// What a learner is told about a mistake.
@@ -42,25 +30,8 @@ pub struct Lesson {
 }
 
 impl Mistake {
-    pub const ALL: [Self; 10] = [
-        Self::NormalMatrix,
-        Self::UnnormalizedNormals,
-        Self::Gamma,
-        Self::TextureFlipped,
-        Self::ImageFlipped,
-        Self::Winding,
-        Self::NoDepthTest,
-        Self::TransformOrder,
-        Self::NormalMapGreen,
-        Self::AspectRatio,
-    ];
-
-    pub fn word(self) -> &'static str {
-        CHOICES[self as usize].word
-    }
-
     pub fn label(self) -> &'static str {
-        translate(CHOICES[self as usize].label)
+        translate(self.choice().label)
     }
 
     pub fn lesson(self) -> Lesson {

@@ -19,7 +19,7 @@ pub use light::Light;
 pub use naming::find_named;
 pub use object::Object;
 
-use crate::param::{Kind, Param, Settings};
+use crate::param::{Param, Settings};
 use crate::problem::{Problem, Result};
 use crate::text::{grouped, tr};
 
@@ -27,11 +27,11 @@ pub const MAX_OBJECTS: usize = 100_000;
 pub const MAX_LIGHTS: usize = 64;
 pub const MAX_SHADOWS: usize = 8;
 
-pub static NAME: Param = Param::new("name", "Name", Kind::Text)
-    .unless_set("the type's or the file's")
+pub static NAME: Param<Option<Arc<str>>> = Param::text("name", "Name")
+    .default_text("the type's or the file's")
     .help("Shown in the scene list, and usable in a --set path.");
 
-pub static VISIBLE: Param = Param::new("visible", "Visible", Kind::Switch(true))
+pub static VISIBLE: Param<bool> = Param::switch("visible", "Visible", true)
     .help("A hidden object is not drawn, and a hidden light gives no light.");
 
 /// Names an object or a light for as long as its document is open.
@@ -93,7 +93,7 @@ impl Scene {
     /// never fail.
     pub fn check_shadow_count(&self) -> Result<()> {
         let found =
-            self.lights().iter().filter(|light| light.settings.is_on(&light::SHADOWS)).count();
+            self.lights().iter().filter(|light| light.settings.get(&light::SHADOWS)).count();
         if found <= MAX_SHADOWS {
             return Ok(());
         }

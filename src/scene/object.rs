@@ -7,20 +7,20 @@ use std::sync::Arc;
 use glam::{DAffine3, DQuat, DVec3, EulerRot};
 
 use super::{Id, NAME, VISIBLE, material, model};
-use crate::param::{Conflict, Kind, Param, Settings, Value};
+use crate::param::{AnyParam, KeyProblem, Name, Param, Settings, Value, params};
 use crate::shapes::Shape;
 use crate::text::{tr, translate};
 
-pub static PARAMS: &[&Param] = &[&NAME, &POSITION, &ROTATION, &SCALE, &SPIN, &VISIBLE];
+pub static PARAMS: &[&AnyParam] = &params![NAME, POSITION, ROTATION, SCALE, SPIN, VISIBLE];
 
-pub static POSITION: Param = Param::new("position", "Position", Kind::Vector([0.0; 3]))
+pub static POSITION: Param<DVec3> = Param::vector("position", "Position", [0.0; 3])
     .help("Where the centre of the shape is, or the origin of the model.");
-pub static ROTATION: Param = Param::new("rotation", "Rotation", Kind::Rotation)
+pub static ROTATION: Param<DQuat> = Param::rotation("rotation", "Rotation")
     .degrees()
     .help("Angles about X, Y and Z, for the matrix Rx·Ry·Rz.");
-pub static SCALE: Param = Param::new("scale", "Scale", Kind::Extent(1.0))
+pub static SCALE: Param<DVec3> = Param::extent("scale", "Scale", 1.0)
     .help("Stretches the shape along its own axes. A negative number mirrors it.");
-pub static SPIN: Param = Param::new("spin", "Spin", Kind::Vector([0.0; 3]))
+pub static SPIN: Param<DVec3> = Param::vector("spin", "Spin", [0.0; 3])
     .degrees()
     .unit("°/s")
     .help("Degrees a second about the object's own X, Y and Z.");
@@ -34,7 +34,7 @@ pub struct Object {
     pub shape: Option<Shape>,
     pub material: Settings,
     /// The material keys that differ on a part of the shape, or on one material of the model.
-    pub parts: BTreeMap<&'static str, Settings>,
+    pub parts: BTreeMap<Name, Settings>,
 }
 
 /// An object's position, rotation and scale, and how fast it spins.
@@ -55,7 +55,7 @@ impl Object {
 
     /// An object that shows the model at `path`, which is absolute.
     pub fn of_file(path: &Path) -> Self {
-        let settings = Settings::default().with(&model::FILE, Value::File(path.into()));
+        let settings = Settings::default().with(&model::FILE, Some(path.into()));
         Self { settings, ..Self::new(None) }
     }
 
@@ -70,21 +70,21 @@ impl Object {
     }
 
     /// The keys of the `[[object]]` table itself.
-    pub fn params() -> Vec<&'static Param> {
+    pub fn params() -> Vec<&'static AnyParam> {
         [&PARAMS[..1], model::PARAMS, &PARAMS[1..]].concat()
     }
 
-    pub fn material_params(&self) -> Vec<&'static Param> {
+    pub fn material_params(&self) -> Vec<&'static AnyParam> {
         self.file()
-            .map(|_| &model::FROM_FILE)
+            .map(|_| model::FROM_FILE.erased())
             .into_iter()
             .chain(material::PARAMS.iter().copied())
             .collect()
     }
 
     /// The key in `parts` for a name, which may be in any letter case.
-    pub fn part_key(&self, name: &str) -> Option<&'static str> {
-        self.parts.keys().copied().find(|key| key.eq_ignore_ascii_case(name))
+    pub fn part_key(&self, name: &str) -> Option<&Name> {
+        self.parts.keys().find(|key| key.eq_ignore_ascii_case(name))
     }
 
     /// The keys that the scene sets for a part, or for the object as a whole.
@@ -97,7 +97,7 @@ impl Object {
 
     /// Whether a part starts from the model's own material, under the keys that the scene sets.
     pub fn starts_from_file(&self, part: Option<&str>) -> bool {
-        self.file().is_some() && self.keys_of(part).is_on(&model::FROM_FILE)
+        self.file().is_some() && self.keys_of(part).get(&model::FROM_FILE)
     }
 
     /// The complete material of a part or of the whole, leaving aside what a model brings.
@@ -115,17 +115,17 @@ impl Object {
 
     pub fn transform(&self) -> Transform {
         Transform {
-            position: self.settings.vector(&POSITION),
-            rotation: self.settings.rotation(&ROTATION),
-            scale: self.settings.vector(&SCALE),
-            spin: self.settings.vector(&SPIN),
+            position: self.settings.get(&POSITION),
+            rotation: self.settings.get(&ROTATION),
+            scale: self.settings.get(&SCALE),
+            spin: self.settings.get(&SPIN),
         }
     }
 }
 
-pub fn check(settings: &Settings) -> Result<(), Conflict> {
-    match settings.given(&ROTATION) {
-        Some(Value::Quaternion(rotation)) if rotation.length() < 1e-9 => Err(ROTATION.conflict(
+pub fn check(settings: &Settings) -> Result<(), KeyProblem> {
+    match settings.given_value(&ROTATION) {
+        Some(Value::Quaternion(rotation)) if rotation.length() < 1e-9 => Err(ROTATION.problem(
             tr!("A quaternion of length 0 is no rotation."),
             tr!("Use [0, 0, 0, 1] for none, or three angles."),
         )),

@@ -9,10 +9,10 @@ use regex_lite::Regex;
 use super::source::pattern;
 use super::{Scalar, ShaderSource, Type};
 use crate::color::ColorSpace;
-use crate::param::{HUGE, Kind, Param, Value};
+use crate::param::{AnyParam, HUGE, Value, ValueType};
 use crate::problem::{Problem, Result};
-use crate::scene::material::uniform_key;
-use crate::text::{interned, tr};
+use crate::scene::material::uniform_param;
+use crate::text::tr;
 
 /// A drag of this many pixels crosses a range.
 const SLIDER_PIXELS: f64 = 200.0;
@@ -30,7 +30,9 @@ static RANGES: LazyLock<[Regex; 4]> = LazyLock::new(|| {
 /// The sidebar control for a user-defined uniform.
 #[derive(Clone)]
 pub struct Control {
-    pub param: Param,
+    /// The uniform's name in the shader.
+    pub name: String,
+    pub param: AnyParam,
     /// The comment on the uniform's declaration.
     pub help: String,
     pub default: Value,
@@ -70,13 +72,13 @@ impl Control {
         };
         let is_color = is_color && scalar == Scalar::Float && width >= 3;
         let kind = match (scalar, width) {
-            (_, 0) => Kind::Image,
-            (Scalar::Bool, 1) => Kind::Switch(false),
-            (_, 1) => Kind::Number(0.0),
-            (_, 2) => Kind::Pair(0.0),
-            (_, 3) if is_color => Kind::Color([0.0; 3]),
-            (_, 3) => Kind::Vector([0.0; 3]),
-            _ => Kind::Quad { is_color },
+            (_, 0) => ValueType::Image,
+            (Scalar::Bool, 1) => ValueType::Switch(false),
+            (_, 1) => ValueType::Number(0.0),
+            (_, 2) => ValueType::Pair(0.0),
+            (_, 3) if is_color => ValueType::Color([0.0; 3]),
+            (_, 3) => ValueType::Vector([0.0; 3]),
+            _ => ValueType::Quad { is_color },
         };
         let given = range(comment);
         let (min, max) = given.unwrap_or(match scalar {
@@ -88,19 +90,23 @@ impl Control {
         let is_whole = scalar != Scalar::Float;
         let usual_step = if is_whole { 0.1 } else { 0.01 };
         let step = given.map_or(usual_step, |_| (max - min) / SLIDER_PIXELS);
-        let param = Param { is_whole, ..Param::new(uniform_key(name), interned(name), kind) };
-        let param = param.range(min, max).step(step);
+        let mut param = uniform_param(name, kind);
+        param.is_whole = is_whole;
+        param.min = min;
+        param.max = max;
+        param.step = step;
         let initial = initial.unwrap_or(DVec4::splat(0f64.clamp(min, max)));
         let initial = initial.map(|component| if component.is_finite() { component } else { 0.0 });
         Some(Self {
+            name: name.into(),
             param,
             help: comment.into(),
             default: match kind {
-                Kind::Image => Value::Image(None),
-                Kind::Switch(_) => Value::Switch(initial.x != 0.0),
-                Kind::Number(_) => Value::Number(initial.x),
-                Kind::Pair(_) => Value::Pair(initial.xy()),
-                Kind::Quad { .. } => Value::Quad(initial),
+                ValueType::Image => Value::Image(None),
+                ValueType::Switch(_) => Value::Switch(initial.x != 0.0),
+                ValueType::Number(_) => Value::Number(initial.x),
+                ValueType::Pair(_) => Value::Pair(initial.xy()),
+                ValueType::Quad { .. } => Value::Quad(initial),
                 _ => Value::Vector(initial.xyz()),
             },
             has_range: given.is_some(),
@@ -109,35 +115,37 @@ impl Control {
 
     /// Whether the uniform's comment or type shows that it is meant to be set by hand.
     pub fn is_meant(&self) -> bool {
-        self.has_range || matches!(self.param.kind, Kind::Switch(_))
+        self.has_range || matches!(self.param.value_type, ValueType::Switch(_))
     }
 
     /// Converts a value from a scene to this uniform's type.
     pub fn fitted(&self, given: &Value, space: ColorSpace) -> Result<Value> {
-        let param = self.param;
+        let param = &self.param;
         let is_fraction = param.is_whole
-            && !matches!(param.kind, Kind::Switch(_))
+            && !matches!(param.value_type, ValueType::Switch(_))
             && given.numbers().iter().any(|number| number.fract() != 0.0);
-        Ok(match (param.kind, given.clone()) {
+        Ok(match (param.value_type, given.clone()) {
             _ if is_fraction => return Err(self.type_mismatch(tr!("Use whole numbers."))),
-            (Kind::Switch(_), Value::Number(number)) if [0.0, 1.0].contains(&number) => {
+            (ValueType::Switch(_), Value::Number(number)) if [0.0, 1.0].contains(&number) => {
                 Value::Switch(number > 0.0)
             }
-            (Kind::Number(_), Value::Switch(on)) => Value::Number(on.into()),
-            (Kind::Pair(_), Value::Number(all)) => Value::Pair([all; 2].into()),
-            (Kind::Vector(_) | Kind::Color(_), Value::Number(all)) => {
+            (ValueType::Number(_), Value::Switch(on)) => Value::Number(on.into()),
+            (ValueType::Pair(_), Value::Number(all)) => Value::Pair([all; 2].into()),
+            (ValueType::Vector(_) | ValueType::Color(_), Value::Number(all)) => {
                 Value::Vector([all; 3].into())
             }
-            (Kind::Quad { is_color }, Value::Number(all)) => {
+            (ValueType::Quad { is_color }, Value::Number(all)) => {
                 Value::Quad(DVec4::splat(all).with_w(if is_color { 1.0 } else { all }))
             }
-            (Kind::Vector(_) | Kind::Color(_), Value::Hex(hex)) => {
+            (ValueType::Vector(_) | ValueType::Color(_), Value::Hex(hex)) => {
                 Value::Vector(space.decode(hex.shown()))
             }
-            (Kind::Quad { .. }, Value::Hex(hex)) => {
+            (ValueType::Quad { .. }, Value::Hex(hex)) => {
                 Value::Quad(space.decode(hex.shown()).extend(1.0))
             }
-            (Kind::Quad { is_color: true }, Value::Vector(color)) => Value::Quad(color.extend(1.0)),
+            (ValueType::Quad { is_color: true }, Value::Vector(color)) => {
+                Value::Quad(color.extend(1.0))
+            }
             (_, value)
                 if std::mem::discriminant(&value) == std::mem::discriminant(&self.default) =>
             {
@@ -149,7 +157,7 @@ impl Control {
 
     fn type_mismatch(&self, advice: String) -> Problem {
         Problem::new(
-            tr!("`{key}` does not fit the type that the shader declares.", key = self.param.key),
+            tr!("`{key}` does not fit the type that the shader declares.", key = self.param.key()),
             advice,
         )
     }

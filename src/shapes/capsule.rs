@@ -9,25 +9,25 @@ use super::keys::{HEIGHT, RADIUS, SEGMENTS};
 use super::sphere::{ball, meridian};
 use super::{Bend, Planned, ShapeKind, too_fine};
 use crate::mesh::Size;
-use crate::param::{Choice, Kind, Param, Settings};
+use crate::param::{Choice, Param, Settings, params};
 use crate::text::{number, tr};
 
 pub static CAPSULE: ShapeKind = ShapeKind {
     name: Choice::new("capsule", "Capsule"),
-    params: &[&RADIUS, &HEIGHT, &SEGMENTS, &RINGS],
+    params: &params![RADIUS, HEIGHT, SEGMENTS, RINGS],
     parts: &[],
     complete: |_| {},
     bends: Some(|settings| {
         vec![
-            Bend::round_axis(settings, settings.number(&RADIUS)),
-            Bend::new(&RINGS, settings.number(&RADIUS), PI / 2.0),
+            Bend::round_axis(settings, settings.get(&RADIUS)),
+            Bend::new(&RINGS, settings.get(&RADIUS), PI / 2.0),
         ]
     }),
     plan,
     exact: |settings| {
-        let radius = settings.number(&RADIUS);
-        let ends = ball(settings.number(&RADIUS));
-        let length = settings.number(&HEIGHT) - 2.0 * radius;
+        let radius = settings.get(&RADIUS);
+        let ends = ball(settings.get(&RADIUS));
+        let length = settings.get(&HEIGHT) - 2.0 * radius;
         Size {
             area: ends.area + 2.0 * PI * radius * length,
             volume: ends.volume + PI * radius * radius * length,
@@ -35,15 +35,15 @@ pub static CAPSULE: ShapeKind = ShapeKind {
     },
 };
 
-static RINGS: Param =
-    Param::new("rings", "Rings", Kind::Count(18)).help("The number of steps in each rounded end.");
+static RINGS: Param<u32> =
+    Param::count("rings", "Rings", 18).help("The number of steps in each rounded end.");
 
 fn plan(settings: &Settings) -> Planned {
-    let radius = settings.number(&RADIUS);
-    let height = settings.number(&HEIGHT);
-    let rings = settings.count(&RINGS);
+    let radius = settings.get(&RADIUS);
+    let height = settings.get(&HEIGHT);
+    let rings = settings.get(&RINGS);
     if height < 2.0 * radius * (1.0 - 1e-12) {
-        return Err(HEIGHT.conflict(
+        return Err(HEIGHT.problem(
             tr!(
                 "`height` is {found} from tip to tip, and the two rounded ends alone take {least}.",
                 found = number(height),
@@ -68,5 +68,5 @@ fn plan(settings: &Settings) -> Planned {
             v,
         }
     });
-    Ok(Box::new(Revolved::new(settings.count(&SEGMENTS), 1.0, [wall])))
+    Ok(Box::new(Revolved::new(settings.get(&SEGMENTS), 1.0, [wall])))
 }

@@ -9,12 +9,12 @@ use super::keys::{BOTTOM, TOP};
 use super::sphere::ball;
 use super::{Bend, Planned, ShapeKind};
 use crate::mesh::Size;
-use crate::param::{Choice, Kind, Param, Settings, TINY};
+use crate::param::{Choice, Param, Settings, TINY, params};
 use crate::text::{number, tr};
 
 pub static BOX: ShapeKind = ShapeKind {
     name: Choice::new("box", "Box"),
-    params: &[&SIZE, &BEVEL, &BEVEL_STEPS],
+    params: &params![SIZE, BEVEL, BEVEL_STEPS],
     parts: &[
         Choice::new("front", "Front"),
         Choice::new("back", "Back"),
@@ -26,20 +26,20 @@ pub static BOX: ShapeKind = ShapeKind {
     complete: |_| {},
     // The long diagonal of a cell at a corner sags 8/3 times as far as a step along an edge.
     bends: Some(|settings| {
-        vec![Bend::new(&BEVEL_STEPS, 8.0 / 3.0 * settings.number(&BEVEL), FRAC_PI_4)]
+        vec![Bend::new(&BEVEL_STEPS, 8.0 / 3.0 * settings.get(&BEVEL), FRAC_PI_4)]
     }),
     plan,
     exact,
 };
 
-static SIZE: Param = Param::new("size", "Size", Kind::Extent(1.0))
+static SIZE: Param<DVec3> = Param::extent("size", "Size", 1.0)
     .at_least(TINY)
     .help("The length of the edges along X, Y and Z.");
-static BEVEL: Param = Param::new("bevel", "Bevel", Kind::Number(0.0))
+static BEVEL: Param<f64> = Param::number("bevel", "Bevel", 0.0)
     .at_least(0.0)
     .step(0.002)
     .help("The radius to which the edges and corners are rounded.");
-static BEVEL_STEPS: Param = Param::new("bevel_steps", "Bevel steps", Kind::Count(4))
+static BEVEL_STEPS: Param<u32> = Param::count("bevel_steps", "Bevel steps", 4)
     .help("The number of steps from a face to the middle of a rounded edge.");
 
 /// For each part: its normal, and the direction of its image's top edge.
@@ -54,10 +54,10 @@ const FACES: [(DVec3, DVec3); 6] = [
 
 /// Plans the box as all points within `bevel` of a smaller box, its core.
 fn plan(settings: &Settings) -> Planned {
-    let half = settings.vector(&SIZE) / 2.0;
-    let bevel = settings.number(&BEVEL);
+    let half = settings.get(&SIZE) / 2.0;
+    let bevel = settings.get(&BEVEL);
     if bevel > half.min_element() {
-        return Err(BEVEL.conflict(
+        return Err(BEVEL.problem(
             tr!(
                 "`bevel` is {found}, which is more than half of the shortest edge.",
                 found = number(bevel)
@@ -67,7 +67,7 @@ fn plan(settings: &Settings) -> Planned {
     }
     let core =
         (half - bevel).map(|extent| if extent > bevel * MIN_RELATIVE_STEP { extent } else { 0.0 });
-    let steps = if bevel > 0.0 { settings.count(&BEVEL_STEPS) } else { 0 };
+    let steps = if bevel > 0.0 { settings.get(&BEVEL_STEPS) } else { 0 };
     let bands = move |axis: DVec3| 2 * steps + u32::from(axis.abs().dot(core) > 0.0);
     // For a grid line along `axis`: the core's side, the slope of the normal, and the UV
     // coordinate.
@@ -100,8 +100,8 @@ fn plan(settings: &Settings) -> Planned {
 
 /// The exact size by Steiner's formula: the core, its faces, its edges and its corners.
 fn exact(settings: &Settings) -> Size {
-    let bevel = settings.number(&BEVEL);
-    let core = settings.vector(&SIZE) - 2.0 * bevel;
+    let bevel = settings.get(&BEVEL);
+    let core = settings.get(&SIZE) - 2.0 * bevel;
     let faces = 2.0 * (core.x * core.y + core.y * core.z + core.z * core.x);
     let edges = PI * bevel * core.element_sum();
     Size {

@@ -8,23 +8,22 @@ use super::builders::{Revolved, Wall};
 use super::keys::*;
 use super::{Bend, ShapeKind};
 use crate::mesh::Size;
-use crate::param::Choice;
+use crate::param::{Choice, params};
 
 pub static DISC: ShapeKind = ShapeKind {
     name: Choice::new("disc", "Disc"),
-    params: &[&RADIUS, &INNER_RADIUS, &ARC, &SEGMENTS],
+    params: &params![RADIUS, INNER_RADIUS, ARC, SEGMENTS],
     parts: &[],
     complete: |_| {},
-    bends: Some(|settings| vec![Bend::round_axis(settings, settings.number(&RADIUS))]),
+    bends: Some(|settings| vec![Bend::round_axis(settings, settings.get(&RADIUS))]),
     plan: |settings| {
         require_below(settings, &INNER_RADIUS, &RADIUS)?;
-        let face =
-            Wall::cap(DVec2::X * settings.number(&RADIUS), settings.number(&INNER_RADIUS), 0);
-        Ok(Box::new(Revolved::new(settings.count(&SEGMENTS), arc(settings), face)))
+        let face = Wall::cap(DVec2::X * settings.get(&RADIUS), settings.get(&INNER_RADIUS), 0);
+        Ok(Box::new(Revolved::new(settings.get(&SEGMENTS), arc(settings), face)))
     },
     exact: |settings| Size {
         area: PI
-            * (settings.number(&RADIUS).powi(2) - settings.number(&INNER_RADIUS).powi(2))
+            * (settings.get(&RADIUS).powi(2) - settings.get(&INNER_RADIUS).powi(2))
             * arc(settings),
         volume: 0.0,
     },

@@ -9,29 +9,26 @@ use super::polyhedron::{RADIUS, faces_of};
 use super::sphere::ball;
 use super::{Bend, ShapeKind};
 use crate::mesh::{Mesh, Welder};
-use crate::param::{Choice, Kind, Param};
+use crate::param::{Choice, Param, params};
 
 pub static ICOSPHERE: ShapeKind = ShapeKind {
     name: Choice::new("icosphere", "Icosphere"),
-    params: &[&RADIUS, &SUBDIVISIONS],
+    params: &params![RADIUS, SUBDIVISIONS],
     parts: &[],
     complete: |_| {},
     bends: Some(|settings| {
-        vec![Bend {
-            doubles: true,
-            ..Bend::new(&SUBDIVISIONS, settings.number(&RADIUS), FACE_WIDTH)
-        }]
+        vec![Bend { doubles: true, ..Bend::new(&SUBDIVISIONS, settings.get(&RADIUS), FACE_WIDTH) }]
     }),
     plan: |settings| {
         Ok(Box::new(Icosphere {
-            radius: settings.number(&RADIUS),
-            steps: 1 << settings.count(&SUBDIVISIONS),
+            radius: settings.get(&RADIUS),
+            steps: 1 << settings.get(&SUBDIVISIONS),
         }))
     },
-    exact: |settings| ball(settings.number(&RADIUS)),
+    exact: |settings| ball(settings.get(&RADIUS)),
 };
 
-static SUBDIVISIONS: Param = Param::new("subdivisions", "Subdivisions", Kind::Count(3))
+static SUBDIVISIONS: Param<u32> = Param::count("subdivisions", "Subdivisions", 3)
     .range(0.0, 20.0)
     .step(0.04)
     .help("How many times each of the 20 triangles is split into four.");

@@ -10,34 +10,34 @@ use super::builders::{Grid, GridVertex, MIN_RELATIVE_STEP, fraction, radial, sin
 use super::keys::{self, TUBE_RINGS};
 use super::torus::{RADIUS, tube_size};
 use super::{Bend, Planned, ShapeKind};
-use crate::param::{Choice, Kind, Param, Settings, Value};
+use crate::param::{Choice, Param, Settings, params};
 use crate::text::{significant, tr};
 
 pub static KNOT: ShapeKind = ShapeKind {
     name: Choice::new("knot", "Knot"),
-    params: &[&RADIUS, &TUBE, &P, &Q, &SEGMENTS, &TUBE_RINGS],
+    params: &params![RADIUS, TUBE, P, Q, SEGMENTS, TUBE_RINGS],
     parts: &[],
     complete: |settings| {
         let curve = Curve::of(settings);
         settings.fall_back(
             &TUBE,
-            Value::Number(significant(0.6 * curve.max_tube_radius() * settings.number(&RADIUS), 2)),
+            significant(0.6 * curve.max_tube_radius() * settings.get(&RADIUS), 2),
         );
-        settings.fall_back(&SEGMENTS, Value::Number(40.0 * curve.windings()));
+        settings.fall_back(&SEGMENTS, 40 * (curve.p + curve.q));
     },
     // The tube twists as it bends, which can double each sag.
     bends: Some(|settings| {
-        let tube = settings.number(&TUBE);
+        let tube = settings.get(&TUBE);
         let turns = Curve::of(settings).windings();
-        let along = Bend::new(&SEGMENTS, 2.0 * (settings.number(&RADIUS) + tube), TAU * turns);
+        let along = Bend::new(&SEGMENTS, 2.0 * (settings.get(&RADIUS) + tube), TAU * turns);
         vec![Bend { least: MIN_STEPS * turns, ..along }, Bend::new(&TUBE_RINGS, 2.0 * tube, TAU)]
     }),
     plan,
     exact: |settings| {
         let speeds = (0..1024).map(|step| {
-            Curve::of(settings).at(fraction(step, 1024) / settings.number(&Q))[1].length()
+            Curve::of(settings).at(fraction(step, 1024) / f64::from(settings.get(&Q)))[1].length()
         });
-        tube_size(settings, settings.number(&RADIUS) * TAU * speeds.sum::<f64>() / 1024.0)
+        tube_size(settings, settings.get(&RADIUS) * TAU * speeds.sum::<f64>() / 1024.0)
     },
 };
 
@@ -45,19 +45,19 @@ const MAX_WINDINGS: usize = 24;
 /// The fewest segments for each winding. With fewer, the tube would fold over itself.
 const MIN_STEPS: f64 = 8.0;
 
-static TUBE: Param = keys::TUBE.unless_set("0.6 of the thickest that fits");
-static P: Param = Param::new("p", "Turns round (p)", Kind::Count(2))
+static TUBE: Param<f64> = keys::tube().default_text("0.6 of the thickest that fits");
+static P: Param<u32> = Param::count("p", "Turns round (p)", 2)
     .range(1.0, MAX_WINDINGS as f64)
     .step(0.04)
     .help("How many times the tube goes round the axis.");
-static Q: Param = Param::new("q", "Loops (q)", Kind::Count(3))
+static Q: Param<u32> = Param::count("q", "Loops (q)", 3)
     .range(1.0, MAX_WINDINGS as f64)
     .step(0.04)
     .help("How many times the tube goes through the middle.");
-static SEGMENTS: Param = Param::new("segments", "Segments", Kind::Count(200))
+static SEGMENTS: Param<u32> = Param::count("segments", "Segments", 200)
     .at_least(3.0)
     .step(1.0)
-    .unless_set("40 × (`p` + `q`)")
+    .default_text("40 × (`p` + `q`)")
     .help("The number of steps along the tube.");
 
 /// The centre line of a (p, q) torus knot of radius 1.
@@ -69,7 +69,7 @@ struct Curve {
 
 impl Curve {
     fn of(settings: &Settings) -> Self {
-        Self { p: settings.count(&P), q: settings.count(&Q) }
+        Self { p: settings.get(&P), q: settings.get(&Q) }
     }
 
     fn windings(self) -> f64 {
@@ -129,10 +129,10 @@ impl Curve {
 
 fn plan(settings: &Settings) -> Planned {
     let curve = Curve::of(settings);
-    let radius = settings.number(&RADIUS);
-    let tube = settings.number(&TUBE);
-    let segments = settings.count(&SEGMENTS);
-    let rings = settings.count(&TUBE_RINGS);
+    let radius = settings.get(&RADIUS);
+    let tube = settings.get(&TUBE);
+    let segments = settings.get(&SEGMENTS);
+    let rings = settings.get(&TUBE_RINGS);
     let least = MIN_STEPS * curve.windings();
     if curve.p.gcd(&curve.q) > 1 {
         let cause = tr!(
@@ -140,17 +140,18 @@ fn plan(settings: &Settings) -> Planned {
             factor = curve.p.gcd(&curve.q)
         );
         return Err(
-            Q.conflict(cause, tr!("Use two numbers without a common factor, such as 2 and 3."))
+            Q.problem(cause, tr!("Use two numbers without a common factor, such as 2 and 3."))
         );
     }
     if tube > curve.max_tube_radius() * radius * (1.0 + 1e-5) {
         let advice =
             tr!("Use at most {limit}.", limit = significant(curve.max_tube_radius() * radius, 6));
-        return Err(TUBE
-            .conflict(tr!("`tube` is so thick that the knot would cut through itself."), advice));
+        return Err(
+            TUBE.problem(tr!("`tube` is so thick that the knot would cut through itself."), advice)
+        );
     }
     if f64::from(segments) < least {
-        return Err(SEGMENTS.conflict(
+        return Err(SEGMENTS.problem(
             tr!("So few `segments` cannot follow the knot."),
             tr!("Use at least {limit}.", limit = least),
         ));

@@ -1,19 +1,20 @@
 //! Any profile, revolved around the axis. An end that is off the axis gets a flat cap.
 
+use std::borrow::Cow;
 use std::f64::consts::PI;
 
-use glam::DVec2;
+use glam::{DVec2, dvec2};
 
 use super::builders::{MIN_RELATIVE_STEP, Revolved, Ring, Wall, crosses_itself, signed_area};
 use super::keys::{ARC, SEGMENTS, arc, size_of_arc};
 use super::{Bend, Planned, ShapeKind};
 use crate::mesh::Size;
-use crate::param::{Choice, Kind, Param, Settings};
+use crate::param::{Choice, Param, Settings, params};
 use crate::text::tr;
 
 pub static LATHE: ShapeKind = ShapeKind {
     name: Choice::new("lathe", "Lathe"),
-    params: &[&PROFILE, &ARC, &SEGMENTS],
+    params: &params![PROFILE, ARC, SEGMENTS],
     parts: &[],
     complete: |_| {},
     bends: Some(|settings| {
@@ -26,19 +27,19 @@ pub static LATHE: ShapeKind = ShapeKind {
     exact,
 };
 
-const PAWN: &[[f64; 2]] = &[
-    [0.65, -1.0],
-    [0.65, -0.8],
-    [0.35, -0.6],
-    [0.22, -0.25],
-    [0.18, 0.25],
-    [0.38, 0.45],
-    [0.42, 0.65],
-    [0.34, 0.85],
-    [0.18, 0.97],
-    [0.0, 1.0],
+const PAWN: &[DVec2] = &[
+    dvec2(0.65, -1.0),
+    dvec2(0.65, -0.8),
+    dvec2(0.35, -0.6),
+    dvec2(0.22, -0.25),
+    dvec2(0.18, 0.25),
+    dvec2(0.38, 0.45),
+    dvec2(0.42, 0.65),
+    dvec2(0.34, 0.85),
+    dvec2(0.18, 0.97),
+    dvec2(0.0, 1.0),
 ];
-static PROFILE: Param = Param::new("profile", "Profile", Kind::Points(PAWN))
+static PROFILE: Param<Cow<[DVec2]>> = Param::points("profile", "Profile", PAWN)
     .help("Points of radius and height, from bottom to top. Drag one, double-click to add one, and right-click to remove one. Keys: Page Up and Down, arrows, Insert, Backspace.");
 
 const MAX_POINTS: usize = 500;
@@ -48,7 +49,7 @@ const CREASE_COSINE: f64 = 0.766;
 /// The profile's points, snapped to the axis and to the first point. A profile from sines and
 /// cosines misses those by rounding alone.
 fn profile(settings: &Settings) -> Vec<DVec2> {
-    let mut points = settings.points(&PROFILE).to_vec();
+    let mut points = settings.get(&PROFILE).to_vec();
     let noise = points.iter().fold(DVec2::ZERO, |max, point| max.max(point.abs()))
         * MIN_RELATIVE_STEP
         / 8.0;
@@ -113,7 +114,7 @@ fn check(profile: &[DVec2]) -> Result<(), (String, String)> {
 
 fn plan(settings: &Settings) -> Planned {
     let points = profile(settings);
-    check(&points).map_err(|(cause, advice)| PROFILE.conflict(cause, advice))?;
+    check(&points).map_err(|(cause, advice)| PROFILE.problem(cause, advice))?;
     let (first, last) = (points[0], points[points.len() - 1]);
     let normals: Vec<_> =
         points.windows(2).map(|ends| -(ends[1] - ends[0]).perp().normalize()).collect();
@@ -143,7 +144,7 @@ fn plan(settings: &Settings) -> Planned {
     walls.extend(Wall::cap(last, 0.0, 0).filter(|_| first != last));
     Ok(Box::new(Revolved {
         is_convex: false,
-        ..Revolved::new(settings.count(&SEGMENTS), arc(settings), walls)
+        ..Revolved::new(settings.get(&SEGMENTS), arc(settings), walls)
     }))
 }
 

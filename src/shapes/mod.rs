@@ -19,11 +19,20 @@ mod tests;
 mod tolerance;
 mod torus;
 
+use glam::DVec2;
+
 use crate::color::ColorSpace;
 use crate::mesh::{Mesh, Size};
-use crate::param::{Choice, Conflict, Kind, Param, Settings, Value};
+use crate::param::{
+    AnyParam, Choice, Choices, Color, KeyProblem, Param, ParamType, Settings, ValueType, choices,
+    params,
+};
 use crate::text::{grouped, tr};
 use builders::Plan;
+pub use cone::CONE;
+pub use cuboid::BOX;
+pub use plane::PLANE;
+pub use sphere::SPHERE;
 use tolerance::{Bend, TOLERANCE};
 
 pub static KINDS: [&ShapeKind; 12] = [
@@ -45,12 +54,12 @@ pub static KINDS: [&ShapeKind; 12] = [
 const MAX_TRIANGLES: u64 = 40_000_000;
 
 /// A plan, or the rule that the keys break.
-type Planned = Result<Box<dyn Plan>, Conflict>;
+type Planned = Result<Box<dyn Plan>, KeyProblem>;
 
 /// The definition of one type of shape: its keys, its parts and how its mesh is built.
 pub struct ShapeKind {
     pub name: Choice,
-    params: &'static [&'static Param],
+    params: &'static [&'static AnyParam],
     /// The named parts, in the order of `Mesh::parts`. A shape without named parts is one piece.
     pub parts: &'static [Choice],
     /// Fills in the defaults that depend on other keys. `bends`, `plan` and `exact` get the
@@ -73,31 +82,50 @@ static NAMES: [Choice; KINDS.len()] = {
     names
 };
 
-pub static TYPE: Param =
-    Param::new("type", "Type", Kind::Choice(&NAMES)).help("The kind of shape.");
-static NORMALS: Param = Param::new(
-    "normals",
-    "Normals",
-    Kind::Choice(&[Choice::new("smooth", "Smooth"), Choice::new("flat", "Flat")]),
-)
-.help("Smooth normals are the true surface's. Flat ones are each triangle's own.");
-static UV_SCALE: Param = Param::new("uv_scale", "UV tiling", Kind::Pair(1.0))
+impl Choices for &'static ShapeKind {
+    const VARIANTS: &'static [Self] = &KINDS;
+    const CHOICES: &'static [Choice] = &NAMES;
+
+    fn to_word(self) -> &'static str {
+        self.name.word
+    }
+}
+
+impl PartialEq for ShapeKind {
+    fn eq(&self, other: &Self) -> bool {
+        self.name.word == other.name.word
+    }
+}
+
+pub static TYPE: Param<&ShapeKind> =
+    Param::choice("type", "Type").help("The kind of shape.").required();
+static NORMALS: Param<Normals> = Param::choice("normals", "Normals")
+    .help("Smooth normals are the true surface's. Flat ones are each triangle's own.");
+static UV_SCALE: Param<DVec2> = Param::pair("uv_scale", "UV tiling", 1.0)
     .range(-1e4, 1e4)
     .help("How many times an image repeats along u and v.");
-static UV_OFFSET: Param = Param::new("uv_offset", "UV offset", Kind::Pair(0.0))
+static UV_OFFSET: Param<DVec2> = Param::pair("uv_offset", "UV offset", 0.0)
     .range(-1e4, 1e4)
     .step(0.002)
     .help("Is added to u and v, after the tiling.");
-static BOTTOM_COLOR: Param = Param::new("bottom_color", "Bottom colour", Kind::Color([1.0; 3]))
-    .unless_set("none")
+static BOTTOM_COLOR: Param<Color> = Param::color("bottom_color", "Bottom colour", [1.0; 3])
+    .default_text("none")
     .help("The vertex colour at the lowest point. Vertex colours multiply the diffuse map.");
-static TOP_COLOR: Param = Param::new("top_color", "Top colour", Kind::Color([1.0; 3]))
-    .unless_set("none")
+static TOP_COLOR: Param<Color> = Param::color("top_color", "Top colour", [1.0; 3])
+    .default_text("none")
     .help("The vertex colour at the highest point. Vertex colours multiply the diffuse map.");
 
 /// The keys that every shape has for its normals, UVs and colours.
-pub static VERTEX_PARAMS: [&Param; 5] =
-    [&NORMALS, &UV_SCALE, &UV_OFFSET, &BOTTOM_COLOR, &TOP_COLOR];
+pub static VERTEX_PARAMS: [&AnyParam; 5] =
+    params![NORMALS, UV_SCALE, UV_OFFSET, BOTTOM_COLOR, TOP_COLOR];
+
+choices! {
+    /// How a shape's normals are made.
+    enum Normals {
+        Smooth => Choice::new("smooth", "Smooth"),
+        Flat => Choice::new("flat", "Flat"),
+    }
+}
 
 /// A parametric shape: its type and the values of its keys.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -106,31 +134,34 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// A shape with default settings. `kind` is a value of [`TYPE`].
-    pub fn new(kind: Value) -> Self {
+    /// A shape with default settings.
+    pub fn new(kind: &'static ShapeKind) -> Self {
         Self { settings: Settings::default().with(&TYPE, kind) }
     }
 
     /// A new shape for the window. It differs from the default for a capsule, which would otherwise
     /// look like a sphere.
-    pub fn typical(kind: Value) -> Self {
+    pub fn typical(kind: &'static ShapeKind) -> Self {
         let mut shape = Self::new(kind);
-        if shape.kind().name.word == capsule::CAPSULE.name.word {
-            shape.settings.set(&keys::RADIUS, Value::Number(0.5));
+        if *kind == capsule::CAPSULE {
+            shape.settings.set(&keys::RADIUS, 0.5);
         }
         shape
     }
 
     /// A shape of another kind, with those of this shape's keys that suit it.
-    pub fn changed_to(&self, kind: Value) -> Self {
+    pub fn changed_to(&self, kind: &'static ShapeKind) -> Self {
         let mut shape = Self::typical(kind);
         let old_params = self.params();
         for param in shape.params().into_iter().filter(|param| **param != TYPE) {
             let is_alike = old_params.iter().any(|old| old.is_like(param));
-            if let Some(value) =
-                self.settings.given(param).filter(|value| is_alike && param.check(value).is_ok())
+            if let Some(value) = self
+                .settings
+                .given_value(param)
+                .filter(|value| is_alike && param.check(value).is_ok())
             {
-                let tried = Self { settings: shape.settings.clone().with(param, value.clone()) };
+                let mut tried = shape.clone();
+                tried.settings.set_value(param, value.clone());
                 shape = if tried.check().is_ok() { tried } else { shape };
             }
         }
@@ -138,21 +169,20 @@ impl Shape {
     }
 
     pub fn kind(&self) -> &'static ShapeKind {
-        let word = self.settings.word(&TYPE);
-        KINDS.iter().find(|kind| kind.name.word == word).unwrap_or(&KINDS[0])
+        self.settings.get(&TYPE)
     }
 
     /// The keys that define the shape's geometry: all but [`VERTEX_PARAMS`].
-    pub fn geometry_params(&self) -> Vec<&'static Param> {
+    pub fn geometry_params(&self) -> Vec<&'static AnyParam> {
         [
-            &[&TYPE],
+            &params![TYPE],
             self.kind().params,
-            Vec::from_iter(self.kind().bends.map(|_| &TOLERANCE)).as_slice(),
+            Vec::from_iter(self.kind().bends.map(|_| TOLERANCE.erased())).as_slice(),
         ]
         .concat()
     }
 
-    pub fn params(&self) -> Vec<&'static Param> {
+    pub fn params(&self) -> Vec<&'static AnyParam> {
         [self.geometry_params(), VERTEX_PARAMS.into()].concat()
     }
 
@@ -171,11 +201,12 @@ impl Shape {
     }
 
     /// The keys that are mutually exclusive with `key`: a tolerance and the counts that it chooses.
-    pub fn exclusive_with(&self, key: &str) -> Vec<&'static Param> {
-        let counts: Vec<_> = self.with_defaults().1.iter().map(|bend| bend.count).collect();
-        if counts.iter().any(|count| count.key == key) {
-            vec![&TOLERANCE]
-        } else if key == TOLERANCE.key {
+    pub fn exclusive_with(&self, key: &str) -> Vec<&'static AnyParam> {
+        let counts: Vec<_> =
+            self.with_defaults().1.iter().map(|bend| bend.count.erased()).collect();
+        if counts.iter().any(|count| count.key() == key) {
+            vec![TOLERANCE.erased()]
+        } else if key == TOLERANCE.key() {
             counts
         } else {
             Vec::new()
@@ -192,7 +223,7 @@ impl Shape {
 
     /// Whether each triangle has three vertices of its own, with the triangle's normal.
     pub fn is_flat_shaded(&self) -> bool {
-        self.settings.word(&NORMALS) == "flat"
+        self.settings.get(&NORMALS) == Normals::Flat
     }
 
     /// A copy of the shape with its step counts lowered, as far as they can be, until it has at
@@ -205,14 +236,14 @@ impl Shape {
         counts.extend(self.settings.has(&keys::STACKS).then_some((&keys::STACKS, false)));
         while shape.triangle_count() > limit {
             let Some((param, doubles)) =
-                counts.iter().max_by_key(|(param, _)| shape.settings.count(param))
+                counts.iter().max_by_key(|(param, _)| shape.settings.get(param))
             else {
                 break;
             };
-            let count = shape.settings.number(param);
-            let lower = Value::Number(if *doubles { count - 1.0 } else { (count * 0.75).floor() });
-            let tried = Self { settings: shape.settings.clone().with(param, lower.clone()) };
-            if param.check(&lower).is_err() || tried.check().is_err() {
+            let count = shape.settings.get(param);
+            let lower = if *doubles { count.saturating_sub(1) } else { count * 3 / 4 };
+            let tried = Self { settings: shape.settings.clone().with(param, lower) };
+            if lower == count || f64::from(lower) < param.min || tried.check().is_err() {
                 break;
             }
             shape = tried;
@@ -224,22 +255,28 @@ impl Shape {
         (self.kind().exact)(&self.completed())
     }
 
-    pub fn check(&self) -> Result<(), Conflict> {
+    pub fn check(&self) -> Result<(), KeyProblem> {
         let has_tolerance = self.settings.has(&TOLERANCE);
         if has_tolerance
             && let Some(count) =
-                self.exclusive_with(TOLERANCE.key).iter().find(|param| self.settings.has(param))
+                self.exclusive_with(TOLERANCE.key()).iter().find(|param| self.settings.has(param))
         {
-            return Err(count.conflict(
-                tr!("`tolerance` chooses `{key}`, which is given as well.", key = count.key),
+            return Err(count.problem(
+                tr!("`tolerance` chooses `{key}`, which is given as well.", key = count.key()),
                 tr!("Leave one of them out."),
             ));
         }
         let plan = self.plan()?;
         let largest = || {
-            let counts =
-                self.kind().params.iter().filter(|param| matches!(param.kind, Kind::Count(_)));
-            counts.max_by_key(|param| self.settings.count(param)).copied().unwrap_or(&TYPE)
+            let counts = self
+                .kind()
+                .params
+                .iter()
+                .filter(|param| matches!(param.value_type, ValueType::Count(_)));
+            counts
+                .max_by_key(|param| u32::from_value(&self.settings.value(param)))
+                .copied()
+                .unwrap_or(&TYPE)
         };
         if plan.triangles() > MAX_TRIANGLES {
             let cause = tr!(
@@ -248,9 +285,9 @@ impl Shape {
                 limit = grouped(MAX_TRIANGLES)
             );
             return Err(if has_tolerance {
-                TOLERANCE.conflict(cause, tr!("Raise `tolerance`."))
+                TOLERANCE.problem(cause, tr!("Raise `tolerance`."))
             } else {
-                largest().conflict(cause, tr!("Lower `{key}`.", key = largest().key))
+                largest().problem(cause, tr!("Lower `{key}`.", key = largest().key()))
             });
         }
         if !plan.is_resolved() {
@@ -268,7 +305,7 @@ impl Shape {
         }
         if settings.has(&UV_SCALE) || settings.has(&UV_OFFSET) {
             let [scale, offset] =
-                [&UV_SCALE, &UV_OFFSET].map(|param| settings.pair(param).as_vec2());
+                [&UV_SCALE, &UV_OFFSET].map(|param| settings.get(param).as_vec2());
             mesh.uvs.iter_mut().for_each(|uv| *uv = *uv * scale + offset);
         }
         if settings.has(&BOTTOM_COLOR) || settings.has(&TOP_COLOR) {
@@ -279,8 +316,8 @@ impl Shape {
     }
 }
 
-fn too_fine() -> Conflict {
-    TYPE.conflict(
+fn too_fine() -> KeyProblem {
+    TYPE.problem(
         tr!(
             "This shape has a detail so fine for its size that 32-bit floats would merge its vertices."
         ),

@@ -1,20 +1,20 @@
 //! A rectangle that faces +Y.
 
-use glam::{DVec3, dvec2};
+use glam::{DVec2, DVec3, dvec2};
 
 use super::ShapeKind;
 use super::builders::{Grid, GridVertex};
 use crate::mesh::Size;
-use crate::param::{Choice, Kind, Param, TINY};
+use crate::param::{Choice, Param, TINY, params};
 
 pub static PLANE: ShapeKind = ShapeKind {
     name: Choice::new("plane", "Plane"),
-    params: &[&SIZE],
+    params: &params![SIZE],
     parts: &[],
     complete: |_| {},
     bends: None,
     plan: |settings| {
-        let size = settings.pair(&SIZE);
+        let size = settings.get(&SIZE);
         let vertex = move |_, column: u32, row: u32| {
             let uv = dvec2(column.into(), row.into());
             GridVertex {
@@ -25,9 +25,8 @@ pub static PLANE: ShapeKind = ShapeKind {
         };
         Ok(Box::new(Grid { sheets: vec![[1, 1]], vertex, is_resolved: true }))
     },
-    exact: |settings| Size { area: settings.pair(&SIZE).element_product(), volume: 0.0 },
+    exact: |settings| Size { area: settings.get(&SIZE).element_product(), volume: 0.0 },
 };
 
-static SIZE: Param = Param::new("size", "Size", Kind::Pair(1.0))
-    .at_least(TINY)
-    .help("The length of the edges along X and Z.");
+static SIZE: Param<DVec2> =
+    Param::pair("size", "Size", 1.0).at_least(TINY).help("The length of the edges along X and Z.");

@@ -7,11 +7,11 @@ use glam::{DVec2, DVec3};
 use super::builders::{fraction, radial};
 use super::{Planned, ShapeKind, keys};
 use crate::mesh::{Mesh, Size};
-use crate::param::{Choice, Kind, Param, Settings};
+use crate::param::{Choice, Param, Settings, params};
 
 pub static POLYHEDRON: ShapeKind = ShapeKind {
     name: Choice::new("polyhedron", "Polyhedron"),
-    params: &[&FACES, &RADIUS],
+    params: &params![FACES, RADIUS],
     parts: &[],
     complete: |_| {},
     bends: None,
@@ -19,8 +19,8 @@ pub static POLYHEDRON: ShapeKind = ShapeKind {
     exact,
 };
 
-pub static RADIUS: Param = keys::RADIUS.help("The distance from the centre to a corner.");
-static FACES: Param = Param::new("faces", "Faces", Kind::Among(&[12, 4, 6, 8, 20]))
+pub static RADIUS: Param<f64> = keys::radius().help("The distance from the centre to a corner.");
+static FACES: Param<u32> = Param::count_among("faces", "Faces", &[12, 4, 6, 8, 20])
     .help("A tetrahedron, a cube, an octahedron, a dodecahedron or an icosahedron.");
 
 /// `count` corners round the axis, at a height on the unit sphere.
@@ -93,12 +93,12 @@ fn on_face(point: DVec3, normal: DVec3) -> DVec2 {
 
 fn plan(settings: &Settings) -> Planned {
     let mut mesh = Mesh::default();
-    for (normal, corners) in faces_of(settings.count(&FACES)) {
+    for (normal, corners) in faces_of(settings.get(&FACES)) {
         let first = mesh.positions.len() as u32;
         for corner in &corners {
             let uv = 0.5 + 0.5 * on_face(*corner, normal).normalize();
             mesh.add_vertex(
-                (corner * settings.number(&RADIUS)).as_vec3(),
+                (corner * settings.get(&RADIUS)).as_vec3(),
                 normal.as_vec3(),
                 uv.as_vec2(),
             );
@@ -112,9 +112,9 @@ fn plan(settings: &Settings) -> Planned {
 
 /// The exact size, from the number of sides of a face and the number of faces at a corner.
 fn exact(settings: &Settings) -> Size {
-    let faces = settings.number(&FACES);
-    let radius = settings.number(&RADIUS);
-    let (sides, meeting) = match settings.count(&FACES) {
+    let faces = f64::from(settings.get(&FACES));
+    let radius = settings.get(&RADIUS);
+    let (sides, meeting) = match settings.get(&FACES) {
         4 => (3.0, 3.0),
         6 => (4.0, 3.0),
         8 => (3.0, 4.0),

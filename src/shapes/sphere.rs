@@ -8,33 +8,28 @@ use super::builders::{Revolved, Ring, Wall, fraction, sin_cos};
 use super::keys::{self, ARC, RADIUS, arc, size_of_arc};
 use super::{Bend, Planned, ShapeKind};
 use crate::mesh::Size;
-use crate::param::{Choice, Kind, Param, Settings};
+use crate::param::{Choice, Param, Settings, params};
 
 pub static SPHERE: ShapeKind = ShapeKind {
     name: Choice::new("sphere", "Sphere"),
-    params: &[&RADIUS, &ARC, &SEGMENTS, &RINGS],
+    params: &params![RADIUS, ARC, SEGMENTS, RINGS],
     parts: &[],
-    complete: |settings| settings.fall_back(&SEGMENTS, SEGMENTS.default_value()),
+    complete: |settings| settings.fall_back(&SEGMENTS, settings.get(&SEGMENTS)),
     bends: Some(|settings| {
         vec![
-            Bend::round_axis(settings, settings.number(&RADIUS)),
-            Bend::new(&RINGS, settings.number(&RADIUS), PI),
+            Bend::round_axis(settings, settings.get(&RADIUS)),
+            Bend::new(&RINGS, settings.get(&RADIUS), PI),
         ]
     }),
     plan,
     exact: |settings| {
-        size_of_arc(
-            settings,
-            ball(settings.number(&RADIUS)),
-            PI * settings.number(&RADIUS).powi(2) / 2.0,
-        )
+        size_of_arc(settings, ball(settings.get(&RADIUS)), PI * settings.get(&RADIUS).powi(2) / 2.0)
     },
 };
 
-static SEGMENTS: Param = Param { kind: Kind::Count(60), ..keys::SEGMENTS };
-static RINGS: Param = Param::new("rings", "Rings", Kind::Count(60))
-    .at_least(2.0)
-    .help("The number of steps from pole to pole.");
+static SEGMENTS: Param<u32> = keys::segments(60);
+static RINGS: Param<u32> =
+    Param::count("rings", "Rings", 60).at_least(2.0).help("The number of steps from pole to pole.");
 
 /// The area and volume of a sphere.
 pub fn ball(radius: f64) -> Size {
@@ -47,12 +42,12 @@ pub fn meridian(fraction: f64) -> DVec2 {
 }
 
 fn plan(settings: &Settings) -> Planned {
-    let radius = settings.number(&RADIUS);
-    let rings = settings.count(&RINGS);
+    let radius = settings.get(&RADIUS);
+    let rings = settings.get(&RINGS);
     let wall = Wall::curved(rings, move |ring| {
         let v = fraction(ring, rings);
         let normal = meridian(fraction(ring, rings));
         Ring { point: normal * radius, normal, v }
     });
-    Ok(Box::new(Revolved::new(settings.count(&SEGMENTS), arc(settings), [wall])))
+    Ok(Box::new(Revolved::new(settings.get(&SEGMENTS), arc(settings), [wall])))
 }

@@ -3,9 +3,7 @@
 mod language;
 mod numbers;
 
-use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::sync::{Mutex, PoisonError};
 
 pub use language::{LANGUAGES, fill, language, set_language, translate, translation};
 pub use numbers::{brief, fixed, grouped, number, rounded, significant, tidy};
@@ -38,15 +36,6 @@ pub fn quoted_list(names: &[impl Display]) -> String {
         quoted.splice(MAX_LISTED - 2..names.len() - 1, ["…".into()]);
     }
     quoted.join(", ")
-}
-
-/// The one leaked copy of a name, so that it can be passed round like the built-in names.
-pub fn interned(name: &str) -> &'static str {
-    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-    let leaked = names.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
-    names.insert(leaked);
-    leaked
 }
 
 /// Pairs of another program's word and Shapelight's word for the same thing.

@@ -215,10 +215,7 @@ impl Editor {
         let Some((name, cure)) = finding.cure.filter(|_| is_free) else { return };
         match cure {
             Cure::Keys(keys) => {
-                self.command(name, |scene| {
-                    keys.into_iter()
-                        .try_for_each(|(table, param, value)| scene.set(table, param, value))
-                });
+                self.command(name, |scene| keys.into_iter().try_for_each(|edit| scene.apply(edit)));
             }
             Cure::DefaultLights => self.restore_default_lights(),
             Cure::Frame(id) => self.move_camera(name, |editor| {

@@ -7,7 +7,7 @@ use crate::editor::Editor;
 use crate::editor::fields::Field;
 use crate::explain::{Line, lesson};
 use crate::frame::{Stroke, ViewMode, only_light};
-use crate::param::{Choice, Value};
+use crate::param::{Choice, Choices, ParamType, Value};
 use crate::scene::debug_settings::{MISTAKES, ONLY_LIGHT, SPLIT, VIEW};
 use crate::scene::mistake::Mistake;
 use crate::text::{excerpt, rounded, tr, translate};
@@ -26,43 +26,40 @@ impl Editor {
 
     pub(in crate::editor) fn step_view(&mut self, steps: isize) {
         let views = VIEW.choices();
-        let word = self.scene.render.word(&VIEW);
-        let index = views.iter().position(|view| view.word == word).unwrap_or(0) + views.len();
+        let index = self.scene.render.get(&VIEW) as usize + views.len();
         self.choose_view(views[index.wrapping_add_signed(steps) % views.len()].word);
     }
 
     pub(in crate::editor) fn toggle_mistake(&mut self, word: &str) {
-        let old = self.scene.render.words(&MISTAKES);
-        let added = (!old.contains(&word)).then_some(word);
-        self.set_mistakes(
-            old.iter().copied().filter(|other| *other != word).chain(added).collect(),
-        );
+        let Some(toggled) = Mistake::from_word(word) else { return };
+        let old = self.scene.render.get(&MISTAKES);
+        let is_on = |mistake: &Mistake| old.contains(mistake) != (*mistake == toggled);
+        self.set_mistakes(Mistake::ALL.into_iter().filter(is_on).collect());
     }
 
     /// Sets the active mistakes. Adding the first opens the split view, and removing the last
     /// closes it.
-    fn set_mistakes(&mut self, words: Vec<&str>) {
-        let split = match (self.has_mistakes(), words.is_empty()) {
+    fn set_mistakes(&mut self, mistakes: Vec<Mistake>) {
+        let split = match (self.has_mistakes(), mistakes.is_empty()) {
             (_, true) => None,
             (false, false) => Some(Value::Number(0.5)),
-            (true, false) => self.scene.render.given(&SPLIT).cloned(),
+            (true, false) => self.scene.render.given_value(&SPLIT).cloned(),
         };
         self.command(tr!("Change {field}", field = translate(MISTAKES.label)), |scene| {
-            let mistakes =
-                (!words.is_empty()).then(|| MISTAKES.choose_several(words)).transpose()?;
+            let mistakes = (!mistakes.is_empty()).then(|| mistakes.into_value());
             scene.set(Table::Render, &MISTAKES, mistakes)?;
             scene.set(Table::Render, &SPLIT, split)
         });
     }
 
     pub(in crate::editor) fn has_mistakes(&self) -> bool {
-        !self.scene.render.words(&MISTAKES).is_empty()
+        !self.scene.render.get(&MISTAKES).is_empty()
     }
 
     /// The split view's divider as a fraction of the viewport's width, or `None` without a split
     /// view.
     pub fn divider(&self) -> Option<f64> {
-        Some(self.scene.render.number(&SPLIT)).filter(|split| *split > 0.0 && self.has_mistakes())
+        Some(self.scene.render.get(&SPLIT)).filter(|split| *split > 0.0 && self.has_mistakes())
     }
 
     pub(in crate::editor) fn toggle_split(&mut self) {
@@ -102,15 +99,14 @@ impl Editor {
 
     /// The ticked entries of the mistakes and views menus, each as `list:word`.
     pub fn ticked_words(&self) -> Vec<String> {
-        let mistakes = self.scene.render.words(&MISTAKES);
-        let mistakes = mistakes.iter().map(|word| format!("mistakes:{word}"));
-        mistakes.chain([format!("views:{}", self.scene.render.word(&VIEW))]).collect()
+        let mistakes = self.scene.render.get(&MISTAKES);
+        let mistakes = mistakes.iter().map(|mistake| format!("mistakes:{}", mistake.word()));
+        mistakes.chain([format!("views:{}", self.scene.render.get(&VIEW).word())]).collect()
     }
 
     /// The status bar's legend for the active debug view.
     pub(in crate::editor) fn legend(&self) -> Option<String> {
-        let view = VIEW.choices().iter().find(|view| view.word == self.scene.render.word(&VIEW))?;
-        let name = translate(view.label);
+        let name = translate(self.scene.render.get(&VIEW).choice().label);
         Some(match self.render_scene()?.debug_settings.look {
             ViewMode::Normals => tr!("Normals in world space: red is +X, green +Y and blue +Z"),
             ViewMode::Tangents => {
@@ -133,9 +129,7 @@ impl Editor {
     /// Fills in the mistakes field. A single mistake is one of its choices. Several, which the menu
     /// can switch on, add a combined entry.
     pub(in crate::editor) fn describe_mistakes(&self, field: &mut Field) {
-        let words = self.scene.render.words(&MISTAKES);
-        let chosen: Vec<_> =
-            Mistake::ALL.into_iter().filter(|mistake| words.contains(&mistake.word())).collect();
+        let chosen = self.scene.render.get(&MISTAKES);
         field.texts = [tr!("None")]
             .into_iter()
             .chain(Mistake::ALL.map(|mistake| mistake.label().into()))
@@ -155,11 +149,7 @@ impl Editor {
     pub(in crate::editor) fn choose_mistake(&mut self, index: usize) {
         if index <= Mistake::ALL.len() {
             self.set_mistakes(
-                index
-                    .checked_sub(1)
-                    .map(|position| Mistake::ALL[position].word())
-                    .into_iter()
-                    .collect(),
+                index.checked_sub(1).map(|position| Mistake::ALL[position]).into_iter().collect(),
             );
         }
     }

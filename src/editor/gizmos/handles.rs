@@ -73,7 +73,7 @@ impl Editor {
         let light = self.scene.light(id).filter(|light| light.uses(&light::POSITION))?;
         Some(Subject {
             id,
-            position: light.completed().vector(&light::POSITION),
+            position: light.completed().get(&light::POSITION),
             axes: None,
             can_turn: light.uses(&light::DIRECTION),
         })

@@ -9,7 +9,7 @@ use super::guides::reach;
 use super::handles::{RADIUS, Subject};
 use super::{HandleKind, Screen};
 use crate::editor::Editor;
-use crate::param::{Param, Settings, Value};
+use crate::param::{AnyParam, Param, Settings, Value};
 use crate::scene::light::{self, LightKind};
 use crate::scene::{Light, Scene, object};
 use crate::text::{rounded, significant, tidy, tr};
@@ -20,7 +20,7 @@ const SNAP_SCALE: f64 = 0.1;
 /// a line and not in a circle.
 const EDGE_ON: f64 = 0.35;
 
-type Values = Vec<(&'static Param, Value)>;
+type Values = Vec<(&'static AnyParam, Value)>;
 
 /// A drag on a handle, with the scene and the view as they were at its start.
 #[derive(Clone)]
@@ -108,17 +108,17 @@ impl Manipulation {
         let to = (from + shift).map(|coordinate| tidy(snapped(coordinate, step)));
         let position = DVec3::select(shift.abs().cmpgt(DVec3::splat(pixel * 1e-6)), to, from);
         let Some(light) = self.before.light(self.subject.id) else {
-            return Some(vec![(&object::POSITION, Value::Vector(position))]);
+            return Some(vec![(object::POSITION.erased(), Value::Vector(position))]);
         };
-        let mut values = vec![(&light::POSITION, Value::Vector(position))];
+        let mut values = vec![(light::POSITION.erased(), Value::Vector(position))];
         // Moving a directional light would change nothing, so it stays aimed at the same point.
         if light.kind() == LightKind::Directional && light.settings.has(&light::DIRECTION) {
-            let aim = light.settings.vector(&light::DIRECTION).normalize();
+            let aim = light.settings.get(&light::DIRECTION).normalize();
             let target = from + aim * from.distance(self.scene_centre);
             let direction = (target - position).try_normalize().filter(|_| position != from);
             let direction = direction.map(|unit| unit.map(|coordinate| rounded(coordinate, 4)));
             values.push((
-                &light::DIRECTION,
+                light::DIRECTION.erased(),
                 direction.map_or(light.settings.value(&light::DIRECTION), Value::Vector),
             ));
         }
@@ -147,17 +147,17 @@ impl Manipulation {
         let turn = DQuat::from_axis_angle(axis, degrees.to_radians());
         let settings = self.settings()?;
         if self.subject.axes.is_some() {
-            let angles = turned_angles(&settings, turn * settings.rotation(&object::ROTATION));
-            return Some(vec![(&object::ROTATION, Value::Vector(angles))]);
+            let angles = turned_angles(&settings, turn * settings.get(&object::ROTATION));
+            return Some(vec![(object::ROTATION.erased(), Value::Vector(angles))]);
         }
-        let direction = (turn * settings.vector(&light::DIRECTION).normalize())
+        let direction = (turn * settings.get(&light::DIRECTION).normalize())
             .map(|coordinate| rounded(coordinate, 4));
-        let mut values = vec![(&light::DIRECTION, Value::Vector(direction))];
+        let mut values = vec![(light::DIRECTION.erased(), Value::Vector(direction))];
         let light = self.before.light(self.subject.id)?;
         if light.kind() == LightKind::Directional && !light.settings.has(&light::POSITION) {
             // Its lamp would follow the direction, away from under the pointer.
             values.push((
-                &light::POSITION,
+                light::POSITION.erased(),
                 Value::Vector(centre.map(|coordinate| rounded(coordinate, 3))),
             ));
         }
@@ -174,17 +174,18 @@ impl Manipulation {
         let settings = self.settings()?;
         let times = |value: f64, factor: f64| significant(value * factor, 4);
         let Some(light) = self.before.light(self.subject.id) else {
-            let mut scale = settings.vector(&object::SCALE);
+            let mut scale = settings.get(&object::SCALE);
             match self.grip {
                 HandleKind::Stretch(axis) => scale[axis] = times(scale[axis], factor),
                 _ => scale = scale.map(|component| times(component, factor)),
             }
-            return Some(vec![(&object::SCALE, Value::Vector(scale))]);
+            return Some(vec![(object::SCALE.erased(), Value::Vector(scale))]);
         };
-        let scaled =
-            |param: &'static Param| (param, Value::Number(times(settings.number(param), factor)));
-        let attenuation = settings.vector(&light::ATTENUATION);
-        let range = settings.number(&light::RANGE);
+        let scaled = |param: &'static Param<f64>| {
+            (param.erased(), Value::Number(times(settings.get(param), factor)))
+        };
+        let attenuation = settings.get(&light::ATTENUATION);
+        let range = settings.get(&light::RANGE);
         Some(match light.kind() {
             // The guide's sphere shows whichever ends the light first.
             LightKind::Point
@@ -199,7 +200,7 @@ impl Manipulation {
                     times(attenuation.y, factor.recip()),
                     times(attenuation.z, factor.powi(-2)),
                 );
-                vec![(&light::ATTENUATION, Value::Vector(further))]
+                vec![(light::ATTENUATION.erased(), Value::Vector(further))]
             }
             _ => vec![scaled(&light::INTENSITY)],
         })

@@ -181,7 +181,7 @@ fn one_light_is_chosen_by_its_name_or_else_by_its_index() {
         editor.choose(&editor.field("One light"), index);
         editor.settle();
         assert_eq!(
-            editor.scene.render.given(&crate::scene::debug_settings::ONLY_LIGHT),
+            editor.scene.render.given_value(&crate::scene::debug_settings::ONLY_LIGHT),
             expected.as_ref()
         );
         assert_eq!(editor.field("One light").chosen, index as i32);

@@ -51,7 +51,7 @@ fn the_part_chooser_turns_the_material_fields_to_one_part() {
     editor.pick_color(&editor.field("Diffuse"), "FF0000");
     assert_eq!(editor.field("Diffuse").preview, "#ff0000");
     let object = editor.selected_object().unwrap();
-    assert!(object.material.is_empty() && object.parts.keys().eq(&["top"]));
+    assert!(object.material.is_empty() && object.parts.keys().eq(&["top".into()]));
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
                     Address::Key(Table::Light(_), _) => "light",
                     _ => "camera",
                 };
-                Some(format!("{table}.{}", field.address.param()?.key))
+                Some(format!("{table}.{}", field.address.param()?.key()))
             }));
         }
     }
@@ -123,11 +123,11 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
         ("render", render::PARAMS),
     ];
     let shapes = crate::shapes::TYPE.choices().iter().map(|kind| {
-        ("shape", crate::shapes::Shape::new(crate::param::Value::Word(kind.word)).params())
+        ("shape", crate::shapes::Shape::new(crate::shapes::TYPE.parse(kind.word).unwrap()).params())
     });
     let tables = tables.into_iter().map(|(name, params)| (name, params.to_vec())).chain(shapes);
     let declared = tables.flat_map(|(name, params)| {
-        params.into_iter().map(move |param| format!("{name}.{}", param.key))
+        params.into_iter().map(move |param| format!("{name}.{}", param.key()))
     });
     in_files.retain(|key| !key.starts_with("material.uniforms."));
     assert_eq!(declared.collect::<BTreeSet<_>>(), in_files);

@@ -28,7 +28,7 @@ impl Editor {
         self.settle();
     }
 
-    fn selected(&self, param: &crate::param::Param) -> Vec<f64> {
+    fn selected(&self, param: &crate::param::AnyParam) -> Vec<f64> {
         self.scene.settings(self.selection.unwrap()).unwrap().value(param).numbers()
     }
 }

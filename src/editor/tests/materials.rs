@@ -108,7 +108,7 @@ fn switching_the_model_there_and_back_loses_nothing() {
     }
     assert_eq!(
         editor.scene.objects[0].material_of(None),
-        first.with(&MODEL, editor.scene.objects[0].material.value(&MODEL))
+        first.with(&MODEL, editor.scene.objects[0].material.get(&MODEL))
     );
 }
 
@@ -126,7 +126,7 @@ fn parts_keep_their_maps_when_the_whole_is_changed_under_another_model() {
     {
         object.set_material_key(None, &MODEL, Some(Value::Word(model))).unwrap();
         object.set_material_key(None, key, Some(Value::Number(1.0))).unwrap();
-        assert_eq!(object.material_of(Some("top")).number(key), 1.0);
+        assert_eq!(object.material_of(Some("top")).get(key), 1.0);
         assert_eq!(maps(&object, map), first);
     }
 }
@@ -188,7 +188,7 @@ fn a_dropped_normal_map_gets_the_convention_of_its_pixels() {
         studs.save(&paths[0]).unwrap();
         editor.drop_files(paths.clone(), CENTRE);
         editor.settle();
-        assert_eq!(editor.scene.objects[0].material.word(&NORMAL_CONVENTION), convention);
+        assert_eq!(editor.scene.objects[0].material.get(&NORMAL_CONVENTION).word(), convention);
     }
 }
 

@@ -146,7 +146,7 @@ fn edit_as_shader_writes_a_pair_asks_before_it_replaces_one_and_is_undone() {
     write(&mut editor);
     let material = &editor.selected_object().unwrap().material;
     assert_eq!(
-        [&FRAGMENT, &VERTEX].map(|key| material.file(key).unwrap().to_path_buf()),
+        [&FRAGMENT, &VERTEX].map(|key| material.get(key).path().unwrap().to_path_buf()),
         ["mine.frag", "mine.vert"].map(|name| folder.path().join(name))
     );
     assert!(editor.render_scene().unwrap().surfaces().all(|material| material.shader().is_some()));
@@ -178,7 +178,7 @@ fn a_switch_between_phong_and_a_shader_leaves_the_shininess() {
     let mut editor = opened("example:shader-materials");
     for model in [1, 4] {
         editor.choose(&editor.field("Model"), model);
-        assert_eq!(editor.selected_object().unwrap().material.number(&material::SHININESS), 24.0);
+        assert_eq!(editor.selected_object().unwrap().material.get(&material::SHININESS), 24.0);
     }
 }
 

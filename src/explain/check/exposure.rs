@@ -2,10 +2,10 @@
 
 use super::{CheckContext, Cure, Finding, Subject, is_self_lit};
 use crate::color::ColorSpace;
-use crate::edit::Table;
+use crate::edit::{KeyEdit, Table};
 use crate::explain::lines::{figure, percent};
 use crate::formats::builtin::{STUDIO, STUDIO_BESIDE_LIGHTS};
-use crate::param::{ImageSource, Value};
+use crate::param::ImageSource;
 use crate::scene::{light, render};
 use crate::text::{significant, tr};
 
@@ -36,11 +36,14 @@ fn overexposure(context: &CheckContext, subject: &Subject) -> Option<Finding> {
         name = subject.name(),
         peak = figure(significant(peak, 3))
     );
-    let lowered = |value: f64| Some(Value::Number(significant(0.95 * value / peak, 2)));
+    let lowered = |value: f64| significant(0.95 * value / peak, 2);
     let CheckContext { render_scene, scene, .. } = context;
     if render_scene.space == ColorSpace::Srgb {
-        let exposure =
-            (Table::Render, &render::EXPOSURE, lowered(render_scene.grading.exposure.into()));
+        let exposure = KeyEdit::set(
+            Table::Render,
+            &render::EXPOSURE,
+            lowered(render_scene.grading.exposure.into()),
+        );
         let finding = subject.finding(
             "overexposed",
             cause,
@@ -55,10 +58,10 @@ fn overexposure(context: &CheckContext, subject: &Subject) -> Option<Finding> {
     );
 
     let keys = scene.lights().iter().map(|light| {
-        (
+        KeyEdit::set(
             Table::Light(light.id),
             &light::INTENSITY,
-            lowered(light.settings.number(&light::INTENSITY)),
+            lowered(light.settings.get(&light::INTENSITY)),
         )
     });
     Some(if subject.materials().any(is_self_lit) || scene.lights().is_empty() {
@@ -77,9 +80,9 @@ fn metal_without_environment(context: &CheckContext, subject: &Subject) -> Optio
                 share = percent(share),
                 name = subject.name()
             );
-            let studio = Value::Image(Some(ImageSource::Builtin(STUDIO)));
-            let mut keys = vec![(Table::Render, &render::ENVIRONMENT_STRENGTH, Some(Value::Number(STUDIO_BESIDE_LIGHTS)))];
-            keys.extend(context.render_scene.environment.is_none().then_some((Table::Render, &render::ENVIRONMENT, Some(studio))));
+            let studio = Some(ImageSource::Builtin(STUDIO));
+            let mut keys = vec![KeyEdit::set(Table::Render, &render::ENVIRONMENT_STRENGTH, STUDIO_BESIDE_LIGHTS)];
+            keys.extend(context.render_scene.environment.is_none().then_some(KeyEdit::set(Table::Render, &render::ENVIRONMENT, studio)));
             (subject.finding("metal-without-environment", cause, tr!("Set `environment`, for example to \"builtin:studio\".")))
                 .cured_by(tr!("Add an Environment"), Cure::Keys(keys))
         })

@@ -3,12 +3,12 @@
 use glam::DVec3;
 
 use super::{CheckContext, Cure, Finding, Subject, is_self_lit};
-use crate::edit::Table;
+use crate::edit::{KeyEdit, Table};
 use crate::explain::lines::{figure, percent, vector};
-use crate::frame::{AlphaMode, ResolvedLight, ResolvedMaterial};
-use crate::param::{Param, Value};
+use crate::frame::{ResolvedLight, ResolvedMaterial};
+use crate::param::params;
 use crate::scene::light::{self, LightKind};
-use crate::scene::material::Model;
+use crate::scene::material::{AlphaMode, ShadingModel};
 use crate::scene::render;
 use crate::text::{excerpt, rounded, significant, tr};
 
@@ -103,8 +103,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
             let direction = (0.5 * camera.right() + 0.7 * camera.up() - camera.front()).normalize();
             let outside = (sphere.centre + 2.0 * sphere.radius * direction)
                 .map(|coordinate| significant(coordinate, 3));
-            let mut keys =
-                vec![(Table::Light(light.id), &light::POSITION, Some(Value::Vector(outside)))];
+            let mut keys = vec![KeyEdit::set(Table::Light(light.id), &light::POSITION, outside)];
             keys.extend((light.kind == LightKind::Spot).then(|| aim(light, -direction)));
             let cause = tr!(
                 "The light `{light}` at {position} is inside `{name}`, so it shines only on faces that nobody sees.",
@@ -141,7 +140,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
         }
         let exposure = f64::from(render_scene.grading.exposure);
         let no_light = |cause, advice| subject.finding("no-light", cause, advice);
-        let reset = |table, param| Cure::Keys(vec![(table, param, None)]);
+        let reset = |table, param| Cure::Keys(vec![KeyEdit::reset(table, param)]);
         if exposure < 1.0
             && pixels
                 .iter()
@@ -157,7 +156,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
                     .cured_by(tr!("Reset the Exposure"), reset(Table::Render, &render::EXPOSURE)),
             );
         }
-        subject.materials().find(|material| material.model != Model::Unlit)?;
+        subject.materials().find(|material| material.model != ShadingModel::Unlit)?;
         if let Some(environment) =
             render_scene.environment.as_ref().filter(|_| self.active_lights().count() == 0)
         {
@@ -176,7 +175,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
                 finding
             });
         }
-        let is_pbr = subject.materials().all(|material| material.model == Model::Pbr);
+        let is_pbr = subject.materials().all(|material| material.model == ShadingModel::Pbr);
         let strength = |light: &ResolvedLight| {
             (light.ambient + if is_pbr { light.energy } else { light.diffuse }).max_element()
         };
@@ -219,8 +218,8 @@ impl<'c, 'a> Lighting<'c, 'a> {
                 light = light_name,
                 strength = figure(strength(light))
             );
-            let keys = [&light::INTENSITY, &light::COLOR, &light::DIFFUSE]
-                .map(|param| (table, param, None));
+            let keys = params![light::INTENSITY, light::COLOR, light::DIFFUSE]
+                .map(|param| KeyEdit::reset(table.clone(), param));
             no_light(cause, tr!("Raise its `intensity`, `color` or `diffuse`."))
                 .cured_by(tr!("Reset the Light's Strength"), Cure::Keys(keys.into()))
         } else if let Some(range) = light.range.filter(|range| {
@@ -324,10 +323,10 @@ impl<'c, 'a> Lighting<'c, 'a> {
     }
 }
 
-fn aim(light: &ResolvedLight, direction: DVec3) -> (Table, &'static Param, Option<Value>) {
-    (
+fn aim(light: &ResolvedLight, direction: DVec3) -> KeyEdit {
+    KeyEdit::set(
         Table::Light(light.id),
         &light::DIRECTION,
-        Some(Value::Vector(direction.map(|coordinate| rounded(coordinate, 4)))),
+        direction.map(|coordinate| rounded(coordinate, 4)),
     )
 }

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{CheckContext, Finding, Subject, shells};
 use crate::explain::lines::percent;
 use crate::frame::{InstanceBatch, RenderScene, ResolvedMaterial};
-use crate::scene::material::Model;
+use crate::scene::material::ShadingModel;
 use crate::text::{grouped, tr};
 
 /// The fraction of a mesh's area that may have normals against its winding, since smoothing bends
@@ -63,7 +63,7 @@ pub fn maps(subject: &Subject) -> Vec<Finding> {
 
 fn bad_normals(subject: &Subject, batch: &InstanceBatch) -> Option<Finding> {
     let opposed = batch.mesh_asset.against_normals();
-    let is_lit = batch.draws.iter().any(|(material, _)| material.model != Model::Unlit);
+    let is_lit = batch.draws.iter().any(|(material, _)| material.model != ShadingModel::Unlit);
     (is_lit && opposed.share > MAX_BAD_NORMAL_AREA).then(|| {
         let cause = tr!(
             "In `{name}`, the normals of {some} of {all} triangles ({share} of the area) do not point out of their front, so they are lit from the wrong side.",

@@ -13,16 +13,15 @@ use std::collections::HashMap;
 use glam::UVec2;
 
 use super::Line;
-use crate::edit::Table;
+use crate::edit::KeyEdit;
 use crate::frame::{
-    AlphaMode, Frame, InstanceBatch, InstanceTransform, ObjectBounds, RenderScene,
-    ResolvedMaterial, View,
+    Frame, InstanceBatch, InstanceTransform, ObjectBounds, RenderScene, ResolvedMaterial, View,
 };
-use crate::param::{Param, Value};
+use crate::param::Value;
 use crate::problem::Result;
 use crate::progress::Progress;
 use crate::render::{IdPassPixel, Renderer, aspect};
-use crate::scene::material::Model;
+use crate::scene::material::{AlphaMode, ShadingModel};
 use crate::scene::{Camera, Id, Object, Scene};
 use crate::shader::Input;
 use crate::text::{excerpt, tr};
@@ -47,8 +46,7 @@ pub struct Finding {
 /// An edit of the scene that fixes a finding.
 #[derive(Clone)]
 pub enum Cure {
-    /// Sets these keys. A value of `None` resets its key.
-    Keys(Vec<(Table, &'static Param, Option<Value>)>),
+    Keys(Vec<KeyEdit>),
     DefaultLights,
     Frame(Id),
     FitPlanes,
@@ -115,9 +113,9 @@ impl Subject<'_> {
 
 /// Whether a material shows without any light.
 fn is_self_lit(material: &ResolvedMaterial) -> bool {
-    let ignores_light = material.model == Model::Custom
+    let ignores_light = material.model == ShadingModel::Custom
         && !material.reads(|input| matches!(input, Input::Light(..)));
-    ignores_light || material.model == Model::Unlit || material.emissive != glam::Vec3::ZERO
+    ignores_light || material.model == ShadingModel::Unlit || material.emissive != glam::Vec3::ZERO
 }
 
 /// The lines to show when the check has found nothing.

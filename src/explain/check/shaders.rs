@@ -24,7 +24,7 @@ pub fn blackness(context: &CheckContext, frame: &Frame, subject: &Subject) -> Op
         UniformContext::new(frame, &context.view, UVec2::ONE, LightFilter::default());
     let lights = shader.uniforms.iter().filter_map(|binding| match binding.source {
         UniformSource::BuiltIn(Input::Light(pick, index, _)) => {
-            Some((binding.name, uniform_context.light(pick, index).is_some()))
+            Some((&binding.name, uniform_context.light(pick, index).is_some()))
         }
         _ => None,
     });

@@ -3,9 +3,8 @@
 use glam::{DVec2, DVec3};
 
 use super::{CheckContext, Cure, Finding, Subject, is_self_lit};
-use crate::edit::Table;
+use crate::edit::{KeyEdit, Table};
 use crate::explain::lines::{figure, percent, vector};
-use crate::param::Value;
 use crate::scene::material::DOUBLE_SIDED;
 use crate::scene::object::SCALE;
 use crate::text::tr;
@@ -22,7 +21,7 @@ pub fn zero_scale(subject: &Subject) -> Option<Finding> {
     let extent = subject.bounds.bounding_box.transformed(instance.inner).half_extent;
     // A flat shape loses nothing across itself.
     (0..3).any(|axis| scale[axis] == 0.0 && extent[axis] > 0.0).then(|| {
-        let fixed = Value::Vector(scale.map(|factor| if factor == 0.0 { 1.0 } else { factor }));
+        let fixed = scale.map(|factor| if factor == 0.0 { 1.0 } else { factor });
         let cause = tr!(
             "`{name}` has a scale of {scale}, which squashes it to nothing along an axis.",
             name = subject.name(),
@@ -33,7 +32,10 @@ pub fn zero_scale(subject: &Subject) -> Option<Finding> {
             cause,
             tr!("Use 1, not 0, for an axis that is to stay as it is."),
         ))
-        .cured_by(tr!("Mend the Scale"), Cure::Keys(vec![(Table::Object(id), &SCALE, Some(fixed))]))
+        .cured_by(
+            tr!("Mend the Scale"),
+            Cure::Keys(vec![KeyEdit::set(Table::Object(id), &SCALE, fixed)]),
+        )
     })
 }
 
@@ -238,7 +240,7 @@ fn turned_away(context: &CheckContext, subject: &Subject) -> Option<Finding> {
         name = name,
         eye = eye
     );
-    let both = (Table::Material(subject.object.id, None), &DOUBLE_SIDED, Some(Value::Switch(true)));
+    let both = KeyEdit::set(Table::Material(subject.object.id, None), &DOUBLE_SIDED, true);
     let finding =
         subject.finding("inside-out", cause, tr!("Turn it round, or make it double-sided."));
     Some(finding.cured_by(tr!("Show Both Sides"), Cure::Keys(vec![both])))

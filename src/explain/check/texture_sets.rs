@@ -1,10 +1,9 @@
 //! A texture set that shows without its colour map.
 
 use super::{CheckReport, Cure, Finding};
-use crate::edit::Table;
+use crate::edit::{KeyEdit, Table};
 use crate::formats::files::file_name;
 use crate::formats::texture_set::{TextureSet, source};
-use crate::param::Value;
 use crate::scene::Object;
 use crate::scene::material::BASE_COLOR_MAP;
 use crate::text::{excerpt, tr};
@@ -22,11 +21,8 @@ fn unused_color_map(object: &Object, set: &TextureSet) -> Option<Finding> {
     let file = file_name(path);
     let is_readable = set.images.iter().any(|image| image == path);
     let (advice, cure) = if is_readable {
-        let key = (
-            Table::Material(object.id, None),
-            &BASE_COLOR_MAP,
-            Some(Value::Image(Some(source(path)))),
-        );
+        let key =
+            KeyEdit::set(Table::Material(object.id, None), &BASE_COLOR_MAP, Some(source(path)));
         (
             tr!(
                 "If that is the colour map, set `base_color_map` to it, or end its name in _color."

@@ -9,8 +9,9 @@ use glam::{Vec2, Vec3};
 
 use crate::frame::{InstanceBatch, MeshAsset, RenderScene, ResolvedMaterial};
 use crate::mesh::Mesh;
-use crate::scene::material::Model;
+use crate::scene::material::ShadingModel;
 use crate::scene::{Id, Scene};
+use crate::shapes;
 
 pub const FACES: usize = 6;
 /// The count of a box's quarters. Both diagonals cut a face into four, so that its triangles are
@@ -50,7 +51,7 @@ pub struct Boxes {
 impl Boxes {
     pub fn of(scene: &Scene) -> Self {
         let boxes = scene.objects.iter().filter(|object| {
-            object.shape.as_ref().is_some_and(|shape| shape.kind().name.word == "box")
+            object.shape.as_ref().is_some_and(|shape| *shape.kind() == shapes::BOX)
         });
         Self { ids: boxes.map(|object| object.id).collect(), layout: Layout::default() }
     }
@@ -99,7 +100,7 @@ impl Boxes {
         for batch in self.batches(render_scene) {
             let draw = |face: usize| {
                 let mut material = batch.draws[draw_index_of(batch, face)].0.clone();
-                if faces >> face & 1 == 1 && material.model != Model::Unlit {
+                if faces >> face & 1 == 1 && material.model != ShadingModel::Unlit {
                     (material.color, material.specular) = (Vec3::ZERO, Vec3::ZERO);
                 }
                 (material, vec![batch.mesh_asset.mesh.parts[face].clone()])
@@ -138,8 +139,11 @@ impl Boxes {
                 replace_mesh(batch, mesh);
             }
             let color = if is_box { Vec3::ONE } else { Vec3::ZERO };
-            let material =
-                ResolvedMaterial { model: Model::Unlit, color, ..ResolvedMaterial::default() };
+            let material = ResolvedMaterial {
+                model: ShadingModel::Unlit,
+                color,
+                ..ResolvedMaterial::default()
+            };
             batch.draws = vec![(material, batch.mesh_asset.mesh.parts.clone())];
         }
     }

@@ -21,7 +21,7 @@ use crate::color::ColorSpace;
 use crate::formats::{files, image as images};
 use crate::frame::{Assets, Frame, RenderScene};
 use crate::gl::Headless;
-use crate::param::{ImageSource, Settings, Value};
+use crate::param::{ImageSource, Settings, params};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::render::{MAX_SIDE, Renderer};
@@ -146,13 +146,16 @@ fn in_other_space(
     let materials =
         scene.objects.iter().flat_map(|object| object.parts.values().chain([&object.material]));
     let mut tables = materials.chain(scene.lights().iter().map(|light| &light.settings));
-    let is_graded = [&render::TONE_MAP, &render::EXPOSURE, &render::ENVIRONMENT]
+    let is_graded = params![render::TONE_MAP, render::EXPOSURE, render::ENVIRONMENT]
         .iter()
         .any(|param| scene.render.has(param));
     if !is_graded && !tables.any(Settings::has_hex_color) {
         return Ok(None);
     }
-    let other = if render::color_space(&scene.render) == ColorSpace::Srgb { "raw" } else { "srgb" };
-    let render = scene.render.clone().with(&render::COLOR, Value::Word(other));
+    let other = match scene.render.get(&render::COLOR) {
+        ColorSpace::Srgb => ColorSpace::Raw,
+        ColorSpace::Raw => ColorSpace::Srgb,
+    };
+    let render = scene.render.clone().with(&render::COLOR, other);
     RenderScene::build(&Scene { render, ..scene.clone() }, &mut assets, progress).map(Some)
 }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::Probe;
 use crate::explain::check::Finding;
 use crate::render::{Fragment, MapReading};
+use crate::scene::material::AlphaMode;
 
 /// Rounds to 7 digits. The shader's numbers have 32 bits, and further digits would be noise.
 pub(super) fn short(number: f64) -> f64 {
@@ -56,7 +57,7 @@ impl Probe<'_> {
             "linear": share(|fragment| fragment.linear),
             "tone_mapped": share(|fragment| fragment.graded),
             "alpha": fragment.map(|fragment| match fragment.element.surface.alpha {
-                crate::frame::AlphaMode::Blend => short(fragment.alpha),
+                AlphaMode::Blend => short(fragment.alpha),
                 _ => 1.0,
             }),
             "color": self.reading.color,
@@ -91,7 +92,7 @@ fn map_json(fragment: &Fragment, reading: &MapReading) -> Value {
         })
     });
     json!({
-        "key": reading.slot.keys(material.model).0.key,
+        "key": reading.slot.map_param(material.model).key(),
         "image": material.map(reading.slot).map(|map| map.image.source.to_string()),
         "value": reading.value.to_array().map(short),
         "texels": Vec::from_iter(texels),

@@ -8,7 +8,7 @@ use crate::explain::lines::{color, figure, percent, vector};
 use crate::frame::{ResolvedLight, TextureSlot};
 use crate::render::{Fragment, LightReading};
 use crate::scene::light::LightKind;
-use crate::scene::material::Model;
+use crate::scene::material::ShadingModel;
 use crate::text::tr;
 
 /// A name in a formula, and its value.
@@ -27,7 +27,7 @@ impl Probe<'_> {
         lines.push(Line::code(format!("l = {}", vector(reading.way))));
         lines.extend(falloff(light, reading).into_iter().map(Line::code));
         let (angles, terms) = match fragment.element.surface.model {
-            Model::Pbr => pbr_terms(fragment, light, reading),
+            ShadingModel::Pbr => pbr_terms(fragment, light, reading),
             _ => phong_terms(fragment, light, reading),
         };
         lines.push(Line::code(angles));
@@ -149,7 +149,7 @@ fn phong_terms(
     let angles = format!(
         "n·l = {}, shine = max({}, 0)^shininess = {}^{} = {}",
         figure(n_dot_l),
-        if material.model == Model::Blinn { "n·h" } else { "v·r" },
+        if material.model == ShadingModel::Blinn { "n·h" } else { "v·r" },
         figure(alignment.max(0.0)),
         figure(material.shininess.into()),
         figure(shine)

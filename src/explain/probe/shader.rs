@@ -36,11 +36,11 @@ impl Probe<'_> {
     }
 
     /// Each used uniform's name and value, and whether it belongs to a light that the scene lacks.
-    fn uniforms(
+    fn uniforms<'s>(
         &self,
         Fragment { element, .. }: &Fragment,
-        shader: &Shader,
-    ) -> Vec<(&'static str, ShownValue, bool)> {
+        shader: &'s Shader,
+    ) -> Vec<(&'s str, ShownValue, bool)> {
         let frame = &self.reading.frame;
         let reading = self.reading;
         let context = UniformContext::new(
@@ -65,7 +65,7 @@ impl Probe<'_> {
                 _ => return None,
             };
             let lacks_light = matches!(binding.source, UniformSource::BuiltIn(Input::Light(pick, index, _)) if context.light(pick, index).is_none());
-            Some((binding.name, value, lacks_light))
+            Some((&*binding.name, value, lacks_light))
         });
         values.collect()
     }

@@ -7,10 +7,11 @@ use crate::color::Hex;
 use crate::explain::Line;
 use crate::explain::check::Finding;
 use crate::explain::lines::{color, figure, figures, percent, vector};
-use crate::frame::{AlphaMode, LightFilter, TextureSlot, ToneMap};
+use crate::frame::{LightFilter, TextureSlot};
 use crate::mesh::Topology;
 use crate::render::{Fragment, MapReading};
-use crate::scene::material::Model;
+use crate::scene::material::{AlphaMode, ShadingModel};
+use crate::scene::render::ToneMap;
 use crate::text::{excerpt, number, significant, tr};
 
 fn bytes(shown: DVec3) -> DVec3 {
@@ -141,7 +142,7 @@ impl Probe<'_> {
             },
         ));
         lines.push(Line::code(format!("v = {}", vector(spot.to_eye))));
-        if material.model == Model::Pbr {
+        if material.model == ShadingModel::Pbr {
             let [metallic, roughness, _] = fragment.finish.to_array().map(figure);
             lines.push(Line::code(format!("metallic = {metallic}, roughness = {roughness}")));
         }
@@ -153,11 +154,11 @@ impl Probe<'_> {
         }
         let remarks = [
             (!fragment.is_front).then(|| tr!("This is a back face, so its normal is turned round.")),
-            (material.model == Model::Unlit).then(|| tr!("It is unlit, so no light changes it.")),
-            (material.model != Model::Unlit && material.per_vertex).then(|| {
+            (material.model == ShadingModel::Unlit).then(|| tr!("It is unlit, so no light changes it.")),
+            (material.model != ShadingModel::Unlit && material.per_vertex).then(|| {
                 tr!("Light is worked out at the vertices. Each number below is blended between them on its own, so the products are not exact.")
             }),
-            (material.model != Model::Unlit && fragment.lights.is_empty()).then(|| tr!("No light shines.")),
+            (material.model != ShadingModel::Unlit && fragment.lights.is_empty()).then(|| tr!("No light shines.")),
         ];
         lines.extend(remarks.into_iter().flatten().map(Line::prose));
         lines
@@ -170,7 +171,7 @@ impl Probe<'_> {
             Line::code(format!("{name} = {}", color(light))).with_swatch(self.swatch(light))
         };
         let mut lines = vec![Line::heading(tr!("From light to colour"))];
-        if material.model == Model::Unlit {
+        if material.model == ShadingModel::Unlit {
             let [diffuse, tint] = [material.color.as_dvec3(), fragment.tint].map(color);
             lines.push(share(
                 format!("diffuse × diffuse_map = {diffuse} × {tint}"),
@@ -192,10 +193,11 @@ impl Probe<'_> {
                     fragment.linear * exposure,
                 )
             }),
-            render_scene.grading.tone_map.map(|tone_map| match tone_map {
-                ToneMap::Neutral => (tr!("Neutral tone map"), fragment.graded),
-                ToneMap::Aces => (tr!("ACES tone map"), fragment.graded),
-            }),
+            match render_scene.grading.tone_map {
+                ToneMap::None => None,
+                ToneMap::Neutral => Some((tr!("Neutral tone map"), fragment.graded)),
+                ToneMap::Aces => Some((tr!("ACES tone map"), fragment.graded)),
+            },
             (fragment.graded.max_element() > 1.0)
                 .then(|| (tr!("clipped at 1"), fragment.graded.min(DVec3::ONE))),
             Some(match render_scene.gamma().encodings {
@@ -238,7 +240,7 @@ impl Probe<'_> {
             })
         );
         let mut lines =
-            vec![Line::heading(reading.slot.keys(material.model).0.key), Line::prose(about)];
+            vec![Line::heading(reading.slot.map_param(material.model).key()), Line::prose(about)];
         lines.extend(is_decoded.then(|| Line::prose(tr!("The values are decoded from sRGB."))));
         lines.extend(reading.texels.iter().map(|texel| {
             let start = tr!(

@@ -9,8 +9,8 @@ use super::Document;
 use crate::color::ColorSpace;
 use crate::export::pictures::Picture;
 use crate::formats::model::{PHONG_EXTRAS, extensions};
-use crate::frame::{AlphaMode, ResolvedMaterial, TextureSlot};
-use crate::scene::material::{Model, Sampling};
+use crate::frame::{ResolvedMaterial, TextureSlot};
+use crate::scene::material::{AlphaMode, Sampling, ShadingModel};
 
 /// Pairs a picture that is made of several maps with the sampling of the first of them.
 fn with_sampling(
@@ -67,11 +67,11 @@ impl Document {
             }
         }
         match resolved.model {
-            Model::Unlit => self.extend(&mut material, extensions::UNLIT, json!({})),
-            Model::Phong | Model::Blinn | Model::Custom => {
+            ShadingModel::Unlit => self.extend(&mut material, extensions::UNLIT, json!({})),
+            ShadingModel::Phong | ShadingModel::Blinn | ShadingModel::Custom => {
                 self.add_specular(&mut material, resolved)?
             }
-            Model::Pbr => {}
+            ShadingModel::Pbr => {}
         }
         self.add_emission(&mut material, resolved)?;
         Ok(self.add_once("materials", material))
@@ -96,7 +96,7 @@ impl Document {
         let [ambient, diffuse, specular] = [resolved.ambient, resolved.color, resolved.specular]
             .map(|color| self.linear(color).to_array());
         material["extras"][PHONG_EXTRAS] = json!({
-            "model": if resolved.model == Model::Phong { "phong" } else { "blinn" },
+            "model": if resolved.model == ShadingModel::Phong { "phong" } else { "blinn" },
             "perVertex": resolved.per_vertex,
             "ambient": ambient,
             "diffuse": diffuse,

@@ -10,7 +10,7 @@ use crate::export::{Export, sanitized_name};
 use crate::formats::model::{LINEAR_MARK, MTL_MARK};
 use crate::frame::{Item, ResolvedMaterial};
 use crate::scene::Id;
-use crate::scene::material::Model;
+use crate::scene::material::ShadingModel;
 
 /// The content of an MTL file.
 pub struct Library<'a> {
@@ -32,7 +32,7 @@ struct Entry<'a> {
 #[derive(PartialEq, Eq, Hash)]
 enum Key<'a> {
     /// A model's named material, which its meshes go on sharing.
-    OfModel(Id, &'a str, Model),
+    OfModel(Id, &'a str, ShadingModel),
     OfBatch {
         batch: usize,
         draw: usize,

@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3};
 use crate::color::ColorSpace;
 use crate::export::pictures::Picture;
 use crate::export::write_numbers;
-use crate::frame::{AlphaMode, ResolvedMaterial, TextureSlot};
-use crate::scene::material::{Model, Sampling, Wrap, blinn_exponent};
+use crate::frame::{ResolvedMaterial, TextureSlot};
+use crate::scene::material::{AlphaMode, Sampling, ShadingModel, Wrap, blinn_exponent};
 
 /// The MTL keyword of each map. Blender reads `map_Bump` as a normal map and knows no `norm`, which
 /// other programs need.
@@ -75,7 +75,7 @@ pub fn write_factors(
     material: &ResolvedMaterial,
     space: ColorSpace,
 ) -> io::Result<()> {
-    writeln!(out, "illum {}", if material.model == Model::Unlit { 0 } else { 2 })?;
+    writeln!(out, "illum {}", if material.model == ShadingModel::Unlit { 0 } else { 2 })?;
     let is_baked = |slot| baked_factor(material, slot).is_some();
     let number = |slot, factor: f32| if is_baked(slot) { 1.0 } else { factor };
     // Blender takes colours as linear, and a raw scene's are as shown.
@@ -84,7 +84,7 @@ pub fn write_factors(
         ColorSpace::Raw => ColorSpace::Srgb.decode(color.as_dvec3()).as_vec3(),
     };
     let color = |slot, factor| if is_baked(slot) { Vec3::ONE } else { linear(factor) };
-    let is_pbr = material.model == Model::Pbr;
+    let is_pbr = material.model == ShadingModel::Pbr;
     let ambient = if is_baked(TextureSlot::Color) {
         ambient_over_diffuse(material)
     } else {
@@ -108,7 +108,7 @@ pub fn write_factors(
     if is_pbr {
         writeln!(out, "Pr {}", number(TextureSlot::Roughness, material.roughness))?;
         writeln!(out, "Pm {}", number(TextureSlot::Metallic, material.metallic))?;
-    } else if material.model != Model::Unlit {
+    } else if material.model != ShadingModel::Unlit {
         // From `Ns` alone, Blender would make a far rougher surface.
         writeln!(out, "Pr {}", material.roughness)?;
     }

@@ -9,7 +9,7 @@ use image::{DynamicImage, ImageFormat};
 use super::error::{self, DecodeError};
 use super::{Encoding, Header, exr, hdr, jpeg, raster, tiff};
 use crate::formats::{builtin, files};
-use crate::param::{Content, ImageSource};
+use crate::param::{ImageContent, ImageSource};
 use crate::problem::Result;
 use crate::text::tr;
 
@@ -56,9 +56,9 @@ impl<'a> ImageFile<'a> {
             ImageSource::Builtin(name) => Ok(in_memory(builtin::find(builtin::IMAGES, name)?.1)),
             ImageSource::File(path) => on_disk(path),
             ImageSource::OfModel(image) => match &image.content {
-                Content::File(path) => on_disk(path),
-                Content::Embedded(bytes) => Ok(in_memory(bytes)),
-                Content::Unusable(problem) => Err(problem.clone()),
+                ImageContent::File(path) => on_disk(path),
+                ImageContent::Embedded(bytes) => Ok(in_memory(bytes)),
+                ImageContent::Unusable(problem) => Err(problem.clone()),
             },
         }
     }

@@ -58,7 +58,7 @@ pub fn decode(source: &ImageSource) -> Result<(DynamicImage, Encoding)> {
     }
     if let ImageSource::OfModel(image) = source {
         // The orientation is ignored, since the UVs were laid out on the pixels as they are stored.
-        return Ok(of_model::interpret(image.reading, pixels, encoding));
+        return Ok(of_model::interpret(image.interpretation, pixels, encoding));
     }
     pixels.apply_orientation(orientation);
     Ok((pixels, encoding))

@@ -4,31 +4,31 @@ use glam::Vec3;
 use image::{DynamicImage, GrayImage, Luma, Rgb, RgbImage};
 
 use super::{Encoding, texel};
-use crate::param::Reading;
+use crate::param::ImageInterpretation;
 
 /// From black to white, a height map rises by this share of its width.
 const RELIEF: f32 = 0.01;
 
 /// Converts a decoded image as the model's format says to read it.
 pub fn interpret(
-    reading: Reading,
+    interpretation: ImageInterpretation,
     image: DynamicImage,
     encoding: Encoding,
 ) -> (DynamicImage, Encoding) {
     let mut texels = (0..image.height())
         .flat_map(|y| (0..image.width()).map(move |x| (x, y)))
         .map(|(x, y)| texel(&image, x, y, false));
-    match reading {
-        Reading::Bump if texels.all(|[red, _, blue, _]| (red - blue).abs() < 0.1) => {
+    match interpretation {
+        ImageInterpretation::Bump if texels.all(|[red, _, blue, _]| (red - blue).abs() < 0.1) => {
             (normals_of_heights(&image).into(), Encoding::default())
         }
-        Reading::Opacity if texels.any(|[.., alpha]| alpha < 1.0) => {
+        ImageInterpretation::Opacity if texels.any(|[.., alpha]| alpha < 1.0) => {
             let alpha = GrayImage::from_par_fn(image.width(), image.height(), |x, y| {
                 Luma([(texel(&image, x, y, false)[3] * 255.0).round() as u8])
             });
             (alpha.into(), Encoding::default())
         }
-        Reading::WithoutProfile => (image, encoding.as_srgb()),
+        ImageInterpretation::WithoutProfile => (image, encoding.as_srgb()),
         _ => (image, encoding),
     }
 }

@@ -6,7 +6,7 @@ use image::ColorType;
 use super::file::ImageFile;
 use super::studio;
 use crate::formats::builtin;
-use crate::param::{ImageSource, Reading};
+use crate::param::{ImageInterpretation, ImageSource};
 use crate::problem::Result;
 
 /// The size and the bytes per pixel of the image that [`super::decode`] will give.
@@ -34,7 +34,8 @@ pub fn header(source: &ImageSource) -> Result<Header> {
         return Ok(Header::new(studio::SIZE.as_uvec2().into(), ColorType::Rgba32F));
     }
     let mut header = ImageFile::open(source)?.header().map_err(|error| error.problem(source))?;
-    if matches!(source, ImageSource::OfModel(image) if image.reading == Reading::Bump) {
+    if matches!(source, ImageSource::OfModel(image) if image.interpretation == ImageInterpretation::Bump)
+    {
         // A height map becomes an RGB normal map.
         header.pixel_bytes = header.pixel_bytes.max(3);
     }

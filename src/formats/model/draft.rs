@@ -101,7 +101,7 @@ impl Draft {
         } else if topology == Topology::Triangles {
             let smoothing = match crease {
                 None if !groups.is_empty() => Smoothing::Groups(&groups),
-                _ => Smoothing::Crease(crease.unwrap_or(Settings::default().number(&CREASE))),
+                _ => Smoothing::Crease(crease.unwrap_or(Settings::default().get(&CREASE))),
             };
             has_generated_normals =
                 mesh.make_normals(smoothing, |done, total| report_progress(done, passes * total))?;

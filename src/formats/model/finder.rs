@@ -11,7 +11,7 @@ use percent_encoding::percent_decode;
 use unicode_normalization::UnicodeNormalization;
 
 use super::words::quoted;
-use crate::param::{Content, ImageSource, ModelImage, Reading};
+use crate::param::{ImageContent, ImageInterpretation, ImageSource, ModelImage};
 use crate::problem::{Problem, Result};
 use crate::text::tr;
 
@@ -176,17 +176,22 @@ impl Finder {
         })
     }
 
-    pub fn image(&mut self, referrer: &Path, name: &[u8], reading: Reading) -> ImageSource {
+    pub fn image(
+        &mut self,
+        referrer: &Path,
+        name: &[u8],
+        interpretation: ImageInterpretation,
+    ) -> ImageSource {
         let (name, content) = match self.find(referrer, name) {
             Ok(path) => {
                 self.image_files.insert(path.clone());
-                (path.display().to_string(), Content::File(path))
+                (path.display().to_string(), ImageContent::File(path))
             }
             Err(problem) => {
                 self.unavailable_images[usize::from(is_url(name))].insert(tail(name));
-                (tail(name), Content::Unusable(problem))
+                (tail(name), ImageContent::Unusable(problem))
             }
         };
-        ImageSource::OfModel(Arc::new(ModelImage { name, content, reading }))
+        ImageSource::OfModel(Arc::new(ModelImage { name, content, interpretation }))
     }
 }

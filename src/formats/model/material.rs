@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::color::ColorSpace;
-use crate::param::{ImageSource, Param, Settings, Value};
+use crate::param::{Color, ImageParam, ImageSource, Param, Settings};
 use crate::scene::material::{BASE_COLOR_MAP, DIFFUSE_MAP, NORMAL_MAP, Sampling};
 
 /// A material read from a model file, expressed in the keys of a scene's material.
@@ -15,7 +15,7 @@ pub struct Material {
     pub is_plain: bool,
     pub settings: Settings,
     /// The sampling of each map, which the keys cannot express map by map.
-    samplings: Vec<(&'static Param, Sampling)>,
+    samplings: Vec<(&'static ImageParam, Sampling)>,
 }
 
 impl Material {
@@ -27,28 +27,24 @@ impl Material {
         Self { is_plain: true, ..Self::named(name) }
     }
 
-    pub fn set_number(&mut self, param: &Param, number: f64) {
-        self.settings.set_within_range(param, Value::Number(number));
+    pub fn set_number(&mut self, param: &Param<f64>, number: f64) {
+        self.settings.set_within_range(param, number);
     }
 
-    pub fn set_color(&mut self, param: &Param, color: DVec3) {
-        self.settings.set_within_range(param, Value::Vector(color));
+    pub fn set_color(&mut self, param: &Param<Color>, color: DVec3) {
+        self.settings.set_within_range(param, Color::Rgb(color));
     }
 
-    pub fn set_word(&mut self, param: &Param, word: &'static str) {
-        self.settings.set(param, Value::Word(word));
-    }
-
-    pub fn set_map(&mut self, map: &'static Param, image: ImageSource, sampling: Sampling) {
-        self.settings.set(map, Value::Image(Some(image)));
+    pub fn set_map(&mut self, map: &'static ImageParam, image: ImageSource, sampling: Sampling) {
+        self.settings.set(map, Some(image));
         self.samplings.retain(|(key, _)| *key != map);
         self.samplings.push((map, sampling));
     }
 
     /// How a map is sampled. An image that the scene puts in the map's place is sampled the same
     /// way.
-    pub fn sampling(&self, map: &Param) -> Option<Sampling> {
-        let is_color = |key: &Param| [&DIFFUSE_MAP, &BASE_COLOR_MAP].contains(&key);
+    pub fn sampling(&self, map: &ImageParam) -> Option<Sampling> {
+        let is_color = |key: &ImageParam| [&DIFFUSE_MAP, &BASE_COLOR_MAP].contains(&key);
         self.samplings
             .iter()
             .find(|(key, _)| *key == map || is_color(key) && is_color(map))

@@ -104,7 +104,7 @@ impl Request {
     pub fn of(object: &Settings, space: ColorSpace) -> Option<Self> {
         Some(Self {
             path: object.file(&FILE)?.clone(),
-            crease: object.given(&CREASE).cloned(),
+            crease: object.given_value(&CREASE).cloned(),
             space,
         })
     }

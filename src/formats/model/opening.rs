@@ -10,7 +10,7 @@ use super::Model;
 use crate::formats::builtin::{STUDIO, STUDIO_BESIDE_LIGHTS};
 use crate::formats::scene::lines;
 use crate::mesh::BoundingSphere;
-use crate::param::{ImageSource, Settings, Value};
+use crate::param::{ImageSource, Settings};
 use crate::problem::{Problem, Result};
 use crate::scene::material::{self, METALLIC};
 use crate::scene::{Camera, NAME, Object, camera, light, render};
@@ -23,7 +23,7 @@ const USABLE_STRENGTH: RangeInclusive<f64> = 0.01..=20.0;
 pub fn scene_text(path: &Path, model: &mut Model) -> Result<String> {
     let sphere = model.bounding_box.sphere();
     let mut object = Object::of_file(path);
-    object.settings.set(&NAME, Value::Text(object.name().into()));
+    object.settings.set(&NAME, Some(object.name().into()));
     let mut tables = Vec::new();
     let first_camera =
         model.cameras.first().and_then(|camera| camera.table(DAffine3::IDENTITY, sphere));
@@ -68,7 +68,8 @@ pub fn scene_text(path: &Path, model: &mut Model) -> Result<String> {
 fn render_table(model: &Model) -> Settings {
     let mut table = Settings::default();
     let is_metal = |settings: Settings| {
-        material::Model::of(&settings) == material::Model::Pbr && settings.number(&METALLIC) > 0.0
+        settings.get(&material::MODEL) == material::ShadingModel::Pbr
+            && settings.get(&METALLIC) > 0.0
     };
     let lit = model.pieces.iter().filter(|piece| !model.meshes[piece.mesh].normals.is_empty());
     let lit: BTreeSet<_> = lit.flat_map(|piece| &piece.materials).collect();
@@ -76,12 +77,12 @@ fn render_table(model: &Model) -> Settings {
         .into_iter()
         .any(|index| is_metal(material::completed(model.materials[*index].settings.clone())))
     {
-        table.set(&render::ENVIRONMENT, Value::Image(Some(ImageSource::Builtin(STUDIO))));
-        table.set(&render::ENVIRONMENT_STRENGTH, Value::Number(STUDIO_BESIDE_LIGHTS));
+        table.set(&render::ENVIRONMENT, Some(ImageSource::Builtin(STUDIO)));
+        table.set(&render::ENVIRONMENT_STRENGTH, STUDIO_BESIDE_LIGHTS);
     }
     // Their authors saw both sides. A closed mesh looks the same with culling, and draws faster.
     if model.has_no_sides && !model.meshes.iter().all(|mesh| mesh.hides_back_faces()) {
-        table.set(&render::CULL, Value::Switch(false));
+        table.set(&render::CULL, false);
     }
     table
 }

@@ -5,7 +5,9 @@ use std::f64::consts::PI;
 use glam::{DAffine3, DVec3};
 
 use crate::mesh::BoundingSphere;
-use crate::param::{Settings, Value};
+use crate::param::{Color, Settings, Value};
+use crate::scene::camera::Projection;
+use crate::scene::light::{Falloff, LightKind};
 use crate::scene::{Camera, NAME, camera, light};
 use crate::text::{significant, tidy};
 
@@ -30,8 +32,7 @@ pub struct ModelCamera {
 #[derive(Clone)]
 pub struct ModelLight {
     pub name: String,
-    /// The type of light, as a word of [`light::TYPE`].
-    pub kind: &'static str,
+    pub kind: LightKind,
     pub place: DAffine3,
     pub color: DVec3,
     /// The intensity in glTF's units, which is π times ours.
@@ -42,8 +43,8 @@ pub struct ModelLight {
     pub cone: [f64; 2],
 }
 
-fn vector(components: DVec3) -> Value {
-    Value::Vector(components.map(tidy))
+fn tidied(components: DVec3) -> DVec3 {
+    components.map(tidy)
 }
 
 impl ModelCamera {
@@ -54,37 +55,30 @@ impl ModelCamera {
         let position = place.translation;
         let front = (-place.z_axis).try_normalize()?;
         let mut table = Settings::default();
-        table.set_within_range(&camera::POSITION, vector(position));
+        table.set_within_range(&camera::POSITION, tidied(position));
         match self.lens {
-            Lens::Perspective(fov) => table
-                .set_within_range(&camera::FOV, Value::Number(significant(fov.to_degrees(), 7))),
+            Lens::Perspective(fov) => {
+                table.set_within_range(&camera::FOV, significant(fov.to_degrees(), 7))
+            }
             Lens::Orthographic(half_height) => {
                 let scale = world_from_model.matrix3.determinant().abs().cbrt();
-                table.set(&camera::PROJECTION, Value::Word("orthographic"));
-                table.set_within_range(
-                    &camera::HEIGHT,
-                    Value::Number(tidy(2.0 * half_height.abs() * scale)),
-                );
+                table.set(&camera::PROJECTION, Projection::Orthographic);
+                table.set_within_range(&camera::HEIGHT, tidy(2.0 * half_height.abs() * scale));
                 // Ours would see what is behind it too.
                 if (scene.centre - position).dot(front) < scene.radius {
-                    table.set_within_range(
-                        &camera::NEAR,
-                        Value::Number(significant(scene.radius * 1e-6, 1)),
-                    );
+                    table.set_within_range(&camera::NEAR, significant(scene.radius * 1e-6, 1));
                 }
             }
         }
         let mut aimed = table.clone();
         aimed.set_within_range(
             &camera::TARGET,
-            vector(position + front * scene.centre.distance(position).max(scene.radius)),
+            tidied(position + front * scene.centre.distance(position).max(scene.radius)),
         );
-        aimed.set(&camera::UP, vector(place.y_axis.try_normalize()?));
+        aimed.set(&camera::UP, tidied(place.y_axis.try_normalize()?));
         camera::check(&aimed).ok()?;
         let Camera { yaw, pitch, roll, .. } = Camera::new(&aimed);
-        let level = table
-            .with(&camera::YAW, Value::Number(tidy(yaw)))
-            .with(&camera::PITCH, Value::Number(tidy(pitch)));
+        let level = table.with(&camera::YAW, tidy(yaw)).with(&camera::PITCH, tidy(pitch));
         Some(if roll.abs() < 1e-3 { level } else { aimed })
     }
 }
@@ -94,36 +88,38 @@ impl ModelLight {
     pub fn strength_at(&self, model: BoundingSphere) -> f64 {
         let distance = self.place.translation.distance(model.centre).max(model.radius);
         self.intensity / PI * self.color.max_element()
-            / if self.kind == "directional" { 1.0 } else { distance * distance }
+            / if self.kind == LightKind::Directional { 1.0 } else { distance * distance }
     }
 
     pub fn table(&self, gain: f64) -> Settings {
-        let mut table = Settings::default().with(&light::TYPE, Value::Word(self.kind));
+        let mut table = Settings::default().with(&light::TYPE, self.kind);
         if let Some(name) = Value::of_text(&self.name) {
-            table.set(&NAME, name);
+            table.set_value(&NAME, name);
         }
-        let mut set = |param, value| table.set_within_range(param, value);
-        set(&light::COLOR, vector(self.color));
-        set(&light::AMBIENT, vector(DVec3::ZERO));
+        table.set_within_range(&light::COLOR, Color::Rgb(tidied(self.color)));
+        table.set_within_range(&light::AMBIENT, Color::Rgb(tidied(DVec3::ZERO)));
         // Far from a large model, a light needs more than the largest intensity.
         let intensity = self.intensity / PI * gain;
         let excess = (intensity / light::INTENSITY.max).max(1.0);
-        set(&light::INTENSITY, Value::Number(significant(intensity / excess, 7)));
-        if self.kind != "directional" {
-            set(&light::POSITION, vector(self.place.translation));
-            set(&light::ATTENUATION, Value::Vector(DVec3::Z / excess.min(1e30)));
+        table.set_within_range(&light::INTENSITY, significant(intensity / excess, 7));
+        if self.kind != LightKind::Directional {
+            table.set_within_range(&light::POSITION, tidied(self.place.translation));
+            table.set_within_range(&light::ATTENUATION, DVec3::Z / excess.min(1e30));
             if let Some(range) = self.range {
-                set(&light::RANGE, Value::Number(significant(range, 7)));
+                table.set_within_range(&light::RANGE, significant(range, 7));
             }
         }
-        if self.kind != "point" {
-            set(&light::DIRECTION, vector((-self.place.z_axis).normalize_or(DVec3::NEG_Z)));
+        if self.kind != LightKind::Point {
+            table.set_within_range(
+                &light::DIRECTION,
+                tidied((-self.place.z_axis).normalize_or(DVec3::NEG_Z)),
+            );
         }
-        if self.kind == "spot" {
+        if self.kind == LightKind::Spot {
             let [inner, outer] = self.cone.map(|angle| significant(angle.to_degrees(), 7));
-            set(&light::INNER, Value::Number(inner.min(outer)));
-            set(&light::OUTER, Value::Number(outer));
-            set(&light::FALLOFF, Value::Word("squared"));
+            table.set_within_range(&light::INNER, inner.min(outer));
+            table.set_within_range(&light::OUTER, outer);
+            table.set_within_range(&light::FALLOFF, Falloff::Squared);
         }
         table
     }

@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use toml_edit::{InlineTable, Item, Key, Table, TableLike, Value};
 
-use crate::param::Param;
+use crate::param::AnyParam;
 use crate::problem::{Problem, Result};
-use crate::scene::material::{FRAGMENT, MODEL, Model, UNIFORMS, VERTEX};
+use crate::scene::material::{FRAGMENT, MODEL, ShadingModel, UNIFORMS, VERTEX};
 use crate::scene::{Scene, camera, find_named, model};
 use crate::shapes::{self, Shape};
 use crate::text::{excerpt, tr};
@@ -42,22 +42,23 @@ impl Override {
     pub fn apply(&self, root: &mut Table) -> Result<()> {
         self.set(root, "", &self.path).map_err(|problem| problem.at(self.place()))?;
         // A `model` that the scene or a model file gives would keep the shader switched off.
-        if self.material_key() == Some(FRAGMENT.key) && self.value.as_str() != Some("") {
-            let path = [&self.path[..self.path.len() - 1], &[MODEL.key.into()]].concat();
-            Self { path, value: "custom".into(), written: self.written.clone() }.apply(root)?;
+        if self.material_key() == Some(FRAGMENT.key()) && self.value.as_str() != Some("") {
+            let path = [&self.path[..self.path.len() - 1], &[MODEL.key().into()]].concat();
+            Self { path, value: ShadingModel::Custom.word().into(), written: self.written.clone() }
+                .apply(root)?;
         }
         Ok(())
     }
 
     /// A warning if this names a shader or a uniform, and the object in `scene` has no use for one.
     pub fn unused_shader_warning(&self, scene: &Scene) -> Option<Problem> {
-        let shader_keys = [FRAGMENT.key, VERTEX.key, UNIFORMS];
+        let shader_keys = [FRAGMENT.key(), VERTEX.key(), UNIFORMS];
         let key = self.material_key().filter(|key| shader_keys.contains(key))?;
         let names = Vec::from_iter(scene.objects.iter().map(|object| Some(object.name())));
         let object = &scene.objects[find_named("object", &self.path[1], &names).ok()?];
-        let parts = object.parts.keys().map(|part| Some(*part)).chain([None]);
+        let parts = object.parts.keys().map(|part| Some(&**part)).chain([None]);
         let mut materials = parts.map(|part| object.material_of(part));
-        let is_used = materials.any(|material| Model::of(&material) == Model::Custom);
+        let is_used = materials.any(|material| material.get(&MODEL) == ShadingModel::Custom);
         (!is_used && self.value.as_str() != Some("")).then(|| {
             let cause =
                 tr!("`{key}` has no effect, since the material is not a custom one.", key = key);
@@ -113,20 +114,22 @@ impl Override {
     /// Removes the keys that the new value of `key` rules out, since a command line cannot delete a
     /// key.
     fn drop_displaced(&self, table: &mut dyn TableLike, table_name: &str, key: &str) {
-        let shape = |word: Option<&str>| shapes::TYPE.choose(word?).ok().map(Shape::new);
-        let keys = |params: Vec<&Param>| params.iter().map(|param| param.key).collect::<Vec<_>>();
-        let old_shape = shape(table.get(shapes::TYPE.key).and_then(Item::as_str));
-        let [angles, look_at] = camera::AIMS.map(|aim| aim.map(|param| param.key).to_vec());
+        let shape = |word: Option<&str>| shapes::TYPE.parse(word?).ok().map(Shape::new);
+        let keys = |params: Vec<&'static AnyParam>| {
+            params.iter().map(|param| param.key()).collect::<Vec<_>>()
+        };
+        let old_shape = shape(table.get(shapes::TYPE.key()).and_then(Item::as_str));
+        let [angles, look_at] = camera::AIMS.map(|aim| aim.map(|param| param.key()).to_vec());
         let displaced = match table_name {
             "camera" if angles.contains(&key) => look_at,
             "camera" if look_at.contains(&key) => angles,
-            "object" if key == model::FILE.key && table.contains_key("shape") => {
+            "object" if key == model::FILE.key() && table.contains_key("shape") => {
                 vec!["shape", "parts"]
             }
-            "object" if key == "shape" && table.contains_key(model::FILE.key) => {
+            "object" if key == "shape" && table.contains_key(model::FILE.key()) => {
                 [keys(model::PARAMS.into()), vec!["parts"]].concat()
             }
-            "shape" if key == shapes::TYPE.key => {
+            "shape" if key == shapes::TYPE.key() => {
                 let [mut old, new] = [old_shape, shape(self.value.as_str())]
                     .map(|shape| shape.map(|shape| shape.params()).unwrap_or_default());
                 old.retain(|old| !new.iter().any(|new| new.is_like(old)));

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use toml_edit::{Item, Table, TableLike};
 
 use super::{SourceSpans, Span, SpannedProblem, VERSION, value};
-use crate::param::{Conflict, Kind, Param, Settings, Value};
+use crate::param::{
+    AnyParam, KeyProblem, Name, Param, ParamType, Settings, Value, ValueType, params,
+};
 use crate::problem::Problem;
-use crate::scene::material::{UNIFORMS, uniform_key};
+use crate::scene::material::{ShadingModel, UNIFORMS, uniform_param};
 use crate::scene::{self, Light, Object, Scene, camera, light, model, object, render};
 use crate::shapes::{self, Shape};
-use crate::text::{self, excerpt, interned, suggest, tr};
+use crate::text::{self, excerpt, suggest, tr};
 
 type Result<T> = std::result::Result<T, SpannedProblem>;
 
@@ -43,7 +45,7 @@ pub fn scene(
     let mut scene = Scene::default();
     if let Some(node) = root.child("camera")? {
         let settings = reader.settings(&node, camera::PARAMS, &[])?;
-        node.blame_conflict(camera::check(&settings))?;
+        node.blame_rule(camera::check(&settings))?;
         scene.camera = Some(settings);
     }
     if let Some(node) = root.child("render")? {
@@ -91,15 +93,17 @@ fn check_version(root: &Node) -> Result<()> {
 impl SceneReader<'_> {
     fn object(&mut self, node: &Node) -> Result<Arc<Object>> {
         let settings = self.settings(node, &Object::params(), &["shape", "material", "parts"])?;
-        node.blame_conflict(object::check(&settings))?;
+        node.blame_rule(object::check(&settings))?;
         let shape = node.child("shape")?.map(|shape| self.shape(&shape)).transpose()?;
         let of_model = model::PARAMS.iter().find(|param| settings.has(param));
         match (&shape, of_model) {
             (Some(_), Some(param)) => {
-                let cause =
-                    tr!("`{key}` is for a model, and this object has a `shape`.", key = param.key);
+                let cause = tr!(
+                    "`{key}` is for a model, and this object has a `shape`.",
+                    key = param.key()
+                );
                 return Err(
-                    node.blame(param.key, Problem::new(cause, tr!("Leave one of them out.")))
+                    node.blame(param.key(), Problem::new(cause, tr!("Leave one of them out.")))
                 );
             }
             (None, _) if !settings.has(&model::FILE) => {
@@ -128,7 +132,7 @@ impl SceneReader<'_> {
         Ok(Arc::new(object))
     }
 
-    fn material(&mut self, node: &Node, params: &[&Param]) -> Result<Settings> {
+    fn material(&mut self, node: &Node, params: &[&AnyParam]) -> Result<Settings> {
         let mut material = self.settings(node, params, &[UNIFORMS])?;
         if let Some(uniforms) = node.child(UNIFORMS)? {
             self.uniforms(&uniforms, "", &mut material)?;
@@ -143,14 +147,13 @@ impl SceneReader<'_> {
                 self.uniforms(&node.table_at(key, item)?, &format!("{prefix}{key}."), material)?;
                 continue;
             }
-            let name = uniform_key(&format!("{prefix}{key}"));
-            let param = Param::new(name, name, Kind::Uniform);
+            let param = uniform_param(&format!("{prefix}{key}"), ValueType::Uniform);
             let value = self.value(&param, item).map_err(|problem| node.blame(key, problem))?;
             let image = matches!(value, Value::Image(_)).then(|| value.clone());
-            for named in image.into_iter().chain([Value::Word(name)]) {
+            for named in image.into_iter().chain([Value::Text(param.key().into())]) {
                 self.mentions.0.entry(named).or_insert_with(|| item.span());
             }
-            material.set(&param, value);
+            material.set_value(&param, value);
         }
         Ok(())
     }
@@ -160,21 +163,21 @@ impl SceneReader<'_> {
         let name = kind.kind().name.word;
         let shape =
             Shape { settings: self.settings(&Node { name, ..node.clone() }, &kind.params(), &[])? };
-        node.blame_conflict(shape.check())?;
+        node.blame_rule(shape.check())?;
         Ok(shape)
     }
 
     fn light(&mut self, node: &Node) -> Result<Arc<Light>> {
         let settings = self.settings(node, light::PARAMS, &[])?;
         self.required(node, &light::TYPE)?;
-        node.blame_conflict(light::check(&settings))?;
+        node.blame_rule(light::check(&settings))?;
         Ok(Arc::new(Light::new(settings)))
     }
 
     /// Reads one value. A file that is missing beside the scene is looked for beside the scene's
     /// symbolic link, from where release 0.1.0 saved paths. The next save writes the path from the
     /// scene's folder.
-    fn value(&self, param: &Param, item: &Item) -> crate::problem::Result<Value> {
+    fn value(&self, param: &AnyParam, item: &Item) -> crate::problem::Result<Value> {
         let value = value::read(param, item, self.folder)?;
         let is_missing = |value: &Value| value.path().is_some_and(|path| !path.exists());
         let link_folder = self.link_folder.filter(|_| is_missing(&value));
@@ -182,37 +185,39 @@ impl SceneReader<'_> {
         Ok(beside_link.filter(|value| !is_missing(value)).unwrap_or(value))
     }
 
-    fn required(&self, node: &Node, param: &Param) -> Result<Value> {
-        let found = match node.table.get(param.key) {
+    fn required<T: ParamType>(&self, node: &Node, param: &Param<T>) -> Result<T> {
+        let found = match node.table.get(param.key()) {
             Some(item) => value::read(param, item, self.folder),
             None => {
                 if let Some((key, _)) =
-                    node.table.iter().find(|(key, _)| text::resembles(key, param.key))
+                    node.table.iter().find(|(key, _)| text::resembles(key, param.key()))
                 {
-                    return Err(node.unknown_key(key, [param.key]));
+                    return Err(node.unknown_key(key, [param.key()]));
                 }
                 Err(Problem::new(
-                    tr!("This {table} has no `{key}`.", table = node.name, key = param.key),
+                    tr!("This {table} has no `{key}`.", table = node.name, key = param.key()),
                     suggest("", param.choices().iter().map(|choice| choice.word)),
                 ))
             }
         };
-        found.map_err(|problem| node.blame(param.key, problem))
+        found.map(|value| param.typed(&value)).map_err(|problem| node.blame(param.key(), problem))
     }
 
     /// Reads `params`, and refuses every other key that is not in `nested`.
-    fn settings(&mut self, node: &Node, params: &[&Param], nested: &[&str]) -> Result<Settings> {
+    fn settings(&mut self, node: &Node, params: &[&AnyParam], nested: &[&str]) -> Result<Settings> {
         let mut settings = Settings::default();
         for (key, item) in node.table.iter().filter(|(key, _)| !nested.contains(key)) {
-            let Some(param) = params.iter().find(|param| param.key == key) else {
-                let known = params.iter().map(|param| param.key).chain(nested.iter().copied());
+            let Some(param) = params.iter().find(|param| param.key() == key) else {
+                let known = params.iter().map(|param| param.key()).chain(nested.iter().copied());
                 return Err(node.unknown_key(key, known));
             };
             let value = self.value(param, item).map_err(|problem| node.blame(key, problem))?;
-            if matches!(value, Value::Image(Some(_)) | Value::File(_) | Value::Word("custom")) {
+            if matches!(value, Value::Image(Some(_)) | Value::File(_))
+                || value == ShadingModel::Custom.into_value()
+            {
                 self.mentions.0.entry(value.clone()).or_insert_with(|| item.span());
             }
-            settings.set(param, value);
+            settings.set_value(param, value);
         }
         Ok(settings)
     }
@@ -220,14 +225,14 @@ impl SceneReader<'_> {
 
 /// The key of the object's part called `name`. A model accepts any name, since its parts are not
 /// known before it is loaded.
-fn find_part(object: &Object, name: &str) -> crate::problem::Result<&'static str> {
+fn find_part(object: &Object, name: &str) -> crate::problem::Result<Name> {
     if let Some(word) = object.part_key(name) {
         let cause = tr!("The part `{part}` is given twice.", part = excerpt(word));
         return Err(Problem::new(cause, tr!("Join the two tables.")));
     }
-    let Some(kind) = object.shape.as_ref().map(Shape::kind) else { return Ok(interned(name)) };
+    let Some(kind) = object.shape.as_ref().map(Shape::kind) else { return Ok(name.into()) };
     let words = || kind.parts.iter().map(|part| part.word);
-    words().find(|word| word.eq_ignore_ascii_case(name)).ok_or_else(|| {
+    words().find(|word| word.eq_ignore_ascii_case(name)).map(Name::Static).ok_or_else(|| {
         Problem::new(
             tr!("A {shape} has no part `{part}`.", shape = kind.name.word, part = excerpt(name)),
             match kind.parts {
@@ -266,8 +271,8 @@ impl<'a> Node<'a> {
         self.blame_key(key, Problem::new(cause, suggest(key, known)))
     }
 
-    fn blame_conflict(&self, rule: std::result::Result<(), Conflict>) -> Result<()> {
-        rule.map_err(|conflict| self.blame(conflict.key, conflict.problem))
+    fn blame_rule(&self, rule: std::result::Result<(), KeyProblem>) -> Result<()> {
+        rule.map_err(|KeyProblem { key, problem }| self.blame(&key, problem))
     }
 
     fn child(&self, key: &'a str) -> Result<Option<Self>> {

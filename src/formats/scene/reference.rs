@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use super::schema;
-use crate::param::{HUGE, Kind, Param, TINY, Value};
+use crate::param::{AnyParam, HUGE, TINY, ValueType, params};
 use crate::scene::{Object, camera, light, material, model, render};
 use crate::shapes::{self, Shape};
 use crate::text::number;
@@ -28,11 +28,11 @@ fn page() -> String {
     page += &section(
         "## `[object.material]`\n\n`[object.parts.NAME]` takes the same keys. `uniforms` is a table of a \
          [shader's own values](shaders.md#your-own-uniforms).",
-        &[material::PARAMS, &[&model::FROM_FILE]].concat(),
+        &[material::PARAMS, &params![model::FROM_FILE]].concat(),
     );
     page += &section(
         "## `[object.shape]`\n\nEvery shape has these keys, and those of its type.",
-        &[&[&shapes::TYPE], &shapes::VERTEX_PARAMS[..]].concat(),
+        &[&params![shapes::TYPE], &shapes::VERTEX_PARAMS[..]].concat(),
     );
     for kind in shapes::KINDS {
         let mut heading = format!("### `{}`", kind.name.word);
@@ -40,27 +40,27 @@ fn page() -> String {
             let parts = Vec::from_iter(kind.parts.iter().map(|part| format!("`{}`", part.word)));
             heading += &format!("\n\nParts: {}.", parts.join(", "));
         }
-        page += &section(&heading, &Shape::new(Value::Word(kind.name.word)).geometry_params()[1..]);
+        page += &section(&heading, &Shape::new(kind).geometry_params()[1..]);
     }
     page
 }
 
-fn section(heading: &str, params: &[&Param]) -> String {
+fn section(heading: &str, params: &[&AnyParam]) -> String {
     let rows: String = params.iter().map(|param| row(param)).collect();
     format!("\n{heading}\n\n| Key | Takes | Default | Meaning |\n|---|---|---|---|\n{rows}")
 }
 
-fn row(param: &Param) -> String {
-    let default = match (param.unless_set, schema::default(param)) {
-        _ if param.key == "type" => "required".into(),
+fn row(param: &AnyParam) -> String {
+    let default = match (param.default_text, schema::default(param)) {
+        _ if param.is_required => "required".into(),
         (Some(words), _) => words.into(),
         (None, Some(value)) => format!("`{}`", value.to_string().replace(',', ", ")),
         (None, None) => "none".into(),
     };
-    format!("| `{}` | {} | {default} | {} |\n", param.key, takes(param), param.help)
+    format!("| `{}` | {} | {default} | {} |\n", param.key(), takes(param), param.help)
 }
 
-fn takes(param: &Param) -> String {
+fn takes(param: &AnyParam) -> String {
     let words =
         || Vec::from_iter(param.choices().iter().map(|choice| format!("`{}`", choice.word)));
     let range = match (param.min, param.max) {
@@ -69,26 +69,26 @@ fn takes(param: &Param) -> String {
         (min, _) if min > -HUGE => format!(", from {}", number(min)),
         _ => String::new(),
     };
-    match param.kind {
-        Kind::Number(_) if param.unit == "°" => format!("degrees{range}"),
-        Kind::Number(_) => format!("number{range}"),
-        Kind::Count(_) => format!("count{range}"),
-        Kind::Among(_) => Vec::from_iter(param.counts().iter().map(u32::to_string)).join(", "),
-        Kind::Switch(_) => "`true`, `false`".into(),
-        Kind::Choice(_) => words().join(", "),
-        Kind::Several(_) => format!("a list of {}", words().join(", ")),
-        Kind::Item => "name or index".into(),
-        Kind::Vector(_) => format!("three numbers{range}"),
-        Kind::Extent(_) => format!("one number or three{range}"),
-        Kind::Pair(_) => format!("one number or two{range}"),
-        Kind::Points(_) => "a list of pairs".into(),
-        Kind::Rotation => "three angles, or a quaternion `[x, y, z, w]`".into(),
-        Kind::Color(_) => format!("colour{range}"),
-        Kind::Image => "image".into(),
-        Kind::File => "path".into(),
-        Kind::Shader => "path or `builtin:NAME`".into(),
-        Kind::Text => "text".into(),
-        Kind::Quad { .. } | Kind::Uniform => unreachable!("only shaders declare these"),
+    match param.value_type {
+        ValueType::Number(_) if param.unit == "°" => format!("degrees{range}"),
+        ValueType::Number(_) => format!("number{range}"),
+        ValueType::Count(_) => format!("count{range}"),
+        ValueType::Among(_) => Vec::from_iter(param.counts().iter().map(u32::to_string)).join(", "),
+        ValueType::Switch(_) => "`true`, `false`".into(),
+        ValueType::Choice(_) => words().join(", "),
+        ValueType::Several(_) => format!("a list of {}", words().join(", ")),
+        ValueType::Item => "name or index".into(),
+        ValueType::Vector(_) => format!("three numbers{range}"),
+        ValueType::Extent(_) => format!("one number or three{range}"),
+        ValueType::Pair(_) => format!("one number or two{range}"),
+        ValueType::Points(_) => "a list of pairs".into(),
+        ValueType::Rotation => "three angles, or a quaternion `[x, y, z, w]`".into(),
+        ValueType::Color(_) => format!("colour{range}"),
+        ValueType::Image => "image".into(),
+        ValueType::File => "path".into(),
+        ValueType::Shader => "path or `builtin:NAME`".into(),
+        ValueType::Text => "text".into(),
+        ValueType::Quad { .. } | ValueType::Uniform => unreachable!("only shaders declare these"),
     }
 }
 
@@ -110,15 +110,16 @@ fn the_reference_and_the_schema_are_current() {
 
 #[test]
 fn a_stated_default_is_what_an_absent_key_gets() {
-    let shapes = shapes::KINDS.map(|kind| Shape::new(Value::Word(kind.name.word)));
+    let shapes = shapes::KINDS.map(Shape::new);
     let tables = shapes.iter().map(|shape| (shape.params(), shape.completed())).chain([
         (light::PARAMS.into(), light::Light::new(Default::default()).completed()),
         (material::PARAMS.into(), material::completed(Default::default())),
     ]);
     for (params, completed) in tables {
-        for param in params.iter().filter(|param| param.unless_set.is_none() && param.key != "type")
+        for param in
+            params.iter().filter(|param| param.default_text.is_none() && !param.is_required)
         {
-            assert_eq!(completed.value(param), param.default_value(), "{}", param.key);
+            assert_eq!(completed.value(param), param.default_value(), "{}", param.key());
         }
     }
 }

@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::VERSION;
 use crate::formats::builtin;
-use crate::param::{Kind, Param, Value};
+use crate::param::{AnyParam, Value, ValueType, params};
 use crate::scene::material::{self, UNIFORMS};
 use crate::scene::{MAX_LIGHTS, MAX_OBJECTS, Object, camera, light, model, render};
 use crate::shapes::{self, Shape, ShapeKind};
@@ -13,7 +13,7 @@ use crate::shapes::{self, Shape, ShapeKind};
 /// left to the scene reader.
 pub fn schema() -> Json {
     let to = |name: &str| json!({ "$ref": format!("#/definitions/{name}") });
-    let mut object = table(&Object::params(), &[]);
+    let mut object = table(&Object::params());
     object["properties"]["shape"] = json!({ "oneOf": shapes::KINDS.map(shape) });
     object["properties"]["material"] = to("material");
     object["properties"]["parts"] = json!({
@@ -21,9 +21,9 @@ pub fn schema() -> Json {
         "type": "object",
         "additionalProperties": to("material"),
     });
-    object["oneOf"] = json!([{ "required": ["shape"] }, { "required": [model::FILE.key] }]);
+    object["oneOf"] = json!([{ "required": ["shape"] }, { "required": [model::FILE.key()] }]);
 
-    let mut material = table(&[material::PARAMS, &[&model::FROM_FILE]].concat(), &[]);
+    let mut material = table(&[material::PARAMS, &params![model::FROM_FILE]].concat());
     material["properties"][UNIFORMS] =
         json!({ "description": "The values of a custom shader's own uniforms.", "type": "object" });
 
@@ -35,40 +35,41 @@ pub fn schema() -> Json {
         "additionalProperties": false,
         "properties": {
             "version": { "description": "The version of the format.", "enum": [number(VERSION)] },
-            "camera": table(camera::PARAMS, &[]),
-            "render": table(render::PARAMS, &[]),
+            "camera": table(camera::PARAMS),
+            "render": table(render::PARAMS),
             "object": { "type": "array", "maxItems": MAX_OBJECTS, "items": object },
-            "light": { "type": "array", "maxItems": MAX_LIGHTS, "items": table(light::PARAMS, &[&light::TYPE]) },
+            "light": { "type": "array", "maxItems": MAX_LIGHTS, "items": table(light::PARAMS) },
         },
         "definitions": { "material": material },
     })
 }
 
-fn shape(kind: &ShapeKind) -> Json {
-    let mut shape = table(&Shape::new(Value::Word(kind.name.word)).params(), &[&shapes::TYPE]);
-    shape["properties"][shapes::TYPE.key]["enum"] = json!([kind.name.word]);
+fn shape(kind: &'static ShapeKind) -> Json {
+    let mut shape = table(&Shape::new(kind).params());
+    shape["properties"][shapes::TYPE.key()]["enum"] = json!([kind.name.word]);
     shape
 }
 
-fn table(params: &[&Param], required: &[&Param]) -> Json {
-    let property = |param: &&Param| {
+fn table(params: &[&AnyParam]) -> Json {
+    let property = |param: &&AnyParam| {
         let mut property = values(param);
         property["description"] = param.help.into();
-        if let Some(default) = default(param).filter(|_| !required.contains(param)) {
+        if let Some(default) = default(param).filter(|_| !param.is_required) {
             property["default"] = default;
         }
-        (param.key.to_owned(), property)
+        (param.key().to_owned(), property)
     };
     let properties: Map<_, _> = params.iter().map(property).collect();
     let mut table =
         json!({ "type": "object", "additionalProperties": false, "properties": properties });
+    let required = Vec::from_iter(params.iter().filter(|param| param.is_required));
     if !required.is_empty() {
-        table["required"] = required.iter().map(|param| param.key).collect();
+        table["required"] = required.iter().map(|param| param.key()).collect();
     }
     table
 }
 
-fn values(param: &Param) -> Json {
+fn values(param: &AnyParam) -> Json {
     let one = json!({
         "type": if param.is_whole { "integer" } else { "number" },
         "minimum": number(param.min),
@@ -78,44 +79,46 @@ fn values(param: &Param) -> Json {
     let word = json!({ "enum": Vec::from_iter(param.choices().iter().map(|choice| choice.word)) });
     let text = json!({ "type": "string" });
     let path_or = |names: Vec<String>| json!({ "anyOf": [text, { "enum": names }] });
-    match param.kind {
-        Kind::Number(_) | Kind::Count(_) => one,
-        Kind::Among(_) => json!({ "enum": param.counts() }),
-        Kind::Switch(_) => json!({ "type": "boolean" }),
-        Kind::Choice(_) => word,
-        Kind::Several(_) => json!({ "anyOf": [{ "type": "array", "items": word }, word] }),
-        Kind::Item => json!({ "type": ["string", "integer"] }),
-        Kind::Vector(_) => list(3, 3),
-        Kind::Extent(_) => json!({ "anyOf": [one, list(3, 3)] }),
-        Kind::Pair(_) => json!({ "anyOf": [one, list(2, 2)] }),
-        Kind::Points(_) => json!({ "type": "array", "items": list(2, 2) }),
-        Kind::Quad { .. } => list(4, 4),
-        Kind::Rotation => list(3, 4),
-        Kind::Color(_) => json!({
+    match param.value_type {
+        ValueType::Number(_) | ValueType::Count(_) => one,
+        ValueType::Among(_) => json!({ "enum": param.counts() }),
+        ValueType::Switch(_) => json!({ "type": "boolean" }),
+        ValueType::Choice(_) => word,
+        ValueType::Several(_) => json!({ "anyOf": [{ "type": "array", "items": word }, word] }),
+        ValueType::Item => json!({ "type": ["string", "integer"] }),
+        ValueType::Vector(_) => list(3, 3),
+        ValueType::Extent(_) => json!({ "anyOf": [one, list(3, 3)] }),
+        ValueType::Pair(_) => json!({ "anyOf": [one, list(2, 2)] }),
+        ValueType::Points(_) => json!({ "type": "array", "items": list(2, 2) }),
+        ValueType::Quad { .. } => list(4, 4),
+        ValueType::Rotation => list(3, 4),
+        ValueType::Color(_) => json!({
             "anyOf": [one, list(3, 3), { "type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" }]
         }),
-        Kind::Image => {
+        ValueType::Image => {
             path_or(builtin::image_names().map(|name| format!("builtin:{name}")).collect())
         }
-        Kind::Shader => path_or(builtin::SHADERS.iter().map(|&(name, _)| name.into()).collect()),
-        Kind::File | Kind::Text => text,
-        Kind::Uniform => json!({}),
+        ValueType::Shader => {
+            path_or(builtin::SHADERS.iter().map(|&(name, _)| name.into()).collect())
+        }
+        ValueType::File | ValueType::Text => text,
+        ValueType::Uniform => json!({}),
     }
 }
 
 /// The value that an absent key always stands for, if there is one.
-pub(super) fn default(param: &Param) -> Option<Json> {
+pub(super) fn default(param: &AnyParam) -> Option<Json> {
     let list = |numbers: &[f64]| numbers.iter().copied().map(number).collect::<Json>();
-    Some(match param.kind {
-        _ if param.unless_set.is_some() => return None,
-        Kind::Number(one) | Kind::Extent(one) | Kind::Pair(one) => number(one),
-        Kind::Count(count) | Kind::Among(&[count, ..]) => count.into(),
-        Kind::Switch(on) => on.into(),
-        Kind::Choice(choices) => choices[0].word.into(),
-        Kind::Color([red, green, blue]) if red == green && green == blue => number(red),
-        Kind::Vector(numbers) | Kind::Color(numbers) => list(&numbers),
-        Kind::Rotation => list(&[0.0; 3]),
-        Kind::Points(points) => points.iter().map(|point| list(point)).collect(),
+    Some(match param.value_type {
+        _ if param.default_text.is_some() => return None,
+        ValueType::Number(one) | ValueType::Extent(one) | ValueType::Pair(one) => number(one),
+        ValueType::Count(count) | ValueType::Among(&[count, ..]) => count.into(),
+        ValueType::Switch(on) => on.into(),
+        ValueType::Choice(choices) => choices[0].word.into(),
+        ValueType::Color([red, green, blue]) if red == green && green == blue => number(red),
+        ValueType::Vector(numbers) | ValueType::Color(numbers) => list(&numbers),
+        ValueType::Rotation => list(&[0.0; 3]),
+        ValueType::Points(points) => points.iter().map(|point| list(&point.to_array())).collect(),
         _ => return None,
     })
 }

@@ -37,7 +37,7 @@ fn a_part_inherits_what_it_does_not_set() {
     let lines =
         "material = { shininess = 9, diffuse_map = 'builtin:earth' }\nparts.Top.diffuse_map = ''";
     let [top, front] = ["top", "front"].map(|part| material_of(lines, Some(part)));
-    assert_eq!((top.number(&material::SHININESS), top.image(&material::DIFFUSE_MAP)), (9.0, None));
+    assert_eq!((top.get(&material::SHININESS), top.image(&material::DIFFUSE_MAP)), (9.0, None));
     assert_eq!(
         front.image(&material::DIFFUSE_MAP),
         Some(&crate::param::ImageSource::Builtin("earth"))
@@ -69,9 +69,9 @@ fn overrides_reach_items_by_index_and_name() {
         "object.0.shape.type=box",
     ];
     let scene = read(text, &overrides).unwrap();
-    assert_eq!(scene.objects[0].settings.vector(&object::POSITION), DVec3::Y);
+    assert_eq!(scene.objects[0].settings.get(&object::POSITION), DVec3::Y);
     assert_eq!(scene.objects[0].shape.as_ref().unwrap().kind().name.word, "box");
-    assert_eq!(scene.lights()[0].settings.number(&light::INTENSITY), 2.0);
+    assert_eq!(scene.lights()[0].settings.get(&light::INTENSITY), 2.0);
     assert_eq!(scene.render.value(&render::COLOR), Value::Word("raw"));
 }
 

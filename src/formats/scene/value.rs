@@ -8,7 +8,7 @@ use toml_edit::{Item, Value as Toml};
 
 use crate::color::Hex;
 use crate::formats::builtin::{self, strip_scheme};
-use crate::param::{ImageSource, Kind, Param, Value};
+use crate::param::{AnyParam, ImageSource, Value, ValueType};
 use crate::problem::{Problem, Result};
 use crate::scene::material::NO_SHADER;
 use crate::text::{excerpt, tr};
@@ -17,47 +17,63 @@ pub fn number(toml: &Toml) -> Option<f64> {
     toml.as_float().or_else(|| toml.as_integer().map(|whole| whole as f64))
 }
 
-pub fn read(param: &Param, item: &Item, folder: &Path) -> Result<Value> {
+pub fn read(param: &AnyParam, item: &Item, folder: &Path) -> Result<Value> {
     let single = item.as_value().and_then(number);
     let list: Option<Vec<f64>> = item.as_array().and_then(|list| list.iter().map(number).collect());
-    let value = match (param.kind, single, list.as_deref(), item.as_str(), item.as_bool()) {
+    let value = match (param.value_type, single, list.as_deref(), item.as_str(), item.as_bool()) {
         (
-            Kind::Number(_) | Kind::Count(_) | Kind::Among(_) | Kind::Item | Kind::Uniform,
+            ValueType::Number(_)
+            | ValueType::Count(_)
+            | ValueType::Among(_)
+            | ValueType::Item
+            | ValueType::Uniform,
             Some(number),
             ..,
         ) => Value::Number(number),
-        (Kind::Pair(_), Some(both), ..) => Value::Pair(DVec2::splat(both)),
-        (Kind::Pair(_) | Kind::Uniform, _, Some(&[x, y]), ..) => Value::Pair(DVec2::new(x, y)),
-        (Kind::Points(_), ..) => {
+        (ValueType::Pair(_), Some(both), ..) => Value::Pair(DVec2::splat(both)),
+        (ValueType::Pair(_) | ValueType::Uniform, _, Some(&[x, y]), ..) => {
+            Value::Pair(DVec2::new(x, y))
+        }
+        (ValueType::Points(_), ..) => {
             Value::Points(points(item).ok_or_else(|| wrong_type(param, item))?)
         }
-        (Kind::Extent(_) | Kind::Color(_), Some(all), ..) => Value::Vector(DVec3::splat(all)),
+        (ValueType::Extent(_) | ValueType::Color(_), Some(all), ..) => {
+            Value::Vector(DVec3::splat(all))
+        }
         (
-            Kind::Vector(_) | Kind::Extent(_) | Kind::Color(_) | Kind::Rotation | Kind::Uniform,
+            ValueType::Vector(_)
+            | ValueType::Extent(_)
+            | ValueType::Color(_)
+            | ValueType::Rotation
+            | ValueType::Uniform,
             _,
             Some(&[x, y, z]),
             ..,
         ) => Value::Vector(DVec3::new(x, y, z)),
-        (Kind::Rotation, _, Some(&[x, y, z, w]), ..) => {
+        (ValueType::Rotation, _, Some(&[x, y, z, w]), ..) => {
             Value::Quaternion(DQuat::from_xyzw(x, y, z, w))
         }
-        (Kind::Uniform, _, Some(&[x, y, z, w]), ..) => Value::Quad(DVec4::new(x, y, z, w)),
-        (Kind::Uniform, _, _, Some(name), _) if !name.starts_with('#') || name.contains('.') => {
+        (ValueType::Uniform, _, Some(&[x, y, z, w]), ..) => Value::Quad(DVec4::new(x, y, z, w)),
+        (ValueType::Uniform, _, _, Some(name), _)
+            if !name.starts_with('#') || name.contains('.') =>
+        {
             Value::Image(image(name, folder)?)
         }
-        (Kind::Color(_) | Kind::Uniform, _, _, Some(text), _) => {
+        (ValueType::Color(_) | ValueType::Uniform, _, _, Some(text), _) => {
             Value::Hex(Hex::parse(text).ok_or_else(|| wrong_type(param, item))?)
         }
-        (Kind::Choice(_), _, _, Some(word), _) => param.choose(word)?,
-        (Kind::Several(_), _, _, Some(word), _) => param.choose_several([word])?,
-        (Kind::Several(_), ..) => {
+        (ValueType::Choice(_), _, _, Some(word), _) => param.choose(word)?,
+        (ValueType::Several(_), _, _, Some(word), _) => param.choose_several([word])?,
+        (ValueType::Several(_), ..) => {
             param.choose_several(words(item).ok_or_else(|| wrong_type(param, item))?)?
         }
-        (Kind::Image, _, _, Some(name), _) => Value::Image(image(name, folder)?),
-        (Kind::File, _, _, Some(name), _) if !name.is_empty() => Value::File(path(name, folder)?),
-        (Kind::Shader, _, _, Some(name), _) => shader(name, folder)?,
-        (Kind::Text | Kind::Item, _, _, Some(text), _) => Value::Text(text.into()),
-        (Kind::Switch(_) | Kind::Uniform, .., Some(on)) => Value::Switch(on),
+        (ValueType::Image, _, _, Some(name), _) => Value::Image(image(name, folder)?),
+        (ValueType::File, _, _, Some(name), _) if !name.is_empty() => {
+            Value::File(path(name, folder)?)
+        }
+        (ValueType::Shader, _, _, Some(name), _) => shader(name, folder)?,
+        (ValueType::Text | ValueType::Item, _, _, Some(text), _) => Value::Text(text.into()),
+        (ValueType::Switch(_) | ValueType::Uniform, .., Some(on)) => Value::Switch(on),
         _ => return Err(wrong_type(param, item)),
     };
     param.check(&value)?;
@@ -108,8 +124,8 @@ fn path(name: &str, folder: &Path) -> Result<Arc<Path>> {
     Ok(path.components().collect::<std::path::PathBuf>().into())
 }
 
-fn wrong_type(param: &Param, item: &Item) -> Problem {
-    Problem::new(cannot_be(param.key, item), param.kind.spelling())
+fn wrong_type(param: &AnyParam, item: &Item) -> Problem {
+    Problem::new(cannot_be(param.key(), item), param.value_type.spelling())
 }
 
 pub fn cannot_be(key: &str, item: &Item) -> String {

@@ -132,7 +132,7 @@ impl Claim<'_> {
         let mut holders: BTreeMap<&Path, Vec<&str>> = BTreeMap::new();
         for map in self.role.maps {
             if let Some(ImageSource::File(holder)) = material.image(map) {
-                holders.entry(holder).or_default().push(map.key);
+                holders.entry(holder).or_default().push(map.key());
             }
         }
         let name = file_name(self.path);

@@ -17,10 +17,11 @@ use name::{Doubt, Name};
 pub use role::{ROLES, Role, recast};
 
 use super::{files, image};
-use crate::param::{ImageSource, Settings, Value};
+use crate::param::{ImageSource, Settings};
 use crate::problem::{Problem, Result};
 use crate::scene::material::{
-    ALPHA, BASE_COLOR, BASE_COLOR_MAP, DIFFUSE, DIFFUSE_MAP, MAPS, MODEL, NORMAL_MAP,
+    ALPHA, AlphaMode, BASE_COLOR, BASE_COLOR_MAP, DIFFUSE, DIFFUSE_MAP, MAPS, MODEL, NORMAL_MAP,
+    ShadingModel,
 };
 use crate::text::{grouped, tr, translate};
 
@@ -142,7 +143,7 @@ impl TextureSet {
             && material.image(&BASE_COLOR_MAP) == Some(&source(color.path))
             && pixels::has_transparency(color.path)
         {
-            material.set(&ALPHA, Value::Word("blend"));
+            material.set(&ALPHA, AlphaMode::Blend);
         }
         Self { material, conflicts, ..self }
     }
@@ -176,7 +177,7 @@ impl TextureSet {
         let left_out = |path: &PathBuf| tr!("{name}: left out", name = files::file_name(path));
         let images = self.images.iter().map(move |path| {
             let maps = MAPS.iter().filter(|map| material.image(map) == Some(&source(path)));
-            let keys = maps.map(|map| map.key).collect::<Vec<_>>().join(", ");
+            let keys = maps.map(|map| map.key()).collect::<Vec<_>>().join(", ");
             match Role::in_material(material, &source(path)) {
                 Some(role) => {
                     format!("{}: {} → {keys}", files::file_name(path), translate(role.name.label))
@@ -190,7 +191,7 @@ impl TextureSet {
 
 /// The material that the claims give, and their conflicts.
 fn assemble(claims: &[Claim]) -> (Settings, Vec<Problem>) {
-    let mut material = Settings::default().with(&MODEL, Value::Word("pbr"));
+    let mut material = Settings::default().with(&MODEL, ShadingModel::Pbr);
     let mut conflicts = Vec::new();
     for claim in claims {
         conflicts.extend(claim.conflicts(&material));

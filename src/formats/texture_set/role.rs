@@ -2,20 +2,21 @@
 
 use std::cmp::Reverse;
 
-use crate::param::{Choice, ImageSource, Param, Settings, Value};
+use crate::param::{AnyParam, Choice, ImageParam, ImageSource, Param, ParamType, Settings, Value};
+use crate::scene::material::ColorChannel::{Alpha, Blue, Green, Red};
 use crate::scene::material::*;
 
 /// What a texture is for, such as colour or roughness, and the material maps that it fills.
 pub struct Role {
     pub name: Choice,
-    pub maps: &'static [&'static Param],
+    pub maps: &'static [&'static ImageParam],
     /// The channel that each map reads. Empty for the default channels.
-    channels: &'static [&'static str],
+    channels: &'static [ColorChannel],
     /// Whether a normal map is DirectX's, or a roughness map holds gloss.
     is_inverted: bool,
 }
 
-const fn role(name: Choice, maps: &'static [&'static Param]) -> Role {
+const fn role(name: Choice, maps: &'static [&'static ImageParam]) -> Role {
     Role { name, maps, channels: &[], is_inverted: false }
 }
 
@@ -37,21 +38,21 @@ pub static METAL_ROUGH: Role =
 pub static OCCLUSION_ROUGH: Role =
     role(Choice::new("ao-rough", "Packed (AO, rough)"), &[&OCCLUSION_MAP, &ROUGHNESS_MAP]);
 pub static RMA: Role = Role {
-    channels: &["r", "g", "b"],
+    channels: &[Red, Green, Blue],
     ..role(
         Choice::new("rma", "Packed (rough, metal, AO)"),
         &[&ROUGHNESS_MAP, &METALLIC_MAP, &OCCLUSION_MAP],
     )
 };
 pub static MRA: Role = Role {
-    channels: &["r", "g", "b"],
+    channels: &[Red, Green, Blue],
     ..role(
         Choice::new("mra", "Packed (metal, rough, AO)"),
         &[&METALLIC_MAP, &ROUGHNESS_MAP, &OCCLUSION_MAP],
     )
 };
 pub static UNITY_MASK: Role = Role {
-    channels: &["r", "g", "a"],
+    channels: &[Red, Green, Alpha],
     is_inverted: true,
     ..role(
         Choice::new("mask", "Packed (metal, AO, gloss)"),
@@ -59,14 +60,14 @@ pub static UNITY_MASK: Role = Role {
     )
 };
 pub static METAL_GLOSS: Role = Role {
-    channels: &["r", "a"],
+    channels: &[Red, Alpha],
     is_inverted: true,
     ..role(Choice::new("metal-gloss", "Packed (metal, gloss)"), &[&METALLIC_MAP, &ROUGHNESS_MAP])
 };
 pub static GLOSS: Role =
     Role { is_inverted: true, ..role(Choice::new("gloss", "Gloss"), &[&ROUGHNESS_MAP]) };
 pub static ALPHA_GLOSS: Role = Role {
-    channels: &["a"],
+    channels: &[Alpha],
     is_inverted: true,
     ..role(Choice::new("alpha-gloss", "Gloss in alpha"), &[&ROUGHNESS_MAP])
 };
@@ -108,7 +109,7 @@ impl Role {
 
     /// The role that `image` has in a completed material.
     pub fn in_material(material: &Settings, image: &ImageSource) -> Option<&'static Self> {
-        let holds = |map: &&Param| {
+        let holds = |map: &&ImageParam| {
             material.image(map) == Some(image)
                 || **map == BASE_COLOR_MAP && material.image(&DIFFUSE_MAP) == Some(image)
         };
@@ -126,18 +127,20 @@ impl Role {
     }
 
     /// Puts `image` in one of this role's maps.
-    pub fn fill(&self, material: &mut Settings, map: &Param, image: &ImageSource) {
+    pub fn fill(&self, material: &mut Settings, map: &ImageParam, image: &ImageSource) {
         clear(material, map);
-        material.set(map, Value::Image(Some(image.clone())));
+        material.set(map, Some(image.clone()));
         for (key, value) in self.keys(map) {
-            material.set(key, value);
+            material.set_value(key, value);
         }
     }
 
     /// The keys that say how this role's `map` is read.
-    fn keys(&self, map: &Param) -> impl Iterator<Item = (&'static Param, Value)> + use<> {
+    fn keys(&self, map: &ImageParam) -> impl Iterator<Item = (&'static AnyParam, Value)> + use<> {
         let channel = self.maps.iter().zip(self.channels).find(|(known, _)| **known == map);
-        let channel = channel_key(map).zip(channel.map(|(_, channel)| Value::Word(channel)));
+        let channel = channel_of(map)
+            .zip(channel)
+            .map(|(key, (_, channel))| (key.erased(), channel.into_value()));
         channel.into_iter().chain(inversion(map).filter(|_| self.is_inverted))
     }
 }
@@ -154,29 +157,19 @@ pub fn recast(material: &mut Settings, image: &ImageSource, role: Option<&Role>)
     }
 }
 
-fn channel_key(map: &Param) -> Option<&'static Param> {
-    match map.key {
-        "roughness_map" => Some(&ROUGHNESS_CHANNEL),
-        "metallic_map" => Some(&METALLIC_CHANNEL),
-        "occlusion_map" => Some(&OCCLUSION_CHANNEL),
-        "opacity_map" => Some(&OPACITY_CHANNEL),
-        _ => None,
-    }
-}
-
 /// The key and value that have `map` read the other way round.
-fn inversion(map: &Param) -> Option<(&'static Param, Value)> {
-    match map.key {
-        "normal_map" => Some((&NORMAL_CONVENTION, Value::Word("directx"))),
-        "roughness_map" => Some((&ROUGHNESS_IS_GLOSS, Value::Switch(true))),
-        _ => None,
+fn inversion(map: &ImageParam) -> Option<(&'static AnyParam, Value)> {
+    if *map == NORMAL_MAP {
+        Some((&NORMAL_CONVENTION, NormalConvention::DirectX.into_value()))
+    } else {
+        (*map == ROUGHNESS_MAP).then(|| (ROUGHNESS_IS_GLOSS.erased(), Value::Switch(true)))
     }
 }
 
 /// Takes a map away, with the keys that say how it is read.
-fn clear(material: &mut Settings, map: &Param) {
-    let stand_in = (*map == BASE_COLOR_MAP).then_some(&DIFFUSE_MAP);
-    let keys = [channel_key(map), inversion(map).map(|(key, _)| key), stand_in];
+fn clear(material: &mut Settings, map: &ImageParam) {
+    let stand_in = (*map == BASE_COLOR_MAP).then_some(DIFFUSE_MAP.erased());
+    let keys = [channel_of(map).map(Param::erased), inversion(map).map(|(key, _)| key), stand_in];
     keys.into_iter().flatten().for_each(|key| material.unset(key));
     material.unset(map);
 }

@@ -4,7 +4,7 @@ use super::shader::{Shader, UniformBinding, UniformSource, UniformWarning};
 use crate::gl::Variable;
 use crate::problem::{Problem, Result};
 use crate::shader::*;
-use crate::text::{interned, tr};
+use crate::text::tr;
 
 impl Shader {
     /// The mesh attribute that a vertex input is bound to, and any warning.
@@ -36,7 +36,7 @@ impl Shader {
     }
 
     pub(super) fn binding(&self, variable: &Variable, is_used: bool) -> Result<UniformBinding> {
-        let name = interned(&variable.name);
+        let name = variable.name.as_str();
         let kind = variable.kind;
         let declared = self.declaration(&variable.name);
         let place = declared.map_or(self.fragment.name.clone(), |(shader, declaration)| {
@@ -49,7 +49,7 @@ impl Shader {
         };
         if let Some(input) = Input::named(name, kind) {
             return Ok(UniformBinding {
-                name,
+                name: name.into(),
                 kind,
                 source: UniformSource::BuiltIn(input),
                 is_used,
@@ -61,7 +61,7 @@ impl Shader {
         let is_initialised = declared.is_some_and(|(_, declaration)| declaration.has_initialiser)
             || initial != glam::DVec4::ZERO;
         let source = match Control::new(name, kind, is_initialised.then_some(initial), comment) {
-            Some(control) => UniformSource::User(control),
+            Some(control) => UniformSource::User(control.into()),
             None if matches!(kind, Type::Matrix(_)) && !is_initialised => UniformSource::Identity,
             None => UniformSource::Nothing,
         };
@@ -71,7 +71,7 @@ impl Shader {
             is_initialised || matches!(&source, UniformSource::User(control) if control.is_meant());
         let complaint =
             (is_used && !is_meant && !is_later_item).then(|| complaint(name, kind, &source, place));
-        Ok(UniformBinding { name, kind, source, is_used, complaint })
+        Ok(UniformBinding { name: name.into(), kind, source, is_used, complaint })
     }
 }
 

@@ -14,9 +14,9 @@ pub use uniform_context::{UniformContext, UniformValue};
 use super::{Assets, Image, RenderScene};
 use crate::color::ColorSpace;
 use crate::formats::shader::Pair;
-use crate::param::{ImageSource, Settings, Value};
+use crate::param::{ImageSource, ParamType, Settings, Value};
 use crate::problem::Problem;
-use crate::scene::material::{self, Model};
+use crate::scene::material::{self, MODEL, ShadingModel};
 use crate::shader::Input;
 use crate::text::{excerpt, suggest, tr};
 
@@ -31,11 +31,11 @@ pub struct Custom {
     pub faults: Vec<(Value, Problem)>,
     warnings: Vec<Problem>,
     /// The names under `uniforms` that the shader does not declare.
-    pub strays: Vec<&'static str>,
+    pub strays: Vec<String>,
 }
 
 pub(super) fn images(material: &Settings) -> impl Iterator<Item = ImageSource> {
-    let is_custom = Model::of(material) == Model::Custom;
+    let is_custom = material.get(&MODEL) == ShadingModel::Custom;
     material::uniforms(material).filter_map(move |(_, value)| match value {
         Value::Image(source) if is_custom => source.clone(),
         _ => None,
@@ -56,7 +56,7 @@ impl Custom {
         let is_missing = |value: &Value| matches!(value, Value::File(path) if !path.is_file());
         let fault = failure.map(|problem| {
             let named = pair.vertex.filter(is_missing).or(pair.fragment);
-            (named.unwrap_or(Value::Word("custom")), problem.clone())
+            (named.unwrap_or(ShadingModel::Custom.into_value()), problem.clone())
         });
         let mut custom = Self {
             compiled: entry.value.clone(),
@@ -81,19 +81,21 @@ impl Custom {
                 continue;
             };
             let mut value = control.default.clone();
-            match material.given(&control.param).map(|given| control.fitted(given, space)) {
+            match material.given_value(&control.param).map(|given| control.fitted(given, space)) {
                 None => without_value.push(binding),
-                Some(Err(problem)) => self.faults.push((Value::Word(control.param.key), problem)),
+                Some(Err(problem)) => {
+                    self.faults.push((Value::Text(control.param.key().into()), problem))
+                }
                 Some(Ok(given)) => {
                     // The range may just have been narrowed, which must lose no value.
                     self.warnings.extend(control.param.check(&given).err());
                     value = given;
                 }
             }
-            self.values.set(&control.param, value);
+            self.values.set_value(&control.param, value);
         }
         self.warn_of_missing_values(shader, &without_value);
-        self.strays = material::uniforms(material).map(|(name, _)| name).collect();
+        self.strays = material::uniforms(material).map(|(name, _)| name.into()).collect();
         self.strays.retain(|name| !shader.takes(name));
     }
 
@@ -125,14 +127,14 @@ impl Custom {
 impl Shader {
     /// Whether the scene may give a value of this name, though the code may not use it at present.
     fn takes(&self, name: &str) -> bool {
-        match self.uniforms.iter().find(|binding| binding.name == name) {
+        match self.uniforms.iter().find(|binding| &*binding.name == name) {
             Some(binding) => matches!(binding.source, UniformSource::User(_)),
             None => {
                 let is_member = |uniform: &str| {
                     uniform.strip_prefix(name).is_some_and(|rest| rest.starts_with(['.', '[']))
                 };
                 self.declaration(name).is_some()
-                    && !self.uniforms.iter().any(|binding| is_member(binding.name))
+                    && !self.uniforms.iter().any(|binding| is_member(&binding.name))
             }
         }
     }
@@ -164,7 +166,7 @@ impl RenderScene {
                 faults.extend(custom.faults.iter().cloned());
                 warnings.extend(custom.warnings.iter().cloned());
                 // A part with a shader of its own inherits the values of the whole object.
-                let is_stray = |name: &&&str| {
+                let is_stray = |name: &&String| {
                     customs
                         .clone()
                         .all(|other| other.shader().is_none_or(|shader| !shader.takes(name)))
@@ -194,13 +196,12 @@ fn add_new<T: PartialEq>(list: &mut Vec<T>, items: Vec<T>) {
 }
 
 fn undeclared_uniform_warning(shader: &Shader, name: &str) -> Problem {
-    let is_fed = shader
-        .uniforms
-        .iter()
-        .any(|binding| binding.name == name && matches!(binding.source, UniformSource::BuiltIn(_)));
+    let is_fed = shader.uniforms.iter().any(|binding| {
+        &*binding.name == name && matches!(binding.source, UniformSource::BuiltIn(_))
+    });
     let cure = match shader.controls().next() {
         _ if is_fed => tr!("The scene feeds that name. Rename the uniform to set it yourself."),
-        Some(_) => suggest(name, shader.controls().map(|control| control.param.label)),
+        Some(_) => suggest(name, shader.controls().map(|control| control.name.as_str())),
         None => tr!("Declare it there, or take the value out."),
     };
     let name = excerpt(name);

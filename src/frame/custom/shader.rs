@@ -8,6 +8,7 @@ use crate::formats::shader::{self as files, Pair};
 use crate::frame::TextureSlot;
 use crate::frame::asset_cache::Asset;
 use crate::gl::{CompileError, Gl, Program};
+use crate::param::Name;
 use crate::problem::{Problem, Result};
 use crate::shader::*;
 use crate::text::tr;
@@ -40,7 +41,7 @@ pub struct Shader {
 
 /// One uniform that the program uses.
 pub struct UniformBinding {
-    pub name: &'static str,
+    pub name: Name,
     pub kind: Type,
     pub source: UniformSource,
     /// Whether the picture needs the uniform. If not, it reaches only a varying that the fragment
@@ -63,7 +64,7 @@ pub enum UniformSource {
     /// Shapelight supplies the value from the scene.
     BuiltIn(Input),
     /// The user sets the value, in a field or under `uniforms`.
-    User(Control),
+    User(Box<Control>),
     /// The identity, for a matrix whose zeros would leave nothing to see.
     Identity,
     Nothing,
@@ -193,7 +194,7 @@ impl Shader {
     pub fn controls(&self) -> impl Iterator<Item = &Control> {
         let used = self.uniforms.iter().filter(|binding| binding.is_used);
         used.filter_map(|binding| match &binding.source {
-            UniformSource::User(control) => Some(control),
+            UniformSource::User(control) => Some(&**control),
             _ => None,
         })
     }

@@ -68,8 +68,8 @@ impl<'a> UniformContext<'a> {
             UniformSource::BuiltIn(input) => *input,
             UniformSource::User(control) => {
                 return user_datum(
-                    binding.name,
-                    material.custom.as_ref()?.values.given(&control.param)?,
+                    &binding.name,
+                    material.custom.as_ref()?.values.given_value(&control.param)?,
                     material,
                 );
             }

@@ -3,11 +3,10 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::color::ColorSpace;
-use crate::param::Value;
 use crate::shapes::Shape;
 
 fn shape(kind: &'static str) -> Mesh {
-    Shape::new(Value::Word(kind)).mesh(ColorSpace::Raw)
+    Shape::new(crate::shapes::TYPE.parse(kind).unwrap()).mesh(ColorSpace::Raw)
 }
 
 fn block(min: DVec3, size: DVec3) -> Mesh {

@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 
 use glam::Vec3;
 
-use crate::frame::{AlphaMode, LightFilter, TextureSlot, View};
+use crate::frame::{LightFilter, TextureSlot, View};
 use crate::gl::Uniform;
 use crate::render::draw_list::{DrawList, ShaderPatches};
 use crate::render::glsl::source;
+use crate::scene::material::AlphaMode;
 
 /// Four intermediate values that a shader can write in place of a colour. The shaders know these as
 /// `DEBUG_IDENTITY` and so on.

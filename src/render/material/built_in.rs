@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use glam::Mat3;
-
 use super::interface::{Bindings, Material, SceneTexture, TextureSource, VertexInput};
 use super::programs::Programs;
 use super::variant::{MapRead, Variant};
@@ -23,27 +21,6 @@ pub struct BuiltInMaterial<'a> {
     shading: &'a Shading,
     is_mirrored: bool,
     variant: Variant,
-}
-
-/// The uniforms that hold a material's properties.
-fn material_uniforms(material: &ResolvedMaterial) -> Vec<(&'static str, Uniform)> {
-    vec![
-        ("color", Uniform::Vec3(material.color)),
-        ("ambient", Uniform::Vec3(material.ambient)),
-        ("specular", Uniform::Vec3(material.specular)),
-        ("shininess", Uniform::Float(material.shininess)),
-        ("metallic", Uniform::Float(material.metallic)),
-        ("roughness", Uniform::Float(material.roughness)),
-        ("occlusion_strength", Uniform::Float(material.occlusion_strength)),
-        ("emissive", Uniform::Vec3(material.emissive)),
-        ("opacity", Uniform::Float(material.opacity)),
-        ("alpha_cutoff", Uniform::Float(material.alpha_cutoff)),
-        ("map_from_uv", Uniform::Mat3(material.sampling.map_from_uv().into())),
-        (
-            "slopes_from_normal_map",
-            Uniform::Mat3(Mat3::from_mat2(material.slopes_from_normal_map())),
-        ),
-    ]
 }
 
 impl<'a> BuiltInMaterial<'a> {
@@ -93,7 +70,7 @@ impl Material for BuiltInMaterial<'_> {
     fn bindings(&self, _: usize) -> Bindings<'_> {
         let viewpoint = self.viewpoint;
         let render_scene = &viewpoint.frame.render_scene;
-        let mut uniforms = material_uniforms(self.material);
+        let mut uniforms = self.material.uniforms();
         let mut textures = Vec::new();
         uniforms.extend([
             ("clip_from_eye", Uniform::Mat4(viewpoint.clip_from_eye.as_mat4())),

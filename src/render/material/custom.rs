@@ -7,15 +7,14 @@ use glam::{DMat4, DVec4, IVec2};
 use super::interface::{Bindings, Material, TextureSource, VertexInput};
 use super::programs::Programs;
 use crate::formats::image::Usage;
-use crate::frame::{
-    AlphaMode, Compiled, Shader, TextureBinding, TextureSlot, UniformContext, UniformValue,
-};
+use crate::frame::{Compiled, Shader, TextureBinding, TextureSlot, UniformContext, UniformValue};
 use crate::gl::{Program, Uniform};
 use crate::problem::Result;
 use crate::render::draw_list::{DrawBatch, DrawCall, Output};
 use crate::render::gpu::log::Log;
 use crate::render::gpu::textures::{Layout, TextureKey};
 use crate::render::viewpoint::Viewpoint;
+use crate::scene::material::AlphaMode;
 use crate::shader::Type;
 
 /// A material that a user's shaders draw.
@@ -119,7 +118,7 @@ impl Material for CustomMaterial<'_> {
         let mut uniforms: Vec<(&str, _)> = self.wrapper_uniforms(instance);
         let mut textures = Vec::new();
         for binding in &self.shader.uniforms {
-            let name: &str = binding.name;
+            let name: &str = &binding.name;
             let value =
                 self.context.datum(binding, &self.call.material, &self.batch.instances[instance]);
             match (binding.kind, value) {

@@ -6,9 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 
-use crate::frame::{
-    AlphaMode, Grading, ResolvedMaterial, SHADOW_MAP_SIDE, ShadowProjection, TextureSlot,
-};
+use crate::frame::{Grading, ResolvedMaterial, SHADOW_MAP_SIDE, ShadowProjection, TextureSlot};
 use crate::gl::{Gl, Program};
 use crate::mesh::Mesh;
 use crate::problem::Result;
@@ -16,7 +14,7 @@ use crate::render::draw_list::{Output, Shading};
 use crate::render::glsl::{Header, source};
 use crate::render::viewpoint::Viewpoint;
 use crate::scene::light::LightKind;
-use crate::scene::material::Model;
+use crate::scene::material::{AlphaMode, ShadingModel};
 use crate::scene::{MAX_LIGHTS, MAX_SHADOWS};
 
 /// How a shader variant samples one texture slot.
@@ -68,15 +66,15 @@ impl Variant {
         let is_caster = output == Output::Depth;
         let writes_values = output == Output::Values;
         let writes_data = matches!(output, Output::SurfaceData { .. });
-        let model = if is_caster || writes_data { Model::Unlit } else { material.model };
+        let model = if is_caster || writes_data { ShadingModel::Unlit } else { material.model };
         let alpha = if writes_data { AlphaMode::Opaque } else { material.alpha };
-        let is_lit = model != Model::Unlit;
+        let is_lit = model != ShadingModel::Unlit;
         let per_vertex = material.per_vertex;
         let lights = if is_lit { &render_scene.lights[..] } else { &[] };
         let (unshadowed, shadowed) =
             lights.split_at(lights.partition_point(|light| !light.casts_shadows));
         let has_environment = is_lit && render_scene.environment.is_some();
-        let has_specular = model == Model::Pbr
+        let has_specular = model == ShadingModel::Pbr
             || material.specular != Vec3::ZERO
                 && (has_environment
                     || lights.iter().any(|light| light.specular.max_element() > 0.0));
@@ -101,8 +99,8 @@ impl Variant {
         let blends = alpha == AlphaMode::Blend && !is_caster && !writes_values;
         let features = [
             ("LIT", is_lit),
-            ("BLINN", model == Model::Blinn),
-            ("PBR", model == Model::Pbr),
+            ("BLINN", model == ShadingModel::Blinn),
+            ("PBR", model == ShadingModel::Pbr),
             ("PER_PIXEL", is_per_pixel),
             ("PER_VERTEX", is_lit && per_vertex),
             ("BACK_FACES", is_lit && per_vertex && shading.lights_back_faces),

@@ -1,7 +1,8 @@
 //! The objects that are not blended.
 
-use crate::frame::{AlphaMode, RenderScene};
+use crate::frame::RenderScene;
 use crate::render::draw_list::{DrawCall, DrawList, Output, list_batches};
+use crate::scene::material::AlphaMode;
 
 pub fn list(render_scene: &RenderScene) -> DrawList<'_> {
     list_batches(&render_scene.batches, |part @ (material, _)| {

@@ -2,11 +2,10 @@
 
 use glam::{DQuat, DVec3, Vec3};
 
-use crate::frame::{
-    AlphaMode, FLOOR, InstanceTransform, Layout, Overlays, RenderScene, ResolvedMaterial,
-};
+use crate::frame::{FLOOR, InstanceTransform, Layout, Overlays, RenderScene, ResolvedMaterial};
 use crate::gl::{DepthFunc, PolygonMode, State};
 use crate::render::draw_list::{DrawBatch, DrawCall, DrawList, Output, list_batches};
+use crate::scene::material::AlphaMode;
 use crate::scene::object::Transform;
 
 const EDGES: Vec3 = Vec3::new(0.0, 1.0, 1.0);

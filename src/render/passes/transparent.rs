@@ -1,11 +1,12 @@
 //! Alpha-blended objects, which are drawn back to front.
 
-use crate::frame::{AlphaMode, InstanceBatch, InstanceTransform, RenderScene};
+use crate::frame::{InstanceBatch, InstanceTransform, RenderScene};
 use crate::gl::{CullFace, State};
 use crate::render::draw_list::{
     DrawBatch, DrawCall, DrawList, MaybeOwned, Output, shows_back_faces,
 };
 use crate::render::viewpoint::Viewpoint;
+use crate::scene::material::AlphaMode;
 
 pub fn list<'a>(viewpoint: &Viewpoint<'a>) -> DrawList<'a> {
     let render_scene = &*viewpoint.frame.render_scene;

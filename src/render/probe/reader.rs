@@ -13,7 +13,7 @@ use crate::render::pipeline::Pipeline;
 use crate::render::side::Side;
 use crate::render::tile::Tile;
 use crate::render::viewpoint::Viewpoint;
-use crate::scene::material::Model;
+use crate::scene::material::ShadingModel;
 use crate::shader::Channel;
 
 /// A blended surface with less alpha changes no pixel.
@@ -123,7 +123,7 @@ impl PixelReader<'_> {
         }
         let shown = self.shown();
         let material = &element.surface;
-        let count = if material.model == Model::Unlit {
+        let count = if material.model == ShadingModel::Unlit {
             0
         } else {
             self.viewpoint.frame.render_scene.lights.len()

@@ -1,25 +1,28 @@
 //! The keys of a material that is drawn by the user's own shaders.
 
-use crate::param::{Kind, Param, Settings, Value};
-use crate::text::interned;
+use super::is_custom;
+use crate::param::{AnyParam, Param, Settings, Value, ValueType};
 
 /// The table of a shader's own values. In a material's settings, each is a key with this prefix.
 pub const UNIFORMS: &str = "uniforms";
 /// The value that takes away the shader that a part would inherit.
 pub const NO_SHADER: Value = Value::Word("");
 
-pub static FRAGMENT: Param = Param::new("fragment", "Fragment", Kind::Shader)
-    .help("The GLSL file that colours each pixel. Every save shows at once.");
-pub static VERTEX: Param = Param::new("vertex", "Vertex", Kind::Shader).help(
+pub static FRAGMENT: Param<Value> = Param::shader("fragment", "Fragment")
+    .help("The GLSL file that colours each pixel. Every save shows at once.")
+    .applies_when(is_custom);
+pub static VERTEX: Param<Value> = Param::shader("vertex", "Vertex").help(
     "The GLSL file that places each vertex. Without one, the fragment shader gets FragPos, Normal and TexCoords.",
-);
+).applies_when(is_custom);
 
-pub fn uniform_key(name: &str) -> &'static str {
-    interned(&format!("{UNIFORMS}.{name}"))
+/// The parameter for the uniform that a shader calls `name`.
+pub fn uniform_param(name: &str, value_type: ValueType) -> AnyParam {
+    AnyParam::new(format!("{UNIFORMS}.{name}").into(), value_type)
 }
 
 /// The values that a material sets for uniforms, by their names in the shader.
-pub fn uniforms(material: &Settings) -> impl Iterator<Item = (&'static str, &Value)> {
-    let name = |key: &'static str| key.strip_prefix(UNIFORMS)?.strip_prefix('.');
-    material.entries().filter_map(move |(key, value)| Some((name(key)?, value)))
+pub fn uniforms(material: &Settings) -> impl Iterator<Item = (&str, &Value)> {
+    material
+        .entries()
+        .filter_map(|(key, value)| Some((key.strip_prefix(UNIFORMS)?.strip_prefix('.')?, value)))
 }

@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2};
 
 use super::{FILTER, UV_OFFSET, UV_ROTATION, UV_SCALE, WRAP};
-use crate::param::{Settings, Value};
+use crate::param::{Choice, Settings, choices};
 
 // The numbers here are OpenGL's, which glTF uses too.
 const NEAREST: u32 = 9728;
@@ -22,13 +22,24 @@ pub enum Filter {
     Other([u32; 2]),
 }
 
-/// A texture wrap mode, whose discriminant is OpenGL's constant.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    #[default]
-    Repeat = 10497,
-    Clamp = 33071,
-    Mirror = 33648,
+choices! {
+    /// The texture filters that a scene can name.
+    pub enum NamedFilter {
+        Trilinear => Choice::new("trilinear", "Trilinear"),
+        Nearest => Choice::new("nearest", "Nearest"),
+        Anisotropic => Choice::new("anisotropic", "Anisotropic"),
+    }
+}
+
+choices! {
+    /// A texture wrap mode, whose discriminant is OpenGL's constant.
+    #[derive(Default)]
+    pub enum Wrap {
+        #[default]
+        Repeat = 10497 => Choice::new("repeat", "Repeat"),
+        Clamp = 33071 => Choice::new("clamp", "Clamp"),
+        Mirror = 33648 => Choice::new("mirror", "Mirror"),
+    }
 }
 
 /// How a texture is sampled: its filter, wrap modes, UV set and UV transform.
@@ -77,15 +88,8 @@ impl Filter {
 }
 
 impl Wrap {
-    const WORDS: [(Self, &str); 3] =
-        [(Self::Repeat, "repeat"), (Self::Clamp, "clamp"), (Self::Mirror, "mirror")];
-
     pub fn of_number(number: u32) -> Self {
-        Self::WORDS
-            .iter()
-            .map(|(wrap, _)| *wrap)
-            .find(|wrap| *wrap as u32 == number)
-            .unwrap_or_default()
+        Self::ALL.into_iter().find(|wrap| *wrap as u32 == number).unwrap_or_default()
     }
 }
 
@@ -99,42 +103,38 @@ impl Default for Sampling {
 impl Sampling {
     /// This sampling, overridden by the keys that `material` sets.
     pub fn under(mut self, material: &Settings) -> Self {
-        if material.has(&FILTER) {
-            self.filter = match material.word(&FILTER) {
-                "nearest" => Filter::Nearest,
-                "anisotropic" => Filter::Anisotropic,
-                _ => Filter::Trilinear,
+        if let Some(filter) = material.given(&FILTER) {
+            self.filter = match filter {
+                NamedFilter::Trilinear => Filter::Trilinear,
+                NamedFilter::Nearest => Filter::Nearest,
+                NamedFilter::Anisotropic => Filter::Anisotropic,
             };
         }
-        for (wrap, word) in Wrap::WORDS {
-            if material.given(&WRAP) == Some(&Value::Word(word)) {
-                self.wrap = [wrap; 2];
-            }
+        if let Some(wrap) = material.given(&WRAP) {
+            self.wrap = [wrap; 2];
         }
-        for (field, param) in [(&mut self.uv_scale, &UV_SCALE), (&mut self.uv_offset, &UV_OFFSET)] {
-            *field = if material.has(param) { material.pair(param).as_vec2() } else { *field };
+        if let Some(scale) = material.given(&UV_SCALE) {
+            self.uv_scale = scale.as_vec2();
         }
-        if material.has(&UV_ROTATION) {
-            self.uv_rotation = (material.number(&UV_ROTATION) % 360.0).to_radians() as f32;
+        if let Some(offset) = material.given(&UV_OFFSET) {
+            self.uv_offset = offset.as_vec2();
+        }
+        if let Some(degrees) = material.given(&UV_ROTATION) {
+            self.uv_rotation = (degrees % 360.0).to_radians() as f32;
         }
         self
     }
 
     /// The material keys that come nearest to this sampling.
     pub fn keys(&self) -> Settings {
-        let wrap = Wrap::WORDS
-            .iter()
-            .find(|(wrap, _)| *wrap == self.wrap[0])
-            .map_or("repeat", |(_, word)| *word);
+        let filter =
+            if self.filter.shows_texels() { NamedFilter::Nearest } else { NamedFilter::Trilinear };
         Settings::default()
-            .with(
-                &FILTER,
-                Value::Word(if self.filter.shows_texels() { "nearest" } else { "trilinear" }),
-            )
-            .with(&WRAP, Value::Word(wrap))
-            .with(&UV_SCALE, Value::Pair(self.uv_scale.as_dvec2()))
-            .with(&UV_ROTATION, Value::Number(self.uv_rotation.to_degrees().into()))
-            .with(&UV_OFFSET, Value::Pair(self.uv_offset.as_dvec2()))
+            .with(&FILTER, filter)
+            .with(&WRAP, self.wrap[0])
+            .with(&UV_SCALE, self.uv_scale.as_dvec2())
+            .with(&UV_ROTATION, self.uv_rotation.to_degrees().into())
+            .with(&UV_OFFSET, self.uv_offset.as_dvec2())
     }
 
     pub fn map_from_uv(&self) -> Affine2 {

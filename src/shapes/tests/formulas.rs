@@ -70,7 +70,7 @@ fn fine_meshes_and_exact_sizes_follow_the_textbook() {
     ] {
         let mut shape = read(keys).unwrap();
         if shape.kind().bends.is_some() {
-            shape.settings.set(&TOLERANCE, Value::Number(3e-4));
+            shape.settings.set(&TOLERANCE, 3e-4);
         }
         assert_valid_mesh(&shape);
         let exact = shape.exact_size();

@@ -8,17 +8,18 @@ use std::f64::consts::{PI, TAU};
 use glam::{DVec3, Vec2, Vec3};
 
 use super::*;
+use crate::param::Value;
 
 fn shape(kind: &str, values: &[(&str, f64)]) -> Shape {
-    let mut shape = Shape::new(TYPE.choose(kind).unwrap());
+    let mut shape = Shape::new(TYPE.parse(kind).unwrap());
     for param in shape.params() {
-        if let Some((_, number)) = values.iter().find(|(key, _)| *key == param.key) {
-            let value = match param.kind {
-                Kind::Extent(_) => Value::Vector(DVec3::new(1.0, 2.0, 3.0) * *number),
+        if let Some((_, number)) = values.iter().find(|(key, _)| *key == param.key()) {
+            let value = match param.value_type {
+                ValueType::Extent(_) => Value::Vector(DVec3::new(1.0, 2.0, 3.0) * *number),
                 _ => Value::Number(*number),
             };
             param.check(&value).unwrap();
-            shape.settings.set(param, value);
+            shape.settings.set_value(param, value);
         }
     }
     shape
@@ -79,7 +80,7 @@ fn defaults_and_extreme_counts_give_valid_meshes() {
             let rings = kind
                 .params
                 .iter()
-                .find(|param| param.key == "rings")
+                .find(|param| param.key() == "rings")
                 .map_or(2.0, |param| param.min);
             let segments =
                 if kind.name.word == "knot" { f64::max(segments, 40.0) } else { segments };

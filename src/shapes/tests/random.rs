@@ -26,31 +26,31 @@ prop_compose! {
         picks in any::<[Index; 8]>(),
         dice in prop::array::uniform8(0.0..1.0f64),
     ) -> Shape {
-        let mut shape = Shape::new(Value::Word(KINDS[kind].name.word));
+        let mut shape = Shape::new(KINDS[kind]);
         let length = 10f64.powf(magnitude);
         for (param, (pick, die)) in KINDS[kind].params.iter().zip(picks.iter().zip(dice)) {
-            let choices = match (param.key, param.kind) {
+            let choices = match (param.key(), param.value_type) {
                 ("radius", _) => vec![length],
                 ("arc", _) => vec![360.0, 359.999_999, 359.999, 180.0, 0.01, 360.0 * die, 360.0 * die],
                 ("height", _) => vec![2.0 * length, 2.000_01 * length, length * 1e-5, length * 1e4, length * (2.0 + die), length * 9.0 * die],
-                ("tube", _) => vec![0.999_9 * length, 1e-4 * length, die * length, 0.1 * die * length, shape.completed().number(param) / 0.62],
+                ("tube", _) => vec![0.999_9 * length, 1e-4 * length, die * length, 0.1 * die * length, shape.completed().value(param).numbers()[0] / 0.62],
                 ("p" | "q" | "subdivisions", _) => vec![param.min, 2.0, 3.0, (die * 5.0).ceil()],
-                (_, Kind::Count(_)) => vec![param.min, param.min + 1.0, (die * 40.0).ceil(), 40.0, 72.0],
-                (_, Kind::Among(counts)) => counts.iter().map(|count| f64::from(*count)).collect(),
+                (_, ValueType::Count(_)) => vec![param.min, param.min + 1.0, (die * 40.0).ceil(), 40.0, 72.0],
+                (_, ValueType::Among(counts)) => counts.iter().map(|count| f64::from(*count)).collect(),
                 _ => vec![0.0, 0.5 * length, 0.499_99 * length, 0.999_9 * length, 1e-4 * length, die * length, length],
             };
-            let value = match param.kind {
-                Kind::Extent(_) => Value::Vector(DVec3::new(1.0, 1.0 + die.round(), 1.0 + die * 30.0) * length),
-                Kind::Pair(_) => Value::Pair(DVec2::new(1.0, die + 0.01) * length),
-                Kind::Points(_) => profile(&dice[..2 + pick.index(7)], length),
+            let value = match param.value_type {
+                ValueType::Extent(_) => Value::Vector(DVec3::new(1.0, 1.0 + die.round(), 1.0 + die * 30.0) * length),
+                ValueType::Pair(_) => Value::Pair(DVec2::new(1.0, die + 0.01) * length),
+                ValueType::Points(_) => profile(&dice[..2 + pick.index(7)], length),
                 _ => Value::Number(choices[pick.index(choices.len())]),
             };
             if param.check(&value).is_ok() && (die * 1e6).fract() > 0.15 {
-                shape.settings.set(param, value);
+                shape.settings.set_value(param, value);
             }
         }
         if dice[7] < 0.2 {
-            shape.settings.set(&NORMALS, Value::Word("flat"));
+            shape.settings.set(&NORMALS, Normals::Flat);
         }
         shape
     }

@@ -12,7 +12,8 @@ use regex_lite::Regex;
 use super::*;
 
 /// What precedes a string literal that users see, in Rust or QML.
-const TEXT_MARKERS: &str = r#"\btr!|qsTr|translate|\.help|(?:Param|Choice)::new\(\s*"[^"]*","#;
+const TEXT_MARKERS: &str =
+    r#"\btr!|qsTr|translate|\.help|(?:Param::\w+|Choice::new)\(\s*(?:"[^"]*"|key),"#;
 /// The entry in which a catalogue names its language, for `build.rs`.
 const NAME_ENTRY: &str = "LANGUAGE_NAME";
 /// The languages that must translate every text. Any other may be partial.

@@ -15,7 +15,9 @@ use super::schema::{
 use super::uv_sets::{UvAccessors, UvSets};
 use crate::formats::model::material::from_linear;
 use crate::formats::model::{Material, ModelReader};
-use crate::param::{Content, ImageSource, ModelImage, Param, Reading, Value};
+use crate::param::{
+    Color, ImageContent, ImageInterpretation, ImageParam, ImageSource, ModelImage, Param,
+};
 use crate::problem::Result;
 use crate::scene::material::*;
 use crate::text::{excerpt, tr};
@@ -103,8 +105,14 @@ impl Builder<'_, '_> {
         {
             Some(phong) => self.read_phong(phong, material)?,
             None => {
-                self.material
-                    .set_word(&MODEL, if material.extensions.has(UNLIT) { "unlit" } else { "pbr" });
+                self.material.settings.set(
+                    &MODEL,
+                    if material.extensions.has(UNLIT) {
+                        ShadingModel::Unlit
+                    } else {
+                        ShadingModel::Pbr
+                    },
+                );
                 self.set_color(&BASE_COLOR, color.truncate());
                 self.set_map(&[&BASE_COLOR_MAP], map)?;
                 match &spec_gloss {
@@ -133,7 +141,7 @@ impl Builder<'_, '_> {
             }
         }
         self.read_alpha(material, color.w);
-        self.material.settings.set(&DOUBLE_SIDED, Value::Switch(material.double_sided));
+        self.material.settings.set(&DOUBLE_SIDED, material.double_sided);
         Ok(())
     }
 
@@ -149,12 +157,12 @@ impl Builder<'_, '_> {
     fn read_alpha(&mut self, material: &schema::Material, opacity: f64) {
         match &material.alpha_mode[..] {
             "BLEND" => {
-                self.material.set_word(&ALPHA, "blend");
+                self.material.settings.set(&ALPHA, AlphaMode::Blend);
                 self.material.set_number(&OPACITY, opacity);
             }
             "MASK" => {
                 let cutoff = material.alpha_cutoff.unwrap_or(0.5);
-                self.material.set_word(&ALPHA, "cutout");
+                self.material.settings.set(&ALPHA, AlphaMode::Cutout);
                 self.material.set_number(&ALPHA_CUTOFF, cutoff);
                 // Our cut-off ends at 1, and one above that leaves nothing.
                 self.material.set_number(&OPACITY, if cutoff > 1.0 { 0.0 } else { opacity });
@@ -179,8 +187,8 @@ impl Builder<'_, '_> {
             if has_map { 1.0 } else { 1.0 - spec_gloss.glossiness_factor.unwrap_or(1.0) },
         );
         if has_map {
-            self.material.set_word(&ROUGHNESS_CHANNEL, "a");
-            self.material.settings.set(&ROUGHNESS_IS_GLOSS, Value::Switch(true));
+            self.material.settings.set(&ROUGHNESS_CHANNEL, ColorChannel::Alpha);
+            self.material.settings.set(&ROUGHNESS_IS_GLOSS, true);
         }
         if has_map && spec_gloss.glossiness_factor.is_some_and(|factor| factor != 1.0) {
             self.reader.notes.leave_out_word(b"glossinessFactor");
@@ -197,8 +205,18 @@ impl Builder<'_, '_> {
     }
 
     fn read_phong(&mut self, phong: Phong, material: &schema::Material) -> Result<()> {
-        self.material.set_word(&MODEL, if phong.model == "phong" { "phong" } else { "blinn" });
-        self.material.set_word(&SHADING, if phong.per_vertex { "vertex" } else { "pixel" });
+        self.material.settings.set(
+            &MODEL,
+            if phong.model == ShadingModel::Phong.word() {
+                ShadingModel::Phong
+            } else {
+                ShadingModel::Blinn
+            },
+        );
+        self.material.settings.set(
+            &SHADING,
+            if phong.per_vertex { ShadingFrequency::PerVertex } else { ShadingFrequency::PerPixel },
+        );
         self.material.set_number(&SHININESS, phong.shininess);
         for (key, color) in
             [(&DIFFUSE, phong.diffuse), (&SPECULAR, phong.specular), (&AMBIENT, phong.ambient)]
@@ -210,11 +228,11 @@ impl Builder<'_, '_> {
         self.set_map(&[&SPECULAR_MAP], &phong.specular_map.or(specular.specular_color_texture))
     }
 
-    fn set_color(&mut self, key: &Param, linear: DVec3) {
+    fn set_color(&mut self, key: &Param<Color>, linear: DVec3) {
         self.material.set_color(key, from_linear(self.reader.space, linear));
     }
 
-    fn set_map(&mut self, keys: &[&'static Param], map: &Option<Box<Map>>) -> Result<()> {
+    fn set_map(&mut self, keys: &[&'static ImageParam], map: &Option<Box<Map>>) -> Result<()> {
         let Some(map) = map else { return Ok(()) };
         let root = self.data.root;
         let texture = map.index.within(&root.textures, "textures")?;
@@ -254,7 +272,7 @@ impl Builder<'_, '_> {
         let mut image = None;
         for source in webp.into_iter().chain(texture.source) {
             let found = image.insert(self.image(source)?);
-            if !matches!(found, ImageSource::OfModel(image) if matches!(image.content, Content::Unusable(_)))
+            if !matches!(found, ImageSource::OfModel(image) if matches!(image.content, ImageContent::Unusable(_)))
             {
                 break;
             }
@@ -277,7 +295,9 @@ impl Builder<'_, '_> {
             None => embedded(uri),
         };
         let image = match bytes {
-            None => self.reader.finder.image(model, uri.as_bytes(), Reading::WithoutProfile),
+            None => {
+                self.reader.finder.image(model, uri.as_bytes(), ImageInterpretation::WithoutProfile)
+            }
             Some(bytes) => {
                 let name = if definition.name.is_empty() {
                     format!("images[{}]", index.0)
@@ -287,15 +307,15 @@ impl Builder<'_, '_> {
                 let content = bytes.map_or_else(
                     |problem| {
                         self.reader.notes.warn(problem.clone());
-                        Content::Unusable(problem)
+                        ImageContent::Unusable(problem)
                     },
-                    Content::Embedded,
+                    ImageContent::Embedded,
                 );
                 let name = format!("{}: {name}", model.display());
                 ImageSource::OfModel(Arc::new(ModelImage {
                     name,
                     content,
-                    reading: Reading::WithoutProfile,
+                    interpretation: ImageInterpretation::WithoutProfile,
                 }))
             }
         };

@@ -14,8 +14,10 @@ use crate::formats::model::material::from_linear;
 use crate::formats::model::{
     Lens, ModelCamera, ModelLight, ModelReader, check_triangle_count, damaged,
 };
+use crate::param::Choices;
 use crate::problem::{Problem, Result};
 use crate::scene::MAX_LIGHTS;
+use crate::scene::light::LightKind;
 use crate::text::{grouped, tr};
 
 const MAX_DEPTH: usize = 1000;
@@ -334,7 +336,7 @@ fn add_light(
 ) -> Result<()> {
     let Some(reference) = node.extensions.get::<NodeLight>(LIGHTS)? else { return Ok(()) };
     let light = reference.light.within(&lights.lights, "lights")?;
-    let kind = ["directional", "point", "spot"].into_iter().find(|kind| *kind == light.r#type);
+    let kind = LightKind::from_word(&light.r#type);
     let Some(kind) = kind.filter(|_| place.is_finite() && reader.model.lights.len() < MAX_LIGHTS)
     else {
         reader.notes.leave_out(tr!("some of its lights"));

@@ -3,7 +3,7 @@
 use super::statements::Pending;
 use crate::formats::model::material::from_linear;
 use crate::formats::model::{Material, ModelReader};
-use crate::param::{Settings, Value};
+use crate::param::{Settings, params};
 use crate::scene::material::*;
 
 /// The Principled BSDF's specular level that reflects 4%, as our PBR material does.
@@ -16,7 +16,7 @@ pub fn from_internal(material: &mut Material, pending: &mut Pending) {
     drop_replaced_factors(material, pending);
     // The exponent, called hardness, runs from 1 to 511 and is written as 0 to 1000. A face
     // without a material gets `Ns 0`, which means no highlight.
-    let written = material.settings.number(&SHININESS);
+    let written = material.settings.get(&SHININESS);
     if material.settings.has(&SHININESS) && written > 0.0 {
         material.set_number(&SHININESS, 1.0 + 0.51 * written);
     }
@@ -38,27 +38,28 @@ pub fn from_principled(
     };
     // `Pr` and `Pm` are there if the PBR extensions were turned on.
     let roughness = if settings.has(&SHININESS) && !settings.has(&ROUGHNESS) {
-        1.0 - (settings.number(&SHININESS) / max_exponent).min(1.0).sqrt()
+        1.0 - (settings.get(&SHININESS) / max_exponent).min(1.0).sqrt()
     } else {
-        settings.number(&ROUGHNESS)
+        settings.get(&ROUGHNESS)
     };
     let metallic =
-        if settings.has(&METALLIC) { settings.number(&METALLIC) } else { metallic(pending) };
+        if settings.has(&METALLIC) { settings.get(&METALLIC) } else { metallic(pending) };
     let is_metal = metallic > 0.0 || settings.has(&METALLIC_MAP);
     let needs_pbr = is_metal || settings.has(&ROUGHNESS_MAP);
 
     // `illum` only sums up the other statements.
     pending.illumination = None;
-    for key in [&AMBIENT, &SPECULAR, &SHININESS, &ROUGHNESS, &METALLIC] {
+    for key in params![AMBIENT, SPECULAR, SHININESS, ROUGHNESS, METALLIC] {
         material.settings.unset(key);
     }
     if !needs_pbr && (has_specular_map || specular_level == 0.0) {
         // Our PBR material cannot change its specular level, and Blinn can.
-        let pbr = Settings::default().with(&ROUGHNESS, Value::Number(roughness));
+        let pbr = Settings::default().with(&ROUGHNESS, roughness);
         let blinn = as_blinn(&pbr);
-        let specular = blinn.vector(&SPECULAR) * specular_level / NEUTRAL_SPECULAR_LEVEL;
+        let specular =
+            blinn.color(&SPECULAR, reader.space) * specular_level / NEUTRAL_SPECULAR_LEVEL;
         material.set_color(&SPECULAR, from_linear(reader.space, specular));
-        material.set_number(&SHININESS, blinn.number(&SHININESS));
+        material.set_number(&SHININESS, blinn.get(&SHININESS));
     } else {
         material.set_number(&ROUGHNESS, roughness);
         material.set_number(&METALLIC, metallic);
@@ -80,10 +81,8 @@ fn metallic(pending: &Pending) -> f64 {
 /// Drops the factors that have a map. In Blender a texture takes the place of its input's value,
 /// which is written all the same.
 fn drop_replaced_factors(material: &mut Material, pending: &mut Pending) {
-    for (factor, map) in
-        [(&EMISSIVE, &EMISSIVE_MAP), (&ROUGHNESS, &ROUGHNESS_MAP), (&METALLIC, &METALLIC_MAP)]
-    {
-        if material.settings.has(map) {
+    for factor in PARAMS {
+        if factor.factor_of.is_some_and(|map| material.settings.has(map)) {
             material.settings.unset(factor);
         }
     }

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use crate::formats::model::words::{Words, number};
 use crate::formats::model::{Material, ModelReader};
-use crate::param::{Param, Reading};
+use crate::param::{ImageInterpretation, ImageParam};
 use crate::scene::material::{NORMAL_MAP, NORMAL_STRENGTH, Sampling, Wrap};
 
 /// An option of a map: its name, its first argument, and all its numbers.
@@ -65,14 +65,14 @@ pub fn named_image(line: &[u8]) -> Option<&[u8]> {
 
 pub fn set_map(
     mut words: Words,
-    map: &'static Param,
-    reading: Reading,
+    map: &'static ImageParam,
+    interpretation: ImageInterpretation,
     library: &Path,
     material: &mut Material,
     reader: &mut ModelReader,
 ) {
     // `bump` often stands beside `norm`, for programs that know only one of them.
-    if reading == Reading::Bump && material.settings.has(map) {
+    if interpretation == ImageInterpretation::Bump && material.settings.has(map) {
         return;
     }
     let mut options = Vec::from_iter(std::iter::from_fn(|| take_option(&mut words)));
@@ -96,6 +96,6 @@ pub fn set_map(
         }
     }
     if !name.is_empty() {
-        material.set_map(map, reader.finder.image(library, name, reading), sampling);
+        material.set_map(map, reader.finder.image(library, name, interpretation), sampling);
     }
 }

@@ -14,6 +14,7 @@ use glam::DVec3;
 
 use super::words::quoted;
 use super::{Material, ModelReader};
+use crate::param::params;
 use crate::problem::{Problem, Result};
 use crate::scene::material::*;
 use crate::text::tr;
@@ -110,16 +111,16 @@ fn apply_pending(material: &mut Material, pending: Pending, reader: &mut ModelRe
     if pending.ambient_map.is_some() && pending.ambient_map != pending.diffuse_map {
         reader.notes.leave_out_word(b"map_Ka");
     }
-    if [&ROUGHNESS, &METALLIC, &ROUGHNESS_MAP, &METALLIC_MAP]
+    if params![ROUGHNESS, METALLIC, ROUGHNESS_MAP, METALLIC_MAP]
         .iter()
         .any(|key| material.settings.has(key))
     {
-        material.set_word(&MODEL, "pbr");
+        material.settings.set(&MODEL, ShadingModel::Pbr);
         if material.settings.has(&SPECULAR_MAP) {
             reader.notes.leave_out_word(b"map_Ks");
         }
     } else if pending.illumination == Some(0.0) {
-        material.set_word(&MODEL, "unlit");
+        material.settings.set(&MODEL, ShadingModel::Unlit);
     }
     if pending.illumination.is_some_and(|model| [6.0, 7.0].contains(&model)) {
         reader.notes.leave_out(tr!("refraction"));
@@ -132,6 +133,6 @@ fn apply_pending(material: &mut Material, pending: Pending, reader: &mut ModelRe
     let file = |map| material.settings.image(map).and_then(|image| image.path());
     if file(&OPACITY_MAP).is_some() && file(&OPACITY_MAP) == file(&DIFFUSE_MAP) {
         material.settings.unset(&OPACITY_MAP);
-        material.set_word(&ALPHA, "blend");
+        material.settings.set(&ALPHA, AlphaMode::Blend);
     }
 }

@@ -6,15 +6,14 @@ use glam::DVec3;
 use super::statements::Pending;
 use crate::formats::model::words::quoted;
 use crate::formats::model::{Material, ModelReader};
-use crate::param::Param;
+use crate::param::{Color, Param};
 use crate::problem::Problem;
 use crate::scene::material::*;
 use crate::text::tr;
 
 /// Whether a colour is set, and to this grey.
-pub fn is_grey(material: &Material, key: &Param, grey: f64) -> bool {
-    material.settings.has(key)
-        && material.settings.vector(key).abs_diff_eq(DVec3::splat(grey), 1e-6)
+pub fn is_grey(material: &Material, key: &Param<Color>, grey: f64) -> bool {
+    matches!(material.settings.given(key), Some(Color::Rgb(color)) if color.abs_diff_eq(DVec3::splat(grey), 1e-6))
 }
 
 pub fn replace(material: &mut Material, pending: &mut Pending, reader: &mut ModelReader) {
@@ -28,7 +27,7 @@ pub fn replace(material: &mut Material, pending: &mut Pending, reader: &mut Mode
     if is_grey(material, &AMBIENT, 0.0) || is_grey(material, &AMBIENT, 1.0) {
         material.settings.unset(&AMBIENT);
     }
-    if material.settings.number(&SHININESS) < 1.0 {
+    if material.settings.get(&SHININESS) < 1.0 {
         material.set_color(&SPECULAR, DVec3::ZERO);
     }
     // Programs disagree on which way `Tr` runs, and none means a face to be invisible by it.

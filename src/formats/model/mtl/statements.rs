@@ -11,7 +11,7 @@ use crate::formats::files::file_name;
 use crate::formats::model::material::from_linear;
 use crate::formats::model::words::{Words, at_line, number, take_line};
 use crate::formats::model::{Material, ModelReader, too_few_numbers};
-use crate::param::Reading;
+use crate::param::ImageInterpretation;
 use crate::problem::{Problem, Result};
 use crate::scene::material::*;
 use crate::text::tr;
@@ -73,23 +73,25 @@ fn apply(
     };
     let is_ours = matches!(exporter, Exporter::Shapelight { .. });
     let reflectance = |color| emission(if is_ours { color } else { from_bytes(color) });
-    let mut map = |map, reading| set_map(words.clone(), map, reading, library, material, reader);
+    let mut map = |map, interpretation| {
+        set_map(words.clone(), map, interpretation, library, material, reader)
+    };
     let is_principled = matches!(exporter, Exporter::BlenderPrincipled { .. });
     match &word.to_ascii_lowercase()[..] {
         b"map_ka" => pending.ambient_map = words.last().map(Vec::from),
         b"map_kd" => {
-            map(&DIFFUSE_MAP, Reading::AsItIs);
+            map(&DIFFUSE_MAP, ImageInterpretation::AsItIs);
             pending.diffuse_map = words.last().map(Vec::from);
         }
-        b"map_ks" => map(&SPECULAR_MAP, Reading::AsItIs),
-        b"map_ke" => map(&EMISSIVE_MAP, Reading::AsItIs),
-        b"map_pr" => map(&ROUGHNESS_MAP, Reading::AsItIs),
-        b"map_pm" => map(&METALLIC_MAP, Reading::AsItIs),
-        b"map_ns" if is_principled => map(&ROUGHNESS_MAP, Reading::AsItIs),
-        b"map_refl" | b"refl" if is_principled => map(&METALLIC_MAP, Reading::AsItIs),
-        b"map_d" | b"map_opacity" => map(&OPACITY_MAP, Reading::Opacity),
-        b"norm" | b"map_kn" | b"map_normal" => map(&NORMAL_MAP, Reading::AsItIs),
-        b"bump" | b"map_bump" => map(&NORMAL_MAP, Reading::Bump),
+        b"map_ks" => map(&SPECULAR_MAP, ImageInterpretation::AsItIs),
+        b"map_ke" => map(&EMISSIVE_MAP, ImageInterpretation::AsItIs),
+        b"map_pr" => map(&ROUGHNESS_MAP, ImageInterpretation::AsItIs),
+        b"map_pm" => map(&METALLIC_MAP, ImageInterpretation::AsItIs),
+        b"map_ns" if is_principled => map(&ROUGHNESS_MAP, ImageInterpretation::AsItIs),
+        b"map_refl" | b"refl" if is_principled => map(&METALLIC_MAP, ImageInterpretation::AsItIs),
+        b"map_d" | b"map_opacity" => map(&OPACITY_MAP, ImageInterpretation::Opacity),
+        b"norm" | b"map_kn" | b"map_normal" => map(&NORMAL_MAP, ImageInterpretation::AsItIs),
+        b"bump" | b"map_bump" => map(&NORMAL_MAP, ImageInterpretation::Bump),
         b"ka" => material.set_color(&AMBIENT, reflectance(*pending.ambient.insert(written()?))),
         b"kd" => material.set_color(&DIFFUSE, reflectance(written()?)),
         b"ks" => material.set_color(&SPECULAR, reflectance(*pending.specular.insert(written()?))),

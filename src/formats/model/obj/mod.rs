@@ -16,7 +16,7 @@ use super::draft::Draft;
 use super::{ModelReader, PARSING, damaged, mtl};
 use crate::formats::unicode::without_bom;
 use crate::mesh::{Topology, Welder};
-use crate::param::Value;
+use crate::param::Color;
 use crate::problem::{Problem, Result};
 use crate::scene::material::DIFFUSE;
 use crate::text::tr;
@@ -66,7 +66,7 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     polypaint::apply(&survey.polypaint, &mut vertices, reader);
     if !vertices.colors.is_empty() {
         for material in &mut reader.model.materials {
-            material.settings.fall_back(&DIFFUSE, Value::Vector(DVec3::ONE));
+            material.settings.fall_back(&DIFFUSE, Color::Rgb(DVec3::ONE));
         }
     }
     let mut lists: Vec<_> = Topology::ALL

@@ -11,9 +11,11 @@ use crate::formats::model::draft::Draft;
 use crate::formats::model::material::from_display;
 use crate::formats::model::{Material, ModelReader, check_triangle_count, damaged, out_of_range};
 use crate::mesh::{Topology, Triangulator, Welder};
-use crate::param::Reading;
+use crate::param::ImageInterpretation;
 use crate::problem::Result;
-use crate::scene::material::{ALPHA, DIFFUSE, DIFFUSE_MAP, MODEL, Sampling};
+use crate::scene::material::{
+    ALPHA, AlphaMode, DIFFUSE, DIFFUSE_MAP, MODEL, Sampling, ShadingModel,
+};
 use crate::text::{number, tr};
 
 /// The vertices, faces and edges read so far from a PLY file.
@@ -201,7 +203,7 @@ impl Content {
             .iter()
             .map(|name| {
                 let mut material = Material::named(name);
-                let image = reader.finder.image(reader.path(), name, Reading::AsItIs);
+                let image = reader.finder.image(reader.path(), name, ImageInterpretation::AsItIs);
                 material.set_map(&DIFFUSE_MAP, image, Sampling::default());
                 material
             })
@@ -228,11 +230,11 @@ impl Content {
         for material in materials.iter_mut().filter(|_| !colors.is_empty()) {
             material.set_color(&DIFFUSE, DVec3::ONE);
             if colors.iter().any(|color| color.w < 0.99) {
-                material.set_word(&ALPHA, "blend");
+                material.settings.set(&ALPHA, AlphaMode::Blend);
             }
             // The colours of a scanned cloud hold their light already.
             if self.sizes.is_empty() && varies(colors) {
-                material.set_word(&MODEL, "unlit");
+                material.settings.set(&MODEL, ShadingModel::Unlit);
             }
         }
         reader.model.materials = materials;

@@ -48,11 +48,11 @@ fn a_principled_material_comes_back_with_its_inputs() {
         (BLENDER_2_93, "Ns 225\nKa 1 1 1\nillum 2\nmap_Ns a.png\nrefl b.png", 1.0, 1.0),
     ] {
         let read = material(headings, &format!("Kd 0.8 0.2 0.05\nKe 2 0.5 0\n{lines}"));
-        assert_eq!(material::Model::of(&read), material::Model::Pbr, "{lines}");
-        assert_eq!(read.vector(&BASE_COLOR), DVec3::new(0.8, 0.2, 0.05));
-        assert_eq!(read.vector(&EMISSIVE), DVec3::new(2.0, 0.5, 0.0));
-        assert!((read.number(&ROUGHNESS) - roughness).abs() < 1e-9, "{lines}");
-        assert_eq!(read.number(&METALLIC), metallic, "{lines}");
+        assert_eq!(read.get(&material::MODEL), material::ShadingModel::Pbr, "{lines}");
+        assert_eq!(read.color(&BASE_COLOR, ColorSpace::Raw), DVec3::new(0.8, 0.2, 0.05));
+        assert_eq!(read.color(&EMISSIVE, ColorSpace::Raw), DVec3::new(2.0, 0.5, 0.0));
+        assert!((read.get(&ROUGHNESS) - roughness).abs() < 1e-9, "{lines}");
+        assert_eq!(read.get(&METALLIC), metallic, "{lines}");
     }
 }
 
@@ -61,42 +61,59 @@ fn a_blender_texture_takes_the_place_of_its_factor() {
     let lines = "Kd 0.8 0.1 0.1\nKe 0.2 0 0\nd 0\nmap_Kd a.png\nmap_Ke a.png\nmap_d b.png";
     for headings in [BLENDER_2_79, BLENDER_2_93, BLENDER_4] {
         let read = material(headings, lines);
-        assert_eq!(read.vector(&EMISSIVE), DVec3::ONE);
-        let color = if read.word(&MODEL) == "pbr" { &BASE_COLOR } else { &DIFFUSE };
-        assert_eq!((read.vector(color), read.number(&OPACITY)), (DVec3::ONE, 1.0));
+        assert_eq!(read.color(&EMISSIVE, ColorSpace::Raw), DVec3::ONE);
+        let color = if read.get(&MODEL).word() == "pbr" { &BASE_COLOR } else { &DIFFUSE };
+        assert_eq!((read.color(color, ColorSpace::Raw), read.get(&OPACITY)), (DVec3::ONE, 1.0));
     }
 }
 
 #[test]
 fn a_principled_material_without_a_highlight_or_with_a_specular_map_is_blinn() {
     let matte = material(BLENDER_4, "Ns 250\nKa 1 1 1\nKs 0 0 0\nillum 1");
-    assert_eq!((matte.word(&MODEL), matte.vector(&SPECULAR)), ("blinn", DVec3::ZERO));
+    assert_eq!(
+        (matte.get(&MODEL).word(), matte.color(&SPECULAR, ColorSpace::Raw)),
+        ("blinn", DVec3::ZERO)
+    );
     // Roughness 0.5 is alpha 0.25: an exponent of 2 / 0.25² - 2, and a peak of 8% / (4 · 0.25²).
     let mapped = material(BLENDER_2_93, "Ns 225\nKa 1 1 1\nKs 0.5 0.5 0.5\nillum 2\nmap_Ks a.png");
-    assert_eq!((mapped.word(&MODEL), mapped.number(&SHININESS)), ("blinn", 30.0));
-    assert!(mapped.has(&SPECULAR_MAP) && mapped.vector(&SPECULAR) == DVec3::splat(0.32));
+    assert_eq!((mapped.get(&MODEL).word(), mapped.get(&SHININESS)), ("blinn", 30.0));
+    assert!(
+        mapped.has(&SPECULAR_MAP) && mapped.color(&SPECULAR, ColorSpace::Raw) == DVec3::splat(0.32)
+    );
 }
 
 #[test]
 fn a_material_of_blender_2_7_keeps_its_hardness_and_its_linear_colours() {
     let read =
         material(BLENDER_2_79, "Ns 96.078431\nKa 0.3 0.3 0.3\nKd 0.64 0.1 0\nKs 0.5 0.5 0.2");
-    assert_eq!([read.vector(&AMBIENT), read.vector(&DIFFUSE)], [DVec3::new(0.64, 0.1, 0.0); 2]);
-    assert_eq!((read.word(&MODEL), read.vector(&SPECULAR)), ("blinn", DVec3::new(0.5, 0.5, 0.2)));
-    assert!((read.number(&SHININESS) - 50.0).abs() < 1e-5);
+    assert_eq!(
+        [read.color(&AMBIENT, ColorSpace::Raw), read.color(&DIFFUSE, ColorSpace::Raw)],
+        [DVec3::new(0.64, 0.1, 0.0); 2]
+    );
+    assert_eq!(
+        (read.get(&MODEL).word(), read.color(&SPECULAR, ColorSpace::Raw)),
+        ("blinn", DVec3::new(0.5, 0.5, 0.2))
+    );
+    assert!((read.get(&SHININESS) - 50.0).abs() < 1e-5);
 }
 
 #[test]
 fn maya_writes_opacity_as_tf_and_no_ks_for_a_lambert() {
     let start = "illum 4\nKd 1.00 0.00 0.00\nKa 0.00 0.00 0.00\nNi 1.00";
     let lambert = material(MAYA, &format!("{start}\nTf 1.00 1.00 1.00"));
-    assert_eq!((lambert.vector(&SPECULAR), lambert.word(&ALPHA)), (DVec3::ZERO, "opaque"));
+    assert_eq!(
+        (lambert.color(&SPECULAR, ColorSpace::Raw), lambert.get(&ALPHA).word()),
+        (DVec3::ZERO, "opaque")
+    );
     let glass = material(MAYA, &format!("{start}\nTf 0.25 0.25 0.25\nKs 1.00 1.00 1.00\nNs 18.00"));
-    assert_eq!((glass.vector(&SPECULAR), glass.number(&OPACITY)), (DVec3::ONE, 0.25));
+    assert_eq!((glass.color(&SPECULAR, ColorSpace::Raw), glass.get(&OPACITY)), (DVec3::ONE, 0.25));
     let textured = material(MAYA, &format!("{start}\nTf 1.00 1.00 1.00\nmap_Kd a.png"));
-    assert_eq!(textured.vector(&DIFFUSE), DVec3::ONE);
+    assert_eq!(textured.color(&DIFFUSE, ColorSpace::Raw), DVec3::ONE);
     let untranslated = material(MAYA, "illum 4\nKd 0.00 0.00 0.00\nTf 0.00 0.00 0.00");
-    assert_eq!((untranslated.vector(&DIFFUSE).x, untranslated.word(&ALPHA)), (0.8, "opaque"));
+    assert_eq!(
+        (untranslated.color(&DIFFUSE, ColorSpace::Raw).x, untranslated.get(&ALPHA).word()),
+        (0.8, "opaque")
+    );
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn an_edge_is_smooth_by_its_group_or_else_by_the_crease_angle() {
 #[test]
 fn made_normals_are_near_those_of_the_true_surface() {
     for kind in ["sphere", "cylinder", "cone", "torus", "box"] {
-        let truth = Shape::new(Value::Word(kind)).mesh(ColorSpace::Raw);
+        let truth = Shape::new(crate::shapes::TYPE.parse(kind).unwrap()).mesh(ColorSpace::Raw);
         let mut made = Mesh { normals: Vec::new(), ..truth.clone() };
         assert!(
             made.make_normals(Smoothing::Crease(30.0), |_, _| Ok(())).unwrap()

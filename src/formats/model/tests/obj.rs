@@ -143,7 +143,11 @@ fn a_library_is_found_as_exporters_name_it() {
         ])
         .load()
         .unwrap();
-        assert_eq!(model.materials[0].settings.vector(&DIFFUSE), DVec3::Z, "{line}");
+        assert_eq!(
+            model.materials[0].settings.color(&DIFFUSE, ColorSpace::Raw),
+            DVec3::Z,
+            "{line}"
+        );
     }
 }
 
@@ -187,9 +191,9 @@ fn a_texture_is_found_as_exporters_name_it() {
 
 #[test]
 fn the_placeholders_of_exporters_do_not_spoil_a_material() {
-    assert_eq!(material("Kd 0 0 0\nmap_Kd a.png").vector(&DIFFUSE), DVec3::ONE);
-    assert_eq!(material("Ka 1 1 1\nKd 1 0 0").vector(&AMBIENT), DVec3::X);
-    assert_eq!(material("Ks 1 1 1\nNs 0").vector(&SPECULAR), DVec3::ZERO);
+    assert_eq!(material("Kd 0 0 0\nmap_Kd a.png").color(&DIFFUSE, ColorSpace::Raw), DVec3::ONE);
+    assert_eq!(material("Ka 1 1 1\nKd 1 0 0").color(&AMBIENT, ColorSpace::Raw), DVec3::X);
+    assert_eq!(material("Ks 1 1 1\nNs 0").color(&SPECULAR, ColorSpace::Raw), DVec3::ZERO);
     for (lines, opacity) in [
         ("Tr 1", 1.0),
         ("Tr 0.25", 0.75),
@@ -197,9 +201,9 @@ fn the_placeholders_of_exporters_do_not_spoil_a_material() {
         ("d 0", 1.0),
         ("d -halo 0.25", 0.25),
     ] {
-        assert_eq!(material(lines).number(&OPACITY), opacity, "{lines}");
+        assert_eq!(material(lines).get(&OPACITY), opacity, "{lines}");
     }
-    assert_eq!(material("norm a.png\nbump -bm 0.001 a.png").number(&NORMAL_STRENGTH), 1.0);
+    assert_eq!(material("norm a.png\nbump -bm 0.001 a.png").get(&NORMAL_STRENGTH), 1.0);
     assert!(
         with_library(b"newmtl a\nmap_Ka a.png\nmap_Kd b.png", &[])
             .warning_text()
@@ -214,11 +218,15 @@ fn the_placeholders_of_exporters_do_not_spoil_a_material() {
             .materials
             .remove(0)
             .settings;
-    assert_eq!((ours.vector(&EMISSIVE), ours.number(&OPACITY)), (DVec3::ZERO, 0.0));
-    assert_eq!(material("Kd 255 51 0").vector(&DIFFUSE), DVec3::new(1.0, 0.2, 0.0));
-    assert_eq!(material("Kd 0.5 0.2 0\nmap_Kd a.png").vector(&DIFFUSE), DVec3::new(0.5, 0.2, 0.0));
+    assert_eq!((ours.color(&EMISSIVE, ColorSpace::Raw), ours.get(&OPACITY)), (DVec3::ZERO, 0.0));
+    assert_eq!(material("Kd 255 51 0").color(&DIFFUSE, ColorSpace::Raw), DVec3::new(1.0, 0.2, 0.0));
     assert_eq!(
-        material("# Exported from SketchUp\nKd 0.5 0.2 0\nmap_Kd a.png").vector(&DIFFUSE),
+        material("Kd 0.5 0.2 0\nmap_Kd a.png").color(&DIFFUSE, ColorSpace::Raw),
+        DVec3::new(0.5, 0.2, 0.0)
+    );
+    assert_eq!(
+        material("# Exported from SketchUp\nKd 0.5 0.2 0\nmap_Kd a.png")
+            .color(&DIFFUSE, ColorSpace::Raw),
         DVec3::ONE
     );
     assert!(
@@ -230,7 +238,7 @@ fn the_placeholders_of_exporters_do_not_spoil_a_material() {
             && lacking.warning_text().contains("not found: `a.png`, `b.png`.")
     );
     let leaf = material("map_Kd a.png\nmap_d a.png");
-    assert!(leaf.word(&ALPHA) == "blend" && !leaf.has(&OPACITY_MAP));
+    assert!(leaf.get(&ALPHA).word() == "blend" && !leaf.has(&OPACITY_MAP));
     assert!(
         with_library(b"newmtl a\nKd spectral x.rfl\nrefl x.png", &[])
             .warning_text()
@@ -243,7 +251,8 @@ fn colours_up_to_255_are_scaled_unless_the_library_is_ours() {
     let lines = "newmtl a\nKa 51 0 0\nKd 5 5 5\nKs 102 102 102";
     let reds = |library: &str| {
         let model = with_library(library.as_bytes(), &[]);
-        [&AMBIENT, &DIFFUSE, &SPECULAR].map(|key| model.materials[0].settings.vector(key).x)
+        [&AMBIENT, &DIFFUSE, &SPECULAR]
+            .map(|key| model.materials[0].settings.color(key, ColorSpace::Raw).x)
     };
     assert_eq!(reds(lines), [0.2, 5.0 / 255.0, 0.4]);
     assert_eq!(reds(&format!("{MTL_MARK}\n{lines}"))[1], 5.0);
@@ -254,5 +263,5 @@ fn a_byte_order_mark_leaves_a_name_in_another_encoding_as_it_is() {
     let text =
         [b"\xef\xbb\xbfmtllib m.mtl\n", CORNERS.as_bytes(), b"usemtl caf\xe9\nf 1 2 3\n"].concat();
     let model = files(&[("m.obj", &text), ("m.mtl", b"newmtl caf\xe9\nKd 1 0 0")]).load().unwrap();
-    assert_eq!(model.materials[0].settings.vector(&DIFFUSE), DVec3::X);
+    assert_eq!(model.materials[0].settings.color(&DIFFUSE, ColorSpace::Raw), DVec3::X);
 }

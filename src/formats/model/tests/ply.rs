@@ -145,7 +145,7 @@ fn faces_may_have_colours_or_come_in_strips() {
         ),
     );
     assert_eq!(
-        (cloud.meshes[0].points.len(), cloud.materials[0].settings.word(&MODEL)),
+        (cloud.meshes[0].points.len(), cloud.materials[0].settings.get(&MODEL).word()),
         (4, "unlit")
     );
 }

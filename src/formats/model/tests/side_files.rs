@@ -64,7 +64,10 @@ fn a_linked_model_looks_beside_the_real_file_and_then_beside_the_link() {
     ] {
         let model = through_link(&[&[("real/model.obj", TRIANGLE)], others].concat());
         let material = &model.materials[0].settings;
-        assert_eq!((material.vector(&DIFFUSE), model.warning_text()), (color, String::new()));
+        assert_eq!(
+            (material.color(&DIFFUSE, ColorSpace::Raw), model.warning_text()),
+            (color, String::new())
+        );
         assert!(material.image(&DIFFUSE_MAP).unwrap().path().unwrap().ends_with(image));
     }
 

@@ -105,7 +105,7 @@ fn colours_follow_the_header() {
 #[test]
 fn the_colour_of_a_whole_part_is_its_materials() {
     let model = read("a.stl", binary(b"COLOR=\0\xff\0\xff", 0x8000));
-    assert_eq!(model.materials[0].settings.vector(&DIFFUSE), DVec3::Y);
+    assert_eq!(model.materials[0].settings.color(&DIFFUSE, ColorSpace::Raw), DVec3::Y);
 }
 
 #[test]

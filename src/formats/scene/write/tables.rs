@@ -10,7 +10,7 @@ use super::splice::{Entry, Splice};
 use super::wanted::{self, Wanted};
 use crate::formats::files;
 use crate::formats::scene::value;
-use crate::param::{ImageSource, Param, Value};
+use crate::param::{AnyParam, ImageSource, Value};
 use crate::problem::Result;
 use crate::text::number;
 
@@ -124,7 +124,7 @@ impl Patch<'_> {
             table.iter().any(|(key, item)| is_same(key, name) && item.is_table_like() == is_table)
         };
         for (key, item) in table.iter() {
-            let value = wanted.values.iter().find(|(param, _)| param.key == key);
+            let value = wanted.values.iter().find(|(param, _)| param.key() == key);
             let value = value.filter(|_| !item.is_table_like());
             let inner = wanted.tables.iter().find(|(name, _)| is_same(name, key));
             let inner = inner.filter(|_| item.is_table_like());
@@ -137,7 +137,7 @@ impl Patch<'_> {
             }
         }
         let mut added = Vec::new();
-        for (param, value) in wanted.values.iter().filter(|(param, _)| !has(param.key, false)) {
+        for (param, value) in wanted.values.iter().filter(|(param, _)| !has(param.key(), false)) {
             added.push(wanted::pair(prefix, param, value, self.folder)?);
         }
         for (name, inner) in wanted.tables.iter().filter(|(name, _)| !has(name, true)) {
@@ -147,7 +147,7 @@ impl Patch<'_> {
         Ok(())
     }
 
-    fn value(&mut self, item: &Item, param: &Param, wanted: &Value) -> Result<()> {
+    fn value(&mut self, item: &Item, param: &AnyParam, wanted: &Value) -> Result<()> {
         let is_right = match (value::read(param, item, self.folder), wanted) {
             (
                 Ok(Value::Image(Some(ImageSource::File(old)))),

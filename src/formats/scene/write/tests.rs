@@ -91,13 +91,14 @@ fn comments_move_and_go_with_their_objects_and_free_ones_stay() {
 #[test]
 fn new_items_are_spelt_like_the_examples() {
     let text = rewritten("version = 1\nlight = []\n", &[], |scene| {
-        let id = scene.add_object(Object::new(Some(Shape::new(Value::Word("box"))))).unwrap();
+        let id = scene.add_object(Object::new(Some(Shape::new(&crate::shapes::BOX)))).unwrap();
         scene
             .set(Table::Object(id), &object::SCALE, Some(Value::Vector(DVec3::splat(2.0))))
             .unwrap();
-        let top = Table::Material(id, Some("top"));
+        let top = Table::Material(id, Some("top".into()));
         scene.set(top, &material::DIFFUSE, Some(Value::Vector(DVec3::X))).unwrap();
-        let settings = crate::param::Settings::default().with(&light::TYPE, Value::Word("point"));
+        let settings =
+            crate::param::Settings::default().with(&light::TYPE, light::LightKind::Point);
         scene.add_light(Light::new(settings)).unwrap();
     });
     let expected = "version = 1\n\n[[object]]\nname = \"Box\"\nshape = { type = \"box\" }\nscale = 2\n\n\

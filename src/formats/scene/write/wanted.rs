@@ -5,28 +5,30 @@ use std::path::Path;
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use crate::formats::{builtin, files};
-use crate::param::{ImageSource, Kind, Param, Settings, Value};
+use crate::param::{AnyParam, ImageSource, Settings, Value, ValueType, params};
 use crate::problem::Result;
 use crate::scene::{Light, NAME, Object, light, material};
-use crate::text::{interned, number};
+use crate::text::number;
 
 /// The values and nested tables that one table of the file should hold after saving.
 #[derive(Clone, Default)]
 pub struct Wanted<'a> {
-    pub values: Vec<(Param, &'a Value)>,
-    pub tables: Vec<(&'static str, Wanted<'a>)>,
+    pub values: Vec<(AnyParam, &'a Value)>,
+    pub tables: Vec<(&'a str, Wanted<'a>)>,
     /// Whether nested tables match in any letter case. The names of parts do, and those of uniforms
     /// do not.
     pub ignores_case: bool,
 }
 
 impl<'a> Wanted<'a> {
-    pub fn new(params: &[&'static Param], settings: &'a Settings) -> Self {
-        let values = params.iter().filter_map(|param| Some((**param, settings.given(param)?)));
+    pub fn new(params: &[&'static AnyParam], settings: &'a Settings) -> Self {
+        let values = params
+            .iter()
+            .filter_map(|param| Some(((*param).clone(), settings.given_value(param)?)));
         Self { values: values.collect(), ..Self::default() }
     }
 
-    fn material(params: &[&'static Param], settings: &'a Settings) -> Self {
+    fn material(params: &[&'static AnyParam], settings: &'a Settings) -> Self {
         let mut uniforms = Self::default();
         material::uniforms(settings).for_each(|(name, value)| uniforms.add_uniform(name, value));
         Self { tables: vec![(material::UNIFORMS, uniforms)], ..Self::new(params, settings) }
@@ -34,11 +36,11 @@ impl<'a> Wanted<'a> {
 
     /// Adds a uniform. Uniforms must come sorted by name. A struct becomes a table, unless a value
     /// has the struct's name.
-    fn add_uniform(&mut self, name: &'static str, value: &'a Value) {
+    fn add_uniform(&mut self, name: &'a str, value: &'a Value) {
         let is_free =
-            |(table, _): &(&str, _)| self.values.iter().all(|(param, _)| param.key != *table);
+            |(table, _): &(&str, _)| self.values.iter().all(|(param, _)| param.key() != *table);
         let Some((table, member)) = name.split_once('.').filter(is_free) else {
-            return self.values.push((Param::new(name, name, Kind::Uniform), value));
+            return self.values.push((AnyParam::new(name.into(), ValueType::Uniform), value));
         };
         let mut inner = self.tables.pop_if(|(key, _)| *key == table).unwrap_or_default().1;
         inner.add_uniform(member, value);
@@ -49,14 +51,13 @@ impl<'a> Wanted<'a> {
     /// quoted key.
     pub fn with_whole_key(mut self, key: &str) -> Self {
         if let Some(value) = self.take_value(key) {
-            let key = interned(key);
-            self.values.push((Param::new(key, key, Kind::Uniform), value));
+            self.values.push((AnyParam::new(key.into(), ValueType::Uniform), value));
         }
         self
     }
 
     fn take_value(&mut self, key: &str) -> Option<&'a Value> {
-        if let Some(at) = self.values.iter().position(|(param, _)| param.key == key) {
+        if let Some(at) = self.values.iter().position(|(param, _)| param.key() == key) {
             return Some(self.values.remove(at).1);
         }
         let (table, member) = key.split_once('.')?;
@@ -66,7 +67,7 @@ impl<'a> Wanted<'a> {
     pub fn object(object: &'a Object) -> Self {
         let params = object.material_params();
         let material = |settings| Self::material(&params, settings);
-        let parts = object.parts.iter().map(|(name, part)| (*name, material(part))).collect();
+        let parts = object.parts.iter().map(|(name, part)| (&**name, material(part))).collect();
         let shape =
             object.shape.iter().map(|shape| ("shape", Self::new(&shape.params(), &shape.settings)));
         let tables = shape.chain([
@@ -80,13 +81,13 @@ impl<'a> Wanted<'a> {
         Self::new(light::PARAMS, &light.settings)
     }
 
-    fn own_pairs(&self, prefix: &str, folder: &Path) -> Result<Vec<String>> {
+    fn direct_pairs(&self, prefix: &str, folder: &Path) -> Result<Vec<String>> {
         self.values.iter().map(|(param, value)| pair(prefix, param, value, folder)).collect()
     }
 
     /// Every value as `key = value`, with dotted keys for the tables inside.
     pub fn pairs(&self, prefix: &str, folder: &Path) -> Result<Vec<String>> {
-        let mut pairs = self.own_pairs(prefix, folder)?;
+        let mut pairs = self.direct_pairs(prefix, folder)?;
         for (name, table) in &self.tables {
             pairs.extend(table.pairs(&format!("{prefix}{}.", key(name)), folder)?);
         }
@@ -100,7 +101,7 @@ impl<'a> Wanted<'a> {
     /// The table as text: a blank line, the heading, a line for each value, and then the nested
     /// tables.
     pub fn under_heading(&self, heading: &str, folder: &Path) -> Result<String> {
-        let mut lines = self.own_pairs("", folder)?;
+        let mut lines = self.direct_pairs("", folder)?;
         let mut below = String::new();
         for (name, table) in &self.tables {
             if *name == "shape" && heading.starts_with("[[") {
@@ -124,17 +125,17 @@ pub fn key(name: &str) -> String {
     name.to_toml_key()
 }
 
-pub fn pair(prefix: &str, param: &Param, value: &Value, folder: &Path) -> Result<String> {
-    Ok(format!("{prefix}{} = {}", key(param.key), spell(param, value, folder)?))
+pub fn pair(prefix: &str, param: &AnyParam, value: &Value, folder: &Path) -> Result<String> {
+    Ok(format!("{prefix}{} = {}", key(param.key()), spell(param, value, folder)?))
 }
 
-pub fn spell(param: &Param, value: &Value, folder: &Path) -> Result<String> {
+pub fn spell(param: &AnyParam, value: &Value, folder: &Path) -> Result<String> {
     let quoted = |text: &str| TomlStringBuilder::new(text).as_basic().to_toml_value();
-    let takes_one = matches!(param.kind, Kind::Extent(_) | Kind::Color(_));
+    let takes_one = matches!(param.value_type, ValueType::Extent(_) | ValueType::Color(_));
     Ok(match value {
         Value::Number(scalar) => number(*scalar),
         Value::Vector(all) if takes_one && all.min_element() == all.max_element() => number(all.x),
-        Value::Pair(both) if both.x == both.y && matches!(param.kind, Kind::Pair(_)) => {
+        Value::Pair(both) if both.x == both.y && matches!(param.value_type, ValueType::Pair(_)) => {
             number(both.x)
         }
         Value::Pair(_) | Value::Vector(_) | Value::Quad(_) | Value::Quaternion(_) => {
@@ -167,6 +168,6 @@ fn relative_text(path: &Path, folder: &Path) -> Result<String> {
 
 /// The settings as `key = value` lines for a generated scene. It has no file, so paths stay
 /// absolute.
-pub fn lines(params: &[&'static Param], settings: &Settings) -> Result<String> {
+pub fn lines(params: &[&'static AnyParam], settings: &Settings) -> Result<String> {
     Ok(Wanted::new(params, settings).pairs("", Path::new(""))?.join("\n"))
 }
