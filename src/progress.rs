@@ -64,7 +64,7 @@ impl Task<'_> {
 
     /// Reports `done` of `total` in the phase that spans the fractions `from` to `to` of the task.
     /// Progress never goes back. Fails if the job has been cancelled.
-    pub fn reach(&self, [from, to]: [f64; 2], done: usize, total: usize) -> Result<()> {
+    pub fn report(&self, [from, to]: [f64; 2], done: usize, total: usize) -> Result<()> {
         let share = (done as f64 / total.max(1) as f64).min(1.0);
         let steps = ((from + (to - from) * share) * Self::STEPS as f64) as usize;
         self.progress

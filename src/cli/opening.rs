@@ -44,11 +44,11 @@ pub fn without_shaders(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
 /// Warns of each image that cannot be loaded, which has a placeholder. Fails on any other load
 /// error.
 pub fn require_models(opened: Opened) -> Result<Opened> {
-    let mut faults = opened.render_scene.faults.iter().map(|(named, _)| named).zip(&opened.faults);
-    if let Some((_, fault)) = faults.find(|(named, _)| !matches!(named, Value::Image(_))) {
-        return Err(fault.clone());
+    let mut errors = opened.render_scene.errors.iter().map(|(named, _)| named).zip(&opened.errors);
+    if let Some((_, error)) = errors.find(|(named, _)| !matches!(named, Value::Image(_))) {
+        return Err(error.clone());
     }
-    opened.faults.iter().for_each(|problem| problem.print("warning"));
+    opened.errors.iter().for_each(|problem| problem.print("warning"));
     Ok(opened)
 }
 

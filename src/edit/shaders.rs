@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::formats::shader::Pair;
+use crate::formats::shader::ShaderPair;
 use crate::param::params;
 use crate::problem::Result;
 use crate::scene::material::{FRAGMENT, MODEL, NO_SHADER, ShadingModel, VERTEX};
@@ -21,7 +21,7 @@ impl Scene {
         let mut successors = HashMap::new();
         for object in self.objects.iter_mut().filter(|object| is_chosen(object.id)) {
             let pair = match successors
-                .entry(Pair::in_use(&object.material_of(None)).unwrap_or_default())
+                .entry(ShaderPair::in_use(&object.material_of(None)).unwrap_or_default())
             {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
@@ -38,7 +38,7 @@ impl Scene {
 impl Object {
     /// Makes the material a custom one with the shaders in `pair`. Its other keys stay, and feed
     /// the shaders' uniforms.
-    pub fn assign_shaders(&mut self, part: Option<&str>, pair: Pair) {
+    pub fn assign_shaders(&mut self, part: Option<&str>, pair: ShaderPair) {
         // PBR keys convert to a different shininess under Phong than under any other model.
         if !self.starts_from_file(part) && self.material_of(part).get(&MODEL) == ShadingModel::Phong
         {
@@ -58,7 +58,7 @@ impl Object {
     }
 
     /// Assigns shaders to the whole object, replacing any that its parts had.
-    fn assign_shaders_throughout(&mut self, pair: Pair) {
+    fn assign_shaders_throughout(&mut self, pair: ShaderPair) {
         self.assign_shaders(None, pair);
         for differences in self.parts.values_mut() {
             params![MODEL, FRAGMENT, VERTEX].into_iter().for_each(|key| differences.unset(key));

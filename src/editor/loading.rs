@@ -173,7 +173,7 @@ impl Editor {
     }
 
     fn adopt(&mut self, loaded: Loaded) {
-        let Loaded { document, shown, faults, sets, time, overrides, file, copy } = loaded;
+        let Loaded { document, shown, errors, sets, time, overrides, file, copy } = loaded;
         self.loading.building = None;
         self.gesture = None;
         self.history = History::default();
@@ -202,7 +202,7 @@ impl Editor {
         self.forget_explanations();
         sets.into_iter().for_each(|(id, set)| self.show_set(id, set));
         warnings.into_iter().for_each(|warning| self.warn(warning));
-        faults.into_iter().for_each(|problem| self.report(problem));
+        errors.into_iter().for_each(|problem| self.report(problem));
         if let Some(path) = file {
             self.remember_file(path);
         }
@@ -211,12 +211,12 @@ impl Editor {
     /// Reports what newly fails, and withdraws the reports of what no longer does.
     fn update_notices(&mut self, next: &RenderScene) {
         let problems = |render_scene: &RenderScene| -> Vec<(Problem, bool)> {
-            let faults = render_scene.faults.iter().map(|(_, problem)| (problem.clone(), true));
+            let errors = render_scene.errors.iter().map(|(_, problem)| (problem.clone(), true));
             render_scene
                 .warnings
                 .iter()
                 .map(|problem| (problem.clone(), false))
-                .chain(faults)
+                .chain(errors)
                 .collect()
         };
         let old =

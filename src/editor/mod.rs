@@ -248,7 +248,7 @@ impl Editor {
     }
 
     pub fn has_spin(&self) -> bool {
-        self.render_scene().is_some_and(|render_scene| render_scene.spins)
+        self.render_scene().is_some_and(|render_scene| render_scene.is_animated)
     }
 
     fn is_prompting(&self) -> bool {

@@ -31,7 +31,7 @@ pub struct Request {
 pub struct Loaded {
     pub document: Document,
     pub shown: BuiltScene,
-    pub faults: Vec<Problem>,
+    pub errors: Vec<Problem>,
     /// The texture sets, each with the object that uses it.
     pub sets: Vec<(Id, TextureSet)>,
     pub time: f64,
@@ -47,13 +47,13 @@ impl Loaded {
         let mut assets = Assets::default();
         let mut opened = open(&mut assets)?;
         let sets = take_texture_set(&mut opened).into_iter().collect();
-        let Opened { text, scene, render_scene, faults, .. } = opened;
+        let Opened { text, scene, render_scene, errors, .. } = opened;
         let document = Document::new(text, &scene);
         let shown = BuiltScene { scene: Arc::new(scene), render_scene, assets, is_draft: false };
         Ok(Self {
             document,
             shown,
-            faults,
+            errors,
             sets,
             time: 0.0,
             overrides: Vec::new(),
@@ -69,7 +69,7 @@ impl Loaded {
         let offset = next.render_scene.bounds.offset_beside(render_scene.bounds);
         Arc::make_mut(scene).append_objects(&next.scene, offset)?;
         *render_scene = Arc::new(RenderScene::build(scene, assets, progress)?);
-        self.faults.extend(next.faults);
+        self.errors.extend(next.errors);
         self.document.label.file = None;
         self.document.camera = None;
         self.document.saved = Some(scene.clone());
@@ -81,7 +81,7 @@ impl Loaded {
         let BuiltScene { scene, render_scene, assets, .. } = &mut self.shown;
         Arc::make_mut(scene).take_shader_files(shaders, |_| true)?;
         *render_scene = Arc::new(RenderScene::build(scene, assets, progress)?);
-        self.faults = render_scene.faults.iter().map(|(_, problem)| problem.clone()).collect();
+        self.errors = render_scene.errors.iter().map(|(_, problem)| problem.clone()).collect();
         if self.document.label.file.is_none() {
             self.document.saved = Some(scene.clone());
         }

@@ -10,7 +10,7 @@ use super::job::Job;
 use crate::edit::Table;
 use crate::export::ShaderExport;
 use crate::formats::files;
-use crate::formats::shader::{Pair, path_of};
+use crate::formats::shader::{ShaderPair, path_of};
 use crate::frame::{Custom, Shader, TextureSlot};
 use crate::param::{AnyParam, Choice, Name, Settings, Value, ValueType, params};
 use crate::problem::{Problem, Result};
@@ -84,13 +84,13 @@ pub fn shader_button(material: &Settings) -> Option<Field> {
 
 /// The shader files of a custom material, or `None` unless all its shaders are files.
 fn shader_files(material: &Settings) -> Option<Vec<PathBuf>> {
-    let Pair { vertex, fragment } = Pair::in_use(material)?;
+    let ShaderPair { vertex, fragment } = ShaderPair::in_use(material)?;
     vertex.iter().chain([&fragment?]).map(|shader| path_of(shader).map(Into::into)).collect()
 }
 
 fn is_editable(material: &Settings) -> bool {
     match material.get(&MODEL) {
-        ShadingModel::Custom => Pair::of(material).fragment.is_some(),
+        ShadingModel::Custom => ShaderPair::of(material).fragment.is_some(),
         model => matches!(model, ShadingModel::Phong | ShadingModel::Blinn),
     }
 }
@@ -102,7 +102,7 @@ impl Editor {
         let name = tr!("Change {field}", field = translate(material::FRAGMENT.label));
         self.command(name, |scene| {
             let Some(object) = scene.object_mut(id) else { return Ok(()) };
-            let pair = Pair::of(&object.material_of(part)).with_files(&[path.into()])?;
+            let pair = ShaderPair::of(&object.material_of(part)).with_files(&[path.into()])?;
             object.assign_shaders(part, pair);
             Ok(())
         });
@@ -127,9 +127,9 @@ impl Editor {
                 let fraction = ((number - param.min) / (param.max - param.min)).clamp(0.0, 1.0);
                 (field.control, field.chosen) = ("slider", (fraction * 1000.0) as i32);
             }
-            let fault =
-                custom.faults.iter().find(|(named, _)| *named == Value::Text(param.key().into()));
-            field.refusal.extend(fault.map(|(_, problem)| problem.sentences()));
+            let error =
+                custom.errors.iter().find(|(named, _)| *named == Value::Text(param.key().into()));
+            field.refusal.extend(error.map(|(_, problem)| problem.sentences()));
             Field {
                 label: name.clone(),
                 help: format!("{help}{}", field.help).trim().into(),
@@ -158,13 +158,13 @@ impl Editor {
             _ => String::new(),
         }];
         // The message may have been closed, and the picture is still an older one.
-        let mut faults =
-            self.render_scene().into_iter().flat_map(|render_scene| &render_scene.faults);
+        let mut errors =
+            self.render_scene().into_iter().flat_map(|render_scene| &render_scene.errors);
         let is_here =
             |place: &String| !field.texts[0].is_empty() && place.contains(&field.texts[0]);
-        let fault = faults
+        let error = errors
             .find(|(shader, problem)| problem.place.as_ref().map_or(shader == named, is_here));
-        field.refusal.extend(fault.map(|(_, problem)| problem.cause.clone()));
+        field.refusal.extend(error.map(|(_, problem)| problem.cause.clone()));
     }
 
     fn shown_material(&self) -> Option<(&Object, Option<Name>, Settings)> {
@@ -193,7 +193,7 @@ impl Editor {
                 tr!("Wait for it, or cancel it."),
             ));
         };
-        if let Some(pair) = Pair::in_use(&material) {
+        if let Some(pair) = ShaderPair::in_use(&material) {
             return ShaderExport::copy_of(&pair);
         }
         // A part with a shading model of its own keeps it.
@@ -220,7 +220,7 @@ impl Editor {
         shaders.save(fragment, &self.overwrite_policy(is_forced)?.without_reading_models())?;
         let paths = shaders.paths(fragment);
         let mut named = paths.iter().rev().map(|path| Value::File(path.as_path().into()));
-        let pair = Pair { fragment: named.next(), vertex: named.next() };
+        let pair = ShaderPair { fragment: named.next(), vertex: named.next() };
         self.edit(tr!("Edit as Shader"), |scene| {
             if let Some(object) = scene.object_mut(id) {
                 object.assign_shaders(part.as_deref(), pair);

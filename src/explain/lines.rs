@@ -17,7 +17,7 @@ pub enum Style {
     /// Numbers and formulas, in a monospace font.
     Code,
     /// A button that applies the cure of the finding with this index.
-    Cure(usize),
+    Fix(usize),
 }
 
 /// One line of an explanation, with an optional colour swatch.

@@ -21,9 +21,9 @@ fn has_conflicting_uv_rotations(material: &ResolvedMaterial) -> bool {
 impl Export<'_> {
     /// The warnings for a file that has been written.
     pub(super) fn losses(&self, format: Format) -> Vec<Problem> {
-        let printing_faults =
-            if format == Format::Stl { self.printing_faults() } else { Vec::new() };
-        self.lost_features(format).into_iter().chain(printing_faults).collect()
+        let printing_problems =
+            if format == Format::Stl { self.printing_problems() } else { Vec::new() };
+        self.lost_features(format).into_iter().chain(printing_problems).collect()
     }
 
     fn lost_features(&self, format: Format) -> Option<Problem> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use glam::Mat2;
 
 use crate::color::ColorSpace;
-use crate::formats::shader::{self, Pair};
+use crate::formats::shader::{self, ShaderPair};
 use crate::formats::writing::{OverwritePolicy, SideFile};
 use crate::frame::{InstanceBatch, RenderScene, ResolvedMaterial, TextureSlot};
 use crate::problem::{Problem, Result};
@@ -76,7 +76,7 @@ impl ShaderExport {
     }
 
     /// Copies shaders that are built in, and so cannot be edited where they are.
-    pub fn copy_of(pair: &Pair) -> Result<Self> {
+    pub fn copy_of(pair: &ShaderPair) -> Result<Self> {
         let text = |named: &Option<_>, stage| {
             named
                 .as_ref()

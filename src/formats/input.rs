@@ -12,7 +12,7 @@ use super::fingerprint::{FingerprintedFile, fingerprinted};
 use super::image::Encoding;
 use super::model::{self, Model};
 use super::scene::{SceneText, lines};
-use super::shader::{self, Pair};
+use super::shader::{self, ShaderPair};
 use super::texture_set::TextureSet;
 use super::{files, image as images};
 use crate::color::ColorSpace;
@@ -41,7 +41,7 @@ pub struct Input {
 /// An image or model that was loaded while an input was opened, with its file's fingerprint.
 pub enum Decoded {
     Image(ImageSource, Arc<DynamicImage>, Encoding, FingerprintedFile),
-    Model(model::Request, Box<Model>, FingerprintedFile),
+    Model(model::ModelRequest, Box<Model>, FingerprintedFile),
 }
 
 impl Input {
@@ -95,7 +95,7 @@ pub fn is_scene_file(path: &Path) -> bool {
 }
 
 pub fn of_model(path: &Path, progress: &Progress) -> Result<Input> {
-    let request = model::Request::new(path, ColorSpace::Srgb);
+    let request = model::ModelRequest::new(path, ColorSpace::Srgb);
     let file = fingerprinted(&request.path);
     let mut model = request.load(progress)?;
     let text = SceneText::generated(
@@ -109,7 +109,7 @@ pub fn of_model(path: &Path, progress: &Progress) -> Result<Input> {
 /// conversion, as in a tutorial.
 pub fn of_shaders(paths: &[PathBuf]) -> Result<Input> {
     paths.iter().try_for_each(|path| files::open_regular(path).map(drop))?;
-    let Pair { vertex, fragment } = Pair::default().with_files(paths)?;
+    let ShaderPair { vertex, fragment } = ShaderPair::default().with_files(paths)?;
     let mut material = Settings::default();
     let mut sources = Vec::new();
     for (key, stage, named) in [

@@ -74,12 +74,12 @@ fn partner(path: &Path) -> Option<PathBuf> {
 
 /// A material's pair of shaders: the values of its `vertex` and `fragment` keys.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Pair {
+pub struct ShaderPair {
     pub vertex: Option<Value>,
     pub fragment: Option<Value>,
 }
 
-impl Pair {
+impl ShaderPair {
     pub fn of(material: &Settings) -> Self {
         let named = |key| material.given_value(key).filter(|value| **value != NO_SHADER).cloned();
         Self { vertex: named(&VERTEX), fragment: named(&FRAGMENT) }

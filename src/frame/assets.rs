@@ -11,8 +11,8 @@ use crate::color::ColorSpace;
 use crate::formats::fingerprint::FingerprintedFile;
 use crate::formats::image as images;
 use crate::formats::input::Decoded;
-use crate::formats::model::Request;
-use crate::formats::shader::Pair;
+use crate::formats::model::ModelRequest;
+use crate::formats::shader::ShaderPair;
 use crate::gl::Headless;
 use crate::memory::{self, Budget};
 use crate::param::ImageSource;
@@ -75,7 +75,7 @@ impl Assets {
     /// Makes the cache hold these models, and no others.
     pub(super) fn prepare_models(
         &mut self,
-        requests: HashSet<Request>,
+        requests: HashSet<ModelRequest>,
         progress: &Progress,
     ) -> Result<()> {
         let requests = self.models.refresh(requests);
@@ -97,7 +97,7 @@ impl Assets {
     /// scene holds only shaders that work.
     pub(super) fn prepare_shaders(
         &mut self,
-        pairs: HashSet<Pair>,
+        pairs: HashSet<ShaderPair>,
         progress: &Progress,
     ) -> Result<()> {
         let requests = self.shaders.refresh(pairs);
@@ -189,11 +189,11 @@ impl Assets {
         self.mesh_assets[&(shape.clone(), space)].clone()
     }
 
-    pub(super) fn model(&self, request: &Request) -> Option<&Entry<LoadedModel>> {
+    pub(super) fn model(&self, request: &ModelRequest) -> Option<&Entry<LoadedModel>> {
         self.models.get(request)
     }
 
-    pub(super) fn shader(&self, pair: &Pair) -> Option<&Entry<Compiled>> {
+    pub(super) fn shader(&self, pair: &ShaderPair) -> Option<&Entry<Compiled>> {
         self.shaders.get(pair)
     }
 

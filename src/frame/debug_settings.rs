@@ -57,7 +57,7 @@ pub struct LightFilter {
 /// The resolved debug keys of `[render]`: view mode, light filter, overlays and mistakes.
 #[derive(Clone, Default)]
 pub struct DebugSettings {
-    pub look: ViewMode,
+    pub view_mode: ViewMode,
     pub light_filter: LightFilter,
     /// The material of every object under [`ViewMode::Checker`], and the backdrop of a UV layout
     /// without a map.
@@ -127,7 +127,7 @@ impl DebugSettings {
         space: ColorSpace,
         assets: &Assets,
     ) -> Self {
-        let look = ViewMode::of(render);
+        let view_mode = ViewMode::of(render);
         let checker = Self::image(render).map(|image| {
             let keys = Settings::default()
                 .with(&material::MODEL, ShadingModel::Unlit)
@@ -135,10 +135,10 @@ impl DebugSettings {
             ResolvedMaterial::new(&material::completed(keys), None, space, assets)
         });
         Self {
-            look,
+            view_mode,
             light_filter: LightFilter {
                 source: only_light.map(LightSource::Light),
-                term: if let ViewMode::Term(term) = look { Some(term) } else { None },
+                term: if let ViewMode::Term(term) = view_mode { Some(term) } else { None },
             },
             checker,
             edges: render.get(&EDGES),

@@ -26,7 +26,7 @@ struct Origin<'a> {
 /// A triangle, line or point of the whole render scene.
 pub struct Element {
     pub mesh_asset: Arc<MeshAsset>,
-    pub surface: ResolvedMaterial,
+    pub material: ResolvedMaterial,
     /// The index among the shape's parts or the model's materials.
     pub part: usize,
     pub id: Id,
@@ -83,12 +83,12 @@ impl Frame {
     }
 
     pub fn alone(&self, element: &Element) -> Self {
-        let (mesh_asset, index) = match element.surface.shader() {
+        let (mesh_asset, index) = match element.material.shader() {
             Some(_) => (element.mesh_asset.clone(), element.index),
             None => (Arc::new(element.mesh_asset.narrowed(&[element.index], false)), 0),
         };
         self.of_batches(vec![InstanceBatch {
-            draws: vec![(element.surface.clone(), std::iter::once(index..index + 1).collect())],
+            draws: vec![(element.material.clone(), std::iter::once(index..index + 1).collect())],
             mesh_asset,
             parts: Vec::new(),
             instances: vec![(element.id, element.instance)],
@@ -106,7 +106,7 @@ impl Excerpt<'_> {
         let contains_element = |run: &Range<usize>| run.contains(&index);
         Some(Element {
             mesh_asset: whole.mesh_asset.clone(),
-            surface: whole
+            material: whole
                 .draws
                 .iter()
                 .find(|(_, runs)| runs.iter().any(contains_element))?

@@ -18,7 +18,7 @@ const WIDTH: f64 = 16.0;
 pub static FLOOR: LazyLock<Arc<MeshAsset>> = LazyLock::new(|| MeshAsset::plain(&shapes::PLANE));
 
 /// Where [`FLOOR`] goes: under all objects, however far they have spun.
-pub(super) fn place<'a>(
+pub(super) fn transform<'a>(
     objects: impl Iterator<Item = (&'a Arc<MeshAsset>, Id, &'a InstanceTransform)>,
     bounds: BoundingSphere,
 ) -> Transform {

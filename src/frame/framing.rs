@@ -110,7 +110,7 @@ impl RenderScene {
                 / SAMPLES
                 + 1;
         let points = self.meshes().flat_map(|(mesh_asset, _, instance)| {
-            mesh_asset.mesh.places(instance.matrix(0.0)).step_by(step)
+            mesh_asset.mesh.transformed_positions(instance.matrix(0.0)).step_by(step)
         });
         let (right, up) = (camera.right(), camera.up());
         let project = |point: DVec3| DVec2::new(point.dot(right), point.dot(up));

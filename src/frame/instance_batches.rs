@@ -11,8 +11,8 @@ use super::{
     Shader, TextureSlot, custom,
 };
 use crate::color::ColorSpace;
-use crate::formats::model::{Material, Request};
-use crate::formats::shader::Pair;
+use crate::formats::model::{Material, ModelRequest};
+use crate::formats::shader::ShaderPair;
 use crate::param::{ImageSource, Settings};
 use crate::problem::Result;
 use crate::progress::Progress;
@@ -36,7 +36,7 @@ pub struct InstanceBatch {
 /// Objects that differ only in their transforms.
 pub struct ObjectGroup<'a> {
     objects: Vec<&'a Object>,
-    pub request: Option<Request>,
+    pub request: Option<ModelRequest>,
 }
 
 /// A complete material, with the model file's material that it starts from.
@@ -95,7 +95,7 @@ pub fn group_objects(objects: &[Arc<Object>], space: ColorSpace) -> Vec<ObjectGr
     let mut groups = Vec::new();
     let mut index_of = HashMap::new();
     for object in objects.iter().filter(|object| object.settings.get(&VISIBLE)) {
-        let request = Request::of(&object.settings, space);
+        let request = ModelRequest::of(&object.settings, space);
         let index = *index_of
             .entry((&object.shape, request.clone(), &object.material, &object.parts))
             .or_insert_with(|| {
@@ -151,12 +151,12 @@ impl<'a> ObjectGroup<'a> {
         &self,
         assets: &Assets,
         images: &mut HashSet<ImageSource>,
-        shaders: &mut HashSet<Pair>,
+        shaders: &mut HashSet<ShaderPair>,
     ) {
         for (settings, _) in &self.part_materials(assets) {
             let maps = material::MAPS.iter().filter_map(|map| settings.image(map).cloned());
             images.extend(maps.chain(custom::images(settings)));
-            shaders.extend(Pair::in_use(settings));
+            shaders.extend(ShaderPair::in_use(settings));
         }
     }
 
@@ -193,8 +193,8 @@ impl<'a> ObjectGroup<'a> {
             add_object_bounds(loaded.model.bounding_box);
             batches.extend(loaded.model.pieces.iter().map(|piece| {
                 let instances = object_instances.iter().flat_map(|&(id, whole)| {
-                    piece.places.iter().map(move |place| {
-                        (id, InstanceTransform { inner: whole.inner * *place, ..whole })
+                    piece.instances.iter().map(move |transform| {
+                        (id, InstanceTransform { inner: whole.inner * *transform, ..whole })
                     })
                 });
                 material_table.batch(

@@ -21,11 +21,11 @@ pub struct Lamp {
     pub id: Id,
     pub mesh_asset: Arc<MeshAsset>,
     pub transform: Transform,
-    pub surface: ResolvedMaterial,
+    pub material: ResolvedMaterial,
 }
 
 impl Lamp {
-    pub fn body(&self) -> ObjectBounds {
+    pub fn bounds(&self) -> ObjectBounds {
         ObjectBounds {
             id: self.id,
             bounding_box: self.mesh_asset.bounding_box,
@@ -62,7 +62,10 @@ impl Frame {
                     scale: DVec3::splat(SIZE * self.camera.half_height_at(depth)),
                     spin: DVec3::ZERO,
                 },
-                surface: ResolvedMaterial { color: color.as_vec3(), ..ResolvedMaterial::default() },
+                material: ResolvedMaterial {
+                    color: color.as_vec3(),
+                    ..ResolvedMaterial::default()
+                },
             })
         });
         lamps.collect()

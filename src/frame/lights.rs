@@ -22,7 +22,7 @@ pub struct ResolvedLight {
     /// The unit vector along which the light travels.
     pub direction: DVec3,
     /// The values of the light's `ambient`, `diffuse` and `specular` keys.
-    pub shares: [DVec3; 3],
+    pub term_colors: [DVec3; 3],
     /// Colour × intensity, which `ambient`, `diffuse` and `specular` include.
     pub energy: DVec3,
     pub ambient: DVec3,
@@ -51,7 +51,7 @@ impl ResolvedLight {
         } else {
             (settings.get(&light::POSITION), settings.get(&light::DIRECTION))
         };
-        let shares = [&light::AMBIENT, &light::DIFFUSE, &light::SPECULAR]
+        let term_colors = [&light::AMBIENT, &light::DIFFUSE, &light::SPECULAR]
             .map(|param| settings.color(param, space));
         Self {
             id: source.id,
@@ -61,10 +61,10 @@ impl ResolvedLight {
             position,
             direction: direction.normalize(),
             energy,
-            shares,
-            ambient: energy * shares[0],
-            diffuse: energy * shares[1],
-            specular: energy * shares[2],
+            term_colors,
+            ambient: energy * term_colors[0],
+            diffuse: energy * term_colors[1],
+            specular: energy * term_colors[2],
             attenuation: settings.get(&light::ATTENUATION),
             range: Some(settings.get(&light::RANGE))
                 .filter(|range| *range > 0.0 && source.uses(&light::RANGE)),

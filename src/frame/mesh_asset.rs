@@ -108,7 +108,7 @@ impl MeshAsset {
         // Not inside `get_or_init`, for the reason that `Image::radiance` gives.
         let task = progress.task();
         let mut mesh = self.mesh.clone();
-        mesh.complete_tangents(false, |done, total| task.reach([0.0, 1.0], done, total))?;
+        mesh.complete_tangents(false, |done, total| task.report([0.0, 1.0], done, total))?;
         Ok(self.with_tangents.get_or_init(|| Arc::new(Self::new(self.bounding_box, mesh))))
     }
 

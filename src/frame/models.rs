@@ -8,7 +8,7 @@ use glam::{DAffine3, DVec3};
 use super::MeshAsset;
 use super::asset_cache::Asset;
 use crate::color::ColorSpace;
-use crate::formats::model::{Material, Model, Piece, Request};
+use crate::formats::model::{Material, Model, ModelRequest, Piece};
 use crate::param::{ImageSource, Settings};
 use crate::problem::Problem;
 use crate::scene::material::{DIFFUSE, DIFFUSE_MAP, Sampling};
@@ -26,9 +26,9 @@ pub struct LoadedModel {
 }
 
 impl Asset for LoadedModel {
-    type Key = Request;
+    type Key = ModelRequest;
 
-    fn named_files(request: &Request) -> Vec<&Path> {
+    fn named_files(request: &ModelRequest) -> Vec<&Path> {
         vec![&request.path]
     }
 
@@ -36,7 +36,7 @@ impl Asset for LoadedModel {
         self.model.files.iter().chain(&self.model.missing_files).map(AsRef::as_ref).collect()
     }
 
-    fn placeholder(request: &Request, problem: Problem) -> Self {
+    fn placeholder(request: &ModelRequest, problem: Problem) -> Self {
         Self { problem: Some(problem), ..Self::new(placeholder(&request.path)) }
     }
 
@@ -78,7 +78,7 @@ impl LoadedModel {
     }
 
     /// The problems that keep the object from looking as its scene says.
-    pub fn faults(&self, object: &Object) -> Vec<Problem> {
+    pub fn errors(&self, object: &Object) -> Vec<Problem> {
         let unknown = |name: &str| {
             let cause = tr!("The model has no material `{name}`.", name = excerpt(name));
             Problem::new(
@@ -107,7 +107,7 @@ fn placeholder(path: &Path) -> Model {
         pieces: vec![Piece {
             mesh: 0,
             materials: vec![0; mesh.parts.len()],
-            places: vec![DAffine3::IDENTITY],
+            instances: vec![DAffine3::IDENTITY],
         }],
         bounding_box: mesh.bounding_box(),
         meshes: vec![mesh],

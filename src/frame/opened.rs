@@ -17,8 +17,8 @@ pub struct Opened {
     pub text: SceneText,
     pub scene: Scene,
     pub render_scene: Arc<RenderScene>,
-    /// The render scene's faults, each with its line.
-    pub faults: Vec<Problem>,
+    /// The render scene's errors, each with its line.
+    pub errors: Vec<Problem>,
     /// The texture set that the scene was made from, if any.
     pub set: Option<TextureSet>,
     /// Whether an override may have displaced the name of a file that `text` still has.
@@ -66,7 +66,7 @@ impl Opened {
 
     /// Fails with the first fault. It is for output, where a missing image or model is an error.
     pub fn without_placeholders(self) -> Result<Self> {
-        self.faults.first().cloned().map_or(Ok(self), Err)
+        self.errors.first().cloned().map_or(Ok(self), Err)
     }
 
     pub fn from_text(
@@ -81,8 +81,8 @@ impl Opened {
         render_scene
             .warnings
             .extend(overrides.iter().filter_map(|set| set.unused_shader_warning(&scene)));
-        let faults = render_scene
-            .faults
+        let errors = render_scene
+            .errors
             .iter()
             .map(|(named, problem)| text.blame(&mentions, named, problem.clone()))
             .collect();
@@ -90,7 +90,7 @@ impl Opened {
             text,
             scene,
             render_scene: Arc::new(render_scene),
-            faults,
+            errors,
             set: None,
             may_have_displaced_files: overrides.iter().any(Override::may_displace_file),
         })

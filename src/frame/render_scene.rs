@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
-use super::faults::{check_instance_count, empty_overlay_warnings, problems};
+use super::diagnostics::{check_instance_count, empty_overlay_warnings, problems};
 use super::instance_batches::group_objects;
 use super::{
     Assets, DebugSettings, Environment, Grading, Image, InjectedBug, InstanceBatch,
@@ -56,14 +56,14 @@ pub struct RenderScene {
     pub injected_bugs: Vec<InjectedBug>,
     pub triangles: u64,
     /// Whether the picture changes with time: an object spins, or a shader reads the clock.
-    pub spins: bool,
+    pub is_animated: bool,
     /// Whether some vertex shader is the user's, and so may move vertices.
     pub is_displaced: bool,
     /// A bounding sphere that holds the objects however far they have spun.
     pub bounds: BoundingSphere,
     /// Errors for what the scene names and cannot have, each with the value that names it. Images
     /// come last.
-    pub faults: Vec<(Value, Problem)>,
+    pub errors: Vec<(Value, Problem)>,
     /// Warnings about what the picture lacks though the scene is valid.
     pub warnings: Vec<Problem>,
     /// The yaw and the pitch that the scene is framed from.
@@ -78,7 +78,7 @@ impl PartialEq for RenderScene {
 }
 
 impl RenderScene {
-    /// Builds a scene for drawing. A file that cannot be loaded is no error here: it gets a fault,
+    /// Builds a scene for drawing. A file that cannot be loaded does not fail the build: it gets an entry in `errors`,
     /// and its last good version or else a placeholder is drawn.
     pub fn build(scene: &Scene, assets: &mut Assets, progress: &Progress) -> Result<Self> {
         let space = scene.render.get(&render::COLOR);
@@ -112,7 +112,7 @@ impl RenderScene {
         let bounds = ObjectBounds::bounds(object_bounds.iter()).unwrap_or(BoundingSphere::UNIT);
         let has_floor =
             scene.render.get(&render::FLOOR) && lights.iter().any(|light| light.casts_shadows);
-        let (mut faults, mut warnings) = problems(scene, &groups, assets);
+        let (mut errors, mut warnings) = problems(scene, &groups, assets);
         warnings.extend((scene.render.get(&render::FLOOR) && !has_floor).then(|| {
             Problem::new(
                 tr!("The floor shows nothing, since no light casts shadows."),
@@ -120,12 +120,12 @@ impl RenderScene {
             )
         }));
         let only_light = debug_settings::only_light(scene, &lights).unwrap_or_else(|problem| {
-            faults.push((scene.render.value(&ONLY_LIGHT), problem));
+            errors.push((scene.render.value(&ONLY_LIGHT), problem));
             None
         });
         let debug_settings = DebugSettings::new(&scene.render, only_light, space, assets);
         for batch in &mut batches {
-            batch.prepare_tangents(debug_settings.look == ViewMode::Tangents, progress)?;
+            batch.prepare_tangents(debug_settings.view_mode == ViewMode::Tangents, progress)?;
         }
         warnings.extend(empty_overlay_warnings(&debug_settings, &batches));
 
@@ -138,12 +138,12 @@ impl RenderScene {
             debug_settings,
             injected_bugs: Vec::new(),
             order: scene.objects.iter().map(|object| object.id).collect(),
-            faults,
+            errors,
             warnings,
             lights,
             environment: Environment::new(&scene.render, assets),
             grading: Grading::new(&scene.render),
-            floor: has_floor.then(|| floor::place(mesh_instances(&batches), bounds)),
+            floor: has_floor.then(|| floor::transform(mesh_instances(&batches), bounds)),
             images: assets
                 .images()
                 .map(|(source, entry)| (source.clone(), entry.value.clone()))
@@ -158,7 +158,8 @@ impl RenderScene {
             triangles: mesh_instances(&batches)
                 .map(|(mesh_asset, ..)| mesh_asset.mesh.triangles.len() as u64)
                 .sum(),
-            spins: reads_time || object_bounds.iter().any(|object| object.instance.object.spins()),
+            is_animated: reads_time
+                || object_bounds.iter().any(|object| object.instance.object.spins()),
             best_side: OnceLock::new(),
             bounds,
             batches,
@@ -176,13 +177,13 @@ impl RenderScene {
         mesh_instances(&self.batches)
     }
 
-    pub fn surfaces(&self) -> impl Iterator<Item = &ResolvedMaterial> + Clone {
+    pub fn materials(&self) -> impl Iterator<Item = &ResolvedMaterial> + Clone {
         self.batches.iter().flat_map(|batch| &batch.draws).map(|(material, _)| material)
     }
 
     /// A copy with other batches, and without the data that only the editor needs.
     pub(super) fn with_batches(&self, batches: Vec<InstanceBatch>) -> Self {
-        let (models, images, faults, warnings, best_side) = Default::default();
+        let (models, images, errors, warnings, best_side) = Default::default();
         Self {
             batches,
             object_bounds: self.object_bounds.clone(),
@@ -193,20 +194,20 @@ impl RenderScene {
             injected_bugs: self.injected_bugs.clone(),
             models,
             images,
-            faults,
+            errors,
             warnings,
             best_side,
             ..*self
         }
     }
 
-    pub fn body(&self, wanted: Id) -> Option<&ObjectBounds> {
+    pub fn object_bounds_of(&self, wanted: Id) -> Option<&ObjectBounds> {
         self.object_bounds.iter().find(|object| object.id == wanted)
     }
 
     /// The bounds of one object, or the place of one light.
     pub fn bounds_of(&self, wanted: Id) -> Option<BoundingSphere> {
-        ObjectBounds::bounds(self.body(wanted).into_iter()).or_else(|| {
+        ObjectBounds::bounds(self.object_bounds_of(wanted).into_iter()).or_else(|| {
             let light =
                 self.lights.iter().find(|light| light.id == wanted && !light.follows_camera)?;
             Some(BoundingSphere { centre: light.position, radius: self.bounds.radius / 2.0 })

@@ -58,7 +58,7 @@ impl Frame {
             .object_bounds
             .iter()
             .copied()
-            .chain(lamps.iter().map(|lamp| lamp.body()));
+            .chain(lamps.iter().map(|lamp| lamp.bounds()));
         let spheres = object_bounds.map(|object| object.sphere(self.time));
         if self.camera.height.is_some() {
             let depths = spheres.map(|sphere| {

@@ -55,7 +55,7 @@ impl BoundingBox {
     }
 
     /// The bounds of `points`, centred on their axis-aligned box.
-    pub fn round(points: impl Iterator<Item = DVec3> + Clone) -> Self {
+    pub fn enclosing(points: impl Iterator<Item = DVec3> + Clone) -> Self {
         let [low, high] = extremes(points.clone());
         Self::about(low.midpoint(high), points)
     }
@@ -103,20 +103,20 @@ pub fn normal_matrix(axes: DMat3) -> DMat3 {
 
 impl Mesh {
     /// The vertex positions, transformed by `matrix`.
-    pub fn places(&self, matrix: DAffine3) -> impl Iterator<Item = DVec3> + Clone {
+    pub fn transformed_positions(&self, matrix: DAffine3) -> impl Iterator<Item = DVec3> + Clone {
         self.positions.iter().map(move |point| matrix.transform_point3(point.as_dvec3()))
     }
 
     /// The minimum and maximum coordinates of the mesh, transformed by `matrix`.
     pub fn bounds(&self, matrix: DAffine3) -> [DVec3; 2] {
-        extremes(self.places(matrix))
+        extremes(self.transformed_positions(matrix))
     }
 
     pub fn bounding_box(&self) -> BoundingBox {
-        BoundingBox::round(self.places(DAffine3::IDENTITY))
+        BoundingBox::enclosing(self.transformed_positions(DAffine3::IDENTITY))
     }
 
     pub fn bounding_box_about_origin(&self) -> BoundingBox {
-        BoundingBox::about(DVec3::ZERO, self.places(DAffine3::IDENTITY))
+        BoundingBox::about(DVec3::ZERO, self.transformed_positions(DAffine3::IDENTITY))
     }
 }

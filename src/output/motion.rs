@@ -32,8 +32,11 @@ impl Loop {
     /// The loop of `motion`. By default a scene that spins does that, and any other gets a
     /// turntable.
     pub fn new(motion: Option<Motion>, render_scene: &RenderScene) -> Result<Self> {
-        let motion =
-            motion.unwrap_or(if render_scene.spins { Motion::Spin } else { Motion::Turntable });
+        let motion = motion.unwrap_or(if render_scene.is_animated {
+            Motion::Spin
+        } else {
+            Motion::Turntable
+        });
         if motion == Motion::Turntable {
             return Ok(Self { motion, seconds: TURNTABLE_SECONDS, is_closed: true });
         }
@@ -45,7 +48,7 @@ impl Loop {
         .map(|rate| (rate.abs() * 1e6).round() as u64)
         .filter(|rate| *rate > 0);
         let (Some(slowest), Some(fastest)) = (rates.clone().min(), rates.clone().max()) else {
-            if render_scene.spins {
+            if render_scene.is_animated {
                 // A shader reads the time, and `sin(time)` comes round in this.
                 return Ok(Self { motion, seconds: std::f64::consts::TAU, is_closed: true });
             }

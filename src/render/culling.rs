@@ -94,7 +94,7 @@ impl Viewpoint<'_> {
             })
         };
         let eyes: Vec<DVec3> = matrices.iter().map(eye).collect::<Option<_>>()?;
-        Some(BoundingBox::round(eyes.iter().copied()).sphere())
+        Some(BoundingBox::enclosing(eyes.iter().copied()).sphere())
     }
 
     /// What to cull a mesh's clusters against, if its batch may be culled.

@@ -122,7 +122,7 @@ impl qobject::Explanation {
     }
 
     fn apply_cure(&self, row: i32) {
-        if let Some(Style::Cure(index)) = self.rows.get(row as usize).map(|line| line.style) {
+        if let Some(Style::Fix(index)) = self.rows.get(row as usize).map(|line| line.style) {
             hub::change(|editor| editor.apply_cure(index));
         }
     }
@@ -147,7 +147,7 @@ impl qobject::Explanation {
             ("kind", Style::Prose) => "prose".into(),
             ("kind", Style::Code) if line.is_indented() => "indented".into(),
             ("kind", Style::Code) => "code".into(),
-            ("kind", Style::Cure(_)) => "cure".into(),
+            ("kind", Style::Fix(_)) => "cure".into(),
             _ => line.swatch.map(|hex| hex.to_string()).unwrap_or_default(),
         };
         (&QString::from(text)).into()

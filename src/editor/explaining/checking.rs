@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use crate::editor::Editor;
 use crate::editor::job::Job;
-use crate::explain::check::{CheckReport, Cure, Finding, all_clear, check};
+use crate::explain::check::{CheckReport, Finding, Fix, all_clear, check};
 use crate::explain::{Line, Style};
 use crate::frame::{Frame, RenderScene};
 use crate::gl::Headless;
@@ -132,7 +132,7 @@ impl Editor {
                 })?;
                 for object in scene.objects.iter() {
                     if let Some(set) = sets.get(&object.id)
-                        && frame.render_scene.body(object.id).is_some()
+                        && frame.render_scene.object_bounds_of(object.id).is_some()
                     {
                         checked.check_texture_set(object, set);
                     }
@@ -191,13 +191,10 @@ impl Editor {
         };
         for (index, finding) in findings.iter().enumerate().take(MAX_LISTED) {
             lines.extend(finding.lines());
-            // A cure holds values from the scene that was checked.
-            let cure = finding.cure.iter().filter(|_| self.are_findings_current());
+            // A fix holds values from the scene that was checked.
+            let fix = finding.fix.iter().filter(|_| self.are_findings_current());
             lines.extend(
-                cure.map(|(name, _)| Line {
-                    style: Style::Cure(index),
-                    ..Line::prose(name.clone())
-                }),
+                fix.map(|(name, _)| Line { style: Style::Fix(index), ..Line::prose(name.clone()) }),
             );
         }
         let rest = findings.len().saturating_sub(MAX_LISTED) as u64;
@@ -212,18 +209,18 @@ impl Editor {
             return;
         };
         let is_free = self.are_findings_current() && !self.is_in_gesture();
-        let Some((name, cure)) = finding.cure.filter(|_| is_free) else { return };
-        match cure {
-            Cure::Keys(keys) => {
+        let Some((name, fix)) = finding.fix.filter(|_| is_free) else { return };
+        match fix {
+            Fix::Keys(keys) => {
                 self.command(name, |scene| keys.into_iter().try_for_each(|edit| scene.apply(edit)));
             }
-            Cure::DefaultLights => self.restore_default_lights(),
-            Cure::Frame(id) => self.move_camera(name, |editor| {
+            Fix::DefaultLights => self.restore_default_lights(),
+            Fix::Frame(id) => self.move_camera(name, |editor| {
                 let bounds =
                     editor.render_scene().and_then(|render_scene| render_scene.bounds_of(id));
                 editor.navigator.frame(bounds.unwrap_or(editor.bounds()), editor.aspect());
             }),
-            Cure::FitPlanes => self.move_camera(name, |editor| {
+            Fix::FitPlanes => self.move_camera(name, |editor| {
                 editor.navigator.pose.camera.near = None;
                 editor.navigator.pose.camera.far = None;
             }),

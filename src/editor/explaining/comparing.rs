@@ -55,7 +55,7 @@ impl Editor {
         let time = self.playback.time;
         let remarks = [
             self.has_camera_moved().then(|| tr!("Ours is drawn from where the camera is now, which is not where the scene was opened or saved.")),
-            (render_scene.spins && time != 0.0).then(|| tr!("The spin is at {seconds} s.", seconds = rounded(time, 3))),
+            (render_scene.is_animated && time != 0.0).then(|| tr!("The spin is at {seconds} s.", seconds = rounded(time, 3))),
         ];
         self.explaining.comparing.job = Some(Job::start(&self.waker, move |progress| {
             assets.check_memory_for_second_context()?;

@@ -107,7 +107,7 @@ impl Editor {
     /// The status bar's legend for the active debug view.
     pub(in crate::editor) fn legend(&self) -> Option<String> {
         let name = translate(self.scene.render.get(&VIEW).choice().label);
-        Some(match self.render_scene()?.debug_settings.look {
+        Some(match self.render_scene()?.debug_settings.view_mode {
             ViewMode::Normals => tr!("Normals in world space: red is +X, green +Y and blue +Z"),
             ViewMode::Tangents => {
                 tr!("Where u grows, in world space: red is +X, green +Y and blue +Z")

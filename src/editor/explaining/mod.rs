@@ -56,7 +56,7 @@ impl Editor {
         // One section goes without its heading, so that matrices can be pasted as code.
         let taken = rest[..length].iter().skip(heading.is_some().into());
         let taken: Vec<_> =
-            taken.filter(|line| !matches!(line.style, Style::Cure(_))).cloned().collect();
+            taken.filter(|line| !matches!(line.style, Style::Fix(_))).cloned().collect();
         self.exporting.clipboard = Some(ClipboardContent::Text(as_text(&taken)));
         self.news = Some(tr!("Copied the text"));
     }

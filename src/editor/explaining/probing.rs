@@ -110,12 +110,15 @@ impl Editor {
         strokes.extend(letter(EYE, at + dvec2(-13.0, 13.0)));
         let mut lights = probe.lights();
         let brightness = |terms: [DVec3; 3]| (terms[1] + terms[2]).element_sum();
-        lights.sort_by(|a, b| brightness(b.1.shares).total_cmp(&brightness(a.1.shares)));
+        lights.sort_by(|a, b| {
+            brightness(b.1.contributions).total_cmp(&brightness(a.1.contributions))
+        });
         let mut arrows = Vec::from_iter(spot.normal.map(|normal| (normal, NORMAL)));
         for (_, read) in lights.into_iter().take(MAX_LIGHTS) {
-            arrows.push((read.way, LIGHT));
-            let mirror = spot.normal.filter(|_| read.angles.x > 0.0).and_then(DVec3::try_normalize);
-            arrows.extend(mirror.map(|normal| ((-read.way).reflect(normal), REFLECTION)));
+            arrows.push((read.to_light, LIGHT));
+            let mirror =
+                spot.normal.filter(|_| read.brdf_terms.x > 0.0).and_then(DVec3::try_normalize);
+            arrows.extend(mirror.map(|normal| ((-read.to_light).reflect(normal), REFLECTION)));
         }
         let screen = Screen { view: probe.reading.view, size: self.viewport };
         let length = LENGTH * screen.units_per_pixel(spot.in_world);

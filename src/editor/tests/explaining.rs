@@ -76,7 +76,7 @@ fn each_cure_takes_its_finding_away_and_undo_brings_it_back() {
         let mut editor = with_scene(&scene);
         editor.run("findings");
         assert_eq!(editor.codes(), [code], "{scene}");
-        assert!(editor.card("findings").iter().any(|line| line.style == Style::Cure(0)), "{scene}");
+        assert!(editor.card("findings").iter().any(|line| line.style == Style::Fix(0)), "{scene}");
         let before = (editor.scene.clone(), editor.camera());
         editor.apply_cure(0);
         assert_eq!(editor.codes(), [""; 0], "{scene}");
@@ -95,7 +95,7 @@ fn a_cure_of_an_older_scene_is_not_applied() {
     editor.apply_cure(0);
     assert!(
         editor.scene == typed
-            && editor.card("findings").iter().all(|line| line.style != Style::Cure(0))
+            && editor.card("findings").iter().all(|line| line.style != Style::Fix(0))
     );
 }
 

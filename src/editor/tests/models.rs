@@ -8,7 +8,13 @@ const HOUSE: &str = "tests/fixtures/version-1/house.obj";
 const FEATURES: &str = "tests/fixtures/models/features.gltf";
 
 fn middle(editor: &Editor) -> DVec3 {
-    editor.render_scene().unwrap().body(editor.selection.unwrap()).unwrap().sphere(0.0).centre
+    editor
+        .render_scene()
+        .unwrap()
+        .object_bounds_of(editor.selection.unwrap())
+        .unwrap()
+        .sphere(0.0)
+        .centre
 }
 
 #[test]

@@ -126,7 +126,7 @@ fn a_dropped_shader_gets_the_vertex_shader_that_feeds_it() {
             && editor
                 .render_scene()
                 .unwrap()
-                .surfaces()
+                .materials()
                 .all(|material| material.shader().is_some())
     );
 }
@@ -149,7 +149,7 @@ fn edit_as_shader_writes_a_pair_asks_before_it_replaces_one_and_is_undone() {
         [&FRAGMENT, &VERTEX].map(|key| material.get(key).path().unwrap().to_path_buf()),
         ["mine.frag", "mine.vert"].map(|name| folder.path().join(name))
     );
-    assert!(editor.render_scene().unwrap().surfaces().all(|material| material.shader().is_some()));
+    assert!(editor.render_scene().unwrap().materials().all(|material| material.shader().is_some()));
     assert_eq!(
         (editor.notice(), &editor.field("GLSL").texts[0][..]),
         (String::new(), "Open in Editor")

@@ -75,7 +75,7 @@ impl Desk {
 
 impl Editor {
     fn ball(&self) -> &crate::frame::ResolvedMaterial {
-        self.render_scene().unwrap().surfaces().last().unwrap()
+        self.render_scene().unwrap().materials().last().unwrap()
     }
 
     fn has_shader(&self, word: &str) -> bool {

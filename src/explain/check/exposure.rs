@@ -1,6 +1,6 @@
 //! Why an object is too bright, and why a metal is dull.
 
-use super::{CheckContext, Cure, Finding, Subject, is_self_lit};
+use super::{CheckContext, Finding, Fix, Subject, is_self_lit};
 use crate::color::ColorSpace;
 use crate::edit::{KeyEdit, Table};
 use crate::explain::lines::{figure, percent};
@@ -49,7 +49,7 @@ fn overexposure(context: &CheckContext, subject: &Subject) -> Option<Finding> {
             cause,
             tr!("Lower the lights' `intensity` or the `exposure`, or use a `tone_map`."),
         );
-        return Some(finding.cured_by(tr!("Lower the Exposure"), Cure::Keys(vec![exposure])));
+        return Some(finding.fixed_by(tr!("Lower the Exposure"), Fix::Keys(vec![exposure])));
     }
     let finding = subject.finding(
         "overexposed",
@@ -67,7 +67,7 @@ fn overexposure(context: &CheckContext, subject: &Subject) -> Option<Finding> {
     Some(if subject.materials().any(is_self_lit) || scene.lights().is_empty() {
         finding
     } else {
-        finding.cured_by(tr!("Dim the Lights"), Cure::Keys(keys.collect()))
+        finding.fixed_by(tr!("Dim the Lights"), Fix::Keys(keys.collect()))
     })
 }
 
@@ -84,6 +84,6 @@ fn metal_without_environment(context: &CheckContext, subject: &Subject) -> Optio
             let mut keys = vec![KeyEdit::set(Table::Render, &render::ENVIRONMENT_STRENGTH, STUDIO_BESIDE_LIGHTS)];
             keys.extend(context.render_scene.environment.is_none().then_some(KeyEdit::set(Table::Render, &render::ENVIRONMENT, studio)));
             (subject.finding("metal-without-environment", cause, tr!("Set `environment`, for example to \"builtin:studio\".")))
-                .cured_by(tr!("Add an Environment"), Cure::Keys(keys))
+                .fixed_by(tr!("Add an Environment"), Fix::Keys(keys))
         })
 }

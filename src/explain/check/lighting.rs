@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{CheckContext, Cure, Finding, Subject, is_self_lit};
+use super::{CheckContext, Finding, Fix, Subject, is_self_lit};
 use crate::edit::{KeyEdit, Table};
 use crate::explain::lines::{figure, percent, vector};
 use crate::frame::{ResolvedLight, ResolvedMaterial};
@@ -70,7 +70,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
             .into_iter()
             .flat_map(|loaded| &loaded.model.lights);
         let mut positions = lights.map(|model_light| {
-            (bounds.instance.matrix(context.time) * model_light.place).translation
+            (bounds.instance.matrix(context.time) * model_light.transform).translation
         });
         !light.casts_shadows
             && positions.any(|position| {
@@ -112,7 +112,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
                 name = subject.name()
             );
             (subject.finding("light-inside", cause, tr!("Move the light out of the object.")))
-                .cured_by(tr!("Move the Light Out"), Cure::Keys(keys))
+                .fixed_by(tr!("Move the Light Out"), Fix::Keys(keys))
         };
         near.filter(is_enclosed).map(finding).collect()
     }
@@ -140,7 +140,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
         }
         let exposure = f64::from(render_scene.grading.exposure);
         let no_light = |cause, advice| subject.finding("no-light", cause, advice);
-        let reset = |table, param| Cure::Keys(vec![KeyEdit::reset(table, param)]);
+        let reset = |table, param| Fix::Keys(vec![KeyEdit::reset(table, param)]);
         if exposure < 1.0
             && pixels
                 .iter()
@@ -153,7 +153,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
             );
             return Some(
                 no_light(cause, tr!("Raise `exposure`."))
-                    .cured_by(tr!("Reset the Exposure"), reset(Table::Render, &render::EXPOSURE)),
+                    .fixed_by(tr!("Reset the Exposure"), reset(Table::Render, &render::EXPOSURE)),
             );
         }
         subject.materials().find(|material| material.model != ShadingModel::Unlit)?;
@@ -167,7 +167,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
             );
             let finding = no_light(cause, tr!("Raise `environment_strength`, or add a light."));
             return Some(if environment.strength < 1.0 {
-                finding.cured_by(
+                finding.fixed_by(
                     tr!("Reset the Light's Strength"),
                     reset(Table::Render, &render::ENVIRONMENT_STRENGTH),
                 )
@@ -189,11 +189,11 @@ impl<'c, 'a> Lighting<'c, 'a> {
             let finding =
                 no_light(cause, tr!("Add a light or an environment, or show a hidden light."));
             return Some(match self.context.scene.lights() {
-                [first, ..] => finding.cured_by(
+                [first, ..] => finding.fixed_by(
                     tr!("Show a Light"),
                     reset(Table::Light(first.id), &crate::scene::VISIBLE),
                 ),
-                [] => finding.cured_by(tr!("Default Lights"), Cure::DefaultLights),
+                [] => finding.fixed_by(tr!("Default Lights"), Fix::DefaultLights),
             });
         };
         let table = Table::Light(light.id);
@@ -221,7 +221,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
             let keys = params![light::INTENSITY, light::COLOR, light::DIFFUSE]
                 .map(|param| KeyEdit::reset(table.clone(), param));
             no_light(cause, tr!("Raise its `intensity`, `color` or `diffuse`."))
-                .cured_by(tr!("Reset the Light's Strength"), Cure::Keys(keys.into()))
+                .fixed_by(tr!("Reset the Light's Strength"), Fix::Keys(keys.into()))
         } else if let Some(range) = light.range.filter(|range| {
             let window = 1.0 - (distance / range).powi(4);
             strength(light) * falloff >= too_weak && strength(light) * falloff * window < too_weak
@@ -234,7 +234,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
                 range = figure(range)
             );
             no_light(cause, tr!("Move the light closer, or raise its `range`."))
-                .cured_by(tr!("Reset the Range"), reset(table, &light::RANGE))
+                .fixed_by(tr!("Reset the Range"), reset(table, &light::RANGE))
         } else if let Some(nearest) = missed {
             // A spot can shine through the middle of a ring.
             let centre = subject.bounds.sphere(self.context.time).centre;
@@ -253,7 +253,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
                 share = percent(falloff)
             );
             no_light(cause, tr!("Move the light closer, or lower its `attenuation`."))
-                .cured_by(tr!("Reset the Attenuation"), reset(table, &light::ATTENUATION))
+                .fixed_by(tr!("Reset the Attenuation"), reset(table, &light::ATTENUATION))
         } else if has_bad_normals {
             return None;
         } else {
@@ -288,7 +288,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
         let finding = subject.finding("outside-cone", cause, advice);
         match direction.try_normalize().filter(|_| self.is_fixed(light)) {
             Some(direction) => {
-                finding.cured_by(tr!("Aim the Spot"), Cure::Keys(vec![aim(light, direction)]))
+                finding.fixed_by(tr!("Aim the Spot"), Fix::Keys(vec![aim(light, direction)]))
             }
             None => finding,
         }

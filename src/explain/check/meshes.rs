@@ -22,7 +22,7 @@ pub fn missing_environment(render_scene: &RenderScene) -> Option<Finding> {
         object: None,
         cause,
         advice,
-        cure: None,
+        fix: None,
         is_out_of_sight: false,
     })
 }

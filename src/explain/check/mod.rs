@@ -38,14 +38,14 @@ pub struct Finding {
     pub cause: String,
     pub advice: String,
     /// An edit that fixes the fault, with the name of its undo step.
-    pub cure: Option<(String, Cure)>,
+    pub fix: Option<(String, Fix)>,
     /// Whether the finding may be intended, because the camera was moved away on purpose.
     pub is_out_of_sight: bool,
 }
 
 /// An edit of the scene that fixes a finding.
 #[derive(Clone)]
-pub enum Cure {
+pub enum Fix {
     Keys(Vec<KeyEdit>),
     DefaultLights,
     Frame(Id),
@@ -91,8 +91,8 @@ impl Finding {
         serde_json::json!({ "code": self.code, "object": object, "message": self.message() })
     }
 
-    fn cured_by(self, name: String, cure: Cure) -> Self {
-        Self { cure: Some((name, cure)), ..self }
+    fn fixed_by(self, name: String, fix: Fix) -> Self {
+        Self { fix: Some((name, fix)), ..self }
     }
 }
 
@@ -103,7 +103,7 @@ impl Subject<'_> {
 
     fn finding(&self, code: &'static str, cause: String, advice: String) -> Finding {
         let object = Some((self.object.id, self.object.name().into()));
-        Finding { code, object, cause, advice, cure: None, is_out_of_sight: false }
+        Finding { code, object, cause, advice, fix: None, is_out_of_sight: false }
     }
 
     fn materials(&self) -> impl Iterator<Item = &ResolvedMaterial> {
@@ -120,16 +120,16 @@ fn is_self_lit(material: &ResolvedMaterial) -> bool {
 
 /// The lines to show when the check has found nothing.
 pub fn all_clear(render_scene: &RenderScene) -> Vec<Line> {
-    if let Some((_, fault)) =
-        render_scene.faults.iter().find(|(value, _)| !matches!(value, Value::Image(_)))
+    if let Some((_, error)) =
+        render_scene.errors.iter().find(|(value, _)| !matches!(value, Value::Image(_)))
     {
         let heading = Line::heading(tr!("A part of the scene could not be loaded."));
-        return vec![heading, Line::prose(fault.to_string())];
+        return vec![heading, Line::prose(error.to_string())];
     }
     if render_scene.object_bounds.is_empty() {
         return vec![Line::heading(tr!("The scene has no visible object."))];
     }
-    let shader_caveat = render_scene.surfaces().any(|material| material.shader().is_some()).then(|| {
+    let shader_caveat = render_scene.materials().any(|material| material.shader().is_some()).then(|| {
         tr!("The formulas of a custom shader are not judged. Set the material's `model` to `phong` to see what they should give, and probe a pixel under both.")
     });
     [Line::heading(tr!("Nothing seems to be wrong."))]

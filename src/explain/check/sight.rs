@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{CheckContext, Cure, Finding, Subject, is_self_lit};
+use super::{CheckContext, Finding, Fix, Subject, is_self_lit};
 use crate::edit::{KeyEdit, Table};
 use crate::explain::lines::{figure, percent, vector};
 use crate::scene::material::DOUBLE_SIDED;
@@ -32,9 +32,9 @@ pub fn zero_scale(subject: &Subject) -> Option<Finding> {
             cause,
             tr!("Use 1, not 0, for an axis that is to stay as it is."),
         ))
-        .cured_by(
+        .fixed_by(
             tr!("Mend the Scale"),
-            Cure::Keys(vec![KeyEdit::set(Table::Object(id), &SCALE, fixed)]),
+            Fix::Keys(vec![KeyEdit::set(Table::Object(id), &SCALE, fixed)]),
         )
     })
 }
@@ -48,7 +48,7 @@ pub fn finding<'a>(
 ) -> Option<Finding> {
     let out_of_sight = |finding| Finding { is_out_of_sight: true, ..finding };
     let framed =
-        |finding: Finding| finding.cured_by(tr!("Frame It"), Cure::Frame(subject.object.id));
+        |finding: Finding| finding.fixed_by(tr!("Frame It"), Fix::Frame(subject.object.id));
     match camera_inside(context, subject) {
         Some(finding) => Some(framed(finding)),
         None if !subject.depths.is_empty() => partly_clipped(context, subject),
@@ -85,10 +85,9 @@ fn camera_inside<'a>(context: &CheckContext<'a>, subject: &Subject<'a>) -> Optio
 
 /// The depths of the object's nearest and furthest vertices.
 fn depth_range(context: &CheckContext, subject: &Subject) -> (f64, f64) {
-    let positions = subject
-        .meshes
-        .iter()
-        .flat_map(|(batch, instance)| batch.mesh_asset.mesh.places(instance.matrix(context.time)));
+    let positions = subject.meshes.iter().flat_map(|(batch, instance)| {
+        batch.mesh_asset.mesh.transformed_positions(instance.matrix(context.time))
+    });
     (positions.map(|position| context.view.camera.depth_of(position)))
         .fold((f64::MAX, f64::MIN), |(low, high), depth| (low.min(depth), high.max(depth)))
 }
@@ -146,7 +145,7 @@ fn clipped(subject: &Subject, cause: String) -> Finding {
         cause,
         tr!("Put `near` before it and `far` behind it, or leave them out to have them fitted."),
     ))
-    .cured_by(tr!("Fit the Clip Planes"), Cure::FitPlanes)
+    .fixed_by(tr!("Fit the Clip Planes"), Fix::FitPlanes)
 }
 
 fn partly_clipped(context: &CheckContext, subject: &Subject) -> Option<Finding> {
@@ -243,5 +242,5 @@ fn turned_away(context: &CheckContext, subject: &Subject) -> Option<Finding> {
     let both = KeyEdit::set(Table::Material(subject.object.id, None), &DOUBLE_SIDED, true);
     let finding =
         subject.finding("inside-out", cause, tr!("Turn it round, or make it double-sided."));
-    Some(finding.cured_by(tr!("Show Both Sides"), Cure::Keys(vec![both])))
+    Some(finding.fixed_by(tr!("Show Both Sides"), Fix::Keys(vec![both])))
 }

@@ -1,6 +1,6 @@
 //! A texture set that shows without its colour map.
 
-use super::{CheckReport, Cure, Finding};
+use super::{CheckReport, Finding, Fix};
 use crate::edit::{KeyEdit, Table};
 use crate::formats::files::file_name;
 use crate::formats::texture_set::{TextureSet, source};
@@ -20,14 +20,14 @@ fn unused_color_map(object: &Object, set: &TextureSet) -> Option<Finding> {
     let name = excerpt(object.name());
     let file = file_name(path);
     let is_readable = set.images.iter().any(|image| image == path);
-    let (advice, cure) = if is_readable {
+    let (advice, fix) = if is_readable {
         let key =
             KeyEdit::set(Table::Material(object.id, None), &BASE_COLOR_MAP, Some(source(path)));
         (
             tr!(
                 "If that is the colour map, set `base_color_map` to it, or end its name in _color."
             ),
-            Some((tr!("Use {file} as the Colour Map", file = file), Cure::Keys(vec![key]))),
+            Some((tr!("Use {file} as the Colour Map", file = file), Fix::Keys(vec![key]))),
         )
     } else {
         (tr!("Its format is not read. Convert it to PNG."), None)
@@ -41,7 +41,7 @@ fn unused_color_map(object: &Object, set: &TextureSet) -> Option<Finding> {
             file = file
         ),
         advice,
-        cure,
+        fix,
         is_out_of_sight: false,
     })
 }

@@ -99,7 +99,7 @@ impl Modification {
             Self::InjectedBug(_) | Self::OtherSpace => {}
             Self::Without(term) => {
                 for light in &mut render_scene.lights {
-                    light.shares[term as usize] = DVec3::ZERO;
+                    light.term_colors[term as usize] = DVec3::ZERO;
                     match term {
                         Term::Ambient => light.ambient = DVec3::ZERO,
                         Term::Diffuse => light.diffuse = DVec3::ZERO,

@@ -24,17 +24,17 @@ impl Probe<'_> {
         let spot = self.spot.as_ref();
         let share = |of: fn(&Fragment) -> DVec3| triple(fragment.map(of).unwrap_or_default());
         let lights = self.lights().into_iter().map(|(light, reading)| {
-            let [ambient, diffuse, specular] = reading.shares.map(triple);
+            let [ambient, diffuse, specular] = reading.contributions.map(triple);
             json!({
                 "name": light.name(self.scene),
                 "ambient": ambient,
                 "diffuse": diffuse,
                 "specular": specular,
-                "to_light": triple(reading.way),
-                "n_dot_l": short(reading.angles.x),
-                "attenuation": short(reading.reach),
+                "to_light": triple(reading.to_light),
+                "n_dot_l": short(reading.brdf_terms.x),
+                "attenuation": short(reading.attenuation),
                 "cone": short(reading.cone),
-                "shadow": short(reading.lit),
+                "shadow": short(reading.visibility),
             })
         });
         let maps = fragment
@@ -56,7 +56,7 @@ impl Probe<'_> {
             "environment": share(|fragment| fragment.environment),
             "linear": share(|fragment| fragment.linear),
             "tone_mapped": share(|fragment| fragment.graded),
-            "alpha": fragment.map(|fragment| match fragment.element.surface.alpha {
+            "alpha": fragment.map(|fragment| match fragment.element.material.alpha {
                 AlphaMode::Blend => short(fragment.alpha),
                 _ => 1.0,
             }),
@@ -81,7 +81,7 @@ impl Probe<'_> {
 }
 
 fn map_json(fragment: &Fragment, reading: &MapReading) -> Value {
-    let material = &fragment.element.surface;
+    let material = &fragment.element.material;
     let texels = reading.texels.iter().map(|texel| {
         json!({
             "level": texel.level,

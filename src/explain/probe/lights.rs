@@ -22,17 +22,17 @@ impl Probe<'_> {
         reading: &LightReading,
     ) -> Vec<Line> {
         let heading = Line::heading(light.name(self.scene));
-        let mut lines = vec![heading.with_swatch(self.swatch(reading.shares.iter().sum()))];
+        let mut lines = vec![heading.with_swatch(self.swatch(reading.contributions.iter().sum()))];
         lines.extend(remark(light, reading).map(Line::prose));
-        lines.push(Line::code(format!("l = {}", vector(reading.way))));
+        lines.push(Line::code(format!("l = {}", vector(reading.to_light))));
         lines.extend(falloff(light, reading).into_iter().map(Line::code));
-        let (angles, terms) = match fragment.element.surface.model {
+        let (angles, terms) = match fragment.element.material.model {
             ShadingModel::Pbr => pbr_terms(fragment, light, reading),
             _ => phong_terms(fragment, light, reading),
         };
         lines.push(Line::code(angles));
         let names = [tr!("ambient"), tr!("diffuse"), tr!("specular")];
-        for ((name, factors), share) in names.into_iter().zip(terms).zip(reading.shares) {
+        for ((name, factors), share) in names.into_iter().zip(terms).zip(reading.contributions) {
             let (names, values): (Vec<_>, Vec<_>) = factors.into_iter().unzip();
             lines.extend([
                 Line::code(format!("{name} = {}", color(share))).with_swatch(self.swatch(share)),
@@ -60,12 +60,15 @@ fn remark(light: &ResolvedLight, reading: &LightReading) -> Option<String> {
             distance = figure(reading.distance),
             range = figure(range)
         )
-    } else if reading.angles.x <= 0.0 {
+    } else if reading.brdf_terms.x <= 0.0 {
         tr!("The surface faces away from this light.")
-    } else if reading.lit < 0.995 {
-        tr!("A shadow takes {share} of this light.", share = percent(1.0 - reading.lit))
-    } else if reading.reach < 0.05 {
-        tr!("At this distance only {share} of the light is left.", share = percent(reading.reach))
+    } else if reading.visibility < 0.995 {
+        tr!("A shadow takes {share} of this light.", share = percent(1.0 - reading.visibility))
+    } else if reading.attenuation < 0.05 {
+        tr!(
+            "At this distance only {share} of the light is left.",
+            share = percent(reading.attenuation)
+        )
     } else {
         return None;
     })
@@ -82,9 +85,9 @@ fn falloff(light: &ResolvedLight, reading: &LightReading) -> Vec<String> {
             .map_or("1".into(), |range| format!("max(1 − ({d} / {})⁴, 0)", figure(range)));
         lines.push(format!(
             "reach = {window} / ({a0} + {a1}·{d} + {a2}·{d}²) = {}",
-            figure(reading.reach)
+            figure(reading.attenuation)
         ));
-        factors.push(("reach", figure(reading.reach)));
+        factors.push(("reach", figure(reading.attenuation)));
     }
     if light.kind == LightKind::Spot {
         let [along, inner, outer] = [reading.axis_cosine, light.inner.cos(), light.outer.cos()]
@@ -108,14 +111,14 @@ fn falloff(light: &ResolvedLight, reading: &LightReading) -> Vec<String> {
 }
 
 fn energy(light: &ResolvedLight, reading: &LightReading) -> DVec3 {
-    light.energy * reading.reach * reading.cone
+    light.energy * reading.attenuation * reading.cone
 }
 
 /// The factors that start the ambient, diffuse and specular terms: the energy, and for the last two
 /// any shadow.
 fn first_factors(light: &ResolvedLight, reading: &LightReading) -> [Vec<Factor>; 3] {
     let all = vec![("energy", color(energy(light, reading)))];
-    let shadow = light.casts_shadows.then(|| ("shadow", figure(reading.lit)));
+    let shadow = light.casts_shadows.then(|| ("shadow", figure(reading.visibility)));
     let direct: Vec<_> = all.iter().cloned().chain(shadow).collect();
     [all, direct.clone(), direct]
 }
@@ -125,13 +128,13 @@ fn phong_terms(
     light: &ResolvedLight,
     reading: &LightReading,
 ) -> (String, [Vec<Factor>; 3]) {
-    let material = &fragment.element.surface;
-    let [n_dot_l, alignment, shine, _] = reading.angles.to_array();
+    let material = &fragment.element.material;
+    let [n_dot_l, alignment, shine, _] = reading.brdf_terms.to_array();
     let is_tinted = material.map(TextureSlot::Color).is_some() || fragment.tint != DVec3::ONE;
     let tint = is_tinted.then(|| ("diffuse_map", color(fragment.tint)));
     let specular_map = fragment.maps.iter().find(|map| map.slot == TextureSlot::Specular);
     let [mut ambient, mut diffuse, mut specular] = first_factors(light, reading);
-    let [light_ambient, light_diffuse, light_specular] = light.shares.map(color);
+    let [light_ambient, light_diffuse, light_specular] = light.term_colors.map(color);
     ambient.extend([
         ("light.ambient", light_ambient),
         ("ambient", color(material.ambient.as_dvec3())),
@@ -162,14 +165,14 @@ fn pbr_terms(
     light: &ResolvedLight,
     reading: &LightReading,
 ) -> (String, [Vec<Factor>; 3]) {
-    let [n_dot_l, n_dot_h, d_times_v, diffuse_weight] = reading.angles.to_array();
-    let base = ("base", color(fragment.element.surface.color.as_dvec3() * fragment.tint));
+    let [n_dot_l, n_dot_h, d_times_v, diffuse_weight] = reading.brdf_terms.to_array();
+    let base = ("base", color(fragment.element.material.color.as_dvec3() * fragment.tint));
     let facing = ("max(n·l, 0)", figure(n_dot_l.max(0.0)));
     let [mut ambient, mut diffuse, mut specular] = first_factors(light, reading);
     ambient.extend([
-        ("light.ambient", color(light.shares[0])),
+        ("light.ambient", color(light.term_colors[0])),
         base.clone(),
-        ("occlusion", figure(fragment.finish.z)),
+        ("occlusion", figure(fragment.pbr_parameters.z)),
     ]);
     diffuse.extend([base, ("(1 − metallic)(1 − F)", figure(diffuse_weight)), facing.clone()]);
     specular.extend([("F", color(reading.fresnel)), ("π·D·V", figure(d_times_v)), facing]);

@@ -32,7 +32,7 @@ fn short(numbers: &[f64]) -> Value {
 impl Probe<'_> {
     fn custom(&self) -> Option<(&Fragment, &Shader, &ShaderReading)> {
         let fragment = self.reading.fragment.as_ref()?;
-        Some((fragment, fragment.element.surface.shader()?, fragment.shader.as_ref()?))
+        Some((fragment, fragment.element.material.shader()?, fragment.shader.as_ref()?))
     }
 
     /// Each used uniform's name and value, and whether it belongs to a light that the scene lacks.
@@ -54,7 +54,7 @@ impl Probe<'_> {
             .iter()
             .filter(|binding| binding.is_used && !binding.name.starts_with(PREFIX));
         let values = bindings.filter_map(|binding| {
-            let value = match (context.datum(binding, &element.surface, &element.instance)?, binding.kind) {
+            let value = match (context.datum(binding, &element.material, &element.instance)?, binding.kind) {
                 (UniformValue::Map(map, _), _) => ShownValue::Image(map.image.source.to_string()),
                 (UniformValue::Texel(color), _) => ShownValue::Texel(color.to_array().into()),
                 (UniformValue::Numbers(numbers), Type::Vector(_, width)) => ShownValue::Numbers(numbers.to_array()[..width].into()),

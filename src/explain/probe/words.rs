@@ -105,10 +105,10 @@ impl Probe<'_> {
         let differs = expected
             .is_some_and(|expected| (expected - self.shown()).abs().max_element() > 1.5 / 255.0);
         let blended = fragment.filter(|fragment| {
-            fragment.element.surface.alpha == AlphaMode::Blend && fragment.alpha < 1.0
+            fragment.element.material.alpha == AlphaMode::Blend && fragment.alpha < 1.0
         });
         remarks.extend(match (fragment, blended) {
-            (Some(_), _) if debug_settings.look.is_data() => Some(tr!(
+            (Some(_), _) if debug_settings.view_mode.is_data() => Some(tr!(
                 "The picture shows a view. The numbers below are those of the shaded surface."
             )),
             (_, Some(fragment)) => Some(tr!(
@@ -127,7 +127,7 @@ impl Probe<'_> {
     }
 
     fn surface_lines(&self, fragment: &Fragment, spot: &SurfacePoint) -> Vec<Line> {
-        let material = &fragment.element.surface;
+        let material = &fragment.element.material;
         let corners = spot.vertices.iter().map(|at| at.to_string());
         let mut lines = vec![
             Line::heading(tr!("Surface")),
@@ -143,7 +143,7 @@ impl Probe<'_> {
         ));
         lines.push(Line::code(format!("v = {}", vector(spot.to_eye))));
         if material.model == ShadingModel::Pbr {
-            let [metallic, roughness, _] = fragment.finish.to_array().map(figure);
+            let [metallic, roughness, _] = fragment.pbr_parameters.to_array().map(figure);
             lines.push(Line::code(format!("metallic = {metallic}, roughness = {roughness}")));
         }
         if fragment.shader.is_some() {
@@ -166,7 +166,7 @@ impl Probe<'_> {
 
     fn color_lines(&self, fragment: &Fragment) -> Vec<Line> {
         let render_scene = &self.reading.frame.render_scene;
-        let material = &fragment.element.surface;
+        let material = &fragment.element.material;
         let share = |name: String, light: DVec3| {
             Line::code(format!("{name} = {}", color(light))).with_swatch(self.swatch(light))
         };
@@ -179,7 +179,10 @@ impl Probe<'_> {
             ));
         } else {
             lines.extend([
-                share(tr!("lights"), fragment.lights.iter().flat_map(|light| light.shares).sum()),
+                share(
+                    tr!("lights"),
+                    fragment.lights.iter().flat_map(|light| light.contributions).sum(),
+                ),
                 share(tr!("environment"), fragment.environment),
                 share(tr!("emission"), fragment.emission),
                 share(tr!("sum"), fragment.linear),
@@ -212,7 +215,7 @@ impl Probe<'_> {
     }
 
     fn map_lines(&self, fragment: &Fragment, reading: &MapReading) -> Vec<Line> {
-        let material = &fragment.element.surface;
+        let material = &fragment.element.material;
         let render_scene = &self.reading.frame.render_scene;
         let Some(map) = material.map(reading.slot) else { return Vec::new() };
         let is_decoded = reading.slot.is_color() && render_scene.gamma().decodes_maps;

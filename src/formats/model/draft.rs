@@ -77,7 +77,7 @@ impl Draft {
             ..
         } = self;
 
-        let bounding_box = BoundingBox::round(positions.iter().copied());
+        let bounding_box = BoundingBox::enclosing(positions.iter().copied());
         let is_far = bounding_box.centre.length() > FAR_RADII * bounding_box.radius;
         let origin = positions.first().copied().filter(|_| is_far).unwrap_or_default();
         mesh.positions =

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::DAffine3;
 
-use super::{Model, Request, scene_text};
+use super::{Model, ModelRequest, scene_text};
 use crate::color::ColorSpace;
 use crate::formats::scene::SceneText;
 use crate::memory::Budget;
@@ -23,7 +23,7 @@ pub fn fuzz_model(folder: &Path, extension: &str, mut bytes: &[u8]) {
             b"v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1\nusemtl b\nf 3 2 1\n",
         );
     }
-    let request = Request::new(&folder.join(name), ColorSpace::Srgb);
+    let request = ModelRequest::new(&folder.join(name), ColorSpace::Srgb);
     match request.parse(bytes.into(), &Budget::default().reservation(), &Progress::default().task())
     {
         Ok(model) => check_model(&request, model),
@@ -31,7 +31,7 @@ pub fn fuzz_model(folder: &Path, extension: &str, mut bytes: &[u8]) {
     }
 }
 
-fn check_model(request: &Request, mut model: Model) {
+fn check_model(request: &ModelRequest, mut model: Model) {
     assert!(model.bounding_box.centre.is_finite() && model.bounding_box.radius.is_finite());
     for piece in &model.pieces {
         check_mesh(&model.meshes[piece.mesh]);

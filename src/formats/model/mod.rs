@@ -53,7 +53,7 @@ const FINISHING: [f64; 2] = [0.6, 1.0];
 
 /// A model file and the settings that decide what is loaded from it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Request {
+pub struct ModelRequest {
     /// The absolute path of the model file.
     pub path: Arc<Path>,
     crease: Option<Value>,
@@ -88,10 +88,10 @@ pub struct Piece {
     pub mesh: usize,
     /// An index into the model's materials for each part of the mesh.
     pub materials: Vec<usize>,
-    pub places: Vec<DAffine3>,
+    pub instances: Vec<DAffine3>,
 }
 
-impl Request {
+impl ModelRequest {
     pub fn new(path: &Path, space: ColorSpace) -> Self {
         Self {
             path: files::absolute(path).components().collect::<PathBuf>().into(),
@@ -173,7 +173,7 @@ fn read_file(path: &Path, memory: &Reservation, task: &Task) -> Result<Vec<u8>> 
         .map_err(|error| files::unreadable(path, &error))?
         > 0
     {
-        task.reach(READING, bytes.len(), length as usize)?;
+        task.report(READING, bytes.len(), length as usize)?;
     }
     Ok(bytes)
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::draft::{Draft, FinishedMesh};
 use super::finder::Finder;
 use super::notes::Notes;
-use super::{FINISHING, Material, Model, Piece, Request, check_triangle_count};
+use super::{FINISHING, Material, Model, ModelRequest, Piece, check_triangle_count};
 use crate::color::ColorSpace;
 use crate::memory::{Reservation, mesh_bytes};
 use crate::mesh::{BoundingBox, Mesh};
@@ -24,7 +24,7 @@ const MAX_MEASURED_VERTICES: usize = 20_000_000;
 
 /// The state of one load, which a format's parser fills in.
 pub struct ModelReader<'a> {
-    request: &'a Request,
+    request: &'a ModelRequest,
     pub space: ColorSpace,
     pub memory: &'a Reservation<'a>,
     pub task: &'a Task<'a>,
@@ -38,7 +38,7 @@ pub struct ModelReader<'a> {
 }
 
 impl<'a> ModelReader<'a> {
-    pub fn new(request: &'a Request, memory: &'a Reservation, task: &'a Task) -> Self {
+    pub fn new(request: &'a ModelRequest, memory: &'a Reservation, task: &'a Task) -> Self {
         let model = Model { files: vec![request.path.to_path_buf()], ..Model::default() };
         let finder = Finder::new(&request.path);
         let notes = Notes::default();
@@ -62,7 +62,7 @@ impl<'a> ModelReader<'a> {
         self.model.pieces.push(Piece {
             mesh: self.drafts.len(),
             materials: Vec::new(),
-            places: vec![DAffine3::IDENTITY],
+            instances: vec![DAffine3::IDENTITY],
         });
         self.model.has_no_sides = true;
         self.drafts.push(draft);
@@ -70,7 +70,8 @@ impl<'a> ModelReader<'a> {
 
     pub fn finish(self) -> Result<Model> {
         let Self { request, task, finder, mut notes, mut drafts, mut model, .. } = self;
-        let elements = |piece: &Piece| drafts[piece.mesh].len() as u64 * piece.places.len() as u64;
+        let elements =
+            |piece: &Piece| drafts[piece.mesh].len() as u64 * piece.instances.len() as u64;
         check_triangle_count(model.pieces.iter().map(elements).sum())?;
         for piece in &model.pieces {
             let materials: Vec<_> = if piece.materials.is_empty() {
@@ -86,8 +87,8 @@ impl<'a> ModelReader<'a> {
             if let Some(Value::Number(degrees)) = request.crease { Some(degrees) } else { None };
         let count = drafts.len();
         let finish = |(index, draft): (usize, Draft)| match count {
-            1 => draft.finish(crease, |done, total| task.reach(FINISHING, done, total)),
-            _ => draft.finish(crease, |_, _| task.reach(FINISHING, index / 2, count)),
+            1 => draft.finish(crease, |done, total| task.report(FINISHING, done, total)),
+            _ => draft.finish(crease, |_, _| task.report(FINISHING, index / 2, count)),
         };
         let finished: Vec<_> =
             drafts.into_par_iter().enumerate().map(finish).collect::<Result<_>>()?;
@@ -98,7 +99,7 @@ impl<'a> ModelReader<'a> {
             .pieces
             .iter_mut()
             .for_each(|piece| unusable += finish_piece(piece, &finished[piece.mesh]));
-        model.pieces.retain(|piece| !piece.places.is_empty() && !piece.materials.is_empty());
+        model.pieces.retain(|piece| !piece.instances.is_empty() && !piece.materials.is_empty());
         model.meshes = finished.into_iter().map(|result| result.mesh).collect();
         let lost = tr!(
             "{count} faces, lines or points have a position that is NaN, infinite or beyond 1e18, and are left out.",
@@ -124,7 +125,7 @@ impl<'a> ModelReader<'a> {
         keep_used_materials(&mut model);
         model.bounding_box = bounding_box(&model);
         model.warnings = notes.into_warnings(&request.path);
-        task.reach(FINISHING, 1, 1).map(|()| model)
+        task.report(FINISHING, 1, 1).map(|()| model)
     }
 }
 
@@ -134,13 +135,16 @@ fn finish_piece(piece: &mut Piece, finished: &FinishedMesh) -> usize {
     let material =
         |label: &u32| piece.materials.get(*label as usize).copied().unwrap_or(*label as usize);
     piece.materials = finished.labels.iter().map(material).collect();
-    let count = piece.places.len();
-    piece.places.iter_mut().for_each(|place| *place *= DAffine3::from_translation(finished.origin));
-    piece.places.retain(|place| {
-        let bounds = finished.bounding_box.transformed(*place);
-        place.is_finite() && Draft::is_usable(bounds.centre.abs() + bounds.half_extent)
+    let count = piece.instances.len();
+    piece
+        .instances
+        .iter_mut()
+        .for_each(|transform| *transform *= DAffine3::from_translation(finished.origin));
+    piece.instances.retain(|transform| {
+        let bounds = finished.bounding_box.transformed(*transform);
+        transform.is_finite() && Draft::is_usable(bounds.centre.abs() + bounds.half_extent)
     });
-    (count - piece.places.len()) * finished.mesh.parts.last().map_or(0, |part| part.end)
+    (count - piece.instances.len()) * finished.mesh.parts.last().map_or(0, |part| part.end)
 }
 
 fn keep_used_materials(model: &mut Model) {
@@ -173,18 +177,18 @@ fn keep_used_materials(model: &mut Model) {
 /// The model's bounding box. It comes from the vertices themselves, so that a model is framed alike
 /// in every format.
 fn bounding_box(model: &Model) -> BoundingBox {
-    let meshes = model.pieces.iter().map(|piece| (&model.meshes[piece.mesh], &piece.places));
-    if meshes.clone().map(|(mesh, places)| mesh.positions.len() * places.len()).sum::<usize>()
+    let meshes = model.pieces.iter().map(|piece| (&model.meshes[piece.mesh], &piece.instances));
+    if meshes.clone().map(|(mesh, instances)| mesh.positions.len() * instances.len()).sum::<usize>()
         <= MAX_MEASURED_VERTICES
     {
-        return BoundingBox::round(
-            meshes.flat_map(|(mesh, places)| places.iter().flat_map(|place| mesh.places(*place))),
-        );
+        return BoundingBox::enclosing(meshes.flat_map(|(mesh, instances)| {
+            instances.iter().flat_map(|transform| mesh.transformed_positions(*transform))
+        }));
     }
     let mesh_boxes: Vec<_> = model.meshes.iter().map(Mesh::bounding_box).collect();
-    BoundingBox::round(model.pieces.iter().flat_map(|piece| {
-        piece.places.iter().flat_map(|place| {
-            mesh_boxes[piece.mesh].corners().map(|corner| place.transform_point3(corner))
+    BoundingBox::enclosing(model.pieces.iter().flat_map(|piece| {
+        piece.instances.iter().flat_map(|transform| {
+            mesh_boxes[piece.mesh].corners().map(|corner| transform.transform_point3(corner))
         })
     }))
 }

@@ -138,7 +138,7 @@ fn weld_facets(
     let mut indices = vec![0; 3 * facets.len()];
     let done = AtomicUsize::new(0);
     let weld = |(batch, indices): (&[[u8; FACET_BYTES]], &mut [u32])| {
-        task.reach(PARSING, done.fetch_add(BATCH_SIZE, Relaxed), facets.len())?;
+        task.report(PARSING, done.fetch_add(BATCH_SIZE, Relaxed), facets.len())?;
         let mut welder = Welder::with_capacity(batch.len());
         let mut vertices = Vec::new();
         for (facet, triangle) in batch.iter().zip(indices.as_chunks_mut::<3>().0) {
@@ -218,7 +218,7 @@ fn read_text(text: &[u8], reader: &mut ModelReader) -> Result<()> {
     for index in 0.. {
         let Some(word) = words.next() else { break };
         if index % BATCH_SIZE == 0 {
-            reader.task.reach(PARSING, text.len() - words.0.len(), text.len())?;
+            reader.task.report(PARSING, text.len() - words.0.len(), text.len())?;
         }
         parser.take(word, &mut words, reader).map_err(|problem| {
             at_line(if words.name().is_empty() { cut_off() } else { problem }, text, word)

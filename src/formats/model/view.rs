@@ -24,7 +24,7 @@ pub enum Lens {
 #[derive(Clone)]
 pub struct ModelCamera {
     pub name: String,
-    pub place: DAffine3,
+    pub transform: DAffine3,
     pub lens: Lens,
 }
 
@@ -33,7 +33,7 @@ pub struct ModelCamera {
 pub struct ModelLight {
     pub name: String,
     pub kind: LightKind,
-    pub place: DAffine3,
+    pub transform: DAffine3,
     pub color: DVec3,
     /// The intensity in glTF's units, which is π times ours.
     pub intensity: f64,
@@ -51,9 +51,9 @@ impl ModelCamera {
     /// The camera as a scene's `[camera]` table, or `None` if a scale of zero has left it without a
     /// direction. `scene` is the bounding sphere of all that there is to see.
     pub fn table(&self, world_from_model: DAffine3, scene: BoundingSphere) -> Option<Settings> {
-        let place = world_from_model * self.place;
-        let position = place.translation;
-        let front = (-place.z_axis).try_normalize()?;
+        let transform = world_from_model * self.transform;
+        let position = transform.translation;
+        let front = (-transform.z_axis).try_normalize()?;
         let mut table = Settings::default();
         table.set_within_range(&camera::POSITION, tidied(position));
         match self.lens {
@@ -75,7 +75,7 @@ impl ModelCamera {
             &camera::TARGET,
             tidied(position + front * scene.centre.distance(position).max(scene.radius)),
         );
-        aimed.set(&camera::UP, tidied(place.y_axis.try_normalize()?));
+        aimed.set(&camera::UP, tidied(transform.y_axis.try_normalize()?));
         camera::check(&aimed).ok()?;
         let Camera { yaw, pitch, roll, .. } = Camera::new(&aimed);
         let level = table.with(&camera::YAW, tidy(yaw)).with(&camera::PITCH, tidy(pitch));
@@ -86,7 +86,7 @@ impl ModelCamera {
 impl ModelLight {
     /// Roughly how much light reaches the model, where 1 makes a white surface white.
     pub fn strength_at(&self, model: BoundingSphere) -> f64 {
-        let distance = self.place.translation.distance(model.centre).max(model.radius);
+        let distance = self.transform.translation.distance(model.centre).max(model.radius);
         self.intensity / PI * self.color.max_element()
             / if self.kind == LightKind::Directional { 1.0 } else { distance * distance }
     }
@@ -103,7 +103,7 @@ impl ModelLight {
         let excess = (intensity / light::INTENSITY.max).max(1.0);
         table.set_within_range(&light::INTENSITY, significant(intensity / excess, 7));
         if self.kind != LightKind::Directional {
-            table.set_within_range(&light::POSITION, tidied(self.place.translation));
+            table.set_within_range(&light::POSITION, tidied(self.transform.translation));
             table.set_within_range(&light::ATTENUATION, DVec3::Z / excess.min(1e30));
             if let Some(range) = self.range {
                 table.set_within_range(&light::RANGE, significant(range, 7));
@@ -112,7 +112,7 @@ impl ModelLight {
         if self.kind != LightKind::Point {
             table.set_within_range(
                 &light::DIRECTION,
-                tidied((-self.place.z_axis).normalize_or(DVec3::NEG_Z)),
+                tidied((-self.transform.z_axis).normalize_or(DVec3::NEG_Z)),
             );
         }
         if self.kind == LightKind::Spot {

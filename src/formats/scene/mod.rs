@@ -105,7 +105,7 @@ impl SceneText {
     }
 
     pub fn read(&self, overrides: &[Override]) -> Result<(Scene, SourceSpans)> {
-        preflight::check(&self.text).map_err(|fault| self.place(fault))?;
+        preflight::check(&self.text).map_err(|error| self.place(error))?;
         let document = toml_edit::Document::parse(self.text.as_str());
         let mut root = document.map_err(|error| self.syntax_error(&error))?.into_table();
         for change in overrides {
@@ -113,7 +113,7 @@ impl SceneText {
         }
         let link = self.path.as_deref().filter(|path| path.is_symlink());
         read::scene(&root, &self.folder(), link.and_then(Path::parent))
-            .map_err(|fault| self.place(fault))
+            .map_err(|error| self.place(error))
     }
 
     /// Points a problem with an image or a model at the line that names it, unless it has a place.

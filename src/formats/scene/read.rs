@@ -67,7 +67,7 @@ pub fn scene(
 pub fn read_shape(table: &dyn TableLike) -> crate::problem::Result<Shape> {
     let mut reader =
         SceneReader { folder: Path::new(""), link_folder: None, mentions: SourceSpans::default() };
-    reader.shape(&Node { table, name: "shape", span: None }).map_err(|fault| fault.problem)
+    reader.shape(&Node { table, name: "shape", span: None }).map_err(|error| error.problem)
 }
 
 fn check_version(root: &Node) -> Result<()> {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::name::{Doubt, Name, Reading};
+use super::name::{Doubt, Name, NameMeaning};
 use super::role::{COLOR, NORMAL, NORMAL_DX, Role};
 use crate::formats::files::file_name;
 use crate::param::{ImageSource, Settings};
@@ -33,7 +33,7 @@ pub enum Kinship {
 struct Candidate<'a> {
     path: &'a Path,
     name: Name,
-    readings: Vec<Reading>,
+    meanings: Vec<NameMeaning>,
 }
 
 /// The claims that the images' names make. The better claim to a map comes first.
@@ -46,28 +46,28 @@ pub fn claims(images: &[PathBuf]) -> Vec<Claim<'_>> {
     let mut read: Vec<_> = others
         .iter()
         .filter_map(|candidate| {
-            let reading = candidate.reading_in(&main)?;
-            Some((candidate.path, reading.role?, reading))
+            let meaning = candidate.meaning_in(&main)?;
+            Some((candidate.path, meaning.role?, meaning))
         })
         .collect();
-    read.sort_by_key(|(.., reading)| reading.rank);
+    read.sort_by_key(|(.., meaning)| meaning.rank);
 
     let roles_of = |set: &str| {
         Vec::from_iter(
-            read.iter().filter(|(.., reading)| reading.set == set).map(|(_, role, _)| *role),
+            read.iter().filter(|(.., meaning)| meaning.set == set).map(|(_, role, _)| *role),
         )
     };
     let main_roles = roles_of(&main);
     let is_rival = |role: &&Role| main_roles.iter().any(|known| known.maps == role.maps);
-    let claim = |&(path, role, ref reading): &(_, &'static Role, Reading)| {
-        let kinship = if reading.set == main {
+    let claim = |&(path, role, ref meaning): &(_, &'static Role, NameMeaning)| {
+        let kinship = if meaning.set == main {
             Kinship::Same
-        } else if roles_of(&reading.set).iter().any(is_rival) {
+        } else if roles_of(&meaning.set).iter().any(is_rival) {
             Kinship::Stranger
         } else {
             Kinship::Guest
         };
-        Claim { path, role, doubt: reading.doubt, kinship }
+        Claim { path, role, doubt: meaning.doubt, kinship }
     };
     let mut claims: Vec<_> = read.iter().map(claim).collect();
     claims.sort_by_key(|claim| claim.kinship == Kinship::Stranger);
@@ -84,18 +84,19 @@ fn candidates(images: &[PathBuf]) -> Vec<Candidate<'_>> {
         .iter()
         .map(|path| {
             let name = Name::of(path);
-            Candidate { path, readings: name.readings(), name }
+            Candidate { path, meanings: name.meanings(), name }
         })
         .collect();
     // `door_a` and `door_b` may be two photos. Beside a normal map they are maps.
-    let is_normal = |reading: &&Reading| [Some(&NORMAL), Some(&NORMAL_DX)].contains(&reading.role);
-    let readings = candidates.iter().flat_map(|candidate| &candidate.readings);
+    let is_normal =
+        |meaning: &&NameMeaning| [Some(&NORMAL), Some(&NORMAL_DX)].contains(&meaning.role);
+    let meanings = candidates.iter().flat_map(|candidate| &candidate.meanings);
     let with_normals: Vec<_> =
-        readings.filter(is_normal).map(|reading| reading.set.clone()).collect();
+        meanings.filter(is_normal).map(|meaning| meaning.set.clone()).collect();
     for candidate in &mut candidates {
         candidate
-            .readings
-            .retain(|reading| !reading.is_bare_letter || with_normals.contains(&reading.set));
+            .meanings
+            .retain(|meaning| !meaning.is_bare_letter || with_normals.contains(&meaning.set));
     }
     candidates
 }
@@ -104,10 +105,10 @@ fn candidates(images: &[PathBuf]) -> Vec<Candidate<'_>> {
 fn largest_set(candidates: &[Candidate]) -> Option<String> {
     let mut sizes: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
     for candidate in candidates {
-        for (index, reading) in candidate.readings.iter().enumerate() {
+        for (index, meaning) in candidate.meanings.iter().enumerate() {
             // A name that most likely has no role founds no set.
-            if candidate.readings[0].role.is_some() && reading.role.is_some() {
-                let (possible, likely) = sizes.entry(&reading.set).or_default();
+            if candidate.meanings[0].role.is_some() && meaning.role.is_some() {
+                let (possible, likely) = sizes.entry(&meaning.set).or_default();
                 *possible += 1;
                 *likely += usize::from(index == 0);
             }
@@ -118,11 +119,11 @@ fn largest_set(candidates: &[Candidate]) -> Option<String> {
 
 impl Candidate<'_> {
     /// The reading that puts the file in `set`, or else its most likely one.
-    fn reading_in(&self, set: &str) -> Option<Reading> {
+    fn meaning_in(&self, set: &str) -> Option<NameMeaning> {
         let variants =
-            || self.name.variant_readings().into_iter().find(|reading| reading.set == set);
-        let plain = self.readings.iter().find(|reading| reading.set == set).cloned();
-        plain.or_else(variants).or_else(|| self.readings.first().cloned())
+            || self.name.variant_meanings().into_iter().find(|meaning| meaning.set == set);
+        let plain = self.meanings.iter().find(|meaning| meaning.set == set).cloned();
+        plain.or_else(variants).or_else(|| self.meanings.first().cloned())
     }
 }
 

@@ -90,7 +90,7 @@ const SHORT_ENDING: usize = 5;
 
 /// One way to read a file's name.
 #[derive(Clone)]
-pub struct Reading {
+pub struct NameMeaning {
     /// The map's role. `None` for a map that no key takes.
     pub role: Option<&'static Role>,
     pub doubt: Doubt,
@@ -107,7 +107,7 @@ pub struct Name {
     /// The words in lower case. Each is a run of letters and digits, split further where a capital
     /// starts.
     words: Vec<Vec<String>>,
-    /// The name with the numbers and other trimmings at its end, spelled as [`Reading::set`] is.
+    /// The name with the numbers and other trimmings at its end, spelled as [`NameMeaning::set`] is.
     untrimmed: String,
 }
 
@@ -146,7 +146,7 @@ impl Name {
         !set.is_empty() && (self.untrimmed == set || self.joined() == set)
     }
 
-    /// The whole name, spelled as [`Reading::set`] is.
+    /// The whole name, spelled as [`NameMeaning::set`] is.
     pub fn joined(&self) -> String {
         self.words.concat().concat()
     }
@@ -156,11 +156,11 @@ impl Name {
     }
 
     /// Every role that the name's end can mean, the most likely first.
-    pub fn readings(&self) -> Vec<Reading> {
+    pub fn meanings(&self) -> Vec<NameMeaning> {
         let used = ENDINGS.iter().map(|(role, doubt, endings)| (Some(*role), *doubt, *endings));
         let joined = self.joined();
         let last = self.words.last().map(|word| word.concat()).unwrap_or_default();
-        let mut readings = Vec::new();
+        let mut meanings = Vec::new();
         for (row, (role, doubt, endings)) in used.chain([(None, Doubt::None, UNUSED)]).enumerate() {
             for (column, ending) in endings.split(' ').enumerate() {
                 // Alternatives of equal worth keep the order of their files' names.
@@ -178,17 +178,22 @@ impl Name {
                 // `Rusty_Metal_Roughness` is the roughness of a rusty metal, unless its set says otherwise.
                 let is_unlikely = role == Some(&METAL_ROUGH) && !last.ends_with(ending);
                 let is_bare_letter = ending.len() == 1 && !self.is_unreal();
-                let reading =
-                    Reading { role, doubt, set: set.into(), rank: (row, column), is_bare_letter };
-                readings.push((is_unlikely, reading));
+                let meaning = NameMeaning {
+                    role,
+                    doubt,
+                    set: set.into(),
+                    rank: (row, column),
+                    is_bare_letter,
+                };
+                meanings.push((is_unlikely, meaning));
             }
         }
-        readings.sort_by_key(|(is_unlikely, reading)| (*is_unlikely, reading.set.len()));
-        readings.into_iter().map(|(_, reading)| reading).collect()
+        meanings.sort_by_key(|(is_unlikely, meaning)| (*is_unlikely, meaning.set.len()));
+        meanings.into_iter().map(|(_, meaning)| meaning).collect()
     }
 
     /// The readings in which the last word names a variant of a colour map, as in `Bullet_Albedo_Silver`.
-    pub fn variant_readings(&self) -> Vec<Reading> {
+    pub fn variant_meanings(&self) -> Vec<NameMeaning> {
         let mut words = self.words.clone();
         if words.last_mut().and_then(Vec::pop).is_none_or(|word| is_among(&word, UNUSED)) {
             return Vec::new();
@@ -196,12 +201,12 @@ impl Name {
         words.pop_if(|word| word.is_empty());
         let shorter = Self { words, untrimmed: String::new() };
         let length = shorter.joined().len();
-        let mut readings = shorter.readings();
-        readings.retain(|reading| {
-            reading.role == Some(&COLOR) && length - reading.set.len() > SHORT_ENDING
+        let mut meanings = shorter.meanings();
+        meanings.retain(|meaning| {
+            meaning.role == Some(&COLOR) && length - meaning.set.len() > SHORT_ENDING
         });
-        readings.iter_mut().for_each(|reading| reading.rank.0 += ENDINGS.len() + 1);
-        readings
+        meanings.iter_mut().for_each(|meaning| meaning.rank.0 += ENDINGS.len() + 1);
+        meanings
     }
 
     /// Whether `ending` starts at a word boundary, or is too long to need one. The joined name must
@@ -216,19 +221,19 @@ impl Name {
     }
 
     /// The most likely reading that needs no other file to bear it out.
-    fn sure_reading(&self) -> Option<Reading> {
-        self.readings().into_iter().next().filter(|reading| !reading.is_bare_letter)
+    fn sure_meaning(&self) -> Option<NameMeaning> {
+        self.meanings().into_iter().next().filter(|meaning| !meaning.is_bare_letter)
     }
 
     /// The role that the name gives on its own.
     pub fn role(&self) -> Option<&'static Role> {
-        self.sure_reading().filter(|reading| reading.doubt != Doubt::Mask)?.role
+        self.sure_meaning().filter(|meaning| meaning.doubt != Doubt::Mask)?.role
     }
 }
 
 /// Whether the name marks a map of a texture set, with a role or without.
 pub fn is_named_as_map(path: &Path) -> bool {
-    Name::of(path).sure_reading().is_some()
+    Name::of(path).sure_meaning().is_some()
 }
 
 fn is_among(word: &str, list: &str) -> bool {

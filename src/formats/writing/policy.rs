@@ -10,7 +10,7 @@ use super::staged::{self, StagedFile};
 use super::{seal, write_error};
 use crate::color::ColorSpace;
 use crate::formats::files;
-use crate::formats::model::{Model, Request};
+use crate::formats::model::{Model, ModelRequest};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::scene::Scene;
@@ -150,7 +150,9 @@ impl OverwritePolicy {
             let mut ids: HashSet<_> = self.inputs.iter().filter_map(|path| file_id(path)).collect();
             for path in &self.unread_models {
                 // Of a model that cannot be read, only its own file is known.
-                if let Ok(model) = Request::new(path, ColorSpace::Srgb).load(&Progress::default()) {
+                if let Ok(model) =
+                    ModelRequest::new(path, ColorSpace::Srgb).load(&Progress::default())
+                {
                     ids.extend(files_of(&model).filter_map(|path| file_id(path)));
                 }
             }

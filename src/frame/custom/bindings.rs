@@ -53,7 +53,7 @@ impl Shader {
                 kind,
                 source: UniformSource::BuiltIn(input),
                 is_used,
-                complaint: None,
+                warning: None,
             });
         }
         let comment =
@@ -69,13 +69,13 @@ impl Shader {
         let is_later_item = name.contains('[') && !name.contains("[0]");
         let is_meant =
             is_initialised || matches!(&source, UniformSource::User(control) if control.is_meant());
-        let complaint =
-            (is_used && !is_meant && !is_later_item).then(|| complaint(name, kind, &source, place));
-        Ok(UniformBinding { name: name.into(), kind, source, is_used, complaint })
+        let warning = (is_used && !is_meant && !is_later_item)
+            .then(|| unfed_warning(name, kind, &source, place));
+        Ok(UniformBinding { name: name.into(), kind, source, is_used, warning })
     }
 }
 
-fn complaint(name: &str, kind: Type, source: &UniformSource, place: String) -> UniformWarning {
+fn unfed_warning(name: &str, kind: Type, source: &UniformSource, place: String) -> UniformWarning {
     let nearest = nearest_uniform(name, kind);
     let remedy = match source {
         UniformSource::User(_)

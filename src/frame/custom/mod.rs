@@ -13,7 +13,7 @@ pub use uniform_context::{UniformContext, UniformValue};
 
 use super::{Assets, Image, RenderScene};
 use crate::color::ColorSpace;
-use crate::formats::shader::Pair;
+use crate::formats::shader::ShaderPair;
 use crate::param::{ImageSource, ParamType, Settings, Value};
 use crate::problem::Problem;
 use crate::scene::material::{self, MODEL, ShadingModel};
@@ -28,7 +28,7 @@ pub struct Custom {
     pub values: Settings,
     images: Vec<Arc<Image>>,
     /// The errors, each with the value in the scene that is to blame.
-    pub faults: Vec<(Value, Problem)>,
+    pub errors: Vec<(Value, Problem)>,
     warnings: Vec<Problem>,
     /// The names under `uniforms` that the shader does not declare.
     pub strays: Vec<String>,
@@ -46,7 +46,7 @@ impl Custom {
     /// Resolves a custom material. `None` if the material is another kind, or if the assets leave
     /// shaders out.
     pub fn new(material: &Settings, space: ColorSpace, assets: &Assets) -> Option<Self> {
-        let pair = Pair::in_use(material)?;
+        let pair = ShaderPair::in_use(material)?;
         let entry = assets.shader(&pair)?;
         let failure = match entry.value.as_ref() {
             Compiled::Bad(problem) => Some(problem),
@@ -54,7 +54,7 @@ impl Custom {
         };
         // A problem without a place of its own is a file that cannot be read.
         let is_missing = |value: &Value| matches!(value, Value::File(path) if !path.is_file());
-        let fault = failure.map(|problem| {
+        let error = failure.map(|problem| {
             let named = pair.vertex.filter(is_missing).or(pair.fragment);
             (named.unwrap_or(ShadingModel::Custom.into_value()), problem.clone())
         });
@@ -62,7 +62,7 @@ impl Custom {
             compiled: entry.value.clone(),
             values: Settings::default(),
             images: images(material).filter_map(|source| assets.image(&source).cloned()).collect(),
-            faults: fault.into_iter().collect(),
+            errors: error.into_iter().collect(),
             warnings: Vec::new(),
             strays: Vec::new(),
         };
@@ -84,7 +84,7 @@ impl Custom {
             match material.given_value(&control.param).map(|given| control.fitted(given, space)) {
                 None => without_value.push(binding),
                 Some(Err(problem)) => {
-                    self.faults.push((Value::Text(control.param.key().into()), problem))
+                    self.errors.push((Value::Text(control.param.key().into()), problem))
                 }
                 Some(Ok(given)) => {
                     // The range may just have been narrowed, which must lose no value.
@@ -102,7 +102,7 @@ impl Custom {
     fn warn_of_missing_values(&mut self, shader: &Shader, without_value: &[&UniformBinding]) {
         let mut unset = Vec::new();
         for binding in without_value {
-            match &binding.complaint {
+            match &binding.warning {
                 Some(UniformWarning::Alone(problem)) => self.warnings.push(problem.clone()),
                 Some(UniformWarning::Unset) => unset.push(format!("`{}`", binding.name)),
                 None => {}
@@ -156,14 +156,14 @@ impl super::ResolvedMaterial {
 }
 
 impl RenderScene {
-    /// Adds the faults and warnings of the custom materials, each once.
+    /// Adds the errors and warnings of the custom materials, each once.
     pub(super) fn collect_shader_problems(&mut self) {
-        let mut faults = Vec::new();
+        let mut errors = Vec::new();
         let mut warnings = Vec::new();
         for batch in &self.batches {
             let customs = batch.draws.iter().filter_map(|(material, _)| material.custom.as_ref());
             for custom in customs.clone() {
-                faults.extend(custom.faults.iter().cloned());
+                errors.extend(custom.errors.iter().cloned());
                 warnings.extend(custom.warnings.iter().cloned());
                 // A part with a shader of its own inherits the values of the whole object.
                 let is_stray = |name: &&String| {
@@ -180,9 +180,9 @@ impl RenderScene {
             }
         }
         // These come first, since a value of the wrong type may also have failed as an image.
-        let others = std::mem::take(&mut self.faults);
-        add_new(&mut self.faults, faults);
-        self.faults.extend(others);
+        let others = std::mem::take(&mut self.errors);
+        add_new(&mut self.errors, errors);
+        self.errors.extend(others);
         add_new(&mut self.warnings, warnings);
     }
 }

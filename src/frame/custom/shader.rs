@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::formats::shader::{self as files, Pair};
+use crate::formats::shader::{self as files, ShaderPair};
 use crate::frame::TextureSlot;
 use crate::frame::asset_cache::Asset;
 use crate::gl::{CompileError, Gl, Program};
@@ -48,7 +48,7 @@ pub struct UniformBinding {
     /// shader does not use, and that the probe shows.
     pub is_used: bool,
     /// The warning to give if the scene sets no value either.
-    pub complaint: Option<UniformWarning>,
+    pub warning: Option<UniformWarning>,
 }
 
 /// The warning for a uniform that gets no value.
@@ -78,13 +78,13 @@ pub fn compiler() -> MutexGuard<'static, ()> {
 }
 
 impl Asset for Compiled {
-    type Key = Pair;
+    type Key = ShaderPair;
 
-    fn named_files(Pair { vertex, fragment }: &Pair) -> Vec<&Path> {
+    fn named_files(ShaderPair { vertex, fragment }: &ShaderPair) -> Vec<&Path> {
         vertex.iter().chain(fragment).filter_map(files::path_of).collect()
     }
 
-    fn placeholder(_: &Pair, problem: Problem) -> Self {
+    fn placeholder(_: &ShaderPair, problem: Problem) -> Self {
         Self::Bad(problem)
     }
 
@@ -94,7 +94,7 @@ impl Asset for Compiled {
 }
 
 impl Shader {
-    pub fn load(gl: &Gl, pair: &Pair) -> Result<Self> {
+    pub fn load(gl: &Gl, pair: &ShaderPair) -> Result<Self> {
         let named = pair.fragment.as_ref().ok_or_else(|| {
             Problem::new(
                 tr!("A custom material has no `fragment` shader."),

@@ -81,7 +81,7 @@ pub fn of_vertices(frame: &Frame, view: &View, size: DVec2) -> Vec<Stroke> {
 fn mesh_instances(frame: &Frame) -> impl Iterator<Item = MeshInstance<'_>> {
     frame.render_scene.batches.iter().flat_map(|batch| {
         let is_culled = frame.render_scene.culls(batch)
-            && frame.render_scene.debug_settings.look != ViewMode::Faces;
+            && frame.render_scene.debug_settings.view_mode != ViewMode::Faces;
         batch.instances.iter().map(move |(_, instance)| MeshInstance {
             mesh_asset: &batch.mesh_asset,
             instance,
@@ -118,7 +118,7 @@ fn labels(
 ) -> Vec<Label> {
     let mesh = &mesh_asset.mesh;
     let mut sums = HashMap::new();
-    let positions: Vec<_> = mesh.places(instance.matrix(frame.time)).collect();
+    let positions: Vec<_> = mesh.transformed_positions(instance.matrix(frame.time)).collect();
     let indices = mesh.indices(&mesh.parts);
     for corners in indices.chunks(mesh.topology().corners()) {
         let points: Vec<_> = corners.iter().map(|vertex| positions[*vertex as usize]).collect();

@@ -12,12 +12,12 @@ use crate::render::viewpoint::Viewpoint;
 
 /// Takes out the passes that the scene's view does without.
 pub fn rewrite_passes<'a>(lists: &mut SceneLists<'a>, render_scene: &'a RenderScene) {
-    let look = render_scene.debug_settings.look;
-    if look != ViewMode::Shaded {
+    let view_mode = render_scene.debug_settings.view_mode;
+    if view_mode != ViewMode::Shaded {
         lists.backdrop = None;
         lists.floor.clear();
     }
-    if look.is_data() && render_scene.batches.iter().any(InstanceBatch::has_blended) {
+    if view_mode.is_data() && render_scene.batches.iter().any(InstanceBatch::has_blended) {
         lists.transparent.clear();
         lists.opaque = list_batches(&render_scene.batches, |part| {
             Some(DrawCall::new(render_scene, part, Output::Shaded))
@@ -28,11 +28,11 @@ pub fn rewrite_passes<'a>(lists: &mut SceneLists<'a>, render_scene: &'a RenderSc
 /// Has a list's objects show the data that the scene's view asks for.
 pub fn rewrite<'a>(list: &mut DrawList<'a>, viewpoint: &Viewpoint<'a>) {
     let settings = &viewpoint.frame.render_scene.debug_settings;
-    if !settings.look.is_data() {
+    if !settings.view_mode.is_data() {
         return;
     }
     for call in list.iter_mut().flat_map(|batch| &mut batch.calls) {
-        if settings.look == ViewMode::Faces {
+        if settings.view_mode == ViewMode::Faces {
             call.state.cull_face = None;
             call.shading.lights_back_faces = true;
         }
@@ -41,7 +41,7 @@ pub fn rewrite<'a>(list: &mut DrawList<'a>, viewpoint: &Viewpoint<'a>) {
         if call.shading.output != Output::Shaded {
             continue;
         }
-        if let Some(define) = define(settings.look) {
+        if let Some(define) = define(settings.view_mode) {
             show_data(call, define, viewpoint);
         } else if let Some(checker) = &settings.checker {
             call.material = MaybeOwned::Borrowed(checker);
@@ -50,8 +50,8 @@ pub fn rewrite<'a>(list: &mut DrawList<'a>, viewpoint: &Viewpoint<'a>) {
 }
 
 /// The line that selects a view of `debug_views.glsl`, or `None` where the ordinary shader serves.
-fn define(look: ViewMode) -> Option<&'static str> {
-    Some(match look {
+fn define(view_mode: ViewMode) -> Option<&'static str> {
+    Some(match view_mode {
         ViewMode::Shaded | ViewMode::Term(_) | ViewMode::Checker => return None,
         ViewMode::Normals => "#define VIEW_NORMALS",
         ViewMode::Tangents => "#define VIEW_TANGENTS",
@@ -64,16 +64,16 @@ fn define(look: ViewMode) -> Option<&'static str> {
 
 fn show_data(call: &mut DrawCall, define: &'static str, viewpoint: &Viewpoint) {
     let render_scene = &viewpoint.frame.render_scene;
-    let look = render_scene.debug_settings.look;
+    let view_mode = render_scene.debug_settings.view_mode;
     let material = &call.material;
-    let slot = match look {
+    let slot = match view_mode {
         ViewMode::Map(slot) => Some(slot),
         _ => TextureSlot::ALL.into_iter().find(|slot| material.map(*slot).is_some()),
     };
     let one_channel = slot.filter(|slot| slot.is_one_number()).and_then(|slot| material.map(slot));
     let is_decoded = slot.is_some_and(TextureSlot::is_color) && render_scene.gamma().decodes_maps;
     let view = &viewpoint.view;
-    call.shading.output = Output::SurfaceData { needs_tangents: look == ViewMode::Tangents };
+    call.shading.output = Output::SurfaceData { needs_tangents: view_mode == ViewMode::Tangents };
     let patch = &mut call.shading.patches_mut().built_in;
     patch.header.extend(["#define VIEW", define]);
     patch.functions.push(source!("debug_textures.glsl", "debug_views.glsl"));

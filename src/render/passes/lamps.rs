@@ -7,7 +7,7 @@ use crate::render::draw_list::{DrawBatch, DrawList, Output};
 pub fn list(frame: &Frame) -> DrawList<'_> {
     let batches = frame.lamps().into_iter().map(|lamp| {
         let mesh = (&lamp.mesh_asset, lamp.transform.into());
-        DrawBatch::single(&frame.render_scene, mesh, lamp.surface, Output::Ungraded, State::OPAQUE)
+        DrawBatch::single(&frame.render_scene, mesh, lamp.material, Output::Ungraded, State::OPAQUE)
     });
     batches.collect()
 }

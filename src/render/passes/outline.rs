@@ -27,13 +27,13 @@ pub struct Silhouette<'a> {
 pub fn silhouette(frame: &Frame, wanted: Id) -> Option<Silhouette<'_>> {
     let render_scene = &*frame.render_scene;
     if let Some(lamp) = frame.lamps().into_iter().find(|lamp| lamp.id == wanted) {
-        let body = lamp.body();
+        let body = lamp.bounds();
         let mesh = (&lamp.mesh_asset, body.instance);
         let white = ResolvedMaterial::flat_color(Vec3::ONE);
         let batch = DrawBatch::single(render_scene, mesh, white, Output::Ungraded, State::OPAQUE);
         return Some(Silhouette { list: vec![batch], bounds: body.sphere(frame.time) });
     }
-    let bounds = render_scene.body(wanted)?.sphere(frame.time);
+    let bounds = render_scene.object_bounds_of(wanted)?.sphere(frame.time);
     let mut list = DrawList::new();
     // Round each point, an outline would fill all the gaps of a cloud.
     for batch in render_scene.batches.iter().filter(|batch| batch.mesh_asset.mesh.points.is_empty())

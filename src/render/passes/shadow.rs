@@ -55,7 +55,7 @@ impl ShadowMaps {
         layers.bind(executor.binder.reserve(SceneTexture::ShadowMaps));
         let casters = LazyCell::new(casters);
         // What a user's shader does with its uniforms cannot be told.
-        let has_custom_caster = frame.render_scene.surfaces().any(shapes_its_shadow)
+        let has_custom_caster = frame.render_scene.materials().any(shapes_its_shadow)
             && casters
                 .iter()
                 .flat_map(|batch| &batch.calls)

@@ -118,11 +118,11 @@ impl PixelReader<'_> {
     }
 
     fn fragment(mut self, element: Element, identity: DVec4) -> Result<Fragment> {
-        if element.surface.shader().is_some() {
+        if element.material.shader().is_some() {
             return self.custom_fragment(element, identity);
         }
         let shown = self.shown();
-        let material = &element.surface;
+        let material = &element.material;
         let count = if material.model == ShadingModel::Unlit {
             0
         } else {
@@ -139,7 +139,7 @@ impl PixelReader<'_> {
             depth: identity.z,
             is_front: identity.w > 0.5,
             normal: self.read_output(DebugOutput::Normal, shown)?.xyz(),
-            finish: self.read_output(DebugOutput::PbrParameters, shown)?.xyz(),
+            pbr_parameters: self.read_output(DebugOutput::PbrParameters, shown)?.xyz(),
             tint: self.read_output(DebugOutput::Tint, shown)?.xyz(),
             alpha: light.w,
             lights: (0..count).map(|index| self.light(index)).collect::<Result<_>>()?,
@@ -157,7 +157,7 @@ impl PixelReader<'_> {
     fn custom_fragment(mut self, element: Element, identity: DVec4) -> Result<Fragment> {
         let shown = self.shown();
         let mut inputs = Vec::new();
-        let channels = element.surface.shader().into_iter().flat_map(|shader| &shader.channels);
+        let channels = element.material.shader().into_iter().flat_map(|shader| &shader.channels);
         for (channel, Channel { name, width, .. }) in channels.enumerate() {
             let value = self.read_output(DebugOutput::Input, DebugQuery { channel, ..shown })?;
             inputs.push((name.clone(), value.to_array()[..*width].into()));
@@ -176,7 +176,7 @@ impl PixelReader<'_> {
                 .map(|channel| if channel > 0.0 { channel.min(1.0) } else { 0.0 }),
             shader: Some(ShaderReading { inputs, output }),
             normal: DVec3::ZERO,
-            finish: DVec3::ZERO,
+            pbr_parameters: DVec3::ZERO,
             environment: DVec3::ZERO,
             lights: Vec::new(),
             maps: Vec::new(),
@@ -195,14 +195,14 @@ impl PixelReader<'_> {
         let [ambient, diffuse, specular] =
             Term::ALL.map(|term| self.contribution(source, Some(term)));
         Ok(LightReading {
-            shares: [ambient?, diffuse?, specular?],
-            way: light_vector.xyz(),
+            contributions: [ambient?, diffuse?, specular?],
+            to_light: light_vector.xyz(),
             distance: light_vector.w,
-            reach: attenuation.x,
+            attenuation: attenuation.x,
             cone: attenuation.y,
-            lit: attenuation.z,
+            visibility: attenuation.z,
             axis_cosine: attenuation.w,
-            angles: self.read_output(DebugOutput::BrdfTerms, query)?,
+            brdf_terms: self.read_output(DebugOutput::BrdfTerms, query)?,
             fresnel: self.read_output(DebugOutput::Fresnel, query)?.xyz(),
         })
     }

@@ -25,7 +25,7 @@ pub struct Fragment {
     /// The shading normal. Zero unless lighting is per pixel.
     pub normal: DVec3,
     /// Metalness, roughness and occlusion. Zero unless lighting is per pixel.
-    pub finish: DVec3,
+    pub pbr_parameters: DVec3,
     /// The colour map times the vertex colour.
     pub tint: DVec3,
     pub alpha: f64,
@@ -53,19 +53,19 @@ pub struct ShaderReading {
 /// What one light contributes to a probed pixel.
 pub struct LightReading {
     /// The ambient, diffuse and specular contributions.
-    pub shares: [DVec3; 3],
+    pub contributions: [DVec3; 3],
     /// The unit vector toward the light.
-    pub way: DVec3,
+    pub to_light: DVec3,
     pub distance: f64,
     /// The distance attenuation.
-    pub reach: f64,
+    pub attenuation: f64,
     /// The spot factor.
     pub cone: f64,
     /// The shadow visibility: 0 in full shadow, and 1 outside it.
-    pub lit: f64,
+    pub visibility: f64,
     pub axis_cosine: f64,
     /// The terms of the BRDF, as `DebugOutput::BrdfTerms` has them.
-    pub angles: DVec4,
+    pub brdf_terms: DVec4,
     pub fresnel: DVec3,
 }
 

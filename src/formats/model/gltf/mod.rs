@@ -47,8 +47,8 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     // Meshes that differ only in their materials share their drafts.
     let mut materials = Materials::default();
     let mut drafts = HashMap::new();
-    for (done, InstancedMesh { mesh, pose, places }) in instanced.iter().enumerate() {
-        reader.task.reach(PARSING, done, instanced.len())?;
+    for (done, InstancedMesh { mesh, pose, instances }) in instanced.iter().enumerate() {
+        reader.task.report(PARSING, done, instanced.len())?;
         let primitives = &root.meshes[*mesh].primitives;
         let (materials, uvs): (Vec<_>, Vec<_>) = primitives
             .iter()
@@ -79,7 +79,8 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
             reader.drafts.extend(made);
             drafts.insert(key.clone(), first..reader.drafts.len());
         }
-        let piece = |mesh| Piece { mesh, materials: materials.clone(), places: places.clone() };
+        let piece =
+            |mesh| Piece { mesh, materials: materials.clone(), instances: instances.clone() };
         reader.model.pieces.extend(drafts[&key].clone().map(piece));
     }
     Ok(())

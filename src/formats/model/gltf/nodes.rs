@@ -58,7 +58,7 @@ impl Deformers {
 pub struct InstancedMesh {
     pub mesh: usize,
     pub pose: Deformers,
-    pub places: Vec<DAffine3>,
+    pub instances: Vec<DAffine3>,
 }
 
 fn transform(scale: DVec3, rotation: [f64; 4], translation: DVec3) -> DAffine3 {
@@ -99,12 +99,12 @@ impl<'a> Tree<'a> {
         let mut order: Vec<_> = (0..nodes.len()).filter(|node| parents[*node] == 0).collect();
         let orphans = order.clone();
         let mut depths = vec![1; nodes.len()];
-        let mut places = Vec::from_iter(nodes.iter().map(parent_from_node));
+        let mut model_from_node = Vec::from_iter(nodes.iter().map(parent_from_node));
         let mut next = 0;
         while let Some(&node) = order.get(next) {
             for &Whole(child) in &nodes[node].children {
                 depths[child] = depths[child].max(depths[node] + 1);
-                places[child] = places[node] * parent_from_node(&nodes[child]);
+                model_from_node[child] = model_from_node[node] * parent_from_node(&nodes[child]);
                 parents[child] -= 1;
                 order.extend((parents[child] == 0).then_some(child));
             }
@@ -136,7 +136,7 @@ impl<'a> Tree<'a> {
                 .collect::<Result<_>>()?,
         };
         order.reverse();
-        Ok(Self { root, children_first: order, model_from_node: places, root_nodes })
+        Ok(Self { root, children_first: order, model_from_node, root_nodes })
     }
 
     /// A skin's joint matrices, which go from the bind pose to model space and then through
@@ -164,7 +164,7 @@ impl<'a> Tree<'a> {
             let alone = |mesh| InstancedMesh {
                 mesh,
                 pose: deformers(root, mesh, &Node::default()),
-                places: vec![DAffine3::IDENTITY],
+                instances: vec![DAffine3::IDENTITY],
             };
             return Ok((0..root.meshes.len()).map(alone).collect());
         }
@@ -184,27 +184,27 @@ impl<'a> Tree<'a> {
             let is_visible = is_parent_visible && visibility.visible != Some(false);
             reader.task.check()?;
             data.charge(node.weights.len() + node.extensions.names().count())?;
-            let place = parent * parent_from_node(node);
-            stack.extend(node.children.iter().rev().map(|child| (child.0, place, is_visible)));
-            add_camera(root, node, place, reader)?;
+            let transform = parent * parent_from_node(node);
+            stack.extend(node.children.iter().rev().map(|child| (child.0, transform, is_visible)));
+            add_camera(root, node, transform, reader)?;
             // `KHR_node_visibility` hides meshes and lights, and leaves cameras alone.
             if !is_visible {
                 continue;
             }
-            add_light(&lights, node, place, reader)?;
+            add_light(&lights, node, transform, reader)?;
             if let Some(Whole(mesh)) = node.mesh {
                 data.charge(root.meshes[mesh].weights.len())?;
                 let mut pose = deformers(root, mesh, node);
-                pose.is_mirrored = pose.skin.is_some() && place.matrix3.determinant() < 0.0;
-                let place = if pose.skin.is_some() { pose.mirror() } else { place };
+                pose.is_mirrored = pose.skin.is_some() && transform.matrix3.determinant() < 0.0;
+                let transform = if pose.skin.is_some() { pose.mirror() } else { transform };
                 let at = *known.entry((mesh, pose.clone())).or_insert(instanced.len());
                 instanced.extend((at == instanced.len()).then(|| InstancedMesh {
                     mesh,
                     pose,
-                    places: Vec::new(),
+                    instances: Vec::new(),
                 }));
-                instanced[at].places.extend(
-                    Instances::of(node, data)?.transforms().map(|instance| place * instance),
+                instanced[at].instances.extend(
+                    Instances::of(node, data)?.transforms().map(|instance| transform * instance),
                 );
             }
         }
@@ -307,7 +307,12 @@ fn first_nonempty<'a>(first: &'a str, second: &'a str) -> String {
     crate::text::excerpt(if first.is_empty() { second } else { first })
 }
 
-fn add_camera(root: &Root, node: &Node, place: DAffine3, reader: &mut ModelReader) -> Result<()> {
+fn add_camera(
+    root: &Root,
+    node: &Node,
+    transform: DAffine3,
+    reader: &mut ModelReader,
+) -> Result<()> {
     const MAX_CAMERAS: usize = 1000;
     let Some(camera) =
         node.camera.map(|index| index.within(&root.cameras, "cameras")).transpose()?
@@ -316,10 +321,10 @@ fn add_camera(root: &Root, node: &Node, place: DAffine3, reader: &mut ModelReade
     };
     let perspective = camera.perspective.as_ref().map(|lens| Lens::Perspective(lens.yfov));
     match perspective.or(camera.orthographic.as_ref().map(|lens| Lens::Orthographic(lens.ymag))) {
-        Some(lens) if place.is_finite() && reader.model.cameras.len() < MAX_CAMERAS => {
+        Some(lens) if transform.is_finite() && reader.model.cameras.len() < MAX_CAMERAS => {
             reader.model.cameras.push(ModelCamera {
                 name: first_nonempty(&node.name, &camera.name),
-                place,
+                transform,
                 lens,
             });
         }
@@ -331,13 +336,14 @@ fn add_camera(root: &Root, node: &Node, place: DAffine3, reader: &mut ModelReade
 fn add_light(
     lights: &Lights,
     node: &Node,
-    place: DAffine3,
+    transform: DAffine3,
     reader: &mut ModelReader,
 ) -> Result<()> {
     let Some(reference) = node.extensions.get::<NodeLight>(LIGHTS)? else { return Ok(()) };
     let light = reference.light.within(&lights.lights, "lights")?;
     let kind = LightKind::from_word(&light.r#type);
-    let Some(kind) = kind.filter(|_| place.is_finite() && reader.model.lights.len() < MAX_LIGHTS)
+    let Some(kind) =
+        kind.filter(|_| transform.is_finite() && reader.model.lights.len() < MAX_LIGHTS)
     else {
         reader.notes.leave_out(tr!("some of its lights"));
         return Ok(());
@@ -345,7 +351,7 @@ fn add_light(
     reader.model.lights.push(ModelLight {
         name: first_nonempty(&node.name, &light.name),
         kind,
-        place,
+        transform,
         color: from_linear(reader.space, light.color.map_or(DVec3::ONE, DVec3::from)),
         intensity: light.intensity.unwrap_or(1.0),
         range: light.range.filter(|range| *range > 0.0),

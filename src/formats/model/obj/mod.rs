@@ -31,7 +31,7 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     let space = reader.space;
     let done = AtomicUsize::new(0);
     let advance = |chunk: &Chunk| {
-        task.reach(PARSING, done.fetch_add(chunk.text.len(), Relaxed), 2 * text.len())
+        task.report(PARSING, done.fetch_add(chunk.text.len(), Relaxed), 2 * text.len())
     };
 
     let read = |chunk| advance(chunk).and_then(|()| Vertices::read(chunk, &text));

@@ -46,7 +46,7 @@ impl<'a> Body<'a> {
         let mut row = Row::default();
         for index in 0..if element.properties.is_empty() { 0 } else { element.count } {
             if index % (1 << 16) == 0 {
-                task.reach(PARSING, self.length - self.rest.len(), self.length)?;
+                task.report(PARSING, self.length - self.rest.len(), self.length)?;
             }
             row.values.clear();
             row.ends.clear();

@@ -24,7 +24,7 @@ fn load(obj: &str, mtl: &str) -> Model {
         ("a.png", b""),
         ("b.png", b""),
     ]);
-    Request { space: ColorSpace::Srgb, ..folder.request() }.load(&Progress::default()).unwrap()
+    ModelRequest { space: ColorSpace::Srgb, ..folder.request() }.load(&Progress::default()).unwrap()
 }
 
 /// The complete material, which has to load without a warning.

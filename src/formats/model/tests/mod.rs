@@ -25,8 +25,8 @@ fn files(files: &[(&str, &[u8])]) -> Files {
 }
 
 impl Files {
-    fn request(&self) -> Request {
-        Request::new(&self.0.path().join(&self.1), ColorSpace::Raw)
+    fn request(&self) -> ModelRequest {
+        ModelRequest::new(&self.0.path().join(&self.1), ColorSpace::Raw)
     }
 
     fn load(&self) -> Result<Model> {
@@ -53,7 +53,10 @@ impl Model {
     fn placed(&self) -> Vec<Mesh> {
         let instances = |piece: &Piece| {
             Vec::from_iter(
-                piece.places.iter().map(|place| self.meshes[piece.mesh].transformed(*place)),
+                piece
+                    .instances
+                    .iter()
+                    .map(|transform| self.meshes[piece.mesh].transformed(*transform)),
             )
         };
         self.pieces.iter().flat_map(instances).collect()

@@ -13,7 +13,7 @@ const FOLD: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 0\nv 0 1 0\nv 0 0 -1\n";
 
 fn normals_at_origin(text: &str, crease: Option<f64>) -> Vec<Vec3> {
     let folder = files(&[("a.obj", format!("{FOLD}{text}").as_bytes())]);
-    let mesh = Request { crease: crease.map(Value::Number), ..folder.request() }
+    let mesh = ModelRequest { crease: crease.map(Value::Number), ..folder.request() }
         .load(&Progress::default())
         .unwrap()
         .meshes

@@ -42,24 +42,24 @@ pub fn empty_overlay_warnings(
     numbers.into_iter().chain(layout)
 }
 
-/// The faults and the warnings of the scene's models and images, in a fixed order.
+/// The errors and the warnings of the scene's models and images, in a fixed order.
 pub fn problems(
     scene: &Scene,
     groups: &[ObjectGroup],
     assets: &Assets,
 ) -> (Vec<(Value, Problem)>, Vec<Problem>) {
-    let mut faults = Vec::new();
+    let mut errors = Vec::new();
     let mut warnings = Vec::new();
     let mut seen = HashSet::new();
     for (group, request) in groups.iter().filter_map(|group| Some((group, group.request.as_ref()?)))
     {
         let Some(Entry { value: loaded, failure, .. }) = assets.model(request) else { continue };
-        faults.extend(
+        errors.extend(
             loaded
-                .faults(group.first())
+                .errors(group.first())
                 .into_iter()
                 .chain(failure.clone())
-                .map(|fault| (Value::File(request.path.clone()), fault)),
+                .map(|error| (Value::File(request.path.clone()), error)),
         );
         if seen.insert(&request.path) {
             warnings.extend(loaded.model.warnings.iter().cloned());
@@ -85,18 +85,20 @@ pub fn problems(
     failed.sort_by(|a, b| a.1.cause.cmp(&b.1.cause));
     for (source, problem) in failed {
         if !source.is_of_model() {
-            faults.push((Value::Image(Some(source.clone())), problem));
+            errors.push((Value::Image(Some(source.clone())), problem));
         } else if !source.is_unusable() {
             warnings.push(problem);
         }
     }
     warnings.dedup();
-    (faults, warnings)
+    (errors, warnings)
 }
 
 pub fn check_instance_count<'a>(models: impl Iterator<Item = &'a Arc<LoadedModel>>) -> Result<()> {
-    let found: u64 =
-        models.flat_map(|loaded| &loaded.model.pieces).map(|piece| piece.places.len() as u64).sum();
+    let found: u64 = models
+        .flat_map(|loaded| &loaded.model.pieces)
+        .map(|piece| piece.instances.len() as u64)
+        .sum();
     if found <= MAX_INSTANCES {
         return Ok(());
     }
