@@ -1,12 +1,13 @@
 //! A mesh with its bounding box, and derived data that is computed when first needed.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
 use glam::{DAffine3, Vec4};
 
 use super::lod::Lod;
 use crate::color::ColorSpace;
-use crate::mesh::{BoundingBox, Clusters, Instance, Mesh, MeshBvh, Patches, Portion};
+use crate::memory;
+use crate::mesh::{BoundingBox, Clusters, Instance, Mesh, MeshBvh, Patches, Portion, Raycaster};
 use crate::problem::Result;
 use crate::progress::Progress;
 use crate::shapes::{Shape, ShapeKind};
@@ -21,6 +22,7 @@ pub struct MeshAsset {
     against_normals: OnceLock<Portion>,
     clusters: OnceLock<Clusters>,
     bvh: OnceLock<MeshBvh>,
+    bvh_start: Once,
     flattened: OnceLock<Arc<MeshAsset>>,
     with_tangents: OnceLock<Arc<MeshAsset>>,
     /// The levels of detail, the finest first.
@@ -38,6 +40,7 @@ impl MeshAsset {
             against_normals: OnceLock::new(),
             clusters: OnceLock::new(),
             bvh: OnceLock::new(),
+            bvh_start: Once::new(),
             flattened: OnceLock::new(),
             with_tangents: OnceLock::new(),
             lods: OnceLock::new(),
@@ -78,9 +81,20 @@ impl MeshAsset {
         *self.against_normals.get_or_init(|| found)
     }
 
-    /// The BVH for casting rays at the mesh.
-    pub fn bvh(&self) -> &MeshBvh {
-        self.bvh.get_or_init(|| MeshBvh::of(&self.mesh))
+    /// Casts rays at the mesh. The first call builds its BVH. For a large mesh that happens in the
+    /// background, memory permitting, since one ray at every element is then far quicker.
+    pub fn raycaster(self: &Arc<Self>) -> Raycaster<'_> {
+        const LARGE: usize = 100_000;
+        let build = |asset: &Self| _ = asset.bvh.set(MeshBvh::of(&asset.mesh));
+        self.bvh_start.call_once(|| {
+            if self.mesh.element_count() < LARGE {
+                build(self);
+            } else if has_room_for_bvh(&self.mesh) {
+                let asset = self.clone();
+                std::thread::spawn(move || build(&asset));
+            }
+        });
+        Raycaster { mesh: &self.mesh, bvh: self.bvh.get() }
     }
 
     pub fn clusters(&self) -> &Clusters {
@@ -124,4 +138,9 @@ impl MeshAsset {
             given => given,
         }
     }
+}
+
+fn has_room_for_bvh(mesh: &Mesh) -> bool {
+    let mesh_bytes = memory::mesh_bytes(mesh.positions.len() as u64, mesh.triangles.len() as u64);
+    memory::check(mesh_bytes + MeshBvh::bytes_for(mesh)).is_ok()
 }

@@ -29,8 +29,7 @@ struct Candidate<'a> {
 }
 
 impl Frame {
-    /// The nearest object or lamp at `point`, which is as in [`View::ray`]. The first ray to reach a
-    /// mesh builds its BVH, which takes a while for a large one.
+    /// The nearest object or lamp at `point`, which is as in [`View::ray`].
     pub fn pick(&self, view: &View, point: glam::DVec2) -> Option<Hit> {
         let mut ray = view.ray(point);
         ray.origin = ray.at(view.near);
@@ -98,12 +97,12 @@ impl Frame {
         }
 
         let mesh = &batch.mesh_asset.mesh;
-        let bvh = batch.mesh_asset.bvh();
+        let raycaster = batch.mesh_asset.raycaster();
         let (distance, element) = if mesh.topology() == Topology::Triangles {
-            bvh.raycast_triangles(mesh, local, self.render_scene.culls(batch))
+            raycaster.triangle(local, self.render_scene.culls(batch))
         } else {
             let radius = mesh_from_world.transform_vector3(view.camera.up() * slack).length();
-            bvh.raycast_lines_and_points(mesh, local, radius)
+            raycaster.line_or_point(local, radius)
         }?;
         let part = mesh.parts.iter().position(|part| part.contains(&element));
         Some(Hit { id, depth: distance + view.near, part: part.map(|part| batch.parts[part]) })

@@ -34,7 +34,7 @@ pub use measure::Size;
 pub use normals::Smoothing;
 pub use patches::Patches;
 pub use polygon::Triangulator;
-pub use ray::{MeshBvh, Ray};
+pub use ray::{MeshBvh, Ray, Raycaster};
 pub use small_triangles::SmallTriangleCuller;
 pub use weld::{Welder, numbered, renumber};
 pub use winding::Portion;

@@ -1,6 +1,7 @@
 //! Ray casts. A distance is in multiples of the ray's direction.
 
 use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
 
 use super::bvh::{Aabb, Bvh};
 use super::{Mesh, Topology};
@@ -87,37 +88,52 @@ impl MeshBvh {
         Self { bvh: Bvh::new(&elements, whole, bounds_of), size: whole.size().max_element() }
     }
 
-    /// The distance to the nearest triangle on the ray, and that triangle's index. `mesh` is the
-    /// mesh that the BVH was built for, and `cull` ignores back faces.
-    pub fn raycast_triangles(&self, mesh: &Mesh, ray: Ray, cull: bool) -> Option<(f64, usize)> {
+    /// An estimate of the memory that building a BVH for `mesh` takes.
+    pub fn bytes_for(mesh: &Mesh) -> u64 {
+        48 * mesh.element_count() as u64
+    }
+}
+
+/// Casts rays at a mesh: through its BVH if it has one, and otherwise at every element in parallel.
+/// Both give the same answer.
+#[derive(Clone, Copy)]
+pub struct Raycaster<'a> {
+    pub mesh: &'a Mesh,
+    pub bvh: Option<&'a MeshBvh>,
+}
+
+impl Raycaster<'_> {
+    /// The distance to the nearest triangle on the ray, and that triangle's index. `cull` ignores
+    /// back faces.
+    pub fn triangle(self, ray: Ray, cull: bool) -> Option<(f64, usize)> {
+        let mesh = self.mesh;
         self.nearest(ray, 0.0, |index| {
             ray.hits(mesh.exact_corners(*mesh.triangles.get(index)?), cull)
         })
     }
 
-    /// The distance to the nearest line or point within `radius` of the ray, and its index. `mesh`
-    /// is the mesh that the BVH was built for.
-    pub fn raycast_lines_and_points(
-        &self,
-        mesh: &Mesh,
-        ray: Ray,
-        radius: f64,
-    ) -> Option<(f64, usize)> {
-        self.nearest(ray, radius, |index| ray.passes_line(ends(mesh, index), radius))
+    /// The distance to the nearest line or point within `radius` of the ray, and its index.
+    pub fn line_or_point(self, ray: Ray, radius: f64) -> Option<(f64, usize)> {
+        self.nearest(ray, radius, |index| ray.passes_line(ends(self.mesh, index), radius))
     }
 
     /// The nearest of the elements within `radius` of the ray. Of equally near ones, the first wins.
     fn nearest(
-        &self,
+        self,
         ray: Ray,
         radius: f64,
-        distance_to: impl Fn(usize) -> Option<f64>,
+        distance_to: impl Fn(usize) -> Option<f64> + Sync,
     ) -> Option<(f64, usize)> {
+        let hit = |element: usize| Some((distance_to(element)?, element));
+        let order = |a: &(f64, usize), b: &(f64, usize)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
+        let Some(MeshBvh { bvh, size }) = self.bvh else {
+            let elements = (0..self.mesh.element_count()).into_par_iter().with_min_len(1 << 14);
+            return elements.filter_map(hit).min_by(order);
+        };
         // The boxes have to be more lenient than the triangle test, and than their own rounding.
-        let margin = radius + 1e-8 * self.size + 1e-12 * ray.origin.abs().max_element();
-        self.bvh
-            .search(|bounds| bounds.grown(DVec3::splat(margin)).is_hit_by(&ray))
-            .filter_map(|element| Some((distance_to(element as usize)?, element as usize)))
-            .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
+        let margin = radius + 1e-8 * size + 1e-12 * ray.origin.abs().max_element();
+        bvh.search(|bounds| bounds.grown(DVec3::splat(margin)).is_hit_by(&ray))
+            .filter_map(|element| hit(element as usize))
+            .min_by(order)
     }
 }

@@ -185,11 +185,14 @@ proptest! {
             for offset in [0.0, radius] {
                 let ray = Ray { origin: at(vertex as u32) + offset - direction, direction };
                 let to_triangles = surface.triangles.iter().map(|triangle| ray.hits(triangle.map(at), cull));
-                prop_assert_eq!(surface_bvh.raycast_triangles(&surface, ray, cull), nearest(to_triangles.collect()));
+                let found = [Some(&surface_bvh), None].map(|bvh| Raycaster { mesh: &surface, bvh }.triangle(ray, cull));
+                prop_assert_eq!(found, [nearest(to_triangles.collect()); 2]);
                 let to_lines = wires.lines.iter().map(|line| ray.passes_line(line.map(at), radius));
-                prop_assert_eq!(wires_bvh.raycast_lines_and_points(&wires, ray, radius), nearest(to_lines.collect()));
+                let found = [Some(&wires_bvh), None].map(|bvh| Raycaster { mesh: &wires, bvh }.line_or_point(ray, radius));
+                prop_assert_eq!(found, [nearest(to_lines.collect()); 2]);
                 let to_points = cloud.points.iter().map(|point| ray.passes(at(*point), radius));
-                prop_assert_eq!(cloud_bvh.raycast_lines_and_points(&cloud, ray, radius), nearest(to_points.collect()));
+                let found = [Some(&cloud_bvh), None].map(|bvh| Raycaster { mesh: &cloud, bvh }.line_or_point(ray, radius));
+                prop_assert_eq!(found, [nearest(to_points.collect()); 2]);
             }
         }
     }

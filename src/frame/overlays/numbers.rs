@@ -1,5 +1,7 @@
 //! The index of each vertex of a small mesh, written in strokes.
 
+use std::sync::Arc;
+
 use std::collections::HashMap;
 
 use glam::{DVec2, DVec3, dvec2};
@@ -32,7 +34,7 @@ const DIGITS: [&str; 10] = [
 ];
 
 struct MeshInstance<'a> {
-    mesh_asset: &'a MeshAsset,
+    mesh_asset: &'a Arc<MeshAsset>,
     instance: &'a InstanceTransform,
     is_culled: bool,
 }
@@ -63,8 +65,8 @@ pub fn of_vertices(frame: &Frame, view: &View, size: DVec2) -> Vec<Stroke> {
             let local = || ray.transformed(instance.matrix(frame.time).inverse());
             ray.passes(sphere.centre, sphere.radius).is_some()
                 && mesh_asset
-                    .bvh()
-                    .raycast_triangles(&mesh_asset.mesh, local(), *is_culled)
+                    .raycaster()
+                    .triangle(local(), *is_culled)
                     .is_some_and(|(far, _)| far < 0.998)
         };
         if frame.render_scene.wireframe || !occluders.iter().any(occludes) {
