@@ -108,15 +108,20 @@ impl Mesh {
     ) -> Result<Vec<[Vec4; 3]>> {
         let (welded, position_count) = self.welded();
         let mut valences = vec![0; position_count];
-        for vertex in self.triangles.as_flattened() {
-            valences[welded[*vertex as usize] as usize] += 1;
+        let mut lacks_tangent = vec![false; position_count];
+        for &vertex in self.triangles.as_flattened() {
+            let position = welded[vertex as usize] as usize;
+            valences[position] += 1;
+            lacks_tangent[position] |= self.given_tangents[vertex as usize] == Vec4::ZERO;
         }
         let chunk_of = |vertex: u32| welded[vertex as usize] as usize / CHUNK_POSITIONS;
         let mut chunks = vec![Vec::new(); position_count.div_ceil(CHUNK_POSITIONS)];
         for (index, triangle) in (0..).zip(&self.triangles) {
             let positions @ [a, b, c] = triangle.map(|vertex| welded[vertex as usize] as usize);
             let is_degenerate = a == b || b == c || c == a;
-            if is_degenerate || positions.iter().any(|at| valences[*at] > MAX_VALENCE) {
+            let is_needed = positions.iter().any(|at| lacks_tangent[*at]);
+            if !is_needed || is_degenerate || positions.iter().any(|at| valences[*at] > MAX_VALENCE)
+            {
                 continue;
             }
             for chunk in triangle.map(chunk_of) {
