@@ -63,6 +63,7 @@ fn build_window() {
     let bridges = [
         "application",
         "automation",
+        "clipboard",
         "comparison",
         "explanation",
         "inspector",

@@ -59,9 +59,7 @@ T.ApplicationWindow {
         event.accepted = Studio.finished;
         if (!Studio.finished) {
             Typing.interrupted();
-            if (window.visibility === Window.Windowed)
-                Studio.rememberSize(window.width, window.height);
-            Studio.askToQuit();
+            Studio.askToQuit(window.visibility === Window.Windowed, window.width, window.height);
         }
     }
     onFinishedChanged: close()

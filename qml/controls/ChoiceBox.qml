@@ -46,7 +46,7 @@ Pressable {
                 required property string modelData
 
                 text: modelData
-                ticked: index === box.current
+                isChecked: index === box.current
 
                 onTriggered: box.chosen(index)
             }

@@ -7,8 +7,8 @@ import Shapelight
 Item {
     id: picker
     property string title
-    // "image", "model" or "shader". Without one, it offers all that can be opened.
-    property string kind
+    // What it offers, such as `Studio.ImageFile`.
+    property int kind: Studio.AnyFile
     property var dialog
 
     signal picked(url file)

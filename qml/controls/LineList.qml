@@ -6,7 +6,7 @@ import Shapelight
 // The lines of an explanation.
 ListView {
     id: list
-    required property string topic
+    required property int topic
     readonly property Explanation lines: Explanation {
     }
     // What the first row leaves free on its right.
@@ -24,13 +24,13 @@ ListView {
         id: row
         required property int index
         required property string words
-        required property string kind
+        required property int kind
         required property string swatch
-        readonly property bool heading: kind === "heading"
-        readonly property bool code: kind === "code" || kind === "indented"
+        readonly property bool heading: kind === Explanation.Heading
+        readonly property bool code: kind === Explanation.Code || kind === Explanation.IndentedCode
         readonly property real above: heading && index > 0 ? Theme.margin : 2
 
-        height: above + (kind === "cure" ? cure.height + 2 * Theme.gap : label.height + (heading ? 4 : 1))
+        height: above + (kind === Explanation.Fix ? fix.height + 2 * Theme.gap : label.height + (heading ? 4 : 1))
         width: list.width
 
         Rectangle {
@@ -52,16 +52,16 @@ ListView {
             font.pixelSize: Theme.fontSize - (row.code ? 1 : 0)
             font.weight: row.heading ? Font.DemiBold : Font.Normal
             text: row.words
-            visible: row.kind !== "cure"
+            visible: row.kind !== Explanation.Fix
             width: row.width - x - (row.index === 0 ? Math.max(list.cornerWidth, 32) : row.heading ? 32 : 10)
             wrapMode: Text.Wrap
-            x: row.swatch !== "" || row.kind === "indented" ? 19 : 0
+            x: row.swatch !== "" || row.kind === Explanation.IndentedCode ? 19 : 0
             y: row.above
         }
         IconButton {
             glyph: "copy"
             text: qsTr("Copy this part")
-            visible: row.heading && row.index > 0 && list.topic === "probe"
+            visible: row.heading && row.index > 0 && list.topic === Explanation.Probe
             x: row.width - width - 8
             y: row.above - 5
 
@@ -69,14 +69,14 @@ ListView {
             onClicked: list.lines.copy(row.index)
         }
         PushButton {
-            id: cure
+            id: fix
             text: row.words
-            visible: row.kind === "cure"
+            visible: row.kind === Explanation.Fix
             x: Theme.gap
             y: row.above + Theme.gap
 
             onActiveFocusChanged: activeFocus && list.positionViewAtIndex(row.index, ListView.Contain)
-            onClicked: list.lines.applyCure(row.index)
+            onClicked: list.lines.applyFix(row.index)
         }
     }
 

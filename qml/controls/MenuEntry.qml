@@ -5,14 +5,14 @@ import Shapelight
 T.MenuItem {
     id: entry
     property Command command
-    property bool ticked: command ? command.ticked : false
+    property bool isChecked: command ? command.isChecked : false
     property string glyph
     property int elide: Text.ElideRight
 
-    Accessible.checked: ticked
+    Accessible.checked: isChecked
     Accessible.name: text
     Accessible.role: Accessible.MenuItem
-    enabled: command ? command.enabled : true
+    enabled: command ? command.isEnabled : true
     hoverEnabled: true
     implicitHeight: Theme.row + 2
     leftPadding: 28
@@ -34,8 +34,8 @@ T.MenuItem {
 
     Icon {
         anchors.verticalCenter: parent.verticalCenter
-        color: entry.ticked ? Theme.accent : Theme.muted
-        name: entry.ticked ? "check" : entry.glyph
+        color: entry.isChecked ? Theme.accent : Theme.muted
+        name: entry.isChecked ? "check" : entry.glyph
         visible: name !== ""
         x: 6
     }

@@ -10,29 +10,29 @@ PopupMenu {
     title: qsTr("&Add")
 
     Repeater {
-        model: Studio.words("shapes")
+        model: Studio.words(Studio.AddShape)
 
         MenuEntry {
             required property string modelData
 
             glyph: modelData
-            text: qsTr(Studio.label("shapes", modelData))
+            text: qsTr(Studio.label(Studio.AddShape, modelData))
 
-            onTriggered: Studio.addShape(modelData, false)
+            onTriggered: Studio.pick(Studio.AddShape, modelData)
         }
     }
     MenuLine {
     }
     Repeater {
-        model: Studio.words("lights")
+        model: Studio.words(Studio.AddLight)
 
         MenuEntry {
             required property string modelData
 
             glyph: modelData
-            text: qsTr(Studio.label("lights", modelData))
+            text: qsTr(Studio.label(Studio.AddLight, modelData))
 
-            onTriggered: Studio.addLight(modelData, false)
+            onTriggered: Studio.pick(Studio.AddLight, modelData)
         }
     }
     MenuEntry {

@@ -8,7 +8,7 @@ Item {
     readonly property list<Command> ofEditing: [undo, redo, turn, move, resize, duplicate, remove, rename, hide, raise, lower, deselect, probe, findings, edges, normalArrows, uvLayout]
     readonly property list<Command> ofViewing: [frame, resetCamera, fromFront, fromBack, fromRight, fromLeft, fromTop, fromBottom, orthographic, wireframe, grid, crosshair, readout, lamps, play, rewind, nextView, previousView]
     readonly property Command create: Command {
-        name: "new"
+        command: Studio.New
         sequence: "Ctrl+N"
         title: qsTr("New")
     }
@@ -27,45 +27,45 @@ Item {
         onTriggered: adder.open()
     }
     readonly property Command forgetRecent: Command {
-        name: "forget-recent"
+        command: Studio.ClearRecent
         title: qsTr("Clear the List")
     }
     readonly property Command save: Command {
-        name: "save"
+        command: Studio.Save
         sequence: "Ctrl+S"
         title: qsTr("Save")
     }
     readonly property Command saveAs: Command {
-        name: "save-as"
+        command: Studio.SaveAs
         sequence: "Ctrl+Shift+S"
         title: qsTr("Save As…")
     }
     readonly property Command saveImage: Command {
-        name: "save-image"
+        command: Studio.SaveImage
         sequence: "Ctrl+E"
         title: qsTr("Save Image…")
     }
     readonly property Command copyImage: Command {
-        name: "copy-image"
+        command: Studio.CopyImage
         sequence: "Ctrl+Shift+C"
         title: qsTr("Copy Image…")
     }
     readonly property Command saveAnimation: Command {
-        name: "save-animation"
+        command: Studio.SaveAnimation
         sequence: "Ctrl+Shift+E"
         title: qsTr("Save Animation…")
     }
     readonly property Command exportModel: Command {
-        name: "export"
+        command: Studio.Export
         sequence: "Ctrl+Shift+X"
         title: qsTr("Export…")
     }
     readonly property Command copyCode: Command {
-        name: "copy-code"
+        command: Studio.CopyCode
         title: qsTr("Copy as Code…")
     }
     readonly property Command editShader: Command {
-        name: "edit-shader"
+        command: Studio.EditShader
         title: qsTr("Edit as Shader…")
     }
     readonly property Command quit: Command {
@@ -81,14 +81,14 @@ Item {
         title: qsTr("About Shapelight")
     }
     readonly property Command undo: Command {
-        name: "undo"
+        command: Studio.Undo
         sequence: "Ctrl+Z"
         title: qsTr("Undo")
         autoRepeat: true
         text: Studio.stepToUndo ? qsTr("Undo %1").arg(Studio.stepToUndo) : title
     }
     readonly property Command redo: Command {
-        name: "redo"
+        command: Studio.Redo
         sequence: "Ctrl+Shift+Z"
         title: qsTr("Redo")
         autoRepeat: true
@@ -96,183 +96,183 @@ Item {
         text: Studio.stepToRedo ? qsTr("Redo %1").arg(Studio.stepToRedo) : title
     }
     readonly property Command turn: Command {
-        name: "turn"
+        command: Studio.Turn
         sequence: "T"
         title: qsTr("Turn")
     }
     readonly property Command move: Command {
-        name: "move"
+        command: Studio.Move
         sequence: "M"
         title: qsTr("Move")
     }
     readonly property Command resize: Command {
-        name: "scale"
+        command: Studio.Scale
         sequence: "R"
         title: qsTr("Scale")
     }
     readonly property Command duplicate: Command {
-        name: "duplicate"
+        command: Studio.Duplicate
         sequence: "Ctrl+D"
         title: qsTr("Duplicate")
     }
     readonly property Command remove: Command {
-        name: "delete"
+        command: Studio.Delete
         sequence: "Del"
         title: qsTr("Delete")
     }
     readonly property Command rename: Command {
         sequence: "F2"
         title: qsTr("Rename")
-        enabled: commands.remove.enabled
+        isEnabled: commands.remove.isEnabled
     }
     readonly property Command hide: Command {
-        name: "hide"
+        command: Studio.Hide
         sequence: "H"
         title: qsTr("Hide")
     }
     readonly property Command raise: Command {
-        name: "raise"
+        command: Studio.Raise
         sequence: "Ctrl+Up"
         title: qsTr("Up in the List")
         autoRepeat: true
     }
     readonly property Command lower: Command {
-        name: "lower"
+        command: Studio.Lower
         sequence: "Ctrl+Down"
         title: qsTr("Down in the List")
         autoRepeat: true
     }
     readonly property Command deselect: Command {
-        name: "escape"
+        command: Studio.Escape
         sequence: "Esc"
         title: qsTr("Cancel or Deselect")
     }
     readonly property Command defaultLights: Command {
-        name: "default-lights"
+        command: Studio.DefaultLights
         title: qsTr("Default Lights")
     }
     readonly property Command frame: Command {
-        name: "frame"
+        command: Studio.FrameSelection
         sequence: "F"
         title: qsTr("Frame Selection")
     }
     readonly property Command resetCamera: Command {
-        name: "reset-camera"
+        command: Studio.ResetCamera
         sequence: "Home"
         title: qsTr("Reset Camera")
     }
     readonly property Command fromFront: Command {
-        name: "front"
+        command: Studio.FromFront
         sequence: "1"
         title: qsTr("From the Front")
     }
     readonly property Command fromBack: Command {
-        name: "back"
+        command: Studio.FromBack
         sequence: "Ctrl+1"
         title: qsTr("From the Back")
     }
     readonly property Command fromRight: Command {
-        name: "right"
+        command: Studio.FromRight
         sequence: "3"
         title: qsTr("From the Right")
     }
     readonly property Command fromLeft: Command {
-        name: "left"
+        command: Studio.FromLeft
         sequence: "Ctrl+3"
         title: qsTr("From the Left")
     }
     readonly property Command fromTop: Command {
-        name: "top"
+        command: Studio.FromTop
         sequence: "7"
         title: qsTr("From Above")
     }
     readonly property Command fromBottom: Command {
-        name: "bottom"
+        command: Studio.FromBottom
         sequence: "Ctrl+7"
         title: qsTr("From Below")
     }
     readonly property Command orthographic: Command {
-        name: "orthographic"
+        command: Studio.Orthographic
         sequence: "5"
         title: qsTr("Orthographic")
     }
     readonly property Command wireframe: Command {
-        name: "wireframe"
+        command: Studio.Wireframe
         sequence: "Z"
         title: qsTr("Wireframe")
     }
     readonly property Command grid: Command {
-        name: "grid"
+        command: Studio.Grid
         sequence: "G"
         title: qsTr("Grid")
     }
     readonly property Command crosshair: Command {
-        name: "crosshair"
+        command: Studio.Crosshair
         sequence: "C"
         title: qsTr("Crosshair")
     }
     readonly property Command readout: Command {
-        name: "readout"
+        command: Studio.Readout
         sequence: "I"
         title: qsTr("Camera Readout")
     }
     readonly property Command lamps: Command {
-        name: "lamps"
+        command: Studio.Lamps
         sequence: "L"
         title: qsTr("Lamps")
     }
     readonly property Command play: Command {
-        name: "play"
+        command: Studio.Play
         sequence: "Space"
         title: qsTr("Play or Pause")
         text: Studio.playing ? qsTr("Pause") : qsTr("Play")
     }
     readonly property Command rewind: Command {
-        name: "rewind"
+        command: Studio.Rewind
         sequence: "Shift+Space"
         title: qsTr("Rewind")
     }
     readonly property Command probe: Command {
-        name: "probe"
+        command: Studio.Probe
         sequence: "P"
         title: qsTr("Probe")
     }
     readonly property Command findings: Command {
-        name: "findings"
+        command: Studio.Findings
         sequence: "K"
         title: qsTr("Check")
     }
     readonly property Command nextView: Command {
-        name: "next-view"
+        command: Studio.NextView
         sequence: "V"
         title: qsTr("Show the Next")
     }
     readonly property Command previousView: Command {
-        name: "previous-view"
+        command: Studio.PreviousView
         sequence: "Shift+V"
         title: qsTr("Show the Previous")
     }
     readonly property Command edges: Command {
-        name: "edges"
+        command: Studio.Edges
         sequence: "Shift+Z"
         title: qsTr("Edges")
     }
     readonly property Command normalArrows: Command {
-        name: "normal-arrows"
+        command: Studio.NormalArrows
         sequence: "N"
         title: qsTr("Normal Arrows")
     }
     readonly property Command vertexNumbers: Command {
-        name: "vertex-numbers"
+        command: Studio.VertexNumbers
         title: qsTr("Vertex Numbers")
     }
     readonly property Command uvLayout: Command {
-        name: "uv-layout"
+        command: Studio.UvLayout
         sequence: "U"
         title: qsTr("UV Layout")
     }
     readonly property Command split: Command {
-        name: "split"
+        command: Studio.Split
         title: qsTr("Right Beside Wrong")
     }
     readonly property Command compare: Command {
@@ -283,7 +283,7 @@ Item {
 
     FilePicker {
         id: comparer
-        kind: "image"
+        kind: Studio.ImageFile
         title: commands.compare.title
 
         onPicked: file => Comparison.start(file)
@@ -296,14 +296,14 @@ Item {
     }
     FilePicker {
         id: setOpener
-        kind: "image"
+        kind: Studio.ImageFile
         title: qsTr("Choose Any Map of the Set")
 
         onPicked: file => Studio.openTextureSet(file)
     }
     FilePicker {
         id: adder
-        kind: "model"
+        kind: Studio.ModelFile
         title: commands.addModel.title
 
         onPicked: file => Studio.addModel(file)

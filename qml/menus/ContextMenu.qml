@@ -6,18 +6,12 @@ PopupMenu {
     required property Commands commands
 
     ListMenu {
-        list: "shapes"
+        list: Studio.AddShapeAtPointer
         title: qsTr("Add Shape")
-        forEditor: false
-
-        onPicked: word => Studio.addShape(word, true)
     }
     ListMenu {
-        list: "lights"
+        list: Studio.AddLightAtPointer
         title: qsTr("Add Light")
-        forEditor: false
-
-        onPicked: word => Studio.addLight(word, true)
     }
     MenuLine {
     }

@@ -21,7 +21,7 @@ PopupMenu {
     }
     ListMenu {
         implicitWidth: 250
-        list: "views"
+        list: Studio.Views
         title: qsTr("Show")
     }
     MenuEntry {
@@ -46,7 +46,7 @@ PopupMenu {
     }
     ListMenu {
         implicitWidth: 250
-        list: "mistakes"
+        list: Studio.Mistakes
         title: qsTr("Make a Mistake")
     }
     MenuEntry {
@@ -54,7 +54,7 @@ PopupMenu {
     }
     ListMenu {
         implicitWidth: 250
-        list: "lessons"
+        list: Studio.Lessons
         title: qsTr("Examples of Mistakes")
     }
 }

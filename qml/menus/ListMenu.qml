@@ -5,10 +5,8 @@ import Shapelight
 // A menu of one of the editor's lists.
 PopupMenu {
     id: menu
-    required property string list
-    property string current
-    // The editor acts on a word, unless the owner does in `onPicked`.
-    property bool forEditor: true
+    // Which list it is, such as `Studio.Views`.
+    required property int list
 
     signal picked(string word)
 
@@ -22,9 +20,12 @@ PopupMenu {
 
             glyph: modelData in Icons.paths ? modelData : ""
             text: qsTr(Studio.label(menu.list, modelData))
-            ticked: modelData === menu.current || Array.from(Studio.tickedWords).includes(menu.list + ":" + modelData)
+            isChecked: Array.from(Studio.checkedWords).includes(menu.list + ":" + modelData)
 
-            onTriggered: menu.forEditor ? Studio.pick(menu.list, modelData) : menu.picked(modelData)
+            onTriggered: {
+                Studio.pick(menu.list, modelData);
+                menu.picked(modelData);
+            }
         }
     }
 }

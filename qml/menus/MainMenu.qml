@@ -179,24 +179,22 @@ MenuStrip {
         MenuLine {
         }
         ListMenu {
-            list: "themes"
+            list: Studio.Themes
             title: qsTr("Theme")
-            current: Studio.themeChoice
         }
         ListMenu {
-            list: "languages"
+            list: Studio.Languages
             title: qsTr("Language")
-            current: Studio.languageChoice
         }
     }
     ListMenu {
-        list: "examples"
+        list: Studio.Examples
         title: qsTr("E&xamples")
 
         MenuLine {
         }
         ListMenu {
-            list: "shaders"
+            list: Studio.ShaderExamples
             title: qsTr("Shaders")
         }
     }

@@ -6,7 +6,7 @@ PopupMenu {
     id: menu
     required property Commands commands
 
-    enabled: commands.forgetRecent.enabled
+    enabled: commands.forgetRecent.isEnabled
     implicitWidth: 380
     title: qsTr("Open Recent")
 

@@ -3,6 +3,6 @@ import Shapelight
 
 ListMenu {
     enabled: Studio.hasObject
-    list: "shapes"
+    list: Studio.ChangeShape
     title: qsTr("Change Shape")
 }

@@ -2,8 +2,7 @@ import QtQuick
 import Shapelight
 
 ListMenu {
-    current: Studio.speed.toString()
     implicitWidth: 100
-    list: "speeds"
+    list: Studio.Speeds
     title: qsTr("Speed")
 }

@@ -5,7 +5,7 @@ PushButton {
     required property Field field
 
     implicitHeight: Theme.row
-    text: field.texts[0]
+    text: field.text
 
     onClicked: field.owner.choose(field.index, 0)
 }

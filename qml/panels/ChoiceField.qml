@@ -5,7 +5,7 @@ ChoiceBox {
     required property Field field
 
     current: field.chosen
-    labels: field.texts
+    labels: field.items
     text: field.label
 
     onChosen: choice => field.owner.choose(field.index, choice)

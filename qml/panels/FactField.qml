@@ -16,7 +16,7 @@ TextEdit {
     selectByMouse: true
     selectedTextColor: Theme.accentText
     selectionColor: Theme.accent
-    text: field.texts[0]
+    text: field.text
     textFormat: TextEdit.PlainText
     wrapMode: TextEdit.Wrap
 }

@@ -1,16 +1,22 @@
 import QtQuick
 import Shapelight
 
-// The roles of one row of `Inspector`. `Field` in the editor says what each holds.
+// The roles of one row of `Inspector`. `Field` and `Control` in the editor say what each holds.
 Item {
     required property Inspector owner
     required property int index
-    required property string control
+    // Such as `Inspector.Numbers`.
+    required property int control
     required property string label
     required property string help
     required property string unit
-    required property list<string> texts
+    required property string text
+    required property list<string> items
     required property int chosen
+    required property bool isOn
+    required property real fraction
+    // A list of points.
+    required property var positions
     required property string preview
     required property bool canReset
     required property string refusal

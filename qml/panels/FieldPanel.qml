@@ -34,7 +34,7 @@ Flickable {
 
     Inspector {
         id: fields
-        onRewindsChanged: panel.contentY = 0
+        onScrollRequestsChanged: panel.contentY = 0
     }
     MouseArea {
         height: Math.max(panel.height, column.height)

@@ -5,29 +5,46 @@ import Shapelight
 Field {
     id: row
     property int labelWidth: 110
-    readonly property bool isSection: control === "section"
+    readonly property bool isSection: control === Inspector.Heading
     // After Enter or Esc in a box, the row keeps its place among the Tab stops, and letters are shortcuts again.
     readonly property bool holdsFocus: focused === editor
     readonly property Item focused: Window.activeFocusItem
     property Item lastBox
-    readonly property var files: ({
-            "section": "SectionHeading.qml",
-            "numbers": "NumbersField.qml",
-            "color": "ColorField.qml",
-            "image": "ImageField.qml",
-            "file": "FileField.qml",
-            "shader": "FileField.qml",
-            "slider": "SliderField.qml",
-            "button": "ButtonField.qml",
-            "choice": "ChoiceField.qml",
-            "role": "ChoiceField.qml",
-            "preset": "PresetField.qml",
-            "switch": "SwitchField.qml",
-            "fact": "FactField.qml",
-            "profile": "ProfileField.qml",
-            "folder": "FolderField.qml",
-            "text": "NameField.qml"
-        })
+
+    function fileOf(kind: int): string {
+        switch (kind) {
+        case Inspector.Heading:
+            return "SectionHeading.qml";
+        case Inspector.Numbers:
+            return "NumbersField.qml";
+        case Inspector.Slider:
+            return "SliderField.qml";
+        case Inspector.Color:
+            return "ColorField.qml";
+        case Inspector.Switch:
+            return "SwitchField.qml";
+        case Inspector.Choice:
+        case Inspector.Role:
+            return "ChoiceField.qml";
+        case Inspector.Preset:
+            return "PresetField.qml";
+        case Inspector.Image:
+            return "ImageField.qml";
+        case Inspector.ModelFile:
+        case Inspector.ShaderFile:
+            return "FileField.qml";
+        case Inspector.Text:
+            return "NameField.qml";
+        case Inspector.Folder:
+            return "FolderField.qml";
+        case Inspector.Profile:
+            return "ProfileField.qml";
+        case Inspector.Button:
+            return "ButtonField.qml";
+        default:
+            return "FactField.qml";
+        }
+    }
 
     height: reason.y + (reason.visible ? reason.height + Theme.gap : 0)
 
@@ -36,7 +53,7 @@ Field {
     Caption {
         color: row.holdsFocus ? Theme.accent : row.canReset ? Theme.text : Theme.muted
         // The end of its name tells one map of a set from another.
-        elide: row.control === "role" ? Text.ElideLeft : Text.ElideRight
+        elide: row.control === Inspector.Role ? Text.ElideLeft : Text.ElideRight
         height: Theme.row + Theme.gap
         text: row.label
         visible: !row.isSection
@@ -49,7 +66,7 @@ Field {
         x: row.isSection ? 0 : row.labelWidth
         y: 2
 
-        Component.onCompleted: setSource(row.files[row.control], {
+        Component.onCompleted: setSource(row.fileOf(row.control), {
                 "field": row
             })
         Keys.onBacktabPressed: (row.lastBox ?? editor).nextItemInFocusChain(false).forceActiveFocus(Qt.BacktabFocusReason)

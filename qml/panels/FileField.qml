@@ -16,8 +16,8 @@ Pressable {
     contentItem: Caption {
         elide: Text.ElideMiddle
         maximumLineCount: 1
-        color: control.field.texts[0] ? Theme.text : Theme.muted
-        text: control.field.texts[0] || qsTr("Choose or drop…")
+        color: control.field.text ? Theme.text : Theme.muted
+        text: control.field.text || qsTr("Choose or drop…")
     }
 
     onClicked: picker.open()
@@ -31,7 +31,7 @@ Pressable {
     }
     FilePicker {
         id: picker
-        kind: control.field.control === "shader" ? "shader" : "model"
+        kind: control.field.control === Inspector.ShaderFile ? Studio.ShaderFile : Studio.ModelFile
         title: control.field.label
 
         onPicked: file => control.field.owner.pickFile(control.field.index, file)

@@ -45,7 +45,7 @@ Item {
             boundsBehavior: Flickable.StopAtBounds
             clip: true
             focus: true
-            model: control.field.texts.length - 1
+            model: control.field.items.length
 
             T.ScrollBar.vertical: Scroller {
             }
@@ -54,7 +54,7 @@ Item {
 
                 glyph: index === 0 ? "up" : "folder"
                 highlighted: hovered || list.currentIndex === index
-                text: control.field.texts[index + 1] ?? ""
+                text: control.field.items[index] ?? ""
                 width: list.width
 
                 onHoveredChanged: list.currentIndex = hovered ? index : list.currentIndex

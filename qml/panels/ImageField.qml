@@ -5,7 +5,7 @@ import Shapelight
 Pressable {
     id: control
     required property Field field
-    readonly property string name: field.texts[0]
+    readonly property string name: field.text
 
     leftPadding: 30
     rightPadding: 6
@@ -56,9 +56,8 @@ Pressable {
             onTriggered: picker.open()
         }
         ListMenu {
-            list: "images"
+            list: Studio.Images
             title: qsTr("Built In")
-            forEditor: false
 
             onPicked: word => control.field.owner.pickBuiltin(control.field.index, word)
         }
@@ -71,7 +70,7 @@ Pressable {
     }
     FilePicker {
         id: picker
-        kind: "image"
+        kind: Studio.ImageFile
         title: control.field.label
 
         onPicked: file => control.field.owner.pickFile(control.field.index, file)

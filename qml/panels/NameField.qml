@@ -6,7 +6,7 @@ TextBox {
 
     Accessible.name: field.label
     inSheet: field.owner.form
-    value: field.texts[0]
+    value: field.text
 
     onEntered: typed => settle(field.owner.typeIn(field.index, 0, typed))
     // A sheet's format and options follow the name as it is typed.

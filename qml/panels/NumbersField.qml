@@ -7,7 +7,7 @@ Row {
     id: boxes
     required property Field field
     property list<string> names: ["X", "Y", "Z", "W"]
-    readonly property int count: field.texts.length
+    readonly property int count: field.items.length
 
     spacing: 3
 
@@ -21,7 +21,7 @@ Row {
             Accessible.name: boxes.field.label + (boxes.count > 1 ? " " + boxes.names[index] : "")
             inSheet: boxes.field.owner.form
             unit: boxes.field.unit
-            value: boxes.field.texts[index] ?? ""
+            value: boxes.field.items[index] ?? ""
             width: Math.floor((boxes.width + boxes.spacing) / boxes.count) - boxes.spacing
 
             onDragEnded: boxes.field.owner.endGesture()

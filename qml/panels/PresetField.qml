@@ -12,7 +12,7 @@ Pressable {
 
     contentItem: Caption {
         color: control.field.chosen < 0 ? Theme.muted : Theme.text
-        text: control.field.texts[0] || qsTr("Choose…")
+        text: control.field.text || qsTr("Choose…")
     }
 
     onClicked: gallery.visible ? gallery.close() : gallery.open()

@@ -56,7 +56,7 @@ T.Popup {
 
             bottomPadding: 6
             height: grid.cellHeight
-            text: qsTr(Studio.label("presets", modelData))
+            text: qsTr(Studio.label(Studio.Presets, modelData))
             topPadding: 50
             width: grid.cellWidth
 
@@ -90,7 +90,7 @@ T.Popup {
     }
 
     onAboutToShow: {
-        gallery.pictures = Studio.words("presets");
+        gallery.pictures = Studio.words(Studio.Presets);
         grid.currentIndex = Math.max(gallery.current, 0);
     }
 }

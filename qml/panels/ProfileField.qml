@@ -5,21 +5,21 @@ import Shapelight
 Well {
     id: graph
     required property Field field
-    // Each is a place on the graph from 0 to 1, and then the point's radius and height.
-    readonly property var points: Array.from(field.texts).map(text => text.split(" ").map(Number))
+    // Each point's position on the graph, from 0 to 1.
+    readonly property var points: Array.from(field.positions)
     property int chosen
     readonly property var point: points[Math.min(chosen, points.length - 1)]
     readonly property color ink: Theme.accent
 
-    function place(x: real, y: real): point {
+    function position(x: real, y: real): point {
         return Qt.point(x / graph.width, y / graph.height);
     }
     function nudge(across: real, down: real): void {
-        graph.field.owner.movePoint(graph.field.index, graph.chosen, Qt.point(graph.point[0] + across, graph.point[1] + down));
+        graph.field.owner.movePoint(graph.field.index, graph.chosen, Qt.point(graph.point.x + across, graph.point.y + down));
     }
     // −1 if none is near.
     function nearest(x: real, y: real): int {
-        const distances = graph.points.map(corner => Math.hypot(corner[0] * graph.width - x, corner[1] * graph.height - y));
+        const distances = graph.points.map(corner => Math.hypot(corner.x * graph.width - x, corner.y * graph.height - y));
         const least = Math.min(...distances);
         return least < 9 ? distances.indexOf(least) : -1;
     }
@@ -38,7 +38,7 @@ Well {
         if (event.key === Qt.Key_PageUp || event.key === Qt.Key_PageDown)
             chosen = (chosen + (event.key === Qt.Key_PageUp ? 1 : points.length - 1)) % points.length;
         else if (event.key === Qt.Key_Insert)
-            field.owner.addPoint(field.index, Qt.point((point[0] + next[0]) / 2, (point[1] + next[1]) / 2));
+            field.owner.addPoint(field.index, Qt.point((point.x + next.x) / 2, (point.y + next.y) / 2));
         else if (event.key === Qt.Key_Backspace || event.key === Qt.Key_Delete)
             field.owner.removePoint(field.index, chosen);
     }
@@ -64,10 +64,10 @@ Well {
 
         onPaint: {
             const pen = canvas.getContext("2d");
-            const right = graph.points.map(corner => [corner[0] * width, corner[1] * height]);
+            const right = graph.points.map(corner => Qt.point(corner.x * width, corner.y * height));
             pen.reset();
             pen.fillStyle = pen.strokeStyle = graph.ink;
-            right.concat(right.map(corner => [width - corner[0], corner[1]]).reverse()).forEach(corner => pen.lineTo(corner[0], corner[1]));
+            right.concat(right.map(corner => Qt.point(width - corner.x, corner.y)).reverse()).forEach(corner => pen.lineTo(corner.x, corner.y));
             pen.closePath();
             pen.stroke();
             pen.globalAlpha = 0.15;
@@ -75,7 +75,7 @@ Well {
             pen.globalAlpha = 1;
             right.forEach((corner, index) => {
                     pen.beginPath();
-                    pen.arc(corner[0], corner[1], index === graph.chosen ? 4.5 : 2.5, 0, 2 * Math.PI);
+                    pen.arc(corner.x, corner.y, index === graph.chosen ? 4.5 : 2.5, 0, 2 * Math.PI);
                     pen.fill();
                 });
         }
@@ -83,7 +83,7 @@ Well {
     Caption {
         color: Theme.muted
         font.pixelSize: Theme.fontSize - 1
-        text: graph.point[2] + ", " + graph.point[3]
+        text: graph.field.items[graph.chosen] ?? ""
         x: 5
         y: 2
     }
@@ -100,8 +100,8 @@ Well {
         preventStealing: true
 
         onCanceled: finish()
-        onDoubleClicked: mouse => mouse.button === Qt.LeftButton && graph.nearest(mouse.x, mouse.y) < 0 && graph.field.owner.addPoint(graph.field.index, graph.place(mouse.x, mouse.y))
-        onPositionChanged: mouse => holding && Studio.dragging && graph.field.owner.movePoint(graph.field.index, graph.chosen, graph.place(mouse.x, mouse.y))
+        onDoubleClicked: mouse => mouse.button === Qt.LeftButton && graph.nearest(mouse.x, mouse.y) < 0 && graph.field.owner.addPoint(graph.field.index, graph.position(mouse.x, mouse.y))
+        onPositionChanged: mouse => holding && Studio.dragging && graph.field.owner.movePoint(graph.field.index, graph.chosen, graph.position(mouse.x, mouse.y))
         onPressed: mouse => {
             const index = graph.nearest(mouse.x, mouse.y);
             graph.forceActiveFocus();

@@ -6,7 +6,7 @@ Pressable {
     required property Field field
 
     Accessible.checkable: true
-    Accessible.checked: field.chosen > 0
+    Accessible.checked: field.isOn
     implicitHeight: 30
     text: field.label
 
@@ -23,10 +23,10 @@ Pressable {
         }
     }
 
-    onClicked: field.owner.choose(field.index, field.chosen > 0 ? 0 : 1)
+    onClicked: field.owner.setOn(field.index, !field.isOn)
 
     Icon {
-        name: heading.field.chosen > 0 ? "down" : "right"
+        name: heading.field.isOn ? "down" : "right"
         x: 8
         y: 7
     }
@@ -39,7 +39,7 @@ Pressable {
     Caption {
         color: Theme.muted
         height: heading.height
-        text: heading.field.texts[0]
+        text: heading.field.text
         x: heading.width - width - Theme.row - 2
     }
 }

@@ -15,7 +15,7 @@ Item {
     Rectangle {
         color: Theme.accent
         height: 2
-        width: (control.width - 2 * x) * control.field.chosen / 1000
+        width: (control.width - 2 * x) * control.field.fraction
         x: Theme.radius
         y: Theme.row - height
     }

@@ -4,8 +4,8 @@ import Shapelight
 Toggle {
     required property Field field
 
-    on: field.chosen > 0
+    on: field.isOn
     text: field.label
 
-    onClicked: field.owner.choose(field.index, on ? 0 : 1)
+    onClicked: field.owner.setOn(field.index, !on)
 }

@@ -46,7 +46,7 @@ Sheet {
         id: verdict
         Layout.fillWidth: true
         implicitHeight: Math.max(Math.min(contentHeight, Window.height - map.height - 160), 40)
-        topic: "comparison"
+        topic: Explanation.Comparison
     }
     Row {
         Layout.alignment: Qt.AlignRight

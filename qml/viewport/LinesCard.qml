@@ -4,7 +4,7 @@ import Shapelight
 // An explanation over the picture. It shows while it has lines.
 Card {
     id: card
-    required property string topic
+    required property int topic
     property real maxHeight
 
     Accessible.role: Accessible.Pane

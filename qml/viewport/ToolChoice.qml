@@ -4,17 +4,18 @@ import Shapelight
 Pressable {
     id: button
     required property Command command
+    required property string glyph
     property bool labelled
-    readonly property color ink: command.ticked ? Theme.glassAccent : Theme.glassText
+    readonly property color ink: command.isChecked ? Theme.glassAccent : Theme.glassText
 
-    Accessible.checked: command.ticked
+    Accessible.checked: command.isChecked
     Accessible.role: Accessible.RadioButton
     implicitWidth: labelled ? Math.ceil(implicitContentWidth) + leftPadding + 8 : 28
     leftPadding: 27
     text: command.text
 
     background: Well {
-        color: button.hovered || button.command.ticked ? Theme.glassHover : "transparent"
+        color: button.hovered || button.command.isChecked ? Theme.glassHover : "transparent"
         focused: button.showsFocus
     }
     contentItem: Caption {
@@ -27,7 +28,7 @@ Pressable {
 
     Icon {
         color: button.ink
-        name: button.command.name
+        name: button.glyph
         x: 6
         y: 4
     }

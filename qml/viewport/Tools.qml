@@ -18,18 +18,22 @@ Glass {
 
         ToolChoice {
             command: tools.commands.turn
+            glyph: "turn"
             labelled: tools.labelled
         }
         ToolChoice {
             command: tools.commands.move
+            glyph: "move"
             labelled: tools.labelled
         }
         ToolChoice {
             command: tools.commands.resize
+            glyph: "scale"
             labelled: tools.labelled
         }
         ToolChoice {
             command: tools.commands.probe
+            glyph: "probe"
             labelled: tools.labelled
         }
     }

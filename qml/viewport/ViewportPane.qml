@@ -23,6 +23,8 @@ Item {
         anchors.fill: parent
         opacity: 0
         visible: ready
+
+        onContextMenuRequested: contextMenu.popup()
     }
     // Qt would blend the opaque picture, which is slow on a software renderer. Its rows run upward.
     ShaderEffect {
@@ -56,7 +58,7 @@ Item {
             pane.reachedByTab = false;
             viewport.press(mouse.button, mouse.modifiers, Qt.point(mouse.x, mouse.y));
         }
-        onReleased: mouse => viewport.release(mouse.button, Qt.point(mouse.x, mouse.y)) && contextMenu.popup()
+        onReleased: mouse => viewport.release(mouse.button, Qt.point(mouse.x, mouse.y))
         onWheel: wheel => viewport.wheel(wheel.angleDelta.y, wheel.modifiers, Qt.point(wheel.x, wheel.y))
     }
     PinchHandler {
@@ -79,14 +81,14 @@ Item {
     Crosshair {
         anchors.centerIn: parent
         height: 30
-        visible: pane.commands.crosshair.ticked
+        visible: pane.commands.crosshair.isChecked
         width: 30
     }
     Glass {
         Accessible.name: pane.commands.readout.title
         Accessible.role: Accessible.Graphic
         height: readout.height + 12
-        visible: pane.commands.readout.ticked
+        visible: pane.commands.readout.isChecked
         width: readout.width + 20
         x: Theme.margin
         y: Theme.margin
@@ -107,7 +109,7 @@ Item {
     }
     Transport {
         commands: pane.commands
-        visible: pane.commands.play.enabled
+        visible: pane.commands.play.isEnabled
         x: Theme.margin
         y: pane.height - height - Theme.margin
     }
@@ -137,14 +139,14 @@ Item {
             id: probe
             Accessible.name: pane.commands.probe.title
             maxHeight: cards.room - (findings.visible ? findings.height + cards.spacing : 0)
-            topic: "probe"
+            topic: Explanation.Probe
             width: parent.width
         }
         LinesCard {
             id: findings
             Accessible.name: pane.commands.findings.title
             maxHeight: probe.visible ? cards.room / 2 : cards.room
-            topic: "findings"
+            topic: Explanation.Findings
             width: parent.width
         }
     }
@@ -159,7 +161,7 @@ Item {
         LinesCard {
             Accessible.name: qsTr("Mistake")
             maxHeight: pane.height / 3
-            topic: "lesson"
+            topic: Explanation.Lesson
             width: parent.width
         }
         NoticeCard {

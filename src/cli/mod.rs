@@ -114,7 +114,7 @@ pub fn run_program() -> ExitCode {
 fn open_window(inputs: Vec<OsString>, options: options::Options) -> Result<()> {
     crate::ui::share_one_heap();
     let size = options.size()?;
-    let request = crate::editor::Request {
+    let request = crate::editor::OpenRequest {
         inputs,
         overrides: options.scene.overrides,
         time: options.time.time,

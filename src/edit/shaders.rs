@@ -9,17 +9,14 @@ use crate::formats::shader::ShaderPair;
 use crate::param::params;
 use crate::problem::Result;
 use crate::scene::material::{FRAGMENT, MODEL, NO_SHADER, ShadingModel, VERTEX};
-use crate::scene::{Id, Object, Scene};
+use crate::scene::{Object, Scene};
 
 impl Scene {
-    pub fn take_shader_files(
-        &mut self,
-        paths: &[PathBuf],
-        is_chosen: impl Fn(Id) -> bool,
-    ) -> Result<()> {
+    /// Puts the shaders at `paths` on every object.
+    pub fn take_shader_files(&mut self, paths: &[PathBuf]) -> Result<()> {
         // The files are read once for all objects that currently use the same shader pair.
         let mut successors = HashMap::new();
-        for object in self.objects.iter_mut().filter(|object| is_chosen(object.id)) {
+        for object in &mut self.objects {
             let pair = match successors
                 .entry(ShaderPair::in_use(&object.material_of(None)).unwrap_or_default())
             {
@@ -58,7 +55,7 @@ impl Object {
     }
 
     /// Assigns shaders to the whole object, replacing any that its parts had.
-    fn assign_shaders_throughout(&mut self, pair: ShaderPair) {
+    pub fn assign_shaders_throughout(&mut self, pair: ShaderPair) {
         self.assign_shaders(None, pair);
         for differences in self.parts.values_mut() {
             params![MODEL, FRAGMENT, VERTEX].into_iter().for_each(|key| differences.unset(key));

@@ -1,212 +1,254 @@
-//! Adding, copying and removing objects and lights, and the other edits of the menus.
+//! The commands of the menus and the keyboard: what each does, and when it is enabled or checked.
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
-use super::Editor;
-use crate::edit::Table;
-use crate::mesh::BoundingSphere;
-use crate::param::{AnyParam, Choice, Param, Settings, Value};
+use super::document::{Document, arranging, materials, render_keys};
+use super::lifecycle;
+use super::modal::Purpose;
+use super::viewport::{Overlay, Tool};
+use super::workspace::{Intent, Workspace};
+use crate::edit::HistoryDirection;
+use crate::param::{Param, Settings};
 use crate::problem::Result;
-use crate::scene::{Id, Light, Object, light, object};
-use crate::shapes::{self, Shape};
-use crate::text::{rounded, tidy, tr, translate};
+use crate::scene::Id;
+use crate::scene::debug_settings::{EDGES, NORMAL_ARROWS, UV_LAYOUT, VERTEX_NUMBERS};
+use crate::scene::render::WIREFRAME;
 
-const FLASHLIGHT: Choice = Choice::new("flashlight", "Flashlight");
-/// The radius of a bounding sphere that holds any shape of default size.
-const NEW_SHAPE_RADIUS: f64 = 1.25;
-
-/// The lights that can be added.
-pub const LIGHTS: [Choice; 4] = [
-    Choice::new("point", "Point light"),
-    Choice::new("spot", "Spot light"),
-    Choice::new("directional", "Directional light"),
-    FLASHLIGHT,
-];
-
-fn add_step_name(choices: &[Choice], word: &str) -> String {
-    let label =
-        choices.iter().find(|choice| choice.word == word).map_or(word, |choice| choice.label);
-    tr!("Add {name}", name = translate(label))
+/// A command that takes no argument. `qml/menus/Commands.qml` gives each its title and shortcut.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    New,
+    ClearRecent,
+    Save,
+    SaveAs,
+    SaveImage,
+    CopyImage,
+    SaveAnimation,
+    Export,
+    CopyCode,
+    Undo,
+    Redo,
+    Duplicate,
+    Delete,
+    Hide,
+    Raise,
+    Lower,
+    EditShader,
+    DefaultLights,
+    Escape,
+    Turn,
+    Move,
+    Scale,
+    Probe,
+    Findings,
+    NextView,
+    PreviousView,
+    Wireframe,
+    Edges,
+    NormalArrows,
+    VertexNumbers,
+    UvLayout,
+    Split,
+    FrameSelection,
+    ResetCamera,
+    FromFront,
+    FromBack,
+    FromRight,
+    FromLeft,
+    FromTop,
+    FromBottom,
+    Orthographic,
+    Grid,
+    Crosshair,
+    Readout,
+    Lamps,
+    Play,
+    Rewind,
 }
 
-impl Editor {
-    /// Adds a shape of the type `word`. With `at_pointer`, it goes where the context menu was
-    /// opened.
-    pub fn add_shape(&mut self, word: &str, at_pointer: bool) {
-        let pointed =
-            self.pointer.menu_point.filter(|_| at_pointer).map(|point| self.snapped(point));
-        let position = pointed.unwrap_or_else(|| self.free_position());
-        let added = self.command(add_step_name(shapes::TYPE.choices(), word), |scene| {
-            let mut object = Object::new(Some(Shape::typical(shapes::TYPE.parse(word)?)));
-            if position != DVec3::ZERO {
-                object.settings.set(&object::POSITION, position);
+/// What a command does. Commands that differ only in a value share a variant.
+enum Action {
+    OpenForm(Purpose),
+    Step(HistoryDirection),
+    ChooseTool(Tool),
+    ToggleOverlay(Overlay),
+    ToggleRenderKey(&'static Param<bool>),
+    LookFrom(DVec3),
+    Run(fn(&mut Workspace)),
+    Edit(fn(&mut Document) -> Result<()>),
+    EditSelection(fn(&mut Document, Id) -> Result<()>),
+}
+
+impl Command {
+    fn action(self) -> Action {
+        use Action::*;
+        match self {
+            Self::New => Run(|workspace| lifecycle::request(workspace, Intent::New)),
+            Self::ClearRecent => Run(|workspace| workspace.preferences.clear_recent_files()),
+            Self::Save => Run(lifecycle::save),
+            Self::SaveAs => OpenForm(Purpose::Scene),
+            Self::SaveImage => OpenForm(Purpose::Image),
+            Self::CopyImage => OpenForm(Purpose::Clipboard),
+            Self::SaveAnimation => OpenForm(Purpose::Animation),
+            Self::Export => OpenForm(Purpose::Model),
+            Self::CopyCode => OpenForm(Purpose::Code),
+            Self::Undo => Step(HistoryDirection::Back),
+            Self::Redo => Step(HistoryDirection::Forward),
+            Self::Duplicate => EditSelection(arranging::duplicate),
+            Self::Delete => EditSelection(arranging::delete),
+            Self::Hide => EditSelection(arranging::toggle_hidden),
+            Self::Raise => EditSelection(|document, id| arranging::shift_in_list(document, id, -1)),
+            Self::Lower => EditSelection(|document, id| arranging::shift_in_list(document, id, 1)),
+            Self::EditShader => Run(edit_shader),
+            Self::DefaultLights => Edit(arranging::restore_default_lights),
+            Self::Escape => Run(escape),
+            Self::Turn => ChooseTool(Tool::Turn),
+            Self::Move => ChooseTool(Tool::Move),
+            Self::Scale => ChooseTool(Tool::Scale),
+            Self::Probe => ChooseTool(Tool::Probe),
+            Self::Findings => Run(toggle_findings),
+            Self::NextView => Edit(|document| render_keys::step_view(document, 1)),
+            Self::PreviousView => Edit(|document| render_keys::step_view(document, -1)),
+            Self::Wireframe => ToggleRenderKey(&WIREFRAME),
+            Self::Edges => ToggleRenderKey(&EDGES),
+            Self::NormalArrows => ToggleRenderKey(&NORMAL_ARROWS),
+            Self::VertexNumbers => ToggleRenderKey(&VERTEX_NUMBERS),
+            Self::UvLayout => ToggleRenderKey(&UV_LAYOUT),
+            Self::Split => Edit(render_keys::toggle_split),
+            Self::FrameSelection => Run(frame_selection),
+            Self::ResetCamera => Run(|workspace| workspace.document.camera_mut().reset()),
+            Self::FromFront => LookFrom(DVec3::Z),
+            Self::FromBack => LookFrom(DVec3::NEG_Z),
+            Self::FromRight => LookFrom(DVec3::X),
+            Self::FromLeft => LookFrom(DVec3::NEG_X),
+            Self::FromTop => LookFrom(DVec3::Y),
+            Self::FromBottom => LookFrom(DVec3::NEG_Y),
+            Self::Orthographic => {
+                Run(|workspace| workspace.document.camera_mut().navigator_mut().toggle_projection())
             }
-            scene.add_object(object)
-        });
-        self.select_new(added);
-        if added.is_some() && pointed.is_none() {
-            self.bring_into_view(BoundingSphere { centre: position, radius: NEW_SHAPE_RADIUS });
+            Self::Grid => ToggleOverlay(Overlay::Grid),
+            Self::Crosshair => ToggleOverlay(Overlay::Crosshair),
+            Self::Readout => ToggleOverlay(Overlay::Readout),
+            Self::Lamps => ToggleOverlay(Overlay::Lamps),
+            Self::Play => Run(|workspace| workspace.viewport.playback_mut().is_playing ^= true),
+            Self::Rewind => Run(|workspace| workspace.viewport.playback_mut().time = 0.0),
         }
     }
 
-    fn select_new(&mut self, added: Option<Id>) {
-        self.select(added.or(self.selection));
-        self.panel.rewinds += i32::from(added.is_some());
-    }
-
-    /// The first position along X, either side of the origin, where a new shape overlaps no object.
-    fn free_position(&self) -> DVec3 {
-        let is_free = |position: &DVec3| {
-            let is_taken =
-                self.scene.objects.iter().any(|object| object.transform().position == *position);
-            let mut spheres = self
-                .render_scene()
-                .into_iter()
-                .flat_map(|render_scene| &render_scene.object_bounds)
-                .map(|bounds| bounds.sphere(0.0));
-            !is_taken
-                && spheres.all(|sphere| sphere.centre.distance(*position) > sphere.radius + 1.0)
-        };
-        let mut candidates = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0]
-            .map(|step| DVec3::X * step * 2.0 * NEW_SHAPE_RADIUS)
-            .into_iter();
-        let beside = self.bounds().centre + DVec3::X * (self.bounds().radius + NEW_SHAPE_RADIUS);
-        candidates.find(is_free).unwrap_or_else(|| self.snapped(beside))
-    }
-
-    /// Frames the scene together with a new object's bounds, if that object would be cut off.
-    fn bring_into_view(&mut self, added: BoundingSphere) {
-        let view = self.screen().view;
-        let reach = [view.camera.right(), view.camera.up()].map(|axis| axis * added.radius * 0.6);
-        let mut edges =
-            reach.into_iter().flat_map(|reach| [added.centre + reach, added.centre - reach]);
-        if !edges
-            .all(|edge| view.project(edge).is_some_and(|point| point.abs().max_element() <= 1.0))
-        {
-            self.frame_unasked(self.bounds().with(added));
+    /// Runs the command, if it is enabled.
+    pub(super) fn run(self, workspace: &mut Workspace) -> Result<()> {
+        if !self.is_enabled(workspace) {
+            return Ok(());
         }
-    }
-
-    /// Rounds a point to a step that suits the size of the scene.
-    pub(super) fn snapped(&self, point: DVec3) -> DVec3 {
-        let decimals = (1.0 - self.bounds().radius.log10().floor()).max(1.0) as usize;
-        point.map(|coordinate| rounded(coordinate, decimals)).clamp_length_max(object::POSITION.max)
-    }
-
-    pub fn add_light(&mut self, word: &str, at_pointer: bool) {
-        // In view, in front of the scene, and each one beside the last.
-        let centre = self.bounds().centre;
-        let count = self.scene.lights().len();
-        let (up, across) = (0.6 + 2.4 * count as f64).sin_cos();
-        let ray = self.screen().view.ray(DVec2::new(across * 0.65, 0.2 + up.abs() * 0.35));
-        let pointed = self.pointer.menu_point.filter(|_| at_pointer);
-        let position = self.snapped(pointed.unwrap_or(ray.at(self.navigator.focus() * 0.6)));
-        let aim = (centre - position)
-            .try_normalize()
-            .unwrap_or(DVec3::NEG_Y)
-            .map(|coordinate| rounded(coordinate, 2));
-        let had_default_lights = self.scene.lights.is_none();
-        let added = self.command(add_step_name(&LIGHTS, word), |scene| {
-            let is_flashlight = word == FLASHLIGHT.word;
-            let kind =
-                if is_flashlight { light::LightKind::Spot } else { light::TYPE.parse(word)? };
-            let mut new = Light::new(Settings::default().with(&light::TYPE, kind));
-            let mut values: Vec<(&AnyParam, _)> = vec![
-                (&light::POSITION, Value::Vector(position)),
-                (&light::DIRECTION, Value::Vector(aim)),
-            ];
-            // Two lights at full strength would wash the colours out.
-            values.extend((count > 0).then_some((light::INTENSITY.erased(), Value::Number(0.5))));
-            if is_flashlight {
-                new.settings.set(&light::FOLLOW_CAMERA, true);
-            } else {
-                values.extend([
-                    (light::INNER.erased(), Value::Number(22.0)),
-                    (light::OUTER.erased(), Value::Number(30.0)),
-                ]);
+        let Workspace { document, viewport, .. } = workspace;
+        match self.action() {
+            Action::OpenForm(purpose) => lifecycle::open_form(workspace, purpose),
+            Action::Step(direction) => document.take_step(direction),
+            Action::ChooseTool(tool) => viewport.set_tool(tool),
+            Action::ToggleOverlay(overlay) => viewport.set_shown(overlay, !viewport.shows(overlay)),
+            Action::ToggleRenderKey(key) => {
+                render_keys::set(document, key, !document.scene().render.get(key))?;
             }
-            for (param, value) in values {
-                if new.uses(param) {
-                    new.settings.set_value(param, value);
+            Action::LookFrom(side) => document.camera_mut().navigator_mut().look_from(side),
+            Action::Run(action) => action(workspace),
+            Action::Edit(edit) => edit(document)?,
+            Action::EditSelection(edit) => {
+                if let Some(id) = document.selection() {
+                    edit(document, id)?;
                 }
             }
-            scene.add_light(new)
-        });
-        self.select_new(added);
-        if added.is_some() && had_default_lights {
-            self.news = Some(tr!("Your light takes the place of the three default ones"));
         }
+        Ok(())
     }
 
-    /// Whether the default lights can be restored, which is while the scene's list of lights is
-    /// empty.
-    pub fn can_restore_default_lights(&self) -> bool {
-        self.scene.lights.as_ref().is_some_and(Vec::is_empty)
-    }
-
-    pub fn restore_default_lights(&mut self) {
-        self.command(tr!("Default Lights"), |scene| {
-            scene.lights.take_if(|lights| lights.is_empty());
-            Ok(())
-        });
-    }
-
-    pub fn change_shape(&mut self, word: &str) {
-        if let Some(id) = self.selection {
-            self.command(tr!("Change Shape"), |scene| {
-                scene.set(Table::Shape(id), &shapes::TYPE, Some(shapes::TYPE.choose(word)?))
-            });
-        }
-    }
-
-    pub fn duplicate(&mut self, id: Id) {
-        let bounds = self
-            .render_scene()
-            .and_then(|render_scene| render_scene.bounds_of(id))
-            .unwrap_or(BoundingSphere::UNIT);
-        let is_object = self.scene.object(id).is_some();
-        let offset = DVec3::X
-            * tidy(self.snapped(DVec3::splat(bounds.radius * if is_object { 2.1 } else { 0.5 })).x);
-        if let Some(copy) = self
-            .command(tr!("Duplicate {name}", name = self.name_of(id)), |scene| {
-                scene.duplicate(id, offset)
-            })
-        {
-            self.select(Some(copy));
-            if is_object {
-                self.bring_into_view(BoundingSphere { centre: bounds.centre + offset, ..bounds });
+    pub fn is_enabled(self, workspace: &Workspace) -> bool {
+        let document = &workspace.document;
+        // The selection has to stay during a drag, or the dragged field would vanish and never end
+        // the drag.
+        let has_selection = document.selection().is_some() && !document.is_in_gesture();
+        match (self, self.action()) {
+            (Self::Save | Self::SaveAs, _) => {
+                !workspace.saver.is_running()
+                    && !workspace.opener.is_running()
+                    && !document.is_in_gesture()
             }
+            (_, Action::OpenForm(_)) => {
+                !workspace.exporter.is_running()
+                    && document.built().is_some_and(|built| !built.is_draft)
+            }
+            (_, Action::Step(direction)) => document.next_step(direction).is_some(),
+            (_, Action::EditSelection(_)) => has_selection,
+            (Self::EditShader, _) => {
+                let material = shown_material(workspace);
+                has_selection && material.is_some_and(|material| materials::is_editable(&material))
+            }
+            (Self::ClearRecent, _) => !workspace.preferences.get().recent.is_empty(),
+            (Self::DefaultLights, _) => document.scene().lights.as_ref().is_some_and(Vec::is_empty),
+            (Self::Split, _) => render_keys::has_mistakes(document.scene()),
+            (Self::Play | Self::Rewind, _) => document.is_animated(),
+            _ => true,
         }
     }
 
-    pub fn delete(&mut self, id: Id) {
-        self.command(tr!("Delete {name}", name = self.name_of(id)), |scene| {
-            scene.remove(id);
-            Ok(())
-        });
+    /// Whether the command's menu item shows a check mark.
+    pub fn is_checked(self, workspace: &Workspace) -> bool {
+        let Workspace { document, viewport, .. } = workspace;
+        match (self, self.action()) {
+            (_, Action::ChooseTool(tool)) => viewport.tool() == tool,
+            (_, Action::ToggleOverlay(overlay)) => viewport.shows(overlay),
+            (_, Action::ToggleRenderKey(key)) => document.scene().render.get(key),
+            (Self::Hide, _) => {
+                document.selection().is_some_and(|id| document.scene().is_hidden(id))
+            }
+            (Self::Findings, _) => workspace.session.checker.is_card_open(),
+            (Self::Split, _) => render_keys::split(document.scene()).is_some(),
+            (Self::Orthographic, _) => document.camera().live().height.is_some(),
+            _ => false,
+        }
     }
+}
 
-    /// Sets a `[render]` key as an undo step. The default value removes the key from the scene.
-    pub(super) fn set_render_key(&mut self, param: &'static AnyParam, value: Result<Value>) {
-        self.command(tr!("Change {field}", field = translate(param.label)), |scene| {
-            scene.set(
-                Table::Render,
-                param,
-                Some(value?).filter(|value| *value != param.default_value()),
-            )
-        });
+/// The complete material that the sidebar shows, if an object is selected.
+fn shown_material(workspace: &Workspace) -> Option<Settings> {
+    let document = &workspace.document;
+    let part = workspace.inspector.part(document);
+    Some(materials::complete_material(document, document.selected_object()?, part.as_deref()))
+}
+
+/// Opens the material's shader files, or else asks where to write the material as shaders.
+fn edit_shader(workspace: &mut Workspace) {
+    match shown_material(workspace).and_then(|material| materials::shader_files(&material)) {
+        Some(paths) => workspace.external_editor.open(paths),
+        None => lifecycle::open_form(workspace, Purpose::Shader),
     }
+}
 
-    pub(super) fn toggle_render_key(&mut self, param: &'static Param<bool>) {
-        self.set_render_key(param, Ok(Value::Switch(!self.scene.render.get(param))));
-    }
+fn toggle_findings(workspace: &mut Workspace) {
+    let checker = &mut workspace.session.checker;
+    checker.set_card_open(!checker.is_card_open());
+    checker.check_when_still(&workspace.document, &workspace.viewport);
+}
 
-    /// Frames the selection, or the whole scene if nothing is selected.
-    pub fn frame_selection(&mut self) {
-        let selected = self
-            .render_scene()
-            .zip(self.selection)
-            .and_then(|(render_scene, id)| render_scene.bounds_of(id));
-        self.navigator.frame(selected.unwrap_or(self.bounds()), self.aspect());
+/// Frames the selection, or the whole scene if nothing is selected.
+fn frame_selection(workspace: &mut Workspace) {
+    let document = &mut workspace.document;
+    let selected = document.selection().and_then(|id| document.bounds_of(id));
+    let bounds = selected.unwrap_or(document.bounds());
+    document.camera_mut().navigator_mut().frame(bounds, workspace.viewport.aspect());
+}
+
+/// Handles Esc: cancels the drag, or else closes the message, the probe or the findings, or else
+/// deselects.
+fn escape(workspace: &mut Workspace) {
+    if workspace.document.is_in_gesture() {
+        workspace.document.cancel_gesture();
+    } else if !workspace.notices.messages().is_empty() {
+        workspace.notices.dismiss();
+    } else if workspace.viewport.probe().is_open() {
+        workspace.viewport.close_probe();
+    } else if workspace.session.checker.is_card_open() {
+        workspace.session.checker.set_card_open(false);
+    } else {
+        workspace.document.select(None);
     }
 }

@@ -3,20 +3,32 @@
 use crate::formats::{image, model, shader};
 use crate::text::tr;
 
-/// The name filters of a file dialog, in Qt's syntax. `kind` is `image`, `model` or `shader`; any
-/// other word gives every file type that can be opened.
-pub fn file_filters(kind: &str) -> [String; 2] {
-    let images = image::name_patterns();
-    let models = model::name_patterns();
-    let shaders = shader::name_patterns();
-    let (label, patterns) = match kind {
-        "image" => (tr!("Images"), images),
-        "model" => (tr!("Models"), models),
-        "shader" => (tr!("Shaders"), shaders),
-        _ => (
-            tr!("Scenes, models, images and shaders"),
-            format!("*.toml {shaders} {models} {images}"),
-        ),
-    };
-    [format!("{label} ({patterns})"), tr!("All files (*)")]
+/// What a file dialog asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[expect(clippy::enum_variant_names, reason = "QML names the variants without their enum")]
+pub enum FileKind {
+    /// Any file that can be opened.
+    AnyFile,
+    ImageFile,
+    ModelFile,
+    ShaderFile,
+}
+
+impl FileKind {
+    /// The dialog's name filters, in Qt's syntax.
+    pub fn name_filters(self) -> [String; 2] {
+        let images = image::name_patterns();
+        let models = model::name_patterns();
+        let shaders = shader::name_patterns();
+        let (label, patterns) = match self {
+            Self::ImageFile => (tr!("Images"), images),
+            Self::ModelFile => (tr!("Models"), models),
+            Self::ShaderFile => (tr!("Shaders"), shaders),
+            Self::AnyFile => (
+                tr!("Scenes, models, images and shaders"),
+                format!("*.toml {shaders} {models} {images}"),
+            ),
+        };
+        [format!("{label} ({patterns})"), tr!("All files (*)")]
+    }
 }

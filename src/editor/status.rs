@@ -1,130 +1,146 @@
-//! What the window says: title, readout, status bar and messages.
+//! What the window says: the title, the camera readout and the status bar.
 
-use super::Editor;
-use super::gizmos::Tool;
-use crate::problem::Problem;
-use crate::text::{brief, fixed, grouped, rounded, tr};
+use super::document::{Document, render_keys};
+use super::viewport::Tool;
+use super::workspace::{ForegroundJob, Workspace};
+use crate::frame::ViewMode;
+use crate::scene::debug_settings::VIEW;
+use crate::text::{brief, fixed, grouped, rounded, tr, translate};
 
-/// The most messages that the panel shows. Older ones leave it, though they stay on standard error.
-const MAX_NOTICES: usize = 4;
+pub fn title(Workspace { document, .. }: &Workspace) -> String {
+    let mark = if document.has_unsaved_changes() { "*" } else { "" };
+    match document.file().label.name.as_str() {
+        "" => format!("{mark}Shapelight"),
+        name => format!("{name}{mark} – Shapelight"),
+    }
+}
 
-impl Editor {
-    pub fn title(&self) -> String {
-        let mark = if self.has_unsaved_changes() { "*" } else { "" };
-        match self.document.label.name.as_str() {
-            "" => format!("{mark}Shapelight"),
-            name => format!("{name}{mark} – Shapelight"),
+/// The two lines of the camera readout.
+pub fn readout(workspace: &Workspace) -> [String; 2] {
+    let camera = workspace.document.camera().live();
+    let [x, y, z] = camera.position.to_array().map(|coordinate| fixed(coordinate, 3));
+    let lens = match camera.height {
+        Some(height) => tr!("Height {height}", height = brief(height)),
+        None => tr!("FOV {fov}°", fov = rounded(camera.fov, 1)),
+    };
+    [
+        tr!("Position ({x}, {y}, {z})", x = x, y = y, z = z),
+        tr!(
+            "Yaw {yaw}°  Pitch {pitch}°  {lens}",
+            yaw = fixed(camera.yaw, 3),
+            pitch = fixed(camera.pitch, 3),
+            lens = lens
+        ),
+    ]
+}
+
+/// The status bar's left side: what was just done, or else a debug view's legend, or else what the
+/// mouse does.
+pub fn hint(Workspace { document, viewport, notices, .. }: &Workspace) -> String {
+    if let Some(text) = notices.news().map(Into::into).or_else(|| legend(document)) {
+        return text;
+    }
+    let is_object = viewport.gizmo_subject(document).map(|subject| subject.axes.is_some());
+    match (is_object, viewport.tool()) {
+        (_, Tool::Probe) => tr!(
+            "Click: probe a pixel · WASD: probe at the crosshair · Drag a lamp: move it · Esc: close"
+        ),
+        (None, _) => {
+            tr!("Click: select · Drag: orbit · Shift-drag: pan · Right-drag: look · WASD: fly")
         }
-    }
-
-    pub fn readout(&self) -> [String; 2] {
-        let camera = self.navigator.pose.camera;
-        let [x, y, z] = camera.position.to_array().map(|coordinate| fixed(coordinate, 3));
-        let lens = match camera.height {
-            Some(height) => tr!("Height {height}", height = brief(height)),
-            None => tr!("FOV {fov}°", fov = rounded(camera.fov, 1)),
-        };
-        [
-            tr!("Position ({x}, {y}, {z})", x = x, y = y, z = z),
-            tr!(
-                "Yaw {yaw}°  Pitch {pitch}°  {lens}",
-                yaw = fixed(camera.yaw, 3),
-                pitch = fixed(camera.pitch, 3),
-                lens = lens
-            ),
-        ]
-    }
-
-    pub fn hint(&self) -> String {
-        if let Some(news) = &self.news {
-            return news.clone();
+        (Some(true), Tool::Turn) => {
+            tr!("Drag the object or a ring: turn · Ctrl: snap · Drag elsewhere: orbit · WASD: fly")
         }
-        if let Some(legend) = self.legend() {
-            return legend;
+        (Some(true), Tool::Move) => {
+            tr!("Drag the object or an arrow: move · Ctrl: snap · Drag elsewhere: orbit")
         }
-        match (self.subject().map(|subject| subject.axes.is_some()), self.tool) {
-            (_, Tool::Probe) => tr!(
-                "Click: probe a pixel · WASD: probe at the crosshair · Drag a lamp: move it · Esc: close"
-            ),
-            (None, _) => {
-                tr!("Click: select · Drag: orbit · Shift-drag: pan · Right-drag: look · WASD: fly")
-            }
-            (Some(true), Tool::Turn) => tr!(
-                "Drag the object or a ring: turn · Ctrl: snap · Drag elsewhere: orbit · WASD: fly"
-            ),
-            (Some(true), Tool::Move) => {
-                tr!("Drag the object or an arrow: move · Ctrl: snap · Drag elsewhere: orbit")
-            }
-            (Some(true), Tool::Scale) => tr!(
-                "Drag the ring: scale · Drag a knob: stretch · Ctrl: snap · Drag elsewhere: orbit"
-            ),
-            (Some(false), Tool::Scale) => {
-                tr!("Drag the ring: change the light's cone, reach or intensity · Ctrl: snap")
-            }
-            (Some(false), _) => tr!(
-                "Drag the lamp or a handle: place and aim the light · Ctrl: snap · Drag elsewhere: orbit"
-            ),
+        (Some(true), Tool::Scale) => {
+            tr!("Drag the ring: scale · Drag a knob: stretch · Ctrl: snap · Drag elsewhere: orbit")
         }
-    }
-
-    pub fn activity(&self) -> String {
-        match self.progress().filter(|_| self.exporting.job.is_some()) {
-            Some(fraction) => format!("{:.0}% · {}", fraction * 100.0, self.exporting.title),
-            None => tr!("Working…"),
+        (Some(false), Tool::Scale) => {
+            tr!("Drag the ring: change the light's cone, reach or intensity · Ctrl: snap")
         }
+        (Some(false), _) => tr!(
+            "Drag the lamp or a handle: place and aim the light · Ctrl: snap · Drag elsewhere: orbit"
+        ),
     }
+}
 
-    pub fn statistics(&self) -> String {
-        let Some(render_scene) = self.render_scene() else { return String::new() };
-        let points: usize = render_scene
-            .batches
-            .iter()
-            .map(|batch| batch.mesh_asset.mesh.points.len() * batch.instances.len())
-            .sum();
-        let mut parts = Vec::from_iter(
-            (points > 0).then(|| tr!("{count} points", count = grouped(points as u64))),
-        );
-        parts.extend(
-            (points == 0 || render_scene.triangles > 0)
-                .then(|| tr!("{count} triangles", count = grouped(render_scene.triangles))),
-        );
-        parts.extend(self.interactive_quality.is_last_frame_simplified.then(|| tr!("simplified")));
-        parts.push(match self.samples {
-            0 | 1 => tr!("MSAA off"),
-            given if given == render_scene.samples => tr!("{given}× MSAA", given = given),
-            given => {
-                tr!("{given}× MSAA ({asked} asked)", given = given, asked = render_scene.samples)
-            }
-        });
-        let rate = self.frame_rate.per_second.filter(|_| self.is_moving());
-        parts.extend(rate.map(|rate| tr!("{rate} fps", rate = rate.round())));
-        parts.join(" · ")
-    }
-
-    pub fn report(&mut self, problem: Problem) {
-        self.add_notice(problem, "error");
-        self.has_error = true;
-    }
-
-    /// Shows a warning about something that was done all the same.
-    pub fn warn(&mut self, problem: Problem) {
-        self.has_error &= !self.notices.is_empty();
-        self.add_notice(problem, "warning");
-    }
-
-    fn add_notice(&mut self, problem: Problem, severity: &str) {
-        if !self.notices.contains(&problem) {
-            problem.print(severity);
-            self.notices.push(problem);
-            self.notices.drain(..self.notices.len().saturating_sub(MAX_NOTICES));
+/// The legend of the active debug view, if there is one.
+fn legend(document: &Document) -> Option<String> {
+    let name = translate(document.scene().render.get(&VIEW).choice().label);
+    Some(match document.render_scene()?.debug_settings.view_mode {
+        ViewMode::Normals => tr!("Normals in world space: red is +X, green +Y and blue +Z"),
+        ViewMode::Tangents => {
+            tr!("Where u grows, in world space: red is +X, green +Y and blue +Z")
         }
-    }
+        ViewMode::Depth => tr!("Depth: white at the near plane, and black at the far one"),
+        ViewMode::Faces => tr!("Front faces are blue, and back faces red"),
+        ViewMode::MipLevel => {
+            tr!("Mip level: 0 blue, 1 cyan, 2 green, 3 yellow, 4 orange, 5 red, 6 and up magenta")
+        }
+        ViewMode::Map(_) => tr!(
+            "{name}, as in its file. A surface without one is hatched · V: next view",
+            name = name
+        ),
+        ViewMode::Term(_) | ViewMode::Checker => tr!("{name} · V: next view", name = name),
+        ViewMode::Shaded => return None,
+    })
+}
 
-    pub fn notice(&self) -> String {
-        self.notices.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n\n")
-    }
+/// The foreground job's progress from 0 to 1, once it has taken long enough to show it.
+pub fn progress(workspace: &Workspace) -> Option<f64> {
+    workspace.foreground_job()?.1.fraction
+}
 
-    pub fn dismiss_notices(&mut self) {
-        self.notices.clear();
+/// The progress bar's title.
+pub fn activity(workspace: &Workspace) -> String {
+    match workspace.foreground_job().map(|(job, status)| (job, status.fraction)) {
+        Some((ForegroundJob::Export, Some(fraction))) => {
+            format!("{:.0}% · {}", fraction * 100.0, workspace.exporter.title())
+        }
+        _ => tr!("Working…"),
     }
+}
+
+/// The count of findings, or an empty string if there are none.
+pub fn badge(Workspace { document, session, viewport, .. }: &Workspace) -> String {
+    match session.checker.findings(document, viewport).len() {
+        0 => String::new(),
+        1 => tr!("1 finding"),
+        count => tr!("{count} findings", count = grouped(count as u64)),
+    }
+}
+
+/// The split view's divider as a fraction of the width, or `None` without a split view.
+pub fn divider(workspace: &Workspace) -> Option<f64> {
+    render_keys::split(workspace.document.scene())
+}
+
+/// The status bar's right side: what is drawn, with how many samples, and how fast.
+pub fn statistics(Workspace { document, viewport, .. }: &Workspace) -> String {
+    let Some(render_scene) = document.render_scene() else { return String::new() };
+    let last_frame = viewport.statistics();
+    let points: usize = (render_scene.batches.iter())
+        .map(|batch| batch.mesh_asset.mesh.points.len() * batch.instances.len())
+        .sum();
+    let mut parts = Vec::new();
+    if points > 0 {
+        parts.push(tr!("{count} points", count = grouped(points as u64)));
+    }
+    if points == 0 || render_scene.triangles > 0 {
+        parts.push(tr!("{count} triangles", count = grouped(render_scene.triangles)));
+    }
+    if last_frame.is_simplified {
+        parts.push(tr!("simplified"));
+    }
+    parts.push(match last_frame.samples {
+        0 | 1 => tr!("MSAA off"),
+        given if given == render_scene.samples => tr!("{given}× MSAA", given = given),
+        given => tr!("{given}× MSAA ({asked} asked)", given = given, asked = render_scene.samples),
+    });
+    if let Some(rate) = last_frame.frame_rate.filter(|_| viewport.is_moving(document)) {
+        parts.push(tr!("{rate} fps", rate = rate.round()));
+    }
+    parts.join(" · ")
 }

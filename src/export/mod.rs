@@ -22,6 +22,7 @@ pub use shader::ShaderExport;
 use crate::formats::writing::{OverwritePolicy, SideFile};
 use crate::frame::{Item, RenderScene, ResolvedLight};
 use crate::mesh::{Mesh, normal_matrix};
+use crate::param::{Choice, choices};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::scene::{Camera, Id, Scene};
@@ -32,38 +33,26 @@ const MAX_TRIANGLES: u64 = 200_000_000;
 /// The most triangles in arrays that are copied to the clipboard.
 const MAX_COPIED_TRIANGLES: u64 = 1_000_000;
 
-/// A file format that models are exported in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Glb,
-    Gltf,
-    Obj,
-    Stl,
-    Ply,
-    C,
-    Rust,
+choices! {
+    /// A file format that models are exported in. The words are the file extensions.
+    pub enum Format {
+        Glb => Choice::new("glb", "glTF, binary (.glb)"),
+        Gltf => Choice::new("gltf", "glTF, text (.gltf)"),
+        Obj => Choice::new("obj", "OBJ"),
+        Stl => Choice::new("stl", "STL"),
+        Ply => Choice::new("ply", "PLY"),
+        C => Choice::new("h", "C arrays (.h)"),
+        Rust => Choice::new("rs", "Rust arrays (.rs)"),
+    }
 }
 
 impl Format {
-    const EXTENSIONS: [(&str, Self); 7] = [
-        ("glb", Self::Glb),
-        ("gltf", Self::Gltf),
-        ("obj", Self::Obj),
-        ("stl", Self::Stl),
-        ("ply", Self::Ply),
-        ("h", Self::C),
-        ("rs", Self::Rust),
-    ];
-
     pub fn of(path: &Path) -> Option<Self> {
         Self::named(path.extension()?.to_str()?)
     }
 
     pub fn named(extension: &str) -> Option<Self> {
-        Self::EXTENSIONS
-            .iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(extension))
-            .map(|(_, format)| *format)
+        Self::ALL.into_iter().find(|format| format.word().eq_ignore_ascii_case(extension))
     }
 
     fn has_only_triangles(self) -> bool {

@@ -72,6 +72,11 @@ impl Scene {
         self.object(id).map(|object| &object.settings).or_else(|| Some(&self.light(id)?.settings))
     }
 
+    /// Whether the object or light is hidden.
+    pub fn is_hidden(&self, id: Id) -> bool {
+        self.settings(id).is_some_and(|settings| !settings.get(&VISIBLE))
+    }
+
     pub fn name(&self, id: Id) -> &str {
         self.object(id).map(Object::name).or_else(|| self.light(id).map(Light::name)).unwrap_or("")
     }

@@ -11,7 +11,7 @@ use glam::UVec2;
 
 use super::automation::AutomationSocket;
 use super::{hub, system_theme};
-use crate::editor::{Editor, Request};
+use crate::editor::{Input, OpenRequest};
 use crate::formats::builtin;
 use crate::gl;
 use crate::problem::{Problem, Result};
@@ -30,10 +30,6 @@ mod ffi {
         fn install_translator();
         #[cxx_name = "setWindowIcon"]
         fn set_window_icon(png: &[u8]);
-        #[cxx_name = "copyImage"]
-        fn copy_image(rgba: &[u8], width: u32, height: u32);
-        #[cxx_name = "copyText"]
-        fn copy_text(text: &QString);
     }
 
     extern "Rust" {
@@ -43,13 +39,11 @@ mod ffi {
     }
 }
 
-pub(super) use ffi::{copy_image, copy_text};
-
 static HAS_DISPLAY: AtomicBool = AtomicBool::new(false);
 
 /// Opens the window and runs Qt's event loop. Without a `size`, the window has its last size, or
 /// else `first_size`.
-pub fn run(request: Request, size: Option<UVec2>, first_size: UVec2) -> Result<()> {
+pub fn run(request: OpenRequest, size: Option<UVec2>, first_size: UVec2) -> Result<()> {
     let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if !["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"].iter().any(is_set) {
         return Err(no_display());
@@ -57,13 +51,14 @@ pub fn run(request: Request, size: Option<UVec2>, first_size: UVec2) -> Result<(
     let automation = AutomationSocket::from_environment()?;
     // It may set a variable of the environment, so it comes before any thread.
     ffi::prepare_qt();
-    // The scene loads while Qt starts.
-    let last_size = hub::change(|editor| {
-        set_language(&editor.preferences().language);
-        editor.open(request);
-        editor.offer_recovery();
-        editor.preferences().size.map(UVec2::from)
+    hub::start();
+    let last_size = hub::read(|workspace| {
+        let preferences = workspace.preferences.get();
+        set_language(&preferences.language);
+        preferences.size.map(UVec2::from)
     });
+    // The scene loads while Qt starts.
+    hub::send(Input::Start(request));
     let fits_screen = size.is_none();
     let size = size.or(last_size).unwrap_or(first_size);
     system_theme::follow();
@@ -95,7 +90,8 @@ pub fn run(request: Request, size: Option<UVec2>, first_size: UVec2) -> Result<(
         .release();
     engine.pin_mut().load(&"qrc:/qt/qml/Shapelight/qml/Main.qml".into());
     if has_failed.load(Ordering::Relaxed) {
-        hub::take(Editor::shut_down);
+        drop(engine);
+        hub::shut_down();
         return Err(Problem::new(
             tr!("The window could not be loaded."),
             tr!("Install the QML module that is named above. `scripts/run` installs them all."),
@@ -105,7 +101,8 @@ pub fn run(request: Request, size: Option<UVec2>, first_size: UVec2) -> Result<(
         socket.serve();
     }
     application.pin_mut().exec();
-    hub::take(Editor::shut_down);
+    drop(engine);
+    hub::shut_down();
     Ok(())
 }
 
@@ -131,11 +128,12 @@ fn log_qt_message(is_fatal: bool, text: &QString) {
         let _ = writeln!(std::io::stderr(), "{text}");
         return;
     }
-    match HAS_DISPLAY.load(Ordering::Relaxed) {
-        true => gl::unavailable(text.lines().next().unwrap_or_default().trim_end_matches('.')),
-        false => no_display(),
-    }
-    .print("error");
+    let problem = if HAS_DISPLAY.load(Ordering::Relaxed) {
+        gl::unavailable(text.lines().next().unwrap_or_default().trim_end_matches('.'))
+    } else {
+        no_display()
+    };
+    problem.print("error");
     // SAFETY: `_exit` takes any status. Unlike `exit`, it runs none of Qt's destructors, which
     // are not ready for a half-made application.
     unsafe { libc::_exit(1) }

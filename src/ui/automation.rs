@@ -61,11 +61,12 @@ impl AutomationSocket {
     fn answer(&self) {
         let Ok((mut client, _)) = self.listener.accept() else { return };
         let window = ffi::describe_window();
-        let editor = hub::read(|editor| {
+        let is_idle = hub::is_idle();
+        let editor = hub::read(|workspace| {
             serde_json::json!({
-                "is_idle": editor.is_idle(),
-                "is_working": editor.is_working(),
-                "is_moving": editor.is_moving(),
+                "is_idle": is_idle,
+                "is_working": workspace.foreground_job().is_some(),
+                "is_moving": workspace.viewport.is_moving(&workspace.document),
             })
         });
         let line = format!("{{\"editor\":{editor},\"window\":{window}}}\n");

@@ -8,7 +8,7 @@ use cxx_qt_lib::{QString, QUrl};
 
 use super::convert::local_path;
 use super::hub;
-use crate::editor::Compared;
+use crate::editor::{Compared, Input, Views};
 
 #[cxx_qt::bridge]
 pub mod qobject {
@@ -50,13 +50,13 @@ pub struct ComparisonRust {
 
 impl cxx_qt::Initialize for qobject::Comparison {
     fn initialize(self: Pin<&mut Self>) {
-        hub::subscribe(self, Self::refresh);
+        hub::subscribe(self, Views::SHEETS, Self::refresh);
     }
 }
 
 impl qobject::Comparison {
     fn refresh(mut self: Pin<&mut Self>) {
-        let source = hub::read(|editor| editor.compared().cloned());
+        let source = hub::read(|workspace| workspace.modals.comparison().cloned());
         if source.as_ref().map(Arc::as_ptr) != self.source.as_ref().map(Arc::as_ptr) {
             let urls =
                 source.as_ref().map(|compared| compared.pictures.each_ref().map(QString::from));
@@ -69,6 +69,6 @@ impl qobject::Comparison {
     }
 
     fn start(&self, picture: &QUrl) {
-        hub::change(|editor| editor.compare_with(local_path(picture)));
+        hub::send(Input::CompareWith(local_path(picture)));
     }
 }

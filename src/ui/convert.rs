@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cxx_qt_lib::{QPointF, QString, QStringList, QUrl};
+use cxx_qt_lib::{QPointF, QString, QStringList, QUrl, QVariant};
 use glam::DVec2;
 
 pub fn string_list(texts: impl IntoIterator<Item = impl AsRef<str>>) -> QStringList {
@@ -20,3 +20,31 @@ pub fn local_path(url: &QUrl) -> PathBuf {
 pub fn point(at: QPointF) -> DVec2 {
     DVec2::new(at.x(), at.y())
 }
+
+pub fn text_variant(text: &str) -> QVariant {
+    (&QString::from(text)).into()
+}
+
+/// Converts between an enum of the editor's and the `#[qenum]` with the same variants. A variant that
+/// the `#[qenum]` or the list lacks does not compile.
+macro_rules! mirror_enum {
+    ($editor:ty, $qt:ty: $($variant:ident)+) => {
+        impl From<$editor> for $qt {
+            fn from(value: $editor) -> Self {
+                match value {
+                    $(<$editor>::$variant => Self::$variant,)+
+                }
+            }
+        }
+
+        impl $qt {
+            const ALL: &[$editor] = &[$(<$editor>::$variant),+];
+
+            /// The editor's variant. QML can pass any number, so there may be none.
+            fn to_editor(self) -> Option<$editor> {
+                Self::ALL.iter().copied().find(|variant| Self::from(*variant) == self)
+            }
+        }
+    };
+}
+pub(super) use mirror_enum;

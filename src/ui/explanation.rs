@@ -3,9 +3,11 @@
 use std::pin::Pin;
 
 use cxx_qt::CxxQtType;
-use cxx_qt_lib::{QModelIndex, QString, QVariant};
+use cxx_qt_lib::{QModelIndex, QVariant};
 
+use super::convert::{mirror_enum, text_variant};
 use super::{hub, lists};
+use crate::editor::{Card, Input, Views};
 use crate::explain::{Line, Style};
 
 #[cxx_qt::bridge]
@@ -19,10 +21,27 @@ pub mod qobject {
         type QModelIndex = cxx_qt_lib::QModelIndex;
         include!("cxx-qt-lib/qvariant.h");
         type QVariant = cxx_qt_lib::QVariant;
-        include!("cxx-qt-lib/qstring.h");
-        type QString = cxx_qt_lib::QString;
         include!(<QtCore/QAbstractListModel>);
         type QAbstractListModel;
+    }
+
+    /// Which card a model lists.
+    #[qenum(Explanation)]
+    enum Topic {
+        Probe,
+        Findings,
+        Lesson,
+        Comparison,
+    }
+
+    /// How a line is shown.
+    #[qenum(Explanation)]
+    enum LineKind {
+        Heading,
+        Prose,
+        Code,
+        IndentedCode,
+        Fix,
     }
 
     #[auto_cxx_name]
@@ -35,12 +54,12 @@ pub mod qobject {
 
         /// Chooses which of the editor's cards the model lists.
         #[qinvokable]
-        fn show(self: Pin<&mut Explanation>, topic: &QString);
+        fn show(self: Pin<&mut Explanation>, topic: Topic);
         /// Copies the section under the heading at `row`, or all lines with −1.
         #[qinvokable]
         fn copy(self: &Explanation, row: i32);
         #[qinvokable]
-        fn apply_cure(self: &Explanation, row: i32);
+        fn apply_fix(self: &Explanation, row: i32);
         #[qinvokable]
         fn close(self: &Explanation);
 
@@ -90,45 +109,66 @@ pub mod qobject {
 
 impl cxx_qt::Initialize for qobject::Explanation {
     fn initialize(self: Pin<&mut Self>) {
-        hub::subscribe(self, Self::refresh);
+        hub::subscribe(self, Views::CARDS, Self::refresh);
     }
 }
 
-const ROLES: [&str; 3] = ["words", "kind", "swatch"];
+mirror_enum!(Card, qobject::Topic: Probe Findings Lesson Comparison);
+
+const ROLES: &[lists::Role<Line>] = &[
+    ("words", |line| text_variant(&line.for_wrapping())),
+    ("kind", |line| (&kind_of(line).repr).into()),
+    ("swatch", |line| text_variant(&line.swatch.map(|hex| hex.to_string()).unwrap_or_default())),
+];
+
+fn kind_of(line: &Line) -> qobject::LineKind {
+    use qobject::LineKind;
+    match line.style {
+        Style::Heading => LineKind::Heading,
+        Style::Prose => LineKind::Prose,
+        Style::Code if line.is_indented() => LineKind::IndentedCode,
+        Style::Code => LineKind::Code,
+        Style::Fix(_) => LineKind::Fix,
+    }
+}
 
 /// The state behind the QML list model `Explanation`: the lines of one card.
 #[derive(Default)]
 pub struct ExplanationRust {
-    topic: String,
+    /// The card that is listed, once QML has chosen it.
+    card: Option<Card>,
     rows: Vec<Line>,
     has_lines: bool,
 }
 
 impl qobject::Explanation {
     fn refresh(mut self: Pin<&mut Self>) {
-        let lines = hub::read(|editor| editor.card(&self.topic));
+        let lines =
+            self.card.map(|card| hub::read(|workspace| card.lines(workspace))).unwrap_or_default();
         self.as_mut().set_has_lines(!lines.is_empty());
         // Rows change in place, so that a live card keeps its scroll position.
         lists::update_rows!(self, lines, |_, _| true);
     }
 
-    fn show(mut self: Pin<&mut Self>, topic: &QString) {
-        self.as_mut().rust_mut().topic = topic.to_string();
+    fn show(mut self: Pin<&mut Self>, topic: qobject::Topic) {
+        self.as_mut().rust_mut().card = topic.to_editor();
         self.refresh();
     }
 
     fn copy(&self, row: i32) {
-        hub::change(|editor| editor.copy_lines(&self.rows, row.try_into().ok()));
+        hub::send(Input::CopyLines { lines: self.rows.clone(), heading: row.try_into().ok() });
     }
 
-    fn apply_cure(&self, row: i32) {
+    fn apply_fix(&self, row: i32) {
         if let Some(Style::Fix(index)) = self.rows.get(row as usize).map(|line| line.style) {
-            hub::change(|editor| editor.apply_cure(index));
+            hub::send(Input::ApplyFix(index));
         }
     }
 
     fn close(&self) {
-        hub::change(|editor| editor.close_card(&self.topic));
+        if let Some(card) = self.card {
+            hub::send(Input::CloseCard(card));
+        }
     }
 
     fn row_count(&self, _: &QModelIndex) -> i32 {
@@ -136,20 +176,10 @@ impl qobject::Explanation {
     }
 
     fn role_names(&self) -> qobject::QHash_i32_QByteArray {
-        lists::role_names(&ROLES)
+        lists::role_names(ROLES)
     }
 
     fn data(&self, index: &QModelIndex, role: i32) -> QVariant {
-        let Some(line) = self.rows.get(index.row() as usize) else { return QVariant::default() };
-        let text = match (lists::role_name(&ROLES, role), line.style) {
-            ("words", _) => line.for_wrapping(),
-            ("kind", Style::Heading) => "heading".into(),
-            ("kind", Style::Prose) => "prose".into(),
-            ("kind", Style::Code) if line.is_indented() => "indented".into(),
-            ("kind", Style::Code) => "code".into(),
-            ("kind", Style::Fix(_)) => "cure".into(),
-            _ => line.swatch.map(|hex| hex.to_string()).unwrap_or_default(),
-        };
-        (&QString::from(text)).into()
+        lists::data(&self.rows, ROLES, index, role)
     }
 }

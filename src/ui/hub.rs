@@ -1,63 +1,130 @@
-//! The one editor that the bridges share. A bridge changes it here, and every bridge is then
-//! refreshed from Qt's event loop, so no signal is ever emitted while the editor is locked.
+//! The one editor, which the GUI thread owns. Bridges send it input, and other threads post it
+//! messages. Stale bridges are refreshed from Qt's event loop, so no signal is emitted while the
+//! editor is borrowed.
 
+use std::cell::RefCell;
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use cxx_qt::Threading;
 
-use crate::editor::{Editor, Places};
+use super::clipboard;
+use crate::editor::{Editor, Input, Message, SystemAccess, Views, Workspace};
 
-/// A callback that queues a bridge's refresh, and returns whether the bridge still exists.
-type Listener = Box<dyn Fn() -> bool + Send>;
+/// A bridge's part of the window, and a callback that queues its refresh and returns whether the
+/// bridge still exists.
+type Listener = (Views, Box<dyn Fn() -> bool>);
 
-static EDITOR: LazyLock<Mutex<Editor>> = LazyLock::new(|| {
-    Mutex::new(Editor::new(Arc::new(|| deliver(Editor::collect)), Places::of_user()))
-});
-static LISTENERS: Mutex<Vec<Listener>> = Mutex::new(Vec::new());
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+thread_local! {
+    static EDITOR: RefCell<Option<Editor>> = const { RefCell::new(None) };
+    static LISTENERS: RefCell<Vec<Listener>> = const { RefCell::new(Vec::new()) };
 }
 
-pub fn read<T>(look: impl FnOnce(&Editor) -> T) -> T {
-    look(&lock(&EDITOR))
+/// The messages from other threads that the GUI thread has yet to take.
+struct Mailbox {
+    messages: Vec<Message>,
+    /// Makes Qt's event loop take the messages. It is `None` until the window is loaded.
+    notify: Option<Box<dyn Fn() + Send>>,
 }
 
-/// Fetches what the editor holds only until a bridge takes it. No bridge is refreshed.
-pub fn take<T>(fetch: impl FnOnce(&mut Editor) -> T) -> T {
-    fetch(&mut lock(&EDITOR))
+fn mailbox() -> MutexGuard<'static, Mailbox> {
+    static MAILBOX: Mutex<Mailbox> = Mutex::new(Mailbox { messages: Vec::new(), notify: None });
+    MAILBOX.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Applies a user's action: advances the clock, runs `action` and refreshes the bridges.
-pub fn change<T>(action: impl FnOnce(&mut Editor) -> T) -> T {
-    deliver(|editor| {
-        editor.advance(Instant::now());
-        action(editor)
+/// Makes the editor on this thread, which becomes the GUI thread.
+pub fn start() {
+    EDITOR.set(Some(Editor::new(Arc::new(|| post(Message::Wake)), SystemAccess::of_user())));
+}
+
+/// Ends the editor's work. No bridge may be left.
+pub fn shut_down() {
+    if let Some(editor) = EDITOR.take() {
+        editor.shut_down();
+    }
+}
+
+fn with_editor<T>(action: impl FnOnce(&mut Editor) -> T) -> T {
+    EDITOR.with_borrow_mut(|editor| {
+        action(editor.as_mut().expect("only the GUI thread has the editor"))
     })
 }
 
-/// Applies a result from another thread, and refreshes the bridges. It leaves the clock alone, or
-/// each frame would cause the next.
-pub fn deliver<T>(action: impl FnOnce(&mut Editor) -> T) -> T {
-    let result = action(&mut lock(&EDITOR));
-    lock(&LISTENERS).retain(|listener| listener());
-    result
+pub fn read<T>(look: impl FnOnce(&Workspace) -> T) -> T {
+    with_editor(|editor| look(editor.workspace()))
 }
 
-/// Calls `refresh` now, and on the object's thread after changes.
-pub fn subscribe<T: Threading + 'static>(object: Pin<&mut T>, refresh: fn(Pin<&mut T>)) {
-    let (thread, is_queued) = (object.qt_thread(), Arc::new(AtomicBool::new(false)));
-    lock(&LISTENERS).push(Box::new(move || {
+/// Whether no job is running, and no message waits.
+pub fn is_idle() -> bool {
+    with_editor(|editor| editor.is_idle()) && mailbox().messages.is_empty()
+}
+
+/// Whether input waits for a pick.
+pub fn is_picking() -> bool {
+    with_editor(|editor| editor.is_picking())
+}
+
+/// Brings the clock up to now, and then gives the editor the user's input.
+pub fn send(input: Input) {
+    update(Message::Tick(Instant::now()));
+    update(Message::Input(input));
+}
+
+/// Gives the editor a message, and queues the refresh of the bridges that it has made stale.
+pub fn update(message: Message) {
+    let (stale, copied) = with_editor(|editor| (editor.update(message), editor.take_clipboard()));
+    LISTENERS.with_borrow_mut(|listeners| {
+        listeners.retain(|(views, queue_refresh)| !stale.intersects(*views) || queue_refresh());
+    });
+    if let Some(content) = copied {
+        clipboard::set(content);
+    }
+}
+
+/// Sends the editor a message from any thread.
+pub fn post(message: Message) {
+    let mut mailbox = mailbox();
+    mailbox.messages.push(message);
+    if let (Some(notify), 1) = (&mailbox.notify, mailbox.messages.len()) {
+        notify();
+    }
+}
+
+/// Has posted messages delivered through the event queue of `object`, which must last as long as
+/// the window.
+pub fn deliver_through<T: Threading + 'static>(object: Pin<&mut T>) {
+    let thread = object.qt_thread();
+    let notify = move || {
+        // This fails only once the window has gone.
+        _ = thread.queue(|_| {
+            let messages = std::mem::take(&mut mailbox().messages);
+            messages.into_iter().for_each(update);
+        });
+    };
+    let mut mailbox = mailbox();
+    notify();
+    mailbox.notify = Some(Box::new(notify));
+}
+
+/// Calls `refresh` now, and again whenever one of the `views` is stale.
+pub fn subscribe<T: Threading + 'static>(
+    object: Pin<&mut T>,
+    views: Views,
+    refresh: fn(Pin<&mut T>),
+) {
+    let thread = object.qt_thread();
+    let is_queued = Arc::new(AtomicBool::new(false));
+    let queue_refresh = move || {
         let is_queued = is_queued.clone();
-        is_queued.swap(true, Ordering::AcqRel)
+        is_queued.swap(true, Ordering::Relaxed)
             || (thread.queue(move |object| {
-                is_queued.store(false, Ordering::Release);
+                is_queued.store(false, Ordering::Relaxed);
                 refresh(object);
             }))
             .is_ok()
-    }));
+    };
+    LISTENERS.with_borrow_mut(|listeners| listeners.push((views, Box::new(queue_refresh))));
     refresh(object);
 }

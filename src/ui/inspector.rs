@@ -3,10 +3,11 @@
 use std::pin::Pin;
 
 use cxx_qt::CxxQtType;
-use cxx_qt_lib::{QModelIndex, QPointF, QString, QUrl, QVariant};
+use cxx_qt_lib::{QList, QModelIndex, QPointF, QString, QUrl, QVariant};
 
-use super::{convert, hub, lists};
-use crate::editor::{Editor, Field};
+use super::convert::{local_path, point, string_list, text_variant};
+use super::{hub, lists};
+use crate::editor::{Control, Field, FieldInput, Input, Views, Workspace};
 
 #[cxx_qt::bridge]
 pub mod qobject {
@@ -29,13 +30,34 @@ pub mod qobject {
         type QAbstractListModel;
     }
 
+    /// Which control shows a row.
+    #[qenum(Inspector)]
+    enum ControlKind {
+        Heading,
+        Numbers,
+        Slider,
+        Color,
+        Switch,
+        Choice,
+        Role,
+        Preset,
+        Image,
+        ModelFile,
+        ShaderFile,
+        Text,
+        Folder,
+        Profile,
+        Button,
+        Fact,
+    }
+
     #[auto_cxx_name]
     extern "RustQt" {
         #[qobject]
         #[qml_element]
         #[base = QAbstractListModel]
         #[qproperty(bool, form)]
-        #[qproperty(i32, rewinds)]
+        #[qproperty(i32, scroll_requests)]
         type Inspector = super::InspectorRust;
 
         /// Stores typed text in a field, and returns whether it was accepted.
@@ -51,6 +73,9 @@ pub mod qobject {
         fn step(self: &Inspector, row: i32, component: i32, steps: f64);
         #[qinvokable]
         fn choose(self: &Inspector, row: i32, index: i32);
+        /// Sets a switch, or opens or folds a section.
+        #[qinvokable]
+        fn set_on(self: &Inspector, row: i32, is_on: bool);
         #[qinvokable]
         fn pick_color(self: &Inspector, row: i32, text: &QString);
         #[qinvokable]
@@ -63,9 +88,9 @@ pub mod qobject {
         #[qinvokable]
         fn forget_refusal(self: &Inspector);
         #[qinvokable]
-        fn move_point(self: &Inspector, row: i32, index: i32, place: QPointF);
+        fn move_point(self: &Inspector, row: i32, index: i32, position: QPointF);
         #[qinvokable]
-        fn add_point(self: &Inspector, row: i32, place: QPointF);
+        fn add_point(self: &Inspector, row: i32, position: QPointF);
         #[qinvokable]
         fn remove_point(self: &Inspector, row: i32, index: i32);
 
@@ -116,95 +141,144 @@ pub mod qobject {
 impl cxx_qt::Initialize for qobject::Inspector {
     fn initialize(mut self: Pin<&mut Self>) {
         self.as_mut().on_form_changed(Self::refresh).release();
-        hub::subscribe(self, Self::refresh);
+        hub::subscribe(self, Views::SIDEBAR | Views::SHEETS, Self::refresh);
     }
 }
 
-const ROLES: [&str; 10] = [
-    "control", "label", "help", "unit", "texts", "chosen", "preview", "canReset", "refusal",
-    "remark",
+/// The roles, which `qml/panels/Field.qml` declares too.
+const ROLES: &[lists::Role<Field>] = &[
+    ("control", |field| (&kind_of(&field.control).repr).into()),
+    ("label", |field| text_variant(&field.label)),
+    ("help", |field| text_variant(&field.help)),
+    ("unit", |field| text_variant(field.unit)),
+    ("text", |field| text_variant(field.control.text())),
+    ("items", |field| (&string_list(field.control.items())).into()),
+    ("chosen", |field| (&field.control.chosen().map_or(-1, |index| index as i32)).into()),
+    ("isOn", |field| (&field.control.is_on()).into()),
+    ("fraction", |field| match &field.control {
+        Control::Slider { fraction, .. } => fraction.into(),
+        _ => (&0.0).into(),
+    }),
+    ("positions", |field| {
+        let mut list = QList::<QVariant>::default();
+        if let Control::Profile { positions, .. } = &field.control {
+            list.extend(positions.iter().map(|at| QVariant::from(&QPointF::new(at.x, at.y))));
+        }
+        (&list).into()
+    }),
+    ("preview", |field| text_variant(&field.control.preview())),
+    ("canReset", |field| (&field.can_reset).into()),
+    ("refusal", |field| text_variant(&field.refusal)),
+    ("remark", |field| text_variant(&field.remark)),
 ];
+
+fn kind_of(control: &Control) -> qobject::ControlKind {
+    use qobject::ControlKind;
+    match control {
+        Control::Heading { .. } => ControlKind::Heading,
+        Control::Numbers { .. } => ControlKind::Numbers,
+        Control::Slider { .. } => ControlKind::Slider,
+        Control::Color { .. } => ControlKind::Color,
+        Control::Switch { .. } => ControlKind::Switch,
+        Control::Choice { .. } => ControlKind::Choice,
+        Control::Role { .. } => ControlKind::Role,
+        Control::Preset { .. } => ControlKind::Preset,
+        Control::Image { .. } => ControlKind::Image,
+        Control::ModelFile { .. } => ControlKind::ModelFile,
+        Control::ShaderFile { .. } => ControlKind::ShaderFile,
+        Control::Text { .. } => ControlKind::Text,
+        Control::Folder { .. } => ControlKind::Folder,
+        Control::Profile { .. } => ControlKind::Profile,
+        Control::Button { .. } => ControlKind::Button,
+        Control::Fact { .. } => ControlKind::Fact,
+    }
+}
 
 /// The state behind the QML list model `Inspector`: the fields of the sidebar or the form.
 #[derive(Default)]
 pub struct InspectorRust {
     rows: Vec<Field>,
+    /// Whether the rows are those of the open form, and not the sidebar's.
     form: bool,
-    rewinds: i32,
+    /// A counter that rises whenever the sidebar should scroll back to its top.
+    scroll_requests: i32,
 }
 
 impl qobject::Inspector {
     fn refresh(mut self: Pin<&mut Self>) {
-        let is_same =
-            |old: &Field, new: &Field| (old.control, &old.label) == (new.control, &new.label);
-        let fields = if self.form { Editor::form_fields } else { Editor::fields };
+        let is_same = |old: &Field, new: &Field| old.has_control_of(new) && old.label == new.label;
+        let fields = if self.form { Workspace::form_fields } else { Workspace::sidebar_fields };
         lists::update_rows!(self, hub::read(fields), is_same);
-        self.set_rewinds(hub::read(Editor::field_rewinds));
+        self.set_scroll_requests(
+            hub::read(|workspace| workspace.inspector.scroll_requests()) as i32
+        );
     }
 
-    fn change<T: Default>(&self, row: i32, action: impl FnOnce(&mut Editor, &Field) -> T) -> T {
-        let field = self.rows.get(row as usize);
-        field.map(|field| hub::change(|editor| editor.on_field(field, action))).unwrap_or_default()
+    fn send(&self, row: i32, input: FieldInput) {
+        if let Some(field) = self.rows.get(row as usize) {
+            hub::send(Input::Field(Box::new(field.clone()), input));
+        }
     }
 
     fn type_in(&self, row: i32, component: i32, text: &QString) -> bool {
-        self.change(row, |editor, field| {
-            editor.type_in(field, component as usize, &text.to_string())
-        })
+        self.send(row, FieldInput::Type { component: component as usize, text: text.to_string() });
+        !hub::read(Workspace::is_refusing)
     }
 
     fn begin_gesture(&self) {
-        hub::change(Editor::begin_gesture);
+        hub::send(Input::BeginGesture);
     }
 
     fn drag(&self, row: i32, component: i32, pixels: f64) {
-        self.change(row, |editor, field| editor.drag_field(field, component as usize, pixels));
+        self.send(row, FieldInput::Drag { component: component as usize, pixels });
     }
 
     fn end_gesture(&self) {
-        hub::change(Editor::end_gesture);
+        hub::send(Input::EndGesture);
     }
 
     fn step(&self, row: i32, component: i32, steps: f64) {
-        self.change(row, |editor, field| editor.step_field(field, component as usize, steps));
+        self.send(row, FieldInput::Step { component: component as usize, steps });
     }
 
     fn choose(&self, row: i32, index: i32) {
-        self.change(row, |editor, field| editor.choose(field, index as usize));
+        self.send(row, FieldInput::Choose(index as usize));
+    }
+
+    fn set_on(&self, row: i32, is_on: bool) {
+        self.send(row, FieldInput::Switch(is_on));
     }
 
     fn pick_color(&self, row: i32, text: &QString) {
-        self.change(row, |editor, field| editor.pick_color(field, &text.to_string()));
+        self.send(row, FieldInput::PickColor(text.to_string()));
     }
 
     fn pick_file(&self, row: i32, url: &QUrl) {
-        self.change(row, |editor, field| editor.pick_file(field, &convert::local_path(url)));
+        self.send(row, FieldInput::PickFile(local_path(url)));
     }
 
     fn pick_builtin(&self, row: i32, name: &QString) {
-        self.change(row, |editor, field| editor.pick_builtin_image(field, &name.to_string()));
+        self.send(row, FieldInput::PickBuiltinImage(name.to_string()));
     }
 
     fn reset(&self, row: i32) {
-        self.change(row, Editor::reset_field);
+        self.send(row, FieldInput::Reset);
     }
 
     fn forget_refusal(&self) {
-        hub::change(Editor::forget_refusal);
+        hub::send(Input::ForgetRefusal);
     }
 
-    fn move_point(&self, row: i32, index: i32, place: QPointF) {
-        self.change(row, |editor, field| {
-            editor.move_point(field, index as usize, convert::point(place))
-        });
+    fn move_point(&self, row: i32, index: i32, position: QPointF) {
+        self.send(row, FieldInput::MovePoint(index as usize, point(position)));
     }
 
-    fn add_point(&self, row: i32, place: QPointF) {
-        self.change(row, |editor, field| editor.add_point(field, convert::point(place)));
+    fn add_point(&self, row: i32, position: QPointF) {
+        self.send(row, FieldInput::AddPoint(point(position)));
     }
 
     fn remove_point(&self, row: i32, index: i32) {
-        self.change(row, |editor, field| editor.remove_point(field, index as usize));
+        self.send(row, FieldInput::RemovePoint(index as usize));
     }
 
     fn row_count(&self, _: &QModelIndex) -> i32 {
@@ -212,24 +286,10 @@ impl qobject::Inspector {
     }
 
     fn role_names(&self) -> qobject::QHash_i32_QByteArray {
-        lists::role_names(&ROLES)
+        lists::role_names(ROLES)
     }
 
     fn data(&self, index: &QModelIndex, role: i32) -> QVariant {
-        let Some(field) = self.rows.get(index.row() as usize) else { return QVariant::default() };
-        let text = |text: &str| QVariant::from(&QString::from(text));
-        match lists::role_name(&ROLES, role) {
-            "control" => text(field.control),
-            "label" => text(&field.label),
-            "help" => text(&field.help),
-            "unit" => text(field.unit),
-            "texts" => (&convert::string_list(&field.texts)).into(),
-            "chosen" => (&field.chosen).into(),
-            "preview" => text(&field.preview),
-            "canReset" => (&field.can_reset).into(),
-            "refusal" => text(&field.refusal),
-            "remark" => text(&field.remark),
-            _ => QVariant::default(),
-        }
+        lists::data(&self.rows, ROLES, index, role)
     }
 }

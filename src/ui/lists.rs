@@ -2,24 +2,27 @@
 
 use std::ops::Range;
 
-use cxx_qt_lib::{QByteArray, QHash, QHashPair_i32_QByteArray};
+use cxx_qt_lib::{QByteArray, QHash, QHashPair_i32_QByteArray, QModelIndex, QVariant};
 
 /// The first custom item role, `Qt::UserRole`.
 const FIRST_ROLE: i32 = 256;
 
-pub fn role_names(names: &[&str]) -> QHash<QHashPair_i32_QByteArray> {
-    let mut roles = QHash::default();
-    for (role, name) in (FIRST_ROLE..).zip(names) {
-        roles.insert(role, QByteArray::from(*name));
+/// A role of a list model: its name in QML, and how to get its value from a row.
+pub type Role<Row> = (&'static str, fn(&Row) -> QVariant);
+
+pub fn role_names<Row>(roles: &[Role<Row>]) -> QHash<QHashPair_i32_QByteArray> {
+    let mut names = QHash::default();
+    for (role, (name, _)) in (FIRST_ROLE..).zip(roles) {
+        names.insert(role, QByteArray::from(*name));
     }
-    roles
+    names
 }
 
-pub fn role_name<'a>(names: &[&'a str], role: i32) -> &'a str {
-    usize::try_from(role - FIRST_ROLE)
-        .ok()
-        .and_then(|index| names.get(index).copied())
-        .unwrap_or_default()
+/// The value that `QAbstractItemModel::data` asks for.
+pub fn data<Row>(rows: &[Row], roles: &[Role<Row>], index: &QModelIndex, role: i32) -> QVariant {
+    let role = usize::try_from(role - FIRST_ROLE).ok().and_then(|index| roles.get(index));
+    let row = rows.get(index.row() as usize);
+    row.zip(role).map(|(row, (_, value))| value(row)).unwrap_or_default()
 }
 
 /// The rows to remove from `old`, and those of `new` to put in their place. Rows before and

@@ -11,7 +11,7 @@ use cxx_qt_lib::{
 use unicode_width::UnicodeWidthStr;
 
 use super::hub;
-use crate::editor::Editor;
+use crate::editor::{Views, status};
 
 #[cxx_qt::bridge]
 pub mod qobject {
@@ -93,13 +93,13 @@ impl qobject::Crosshair {
 
 impl cxx_qt::Initialize for qobject::Readout {
     fn initialize(self: Pin<&mut Self>) {
-        hub::subscribe(self, Self::refresh);
+        hub::subscribe(self, Views::READOUT, Self::refresh);
     }
 }
 
 impl qobject::Readout {
     fn refresh(mut self: Pin<&mut Self>) {
-        let lines = hub::read(Editor::readout);
+        let lines = hub::read(status::readout);
         if lines != self.lines {
             // A Chinese character is as wide as two letters.
             let letters = lines.iter().map(|line| line.width()).max().unwrap_or(0);

@@ -6,7 +6,7 @@ use cxx_qt_lib::{QString, QStringList};
 
 use super::convert::string_list;
 use super::hub;
-use crate::editor::Editor;
+use crate::editor::{Input, Views, Workspace};
 
 #[cxx_qt::bridge]
 pub mod qobject {
@@ -59,22 +59,23 @@ pub struct PromptRust {
 
 impl cxx_qt::Initialize for qobject::Prompt {
     fn initialize(self: Pin<&mut Self>) {
-        hub::subscribe(self, Self::refresh);
+        hub::subscribe(self, Views::SHEETS, Self::refresh);
     }
 }
 
 impl qobject::Prompt {
     fn refresh(mut self: Pin<&mut Self>) {
-        let form =
-            hub::read(|editor| editor.form().map(|form| (form.texts(), form.refusal.clone())));
+        let form = hub::read(|workspace| {
+            workspace.modals.form().map(|form| (form.texts(), form.refusal().to_owned()))
+        });
         let ((title, button), refusal) = form.unwrap_or_default();
         self.as_mut().set_form_button(button.into());
-        self.as_mut().set_form_note(hub::read(Editor::form_note).into());
+        self.as_mut().set_form_note(hub::read(Workspace::form_note).into());
         self.as_mut().set_form_refusal(refusal.into());
         self.as_mut().set_form_title(title.into());
 
-        let question = hub::read(|editor| {
-            let question = editor.question()?;
+        let question = hub::read(|workspace| {
+            let question = workspace.modals.question()?;
             Some((
                 question.title.clone(),
                 question.text.clone(),
@@ -88,14 +89,14 @@ impl qobject::Prompt {
     }
 
     fn answer(&self, index: i32) {
-        hub::change(|editor| editor.answer(index as usize));
+        hub::send(Input::Answer(index as usize));
     }
 
     fn submit_form(&self) {
-        hub::change(|editor| editor.submit_form(false));
+        hub::send(Input::SubmitForm);
     }
 
     fn cancel_form(&self) {
-        hub::change(Editor::cancel_form);
+        hub::send(Input::CancelForm);
     }
 }

@@ -4,6 +4,7 @@ use glam::UVec2;
 
 use super::hub;
 use super::viewport::qobject::{Viewport, gl_function};
+use crate::editor::Message;
 use crate::frame::Frame;
 use crate::gl::{Destination, Gl};
 use crate::problem::{Result, catching_panics};
@@ -47,7 +48,7 @@ impl RenderThread {
                 drawn
             }
         };
-        hub::deliver(|editor| editor.frame_drawn(outcome));
+        hub::post(Message::FrameDrawn(outcome.map(Box::new)));
         false
     }
 }

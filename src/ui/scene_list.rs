@@ -6,8 +6,9 @@ use std::sync::Arc;
 use cxx_qt::CxxQtType;
 use cxx_qt_lib::{QModelIndex, QString, QVariant};
 
+use super::convert::text_variant;
 use super::{hub, lists};
-use crate::editor::{Editor, ListRow};
+use crate::editor::{Input, ListRow, Views};
 use crate::scene::{Id, Scene};
 use crate::text::language;
 
@@ -93,11 +94,15 @@ pub mod qobject {
 
 impl cxx_qt::Initialize for qobject::SceneList {
     fn initialize(self: Pin<&mut Self>) {
-        hub::subscribe(self, Self::refresh);
+        hub::subscribe(self, Views::SCENE_LIST, Self::refresh);
     }
 }
 
-const ROLES: [&str; 3] = ["name", "kind", "hidden"];
+const ROLES: &[lists::Role<ListRow>] = &[
+    ("name", |row| text_variant(&row.name)),
+    ("kind", |row| text_variant(row.icon)),
+    ("hidden", |row| (&row.is_hidden).into()),
+];
 
 /// The state behind the QML list model `SceneList`: the objects and lights.
 #[derive(Default)]
@@ -112,13 +117,13 @@ pub struct SceneListRust {
 
 impl qobject::SceneList {
     fn refresh(mut self: Pin<&mut Self>) {
-        let scene = hub::read(|editor| editor.scene().clone());
+        let scene = hub::read(|workspace| workspace.document.scene().clone());
         if !Arc::ptr_eq(&scene, &self.scene) || self.language != language() {
             self.as_mut().rust_mut().language = language();
             self.as_mut().rust_mut().scene = scene;
-            lists::update_rows!(self, hub::read(Editor::list_rows), |old, new| old.id == new.id);
+            lists::update_rows!(self, ListRow::all_of(&self.scene), |old, new| old.id == new.id);
         }
-        let row = hub::read(Editor::selection)
+        let row = hub::read(|workspace| workspace.document.selection())
             .and_then(|id| self.rows.iter().position(|row| row.id == id));
         self.set_selected_row(row.map_or(-1, |row| row as i32));
     }
@@ -128,11 +133,13 @@ impl qobject::SceneList {
     }
 
     fn select(&self, row: i32) {
-        hub::change(|editor| editor.select(self.id(row)));
+        hub::send(Input::Select(self.id(row)));
     }
 
-    fn change(&self, row: i32, action: impl FnOnce(&mut Editor, Id)) {
-        hub::change(|editor| self.id(row).map(|id| action(editor, id)));
+    fn send(&self, row: i32, input: impl FnOnce(Id) -> Input) {
+        if let Some(id) = self.id(row) {
+            hub::send(input(id));
+        }
     }
 
     fn name_at(&self, row: i32) -> QString {
@@ -140,15 +147,15 @@ impl qobject::SceneList {
     }
 
     fn rename(&self, row: i32, name: &QString) {
-        self.change(row, |editor, id| editor.rename(id, &name.to_string()));
+        self.send(row, |id| Input::Rename(id, name.to_string()));
     }
 
     fn toggle_hidden(&self, row: i32) {
-        self.change(row, Editor::toggle_hidden);
+        self.send(row, Input::ToggleHidden);
     }
 
     fn reorder(&self, row: i32, to: i32) {
-        self.change(row, |editor, id| editor.move_to_row(id, to as usize));
+        self.send(row, |id| Input::MoveToRow(id, to as usize));
     }
 
     fn row_count(&self, _: &QModelIndex) -> i32 {
@@ -156,15 +163,10 @@ impl qobject::SceneList {
     }
 
     fn role_names(&self) -> qobject::QHash_i32_QByteArray {
-        lists::role_names(&ROLES)
+        lists::role_names(ROLES)
     }
 
     fn data(&self, index: &QModelIndex, role: i32) -> QVariant {
-        match (self.rows.get(index.row() as usize), lists::role_name(&ROLES, role)) {
-            (Some(row), "name") => (&QString::from(&row.name)).into(),
-            (Some(row), "kind") => (&QString::from(row.icon)).into(),
-            (Some(row), "hidden") => (&row.is_hidden).into(),
-            _ => QVariant::default(),
-        }
+        lists::data(&self.rows, ROLES, index, role)
     }
 }

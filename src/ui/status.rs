@@ -4,9 +4,8 @@ use std::pin::Pin;
 
 use cxx_qt_lib::QString;
 
-use super::application::{copy_image, copy_text};
 use super::hub;
-use crate::editor::{ClipboardContent, Editor};
+use crate::editor::{Input, Views, status};
 
 #[cxx_qt::bridge]
 pub mod qobject {
@@ -62,37 +61,32 @@ pub struct StatusRust {
 }
 
 impl cxx_qt::Initialize for qobject::Status {
-    fn initialize(self: Pin<&mut Self>) {
-        hub::subscribe(self, Self::refresh);
+    fn initialize(mut self: Pin<&mut Self>) {
+        hub::subscribe(self.as_mut(), Views::TITLE, |bridge| {
+            bridge.set_title(hub::read(status::title).into())
+        });
+        hub::subscribe(self, Views::STATUS, Self::refresh);
     }
 }
 
 impl qobject::Status {
     fn refresh(mut self: Pin<&mut Self>) {
-        match hub::take(|editor| editor.exporting.clipboard.take()) {
-            Some(ClipboardContent::Image(picture)) => {
-                copy_image(&picture, picture.width(), picture.height())
-            }
-            Some(ClipboardContent::Text(text)) => copy_text(&text.into()),
-            None => {}
-        }
-        self.as_mut().set_title(hub::read(Editor::title).into());
-        self.as_mut().set_hint(hub::read(Editor::hint).into());
-        self.as_mut().set_statistics(hub::read(Editor::statistics).into());
-        self.as_mut().set_notice(hub::read(Editor::notice).into());
-        self.as_mut().set_activity(hub::read(Editor::activity).into());
-        self.as_mut().set_badge(hub::read(Editor::badge).into());
-        self.as_mut().set_divider(hub::read(Editor::divider).unwrap_or(-1.0));
-        self.as_mut().set_has_error(hub::read(|editor| editor.has_error));
-        self.as_mut().set_working(hub::read(Editor::is_working));
-        self.set_progress(hub::read(Editor::progress).unwrap_or(-1.0));
+        self.as_mut().set_hint(hub::read(status::hint).into());
+        self.as_mut().set_statistics(hub::read(status::statistics).into());
+        self.as_mut().set_notice(hub::read(|workspace| workspace.notices.text()).into());
+        self.as_mut().set_activity(hub::read(status::activity).into());
+        self.as_mut().set_badge(hub::read(status::badge).into());
+        self.as_mut().set_divider(hub::read(status::divider).unwrap_or(-1.0));
+        self.as_mut().set_has_error(hub::read(|workspace| workspace.notices.has_error()));
+        self.as_mut().set_working(hub::read(|workspace| workspace.foreground_job().is_some()));
+        self.set_progress(hub::read(status::progress).unwrap_or(-1.0));
     }
 
     fn dismiss(&self) {
-        hub::change(Editor::dismiss_notices);
+        hub::send(Input::DismissNotices);
     }
 
     fn cancel(&self) {
-        hub::change(Editor::cancel_work);
+        hub::send(Input::CancelJob);
     }
 }

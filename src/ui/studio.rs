@@ -2,12 +2,12 @@
 
 use std::pin::Pin;
 
-use cxx_qt_lib::{QString, QStringList, QUrl};
+use cxx_qt_lib::{QList, QString, QStringList, QUrl};
 
-use super::convert::{local_path, string_list};
+use super::convert::{local_path, mirror_enum, string_list};
 use super::hub;
 use crate::edit::HistoryDirection;
-use crate::editor::{self, Editor, Intent, Request};
+use crate::editor::{Command, FileKind, Input, MenuList, OpenRequest, Views, Workspace};
 
 #[cxx_qt::bridge]
 pub mod qobject {
@@ -18,6 +18,89 @@ pub mod qobject {
         type QStringList = cxx_qt_lib::QStringList;
         include!("cxx-qt-lib/qurl.h");
         type QUrl = cxx_qt_lib::QUrl;
+        include!("cxx-qt-lib/qlist.h");
+        type QList_i32 = cxx_qt_lib::QList<i32>;
+    }
+
+    /// The editor's commands.
+    #[qenum(Studio)]
+    enum CommandId {
+        New,
+        ClearRecent,
+        Save,
+        SaveAs,
+        SaveImage,
+        CopyImage,
+        SaveAnimation,
+        Export,
+        CopyCode,
+        Undo,
+        Redo,
+        Duplicate,
+        Delete,
+        Hide,
+        Raise,
+        Lower,
+        EditShader,
+        DefaultLights,
+        Escape,
+        Turn,
+        Move,
+        Scale,
+        Probe,
+        Findings,
+        NextView,
+        PreviousView,
+        Wireframe,
+        Edges,
+        NormalArrows,
+        VertexNumbers,
+        UvLayout,
+        Split,
+        FrameSelection,
+        ResetCamera,
+        FromFront,
+        FromBack,
+        FromRight,
+        FromLeft,
+        FromTop,
+        FromBottom,
+        Orthographic,
+        Grid,
+        Crosshair,
+        Readout,
+        Lamps,
+        Play,
+        Rewind,
+    }
+
+    /// The menus whose entries the editor lists.
+    #[qenum(Studio)]
+    enum MenuListId {
+        AddShape,
+        AddLight,
+        AddShapeAtPointer,
+        AddLightAtPointer,
+        ChangeShape,
+        Examples,
+        ShaderExamples,
+        Lessons,
+        Views,
+        Mistakes,
+        Speeds,
+        Themes,
+        Languages,
+        Images,
+        Presets,
+    }
+
+    /// What a file dialog asks for.
+    #[qenum(Studio)]
+    enum FileKindId {
+        AnyFile,
+        ImageFile,
+        ModelFile,
+        ShaderFile,
     }
 
     #[auto_cxx_name]
@@ -25,35 +108,34 @@ pub mod qobject {
         #[qobject]
         #[qml_element]
         #[qml_singleton]
-        #[qproperty(QStringList, enabled)]
-        #[qproperty(QStringList, ticked)]
-        #[qproperty(QStringList, ticked_words)]
+        #[qproperty(QList_i32, enabled)]
+        #[qproperty(QList_i32, checked)]
+        #[qproperty(QStringList, checked_words)]
         #[qproperty(QStringList, recent)]
         #[qproperty(QString, step_to_undo)]
         #[qproperty(QString, step_to_redo)]
-        #[qproperty(QString, theme_choice)]
-        #[qproperty(QString, language_choice)]
         #[qproperty(QString, language)]
         #[qproperty(bool, dark)]
         #[qproperty(bool, has_object)]
         #[qproperty(bool, dragging)]
+        #[qproperty(bool, picking)]
         #[qproperty(bool, playing)]
         #[qproperty(bool, finished)]
         #[qproperty(f64, speed)]
         type Studio = super::StudioRust;
 
-        /// The words of one of the editor's lists, such as `shapes`.
+        /// The words of a list's entries.
         #[qinvokable]
-        fn words(self: &Studio, list: &QString) -> QStringList;
+        fn words(self: &Studio, list: MenuListId) -> QStringList;
         /// The English label of a word in a list, for `qsTr`.
         #[qinvokable]
-        fn label(self: &Studio, list: &QString, word: &QString) -> QString;
+        fn label(self: &Studio, list: MenuListId, word: &QString) -> QString;
         /// Does what a word of a list stands for.
         #[qinvokable]
-        fn pick(self: &Studio, list: &QString, word: &QString);
+        fn pick(self: &Studio, list: MenuListId, word: &QString);
         /// The name filters of a file dialog for `kind`.
         #[qinvokable]
-        fn file_filters(self: &Studio, kind: &QString) -> QStringList;
+        fn file_filters(self: &Studio, kind: FileKindId) -> QStringList;
         #[qinvokable]
         fn add_model(self: &Studio, url: &QUrl);
         #[qinvokable]
@@ -63,126 +145,148 @@ pub mod qobject {
         #[qinvokable]
         fn open_recent(self: &Studio, path: &QString);
         #[qinvokable]
-        fn add_shape(self: &Studio, word: &QString, at_pointer: bool);
+        fn run(self: &Studio, command: CommandId);
+        /// Sets `finished`, once any question about unsaved work is answered. The window's size is
+        /// remembered if it `is_windowed`.
         #[qinvokable]
-        fn add_light(self: &Studio, word: &QString, at_pointer: bool);
-        /// Runs a command that has no argument, by its name in the editor's table.
-        #[qinvokable]
-        fn run(self: &Studio, command: &QString);
-        #[qinvokable]
-        fn remember_size(self: &Studio, width: i32, height: i32);
-        /// Sets `finished`, once any question about unsaved work is answered.
-        #[qinvokable]
-        fn ask_to_quit(self: &Studio);
+        fn ask_to_quit(self: &Studio, is_windowed: bool, width: i32, height: i32);
     }
 
     impl cxx_qt::Threading for Studio {}
     impl cxx_qt::Initialize for Studio {}
 }
 
+mirror_enum!(Command, qobject::CommandId:
+    New ClearRecent Save SaveAs SaveImage CopyImage SaveAnimation Export CopyCode Undo Redo
+    Duplicate Delete Hide Raise Lower EditShader DefaultLights Escape Turn Move Scale Probe
+    Findings NextView PreviousView Wireframe Edges NormalArrows VertexNumbers UvLayout Split
+    FrameSelection ResetCamera FromFront FromBack FromRight FromLeft FromTop FromBottom
+    Orthographic Grid Crosshair Readout Lamps Play Rewind
+);
+mirror_enum!(MenuList, qobject::MenuListId:
+    AddShape AddLight AddShapeAtPointer AddLightAtPointer ChangeShape Examples ShaderExamples
+    Lessons Views Mistakes Speeds Themes Languages Images Presets
+);
+mirror_enum!(FileKind, qobject::FileKindId: AnyFile ImageFile ModelFile ShaderFile);
+
 /// The state behind the QML singleton `Studio`: what the menus show.
 #[derive(Default)]
 pub struct StudioRust {
-    /// The names of the enabled commands.
-    enabled: QStringList,
-    /// The names of the ticked commands.
-    ticked: QStringList,
-    /// The ticked list entries, each as `list:word`.
-    ticked_words: QStringList,
+    /// The `CommandId`s of the enabled commands.
+    enabled: QList<i32>,
+    /// The `CommandId`s of the commands that show a check mark.
+    checked: QList<i32>,
+    /// The list entries that show a check mark, each as its `MenuListId`, a colon and its word.
+    checked_words: QStringList,
     recent: QStringList,
     step_to_undo: QString,
     step_to_redo: QString,
-    theme_choice: QString,
-    language_choice: QString,
     /// The language in use.
     language: QString,
     dark: bool,
     has_object: bool,
     dragging: bool,
+    picking: bool,
     playing: bool,
     finished: bool,
     speed: f64,
 }
 
 impl cxx_qt::Initialize for qobject::Studio {
-    fn initialize(self: Pin<&mut Self>) {
-        hub::subscribe(self, Self::refresh);
+    fn initialize(mut self: Pin<&mut Self>) {
+        hub::deliver_through(self.as_mut());
+        hub::subscribe(self, Views::MENUS, Self::refresh);
     }
+}
+
+/// The ids of the commands that meet a `condition`.
+fn commands_where(condition: fn(Command, &Workspace) -> bool) -> QList<i32> {
+    hub::read(|workspace| {
+        let commands =
+            qobject::CommandId::ALL.iter().filter(|command| condition(**command, workspace));
+        Vec::from_iter(commands.map(|command| qobject::CommandId::from(*command).repr)).into()
+    })
+}
+
+fn checked_words(workspace: &Workspace) -> QStringList {
+    string_list(qobject::MenuListId::ALL.iter().flat_map(|list| {
+        let id = qobject::MenuListId::from(*list).repr;
+        list.checked_words(workspace).into_iter().map(move |word| format!("{id}:{word}"))
+    }))
+}
+
+fn entries(list: qobject::MenuListId) -> Vec<(String, String)> {
+    list.to_editor().map(MenuList::entries).unwrap_or_default()
 }
 
 impl qobject::Studio {
     fn refresh(mut self: Pin<&mut Self>) {
-        let step = |way| hub::read(|editor| editor.next_step(way).unwrap_or_default().into());
-        self.as_mut().set_enabled(string_list(hub::read(Editor::enabled_commands)));
-        self.as_mut().set_ticked(string_list(hub::read(Editor::ticked_commands)));
-        self.as_mut().set_ticked_words(string_list(hub::read(Editor::ticked_words)));
-        self.as_mut().set_recent(hub::read(|editor| string_list(&editor.preferences().recent)));
+        let step = |direction| {
+            hub::read(|workspace| {
+                workspace.document.next_step(direction).unwrap_or_default().into()
+            })
+        };
+        self.as_mut().set_enabled(commands_where(Command::is_enabled));
+        self.as_mut().set_checked(commands_where(Command::is_checked));
+        self.as_mut().set_checked_words(hub::read(checked_words));
+        self.as_mut()
+            .set_recent(hub::read(|workspace| string_list(&workspace.preferences.get().recent)));
         self.as_mut().set_step_to_undo(step(HistoryDirection::Back));
         self.as_mut().set_step_to_redo(step(HistoryDirection::Forward));
-        self.as_mut().set_theme_choice(hub::read(|editor| (&editor.preferences().theme).into()));
-        self.as_mut()
-            .set_language_choice(hub::read(|editor| (&editor.preferences().language).into()));
         self.as_mut().set_language(crate::text::language().into());
-        self.as_mut().set_dark(hub::read(Editor::is_dark));
-        self.as_mut().set_has_object(hub::read(|editor| editor.selected_object().is_some()));
-        self.as_mut().set_dragging(hub::read(Editor::is_in_gesture));
-        self.as_mut().set_playing(hub::read(|editor| editor.playback.is_playing));
-        self.as_mut().set_speed(hub::read(|editor| editor.playback.speed));
-        self.set_finished(hub::read(|editor| editor.is_finished));
+        self.as_mut().set_dark(hub::read(|workspace| workspace.preferences.is_dark()));
+        self.as_mut()
+            .set_has_object(hub::read(|workspace| workspace.document.selected_object().is_some()));
+        self.as_mut().set_dragging(hub::read(|workspace| workspace.document.is_in_gesture()));
+        self.as_mut().set_picking(hub::is_picking());
+        self.as_mut().set_playing(hub::read(|workspace| workspace.viewport.playback().is_playing));
+        self.as_mut().set_speed(hub::read(|workspace| workspace.viewport.playback().speed));
+        self.set_finished(hub::read(|workspace| workspace.is_finished));
     }
 
-    fn words(&self, list: &QString) -> QStringList {
-        string_list(editor::menu(&list.to_string()).into_iter().map(|(word, _)| word))
+    fn words(&self, list: qobject::MenuListId) -> QStringList {
+        string_list(entries(list).into_iter().map(|(word, _)| word))
     }
 
-    fn label(&self, list: &QString, word: &QString) -> QString {
-        let entry = editor::menu(&list.to_string())
-            .into_iter()
-            .find(|(entry_word, _)| *entry_word == word.to_string());
+    fn label(&self, list: qobject::MenuListId, word: &QString) -> QString {
+        let word = word.to_string();
+        let entry = entries(list).into_iter().find(|(known, _)| *known == word);
         entry.map(|(_, label)| label.into()).unwrap_or_default()
     }
 
-    fn pick(&self, list: &QString, word: &QString) {
-        hub::change(|editor| editor.pick(&list.to_string(), &word.to_string()));
+    fn pick(&self, list: qobject::MenuListId, word: &QString) {
+        if let Some(list) = list.to_editor() {
+            hub::send(Input::Choose(list, word.to_string()));
+        }
     }
 
-    fn file_filters(&self, kind: &QString) -> QStringList {
-        string_list(crate::editor::file_filters(&kind.to_string()))
+    fn file_filters(&self, kind: qobject::FileKindId) -> QStringList {
+        string_list(kind.to_editor().into_iter().flat_map(FileKind::name_filters))
     }
 
     fn add_model(&self, url: &QUrl) {
-        hub::change(|editor| editor.add_model(local_path(url)));
+        hub::send(Input::AddModel(local_path(url)));
     }
 
     fn open(&self, url: &QUrl) {
-        hub::change(|editor| editor.request(Intent::Open(Request::of(local_path(url)))));
+        hub::send(Input::Open(OpenRequest::of(local_path(url))));
     }
 
     fn open_texture_set(&self, map: &QUrl) {
-        hub::change(|editor| editor.open_texture_set(&local_path(map)));
+        hub::send(Input::OpenTextureSet(local_path(map)));
     }
 
     fn open_recent(&self, path: &QString) {
-        hub::change(|editor| editor.request(Intent::Open(Request::of(path.to_string()))));
+        hub::send(Input::Open(OpenRequest::of(path.to_string())));
     }
 
-    fn add_shape(&self, word: &QString, at_pointer: bool) {
-        hub::change(|editor| editor.add_shape(&word.to_string(), at_pointer));
+    fn run(&self, command: qobject::CommandId) {
+        if let Some(command) = command.to_editor() {
+            hub::send(Input::Command(command));
+        }
     }
 
-    fn add_light(&self, word: &QString, at_pointer: bool) {
-        hub::change(|editor| editor.add_light(&word.to_string(), at_pointer));
-    }
-
-    fn run(&self, command: &QString) {
-        hub::change(|editor| editor.run(&command.to_string()));
-    }
-
-    fn remember_size(&self, width: i32, height: i32) {
-        hub::change(|editor| editor.remember_size(glam::ivec2(width, height).as_uvec2()));
-    }
-
-    fn ask_to_quit(&self) {
-        hub::change(Editor::ask_to_quit);
+    fn ask_to_quit(&self, is_windowed: bool, width: i32, height: i32) {
+        hub::send(Input::Quit(is_windowed.then(|| glam::ivec2(width, height).as_uvec2())));
     }
 }

@@ -4,6 +4,7 @@ use zbus::blocking::{Connection, Proxy};
 use zbus::zvariant::OwnedValue;
 
 use super::hub;
+use crate::editor::Message;
 
 const SETTING: (&str, &str) = ("org.freedesktop.appearance", "color-scheme");
 const PREFERS_DARK: u32 = 1;
@@ -31,5 +32,5 @@ fn watch() -> zbus::Result<()> {
 
 fn apply(scheme: &OwnedValue) {
     let is_dark = scheme.downcast_ref::<u32>() == Ok(PREFERS_DARK);
-    hub::deliver(|editor| editor.is_system_dark = is_dark);
+    hub::post(Message::SystemTheme { is_dark });
 }

@@ -1,6 +1,7 @@
 //! The viewport item: it holds the frame to draw, and passes input on to the editor.
 
 use std::pin::Pin;
+use std::time::Instant;
 
 use cxx_qt::CxxQtType;
 use cxx_qt_lib::{KeyboardModifier, MouseButton, QList, QPointF, QUrl};
@@ -9,7 +10,7 @@ use glam::DVec2;
 use super::convert::{self, point};
 use super::hub;
 use super::render_thread::{RenderThread, new_render_thread};
-use crate::editor::{Button, Editor, Fly, Modifiers};
+use crate::editor::{Button, Fly, Input, Message, Modifiers, PointerEvent, Views, Workspace};
 use crate::frame::Frame;
 
 #[cxx_qt::bridge]
@@ -49,6 +50,10 @@ pub mod qobject {
         #[qproperty(bool, ready)]
         type Viewport = super::ViewportRust;
 
+        /// A right click has been handled, and the context menu should open.
+        #[qsignal]
+        fn context_menu_requested(self: Pin<&mut Viewport>);
+
         #[cxx_override]
         fn create_renderer(self: &Viewport) -> *mut FramebufferRenderer;
         #[qinvokable]
@@ -59,9 +64,8 @@ pub mod qobject {
         fn press(self: &Viewport, button: i32, modifiers: i32, at: QPointF);
         #[qinvokable]
         fn drag(self: &Viewport, modifiers: i32, at: QPointF);
-        /// Handles a button's release, and returns whether to open the context menu.
         #[qinvokable]
-        fn release(self: &Viewport, button: i32, at: QPointF) -> bool;
+        fn release(self: &Viewport, button: i32, at: QPointF);
         #[qinvokable]
         fn lose_pointer(self: &Viewport);
         /// Handles the mouse wheel. `angle` is in eighths of a degree, as Qt gives it.
@@ -93,19 +97,32 @@ pub struct ViewportRust {
     pub frame: Option<Frame>,
     moving: bool,
     ready: bool,
+    /// How many of the editor's requests for the context menu have been passed on.
+    context_menu_requests: u32,
 }
 
 impl cxx_qt::Initialize for qobject::Viewport {
     fn initialize(self: Pin<&mut Self>) {
-        hub::subscribe(self, Self::refresh);
+        hub::subscribe(self, Views::FRAME, Self::refresh);
     }
 }
 
 impl qobject::Viewport {
     fn refresh(mut self: Pin<&mut Self>) {
-        let (frame, is_moving) = hub::read(|editor| (editor.frame(), editor.is_moving()));
+        let (frame, is_moving, requests) = hub::read(|Workspace { document, viewport, .. }| {
+            (
+                viewport.frame(document),
+                viewport.is_moving(document),
+                viewport.context_menu_requests(),
+            )
+        });
         self.as_mut().set_moving(is_moving);
         self.as_mut().set_ready(frame.is_some());
+        if std::mem::replace(&mut self.as_mut().rust_mut().context_menu_requests, requests)
+            != requests
+        {
+            self.as_mut().context_menu_requested();
+        }
         if frame != self.frame {
             self.as_mut().rust_mut().frame = frame;
             self.update();
@@ -117,52 +134,52 @@ impl qobject::Viewport {
     }
 
     fn tick(&self) {
-        hub::change(|_| ());
+        hub::update(Message::Tick(Instant::now()));
     }
 
     fn resized(&self, width: f64, height: f64) {
-        hub::change(|editor| editor.resize(DVec2::new(width, height)));
+        hub::update(Message::Resize(DVec2::new(width, height)));
     }
 
     fn press(&self, button: i32, modifiers: i32, at: QPointF) {
-        hub::change(|editor| editor.press(to_button(button), to_modifiers(modifiers), point(at)));
+        let event = PointerEvent::Press(to_button(button), to_modifiers(modifiers), point(at));
+        hub::send(Input::Pointer(event));
     }
 
     fn drag(&self, modifiers: i32, at: QPointF) {
-        hub::change(|editor| editor.drag(to_modifiers(modifiers), point(at)));
+        hub::send(Input::Pointer(PointerEvent::Move(to_modifiers(modifiers), point(at))));
     }
 
-    fn release(&self, button: i32, at: QPointF) -> bool {
-        hub::change(|editor| editor.release(to_button(button), point(at)))
+    fn release(&self, button: i32, at: QPointF) {
+        hub::send(Input::Pointer(PointerEvent::Release(to_button(button), point(at))));
     }
 
     fn lose_pointer(&self) {
-        hub::change(Editor::lose_pointer);
+        hub::send(Input::Pointer(PointerEvent::Lost));
     }
 
     fn wheel(&self, angle: f64, modifiers: i32, at: QPointF) {
         const NOTCH: f64 = 120.0;
-        hub::change(|editor| editor.wheel(angle / NOTCH, to_modifiers(modifiers), point(at)));
+        let modifiers = to_modifiers(modifiers);
+        hub::send(Input::Wheel { notches: angle / NOTCH, modifiers, at: point(at) });
     }
 
     fn pinch(&self, scale: f64, at: QPointF) {
-        hub::change(|editor| editor.pinch(scale, point(at)));
+        hub::send(Input::Pinch { scale, at: point(at) });
     }
 
     fn drop_files(&self, urls: &QList<QUrl>, at: QPointF) {
-        hub::change(|editor| {
-            editor.drop_files(urls.iter().map(convert::local_path).collect(), point(at))
-        });
+        hub::send(Input::Drop(urls.iter().map(convert::local_path).collect(), point(at)));
     }
 
     fn key(&self, key: i32, modifiers: i32, is_down: bool) -> bool {
-        let Some(fly) = to_fly(key) else { return false };
-        hub::change(|editor| editor.fly_key(fly, to_modifiers(modifiers), is_down));
+        let Some(key) = to_fly(key) else { return false };
+        hub::send(Input::FlyKey { key, modifiers: to_modifiers(modifiers), is_down });
         true
     }
 
     fn stop_flying(&self) {
-        hub::change(|editor| editor.navigator.stop());
+        hub::send(Input::StopFlying);
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 /// The folders under `src` that have no circles. A `mod.rs` counts as importing the modules that it
 /// declares, so those must not import from it.
-const FOLDERS: [&str; 2] = ["gl", "render"];
+const FOLDERS: [&str; 3] = ["gl", "render", "editor"];
 
 /// The source of each file, by its module's path, such as `render::passes`.
 type Modules = BTreeMap<String, String>;

@@ -49,7 +49,12 @@ fn an_orbit_past_straight_down_holds_its_heading_and_distance() {
 fn pan_and_zoom_keep_a_point_under_the_pointer() {
     let mut editor = opened("example:earth");
     let origin = |editor: &Editor| {
-        editor.frame().unwrap().view(editor.aspect()).project(DVec3::ZERO).unwrap()
+        editor
+            .frame()
+            .unwrap()
+            .view(editor.workspace().viewport.aspect())
+            .project(DVec3::ZERO)
+            .unwrap()
     };
     editor.stroke(Button::Middle, NONE, CENTRE, CENTRE + dvec2(100.0, -200.0));
     assert!(origin(&editor).abs_diff_eq(dvec2(0.2, 0.5), 1e-9));
@@ -87,13 +92,13 @@ fn dragging_the_selection_turns_it_and_alt_orbits_instead() {
 #[test]
 fn escape_takes_back_the_drag() {
     let mut editor = opened("example:earth");
-    let scene = editor.scene.clone();
+    let scene = editor.scene().clone();
     editor.press(Button::Left, NONE, CENTRE);
     editor.drag(NONE, CORNER);
-    assert_ne!(editor.scene, scene);
-    editor.escape();
+    assert_ne!(*editor.scene(), scene);
+    editor.run(Command::Escape);
     editor.drag(NONE, CENTRE + 50.0);
-    assert_eq!(editor.scene, scene);
+    assert_eq!(*editor.scene(), scene);
 }
 
 #[test]
@@ -104,9 +109,9 @@ fn the_spin_follows_time_and_speed_and_waits_for_a_held_button() {
     editor.pass(5.0);
     assert!(!editor.is_moving());
     editor.release(Button::Middle, CORNER);
-    editor.playback.speed = 2.0;
+    editor.pick(MenuList::Speeds, "2");
     editor.pass(1.0);
-    assert_eq!(editor.playback.time, 3.0);
+    assert_eq!(editor.workspace().viewport.time(), 3.0);
 }
 
 #[test]
@@ -115,12 +120,12 @@ fn a_repeating_key_does_not_start_a_stopped_flight_again() {
     let mut flies_after = |seconds, is_stopped| {
         editor.fly_key(Fly::Back, NONE, true);
         if is_stopped {
-            editor.navigator.stop();
+            editor.navigator().stop();
         }
         editor.fly_key(Fly::Back, NONE, false);
         editor.pass(seconds);
         editor.fly_key(Fly::Back, NONE, true);
-        editor.navigator.is_flying()
+        editor.document().camera().navigator().is_flying()
     };
     assert!(flies_after(0.01, false));
     assert!(!flies_after(0.01, true));

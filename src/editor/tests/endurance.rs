@@ -27,7 +27,7 @@ fn a_thousand_edits_and_two_hundred_reloads_leak_no_gl_objects() {
     fs::write(folder.path().join("scene.toml"), SCENE).unwrap();
     write_files(folder.path(), 0);
     let mut editor = opened(folder.path().join("scene.toml"));
-    let ball = editor.scene.objects[2].id;
+    let ball = editor.scene().objects[2].id;
     let counts = Headless::run(|gl| {
         let mut renderer = Renderer::new(gl)?;
         let target = Target::flat(gl, UVec2::splat(32))?;
@@ -40,9 +40,9 @@ fn a_thousand_edits_and_two_hundred_reloads_leak_no_gl_objects() {
                         editor.select(Some(ball));
                         editor.type_in(&editor.field("Segments"), 0, &(40 + round).to_string());
                     }
-                    1 | 4 => editor.run("wireframe"),
-                    2 => editor.run("duplicate"),
-                    3 => editor.run("delete"),
+                    1 | 4 => editor.run(Command::Wireframe),
+                    2 => editor.run(Command::Duplicate),
+                    3 => editor.run(Command::Delete),
                     _ => {
                         write_files(folder.path(), round);
                         editor.reload_assets();
@@ -50,7 +50,7 @@ fn a_thousand_edits_and_two_hundred_reloads_leak_no_gl_objects() {
                 }
                 editor.settle();
                 let frame = editor.frame().unwrap();
-                assert!(frame.render_scene != before && !editor.has_error, "{round} {step}");
+                assert!(frame.render_scene != before && !editor.has_error(), "{round} {step}");
                 renderer.draw(&frame, target.destination(), 1.0)?;
             }
             counts.push((round % 100 == 0 || round == 2).then(|| gl.live_objects()));

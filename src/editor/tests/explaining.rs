@@ -10,7 +10,7 @@ impl Editor {
     fn draw(&mut self) {
         self.settle();
         let frame = self.frame().unwrap();
-        let size = self.viewport.as_uvec2();
+        let size = self.workspace().viewport.size().as_uvec2();
         let report = Headless::run(|gl| {
             Renderer::new(gl)?.draw(&frame, Target::flat(gl, size)?.destination(), 1.0)
         });
@@ -22,18 +22,21 @@ impl Editor {
         self.check_when_still();
         self.settle();
         let headings =
-            self.card("findings").into_iter().filter(|line| line.style == Style::Heading);
-        headings.map(|line| line.text).filter(|_| !self.badge().is_empty()).collect()
+            self.card(Card::Findings).into_iter().filter(|line| line.style == Style::Heading);
+        headings
+            .map(|line| line.text)
+            .filter(|_| !status::badge(self.workspace()).is_empty())
+            .collect()
     }
 
     fn probe_text(&mut self) -> String {
         self.draw();
-        crate::explain::as_text(&self.card("probe"))
+        crate::explain::as_text(&self.card(Card::Probe))
     }
 }
 
 #[test]
-fn each_cure_takes_its_finding_away_and_undo_brings_it_back() {
+fn each_fix_takes_its_finding_away_and_undo_brings_it_back() {
     let light = |keys: &str| format!("camera = {{}}\n{BALL}[[light]]\n{keys}");
     for (code, scene) in [
         ("behind-camera", format!("camera = {{}}\n{BALL}position = [0, 0, 8]")),
@@ -74,28 +77,28 @@ fn each_cure_takes_its_finding_away_and_undo_brings_it_back() {
         ),
     ] {
         let mut editor = with_scene(&scene);
-        editor.run("findings");
+        editor.run(Command::Findings);
         assert_eq!(editor.codes(), [code], "{scene}");
-        assert!(editor.card("findings").iter().any(|line| line.style == Style::Fix(0)), "{scene}");
-        let before = (editor.scene.clone(), editor.camera());
-        editor.apply_cure(0);
+        assert!(editor.card(Card::Findings).iter().any(|line| line.style == Style::Fix(0)), "{scene}");
+        let before = (editor.scene().clone(), editor.camera());
+        editor.send(Input::ApplyFix(0));
         assert_eq!(editor.codes(), [""; 0], "{scene}");
-        editor.run("undo");
-        assert_eq!((editor.scene.clone(), editor.camera()), before, "{scene}");
+        editor.run(Command::Undo);
+        assert_eq!((editor.scene().clone(), editor.camera()), before, "{scene}");
     }
 }
 
 #[test]
-fn a_cure_of_an_older_scene_is_not_applied() {
+fn a_fix_of_an_older_scene_is_not_applied() {
     let mut editor = with_scene(&format!("{BALL}scale = [1, 0, 1]"));
-    editor.run("findings");
+    editor.run(Command::Findings);
     assert_eq!(editor.codes(), ["zero-scale"]);
     editor.type_in(&editor.field("Scale"), 0, "3");
-    let typed = editor.scene.clone();
-    editor.apply_cure(0);
+    let typed = editor.scene().clone();
+    editor.send(Input::ApplyFix(0));
     assert!(
-        editor.scene == typed
-            && editor.card("findings").iter().all(|line| line.style != Style::Fix(0))
+        *editor.scene() == typed
+            && editor.card(Card::Findings).iter().all(|line| line.style != Style::Fix(0))
     );
 }
 
@@ -103,10 +106,10 @@ fn a_cure_of_an_older_scene_is_not_applied() {
 fn what_the_user_has_looked_away_from_is_no_finding() {
     let mut editor =
         with_scene(&format!("camera.position = [0, 0, 9]\n{BALL}{BALL}position = [3, 0, 0]"));
-    editor.run("findings");
-    editor.navigator.pose.camera.fov = 10.0;
+    editor.run(Command::Findings);
+    editor.navigator().pose.camera.fov = 10.0;
     assert_eq!(editor.codes(), [""; 0]);
-    editor.navigator.pose.camera.yaw = 90.0;
+    editor.navigator().pose.camera.yaw = 90.0;
     assert_eq!(editor.codes(), ["behind-camera"; 2]);
 }
 
@@ -115,7 +118,7 @@ fn the_probe_follows_a_click_a_dragged_light_and_the_crosshair() {
     let mut editor = with_scene(&format!(
         "camera = {{}}\n{BALL}[[light]]\ntype = 'point'\nposition = [0.6, 0.3, 1.5]"
     ));
-    editor.run("probe");
+    editor.run(Command::Probe);
     assert!(editor.probe_text().starts_with("Pixel (500, 400)"));
     editor.stroke(Button::Left, NONE, CENTRE + 50.0, CENTRE + 50.0);
     let before = editor.probe_text();
@@ -133,46 +136,47 @@ fn the_probe_follows_a_click_a_dragged_light_and_the_crosshair() {
     editor.fly_key(Fly::Back, NONE, true);
     editor.pass(0.1);
     assert!(editor.probe_text().starts_with("Pixel (500, 400)"));
-    editor.run("escape");
-    assert!(editor.probe_text().is_empty() && editor.ticked_commands().contains(&"turn"));
+    editor.run(Command::Escape);
+    assert!(editor.probe_text().is_empty() && Command::Turn.is_checked(editor.workspace()));
 }
 
 #[test]
 fn a_part_of_a_card_is_copied_without_its_heading() {
     let mut editor = opened("shape:box");
-    editor.run("probe");
+    editor.run(Command::Probe);
     editor.draw();
-    let lines = editor.card("probe");
-    editor.copy_lines(&lines, lines.iter().rposition(|line| line.style == Style::Heading));
-    let Some(ClipboardContent::Text(text)) = editor.exporting.clipboard.take() else { panic!() };
+    let lines = editor.card(Card::Probe);
+    let heading = lines.iter().rposition(|line| line.style == Style::Heading);
+    editor.send(Input::CopyLines { lines, heading });
+    let Some(ClipboardContent::Text(text)) = editor.take_clipboard() else { panic!() };
     assert!(text.trim().starts_with("mat4 model") && text.matches(");").count() == 3);
 }
 
 #[test]
 fn a_mistake_opens_a_split_whose_drag_is_one_step() {
     let mut editor = opened("shape:sphere");
-    editor.pick("mistakes", "gamma");
-    editor.pick("mistakes", "winding");
+    editor.pick(MenuList::Mistakes, "gamma");
+    editor.pick(MenuList::Mistakes, "winding");
     editor.settle();
     assert_eq!(
-        (editor.divider(), editor.card("lesson")[0].text.as_str()),
+        (status::divider(editor.workspace()), editor.card(Card::Lesson)[0].text.as_str()),
         (Some(0.5), "Wrong gamma")
     );
     editor.stroke(Button::Left, NONE, dvec2(503.0, 700.0), dvec2(250.0, 600.0));
-    assert_eq!(editor.divider(), Some(0.25));
-    editor.run("undo");
-    assert_eq!(editor.divider(), Some(0.5));
-    editor.close_card("lesson");
-    assert!(editor.card("lesson").is_empty());
-    editor.panel.folded.clear();
+    assert_eq!(status::divider(editor.workspace()), Some(0.25));
+    editor.run(Command::Undo);
+    assert_eq!(status::divider(editor.workspace()), Some(0.5));
+    editor.send(Input::CloseCard(Card::Lesson));
+    assert!(editor.card(Card::Lesson).is_empty());
+    editor.unfold_all();
     editor.choose(&editor.field("Mistake"), 0);
-    assert!(editor.scene.render.is_empty());
+    assert!(editor.scene().render.is_empty());
 }
 
 #[test]
 fn one_light_is_chosen_by_its_name_or_else_by_its_index() {
     let mut editor = with_scene("light = [{ type = 'spot', name = 'Lamp' }, { type = 'point' }]");
-    editor.panel.folded.clear();
+    editor.unfold_all();
     for (index, expected) in [
         (1, Some(crate::param::Value::Text("Lamp".into()))),
         (2, Some(crate::param::Value::Number(1.0))),
@@ -181,9 +185,9 @@ fn one_light_is_chosen_by_its_name_or_else_by_its_index() {
         editor.choose(&editor.field("One light"), index);
         editor.settle();
         assert_eq!(
-            editor.scene.render.given_value(&crate::scene::debug_settings::ONLY_LIGHT),
+            editor.scene().render.given_value(&crate::scene::debug_settings::ONLY_LIGHT),
             expected.as_ref()
         );
-        assert_eq!(editor.field("One light").chosen, index as i32);
+        assert_eq!(editor.field("One light").chosen(), index);
     }
 }

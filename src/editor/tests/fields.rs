@@ -7,14 +7,14 @@ fn a_number_may_have_a_comma_a_unit_or_a_typographic_minus() {
         [("Radius", " 1,5 ", "1.5"), ("Rotation", "−30°", "-30"), ("Spin", "1e2 °/s", "100")]
     {
         assert!(editor.type_in(&editor.field(label), 0, typed));
-        assert_eq!(editor.field(label).texts[0], shown);
+        assert_eq!(editor.field(label).texts()[0], shown);
     }
 }
 
 #[test]
 fn a_wrong_value_is_refused_in_place_with_its_reason() {
     let mut editor = opened("shape:sphere");
-    let scene = editor.scene.clone();
+    let scene = editor.scene().clone();
     for (label, typed, reason) in [
         ("Radius", "-1", "out of range"),
         ("Radius", "nan", "not a finite number"),
@@ -25,21 +25,21 @@ fn a_wrong_value_is_refused_in_place_with_its_reason() {
         assert!(!editor.type_in(&editor.field(label), 0, typed));
         assert!(editor.field(label).refusal.contains(reason), "{typed}");
     }
-    assert_eq!(editor.scene, scene);
+    assert_eq!(*editor.scene(), scene);
 }
 
 #[test]
 fn a_drag_follows_the_pointer_within_the_range_and_a_reset_undoes_it() {
     let mut editor = opened("shape:sphere");
-    editor.begin_gesture();
+    editor.send(Input::BeginGesture);
     for (pixels, shown) in [(40.0, "70"), (-4000.0, "3"), (4.0, "61")] {
         editor.drag_field(&editor.field("Segments"), 0, pixels);
-        assert_eq!(editor.field("Segments").texts, [shown]);
+        assert_eq!(editor.field("Segments").texts(), [shown]);
     }
-    editor.end_gesture();
+    editor.send(Input::EndGesture);
     editor.reset_field(&editor.field("Segments"));
     assert_eq!(
-        (editor.field("Segments").texts, editor.field("Segments").can_reset),
+        (editor.field("Segments").texts(), editor.field("Segments").can_reset),
         (vec!["60".into()], false)
     );
 }
@@ -49,7 +49,7 @@ fn the_part_chooser_turns_the_material_fields_to_one_part() {
     let mut editor = opened("shape:cylinder");
     editor.choose(&editor.field("Part"), 2);
     editor.pick_color(&editor.field("Diffuse"), "FF0000");
-    assert_eq!(editor.field("Diffuse").preview, "#ff0000");
+    assert_eq!(editor.field("Diffuse").control.preview(), "#ff0000");
     let object = editor.selected_object().unwrap();
     assert!(object.material.is_empty() && object.parts.keys().eq(&["top".into()]));
 }
@@ -59,8 +59,8 @@ fn camera_fields_move_the_camera() {
     let mut editor = opened("example:earth");
     editor.choose(&editor.field("Camera"), 1);
     editor.type_in(&editor.field("Target"), 0, "3");
-    assert_eq!(editor.field("Yaw").texts, ["-45"]);
-    assert_eq!(editor.readout()[1], "Yaw -45.000°  Pitch 0.000°  FOV 45°");
+    assert_eq!(editor.field("Yaw").texts(), ["-45"]);
+    assert_eq!(status::readout(editor.workspace())[1], "Yaw -45.000°  Pitch 0.000°  FOV 45°");
 }
 
 /// Reads the keys without our scene reader, from the scenes that a release must keep opening.
@@ -69,7 +69,7 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
     use std::collections::BTreeSet;
 
     use crate::edit::Table;
-    use crate::editor::fields::Address;
+    use crate::editor::field::Address;
 
     fn gather(name: &str, item: &toml_edit::Item, keys: &mut BTreeSet<String>) {
         let list = item.clone().into_array_of_tables().unwrap_or_default();
@@ -94,7 +94,7 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
             std::fs::read_to_string(&path).unwrap().parse().unwrap();
         gather("", document.as_item(), &mut in_files);
         let mut editor = opened(path);
-        editor.panel.folded.clear();
+        editor.unfold_all();
         for row in editor.list_rows() {
             editor.select(Some(row.id));
             in_fields.extend(editor.fields().iter().filter_map(|field| {
@@ -138,24 +138,24 @@ fn input_that_outruns_the_window_s_rows_is_not_lost() {
     let mut editor = opened("shape:sphere");
     let (position, segments) = (editor.field("Position"), editor.field("Segments"));
     for (axis, typed) in ["1", "2", "3"].into_iter().enumerate() {
-        editor.on_field(&position, |editor, field| editor.type_in(field, axis, typed));
+        editor.type_in(&position, axis, typed);
     }
-    editor.on_field(&segments, |editor, field| editor.type_in(field, 0, "12"));
-    editor.on_field(&segments, |editor, field| editor.step_field(field, 0, 1.0));
-    assert_eq!(editor.field("Position").texts, ["1", "2", "3"]);
-    assert_eq!(editor.field("Segments").texts, ["13"]);
+    editor.type_in(&segments, 0, "12");
+    editor.step_field(&segments, 0, 1.0);
+    assert_eq!(editor.field("Position").texts(), ["1", "2", "3"]);
+    assert_eq!(editor.field("Segments").texts(), ["13"]);
 }
 
 #[test]
 fn a_switch_that_is_flipped_twice_by_its_command_leaves_nothing_to_save() {
     let mut editor = with_scene("");
-    ["wireframe", "wireframe", "next-view", "previous-view"]
-        .iter()
-        .for_each(|name| editor.run(name));
+    [Command::Wireframe, Command::Wireframe, Command::NextView, Command::PreviousView]
+        .into_iter()
+        .for_each(|command| editor.run(command));
     assert!(!editor.has_unsaved_changes());
-    editor.run("previous-view");
+    editor.run(Command::PreviousView);
     editor.settle();
-    assert!(editor.hint().starts_with("Specular alone"));
+    assert!(status::hint(editor.workspace()).starts_with("Specular alone"));
 }
 
 #[test]
@@ -177,11 +177,11 @@ fn a_key_without_effect_says_so_and_a_new_light_shows_its_fields_from_the_top() 
     assert!(editor.field("Shading").remark.contains("No effect"));
     assert_eq!(editor.field("Roughness").remark, "");
     for _ in 0..2 {
-        let before = editor.field_rewinds();
-        editor.add_light("point", false);
-        assert_ne!(editor.field_rewinds(), before);
+        let before = editor.workspace().inspector.scroll_requests();
+        editor.pick(MenuList::AddLight, "point");
+        assert_ne!(editor.workspace().inspector.scroll_requests(), before);
     }
-    let before = editor.field_rewinds();
-    editor.select(Some(editor.scene.lights()[0].id));
-    assert_eq!(editor.field_rewinds(), before);
+    let before = editor.workspace().inspector.scroll_requests();
+    editor.select(Some(editor.scene().lights()[0].id));
+    assert_eq!(editor.workspace().inspector.scroll_requests(), before);
 }

@@ -16,7 +16,7 @@ fn with_box(more: &str) -> Editor {
 fn with_light(keys: &str) -> Editor {
     let mut editor =
         with_box(&format!("position = [0, 0, -9]\n[[light]]\nposition = [0, 0, 0]\n{keys}"));
-    editor.select(Some(editor.scene.lights()[0].id));
+    editor.select(Some(editor.scene().lights()[0].id));
     editor
 }
 
@@ -29,20 +29,22 @@ impl Editor {
     }
 
     fn selected(&self, param: &crate::param::AnyParam) -> Vec<f64> {
-        self.scene.settings(self.selection.unwrap()).unwrap().value(param).numbers()
+        self.scene().settings(self.selection().unwrap()).unwrap().value(param).numbers()
     }
 }
 
 #[test]
 fn an_arrow_moves_along_its_axis_as_far_as_the_pointer_and_snaps_with_control() {
-    for projection in ["", "orthographic"] {
+    for is_orthographic in [false, true] {
         let mut editor = with_box("");
-        editor.run(projection);
-        editor.run("move");
+        if is_orthographic {
+            editor.run(Command::Orthographic);
+        }
+        editor.run(Command::Move);
         editor.pull(NONE, [[60.0, 0.0], [160.0, 70.0]]);
         let position = DVec3::from_slice(&editor.selected(&object::POSITION));
         assert!(position.abs_diff_eq(DVec3::X * 100.0 / PIXELS_PER_UNIT, 1e-3), "{position}");
-        editor.run("undo");
+        editor.run(Command::Undo);
         editor.pull(CONTROL, [[0.0, 60.0], [30.0, 200.0]]);
         assert_eq!(editor.selected(&object::POSITION), [0.0, 0.4, 0.0]);
     }
@@ -52,7 +54,7 @@ fn an_arrow_moves_along_its_axis_as_far_as_the_pointer_and_snaps_with_control() 
 fn under_move_the_object_itself_stays_under_the_pointer() {
     let mut editor = with_box("");
     editor.stroke(Button::Left, NONE, CORNER, CORNER + dvec2(-90.0, 70.0));
-    editor.run("move");
+    editor.run(Command::Move);
     editor.pull(NONE, [[0.0, 0.0], [-200.0, 150.0]]);
     let pixel = editor.screen().pixel(DVec3::from_slice(&editor.selected(&object::POSITION)));
     assert!(pixel.unwrap().distance(CENTRE - dvec2(200.0, 150.0)) < 1.0);
@@ -63,7 +65,7 @@ fn a_ring_turns_by_the_angle_swept_and_edge_on_by_the_way_along_it() {
     let mut editor = with_box("");
     editor.pull(NONE, [[59.4, 59.4], [-100.0, 100.0]]);
     assert_eq!(editor.selected(&object::ROTATION), [0.0, 0.0, 90.0]);
-    editor.run("undo");
+    editor.run(Command::Undo);
     // 180 pixels on a ring of 84 are 123°.
     editor.pull(CONTROL, [[-50.0, 0.0], [130.0, 0.0]]);
     assert_eq!(editor.selected(&object::ROTATION), [0.0, 120.0, 0.0]);
@@ -72,7 +74,7 @@ fn a_ring_turns_by_the_angle_swept_and_edge_on_by_the_way_along_it() {
 #[test]
 fn a_knob_stretches_the_objects_own_axis_and_the_ring_all_three() {
     let mut editor = with_box("rotation = [0, 0, 90]");
-    editor.run("scale");
+    editor.run(Command::Scale);
     editor.pull(NONE, [[0.0, 84.0], [0.0, 126.0]]);
     assert_eq!(editor.selected(&object::SCALE), [1.5, 1.0, 1.0]);
     editor.pull(CONTROL, [[101.0, 0.0], [204.0, 0.0]]);
@@ -84,15 +86,15 @@ fn a_light_is_aimed_moved_and_widened() {
     let mut editor = with_light("type = 'spot'\ndirection = [2, 0, 0]");
     editor.pull(NONE, [[59.4, 59.4], [-100.0, 100.0]]);
     assert_eq!(editor.selected(&light::DIRECTION), [0.0, 1.0, 0.0]);
-    editor.run("scale");
+    editor.run(Command::Scale);
     editor.pull(CONTROL, [[101.0, 0.0], [204.0, 0.0]]);
     assert_eq!([&light::INNER, &light::OUTER].map(|angle| editor.selected(angle)[0]), [25.0, 30.0]);
 
     let mut editor = with_light("type = 'point'\nattenuation = [1, 2, 8]");
-    editor.run("scale");
+    editor.run(Command::Scale);
     editor.pull(CONTROL, [[101.0, 0.0], [204.0, 0.0]]);
     assert_eq!(editor.selected(&light::ATTENUATION), [1.0, 1.0, 2.0]);
-    editor.run("turn");
+    editor.run(Command::Turn);
     editor.pull(CONTROL, [[60.0, 0.0], [360.0, 0.0]]);
     assert_eq!(
         editor.selected(&light::POSITION),
@@ -105,7 +107,7 @@ fn a_light_is_aimed_moved_and_widened() {
 fn a_point_light_shows_where_a_tenth_of_it_is_left() {
     // 1 + 4.5·d + 4.5·d² is 10 at d = 1.
     let editor = with_light("type = 'point'\nattenuation = [1, 4.5, 4.5]");
-    let strokes = editor.gizmos().strokes;
+    let strokes = editor.frame().unwrap().gizmos.strokes;
     let is_drawn = |units: f64| {
         strokes
             .iter()
@@ -133,7 +135,7 @@ fn the_tips_of_the_gizmo_give_the_six_straight_views() {
                 && camera.front().abs_diff_eq(-side, 1e-9),
             "{side}"
         );
-        assert!(camera.up().abs_diff_eq(up, 1e-9) && editor.selection.is_some());
+        assert!(camera.up().abs_diff_eq(up, 1e-9) && editor.selection().is_some());
     }
 }
 
@@ -142,18 +144,18 @@ fn an_orthographic_view_keeps_the_size_at_the_pivot_and_zooms_toward_the_pointer
     let mut editor = with_box("");
     let point = dvec3(0.5, 0.25, 0.0);
     let pixel = editor.screen().pixel(point).unwrap();
-    editor.run("orthographic");
+    editor.run(Command::Orthographic);
     assert!(editor.screen().pixel(point.with_z(-7.0)).unwrap().distance(pixel) < 1e-6);
     editor.pinch(2.0, pixel);
     assert!(editor.screen().pixel(DVec3::ZERO).unwrap().distance(2.0 * CENTRE - pixel) < 1e-6);
-    editor.run("orthographic");
+    editor.run(Command::Orthographic);
     assert!(editor.screen().pixel(point).unwrap().distance(pixel) < 1e-6);
 }
 
 #[test]
 fn a_directional_lamp_that_is_moved_goes_on_shining_at_the_same_point() {
     let mut editor = with_light("type = 'directional'\ndirection = [0, 0, -2]");
-    editor.run("move");
+    editor.run(Command::Move);
     editor.pull(CONTROL, [[60.0, 0.0], [360.0, 0.0]]);
     assert_eq!(editor.selected(&light::POSITION), [1.0, 0.0, 0.0]);
     let found = DVec3::from_slice(&editor.selected(&light::DIRECTION));

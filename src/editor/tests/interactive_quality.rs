@@ -35,7 +35,7 @@ fn an_lod_is_drawn_until_the_motion_stops() {
     assert!(editor.lod_triangle_count().unwrap() < 40_000 && editor.is_moving());
     // The LOD's quick frames say nothing about the full mesh.
     editor.drew_in(5);
-    assert!(editor.statistics().starts_with("319,200 triangles · simplified"));
+    assert!(status::statistics(editor.workspace()).starts_with("319,200 triangles · simplified"));
     editor.pass(0.29);
     assert!(editor.lod_triangle_count().is_some());
     editor.pass(0.02);
@@ -74,7 +74,7 @@ fn the_probe_and_views_of_triangles_keep_the_real_mesh() {
     frame.gizmos.probed = Some(CENTRE);
     assert!(frame.with_lods(400).is_none());
     editor.release(Button::Left, CORNER - 20.0);
-    editor.run("wireframe");
+    editor.run(Command::Wireframe);
     editor.settle();
     editor.wheel(1.0, NONE, CENTRE);
     assert!(editor.is_moving() && editor.lod_triangle_count().is_none());

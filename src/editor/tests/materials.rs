@@ -1,13 +1,12 @@
 use std::path::PathBuf;
 
 use super::*;
-use crate::edit::Table;
 use crate::formats::presets::PRESETS;
 use crate::formats::texture_set::source;
 use crate::param::Value;
 use crate::scene::Object;
 use crate::scene::material::*;
-use crate::scene::render::{ENVIRONMENT, FLOOR};
+use crate::scene::render::ENVIRONMENT;
 
 fn maps(names: &str) -> (tempfile::TempDir, Vec<PathBuf>) {
     let folder = tempfile::tempdir().unwrap();
@@ -21,12 +20,12 @@ fn maps(names: &str) -> (tempfile::TempDir, Vec<PathBuf>) {
 impl Editor {
     fn shown_choice(&self, label: &str) -> String {
         let field = self.field(label);
-        field.texts[field.chosen as usize].clone()
+        field.texts()[field.chosen()].clone()
     }
 
     fn choose_text(&mut self, label: &str, text: &str) {
         let field = self.field(label);
-        self.choose(&field, field.texts.iter().position(|option| option == text).unwrap());
+        self.choose(&field, field.texts().iter().position(|option| option == text).unwrap());
     }
 }
 
@@ -44,17 +43,17 @@ fn dropped_maps_become_one_material_whose_files_can_be_sorted_again() {
                 .map(|name| editor.shown_choice(name))
         };
         assert_eq!(roles(&editor), ["Base colour", "Left out", "Left out", "Normal (OpenGL)"]);
-        assert!(editor.notice().contains("both claim") && editor.scene.objects.len() == 1);
+        assert!(editor.notice().contains("both claim") && editor.scene().objects.len() == 1);
 
         editor.choose_text("a_color.png", "Base colour");
         editor.choose_text("a_height.png", "Gloss");
         editor.choose_text("a_normal.png", "Normal (DirectX)");
         assert_eq!(roles(&editor), ["Left out", "Base colour", "Gloss", "Normal (DirectX)"]);
         assert_eq!(
-            editor.scene.objects[0].material.image(&BASE_COLOR_MAP),
+            editor.scene().objects[0].material.image(&BASE_COLOR_MAP),
             Some(&source(&paths[1]))
         );
-        editor.run("undo");
+        editor.run(Command::Undo);
         assert_eq!(editor.shown_choice("a_normal.png"), "Normal (OpenGL)");
     }
 }
@@ -65,11 +64,11 @@ fn one_dropped_file_goes_where_its_name_says_if_the_material_has_that_map() {
     let mut editor = opened("shape:sphere");
     paths.iter().for_each(|path| editor.drop_files(vec![path.clone()], CENTRE));
     editor.settle();
-    let material = &editor.scene.objects[0].material;
+    let material = &editor.scene().objects[0].material;
     let found = [
         material.image(&NORMAL_MAP),
         material.image(&DIFFUSE_MAP),
-        editor.scene.render.image(&ENVIRONMENT),
+        editor.scene().render.image(&ENVIRONMENT),
     ];
     assert!(
         found.into_iter().eq(paths
@@ -87,34 +86,36 @@ fn a_preset_replaces_the_material_and_a_metal_brings_the_studio() {
     let named = |name| PRESETS.iter().position(|preset| preset.name() == name).unwrap();
     editor.choose(&editor.field("Preset"), named("Jade"));
     assert_eq!(
-        (editor.field("Preset").texts, editor.field("Shininess").texts),
+        (editor.field("Preset").texts(), editor.field("Shininess").texts()),
         (vec!["Jade".into()], vec!["12.8".into()])
     );
-    assert!(editor.field("Diffuse map").texts == [""] && !editor.scene.render.has(&ENVIRONMENT));
+    assert!(
+        editor.field("Diffuse map").texts() == [""] && !editor.scene().render.has(&ENVIRONMENT)
+    );
     editor.choose(&editor.field("Preset"), named("Gold"));
-    assert_eq!(editor.field("Environment").texts, ["builtin:studio"]);
-    assert_eq!(menu("presets").len(), 36);
+    assert_eq!(editor.field("Environment").texts(), ["builtin:studio"]);
+    assert_eq!(MenuList::Presets.entries().len(), 36);
 }
 
 #[test]
 fn switching_the_model_there_and_back_loses_nothing() {
     let mut editor = opened("example:earth");
-    let first = editor.scene.objects[0].material_of(None);
+    let first = editor.scene().objects[0].material_of(None);
     let model = editor.shown_choice("Model");
     editor.choose_text("Model", "PBR");
-    assert_eq!(editor.field("Colour map").texts, ["builtin:earth"]);
+    assert_eq!(editor.field("Colour map").texts(), ["builtin:earth"]);
     for other in ["Phong", "Blinn", "Unlit", &model] {
         editor.choose_text("Model", other);
     }
     assert_eq!(
-        editor.scene.objects[0].material_of(None),
-        first.with(&MODEL, editor.scene.objects[0].material.get(&MODEL))
+        editor.scene().objects[0].material_of(None),
+        first.with(&MODEL, editor.scene().objects[0].material.get(&MODEL))
     );
 }
 
 #[test]
 fn parts_keep_their_maps_when_the_whole_is_changed_under_another_model() {
-    let mut object = Object::clone(&opened("example:can").scene.objects[0]);
+    let mut object = Object::clone(&opened("example:can").scene().objects[0]);
     let maps = |object: &Object, map| {
         let parts = [None, Some("side"), Some("top"), Some("bottom")];
         parts.map(|part| object.material_of(part).image(map).cloned())
@@ -137,7 +138,8 @@ fn an_exr_file_that_is_named_as_a_map_is_no_panorama() {
     let mut editor = opened("shape:sphere");
     let is_sky = paths.iter().map(|path| {
         editor.drop_files(vec![path.clone()], CENTRE);
-        editor.scene.render.has(&ENVIRONMENT)
+        editor.settle();
+        editor.scene().render.has(&ENVIRONMENT)
     });
     assert!(is_sky.eq([false, false, true]));
 }
@@ -146,9 +148,7 @@ fn an_exr_file_that_is_named_as_a_map_is_no_panorama() {
 fn a_floor_without_shadows_says_so_while_it_is_on() {
     let mut editor = opened("shape:sphere");
     for is_on in [true, false] {
-        editor.command(String::new(), |scene| {
-            scene.set(Table::Render, &FLOOR, Some(Value::Switch(is_on)))
-        });
+        editor.choose(&editor.field("Shadow floor"), is_on.into());
         editor.settle();
         assert_eq!(editor.notice().contains("no light casts shadows"), is_on);
     }
@@ -160,20 +160,20 @@ fn open_texture_set_puts_the_set_on_the_selected_object_as_one_step() {
     let mut editor = with_scene(
         "[[object]]\nshape.type = 'box'\n[[object]]\nshape.type = 'cone'\nposition = [3, 0, 0]",
     );
-    let before = editor.scene.clone();
+    let before = editor.scene().clone();
     editor.select(Some(before.objects[1].id));
-    editor.open_texture_set(&paths[1]);
+    editor.send(Input::OpenTextureSet(paths[1].clone()));
     editor.settle();
-    assert!(editor.scene.objects[0] == before.objects[0]);
-    assert_eq!(editor.scene.objects[1].material.image(&BASE_COLOR_MAP), Some(&source(&paths[0])));
+    assert!(editor.scene().objects[0] == before.objects[0]);
+    assert_eq!(editor.scene().objects[1].material.image(&BASE_COLOR_MAP), Some(&source(&paths[0])));
     assert_eq!(editor.shown_choice("a_normal.png"), "Normal (OpenGL)");
-    editor.run("undo");
-    assert!(editor.scene == before);
+    editor.run(Command::Undo);
+    assert!(*editor.scene() == before);
 
     editor.select(None);
-    editor.open_texture_set(&paths[1]);
+    editor.send(Input::OpenTextureSet(paths[1].clone()));
     editor.settle();
-    let [sphere] = &editor.scene.objects[..] else { panic!("the set has no scene of its own") };
+    let [sphere] = &editor.scene().objects[..] else { panic!("the set has no scene of its own") };
     assert_eq!(sphere.material.image(&NORMAL_MAP), Some(&source(&paths[1])));
 }
 
@@ -188,22 +188,22 @@ fn a_dropped_normal_map_gets_the_convention_of_its_pixels() {
         studs.save(&paths[0]).unwrap();
         editor.drop_files(paths.clone(), CENTRE);
         editor.settle();
-        assert_eq!(editor.scene.objects[0].material.get(&NORMAL_CONVENTION).word(), convention);
+        assert_eq!(editor.scene().objects[0].material.get(&NORMAL_CONVENTION).word(), convention);
     }
 }
 
 #[test]
-fn a_colour_map_that_was_left_out_is_a_finding_with_a_cure() {
+fn a_colour_map_that_was_left_out_is_a_finding_with_a_fix() {
     let (folder, paths) = maps("a_farbe.png a_rough.png");
     image::RgbImage::from_pixel(2, 2, [150, 90, 60].into()).save(&paths[0]).unwrap();
     let mut editor = opened(folder.path());
     let is_found = |editor: &mut Editor| {
         editor.check_when_still();
         editor.settle();
-        editor.badge() == "1 finding"
+        status::badge(editor.workspace()) == "1 finding"
     };
     assert!(is_found(&mut editor));
-    editor.apply_cure(0);
+    editor.send(Input::ApplyFix(0));
     editor.settle();
     assert_eq!(editor.shown_choice("a_farbe.png"), "Base colour");
     assert!(!is_found(&mut editor));

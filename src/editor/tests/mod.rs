@@ -1,5 +1,6 @@
 mod camera;
 mod commands;
+mod driver;
 mod endurance;
 mod explaining;
 mod fields;
@@ -7,6 +8,7 @@ mod handles;
 mod history;
 mod interactive_quality;
 mod materials;
+mod messages;
 mod models;
 mod persistence;
 mod random;
@@ -14,18 +16,22 @@ mod shading;
 mod shapes;
 mod watching;
 
-use std::time::Duration;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use glam::dvec2;
+use glam::{DVec2, dvec2};
 
 use super::*;
+use crate::render::Report;
+use crate::scene::{Id, Scene};
 
 const NONE: Modifiers = Modifiers { shift: false, control: false, alt: false };
 const CENTRE: DVec2 = dvec2(500.0, 400.0);
 const CORNER: DVec2 = dvec2(900.0, 700.0);
 
 fn opened(input: impl Into<std::ffi::OsString>) -> Editor {
-    opened_with(Places::default(), input)
+    opened_with(SystemAccess::default(), input)
 }
 
 /// An editor that has opened the scene `text`, which lacks only its `version` line.
@@ -35,47 +41,10 @@ fn with_scene(text: &str) -> Editor {
     opened(file.path())
 }
 
-fn opened_with(places: Places, input: impl Into<std::ffi::OsString>) -> Editor {
-    let mut editor = Editor::new(Arc::new(|| ()), places);
+fn opened_with(system: SystemAccess, input: impl Into<std::ffi::OsString>) -> Editor {
+    let mut editor = Editor::new(Arc::new(|| ()), system);
     editor.resize(CENTRE * 2.0);
-    editor.open(Request::of(input));
+    editor.send(Input::Start(OpenRequest::of(input)));
     editor.settle();
     editor
-}
-
-impl Editor {
-    fn settle(&mut self) {
-        while self.is_working()
-            || self.saving.job.is_some()
-            || self.recovery.is_writing()
-            || self.measuring.job.is_some()
-            || self.is_checking()
-            || self.is_rereading()
-        {
-            std::thread::sleep(Duration::from_millis(1));
-            self.collect();
-        }
-    }
-
-    fn pass(&mut self, seconds: f64) {
-        self.advance(self.advanced_at + Duration::from_secs_f64(seconds));
-    }
-
-    fn stroke(&mut self, button: Button, modifiers: Modifiers, from: DVec2, to: DVec2) -> bool {
-        self.press(button, modifiers, from);
-        (1..=4).for_each(|step| self.drag(modifiers, from.lerp(to, f64::from(step) / 4.0)));
-        self.release(button, to)
-    }
-
-    fn camera(&self) -> crate::scene::Camera {
-        self.navigator.pose.camera
-    }
-
-    fn field(&self, label: &str) -> Field {
-        self.fields().into_iter().find(|field| field.label == label).unwrap()
-    }
-
-    fn names(&self) -> Vec<String> {
-        self.list_rows().into_iter().map(|row| row.name).collect()
-    }
 }

@@ -11,7 +11,7 @@ fn middle(editor: &Editor) -> DVec3 {
     editor
         .render_scene()
         .unwrap()
-        .object_bounds_of(editor.selection.unwrap())
+        .object_bounds_of(editor.selection().unwrap())
         .unwrap()
         .sphere(0.0)
         .centre
@@ -36,7 +36,7 @@ fn a_model_that_is_dropped_with_its_files_opens_framed_and_stands_up_in_one_clic
     assert_eq!(middle(&editor), DVec3::new(1.0, 1.5, -1.5));
     for _ in 0..2 {
         assert!(editor.screen().pixel(middle(&editor)).unwrap().abs_diff_eq(CENTRE, 1e-6));
-        editor.run("undo");
+        editor.run(Command::Undo);
         editor.settle();
     }
 }
@@ -56,7 +56,7 @@ fn a_model_in_another_format_is_no_map_and_the_last_picture_stays() {
 
 #[test]
 fn a_model_turns_and_grows_about_its_middle() {
-    for tool in ["turn", "scale"] {
+    for tool in [Command::Turn, Command::Scale] {
         let mut editor = opened(HOUSE);
         let before = middle(&editor);
         editor.run(tool);
@@ -64,7 +64,7 @@ fn a_model_turns_and_grows_about_its_middle() {
         editor.settle();
         assert!(
             editor.has_unsaved_changes() && middle(&editor).abs_diff_eq(before, 1e-9),
-            "{tool}"
+            "{tool:?}"
         );
     }
 }
@@ -72,14 +72,14 @@ fn a_model_turns_and_grows_about_its_middle() {
 #[test]
 fn the_fields_show_a_models_own_material_until_it_is_replaced() {
     let mut editor = opened(FEATURES);
-    assert_eq!(editor.field("Part").texts, ["Whole object", "Tiles", "Glass \"1\"", "default"]);
+    assert_eq!(editor.field("Part").texts(), ["Whole object", "Tiles", "Glass \"1\"", "default"]);
     editor.choose(&editor.field("Part"), 1);
     assert_eq!(
-        [editor.field("Map repeats").texts, editor.field("Metallic").texts],
+        [editor.field("Map repeats").texts(), editor.field("Metallic").texts()],
         [vec!["2", "2"], vec!["0"]]
     );
     assert!(
-        editor.field("Colour map").preview.starts_with("data:")
+        editor.field("Colour map").control.preview().starts_with("data:")
             && !editor.field("Colour map").can_reset
     );
     editor.choose(&editor.field("Preset"), 0);
@@ -101,8 +101,8 @@ fn the_fields_show_a_models_own_material_until_it_is_replaced() {
     editor.settle();
     let again = opened(folder.path().join("a.toml"));
     assert_eq!(
-        (&again.scene.objects[0].parts, again.notice()),
-        (&editor.scene.objects[0].parts, String::new())
+        (&again.scene().objects[0].parts, again.notice()),
+        (&editor.scene().objects[0].parts, String::new())
     );
 }
 
@@ -123,7 +123,7 @@ fn another_file_takes_the_name_and_leaves_no_part_behind() {
 fn the_view_goes_through_each_of_a_models_cameras() {
     let mut editor = opened(FEATURES);
     assert_eq!(
-        (editor.field("View").texts, editor.field("View").chosen),
+        (editor.field("View").texts(), editor.field("View").chosen()),
         (vec!["Free".into(), "Eye".into(), "Plan".into()], 1)
     );
     editor.choose(&editor.field("View"), 2);
@@ -136,14 +136,14 @@ fn the_view_goes_through_each_of_a_models_cameras() {
 #[test]
 fn a_model_is_added_beside_the_scene_in_one_step() {
     let mut editor = opened("shape:sphere");
-    editor.add_model(HOUSE.into());
+    editor.send(Input::AddModel(HOUSE.into()));
     editor.settle();
     assert!(editor.names() == ["Sphere", "house"] && middle(&editor).x > 3.0);
     assert_eq!(
         editor.hit(editor.screen().pixel(middle(&editor) - DVec3::Z).unwrap()).map(|hit| hit.id),
-        editor.selection
+        editor.selection()
     );
-    editor.run("undo");
+    editor.run(Command::Undo);
     assert!(!editor.has_unsaved_changes());
 }
 
@@ -166,11 +166,11 @@ fn points_can_be_clicked_and_a_missing_texture_has_a_placeholder() {
     .unwrap();
     std::fs::write(folder.path().join("a.mtl"), "newmtl a\nmap_Kd gone.png").unwrap();
     let editor = opened(folder.path().join("a.obj"));
-    assert!(editor.statistics().starts_with("3 points · M"));
+    assert!(status::statistics(editor.workspace()).starts_with("3 points · M"));
     assert!(editor.hit(CENTRE + 2.0).is_some() && editor.hit(CENTRE + 30.0).is_none());
     assert!(
         editor.notice().contains("gone.png")
-            && !editor.has_error
+            && !editor.has_error()
             && editor.render_scene().unwrap().batches[0].draws[0].0.has_maps()
     );
 }
@@ -183,11 +183,11 @@ fn a_model_for_printing_keeps_its_axes_whether_or_not_it_is_stood_up() {
             editor.choose(&editor.field("Z is up"), 1);
             editor.settle();
         }
-        editor.run("export");
+        editor.run(Command::Export);
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("tower.stl");
         editor.type_in(&editor.form_fields()[0], 0, path.to_str().unwrap());
-        editor.submit_form(false);
+        editor.submit_form();
         editor.settle();
         let half_extent =
             opened(&path).render_scene().unwrap().object_bounds[0].bounding_box.half_extent;

@@ -19,37 +19,37 @@ const SCENES: [&str; 8] = [
     "example:shapes",
     "shape:box",
 ];
-const COMMANDS: [&str; 13] = [
-    "undo",
-    "redo",
-    "duplicate",
-    "delete",
-    "hide",
-    "raise",
-    "lower",
-    "turn",
-    "move",
-    "scale",
-    "wireframe",
-    "default-lights",
-    "escape",
+const COMMANDS: [Command; 13] = [
+    Command::Undo,
+    Command::Redo,
+    Command::Duplicate,
+    Command::Delete,
+    Command::Hide,
+    Command::Raise,
+    Command::Lower,
+    Command::Turn,
+    Command::Move,
+    Command::Scale,
+    Command::Wireframe,
+    Command::DefaultLights,
+    Command::Escape,
 ];
 const TEXTS: [&str; 9] =
     ["0", "1", "0.25", "7", "-3,5", "1e-3", "名 \"a\" # \\ '", "", "two\nlines"];
 
 fn act(editor: &mut Editor, kind: u8, [a, b, c]: [Index; 3]) {
-    let word = |list: &str| a.get(&menu(list)).0.clone();
+    let word = |list: MenuList| a.get(&list.entries()).0.clone();
     let field = a.get(&editor.fields()).clone();
     let row = |index: Index, editor: &Editor| index.index(editor.list_rows().len() + 1);
     match kind {
-        0 => editor.add_shape(&word("shapes"), false),
-        1 => editor.add_light(&word("lights"), false),
-        2 => editor.change_shape(&word("shapes")),
+        0 => editor.pick(MenuList::AddShape, &word(MenuList::AddShape)),
+        1 => editor.pick(MenuList::AddLight, &word(MenuList::AddLight)),
+        2 => editor.pick(MenuList::ChangeShape, &word(MenuList::AddShape)),
         3 | 4 => editor.select(editor.list_rows().get(row(a, editor)).map(|row| row.id)),
         5..8 => editor.run(COMMANDS[a.index(COMMANDS.len())]),
         8 => {
-            if let Some(id) = editor.selection {
-                editor.move_to_row(id, row(b, editor));
+            if let Some(id) = editor.selection() {
+                editor.send(Input::MoveToRow(id, row(b, editor)));
             }
         }
         9 if field.can_reset => editor.reset_field(&field),
@@ -63,17 +63,22 @@ fn act(editor: &mut Editor, kind: u8, [a, b, c]: [Index; 3]) {
             editor.stroke(Button::Left, NONE, from + offset(b), from + offset(c));
         }
         _ => match field.control {
-            "profile" => editor.add_point(&field, dvec2(0.6, b.index(100) as f64 / 100.0)),
-            "color" if kind < 14 => editor.pick_color(&field, "#12ab34"),
-            "numbers" | "slider" | "color" | "text" => {
+            Control::Profile { .. } => {
+                editor.add_point(&field, dvec2(0.6, b.index(100) as f64 / 100.0))
+            }
+            Control::Color { .. } if kind < 14 => editor.pick_color(&field, "#12ab34"),
+            Control::Numbers(_)
+            | Control::Slider { .. }
+            | Control::Color { .. }
+            | Control::Text(_) => {
                 _ = editor.type_in(&field, b.index(3), TEXTS[c.index(TEXTS.len())])
             }
-            "image" if kind < 14 => {
+            Control::Image { .. } if kind < 14 => {
                 editor.pick_file(&field, Path::new("tests/fixtures/version-1/tile.png"))
             }
-            "image" => editor.pick_builtin_image(&field, ["die-1", ""][b.index(2)]),
-            "button" => {}
-            "preset" => editor.choose(&field, b.index(36)),
+            Control::Image { .. } => editor.pick_builtin_image(&field, ["die-1", ""][b.index(2)]),
+            Control::Button(_) => {}
+            Control::Preset(_) => editor.choose(&field, b.index(36)),
             _ => editor.choose(&field, b.index(4)),
         },
     }
@@ -102,25 +107,25 @@ proptest! {
     ) {
         let mut editor = opened(input);
         let text = |editor: &Editor, scene: &Scene| {
-            editor.document.original.rewritten(scene, Path::new("tests/other.toml")).unwrap()
+            editor.document().file().original.rewritten(scene, Path::new("tests/other.toml")).unwrap()
         };
-        let (first, first_text) = (editor.scene.clone(), text(&editor, &editor.scene).text);
+        let (first, first_text) = (editor.scene().clone(), text(&editor, editor.scene()).text);
         actions.into_iter().for_each(|(kind, indices)| act(&mut editor, kind, indices));
 
-        let last = Scene { camera: editor.camera_to_save(), ..Scene::clone(&editor.scene) };
+        let last = Scene { camera: editor.document().camera().table_to_save(), ..Scene::clone(editor.scene()) };
         let saved = text(&editor, &last);
         let read = saved.read(&[]).map(|(scene, _)| anonymous(scene));
         prop_assert_eq!(read, Ok(anonymous(last)), "{}", saved.text);
 
-        let last = editor.scene.clone();
-let mut steps = 0;
+        let last = editor.scene().clone();
+        let mut steps = 0;
         while editor.next_step(HistoryDirection::Back).is_some() {
-            editor.run("undo");
+            editor.run(Command::Undo);
             steps += 1;
         }
-        prop_assert!(editor.scene == first && !editor.has_unsaved_changes());
-        prop_assert_eq!(text(&editor, &editor.scene).text, first_text);
-        (0..steps).for_each(|_| editor.run("redo"));
-        prop_assert_eq!(editor.scene, last);
+        prop_assert!(*editor.scene() == first && !editor.has_unsaved_changes());
+        prop_assert_eq!(text(&editor, editor.scene()).text, first_text);
+        (0..steps).for_each(|_| editor.run(Command::Redo));
+        prop_assert_eq!(editor.scene(), &last);
     }
 }

@@ -17,7 +17,7 @@ fn written(folder: &Path, name: &str, text: &str) -> PathBuf {
 fn dropped(editor: &mut Editor, paths: &[&PathBuf]) -> [String; 2] {
     editor.drop_files(paths.iter().copied().cloned().collect(), CENTRE);
     editor.settle();
-    ["Fragment", "Vertex"].map(|label| editor.field(label).texts[0].clone())
+    ["Fragment", "Vertex"].map(|label| editor.field(label).texts()[0].clone())
 }
 
 #[test]
@@ -27,7 +27,15 @@ fn each_uniform_gets_a_field_by_its_type_whose_value_is_undone_and_saved() {
     dropped(&mut editor, &[&written(folder.path(), "a.frag", KNOBS)]);
     let shown = |editor: &Editor, label| {
         let field = editor.field(label);
-        format!("{} {}", field.control, field.texts.join(" "))
+        let control = match field.control {
+            Control::Slider { .. } => "slider",
+            Control::Numbers(_) => "numbers",
+            Control::Switch(_) => "switch",
+            Control::Color { .. } => "color",
+            Control::Image { .. } => "image",
+            _ => "other",
+        };
+        format!("{control} {}", field.texts().join(" "))
     };
     let labels = ["gain", "steps", "isOn", "shift", "axis", "tint", "inkColor", "grain"];
     assert_eq!(
@@ -50,13 +58,13 @@ fn each_uniform_gets_a_field_by_its_type_whose_value_is_undone_and_saved() {
         !editor.type_in(&editor.field("gain"), 0, "3")
             && !editor.type_in(&editor.field("steps"), 0, "1.5")
     );
-    editor.begin_gesture();
+    editor.send(Input::BeginGesture);
     editor.drag_field(&editor.field("gain"), 0, 50.0);
-    editor.end_gesture();
-    assert_eq!((shown(&editor, "gain"), editor.field("gain").chosen), ("slider 1".into(), 500));
-    editor.run("undo");
+    editor.send(Input::EndGesture);
+    assert_eq!(editor.field("gain").control, Control::Slider { number: 1.0, fraction: 0.5 });
+    editor.run(Command::Undo);
     assert_eq!(shown(&editor, "gain"), "slider 0.5");
-    editor.run("redo");
+    editor.run(Command::Redo);
     editor.step_field(&editor.field("steps"), 0, -5.0);
     editor.choose(&editor.field("isOn"), 1);
     editor.type_in(&editor.field("shift"), 1, "1");
@@ -66,7 +74,7 @@ fn each_uniform_gets_a_field_by_its_type_whose_value_is_undone_and_saved() {
     editor.settle();
 
     let again = opened(folder.path().join("a.toml"));
-    assert_eq!((again.notice(), again.field("isOn").chosen), (String::new(), 1));
+    assert_eq!((again.notice(), again.field("isOn").chosen()), (String::new(), 1));
     assert_eq!(
         labels.map(|label| shown(&again, label)),
         [
@@ -119,10 +127,10 @@ fn a_dropped_shader_gets_the_vertex_shader_that_feeds_it() {
     assert!(editor.notice().contains("of one kind"));
 
     let inputs = ["example:shapes".into(), plain.into()].into();
-    editor.open(Request { inputs, ..Request::default() });
+    editor.open(OpenRequest { inputs, ..OpenRequest::default() });
     editor.settle();
     assert!(
-        editor.scene.objects.len() > 1
+        editor.scene().objects.len() > 1
             && editor
                 .render_scene()
                 .unwrap()
@@ -138,11 +146,11 @@ fn edit_as_shader_writes_a_pair_asks_before_it_replaces_one_and_is_undone() {
         editor.settle();
         editor.choose(&editor.field("GLSL"), 0);
         editor.type_in(&editor.form_fields()[0], 0, folder.path().join("mine").to_str().unwrap());
-        editor.submit_form(false);
+        editor.submit_form();
         editor.settle();
     };
     let mut editor = opened("example:can");
-    let before = editor.scene.clone();
+    let before = editor.scene().clone();
     write(&mut editor);
     let material = &editor.selected_object().unwrap().material;
     assert_eq!(
@@ -151,11 +159,11 @@ fn edit_as_shader_writes_a_pair_asks_before_it_replaces_one_and_is_undone() {
     );
     assert!(editor.render_scene().unwrap().materials().all(|material| material.shader().is_some()));
     assert_eq!(
-        (editor.notice(), &editor.field("GLSL").texts[0][..]),
+        (editor.notice(), &editor.field("GLSL").texts()[0][..]),
         (String::new(), "Open in Editor")
     );
-    editor.run("undo");
-    assert_eq!(editor.scene, before);
+    editor.run(Command::Undo);
+    assert_eq!(*editor.scene(), before);
 
     write(&mut editor);
     assert_eq!(editor.question().unwrap().title, "Replace mine.vert, mine.frag?");
@@ -164,13 +172,14 @@ fn edit_as_shader_writes_a_pair_asks_before_it_replaces_one_and_is_undone() {
     write(&mut editor);
     assert!(editor.question().unwrap().title.contains("mine.frag"));
     editor.answer(1);
+    editor.settle();
     assert_eq!(
         fs::read_to_string(folder.path().join("mine.frag")).unwrap(),
         include_str!("../../../assets/shaders/toon.frag")
     );
 
     let editor = with_scene("[[object]]\nshape.type = 'box'\nmaterial.model = 'pbr'");
-    assert!(!editor.enabled_commands().contains(&"edit-shader"));
+    assert!(!editor.is_enabled(Command::EditShader));
 }
 
 #[test]
@@ -197,12 +206,12 @@ fn a_value_that_its_shader_no_longer_takes_can_be_reset() {
 fn a_fragment_shader_from_its_field_brings_its_partner_and_a_broken_one_is_no_all_clear() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = opened("example:shader-phong");
-    editor.select(Some(editor.scene.objects[0].id));
+    editor.select(Some(editor.scene().objects[0].id));
     written(folder.path(), "a.vert", "in vec4 aPos; void main() { gl_Position = aPos; }");
     let fragment = written(folder.path(), "a.frag", "out vec4 c; void main() { c = oops; }");
     editor.pick_file(&editor.field("Fragment"), &fragment);
     editor.settle();
-    assert_eq!(editor.field("Vertex").texts, ["a.vert"]);
+    assert_eq!(editor.field("Vertex").texts(), ["a.vert"]);
     let lines = crate::explain::check::all_clear(editor.render_scene().unwrap());
     assert!(crate::explain::as_text(&lines).contains("oops"));
 }

@@ -4,10 +4,10 @@ use super::*;
 fn a_tolerance_and_a_count_take_each_others_place() {
     let mut editor = opened("shape:cylinder");
     editor.type_in(&editor.field("Segments"), 0, "6");
-    assert_eq!(editor.field("Tolerance").texts, ["0.134"], "1 − cos 30°");
+    assert_eq!(editor.field("Tolerance").texts(), ["0.134"], "1 − cos 30°");
     editor.type_in(&editor.field("Tolerance"), 0, "0.08");
     assert_eq!(
-        (editor.field("Segments").texts, editor.field("Segments").can_reset),
+        (editor.field("Segments").texts(), editor.field("Segments").can_reset),
         (vec!["8".into()], false)
     );
     assert!(
@@ -20,15 +20,15 @@ fn any_shape_can_be_changed_to_any_other_and_keeps_what_suits_it() {
     let mut editor = with_scene(
         "[[object]]\nshape = { type = 'cylinder', radius = 3, segments = 5, normals = 'flat' }",
     );
-    editor.change_shape("torus");
+    editor.pick(MenuList::ChangeShape, "torus");
     assert_eq!(
-        ["Radius", "Tube", "Segments"].map(|label| editor.field(label).texts.concat()),
+        ["Radius", "Tube", "Segments"].map(|label| editor.field(label).texts().concat()),
         ["3", "0.9", "5"]
     );
-    let words = menu("shapes");
+    let words = MenuList::AddShape.entries();
     for (from, to) in words.iter().flat_map(|from| words.iter().map(move |to| (from, to))) {
-        editor.change_shape(&from.0);
-        editor.change_shape(&to.0);
+        editor.pick(MenuList::ChangeShape, &from.0);
+        editor.pick(MenuList::ChangeShape, &to.0);
         assert_eq!(editor.list_rows()[0].icon, to.0);
     }
 }
@@ -37,16 +37,18 @@ fn any_shape_can_be_changed_to_any_other_and_keeps_what_suits_it() {
 fn the_points_of_a_profile_are_dragged_added_and_removed() {
     let mut editor =
         with_scene("[[object]]\nshape = { type = 'lathe', profile = [[1, -2], [1, 2]] }");
-    let profile = |editor: &Editor| editor.field("Profile").numbers;
+    let profile = |editor: &Editor| editor.field("Profile").control.numbers();
     // The graph is 5 units high and 6 wide.
-    assert_eq!(editor.field("Profile").texts[1], "0.66667 0.1 1 2");
-    editor.begin_gesture();
+    let Control::Profile { positions, .. } = editor.field("Profile").control else { panic!() };
+    assert!(positions[1].abs_diff_eq(dvec2(2.0 / 3.0, 0.1), 1e-9));
+    assert_eq!(editor.field("Profile").texts()[1], "1, 2");
+    editor.send(Input::BeginGesture);
     for place in [dvec2(0.9, 0.0), dvec2(0.75, 0.3)] {
         editor.move_point(&editor.field("Profile"), 1, place);
     }
-    editor.end_gesture();
+    editor.send(Input::EndGesture);
     assert_eq!(profile(&editor), [1.0, -2.0, 1.5, 1.0]);
-    editor.run("undo");
+    editor.run(Command::Undo);
     editor.add_point(&editor.field("Profile"), dvec2(0.55, 0.5));
     editor.remove_point(&editor.field("Profile"), 0);
     editor.remove_point(&editor.field("Profile"), 0);
@@ -61,12 +63,12 @@ fn the_measure_section_follows_the_selection_and_its_edits() {
     editor.type_in(&editor.field("Segments"), 0, "4");
     editor.settle();
     // A square prism has 2/π of its cylinder's volume.
-    assert_eq!(editor.field("Volume").texts, ["4 (36% below exact)"]);
-    editor.add_shape("box", false);
+    assert_eq!(editor.field("Volume").texts(), ["4 (36% below exact)"]);
+    editor.pick(MenuList::AddShape, "box");
     editor.select(None);
     editor.settle();
     assert_eq!(
-        ["Objects", "Triangles", "Highest"].map(|label| editor.field(label).texts.concat()),
+        ["Objects", "Triangles", "Highest"].map(|label| editor.field(label).texts().concat()),
         ["2", "24", "3, 1, 1"]
     );
 }
@@ -75,17 +77,17 @@ fn the_measure_section_follows_the_selection_and_its_edits() {
 fn the_selection_is_exported_in_the_format_that_the_name_ends_in() {
     let mut editor = opened("example:shapes");
     let folder = tempfile::tempdir().unwrap();
-    editor.select(Some(editor.scene.objects[0].id));
-    editor.run("export");
+    editor.select(Some(editor.scene().objects[0].id));
+    editor.run(Command::Export);
     let path = folder.path().join("die.stl");
     editor.type_in(&editor.form_fields()[0], 0, path.to_str().unwrap());
     let labels: Vec<_> = editor.form_fields().into_iter().map(|field| field.label).collect();
     assert_eq!(labels[3..], ["Selection only", "As text", "Z up", "On the bed"]);
     editor.choose(&editor.form_fields()[3], 1);
-    editor.submit_form(false);
+    editor.submit_form();
     editor.settle();
     assert_eq!(path.metadata().unwrap().len(), 84 + 12 * 50);
-    assert!(editor.notice().contains("textures") && !editor.has_error);
+    assert!(editor.notice().contains("textures") && !editor.has_error());
 }
 
 #[test]
@@ -94,9 +96,12 @@ fn a_profile_that_is_a_ring_stays_one() {
         "[[object]]\nshape = { type = 'lathe', profile = [[1, -2], [2, -2], [2, 2], [1, 2], [1, -2]] }",
     );
     editor.move_point(&editor.field("Profile"), 0, dvec2(0.55, 0.5));
-    assert_eq!(editor.field("Profile").numbers[8..], [0.3, 0.0]);
+    assert_eq!(editor.field("Profile").control.numbers()[8..], [0.3, 0.0]);
     editor.remove_point(&editor.field("Profile"), 4);
-    assert_eq!(editor.field("Profile").numbers, [1.0, 2.0, 2.0, -2.0, 2.0, 2.0, 1.0, 2.0]);
+    assert_eq!(
+        editor.field("Profile").control.numbers(),
+        [1.0, 2.0, 2.0, -2.0, 2.0, 2.0, 1.0, 2.0]
+    );
 }
 
 #[test]
@@ -106,13 +111,17 @@ fn a_coarse_mesh_stands_in_only_while_a_field_is_dragged_and_frames_are_slow() {
     for (milliseconds, is_coarse) in [(5, false), (500, true)] {
         let mut editor =
             with_scene("[[object]]\nshape = { type = 'sphere', segments = 100, rings = 501 }");
-        editor.draw_time = Duration::from_millis(milliseconds);
-        editor.begin_gesture();
+        let time = Duration::from_millis(milliseconds);
+        editor.frame_drawn(Ok(Report { time, ..Report::default() }));
+        editor.send(Input::BeginGesture);
         editor.drag_field(&editor.field("Segments"), 0, 40.0);
         editor.settle();
-        assert_eq!((drawn(&editor) <= 40_000, editor.can_export()), (is_coarse, !is_coarse));
-        assert!(editor.statistics().starts_with("110,000 triangles"));
-        editor.end_gesture();
+        assert_eq!(
+            (drawn(&editor) <= 40_000, editor.is_enabled(Command::Export)),
+            (is_coarse, !is_coarse)
+        );
+        assert!(status::statistics(editor.workspace()).starts_with("110,000 triangles"));
+        editor.send(Input::EndGesture);
         editor.settle();
         assert_eq!(drawn(&editor), 110_000);
     }

@@ -28,10 +28,10 @@ struct Desk {
 
 impl Desk {
     fn with(scene: &str, overrides: &[&str]) -> Self {
-        let places = Places { watches: true, ..Places::default() };
+        let system = SystemAccess { watches: true, ..SystemAccess::default() };
         let mut desk = Self {
             folder: tempfile::tempdir().unwrap(),
-            editor: Editor::new(Arc::new(|| ()), places),
+            editor: Editor::new(Arc::new(|| ()), system),
         };
         desk.save("scene.toml", scene);
         desk.save("part.obj", PART);
@@ -39,9 +39,9 @@ impl Desk {
         desk.save("a.frag", shader("0"));
         desk.save("map.png", png(1));
         let overrides = overrides.iter().map(|text| text.parse().unwrap()).collect();
-        desk.editor.open(Request { overrides, ..Request::of(desk.path("scene.toml")) });
+        desk.editor.open(OpenRequest { overrides, ..OpenRequest::of(desk.path("scene.toml")) });
         desk.editor.settle();
-        desk.editor.select(desk.editor.scene.objects.last().map(|object| object.id));
+        desk.editor.select(desk.editor.scene().objects.last().map(|object| object.id));
         desk
     }
 
@@ -61,7 +61,7 @@ impl Desk {
         while !is_there(&self.editor) {
             assert!(start.elapsed() < Duration::from_secs(20), "{}", self.editor.notice());
             std::thread::sleep(Duration::from_millis(5));
-            self.editor.collect();
+            self.editor.update(Message::Wake);
             self.editor.settle();
         }
     }
@@ -96,18 +96,23 @@ impl Editor {
     }
 
     fn has_error_about(&self, name: impl AsRef<Path>) -> bool {
-        self.has_error && self.notice().contains(name.as_ref().to_str().unwrap())
+        self.has_error() && self.notice().contains(name.as_ref().to_str().unwrap())
     }
 }
 
 #[test]
 fn each_kind_of_file_reloads_alone_and_a_broken_one_leaves_the_last_good_version() {
     let mut desk = Desk::with(SCENE, &[]);
-    desk.editor.navigator.look_from(glam::DVec3::X);
-    desk.editor.playback.time = 7.0;
+    desk.editor.navigator().look_from(glam::DVec3::X);
+    desk.editor.workspace_mut().viewport.playback_mut().time = 7.0;
     desk.editor.type_in(&desk.editor.field("gain"), 0, "0.25");
     let state = |editor: &Editor| {
-        (editor.camera(), editor.selection, editor.playback.time, editor.field("gain").texts)
+        (
+            editor.camera(),
+            editor.selection(),
+            editor.workspace().viewport.time(),
+            editor.field("gain").texts(),
+        )
     };
     let kept = state(&desk.editor);
     let files: [(&str, Vec<u8>, Vec<u8>); 3] = [
@@ -165,7 +170,7 @@ fn a_file_that_is_gone_for_a_moment_is_no_error_and_one_that_was_missing_is_foun
 #[test]
 fn the_scene_file_reloads_through_a_broken_and_a_half_written_save() {
     let mut desk = Desk::with(SCENE, &["render.samples=2"]);
-    desk.editor.navigator.look_from(glam::DVec3::X);
+    desk.editor.navigator().look_from(glam::DVec3::X);
     let (camera, _old, addresses) =
         (desk.editor.camera(), desk.editor.frame(), desk.editor.addresses());
     let longer = SCENE.replace(
@@ -193,7 +198,7 @@ fn the_scene_file_reloads_through_a_broken_and_a_half_written_save() {
         ("Ball", camera, 2)
     );
 
-    editor.run("reset-camera");
+    editor.run(Command::ResetCamera);
     desk.save("scene.toml", SCENE.replace("0, 9", "0, 4"));
     desk.wait_for(|editor| editor.camera().position.z == 4.0);
 }
@@ -201,13 +206,13 @@ fn the_scene_file_reloads_through_a_broken_and_a_half_written_save() {
 #[test]
 fn unsaved_edits_are_never_overwritten_without_asking() {
     let mut desk = Desk::with(SCENE, &[]);
-    let radius = |desk: &Desk| desk.editor.field("Radius").texts[0].clone();
+    let radius = |desk: &Desk| desk.editor.field("Radius").texts()[0].clone();
     let with_radius = |radius| format!("{SCENE}shape.radius = {radius}\n");
-    desk.editor.begin_gesture();
+    desk.editor.send(Input::BeginGesture);
     desk.save("scene.toml", with_radius(2));
     desk.rest();
     desk.editor.type_in(&desk.editor.field("Radius"), 0, "5");
-    desk.editor.end_gesture();
+    desk.editor.send(Input::EndGesture);
     desk.wait_for(|editor| editor.question().is_some());
     desk.editor.answer(0);
     desk.rest();
@@ -217,10 +222,10 @@ fn unsaved_edits_are_never_overwritten_without_asking() {
     desk.wait_for(|editor| editor.question().is_some());
     desk.editor.answer(1);
     assert!(radius(&desk) == "3" && !desk.editor.has_unsaved_changes());
-    desk.editor.run("undo");
+    desk.editor.run(Command::Undo);
     assert_eq!(radius(&desk), "5");
 
-    desk.editor.save();
+    desk.editor.finish(Command::Save);
     desk.editor.settle();
     desk.editor.type_in(&desk.editor.field("Radius"), 0, "6");
     desk.rest();
@@ -233,7 +238,7 @@ fn a_scene_that_failed_to_open_opens_once_it_is_mended() {
     assert!(desk.editor.has_error_about("scene.toml"));
     desk.save("scene.toml", "version = 2");
     desk.wait_for(|editor| editor.has_error_about("newer"));
-    desk.editor.run("wireframe");
+    desk.editor.run(Command::Wireframe);
     desk.save("scene.toml", SCENE);
     desk.wait_for(|editor| editor.question().is_some());
     desk.editor.answer(1);
@@ -249,6 +254,6 @@ fn a_scene_that_cannot_be_built_is_not_saved_over_without_asking() {
     desk.save("scene.toml", SCENE.to_owned() + &String::from_iter(spheres));
     desk.wait_for(|editor| editor.has_error_about("the limit"));
     assert!(desk.editor.names().len() == 2 && !desk.editor.has_unsaved_changes());
-    desk.editor.save();
+    desk.editor.finish(Command::Save);
     assert!(desk.editor.question().unwrap().title.contains("changed on disk"));
 }

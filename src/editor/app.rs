@@ -1,0 +1,275 @@
+//! The editor's message loop: it hands each message to the part that it concerns, and then lets the
+//! other parts follow.
+
+use super::commands::Command;
+use super::document::{DraftPolicy, Navigator, arranging};
+use super::field::{Address, Field, FieldInput};
+use super::jobs::{Jobs, Waker};
+use super::message::{Input, Message};
+use super::modal::FormContext;
+use super::notices::ClipboardContent;
+use super::refresh::{Stamp, Views, views_of_report};
+use super::system::SystemAccess;
+use super::viewport::{Modifiers, Picker, PointerEvent};
+use super::workspace::{Intent, Workspace};
+use super::{cards, lifecycle};
+use crate::frame::{Hit, compiler};
+use crate::problem::Result;
+
+/// The state of one window. The GUI thread owns it, and changes it only through [`Self::update`],
+/// which never waits, picks or touches a file.
+pub struct Editor {
+    workspace: Workspace,
+    picker: Picker<Input>,
+}
+
+impl Editor {
+    /// An editor whose workers call `waker` when it should get a [`Message::Wake`].
+    pub fn new(waker: Waker, system: SystemAccess) -> Self {
+        let jobs = Jobs::new(waker);
+        Self { picker: Picker::new(jobs.clone()), workspace: Workspace::new(jobs, system) }
+    }
+
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    #[cfg(test)]
+    pub(super) fn workspace_mut(&mut self) -> &mut Workspace {
+        &mut self.workspace
+    }
+
+    /// Whether input waits for a pick.
+    pub fn is_picking(&self) -> bool {
+        self.picker.is_picking()
+    }
+
+    /// Whether no job is running, and none has a result that is yet to be taken.
+    pub fn is_idle(&self) -> bool {
+        self.workspace.jobs.is_idle()
+    }
+
+    /// Takes the content that the window has yet to put on the clipboard.
+    pub fn take_clipboard(&mut self) -> Option<ClipboardContent> {
+        self.workspace.notices.take_clipboard()
+    }
+
+    /// Handles a message, and returns the parts of the window that have to be refreshed.
+    pub fn update(&mut self, message: Message) -> Views {
+        let is_frequent = message.is_frequent();
+        let before = Stamp::of(&self.workspace);
+        let workspace = &mut self.workspace;
+        let mut views = Views::empty();
+        match message {
+            Message::Wake => {
+                step(workspace, false, poll_jobs);
+                if let Some((input, hit)) = self.picker.poll() {
+                    let hit = workspace.notices.report_failure(hit).flatten();
+                    step(workspace, false, |workspace| handle(workspace, input, hit));
+                }
+            }
+            Message::FrameDrawn(report) => {
+                let Workspace { document, session, viewport, notices, .. } = workspace;
+                if let Some(report) = notices.report_failure(report) {
+                    viewport.frame_drawn(*report, document, notices);
+                    session.checker.check_when_still(document, viewport);
+                }
+                views = views_of_report(workspace);
+            }
+            Message::Tick(now) => workspace.viewport.advance(now, &mut workspace.document),
+            Message::Resize(size) => workspace.viewport.resize(size, &mut workspace.document),
+            Message::SystemTheme { is_dark } => workspace.preferences.set_system_dark(is_dark),
+            Message::Input(input) => self.picker.push(input),
+        }
+        self.handle_queued_input();
+        if is_frequent && !before.is_edited(&self.workspace) {
+            views | before.stale_views(&self.workspace)
+        } else {
+            Views::all()
+        }
+    }
+
+    /// Handles input in order, until one has to wait for a pick.
+    fn handle_queued_input(&mut self) {
+        while let Some(input) = self.picker.pop() {
+            let Workspace { document, viewport, .. } = &self.workspace;
+            let position = match &input {
+                Input::Pointer(event) => viewport.pick_position(*event, document),
+                Input::Drop(_, at) => Some(*at),
+                _ => None,
+            };
+            match position.and_then(|at| viewport.pick_query(at, document)) {
+                Some(query) => self.picker.pick(input, query),
+                None => {
+                    let is_frequent = input.is_frequent();
+                    step(&mut self.workspace, is_frequent, |workspace| {
+                        handle(workspace, input, None)
+                    });
+                }
+            }
+        }
+    }
+
+    /// Cancels what is running, and waits for what must not be cut off. The recovery copy goes if
+    /// the user chose to quit. It is for after the window has closed.
+    pub fn shut_down(mut self) {
+        if self.workspace.is_finished {
+            self.workspace.recovery.replace_copy(None);
+        }
+        let jobs = self.workspace.jobs.clone();
+        drop(self);
+        jobs.wait_for_critical();
+        // A cancelled build may still be compiling, and the GL driver must be idle at the end.
+        drop(compiler());
+    }
+}
+
+/// Runs `action`, reports its error, and lets the other parts follow what it has changed. A
+/// frequent input that edits nothing leaves them alone.
+fn step(
+    workspace: &mut Workspace,
+    is_frequent: bool,
+    action: impl FnOnce(&mut Workspace) -> Result<()>,
+) {
+    let before = Stamp::of(workspace);
+    let sheet_count = workspace.modals.count();
+    let outcome = action(workspace);
+    workspace.notices.report_failure(outcome);
+    if is_frequent && !before.is_edited(workspace) {
+        return;
+    }
+    // A reload is an edit too, so it comes before all that follows the document.
+    lifecycle::reload_when_free(workspace);
+    follow_document(workspace, before.is_edited(workspace), workspace.modals.count() > sheet_count);
+}
+
+/// Brings the parts up to date with the document. The gesture ends first, if it has to, since the
+/// inspector, the build and the recovery copy all depend on it.
+fn follow_document(workspace: &mut Workspace, is_edited: bool, has_new_sheet: bool) {
+    let Workspace { document, viewport, inspector, modals, notices, recovery, opener, .. } =
+        workspace;
+    if has_new_sheet {
+        // A new sheet takes the mouse and the keys, so their releases will not come.
+        viewport.handle_pointer(PointerEvent::Lost, None, document, notices);
+        document.camera_mut().navigator_mut().stop();
+    }
+    notices.expire_news(is_edited);
+    document.set_read_only(opener.is_running());
+    viewport.follow(document, modals.is_open());
+    inspector.follow(document, is_edited);
+    if let Some(form) = modals.form_mut() {
+        form.follow(document);
+    }
+    document.build(DraftPolicy {
+        is_field_dragged: inspector.is_dragging(),
+        are_frames_slow: viewport.are_frames_slow(),
+    });
+    recovery.update(document, notices);
+    workspace.session.checker.follow(document, viewport);
+}
+
+/// Takes in what the workers have finished.
+fn poll_jobs(workspace: &mut Workspace) -> Result<()> {
+    let Workspace { document, session, notices, .. } = workspace;
+    if let Some(event) = document.poll_build(notices) {
+        session.reloader.follow_build(event, document);
+    }
+    // A sheet that has opened since the drop keeps its own question and its own intent.
+    if let Some(request) = session.importer.poll(document, notices)
+        && !workspace.modals.is_open()
+    {
+        lifecycle::request(workspace, Intent::Open(request));
+    }
+    lifecycle::poll(workspace);
+
+    let is_busy = workspace.foreground_job().is_some();
+    let Workspace { document, session, viewport, notices, .. } = workspace;
+    session.checker.poll(document, viewport, is_busy);
+    viewport.poll(notices);
+    workspace.inspector.poll(notices);
+    workspace.exporter.poll(notices);
+    workspace.external_editor.poll(notices);
+    if let Some(compared) = session.comparer.poll() {
+        workspace.modals.show_comparison(compared?);
+    }
+    Ok(())
+}
+
+/// Hands an input to the part that it concerns. `hit` is what lies under it, if it needed a pick.
+fn handle(workspace: &mut Workspace, input: Input, hit: Option<Hit>) -> Result<()> {
+    let Workspace { document, session, viewport, inspector, modals, notices, .. } = workspace;
+    match input {
+        Input::Start(request) => {
+            workspace.opener.open(request);
+            lifecycle::offer_recovery(workspace);
+        }
+        Input::Open(request) => lifecycle::request(workspace, Intent::Open(request)),
+        Input::AddModel(path) => session.importer.add_model(path),
+        Input::OpenTextureSet(map) => session.importer.open_texture_set(&map, document),
+        Input::CompareWith(path) => {
+            modals.close_comparison();
+            session.comparer.start(path, document, viewport.time());
+        }
+        Input::Drop(..) if modals.is_open() => {}
+        Input::Drop(paths, _) => session.importer.drop_files(&paths, hit, document),
+        Input::Quit(size) => {
+            if let Some(size) = size {
+                workspace.preferences.remember_size(size);
+            }
+            lifecycle::quit(workspace);
+        }
+
+        Input::Command(command) => command.run(workspace)?,
+        Input::Choose(list, word) => list.choose(&word, workspace)?,
+
+        Input::Pointer(event) => viewport.handle_pointer(event, hit, document, notices),
+        Input::Wheel { notches, modifiers, at } => viewport.wheel(notches, modifiers, at, document),
+        Input::Pinch { scale, .. } if scale <= 0.0 => {}
+        Input::Pinch { scale, at } => {
+            viewport.wheel(Navigator::notches_of_pinch(scale), Modifiers::default(), at, document);
+        }
+        Input::FlyKey { key, modifiers, is_down } => {
+            viewport.fly_key(key, modifiers, is_down, document);
+        }
+        Input::StopFlying => document.camera_mut().navigator_mut().stop(),
+
+        Input::Select(id) => document.select(id),
+        Input::Rename(id, name) => arranging::rename(document, id, &name)?,
+        Input::ToggleHidden(id) => arranging::toggle_hidden(document, id)?,
+        Input::MoveToRow(id, row) => arranging::move_to_row(document, id, row)?,
+
+        Input::Field(field, input) => handle_field(workspace, *field, input)?,
+        Input::BeginGesture => document.begin_gesture(),
+        Input::EndGesture => document.end_gesture(),
+        Input::ForgetRefusal => match modals.form_mut() {
+            Some(form) => form.forget_refusal(),
+            None => inspector.forget_refusal(),
+        },
+
+        Input::Answer(index) => lifecycle::answer(workspace, index),
+        Input::SubmitForm => lifecycle::submit_form(workspace, false),
+        Input::CancelForm => lifecycle::cancel_form(workspace),
+
+        Input::CloseCard(card) => card.close(workspace),
+        Input::CopyLines { lines, heading } => cards::copy_lines(&lines, heading, notices),
+        Input::ApplyFix(index) => session.checker.apply_fix(index, document, viewport)?,
+        Input::DismissNotices => notices.dismiss(),
+        Input::CancelJob => workspace.cancel_foreground_job(),
+    }
+    Ok(())
+}
+
+fn handle_field(workspace: &mut Workspace, field: Field, input: FieldInput) -> Result<()> {
+    let Workspace { document, session, viewport, inspector, modals, .. } = workspace;
+    match field.address {
+        Address::EditShader => Command::EditShader.run(workspace),
+        Address::Option(_) => {
+            let context = FormContext { document, viewport, part: inspector.part(document) };
+            if let Some(form) = modals.form_mut() {
+                form.handle(field, input, &context);
+            }
+            Ok(())
+        }
+        _ => inspector.handle(field, input, document, viewport, &mut session.importer),
+    }
+}

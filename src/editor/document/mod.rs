@@ -1,0 +1,26 @@
+//! The open scene: its history, selection and camera, and how it is opened, built, watched and saved.
+
+pub mod arranging;
+mod builder;
+mod camera_rig;
+mod camera_table;
+mod file;
+mod importer;
+pub mod materials;
+mod navigator;
+mod opening;
+mod recovery;
+mod reloader;
+pub mod render_keys;
+mod saving;
+mod state;
+mod watcher;
+
+pub use builder::{BuiltScene, DraftPolicy};
+pub use importer::Importer;
+pub use navigator::{Fly, Navigator, Pose};
+pub use opening::{Loaded, OpenOutcome, OpenRequest, Opener};
+pub use recovery::{Recovery, RecoveryCopy};
+pub use reloader::{ReloadEvent, Reloader};
+pub use saving::{SaveOutcome, Saver};
+pub use state::Document;

@@ -1,0 +1,207 @@
+//! Loads the inputs that a user names into one scene with its render scene, in the background.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::builder::BuiltScene;
+use super::file::SceneFile;
+use super::recovery::RecoveryCopy;
+use crate::editor::jobs::{Job, JobStatus, Jobs};
+use crate::formats::files;
+use crate::formats::fingerprint::{FingerprintedFile, fingerprinted};
+use crate::formats::input::{self, Input};
+use crate::formats::scene::{Override, SceneText};
+use crate::formats::shader::has_shader_extension;
+use crate::formats::texture_set::TextureSet;
+use crate::frame::{Assets, Opened, RenderScene};
+use crate::problem::{Problem, Result};
+use crate::progress::Progress;
+use crate::scene::Id;
+use crate::text::tr;
+
+/// What to open: the inputs, their `--set` overrides and the start time.
+#[derive(Clone, Default)]
+pub struct OpenRequest {
+    /// The inputs: either the maps of one material, or a first that gives the scene and others
+    /// whose objects are put beside it. Shaders are applied to all objects.
+    pub inputs: Vec<OsString>,
+    /// The `--set` overrides, which apply to the first input.
+    pub overrides: Vec<Override>,
+    pub time: f64,
+}
+
+/// A scene that is ready to take the open one's place.
+pub struct Loaded {
+    pub file: SceneFile,
+    pub built: BuiltScene,
+    /// The errors of the assets that could not be loaded.
+    pub errors: Vec<Problem>,
+    /// The texture sets, each with the object that uses it.
+    pub texture_sets: Vec<(Id, TextureSet)>,
+    pub time: f64,
+    pub overrides: Vec<Override>,
+    /// The file to list under Open Recent.
+    pub recent_path: Option<PathBuf>,
+    /// The recovery copy that the scene came from.
+    pub recovery_copy: Option<RecoveryCopy>,
+}
+
+/// How an attempt to open ended.
+pub enum OpenOutcome {
+    Loaded(Box<Loaded>),
+    /// The cause of a failure. For a request, also its files as they were before they were read, so
+    /// that it can be tried again when they change.
+    Failed(Problem, Option<(OpenRequest, Vec<FingerprintedFile>)>),
+}
+
+/// The job that opens another scene. A new one cancels the former.
+pub struct Opener {
+    jobs: Jobs,
+    job: Option<Job<OpenOutcome>>,
+}
+
+impl Opener {
+    pub fn new(jobs: Jobs) -> Self {
+        Self { jobs, job: None }
+    }
+
+    pub fn open(&mut self, request: OpenRequest) {
+        self.job = Some(self.jobs.start(move |progress| {
+            let paths = request.inputs.iter().map(|input| files::absolute(input.as_ref()));
+            let files = paths.map(|path| fingerprinted(&path)).collect();
+            Ok(match request.load(progress) {
+                Ok(loaded) => loaded.into(),
+                Err(problem) => OpenOutcome::Failed(problem, Some((request, files))),
+            })
+        }));
+    }
+
+    pub fn open_empty(&mut self) {
+        let text = SceneText::generated(tr!("Untitled"), input::EMPTY.into());
+        self.job = Some(self.jobs.start(|progress| {
+            Ok(Loaded::new(|assets| Opened::from_text(text, &[], assets, progress))?.into())
+        }));
+    }
+
+    pub fn open_recovery_copy(&mut self, copy: RecoveryCopy) {
+        self.job = Some(self.jobs.start(|progress| {
+            let mut text = SceneText::from_file(copy.path())?;
+            text.path = Some(copy.origin().into());
+            let mut loaded = Loaded::new(|assets| Opened::from_text(text, &[], assets, progress))?;
+            loaded.file.label = copy.label().clone();
+            loaded.file.saved = None;
+            Ok(Loaded { recovery_copy: Some(copy), ..loaded }.into())
+        }));
+    }
+
+    pub fn cancel(&mut self) {
+        self.job = None;
+    }
+
+    pub fn status(&self) -> Option<JobStatus> {
+        self.job.as_ref().map(Job::status)
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.job.is_some()
+    }
+
+    pub fn poll(&mut self) -> Option<OpenOutcome> {
+        let result = Job::take_result(&mut self.job)?;
+        Some(result.unwrap_or_else(|problem| OpenOutcome::Failed(problem, None)))
+    }
+}
+
+impl From<Loaded> for OpenOutcome {
+    fn from(loaded: Loaded) -> Self {
+        Self::Loaded(Box::new(loaded))
+    }
+}
+
+impl Loaded {
+    fn new(open: impl FnOnce(&mut Assets) -> Result<Opened>) -> Result<Self> {
+        let mut assets = Assets::default();
+        let mut opened = open(&mut assets)?;
+        let texture_sets = take_texture_set(&mut opened).into_iter().collect();
+        let Opened { text, scene, render_scene, errors, .. } = opened;
+        Ok(Self {
+            file: SceneFile::new(text, &scene),
+            built: BuiltScene { scene: Arc::new(scene), render_scene, assets, is_draft: false },
+            errors,
+            texture_sets,
+            time: 0.0,
+            overrides: Vec::new(),
+            recent_path: None,
+            recovery_copy: None,
+        })
+    }
+
+    /// Puts the objects of another input beside these. Together they are no file's scene.
+    fn append(&mut self, mut next: Opened, progress: &Progress) -> Result<()> {
+        self.texture_sets.extend(take_texture_set(&mut next));
+        let BuiltScene { scene, render_scene, assets, .. } = &mut self.built;
+        let offset = next.render_scene.bounds.offset_beside(render_scene.bounds);
+        Arc::make_mut(scene).append_objects(&next.scene, offset)?;
+        *render_scene = Arc::new(RenderScene::build(scene, assets, progress)?);
+        self.errors.extend(next.errors);
+        self.file.label.file = None;
+        self.file.camera = None;
+        self.file.saved = Some(scene.clone());
+        Ok(())
+    }
+
+    /// Puts shaders on every object. A scene file has yet to be saved with them.
+    fn apply_shaders(&mut self, shaders: &[PathBuf], progress: &Progress) -> Result<()> {
+        let BuiltScene { scene, render_scene, assets, .. } = &mut self.built;
+        Arc::make_mut(scene).take_shader_files(shaders)?;
+        *render_scene = Arc::new(RenderScene::build(scene, assets, progress)?);
+        self.errors = render_scene.errors.iter().map(|(_, problem)| problem.clone()).collect();
+        if self.file.label.file.is_none() {
+            self.file.saved = Some(scene.clone());
+        }
+        Ok(())
+    }
+}
+
+fn take_texture_set(opened: &mut Opened) -> Option<(Id, TextureSet)> {
+    Some((opened.scene.objects.first()?.id, opened.set.take()?))
+}
+
+impl OpenRequest {
+    pub fn of(input: impl Into<OsString>) -> Self {
+        Self { inputs: vec![input.into()], ..Self::default() }
+    }
+
+    fn load(&self, progress: &Progress) -> Result<Loaded> {
+        let first = self.inputs.first().map_or(input::DEFAULT.as_ref(), OsString::as_os_str);
+        let (shaders, paths): (Vec<_>, Vec<_>) =
+            self.inputs.iter().map(PathBuf::from).partition(|path| has_shader_extension(path));
+        let first = paths.first().map_or(first, |path| path.as_os_str());
+        let (input, taken) = match TextureSet::find(&paths)? {
+            Some(set) => (Input::of_set(set)?, paths.len()),
+            None if paths.is_empty() && !shaders.is_empty() => (input::of_shaders(&shaders)?, 1),
+            None => (input::open(first, progress)?, 1),
+        };
+        let mut loaded =
+            Loaded::new(|assets| Opened::from_input(input, &self.overrides, assets, progress))?;
+        for input in paths.iter().skip(taken) {
+            let mut assets = Assets::default();
+            let next = Opened::new(input.as_ref(), &[], &mut assets, progress)?;
+            loaded.built.assets.absorb(assets);
+            loaded.append(next, progress)?;
+        }
+        if !paths.is_empty() && !shaders.is_empty() {
+            loaded.apply_shaders(&shaders, progress)?;
+        }
+        // What --set has changed is not in the file yet.
+        if loaded.file.label.file.is_some() && !self.overrides.is_empty() {
+            loaded.file.saved = None;
+        }
+        let recent_path =
+            (taken == 1 && Path::new(first).exists()).then(|| files::absolute(first.as_ref()));
+        // Shaders from the command line are edits, which a reload has to ask about.
+        let overrides = if shaders.is_empty() { self.overrides.clone() } else { Vec::new() };
+        Ok(Loaded { time: self.time, overrides, recent_path, ..loaded })
+    }
+}

@@ -1,0 +1,120 @@
+//! All that can happen to the editor.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use glam::{DVec2, UVec2};
+
+use super::cards::Card;
+use super::commands::Command;
+use super::document::{Fly, OpenRequest};
+use super::field::{Field, FieldInput};
+use super::menus::MenuList;
+use super::viewport::{Modifiers, PointerEvent};
+use crate::explain::Line;
+use crate::problem::Result;
+use crate::render::Report;
+use crate::scene::Id;
+
+/// An event from the window, the render thread or a worker.
+pub enum Message {
+    /// A worker has a result to take.
+    Wake,
+    /// The render thread has drawn a frame, or failed to.
+    FrameDrawn(Result<Box<Report>>),
+    /// The clock has come to this moment.
+    Tick(Instant),
+    /// The viewport has this size in logical pixels.
+    Resize(DVec2),
+    SystemTheme {
+        is_dark: bool,
+    },
+    Input(Input),
+}
+
+/// Something that the user does. Inputs are handled in order, even if one has to wait for a pick.
+pub enum Input {
+    /// The program starts with these inputs.
+    Start(OpenRequest),
+    Open(OpenRequest),
+    AddModel(PathBuf),
+    /// Opens the texture set that this map belongs to.
+    OpenTextureSet(PathBuf),
+    CompareWith(PathBuf),
+    /// Files are dropped at a pixel of the viewport.
+    Drop(Vec<PathBuf>, DVec2),
+    /// The user closes the window. It has this size, unless it is maximised.
+    Quit(Option<UVec2>),
+
+    Command(Command),
+    /// The entry of a menu's list with this word is chosen.
+    Choose(MenuList, String),
+
+    Pointer(PointerEvent),
+    Wheel {
+        notches: f64,
+        modifiers: Modifiers,
+        at: DVec2,
+    },
+    Pinch {
+        scale: f64,
+        at: DVec2,
+    },
+    FlyKey {
+        key: Fly,
+        modifiers: Modifiers,
+        is_down: bool,
+    },
+    StopFlying,
+
+    Select(Option<Id>),
+    Rename(Id, String),
+    ToggleHidden(Id),
+    MoveToRow(Id, usize),
+
+    /// Input to a row of the sidebar or the form, as the window last showed that row.
+    Field(Box<Field>, FieldInput),
+    /// A drag on a field begins. Its edits make one undo step.
+    BeginGesture,
+    EndGesture,
+    /// The user leaves a field that has refused a value.
+    ForgetRefusal,
+
+    /// The open question gets the answer at this index. An index out of range cancels.
+    Answer(usize),
+    SubmitForm,
+    CancelForm,
+
+    CloseCard(Card),
+    /// Copies the section under the line at `heading`, or all lines.
+    CopyLines {
+        lines: Vec<Line>,
+        heading: Option<usize>,
+    },
+    /// Applies the fix of the finding at this index.
+    ApplyFix(usize),
+    DismissNotices,
+    CancelJob,
+}
+
+impl Message {
+    /// Whether this is one of the messages that come many times a second, and mostly change only
+    /// the view.
+    pub(super) fn is_frequent(&self) -> bool {
+        match self {
+            Self::Tick(_) | Self::FrameDrawn(_) => true,
+            Self::Input(input) => input.is_frequent(),
+            _ => false,
+        }
+    }
+}
+
+impl Input {
+    /// Whether this is a move of the mouse, the wheel or two fingers.
+    pub(super) fn is_frequent(&self) -> bool {
+        matches!(
+            self,
+            Self::Pointer(PointerEvent::Move(..)) | Self::Wheel { .. } | Self::Pinch { .. }
+        )
+    }
+}

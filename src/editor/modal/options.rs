@@ -1,0 +1,95 @@
+//! What the save, export and copy forms are for, and their parameters.
+
+use std::sync::Arc;
+
+use crate::export::Format;
+use crate::output::{Animation, MAX_FRAMES, MAX_RATE, Motion};
+use crate::param::{Choice, Param, Settings, choices};
+use crate::render::MAX_SIDE;
+
+/// What a form saves, exports or copies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Scene,
+    Image,
+    Clipboard,
+    Animation,
+    Model,
+    Code,
+    Shader,
+}
+
+impl Purpose {
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Image | Self::Clipboard | Self::Animation)
+    }
+
+    /// The extension of the file that a form with these `options` makes.
+    pub(super) fn extension(self, options: &Settings) -> &'static str {
+        match self {
+            Self::Scene => "toml",
+            Self::Shader => "frag",
+            Self::Image | Self::Clipboard => "png",
+            Self::Animation => options.get(&FORMAT).word(),
+            Self::Model => options.get(&MODEL_FORMAT).word(),
+            Self::Code => options.get(&LANGUAGE).word(),
+        }
+    }
+}
+
+pub static NAME: Param<Option<Arc<str>>> =
+    Param::text("name", "Name").help("The name of the file, or its whole path.");
+pub static FOLDER: Param<Option<Arc<str>>> =
+    Param::text("folder", "Folder").help("Where the file goes.");
+pub static WIDTH: Param<u32> = side(Param::count("width", "Width", 1));
+pub static HEIGHT: Param<u32> = side(Param::count("height", "Height", 1));
+pub static TRANSPARENT: Param<bool> =
+    Param::switch("transparent", "Transparent", false).help("Leaves the background out.");
+pub static FORMAT: Param<AnimationFormat> = Param::choice("format", "Format")
+    .help("A GIF plays anywhere and has 256 colours. An APNG and numbered PNGs are exact.");
+pub static MOTION: Param<Motion> = Param::choice("motion", "Motion")
+    .help("The camera goes once round the scene, or the objects spin until all are back.");
+pub static FRAMES: Param<u32> = Param::count("frames", "Frames", 100)
+    .range(1.0, MAX_FRAMES as f64)
+    .help("The frames of one whole loop.");
+pub static RATE: Param<u32> = Param::count("fps", "Frames a second", Animation::DEFAULT_RATE)
+    .range(1.0, MAX_RATE as f64)
+    .help("How fast the frames are played.");
+
+pub static MODEL_FORMAT: Param<Format> = Param::choice("model", "Format")
+    .help("glTF holds the most. OBJ writes its materials and textures beside it.");
+pub static LANGUAGE: Param<Format> = Param::choice_among(
+    "language",
+    "Format",
+    Format::C,
+    &[Format::C.choice(), Format::Rust.choice()],
+)
+.help("Vertex and index arrays, with their layout.");
+pub static SELECTION: Param<bool> =
+    Param::switch("selection", "Selection only", false).help("Leaves the rest of the scene out.");
+pub static TEXT: Param<bool> =
+    Param::switch("text", "As text", false).help("Text can be read, and binary is smaller.");
+pub static Z_UP: Param<bool> =
+    Param::switch("z_up", "Z up", false).help("Turns the model as 3D printers have it.");
+pub static ON_BED: Param<bool> =
+    Param::switch("on_bed", "On the bed", false).help("Puts the lowest point at height 0.");
+
+choices! {
+    /// An animation's file format. The words are the file extensions.
+    pub enum AnimationFormat {
+        Gif => Choice::new("gif", "GIF"),
+        Apng => Choice::new("apng", "APNG"),
+        Png => Choice::new("png", "Numbered PNGs"),
+    }
+}
+
+choices! {
+    impl Motion {
+        Turntable => Choice::new("turntable", "Turntable"),
+        Spin => Choice::new("spin", "The scene's spin"),
+    }
+}
+
+const fn side(param: Param<u32>) -> Param<u32> {
+    param.range(1.0, MAX_SIDE as f64).step(1.0).unit(" px").help("The viewport's size until set.")
+}

@@ -1,0 +1,115 @@
+//! What the editor has to tell the user: errors, warnings, and what was just done.
+
+use image::RgbaImage;
+
+use crate::problem::{Problem, Result};
+
+/// The most messages that the panel shows. Older ones leave it, though they stay on standard error.
+const MAX_MESSAGES: usize = 4;
+
+/// Content for the system clipboard.
+pub enum ClipboardContent {
+    Image(RgbaImage),
+    Text(String),
+}
+
+/// The message panel's errors and warnings, the status bar's news, and content for the clipboard.
+#[derive(Default)]
+pub struct Notices {
+    messages: Vec<Problem>,
+    has_error: bool,
+    /// How many messages have been shown so far.
+    count: u64,
+    /// What was just done, for the status bar.
+    news: Option<String>,
+    /// Whether the news comes from the message that the editor is handling.
+    is_news_fresh: bool,
+    clipboard: Option<ClipboardContent>,
+}
+
+impl Notices {
+    /// Shows an error.
+    pub fn report(&mut self, problem: Problem) {
+        self.add(problem, "error");
+        self.has_error = true;
+    }
+
+    /// Shows the error of `result`, if it is one.
+    pub fn report_failure<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|problem| self.report(problem)).ok()
+    }
+
+    /// Shows warnings about something that was done all the same.
+    pub fn warn(&mut self, problems: impl IntoIterator<Item = Problem>) {
+        for problem in problems {
+            self.has_error &= !self.messages.is_empty();
+            self.add(problem, "warning");
+        }
+    }
+
+    fn add(&mut self, problem: Problem, severity: &str) {
+        if !self.messages.contains(&problem) {
+            problem.print(severity);
+            self.count += 1;
+            self.messages.push(problem);
+            self.messages.drain(..self.messages.len().saturating_sub(MAX_MESSAGES));
+        }
+    }
+
+    /// Removes the messages about problems that no longer exist.
+    pub fn withdraw(&mut self, is_resolved: impl Fn(&Problem) -> bool) {
+        self.messages.retain(|message| !is_resolved(message));
+    }
+
+    pub fn dismiss(&mut self) {
+        self.messages.clear();
+    }
+
+    pub fn messages(&self) -> &[Problem] {
+        &self.messages
+    }
+
+    /// How many messages have been shown so far, dismissed ones included.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// The panel's text: all messages, with an empty line between them.
+    pub fn text(&self) -> String {
+        self.messages.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// Whether an error is among the messages, and not only warnings.
+    pub fn has_error(&self) -> bool {
+        self.has_error
+    }
+
+    /// Says in the status bar what was just done.
+    pub fn announce(&mut self, news: String) {
+        self.news = Some(news);
+        self.is_news_fresh = true;
+    }
+
+    pub fn news(&self) -> Option<&str> {
+        self.news.as_deref()
+    }
+
+    pub fn clear_news(&mut self) {
+        self.news = None;
+    }
+
+    /// Ends the handling of a message. An edit outdates the news, unless the news is about that edit.
+    pub fn expire_news(&mut self, was_edited: bool) {
+        let is_fresh = std::mem::take(&mut self.is_news_fresh);
+        self.news.take_if(|_| was_edited && !is_fresh);
+    }
+
+    /// Holds `content` until the window puts it on the clipboard.
+    pub fn copy(&mut self, content: ClipboardContent) {
+        self.clipboard = Some(content);
+    }
+
+    pub fn take_clipboard(&mut self) -> Option<ClipboardContent> {
+        self.clipboard.take()
+    }
+}

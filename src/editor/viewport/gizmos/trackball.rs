@@ -1,0 +1,54 @@
+//! Turning an object by dragging the object itself.
+
+use glam::{DQuat, DVec2, DVec3};
+
+use super::context::GizmoContext;
+use super::manipulation::{SNAP_DEGREES, about_pivot, rotation_key, turned_angles};
+use crate::editor::document::Document;
+use crate::frame::Hit;
+use crate::problem::Result;
+use crate::scene::Id;
+use crate::text::tr;
+
+/// A small object turns as a ball of this radius in pixels would, so that it stays controllable.
+const MIN_RADIUS: f64 = 80.0;
+
+/// A drag that rolls an object like a ball.
+pub struct Trackball {
+    id: Id,
+    /// The rotation so far, before any snapping.
+    rotation: DQuat,
+    /// The ball's radius in pixels.
+    radius: f64,
+}
+
+impl Trackball {
+    pub fn new(hit: &Hit, document: &Document, context: GizmoContext) -> Option<Self> {
+        let height = context.size.y;
+        let half_height = document.camera().live().half_height_at(hit.depth);
+        let pixels = document.bounds_of(hit.id)?.radius / half_height * height / 2.0;
+        let rotation = document.scene().object(hit.id)?.transform().rotation;
+        Some(Self { id: hit.id, rotation, radius: pixels.min(height).max(MIN_RADIUS) })
+    }
+
+    /// Turns the object by a move of the pointer.
+    pub fn roll(
+        &mut self,
+        pixels: DVec2,
+        snaps: bool,
+        document: &mut Document,
+        context: GizmoContext,
+    ) -> Result<()> {
+        let axis = document.camera().live().world_from_view() * DVec3::new(pixels.y, pixels.x, 0.0);
+        self.rotation = (DQuat::from_scaled_axis(axis / self.radius) * self.rotation).normalize();
+        let Some(object) = document.scene().object(self.id) else { return Ok(()) };
+        let mut angles = turned_angles(&object.settings, self.rotation);
+        if snaps {
+            // Adding zero turns −0 into 0.
+            angles = (angles / SNAP_DEGREES).round() * SNAP_DEGREES + 0.0;
+        }
+        let values = about_pivot(object, vec![rotation_key(angles)], document, context.time);
+        let name = tr!("Turn {name}", name = document.name_of(self.id));
+        document.edit(name, |scene| scene.set_together(self.id, values))
+    }
+}

@@ -1,0 +1,166 @@
+//! The parts of the editor. Each keeps its state private, and none knows this whole.
+
+use super::document::{
+    Document, Importer, OpenRequest, Opener, Recovery, RecoveryCopy, Reloader, Saver,
+};
+use super::explaining::{Checker, Comparer};
+use super::exporter::Exporter;
+use super::external_editor::ExternalEditor;
+use super::field::Field;
+use super::inspector::Inspector;
+use super::jobs::{JobStatus, Jobs};
+use super::modal::{FormContext, Modals};
+use super::notices::Notices;
+use super::preferences::PreferenceStore;
+use super::system::SystemAccess;
+use super::viewport::Viewport;
+use crate::formats::scene::Override;
+use crate::scene::mistake::Mistake;
+
+/// All that one window shows and does. The window reads it, and only the editor's messages change it.
+pub struct Workspace {
+    pub document: Document,
+    pub session: DocumentSession,
+    pub viewport: Viewport,
+    pub inspector: Inspector,
+    pub modals: Modals,
+    pub notices: Notices,
+    pub preferences: PreferenceStore,
+    pub opener: Opener,
+    pub saver: Saver,
+    pub recovery: Recovery,
+    pub exporter: Exporter,
+    pub external_editor: ExternalEditor,
+    /// What the user asked for, while it waits for an answer or a save.
+    pub pending_intent: Option<Intent>,
+    /// Whether the user has chosen to quit.
+    pub is_finished: bool,
+    pub jobs: Jobs,
+    watches_files: bool,
+}
+
+/// The work that belongs to one document. It is replaced with the document, which cancels its jobs.
+pub struct DocumentSession {
+    pub reloader: Reloader,
+    pub importer: Importer,
+    pub checker: Checker,
+    pub comparer: Comparer,
+    /// The mistakes whose lesson card was closed.
+    pub dismissed_lessons: Vec<Mistake>,
+}
+
+/// An action that would lose the unsaved changes.
+pub enum Intent {
+    New,
+    Open(OpenRequest),
+    Recover(RecoveryCopy),
+    Quit,
+}
+
+impl DocumentSession {
+    fn new(document: &Document, overrides: Vec<Override>, watches: bool, jobs: &Jobs) -> Self {
+        Self {
+            reloader: Reloader::new(document, overrides, watches, jobs.clone()),
+            importer: Importer::new(jobs.clone()),
+            checker: Checker::new(jobs.clone()),
+            comparer: Comparer::new(jobs.clone()),
+            dismissed_lessons: Vec::new(),
+        }
+    }
+}
+
+impl Workspace {
+    /// A blank workspace. This reads the settings and the recovery folder, so it is for before the
+    /// window opens.
+    pub fn new(jobs: Jobs, system: SystemAccess) -> Self {
+        let viewport = Viewport::new(jobs.clone());
+        let document = Document::blank(jobs.clone(), viewport.aspect());
+        Self {
+            session: DocumentSession::new(&document, Vec::new(), system.watches, &jobs),
+            document,
+            viewport,
+            inspector: Inspector::new(jobs.clone()),
+            modals: Modals::default(),
+            notices: Notices::default(),
+            preferences: PreferenceStore::load(system.preferences, jobs.clone()),
+            opener: Opener::new(jobs.clone()),
+            saver: Saver::new(jobs.clone()),
+            recovery: Recovery::new(system.recovery, jobs.clone()),
+            exporter: Exporter::new(jobs.clone()),
+            external_editor: ExternalEditor::new(system.opener, jobs.clone()),
+            pending_intent: None,
+            is_finished: false,
+            jobs,
+            watches_files: system.watches,
+        }
+    }
+
+    /// Replaces the document, and all that belongs to it, with one that was opened with `overrides`.
+    pub fn replace_document(&mut self, document: Document, overrides: Vec<Override>) {
+        let session = DocumentSession::new(&document, overrides, self.watches_files, &self.jobs);
+        self.session = session;
+        self.document = document;
+    }
+
+    pub fn sidebar_fields(&self) -> Vec<Field> {
+        self.inspector.fields(&self.document, &self.viewport)
+    }
+
+    fn form_context(&self) -> FormContext<'_> {
+        let Self { document, viewport, inspector, .. } = self;
+        FormContext { document, viewport, part: inspector.part(document) }
+    }
+
+    /// The rows of the open form, which are none while no form is open.
+    pub fn form_fields(&self) -> Vec<Field> {
+        self.modals.form().map(|form| form.fields(&self.form_context())).unwrap_or_default()
+    }
+
+    /// The remarks under the rows of the open form.
+    pub fn form_note(&self) -> String {
+        self.modals.form().map(|form| form.note(&self.form_context())).unwrap_or_default()
+    }
+
+    /// Whether the form, or else the sidebar, has refused the last value.
+    pub fn is_refusing(&self) -> bool {
+        self.modals.form().map_or(self.inspector.is_refusing(), |form| form.is_refusing())
+    }
+
+    /// The job that the progress bar shows and Cancel stops, which is the first of these that runs.
+    pub fn foreground_job(&self) -> Option<(ForegroundJob, JobStatus)> {
+        let statuses = [
+            (ForegroundJob::Export, self.exporter.status()),
+            (ForegroundJob::Comparison, self.session.comparer.status()),
+            (ForegroundJob::Opening, self.opener.status()),
+            (ForegroundJob::Import, self.session.importer.status()),
+            (ForegroundJob::Build, self.document.build_status()),
+        ];
+        statuses.into_iter().find_map(|(job, status)| Some((job, status?)))
+    }
+
+    /// Cancels the foreground job. For a build, this takes back the edits that it was for.
+    pub fn cancel_foreground_job(&mut self) {
+        match self.foreground_job().map(|(job, _)| job) {
+            Some(ForegroundJob::Export) => self.exporter.cancel(),
+            Some(ForegroundJob::Comparison) => self.session.comparer.cancel(),
+            Some(ForegroundJob::Opening) => self.opener.cancel(),
+            Some(ForegroundJob::Import) => self.session.importer.cancel(),
+            Some(ForegroundJob::Build) => {
+                if let Some(event) = self.document.cancel_build() {
+                    self.session.reloader.follow_build(event, &mut self.document);
+                }
+            }
+            None => {}
+        }
+    }
+}
+
+/// A job that the user waits for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ForegroundJob {
+    Export,
+    Comparison,
+    Opening,
+    Import,
+    Build,
+}
