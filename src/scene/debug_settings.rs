@@ -10,9 +10,9 @@ pub static PARAMS: [&AnyParam; 8] =
 pub const MAX_NUMBERED: usize = 500;
 
 pub static VIEW: Param<DebugView> = Param::choice("view", "View")
-    .help("Shows one of the things that go into the picture, in its place.");
+    .help("Replaces the shaded picture with a debug view, such as normals, depth or one map.");
 pub static ONLY_LIGHT: Param<Option<ItemRef>> = Param::item("only_light", "One light")
-    .help("Shows this light's share alone, without the environment and emission.");
+    .help("Renders with this light only, without the environment and emission.");
 pub static EDGES: Param<bool> =
     Param::switch("edges", "Edges", false).help("Draws the wireframe over the surfaces.");
 pub static NORMAL_ARROWS: Param<bool> = Param::switch("normal_arrows", "Normal arrows", false)
@@ -25,7 +25,7 @@ pub static MISTAKES: Param<Vec<Mistake>> = Param::several("mistakes", "Mistake")
     .help("Draws the scene as a program with this classic mistake would.");
 pub static SPLIT: Param<f64> = Param::number("split", "Split", 0.0)
     .fraction()
-    .help("This share of the picture, from the left, is drawn without the mistakes.")
+    .help("The fraction of the picture, from the left, that is drawn without the mistakes.")
     .applies_when(|render| !render.get(&MISTAKES).is_empty());
 
 choices! {

@@ -41,22 +41,22 @@ pub static POSITION: Param<DVec3> = Param::vector("position", "Position", [5.0, 
     .applies_when(|light| !light.get(&FOLLOW_CAMERA));
 pub static DIRECTION: Param<DVec3> = Param::vector("direction", "Direction", [0.0, 0.0, -1.0])
     .default_text("toward the origin")
-    .help("Where the light travels, at any length. Toward the origin until set.")
+    .help("The direction in which the light shines. It need not be normalized. The default points at the origin.")
     .applies_when(|light| !light.get(&FOLLOW_CAMERA) && light.get(&TYPE) != LightKind::Point);
 pub static COLOR: Param<Color> = Param::color("color", "Colour", [1.0; 3])
     .range(0.0, MAX_COLOR)
-    .help("Tints the ambient, diffuse and specular shares alike.");
+    .help("The light's colour. It multiplies the ambient, diffuse and specular terms.");
 pub static INTENSITY: Param<f64> =
     Param::number("intensity", "Intensity", 1.0).at_least(0.0).help("Multiplies the colour.");
 pub static AMBIENT: Param<Color> = Param::color("ambient", "Ambient", [0.1; 3])
     .range(0.0, MAX_COLOR)
-    .help("The share that reaches a surface whichever way it faces.");
+    .help("The ambient term, which reaches a surface whichever way it faces.");
 pub static DIFFUSE: Param<Color> = Param::color("diffuse", "Diffuse", [1.0; 3])
     .range(0.0, MAX_COLOR)
-    .help("The share that grows as a surface faces the light.");
+    .help("The diffuse term, which grows as a surface faces the light.");
 pub static SPECULAR: Param<Color> = Param::color("specular", "Specular", [1.0; 3])
     .range(0.0, MAX_COLOR)
-    .help("The share that makes highlights.");
+    .help("The specular term, which makes highlights.");
 pub static ATTENUATION: Param<DVec3> = Param::vector("attenuation", "Attenuation", [1.0, 0.0, 0.0])
     .at_least(0.0)
     .step(0.002)
@@ -80,7 +80,7 @@ pub static FALLOFF: Param<Falloff> = Param::choice("falloff", "Falloff")
     .help("How a spot fades from the inner angle to the outer one. glTF's spots are squared.")
     .applies_when(is_spot);
 pub static SHADOWS: Param<bool> = Param::switch("shadows", "Shadows", false).help(
-    "Objects block this light's diffuse and specular shares. Up to 8 lights can cast shadows.",
+    "Objects block this light's diffuse and specular terms. Up to 8 lights can cast shadows.",
 );
 pub static SOFTNESS: Param<f64> = Param::number("softness", "Softness", 1.0)
     .range(0.25, 8.0)

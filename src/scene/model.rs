@@ -23,7 +23,7 @@ pub static CREASE: Param<f64> = Param::number("crease", "Crease angle", 30.0)
 
 /// The material key that only an object with a model file has.
 pub static FROM_FILE: Param<bool> = Param::switch("from_file", "From the file", true)
-    .help("Starts from the model's own material, so that only the keys that are set differ.");
+    .help("Uses the model file's material, overridden by the keys that are set.");
 
 /// The transform that `z_up` and `centered` give. `middle` is the centre of the model's bounding
 /// box.

@@ -40,7 +40,7 @@ pub static COLOR: Param<ColorSpace> = Param::choice("color", "Colour").help(
     "sRGB decodes colour maps, lights linearly and encodes the result. Raw converts nothing.",
 );
 pub static CULL: Param<bool> = Param::switch("cull", "Cull back faces", true)
-    .help("Leaves out the triangles that face away from the camera.");
+    .help("Back-face culling: leaves out the triangles that face away from the camera.");
 pub static WIREFRAME: Param<bool> = Param::switch("wireframe", "Wireframe", false)
     .help("Draws the edges of the triangles, with no fill.");
 pub static POINT_SIZE: Param<f64> = Param::number("point_size", "Point size", 3.0)

@@ -42,7 +42,7 @@ static BEVEL: Param<f64> = Param::number("bevel", "Bevel", 0.0)
 static BEVEL_STEPS: Param<u32> = Param::count("bevel_steps", "Bevel steps", 4)
     .help("The number of steps from a face to the middle of a rounded edge.");
 
-/// For each part: its normal, and the direction of its image's top edge.
+/// The normal of each face, and the direction of its image's top edge.
 const FACES: [(DVec3, DVec3); 6] = [
     (DVec3::Z, DVec3::Y),
     (DVec3::NEG_Z, DVec3::Y),

@@ -10,7 +10,9 @@ use crate::text::significant;
 pub static TOLERANCE: Param<f64> = Param::number("tolerance", "Tolerance", 0.001)
     .at_least(1e-12)
     .default_text("what the counts give")
-    .help("The greatest distance from the true surface. Setting it chooses the counts of steps.");
+    .help(
+        "The greatest distance from the ideal surface. If set, it decides the number of segments.",
+    );
 
 /// A circular arc that a step count divides into chords.
 pub struct Bend {

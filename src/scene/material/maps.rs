@@ -52,7 +52,7 @@ pub static ROUGHNESS_CHANNEL: Param<ColorChannel> =
     channel("roughness_channel", ColorChannel::Green, &[GREEN, RED, BLUE, ALPHA])
         .applies_when(|material| interprets(material, &ROUGHNESS_MAP));
 pub static ROUGHNESS_IS_GLOSS: Param<bool> = Param::switch("roughness_is_gloss", "Is gloss", false)
-    .help("Reads the roughness map the other way round: white is polished.")
+    .help("Reads the roughness map as a gloss map, in which white is polished.")
     .applies_when(|material| interprets(material, &ROUGHNESS_MAP));
 pub static OCCLUSION_MAP: ImageParam = Param::image("occlusion_map", "Occlusion map")
     .help("One channel of this image dims the ambient light and the environment.")
@@ -86,7 +86,7 @@ pub static NORMAL_STRENGTH: Param<f64> = Param::number("normal_strength", "Stren
 pub static FILTER: Param<NamedFilter> = Param::choice("filter", "Filter")
 .help("Trilinear blends texels and mipmaps. Nearest takes one texel of the full image. Anisotropic stays sharp at a slant.").applies_when(is_textured);
 pub static WRAP: Param<Wrap> = Param::choice("wrap", "Wrap")
-    .help("What a map gives past its edge: the other side, the edge itself, or its mirror image.")
+    .help("How UVs outside 0 to 1 are sampled: repeated, clamped to the edge, or mirrored.")
     .applies_when(is_textured);
 pub static UV_SCALE: Param<DVec2> = Param::pair("uv_scale", "Map repeats", 1.0)
     .help("Multiplies the UVs for this material's maps, before they are turned and shifted.")

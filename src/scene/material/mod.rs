@@ -76,7 +76,7 @@ pub static AMBIENT: Param<Color> = Param::color("ambient", "Ambient", [0.8; 3])
     .applies_when(has_phong_terms);
 pub static DIFFUSE: Param<Color> = Param::color("diffuse", "Diffuse", [0.8; 3])
     .range(0.0, MAX_REFLECTANCE)
-    .help("The colour of the surface. With a diffuse map it starts at 1.")
+    .help("The colour of the surface. With a diffuse map, the default is 1.")
     .applies_when(|material| !is_pbr(material));
 pub static SPECULAR: Param<Color> = Param::color("specular", "Specular", [0.5; 3])
     .range(0.0, MAX_REFLECTANCE)
@@ -85,29 +85,29 @@ pub static SPECULAR: Param<Color> = Param::color("specular", "Specular", [0.5; 3
 pub static SHININESS: Param<f64> = Param::number("shininess", "Shininess", 32.0)
     .range(0.0, 100_000.0)
     .step(0.5)
-    .help("The exponent of the highlight: the higher, the smaller.")
+    .help("The specular exponent. A higher value gives a smaller highlight.")
     .applies_when(has_phong_terms);
 pub static EMISSIVE: Param<Color> = Param::color("emissive", "Emission", [0.0; 3])
     .range(0.0, 1000.0)
-    .help("Light that the surface gives off. With an emissive map it starts at 1.")
+    .help("Light that the surface gives off. With an emissive map, the default is 1.")
     .factor_of(&EMISSIVE_MAP)
     .applies_when(is_lit);
 pub static BASE_COLOR: Param<Color> = Param::color("base_color", "Base colour", [0.8; 3])
-    .help("The colour of a non-metal, or of a metal's reflections. With its map it starts at 1.")
+    .help("The colour of a non-metal, or of a metal's reflections. With a colour map, the default is 1.")
     .applies_when(is_pbr);
 pub static METALLIC: Param<f64> = Param::number("metallic", "Metallic", 0.0)
     .fraction()
-    .help("1 is a metal, which needs an environment to reflect. With its map it starts at 1.")
+    .help("1 is a metal, which needs an environment to reflect. With a metallic map, the default is 1.")
     .factor_of(&METALLIC_MAP)
     .applies_when(is_pbr);
 pub static ROUGHNESS: Param<f64> = Param::number("roughness", "Roughness", 0.5)
     .fraction()
-    .help("0 is polished, and 1 is matte. With its map it starts at 1.")
+    .help("0 is polished, and 1 is matte. With a roughness map, the default is 1.")
     .factor_of(&ROUGHNESS_MAP)
     .applies_when(is_pbr);
 pub static ALPHA: Param<AlphaMode> = Param::choice("alpha", "Alpha")
     .default_text("`opaque`, or `blend` with an `opacity` or its map")
-    .help("What the opacity and the colour map's alpha do: nothing, make holes, or let the background show.");
+    .help("How the opacity and the colour map's alpha are used: ignored, alpha-tested against the cut-off, or blended.");
 pub static OPACITY: Param<f64> = Param::number("opacity", "Opacity", 1.0)
     .fraction()
     .help("Multiplies the colour map's alpha and the opacity map.")
