@@ -4,7 +4,7 @@ uniform vec3 ambient;
 uniform vec3 specular;
 uniform float shininess;
 
-// n.h for Blinn-Phong, and v.r for Phong.
+// The cosine that is raised to the shininess: n.h for Blinn-Phong, and v.r for Phong.
 float specular_cosine(SurfacePoint point, vec3 l) {
 #ifdef BLINN
     return dot(point.n, safe_normalize(l + point.v));

@@ -16,7 +16,7 @@ pub enum Style {
     Prose,
     /// Numbers and formulas, in a monospace font.
     Code,
-    /// A button that applies the cure of the finding with this index.
+    /// A button that applies the fix of the finding with this index.
     Fix(usize),
 }
 

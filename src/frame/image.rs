@@ -108,7 +108,7 @@ impl Image {
         let slot = &self.radiance[space as usize];
         let radiance = slot.get().cloned().unwrap_or_else(|| {
             let usage = if space == ColorSpace::Raw { Usage::Data } else { Usage::Environment };
-            // A file that has broken since is a fault of the render scene already.
+            // A file that has broken since is an error of the render scene already.
             let pixels = self.pixels(usage).unwrap_or_else(|_| self.preview(usage));
             Arc::new(Radiance::new(&pixels, space))
         });

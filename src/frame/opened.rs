@@ -64,7 +64,7 @@ impl Opened {
         policy.protecting(&self.text.path).protecting(self.set.iter().flat_map(|set| &set.images))
     }
 
-    /// Fails with the first fault. It is for output, where a missing image or model is an error.
+    /// Fails with the first load error. It is for output, where a missing image or model is an error.
     pub fn without_placeholders(self) -> Result<Self> {
         self.errors.first().cloned().map_or(Ok(self), Err)
     }

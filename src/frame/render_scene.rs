@@ -78,8 +78,8 @@ impl PartialEq for RenderScene {
 }
 
 impl RenderScene {
-    /// Builds a scene for drawing. A file that cannot be loaded does not fail the build: it gets an entry in `errors`,
-    /// and its last good version or else a placeholder is drawn.
+    /// Builds a scene for drawing. A file that cannot be loaded does not fail the build: it gets an
+    /// entry in `errors`, and its last good version or else a placeholder is drawn.
     pub fn build(scene: &Scene, assets: &mut Assets, progress: &Progress) -> Result<Self> {
         let space = scene.render.get(&render::COLOR);
         let groups = group_objects(&scene.objects, space);

@@ -7,7 +7,7 @@ use glam::{Vec3, Vec3A};
 
 use super::{BoundingSphere, Frustum, Mesh};
 
-/// In a mesh of up to this many triangles, each is a cluster by itself, since the neighbouring
+/// The triangle count up to which each triangle is a cluster by itself, since the neighbouring
 /// triangles of a coarse mesh face too many directions.
 const FEW_TRIANGLES: usize = 4096;
 const CLUSTER_TRIANGLES: usize = 32;

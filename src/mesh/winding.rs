@@ -41,8 +41,8 @@ impl Mesh {
         !has_boundary && volumes.iter().all(|(signed, gross)| *signed >= 1e-7 * gross)
     }
 
-    /// For each set of triangles that share vertices: six times its signed volume, and the sum of
-    /// the magnitudes that went into that.
+    /// Six times the signed volume of each connected set of triangles, and the sum of the magnitudes
+    /// of its terms.
     fn volumes_of_parts(&self) -> Vec<(f64, f64)> {
         let mut sets = DisjointSets::new(self.positions.len());
         for &[a, b, c] in &self.triangles {

@@ -24,7 +24,7 @@ type Key = Option<(*const InstanceBatch, [u64; 12])>;
 
 struct Shells<'a> {
     assembly: Assembly<'a>,
-    /// For each mesh of the object, the triangles that are wound against their neighbours.
+    /// The triangles that are wound against their neighbours, for each mesh of the object.
     turned: Vec<Portion>,
     /// The indices of the shells that are inside out.
     inside_out: Vec<usize>,

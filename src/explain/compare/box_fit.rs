@@ -150,7 +150,7 @@ fn overlaps(
     Ok((overlaps.collect(), error_elsewhere))
 }
 
-/// For each cell, the quarter of a box that its middle shows.
+/// The quarter of a box face that shows at the centre of each cell.
 fn quarters(
     renderer: &mut HypothesisRenderer,
     evaluator: &Evaluator,

@@ -107,7 +107,7 @@ impl Cells {
             / self.colors.len() as f32
     }
 
-    /// In each cell, the blend of itself and `other` that is nearest to `wanted`.
+    /// A grid whose cells are those of `wanted`, clamped between the cells of `self` and `other`.
     pub fn or_nearer(&self, other: &Self, wanted: &Self) -> Self {
         let nearer = |((a, b), wanted): ((Vec3, Vec3), Vec3)| wanted.clamp(a.min(b), a.max(b));
         let colors = self.colors().zip(other.colors()).zip(wanted.colors()).map(nearer).collect();

@@ -45,9 +45,9 @@ pub struct Diagnosis {
     pub causes: Vec<Cause>,
     /// Other sets of causes that would look the same.
     pub alternatives: Vec<Vec<Cause>>,
-    /// Their background from 0 to 255, if it is not the scene's.
+    /// The compared picture's background, from 0 to 255, if it is not the scene's.
     pub background: Option<Vec3>,
-    /// The UV layout of their boxes.
+    /// The UV layout of the boxes in the compared picture.
     pub layout: Layout,
     /// Whether the scene has one object, so that stretching it looks like stretching the picture.
     pub has_one_object: bool,

@@ -60,7 +60,7 @@ pub struct HypothesisRenderer<'a> {
     pub size: UVec2,
     /// How many more times than is correct their background seems to be sRGB-encoded.
     pub background_encodings: i8,
-    /// Their background from 0 to 255, if it is another colour altogether.
+    /// The compared picture's background, from 0 to 255, if it is another colour altogether.
     pub other_background: Option<Vec3>,
     pub boxes: Boxes,
 }

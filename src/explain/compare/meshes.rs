@@ -186,7 +186,7 @@ fn draw_index_of(batch: &InstanceBatch, face: usize) -> usize {
     batch.draws.iter().position(|(_, runs)| has_face(runs)).unwrap_or_default()
 }
 
-/// Each of a box's triangles cut in two from its right angle. No vertex is shared.
+/// A copy of a box mesh with each triangle cut in two from its right angle. No vertex is shared.
 fn quartered(whole: &Mesh) -> Mesh {
     let halves = Vec::from_iter((0..2 * FACES).flat_map(|triangle| [triangle; 2]));
     let mut mesh = whole.excerpt(&halves, &[]);

@@ -6,7 +6,7 @@ use image::{DynamicImage, GrayImage, Luma, Rgb, RgbImage};
 use super::{Encoding, texel};
 use crate::param::ImageInterpretation;
 
-/// From black to white, a height map rises by this share of its width.
+/// The height of white above black in a height map, as a fraction of its width.
 const RELIEF: f32 = 0.01;
 
 /// Converts a decoded image as the model's format says to read it.

@@ -4,7 +4,7 @@ use glam::{Mat3, Vec2, Vec3, vec2};
 
 const SRGB: Primaries =
     Primaries([vec2(0.64, 0.33), vec2(0.3, 0.6), vec2(0.15, 0.06), vec2(0.3127, 0.329)]);
-/// From XYZ to cone responses, for chromatic adaptation (ICC.1, annex E).
+/// The matrix from XYZ to cone responses, for chromatic adaptation (ICC.1, annex E).
 const BRADFORD: Mat3 = Mat3::from_cols_array(&[
     0.8951, -0.7502, 0.0389, 0.2664, 1.7135, -0.0685, -0.1614, 0.0367, 1.0296,
 ]);

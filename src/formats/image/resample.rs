@@ -42,7 +42,7 @@ pub fn averaged(from: UVec2, to: UVec2, read: impl Fn(u32, u32) -> Vec3 + Sync) 
     (0..to.element_product()).into_par_iter().with_min_len(1024).map(mean).collect()
 }
 
-/// Which old texels a new one covers, and by how much.
+/// The source texels that the resampled texel `index` covers, each with its weight.
 fn cover(index: u32, from: u32, to: u32) -> impl Iterator<Item = (u32, f32)> + Clone {
     let [index, from, to] = [index, from, to].map(u64::from);
     let (start, end) = (index * from, (index + 1) * from);

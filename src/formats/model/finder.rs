@@ -15,7 +15,7 @@ use crate::param::{ImageContent, ImageInterpretation, ImageSource, ModelImage};
 use crate::problem::{Problem, Result};
 use crate::text::tr;
 
-/// Where archives keep their images, from the model's folder.
+/// The folders where archives keep their images, relative to the model's folder.
 const IMAGE_FOLDERS: [&str; 6] = ["textures", "texture", "images", "maps", "tex", "../textures"];
 const MAX_NAMED: usize = 20;
 
@@ -24,11 +24,11 @@ pub struct Finder {
     model: PathBuf,
     /// The names of the images that were not found, and of those that are URLs.
     unavailable_images: [BTreeSet<String>; 2],
-    /// Where the files that were not found would first be looked for.
+    /// The paths at which the files that were not found would first be looked for.
     pub missed: Vec<PathBuf>,
     /// Every existing image file that the model names, whether or not it is used.
     pub image_files: BTreeSet<PathBuf>,
-    /// For each folder that was searched, its entries by their folded names.
+    /// The entries of each folder that was searched, by their case-folded names.
     listings: HashMap<PathBuf, HashMap<OsString, PathBuf>>,
 }
 

@@ -16,7 +16,7 @@ use crate::text::{significant, tidy};
 pub enum Lens {
     /// The vertical field of view, in radians.
     Perspective(f64),
-    /// Half the picture's height.
+    /// An orthographic projection, with half the picture's height.
     Orthographic(f64),
 }
 

@@ -6,9 +6,7 @@ use std::sync::Arc;
 use toml_edit::{Item, Table, TableLike};
 
 use super::{SourceSpans, Span, SpannedProblem, VERSION, value};
-use crate::param::{
-    AnyParam, KeyProblem, Name, Param, ParamType, Settings, Value, ValueType, params,
-};
+use crate::param::{AnyParam, KeyProblem, Name, Param, ParamType, Settings, Value, ValueType};
 use crate::problem::Problem;
 use crate::scene::material::{ShadingModel, UNIFORMS, uniform_param};
 use crate::scene::{self, Light, Object, Scene, camera, light, model, object, render};

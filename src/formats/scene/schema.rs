@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::VERSION;
 use crate::formats::builtin;
-use crate::param::{AnyParam, Value, ValueType, params};
+use crate::param::{AnyParam, ValueType, params};
 use crate::scene::material::{self, UNIFORMS};
 use crate::scene::{MAX_LIGHTS, MAX_OBJECTS, Object, camera, light, model, render};
 use crate::shapes::{self, Shape, ShapeKind};

@@ -12,7 +12,7 @@ use crate::formats::image::texel;
 /// The sides of the boxes of texels that are averaged. Fine detail shows in the first, and smooth
 /// or compressed detail in the last.
 const SCALES: [u32; 3] = [1, 2, 4];
-/// About how many places are looked at along each side.
+/// The approximate number of sample points along each side of the normal map.
 const PLACES: u32 = 256;
 /// A change of slope below this is mostly rounding, and gets less than a whole vote.
 const NOISE: f32 = 0.05;

@@ -58,7 +58,8 @@ pub fn settle(claims: &mut Vec<Claim>) {
     }
 }
 
-/// Of several colour maps, one that is named by a letter and is grey is a height or an alpha map.
+/// Chooses among several colour maps: a grey one that is named by a single letter is really a
+/// height or an alpha map.
 fn settle_colors(claims: &mut Vec<Claim>) {
     let is_color = |claim: &Claim| claim.role == &COLOR && claim.kinship != Kinship::Stranger;
     let colors: Vec<_> = claims.iter().filter(|claim| is_color(claim)).collect();

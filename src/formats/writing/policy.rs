@@ -68,7 +68,7 @@ impl OverwritePolicy {
         self
     }
 
-    /// This policy, which with `is_forced` replaces a side file whoever wrote it.
+    /// This policy with `--force` on or off. When forced, it replaces a side file whoever wrote it.
     pub fn forced(self, is_forced: bool) -> Self {
         Self { is_forced, ..self }
     }

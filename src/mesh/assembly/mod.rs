@@ -35,8 +35,8 @@ const OBLIQUE: DVec3 = DVec3::new(0.377_1, 0.829_3, 0.412_7);
 pub struct Instance<'a> {
     pub mesh: &'a Mesh,
     pub patches: &'a Patches,
-    /// From mesh space to the assembly's space. A mirrored instance keeps its outside, as it does
-    /// when drawn.
+    /// The transform from mesh space to the assembly's space. A mirrored instance keeps its outside,
+    /// as it does when drawn.
     pub transform: DAffine3,
 }
 
@@ -225,7 +225,7 @@ impl<'a> Assembly<'a> {
         self.members_of(shell).iter().map(|member| member.instance)
     }
 
-    /// For each instance, its triangles that are wound against most of their shell.
+    /// The triangles of each instance that are wound against most of their shell.
     pub fn turned(&self) -> Vec<Portion> {
         let mut flipped = vec![Portion::default(); self.instances.len()];
         let mut areas = vec![0.0; self.instances.len()];

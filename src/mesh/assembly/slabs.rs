@@ -7,7 +7,7 @@ use super::contact::unit_normal;
 /// A shell's extent along each of its distinct face normals.
 pub struct Slabs {
     corners: Vec<DVec3>,
-    /// Each unit normal, with the lowest and the highest of the corners along it.
+    /// Each unit normal, with the minimum and maximum of the corners projected onto it.
     axes: Vec<(DVec3, [f64; 2])>,
 }
 

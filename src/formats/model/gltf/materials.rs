@@ -22,7 +22,7 @@ use crate::problem::Result;
 use crate::scene::material::*;
 use crate::text::{excerpt, tr};
 
-/// Under this key of a material's `extras`, our own exports keep the Phong keys that glTF lacks.
+/// The key in a material's `extras` under which our exports keep the Phong keys that glTF lacks.
 pub const PHONG_EXTRAS: &str = "shapelight";
 
 /// A cache of the materials and images that have been read, by their glTF indices.

@@ -9,7 +9,7 @@ use crate::text::{excerpt, tr};
 /// The accessors that a mesh's first and second UVs come from.
 pub type UvAccessors = [Option<Whole>; 2];
 
-/// For the first and the second UVs, the `n` of the `TEXCOORD_n` that a material needs there.
+/// The `n` of the `TEXCOORD_n` that a material needs as its first and as its second UV set.
 #[derive(Clone, Copy, Default)]
 pub struct UvSets([Option<usize>; 2]);
 

@@ -6,7 +6,7 @@ use memchr::memmem;
 use super::library::Block;
 use crate::formats::model::words::{Words, take_line};
 
-/// The first line of our own libraries, which mean every number that they hold.
+/// The first line of the MTL files that we export, whose numbers are all read literally.
 pub const MTL_MARK: &str = "# From Shapelight";
 /// A line after [`MTL_MARK`], which says that the library's colours are not sRGB-encoded.
 pub const LINEAR_MARK: &str = "# Colours are linear";

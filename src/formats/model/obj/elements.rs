@@ -20,7 +20,7 @@ pub struct List {
     pub positions: Vec<u32>,
     /// The UV and the normal of each corner. Empty if no corner has either.
     pub extras: Vec<[u32; 2]>,
-    /// For each element, an index into [`super::survey::Survey::states`].
+    /// Each element's index into [`super::survey::Survey::states`].
     pub states: Vec<u32>,
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use crate::formats::{builtin, files};
-use crate::param::{AnyParam, ImageSource, Settings, Value, ValueType, params};
+use crate::param::{AnyParam, ImageSource, Settings, Value, ValueType};
 use crate::problem::Result;
 use crate::scene::{Light, NAME, Object, light, material};
 use crate::text::number;
