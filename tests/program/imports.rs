@@ -7,7 +7,7 @@ use std::path::Path;
 /// declares, so those must not import from it.
 const FOLDERS: [&str; 3] = ["gl", "render", "editor"];
 
-/// The source of each file, by its module's path, such as `render::passes`.
+/// The source of each file, by its module's path, such as `render::passes`. Tests are left out.
 type Modules = BTreeMap<String, String>;
 
 fn read_modules(folder: &Path, module: &str, modules: &mut Modules) {
@@ -15,6 +15,9 @@ fn read_modules(folder: &Path, module: &str, modules: &mut Modules) {
         let path = entry.unwrap().path();
         let stem = path.file_stem().unwrap().to_str().unwrap();
         let name = if stem == "mod" { module.into() } else { format!("{module}::{stem}") };
+        if stem == "tests" {
+            continue;
+        }
         if path.is_dir() {
             read_modules(&path, &name, modules);
         } else if path.extension().is_some_and(|extension| extension == "rs") {

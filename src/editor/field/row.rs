@@ -122,7 +122,7 @@ impl Field {
     }
 
     /// This row as it is among `current`. The window's copy lacks any input since its last refresh.
-    pub(in crate::editor) fn updated(self, current: Vec<Self>) -> Self {
+    pub fn updated(self, current: Vec<Self>) -> Self {
         let is_same = |field: &Self| field.address == self.address && field.has_control_of(&self);
         current.into_iter().find(is_same).unwrap_or(self)
     }
