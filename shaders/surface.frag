@@ -1,5 +1,6 @@
 // The fragment shader of all built-in materials. `render/material/variant.rs` puts the #defines
-// and the .glsl files before it.
+// and the .glsl files before it. Its uniforms are in `inputs.glsl`, and the lighting formulas in
+// `pbr.glsl` and `phong.glsl`.
 
 float metalness() {
 #ifdef METALLIC_MAP
