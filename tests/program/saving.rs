@@ -14,13 +14,14 @@ fn export(folder: &Folder, input: &str, output: &str, flags: &[&str]) -> Vec<u8>
 
 #[test]
 fn the_scenes_of_version_1_draw_their_pictures() {
-    for name in ["scene", "flat", "shapes", "materials", "models", "studies", "shaders"] {
-        let picture = Folder::new().render(
-            &format!("{FIXTURES}/version-1/{name}.toml"),
-            "480x240",
-            &["--time=1"],
-        );
-        let expected = image::open(format!("{FIXTURES}/version-1/{name}.png")).unwrap().into_rgb8();
+    let files = fs::read_dir(format!("{FIXTURES}/version-1")).unwrap();
+    let paths = files.map(|file| file.unwrap().path());
+    let scenes = Vec::from_iter(paths.filter(|path| path.extension().unwrap() == "toml"));
+    assert!(scenes.len() >= 7, "release 0.1.0 came with seven");
+    for scene in scenes {
+        let name = scene.to_str().unwrap();
+        let picture = Folder::new().render(name, "480x240", &["--time=1"]);
+        let expected = image::open(scene.with_extension("png")).unwrap().into_rgb8();
         // Drivers may differ on which side of an edge a pixel's centre lies.
         assert!(differing(&picture, &expected, 3) < 60, "{name}");
     }

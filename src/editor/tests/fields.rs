@@ -88,8 +88,9 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
     }
 
     let (mut in_files, mut in_fields) = (BTreeSet::new(), BTreeSet::new());
-    for name in ["scene", "flat", "shapes", "materials", "models", "studies", "shaders"] {
-        let path = format!("tests/fixtures/version-1/{name}.toml");
+    let files = std::fs::read_dir("tests/fixtures/version-1").unwrap();
+    let paths = files.map(|file| file.unwrap().path());
+    for path in paths.filter(|path| path.extension().unwrap() == "toml") {
         let document: toml_edit::DocumentMut =
             std::fs::read_to_string(&path).unwrap().parse().unwrap();
         gather("", document.as_item(), &mut in_files);
@@ -110,7 +111,8 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
             }));
         }
     }
-    assert_eq!(in_fields, in_files);
+    let differing = Vec::from_iter(in_fields.symmetric_difference(&in_files));
+    assert!(differing.is_empty(), "these lack a field, or a scene in version-1: {differing:?}");
 
     use crate::scene::{camera, light, material, model, object, render};
     let tables = [
@@ -130,7 +132,12 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
         params.into_iter().map(move |param| format!("{name}.{}", param.key()))
     });
     in_files.retain(|key| !key.starts_with("material.uniforms."));
-    assert_eq!(declared.collect::<BTreeSet<_>>(), in_files);
+    let declared = BTreeSet::from_iter(declared);
+    let differing = Vec::from_iter(declared.symmetric_difference(&in_files));
+    assert!(
+        differing.is_empty(),
+        "these lack a declaration, or a scene in version-1: {differing:?}"
+    );
 }
 
 #[test]
