@@ -72,6 +72,7 @@ fn build_window() {
         "scene_list",
         "status",
         "studio",
+        "system_theme",
         "viewport",
     ];
     let builder = CxxQtBuilder::new_qml_module(
@@ -79,16 +80,27 @@ fn build_window() {
     )
     .qt_module("Quick")
     .qt_module("OpenGL")
+    .qt_module("DBus")
     // The default is the whole crate, and then every change to any file runs this again.
     .crate_include_root(Some("src/ui/cpp".into()))
     .files(bridges.map(|name| format!("src/ui/{name}.rs")))
     .cpp_file("src/ui/cpp/automation.cpp")
-    .cpp_file("src/ui/cpp/shim.cpp");
-    // SAFETY: the level of optimisation changes neither the sources nor what is linked.
+    .cpp_file("src/ui/cpp/shim.cpp")
+    .cpp_file("src/ui/cpp/system_theme.cpp")
+    .cpp_file("src/ui/cpp/system_theme.h");
+    let is_native = std::env::var_os("HOST") == std::env::var_os("TARGET");
+    let wrapper = Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts/lib/precompiling-c++");
+    // SAFETY: these settings change neither the sources nor what is linked.
     #[allow(unsafe_code)]
     let builder = unsafe {
-        // The generated C++ only forwards calls, and is slow to optimise.
-        builder.cc_builder(|cc| _ = cc.opt_level(0))
+        builder.cc_builder(|cc| {
+            // The generated C++ only forwards calls, and is slow to optimise.
+            cc.opt_level(0);
+            // `cargo install --git` does not read the `.cargo/config.toml` that names the wrapper.
+            if is_native {
+                cc.compiler(&wrapper);
+            }
+        })
     };
     builder.build();
 

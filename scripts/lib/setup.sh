@@ -20,7 +20,7 @@ build_packages=(
     g++ lld qmake6 qt6-base-dev qt6-declarative-dev qt6-declarative-dev-tools libqt6opengl6-dev libgl-dev
 )
 # shellcheck disable=SC2034
-test_packages=(time xvfb xdotool openbox xclip imagemagick dbus-daemon assimp-utils python3-jsonschema)
+test_packages=(time xvfb xdotool openbox xclip imagemagick dbus-daemon assimp-utils python3-{jeepney,jsonschema})
 
 fail() {
     printf 'error: %s\n' "$1" >&2

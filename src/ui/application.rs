@@ -61,11 +61,11 @@ pub fn run(request: OpenRequest, size: Option<UVec2>, first_size: UVec2) -> Resu
     hub::send(Input::Start(request));
     let fits_screen = size.is_none();
     let size = size.or(last_size).unwrap_or(first_size);
-    system_theme::follow();
 
     cxx_qt::init_crate!(shapelight);
     cxx_qt::init_qml_module!("Shapelight");
     let mut application = QGuiApplication::new();
+    system_theme::watch_color_scheme();
     ffi::install_translator();
     ffi::set_window_icon(builtin::ICON);
     // Wayland finds the icon and the name through the desktop entry.

@@ -1,9 +1,7 @@
 //! Theme, language, window size and the sheet of shortcuts.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
-
-use zbus::zvariant::Value;
 
 use super::desktop::*;
 use super::*;
@@ -13,16 +11,22 @@ fn is_light(desktop: &Desktop) -> bool {
     desktop.pixel(desktop.area(MENU_BAR).centre())[0] > 200
 }
 
-/// A settings portal that prefers light.
-struct Portal;
-
-#[zbus::interface(name = "org.freedesktop.portal.Settings")]
-impl Portal {
-    fn read(&self, namespace: &str, key: &str) -> Value<'static> {
-        assert_eq!((namespace, key), ("org.freedesktop.appearance", "color-scheme"));
-        Value::Value(Box::new(2u32.into()))
-    }
-}
+/// A settings portal that prefers light, and then dark after a line of input.
+const PORTAL: &str = "
+import sys, jeepney
+from jeepney.io.blocking import open_dbus_connection
+setting = ('org.freedesktop.appearance', 'color-scheme')
+bus = open_dbus_connection(sys.argv[1])
+bus.send_and_get_reply(jeepney.message_bus.RequestName('org.freedesktop.portal.Desktop'))
+print('ready', flush=True)
+while (call := bus.receive()).body != setting: pass
+assert call.header.fields[jeepney.HeaderFields.member] == 'Read'
+bus.send(jeepney.new_method_return(call, 'v', (('v', ('u', 2)),)))
+input()
+portal = jeepney.DBusAddress('/org/freedesktop/portal/desktop', interface='org.freedesktop.portal.Settings')
+bus.send(jeepney.new_signal(portal, 'SettingChanged', 'ssv', (*setting, ('u', 1))))
+input()
+";
 
 #[test]
 fn the_theme_follows_the_systems_as_it_changes() {
@@ -37,22 +41,14 @@ fn the_theme_follows_the_systems_as_it_changes() {
     bus.args(["--config-file=bus.xml", "--print-address"]).stdout(Stdio::piped());
     let mut bus = Process::spawn(&mut bus);
     BufReader::new(bus.0.stdout.as_mut().unwrap()).lines().next();
-    let path = "/org/freedesktop/portal/desktop";
-    let portal = zbus::blocking::connection::Builder::address(address.as_str()).unwrap();
-    let portal = portal
-        .serve_at(path, Portal)
-        .unwrap()
-        .name("org.freedesktop.portal.Desktop")
-        .unwrap()
-        .build()
-        .unwrap();
+    let mut portal = desktop.command("/usr/bin/python3");
+    portal.args(["-c", PORTAL, &address]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut portal = Process::spawn(&mut portal);
+    BufReader::new(portal.0.stdout.as_mut().unwrap()).lines().next();
 
     desktop.start(&["shape:box"], &[("DBUS_SESSION_BUS_ADDRESS", &address)]);
     wait_for("the light theme", || is_light(&desktop));
-    let dark = ("org.freedesktop.appearance", "color-scheme", Value::from(1u32));
-    portal
-        .emit_signal(None::<&str>, path, "org.freedesktop.portal.Settings", "SettingChanged", &dark)
-        .unwrap();
+    writeln!(portal.0.stdin.as_mut().unwrap()).unwrap();
     wait_for("the dark theme", || !is_light(&desktop));
 }
 
