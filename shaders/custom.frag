@@ -1,6 +1,6 @@
 // The wrapper that is appended to a user's fragment shader.
 // `@` stands for a prefix that keeps our names apart from theirs.
-// The wrapper calls no built-in function, since a variable of theirs may hide one.
+// The wrapper calls no built-in function with a common name, since a variable of theirs may hide one.
 
 uniform float @alpha_cutoff;
 uniform vec3 @flat_color;
@@ -17,9 +17,27 @@ float @saturate(float @a) {
     return @a > 1.0 ? 1.0 : @max(@a, 0.0);
 }
 
+float @srgb_to_linear(float @encoded) {
+    // A power of 2.4 is the square times its fifth root, which Newton's method finds.
+    float @base = (@encoded + 0.055) / 1.055;
+    float @root = 0.4 + 0.6 * @base;
+    for (int @i = 0; @i < 4; @i++) {
+        @root = 0.8 * @root + 0.2 * @base * @base / (@root * @root * @root * @root);
+    }
+    return @encoded <= 0.04045 ? @encoded / 12.92 : @base * @base * @root;
+}
+
 void main() {
+#ifdef @PEELED
+    float @tolerance = @depth_tolerance();
+#endif
     @main();
     vec4 @color = @written;
+#ifdef @PEELED
+    if (!@is_in_layer(@DEPTH, @tolerance) || @color.a <= 0.0) {
+        discard;
+    }
+#endif
 #ifdef @CUTOUT
     if (@color.a < @alpha_cutoff) {
         discard;
@@ -33,10 +51,15 @@ void main() {
         : @debug_query.x == @ID_PASS ? vec4(@id, @view_depth, @max_channel, @max_channel)
         : @debug_query.x == @WRITTEN ? @color
         : @debug_input(int(@debug_query.x - @FIRST_INPUT));
+#elif defined(@DEPTH_RANGES)
+    @pixel = @depth_ranges(@DEPTH);
 #elif defined(@FLAT_COLOR)
     @pixel = vec4(@flat_color, 1.0);
 #elif defined(@BLEND)
     @color = vec4(@saturate(@color.r), @saturate(@color.g), @saturate(@color.b), @saturate(@color.a));
+#ifdef @LINEAR_BLEND
+    @color.rgb = vec3(@srgb_to_linear(@color.r), @srgb_to_linear(@color.g), @srgb_to_linear(@color.b));
+#endif
     @pixel = vec4(@color.rgb * @color.a, @color.a);
 #else
     @pixel = vec4(@color.rgb, 1.0);

@@ -4,10 +4,11 @@
 #define DIRECTIONAL 0
 #define POINT 1
 #define SPOT 2
-#define NO_SHADOW -1
+#define NO_SHADOW ivec4(-1)
 
 // Finds light i's direction, attenuation and shadow, and hands them to the shading model's `add_light`.
-void evaluate_light(inout Lighting sum, SurfacePoint point, int i, int kind, int layer, int projection, bool is_wide) {
+// `shadow` holds the first four arguments of `shadow_visibility`.
+void evaluate_light(inout Lighting sum, SurfacePoint point, int i, int kind, ivec4 shadow) {
     vec3 l = -lights[i].direction;
     float d = 0.0;
     float attenuation = 1.0;
@@ -32,8 +33,8 @@ void evaluate_light(inout Lighting sum, SurfacePoint point, int i, int kind, int
     float intensity = attenuation * spot;
     float visibility = 1.0;
 #ifdef SHADOWED_LIGHTS
-    if (layer != NO_SHADOW && intensity > 0.0) {
-        visibility = shadow_visibility(layer, projection, is_wide, lights[i].position, l, point);
+    if (shadow != NO_SHADOW && intensity > 0.0) {
+        visibility = shadow_visibility(shadow.x, shadow.y, shadow.z, shadow.w, l, point);
     }
 #endif
     DEBUG_WRITE_FOR_LIGHT(i, DEBUG_LIGHT_VECTOR, vec4(l, d));
@@ -43,17 +44,21 @@ void evaluate_light(inout Lighting sum, SurfacePoint point, int i, int kind, int
 
 Lighting accumulate_lights(SurfacePoint point) {
     Lighting sum = Lighting(vec3(0.0), vec3(0.0));
+#ifdef AMBIENT_OCCLUSION
+    point.sky_visibility = sky_visibility(point.position, point.geometric_normal);
+#endif
+    DEBUG_WRITE(DEBUG_SKY_VISIBILITY, vec4(point.sky_visibility, 0.0, 0.0));
     for (int i = 0; i < DIRECTIONAL_END; i++) {
-        evaluate_light(sum, point, i, DIRECTIONAL, NO_SHADOW, 0, false);
+        evaluate_light(sum, point, i, DIRECTIONAL, NO_SHADOW);
     }
     for (int i = DIRECTIONAL_END; i < POINT_END; i++) {
-        evaluate_light(sum, point, i, POINT, NO_SHADOW, 0, false);
+        evaluate_light(sum, point, i, POINT, NO_SHADOW);
     }
     for (int i = POINT_END; i < SPOT_END; i++) {
-        evaluate_light(sum, point, i, SPOT, NO_SHADOW, 0, false);
+        evaluate_light(sum, point, i, SPOT, NO_SHADOW);
     }
 #ifdef SHADOWED_LIGHTS
-#define SHADOWED(layer, kind, projection, is_wide) evaluate_light(sum, point, SPOT_END + layer, kind, layer, projection, is_wide);
+#define SHADOWED(index, kind, shadow) evaluate_light(sum, point, SPOT_END + index, kind, shadow);
     SHADOWED_LIGHTS
 #endif
 #ifdef ENVIRONMENT

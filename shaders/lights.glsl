@@ -18,11 +18,24 @@ struct Shadow {
     mat4 map_from_eye; // To texels and depth. For a cube map, it starts from the axes of one face.
     float resolution;  // The side of one face, in texels.
     float texel_size;  // A texel's width in the world, at a distance of 1 unless the rays are parallel.
+    float first_layer;
+    float points;      // How many points of the lamp have a map.
+    vec3 origin;       // The lamp's centre, or for parallel rays the middle of the casters.
+    float lamp_radius;
+};
+
+// A line through the sky, along which there is an occlusion map.
+struct SkyAxis {
+    vec3 direction;  // Upward.
+    float weight;    // The solid angle that it stands for.
+    vec2 brightness; // The environment's, along the direction and against it.
 };
 
 layout(std140) uniform Lights {
     Light lights[MAX_LIGHTS];
-    Shadow shadows[MAX_SHADOWS];
+    Shadow shadows[MAX_SHADOW_VIEWS];
+    vec3 lamp_points[MAX_LAMP_POINTS]; // In the unit ball.
+    SkyAxis sky_axes[MAX_SKY_AXES];
 };
 
 uniform vec3 color;
@@ -39,6 +52,8 @@ struct SurfacePoint {
     float metallic;
     float roughness;
     float occlusion;
+    // The shares of the ambient light and of the environment's that other surfaces do not hide.
+    vec2 sky_visibility;
 };
 
 // Reflected light, before the colour map multiplies `diffuse` and the specular map `specular`.
@@ -61,5 +76,5 @@ vec3 view_vector(vec3 position) {
 }
 
 SurfacePoint surface_point(vec3 position, vec3 n) {
-    return SurfacePoint(position, n, n, view_vector(position), color, 0.0, roughness, 1.0);
+    return SurfacePoint(position, n, n, view_vector(position), color, 0.0, roughness, 1.0, vec2(1.0));
 }

@@ -25,7 +25,7 @@ void add_light(inout Lighting sum, int i, float intensity, float visibility, vec
     DEBUG_WRITE_FOR_LIGHT(i, DEBUG_FRESNEL, vec4(F, 0.0));
     DEBUG_ADD_INCIDENT(incident + intensity * lights[i].ambient);
     sum.diffuse += term_mask.y * incident * diffuse_weight;
-    sum.diffuse += term_mask.x * intensity * point.occlusion * lights[i].ambient;
+    sum.diffuse += term_mask.x * intensity * point.occlusion * point.sky_visibility.x * lights[i].ambient;
     sum.specular += incident * (D * V) * F;
 }
 
@@ -35,6 +35,6 @@ void add_environment(inout Lighting sum, SurfacePoint point) {
     vec3 f0 = f0_of(point);
     vec3 f90 = max(f0, 1.0 - point.roughness);
     vec3 F = F_Schlick(f0, f90, clamp(dot(point.n, point.v), 0.0, 1.0));
-    sum.diffuse += term_mask.y * point.occlusion * (1.0 - F) * (1.0 - point.metallic) * irradiance(point.n);
-    sum.specular += point.occlusion * F * prefiltered_radiance(point, point.roughness);
+    sum.diffuse += term_mask.y * point.occlusion * point.sky_visibility.y * (1.0 - F) * (1.0 - point.metallic) * irradiance(point.n);
+    sum.specular += point.occlusion * point.sky_visibility.x * F * prefiltered_radiance(point, point.roughness);
 }

@@ -25,20 +25,24 @@ void add_light(inout Lighting sum, int i, float intensity, float visibility, vec
     DEBUG_WRITE_FOR_LIGHT(i, DEBUG_BRDF_TERMS, vec4(n_dot_l, cosine, specular_factor(cosine), 0.0));
     DEBUG_ADD_INCIDENT(intensity * (lights[i].ambient + visibility * max(n_dot_l, 0.0) * lights[i].diffuse));
     vec3 direct = lights[i].diffuse * color * max(n_dot_l, 0.0);
-    sum.diffuse += intensity * (term_mask.x * lights[i].ambient * ambient + term_mask.y * visibility * direct);
+    vec3 indirect = lights[i].ambient * ambient;
+    sum.diffuse += intensity * (term_mask.x * point.sky_visibility.x * indirect + term_mask.y * visibility * direct);
 #if defined(FLOOR)
     // The floor has no highlight, and counts here the light that shadows take from it.
-    sum.specular += intensity * (1.0 - visibility) * direct;
+    sum.specular += intensity * ((1.0 - point.sky_visibility.x) * indirect + (1.0 - visibility) * direct);
 #elif defined(HAS_SPECULAR)
     sum.specular += intensity * visibility * specular_factor(cosine) * lights[i].specular * specular;
 #endif
 }
 
 void add_environment(inout Lighting sum, SurfacePoint point) {
-    sum.diffuse += term_mask.y * color * irradiance(point.n);
-#ifdef HAS_SPECULAR
+    vec3 unoccluded = color * irradiance(point.n);
+    sum.diffuse += term_mask.y * point.sky_visibility.y * unoccluded;
+#if defined(FLOOR)
+    sum.specular += (1.0 - point.sky_visibility.y) * unoccluded;
+#elif defined(HAS_SPECULAR)
     // The integral of `specular_factor` over all directions, divided by pi as the diffuse term is.
     float lobe_integral = min(4.0 * pow(roughness, 4.0), 2.0);
-    sum.specular += lobe_integral * specular * prefiltered_radiance(point, roughness);
+    sum.specular += point.sky_visibility.x * lobe_integral * specular * prefiltered_radiance(point, roughness);
 #endif
 }

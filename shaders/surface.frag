@@ -120,6 +120,8 @@ void main() {
 #if defined(DEBUG_OUTPUT)
     write_debug_outputs(sum, emission, tint.rgb, alpha);
     frag_color = debug_value;
+#elif defined(DEPTH_RANGES)
+    frag_color = depth_ranges(gl_FragCoord.z);
 #elif defined(VIEW)
     frag_color = vec4(debug_view_color(fragment_point(tint.rgb)), 1.0);
 #elif defined(FLOOR)
@@ -130,6 +132,11 @@ void main() {
     frag_color = vec4(display_transform(sum), 1.0);
 #endif
     // Last, since maps cannot be read after a neighbour was discarded.
+#ifdef PEELED
+    if (!is_in_layer(gl_FragCoord.z, depth_tolerance()) || alpha <= 0.0) {
+        discard;
+    }
+#endif
 #ifdef CUTOUT
     if (alpha < alpha_cutoff) {
         discard;

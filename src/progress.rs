@@ -1,6 +1,7 @@
 //! The progress and cancellation of background jobs.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
 
 use crate::problem::{Problem, Result};
 use crate::text::tr;
@@ -11,6 +12,7 @@ pub struct Progress {
     done: AtomicUsize,
     total: AtomicUsize,
     cancelled: AtomicBool,
+    deadline: Option<Instant>,
 }
 
 /// A long part of a job, which reports its own fraction done.
@@ -20,6 +22,11 @@ pub struct Task<'a> {
 }
 
 impl Progress {
+    /// The progress of a job that is cancelled at `deadline`.
+    pub fn until(deadline: Instant) -> Self {
+        Self { deadline: Some(deadline), ..Self::default() }
+    }
+
     pub fn expect(&self, steps: usize) {
         self.total.fetch_add(steps, Relaxed);
     }
@@ -46,16 +53,17 @@ impl Progress {
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Relaxed)
+        self.cancelled.load(Relaxed) || self.deadline.is_some_and(|end| Instant::now() > end)
     }
 
     /// Fails if the job has been cancelled.
     pub fn check(&self) -> Result<()> {
-        if self.is_cancelled() {
-            Err(Problem::new(tr!("Cancelled."), String::new()))
-        } else {
-            Ok(())
-        }
+        if self.is_cancelled() { Err(Self::cancellation()) } else { Ok(()) }
+    }
+
+    /// The error of a cancelled job.
+    pub fn cancellation() -> Problem {
+        Problem::new(tr!("Cancelled."), String::new())
     }
 }
 

@@ -24,7 +24,7 @@ pub struct Arguments {
     /// How many frames to time, each 2° further round the scene
     #[arg(long, value_name = "N", default_value = "30", value_parser = value_parser!(u32).range(1..=i64::from(MAX_FRAMES)))]
     frames: u32,
-    /// Draw as the window does during a drag: with simplified meshes, if frames are slow
+    /// Draw as the window does during a drag: as drafts, if finished frames are slow
     #[arg(long)]
     moving: bool,
     /// Write the last frame, as it was drawn
@@ -47,6 +47,10 @@ struct Figures {
     first_frame_ms: f64,
     simplify_ms: Option<f64>,
     frame_ms: f64,
+    /// Whether the last frame was a draft.
+    draft: bool,
+    /// The last frame's share of the full width and height.
+    resolution: f64,
 }
 
 pub fn run(Arguments { input, frames, moving, output, json, options }: &Arguments) -> Result<()> {
@@ -73,6 +77,8 @@ pub fn run(Arguments { input, frames, moving, output, json, options }: &Argument
         first_frame_ms: milliseconds(timings.first_frame),
         simplify_ms: timings.simplifying.map(milliseconds),
         frame_ms: milliseconds(timings.frame),
+        draft: timings.quality.is_draft(),
+        resolution: timings.quality.scale(),
     };
     if *json { print_json(&figures) } else { print(|out| write_facts(out, figures.facts(), 13)) }
 }
@@ -91,6 +97,9 @@ impl Figures {
         [(tr!("Renderer"), self.renderer.clone()), (tr!("Triangles"), grouped(self.triangles))]
             .into_iter()
             .chain(times)
+            .chain(
+                self.draft.then(|| (tr!("Resolution"), format!("{:.0}%", 100.0 * self.resolution))),
+            )
             .collect()
     }
 }

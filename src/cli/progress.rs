@@ -6,9 +6,14 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
 use std::time::Duration;
 
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+
 use crate::progress::Progress;
 
 const BAR_WIDTH: usize = 30;
+/// How long a cancelled job has to stop by itself.
+const GRACE: Duration = Duration::from_millis(500);
 
 /// Runs a job that writes files, showing its progress. Ctrl+C cancels the job.
 ///
@@ -16,8 +21,20 @@ const BAR_WIDTH: usize = 30;
 pub fn shown<T>(work: impl FnOnce(&Progress) -> T) -> T {
     let progress = Arc::new(Progress::default());
     let interrupted = progress.clone();
+    let (_running, finished) = channel::<()>();
     // Without the handler Ctrl+C still stops the job, and only leaves out the message.
-    let _ = ctrlc::set_handler(move || interrupted.cancel());
+    if let Ok(mut signals) = Signals::new([SIGINT, SIGTERM, SIGHUP]) {
+        thread::spawn(move || {
+            signals.forever().next();
+            interrupted.cancel();
+            if finished.recv_timeout(GRACE) == Err(RecvTimeoutError::Timeout) {
+                // The job is stuck, as in a slow shader. Its unfinished files are not in place yet.
+                Progress::cancellation().print("error");
+                // `process::exit` would shut the graphics driver down while it draws.
+                signal_hook::low_level::exit(1);
+            }
+        });
+    }
     watched(&progress, work)
 }
 

@@ -157,6 +157,9 @@ fn follow_document(workspace: &mut Workspace, is_edited: bool, has_new_sheet: bo
     document.set_read_only(opener.is_running());
     viewport.follow(document, modals.is_open());
     inspector.follow(document, is_edited);
+    if is_edited && inspector.is_dragging() {
+        viewport.note_motion();
+    }
     if let Some(form) = modals.form_mut() {
         form.follow(document);
     }

@@ -15,13 +15,14 @@ use crate::shapes;
 use crate::text::{LANGUAGES, tr};
 
 const SPEEDS: [f64; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
-pub const EXAMPLES: [Choice; 8] = [
+pub const EXAMPLES: [Choice; 9] = [
     Choice::new("earth", "Earth"),
     Choice::new("can", "Can"),
     Choice::new("shapes", "Shapes"),
     Choice::new("six-lights", "Six Lights"),
     Choice::new("materials", "Materials"),
     Choice::new("shadows", "Shadows"),
+    Choice::new("product-shot", "Product Shot"),
     Choice::new("cube", "Tutorial Cube"),
     Choice::new("shading", "Gouraud, Phong, PBR"),
 ];

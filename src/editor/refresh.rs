@@ -4,6 +4,7 @@
 use super::document::Pose;
 use super::viewport::Target;
 use super::workspace::Workspace;
+use crate::frame::Activity;
 
 bitflags::bitflags! {
     /// A set of the window's parts. Each bridge reads the editor again only when its part is stale.
@@ -32,7 +33,7 @@ pub struct Stamp {
     pose: Pose,
     time: f64,
     hovered: Option<Target>,
-    is_interactive: bool,
+    activity: Activity,
 }
 
 impl Stamp {
@@ -43,7 +44,7 @@ impl Stamp {
             pose: document.camera().navigator().pose,
             time: viewport.time(),
             hovered: viewport.hovered(),
-            is_interactive: viewport.is_interactive(document),
+            activity: viewport.activity(document),
         }
     }
 
@@ -70,7 +71,7 @@ impl Stamp {
         if now.hovered != self.hovered {
             views |= Views::FRAME;
         }
-        if now.is_interactive != self.is_interactive {
+        if now.activity != self.activity {
             views |= Views::FRAME | Views::STATUS;
         }
         views

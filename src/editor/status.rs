@@ -3,7 +3,8 @@
 use super::document::{Document, render_keys};
 use super::viewport::Tool;
 use super::workspace::{ForegroundJob, Workspace};
-use crate::frame::ViewMode;
+use crate::frame::{Quality, ViewMode};
+use crate::render::AntiAliasing;
 use crate::scene::debug_settings::VIEW;
 use crate::text::{brief, fixed, grouped, rounded, tr, translate};
 
@@ -134,13 +135,27 @@ pub fn statistics(Workspace { document, viewport, .. }: &Workspace) -> String {
     if last_frame.is_simplified {
         parts.push(tr!("simplified"));
     }
-    parts.push(match last_frame.samples {
-        0 | 1 => tr!("MSAA off"),
-        given if given == render_scene.samples => tr!("{given}× MSAA", given = given),
-        given => tr!("{given}× MSAA ({asked} asked)", given = given, asked = render_scene.samples),
-    });
+    let sampling = |method| describe_sampling(last_frame.quality, method, render_scene.samples);
+    parts.extend(last_frame.anti_aliasing.map(sampling));
     if let Some(rate) = last_frame.frame_rate.filter(|_| viewport.is_moving(document)) {
         parts.push(tr!("{rate} fps", rate = rate.round()));
     }
     parts.join(" · ")
+}
+
+/// How a frame's pixels were sampled, where the scene asks for `asked` samples.
+fn describe_sampling(quality: Quality, method: AntiAliasing, asked: u32) -> String {
+    let given = method.samples();
+    match method {
+        _ if quality.scale() < 1.0 => {
+            tr!("draft at {percent}%", percent = (100.0 * quality.scale()).round())
+        }
+        _ if quality.is_draft() => tr!("draft"),
+        AntiAliasing::Off => tr!("MSAA off"),
+        AntiAliasing::Msaa(_) if given == asked => tr!("{given}× MSAA", given = given),
+        AntiAliasing::Msaa(_) => tr!("{given}× MSAA ({asked} asked)", given = given, asked = asked),
+        AntiAliasing::Jittered(_) | AntiAliasing::RotatedGrid => {
+            tr!("{given}× supersampling", given = given)
+        }
+    }
 }

@@ -166,6 +166,10 @@ impl Export<'_> {
                 tr!("the environment"),
             ),
             (
+                self.camera.is_some() && self.render_scene.has_ambient_occlusion,
+                tr!("ambient occlusion"),
+            ),
+            (
                 self.camera.is_some() && self.render_scene.grading != Grading::NONE,
                 tr!("exposure and tone map"),
             ),

@@ -42,6 +42,7 @@ pub static EXAMPLES: &[(&str, &str)] = embed!(include_str, "examples":
     "six-lights" ".toml",
     "materials" ".toml",
     "shadows" ".toml",
+    "product-shot" ".toml",
     "cube" ".toml",
     "shading" ".toml",
 );

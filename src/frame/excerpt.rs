@@ -40,7 +40,6 @@ impl Frame {
         let centre = View::point_of_pixel(pixel, size);
         let mut origins = Vec::new();
         let mut batches = Vec::new();
-        let can_sort = self.render_scene.can_sort_blended();
         for batch in &self.render_scene.batches {
             let mesh = &batch.mesh_asset.mesh;
             let bounding_box = &batch.mesh_asset.bounding_box;
@@ -73,7 +72,7 @@ impl Frame {
                 }
                 let elements = mesh.elements_in(&frustum.seen_from(instance.matrix(self.time)));
                 if !elements.is_empty() {
-                    batches.push(batch.narrowed(&elements, (id, instance), can_sort));
+                    batches.push(batch.narrowed(&elements, (id, instance)));
                     let elements = elements.into_iter().map(|index| index..index + 1).collect();
                     origins.push(Origin { batch, elements });
                 }
@@ -85,7 +84,7 @@ impl Frame {
     pub fn alone(&self, element: &Element) -> Self {
         let (mesh_asset, index) = match element.material.shader() {
             Some(_) => (element.mesh_asset.clone(), element.index),
-            None => (Arc::new(element.mesh_asset.narrowed(&[element.index], false)), 0),
+            None => (Arc::new(element.mesh_asset.narrowed(&[element.index])), 0),
         };
         self.of_batches(vec![InstanceBatch {
             draws: vec![(element.material.clone(), std::iter::once(index..index + 1).collect())],
@@ -129,12 +128,7 @@ impl Element {
 impl InstanceBatch {
     /// A batch of one instance with only `elements`, which are in ascending order. Custom materials
     /// are left out.
-    fn narrowed(
-        &self,
-        elements: &[usize],
-        instance: (Id, InstanceTransform),
-        can_sort: bool,
-    ) -> Self {
+    fn narrowed(&self, elements: &[usize], instance: (Id, InstanceTransform)) -> Self {
         let new_index = |index: usize| elements.partition_point(|element| *element < index);
         let built_in = self.draws.iter().filter(|(material, _)| material.shader().is_none());
         let draws = built_in.map(|(material, runs)| {
@@ -142,7 +136,7 @@ impl InstanceBatch {
             (material.clone(), Vec::from_iter(runs.filter(|run| !run.is_empty())))
         });
         Self {
-            mesh_asset: Arc::new(self.mesh_asset.narrowed(elements, self.is_sorted(can_sort))),
+            mesh_asset: Arc::new(self.mesh_asset.narrowed(elements)),
             draws: draws.filter(|(_, runs)| !runs.is_empty()).collect(),
             parts: Vec::new(),
             instances: vec![instance],
@@ -152,9 +146,9 @@ impl InstanceBatch {
 
 impl MeshAsset {
     /// A mesh of only `elements`, which are blended in the same order as in the whole mesh.
-    fn narrowed(&self, elements: &[usize], is_sorted: bool) -> Self {
+    fn narrowed(&self, elements: &[usize]) -> Self {
         let tangents = self.known_tangents().unwrap_or_default();
         Self::new(self.bounding_box, self.mesh.excerpt(elements, tangents))
-            .taken_as_convex(!is_sorted)
+            .taken_as_convex(self.is_convex())
     }
 }

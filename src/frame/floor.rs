@@ -60,8 +60,14 @@ impl Frame {
                 Some(corner) => (low.min(corner), high.max(corner)),
                 None => (DVec2::MIN, DVec2::MAX),
             });
+        let is_all_reached =
+            self.quality.has_soft_lighting() && self.render_scene.has_sampled_lighting();
+        let corners = if is_all_reached { [DVec2::MIN, DVec2::MAX] } else { [low, high] };
         let [low, high] =
-            [low, high].map(|corner| corner.clamp(centre - width / 2.0, centre + width / 2.0));
+            corners.map(|corner| corner.clamp(centre - width / 2.0, centre + width / 2.0));
+        if low.cmpge(high).any() {
+            return None;
+        }
         let (middle, size) = (low.midpoint(high), high - low);
         let mut material = ResolvedMaterial {
             model: ShadingModel::Blinn,

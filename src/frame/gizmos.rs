@@ -14,8 +14,6 @@ pub struct Gizmos {
     pub grid: Option<Grid>,
     /// The place to explain, in logical pixels from the top left.
     pub probed: Option<DVec2>,
-    /// Whether something is being dragged while frames are slow, so that LODs may be drawn.
-    pub is_interactive: bool,
     /// The strokes that are drawn over everything, in this order.
     pub strokes: Vec<Stroke>,
 }

@@ -97,6 +97,11 @@ impl Image {
         }
     }
 
+    /// Whether the pixels would have to be decoded again.
+    pub fn is_released(&self) -> bool {
+        self.cached_pixels().is_none()
+    }
+
     /// Frees the pixels of a large image.
     pub fn release(&self) {
         self.cached_pixels().take_if(|pixels| !Arc::ptr_eq(pixels, &self.preview));

@@ -38,6 +38,8 @@ pub struct ResolvedLight {
     /// Whether the light is a spot whose falloff between the two angles is squared.
     pub has_squared_cone: bool,
     pub casts_shadows: bool,
+    /// The lamp's radius. For a directional light it is that at a distance of 1.
+    pub radius: f64,
     pub softness: f64,
 }
 
@@ -73,6 +75,10 @@ impl ResolvedLight {
             inner: settings.get(&light::INNER).to_radians(),
             outer: settings.get(&light::OUTER).to_radians(),
             casts_shadows: settings.get(&light::SHADOWS),
+            radius: match source.kind() {
+                LightKind::Directional => settings.get(&light::SIZE).to_radians().tan(),
+                LightKind::Point | LightKind::Spot => settings.get(&light::SIZE),
+            },
             softness: settings.get(&light::SOFTNESS),
         }
     }
@@ -117,6 +123,11 @@ impl ResolvedLight {
             Self { follows_camera: true, direction: direction.normalize(), ..light }
         };
         rig.map(resolve).into()
+    }
+
+    /// Whether the light casts shadows that widen with distance.
+    pub fn has_penumbra(&self) -> bool {
+        self.casts_shadows && self.radius > 0.0
     }
 
     pub fn in_world(&self, camera: &Camera) -> Self {

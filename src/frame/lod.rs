@@ -1,23 +1,20 @@
-//! Levels of detail (LODs): simplified meshes that are drawn while something is dragged and frames
-//! are slow.
+//! Levels of detail (LODs): simplified meshes that are drawn in drafts.
 
 use std::collections::HashSet;
 use std::f64::consts::PI;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::{Frame, InstanceBatch, InstanceTransform, MeshAsset, RenderScene};
 use crate::problem::Result;
 use crate::progress::Progress;
 
-/// A frame that takes longer than this makes a drag stutter.
-const SLOW_FRAME: Duration = Duration::from_millis(40);
 /// The fewest triangles of a heavy scene. With fewer, the time goes to the pixels.
 const HEAVY_TRIANGLES: u64 = 50_000;
 /// A mesh with no more triangles than this is not simplified further.
 const LIGHT_TRIANGLES: usize = 32;
-/// The triangle budget, in pixels of an object's projected disc. Hidden triangles count too.
-const PIXELS_PER_TRIANGLE: f64 = 4.0;
+/// The triangle budget at the full resolution and at a lower one, in pixels of an object's
+/// projected disc. Hidden triangles count too.
+const PIXELS_PER_TRIANGLE: [f64; 2] = [4.0, 12.0];
 const MAX_ERROR_PIXELS: f64 = 2.0;
 
 /// One level of detail of a mesh.
@@ -27,31 +24,13 @@ pub(super) struct Lod {
     error: f64,
 }
 
-/// The times of the last two full frames, the older first.
-#[derive(Clone, Copy, Default)]
-pub struct FrameTimer([Duration; 2]);
-
-impl FrameTimer {
-    pub fn count(&mut self, frame_time: Duration) {
-        self.0 = [self.0[1], frame_time];
-    }
-
-    pub fn last_frame(self) -> Duration {
-        self.0[1]
-    }
-
-    pub fn may_be_slow(self) -> bool {
-        self.last_frame() > SLOW_FRAME
-    }
-
-    /// Whether drawing is slow. One slow frame may just have compiled or uploaded something, so it
-    /// counts only if it was very slow.
-    pub fn is_slow(self) -> bool {
-        self.0.iter().all(|time| *time > SLOW_FRAME) || self.last_frame() > 10 * SLOW_FRAME
-    }
-}
-
 impl MeshAsset {
+    /// This mesh, and then those of its LODs that have been made.
+    pub fn with_its_lods(self: &Arc<Self>) -> impl Iterator<Item = &Arc<Self>> {
+        let lods = self.lods.get().into_iter().flatten();
+        std::iter::once(self).chain(lods.map(|lod| &lod.mesh_asset))
+    }
+
     fn make_lods(&self, progress: &Progress) -> Result<Vec<Lod>> {
         let mut lods = Vec::<Lod>::new();
         loop {
@@ -141,9 +120,8 @@ impl Frame {
     /// The frame with LODs for a picture of `height` pixels, or `None` if nothing may be
     /// simplified.
     pub fn with_lods(&self, height: u32) -> Option<Self> {
-        let gizmos = &self.gizmos;
-        if !gizmos.is_interactive
-            || gizmos.probed.is_some()
+        if !self.quality.is_draft()
+            || self.gizmos.probed.is_some()
             || !self.render_scene.may_be_simplified()
         {
             return None;
@@ -158,8 +136,7 @@ impl Frame {
                 by_lod[self.select_lod(&batch.mesh_asset, lods, &instance.1, height)]
                     .push(*instance);
             }
-            let mesh_assets =
-                [&batch.mesh_asset].into_iter().chain(lods.iter().map(|lod| &lod.mesh_asset));
+            let mesh_assets = batch.mesh_asset.with_its_lods();
             let used = mesh_assets.zip(by_lod).filter(|(_, instances)| !instances.is_empty());
             batches.extend(used.map(|(mesh_asset, instances)| InstanceBatch {
                 instances,
@@ -192,7 +169,8 @@ impl Frame {
         // What surrounds the eye is judged as if its nearest surface were a little way off.
         let nearest = (distance - sphere.radius).max(sphere.radius / 8.0);
         let radius = (sphere.radius * pixels_at(distance)).min(height.into());
-        let budget = PI * radius * radius / PIXELS_PER_TRIANGLE;
+        let is_coarse = self.quality.scale() < 1.0;
+        let budget = PI * radius * radius / PIXELS_PER_TRIANGLE[usize::from(is_coarse)];
         let max_error =
             MAX_ERROR_PIXELS / pixels_at(nearest) * mesh_asset.bounding_box.radius / sphere.radius;
         let finer = [mesh_asset].into_iter().chain(lods.iter().map(|lod| &*lod.mesh_asset));

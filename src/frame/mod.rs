@@ -3,6 +3,7 @@
 mod asset_cache;
 mod assets;
 mod budget;
+mod casters;
 mod custom;
 mod debug_settings;
 mod diagnostics;
@@ -21,13 +22,19 @@ mod lights;
 mod lod;
 mod mesh_asset;
 mod models;
+mod occlusion;
 mod opened;
 mod overlays;
 mod pick;
+mod quality;
 mod radiance;
 mod render_scene;
 mod resolved_material;
+mod room;
+mod shadow_cascades;
+mod shadow_view;
 mod shadows;
+mod sky_samples;
 mod view;
 
 use std::sync::Arc;
@@ -45,16 +52,18 @@ pub use instance_batches::InstanceBatch;
 pub use instance_transform::{InstanceTransform, ObjectBounds};
 pub use items::Item;
 pub use lights::ResolvedLight;
-pub use lod::FrameTimer;
 pub use mesh_asset::MeshAsset;
 pub use models::LoadedModel;
+pub use occlusion::{OCCLUSION_AXES, OCCLUSION_MAP_SIDE, OcclusionView};
 pub use opened::Opened;
 pub use overlays::{Layout, Overlays};
 pub use pick::Hit;
+pub use quality::{Activity, Quality};
 pub use radiance::Radiance;
 pub use render_scene::RenderScene;
 pub use resolved_material::{ResolvedMaterial, TextureBinding, TextureSlot};
-pub use shadows::{SHADOW_MAP_SIDE, ShadowProjection, ShadowView};
+pub use shadow_view::{LAMP_POINTS, SHADOW_MAP_SIDE, ShadowFace, ShadowProjection, ShadowView};
+pub use shadows::{LightShadow, MAX_SHADOW_VIEWS, ShadowFilter};
 pub use view::View;
 
 use glam::DQuat;
@@ -72,13 +81,28 @@ pub struct Frame {
     /// Whether the background is left out.
     pub is_transparent: bool,
     pub gizmos: Gizmos,
+    pub quality: Quality,
 }
 
 impl Frame {
     /// The picture that is saved: the scene, without the editor's gizmos.
     pub fn still(render_scene: Arc<RenderScene>, camera: Camera, time: f64) -> Self {
         let gizmos = Gizmos { lamps: render_scene.markers, ..Gizmos::default() };
-        Self { render_scene, camera, time, is_transparent: false, gizmos }
+        Self { render_scene, camera, time, is_transparent: false, gizmos, quality: Quality::FULL }
+    }
+
+    pub fn at_quality(&self, quality: Quality) -> Self {
+        Self { quality, ..self.clone() }
+    }
+
+    /// Whether this is the frame `earlier` at another time.
+    pub fn is_later(&self, earlier: &Self) -> bool {
+        self.time != earlier.time && *self == Self { time: self.time, ..earlier.clone() }
+    }
+
+    /// The width of a model's points, in the pixels of this frame's resolution.
+    pub fn point_size(&self) -> f32 {
+        (self.render_scene.point_size * self.quality.scale() as f32).max(1.0)
     }
 
     fn of_batches(&self, batches: Vec<InstanceBatch>) -> Self {

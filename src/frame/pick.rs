@@ -42,9 +42,21 @@ impl Frame {
         visible.min_by(|a, b| a.depth.total_cmp(&b.depth))
     }
 
+    /// The distance along a ray to the first triangle, whichever way that faces.
+    pub(super) fn distance_to_surface(&self, ray: Ray) -> Option<f64> {
+        let distances = self.render_scene.meshes().filter_map(|(mesh_asset, _, instance)| {
+            let sphere = instance.sphere(&mesh_asset.bounding_box, self.time);
+            ray.passes(sphere.centre, sphere.radius)?;
+            let local = ray.transformed(instance.matrix(self.time).inverse());
+            let is_solid = local.direction.is_finite() && !mesh_asset.mesh.triangles.is_empty();
+            Some(is_solid.then(|| mesh_asset.raycaster().triangle(local, false))??.0)
+        });
+        distances.min_by(f64::total_cmp)
+    }
+
     /// Tests the candidates from front to back, until the rest lie behind a hit. Of equally near
     /// instances, the first in the render scene wins.
-    fn nearest_object(&self, view: &View, ray: Ray) -> Option<Hit> {
+    pub(super) fn nearest_object(&self, view: &View, ray: Ray) -> Option<Hit> {
         let mut candidates = Vec::from_iter(self.candidates(view, ray).enumerate());
         candidates.sort_unstable_by(|(_, a), (_, b)| a.least_depth.total_cmp(&b.least_depth));
         let mut nearest = None;

@@ -5,7 +5,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{DVec3, Vec2, Vec3, Vec4, vec2, vec3};
 use image::{DynamicImage, Rgba, Rgba32FImage};
 
 use crate::color::ColorSpace;
@@ -75,6 +75,17 @@ impl Radiance {
             image::imageops::replace(&mut atlas, &map, left.into(), 0);
         }
         Self { atlas: atlas.into() }
+    }
+
+    /// The mean of the three channels along a direction, blurred by a few degrees.
+    pub fn brightness(&self, direction: DVec3) -> f64 {
+        let (left, side, _) = LEVELS[1];
+        let point = direction.as_vec3() / direction.abs().element_sum() as f32;
+        let flat = vec2(point.x, point.z);
+        let uv = (flat - point.y.min(0.0) * flat.signum()) / 2.0 + 0.5;
+        let at = (uv * (side - 1) as f32).round().as_uvec2().min(glam::UVec2::splat(side - 1));
+        let color = Vec4::from(texel(&self.atlas, left + at.x, at.y, false)).truncate();
+        f64::from(color.element_sum() / 3.0).clamp(0.0, 1e12)
     }
 }
 

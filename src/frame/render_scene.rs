@@ -37,8 +37,9 @@ pub struct RenderScene {
     pub lights: Vec<ResolvedLight>,
     pub environment: Option<Environment>,
     pub grading: Grading,
-    /// The transform of the shadow floor, which exists only if a light casts shadows.
+    /// The transform of the shadow floor, which exists only if something shadows it.
     pub floor: Option<Transform>,
+    pub has_ambient_occlusion: bool,
     pub images: HashMap<ImageSource, Arc<Image>>,
     /// The background colour, as shown on screen.
     pub background: DVec3,
@@ -110,13 +111,17 @@ impl RenderScene {
         }
         let lights = ResolvedLight::all(scene, space);
         let bounds = ObjectBounds::bounds(object_bounds.iter()).unwrap_or(BoundingSphere::UNIT);
-        let has_floor =
-            scene.render.get(&render::FLOOR) && lights.iter().any(|light| light.casts_shadows);
+        let environment = Environment::new(&scene.render, assets);
+        let has_ambient_occlusion = scene.render.get(&render::AMBIENT_OCCLUSION);
+        let has_floor = scene.render.get(&render::FLOOR)
+            && (has_ambient_occlusion
+                || environment.is_some()
+                || lights.iter().any(|light| light.casts_shadows));
         let (mut errors, mut warnings) = problems(scene, &groups, assets);
         warnings.extend((scene.render.get(&render::FLOOR) && !has_floor).then(|| {
             Problem::new(
                 tr!("The floor shows nothing, since no light casts shadows."),
-                tr!("Add a light, and turn on its `shadows`."),
+                tr!("Turn on a light's `shadows` or `ambient_occlusion`, or add an environment."),
             )
         }));
         let only_light = debug_settings::only_light(scene, &lights).unwrap_or_else(|problem| {
@@ -141,7 +146,8 @@ impl RenderScene {
             errors,
             warnings,
             lights,
-            environment: Environment::new(&scene.render, assets),
+            environment,
+            has_ambient_occlusion,
             grading: Grading::new(&scene.render),
             floor: has_floor.then(|| floor::transform(mesh_instances(&batches), bounds)),
             images: assets
@@ -179,6 +185,29 @@ impl RenderScene {
 
     pub fn materials(&self) -> impl Iterator<Item = &ResolvedMaterial> + Clone {
         self.batches.iter().flat_map(|batch| &batch.draws).map(|(material, _)| material)
+    }
+
+    pub fn has_custom_shaders(&self) -> bool {
+        self.materials().any(|material| material.shader().is_some())
+    }
+
+    pub fn has_points(&self) -> bool {
+        self.batches.iter().any(|batch| !batch.mesh_asset.mesh.points.is_empty())
+    }
+
+    /// Whether blending and anti-aliasing mix linear light, and not the values on the screen.
+    pub fn mixes_linearly(&self) -> bool {
+        self.space == ColorSpace::Srgb && self.gamma().encodings == 1
+    }
+
+    /// Whether the picture has ambient occlusion, or a floor that the environment's shadow falls on.
+    pub fn needs_occlusion(&self) -> bool {
+        self.has_ambient_occlusion || self.floor.is_some() && self.environment.is_some()
+    }
+
+    /// Whether shading a pixel takes dozens of lookups, for occlusion or for a lamp with a size.
+    pub fn has_sampled_lighting(&self) -> bool {
+        self.needs_occlusion() || self.lights.iter().any(ResolvedLight::has_penumbra)
     }
 
     /// A copy with other batches, and without the data that only the editor needs.

@@ -59,9 +59,20 @@ impl Gl {
 
     /// Runs `draw` with a scissor: nothing that it does, clearing included, reaches outside `area`.
     pub fn confined<T>(&self, area: Option<Area>, draw: impl FnOnce() -> T) -> T {
-        self.confinement.set(area);
+        let outer = self.confinement.replace(area);
         let result = draw();
-        self.confinement.set(None);
+        self.confinement.set(outer);
+        result
+    }
+
+    /// Runs `draw` with lines that are `width` pixels wide. Only a software renderer is sure to
+    /// have wide lines.
+    pub fn with_line_width<T>(&self, width: f32, draw: impl FnOnce() -> T) -> T {
+        // SAFETY: the context is current.
+        let set = |width| unsafe { self.api.line_width(width) };
+        set(width);
+        let result = draw();
+        set(1.0);
         result
     }
 
@@ -77,6 +88,12 @@ impl Gl {
 
     pub fn max_texture_size(&self) -> u32 {
         self.integer(glow::MAX_TEXTURE_SIZE)
+    }
+
+    /// The most MSAA samples that a target can have, which is at least 1.
+    pub fn max_samples(&self) -> u32 {
+        let limits = [glow::MAX_SAMPLES, glow::MAX_COLOR_TEXTURE_SAMPLES];
+        limits.into_iter().map(|limit| self.integer(limit).max(1)).fold(u32::MAX, u32::min)
     }
 
     pub fn renderer(&self) -> String {
@@ -99,12 +116,6 @@ impl Gl {
         unsafe { self.api.get_parameter_f32_slice(glow::VIEWPORT, &mut viewport) };
         (self.integer(glow::SAMPLE_BUFFERS) == 0 && self.integer(glow::SUBPIXEL_BITS) >= 8)
             .then(|| Vec2::from_slice(&viewport[2..]))
-    }
-
-    /// Lets the driver start on what it was given.
-    pub fn flush(&self) {
-        // SAFETY: the context is current.
-        unsafe { self.api.flush() }
     }
 
     /// Waits until all is drawn.

@@ -7,11 +7,14 @@
 mod context;
 mod depth_layers;
 mod egl_platform;
+mod fence;
 mod geometry;
 mod headless;
 #[cfg(test)]
 mod live_objects;
 mod program;
+mod query;
+mod render_texture;
 mod reset;
 mod state;
 mod target;
@@ -21,10 +24,13 @@ mod variables;
 
 pub use context::{Area, Gl, unavailable};
 pub use depth_layers::DepthLayers;
+pub use fence::Fence;
 pub use geometry::{Buffer, VertexArray};
 pub use headless::Headless;
 pub use program::{CompileError, Program, Uniform};
-pub use state::{CullFace, DepthFunc, FrontFace, PolygonMode, State};
+pub use query::OcclusionQuery;
+pub use render_texture::{Format, Storage};
+pub use state::{Blend, CullFace, DepthFunc, FrontFace, PolygonMode, State};
 pub use target::{Destination, Target};
 pub use texture::Texture;
 pub use texture_units::TextureUnits;

@@ -5,12 +5,22 @@ use glow::HasContext;
 use super::context::{Area, Gl};
 
 /// The comparison of the depth test, as `glDepthFunc` takes it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 #[repr(u32)]
 pub enum DepthFunc {
     Less = glow::LESS,
     /// Of two fragments at one depth, the later shows.
     LessEqual = glow::LEQUAL,
+    Greater = glow::GREATER,
+}
+
+/// How a fragment is combined with what the framebuffer holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blend {
+    /// The fragment has premultiplied alpha, and goes over the framebuffer.
+    Over,
+    /// Each channel keeps the lesser value.
+    Min,
 }
 
 /// The faces that are culled, as `glCullFace` takes them.
@@ -55,8 +65,9 @@ pub struct State {
     pub polygon_offset_line: bool,
     /// The vertex shader gives the size of points.
     pub program_point_size: bool,
-    /// Blends with premultiplied alpha.
-    pub blend: bool,
+    pub blend: Option<Blend>,
+    /// The shader writes linear light, which an sRGB framebuffer blends and then encodes.
+    pub framebuffer_srgb: bool,
     pub scissor: Option<Area>,
 }
 
@@ -90,13 +101,14 @@ impl State {
         polygon_mode: PolygonMode::Fill,
         polygon_offset_line: false,
         program_point_size: false,
-        blend: false,
+        blend: None,
+        framebuffer_srgb: false,
         scissor: None,
     };
 
     /// This state with blending, and without depth writes.
     pub fn blended(self) -> Self {
-        Self { blend: true, depth_mask: false, ..self }
+        Self { blend: Some(Blend::Over), depth_mask: false, ..self }
     }
 
     /// This state with depth clamp. What is clamped to the far plane still passes the depth test.
@@ -120,7 +132,8 @@ impl Gl {
             switch(glow::DEPTH_TEST, state.depth_test);
             switch(glow::DEPTH_CLAMP, state.depth_clamp);
             switch(glow::CULL_FACE, state.cull_face.is_some());
-            switch(glow::BLEND, state.blend);
+            switch(glow::BLEND, state.blend.is_some());
+            switch(glow::FRAMEBUFFER_SRGB, state.framebuffer_srgb);
             switch(glow::SCISSOR_TEST, scissor.is_some());
             switch(glow::POLYGON_OFFSET_LINE, state.polygon_offset_line);
             gl.polygon_offset(-1.0, -2.0);
@@ -134,6 +147,8 @@ impl Gl {
             gl.depth_range_f64(near.into(), far.into());
             gl.cull_face(state.cull_face.unwrap_or(CullFace::Back) as u32);
             gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+            let keeps_least = state.blend == Some(Blend::Min);
+            gl.blend_equation(if keeps_least { glow::MIN } else { glow::FUNC_ADD });
             gl.front_face(state.front_face as u32);
             gl.polygon_mode(glow::FRONT_AND_BACK, state.polygon_mode as u32);
             if let Some((corner, size)) = scissor {

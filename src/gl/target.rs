@@ -5,8 +5,8 @@ use glow::HasContext;
 use image::RgbaImage;
 
 use super::context::{Area, Gl, driver_failed};
+use super::render_texture::{Format, RenderTexture, Storage};
 use super::state::State;
-use super::texture::Texture;
 use crate::problem::Result;
 
 /// A framebuffer to put a picture in: one of ours, or Qt's.
@@ -21,7 +21,7 @@ pub struct Target {
     gl: Gl,
     id: glow::Framebuffer,
     renderbuffers: Vec<glow::Renderbuffer>,
-    texture: Option<Texture>,
+    texture: Option<RenderTexture>,
     pub size: UVec2,
     /// The MSAA sample count that the driver gave.
     pub samples: u32,
@@ -35,16 +35,44 @@ impl Destination {
         Self { id, size }
     }
 
-    /// Binds the framebuffer, and clears its colour and depth.
+    /// Binds the framebuffer, and clears its colour, and its depth to the far plane.
     pub fn begin(&self, gl: &Gl, color: Vec4) {
+        self.clear(gl, color, 1.0);
+    }
+
+    /// Binds the framebuffer, and clears it.
+    pub fn clear(&self, gl: &Gl, color: Vec4, depth: f64) {
         self.bind(gl);
         gl.apply(State::default());
         // SAFETY: the context is current.
         unsafe {
             gl.api.clear_color(color.x, color.y, color.z, color.w);
-            gl.api.clear_depth_f64(1.0);
+            gl.api.clear_depth_f64(depth);
             gl.api.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
         }
+    }
+
+    /// Copies the colour into `other`, stretched to its size, and leaves that bound.
+    pub fn copy_color_into(&self, gl: &Gl, other: Self) {
+        let filter = if self.size == other.size { glow::NEAREST } else { glow::LINEAR };
+        self.blit(gl, other, glow::COLOR_BUFFER_BIT, filter);
+    }
+
+    /// Copies the depth into `other`, which has the same size and format, and leaves that bound.
+    pub fn copy_depth_into(&self, gl: &Gl, other: Self) {
+        self.blit(gl, other, glow::DEPTH_BUFFER_BIT, glow::NEAREST);
+    }
+
+    fn blit(&self, gl: &Gl, other: Self, buffers: u32, filter: u32) {
+        let [from, to] = [self.size, other.size].map(|size| size.as_ivec2());
+        gl.apply(State::default());
+        // SAFETY: the context is current.
+        unsafe {
+            gl.api.bind_framebuffer(glow::READ_FRAMEBUFFER, self.id);
+            gl.api.bind_framebuffer(glow::DRAW_FRAMEBUFFER, other.id);
+            gl.api.blit_framebuffer(0, 0, from.x, from.y, 0, 0, to.x, to.y, buffers, filter);
+        }
+        other.bind(gl);
     }
 
     pub fn bind(&self, gl: &Gl) {
@@ -66,35 +94,35 @@ impl Target {
         Ok(target)
     }
 
-    /// A target with only a colour texture, which a shader can read.
-    pub fn flat(gl: &Gl, size: UVec2) -> Result<Self> {
+    /// A target with only a texture, which a shader can read.
+    pub fn of_texture(gl: &Gl, size: UVec2, format: Format, storage: Storage) -> Result<Self> {
         let mut target = Self::empty(gl, size)?;
-        let texture = Texture::blank(gl, size)?;
-        let attachment = glow::COLOR_ATTACHMENT0;
-        let id = Some(texture.id);
-        // SAFETY: the context is current, and the framebuffer is bound.
-        unsafe {
-            gl.api.framebuffer_texture_2d(glow::FRAMEBUFFER, attachment, glow::TEXTURE_2D, id, 0)
-        };
-        target.texture = Some(texture);
+        target.texture.insert(RenderTexture::new(gl, size, format, storage)?).attach(0);
         target.completed()
     }
 
-    /// A [`Self::flat`] target with a depth buffer, which it can lend.
+    /// A target with only an 8-bit colour texture.
+    pub fn flat(gl: &Gl, size: UVec2) -> Result<Self> {
+        Self::of_texture(gl, size, Format::Rgba8, Storage::Plain)
+    }
+
+    /// A [`Self::flat`] target of this size: `spare` if that fits, or else a new one.
+    pub fn flat_reusing(gl: &Gl, size: UVec2, spare: Option<Self>) -> Result<Self> {
+        spare.filter(|spare| spare.size == size).map_or_else(|| Self::flat(gl, size), Ok)
+    }
+
+    /// Adds a depth buffer to a new target.
+    pub fn with_depth(mut self) -> Result<Self> {
+        // Only 0 turns multisampling off.
+        let samples = if self.samples > 1 { self.samples as i32 } else { 0 };
+        self.add_renderbuffer(glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24, samples)?;
+        self.completed()
+    }
+
+    /// A [`Self::flat`] target with a coarse depth buffer.
     pub fn mask(gl: &Gl, size: UVec2) -> Result<Self> {
         let mut target = Self::flat(gl, size)?;
         target.add_renderbuffer(glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT16, 0)?;
-        target.completed()
-    }
-
-    /// An MSAA target with colour and depth.
-    pub fn multisampled(gl: &Gl, size: UVec2, samples: u32) -> Result<Self> {
-        // More than the maximum is an incomplete framebuffer, and only 0 turns sampling off.
-        let samples = samples.min(gl.integer(glow::MAX_SAMPLES));
-        let samples = if samples > 1 { samples as i32 } else { 0 };
-        let mut target = Self::empty(gl, size)?;
-        target.add_renderbuffer(glow::COLOR_ATTACHMENT0, glow::RGBA8, samples)?;
-        target.add_renderbuffer(glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24, samples)?;
         target.completed()
     }
 
@@ -102,8 +130,7 @@ impl Target {
     pub fn rgba32f(gl: &Gl, size: UVec2) -> Result<Self> {
         let mut target = Self::empty(gl, size)?;
         target.add_renderbuffer(glow::COLOR_ATTACHMENT0, glow::RGBA32F, 0)?;
-        target.add_renderbuffer(glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24, 0)?;
-        target.completed()
+        target.with_depth()
     }
 
     fn add_renderbuffer(&mut self, attachment: u32, format: u32, samples: i32) -> Result<()> {
@@ -139,6 +166,7 @@ impl Target {
         };
         attach(self.renderbuffers.last().copied());
         let result = draw();
+        destination.bind(&self.gl);
         attach(None);
         result
     }
@@ -158,33 +186,20 @@ impl Target {
         Destination { id: Some(self.id), size: self.size }
     }
 
-    pub fn texture(&self) -> Option<&Texture> {
-        self.texture.as_ref()
+    /// Binds the target, to draw into one layer of its texture. A texture without layers has layer 0.
+    pub fn layer(&self, layer: u32) -> Destination {
+        self.destination().bind(&self.gl);
+        if let Some(texture) = self.texture.as_ref().filter(|texture| texture.has_layers()) {
+            texture.attach(layer);
+        }
+        self.destination()
     }
 
-    /// Averages the samples into a destination of the same size, and leaves that bound.
-    pub fn resolve_into(&self, destination: Destination) {
-        let gl = &self.gl.api;
-        let [width, height] = self.size.as_ivec2().to_array();
-        self.gl.apply(State::default());
-        // SAFETY: the context is current.
-        unsafe {
-            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.id));
-            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, destination.id);
-            gl.blit_framebuffer(
-                0,
-                0,
-                width,
-                height,
-                0,
-                0,
-                width,
-                height,
-                glow::COLOR_BUFFER_BIT,
-                glow::NEAREST,
-            );
+    /// Lets a shader read the target's texture on a texture unit.
+    pub fn bind_texture(&self, unit: u32) {
+        if let Some(texture) = &self.texture {
+            texture.bind(unit);
         }
-        destination.bind(&self.gl);
     }
 
     /// Reads an area's pixels as floats, bottom row first. The target has to have one sample.
@@ -200,6 +215,20 @@ impl Target {
 
     /// The pixels of a [`Self::flat`] target, top row first.
     pub fn read(&self) -> RgbaImage {
+        let mut image = self.read_upward();
+        image::imageops::flip_vertical_in_place(&mut image);
+        image
+    }
+
+    /// Replaces the pixels of a [`Self::flat`] target, bottom row first.
+    pub fn write_upward(&self, image: &RgbaImage) {
+        if let Some(texture) = &self.texture {
+            texture.write(self.size, image);
+        }
+    }
+
+    /// The pixels of a [`Self::flat`] target, bottom row first.
+    pub fn read_upward(&self) -> RgbaImage {
         let mut image = RgbaImage::new(self.size.x, self.size.y);
         let [width, height] = self.size.as_ivec2().to_array();
         let bytes = glow::PixelPackData::Slice(Some(&mut image));
@@ -208,7 +237,6 @@ impl Target {
         unsafe {
             self.gl.api.read_pixels(0, 0, width, height, glow::RGBA, glow::UNSIGNED_BYTE, bytes)
         };
-        image::imageops::flip_vertical_in_place(&mut image);
         image
     }
 }

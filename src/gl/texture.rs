@@ -19,7 +19,7 @@ const ANISOTROPY: [&str; 2] =
 /// A 2D texture.
 pub struct Texture {
     gl: Gl,
-    pub(super) id: glow::Texture,
+    id: glow::Texture,
     /// Whether the mipmaps exist. They are generated when a filter first needs them.
     has_mipmaps: Cell<bool>,
 }
@@ -44,7 +44,7 @@ impl Texture {
             ColorType::Rgba8 => bytes(glow::RGBA),
             _ => return Self::of_image(gl, &image.to_rgba8().into(), is_srgb),
         };
-        Self::new(gl, size, format, Some(image.as_bytes()))
+        Self::new(gl, size, format, image.as_bytes())
     }
 
     /// Uploads HDR texels as half floats, clamped: a sun can be brighter than the largest one, and
@@ -53,20 +53,16 @@ impl Texture {
         let halves: Vec<_> =
             light.par_iter().map(|value| f16::from_f32(*value).min(f16::MAX)).collect();
         let format = [glow::RGBA16F, glow::RGBA, glow::HALF_FLOAT];
-        Self::new(gl, size, format, Some(bytemuck::cast_slice(&halves)))
-    }
-
-    pub(super) fn blank(gl: &Gl, size: UVec2) -> Result<Self> {
-        Self::new(gl, size, [glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE], None)
+        Self::new(gl, size, format, bytemuck::cast_slice(&halves))
     }
 
     fn new(
         gl: &Gl,
         size: UVec2,
         [internal_format, layout, data_type]: [u32; 3],
-        texels: Option<&[u8]>,
+        texels: &[u8],
     ) -> Result<Self> {
-        // SAFETY: the context is current, and the callers pass unpadded rows in this layout, or none.
+        // SAFETY: the context is current, and the callers pass unpadded rows in this layout.
         unsafe {
             let id = gl.api.create_texture().map_err(driver_failed)?;
             gl.api.active_texture(UPLOAD_UNIT);
@@ -81,7 +77,7 @@ impl Texture {
                 0,
                 layout,
                 data_type,
-                glow::PixelUnpackData::Slice(texels),
+                glow::PixelUnpackData::Slice(Some(texels)),
             );
             // Qt counts on the default.
             gl.api.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);

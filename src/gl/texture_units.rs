@@ -11,6 +11,9 @@ pub struct TextureUnits {
 }
 
 impl TextureUnits {
+    /// The unit of uploads, which can also hold a texture for the very next draw call.
+    pub const SCRATCH: u32 = UPLOAD_UNIT - glow::TEXTURE0;
+
     /// The next free unit. Unit 0 is kept for uploads.
     pub fn allocate(&mut self) -> u32 {
         self.taken += 1;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec3A};
 
-use super::{BoundingSphere, Frustum, Mesh};
+use super::{BoundingBox, BoundingSphere, Frustum, Mesh};
 
 /// The triangle count up to which each triangle is a cluster by itself, since the neighbouring
 /// triangles of a coarse mesh face too many directions.
@@ -85,6 +85,26 @@ impl Clusters {
                 .map(|triangles| Cluster::new(mesh, triangles))
                 .collect(),
         }
+    }
+
+    /// The bounds of at most `count` runs of clusters, which together hold all the triangles.
+    pub fn bounding_boxes(&self, count: usize) -> impl Iterator<Item = BoundingBox> {
+        self.clusters.chunks(self.clusters.len().div_ceil(count).max(1)).map(|run| {
+            let (low, high) = run.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), cluster| {
+                (
+                    low.min(cluster.centre - cluster.radius),
+                    high.max(cluster.centre + cluster.radius),
+                )
+            });
+            let centre = low.midpoint(high);
+            let reaches =
+                run.iter().map(|cluster| cluster.centre.distance(centre) + cluster.radius);
+            BoundingBox {
+                centre: centre.as_dvec3(),
+                radius: reaches.fold(0.0, f32::max).into(),
+                half_extent: (high - centre).as_dvec3(),
+            }
+        })
     }
 
     /// The ranges of triangles in `runs` that survive culling.

@@ -1,6 +1,6 @@
 //! The view frustum of a rectangle of the picture.
 
-use glam::{DAffine3, DMat4, DVec2, DVec4};
+use glam::{DAffine3, DMat4, DVec2, DVec3, DVec4};
 use rayon::prelude::*;
 
 use super::{BoundingSphere, Mesh};
@@ -27,6 +27,14 @@ impl Frustum {
 
     pub fn misses(&self, sphere: BoundingSphere) -> bool {
         self.distances(sphere).any(|distance| distance < -sphere.radius)
+    }
+
+    /// Whether the frustum misses all that a sphere passes through as it moves along `direction`
+    /// and grows by `spread` for each unit of the way.
+    pub fn misses_cone(&self, sphere: BoundingSphere, direction: DVec3, spread: f64) -> bool {
+        self.distances(sphere).zip(self.0).any(|(distance, plane)| {
+            distance < -sphere.radius && plane.truncate().dot(direction) + spread <= 0.0
+        })
     }
 
     pub fn holds(&self, sphere: BoundingSphere) -> bool {

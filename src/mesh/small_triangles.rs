@@ -6,7 +6,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles, vec4};
 use super::Mesh;
 
 /// How far, in pixels, a driver's position for a vertex may be from ours.
-const PIXEL_MARGIN: f32 = 1.0 / 256.0 + 0.002;
+const PIXEL_MARGIN: f32 = 1.0 / 512.0 + 0.004;
 
 /// Culls the triangles that cover no pixel centre.
 #[derive(Default)]

@@ -2,16 +2,21 @@
 
 use std::time::{Duration, Instant};
 
+use glam::UVec2;
 use image::DynamicImage;
 
 use super::Shot;
-use crate::frame::{Frame, FrameTimer};
-use crate::gl::{Headless, Target};
+use crate::frame::{Activity, Frame, Quality};
+use crate::gl::{Gl, Headless, Target};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
-use crate::render::{Renderer, check_size};
+use crate::render::{QualityGovernor, Renderer, Request, check_size};
 
 const DEGREES_PER_FRAME: f64 = 2.0;
+/// How many frames in a row have one quality once a drag has settled.
+const SETTLED_FRAMES: usize = 4;
+/// The most frames that a drag is given to settle.
+const MAX_SETTLING_FRAMES: usize = 40;
 
 /// The results of a benchmark.
 pub struct Timings {
@@ -23,6 +28,8 @@ pub struct Timings {
     pub simplifying: Option<Duration>,
     /// The median frame time.
     pub frame: Duration,
+    /// The quality of the last frame.
+    pub quality: Quality,
     pub last_picture: DynamicImage,
     pub notices: Vec<Problem>,
 }
@@ -36,46 +43,91 @@ impl Shot {
         Headless::run(|gl| {
             // A window's frame is drawn in one piece.
             check_size(self.size.to_array().map(u64::from), gl.max_texture_size())?;
-            let mut renderer = Renderer::new(gl)?;
-            let target = Target::flat(gl, self.size)?;
-            let mut notices = Vec::new();
-            let mut timed = |frame: &Frame| {
-                let start = Instant::now();
-                let report = renderer.draw(frame, target.destination(), 1.0)?;
-                if let Some(failure) = report.failures.into_iter().next() {
-                    return Err(failure);
-                }
-                notices.extend(report.notices);
-                gl.finish();
-                Ok(start.elapsed())
-            };
-            let mut frame = self.frame.clone();
-            let mut frame_timer = FrameTimer::default();
-            frame_timer.count(timed(&frame)?);
+            let mut viewport = TimedViewport::new(gl, self.size, progress)?;
+            viewport.draw(&self.frame, Activity::Rest)?;
             let first_frame = start.elapsed();
             let mut simplifying = None;
+            let activity = if is_moving { Activity::Drag } else { Activity::Rest };
             if is_moving {
-                frame_timer.count(timed(&frame)?);
-                frame.gizmos.is_interactive = frame_timer.is_slow();
-            }
-            if frame.gizmos.is_interactive && frame.render_scene.lacks_lods() {
-                let start = Instant::now();
-                frame.render_scene.make_lods(progress)?;
-                simplifying = Some(start.elapsed());
+                viewport.draw(&self.frame.orbited(-DEGREES_PER_FRAME / 360.0), Activity::Rest)?;
+                let is_slow = viewport.governor.choose(activity).is_draft();
+                if is_slow && self.frame.render_scene.lacks_lods() {
+                    let start = Instant::now();
+                    self.frame.render_scene.make_lods(progress)?;
+                    simplifying = Some(start.elapsed());
+                }
+                viewport.settle(&self.frame)?;
             }
             let orbit = (1..=frames)
-                .map(|index| frame.orbited(f64::from(index) * DEGREES_PER_FRAME / 360.0));
-            let mut times: Vec<Duration> =
-                orbit.map(|frame| progress.step(|| timed(&frame))?).collect::<Result<_>>()?;
+                .map(|index| self.frame.orbited(f64::from(index) * DEGREES_PER_FRAME / 360.0));
+            let mut times: Vec<Duration> = orbit
+                .map(|frame| progress.step(|| viewport.draw(&frame, activity))?)
+                .collect::<Result<_>>()?;
             times.sort();
             Ok(Timings {
                 renderer: gl.renderer(),
                 first_frame,
                 simplifying,
                 frame: (times[times.len() / 2] + times[(times.len() - 1) / 2]) / 2,
-                last_picture: DynamicImage::from(target.read()).into_rgb8().into(),
-                notices,
+                quality: viewport.quality,
+                last_picture: DynamicImage::from(viewport.screen.read()).into_rgb8().into(),
+                notices: viewport.notices,
             })
         })
+    }
+}
+
+/// Stands in for the window's viewport: it chooses each frame's quality, and stretches a draft.
+struct TimedViewport<'a> {
+    gl: &'a Gl,
+    progress: &'a Progress,
+    renderer: Renderer,
+    governor: QualityGovernor,
+    screen: Target,
+    draft: Option<Target>,
+    /// The quality of the last frame.
+    quality: Quality,
+    notices: Vec<Problem>,
+}
+
+impl<'a> TimedViewport<'a> {
+    fn new(gl: &'a Gl, size: UVec2, progress: &'a Progress) -> Result<Self> {
+        let (governor, draft, quality, notices) = Default::default();
+        let (renderer, screen) = (Renderer::new(gl)?, Target::flat(gl, size)?);
+        Ok(Self { gl, progress, renderer, governor, screen, draft, quality, notices })
+    }
+
+    /// Draws a frame, and returns how long that took.
+    fn draw(&mut self, frame: &Frame, activity: Activity) -> Result<Duration> {
+        let start = Instant::now();
+        self.quality = self.governor.choose(activity);
+        let request = Request::new(&frame.at_quality(self.quality), self.screen.size);
+        let report = if self.quality.is_draft() {
+            let draft = Target::flat_reusing(self.gl, request.picture_size(), self.draft.take())?;
+            let draft = self.draft.insert(draft).destination();
+            let report = self.renderer.draw(&request, draft, self.progress)?;
+            draft.copy_color_into(self.gl, self.screen.destination());
+            self.gl.finish();
+            report
+        } else {
+            self.renderer.draw(&request, self.screen.destination(), self.progress)?
+        };
+        self.governor.record(&report, activity);
+        self.notices.extend(report.notices);
+        report.failures.into_iter().next().map_or(Ok(start.elapsed()), Err)
+    }
+
+    /// Drags the camera to and fro until the quality holds.
+    fn settle(&mut self, frame: &Frame) -> Result<()> {
+        let mut streak = 0;
+        for index in 0..MAX_SETTLING_FRAMES {
+            let former = self.quality;
+            self.draw(&frame.orbited((index % 2) as f64 * -1e-3), Activity::Drag)?;
+            streak = if self.quality == former { streak + 1 } else { 1 };
+            if streak == SETTLED_FRAMES {
+                break;
+            }
+        }
+        Ok(())
     }
 }

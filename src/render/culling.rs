@@ -11,9 +11,6 @@ use crate::mesh::{BoundingBox, BoundingSphere, CullView, Frustum};
 
 /// How far the frustum is widened, in pixels, to allow for the width of lines.
 const MARGIN: f64 = 4.0;
-/// The triangles per pixel above which a mesh is dense, hidden ones included. With fewer, most of
-/// those in view cover some pixel.
-const TRIANGLES_PER_PIXEL: f64 = 2.0;
 /// An orthographic camera counts as an eye this many radii away.
 const FAR_AWAY: f64 = 1e4;
 
@@ -58,10 +55,11 @@ impl Viewpoint<'_> {
             .collect()
     }
 
-    /// Whether a mesh has more triangles than pixels in a picture of `size`, and the driver's `f32`
-    /// will place its vertices within a few thousandths of a pixel.
-    pub fn is_dense(&self, mesh_asset: &MeshAsset, matrix: &DAffine3, size: Vec2) -> bool {
-        const MAX_REACH_PIXELS: f64 = 5000.0;
+    /// A mesh's triangles for each pixel that it covers in a picture of `size`, hidden ones
+    /// included. It is 0 unless the driver's `f32` places the vertices within a few thousandths of a
+    /// pixel, which culling single triangles relies on.
+    pub fn density(&self, mesh_asset: &MeshAsset, matrix: &DAffine3, size: Vec2) -> f64 {
+        const MAX_REACH_PIXELS: f64 = 12_000.0;
         let sphere = mesh_asset.bounding_box.transformed(*matrix).sphere();
         let clip = self.clip_from_eye;
         let [x, y, w] = [0, 1, 3].map(|row| clip.row(row).truncate().length());
@@ -71,8 +69,8 @@ impl Viewpoint<'_> {
             + sphere.centre.distance(matrix.translation)
             + sphere.radius;
         let pixels = PI * (sphere.radius * zoom / depth).powi(2);
-        mesh_asset.mesh.triangles.len() as f64 > TRIANGLES_PER_PIXEL * pixels
-            && reach * zoom < MAX_REACH_PIXELS * (depth - w * sphere.radius)
+        let is_precise = reach * zoom < MAX_REACH_PIXELS * (depth - w * sphere.radius);
+        if is_precise { mesh_asset.mesh.triangles.len() as f64 / pixels } else { 0.0 }
     }
 
     /// A sphere round the camera's positions in the mesh's space, over all the instances.

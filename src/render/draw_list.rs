@@ -74,6 +74,8 @@ pub struct Shading {
     pub output: Output,
     /// Whether back faces may be seen, so that per-vertex lighting has to light them too.
     pub lights_back_faces: bool,
+    /// Whether ambient occlusion applies, where the frame has its maps.
+    pub is_occluded: bool,
     /// Whether colour maps are decoded from sRGB.
     pub decodes_maps: bool,
     /// Whether the result is encoded as sRGB.
@@ -241,6 +243,12 @@ impl<'a> DrawCall<'a> {
         }
     }
 
+    /// Has the call blend linear light, and leave the encoding to an sRGB framebuffer.
+    pub fn blend_linearly(&mut self) {
+        self.state.framebuffer_srgb = true;
+        self.shading.encodes_srgb = false;
+    }
+
     /// The user's shader that draws this call, or `None` where a built-in shader does.
     pub fn custom_shader(&self) -> Option<&Shader> {
         let shader = self.material.shader().filter(|_| self.shading.allows_custom_shaders)?;
@@ -260,6 +268,7 @@ impl Shading {
         Self {
             output,
             lights_back_faces: false,
+            is_occluded: render_scene.has_ambient_occlusion,
             decodes_maps: is_srgb,
             encodes_srgb: is_srgb,
             allows_custom_shaders: true,

@@ -1,5 +1,8 @@
 //! Submits draw lists. No other code draws a mesh.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use glam::DAffine3;
 
 use super::draw_list::{DrawBatch, DrawCall, Output};
@@ -12,7 +15,7 @@ use super::material::interface::{Material, VertexInput};
 use super::material::programs::Programs;
 use super::triangle_stream::TriangleStream;
 use super::viewpoint::Viewpoint;
-use crate::frame::{RenderScene, ResolvedMaterial};
+use crate::frame::{Frame, ResolvedMaterial};
 use crate::gl::{Buffer, Gl, VertexArray};
 use crate::problem::Result;
 
@@ -58,6 +61,7 @@ impl Executor {
     /// is still submitted, so that what it uses stays on the GPU.
     pub fn execute(&mut self, viewpoint: &Viewpoint, list: &[DrawBatch]) -> Result<()> {
         for batch in list {
+            viewpoint.progress.check()?;
             let mut matrices = viewpoint.visible_matrices(batch);
             if batch.is_front_to_back {
                 matrices.sort_by_cached_key(|matrix| {
@@ -128,7 +132,7 @@ impl Executor {
                             self.instances.upload(chunk, batch.normal_matrix);
                             array.draw_only(triangles, indices, chunk.len());
                         },
-                    );
+                    )?;
                 } else {
                     let array = self.meshes.vertex_array(
                         mesh_asset,
@@ -150,6 +154,7 @@ impl Executor {
                 )?;
                 sort(array);
                 for instance in 0..batch.instances.len() {
+                    viewpoint.progress.check()?;
                     self.binder.bind(program, material.bindings(instance))?;
                     array.draw(1);
                 }
@@ -161,13 +166,17 @@ impl Executor {
     /// Frees the meshes not used since the last sweep, such as the arrows of an animation's earlier
     /// frames.
     pub fn free_passing_meshes(&mut self) {
-        self.meshes.sweep(0);
+        self.meshes.sweep_but(|_| false);
     }
 
-    /// Frees what the last frame did not use. After a frame with LODs all meshes stay, since the
-    /// full ones are wanted again soon.
-    pub fn free_unused(&mut self, render_scene: &RenderScene, is_simplified: bool) {
-        self.meshes.sweep(if is_simplified { usize::MAX } else { 0 });
+    /// Frees what the frame did not use. After a draft all the scene's meshes and LODs stay, since
+    /// they are wanted again soon.
+    pub fn free_unused(&mut self, frame: &Frame) {
+        let render_scene = &frame.render_scene;
+        let batches = if frame.quality.is_draft() { &render_scene.batches[..] } else { &[] };
+        let kept = batches.iter().flat_map(|batch| batch.mesh_asset.with_its_lods());
+        let kept: HashSet<_> = kept.map(Arc::as_ptr).collect();
+        self.meshes.sweep_but(|mesh_asset| kept.contains(&Arc::as_ptr(mesh_asset)));
         self.custom_meshes.free_unused();
         self.binder.textures.free_unused(render_scene);
         self.programs.free_unused();

@@ -6,9 +6,10 @@ use super::debug::output::{DebugOutput, DebugQuery};
 use super::renderer::Renderer;
 use super::side::Side;
 use super::tile::Tile;
-use crate::frame::{Frame, View};
+use crate::frame::{Frame, Quality, View};
 use crate::gl::Target;
 use crate::problem::Result;
+use crate::progress::Progress;
 use crate::scene::Id;
 
 /// The surface that one pixel of the ID pass shows.
@@ -27,20 +28,31 @@ pub struct IdPassPixel {
 
 impl Renderer {
     /// Draws the ID pass, and returns what its pixels show. Background pixels are left out.
-    pub fn id_pass(&mut self, frame: &Frame, size: UVec2) -> Result<Vec<IdPassPixel>> {
+    pub fn id_pass(
+        &mut self,
+        frame: &Frame,
+        size: UVec2,
+        progress: &Progress,
+    ) -> Result<Vec<IdPassPixel>> {
         self.pipeline.executor.binder.textures.uses_previews = true;
-        let seen = self.draw_id_pass(frame, size);
+        // Penumbrae and occlusion take hundreds of passes, and change no finding.
+        let seen = self.draw_id_pass(&frame.at_quality(Quality::PLAIN_DRAFT), size, progress);
         self.pipeline.executor.binder.textures.uses_previews = false;
         seen
     }
 
-    fn draw_id_pass(&mut self, frame: &Frame, size: UVec2) -> Result<Vec<IdPassPixel>> {
+    fn draw_id_pass(
+        &mut self,
+        frame: &Frame,
+        size: UVec2,
+        progress: &Progress,
+    ) -> Result<Vec<IdPassPixel>> {
         let tile = Tile::whole(size, 1.0);
         let target = Target::rgba32f(&self.gl, size)?;
         let side = &Side::all(frame, size, 1.0)[0];
         let query =
             DebugQuery { output: DebugOutput::IdPass, min_alpha: 0.5, ..DebugQuery::default() };
-        let viewpoint = side.viewpoint(&tile);
+        let viewpoint = side.viewpoint(&tile, progress);
         self.pipeline.prepare_lighting(&viewpoint)?;
         let instances_by_id =
             self.pipeline.draw_debug_output(&viewpoint, query, target.destination())?;

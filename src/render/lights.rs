@@ -3,11 +3,14 @@
 use glam::{DMat4, DVec3, DVec4};
 
 use super::viewpoint::Viewpoint;
-use crate::frame::{ResolvedLight, ShadowProjection, ShadowView};
-use crate::scene::{MAX_LIGHTS, MAX_SHADOWS};
+use crate::frame::{
+    LAMP_POINTS, MAX_SHADOW_VIEWS, OCCLUSION_AXES, ResolvedLight, ShadowProjection, ShadowView,
+};
+use crate::scene::MAX_LIGHTS;
 
 const LIGHT_ROWS: usize = 7;
-const SHADOW_ROWS: usize = 5;
+const SHADOW_ROWS: usize = 6;
+const SKY_AXIS_ROWS: usize = 2;
 
 /// The contents of the `Lights` uniform block, as rows of `vec4`.
 pub fn pack(viewpoint: &Viewpoint) -> Vec<[f32; 4]> {
@@ -16,8 +19,19 @@ pub fn pack(viewpoint: &Viewpoint) -> Vec<[f32; 4]> {
     let mut rows: Vec<_> =
         lights.flat_map(|light| light_rows(&light.in_world(camera), camera.position)).collect();
     rows.resize(MAX_LIGHTS * LIGHT_ROWS, DVec4::ZERO);
-    rows.extend(viewpoint.shadows.iter().flat_map(|view| shadow_rows(view, camera.position)));
-    rows.resize(MAX_LIGHTS * LIGHT_ROWS + MAX_SHADOWS * SHADOW_ROWS, DVec4::ZERO);
+    let mut first_layer = 0;
+    for view in viewpoint.shadow_views() {
+        rows.extend(shadow_rows(view, first_layer, camera.position));
+        first_layer += view.layer_count();
+    }
+    rows.resize(MAX_LIGHTS * LIGHT_ROWS + MAX_SHADOW_VIEWS * SHADOW_ROWS, DVec4::ZERO);
+    rows.extend(LAMP_POINTS.iter().map(|point| point.extend(0.0)));
+    let end = rows.len() + OCCLUSION_AXES * SKY_AXIS_ROWS;
+    for axis in viewpoint.occlusion.iter().flat_map(|view| &view.axes) {
+        let [along, against] = axis.brightness;
+        rows.extend([axis.direction.extend(axis.weight), DVec4::new(along, against, 0.0, 0.0)]);
+    }
+    rows.resize(end, DVec4::ZERO);
     rows.iter().map(|row| row.as_vec4().into()).collect()
 }
 
@@ -35,7 +49,7 @@ fn light_rows(light: &ResolvedLight, eye: DVec3) -> [DVec4; LIGHT_ROWS] {
     ]
 }
 
-fn shadow_rows(view: &ShadowView, eye: DVec3) -> [DVec4; SHADOW_ROWS] {
+fn shadow_rows(view: &ShadowView, first_layer: usize, eye: DVec3) -> [DVec4; SHADOW_ROWS] {
     let half = DVec3::new(view.side.into(), view.side.into(), 1.0) / 2.0;
     let shift = if view.spread == ShadowProjection::Cube { DVec3::ZERO } else { eye - view.origin };
     let map = DMat4::from_translation(half)
@@ -47,6 +61,7 @@ fn shadow_rows(view: &ShadowView, eye: DVec3) -> [DVec4; SHADOW_ROWS] {
         map.y_axis,
         map.z_axis,
         map.w_axis,
-        DVec4::new(view.side.into(), view.texel, 0.0, 0.0),
+        DVec4::new(view.side.into(), view.texel, first_layer as f64, view.points.into()),
+        (view.origin - eye).extend(view.lamp_radius),
     ]
 }

@@ -3,6 +3,7 @@
 //! The `passes` turn a frame into draw lists, `debug` rewrites those for views and mistakes, and
 //! `execute` submits them. `pipeline` has the order of the passes.
 
+mod anti_aliasing;
 mod culling;
 mod debug;
 mod draw_list;
@@ -10,12 +11,14 @@ mod execute;
 mod glsl;
 mod gpu;
 mod id_pass;
+mod interactive;
 mod lights;
 mod material;
 mod passes;
 mod pipeline;
 mod probe;
 mod renderer;
+mod request;
 mod side;
 mod still;
 #[cfg(test)]
@@ -24,8 +27,14 @@ mod tile;
 mod triangle_stream;
 mod viewpoint;
 
+pub use anti_aliasing::AntiAliasing;
 pub use id_pass::IdPassPixel;
-pub use probe::reading::{Fragment, LightReading, MapReading, Reading, ShaderReading};
-pub use renderer::{Renderer, Report};
+pub use interactive::governor::QualityGovernor;
+pub use interactive::presenter::Presenter;
+pub use probe::reading::{
+    FloorReading, Fragment, LightReading, MapReading, Reading, ShaderReading,
+};
+pub use renderer::Renderer;
+pub use request::{Report, Request};
 pub use still::{MAX_SIDE, check_size};
 pub use tile::aspect;

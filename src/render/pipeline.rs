@@ -4,19 +4,22 @@ use glam::Vec4;
 
 use super::debug::output::DebugQuery;
 use super::debug::rewrite::{rewrite_for_query, rewrite_list, rewrite_scene};
+use super::draw_list::Output;
 use super::execute::Executor;
 use super::lights;
 use super::material::interface::SceneTexture;
 use super::passes::backdrop::Backdrop;
 use super::passes::grid::GridLines;
+use super::passes::light_maps::LightMaps;
 use super::passes::outline::{self, Outline};
+use super::passes::peeling::Peeler;
 use super::passes::scene::SceneLists;
-use super::passes::shadow::{self, ShadowMaps};
 use super::passes::strokes::Strokes;
 use super::passes::values::{self, InstanceIndices};
+use super::passes::{floor, shadow, transparent};
 use super::tile::Tile;
 use super::viewpoint::Viewpoint;
-use crate::frame::{Overlays, Stroke};
+use crate::frame::{Frame, InstanceBatch, Overlays, Stroke};
 use crate::gl::{Buffer, Destination, Gl};
 use crate::problem::Result;
 use crate::scene::Id;
@@ -27,7 +30,9 @@ pub struct Pipeline {
     pub executor: Executor,
     /// The `Lights` uniform block.
     lights: Buffer,
-    shadow_maps: ShadowMaps,
+    /// The maps of finished pictures, and those of drafts, so that a drag does not spoil the first.
+    light_maps: [LightMaps; 2],
+    peeler: Option<Peeler>,
     backdrop: Backdrop,
     /// The selection outline. Like the grid and the strokes, it is made when first drawn, which for
     /// a saved picture is never.
@@ -42,7 +47,8 @@ impl Pipeline {
             gl: gl.clone(),
             executor: Executor::new(gl)?,
             lights: Buffer::new::<f32>(gl, &[])?,
-            shadow_maps: ShadowMaps::default(),
+            light_maps: Default::default(),
+            peeler: None,
             backdrop: Backdrop::new(gl)?,
             outline: None,
             grid: None,
@@ -50,14 +56,15 @@ impl Pipeline {
         })
     }
 
-    /// Binds the lights, the shadow maps and the environment for the passes that follow. Returns how
+    /// Binds the lights, their maps and the environment for the passes that follow. Returns how
     /// many shadow maps it had to draw.
     pub fn prepare_lighting(&mut self, viewpoint: &Viewpoint) -> Result<usize> {
         let render_scene = &viewpoint.frame.render_scene;
         self.lights.stream(&lights::pack(viewpoint));
         self.lights.bind_as_uniform_block();
         self.executor.binder.begin_scene();
-        let drawn = self.shadow_maps.update(&self.gl, &mut self.executor, viewpoint, || {
+        let light_maps = &mut self.light_maps[usize::from(viewpoint.frame.quality.is_draft())];
+        let drawn = light_maps.update(&self.gl, &mut self.executor, viewpoint, || {
             let mut casters = shadow::list(render_scene);
             rewrite_list(&mut casters, viewpoint);
             casters
@@ -92,13 +99,35 @@ impl Pipeline {
         if let Some(grid) = &frame.gizmos.grid {
             get_or_try_insert(&mut self.grid, || GridLines::new(&self.gl))?.draw(viewpoint, grid);
         }
-        self.executor.execute(viewpoint, &lists.transparent)?;
+        if transparent::needs_peeling(frame) && !lists.transparent.is_empty() {
+            self.peeler.take_if(|peeler| !peeler.suits(into));
+            let peeler = get_or_try_insert(&mut self.peeler, || Peeler::new(&self.gl, into))?;
+            peeler.draw(&mut self.executor, viewpoint, &mut lists.transparent, into)?;
+        } else {
+            self.executor.execute(viewpoint, &lists.transparent)?;
+        }
         self.executor.execute(viewpoint, &lists.overlay)?;
         if let Some(layout) = &overlays.layout {
             let clip_from_eye = viewpoint.zoom * layout.clip_from_uv;
             self.executor.execute(&Viewpoint { clip_from_eye, ..*viewpoint }, &lists.uv_layout)?;
         }
         Ok(())
+    }
+
+    /// Frees what the frame that has just been drawn did not use.
+    pub fn free_unused(&mut self, frame: &Frame) {
+        self.executor.free_unused(frame);
+        let render_scene = &frame.render_scene;
+        self.peeler.take_if(|_| !render_scene.batches.iter().any(InstanceBatch::has_blended));
+        // A rest may be long, and the maps of drafts are quick to draw again.
+        if !frame.quality.is_draft() {
+            self.light_maps[1] = LightMaps::default();
+        }
+    }
+
+    /// Frees the shadow maps and the occlusion maps, and with them the scene that they show.
+    pub fn free_light_maps(&mut self) {
+        self.light_maps = Default::default();
     }
 
     pub fn draw_strokes(
@@ -130,7 +159,11 @@ impl Pipeline {
         query: DebugQuery,
         into: Destination,
     ) -> Result<InstanceIndices> {
-        let (mut list, indices) = values::list(&viewpoint.frame.render_scene);
+        let (mut list, indices) = if query.is_of_floor {
+            (floor::list(viewpoint.frame, Output::Values), InstanceIndices::new())
+        } else {
+            values::list(&viewpoint.frame.render_scene)
+        };
         rewrite_for_query(&mut list, viewpoint, query);
         into.begin(&self.gl, Vec4::ZERO);
         self.executor.execute(viewpoint, &list)?;

@@ -6,13 +6,15 @@ use glam::UVec2;
 
 use super::tile::{Tile, aspect};
 use super::viewpoint::Viewpoint;
-use crate::frame::{Frame, Overlays, ShadowView, View};
+use crate::frame::{Frame, LightShadow, OcclusionView, Overlays, View};
+use crate::progress::Progress;
 
 /// One side of a split picture: a frame, with what is computed once for all its tiles.
 pub struct Side {
     pub frame: Frame,
     pub view: View,
-    pub shadows: Vec<ShadowView>,
+    shadows: Vec<LightShadow>,
+    occlusion: Option<OcclusionView>,
     pub overlays: Overlays,
     pub columns: Range<u32>,
 }
@@ -30,19 +32,22 @@ impl Side {
         let side = |(frame, columns): (Option<Frame>, Range<u32>)| {
             let frame = frame.filter(|_| !columns.is_empty())?;
             let view = frame.view(aspect(size));
-            let shadows = frame.shadow_views();
+            let shadows = frame.light_shadows(&view);
+            let occlusion = frame.occlusion_view(&view);
             let overlays = frame.overlays(&view, size.as_dvec2() / pixel_ratio);
-            Some(Self { frame, view, shadows, overlays, columns })
+            Some(Self { frame, view, shadows, occlusion, overlays, columns })
         };
         sides.into_iter().filter_map(side).collect()
     }
 
-    pub fn viewpoint(&self, tile: &Tile) -> Viewpoint<'_> {
+    pub fn viewpoint<'a>(&'a self, tile: &Tile, progress: &'a Progress) -> Viewpoint<'a> {
         let zoom = tile.zoom();
         Viewpoint {
             frame: &self.frame,
             view: self.view,
             shadows: &self.shadows,
+            occlusion: self.occlusion.as_ref(),
+            progress,
             tile: *tile,
             zoom,
             eye: self.view.camera.position,

@@ -34,10 +34,8 @@ impl Renderer {
     fn tiles(&self, frame: &Frame, size: UVec2) -> Vec<(Tile, UVec2)> {
         let side = TILE_SIDE.min(self.gl.max_texture_size());
         // OpenGL drops a point whose centre is outside, so tiles with points have to overlap.
-        let has_points =
-            frame.render_scene.batches.iter().any(|batch| !batch.mesh_asset.mesh.points.is_empty());
-        let margin =
-            if has_points { (frame.render_scene.point_size / 2.0).ceil() as u32 } else { 0 };
+        let has_points = frame.render_scene.has_points();
+        let margin = if has_points { (frame.point_size() / 2.0).ceil() as u32 } else { 0 };
         let starts = |length: u32| {
             (0..length.saturating_sub(2 * margin).max(1)).step_by((side - 2 * margin) as usize)
         };
@@ -70,22 +68,22 @@ impl Renderer {
             DynamicImage::new_rgb8(size.x, size.y)
         };
         for (tile, first) in &tiles {
-            let report =
-                progress.step(|| self.draw_sides(&sides, tile, target.destination()))??;
-            notices.extend(report.notices);
+            progress.step(|| self.draw_sides(&sides, tile, target.destination(), progress))??;
+            notices.append(&mut self.pipeline.executor.binder.log.notices);
             paste(&mut picture, &target.read(), *first - tile.corner, *first);
         }
         self.pipeline.executor.free_passing_meshes();
+        self.anti_aliaser.free_unused();
         self.check_is_faithful().map(|()| picture)
     }
 
-    /// Probes one pixel of the picture that [`Self::still`] would draw without MSAA.
+    /// Probes one pixel of the picture that [`Self::still`] would draw without anti-aliasing.
     pub fn read_still(&mut self, frame: &Frame, size: UVec2, pixel: UVec2) -> Result<Reading> {
         let tiles = self.tiles(frame, size);
         let (tile, _) =
             tiles.iter().rfind(|(_, first)| first.cmple(pixel).all()).unwrap_or(&tiles[0]);
-        let reading =
-            self.probe.read(&mut self.pipeline, &Side::all(frame, size, 1.0), tile, pixel)?;
+        let sides = Side::all(frame, size, 1.0);
+        let reading = self.read_pixel(&sides, tile, pixel, &Progress::default())?;
         self.check_is_faithful().map(|()| reading)
     }
 }
@@ -116,7 +114,7 @@ fn paste_rows<'a, const CHANNELS: usize>(
     }
 }
 
-/// Undoes premultiplied alpha. The MSAA resolve darkens an edge by its share of empty background.
+/// Undoes premultiplied alpha. The resolve darkens an edge by its share of empty background.
 /// Dividing by alpha gives the object's own colour back, so that it has no fringe on another
 /// background.
 fn unpremultiplied(mut pixel: [u8; 4]) -> [u8; 4] {

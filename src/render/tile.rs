@@ -49,6 +49,18 @@ impl Tile {
             .then(|| (UVec2::new(from, 0), UVec2::new(to - from, self.size.y)))
     }
 
+    /// The part of the tile that shows the picture's `columns`, cut into `count` bands of rows.
+    pub fn bands_of(&self, columns: &Range<u32>, count: u32) -> Vec<Option<Area>> {
+        let area = self.area_of(columns);
+        if count == 1 {
+            return vec![area];
+        }
+        let (corner, size) = area.unwrap_or((UVec2::ZERO, self.size));
+        let height = size.y.div_ceil(count);
+        let bottoms = (0..size.y).step_by(height as usize);
+        bottoms.map(|bottom| Some((corner.with_y(bottom), size.with_y(height)))).collect()
+    }
+
     /// The area in the tile of one of the picture's pixels, which has to lie in the tile.
     pub fn area_of_pixel(&self, pixel: UVec2) -> Area {
         let within = pixel - self.corner;

@@ -23,11 +23,14 @@ pub static PARAMS: &[&AnyParam] = &params![
     OUTER,
     FALLOFF,
     SHADOWS,
+    SIZE,
     SOFTNESS,
     VISIBLE
 ];
 
 const MAX_COLOR: f64 = 100.0;
+/// The largest `size` of a directional light, in degrees.
+const MAX_ANGULAR_SIZE: f64 = 80.0;
 /// How far from the origin the lamp of a directional light stands when it has no position.
 const LAMP_DISTANCE: f64 = 4.0;
 
@@ -82,6 +85,10 @@ pub static FALLOFF: Param<Falloff> = Param::choice("falloff", "Falloff")
 pub static SHADOWS: Param<bool> = Param::switch("shadows", "Shadows", false).help(
     "Objects block this light's diffuse and specular terms. Up to 8 lights can cast shadows.",
 );
+pub static SIZE: Param<f64> = Param::number("size", "Size", 0.0)
+    .at_least(0.0)
+    .help("The lamp's radius, in degrees for a directional light. Shadows are sharp at contact, and widen with distance.")
+    .applies_when(|light| light.get(&SHADOWS));
 pub static SOFTNESS: Param<f64> = Param::number("softness", "Softness", 1.0)
     .range(0.25, 8.0)
     .help("Widens the edges of the shadows, and blurs their detail.")
@@ -184,6 +191,15 @@ pub fn check(light: &Settings) -> Result<(), KeyProblem> {
                 outer = outer
             ),
             tr!("Keep `inner` at or below `outer`."),
+        ))
+    } else if !is_local(light) && light.get(&SIZE) > MAX_ANGULAR_SIZE {
+        Err(SIZE.problem(
+            tr!(
+                "`size` is {size}°, and the limit for a directional light is {limit}°.",
+                size = light.get(&SIZE),
+                limit = MAX_ANGULAR_SIZE
+            ),
+            tr!("For light from the whole sky, use an environment and `ambient_occlusion`."),
         ))
     } else {
         Ok(())

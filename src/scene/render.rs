@@ -19,6 +19,7 @@ pub static PARAMS: &[&AnyParam] = &params![
     TONE_MAP,
     EXPOSURE,
     FLOOR,
+    AMBIENT_OCCLUSION,
     debug_settings::VIEW,
     debug_settings::ONLY_LIGHT,
     debug_settings::EDGES,
@@ -71,7 +72,9 @@ pub static EXPOSURE: Param<f64> = Param::number("exposure", "Exposure", 1.0)
     .help("Multiplies all light before the tone map.")
     .applies_when(is_srgb);
 pub static FLOOR: Param<bool> = Param::switch("floor", "Shadow floor", false)
-    .help("An invisible floor under the lowest object, which shows the shadows that fall on it.");
+    .help("An invisible floor under the lowest object, which shows the shadows of the lights and of the environment.");
+pub static AMBIENT_OCCLUSION: Param<bool> = Param::switch("ambient_occlusion", "Occlusion", false)
+    .help("Corners and contact points get less ambient and environment light.");
 
 choices! {
     impl ColorSpace {

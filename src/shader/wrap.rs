@@ -91,12 +91,22 @@ pub fn wrapped_fragment(fragment: &ShaderSource, channels: &[Channel], defines: 
         let _ = writeln!(wrapper, "if (@wanted == {number}) return {value};\n#endif");
     }
     wrapper += "return vec4(0.0);\n}\n";
-    joined(
-        fragment,
-        defines,
-        &body,
-        &(wrapper + &output(fragment) + include_str!("../../shaders/custom.frag")),
-    )
+    wrapper += &output(fragment);
+    let depth =
+        if fragment.mentions("gl_FragDepth") > 0 { "gl_FragDepth" } else { "gl_FragCoord.z" };
+    // `gl_FragCoord` may be a macro for the user's code, which moves it to the whole picture.
+    let _ = writeln!(
+        wrapper,
+        "#ifdef @MOVED_FRAG_COORD\n#undef gl_FragCoord\n#endif\n#define @DEPTH {depth}"
+    );
+    wrapper += concat!(
+        "#ifdef @PEELED\n",
+        include_str!("../../shaders/peeling.glsl"),
+        "#endif\n",
+        include_str!("../../shaders/depth_ranges.glsl"),
+        include_str!("../../shaders/custom.frag")
+    );
+    joined(fragment, defines, &body, &wrapper)
 }
 
 /// GLSL that defines `@written`, the colour that the user wrote, and `@pixel`, the output that the

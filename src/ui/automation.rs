@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::hub;
+use super::render_thread::is_waiting_for_picture;
 use crate::formats::writing::unwritable;
 use crate::problem::Result;
 
@@ -66,6 +67,7 @@ impl AutomationSocket {
             serde_json::json!({
                 "is_idle": is_idle,
                 "is_working": workspace.foreground_job().is_some(),
+                "is_refining": is_waiting_for_picture(),
                 "is_moving": workspace.viewport.is_moving(&workspace.document),
             })
         });

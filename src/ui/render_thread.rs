@@ -1,54 +1,85 @@
 //! The viewport's renderer. Qt calls it on the render thread, with the context current.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cxx_qt::Threading;
 use glam::UVec2;
 
 use super::hub;
 use super::viewport::qobject::{Viewport, gl_function};
 use crate::editor::Message;
-use crate::frame::Frame;
+use crate::frame::{Activity, Frame};
 use crate::gl::{Destination, Gl};
 use crate::problem::{Result, catching_panics};
-use crate::render::Renderer;
+use crate::render::{Presenter, Request};
 
-/// The viewport's GL context and renderer, and the frame to draw next.
+static IS_WAITING: AtomicBool = AtomicBool::new(false);
+
+/// Whether a worker is drawing the next picture. The viewport is updated when that is done.
+pub fn is_waiting_for_picture() -> bool {
+    IS_WAITING.load(Ordering::SeqCst)
+}
+
+/// The viewport's GL context and presenter, and the frame to draw next.
+#[derive(Default)]
 pub struct RenderThread {
-    graphics: Result<(Gl, Renderer)>,
+    /// Made with the first frame, since the presenter needs a way to wake the viewport item.
+    graphics: Option<Result<(Gl, Presenter)>>,
     frame: Option<Frame>,
+    activity: Activity,
     pixel_ratio: f64,
 }
 
 pub fn new_render_thread() -> Box<RenderThread> {
-    // SAFETY: Qt makes, calls and drops the shim's renderer, which owns this, with its context current.
-    let gl = unsafe { Gl::new(|name| gl_function(name) as *const _) };
-    let graphics = gl.and_then(|gl| Renderer::new(&gl).map(|renderer| (gl, renderer)));
-    Box::new(RenderThread { graphics, frame: None, pixel_ratio: 1.0 })
+    Box::default()
+}
+
+fn start_graphics(viewport: &Viewport) -> Result<(Gl, Presenter)> {
+    // SAFETY: Qt calls and drops the shim's renderer, which owns the result, with its context current.
+    let gl = unsafe { Gl::new(|name| gl_function(name) as *const _) }?;
+    let thread = viewport.qt_thread();
+    // Queueing fails only once the window has gone.
+    let wake = move || _ = thread.queue(|viewport| viewport.update());
+    Presenter::new(&gl, Arc::new(wake)).map(|presenter| (gl, presenter))
 }
 
 impl RenderThread {
     /// Copies the frame from the viewport item, which is safe to read because the GUI thread waits
     /// meanwhile.
     pub fn synchronize(&mut self, viewport: &Viewport, pixel_ratio: f64) {
-        (self.frame, self.pixel_ratio) = (viewport.frame.clone(), pixel_ratio);
+        // From here on, a change of the frame must not count on an update by the worker.
+        IS_WAITING.store(false, Ordering::SeqCst);
+        self.graphics.get_or_insert_with(|| start_graphics(viewport));
+        self.frame = viewport.frame.clone();
+        self.activity = viewport.activity;
+        self.pixel_ratio = pixel_ratio;
     }
 
-    /// Draws the frame, and returns whether the context is lost. Qt then makes a new one, and a new
+    /// Shows the frame, and returns whether the context is lost. Qt then makes a new one, and a new
     /// `RenderThread`.
     pub fn render(&mut self, width: u32, height: u32) -> bool {
-        let outcome = match (&mut self.graphics, &self.frame) {
-            (Err(problem), _) => Err(problem.clone()),
-            (Ok(_), None) => return false,
-            (Ok((gl, renderer)), Some(frame)) => {
+        let outcomes = match (&mut self.graphics, self.frame.clone()) {
+            (Some(Err(problem)), _) => vec![Err(problem.clone())],
+            (Some(Ok((gl, presenter))), Some(frame)) => {
                 // The context is Qt's too, and its errors should not fail our frame.
                 _ = gl.check();
-                let destination = Destination::current(gl, UVec2::new(width, height));
-                let drawn = catching_panics(|| renderer.draw(frame, destination, self.pixel_ratio));
+                let size = UVec2::new(width, height);
+                let destination = Destination::current(gl, size);
+                let request = Request { frame, size, pixel_ratio: self.pixel_ratio };
+                let outcomes =
+                    catching_panics(|| Ok(presenter.present(request, self.activity, destination)));
                 if gl.is_lost() {
                     return true;
                 }
-                drawn
+                IS_WAITING.store(presenter.is_waiting(), Ordering::SeqCst);
+                outcomes.unwrap_or_else(|problem| vec![Err(problem)])
             }
+            _ => Vec::new(),
         };
-        hub::post(Message::FrameDrawn(outcome.map(Box::new)));
+        for outcome in outcomes {
+            hub::post(Message::FrameDrawn(outcome.map(Box::new)));
+        }
         false
     }
 }

@@ -9,9 +9,9 @@ use glam::DVec2;
 
 use super::convert::{self, point};
 use super::hub;
-use super::render_thread::{RenderThread, new_render_thread};
+use super::render_thread::{RenderThread, is_waiting_for_picture, new_render_thread};
 use crate::editor::{Button, Fly, Input, Message, Modifiers, PointerEvent, Views, Workspace};
-use crate::frame::Frame;
+use crate::frame::{Activity, Frame};
 
 #[cxx_qt::bridge]
 pub mod qobject {
@@ -95,6 +95,7 @@ pub mod qobject {
 #[derive(Default)]
 pub struct ViewportRust {
     pub frame: Option<Frame>,
+    pub activity: Activity,
     moving: bool,
     ready: bool,
     /// How many of the editor's requests for the context menu have been passed on.
@@ -109,22 +110,30 @@ impl cxx_qt::Initialize for qobject::Viewport {
 
 impl qobject::Viewport {
     fn refresh(mut self: Pin<&mut Self>) {
-        let (frame, is_moving, requests) = hub::read(|Workspace { document, viewport, .. }| {
+        let (frame, activity, requests) = hub::read(|Workspace { document, viewport, .. }| {
             (
                 viewport.frame(document),
-                viewport.is_moving(document),
+                viewport.activity(document),
                 viewport.context_menu_requests(),
             )
         });
-        self.as_mut().set_moving(is_moving);
+        self.as_mut().set_moving(activity != Activity::Rest);
         self.as_mut().set_ready(frame.is_some());
         if std::mem::replace(&mut self.as_mut().rust_mut().context_menu_requests, requests)
             != requests
         {
             self.as_mut().context_menu_requested();
         }
-        if frame != self.frame {
-            self.as_mut().rust_mut().frame = frame;
+        if frame == self.frame && activity == self.activity {
+            return;
+        }
+        // A repaint with the old picture would only take time from the worker.
+        let can_wait = activity == Activity::Spin
+            && is_waiting_for_picture()
+            && frame.as_ref().zip(self.frame.as_ref()).is_some_and(|(new, old)| new.is_later(old));
+        self.as_mut().rust_mut().frame = frame;
+        self.as_mut().rust_mut().activity = activity;
+        if !can_wait {
             self.update();
         }
     }

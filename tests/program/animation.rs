@@ -2,6 +2,7 @@
 
 use std::io::BufReader;
 use std::process::Stdio;
+use std::time::{Duration, Instant};
 
 use image::AnimationDecoder;
 use image::codecs::png::PngDecoder;
@@ -143,6 +144,23 @@ fn a_long_animation_shows_progress_and_an_interrupt_leaves_the_old_file() {
     );
     assert_eq!(std::fs::read(folder.path("a.gif")).unwrap(), b"old");
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
+}
+
+#[test]
+fn ctrl_c_ends_a_command_within_a_second_though_a_frame_takes_long() {
+    let folder = Folder::new();
+    folder.write("slow.frag", SLOW_SHADER);
+    for command in ["render -o a.gif", "render -o a.png", "bench"] {
+        let mut program = folder.command(PROGRAM);
+        program.args(command.split(' ')).args(["slow.frag", "--size=2000x2000"]);
+        let mut child = program.stderr(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(Duration::from_millis(1500));
+        output_of(&folder, "sh", &["-c", &format!("kill -INT {}", child.id())]);
+        let start = Instant::now();
+        assert!(!child.wait().unwrap().success());
+        assert!(start.elapsed() < Duration::from_secs(1), "{command}: {:?}", start.elapsed());
+        assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
+    }
 }
 
 #[test]

@@ -30,16 +30,35 @@ fn only_a_moving_bench_of_slow_frames_simplifies() {
     let bench = |input: &str, flags: &[&str]| {
         let (_, json) =
             answer(&folder, &[&["bench", input, "--frames=1", "-o=last.png"], flags].concat());
-        (json["simplify_ms"].is_number(), folder.picture("last.png"))
+        (json["simplify_ms"].is_number(), folder.picture("last.png"), json["resolution"].as_f64())
     };
-    let ((false, full), (true, moving)) =
+    let ((false, full, _), (true, moving, Some(resolution))) =
         (bench("heavy.toml", &[]), bench("heavy.toml", &["--moving"]))
     else {
         panic!("the wrong one was simplified")
     };
     assert!(moving != full);
-    assert!(differing(&moving, &full, 24) < 1000, "{}", differing(&moving, &full, 24));
-    assert!(bench("shape:torus", &["--moving"]) == bench("shape:torus", &[]));
+    // The full mesh, at the draft's resolution.
+    let [width, height] = [1280.0, 720.0].map(|side| (side * resolution).round());
+    let (_, small, _) = bench("heavy.toml", &[&format!("--size={width}x{height}")]);
+    let expected = image::imageops::resize(&small, 1280, 720, image::imageops::Triangle);
+    assert!(differing(&moving, &expected, 24) < 1000, "{}", differing(&moving, &expected, 24));
+    let quick = "--size=32x32";
+    assert!(bench("shape:box", &[quick, "--moving"]) == bench("shape:box", &[quick]));
+}
+
+#[test]
+fn a_moving_bench_of_slow_pixels_lowers_the_resolution() {
+    let folder = Folder::new();
+    let bench = |flags: &[&str]| {
+        let always = ["bench", "example:shadows", "--frames=2", "--size=1920x1080", "-o=last.png"];
+        let (_, json) = answer(&folder, &[&always, flags].concat());
+        (json["draft"] == true, json["resolution"].as_f64().unwrap(), folder.picture("last.png"))
+    };
+    let ((false, 1.0, full), (true, ..1.0, moving)) = (bench(&[]), bench(&["--moving"])) else {
+        panic!("the wrong one was a draft")
+    };
+    assert!(differing(&moving, &full, 40) < 1920 * 1080 / 50, "{}", differing(&moving, &full, 40));
 }
 
 #[test]

@@ -19,9 +19,19 @@ fn assert_codes(folder: &Folder, scene: &str, expected: &[&str]) {
 fn no_example_and_no_shape_has_a_finding() {
     let folder = Folder::new();
     let none = [""; 0];
-    for name in ["earth", "can", "shapes", "six-lights", "materials", "shadows", "cube", "shading"]
-        .iter()
-        .chain(&MISTAKES)
+    for name in [
+        "earth",
+        "can",
+        "shapes",
+        "six-lights",
+        "materials",
+        "shadows",
+        "product-shot",
+        "cube",
+        "shading",
+    ]
+    .iter()
+    .chain(&MISTAKES)
     {
         assert_eq!(codes(&folder, &[&format!("example:{name}")]), none, "{name}");
     }

@@ -1,8 +1,10 @@
 //! Tests that run the real program.
 
 mod animation;
+mod anti_aliasing;
 mod bad_input;
 mod bench;
+mod blending;
 mod check;
 mod compare;
 mod corpus;
@@ -27,6 +29,7 @@ mod round_trips;
 mod saving;
 mod shaders;
 mod shadows;
+mod soft_light;
 mod solids;
 #[cfg(feature = "gui")]
 mod speed;

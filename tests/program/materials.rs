@@ -171,8 +171,14 @@ fn a_material_keeps_its_map_and_about_its_look_under_another_model() {
 #[test]
 fn the_thumbnails_show_the_presets_as_they_are() {
     let assets = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
-    let picture =
-        Folder::new().render(&format!("{assets}/presets.toml"), "528x528", &["--transparent"]);
+    let folder = Folder::new();
+    // A GPU would use MSAA, where the stored picture is supersampled.
+    let mut command = folder.command(crate::support::PROGRAM);
+    command.env("LIBGL_ALWAYS_SOFTWARE", "1").args(["render", &format!("{assets}/presets.toml")]);
+    assert!(
+        command.args(["-o=a.png", "--size=528x528", "--transparent"]).status().unwrap().success()
+    );
+    let picture = folder.picture("a.png");
     // Drivers may differ along the outlines.
     let stored = image::open(format!("{assets}/presets.png")).unwrap().into_rgb8();
     assert!(differing(&picture, &stored, 3) < 1000);
@@ -188,7 +194,7 @@ fn a_blended_shape_that_hides_itself_is_drawn_from_the_back() {
     ] {
         let [opaque, blended] = ["opaque", "blend"].map(|alpha| {
             let scene = format!(
-                "render.cull = {cull}\n[[object]]\nshape = {{ type = 'knot', tube = 0.1 }}\n\
+                "render = {{ samples = 1, cull = {cull} }}\n[[object]]\nshape = {{ type = 'knot', tube = 0.1 }}\n\
                  rotation = {turn}\nscale = {scale}\nmaterial.alpha = '{alpha}'"
             );
             folder.render_text(&scene, "200x200", &[])

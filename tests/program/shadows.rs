@@ -2,7 +2,7 @@
 
 use glam::{DVec3, dvec3};
 
-use crate::support::{Folder, count, errors};
+use crate::support::{Folder, count, differing, errors, export};
 
 const WIDTH: i32 = 240;
 const HEIGHT: i32 = 160;
@@ -74,8 +74,13 @@ fn shade(x: i32, y: i32, lights: &[Light]) -> (DVec3, Vec<f64>) {
 
 /// Asserts that every pixel that is over two pixels from an edge of a shadow is right.
 fn check(scale: f64, lights: &[Light]) {
-    let picture =
-        Folder::new().render_text(&scene(scale, lights), &format!("{WIDTH}x{HEIGHT}"), &[]);
+    check_with(scale, lights, "");
+}
+
+/// Like [`check`], with more objects, which the camera does not see.
+fn check_with(scale: f64, lights: &[Light], objects: &str) {
+    let scene = scene(scale, lights) + objects;
+    let picture = Folder::new().render_text(&scene, &format!("{WIDTH}x{HEIGHT}"), &[]);
     let truth: Vec<Vec<_>> =
         (0..HEIGHT).map(|y| (0..WIDTH).map(|x| shade(x, y, lights)).collect()).collect();
     let mut shadowed = 0;
@@ -120,6 +125,38 @@ fn shadows_have_no_acne_and_no_gap_at_any_size() {
 fn a_low_sun_and_a_bulb_between_the_objects_are_right_too() {
     check(1.0, &[("directional", dvec3(-3.0, 1.0, -4.0))]);
     check(1.0, &[("point", dvec3(0.3, 2.2, -0.4))]);
+}
+
+#[test]
+fn distant_objects_do_not_blur_a_near_shadow() {
+    for distance in [60, 1000, 100_000] {
+        let crate_at =
+            |x| format!("[[object]]\nshape.type = 'box'\nposition = [{x}, 0.5, {distance}]\n");
+        let objects = crate_at(distance) + &crate_at(-distance);
+        check_with(1.0, &[("directional", dvec3(-4.0, 5.0, -3.0))], &objects);
+    }
+    let objects = "[[object]]\nshape.type = 'box'\nposition = [900, 0.5, 900]";
+    check_with(1.0, &[("point", dvec3(-400.0, 500.0, -300.0))], objects);
+}
+
+#[test]
+fn a_near_shadow_is_the_same_with_a_far_object_in_view_or_in_the_same_mesh() {
+    let folder = Folder::new();
+    let start = "camera = { position = [0, 2, 6], target = [0, 0.5, 0] }\n\
+        light = [{ type = 'directional', direction = [1, -1, 0.3], shadows = true }]\n";
+    let near = "[[object]]\nshape = { type = 'plane', size = 4000 }\n\
+        [[object]]\nshape.type = 'box'\nposition = [0, 0.5, 0]\n";
+    let far = "[[object]]\nshape.type = 'box'\nposition = [100, 0.5, -1500]\n";
+    let alone = folder.render_text(&format!("{start}{near}"), "240x160", &[]);
+    let both = folder.render_text(&format!("{start}{near}{far}"), "240x160", &[]);
+    assert!(differing(&alone, &both, 16) < 20, "{}", differing(&alone, &both, 16));
+
+    export(&folder, "scene.toml", "all.stl");
+    let merged =
+        folder.render_text(&format!("{start}[[object]]\nfile = 'all.stl'"), "240x160", &[]);
+    let is_dark = |pixel: &&image::Rgb<u8>| (70..110).contains(&pixel[0]);
+    let [expected, found] = [alone, merged].map(|picture| picture.pixels().filter(is_dark).count());
+    assert!(expected > 1000 && found.abs_diff(expected) < 60, "{found} {expected}");
 }
 
 #[test]

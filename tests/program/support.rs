@@ -9,6 +9,13 @@ use serde_json::Value;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_shapelight");
 
+/// A fragment shader that takes a software renderer seconds for a picture.
+pub const SLOW_SHADER: &str = "uniform float time; void main() {
+    float x = gl_FragCoord.x + time;
+    for (int i = 0; i < 4000; i++) x = sin(x) + 1.5 * cos(x);
+    gl_FragColor = vec4(1, 0.001 * x, 0, 1);
+}";
+
 /// A temporary folder in which a test writes files and runs the program.
 pub struct Folder(tempfile::TempDir);
 
@@ -92,6 +99,22 @@ pub fn differing(a: &RgbImage, b: &RgbImage, tolerance: u8) -> usize {
 
 pub fn count(picture: &RgbImage, color: [u8; 3]) -> usize {
     picture.pixels().filter(|pixel| is_near(pixel.0, color, 2)).count()
+}
+
+/// An sRGB-encoded channel, from 0 to 255, as linear light from 0 to 1.
+pub fn to_linear(encoded: u8) -> f64 {
+    let value = f64::from(encoded) / 255.0;
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
+/// Linear light as an sRGB-encoded channel, from 0 to 255 and not rounded.
+pub fn to_encoded(linear: f64) -> f64 {
+    255.0
+        * if linear <= 0.003_130_8 {
+            12.92 * linear
+        } else {
+            1.055 * linear.powf(1.0 / 2.4) - 0.055
+        }
 }
 
 /// The centroid of the pixels that have `color`.

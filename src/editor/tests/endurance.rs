@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use super::*;
 use crate::gl::{Headless, Target};
-use crate::render::Renderer;
+use crate::render::{Renderer, Request};
 
 const SCENE: &str = "version = 1\ncamera.position = [0, 0, 9]\nrender.samples = 1\n\
     [[object]]\nfile = 'part.obj'\n\
@@ -51,7 +51,11 @@ fn a_thousand_edits_and_two_hundred_reloads_leak_no_gl_objects() {
                 editor.settle();
                 let frame = editor.frame().unwrap();
                 assert!(frame.render_scene != before && !editor.has_error(), "{round} {step}");
-                renderer.draw(&frame, target.destination(), 1.0)?;
+                renderer.draw(
+                    &Request::new(&frame, target.size),
+                    target.destination(),
+                    &Default::default(),
+                )?;
             }
             counts.push((round % 100 == 0 || round == 2).then(|| gl.live_objects()));
         }

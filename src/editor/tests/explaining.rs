@@ -1,7 +1,7 @@
 use super::*;
 use crate::explain::Style;
 use crate::gl::{Headless, Target};
-use crate::render::Renderer;
+use crate::render::{Renderer, Request};
 
 const BALL: &str = "[[object]]\nname = 'Ball'\nshape.type = 'sphere'\n";
 
@@ -12,7 +12,12 @@ impl Editor {
         let frame = self.frame().unwrap();
         let size = self.workspace().viewport.size().as_uvec2();
         let report = Headless::run(|gl| {
-            Renderer::new(gl)?.draw(&frame, Target::flat(gl, size)?.destination(), 1.0)
+            let target = Target::flat(gl, size)?;
+            Renderer::new(gl)?.draw(
+                &Request::new(&frame, size),
+                target.destination(),
+                &Default::default(),
+            )
         });
         self.frame_drawn(report);
     }

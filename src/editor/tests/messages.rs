@@ -86,7 +86,8 @@ fn a_part_that_is_not_refreshed_has_not_changed() {
                 0 => Message::Tick(editor.workspace().viewport.now() + Duration::from_millis(50)),
                 1 => Message::Input(Input::Wheel { notches: 1.0, modifiers: NONE, at }),
                 2 => {
-                    Message::FrameDrawn(Ok(Box::new(Report { samples: step, ..Report::default() })))
+                    let anti_aliasing = crate::render::AntiAliasing::Msaa(step);
+                    Message::FrameDrawn(Ok(Box::new(Report { anti_aliasing, ..Report::default() })))
                 }
                 _ => pointer(PointerEvent::Move(NONE, at)),
             };

@@ -166,7 +166,7 @@ fn points_can_be_clicked_and_a_missing_texture_has_a_placeholder() {
     .unwrap();
     std::fs::write(folder.path().join("a.mtl"), "newmtl a\nmap_Kd gone.png").unwrap();
     let editor = opened(folder.path().join("a.obj"));
-    assert!(status::statistics(editor.workspace()).starts_with("3 points · M"));
+    assert_eq!(status::statistics(editor.workspace()), "3 points");
     assert!(editor.hit(CENTRE + 2.0).is_some() && editor.hit(CENTRE + 30.0).is_none());
     assert!(
         editor.notice().contains("gone.png")

@@ -1,22 +1,21 @@
-//! When the viewport may draw LODs: while the user moves something, and frames are slow.
+//! Whether the user is moving something, so that frames may be drafts, and the LODs for those.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::editor::jobs::{Job, Jobs};
 use crate::editor::notices::Notices;
-use crate::frame::{FrameTimer, RenderScene};
+use crate::frame::RenderScene;
 use crate::render::Report;
 
-/// The limits of the idle time before a full-quality frame. That frame follows once a held pointer
-/// or the wheel has rested as long as it takes to draw. Nothing moves while it is drawn, so a short
-/// pause must not start it.
-const REST: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(1500)];
+/// How long a held pointer or the wheel has to rest before the picture is refined.
+const REST: Duration = Duration::from_millis(200);
+/// LODs are made once a frame takes longer than this, and so may need a draft.
+const SLOW_FRAME: Duration = Duration::from_millis(20);
 
-/// The state that decides when the viewport draws LODs, and the job that makes them.
+/// When the user last moved something, and the job that makes LODs.
 pub struct InteractiveQuality {
     jobs: Jobs,
-    frame_timer: FrameTimer,
     moved_at: Option<Instant>,
     /// The render scene on screen.
     render_scene: Option<Arc<RenderScene>>,
@@ -27,14 +26,7 @@ pub struct InteractiveQuality {
 
 impl InteractiveQuality {
     pub fn new(jobs: Jobs) -> Self {
-        Self {
-            jobs,
-            frame_timer: FrameTimer::default(),
-            moved_at: None,
-            render_scene: None,
-            simplifying: None,
-            has_failed: false,
-        }
+        Self { jobs, moved_at: None, render_scene: None, simplifying: None, has_failed: false }
     }
 
     pub fn note_motion(&mut self, now: Instant) {
@@ -45,19 +37,14 @@ impl InteractiveQuality {
         self.moved_at = None;
     }
 
-    /// Whether the frame at `now` should use the LODs.
-    pub fn is_active(&self, now: Instant, is_flying: bool) -> bool {
-        let rest = self.frame_timer.last_frame().clamp(REST[0], REST[1]);
-        let is_recent = |moved_at: Instant| now - moved_at < rest;
-        self.frame_timer.is_slow() && (is_flying || self.moved_at.is_some_and(is_recent))
+    /// Whether something has been moved just before `now`.
+    pub fn is_in_motion(&self, now: Instant) -> bool {
+        self.moved_at.is_some_and(|moved_at| now - moved_at < REST)
     }
 
-    /// Counts a frame's time, and starts to make LODs if frames may be slow.
+    /// Starts to make LODs if frames are slow.
     pub fn time_frame(&mut self, report: &Report) {
-        if !report.is_simplified {
-            self.frame_timer.count(report.time);
-        }
-        if self.frame_timer.may_be_slow()
+        if (report.time > SLOW_FRAME || report.quality.is_draft())
             && self.simplifying.is_none()
             && !self.has_failed
             && let Some(render_scene) = self.render_scene.clone()

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::render::Report;
+use crate::frame::Quality;
+use crate::render::{AntiAliasing, Report};
 
 /// The animation clock.
 pub struct Playback {
@@ -21,8 +22,9 @@ impl Default for Playback {
 /// What the renderer reported of its last frame, and the frame rate.
 #[derive(Default)]
 pub struct FrameStatistics {
-    /// The MSAA samples that the driver gave.
-    pub samples: u32,
+    pub quality: Quality,
+    /// The last frame's anti-aliasing, or `None` before the first.
+    pub anti_aliasing: Option<AntiAliasing>,
     pub draw_time: Duration,
     /// Whether the frame was drawn with LODs.
     pub is_simplified: bool,
@@ -36,8 +38,11 @@ impl FrameStatistics {
     const PERIOD: Duration = Duration::from_millis(500);
 
     pub fn record(&mut self, report: &Report, is_moving: bool) {
-        self.samples = report.samples;
-        self.draw_time = report.time;
+        self.quality = report.quality;
+        self.anti_aliasing = Some(report.anti_aliasing);
+        if !report.is_reused {
+            self.draw_time = report.time;
+        }
         self.is_simplified = report.is_simplified;
         if is_moving {
             self.count_frame(Instant::now());

@@ -13,7 +13,7 @@ use super::probe::PixelProbe;
 use crate::editor::document::{Document, Fly};
 use crate::editor::jobs::Jobs;
 use crate::editor::notices::Notices;
-use crate::frame::{Frame, Gizmos, Hit};
+use crate::frame::{Activity, Frame, Gizmos, Hit, Quality};
 use crate::render::Report;
 
 /// The frame time above which a dragged field is shown with a draft of its shape.
@@ -157,16 +157,25 @@ impl Viewport {
         self.can_play && self.playback.is_playing && !self.pointer.is_held()
     }
 
-    /// Whether frames use LODs just now.
-    pub fn is_interactive(&self, document: &Document) -> bool {
-        self.quality.is_active(self.now, document.camera().navigator().is_flying())
+    /// What is moving just now.
+    pub fn activity(&self, document: &Document) -> Activity {
+        if document.camera().navigator().is_flying() || self.quality.is_in_motion(self.now) {
+            Activity::Drag
+        } else if self.is_spinning() {
+            Activity::Spin
+        } else {
+            Activity::Rest
+        }
     }
 
     /// Whether the window's timer has to run.
     pub fn is_moving(&self, document: &Document) -> bool {
-        self.is_spinning()
-            || document.camera().navigator().is_flying()
-            || self.is_interactive(document)
+        self.activity(document) != Activity::Rest
+    }
+
+    /// Notes that a field is being dragged, which moves the picture as a drag in it does.
+    pub fn note_motion(&mut self) {
+        self.quality.note_motion(self.now);
     }
 
     /// Brings the spin and the flight up to `now`. It runs before every input as well as on the
@@ -269,6 +278,7 @@ impl Viewport {
             time: self.playback.time,
             is_transparent: false,
             gizmos: self.gizmos(document),
+            quality: Quality::FULL,
         })
     }
 
@@ -279,7 +289,6 @@ impl Viewport {
             outlined: document.selection(),
             grid: self.shows(Overlay::Grid).then(|| gizmos::grid(document.camera().navigator())),
             probed: self.probe.position(self.size),
-            is_interactive: self.is_interactive(document),
             strokes: gizmos::strokes(document, self.gizmo_context(), self.hovered(), probe),
         }
     }

@@ -159,12 +159,12 @@ pub fn check(
     let id_pass_size = (size.as_dvec2() * scale).round().as_uvec2().max(UVec2::ONE);
     let filled = frame.without_wireframe();
     let render_scene = &frame.render_scene;
-    let pixels = progress.step(|| renderer.id_pass(&filled, id_pass_size))??;
+    let pixels = progress.step(|| renderer.id_pass(&filled, id_pass_size, progress))??;
     let unclipped_pixels = if unclipped_camera == frame.camera {
         pixels.clone()
     } else {
         progress.step(|| {
-            renderer.id_pass(&Frame { camera: unclipped_camera, ..filled }, id_pass_size)
+            renderer.id_pass(&Frame { camera: unclipped_camera, ..filled }, id_pass_size, progress)
         })??
     };
     let is_blank = pixels.is_empty();

@@ -52,6 +52,8 @@ impl Probe<'_> {
             "uv": spot.and_then(|spot| spot.uv).map(|uv| uv.to_array().map(short)),
             "maps": Vec::from_iter(maps),
             "lights": Vec::from_iter(lights),
+            "ambient_occlusion": self.occlusion_json(),
+            "floor": self.floor_json(),
             "emission": share(|fragment| fragment.emission),
             "environment": share(|fragment| fragment.environment),
             "linear": share(|fragment| fragment.linear),

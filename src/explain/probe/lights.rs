@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::Probe;
+use super::shadows::shadow_remark;
 use crate::explain::Line;
 use crate::explain::lines::{color, figure, percent, vector};
 use crate::frame::{ResolvedLight, TextureSlot};
@@ -26,10 +27,13 @@ impl Probe<'_> {
         lines.extend(remark(light, reading).map(Line::prose));
         lines.push(Line::code(format!("l = {}", vector(reading.to_light))));
         lines.extend(falloff(light, reading).into_iter().map(Line::code));
-        let (angles, terms) = match fragment.element.material.model {
+        let (angles, mut terms) = match fragment.element.material.model {
             ShadingModel::Pbr => pbr_terms(fragment, light, reading),
             _ => phong_terms(fragment, light, reading),
         };
+        if self.reading.frame.render_scene.has_ambient_occlusion {
+            terms[0].push(("ambient_occlusion", figure(fragment.sky_visibility.x)));
+        }
         lines.push(Line::code(angles));
         let names = [tr!("ambient"), tr!("diffuse"), tr!("specular")];
         for ((name, factors), share) in names.into_iter().zip(terms).zip(reading.contributions) {
@@ -62,8 +66,8 @@ fn remark(light: &ResolvedLight, reading: &LightReading) -> Option<String> {
         )
     } else if reading.brdf_terms.x <= 0.0 {
         tr!("The surface faces away from this light.")
-    } else if reading.visibility < 0.995 {
-        tr!("A shadow takes {share} of this light.", share = percent(1.0 - reading.visibility))
+    } else if let Some(remark) = shadow_remark(light, reading.visibility) {
+        remark
     } else if reading.attenuation < 0.05 {
         tr!(
             "At this distance only {share} of the light is left.",

@@ -3,6 +3,7 @@
 mod json;
 mod lights;
 mod shader;
+mod shadows;
 mod surface_point;
 mod words;
 

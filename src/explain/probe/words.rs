@@ -44,6 +44,7 @@ impl Probe<'_> {
         if let Some((fragment, spot)) = self.hit() {
             lines.extend(self.shader_lines());
             lines.extend(self.surface_lines(fragment, spot));
+            lines.extend(self.occlusion_lines());
             for (light, reading) in self.lights() {
                 lines.extend(self.light_lines(fragment, &light, reading));
             }
@@ -54,6 +55,9 @@ impl Probe<'_> {
                 lines.extend(self.map_lines(fragment, map));
             }
             lines.extend(space_lines(spot));
+        } else if let Some(floor) = &self.reading.floor {
+            lines.extend(self.floor_lines(floor));
+            lines.extend(self.occlusion_lines());
         }
         lines
     }

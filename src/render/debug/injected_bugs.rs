@@ -39,13 +39,16 @@ pub fn rewrite_shading(shading: &mut Shading, render_scene: &RenderScene) {
         render_scene.has_injected_bug(InjectedBug::Unnormalized { is_unit_at_vertices: true });
     shading.lights_back_faces = true;
     shading.decodes_maps = gamma.decodes_maps;
+    // Where the framebuffer encodes, the shader does not.
+    let is_left_to_framebuffer = render_scene.mixes_linearly() && !shading.encodes_srgb;
     shading.encodes_srgb = false;
+    let encodings = if is_left_to_framebuffer { 0 } else { gamma.encodings };
     let patch = &mut shading.patches_mut().built_in;
     patch.header.push("#define INJECTED_BUGS");
     patch.uniforms.extend([
         ("normalizes_vertices", Uniform::Float(normalizes_vertices.into())),
         ("normalizes_pixels", Uniform::Float(render_scene.normalizes().into())),
-        ("srgb_encode_count", Uniform::Float(gamma.encodings.into())),
+        ("srgb_encode_count", Uniform::Float(encodings.into())),
         ("is_graded", Uniform::Float((render_scene.space == ColorSpace::Srgb).into())),
     ]);
 }

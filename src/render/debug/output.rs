@@ -33,6 +33,8 @@ pub enum DebugOutput {
     Normal,
     /// Metalness, roughness and occlusion. Written only with per-pixel lighting.
     PbrParameters,
+    /// The shares of the ambient light and of the environment's that ambient occlusion leaves.
+    SkyVisibility,
     /// The direction `l` to the selected light, and its distance.
     LightVector,
     /// The selected light's distance attenuation, spot factor and shadow visibility, and the cosine
@@ -68,11 +70,13 @@ pub struct DebugQuery {
     pub min_alpha: f32,
     /// An index into a custom shader's input channels.
     pub channel: usize,
+    /// Whether the floor is drawn in place of the objects.
+    pub is_of_floor: bool,
 }
 
 impl DebugOutput {
     /// Each built-in output with its name in GLSL, less the prefix `DEBUG_`.
-    const NAMES: [(Self, &str); 16] = [
+    const NAMES: [(Self, &str); 17] = [
         (Self::Identity, "IDENTITY"),
         (Self::IdPass, "ID_PASS"),
         (Self::Light, "LIGHT"),
@@ -81,6 +85,7 @@ impl DebugOutput {
         (Self::Tint, "TINT"),
         (Self::Normal, "NORMAL"),
         (Self::PbrParameters, "PBR_PARAMETERS"),
+        (Self::SkyVisibility, "SKY_VISIBILITY"),
         (Self::LightVector, "LIGHT_VECTOR"),
         (Self::Attenuation, "ATTENUATION"),
         (Self::BrdfTerms, "BRDF_TERMS"),

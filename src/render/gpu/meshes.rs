@@ -113,11 +113,11 @@ impl Meshes {
         )
     }
 
-    /// Frees the meshes that were not used since the last sweep, once there are more than `spare`.
-    pub fn sweep(&mut self, spare: usize) {
-        self.tangents.sweep(spare);
-        self.arrays.sweep(spare);
-        self.vertices.sweep(spare);
+    /// Frees the meshes that were not used since the last sweep, but for those that `is_kept`.
+    pub fn sweep_but(&mut self, is_kept: impl Fn(&Shared<MeshAsset>) -> bool) {
+        self.tangents.sweep_but(&is_kept);
+        self.arrays.sweep_but(|(mesh_asset, ..)| is_kept(mesh_asset));
+        self.vertices.sweep_but(&is_kept);
     }
 }
 

@@ -13,6 +13,7 @@ use crate::formats::image::{Usage, shrunk};
 use crate::frame::{Image, Radiance, RenderScene};
 use crate::gl::{Gl, Texture};
 use crate::problem::{Problem, Result};
+use crate::progress::Progress;
 use crate::scene::material::{Filter, Wrap};
 use crate::text::tr;
 
@@ -45,6 +46,12 @@ pub struct Textures {
     /// Whether the built-in shaders get previews, which spares a small picture the decoding and
     /// the memory. A user's shader may count texels, and always gets the whole image.
     pub uses_previews: bool,
+    /// Whether images keep their pixels after the upload, for another context.
+    pub keeps_pixels: bool,
+    /// Whether an image that has been released may be decoded again, which is slow.
+    pub may_decode: bool,
+    /// Whether a frame has failed for want of `may_decode`.
+    pub has_refused_to_decode: bool,
 }
 
 impl Textures {
@@ -55,6 +62,9 @@ impl Textures {
             radiances: Cache::default(),
             texels: Cache::default(),
             uses_previews: false,
+            keeps_pixels: false,
+            may_decode: true,
+            has_refused_to_decode: false,
         }
     }
 
@@ -68,8 +78,13 @@ impl Textures {
         let is_flipped = matches!(key.layout, Layout::BottomFirst(..));
         let is_preview = self.uses_previews && !is_flipped;
         self.cache.get((ByAddress(image.clone()), key, is_preview), |_| {
-            let whole =
-                if is_preview { None } else { log.unless_failed(image.take_pixels(key.usage)) };
+            if !self.may_decode && !is_preview && image.is_released() {
+                self.has_refused_to_decode = true;
+                return Err(Progress::cancellation());
+            }
+            log.is_warm_up = true;
+            let read = if self.keeps_pixels { Image::pixels } else { Image::take_pixels };
+            let whole = if is_preview { None } else { log.unless_failed(read(image, key.usage)) };
             let pixels = whole.unwrap_or_else(|| image.preview(key.usage));
             let mut pixels = fitted(&self.gl, image, pixels, log);
             if is_flipped {

@@ -34,6 +34,9 @@ impl Binder {
 
     /// A unit that is the texture's until the next scene begins.
     pub fn reserve(&mut self, texture: SceneTexture) -> u32 {
+        if let Some(unit) = self.reserved_unit(&TextureSource::Scene(texture)) {
+            return unit;
+        }
         let unit = self.free_units.allocate();
         self.scene_units.push((texture, unit));
         unit

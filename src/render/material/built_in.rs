@@ -76,7 +76,7 @@ impl Material for BuiltInMaterial<'_> {
             ("clip_from_eye", Uniform::Mat4(viewpoint.clip_from_eye.as_mat4())),
             ("view_direction", Uniform::Vec3(viewpoint.view.camera.front().as_vec3())),
             ("handedness", Uniform::Float(if self.is_mirrored { -1.0 } else { 1.0 })),
-            ("point_size", Uniform::Float(render_scene.point_size)),
+            ("point_size", Uniform::Float(viewpoint.frame.point_size())),
             ("exposure", Uniform::Float(render_scene.grading.exposure)),
         ]);
         for read in self.variant.maps() {
@@ -90,6 +90,15 @@ impl Material for BuiltInMaterial<'_> {
         }
         if !viewpoint.shadows.is_empty() {
             textures.push(("shadow_maps", TextureSource::Scene(SceneTexture::ShadowMaps)));
+        }
+        if let Some(view) = viewpoint.occlusion {
+            let range = view.range.map_or(1e6, |range| range / (2.0 * view.radius));
+            textures.push(("occlusion_maps", TextureSource::Scene(SceneTexture::OcclusionMaps)));
+            uniforms.extend([
+                ("occlusion_centre", Uniform::Vec3((view.centre - viewpoint.eye).as_vec3())),
+                ("occlusion_radius", Uniform::Float(view.radius as f32)),
+                ("occlusion_range", Uniform::Float(range as f32)),
+            ]);
         }
         if let Some(environment) = &render_scene.environment {
             textures.push(("radiance_atlas", TextureSource::Scene(SceneTexture::Radiance)));

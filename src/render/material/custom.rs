@@ -55,6 +55,7 @@ impl<'a> CustomMaterial<'a> {
         let switches = [
             ("#define @FLAT_COLOR", is_flat),
             ("#define @BLEND", alpha == AlphaMode::Blend),
+            ("#define @LINEAR_BLEND", self.call.state.framebuffer_srgb),
             ("#define @CUTOUT", has_holes && !is_flat),
         ];
         let lines = switches.iter().filter(|(_, is_on)| *is_on).map(|(line, _)| line);
@@ -64,7 +65,7 @@ impl<'a> CustomMaterial<'a> {
         if self.shader.reads_frag_coord && corner != IVec2::ZERO && output != Output::Depth {
             // A uniform could not be declared before the user's `#extension`s.
             text += &format!(
-                "#define gl_FragCoord (gl_FragCoord + vec4({}, {}, 0, 0))\n",
+                "#define @MOVED_FRAG_COORD\n#define gl_FragCoord (gl_FragCoord + vec4({}, {}, 0, 0))\n",
                 corner.x, corner.y
             );
         }
@@ -78,7 +79,7 @@ impl<'a> CustomMaterial<'a> {
             if shading.output == Output::Depth { DMat4::IDENTITY } else { self.viewpoint.zoom };
         let mut uniforms = vec![
             ("shapelight_zoom", Uniform::Mat4(zoom.as_mat4())),
-            ("shapelight_point_size", Uniform::Float(self.viewpoint.frame.render_scene.point_size)),
+            ("shapelight_point_size", Uniform::Float(self.viewpoint.frame.point_size())),
             ("shapelight_alpha_cutoff", Uniform::Float(self.call.material.alpha_cutoff)),
             ("shapelight_instance_index", Uniform::Float(instance as f32)),
         ];

@@ -55,6 +55,11 @@ pub enum TextureSource {
 #[derive(Clone, Copy, PartialEq)]
 pub enum SceneTexture {
     ShadowMaps,
+    OcclusionMaps,
+    /// The depth of the transparent layer that was drawn last.
+    PeeledDepth,
+    /// The depth of the transparent layer that is being drawn.
+    LayerDepth,
     /// The prefiltered environment.
     Radiance,
 }

@@ -28,7 +28,7 @@ impl Programs {
     }
 
     pub(super) fn built_in(&mut self, variant: Variant, log: &mut Log) -> Result<Option<&Program>> {
-        let compile = |variant: &Variant| Ok(log.unless_failed(variant.compile(&self.gl)));
+        let compile = |variant: &Variant| Ok(log.note_program(variant.compile(&self.gl)));
         Ok(self.built_in.get(variant, compile)?.as_ref())
     }
 
@@ -41,7 +41,7 @@ impl Programs {
     ) -> Result<Option<&Program>> {
         let variants =
             self.custom.get_mut(ByAddress(compiled.clone()), |_| Ok(Cache::default()))?;
-        let link = |defines: &String| Ok(log.unless_failed(shader.wrapped(&self.gl, defines)));
+        let link = |defines: &String| Ok(log.note_program(shader.wrapped(&self.gl, defines)));
         Ok(variants.get(defines, link)?.as_ref())
     }
 

@@ -6,16 +6,19 @@ use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 
-use crate::frame::{Grading, ResolvedMaterial, SHADOW_MAP_SIDE, ShadowProjection, TextureSlot};
+use crate::frame::{
+    Grading, LAMP_POINTS, MAX_SHADOW_VIEWS, OCCLUSION_AXES, OCCLUSION_MAP_SIDE, ResolvedMaterial,
+    SHADOW_MAP_SIDE, ShadowFilter, ShadowProjection, TextureSlot,
+};
 use crate::gl::{Gl, Program};
 use crate::mesh::Mesh;
 use crate::problem::Result;
 use crate::render::draw_list::{Output, Shading};
 use crate::render::glsl::{Header, source};
 use crate::render::viewpoint::Viewpoint;
+use crate::scene::MAX_LIGHTS;
 use crate::scene::light::LightKind;
 use crate::scene::material::{AlphaMode, ShadingModel};
-use crate::scene::{MAX_LIGHTS, MAX_SHADOWS};
 
 /// How a shader variant samples one texture slot.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -39,8 +42,10 @@ pub struct Variant {
     maps: Vec<MapRead>,
     /// Where the directional, point and spot lights without shadows end in the sorted list.
     light_ends: [usize; 3],
-    /// Each shadowed light's kind, its projection, and whether its PCF kernel is wide.
-    shadows: Vec<(LightKind, ShadowProjection, bool)>,
+    /// Each shadowed light's kind, its count of views, the last one's projection, and its filter.
+    shadows: Vec<(LightKind, usize, ShadowProjection, ShadowFilter)>,
+    /// The number of occlusion maps that the variant reads.
+    sky_axes: usize,
 }
 
 impl MapRead {
@@ -97,7 +102,9 @@ impl Variant {
         let has_vertex_alpha =
             alpha != AlphaMode::Opaque && output != Output::UvSpace && !mesh.alphas.is_empty();
         let blends = alpha == AlphaMode::Blend && !is_caster && !writes_values;
+        let occlusion = viewpoint.occlusion.filter(|_| is_lit && shading.is_occluded);
         let features = [
+            ("AMBIENT_OCCLUSION", occlusion.is_some()),
             ("LIT", is_lit),
             ("BLINN", model == ShadingModel::Blinn),
             ("PBR", model == ShadingModel::Pbr),
@@ -133,8 +140,11 @@ impl Variant {
             shadows: shadowed
                 .iter()
                 .zip(viewpoint.shadows)
-                .map(|(light, view)| (light.kind, view.spread, light.has_wide_pcf()))
+                .map(|(light, shadow)| {
+                    (light.kind, shadow.views.len(), shadow.whole().spread, shadow.filter)
+                })
                 .collect(),
+            sky_axes: occlusion.map_or(0, |view| view.axes.len()),
         }
     }
 
@@ -149,23 +159,27 @@ impl Variant {
     pub fn compile(&self, gl: &Gl) -> Result<Program> {
         let [directional, point, spot] = self.light_ends;
         let mut text = self.header.text();
-        let _ = writeln!(
-            text,
-            "#define MAX_LIGHTS {MAX_LIGHTS}\n#define MAX_SHADOWS {MAX_SHADOWS}\n#define SHADOW_MAP_SIDE {SHADOW_MAP_SIDE}.0\n\
-             #define DIRECTIONAL_END {directional}\n#define POINT_END {point}\n#define SPOT_END {spot}"
-        );
+        let counts = [
+            ("MAX_LIGHTS", MAX_LIGHTS),
+            ("MAX_SHADOW_VIEWS", MAX_SHADOW_VIEWS),
+            ("MAX_LAMP_POINTS", LAMP_POINTS.len()),
+            ("MAX_SKY_AXES", OCCLUSION_AXES),
+            ("SKY_AXES", self.sky_axes),
+            ("DIRECTIONAL_END", directional),
+            ("POINT_END", point),
+            ("SPOT_END", spot),
+        ];
+        text.extend(counts.map(|(name, count)| format!("#define {name} {count}\n")));
+        let _ = writeln!(text, "#define SHADOW_MAP_SIDE {SHADOW_MAP_SIDE}.0");
+        let _ = writeln!(text, "#define OCCLUSION_MAP_SIDE {OCCLUSION_MAP_SIDE}.0");
         text.extend(self.uv_space.map(|uvs| format!("#define UV_SPACE {uvs}\n")));
         let (map_macros, map_uniforms) = self.map_declarations();
         text += &map_macros;
-        if !self.shadows.is_empty() {
-            let each = self.shadows.iter().enumerate().map(|(layer, (kind, spread, is_wide))| {
-                format!(" SHADOWED({layer}, {}, {}, {is_wide})", upper(kind), upper(spread))
-            });
-            let _ = writeln!(text, "#define SHADOWED_LIGHTS{}", each.collect::<String>());
-        }
+        text += &self.shadowed_lights();
         text += source!("uvs.glsl", "lights.glsl", "debug_hooks.glsl");
         if self.header.defines("LIT") {
             text += if self.shadows.is_empty() { "" } else { source!("shadows.glsl") };
+            text += if self.sky_axes == 0 { "" } else { source!("occlusion.glsl") };
             text += if self.header.defines("PBR") {
                 source!("environment.glsl", "brdf.glsl", "pbr.glsl", "light_loop.glsl")
             } else {
@@ -173,12 +187,31 @@ impl Variant {
             };
         }
         let inputs = source!("display.glsl", "inputs.glsl");
-        let functions = self.functions.concat();
+        let functions = self.functions.concat().replace('@', "");
         Program::new(
             gl,
             &[&text, source!("surface.vert")].concat(),
             &[&text, inputs, &map_uniforms, &functions, source!("surface.frag")].concat(),
         )
+    }
+
+    /// The macro that `light_loop.glsl` expands for the lights with shadows, if there are any.
+    fn shadowed_lights(&self) -> String {
+        if self.shadows.is_empty() {
+            return String::new();
+        }
+        let mut text = String::from("#define SHADOWED_LIGHTS");
+        let mut first = 0;
+        for (index, (kind, count, spread, filter)) in self.shadows.iter().enumerate() {
+            let [kind, spread, filter] = [upper(kind), upper(spread), upper(filter)];
+            let last = first + count - 1;
+            let _ = write!(
+                text,
+                " SHADOWED({index}, {kind}, ivec4({first}, {last}, {spread}, {filter}))"
+            );
+            first += count;
+        }
+        text + "\n"
     }
 
     /// The macros that sample the maps, such as `COLOR_MAP`, and the uniforms that those read.

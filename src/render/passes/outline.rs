@@ -11,7 +11,6 @@ use crate::render::execute::Executor;
 use crate::render::glsl::source;
 use crate::render::viewpoint::Viewpoint;
 use crate::scene::Id;
-use crate::scene::material::{Filter, Wrap};
 
 const COLOR: Vec3 = Vec3::new(1.0, 0.68, 0.25);
 /// The outline's width in logical pixels.
@@ -85,15 +84,13 @@ impl Outline {
         mask.destination().begin(&self.gl, Vec4::ZERO);
         executor.execute(viewpoint, &silhouette.list)?;
 
-        let width = (WIDTH * viewpoint.tile.pixel_ratio).round();
+        let width = (WIDTH * viewpoint.tile.pixel_ratio).round().max(1.0);
         let scissor = covered_pixels(viewpoint, silhouette.bounds, destination.size, width + 1.0)
             .filter(|_| !viewpoint.frame.render_scene.is_displaced);
         // The silhouette's depth spares the pixels inside it, which are most.
         self.gl.apply(State { scissor, ..State::OPAQUE.blended().depth_clamped() });
         let unit = executor.binder.free_units().allocate();
-        if let Some(texture) = mask.texture() {
-            texture.bind(unit, Filter::Nearest, [Wrap::Clamp; 2]);
-        }
+        mask.bind_texture(unit);
         self.program.bind(&[
             ("mask", Uniform::Sampler(unit)),
             ("color", Uniform::Vec3(COLOR)),

@@ -3,7 +3,7 @@
 use super::backdrop::{self, BackdropCall};
 use super::{floor, lamps, opaque, overlay, transparent};
 use crate::frame::Overlays;
-use crate::render::draw_list::DrawList;
+use crate::render::draw_list::{DrawList, Output};
 use crate::render::viewpoint::Viewpoint;
 
 /// The draw lists of the passes that share the picture's depth buffer.
@@ -26,7 +26,7 @@ impl<'a> SceneLists<'a> {
             opaque: opaque::list(render_scene),
             lamps: lamps::list(frame),
             backdrop: backdrop::call(frame),
-            floor: floor::list(frame),
+            floor: floor::list(frame, Output::ShadowCatcher),
             transparent: transparent::list(viewpoint),
             overlay: overlay::list(render_scene, overlays),
             uv_layout: layout

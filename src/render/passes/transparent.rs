@@ -1,6 +1,7 @@
-//! Alpha-blended objects, which are drawn back to front.
+//! Alpha-blended objects. They are listed back to front, which is right only where each object is
+//! wholly before or behind the others. Where that is not sure, a finished picture peels them.
 
-use crate::frame::{InstanceBatch, InstanceTransform, RenderScene};
+use crate::frame::{Frame, InjectedBug, InstanceBatch, InstanceTransform, RenderScene};
 use crate::gl::{CullFace, State};
 use crate::render::draw_list::{
     DrawBatch, DrawCall, DrawList, MaybeOwned, Output, shows_back_faces,
@@ -8,13 +9,34 @@ use crate::render::draw_list::{
 use crate::render::viewpoint::Viewpoint;
 use crate::scene::material::AlphaMode;
 
+/// Whether the frame's blended surfaces have to be put in order pixel by pixel.
+pub fn needs_peeling(frame: &Frame) -> bool {
+    let render_scene = &frame.render_scene;
+    let mut blended = render_scene.batches.iter().filter(|batch| batch.has_blended());
+    let is_in_order = match (blended.next(), blended.next()) {
+        (None, _) => true,
+        (Some(only), None) => {
+            only.instances.len() == 1
+                && !only.mesh_asset.mesh.triangles.is_empty()
+                && only.mesh_asset.is_convex()
+                && !render_scene.is_displaced
+        }
+        _ => false,
+    };
+    let lacks_depth_test =
+        render_scene.injected_bugs.iter().any(|bug| matches!(bug, InjectedBug::NoDepthTest { .. }));
+    !is_in_order && !lacks_depth_test && !frame.quality.is_draft()
+}
+
 pub fn list<'a>(viewpoint: &Viewpoint<'a>) -> DrawList<'a> {
     let render_scene = &*viewpoint.frame.render_scene;
     let objects = back_to_front(viewpoint);
-    let can_sort = !objects.is_empty() && render_scene.can_sort_blended();
+    let is_peeled = needs_peeling(viewpoint.frame);
+    let can_sort = !is_peeled && !objects.is_empty() && render_scene.can_sort_blended();
     let is_one_call = |batch: &InstanceBatch| {
-        !batch.is_sorted(can_sort)
-            && matches!(&batch.draws[..], [(only, _)] if !shows_back_faces(render_scene, only))
+        is_peeled
+            || !batch.is_sorted(can_sort)
+                && matches!(&batch.draws[..], [(only, _)] if !shows_back_faces(render_scene, only))
     };
     let runs = objects.chunk_by(|a, b| {
         std::ptr::eq(a.0, b.0) && a.1.mirrors() == b.1.mirrors() && is_one_call(a.0)
@@ -22,14 +44,20 @@ pub fn list<'a>(viewpoint: &Viewpoint<'a>) -> DrawList<'a> {
     let batches = runs.map(|run| {
         let (batch, first) = run[0];
         let is_sorted = batch.is_sorted(can_sort);
+        let instances = run.iter().map(|(_, instance)| MaybeOwned::Borrowed(*instance)).collect();
+        let calls = if is_peeled {
+            blended_calls(render_scene, batch).collect()
+        } else {
+            ordered_calls(render_scene, batch, is_sorted)
+        };
         let sort_direction = is_sorted.then(|| {
             let axes = first.matrix(viewpoint.frame.time).matrix3;
             (axes.transpose() * viewpoint.view.camera.front()).as_vec3()
         });
-        let instances = run.iter().map(|(_, instance)| MaybeOwned::Borrowed(*instance)).collect();
-        let unsorted =
-            DrawBatch::new(&batch.mesh_asset, instances, calls(render_scene, batch, is_sorted));
-        DrawBatch { sort_direction, ..unsorted.mirrored(first.mirrors()) }
+        let culled = DrawBatch::culled(batch, instances, calls).mirrored(first.mirrors());
+        // Streaming would undo the sort of the triangles.
+        let may_cull = culled.may_cull && !is_sorted;
+        DrawBatch { sort_direction, may_cull, is_front_to_back: false, ..culled }
     });
     batches.collect()
 }
@@ -50,8 +78,24 @@ fn back_to_front<'a>(viewpoint: &Viewpoint<'a>) -> Vec<(&'a InstanceBatch, &'a I
     keyed.into_iter().map(|(_, object)| object).collect()
 }
 
+/// A call for each of a batch's blended parts.
+fn blended_calls<'a>(
+    render_scene: &RenderScene,
+    batch: &'a InstanceBatch,
+) -> impl Iterator<Item = DrawCall<'a>> {
+    let parts = batch.draws.iter().filter(|(material, _)| material.alpha == AlphaMode::Blend);
+    parts.map(|part| {
+        let mut call = DrawCall::new(render_scene, part, Output::Shaded);
+        call.state = call.state.blended();
+        if render_scene.mixes_linearly() {
+            call.blend_linearly();
+        }
+        call
+    })
+}
+
 /// The calls for a batch's blended parts: back faces first, unless sorting its triangles does that.
-fn calls<'a>(
+fn ordered_calls<'a>(
     render_scene: &RenderScene,
     batch: &'a InstanceBatch,
     is_sorted: bool,
@@ -64,12 +108,9 @@ fn calls<'a>(
     };
     let mut calls = Vec::with_capacity(1);
     for &cull_face in cull_faces {
-        for part @ (material, _) in &batch.draws {
-            let shows =
-                cull_face == Some(CullFace::Back) || shows_back_faces(render_scene, material);
-            if material.alpha == AlphaMode::Blend && shows {
-                let call = DrawCall::new(render_scene, part, Output::Shaded);
-                calls.push(DrawCall { state: State { cull_face, ..call.state.blended() }, ..call });
+        for call in blended_calls(render_scene, batch) {
+            if cull_face == Some(CullFace::Back) || shows_back_faces(render_scene, &call.material) {
+                calls.push(DrawCall { state: State { cull_face, ..call.state }, ..call });
             }
         }
     }

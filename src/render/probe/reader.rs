@@ -1,17 +1,21 @@
 //! Draws one pixel once for each value that the probe reports.
 
-use glam::{DVec3, DVec4, UVec2, Vec4, Vec4Swizzles};
+use glam::{DVec2, DVec3, DVec4, UVec2, Vec4, Vec4Swizzles};
 
 use super::footprint::footprint;
-use super::reading::{Fragment, LightReading, MapReading, Reading, ShaderReading, Texel};
-use crate::frame::{Element, LightFilter, LightSource, Term, TextureBinding, TextureSlot};
+use super::reading::{
+    FloorReading, Fragment, LightReading, MapReading, Reading, ShaderReading, Texel,
+};
+use crate::frame::{
+    Element, LightFilter, LightSource, Term, TextureBinding, TextureSlot, ViewMode,
+};
 use crate::gl::{Area, Gl, Target};
 use crate::problem::Result;
+use crate::render::anti_aliasing::{AntiAliaser, AntiAliasing};
 use crate::render::debug::output::{DebugOutput, DebugQuery};
 use crate::render::passes::values::InstanceIndices;
 use crate::render::pipeline::Pipeline;
 use crate::render::side::Side;
-use crate::render::tile::Tile;
 use crate::render::viewpoint::Viewpoint;
 use crate::scene::material::ShadingModel;
 use crate::shader::Channel;
@@ -46,43 +50,48 @@ impl Probe {
     pub fn read(
         &mut self,
         pipeline: &mut Pipeline,
-        sides: &[Side],
-        tile: &Tile,
+        anti_aliaser: &mut AntiAliaser,
+        (side, viewpoint): (&Side, Viewpoint),
         pixel: UVec2,
     ) -> Result<Reading> {
-        let side = sides.iter().find(|side| side.columns.contains(&pixel.x)).unwrap_or(&sides[0]);
         let gl = &self.gl;
-        let viewpoint = side.viewpoint(tile);
+        let tile = &viewpoint.tile;
         let area = tile.area_of_pixel(pixel);
         // The targets are as large as the picture's own, so that every triangle is rasterised alike.
         let targets = match self.targets.take() {
             Some(cached) if cached[0].size == tile.size => cached,
-            _ => [Target::rgba32f(gl, tile.size)?, Target::multisampled(gl, tile.size, 1)?],
+            _ => [Target::rgba32f(gl, tile.size)?, Target::flat(gl, tile.size)?],
         };
         pipeline.prepare_lighting(&viewpoint)?;
         let excerpt = side.frame.excerpt(&side.view, tile.picture, pixel);
         let viewpoint = Viewpoint { frame: &excerpt.frame, ..viewpoint };
         let read = gl.confined(Some(area), || -> Result<_> {
-            pipeline.draw_scene(&viewpoint, &side.overlays, targets[1].destination())?;
-            pipeline.draw_strokes(&side.overlays.strokes, tile, targets[1].destination())?;
+            let color = targets[1].destination();
+            anti_aliaser.draw(AntiAliasing::Off, &viewpoint, color, |viewpoint, into| {
+                pipeline.draw_scene(viewpoint, &side.overlays, into)
+            })?;
+            pipeline.draw_strokes(&side.overlays.strokes, tile, color)?;
             let mut reader = PixelReader { pipeline, target: &targets[0], area, viewpoint };
             let (identity, instances_by_id) = reader.draw(DebugQuery::default())?;
             let batch = (identity.x as usize).checked_sub(1).and_then(|at| instances_by_id.get(at));
             let element = batch.and_then(|(at, _)| excerpt.element(*at, identity.y as usize));
-            let Some(element) = element else { return Ok(None) };
+            let Some(element) = element else { return Ok((None, reader.floor()?)) };
             let alone = side.frame.alone(&element);
             let viewpoint = Viewpoint { frame: &alone, ..viewpoint };
-            PixelReader { viewpoint, ..reader }.fragment(element, identity).map(Some)
+            Ok((Some(PixelReader { viewpoint, ..reader }.fragment(element, identity)?), None))
         });
         let color = Vec4::from(targets[1].read_floats(area)[0]).xyz() * 255.0;
         self.targets = Some(targets);
+        let (fragment, floor) = read?;
         Ok(Reading {
             frame: side.frame.clone(),
+            occlusion_range: viewpoint.occlusion.and_then(|view| view.range),
             view: side.view,
             size: tile.picture,
             pixel,
             color: color.to_array().map(|channel| channel.round() as u8),
-            fragment: read?,
+            fragment,
+            floor,
         })
     }
 }
@@ -140,6 +149,10 @@ impl PixelReader<'_> {
             is_front: identity.w > 0.5,
             normal: self.read_output(DebugOutput::Normal, shown)?.xyz(),
             pbr_parameters: self.read_output(DebugOutput::PbrParameters, shown)?.xyz(),
+            sky_visibility: match material.model {
+                ShadingModel::Unlit => DVec2::ONE,
+                _ => self.read_output(DebugOutput::SkyVisibility, shown)?.xy(),
+            },
             tint: self.read_output(DebugOutput::Tint, shown)?.xyz(),
             alpha: light.w,
             lights: (0..count).map(|index| self.light(index)).collect::<Result<_>>()?,
@@ -154,6 +167,27 @@ impl PixelReader<'_> {
         })
     }
 
+    /// Reads the floor, if the picture shows it at the pixel.
+    fn floor(mut self) -> Result<Option<FloorReading>> {
+        let render_scene = &self.viewpoint.frame.render_scene;
+        let query = DebugQuery { is_of_floor: true, ..DebugQuery::default() };
+        if render_scene.floor.is_none()
+            || render_scene.debug_settings.view_mode != ViewMode::Shaded
+            || self.read_output(DebugOutput::Identity, query)?.x == 0.0
+        {
+            return Ok(None);
+        }
+        let mut visibilities = Vec::new();
+        for index in 0..render_scene.lights.len() {
+            let light_filter = LightFilter { source: Some(LightSource::Light(index)), term: None };
+            let query = DebugQuery { light_filter, ..query };
+            visibilities.push(self.read_output(DebugOutput::Attenuation, query)?.z);
+        }
+        let sky_visibility = self.read_output(DebugOutput::SkyVisibility, query)?.xy();
+        let sky_visibility = self.viewpoint.occlusion.map(|_| sky_visibility);
+        Ok(Some(FloorReading { visibilities, sky_visibility }))
+    }
+
     fn custom_fragment(mut self, element: Element, identity: DVec4) -> Result<Fragment> {
         let shown = self.shown();
         let mut inputs = Vec::new();
@@ -166,6 +200,7 @@ impl PixelReader<'_> {
         Ok(Fragment {
             depth: identity.z,
             is_front: identity.w > 0.5,
+            sky_visibility: DVec2::ONE,
             tint: DVec3::ONE,
             alpha: output.w.clamp(0.0, 1.0),
             emission: output.xyz(),

@@ -1,6 +1,6 @@
 //! What the probe reports.
 
-use glam::{DVec3, DVec4, UVec2};
+use glam::{DVec2, DVec3, DVec4, UVec2};
 
 use crate::frame::{Element, Frame, TextureSlot, View};
 
@@ -8,13 +8,25 @@ use crate::frame::{Element, Frame, TextureSlot, View};
 pub struct Reading {
     /// The frame, with the injected bugs of the pixel's side of the picture.
     pub frame: Frame,
+    /// The distance beyond which surfaces hide no ambient light, if the camera is in a room.
+    pub occlusion_range: Option<f64>,
     pub view: View,
     pub size: UVec2,
     /// The pixel's position, from the top left.
     pub pixel: UVec2,
-    /// The pixel's colour, as in the picture without MSAA.
+    /// The pixel's colour, as in the picture without anti-aliasing.
     pub color: [u8; 3],
     pub fragment: Option<Fragment>,
+    /// The shadows on the floor, where the pixel shows the floor and no object.
+    pub floor: Option<FloorReading>,
+}
+
+/// How much light reaches the floor at a probed pixel.
+pub struct FloorReading {
+    /// Each light's shadow visibility, in the render scene's order.
+    pub visibilities: Vec<f64>,
+    /// As [`Fragment::sky_visibility`], if the floor catches the sky's shadow.
+    pub sky_visibility: Option<DVec2>,
 }
 
 /// The shading of the frontmost surface at a probed pixel.
@@ -26,6 +38,8 @@ pub struct Fragment {
     pub normal: DVec3,
     /// Metalness, roughness and occlusion. Zero unless lighting is per pixel.
     pub pbr_parameters: DVec3,
+    /// The shares of the ambient light and of the environment's that ambient occlusion leaves.
+    pub sky_visibility: DVec2,
     /// The colour map times the vertex colour.
     pub tint: DVec3,
     pub alpha: f64,

@@ -14,6 +14,7 @@ use crate::mesh::Mesh;
 use crate::progress::Progress;
 use crate::render::culling::DRAWS_ALL;
 use crate::render::renderer::Renderer;
+use crate::render::request::Request;
 
 /// Shapes that are fine and coarse, closed and open, and with several parts.
 const SHAPES: [&str; 6] = [
@@ -52,12 +53,14 @@ fn scene() -> impl Strategy<Value = String> {
     })
 }
 
-fn crowd() -> String {
+fn crowd(settings: &str, material: &str) -> String {
     let object = |at: usize| {
         let position = [at % 10, at / 10 % 10, at / 100].map(|coordinate| coordinate as f64 - 4.0);
-        format!("[[object]]\nshape.type = 'torus'\nposition = {position:?}\nscale = 0.4\n")
+        format!(
+            "[[object]]\nshape.type = 'torus'\nposition = {position:?}\nscale = 0.4\nrotation = [{at}, 0, 0]\nmaterial = {{ {material} }}\n"
+        )
     };
-    "version = 1\nrender.samples = 1\ncamera.position = [0, 1, 9]\n".to_owned()
+    format!("version = 1\n{settings}\ncamera.position = [0, 1, 9]\n")
         + &String::from_iter((0..400).map(object))
 }
 
@@ -89,8 +92,42 @@ fn assert_same_without_culling(frames: impl Iterator<Item = (String, Frame)>) ->
 fn a_picture_is_the_same_with_and_without_culling() {
     let mut runner = TestRunner::deterministic();
     let scenes = (0..120).map(|_| scene().new_tree(&mut runner).unwrap().current());
-    let frames = scenes.chain([crowd()]).map(|scene| (scene.clone(), frame_of(&scene)));
+    let frames = scenes.map(|scene| (scene.clone(), frame_of(&scene)));
     assert!(assert_same_without_culling(frames) > 100);
+}
+
+#[test]
+fn a_crowd_is_the_same_without_its_hidden_triangles() {
+    let holes = "alpha = 'cutout', opacity_map = 'builtin:checker'";
+    let crowds = [
+        crowd("render.samples = 1", ""),
+        crowd("", ""),
+        crowd("render.cull = false\ncamera.near = 10.5", ""),
+        crowd("render.samples = 1", holes),
+        crowd("render.samples = 1", "opacity = 0.5"),
+        crowd(SETTINGS[6], ""),
+    ];
+    let frames = crowds.iter().map(|scene| (scene[..120].to_owned(), frame_of(scene)));
+    assert_eq!(assert_same_without_culling(frames), crowds.len());
+}
+
+#[test]
+fn a_two_sided_mesh_is_the_same_without_its_far_side() {
+    let shapes = [
+        ("type = 'knot', segments = 2000", "[1, 1, 1]"),
+        ("type = 'sphere', segments = 400, rings = 200", "[1, -1, 1]"),
+        // Its inside shows.
+        ("type = 'sphere', segments = 400, rings = 200, arc = 270", "[1, 1, -1]"),
+    ];
+    let frames = shapes.into_iter().map(|(shape, scale)| {
+        let frame = frame_of(&format!(
+            "version = 1\nrender.cull = false\ncamera.position = [0, 0, 4]\n[[object]]\n\
+             shape = {{ {shape} }}\nscale = {scale}\nmaterial.diffuse_map = 'builtin:checker'"
+        ));
+        assert!(frame.render_scene.is_heavy(), "{shape}");
+        (shape.to_owned(), frame)
+    });
+    assert_eq!(assert_same_without_culling(frames), shapes.len());
 }
 
 #[test]
@@ -146,10 +183,18 @@ fn what_leaves_the_picture_stays_in_the_driver() {
         let mut renderer = Renderer::new(gl)?;
         let target = Target::flat(gl, UVec2::splat(16))?;
         let mut frame = opened(scene, &[], &mut Assets::default())?.still(1.0, 0.0);
-        renderer.draw(&frame, target.destination(), 1.0)?;
+        renderer.draw(
+            &Request::new(&frame, target.size),
+            target.destination(),
+            &Progress::default(),
+        )?;
         let in_sight = gl.live_objects();
         frame.camera.yaw += 180.0;
-        renderer.draw(&frame, target.destination(), 1.0)?;
+        renderer.draw(
+            &Request::new(&frame, target.size),
+            target.destination(),
+            &Progress::default(),
+        )?;
         assert_eq!(gl.live_objects(), in_sight);
         Ok(())
     })

@@ -4,6 +4,7 @@ use glam::UVec2;
 
 use super::scenes::frame_of;
 use crate::gl::{CullFace, FrontFace};
+use crate::progress::Progress;
 use crate::render::debug::rewrite::rewrite_scene;
 use crate::render::draw_list::{DrawList, Output};
 use crate::render::passes::scene::SceneLists;
@@ -21,7 +22,8 @@ fn with_lists(render: &str, inspect: impl FnOnce(&SceneLists)) {
     let frame = frame_of(&format!("version = 1\nrender = {{ {render} }}\n{OBJECTS}"));
     let size = UVec2::new(30, 20);
     let side = Side::all(&frame, size, 1.0).pop().unwrap();
-    let viewpoint = side.viewpoint(&Tile::whole(size, 1.0));
+    let progress = Progress::default();
+    let viewpoint = side.viewpoint(&Tile::whole(size, 1.0), &progress);
     let mut lists = SceneLists::new(&viewpoint, &side.overlays);
     rewrite_scene(&mut lists, &viewpoint);
     inspect(&lists);

@@ -1,4 +1,6 @@
 mod culling;
 mod draw_lists;
+mod governor;
+mod presenter;
 mod scenes;
 mod shadows;

@@ -3,7 +3,9 @@ use glam::UVec2;
 use super::scenes::opened;
 use crate::frame::Assets;
 use crate::gl::{Headless, Target};
+use crate::progress::Progress;
 use crate::render::renderer::Renderer;
+use crate::render::request::Request;
 
 const SCENE: &str = "version = 1
 object = [
@@ -39,8 +41,11 @@ fn a_shadow_map_is_drawn_again_only_when_something_in_it_moved() {
         {
             changes.push(change.parse().unwrap());
             let frame = opened(SCENE, &changes, &mut assets)?.still(1.0, time as f64);
+            let request = Request::new(&frame, target.size);
             assert_eq!(
-                renderer.draw(&frame, target.destination(), 1.0)?.shadow_maps_drawn,
+                renderer
+                    .draw(&request, target.destination(), &Progress::default())?
+                    .shadow_maps_drawn,
                 expected,
                 "{change}"
             );

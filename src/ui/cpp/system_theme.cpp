@@ -2,16 +2,16 @@
 
 #include <QtCore/QCoreApplication>
 #include <QtDBus/QDBusConnection>
-#include <QtDBus/QDBusMessage>
+#include <QtDBus/QDBusVariant>
 
 #include "shapelight/src/ui/system_theme.cxx.h"
 
-void ColorSchemeWatcher::read(const QDBusVariant &nestedValue) {
-    setColorScheme(nestedValue.variant().value<QDBusVariant>().variant().toUInt());
-}
-
-void ColorSchemeWatcher::changed(const QString &, const QString &, const QDBusVariant &value) {
-    setColorScheme(value.variant().toUInt());
+void ColorSchemeWatcher::receive(const QDBusMessage &message) {
+    // The value comes last in both messages, inside one variant or two.
+    QVariant value = message.arguments().value(message.arguments().size() - 1);
+    while (value.metaType() == QMetaType::fromType<QDBusVariant>())
+        value = value.value<QDBusVariant>().variant();
+    setColorScheme(value.toUInt());
 }
 
 void watchColorScheme() {
@@ -20,8 +20,7 @@ void watchColorScheme() {
                   key = "color-scheme";
     auto *watcher = new ColorSchemeWatcher(qApp);
     auto bus = QDBusConnection::sessionBus();
-    bus.connect(service, path, interface, "SettingChanged", {group, key}, {}, watcher,
-                SLOT(changed(QString, QString, QDBusVariant)));
+    bus.connect(service, path, interface, "SettingChanged", {group, key}, {}, watcher, SLOT(receive(QDBusMessage)));
     bus.callWithCallback(QDBusMessage::createMethodCall(service, path, interface, "Read") << group << key, watcher,
-                         SLOT(read(QDBusVariant)));
+                         SLOT(receive(QDBusMessage)));
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <QtCore/QObject>
-#include <QtDBus/QDBusVariant>
+#include <QtDBus/QDBusMessage>
 
 // QtDBus delivers replies and signals to slots alone.
 class ColorSchemeWatcher : public QObject {
@@ -12,8 +12,8 @@ public:
     using QObject::QObject;
 
 public Q_SLOTS:
-    void read(const QDBusVariant &nestedValue);
-    void changed(const QString &group, const QString &key, const QDBusVariant &value);
+    // Takes the reply to `Read`, or the signal `SettingChanged`.
+    void receive(const QDBusMessage &message);
 };
 
 void watchColorScheme();

@@ -30,7 +30,7 @@ fn a_picture_in_tiles_is_one_picture_to_the_shader() {
 fn the_written_alpha_counts_only_where_the_material_asks_for_it() {
     let folder = with_shader("void main() { gl_FragColor = vec4(0.5, 0, 0, 0.4); }", "");
     for (alpha, expected) in
-        [("opaque", [128, 0, 0]), ("blend", [51, 0, 153]), ("cutout", [0, 0, 255])]
+        [("opaque", [128, 0, 0]), ("blend", [82, 0, 203]), ("cutout", [0, 0, 255])]
     {
         let flags =
             [&format!("--set=object.0.material.alpha={alpha}")[..], "--set=render.color=srgb"];

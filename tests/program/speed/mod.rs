@@ -35,7 +35,7 @@ fn cost(mut time: Command, arguments: &[&str]) -> Cost {
 }
 
 fn cost_of_picture(folder: &Folder, input: &str) -> Cost {
-    cost(folder.command("time"), &[PROGRAM, "render", input, "-o=a.png", "--set=render.samples=1"])
+    cost(folder.command("time"), &[PROGRAM, "render", input, "-o=a.png"])
 }
 
 fn median(figures: impl IntoIterator<Item = f64>) -> f64 {

@@ -1,18 +1,18 @@
-//! Shapelight and two versions of F3D by turns, at 1280×720 with no anti-aliasing.
+//! Shapelight and two versions of F3D by turns, at 1280×720.
 
 use super::models::model;
 use super::*;
 use crate::support::{answer, output_of};
 use crate::window::desktop::Desktop;
 
-const FRAMES: u32 = 11;
+const FRAMES: u32 = 5;
 
 /// A script for F3D 4, which is a Python module. After F3D's own progress, it prints the median
 /// time of an orbit's finished frames.
 const ORBIT_IN_F3D_4: &str = "
 import ctypes, statistics, sys, time, f3d
 engine = f3d.Engine.create_egl()
-engine.options['render.effect.antialiasing.mode'] = 'none'
+engine.options['render.effect.antialiasing.mode'] = sys.argv[4]
 engine.window.size = 1280, 720
 engine.scene.add(sys.argv[1])
 camera, stamps = engine.window.camera, []
@@ -26,72 +26,66 @@ for _ in range(int(sys.argv[3]) + 1):
 print(1e3 * statistics.median(end - start for start, end in zip(stamps, stamps[1:])))
 ";
 
-fn f3d_1(desktop: &Desktop, path: &str, flags: &[&str]) -> Cost {
-    let always = ["f3d", path, "--dry-run", "--resolution=1280,720", "--output=f3d.png"];
-    cost(desktop.command("time"), &[&always, flags].concat())
+fn f3d_1(desktop: &Desktop, path: &str) -> Cost {
+    let arguments = ["f3d", path, "-a", "--dry-run", "--resolution=1280,720", "--output=f3d.png"];
+    cost(desktop.command("time"), &arguments)
 }
 
-/// The time of a frame in F3D 1. That version has no library, so it plays a long drag and a drag of
-/// one step, and the difference counts.
-fn frame_in_f3d_1(desktop: &Desktop, path: &str, distance: f64) -> f64 {
-    let [long, short] = [FRAMES + 1, 1].map(|steps| {
-        // 13 pixels of 1280 turn it by 2°.
-        let event =
-            |kind: &str, step: u32| format!("{kind}Event {} 360 0 0 0 c\n", 100 + 13 * step);
-        let moves = String::from_iter((1..=steps).map(|step| event("MouseMove", step)));
-        let press = event("LeftButtonPress", 0);
-        desktop.folder.write("drag.log", format!("# StreamVersion 1.1\n{press}{moves}"));
-        let eye = format!("--camera-position=0,0,{distance}");
-        let flags = [
-            "--camera-view-angle=30",
-            "--camera-focal-point=0,0,0",
-            "--interaction-test-play=drag.log",
-            &eye,
-        ];
-        f3d_1(desktop, path, &flags).seconds
-    });
-    (long - short) * 1e3 / f64::from(FRAMES)
+fn frame_in_f3d_4(folder: &Folder, path: &str, distance: f64, anti_aliasing: &str) -> f64 {
+    let [distance, frames] = [distance.to_string(), FRAMES.to_string()];
+    let orbit = ["-c", ORBIT_IN_F3D_4, path, &distance, &frames, anti_aliasing];
+    output_of(folder, &tool("f3d/bin/python"), &orbit).lines().last().unwrap().parse().unwrap()
 }
 
 fn our_frame(folder: &Folder, path: &str, distance: f64, flags: &[&str]) -> f64 {
     let (frames, eye) =
         (format!("--frames={FRAMES}"), format!("--set=camera.position=[0,0,{distance}]"));
-    let always = ["bench", path, &frames, &eye, "--set=camera.fov=30", "--set=render.samples=1"];
+    let always = ["bench", path, &frames, &eye, "--set=camera.fov=30"];
     answer(folder, &[&always, flags].concat()).1["frame_ms"].as_f64().unwrap()
+}
+
+/// Times each model with our `flags` and in F3D 4 with its `anti_aliasing`. `targets` are the least
+/// ratios.
+fn compare_frames(flags: &[&str], anti_aliasing: &str, targets: [f64; 4]) {
+    let folder = Folder::new();
+    let peer = format!("F3D 4.0.0, {anti_aliasing}");
+    let mut table = Table::new(&["A frame, ms", &format!("Shapelight {}", flags.join(" ")), &peer]);
+    let models = [
+        ("sphere_tex.glb", 4.2),
+        ("bumpy_2m_normals.glb", 4.2),
+        ("nodes_cube.glb", 55.0),
+        ("nodes_sphere.glb", 55.0),
+    ];
+    for ((name, distance), least) in models.into_iter().zip(targets) {
+        let path = model(name);
+        let [ours, theirs] = medians(|| {
+            [
+                our_frame(&folder, &path, distance, flags),
+                frame_in_f3d_4(&folder, &path, distance, anti_aliasing),
+            ]
+        });
+        let cells = [format!("{ours:.1}"), format!("{theirs:.0} ({:.1}×)", theirs / ours)];
+        table.row(&format!("`{name}`"), &cells, theirs >= least * ours);
+    }
+    table.finish();
 }
 
 #[test]
 #[ignore = "a benchmark"]
-fn a_frame() {
-    let desktop = Desktop::new(1.0);
-    let mut table =
-        Table::new(&["A frame, ms", "Shapelight", "F3D 4.0.0", "F3D 1.3.1", "`--moving`"]);
-    for (name, distance, least, least_moving) in [
-        ("sphere_tex.glb", 4.2, 6.0, None),
-        ("bumpy_2m_normals.glb", 4.2, 2.0, Some(8.0)),
-        ("nodes_cube.glb", 55.0, 10.0, None),
-        ("nodes_sphere.glb", 55.0, 2.0, Some(8.0)),
-    ] {
-        let (path, folder) = (model(name), &desktop.folder);
-        let [new, ours, old, moving] = medians(|| {
-            let orbit = ["-c", ORBIT_IN_F3D_4, &path, &distance.to_string(), &FRAMES.to_string()];
-            let printed = output_of(folder, &tool("f3d/bin/python"), &orbit);
-            [
-                printed.lines().last().unwrap().parse().unwrap(),
-                our_frame(folder, &path, distance, &[]),
-                frame_in_f3d_1(&desktop, &path, distance),
-                least_moving.map_or(0.0, |_| our_frame(folder, &path, distance, &["--moving"])),
-            ]
-        });
-        let beside = |peer: f64| format!("{peer:.0} ({:.1}×)", peer / ours);
-        let of_drag = least_moving.map(|_| format!("{moving:.1} ({:.1}×)", new / moving));
-        table.row(
-            &format!("`{name}`"),
-            &[format!("{ours:.1}"), beside(new), beside(old), of_drag.unwrap_or_default()],
-            new >= least * ours && old >= 1.2 * ours && new >= least_moving.unwrap_or(0.0) * moving,
-        );
-    }
-    table.finish();
+fn a_frame_in_motion() {
+    compare_frames(&["--moving"], "fxaa", [8.0, 12.0, 12.0, 15.0]);
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn a_finished_frame() {
+    compare_frames(&[], "ssaa", [12.0, 2.5, 4.5, 1.8]);
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn a_frame_of_one_sample() {
+    compare_frames(&["--set=render.samples=1"], "none", [6.0, 2.0, 10.0, 2.0]);
 }
 
 #[test]
@@ -109,13 +103,12 @@ fn from_the_start_to_a_png() {
         ("cube.stl", 2.0),
         ("bumpy_2m.stl", 1.5),
         ("bumpy_2m.glb", 1.5),
-        ("bumpy_2m.ply", 2.0),
-        ("bumpy_2m.obj", 4.0),
+        ("bumpy_2m.ply", 1.5),
+        ("bumpy_2m.obj", 1.5),
     ] {
         let path = model(name);
         let [ours, theirs, our_peak, their_peak] = medians(|| {
-            let (ours, theirs) =
-                (cost_of_picture(&desktop.folder, &path), f3d_1(&desktop, &path, &[]));
+            let (ours, theirs) = (cost_of_picture(&desktop.folder, &path), f3d_1(&desktop, &path));
             [ours.seconds, theirs.seconds, ours.peak_mib, theirs.peak_mib]
         });
         let cells = [

@@ -7,6 +7,7 @@ use glam::ivec2;
 
 use super::models::model;
 use super::*;
+use crate::support::SLOW_SHADER;
 use crate::window::desktop::*;
 
 /// The environment variable that makes Qt write a line for each frame.
@@ -76,30 +77,71 @@ fn answer_time(desktop: &Desktop, file_menu: Area, is_on_menu: bool) -> f64 {
 
 #[test]
 #[ignore = "a benchmark"]
-fn it_answers_while_it_loads() {
+fn it_answers_while_it_loads_and_draws() {
     let mut desktop = Desktop::new(1.0);
-    let mut table =
-        Table::new(&["While it loads", "Answers", "Slowest, ms", "The first picture, ms"]);
-    for (_, name) in growth::PAIRS {
-        let path = model(name);
+    desktop.folder.write("slow.frag", SLOW_SHADER);
+    let light =
+        |index| format!("[[light]]\ntype = 'point'\nposition = [{index}, 5, 3]\nshadows = true\n");
+    let ball = "[[object]]\nshape = { type = 'sphere', segments = 1000, rings = 500 }\nspin = [0, 20, 0]\n";
+    let lights = String::from_iter((-4..4).map(light));
+    desktop
+        .folder
+        .write("eight-shadows.toml", format!("version = 1\nrender.floor = true\n{ball}{lights}"));
+    crate::support::export(
+        &desktop.folder,
+        "example:shadows",
+        "spinning-shadows.toml --set=object.1.spin=[0,0,20]",
+    );
+    let written = ["slow.frag", "eight-shadows.toml", "spinning-shadows.toml"]
+        .map(|name| desktop.folder.path(name));
+    let models = ["bumpy_20m.glb", "nodes_cube_100k.glb", "nodes_cube_100k.toml"];
+    let mut table = Table::new(&["Answer time", "Answers", "Median, ms", "Slowest, ms"]);
+    for path in models.map(|name| model(name).into()).into_iter().chain(written) {
         desktop.folder.write("a.toml", "version = 1");
         desktop.start(&["a.toml"], &[]);
         let file_menu = desktop.area(Entry("File"));
         desktop.point_at(MENU_BAR);
         desktop.keys("ctrl+o");
-        desktop.type_path(path.as_ref());
+        desktop.type_path(&path);
         // The pause lets the dialog close, and does not wait for the load.
         desktop.xdotool(&["key", "Return", "sleep", "0.12"]);
-        let mut turns = (0..).map(|turn| answer_time(&desktop, file_menu, turn % 2 == 0));
-        // The load ends with the new title. The controls then wait for the first picture.
-        let mut times = Vec::new();
-        while desktop.title().starts_with("a.toml") {
-            times.extend(turns.next());
-        }
-        let after = times.pop().into_iter().chain(turns.take(3)).fold(0.0, f64::max);
+        let start = Instant::now();
+        let turns = (0..).take_while(|_| start.elapsed() < Duration::from_secs(12));
+        let times =
+            Vec::from_iter(turns.map(|turn| answer_time(&desktop, file_menu, turn % 2 == 0)));
+        assert!(!desktop.title().starts_with("a.toml"), "the file did not open");
         let slowest = times.iter().copied().fold(0.0, f64::max);
-        let cells = [times.len() as f64, slowest, after].map(|figure| format!("{figure:.0}"));
-        table.row(&format!("`{name}`"), &cells, slowest <= 100.0);
+        let cells =
+            [times.len() as f64, median(times), slowest].map(|figure| format!("{figure:.0}"));
+        table.row(&format!("`{}`", path.file_name().unwrap().display()), &cells, slowest <= 100.0);
+    }
+    table.finish();
+}
+
+/// The frame rate in the status bar, which counts the scene's pictures and not the window's repaints.
+fn shown_frame_rate(desktop: &Desktop) -> Option<f64> {
+    desktop.statistics().strip_suffix(" fps")?.rsplit(' ').next()?.parse().ok()
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn every_example_orbits_at_30_frames_a_second() {
+    let mut desktop = Desktop::new(1.0);
+    let mut table = Table::new(&["Orbit", "Frames a second"]);
+    let unknown = crate::support::errors(&desktop.folder.run(&["info", "example:?"]));
+    let names = unknown.trim_end().trim_end_matches('.').rsplit(": ").next().unwrap().split(", ");
+    for name in names {
+        desktop.start(&[&format!("example:{name}")], &[]);
+        desktop.keys("Escape");
+        let from = desktop.near_centre(-300, -220);
+        desktop.start_drag(Button::Left, from, ivec2(20, 0));
+        let steps = (0..375)
+            .map(|step| format!("mousemove {} {} sleep 0.008 ", from.x + 20 + step, from.y));
+        let script = String::from_iter(steps);
+        desktop.xdotool(&Vec::from_iter(script.split_whitespace()));
+        let rate = shown_frame_rate(&desktop).unwrap_or(0.0);
+        desktop.release(Button::Left);
+        table.row(&format!("`example:{name}`"), &[format!("{rate}")], rate >= 30.0);
     }
     table.finish();
 }

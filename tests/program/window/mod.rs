@@ -13,6 +13,7 @@ mod preferences;
 mod shaders;
 mod shapes;
 mod sidebar;
+mod slow_frames;
 mod start;
 mod viewport;
 

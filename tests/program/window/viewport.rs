@@ -156,12 +156,18 @@ fn a_heavy_mesh_is_simplified_in_a_drag_and_whole_again_when_that_rests() {
     let area = desktop.area(PICTURE);
     desktop.start_drag(Button::Left, from, to - from);
     let whole = desktop.settled_in_drag(area);
-    // Back at the same place, the camera is the same, and only an LOD makes the picture differ.
+    // A draft may have as little as a quarter of the resolution.
+    let coarse = |picture: &image::RgbImage| {
+        image::imageops::thumbnail(picture, picture.width() / 8, picture.height() / 8)
+    };
+    // Back at the same place, the camera is the same, and only a draft makes the picture differ.
     wait_for("a stand-in", || {
         desktop.point_at(from);
         desktop.point_at(to);
         let picture = desktop.shot(area);
-        differing(&picture, &whole, 1) > 200 && differing(&picture, &whole, 40) < 1000
+        desktop.statistics().contains("simplified")
+            && differing(&picture, &whole, 1) > 200
+            && differing(&coarse(&picture), &coarse(&whole), 40) < 1000 / 64
     });
     assert!(differing(&desktop.settled_in_drag(area), &whole, 1) < 20);
 }

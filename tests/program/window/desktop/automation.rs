@@ -31,6 +31,8 @@ pub struct EditorState {
     pub is_working: bool,
     /// Whether the picture changes without input.
     pub is_moving: bool,
+    /// Whether a worker is drawing the next picture.
+    pub is_refining: bool,
 }
 
 /// What the window shows.
@@ -110,7 +112,8 @@ impl Automation {
         let mut streak = Streak::default();
         wait_for(what, || {
             let snapshot = self.snapshot().expect("the window has closed");
-            streak.is_quiet_after(&snapshot.window, is_done(&snapshot.editor))
+            let editor = &snapshot.editor;
+            streak.is_quiet_after(&snapshot.window, is_done(editor) && !editor.is_refining)
         });
     }
 }

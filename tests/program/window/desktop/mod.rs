@@ -155,6 +155,13 @@ impl Desktop {
         String::from_utf8(self.clipboard("UTF8_STRING")).unwrap()
     }
 
+    /// The right side of the status bar, which says what was drawn and how.
+    pub fn statistics(&self) -> String {
+        let controls = self.snapshot().window.controls;
+        let texts = (STATUS_BAR, Role("StaticText")).find_in(&controls);
+        texts.last().map(|text| text.name.clone()).unwrap_or_default()
+    }
+
     pub fn title(&self) -> String {
         let output = self.command("xdotool").args(["getactivewindow", "getwindowname"]).output();
         String::from_utf8_lossy(&output.unwrap().stdout).trim().into()
