@@ -33,6 +33,7 @@ type VertexEnds = HashMap<*const Buffer, usize>;
 
 pub fn check(investigation: &mut Investigation) {
     investigation.each_draw(|_, _, draw| missing_divisor(draw));
+    investigation.each_draw(|_, _, draw| overlapping_client_arrays(draw));
     let ends = vertex_ends(&investigation.frame);
     let searches: [Search; 4] = [
         &|_, draw| long_size(draw),
@@ -104,6 +105,37 @@ impl Repair {
                 .cured(draw, replacing(self.arrays.clone())),
         )
     }
+}
+
+/// Interleaved arrays in the program's memory that are given without their stride. The trace has a copy
+/// of each, and the second then starts within the first. The rest of the vertices is not recorded.
+fn overlapping_client_arrays(draw: &Draw) -> Option<Suspicion> {
+    let arrays = Vec::from_iter(draw.inputs().filter_map(|(name, array)| {
+        let buffer = array.buffer.as_ref().filter(|buffer| buffer.name == 0)?;
+        (array.is_enabled && array.step() == array.bytes()).then_some((name, array, &buffer.bytes))
+    }));
+    let mut pairs = arrays.iter().flat_map(|a| arrays.iter().map(move |b| (a, b)));
+    let ((name, ..), (other, array, _)) =
+        pairs.find(|((name, first, bytes), (other, _, later))| {
+            let rest = bytes.get(first.bytes()..).unwrap_or_default();
+            let shared = rest.len().min(later.len());
+            let values = HashSet::from_iter(rest[..shared].chunks_exact(4));
+            name != other && shared >= 24 && values.len() > 2 && rest[..shared] == later[..shared]
+        })?;
+    let cause = tr!(
+        "`{name}` and `{other}` read the same bytes of their buffer.",
+        name = other,
+        other = name
+    );
+    let advice = tr!(
+        "Give glVertexAttribPointer the bytes of a whole vertex as the stride. A stride of 0 is for an array that holds nothing else."
+    );
+    Some(
+        Suspicion::new("attribute-layout", cause, advice)
+            .at(array.origin.as_ref())
+            .concerning([draw])
+            .certain(),
+    )
 }
 
 fn vertex_ends(frame: &Frame) -> VertexEnds {

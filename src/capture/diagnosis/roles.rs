@@ -88,11 +88,21 @@ impl Roles {
             .products
             .iter()
             .filter(|vector| Some(&*vector.name) == usage.position_attribute());
-        let firsts = Vec::from_iter(
+        let mut firsts = Vec::from_iter(
             of_position
                 .filter_map(|vector| value(names(vector).last()?))
                 .filter(|matrix| is_affine(*matrix)),
         );
+        // A shader that needs no position for its light may use the model matrix for the normal alone.
+        let translates =
+            |matrix: &DMat4| is_affine(*matrix) && matrix.w_axis.truncate() != DVec3::ZERO;
+        if firsts.is_empty() {
+            let of_normal =
+                usage.products.iter().filter(|vector| self.get(&vector.name) == Some(Role::Normal));
+            firsts.extend(
+                of_normal.filter_map(|vector| value(names(vector).last()?)).filter(translates),
+            );
+        }
         let affine = used
             .iter()
             .filter_map(|name| value(name))
@@ -157,9 +167,11 @@ impl Roles {
                 .iter()
                 .find(|(own, from, _)| is_close(*own, matrix) && !(is_outer && *from == Object));
             let linear_part = known.iter().skip(1).find(|(own, ..)| is_close(linear(*own), matrix));
-            let is_for_position = usage.products.iter().any(|vector| {
-                Some(&*vector.name) == usage.position_attribute() && names(vector).contains(name)
-            });
+            let is_for_position = translates(&matrix) && for_points.is_some()
+                || usage.products.iter().any(|vector| {
+                    Some(&*vector.name) == usage.position_attribute()
+                        && names(vector).contains(name)
+                });
             match (for_points, for_normals, linear_part) {
                 (_, Some(&(_, from, to)), _)
                     if !is_for_position && (for_points.is_none() || from == Object) =>

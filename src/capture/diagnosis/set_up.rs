@@ -92,7 +92,7 @@ pub fn check_shown(investigation: &mut Investigation) {
     let (frame, history) = (&investigation.frame, investigation.history);
     let last = frame.own_draws().next_back();
     let is_shown = |step: &Step| {
-        matches!(step, Step::Read(_))
+        matches!(step, Step::Read { .. })
             || step.clear().is_none()
                 && step.target().is_some_and(|target| target.overlaps(&frame.screen))
     };

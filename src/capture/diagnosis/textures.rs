@@ -196,6 +196,12 @@ fn displaced(draw: &Draw, at: usize, spare: &[Arc<Texture>]) -> Option<Suspicion
 /// A sampler whose texture has the name of a framebuffer, while nothing reads what was drawn into that.
 fn framebuffer_for_texture(history: &History, frame: &Frame, draw: &Draw) -> Option<Suspicion> {
     draw.textures.iter().enumerate().find_map(|(at, used)| {
+        // A picture that was loaded for this quad alone has the framebuffer's number by chance.
+        let is_loaded = used.texture.upload.as_ref().is_some_and(|upload| upload.pixels().is_some());
+        let mut others = frame.own_draws().filter(|other| !other.uses_program_of(draw));
+        if is_loaded && !others.any(|other| other.textures.iter().any(|own| own.texture.object == used.texture.object)) {
+            return None;
+        }
         let is_named = |earlier: &&Draw| !earlier.target.is_window() && earlier.target.name == used.texture.name;
         let target = &frame.own_draws().take_while(|other| other.index < draw.index).find(is_named)?.target;
         let is_unread = !target.is_same(&frame.screen) && !target.is_same(&draw.target) && !frame.steps.iter().any(|step| step.reads(target));

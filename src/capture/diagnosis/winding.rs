@@ -1,4 +1,4 @@
-//! Triangles that face culling takes away, though they face the camera.
+//! Triangles whose corners are in the wrong order.
 
 use foldhash::HashMap;
 use glam::{DVec3, Vec4Swizzles};
@@ -8,13 +8,14 @@ use super::suspicion::Suspicion;
 use crate::capture::analysis::{
     Analyses, Face, GeometryKey, Projected, Surface, solid_angle, winding,
 };
-use crate::capture::frame::{Draw, Frame, IndexBuffer};
+use crate::capture::frame::{Draw, Frame, Geometry, IndexBuffer};
 use crate::text::{grouped, tr};
 
 /// The most vertices of one frame whose winding in the window is looked at.
 const MAX_VERTICES: usize = 4_000_000;
 
 pub fn check(investigation: &mut Investigation) {
+    investigation.each_draw(|analyses, _, draw| folded_quad(analyses, draw));
     let mut rewound = HashMap::default();
     investigation.each_draw(|analyses, _, draw| mixed(analyses, draw, &mut rewound));
     let (mut budget, mut culled_programs) = (MAX_VERTICES, HashMap::default());
@@ -30,6 +31,37 @@ fn is_judged(draw: &Draw) -> bool {
         && draw.geometry.has_triangles()
         && draw.writes_color()
         && !draw.state.adds_colors()
+}
+
+/// Four corners in the order of a fan that are drawn as a strip, or the other way round. The two
+/// triangles then overlap, and leave a notch.
+fn folded_quad(analyses: &mut Analyses, draw: &Draw) -> Option<Suspicion> {
+    let geometry = &draw.geometry;
+    let mode = match geometry.mode {
+        glow::TRIANGLE_STRIP => glow::TRIANGLE_FAN,
+        glow::TRIANGLE_FAN | glow::QUADS => glow::TRIANGLE_STRIP,
+        _ => return None,
+    };
+    let mut facing = |draw: &Draw| match analyses.surface(draw)?.faces[..] {
+        [a, b] => Some(a.normal().normalize().dot(b.normal().normalize())),
+        _ => None,
+    };
+    (geometry.count == 4 && facing(draw)? < -0.9999).then_some(())?;
+    let unfolded = Draw { geometry: Geometry { mode, ..geometry.clone() }, ..draw.clone() };
+    (facing(&unfolded)? > 0.9999).then_some(())?;
+    let cause = tr!(
+        "The four corners are in the order for {right}, but are drawn as {given}. So the two triangles overlap, and leave a notch.",
+        right = unfolded.geometry.mode_name(),
+        given = geometry.mode_name()
+    );
+    let advice = tr!(
+        "Swap the last two corners, or draw with {right}.",
+        right = unfolded.geometry.mode_name()
+    );
+    Some(
+        Suspicion::new("mixed-winding", cause, advice)
+            .cured(draw, move |draw| draw.geometry.mode = mode),
+    )
 }
 
 fn mixed(

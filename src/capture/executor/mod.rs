@@ -4,6 +4,7 @@
 mod programs;
 mod samplers;
 mod targets;
+mod uploads;
 mod vertices;
 
 use std::rc::Rc;
@@ -13,10 +14,12 @@ use image::RgbaImage;
 use programs::Programs;
 use samplers::Samplers;
 pub use targets::Targets;
+use uploads::Uploads;
 use vertices::Vertices;
 
 use super::frame::{
-    Clear, Draw, Frame, Framebuffer, Geometry, Interface, Origin, Shader, Step, TextureChange,
+    Clear, Draw, Frame, Framebuffer, Geometry, Interface, Origin, PixelTransfer, Shader, Step,
+    TextureChange,
 };
 use super::heartbeat;
 use crate::gl::raw::{Context, Device, Functions, ObjectKind};
@@ -29,6 +32,7 @@ pub struct Executor {
     programs: Programs,
     samplers: Samplers,
     targets: Targets,
+    uploads: Uploads,
     vertices: Vertices,
 }
 
@@ -41,6 +45,7 @@ impl Executor {
             programs: Programs::default(),
             samplers: Samplers::default(),
             targets,
+            uploads: Uploads::default(),
             vertices,
         }
     }
@@ -73,14 +78,18 @@ impl Executor {
                 gl.glBindTexture(*target, *texture);
                 gl.glGenerateMipmap(*target);
             }
-            Step::ChangeTexture(change) => change_texture(gl, change),
-            Step::Read(_) => {}
+            Step::ChangeTexture(change) => change_texture(gl, &mut self.uploads, change),
+            Step::Read { source, transfer: Some(transfer) } => {
+                self.targets.bind(gl, glow::READ_FRAMEBUFFER, source);
+                transfer_pixels(gl, &mut self.uploads, transfer);
+            }
+            Step::Read { .. } => {}
         }
     }
 
     pub fn draw(&mut self, draw: &Draw) {
         if draw.refusals.is_empty() && self.prepare(draw, None) {
-            self.vertices.draw(&self.device.gl, &draw.geometry);
+            self.vertices.draw(&self.device.gl, &mut self.uploads, &draw.geometry);
         }
     }
 
@@ -150,7 +159,7 @@ impl Executor {
         gl.fill_buffer(target, buffer, &vec![0; length]);
         gl.glBindBufferBase(target, 0, buffer);
         gl.glBeginTransformFeedback(glow::POINTS);
-        self.vertices.draw(gl, &points.geometry);
+        self.vertices.draw(gl, &mut self.uploads, &points.geometry);
         gl.glEndTransformFeedback();
         let bytes = gl.read_buffer(target, length);
         gl.delete(ObjectKind::Buffer, buffer);
@@ -161,7 +170,7 @@ impl Executor {
         let gl = &self.device.gl;
         self.targets.bind(gl, glow::DRAW_FRAMEBUFFER, &draw.target);
         draw.state.apply(gl);
-        self.samplers.bind(gl, &draw.textures);
+        self.samplers.bind(gl, &mut self.uploads, &draw.textures);
         self.programs.bind(gl, draw, feedback)
     }
 
@@ -206,16 +215,28 @@ fn with_unpack_buffer<T>(gl: &Functions, bytes: &[u8], work: impl FnOnce() -> T)
     result
 }
 
-fn change_texture(gl: &Functions, change: &TextureChange) {
+fn change_texture(gl: &Functions, uploads: &mut Uploads, change: &TextureChange) {
     for (name, value) in TextureChange::UNPACKING.into_iter().zip(change.unpacking) {
         gl.glPixelStorei(name, value);
     }
     gl.glBindTexture(change.target, change.texture);
-    let make = || make_call(gl, &change.origin, &change.numbers);
-    match &change.unpack_buffer {
-        Some(buffer) => with_unpack_buffer(gl, &buffer.bytes, make),
-        None => make(),
-    };
+    let buffer = change.unpack_buffer.as_ref().map_or(0, |buffer| uploads.object(gl, buffer));
+    gl.glBindBuffer(glow::PIXEL_UNPACK_BUFFER, buffer);
+    make_call(gl, &change.origin, &change.numbers);
+    gl.glBindBuffer(glow::PIXEL_UNPACK_BUFFER, 0);
+}
+
+/// Reads pixels into the upload that later steps take them from, so that a cure reaches those steps.
+fn transfer_pixels(gl: &Functions, uploads: &mut Uploads, transfer: &PixelTransfer) {
+    let (source, target) = (glow::COPY_READ_BUFFER, glow::PIXEL_PACK_BUFFER);
+    gl.glBindBuffer(source, uploads.object(gl, &transfer.before));
+    gl.glBindBuffer(target, uploads.object(gl, &transfer.after));
+    gl.glCopyBufferSubData(source, target, 0, 0, transfer.after.bytes.len() as isize);
+    for (name, value) in PixelTransfer::PACKING.into_iter().zip(transfer.packing) {
+        gl.glPixelStorei(name, value);
+    }
+    gl.read_into_pack_buffer(&transfer.numbers);
+    gl.glBindBuffer(target, 0);
 }
 
 fn clear_buffers(gl: &Functions, clear: &Clear) {

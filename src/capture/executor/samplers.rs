@@ -6,6 +6,7 @@ use by_address::ByAddress;
 use foldhash::HashMap;
 use image::RgbaImage;
 
+use super::uploads::Uploads;
 use crate::capture::frame::{Sampling, TextureUse};
 use crate::gl::raw::{Functions, ObjectKind};
 
@@ -18,13 +19,16 @@ pub struct Samplers {
 
 impl Samplers {
     /// Binds the first texture to unit 0, the next to unit 1, and so on.
-    pub fn bind(&mut self, gl: &Functions, textures: &[TextureUse]) {
+    pub fn bind(&mut self, gl: &Functions, uploads: &mut Uploads, textures: &[TextureUse]) {
         for (used, unit) in textures.iter().zip(0..) {
             gl.glActiveTexture(glow::TEXTURE0 + unit);
             let target = used.texture.target;
             let replacement =
                 used.replacement.as_ref().map(|pixels| self.replacement(gl, target, pixels));
             gl.glBindTexture(target, replacement.unwrap_or(used.texture.object));
+            if let Some((format, buffer)) = &used.texture.buffer {
+                gl.glTexBuffer(target, *format, uploads.object(gl, buffer));
+            }
             gl.glBindSampler(unit, self.sampler(gl, used.sampling));
         }
     }

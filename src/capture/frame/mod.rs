@@ -24,7 +24,7 @@ pub use program::{
 };
 pub use rare_state::MAX_DRAW_BUFFERS;
 pub use render_state::RenderState;
-pub use texture::{Sampling, Texture, TextureChange, TextureUse, Upload};
+pub use texture::{PixelTransfer, Sampling, Texture, TextureChange, TextureUse, Upload};
 pub use vertices::{Attribute, Buffer, Geometry, IndexBuffer, scalar_bytes};
 
 use crate::gl::raw::{Profile, WindowFormat};
@@ -56,8 +56,11 @@ pub enum Step {
     },
     /// A change to a texture that differs from one draw to another.
     ChangeTexture(Arc<TextureChange>),
-    /// The program reads a framebuffer's pixels.
-    Read(Arc<Framebuffer>),
+    /// The program reads a framebuffer's pixels, into a buffer or into its own memory.
+    Read {
+        source: Arc<Framebuffer>,
+        transfer: Option<Arc<PixelTransfer>>,
+    },
 }
 
 impl Step {
@@ -75,14 +78,16 @@ impl Step {
             Self::Clear(clear) => Some(&clear.target),
             Self::Blit(blit) => Some(&blit.target),
             Self::Draw(draw) => Some(&draw.target),
-            Self::GenerateMipmaps { .. } | Self::ChangeTexture(_) | Self::Read(_) => None,
+            Self::GenerateMipmaps { .. } | Self::ChangeTexture(_) | Self::Read { .. } => None,
         }
     }
 
     /// Whether the step uses what has been drawn into a framebuffer.
     pub fn reads(&self, framebuffer: &Framebuffer) -> bool {
         match self {
-            Self::Blit(Blit { source, .. }) | Self::Read(source) => source.overlaps(framebuffer),
+            Self::Blit(Blit { source, .. }) | Self::Read { source, .. } => {
+                source.overlaps(framebuffer)
+            }
             Self::Draw(draw) => {
                 draw.textures.iter().any(|used| framebuffer.has_texture(used.texture.object))
             }

@@ -25,6 +25,8 @@ pub struct Texture {
     pub has_content: bool,
     /// The last call that defined or filled level 0.
     pub upload: Option<Upload>,
+    /// For a buffer texture, its format and its buffer as the draw finds it.
+    pub buffer: Option<(u32, Arc<Buffer>)>,
     /// The last unit that it was bound to.
     pub binding: Option<(u32, Origin)>,
 }
@@ -50,6 +52,16 @@ pub struct TextureChange {
     /// The values of [`Self::UNPACKING`].
     pub unpacking: [i32; 6],
     pub unpack_buffer: Option<Arc<Buffer>>,
+}
+
+/// A `glReadPixels` into a buffer.
+pub struct PixelTransfer {
+    /// The call's arguments.
+    pub numbers: Vec<f64>,
+    /// The values of [`Self::PACKING`].
+    pub packing: [i32; 4],
+    pub before: Arc<Buffer>,
+    pub after: Arc<Buffer>,
 }
 
 /// One sampler uniform of a draw, with what it reads.
@@ -97,6 +109,11 @@ impl TextureChange {
         glow::UNPACK_SKIP_PIXELS,
         glow::UNPACK_SKIP_ROWS,
     ];
+}
+
+impl PixelTransfer {
+    pub const PACKING: [u32; 4] =
+        [glow::PACK_ALIGNMENT, glow::PACK_ROW_LENGTH, glow::PACK_SKIP_PIXELS, glow::PACK_SKIP_ROWS];
 }
 
 impl Sampling {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::capture::frame::{Buffer, Origin};
+use crate::capture::frame::{Buffer, Origin, PixelTransfer};
 use crate::gl::raw::{Functions, ObjectKind};
 use crate::problem::{Problem, Result};
 use crate::text::tr;
@@ -116,13 +116,19 @@ impl Buffers {
         }
     }
 
+    /// Starts the count of the copies anew, since only the chosen frame's steps keep theirs.
+    pub fn begin_frame(&mut self) {
+        self.copied_bytes = 0;
+    }
+
     /// Makes a `glReadPixels` if it goes into a buffer, from which later calls may take the pixels.
-    pub fn read_pixels(&mut self, gl: &Functions, numbers: &[f64]) -> bool {
-        let is_made = gl.read_into_pack_buffer(numbers);
-        if is_made {
-            self.read_back(gl, bound_to(gl, glow::PIXEL_PACK_BUFFER));
-        }
-        is_made
+    pub fn read_pixels(&mut self, gl: &Functions, numbers: &[f64]) -> Option<PixelTransfer> {
+        let buffer = bound_to(gl, glow::PIXEL_PACK_BUFFER);
+        let before = self.get(buffer)?;
+        let packing = PixelTransfer::PACKING.map(|name| gl.integers(name)[0]);
+        gl.read_into_pack_buffer(numbers);
+        self.read_back(gl, buffer);
+        Some(PixelTransfer { numbers: numbers.into(), packing, before, after: self.get(buffer)? })
     }
 
     fn read_back(&mut self, gl: &Functions, buffer: u32) {

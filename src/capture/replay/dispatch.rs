@@ -76,6 +76,7 @@ impl Replayer {
     pub fn begin_frame(&mut self, is_recording: bool, is_skipping: bool) {
         (self.is_recording, self.is_skipping) = (is_recording, is_skipping);
         self.objects.uniforms.begin_frame();
+        self.objects.buffers.begin_frame();
     }
 
     pub fn skip_from_here(&mut self) {
@@ -185,10 +186,13 @@ impl Replayer {
                 with_framebuffers(gl, None, Some(first), || gl.draw_buffers(&buffer_list(call)))
             }
             "glReadPixels" => {
-                if objects.buffers.read_pixels(gl, &numbers) {
-                    self.recorder.leftovers.needs_skipped_draws |= self.is_skipping;
+                let transfer = objects.buffers.read_pixels(gl, &numbers).map(Arc::new);
+                self.recorder.leftovers.needs_skipped_draws |=
+                    self.is_skipping && transfer.is_some();
+                if self.is_recording {
+                    let source = self.bound(gl, glow::READ_FRAMEBUFFER);
+                    self.record(gl, current, Step::Read { source, transfer })?;
                 }
-                self.note_read(gl, current)?
             }
             "glEndTransformFeedback" => {
                 gl.glEndTransformFeedback();
@@ -345,13 +349,6 @@ impl Replayer {
     fn record(&mut self, gl: &Functions, current: Current, step: Step) -> Result<()> {
         self.recorder.add(gl, current, step)?;
         gl.take_error();
-        Ok(())
-    }
-
-    fn note_read(&mut self, gl: &Functions, current: Current) -> Result<()> {
-        if self.is_recording {
-            self.record(gl, current, Step::Read(self.bound(gl, glow::READ_FRAMEBUFFER)))?;
-        }
         Ok(())
     }
 

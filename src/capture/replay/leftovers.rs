@@ -43,7 +43,7 @@ fn masks(step: &Step) -> (u32, u32) {
                     .fold(glow::COLOR_BUFFER_BIT, |mask, (_, bit)| mask | bit),
             )
         }
-        Step::GenerateMipmaps { .. } | Step::ChangeTexture(_) | Step::Read(_) => (0, 0),
+        Step::GenerateMipmaps { .. } | Step::ChangeTexture(_) | Step::Read { .. } => (0, 0),
     }
 }
 

@@ -108,10 +108,11 @@ impl Objects {
             .enumerate();
         let textures = Vec::from_iter(slots.filter_map(|(uniform, (slot, value))| {
             let unit = value.values[0] as u32;
-            let (texture, sampling) = self.textures.on_unit(gl, unit, slot.kind.texture_target?);
+            let (texture, sampling) =
+                self.textures.on_unit(gl, &self.buffers, unit, slot.kind.texture_target?);
             Some(TextureUse { uniform, unit, texture, sampling, replacement: None })
         }));
-        let mut idle_textures = self.textures.bound(gl);
+        let mut idle_textures = self.textures.bound(gl, &self.buffers);
         idle_textures
             .retain(|(_, idle)| textures.iter().all(|used| used.texture.object != idle.object));
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::buffers::{MAX_OBJECT_BYTES, too_large};
+use super::buffers::{Buffers, MAX_OBJECT_BYTES, too_large};
 use crate::capture::frame::{Origin, Sampling, Texture, Upload};
 use crate::gl::raw::Functions;
 use crate::problem::Result;
@@ -17,6 +17,8 @@ pub struct Textures {
     known: HashMap<(u32, u32), Texture>,
     /// The textures with what the driver says of their levels. A change to one takes it out.
     measured: HashMap<(u32, u32), Arc<Texture>>,
+    /// The format and the buffer of each buffer texture.
+    stores: HashMap<u32, (u32, u32)>,
     /// The units that the program has bound textures to, with the targets.
     used_units: BTreeSet<(u32, u32)>,
 }
@@ -146,6 +148,7 @@ impl Textures {
 
     pub fn remove(&mut self, object: u32) {
         self.known.remove(&(object, 0));
+        self.stores.remove(&object);
         self.measured.remove(&(object, 0));
     }
 
@@ -195,9 +198,12 @@ impl Textures {
             self.change(number(place.unwrap_or(0)), 0).has_content = true;
         } else if !name.contains("Active") {
             let (object, target) = self.subject(gl, call, numbers);
+            let is_store = name == "glTexBuffer" || name == "glTextureBuffer";
+            if is_store && error.is_none() {
+                self.stores.insert(object, (number(1), number(2)));
+            }
             let texture = self.change(object, target);
-            let is_upload =
-                name.contains("Image") || name.contains("Storage") || name == "glTexBuffer";
+            let is_upload = name.contains("Image") || name.contains("Storage") || is_store;
             if !is_upload || call.named("level").is_some_and(|level| level.integer() != 0) {
                 return;
             }
@@ -205,7 +211,7 @@ impl Textures {
             let has_pixels = call.last_argument().blob().is_some()
                 || has_buffer
                 || name.contains("Copy")
-                || name == "glTexBuffer";
+                || is_store;
             texture.has_content |= has_pixels && error.is_none();
             texture.upload = Some(Upload {
                 origin: call.clone(),
@@ -217,7 +223,13 @@ impl Textures {
     }
 
     /// The texture on a unit, and how it is sampled there.
-    pub fn on_unit(&mut self, gl: &Functions, unit: u32, target: u32) -> (Arc<Texture>, Sampling) {
+    pub fn on_unit(
+        &mut self,
+        gl: &Functions,
+        buffers: &Buffers,
+        unit: u32,
+        target: u32,
+    ) -> (Arc<Texture>, Sampling) {
         on_unit(gl, unit, || {
             let sampler = gl.integer(glow::SAMPLER_BINDING);
             let texture = self.measure(gl, bound_to(gl, target), target);
@@ -226,17 +238,25 @@ impl Textures {
             } else {
                 sampling(|name| gl.of_sampler(sampler, name))
             };
-            (texture, sampling)
+            (self.with_buffer(texture, buffers), sampling)
         })
     }
 
     /// The textures that are bound to units, with those units.
-    pub fn bound(&mut self, gl: &Functions) -> Vec<(u32, Arc<Texture>)> {
+    pub fn bound(&mut self, gl: &Functions, buffers: &Buffers) -> Vec<(u32, Arc<Texture>)> {
         let units = self.used_units.clone();
         let on = |(unit, target)| {
-            (unit, on_unit(gl, unit, || self.measure(gl, bound_to(gl, target), target)))
+            let texture = on_unit(gl, unit, || self.measure(gl, bound_to(gl, target), target));
+            (unit, self.with_buffer(texture, buffers))
         };
         units.into_iter().map(on).filter(|(_, texture)| texture.object != 0).collect()
+    }
+
+    /// Gives a buffer texture its buffer's present contents.
+    fn with_buffer(&self, texture: Arc<Texture>, buffers: &Buffers) -> Arc<Texture> {
+        let Some(&(format, buffer)) = self.stores.get(&texture.object) else { return texture };
+        let buffer = buffers.get(buffer).map(|contents| (format, contents));
+        Texture { buffer, ..Texture::clone(&texture) }.into()
     }
 
     /// All textures that have a target, in the order of their names.

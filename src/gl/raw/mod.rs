@@ -4,7 +4,9 @@
 mod device;
 mod functions;
 mod memory;
+mod strings;
 
 pub use device::{Context, ContextKind, Device, Profile, WindowFormat};
 pub use functions::Functions;
-pub use memory::{Indices, ObjectKind, Variable};
+pub use memory::{Indices, ObjectKind};
+pub use strings::Variable;

@@ -97,6 +97,16 @@ fn a_cure_goes_through_every_later_pass() {
 }
 
 #[test]
+fn a_cure_goes_through_buffers_that_change_within_the_frame() {
+    let desktop = Desktop::new(1.0);
+    for (right, mistake) in [("passes through-buffer", "no-mipmaps"), ("panels.py", "fan-as-strip")]
+    {
+        let cured = picture_of(&desktop, &format!("{right} {mistake}"), &["--fix"]);
+        assert_eq!(differing(&picture_of(&desktop, right, &[]), &cured, 1), 0, "{right}");
+    }
+}
+
+#[test]
 fn arrays_in_blocks_stay_blocks_in_their_cure() {
     let desktop = Desktop::new(1.0);
     let cured = picture_of(&desktop, "first_steps.py blocks short-block", &["--fix"]);
