@@ -102,6 +102,7 @@ fn build_window() {
         "status",
         "studio",
         "system_theme",
+        "timeline",
         "viewport",
     ];
     let builder = CxxQtBuilder::new_qml_module(

@@ -8,6 +8,9 @@ T.ApplicationWindow {
     property bool fitsScreen
     readonly property bool finished: Studio.finished
     readonly property string language: Studio.language
+    readonly property bool presenting: allCommands.present.isChecked
+    // How the window was shown before the presentation.
+    property int formerVisibility: Window.Windowed
 
     color: Theme.bar
     font.family: Theme.family
@@ -19,11 +22,13 @@ T.ApplicationWindow {
 
     footer: StatusBar {
         commands: allCommands
+        visible: !window.presenting
     }
     // It keeps the focus after Esc.
     menuBar: MainMenu {
         Keys.forwardTo: [content]
         commands: allCommands
+        visible: !window.presenting
     }
     // For Qt's own file dialog.
     palette {
@@ -64,7 +69,18 @@ T.ApplicationWindow {
     }
     onFinishedChanged: close()
     onLanguageChanged: Qt.uiLanguage = language
+    onPresentingChanged: {
+        if (presenting)
+            formerVisibility = visibility;
+        visibility = presenting ? Window.FullScreen : formerVisibility;
+        pane.forceActiveFocus();
+    }
 
+    Binding {
+        property: "large"
+        target: Theme
+        value: window.presenting
+    }
     Binding {
         property: "dark"
         target: Theme
@@ -107,11 +123,13 @@ T.ApplicationWindow {
             id: sidebar
             commands: allCommands
             height: parent.height
+            visible: !window.presenting
             width: 328
         }
         MouseArea {
             acceptedButtons: Qt.AllButtons
             anchors.fill: sidebar
+            visible: sidebar.visible
 
             onPressed: mouse => {
                 pane.viewport.stopFlying();
@@ -122,15 +140,23 @@ T.ApplicationWindow {
             id: pane
             commands: allCommands
             focus: true
-            height: parent.height
+            height: parent.height - (timeline.visible ? timeline.height : 0)
             width: dock.x - x
-            x: sidebar.width
+            x: sidebar.visible ? sidebar.width : 0
+        }
+        TimelinePanel {
+            id: timeline
+            commands: allCommands
+            visible: timeline.timeline.shown
+            width: pane.width
+            x: pane.x
+            y: pane.height
         }
         DockPanel {
             id: dock
             commands: allCommands
             height: parent.height
-            room: parent.width - sidebar.width
+            room: parent.width - pane.x
             x: parent.width - width
 
             onEscaped: pane.forceActiveFocus()

@@ -4,6 +4,8 @@ import QtQuick
 // The colours and measures that the controls share.
 QtObject {
     property bool dark: true
+    // For a presentation.
+    property bool large
     readonly property color panel: dark ? "#202329" : "#f4f5f7"
     readonly property color bar: dark ? "#191b20" : "#e8eaee"
     readonly property color card: dark ? "#191b20" : "#ffffff"
@@ -27,8 +29,8 @@ QtObject {
     readonly property color glassAccent: "#ffad40"
     readonly property string family: "Inter"
     readonly property string codeFamily: "monospace"
-    readonly property int fontSize: 12
-    readonly property int row: 24
+    readonly property int fontSize: large ? 18 : 12
+    readonly property int row: large ? 34 : 24
     readonly property int gap: 4
     readonly property int margin: 12
     readonly property int radius: 4

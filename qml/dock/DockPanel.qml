@@ -12,7 +12,7 @@ Rectangle {
     property real shaderWidth
     readonly property bool showsShader: Dock.shown === Dock.Shader
     readonly property bool isWide: showsShader || Dock.shown === Dock.Vertices
-    readonly property real wanted: isWide ? shaderWidth || room * 0.6 : cardWidth || Math.min(380, room / 2)
+    readonly property real wanted: isWide ? shaderWidth || room * 0.6 : cardWidth || Math.min(Theme.large ? 560 : 380, room / 2)
 
     signal escaped
 
@@ -62,6 +62,16 @@ Rectangle {
                 text: dock.commands.vertexTable.title
                 visible: Capture.isOpen
             }
+        }
+        IconButton {
+            enabled: dock.commands.pin.isEnabled
+            glyph: "pin"
+            text: dock.commands.pin.text
+            visible: Dock.shown === Dock.Probe && !Capture.isOpen && dock.width > 280
+            x: parent.width - 2 * width - Theme.gap
+            y: 4
+
+            onClicked: dock.commands.pin.activated()
         }
         IconButton {
             glyph: "close"

@@ -43,6 +43,10 @@ PopupMenu {
     MenuLine {
     }
     MenuEntry {
+        command: menu.commands.addGroup
+        glyph: "group"
+    }
+    MenuEntry {
         command: menu.commands.addModel
         glyph: "model"
     }

@@ -5,8 +5,9 @@ import Shapelight
 Item {
     id: commands
     readonly property list<Command> ofFiles: [create, open, addModel, save, saveAs, saveImage, copyImage, saveAnimation, exportModel, compare, runProgram, runAgain, quit, shortcuts]
-    readonly property list<Command> ofEditing: [undo, redo, turn, move, resize, duplicate, remove, rename, hide, raise, lower, deselect, probe, findings, shaderEditor, edges, normalArrows, uvLayout]
-    readonly property list<Command> ofViewing: [frame, resetCamera, fromFront, fromBack, fromRight, fromLeft, fromTop, fromBottom, orthographic, wireframe, grid, crosshair, readout, lamps, play, rewind, nextView, previousView]
+    readonly property list<Command> ofEditing: [undo, redo, turn, move, resize, duplicate, remove, rename, hide, raise, lower, group, ungroup, dropToFloor, find, deselect, probe, pin, findings, shaderEditor, edges, normalArrows, uvLayout]
+    readonly property list<Command> ofViewing: [frame, isolate, present, resetCamera, fromFront, fromBack, fromRight, fromLeft, fromTop, fromBottom, orthographic, wireframe, grid, crosshair, readout, lamps, nextView, previousView]
+    readonly property list<Command> ofMotion: [play, rewind, previousFrame, nextFrame, previousKeyframe, nextKeyframe, deleteKeyframe]
     readonly property list<Command> ofPrograms: [showPicture, showCures, showOutside, showMesh, previousDraw, nextDraw]
     readonly property Command create: Command {
         command: Studio.New
@@ -125,7 +126,7 @@ Item {
     readonly property Command rename: Command {
         sequence: "F2"
         title: qsTr("Rename")
-        isEnabled: commands.remove.isEnabled
+        isEnabled: commands.duplicate.isEnabled && !commands.present.isChecked
     }
     readonly property Command hide: Command {
         command: Studio.Hide
@@ -143,6 +144,35 @@ Item {
         sequence: "Ctrl+Down"
         title: qsTr("Down in the List")
         autoRepeat: true
+    }
+    readonly property Command group: Command {
+        command: Studio.Group
+        sequence: "Ctrl+G"
+        title: qsTr("Group")
+    }
+    readonly property Command ungroup: Command {
+        command: Studio.Ungroup
+        sequence: "Ctrl+U"
+        title: qsTr("Ungroup")
+    }
+    readonly property Command addGroup: Command {
+        command: Studio.AddGroup
+        title: qsTr("Empty Group")
+    }
+    readonly property Command dropToFloor: Command {
+        command: Studio.DropToFloor
+        sequence: "End"
+        title: qsTr("Drop to the Floor")
+    }
+    readonly property Command isolate: Command {
+        command: Studio.Isolate
+        sequence: "/"
+        title: qsTr("Show Alone")
+    }
+    readonly property Command find: Command {
+        sequence: "Ctrl+L"
+        title: qsTr("Search the List")
+        isEnabled: !Capture.isOpen && !commands.present.isChecked
     }
     readonly property Command deselect: Command {
         command: Studio.Escape
@@ -233,6 +263,56 @@ Item {
         command: Studio.Rewind
         sequence: "Shift+Space"
         title: qsTr("Rewind")
+    }
+    readonly property Command nextFrame: Command {
+        command: Studio.NextFrame
+        sequence: "."
+        title: qsTr("Next Frame")
+        autoRepeat: true
+    }
+    readonly property Command previousFrame: Command {
+        command: Studio.PreviousFrame
+        sequence: ","
+        title: qsTr("Previous Frame")
+        autoRepeat: true
+    }
+    readonly property Command nextKeyframe: Command {
+        command: Studio.NextKeyframe
+        sequence: "Ctrl+."
+        title: qsTr("Next Keyframe")
+    }
+    readonly property Command previousKeyframe: Command {
+        command: Studio.PreviousKeyframe
+        sequence: "Ctrl+,"
+        title: qsTr("Previous Keyframe")
+    }
+    readonly property Command deleteKeyframe: Command {
+        command: Studio.DeleteKeyframe
+        sequence: "Shift+Del"
+        title: qsTr("Delete Keyframe")
+    }
+    readonly property Command present: Command {
+        command: Studio.Present
+        sequence: "F11"
+        title: qsTr("Presentation")
+    }
+    readonly property Command pin: Command {
+        command: Studio.PinProbe
+        sequence: "Shift+P"
+        title: qsTr("Pin the Probe")
+        text: isChecked ? qsTr("Unpin the Probe") : title
+    }
+    readonly property Command skeleton: Command {
+        command: Studio.Skeleton
+        title: qsTr("Skeleton")
+    }
+    readonly property Command names: Command {
+        command: Studio.Names
+        title: qsTr("Names")
+    }
+    readonly property Command captions: Command {
+        command: Studio.Captions
+        title: qsTr("Captions in the Picture")
     }
     readonly property Command probe: Command {
         command: Studio.Probe

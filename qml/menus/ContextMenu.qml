@@ -32,6 +32,12 @@ PopupMenu {
     MenuEntry {
         command: menu.commands.hide
     }
+    MenuEntry {
+        command: menu.commands.isolate
+    }
+    ArrangeMenu {
+        commands: menu.commands
+    }
     MenuLine {
     }
     MenuEntry {

@@ -12,6 +12,9 @@ PopupMenu {
         command: menu.commands.probe
     }
     MenuEntry {
+        command: menu.commands.pin
+    }
+    MenuEntry {
         command: menu.commands.findings
     }
     MenuEntry {
@@ -46,6 +49,12 @@ PopupMenu {
     MenuEntry {
         command: menu.commands.uvLayout
     }
+    MenuEntry {
+        command: menu.commands.skeleton
+    }
+    MenuEntry {
+        command: menu.commands.names
+    }
     MenuLine {
     }
     ListMenu {
@@ -56,6 +65,9 @@ PopupMenu {
     }
     MenuEntry {
         command: menu.commands.split
+    }
+    MenuEntry {
+        command: menu.commands.captions
     }
     ListMenu {
         implicitWidth: 250

@@ -105,11 +105,11 @@ MenuStrip {
         MenuEntry {
             command: bar.commands.hide
         }
-        MenuEntry {
-            command: bar.commands.raise
+        ArrangeMenu {
+            commands: bar.commands
         }
         MenuEntry {
-            command: bar.commands.lower
+            command: bar.commands.find
         }
         ShapeMenu {
         }
@@ -130,6 +130,9 @@ MenuStrip {
 
         MenuEntry {
             command: bar.commands.frame
+        }
+        MenuEntry {
+            command: bar.commands.isolate
         }
         MenuEntry {
             command: bar.commands.resetCamera
@@ -215,10 +218,33 @@ MenuStrip {
         MenuEntry {
             command: bar.commands.rewind
         }
+        PopupMenu {
+            enabled: bar.commands.play.isEnabled
+            title: qsTr("Timeline")
+
+            MenuEntry {
+                command: bar.commands.previousFrame
+            }
+            MenuEntry {
+                command: bar.commands.nextFrame
+            }
+            MenuEntry {
+                command: bar.commands.previousKeyframe
+            }
+            MenuEntry {
+                command: bar.commands.nextKeyframe
+            }
+            MenuEntry {
+                command: bar.commands.deleteKeyframe
+            }
+        }
         SpeedMenu {
             enabled: !Capture.isOpen
         }
         MenuLine {
+        }
+        MenuEntry {
+            command: bar.commands.present
         }
         ListMenu {
             list: Studio.Themes

@@ -21,4 +21,6 @@ Item {
     required property bool canReset
     required property string refusal
     required property string remark
+    // Such as `Inspector.AtKeyframe`.
+    required property int keyframe
 }

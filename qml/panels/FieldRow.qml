@@ -4,7 +4,7 @@ import Shapelight
 // A section's heading, or a label with its control, its reset button and any refusal or remark.
 Field {
     id: row
-    property int labelWidth: 110
+    property int labelWidth: 116
     readonly property bool isSection: control === Inspector.Heading
     // After Enter or Esc in a box, the row keeps its place among the Tab stops, and letters are shortcuts again.
     readonly property bool holdsFocus: focused === editor
@@ -46,8 +46,18 @@ Field {
         }
     }
 
+    function toggleKeyframe(): void {
+        Typing.interrupted();
+        row.owner.toggleKeyframe(row.index);
+    }
+
     height: reason.y + (reason.visible ? reason.height + Theme.gap : 0)
 
+    Keys.onPressed: event => {
+        event.accepted = event.key === Qt.Key_T && event.modifiers === Qt.ControlModifier && keyframe !== Inspector.NoButton;
+        if (event.accepted)
+            toggleKeyframe();
+    }
     onFocusedChanged: lastBox = editor.activeFocus && focused !== editor ? focused : lastBox
 
     Caption {
@@ -58,7 +68,14 @@ Field {
         text: row.label
         visible: !row.isSection
         width: editor.x - x - 2
-        x: Theme.margin
+        x: row.owner.form ? Theme.margin : 18
+    }
+    KeyframeButton {
+        field: row
+        visible: row.keyframe !== Inspector.NoButton
+        y: 2
+
+        onClicked: row.toggleKeyframe()
     }
     Loader {
         id: editor
@@ -108,7 +125,8 @@ Field {
     // Only the label gives the hint, so that none lies over the picture while a value is set.
     Item {
         height: row.height
-        width: editor.x
+        width: editor.x - x
+        x: 18
 
         HoverHandler {
             id: hover

@@ -1,7 +1,7 @@
 import QtQuick
 import Shapelight
 
-// The list of objects and lights.
+// The scene list, with its search box.
 Item {
     id: panel
     required property Commands commands
@@ -13,6 +13,41 @@ Item {
         height: list.y
         text: qsTr("Scene")
         x: Theme.margin
+    }
+    SearchBox {
+        id: search
+        readonly property string wanted: list.rows.searchText
+
+        Accessible.name: panel.commands.find.title
+        isFound: list.count > 0
+        visible: activeFocus || text !== ""
+        width: add.x - x - Theme.gap
+        x: 64
+        y: Theme.gap
+
+        onFinished: {
+            list.rows.search("");
+            list.forceActiveFocus();
+        }
+        onSearched: (skipsMatch, isBackward) => skipsMatch ? list.forceActiveFocus() : list.rows.search(text)
+        onWantedChanged: text = wanted
+    }
+    IconButton {
+        focusPolicy: Qt.NoFocus
+        glyph: "search"
+        text: panel.commands.find.title
+        visible: !search.visible
+        x: add.x - width
+        y: Theme.gap
+
+        onClicked: search.forceActiveFocus()
+    }
+    Connections {
+        function onTriggered(): void {
+            search.forceActiveFocus();
+        }
+
+        target: panel.commands.find
     }
     IconButton {
         id: add
@@ -54,7 +89,7 @@ Item {
     Caption {
         anchors.centerIn: list
         color: Theme.muted
-        text: qsTr("Add a shape with +")
+        text: search.text ? qsTr("Nothing has that name") : qsTr("Add a shape with +")
         visible: list.count === 0
     }
     ContextMenu {

@@ -3,14 +3,17 @@ import QtQuick
 import QtQuick.Templates as T
 import Shapelight
 
-// The objects and then the lights. Only the rows in view exist.
+// The tree of objects, lights and nodes. Only the rows in view exist.
 ListView {
     id: list
-    // Where the row that is dragged would go.
-    property int targetRow: -1
+    readonly property alias rows: rows
 
     signal menuAsked
 
+    // Deep rows share the last indent, so that their names stay in view.
+    function indentOf(depth: int): real {
+        return 22 + Math.min(depth, 14) * 12;
+    }
     function rename(): void {
         list.positionViewAtIndex(rows.selectedRow, ListView.Contain);
         nameBox.row = rows.selectedRow;
@@ -29,33 +32,33 @@ ListView {
     T.ScrollBar.vertical: Scroller {
     }
     delegate: SceneRow {
-        focused: selected && list.activeFocus
-        selected: index === rows.selectedRow
+        focused: index === rows.selectedRow && list.activeFocus
+        indent: list.indentOf(depth)
         width: list.width
 
         // A row that waits for reuse is not drawn, but screen readers would still find it.
         ListView.onPooled: visible = false
         ListView.onReused: visible = true
+        onDragEnded: drops => rows.endDrag(drops)
         onDragged: offset => {
-            const row = Math.min(Math.max(index + Math.floor(offset / height), 0), list.count - 1);
-            list.targetRow = row === index ? -1 : row;
-            list.positionViewAtIndex(row, ListView.Contain);
+            const position = index + offset / height;
+            rows.dragTo(position);
+            list.positionViewAtIndex(Math.min(Math.max(position, 0), list.count - 1), ListView.Contain);
         }
-        onDropped: {
-            if (list.targetRow >= 0)
-                rows.reorder(index, list.targetRow);
-            list.targetRow = -1;
+        onExpandAsked: rows.expand(index, !expanded)
+        onPicked: modifiers => {
+            nameBox.focus = false;
+            rows.select(index, modifiers);
         }
-        onPicked: button => {
+        onTouched: button => {
             nameBox.focus = false;
             list.forceActiveFocus();
             // The current row is kept while a drag scrolls it out of view.
             list.currentIndex = index;
-            rows.select(index);
             if (button === Qt.RightButton)
                 list.menuAsked();
         }
-        onRenameAsked: list.rename()
+        onRenameAsked: kind === "node" || kind === "mesh" ? rows.expand(index, !expanded) : list.rename()
         onToggled: rows.toggleHidden(index)
     }
     model: SceneList {
@@ -63,20 +66,27 @@ ListView {
         onSelectedRowChanged: list.positionViewAtIndex(selectedRow, ListView.Contain)
     }
 
-    Keys.onDownPressed: rows.select(Math.min(rows.selectedRow + 1, count - 1))
-    Keys.onUpPressed: rows.select(Math.max(rows.selectedRow - 1, 0))
+    Keys.onDownPressed: event => rows.select(Math.min(rows.selectedRow + 1, count - 1), event.modifiers & Qt.ShiftModifier)
+    Keys.onLeftPressed: rows.expand(rows.selectedRow, false)
+    Keys.onRightPressed: rows.expand(rows.selectedRow, true)
+    Keys.onUpPressed: event => rows.select(Math.max(rows.selectedRow - 1, 0), event.modifiers & Qt.ShiftModifier)
 
     FocusRing {
         anchors.margins: 1
         visible: list.activeFocus && rows.selectedRow < 0
     }
+    // A line between two rows, or a frame round the new parent.
     Rectangle {
-        color: Theme.accent
-        height: 2
-        visible: list.targetRow >= 0
-        width: list.width - 2 * x
-        x: 6
-        y: list.targetRow * Theme.row + (list.targetRow > rows.selectedRow ? Theme.row - height : 0) + list.originY - list.contentY
+        readonly property bool marksParent: !Number.isInteger(rows.dropPosition)
+
+        border.color: Theme.accent
+        color: "transparent"
+        height: marksParent ? Theme.row : 2
+        radius: Theme.radius
+        visible: rows.dropPosition >= 0
+        width: list.width - x - 6
+        x: marksParent ? 6 : list.indentOf(rows.dropDepth)
+        y: rows.dropPosition * Theme.row - height / 2 + list.originY - list.contentY
     }
     TextBox {
         id: nameBox
@@ -86,7 +96,7 @@ ListView {
         activeFocusOnTab: false
         visible: activeFocus
         width: list.width - x - 6
-        x: 30
+        x: 38
         y: row * Theme.row + list.originY - list.contentY
 
         onActiveFocusChanged: focus = activeFocus

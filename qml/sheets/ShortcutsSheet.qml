@@ -43,6 +43,10 @@ Sheet {
                         text: qsTr("Select")
                     }
                     ShortcutLine {
+                        keys: qsTr("Ctrl+click")
+                        text: qsTr("Select more")
+                    }
+                    ShortcutLine {
                         keys: qsTr("Drag it or a handle")
                         text: qsTr("Change the selection")
                     }
@@ -95,10 +99,24 @@ Sheet {
                     width: sheet.columnWidth
                 }
             }
-            ShortcutColumn {
-                commands: sheet.commands.ofViewing
-                title: qsTr("View")
-                width: sheet.columnWidth
+            Column {
+                spacing: 8
+
+                ShortcutColumn {
+                    commands: sheet.commands.ofViewing
+                    title: qsTr("View")
+                    width: sheet.columnWidth
+                }
+                ShortcutColumn {
+                    commands: sheet.commands.ofMotion
+                    title: qsTr("Motion")
+                    width: sheet.columnWidth
+
+                    ShortcutLine {
+                        keys: qsTr("Ctrl+T in a field")
+                        text: qsTr("Set Keyframe")
+                    }
+                }
             }
         }
     }

@@ -9,6 +9,7 @@ Item {
     property bool reachedByTab
     // The program's own picture is seen through no camera of ours.
     readonly property bool hasCamera: !Capture.isOpen || Capture.isOutside
+    readonly property bool namesSides: Status.divider >= 0 && !commands.captions.isChecked
     readonly property Item tools: Capture.isOpen ? captureTools : sceneTools
 
     Accessible.name: qsTr("Viewport")
@@ -103,8 +104,8 @@ Item {
         Accessible.name: pane.commands.readout.title
         Accessible.role: Accessible.Graphic
         height: readout.height + 12
-        scale: Math.min(1, (pane.width - 2 * x) / width)
-        transformOrigin: Item.BottomLeft
+        scale: Math.min(Theme.large ? 1.5 : 1, (pane.width - 2 * x) / width)
+        transformOrigin: meetsAxes ? Item.BottomLeft : Item.TopLeft
         visible: pane.hasCamera && pane.commands.readout.isChecked
         width: readout.width + 20
         x: Theme.margin
@@ -144,15 +145,21 @@ Item {
     }
     SideLabel {
         text: Capture.isOpen ? qsTr("With the cures") : qsTr("Correct")
-        visible: Status.divider >= 0 && x > 0
+        visible: pane.namesSides && x > 0
         x: Status.divider * pane.width - width - 18
         y: 72
     }
     SideLabel {
         text: Capture.isOpen ? qsTr("Your program") : qsTr("With the mistake")
-        visible: Status.divider >= 0 && x + width < pane.width
+        visible: pane.namesSides && x + width < pane.width
         x: Status.divider * pane.width + 18
         y: 72
+    }
+    SideLabel {
+        text: qsTr("Shown alone. Esc shows all.")
+        visible: pane.commands.isolate.isChecked
+        x: Math.round((pane.width - width) / 2)
+        y: pane.height - height - Theme.margin
     }
     Column {
         spacing: 8

@@ -10,6 +10,7 @@ use super::options::{DEFAULT_SIZE, Options, png_path};
 use super::printing::{print, print_json, write_facts};
 use super::progress::shown_in_terminal;
 use crate::formats::image as images;
+use crate::formats::model::FirstPose;
 use crate::gl::Headless;
 use crate::output::{MAX_FRAMES, Shot};
 use crate::problem::Result;
@@ -27,6 +28,9 @@ pub struct Arguments {
     /// Draw as the window does during a drag: as drafts, if finished frames are slow
     #[arg(long)]
     moving: bool,
+    /// Play the scene's motion too, at 25 frames to its second
+    #[arg(long)]
+    play: bool,
     /// Write the last frame, as it was drawn
     #[arg(short, long, value_name = "LAST.png", value_parser = png_path())]
     output: Option<PathBuf>,
@@ -53,17 +57,26 @@ struct Figures {
     resolution: f64,
 }
 
-pub fn run(Arguments { input, frames, moving, output, json, options }: &Arguments) -> Result<()> {
+pub fn run(
+    Arguments { input, frames, moving, play, output, json, options }: &Arguments,
+) -> Result<()> {
     let size = options.size()?.unwrap_or(DEFAULT_SIZE);
     let (opened, loading) = Headless::prepared_during(|| {
         let start = Instant::now();
-        (super::opening::built(input, &options.scene.overrides), start.elapsed())
+        (
+            super::opening::built(
+                input,
+                if *play { FirstPose::Playing } else { options.time.first_pose() },
+                &options.scene.overrides,
+            ),
+            start.elapsed(),
+        )
     });
     let opened = opened?.without_placeholders()?;
     let policy = opened.overwrite_policy();
     output.iter().try_for_each(|path| policy.check(path))?;
-    let shot = Shot { frame: opened.still(aspect(size), options.time.time), size };
-    let timings = shown_in_terminal(|progress| shot.bench(*frames, *moving, progress))?;
+    let shot = Shot { frame: opened.still(aspect(size), options.time.seconds()), size };
+    let timings = shown_in_terminal(|progress| shot.bench(*frames, *moving, *play, progress))?;
     timings.notices.iter().for_each(|notice| notice.print("warning"));
     if let Some(path) = output {
         policy.write(path, |out| images::write_png(&timings.last_picture, out))?;

@@ -48,9 +48,14 @@ pub fn run(
         return traces::check(worker, *json);
     }
     let size = options.size()?.unwrap_or(DEFAULT_SIZE);
-    let opened = super::opening::built_with_shaders(input, shaders, &options.scene.overrides)?;
+    let opened = super::opening::built_with_shaders(
+        input,
+        options.time.first_pose(),
+        shaders,
+        &options.scene.overrides,
+    )?;
     let opened = super::opening::require_models(opened)?;
-    let frame = opened.still(aspect(size), options.time.time);
+    let frame = opened.still(aspect(size), options.time.seconds());
     let mut checked = Headless::run(|gl| {
         check(&opened.scene, &frame, size, &mut Renderer::new(gl)?, &Progress::default())
     })?;

@@ -35,11 +35,12 @@ pub struct Arguments {
 pub fn run(Arguments { input, picture, output, json, time, scene }: &Arguments) -> Result<bool> {
     let mut assets = Assets::for_output();
     let opened =
-        super::opening::built_with(input, &scene.overrides, &mut assets)?.without_placeholders()?;
+        super::opening::built_with(input, time.first_pose(), &scene.overrides, &mut assets)?
+            .without_placeholders()?;
     let theirs = load_picture(picture, &opened.render_scene)?;
     let policy = opened.overwrite_policy().protecting([picture]);
     output.iter().try_for_each(|path| policy.check(path))?;
-    let frame = opened.still(aspect(theirs.dimensions().into()), time.time);
+    let frame = opened.still(aspect(theirs.dimensions().into()), time.seconds());
     let comparison = shown_in_terminal(|progress| {
         Comparison::new(&opened.scene, &frame, assets, theirs, progress)
     })?;

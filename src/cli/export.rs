@@ -71,7 +71,7 @@ impl Arguments {
             ("--z-up", self.z_up && format != Some(Format::Stl)),
             ("--on-bed", self.on_bed && format != Some(Format::Stl)),
             ("--object", self.object.is_some() && input::is_scene_file(&self.output)),
-            ("--time", self.time.time != 0.0 && format.is_none()),
+            ("--time", self.time.seconds() != 0.0 && format.is_none()),
         ];
         refuse_flags(&flags, "this format");
     }
@@ -97,14 +97,16 @@ fn write(arguments: &Arguments, input: &OsStr) -> Result<()> {
         return write_shaders(arguments);
     }
     let Some(format) = Format::of(output) else {
-        let text = super::opening::input(input, overrides)?.text;
+        let text = super::opening::input(input, arguments.time.first_pose(), overrides)?.text;
         let (scene, _) = text.read(overrides)?;
         return Original::new(text, &scene).save(&scene, output).map(drop);
     };
     let (Opened { scene, render_scene, .. }, policy) = open(arguments, input)?;
     let only = arguments.object.as_deref().map(|name| find_object(&scene, name)).transpose()?;
-    let camera = render_scene.camera(&scene, aspect(DEFAULT_SIZE));
-    let export = Export::new(&scene, &render_scene, camera, arguments.time.time, only)?
+    let time = arguments.time.seconds();
+    let camera = render_scene.camera(&scene, time, aspect(DEFAULT_SIZE));
+    let posed = render_scene.at(time);
+    let export = Export::new(&scene, &posed, camera, only)?
         .of_meshes_alone(input::has_trace_extension(arguments.input.as_ref()));
     let notices = super::progress::shown(|progress| {
         export.save(
@@ -119,11 +121,11 @@ fn write(arguments: &Arguments, input: &OsStr) -> Result<()> {
 }
 
 fn open(
-    Arguments { scene, force, .. }: &Arguments,
+    Arguments { scene, force, time, .. }: &Arguments,
     input: &OsStr,
 ) -> Result<(Opened, OverwritePolicy)> {
-    let opened =
-        super::opening::without_shaders(input, &scene.overrides)?.without_placeholders()?;
+    let opened = super::opening::without_shaders(input, time.first_pose(), &scene.overrides)?
+        .without_placeholders()?;
     let policy = opened.overwrite_policy().forced(*force);
     Ok((opened, policy))
 }
@@ -137,7 +139,7 @@ fn write_shaders(arguments @ Arguments { output, object, .. }: &Arguments) -> Re
         Some(pair) if pair.fragment.is_some() => ShaderExport::copy_of(&pair),
         _ => ShaderExport::new(
             &render_scene,
-            &render_scene.camera(&scene, aspect(DEFAULT_SIZE)),
+            &render_scene.camera(&scene, 0.0, aspect(DEFAULT_SIZE)),
             id,
             |_| true,
         ),

@@ -31,9 +31,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if let Some(worker) = arguments.frame.open(&arguments.input, &scene_flags)? {
         return traces::info(worker, arguments.json);
     }
-    let opened = super::opening::without_shaders(&arguments.input, &arguments.scene.overrides)?;
+    let opened = super::opening::without_shaders(
+        &arguments.input,
+        arguments.time.first_pose(),
+        &arguments.scene.overrides,
+    )?;
     let Opened { scene, render_scene, .. } = super::opening::require_models(opened)?;
-    let measures = Measures::of(&render_scene.items(&scene, arguments.time.time, None));
+    let measures = Measures::of(&scene, &render_scene.at(arguments.time.seconds()), None);
     if arguments.json { print_json(&measures) } else { print(|out| write(out, &measures)) }
 }
 

@@ -139,7 +139,7 @@ fn open_window(Arguments { inputs, options, frame, program, .. }: Arguments) -> 
     let request = crate::editor::OpenRequest {
         inputs,
         overrides: options.scene.overrides,
-        time: options.time.time,
+        time: options.time.seconds(),
         launch: launch.map(Box::new),
         frame: frame.number(),
     };

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use super::progress::shown_in_terminal;
 use crate::formats::input::{self, Input};
+use crate::formats::model::FirstPose;
 use crate::formats::scene::Override;
 use crate::formats::shader::has_shader_extension;
 use crate::frame::{Assets, Opened};
@@ -14,8 +15,8 @@ use crate::problem::{Plain, Result};
 use crate::scene::material::MAPS;
 
 /// Opens an input as scene text. For a texture set, prints each file's role and any conflicts.
-pub fn input(name: &OsStr, overrides: &[Override]) -> Result<Input> {
-    let input = shown_in_terminal(|progress| input::open(name, progress))?;
+pub fn input(name: &OsStr, pose: FirstPose, overrides: &[Override]) -> Result<Input> {
+    let input = shown_in_terminal(|progress| input::open(name, pose, progress))?;
     if let Some(set) = &input.set {
         let (scene, _) = input.text.read(overrides)?;
         let material =
@@ -29,25 +30,26 @@ pub fn input(name: &OsStr, overrides: &[Override]) -> Result<Input> {
 }
 
 /// Opens an input and builds its render scene, ready to draw.
-pub fn built(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
-    built_with(name, overrides, &mut Assets::for_output())
+pub fn built(name: &OsStr, pose: FirstPose, overrides: &[Override]) -> Result<Opened> {
+    built_with(name, pose, overrides, &mut Assets::for_output())
 }
 
 /// Opens an input with further shaders. They join a first shader, or else go on all objects.
 pub fn built_with_shaders(
     name: &OsStr,
+    pose: FirstPose,
     shaders: &[PathBuf],
     overrides: &[Override],
 ) -> Result<Opened> {
     if shaders.is_empty() {
-        return built(name, overrides);
+        return built(name, pose, overrides);
     }
     let assets = &mut Assets::for_output();
     let opened = if has_shader_extension(name.as_ref()) {
         let input = input::of_shaders(&[&[name.into()], shaders].concat())?;
         shown_in_terminal(|progress| Opened::from_input(input, overrides, assets, progress))?
     } else {
-        let input = input(name, overrides)?;
+        let input = input(name, pose, overrides)?;
         shown_in_terminal(|progress| {
             Opened::from_input(input, overrides, assets, progress)?
                 .with_shaders(shaders, assets, progress)
@@ -64,13 +66,17 @@ pub fn shader_path(path: PathBuf) -> Result<PathBuf, &'static str> {
 }
 
 /// Opens an input as [`built`] does, but fails if anything other than an image cannot be loaded.
-pub fn built_with_all_models(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
-    require_models(built(name, overrides)?)
+pub fn built_with_all_models(
+    name: &OsStr,
+    pose: FirstPose,
+    overrides: &[Override],
+) -> Result<Opened> {
+    require_models(built(name, pose, overrides)?)
 }
 
 /// Opens an input without loading its shaders, for commands that do not draw.
-pub fn without_shaders(name: &OsStr, overrides: &[Override]) -> Result<Opened> {
-    built_with(name, overrides, &mut Assets::without_shaders())
+pub fn without_shaders(name: &OsStr, pose: FirstPose, overrides: &[Override]) -> Result<Opened> {
+    built_with(name, pose, overrides, &mut Assets::without_shaders())
 }
 
 /// Warns of each image that cannot be loaded, which has a placeholder. Fails on any other load
@@ -85,8 +91,13 @@ pub fn require_models(opened: Opened) -> Result<Opened> {
 }
 
 /// Opens an input and builds its render scene with `assets`, printing the scene's warnings.
-pub fn built_with(name: &OsStr, overrides: &[Override], assets: &mut Assets) -> Result<Opened> {
-    let input = input(name, overrides)?;
+pub fn built_with(
+    name: &OsStr,
+    pose: FirstPose,
+    overrides: &[Override],
+    assets: &mut Assets,
+) -> Result<Opened> {
+    let input = input(name, pose, overrides)?;
     let opened =
         shown_in_terminal(|progress| Opened::from_input(input, overrides, assets, progress))?;
     opened.render_scene.warnings.iter().for_each(|warning| warning.print("warning"));

@@ -6,6 +6,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use glam::UVec2;
 
 use crate::formats::files;
+use crate::formats::model::FirstPose;
 use crate::formats::scene::Override;
 use crate::param::HUGE;
 use crate::problem::Result;
@@ -28,9 +29,9 @@ pub struct Options {
 /// The `--time` flag.
 #[derive(clap::Args)]
 pub struct TimeOption {
-    /// How far the objects have spun
-    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = parse_time, allow_negative_numbers = true)]
-    pub time: f64,
+    /// The time of the scene's motion. With it, a model on its own plays its first clip [default: 0]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_time, allow_negative_numbers = true)]
+    time: Option<f64>,
 }
 
 /// The `--set` flag.
@@ -44,7 +45,15 @@ pub struct SceneOptions {
 impl TimeOption {
     /// The flag's name, and whether it is given.
     pub fn given(&self) -> (&'static str, bool) {
-        ("--time", self.time != 0.0)
+        ("--time", self.seconds() != 0.0)
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.time.unwrap_or(0.0)
+    }
+
+    pub fn first_pose(&self) -> FirstPose {
+        if self.time.is_some() { FirstPose::Playing } else { FirstPose::Rest }
     }
 }
 

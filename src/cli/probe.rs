@@ -38,8 +38,12 @@ pub fn run(Arguments { input, x, y, json, options, frame }: &Arguments) -> Resul
     }
     let size = options.size()?.unwrap_or(DEFAULT_SIZE);
     let pixel = check_pixel(*x, *y, size)?;
-    let opened = super::opening::built_with_all_models(input, &options.scene.overrides)?;
-    let frame = opened.still(aspect(size), options.time.time);
+    let opened = super::opening::built_with_all_models(
+        input,
+        options.time.first_pose(),
+        &options.scene.overrides,
+    )?;
+    let frame = opened.still(aspect(size), options.time.seconds());
     let (reading, checked) = Headless::run(|gl| {
         let mut renderer = Renderer::new(gl)?;
         Ok((

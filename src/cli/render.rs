@@ -12,6 +12,8 @@ use super::progress;
 use super::traces::{self, FrameOption};
 use crate::explain::check::check_shows;
 use crate::formats::files::has_extension;
+use crate::formats::image::StillFormat;
+use crate::formats::model::FirstPose;
 use crate::formats::shader::has_shader_extension;
 use crate::frame::{Frame, RenderScene};
 use crate::gl::Headless;
@@ -19,7 +21,7 @@ use crate::output::{Animation, Container, Loop, MAX_FRAMES, MAX_RATE, Motion, Sh
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::render::{self, Renderer};
-use crate::scene::{Camera, find_named};
+use crate::scene::{Camera, Scene, find_named};
 use crate::text::tr;
 
 /// The arguments of `shapelight render`.
@@ -30,7 +32,7 @@ pub struct Arguments {
     /// Further shaders, such as the vertex shader of a fragment shader, or shaders for a model
     #[arg(value_name = "SHADER", value_parser = PathBufValueParser::new().try_map(super::opening::shader_path))]
     shaders: Vec<PathBuf>,
-    /// The file to write: .png, or .gif or .apng for an animation
+    /// The file to write: .png, .jpg or .webp, or for an animation .gif, .apng, .mp4 or .webm
     #[arg(short, long, value_name = "OUT.png", value_parser = PathBufValueParser::new().try_map(output_path))]
     output: PathBuf,
     #[command(flatten)]
@@ -54,10 +56,10 @@ pub struct Arguments {
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Animation (OUT.png becomes OUT-0000.png, OUT-0001.png, …)")]
 struct AnimationFlags {
-    /// What moves [default: the spin, if the scene has any]
+    /// What moves [default: the scene, if anything in it moves]
     #[arg(long, value_name = "MOTION", ignore_case = true)]
     animate: Option<Motion>,
-    /// The frames of one whole loop [default: its length times the rate, up to 10 seconds]
+    /// The frames of one whole loop [default: its length times the rate, and for spins up to 10 seconds]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_FRAMES)))]
     frames: Option<u32>,
     /// Frames a second [default: 25]
@@ -69,7 +71,9 @@ struct AnimationFlags {
 }
 
 fn output_path(path: PathBuf) -> Result<PathBuf, &'static str> {
-    Container::of(&path).map(|_| path).ok_or("the name must end in .png, .gif or .apng")
+    Container::of(&path)
+        .map(|_| path)
+        .ok_or("the name must end in .png, .jpg, .webp, .gif, .apng, .mp4 or .webm")
 }
 
 fn parse_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
@@ -83,11 +87,12 @@ fn parse_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { input, shaders, output, options, .. } = arguments;
+    let is_still = StillFormat::of(output).is_some() && arguments.animation.is_none();
     let scene_flags = [
         ("a shader", !shaders.is_empty()),
         ("--camera", arguments.camera.is_some()),
         ("--transparent", arguments.transparent),
-        ("animation", arguments.animation.is_some() || !has_extension(output, "png")),
+        ("animation", !is_still),
     ];
     if let Some(worker) =
         arguments.frame.open(input, &[&options.given()[..], &scene_flags].concat())?
@@ -97,32 +102,42 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     traces::refuse_flags(&[("--fix", arguments.fix)], "this input, which is no trace");
     super::heap::reuse_freed_memory(!has_extension(input.as_ref(), "stl"));
     let size = options.size()?.unwrap_or(super::options::DEFAULT_SIZE);
+    let flags = arguments.animation.clone().unwrap_or_default();
+    let plays = !is_still && flags.animate != Some(Motion::Turntable);
+    let pose = if plays { FirstPose::Playing } else { options.time.first_pose() };
     let opened = Headless::prepared_during(|| {
-        super::opening::built_with_shaders(input, shaders, &options.scene.overrides)
+        super::opening::built_with_shaders(input, pose, shaders, &options.scene.overrides)
     })?
     .without_placeholders()?;
-    let camera = match arguments.camera.as_deref() {
-        None => opened.render_scene.camera(&opened.scene, render::aspect(size)),
-        Some("frame") => opened.render_scene.framing(render::aspect(size)),
-        Some(name) => find_camera(&opened.render_scene, name, options.time.time)?,
+    let (render_scene, time) = (&opened.render_scene, options.time.seconds());
+    let model_camera = arguments.camera.as_deref().filter(|name| *name != "frame");
+    let camera = match model_camera {
+        Some(name) => find_camera(render_scene, &opened.scene, name, time)?,
+        None if arguments.camera.is_some() => render_scene.framing(render::aspect(size)),
+        None => render_scene.camera(&opened.scene, time, render::aspect(size)),
     };
-    let still = Frame::still(opened.render_scene.clone(), camera, options.time.time);
+    let still = Frame::still(render_scene, camera, time);
     let shot = Shot { frame: Frame { is_transparent: arguments.transparent, ..still }, size };
 
     let policy = opened.overwrite_policy();
-    let can_be_still = Container::of(output) == Some(Container::NumberedPngs);
-    let notices = match arguments.animation.clone().or((!can_be_still).then(Default::default)) {
-        None => shot.save(output, &policy, &Progress::default())?,
-        Some(AnimationFlags { animate, frames, fps, range }) => {
-            let motion = Loop::new(animate, &opened.render_scene)?;
-            let rate = fps.unwrap_or(Animation::DEFAULT_RATE);
-            let animation = Animation::new(motion, frames, rate, range, output)?;
-            progress::shown(|progress| animation.save(&shot, &policy, progress))?
+    let notices = if is_still {
+        shot.save(output, &policy, &Progress::default())?
+    } else {
+        let AnimationFlags { animate, frames, fps, range } = flags;
+        let mut motion = Loop::new(animate, render_scene)?;
+        if arguments.camera.is_some() {
+            let (render_scene, scene) = (render_scene.clone(), opened.scene.clone());
+            let name = model_camera.map(String::from);
+            motion = motion
+                .seen_by(move |time| find_camera(&render_scene, &scene, name.as_ref()?, time).ok());
         }
+        let rate = fps.unwrap_or(Animation::DEFAULT_RATE);
+        let animation = Animation::new(motion, frames, rate, range, output)?;
+        progress::shown(|progress| animation.save(&shot, &policy, progress))?
     };
     notices.iter().for_each(|notice| notice.print("warning"));
     // A shader on its own has only the scene that we have guessed, so a black picture is explained.
-    if has_shader_extension(input.as_ref()) && arguments.animation.is_none() && can_be_still {
+    if has_shader_extension(input.as_ref()) && is_still {
         let findings = Headless::run(|gl| {
             check_shows(&opened.scene, &shot.frame, size, &mut Renderer::new(gl)?)
         })?;
@@ -133,8 +148,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn find_camera(render_scene: &RenderScene, wanted: &str, time: f64) -> Result<Camera> {
-    let cameras = render_scene.model_cameras(time);
+fn find_camera(
+    render_scene: &RenderScene,
+    scene: &Scene,
+    wanted: &str,
+    time: f64,
+) -> Result<Camera> {
+    let cameras = render_scene.model_cameras(scene, time);
     let names = Vec::from_iter(cameras.iter().map(|(name, _)| (!name.is_empty()).then_some(*name)));
     let index = find_named("camera", wanted, &names).map_err(|mut problem| {
         let framing = tr!("`--camera frame` shows all.");

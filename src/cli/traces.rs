@@ -9,7 +9,7 @@ use clap::value_parser;
 
 use super::printing::{print_json, print_lines};
 use crate::capture::{DEFAULT_FRAMES, Finding, Launch, Recording, Worker};
-use crate::formats::image::write_png;
+use crate::formats::image::StillFormat;
 use crate::formats::input::has_trace_extension;
 use crate::formats::writing::OverwritePolicy;
 use crate::problem::Result;
@@ -128,5 +128,6 @@ pub fn probe(mut worker: Worker, x: i64, y: i64, is_json: bool) -> Result<()> {
 pub fn render(mut worker: Worker, input: &OsStr, output: &Path, is_cured: bool) -> Result<()> {
     let picture = Arc::unwrap_or_clone(worker.picture(is_cured, &Progress::default())?);
     let picture = image::DynamicImage::from(picture).into_rgb8().into();
-    OverwritePolicy::default().protecting([input]).write(output, |out| write_png(&picture, out))
+    let format = StillFormat::of(output).unwrap_or(StillFormat::Png);
+    OverwritePolicy::default().protecting([input]).write(output, |out| format.write(&picture, out))
 }

@@ -25,6 +25,7 @@ impl Object {
                 model::PARAMS.iter().for_each(|key| self.settings.unset(key));
                 self.material.unset(&model::FROM_FILE);
                 self.parts.clear();
+                self.nodes.clear();
                 Shape::typical(shapes::TYPE.typed(&kind))
             }
             (None, _) => return Ok(()),

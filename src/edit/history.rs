@@ -15,7 +15,7 @@ const MAX_COST: usize = 25_000_000;
 #[derive(Clone)]
 pub struct Snapshot<V> {
     pub scene: Arc<Scene>,
-    pub selection: Option<Id>,
+    pub selection: Vec<Id>,
     /// The camera state, stored only by a step that changed the camera.
     pub viewpoint: Option<V>,
 }
@@ -51,7 +51,8 @@ impl<V: Clone> History<V> {
         self.done.push_front(Step { name, snapshot: before });
         let mut cost = 0;
         self.done.retain(|step| {
-            cost += SNAPSHOT_COST + step.snapshot.scene.objects.len();
+            cost +=
+                SNAPSHOT_COST + step.snapshot.scene.objects.len() + step.snapshot.selection.len();
             cost <= MAX_COST
         });
     }

@@ -6,23 +6,30 @@ use std::sync::Arc;
 use crate::scene::{Id, Scene};
 
 impl Scene {
-    /// Gives each object and light the id of its counterpart in `old`.
+    /// Gives each object, light and track the id of its counterpart in `old`.
     pub fn take_ids_of(&mut self, old: &Self) {
         let [before, after] = [old, self].map(|scene| {
-            Vec::from_iter(scene.objects.iter().map(|object| (object.name(), object.id)))
+            let objects = scene.objects.iter().map(|object| (object.name(), object.id));
+            let lights = scene.lights().iter().map(|light| (light.name(), light.id));
+            [Vec::from_iter(objects), Vec::from_iter(lights)]
         });
-        let ids = matched(&before, &after);
-        self.objects.iter_mut().zip(ids).for_each(|(object, id)| Arc::make_mut(object).id = id);
-
-        let [before, after] = [old, self].map(|scene| {
-            Vec::from_iter(scene.lights().iter().map(|light| (light.name(), light.id)))
-        });
-        let ids = matched(&before, &after);
-        self.lights
-            .iter_mut()
-            .flatten()
-            .zip(ids)
-            .for_each(|(light, id)| Arc::make_mut(light).id = id);
+        let pairs = before
+            .iter()
+            .zip(&after)
+            .flat_map(|(old, new)| new.iter().map(|(_, id)| *id).zip(matched(old, new)));
+        let ids = HashMap::<_, _>::from_iter(pairs);
+        for object in self.objects.iter_mut().map(Arc::make_mut) {
+            object.id = ids[&object.id];
+            object.parent = object.parent.map(|parent| ids[&parent]);
+        }
+        for light in self.lights.iter_mut().flatten().map(Arc::make_mut) {
+            light.id = ids[&light.id];
+            light.parent = light.parent.map(|parent| ids[&parent]);
+        }
+        for track in self.tracks.iter_mut().map(Arc::make_mut) {
+            track.target = track.target.of(track.target.owner().map(|owner| ids[&owner]));
+            track.id = old.track(&track.target).map_or(track.id, |known| known.id);
+        }
     }
 }
 

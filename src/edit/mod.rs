@@ -4,27 +4,19 @@ mod arrange;
 mod form;
 mod history;
 mod identity;
+mod keyframes;
 mod material;
+mod parents;
 mod shaders;
 
 use std::sync::Arc;
 
 pub use history::{History, HistoryDirection, Snapshot};
 
-use crate::param::{AnyParam, KeyProblem, Name, Param, ParamType, Settings, Value};
+use crate::param::{AnyParam, KeyProblem, Param, ParamType, Settings, Value};
 use crate::problem::Result;
+pub use crate::scene::Table;
 use crate::scene::{Id, Light, Object, Scene, light, object};
-
-/// One table of a scene. The camera is not among them: it belongs to the view.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Table {
-    Render,
-    Object(Id),
-    Shape(Id),
-    /// The material of one part, or with `None` of the whole object.
-    Material(Id, Option<Name>),
-    Light(Id),
-}
 
 /// A change to one key of a scene, which [`Scene::apply`] makes.
 #[derive(Clone)]
@@ -111,7 +103,7 @@ impl Scene {
         self.objects.iter_mut().find(|object| object.id == id).map(Arc::make_mut)
     }
 
-    fn light_mut(&mut self, id: Id) -> Option<&mut Light> {
+    pub fn light_mut(&mut self, id: Id) -> Option<&mut Light> {
         self.lights.iter_mut().flatten().find(|light| light.id == id).map(Arc::make_mut)
     }
 }

@@ -16,7 +16,7 @@ impl Scene {
     pub fn take_shader_files(&mut self, paths: &[PathBuf]) -> Result<()> {
         // The files are read once for all objects that currently use the same shader set.
         let mut successors = HashMap::new();
-        for object in &mut self.objects {
+        for object in self.objects.iter_mut().filter(|object| !object.is_group()) {
             let set = match successors
                 .entry(ShaderSet::in_use(&object.material_of(None)).unwrap_or_default())
             {

@@ -3,7 +3,7 @@
 
 use super::commands::Command;
 use super::dock;
-use super::document::{DraftPolicy, Navigator, OpenRequest, arranging, render_keys};
+use super::document::{DraftPolicy, Navigator, OpenRequest, render_keys};
 use super::field::{Address, Field, FieldInput};
 use super::jobs::{Jobs, Waker};
 use super::message::{Input, Message};
@@ -146,6 +146,7 @@ fn step(
     let sheet_count = workspace.modals.count();
     let outcome = action(workspace);
     workspace.notices.report_failure(outcome);
+    workspace.document.set_time(workspace.viewport.time());
     if is_frequent && !before.is_edited(workspace) {
         return;
     }
@@ -187,7 +188,7 @@ fn follow_document(workspace: &mut Workspace, is_edited: bool, has_new_sheet: bo
     notices.expire_news(is_edited);
     document.set_read_only(opener.is_running() || workspace.session.capture.is_some());
     viewport.follow(document, modals.is_open());
-    inspector.follow(document, is_edited);
+    inspector.follow(document, is_edited, viewport.playback().is_playing);
     if is_edited && inspector.is_dragging() {
         viewport.note_motion();
     }
@@ -200,6 +201,7 @@ fn follow_document(workspace: &mut Workspace, is_edited: bool, has_new_sheet: bo
     });
     recovery.update(document, workspace.session.shaders.unsaved(), notices);
     workspace.session.checker.follow(document, viewport);
+    workspace.session.list.follow(document);
 }
 
 /// Takes in what the workers have finished.
@@ -272,10 +274,10 @@ fn handle(workspace: &mut Workspace, input: Input, hit: Option<Hit>) -> Result<(
         }
         Input::StopFlying => document.camera_mut().navigator_mut().stop(),
 
-        Input::Select(id) => document.select(id),
-        Input::Rename(id, name) => arranging::rename(document, id, &name)?,
-        Input::ToggleHidden(id) => arranging::toggle_hidden(document, id)?,
-        Input::MoveToRow(id, row) => arranging::move_to_row(document, id, row)?,
+        Input::List(input) => session.list.handle(input, document)?,
+        Input::Timeline(input) => {
+            session.timeline.handle(input, document, viewport.playback_mut())?
+        }
 
         Input::Field(field, input) => handle_field(workspace, *field, input)?,
         Input::BeginGesture => document.begin_gesture(),

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::capture::{CaptureSession, CaptureView};
 use super::capture_actions;
 use super::dock;
-use super::document::{Document, arranging, materials, render_keys};
+use super::document::{Document, arranging, materials, placement, render_keys};
 use super::lifecycle;
 use super::modal::Purpose;
 use super::viewport::{Overlay, Tool};
@@ -13,8 +13,10 @@ use super::workspace::{DockTab, Intent, Workspace};
 use crate::edit::HistoryDirection;
 use crate::param::{Param, Settings};
 use crate::problem::Result;
-use crate::scene::Id;
-use crate::scene::debug_settings::{EDGES, NORMAL_ARROWS, UV_LAYOUT, VERTEX_NUMBERS};
+use crate::scene::debug_settings::{
+    CAPTIONS, EDGES, NAMES, NORMAL_ARROWS, SKELETON, UV_LAYOUT, VERTEX_NUMBERS,
+};
+use crate::scene::object::PIN;
 use crate::scene::render::WIREFRAME;
 
 /// A command that takes no argument. `qml/menus/Commands.qml` gives each its title and shortcut.
@@ -36,6 +38,11 @@ pub enum Command {
     Hide,
     Raise,
     Lower,
+    Group,
+    Ungroup,
+    AddGroup,
+    DropToFloor,
+    Isolate,
     EditShader,
     DefaultLights,
     Escape,
@@ -68,6 +75,16 @@ pub enum Command {
     Lamps,
     Play,
     Rewind,
+    NextFrame,
+    PreviousFrame,
+    NextKeyframe,
+    PreviousKeyframe,
+    DeleteKeyframe,
+    PinProbe,
+    Skeleton,
+    Names,
+    Captions,
+    Present,
     RunProgram,
     RunAgain,
     OpenMesh,
@@ -91,7 +108,10 @@ enum Action {
     ShowCapture(CaptureView),
     Run(fn(&mut Workspace)),
     Edit(fn(&mut Document) -> Result<()>),
-    EditSelection(fn(&mut Document, Id) -> Result<()>),
+    EditSelection(fn(&mut Document) -> Result<()>),
+    Try(fn(&mut Workspace) -> Result<()>),
+    StepFrames(f64),
+    GoToKeyframe { is_forward: bool },
 }
 
 impl Command {
@@ -111,9 +131,16 @@ impl Command {
             Self::Redo => Step(HistoryDirection::Forward),
             Self::Duplicate => EditSelection(arranging::duplicate),
             Self::Delete => EditSelection(arranging::delete),
-            Self::Hide => EditSelection(arranging::toggle_hidden),
-            Self::Raise => EditSelection(|document, id| arranging::shift_in_list(document, id, -1)),
-            Self::Lower => EditSelection(|document, id| arranging::shift_in_list(document, id, 1)),
+            Self::Hide => EditSelection(arranging::toggle_selection_hidden),
+            Self::Raise => EditSelection(|document| arranging::shift_in_list(document, true)),
+            Self::Lower => EditSelection(|document| arranging::shift_in_list(document, false)),
+            Self::Group => EditSelection(arranging::group),
+            Self::Ungroup => EditSelection(arranging::ungroup),
+            Self::AddGroup => Edit(arranging::add_group),
+            Self::DropToFloor => EditSelection(placement::drop_to_floor),
+            Self::Isolate => {
+                Run(|workspace| workspace.viewport.toggle_isolation(&workspace.document))
+            }
             Self::EditShader => Run(edit_shader),
             Self::DefaultLights => Edit(arranging::restore_default_lights),
             Self::Escape => Run(escape),
@@ -148,6 +175,20 @@ impl Command {
             Self::Lamps => ToggleOverlay(Overlay::Lamps),
             Self::Play => Run(|workspace| workspace.viewport.playback_mut().is_playing ^= true),
             Self::Rewind => Run(|workspace| workspace.viewport.playback_mut().time = 0.0),
+            Self::NextFrame => StepFrames(1.0),
+            Self::PreviousFrame => StepFrames(-1.0),
+            Self::NextKeyframe => GoToKeyframe { is_forward: true },
+            Self::PreviousKeyframe => GoToKeyframe { is_forward: false },
+            Self::DeleteKeyframe => Try(|Workspace { document, session, viewport, .. }| {
+                session.timeline.delete_keyframe(document, viewport.playback())
+            }),
+            Self::PinProbe => {
+                Try(|workspace| workspace.viewport.toggle_pin(&mut workspace.document))
+            }
+            Self::Skeleton => ToggleRenderKey(&SKELETON),
+            Self::Names => ToggleRenderKey(&NAMES),
+            Self::Captions => ToggleRenderKey(&CAPTIONS),
+            Self::Present => Run(|workspace| workspace.viewport.is_presenting ^= true),
             Self::RunProgram => OpenForm(Purpose::Run),
             Self::RunAgain => Run(lifecycle::run_again),
             Self::OpenMesh => OpenForm(Purpose::MeshScene),
@@ -181,18 +222,21 @@ impl Command {
             Action::ChooseTool(Tool::Probe) if shown_tab != Some(DockTab::Shader) => {
                 dock::show(DockTab::Probe, workspace)
             }
-            Action::ChooseTool(tool) => viewport.set_tool(tool),
+            Action::ChooseTool(tool) => {
+                viewport.set_tool(tool);
+                document.set_selection(document.selected().made_explicit());
+            }
             Action::ToggleOverlay(overlay) => viewport.set_shown(overlay, !viewport.shows(overlay)),
             Action::ToggleRenderKey(key) => {
                 render_keys::set(document, key, !document.scene().render.get(key))?;
             }
             Action::LookFrom(side) => document.camera_mut().navigator_mut().look_from(side),
             Action::Run(action) => action(workspace),
-            Action::Edit(edit) => edit(document)?,
-            Action::EditSelection(edit) => {
-                if let Some(id) = document.selection() {
-                    edit(document, id)?;
-                }
+            Action::Try(action) => action(workspace)?,
+            Action::Edit(edit) | Action::EditSelection(edit) => edit(document)?,
+            Action::StepFrames(steps) => viewport.playback_mut().step(steps),
+            Action::GoToKeyframe { is_forward } => {
+                session.timeline.go_to_keyframe(is_forward, document, viewport.playback_mut())
             }
         }
         Ok(())
@@ -227,14 +271,42 @@ impl Command {
                     && document.built().is_some_and(|built| !built.is_draft)
             }
             (_, Action::Step(direction)) => document.next_step(direction).is_some(),
-            (_, Action::EditSelection(_)) => has_selection,
+            (Self::Ungroup, _) => has_selection && !arranging::selected_groups(document).is_empty(),
+            (Self::DropToFloor, _) => {
+                has_selection
+                    && document.selected_object().is_some()
+                    && document.selected().node().is_none()
+            }
+            (Self::Delete | Self::Hide, _) => has_selection,
+            // A node belongs to its model's file.
+            (_, Action::EditSelection(_)) => has_selection && document.selected().node().is_none(),
+            (Self::Isolate, _) => {
+                workspace.viewport.isolated().is_some()
+                    || document
+                        .selected_object()
+                        .is_some_and(|object| document.scene().is_shown(object.id))
+            }
+            (Self::DeleteKeyframe, _) => {
+                let selected = workspace
+                    .session
+                    .timeline
+                    .selected_keyframe(document, workspace.viewport.playback());
+                selected.is_some() && !document.is_in_gesture()
+            }
+            (Self::PinProbe, _) => {
+                workspace.viewport.probe().pinnable_point(document).is_some() || has_pins(document)
+            }
+            (_, Action::StepFrames(_)) => document.is_animated() && !document.is_in_gesture(),
+            (_, Action::GoToKeyframe { .. }) => {
+                !document.scene().tracks.is_empty() && !document.is_in_gesture()
+            }
             (Self::EditShader, _) => {
                 let material = shown_material(workspace);
                 has_selection && material.is_some_and(|material| materials::is_editable(&material))
             }
             (Self::ClearRecent, _) => !workspace.preferences.get().recent.is_empty(),
             (Self::DefaultLights, _) => document.scene().lights.as_ref().is_some_and(Vec::is_empty),
-            (Self::Split, _) => render_keys::has_mistakes(document.scene()),
+            (Self::Split | Self::Captions, _) => render_keys::has_mistakes(document.scene()),
             (Self::Play | Self::Rewind, _) => document.is_animated(),
             _ => true,
         }
@@ -252,7 +324,9 @@ impl Command {
             (Export | CopyCode | OpenMesh, _) => has_draws && !workspace.exporter.is_running(),
             (NextDraw | PreviousDraw, _) => has_draws,
             (ClearRecent, _) => !workspace.preferences.get().recent.is_empty(),
-            (New | RunProgram | RunAgain | Escape | FrameSelection | ResetCamera, _) => true,
+            (New | RunProgram | RunAgain | Escape | FrameSelection | ResetCamera | Present, _) => {
+                true
+            }
             _ => matches!(self, Probe | Findings | ShaderEditor | VertexTable),
         }
     }
@@ -268,8 +342,11 @@ impl Command {
             (Self::VertexTable, _) => dock::is_open(DockTab::Vertices, workspace),
             (_, Action::ToggleOverlay(overlay)) => viewport.shows(overlay),
             (_, Action::ToggleRenderKey(key)) => document.scene().render.get(key),
-            (Self::Hide, _) => {
-                document.selection().is_some_and(|id| document.scene().is_hidden(id))
+            (Self::Hide, _) => arranging::is_selection_hidden(document),
+            (Self::Isolate, _) => viewport.isolated().is_some(),
+            (Self::Present, _) => viewport.is_presenting,
+            (Self::PinProbe, _) => {
+                viewport.probe().pinnable_point(document).is_none() && has_pins(document)
             }
             (Self::Findings, _) => workspace.session.checker.is_card_open(),
             (Self::ShaderEditor, _) => workspace.session.shaders.is_open(),
@@ -280,11 +357,19 @@ impl Command {
     }
 }
 
+fn has_pins(document: &Document) -> bool {
+    document.posed().objects.iter().any(|object| object.settings.has(&PIN))
+}
+
 /// The complete material that the sidebar shows, if an object is selected.
 fn shown_material(workspace: &Workspace) -> Option<Settings> {
     let document = &workspace.document;
     let part = workspace.inspector.part(document);
-    Some(materials::complete_material(document, document.selected_object()?, part.as_deref()))
+    Some(materials::complete_material(
+        document,
+        document.selected_object().filter(|object| !object.is_group())?,
+        part.as_deref(),
+    ))
 }
 
 /// Opens the material's shader files, or else asks where to write the material as shaders.
@@ -304,7 +389,9 @@ fn frame_selection(workspace: &mut Workspace) {
     if let Some(capture) = &mut workspace.session.capture {
         return capture.frame(false, document, workspace.viewport.aspect());
     }
-    let selected = document.selection().and_then(|id| document.bounds_of(id));
+    let selected = document
+        .posed_render_scene()
+        .and_then(|posed| posed.bounds_of(document.selected().members()));
     let bounds = selected.unwrap_or(document.bounds());
     document.camera_mut().navigator_mut().frame(bounds, workspace.viewport.aspect());
 }
@@ -316,8 +403,7 @@ fn reset_camera(Workspace { document, session, viewport, .. }: &mut Workspace) {
     }
 }
 
-/// Handles Esc: cancels the drag, or else closes the message, or ends a recording, or closes the probe
-/// or the findings, or else deselects.
+/// Handles Esc, which ends the first of these that is going on.
 fn escape(workspace: &mut Workspace) {
     if workspace.document.is_in_gesture() {
         workspace.document.cancel_gesture();
@@ -325,10 +411,14 @@ fn escape(workspace: &mut Workspace) {
         workspace.notices.dismiss();
     } else if workspace.opener.is_recording() {
         workspace.opener.cancel();
+    } else if workspace.viewport.is_presenting {
+        workspace.viewport.is_presenting = false;
     } else if workspace.viewport.probe().is_open() {
         workspace.viewport.close_probe();
     } else if workspace.session.checker.is_card_open() {
         workspace.session.checker.set_card_open(false);
+    } else if workspace.viewport.isolated().is_some() {
+        workspace.viewport.toggle_isolation(&workspace.document);
     } else if let Some(capture) = &mut workspace.session.capture {
         capture.select(None);
     } else {

@@ -1,6 +1,7 @@
 //! The menus whose entries come from a list: shapes, lights, examples, views and so on.
 
 use super::document::arranging::{self, NewLight};
+use super::document::placement::{self, Alignment, Distribution};
 use super::document::{OpenRequest, render_keys};
 use super::lifecycle;
 use super::preferences::{SYSTEM, THEMES};
@@ -11,11 +12,12 @@ use crate::param::{Choice, Choices};
 use crate::problem::Result;
 use crate::scene::debug_settings::{MISTAKES, VIEW};
 use crate::scene::mistake::Mistake;
+use crate::scene::track::Interpolation;
 use crate::shapes;
 use crate::text::{LANGUAGES, tr};
 
 const SPEEDS: [f64; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
-pub const EXAMPLES: [Choice; 9] = [
+pub const EXAMPLES: [Choice; 11] = [
     Choice::new("earth", "Earth"),
     Choice::new("can", "Can"),
     Choice::new("shapes", "Shapes"),
@@ -25,6 +27,8 @@ pub const EXAMPLES: [Choice; 9] = [
     Choice::new("product-shot", "Product Shot"),
     Choice::new("cube", "Tutorial Cube"),
     Choice::new("shading", "Gouraud, Phong, PBR"),
+    Choice::new("circling-lamp", "Circling Lamp"),
+    Choice::new("sun-earth-moon", "Sun, Earth and Moon"),
 ];
 pub const SHADER_EXAMPLES: [Choice; 12] = [
     Choice::new("shader-color", "Colour"),
@@ -51,6 +55,10 @@ pub enum MenuList {
     /// Lights to add where the context menu was opened.
     AddLightAtPointer,
     ChangeShape,
+    Alignments,
+    Distributions,
+    /// The interpolations of the timeline's active track.
+    Interpolations,
     Examples,
     ShaderExamples,
     /// The examples of mistakes.
@@ -78,6 +86,9 @@ impl MenuList {
                 choices(shapes::TYPE.choices())
             }
             Self::AddLight | Self::AddLightAtPointer => choices(NewLight::CHOICES),
+            Self::Alignments => choices(Alignment::CHOICES),
+            Self::Distributions => choices(Distribution::CHOICES),
+            Self::Interpolations => choices(Interpolation::CHOICES),
             Self::Examples => choices(&EXAMPLES),
             Self::ShaderExamples => choices(&SHADER_EXAMPLES),
             Self::Views => choices(VIEW.choices()),
@@ -107,6 +118,13 @@ impl MenuList {
                 render.get(&MISTAKES).iter().map(|mistake| mistake.word().into()).collect()
             }
             Self::Speeds => vec![workspace.viewport.playback().speed.to_string()],
+            Self::Interpolations => Vec::from_iter(
+                workspace
+                    .session
+                    .timeline
+                    .interpolation(&workspace.document)
+                    .map(|own| own.word().into()),
+            ),
             Self::Themes => vec![preferences.theme.clone()],
             Self::Languages => vec![preferences.language.clone()],
             _ => Vec::new(),
@@ -134,6 +152,12 @@ impl MenuList {
                 }
             }
             Self::ChangeShape => arranging::change_shape(document, shapes::TYPE.parse(word)?)?,
+            Self::Alignments => Alignment::from_word(word)
+                .map_or(Ok(()), |alignment| placement::align(document, alignment))?,
+            Self::Distributions => Distribution::from_word(word)
+                .map_or(Ok(()), |along| placement::distribute(document, along))?,
+            Self::Interpolations => Interpolation::from_word(word)
+                .map_or(Ok(()), |chosen| session.timeline.set_interpolation(chosen, document))?,
             Self::Examples | Self::ShaderExamples | Self::Lessons => {
                 lifecycle::request(
                     workspace,

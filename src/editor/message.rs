@@ -10,12 +10,13 @@ use super::commands::Command;
 use super::document::{Fly, OpenRequest};
 use super::field::{Field, FieldInput};
 use super::menus::MenuList;
+use super::scene_list::ListInput;
+use super::timeline::TimelineInput;
 use super::viewport::{Modifiers, PointerEvent};
 use super::workspace::DockTab;
 use crate::explain::Line;
 use crate::problem::Result;
 use crate::render::Report;
-use crate::scene::Id;
 
 /// An event from the window, the render thread or a worker.
 pub enum Message {
@@ -68,10 +69,8 @@ pub enum Input {
     },
     StopFlying,
 
-    Select(Option<Id>),
-    Rename(Id, String),
-    ToggleHidden(Id),
-    MoveToRow(Id, usize),
+    List(ListInput),
+    Timeline(TimelineInput),
 
     /// Input to a row of the sidebar or the form, as the window last showed that row.
     Field(Box<Field>, FieldInput),
@@ -137,7 +136,10 @@ impl Input {
     pub(super) fn is_frequent(&self) -> bool {
         matches!(
             self,
-            Self::Pointer(PointerEvent::Move(..)) | Self::Wheel { .. } | Self::Pinch { .. }
+            Self::Pointer(PointerEvent::Move(..))
+                | Self::Wheel { .. }
+                | Self::Pinch { .. }
+                | Self::Timeline(TimelineInput::Drag(_))
         )
     }
 }

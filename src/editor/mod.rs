@@ -30,6 +30,7 @@ pub mod status;
 mod system;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod viewport;
 mod workspace;
 
@@ -38,14 +39,15 @@ pub use cards::Card;
 pub use commands::Command;
 pub use document::{Fly, OpenRequest};
 pub use explaining::Compared;
-pub use field::{Control, Field, FieldInput};
+pub use field::{Control, Field, FieldInput, KeyframeState};
 pub use filters::FileKind;
 pub use menus::MenuList;
 pub use message::{Input, Message};
 pub use notices::ClipboardContent;
 pub use refresh::Views;
-pub use scene_list::ListRow;
+pub use scene_list::{DropPlace, ListInput, ListRow, RowKey};
 pub use system::SystemAccess;
+pub use timeline::{TimelineInput, TrackRow};
 pub use viewport::{Button, Modifiers, PointerEvent};
 pub use workspace::DockTab;
 pub use workspace::Workspace;

@@ -21,6 +21,9 @@ bitflags::bitflags! {
         const CARDS = 1 << 6;
         const SHEETS = 1 << 7;
         const TITLE = 1 << 8;
+        /// The time on the timeline.
+        const CLOCK = 1 << 9;
+        const TRACKS = 1 << 10;
     }
 }
 
@@ -64,7 +67,16 @@ impl Stamp {
             // Which findings count depends on both.
             views |= Views::FRAME | Views::STATUS;
             views.set(Views::READOUT, has_camera_moved);
-            views.set(Views::SIDEBAR, workspace.inspector.shows_camera(&workspace.document));
+            views.set(
+                Views::CLOCK,
+                now.time != self.time && workspace.viewport.playback().length().is_some(),
+            );
+            let has_new_values =
+                now.time != self.time && workspace.inspector.shows_tracks(&workspace.document);
+            views.set(
+                Views::SIDEBAR,
+                has_new_values || workspace.inspector.shows_camera(&workspace.document),
+            );
             views.set(Views::CARDS, has_live_card(workspace));
         }
         if now.notice_count != self.notice_count {
@@ -83,7 +95,7 @@ impl Stamp {
 /// The views that the report of a frame makes stale: its statistics, its warnings and the probe.
 pub fn views_of_report(workspace: &Workspace) -> Views {
     if workspace.viewport.probe().is_open() {
-        Views::STATUS | Views::CARDS | Views::FRAME
+        Views::STATUS | Views::CARDS | Views::FRAME | Views::MENUS
     } else if workspace.session.shaders.is_open() {
         Views::STATUS | Views::CARDS
     } else {

@@ -13,8 +13,10 @@ use super::jobs::{JobStatus, Jobs};
 use super::modal::{FormContext, Modals};
 use super::notices::Notices;
 use super::preferences::PreferenceStore;
+use super::scene_list::SceneList;
 use super::shader_editor::ShaderEditor;
 use super::system::SystemAccess;
+use super::timeline::Timeline;
 use super::viewport::Viewport;
 use crate::formats::scene::Override;
 use crate::render::PictureView;
@@ -61,6 +63,8 @@ pub struct DocumentSession {
     pub checker: Checker,
     pub comparer: Comparer,
     pub shaders: ShaderEditor,
+    pub list: SceneList,
+    pub timeline: Timeline,
     /// The program that is shown in place of the document, which is empty then.
     pub capture: Option<CaptureSession>,
     /// The mistakes whose lesson card was closed.
@@ -83,6 +87,8 @@ impl DocumentSession {
             checker: Checker::new(jobs.clone()),
             comparer: Comparer::new(jobs.clone()),
             shaders: ShaderEditor::new(jobs.clone()),
+            list: SceneList::default(),
+            timeline: Timeline::default(),
             capture: None,
             dismissed_lessons: Vec::new(),
         }

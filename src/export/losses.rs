@@ -1,5 +1,9 @@
 //! What a scene has and a format cannot hold.
 
+use std::collections::HashSet;
+
+use crate::formats::model::rig::Clip;
+use crate::scene::Track;
 use glam::Vec3;
 
 use super::{Export, Format};
@@ -28,6 +32,22 @@ impl Export<'_> {
             .into_iter()
             .chain(printing_problems)
             .collect()
+    }
+
+    /// The tracks of what is exported.
+    fn tracks(&self) -> impl Iterator<Item = &Track> {
+        let ids = HashSet::<_>::from_iter(self.items.iter().map(|item| item.object.id));
+        let is_exported = move |track: &&Track| {
+            self.camera.is_some() || track.target.owner().is_some_and(|id| ids.contains(&id))
+        };
+        self.scene.tracks.iter().map(AsRef::as_ref).filter(is_exported)
+    }
+
+    /// The clips of the exported models.
+    fn clips(&self) -> impl Iterator<Item = &Clip> {
+        let objects = self.items.chunk_by(|a, b| a.object.id == b.object.id);
+        let models = objects.filter_map(|items| self.render_scene.models.get(&items[0].object.id));
+        models.flat_map(|loaded| &loaded.model.rig.clips)
     }
 
     fn lost_features(&self, format: Format) -> Option<Problem> {
@@ -181,13 +201,27 @@ impl Export<'_> {
                 self.camera.is_some()
                     && self
                         .render_scene
-                        .model_cameras(0.0)
+                        .model_cameras(self.scene, self.render_scene.time)
                         .iter()
                         .any(|(_, camera)| Some(Camera::new(camera)) != self.camera),
                 tr!("a model's other cameras"),
             ),
             (!is_gltf && self.has_own_camera, tr!("the camera")),
-            (any_item(|item| item.object.transform().spins()), tr!("spin")),
+            (!is_gltf && any_item(|item| item.object.transform().spins()), tr!("spin")),
+            (!is_gltf && self.tracks().next().is_some(), tr!("keyframes")),
+            (!is_gltf && self.clips().next().is_some(), tr!("a model's clips")),
+            (
+                is_gltf && !self.tracks().all(super::gltf::holds_track),
+                tr!("keyframes of anything but transforms"),
+            ),
+            (
+                is_gltf
+                    && self
+                        .clips()
+                        .flat_map(|clip| &clip.channels)
+                        .any(|channel| channel.property.moved_node().is_none()),
+                tr!("what clips do to materials, lights, lenses and visibility"),
+            ),
         ];
         let lost: Vec<_> =
             features.into_iter().filter(|(is_lost, _)| *is_lost).map(|(_, name)| name).collect();

@@ -77,6 +77,7 @@ pub struct Style {
 
 /// The objects, lights and camera to export.
 pub struct Export<'a> {
+    scene: &'a Scene,
     render_scene: &'a RenderScene,
     items: Vec<Item<'a>>,
     /// The scene's own lights, in world space and with their names. An export of one object has no
@@ -90,15 +91,15 @@ pub struct Export<'a> {
 }
 
 impl<'a> Export<'a> {
-    /// Collects the visible objects, or `only` one. `render_scene` was built from `scene`.
+    /// Collects the visible objects, or `only` one with its descendants. `render_scene` is a pose of
+    /// `scene`.
     pub fn new(
         scene: &'a Scene,
         render_scene: &'a RenderScene,
         camera: Camera,
-        time: f64,
         only: Option<Id>,
     ) -> Result<Self> {
-        let items = render_scene.items(scene, time, only);
+        let items = render_scene.items(scene, only);
         if items.is_empty() {
             return Err(Problem::new(
                 tr!("There is no visible object to export."),
@@ -122,6 +123,7 @@ impl<'a> Export<'a> {
         });
         let has_own_camera = only.is_none() && scene.camera.is_some();
         Ok(Self {
+            scene,
             render_scene,
             items,
             lights: lights.collect(),
@@ -278,7 +280,7 @@ impl<'a> Export<'a> {
 /// The origin of a model's mesh, if 32-bit floats would lose precision there. OBJ and PLY then get
 /// 64 bits.
 fn far_origin(item: &Item) -> Option<DVec3> {
-    let sphere = item.instance.sphere(&item.batch.mesh_asset.bounding_box, 0.0);
+    let sphere = item.instance.sphere(&item.batch.mesh_asset.bounding_box);
     (item.object.file().is_some() && sphere.centre.length() > 100.0 * sphere.radius)
         .then(|| item.world_from_mesh().translation)
 }

@@ -45,6 +45,8 @@ pub static EXAMPLES: &[(&str, &str)] = embed!(include_str, "examples":
     "product-shot" ".toml",
     "cube" ".toml",
     "shading" ".toml",
+    "circling-lamp" ".toml",
+    "sun-earth-moon" ".toml",
 );
 
 /// An example scene for each classic mistake, by the mistake's name.

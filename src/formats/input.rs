@@ -10,7 +10,7 @@ use image::DynamicImage;
 use super::builtin::{self, strip_scheme};
 use super::fingerprint::{FingerprintedFile, fingerprinted};
 use super::image::Encoding;
-use super::model::{self, Model};
+use super::model::{self, FirstPose, Model};
 use super::scene::{SceneText, lines};
 use super::texture_set::TextureSet;
 use super::{files, image as images, shader};
@@ -63,7 +63,7 @@ impl Input {
     }
 }
 
-pub fn open(input: &OsStr, progress: &Progress) -> Result<Input> {
+pub fn open(input: &OsStr, pose: FirstPose, progress: &Progress) -> Result<Input> {
     let path = Path::new(input);
     let word = input.to_string_lossy();
     let text = if let Some(name) = strip_scheme(&word, "example") {
@@ -88,7 +88,7 @@ pub fn open(input: &OsStr, progress: &Progress) -> Result<Input> {
     } else if is_scene_file(path) {
         SceneText::from_file(path)?
     } else if model::has_model_extension(path) {
-        return of_model(path, progress);
+        return of_model(path, pose, progress);
     } else {
         return image_on_a_box(path);
     };
@@ -103,13 +103,13 @@ pub fn has_trace_extension(path: &Path) -> bool {
     files::has_extension(path, "trace")
 }
 
-pub fn of_model(path: &Path, progress: &Progress) -> Result<Input> {
+pub fn of_model(path: &Path, pose: FirstPose, progress: &Progress) -> Result<Input> {
     let request = model::ModelRequest::new(path, ColorSpace::Srgb);
     let file = fingerprinted(&request.path);
     let mut model = request.load(progress)?;
     let text = SceneText::generated(
         path.display().to_string(),
-        model::scene_text(&request.path, &mut model)?,
+        model::scene_text(&request.path, &mut model, pose)?,
     );
     Ok(Input { text, decoded: Some(Decoded::Model(request, Box::new(model), file)), set: None })
 }

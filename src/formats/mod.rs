@@ -4,6 +4,7 @@ pub mod apng;
 pub mod builtin;
 pub mod files;
 pub mod fingerprint;
+pub mod font;
 pub mod gif;
 pub mod image;
 pub mod input;

@@ -197,8 +197,10 @@ impl Assets {
         self.models.iter().map(|(_, entry)| budget::model_bytes(&entry.value)).sum()
     }
 
+    /// A shape's mesh. One whose keys have tracks is built for each time.
     pub(super) fn mesh_asset(&self, shape: &Shape, space: ColorSpace) -> Arc<MeshAsset> {
-        self.mesh_assets[&(shape.clone(), space)].clone()
+        let known = self.mesh_assets.get(&(shape.clone(), space)).cloned();
+        known.unwrap_or_else(|| Arc::new(MeshAsset::of_shape(shape, space)))
     }
 
     pub(super) fn model(&self, request: &ModelRequest) -> Option<&Entry<LoadedModel>> {

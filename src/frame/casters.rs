@@ -42,13 +42,12 @@ impl<'a> Casters<'a> {
             batch.instances.iter().map(move |(_, instance)| Caster {
                 batch,
                 instance,
-                bounds: instance.sphere(&batch.mesh_asset.bounding_box, frame.time),
+                bounds: instance.sphere(&batch.mesh_asset.bounding_box),
             })
         });
         let mut fitted: Vec<_> =
             all.filter(|caster| caster.bounds.radius > 0.0 && is_reached(caster.bounds)).collect();
-        let content =
-            fitted.iter().fold(0u64, |sum, caster| sum.wrapping_add(caster.digest(frame.time)));
+        let content = fitted.iter().fold(0u64, |sum, caster| sum.wrapping_add(caster.digest()));
 
         // A shadow between two objects lies within the outline of each, and a convex one casts none
         // on itself. So a wide ground need not be in the frustum.
@@ -74,10 +73,10 @@ pub fn enclosing(spheres: &[BoundingSphere]) -> BoundingSphere {
 }
 
 impl Caster<'_> {
-    fn digest(&self, time: f64) -> u64 {
+    fn digest(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         Arc::as_ptr(&self.batch.mesh_asset).hash(&mut hasher);
-        bytemuck::bytes_of(&self.instance.matrix(time).to_cols_array()).hash(&mut hasher);
+        bytemuck::bytes_of(&self.instance.matrix().to_cols_array()).hash(&mut hasher);
         for (material, runs) in
             self.batch.draws.iter().filter(|(material, _)| material.alpha != AlphaMode::Opaque)
         {

@@ -1,15 +1,19 @@
 //! Debug views and overlays: what a picture shows in place of its finished shading, and over it.
 
-use glam::Vec3;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
 
 use super::{Assets, ResolvedLight, ResolvedMaterial, TextureSlot};
 use crate::color::ColorSpace;
 use crate::glsl::VariableChoice;
 use crate::param::{ImageSource, ItemRef, Settings};
 use crate::problem::{Problem, Result};
+use crate::scene::Id;
 use crate::scene::debug_settings::*;
 use crate::scene::material::ShadingModel;
 use crate::scene::mistake::Mistake;
+use crate::scene::object::PIN;
 use crate::scene::{Scene, material};
 use crate::text::{excerpt, number, suggest, tr};
 
@@ -71,8 +75,14 @@ pub struct DebugSettings {
     pub normal_arrows: bool,
     pub vertex_numbers: bool,
     pub uv_layout: bool,
+    pub skeleton: bool,
+    /// The objects whose names are written.
+    pub names: Vec<(Id, Arc<str>)>,
+    /// The pinned probes, each with its point in its object's space.
+    pub pins: Vec<(Id, DVec3)>,
     pub mistakes: Vec<Mistake>,
     pub split: f64,
+    pub captions: bool,
 }
 
 impl ViewMode {
@@ -128,11 +138,21 @@ impl DebugSettings {
     }
 
     pub(super) fn new(
-        render: &Settings,
+        scene: &Scene,
         only_light: Option<usize>,
         space: ColorSpace,
         assets: &Assets,
     ) -> Self {
+        let render = &scene.render;
+        let named = scene
+            .objects
+            .iter()
+            .filter(|object| !object.is_group())
+            .take(if render.get(&NAMES) { MAX_NAMED } else { 0 });
+        let pins = scene
+            .objects
+            .iter()
+            .filter_map(|object| Some((object.id, object.settings.given(&PIN)?)));
         let view_mode = ViewMode::of(render);
         let checker = Self::image(render).map(|image| {
             let keys = Settings::default()
@@ -155,6 +175,10 @@ impl DebugSettings {
             normal_arrows: render.get(&NORMAL_ARROWS),
             vertex_numbers: render.get(&VERTEX_NUMBERS),
             uv_layout: render.get(&UV_LAYOUT),
+            skeleton: render.get(&SKELETON),
+            names: named.map(|object| (object.id, excerpt(object.name()).into())).collect(),
+            pins: pins.take(MAX_NAMED).collect(),
+            captions: render.get(&CAPTIONS),
             mistakes: render.get(&MISTAKES),
             split: render.get(&SPLIT),
         }

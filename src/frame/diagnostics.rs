@@ -1,6 +1,6 @@
 //! The errors and warnings that building a render scene finds.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::asset_cache::Entry;
@@ -8,9 +8,10 @@ use super::instance_batches::ObjectGroup;
 use super::{Assets, DebugSettings, InstanceBatch, LoadedModel};
 use crate::param::Value;
 use crate::problem::{Problem, Result};
-use crate::scene::Scene;
 use crate::scene::debug_settings::MAX_NUMBERED;
-use crate::text::{grouped, tr};
+use crate::scene::light::NODE;
+use crate::scene::{Id, Light, Object, Scene};
+use crate::text::{excerpt, grouped, tr};
 
 /// The limit on mesh instances over all models.
 const MAX_INSTANCES: u64 = 4_000_000;
@@ -19,6 +20,7 @@ const MAX_INSTANCES: u64 = 4_000_000;
 pub fn empty_overlay_warnings(
     debug_settings: &DebugSettings,
     batches: &[InstanceBatch],
+    models: &HashMap<Id, Arc<LoadedModel>>,
 ) -> impl Iterator<Item = Problem> {
     let meshes = || batches.iter().map(|batch| &batch.mesh_asset.mesh);
     let numbers =
@@ -39,7 +41,15 @@ pub fn empty_overlay_warnings(
                 tr!("Unwrap the model, and export it with its UVs."),
             )
         });
-    numbers.into_iter().chain(layout)
+    let skeleton = (debug_settings.skeleton
+        && models.values().all(|loaded| loaded.model.rig.skins.is_empty()))
+    .then(|| {
+        Problem::new(
+            tr!("No model has a skin, so there is no skeleton to show."),
+            tr!("Open a skinned glTF model."),
+        )
+    });
+    numbers.into_iter().chain(layout).chain(skeleton)
 }
 
 /// The errors and the warnings of the scene's models and images, in a fixed order.
@@ -92,6 +102,26 @@ pub fn problems(
     }
     warnings.dedup();
     (errors, warnings)
+}
+
+/// The errors of lights whose `node` is not one of their parent's model.
+pub fn unknown_light_nodes(
+    scene: &Scene,
+    models: &HashMap<Id, Arc<LoadedModel>>,
+) -> Vec<(Value, Problem)> {
+    let error = |light: &Arc<Light>| {
+        let name = light.settings.text(&NODE)?;
+        let parent = light.parent.and_then(|id| scene.object(id));
+        let Some(path) = parent.and_then(Object::file) else {
+            let cause = tr!(
+                "The light `{name}` has a `node`, and its parent is no model.",
+                name = excerpt(light.name())
+            );
+            return Some((Value::Text(name.into()), Problem::new(cause, tr!("Leave `node` out."))));
+        };
+        Some((Value::File(path.clone()), models.get(&light.parent?)?.unknown_node(name)?))
+    };
+    scene.lights().iter().filter_map(error).collect()
 }
 
 pub fn check_instance_count<'a>(models: impl Iterator<Item = &'a Arc<LoadedModel>>) -> Result<()> {

@@ -52,7 +52,7 @@ impl Frame {
                 batch.draws.iter().filter(|(material, _)| material.shader().is_some()),
             );
             for &(id, instance) in &batch.instances {
-                let sphere = instance.sphere(bounding_box, self.time);
+                let sphere = instance.sphere(bounding_box);
                 for draw in custom
                     .iter()
                     .filter(|(material, _)| material.is_displaced() || !frustum.misses(sphere))
@@ -70,7 +70,7 @@ impl Frame {
                 if frustum.misses(sphere) || custom.len() == batch.draws.len() {
                     continue;
                 }
-                let elements = mesh.elements_in(&frustum.seen_from(instance.matrix(self.time)));
+                let elements = mesh.elements_in(&frustum.seen_from(instance.matrix()));
                 if !elements.is_empty() {
                     batches.push(batch.narrowed(&elements, (id, instance)));
                     let elements = elements.into_iter().map(|index| index..index + 1).collect();

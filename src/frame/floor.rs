@@ -4,12 +4,12 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{DQuat, DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use super::{Frame, InstanceTransform, MeshAsset, ResolvedLight, ResolvedMaterial};
+use super::pose::Pose;
+use super::{Frame, MeshAsset, RenderScene, ResolvedLight, ResolvedMaterial};
 use crate::mesh::BoundingSphere;
-use crate::scene::Id;
+use crate::scene::Transform;
 use crate::scene::light::LightKind;
 use crate::scene::material::ShadingModel;
-use crate::scene::object::Transform;
 use crate::shapes;
 
 /// The floor's width, in radii of the scene. Shadows fade out toward its rim.
@@ -17,24 +17,22 @@ const WIDTH: f64 = 16.0;
 
 pub static FLOOR: LazyLock<Arc<MeshAsset>> = LazyLock::new(|| MeshAsset::plain(&shapes::PLANE));
 
-/// Where [`FLOOR`] goes: under all objects, however far they have spun.
-pub(super) fn transform<'a>(
-    objects: impl Iterator<Item = (&'a Arc<MeshAsset>, Id, &'a InstanceTransform)>,
-    bounds: BoundingSphere,
-) -> Transform {
-    let lowest = objects.fold(bounds.centre.y, |lowest, (mesh_asset, _, instance)| {
-        let object = instance.object;
-        let swept = instance.swept(&mesh_asset.bounding_box);
+/// The lowest height that any object reaches however far it spins, or `known` if that is lower.
+pub(super) fn lowest_point(pose: &Pose, posed: &RenderScene, known: f64) -> f64 {
+    posed.meshes().fold(known, |lowest, (mesh_asset, id, instance)| {
+        let swept = pose.swept(id, instance, &mesh_asset.bounding_box);
         let lower_bound = swept.centre.y - swept.radius;
-        let stays_level = object.spin.try_normalize().is_none_or(|axis| {
-            axis.abs().max_element() == 1.0 && (object.rotation * axis).y.abs() > 1.0 - 1e-9
-        });
-        lowest.min(if stays_level && lower_bound < lowest {
-            mesh_asset.mesh.bounds(instance.matrix(0.0))[0].y
+        lowest.min(if lower_bound < lowest && pose.stays_level(id) {
+            mesh_asset.mesh.bounds(instance.matrix())[0].y
         } else {
             lower_bound
         })
-    });
+    })
+}
+
+/// Where [`FLOOR`] goes: just under the `lowest` point.
+pub(super) fn transform(lowest: f64, bounds: BoundingSphere) -> Transform {
+    let lowest = lowest.min(bounds.centre.y);
     Transform {
         // A little lower, to avoid z-fighting with a flat object.
         position: bounds.centre.with_y(lowest - 5e-4 * bounds.radius),

@@ -1,8 +1,10 @@
 //! Places a camera so that it shows a whole render scene.
 
+use std::sync::Arc;
+
 use glam::{DMat2, DVec2, DVec3};
 
-use super::RenderScene;
+use super::{LoadedModel, ObjectBounds, RenderScene};
 use crate::mesh::BoundingSphere;
 use crate::param::Settings;
 use crate::scene::{Camera, Scene};
@@ -27,9 +29,9 @@ fn camera_at([yaw, pitch]: [f64; 2]) -> Camera {
 }
 
 impl RenderScene {
-    /// The scene's camera, or one that frames everything if the scene has none.
-    pub fn camera(&self, scene: &Scene, aspect: f64) -> Camera {
-        scene.camera.as_ref().map_or_else(|| self.framing(aspect), Camera::new)
+    /// The scene's camera at `time`, or one that frames everything if the scene has none.
+    pub fn camera(&self, scene: &Scene, time: f64, aspect: f64) -> Camera {
+        scene.camera_at(time).as_ref().map_or_else(|| self.framing(aspect), Camera::new)
     }
 
     /// A camera that shows everything. A model that would be edge-on or turned away is shown from
@@ -53,20 +55,31 @@ impl RenderScene {
         self.bounds.framed_by(camera_at(*side), aspect)
     }
 
-    /// The names and the tables of the cameras that the scene's models bring.
-    pub fn model_cameras(&self, time: f64) -> Vec<(&str, Settings)> {
+    /// The names and the tables of the cameras that the scene's models bring, as they are at `time`.
+    pub fn model_cameras<'a>(&'a self, scene: &Scene, time: f64) -> Vec<(&'a str, Settings)> {
         let models = self
             .object_bounds
             .iter()
-            .filter_map(|object| Some((object, self.models.get(&object.id)?)));
-        let cameras = models.flat_map(|(object, loaded)| {
-            loaded.model.cameras.iter().map(move |camera| (object, camera))
-        });
-        cameras
-            .filter_map(|(object, camera)| {
-                Some((&camera.name[..], camera.table(object.instance.matrix(time), self.bounds)?))
+            .filter_map(|bounds| Some((bounds, self.models.get(&bounds.id)?)));
+        let of_model = |(bounds, loaded): (&ObjectBounds, &'a Arc<LoadedModel>)| {
+            let world_from_model =
+                scene.world_transform(Some(bounds.id), time).matrix * bounds.instance.inner;
+            let posed = self
+                .clip_of(bounds.id)
+                .map(|clip| (clip, loaded.model.rig.pose(Some(clip), time, |_| false)));
+            loaded.model.cameras.iter().filter_map(move |camera| {
+                let animated = posed.as_ref().map(|(clip, pose)| camera.animated(clip, time, pose));
+                Some((
+                    &camera.name[..],
+                    animated.as_ref().unwrap_or(camera).table(world_from_model, self.bounds)?,
+                ))
             })
-            .collect()
+        };
+        models.filter(|(_, loaded)| !loaded.model.cameras.is_empty()).flat_map(of_model).collect()
+    }
+
+    pub fn has_model_cameras(&self) -> bool {
+        self.models.values().any(|loaded| !loaded.model.cameras.is_empty())
     }
 
     /// The projected triangle area that each camera would see, ignoring occlusion.
@@ -84,7 +97,7 @@ impl RenderScene {
                     .map(move |(material, run)| (&batch.mesh_asset, instance, material, run))
             })
         }) {
-            let axes = instance.matrix(0.0).matrix3;
+            let axes = instance.matrix().matrix3;
             let mesh = &mesh_asset.mesh;
             let outward = if instance.mirrors() { -1.0 } else { 1.0 };
             for triangle in mesh.triangles.get(run.clone()).unwrap_or_default().iter().step_by(step)
@@ -110,7 +123,7 @@ impl RenderScene {
                 / SAMPLES
                 + 1;
         let points = self.meshes().flat_map(|(mesh_asset, _, instance)| {
-            mesh_asset.mesh.transformed_positions(instance.matrix(0.0)).step_by(step)
+            mesh_asset.mesh.transformed_positions(instance.matrix()).step_by(step)
         });
         let (right, up) = (camera.right(), camera.up());
         let project = |point: DVec3| DVec2::new(point.dot(right), point.dot(up));

@@ -3,14 +3,16 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3};
 
-use crate::scene::Id;
+use super::Selected;
 
 /// The editor's aids that are drawn with a frame: lamps, outline, grid, probe and strokes.
 #[derive(Clone, Default, PartialEq)]
 pub struct Gizmos {
     pub lamps: bool,
-    /// The object or light to draw an outline round.
-    pub outlined: Option<Id>,
+    /// What to draw an outline round.
+    pub outlined: Option<Selected>,
+    /// What is shown alone, if anything is.
+    pub isolated: Option<Selected>,
     pub grid: Option<Grid>,
     /// The place to explain, in logical pixels from the top left.
     pub probed: Option<DVec2>,

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::{
-    DebugSettings, Frame, InstanceBatch, InstanceTransform, ObjectBounds, RenderScene,
+    DebugSettings, Frame, Grading, InstanceBatch, InstanceTransform, ObjectBounds, RenderScene,
     ResolvedMaterial,
 };
 use crate::color::ColorSpace;
+use crate::scene::WorldTransform;
 use crate::scene::material::Sampling;
 use crate::scene::mistake::Mistake;
-use crate::scene::object::Transform;
 
 /// With more instances than this, a draw call for each would take too long.
 const MAX_SPLIT_INSTANCES: usize = 2000;
@@ -188,6 +188,15 @@ impl Frame {
         }
     }
 
+    /// The [`Self::plain`] picture with another exposure and tone map.
+    pub fn plain_with_grading(&self, grading: Grading) -> Self {
+        let mut frame = self.plain();
+        if let Some(render_scene) = Arc::get_mut(&mut frame.render_scene) {
+            render_scene.grading = grading;
+        }
+        frame
+    }
+
     /// The [`Self::plain`] picture with filled triangles, even if the scene asks for a wireframe.
     pub fn without_wireframe(&self) -> Self {
         let mut frame = self.plain();
@@ -243,7 +252,7 @@ impl Frame {
                         .iter_mut()
                         .map(|ObjectBounds { instance, .. }| instance);
                     (instances.map(|(_, instance)| instance).chain(object_bounds))
-                        .for_each(|instance| *instance = reordered(instance, order, self.time));
+                        .for_each(|instance| *instance = reordered(instance, order));
                 }
                 InjectedBug::NoDepthTest { is_backward } => {
                     render_scene.batches =
@@ -267,16 +276,16 @@ fn flip_textures(material: &mut ResolvedMaterial) {
     material.normal_is_directx ^= true;
 }
 
-fn reordered(instance: &InstanceTransform, order: [Factor; 3], time: f64) -> InstanceTransform {
+fn reordered(instance: &InstanceTransform, order: [Factor; 3]) -> InstanceTransform {
     let object = instance.object;
     let [left, middle, right] = order.map(|factor| match factor {
-        Factor::Translation => DAffine3::from_translation(object.position),
-        Factor::Rotation => DAffine3::from_quat(object.rotation_at(time)),
+        Factor::Translation => DAffine3::from_translation(object.matrix.translation),
+        Factor::Rotation => DAffine3::from_quat(object.rotation()),
         Factor::Scale => DAffine3::from_scale(object.scale),
     });
-    let (position, rotation, spin) = Default::default();
     InstanceTransform {
-        object: Transform { position, rotation, scale: DVec3::ONE, spin },
+        object: WorldTransform::IDENTITY,
         inner: left * middle * right * instance.inner,
+        ..*instance
     }
 }

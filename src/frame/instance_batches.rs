@@ -1,5 +1,6 @@
 //! Sorts the meshes of all objects into batches that are drawn together.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,17 +8,18 @@ use std::sync::Arc;
 use glam::DAffine3;
 
 use super::{
-    Assets, InstanceTransform, LoadedModel, MeshAsset, ObjectBounds, RenderScene, ResolvedMaterial,
-    Shader, TextureSlot, custom,
+    Assets, InstanceTransform, LoadedModel, MeshAsset, ModelInstance, ObjectBounds, RenderScene,
+    ResolvedMaterial, Shader, TextureSlot, custom,
 };
 use crate::color::ColorSpace;
 use crate::formats::model::{Material, ModelRequest};
 use crate::formats::shader::ShaderSet;
+use crate::mesh::BoundingBox;
 use crate::param::{ImageSource, Settings};
 use crate::problem::Result;
 use crate::progress::Progress;
 use crate::scene::material::{self, AlphaMode, ShadingModel};
-use crate::scene::{Id, Object, VISIBLE};
+use crate::scene::{Hierarchy, Id, Object, Scene, model, render};
 
 /// Blended triangles are depth-sorted for each frame, if there are no more than this many.
 const MAX_SORTED: usize = 500_000;
@@ -40,7 +42,7 @@ pub struct ObjectGroup<'a> {
 }
 
 /// A complete material, with the model file's material that it starts from.
-type PartMaterial<'a> = (Settings, Option<&'a Material>);
+type PartMaterial<'a> = (Settings, Option<Cow<'a, Material>>);
 
 impl InstanceBatch {
     /// The material of each part, with the part's index among the shape's parts or the model's
@@ -91,13 +93,18 @@ impl RenderScene {
 }
 
 /// Groups the visible objects. The groups are in the order of their first objects.
-pub fn group_objects(objects: &[Arc<Object>], space: ColorSpace) -> Vec<ObjectGroup<'_>> {
+pub fn group_objects<'a>(scene: &'a Scene, hierarchy: &Hierarchy) -> Vec<ObjectGroup<'a>> {
+    let space = scene.render.get(&render::COLOR);
     let mut groups = Vec::new();
     let mut index_of = HashMap::new();
-    for object in objects.iter().filter(|object| object.settings.get(&VISIBLE)) {
+    let shown = scene.objects.iter().zip(&hierarchy.is_shown).filter(|(_, is_shown)| **is_shown);
+    for (object, _) in shown.filter(|(object, _)| !object.is_group()) {
         let request = ModelRequest::of(&object.settings, space);
+        let of_model = request
+            .clone()
+            .map(|request| (request, object.settings.given_value(&model::CLIP), &object.nodes));
         let index = *index_of
-            .entry((&object.shape, request.clone(), &object.material, &object.parts))
+            .entry((&object.shape, of_model, &object.material, &object.parts))
             .or_insert_with(|| {
                 groups.push(ObjectGroup { objects: Vec::new(), request });
                 groups.len() - 1
@@ -120,16 +127,24 @@ impl<'a> ObjectGroup<'a> {
         Some(&assets.model(self.request.as_ref()?)?.value)
     }
 
-    /// The material of each part of the shape or the model.
-    fn part_materials<'b>(&self, assets: &'b Assets) -> Vec<PartMaterial<'b>> {
+    /// The material of each part of the shape or the model, as any clip has it at `time`.
+    fn part_materials<'b>(&self, assets: &'b Assets, time: f64) -> Vec<PartMaterial<'b>> {
         let object = self.first();
+        let clip = self
+            .model(assets)
+            .and_then(|loaded| loaded.clip(object))
+            .filter(|clip| clip.changes_appearance());
         let of_model = |of_file: &'b Material| {
+            let of_file = match clip.zip(self.request.as_ref()) {
+                Some((clip, request)) => Cow::Owned(of_file.animated(clip, time, request.space)),
+                None => Cow::Borrowed(of_file),
+            };
             if self.model(assets).is_some_and(|model| model.problem.is_some()) {
                 (material::completed(of_file.settings.clone()), None)
             } else {
                 (
                     object.material_over(&of_file.settings, Some(&of_file.name)),
-                    Some(of_file).filter(|_| object.starts_from_file(Some(&of_file.name))),
+                    object.starts_from_file(Some(&of_file.name)).then_some(of_file),
                 )
             }
         };
@@ -153,25 +168,26 @@ impl<'a> ObjectGroup<'a> {
         images: &mut HashSet<ImageSource>,
         shaders: &mut HashSet<ShaderSet>,
     ) {
-        for (settings, _) in &self.part_materials(assets) {
+        for (settings, _) in &self.part_materials(assets, 0.0) {
             let maps = material::MAPS.iter().filter_map(|map| settings.image(map).cloned());
             images.extend(maps.chain(custom::images(settings)));
             shaders.extend(ShaderSet::in_use(settings));
         }
     }
 
+    /// Adds the group's batches and bounds, with every object at the origin and in its rest pose.
     pub fn add_to(
         &self,
         batches: &mut Vec<InstanceBatch>,
         object_bounds: &mut Vec<ObjectBounds>,
-        space: ColorSpace,
+        (space, time): (ColorSpace, f64),
         assets: &Assets,
     ) {
-        let material_table = MaterialTable::new(&self.part_materials(assets), space, assets);
+        let material_table = MaterialTable::new(&self.part_materials(assets, time), space, assets);
         let model = self.model(assets);
         let instance_of = |object: &&Object| {
             let inner = model.map_or(DAffine3::IDENTITY, |model| model.object_from_model(object));
-            (object.id, InstanceTransform { object: object.transform(), inner })
+            (object.id, InstanceTransform { inner, ..InstanceTransform::IDENTITY })
         };
         let object_instances: Vec<_> = self.objects.iter().map(instance_of).collect();
         let mut add_object_bounds = |bounding_box| {
@@ -190,19 +206,57 @@ impl<'a> ObjectGroup<'a> {
                 object_instances,
             ));
         } else if let Some(loaded) = model {
-            add_object_bounds(loaded.model.bounding_box);
-            batches.extend(loaded.model.pieces.iter().map(|piece| {
-                let instances = object_instances.iter().flat_map(|&(id, whole)| {
-                    piece.instances.iter().map(move |transform| {
-                        (id, InstanceTransform { inner: whole.inner * *transform, ..whole })
-                    })
+            let object = self.first();
+            let may_hide = !object.nodes.is_empty() || !loaded.model.rig.clips.is_empty();
+            let is_shown = may_hide.then(|| loaded.pose(object, time).is_shown);
+            let (mut boxes, mut hides_any) = (Vec::new(), false);
+            for (piece, piece_index) in loaded.model.pieces.iter().zip(0..) {
+                let mesh_asset = &loaded.mesh_assets[piece.mesh];
+                let shown = piece.instances.iter().zip(0..).filter(|(instance, _)| {
+                    is_shown
+                        .as_ref()
+                        .zip(instance.node)
+                        .is_none_or(|(is_shown, node)| is_shown[node])
                 });
-                material_table.batch(
-                    &loaded.mesh_assets[piece.mesh],
-                    piece.materials.clone(),
-                    instances.collect(),
-                )
-            }));
+                if may_hide {
+                    hides_any |= shown.clone().count() < piece.instances.len();
+                    boxes.extend(shown.clone().map(|(instance, _)| {
+                        mesh_asset.bounding_box.transformed(instance.transform)
+                    }));
+                }
+                let instances = Vec::from_iter(object_instances.iter().flat_map(|&(id, whole)| {
+                    shown.clone().map(move |(instance, index)| {
+                        let of_model = instance.node.map(|node| ModelInstance {
+                            piece: piece_index,
+                            instance: index,
+                            node: node as u32,
+                        });
+                        (
+                            id,
+                            InstanceTransform {
+                                inner: whole.inner * instance.transform,
+                                of_model,
+                                ..whole
+                            },
+                        )
+                    })
+                }));
+                if !instances.is_empty() {
+                    batches.push(material_table.batch(
+                        mesh_asset,
+                        piece.materials.clone(),
+                        instances,
+                    ));
+                }
+            }
+            let bounding_box = if hides_any {
+                BoundingBox::union(&boxes)
+            } else {
+                Some(loaded.model.bounding_box)
+            };
+            if let Some(bounding_box) = bounding_box {
+                add_object_bounds(bounding_box);
+            }
         }
     }
 }
@@ -219,7 +273,7 @@ impl MaterialTable {
         let mut materials = Vec::new();
         let mut index_of = HashMap::new();
         let material_indices = part_materials.iter().map(|(settings, of_file)| {
-            let of_file = of_file.filter(|material| !material.is_plain);
+            let of_file = of_file.as_deref().filter(|material| !material.is_plain);
             *index_of.entry((settings, of_file.map(|material| &material.name))).or_insert_with(
                 || {
                     materials.push(ResolvedMaterial::new(settings, of_file, space, assets));

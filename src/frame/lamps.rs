@@ -6,8 +6,8 @@ use glam::{DQuat, DVec3};
 
 use super::{Frame, MeshAsset, ObjectBounds, ResolvedMaterial};
 use crate::scene::Id;
+use crate::scene::Transform;
 use crate::scene::light::LightKind;
-use crate::scene::object::Transform;
 use crate::shapes;
 
 /// A lamp's radius, as a share of half the picture's height, whatever its distance.

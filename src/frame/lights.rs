@@ -1,11 +1,11 @@
 //! Lights with their defaults filled in.
 
-use glam::{DVec3, dvec3};
+use glam::{DAffine3, DVec3, dvec3};
 
 use crate::color::ColorSpace;
 use crate::param::{Color, Settings};
 use crate::scene::light::{self, Falloff, LightKind};
-use crate::scene::{Camera, Id, Light, Scene, VISIBLE};
+use crate::scene::{Camera, Hierarchy, Id, Light, Scene, VISIBLE};
 use crate::text::translate;
 
 /// A light with its defaults filled in and its colours converted, ready for shading.
@@ -83,10 +83,14 @@ impl ResolvedLight {
         }
     }
 
-    /// The visible lights, sorted by kind. Those with shadows come last.
-    pub(super) fn all(scene: &Scene, space: ColorSpace) -> Vec<Self> {
-        let resolve_visible =
-            |light: &Light| light.settings.get(&VISIBLE).then(|| Self::new(light, space));
+    /// The visible lights, sorted by kind. Those with shadows come last. Each is in its parent's space.
+    pub(super) fn all(scene: &Scene, hierarchy: &Hierarchy, space: ColorSpace) -> Vec<Self> {
+        let resolve_visible = |light: &Light| {
+            let parent = light.parent.and_then(|id| hierarchy.index_of(id));
+            let is_shown = light.settings.get(&VISIBLE)
+                && parent.is_none_or(|index| hierarchy.is_shown[index]);
+            is_shown.then(|| Self::new(light, space))
+        };
         let listed: Vec<_> = match &scene.lights {
             Some(lights) => lights.iter().map(|light| resolve_visible(light)).collect(),
             None => Self::defaults().into_iter().map(Some).collect(),
@@ -128,6 +132,16 @@ impl ResolvedLight {
     /// Whether the light casts shadows that widen with distance.
     pub fn has_penumbra(&self) -> bool {
         self.casts_shadows && self.radius > 0.0
+    }
+
+    /// The light in the world, if it is given in its parent's space. A scale changes no distance of its own.
+    pub fn under(self, world_from_parent: DAffine3) -> Self {
+        if self.follows_camera {
+            return self;
+        }
+        let direction =
+            world_from_parent.transform_vector3(self.direction).normalize_or(self.direction);
+        Self { position: world_from_parent.transform_point3(self.position), direction, ..self }
     }
 
     pub fn in_world(&self, camera: &Camera) -> Self {

@@ -161,7 +161,7 @@ impl Frame {
         if lods.is_empty() {
             return 0;
         }
-        let sphere = instance.sphere(&mesh_asset.bounding_box, self.time);
+        let sphere = instance.sphere(&mesh_asset.bounding_box);
         let pixels_at = |depth: f64| {
             f64::from(height) / 2.0 / self.camera.half_height_at(depth.max(f64::MIN_POSITIVE))
         };

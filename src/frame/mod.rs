@@ -23,15 +23,19 @@ mod lights;
 mod lod;
 mod mesh_asset;
 mod models;
+mod motion;
 mod occlusion;
 mod opened;
 mod overlays;
 mod pick;
+mod pose;
 mod quality;
 mod radiance;
 mod render_scene;
 mod resolved_material;
 mod room;
+mod screen;
+mod selected;
 mod shadow_cascades;
 mod shadow_view;
 mod shadows;
@@ -51,19 +55,21 @@ pub use gizmos::{Gizmos, Grid, Mouse, Stroke};
 pub use image::Image;
 pub use injected_bugs::{Gamma, InjectedBug};
 pub use instance_batches::InstanceBatch;
-pub use instance_transform::{InstanceTransform, ObjectBounds};
+pub use instance_transform::{InstanceTransform, ModelInstance, ObjectBounds};
 pub use items::Item;
 pub use lights::ResolvedLight;
 pub use mesh_asset::MeshAsset;
 pub use models::LoadedModel;
 pub use occlusion::{OCCLUSION_AXES, OCCLUSION_MAP_SIDE, OcclusionView};
 pub use opened::Opened;
-pub use overlays::{Layout, Overlays};
+pub use overlays::{Label, Layout, Overlays, VECTOR_COLORS};
 pub use pick::Hit;
 pub use quality::{Activity, Quality};
 pub use radiance::Radiance;
 pub use render_scene::RenderScene;
 pub use resolved_material::{ResolvedMaterial, TextureBinding, TextureSlot};
+pub use screen::{Screen, circle};
+pub use selected::Selected;
 pub use shadow_view::{LAMP_POINTS, SHADOW_MAP_SIDE, ShadowFace, ShadowProjection, ShadowView};
 pub use shadows::{LightShadow, MAX_SHADOW_VIEWS};
 pub use view::View;
@@ -76,6 +82,7 @@ use crate::scene::Camera;
 /// render thread.
 #[derive(Clone, PartialEq)]
 pub struct Frame {
+    /// The window's frames leave it to the thread that reads them to pose this: see [`Self::posed`].
     pub render_scene: Arc<RenderScene>,
     pub camera: Camera,
     /// The animation time, in seconds.
@@ -88,9 +95,24 @@ pub struct Frame {
 
 impl Frame {
     /// The picture that is saved: the scene, without the editor's gizmos.
-    pub fn still(render_scene: Arc<RenderScene>, camera: Camera, time: f64) -> Self {
+    pub fn still(render_scene: &Arc<RenderScene>, camera: Camera, time: f64) -> Self {
+        let render_scene = render_scene.at(time);
         let gizmos = Gizmos { lamps: render_scene.markers, ..Gizmos::default() };
         Self { render_scene, camera, time, is_transparent: false, gizmos, quality: Quality::FULL }
+    }
+
+    /// The frame with its render scene as it stands at its time.
+    pub fn posed(&self) -> Self {
+        self.at_time(self.time)
+    }
+
+    /// The posed frame at another time, through the same camera.
+    pub fn at_time(&self, time: f64) -> Self {
+        let mut render_scene = self.render_scene.at(time);
+        if let Some(isolated) = &self.gizmos.isolated {
+            render_scene = Arc::new(render_scene.with_only(isolated));
+        }
+        Self { render_scene, time, ..self.clone() }
     }
 
     pub fn at_quality(&self, quality: Quality) -> Self {

@@ -8,13 +8,14 @@ use glam::{DAffine3, DVec3};
 use super::MeshAsset;
 use super::asset_cache::Asset;
 use crate::color::ColorSpace;
-use crate::formats::model::{Material, Model, ModelRequest, Piece};
-use crate::param::{ImageSource, Settings};
-use crate::problem::Problem;
+use crate::formats::model::rig::{Clip, RigPose};
+use crate::formats::model::{Material, Model, ModelRequest, Piece, PieceInstance};
+use crate::param::{ImageSource, ItemRef, Settings};
+use crate::problem::{Problem, Result};
 use crate::scene::material::{DIFFUSE, DIFFUSE_MAP, Sampling};
 use crate::scene::{Object, model};
 use crate::shapes::{self, Shape};
-use crate::text::{excerpt, suggest, tr};
+use crate::text::{excerpt, number, suggest, tr};
 
 /// A model file that is ready to draw, or the placeholder for one that cannot be loaded.
 pub struct LoadedModel {
@@ -59,6 +60,50 @@ impl LoadedModel {
         model::object_from_model(&object.settings, self.model.bounding_box.centre)
     }
 
+    /// The index of the clip that an object asks for, if it asks for one.
+    pub fn clip_index(&self, object: &Object) -> Result<Option<usize>> {
+        let Some(wanted) = object.settings.get(&model::CLIP) else { return Ok(None) };
+        let clips = &self.model.rig.clips;
+        let text = match &wanted {
+            ItemRef::Name(name) => name.to_string(),
+            ItemRef::Index(index) => number(*index),
+        };
+        let named =
+            clips.iter().position(|clip| matches!(wanted, ItemRef::Name(_)) && clip.name == text);
+        let index =
+            named.or(text.parse().ok()).filter(|index| *index < clips.len()).ok_or_else(|| {
+                let cure = match clips.len() {
+                    0 => tr!("It has no animation, so leave `clip` out."),
+                    _ => suggest(&text, clips.iter().map(|clip| &clip.name[..])),
+                };
+                Problem::new(tr!("The model has no clip `{name}`.", name = excerpt(&text)), cure)
+            })?;
+        clips[index].problem.clone().map_or(Ok(Some(index)), Err)
+    }
+
+    /// The clip that an object plays.
+    pub fn clip(&self, object: &Object) -> Option<&Clip> {
+        Some(&self.model.rig.clips[self.clip_index(object).ok()??])
+    }
+
+    /// The state of an object's nodes at `time`.
+    pub fn pose(&self, object: &Object, time: f64) -> RigPose {
+        self.model.rig.pose(self.clip(object), time, |node| object.hides_node(&node.name))
+    }
+
+    /// The problem if the model has no node of this name.
+    pub fn unknown_node(&self, name: &str) -> Option<Problem> {
+        let names = self.model.rig.nodes.iter().map(|node| &node.name[..]);
+        (self.problem.is_none() && self.model.rig.node_named(name).is_none()).then(|| {
+            let cure = if names.len() == 0 {
+                tr!("Only a glTF model has nodes.")
+            } else {
+                suggest(name, names)
+            };
+            Problem::new(tr!("The model has no node `{name}`.", name = excerpt(name)), cure)
+        })
+    }
+
     pub fn material(&self, name: &str) -> Option<&Material> {
         self.model.materials.iter().find(|material| material.name.eq_ignore_ascii_case(name))
     }
@@ -93,6 +138,8 @@ impl LoadedModel {
                 .keys()
                 .filter(|name| self.material(name).is_none())
                 .map(|name| unknown(name))
+                .chain(self.clip_index(object).err())
+                .chain(object.nodes.keys().filter_map(|name| self.unknown_node(name)))
                 .collect(),
         }
     }
@@ -105,9 +152,9 @@ fn placeholder(path: &Path) -> Model {
     material.set_map(&DIFFUSE_MAP, ImageSource::Builtin("checker"), Sampling::default());
     Model {
         pieces: vec![Piece {
-            mesh: 0,
             materials: vec![0; mesh.parts.len()],
-            instances: vec![DAffine3::IDENTITY],
+            instances: vec![PieceInstance::default()],
+            ..Piece::default()
         }],
         bounding_box: mesh.bounding_box(),
         meshes: vec![mesh],

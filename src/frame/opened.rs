@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::{Assets, Frame, RenderScene};
 use crate::formats::input;
+use crate::formats::model::FirstPose;
 use crate::formats::scene::{Override, SceneText};
 use crate::formats::texture_set::TextureSet;
 use crate::formats::writing::OverwritePolicy;
@@ -29,11 +30,12 @@ pub struct Opened {
 impl Opened {
     pub fn new(
         input: &OsStr,
+        pose: FirstPose,
         overrides: &[Override],
         assets: &mut Assets,
         progress: &Progress,
     ) -> Result<Self> {
-        Self::from_input(input::open(input, progress)?, overrides, assets, progress)
+        Self::from_input(input::open(input, pose, progress)?, overrides, assets, progress)
     }
 
     pub fn from_input(
@@ -63,7 +65,7 @@ impl Opened {
 
     /// The frame to save, seen through the scene's own camera.
     pub fn still(&self, aspect: f64, time: f64) -> Frame {
-        Frame::still(self.render_scene.clone(), self.render_scene.camera(&self.scene, aspect), time)
+        Frame::still(&self.render_scene, self.render_scene.camera(&self.scene, time, aspect), time)
     }
 
     /// Protects the scene's file, all that it refers to, and every image of a texture set.

@@ -15,6 +15,8 @@ pub struct Hit {
     pub depth: f64,
     /// The index of the shape's part or the model's material. A lamp has none.
     pub part: Option<usize>,
+    /// The index of the model's node.
+    pub node: Option<usize>,
 }
 
 /// A mesh instance whose bounding sphere a picking ray touches.
@@ -36,7 +38,7 @@ impl Frame {
         let object = self.nearest_object(view, ray);
         let lamps = self.lamps().into_iter().filter_map(|lamp| {
             let depth = ray.passes(lamp.transform.position, lamp.transform.scale.x * LAMP_SLACK)?;
-            Some(Hit { id: lamp.id, depth: depth + view.near, part: None })
+            Some(Hit { id: lamp.id, depth: depth + view.near, part: None, node: None })
         });
         let visible = object.into_iter().chain(lamps).filter(|hit| hit.depth <= view.far);
         visible.min_by(|a, b| a.depth.total_cmp(&b.depth))
@@ -45,9 +47,9 @@ impl Frame {
     /// The distance along a ray to the first triangle, whichever way that faces.
     pub(super) fn distance_to_surface(&self, ray: Ray) -> Option<f64> {
         let distances = self.render_scene.meshes().filter_map(|(mesh_asset, _, instance)| {
-            let sphere = instance.sphere(&mesh_asset.bounding_box, self.time);
+            let sphere = instance.sphere(&mesh_asset.bounding_box);
             ray.passes(sphere.centre, sphere.radius)?;
-            let local = ray.transformed(instance.matrix(self.time).inverse());
+            let local = ray.transformed(instance.matrix().inverse());
             let is_solid = local.direction.is_finite() && !mesh_asset.mesh.triangles.is_empty();
             Some(is_solid.then(|| mesh_asset.raycaster().triangle(local, false))??.0)
         });
@@ -80,7 +82,7 @@ impl Frame {
         let instances =
             batches.flat_map(|batch| batch.instances.iter().map(move |instance| (batch, instance)));
         instances.filter_map(move |(batch, (id, instance))| {
-            let sphere = instance.sphere(&batch.mesh_asset.bounding_box, self.time);
+            let sphere = instance.sphere(&batch.mesh_asset.bounding_box);
             let slack = POINT_SLACK
                 * view.camera.half_height_at(view.camera.depth_of(sphere.centre).max(view.near));
             let radius = sphere.radius + slack;
@@ -96,12 +98,9 @@ impl Frame {
 
     fn raycast(&self, view: &View, ray: Ray, candidate: &Candidate) -> Option<Hit> {
         let Candidate { batch, id, slack, .. } = *candidate;
-        let mut instance = *candidate.instance;
+        let instance = candidate.instance;
         // A scale of zero has no inverse, yet leaves a flat object to click on.
-        let scale = instance.object.scale;
-        let least = scale.abs().max_element() * 1e-6;
-        instance.object.scale = scale.map(|scale| if scale == 0.0 { least } else { scale });
-        let mesh_from_world = instance.matrix(self.time).inverse();
+        let mesh_from_world = (instance.object.invertible() * instance.inner).inverse();
         let local = ray.transformed(mesh_from_world);
         // No box would turn such a ray away.
         if !local.direction.is_finite() {
@@ -117,7 +116,12 @@ impl Frame {
             raycaster.line_or_point(local, radius)
         }?;
         let part = mesh.parts.iter().position(|part| part.contains(&element));
-        Some(Hit { id, depth: distance + view.near, part: part.map(|part| batch.parts[part]) })
+        Some(Hit {
+            id,
+            depth: distance + view.near,
+            part: part.map(|part| batch.parts[part]),
+            node: instance.node(),
+        })
     }
 }
 
@@ -157,8 +161,8 @@ mod tests {
             let text = format!("version = 1\nlight = []\ncamera.position = [0, 0, 4]\n{}", String::from_iter(objects));
             let (scene, _) = SceneText::generated(String::new(), text).read(&[]).unwrap();
             let built = RenderScene::build(&scene, &mut Assets::without_shaders(), &Progress::default()).unwrap();
-            let camera = built.camera(&scene, 1.0);
-            let frame = Frame::still(Arc::new(built), camera, 0.0);
+            let camera = built.camera(&scene, 0.0, 1.0);
+            let frame = Frame::still(&Arc::new(built), camera, 0.0);
             let view = frame.view(1.0);
             let mut hit_count = 0;
             for point in points {

@@ -1,38 +1,43 @@
 //! A scene made ready to draw: meshes built, models and images loaded, equal objects grouped.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::DVec3;
 
-use super::diagnostics::{check_instance_count, empty_overlay_warnings, problems};
-use super::instance_batches::group_objects;
+use super::diagnostics::{
+    check_instance_count, empty_overlay_warnings, problems, unknown_light_nodes,
+};
+use super::instance_batches::{ObjectGroup, group_objects};
+use super::motion::{self, Motion};
 use super::{
     Assets, DebugSettings, Environment, Grading, Image, InjectedBug, InstanceBatch,
     InstanceTransform, LoadedModel, MeshAsset, ObjectBounds, ResolvedLight, ResolvedMaterial,
-    SHADOW_MAP_SIDE, ViewMode, debug_settings, floor,
+    SHADOW_MAP_SIDE, ViewMode, debug_settings,
 };
 use crate::color::ColorSpace;
+use crate::formats::model::rig::Clip;
 use crate::formats::writing::OverwritePolicy;
 use crate::mesh::BoundingSphere;
 use crate::param::{ImageSource, Value};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::scene::debug_settings::ONLY_LIGHT;
-use crate::scene::object::Transform;
-use crate::scene::{Id, Scene, render};
+use crate::scene::{Hierarchy, Id, Scene, Transform, render};
 use crate::shader::Input;
 use crate::text::tr;
 
 /// A scene that is ready to draw, with its meshes built, its files loaded and its instances
-/// batched.
+/// batched. It shows one time, and [`Self::at`] gives any other.
 pub struct RenderScene {
     pub batches: Vec<InstanceBatch>,
     /// The bounds of each visible object.
     pub object_bounds: Vec<ObjectBounds>,
     /// The ids of the objects, in the scene's order.
     pub order: Arc<[Id]>,
-    pub models: HashMap<Id, Arc<LoadedModel>>,
+    pub models: Arc<HashMap<Id, Arc<LoadedModel>>>,
+    /// The index of the clip that each object plays, for those that play one.
+    pub clips: Arc<HashMap<Id, usize>>,
     /// The visible lights, sorted by kind. Those with shadows come last.
     pub lights: Vec<ResolvedLight>,
     pub environment: Option<Environment>,
@@ -40,7 +45,7 @@ pub struct RenderScene {
     /// The transform of the shadow floor, which exists only if something shadows it.
     pub floor: Option<Transform>,
     pub has_ambient_occlusion: bool,
-    pub images: HashMap<ImageSource, Arc<Image>>,
+    pub images: Arc<HashMap<ImageSource, Arc<Image>>>,
     /// The background colour, as shown on screen.
     pub background: DVec3,
     /// The MSAA sample count that the scene asks for.
@@ -56,13 +61,18 @@ pub struct RenderScene {
     /// The bugs that the scene is drawn with. [`Self::build`] leaves this empty.
     pub injected_bugs: Vec<InjectedBug>,
     pub triangles: u64,
-    /// Whether the picture changes with time: an object spins, or a shader reads the clock.
+    /// Whether the picture changes with time: something moves, or a shader reads the clock.
     pub is_animated: bool,
+    /// The time of this pose, in seconds.
+    pub time: f64,
+    /// What moves, if anything does. A copy that has been changed for drawing has none.
+    pub motion: Option<Arc<Motion>>,
+    pub(super) last_pose: Mutex<Option<Arc<Self>>>,
     /// Whether a shader reads the pointer.
     pub reads_mouse: bool,
     /// Whether some vertex shader is the user's, and so may move vertices.
     pub is_displaced: bool,
-    /// A bounding sphere that holds the objects however far they have spun.
+    /// A bounding sphere that holds the objects throughout their motion.
     pub bounds: BoundingSphere,
     /// Errors for what the scene names and cannot have, each with the value that names it. Images
     /// come last.
@@ -84,42 +94,86 @@ impl RenderScene {
     /// Builds a scene for drawing. A file that cannot be loaded does not fail the build: it gets an
     /// entry in `errors`, and its last good version or else a placeholder is drawn.
     pub fn build(scene: &Scene, assets: &mut Assets, progress: &Progress) -> Result<Self> {
+        let hierarchy = Hierarchy::of(scene);
+        let first = scene.at(0.0);
+        let groups = group_objects(&first, &hierarchy);
+        Self::load(&first, &groups, assets, progress)?;
+        let rest = Self::of_groups(&first, (&hierarchy, &groups), assets, 0.0, progress)?;
+        Ok(motion::start(rest, scene, hierarchy, assets))
+    }
+
+    /// Brings `assets` to hold all that a scene needs.
+    fn load(
+        scene: &Scene,
+        groups: &[ObjectGroup],
+        assets: &mut Assets,
+        progress: &Progress,
+    ) -> Result<()> {
         let space = scene.render.get(&render::COLOR);
-        let groups = group_objects(&scene.objects, space);
         assets.prepare_models(
             groups.iter().filter_map(|group| group.request.clone()).collect(),
             progress,
         )?;
         let models = groups.iter().filter_map(|group| Some((group, group.model(assets)?)));
-        let models: HashMap<_, _> =
-            models.flat_map(|(group, model)| group.ids().map(|id| (id, model.clone()))).collect();
-        check_instance_count(models.values())?;
+        check_instance_count(models.flat_map(|(group, model)| group.ids().map(move |_| model)))?;
         let shapes =
             groups.iter().filter_map(|group| Some((group.first().shape.clone()?, space))).collect();
         let mut sources = HashSet::new();
         let mut pairs = HashSet::new();
-        for group in &groups {
+        for group in groups {
             group.collect_dependencies(assets, &mut sources, &mut pairs);
         }
         sources.extend(scene.render.image(&render::ENVIRONMENT).cloned());
         sources.extend(DebugSettings::image(&scene.render));
         assets.prepare(shapes, sources, progress)?;
-        assets.prepare_shaders(pairs, progress)?;
+        assets.prepare_shaders(pairs, progress)
+    }
 
-        let mut batches = Vec::new();
-        let mut object_bounds = Vec::new();
-        for group in &groups {
-            group.add_to(&mut batches, &mut object_bounds, space, assets);
+    /// Batches a scene whose assets are loaded, with the materials and the visibility that its clips have
+    /// at `time`. The result has yet to be posed.
+    pub(super) fn assemble(
+        scene: &Scene,
+        hierarchy: &Hierarchy,
+        assets: &Assets,
+        time: f64,
+        progress: &Progress,
+    ) -> Result<Self> {
+        Self::of_groups(
+            scene,
+            (hierarchy, &group_objects(scene, hierarchy)),
+            assets,
+            time,
+            progress,
+        )
+    }
+
+    fn of_groups(
+        scene: &Scene,
+        (hierarchy, groups): (&Hierarchy, &[ObjectGroup]),
+        assets: &Assets,
+        time: f64,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let space = scene.render.get(&render::COLOR);
+        let (mut batches, mut object_bounds) = (Vec::new(), Vec::new());
+        let (mut models, mut clips) = (HashMap::new(), HashMap::new());
+        for group in groups {
+            group.add_to(&mut batches, &mut object_bounds, (space, time), assets);
+            if let Some(loaded) = group.model(assets) {
+                models.extend(group.ids().map(|id| (id, loaded.clone())));
+                let clip = loaded.clip_index(group.first()).ok().flatten();
+                clips.extend(group.ids().filter_map(|id| Some((id, clip?))));
+            }
         }
-        let lights = ResolvedLight::all(scene, space);
-        let bounds = ObjectBounds::bounds(object_bounds.iter()).unwrap_or(BoundingSphere::UNIT);
+        let lights = ResolvedLight::all(scene, hierarchy, space);
         let environment = Environment::new(&scene.render, assets);
         let has_ambient_occlusion = scene.render.get(&render::AMBIENT_OCCLUSION);
         let has_floor = scene.render.get(&render::FLOOR)
             && (has_ambient_occlusion
                 || environment.is_some()
                 || lights.iter().any(|light| light.casts_shadows));
-        let (mut errors, mut warnings) = problems(scene, &groups, assets);
+        let (mut errors, mut warnings) = problems(scene, groups, assets);
+        errors.extend(unknown_light_nodes(scene, &models));
         errors.extend(super::custom::fit_batches(&mut batches));
         warnings.extend((scene.render.get(&render::FLOOR) && !has_floor).then(|| {
             Problem::new(
@@ -131,11 +185,11 @@ impl RenderScene {
             errors.push((scene.render.value(&ONLY_LIGHT), problem));
             None
         });
-        let debug_settings = DebugSettings::new(&scene.render, only_light, space, assets);
+        let debug_settings = DebugSettings::new(scene, only_light, space, assets);
         for batch in &mut batches {
             batch.prepare_tangents(debug_settings.view_mode == ViewMode::Tangents, progress)?;
         }
-        warnings.extend(empty_overlay_warnings(&debug_settings, &batches));
+        warnings.extend(empty_overlay_warnings(&debug_settings, &batches, &models));
 
         let materials =
             || batches.iter().flat_map(|batch| &batch.draws).map(|(material, _)| material);
@@ -155,11 +209,13 @@ impl RenderScene {
             environment,
             has_ambient_occlusion,
             grading: Grading::new(&scene.render),
-            floor: has_floor.then(|| floor::transform(mesh_instances(&batches), bounds)),
-            images: assets
-                .images()
-                .map(|(source, entry)| (source.clone(), entry.value.clone()))
-                .collect(),
+            floor: has_floor.then_some(Transform::IDENTITY),
+            images: Arc::new(
+                assets
+                    .images()
+                    .map(|(source, entry)| (source.clone(), entry.value.clone()))
+                    .collect(),
+            ),
             background: scene.render.color(&render::BACKGROUND, ColorSpace::Raw),
             samples: scene.render.get(&render::SAMPLES),
             space,
@@ -170,13 +226,16 @@ impl RenderScene {
             triangles: mesh_instances(&batches)
                 .map(|(mesh_asset, ..)| mesh_asset.mesh.triangles.len() as u64)
                 .sum(),
-            is_animated: reads_time
-                || object_bounds.iter().any(|object| object.instance.object.spins()),
+            is_animated: reads_time,
+            time,
+            motion: None,
+            last_pose: Mutex::default(),
             best_side: OnceLock::new(),
-            bounds,
+            bounds: BoundingSphere::UNIT,
             batches,
             object_bounds,
-            models,
+            models: models.into(),
+            clips: clips.into(),
         };
         render_scene.collect_shader_problems();
         Ok(render_scene)
@@ -223,7 +282,7 @@ impl RenderScene {
 
     /// A copy with other batches, and without the data that only the editor needs.
     pub(super) fn with_batches(&self, batches: Vec<InstanceBatch>) -> Self {
-        let (models, images, errors, warnings, best_side) = Default::default();
+        let (images, errors, warnings, best_side, motion, last_pose) = Default::default();
         Self {
             batches,
             object_bounds: self.object_bounds.clone(),
@@ -232,7 +291,10 @@ impl RenderScene {
             environment: self.environment.clone(),
             debug_settings: self.debug_settings.clone(),
             injected_bugs: self.injected_bugs.clone(),
-            models,
+            models: self.models.clone(),
+            clips: self.clips.clone(),
+            motion,
+            last_pose,
             images,
             errors,
             warnings,
@@ -241,17 +303,20 @@ impl RenderScene {
         }
     }
 
-    pub fn object_bounds_of(&self, wanted: Id) -> Option<&ObjectBounds> {
-        self.object_bounds.iter().find(|object| object.id == wanted)
+    /// A copy without the motion.
+    pub(super) fn copy(&self) -> Self {
+        let (images, errors, warnings) =
+            (self.images.clone(), self.errors.clone(), self.warnings.clone());
+        Self { images, errors, warnings, ..self.with_batches(self.batches.clone()) }
     }
 
-    /// The bounds of one object, or the place of one light.
-    pub fn bounds_of(&self, wanted: Id) -> Option<BoundingSphere> {
-        ObjectBounds::bounds(self.object_bounds_of(wanted).into_iter()).or_else(|| {
-            let light =
-                self.lights.iter().find(|light| light.id == wanted && !light.follows_camera)?;
-            Some(BoundingSphere { centre: light.position, radius: self.bounds.radius / 2.0 })
-        })
+    /// The clip that an object plays.
+    pub fn clip_of(&self, id: Id) -> Option<&Clip> {
+        Some(&self.models.get(&id)?.model.rig.clips[*self.clips.get(&id)?])
+    }
+
+    pub fn playing_clips(&self) -> impl Iterator<Item = &Clip> {
+        self.clips.keys().filter_map(|id| self.clip_of(*id))
     }
 
     /// Protects all that `scene` refers to, and the files that its models and shaders are known to use.

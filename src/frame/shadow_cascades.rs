@@ -30,7 +30,7 @@ pub fn cascades(
     fitter: &ShadowFitter,
     casters: &Casters,
     whole: &ShadowView,
-    (view, time): (&View, f64),
+    view: &View,
     count: usize,
 ) -> Vec<ShadowView> {
     let light = fitter.light;
@@ -42,7 +42,7 @@ pub fn cascades(
     };
     let mut blurred = Vec::new();
     for caster in &casters.fitted {
-        blurred.extend(pieces(caster, light, view, time).into_iter().filter(is_blurred));
+        blurred.extend(pieces(caster, light, view).into_iter().filter(is_blurred));
     }
     blurred.sort_by(|a, b| a.max_texel.total_cmp(&b.max_texel));
 
@@ -85,7 +85,7 @@ pub fn cascades(
 }
 
 /// The caster as one piece, or as many if the camera is so near that its own map would be coarse.
-fn pieces(caster: &Caster, light: &ResolvedLight, view: &View, time: f64) -> Vec<Piece> {
+fn pieces(caster: &Caster, light: &ResolvedLight, view: &View) -> Vec<Piece> {
     let eye = view.camera.position;
     let tolerance = light.softness * if light.radius > 0.0 { PENUMBRA_TOLERANCE } else { 1.0 };
     let sharp_texel = |distance: f64| 2.0 * view.camera.half_height_at(distance) * SHARP_TEXEL;
@@ -104,7 +104,7 @@ fn pieces(caster: &Caster, light: &ResolvedLight, view: &View, time: f64) -> Vec
         let along = (eye - bounds.centre).dot(direction).max(0.0);
         return vec![piece(bounds, eye.distance(bounds.centre + direction * along))];
     }
-    let matrix = instance.matrix(time);
+    let matrix = instance.matrix();
     let boxes = batch.mesh_asset.clusters().bounding_boxes(MAX_PIECES);
     let spheres = boxes.map(|bounding_box| bounding_box.transformed(matrix).sphere());
     let spheres = spheres.filter(|sphere| sphere.radius > 0.0);

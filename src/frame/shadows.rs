@@ -74,7 +74,7 @@ impl Frame {
             // The shader takes the finest view for each point, so all need the same points.
             let fitter = ShadowFitter { points: whole.points..=whole.points, ..fitter };
             let count = if has_penumbra { max_cascades.min(2) } else { max_cascades };
-            let mut views = cascades(&fitter, &casters, &whole, (view, self.time), count);
+            let mut views = cascades(&fitter, &casters, &whole, view, count);
             views.push(whole);
             LightShadow { views, filter }
         };

@@ -59,7 +59,7 @@ impl Frame {
             .iter()
             .copied()
             .chain(lamps.iter().map(|lamp| lamp.bounds()));
-        let spheres = object_bounds.map(|object| object.sphere(self.time));
+        let spheres = object_bounds.map(|object| object.sphere());
         if self.camera.height.is_some() {
             let depths = spheres.map(|sphere| {
                 let depth = self.camera.depth_of(sphere.centre);

@@ -5,6 +5,7 @@ use std::ffi::OsStr;
 use glam::UVec2;
 
 use super::Error;
+use crate::formats::model::FirstPose;
 use crate::formats::scene::Override;
 use crate::frame::{Assets, Opened};
 use crate::output::Shot;
@@ -48,13 +49,20 @@ impl Scene {
             change.parse().map_err(|cure| Error(Problem::new(cause, cure)))
         };
         let overrides: Vec<Override> = changes.iter().map(parsed).collect::<Result<_, _>>()?;
-        Opened::new(input.as_ref(), &overrides, &mut Assets::for_output(), &Progress::default())
-            .and_then(Opened::without_placeholders)
-            .map(Self)
-            .map_err(Error)
+        Opened::new(
+            input.as_ref(),
+            FirstPose::Rest,
+            &overrides,
+            &mut Assets::for_output(),
+            &Progress::default(),
+        )
+        .and_then(Opened::without_placeholders)
+        .map(Self)
+        .map_err(Error)
     }
 
-    /// Draws what `shapelight render` does, after `seconds` of spin. It needs EGL, and no display.
+    /// Draws what `shapelight render` does, after `seconds` of motion. A model on its own plays a
+    /// clip only if `changes` chose one, as `object.0.clip=0` does. It needs EGL, and no display.
     /// Call it on a thread that has no OpenGL context of its own.
     ///
     /// # Errors

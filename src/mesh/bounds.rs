@@ -60,6 +60,18 @@ impl BoundingBox {
         Self::about(low.midpoint(high), points)
     }
 
+    /// The bounds of several boxes together, if there is any.
+    pub fn union(boxes: &[Self]) -> Option<Self> {
+        let corners = boxes
+            .iter()
+            .flat_map(|own| [own.centre - own.half_extent, own.centre + own.half_extent]);
+        let [low, high] = extremes(corners);
+        let centre = low.midpoint(high);
+        let radius =
+            boxes.iter().map(|own| own.centre.distance(centre) + own.radius).reduce(f64::max)?;
+        Some(Self { centre, radius: radius.min(centre.distance(high)), half_extent: high - centre })
+    }
+
     pub fn corners(self) -> impl Iterator<Item = DVec3> + Clone {
         BoundingSphere::UNIT.corners().map(move |signs| self.centre + signs * self.half_extent)
     }

@@ -10,6 +10,7 @@ mod frustum;
 mod hidden_triangles;
 mod measure;
 mod mikktspace;
+mod nearest;
 mod normals;
 mod patches;
 mod polygon;
@@ -78,6 +79,8 @@ pub struct Mesh {
     /// Whether the mesh is a model's, has UVs, and has yet to get [`Self::complete_tangents`]. That
     /// is slow, so it waits until something reads the tangents.
     pub awaits_tangents: bool,
+    /// For a mesh that a skin or morph targets deform, each vertex's index in their data.
+    pub sources: Vec<u32>,
     pub triangles: Vec<[u32; 3]>,
     pub lines: Vec<[u32; 2]>,
     pub points: Vec<u32>,
@@ -99,6 +102,7 @@ macro_rules! each_attribute {
         $change(&mut $mesh.colors, $argument);
         $change(&mut $mesh.alphas, $argument);
         $change(&mut $mesh.given_tangents, $argument);
+        $change(&mut $mesh.sources, $argument);
     };
 }
 
@@ -154,6 +158,7 @@ impl Mesh {
             colors: taken(&self.colors, chosen),
             alphas: taken(&self.alphas, chosen),
             given_tangents: taken(tangents, chosen),
+            sources: taken(&self.sources, chosen),
             tips: (0..chosen.len()).filter(is_tip).map(|at| at..at + 1).collect(),
             is_flat_shaded: self.is_flat_shaded,
             awaits_tangents: self.awaits_tangents,

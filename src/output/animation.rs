@@ -1,4 +1,4 @@
-//! Draws the frames of a loop into a GIF, an APNG or numbered PNGs.
+//! Draws the frames of a loop into a GIF, an APNG, a video or numbered pictures.
 
 use std::io;
 use std::ops::RangeInclusive;
@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 
 use glam::UVec2;
 
+use super::video::Encoder;
 use super::{Loop, Shot};
+use crate::formats::image::StillFormat;
 use crate::formats::writing::OverwritePolicy;
-use crate::formats::{apng, files, gif, image};
+use crate::formats::{apng, files, gif};
 use crate::gl::Headless;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
@@ -30,15 +32,20 @@ const SAMPLE_SIDE: f64 = 320.0;
 pub enum Container {
     Gif,
     Apng,
-    NumberedPngs,
+    Mp4,
+    WebM,
+    /// One numbered picture for each frame.
+    Stills(StillFormat),
 }
 
 impl Container {
     pub fn of(path: &Path) -> Option<Self> {
-        let all = [("gif", Self::Gif), ("apng", Self::Apng), ("png", Self::NumberedPngs)];
+        let all =
+            [("gif", Self::Gif), ("apng", Self::Apng), ("mp4", Self::Mp4), ("webm", Self::WebM)];
         all.into_iter()
             .find(|(extension, _)| files::has_extension(path, extension))
             .map(|(_, container)| container)
+            .or(StillFormat::of(path).map(Self::Stills))
     }
 }
 
@@ -102,7 +109,7 @@ impl Animation {
     /// The files that the animation writes.
     pub fn paths(&self) -> Vec<PathBuf> {
         match Container::of(&self.path) {
-            Some(Container::NumberedPngs) => {
+            Some(Container::Stills(_)) => {
                 self.range.clone().map(|index| self.numbered(index)).collect()
             }
             _ => vec![self.path.clone()],
@@ -121,7 +128,19 @@ impl Animation {
         let mut notices = Vec::from_iter(self.motion.warning());
         let size = first.size;
         let count = self.range.clone().count();
+        let container = Container::of(&self.path);
+        container.map_or(Ok(()), |container| first.check_fits(container))?;
+        let video =
+            container.filter(|container| matches!(container, Container::Mp4 | Container::WebM));
+        if video.is_some() && size % 2 != UVec2::ZERO {
+            notices.push(Problem::new(
+                tr!("A video's sides have to be even, so the picture is stretched by one pixel."),
+                tr!("Choose an even width and height."),
+            ));
+        }
         Headless::run_again_if_lost(|gl| {
+            let encoder =
+                video.map(|container| Encoder::start(container, first, self.rate)).transpose()?;
             let mut renderer = Renderer::new(gl)?;
             progress.expect(count * renderer.steps_of_still(&first.frame, size));
             let mut draw = |share: f64, size: UVec2, progress: &Progress| {
@@ -132,7 +151,7 @@ impl Animation {
                     &mut notices,
                 )
             };
-            let palette = match Container::of(&self.path) {
+            let palette = match container {
                 Some(Container::Gif) => {
                     let shrink = (SAMPLE_SIDE / f64::from(size.max_element())).min(1.0);
                     let small = (size.as_dvec2() * shrink).ceil().as_uvec2();
@@ -146,10 +165,13 @@ impl Animation {
                 .range
                 .clone()
                 .map(|index| draw(f64::from(index) / f64::from(self.frames), size, progress));
-            if Container::of(&self.path) == Some(Container::NumberedPngs) {
+            if let Some(encoder) = encoder {
+                let mut video = encoder.encode(pictures)?;
+                return policy.write(&self.path, |out| io::copy(&mut video, out).map(drop));
+            } else if let Some(Container::Stills(format)) = container {
                 return self.paths().iter().zip(pictures).try_for_each(|(path, picture)| {
                     let picture = picture?;
-                    policy.write(path, |out| image::write_png(&picture, out))
+                    policy.write(path, |out| format.write(&picture, out))
                 });
             }
             let pictures = pictures.map(|picture| picture.map_err(io::Error::other));
@@ -170,9 +192,7 @@ impl Animation {
 
     /// Names the numbered files that are no frames of this loop, which a video encoder would take too.
     fn leftover_warning(&self) -> Option<Problem> {
-        if Container::of(&self.path) != Some(Container::NumberedPngs) {
-            return None;
-        }
+        StillFormat::of(&self.path)?;
         let prefix = format!("{}-", self.path.file_stem()?.display());
         let suffix = format!(".{}", self.path.extension()?.display());
         let is_leftover = |name: &String| {

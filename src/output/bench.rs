@@ -36,8 +36,14 @@ pub struct Timings {
 
 impl Shot {
     /// Times an orbit of `frames` frames, at least 1. With `is_moving`, they are drawn as during a
-    /// drag.
-    pub fn bench(&self, frames: u32, is_moving: bool, progress: &Progress) -> Result<Timings> {
+    /// drag. With `plays`, time goes on from each to the next.
+    pub fn bench(
+        &self,
+        frames: u32,
+        is_moving: bool,
+        plays: bool,
+        progress: &Progress,
+    ) -> Result<Timings> {
         let start = Instant::now();
         progress.expect(frames as usize);
         Headless::run(|gl| {
@@ -58,8 +64,12 @@ impl Shot {
                 }
                 viewport.settle(&self.frame)?;
             }
-            let orbit = (1..=frames)
-                .map(|index| self.frame.orbited(f64::from(index) * DEGREES_PER_FRAME / 360.0));
+            let step = if plays { 1.0 / f64::from(super::Animation::DEFAULT_RATE) } else { 0.0 };
+            // The renderer poses each frame, so that is timed too.
+            let orbit = (1..=frames).map(f64::from).map(|index| Frame {
+                time: self.frame.time + index * step,
+                ..self.frame.orbited(index * DEGREES_PER_FRAME / 360.0)
+            });
             let mut times: Vec<Duration> = orbit
                 .map(|frame| progress.step(|| viewport.draw(&frame, activity))?)
                 .collect::<Result<_>>()?;

@@ -4,6 +4,7 @@
 mod animation;
 mod bench;
 mod motion;
+mod video;
 
 use std::path::Path;
 
@@ -13,13 +14,14 @@ use image::DynamicImage;
 pub use animation::{Animation, Container, MAX_FRAMES, MAX_RATE};
 pub use motion::{Loop, Motion};
 
-use crate::formats::image as images;
+use crate::formats::image::StillFormat;
 use crate::formats::writing::OverwritePolicy;
 use crate::frame::Frame;
 use crate::gl::Headless;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::render::Renderer;
+use crate::text::tr;
 
 /// A picture to make, or the first of an animation.
 pub struct Shot {
@@ -38,7 +40,20 @@ impl Shot {
         })
     }
 
-    /// Writes the picture as a PNG, and returns any notices about it.
+    /// Fails if the picture is transparent, and its container cannot be.
+    fn check_fits(&self, container: Container) -> Result<()> {
+        if !self.frame.is_transparent
+            || !matches!(container, Container::Stills(StillFormat::Jpeg) | Container::Mp4)
+        {
+            return Ok(());
+        }
+        Err(Problem::new(
+            tr!("A JPEG or an MP4 cannot be transparent."),
+            tr!("Write a PNG, a WebP or a WebM, or keep the background."),
+        ))
+    }
+
+    /// Writes the picture in the format that its name says, and returns any notices about it.
     pub fn save(
         &self,
         path: &Path,
@@ -46,9 +61,11 @@ impl Shot {
         progress: &Progress,
     ) -> Result<Vec<Problem>> {
         policy.check(path)?;
+        let format = StillFormat::of(path).unwrap_or(StillFormat::Png);
+        self.check_fits(Container::Stills(format))?;
         let (picture, notices) = self.draw(progress)?;
         policy.write(path, |out| {
-            images::write_png(&picture, out)?;
+            format.write(&picture, out)?;
             progress.step(|| ()).map_err(std::io::Error::other)
         })?;
         Ok(notices)

@@ -91,6 +91,11 @@ impl AnyParam {
         &self.key
     }
 
+    /// The same declaration under another key.
+    pub fn renamed(&self, key: &'static str) -> Self {
+        Self { key: Name::Static(key), ..self.clone() }
+    }
+
     /// Whether the key has any effect in `table`, whose dependent defaults are filled in.
     pub fn applies_to(&self, table: &Settings) -> bool {
         (self.condition)(table)

@@ -22,6 +22,10 @@ pub enum Value {
     Quad(DVec4),
     Points(Arc<[DVec2]>),
     Quaternion(DQuat),
+    /// A rotation as `glm::rotate` takes it: an axis of any length, and an angle in degrees.
+    AxisAngle(DVec3, f64),
+    /// Several values of one parameter, such as a track's.
+    List(Arc<[Value]>),
     Hex(Hex),
     /// An image. `None` removes the map that a part would inherit.
     Image(Option<ImageSource>),
@@ -53,6 +57,7 @@ impl Value {
             Self::Vector(vector) => vector.to_array().into(),
             Self::Quad(quad) => quad.to_array().into(),
             Self::Quaternion(quaternion) => quaternion.to_array().into(),
+            Self::AxisAngle(axis, degrees) => axis.extend(*degrees).to_array().into(),
             _ => Vec::new(),
         }
     }
@@ -72,7 +77,8 @@ impl Hash for Value {
             Self::Words(words) => words.hash(state),
             Self::Vector(vector) => vector.to_array().map(bits).hash(state),
             Self::Quaternion(quaternion) => quaternion.to_array().map(bits).hash(state),
-            Self::Pair(_) | Self::Quad(_) | Self::Points(_) => {
+            Self::List(values) => values.hash(state),
+            Self::Pair(_) | Self::Quad(_) | Self::Points(_) | Self::AxisAngle(..) => {
                 self.numbers().into_iter().for_each(|number| bits(number).hash(state))
             }
             Self::Hex(hex) => hex.hash(state),
@@ -181,6 +187,8 @@ impl ParamType for DQuat {
     fn from_value(value: &Value) -> Option<Self> {
         if let Value::Quaternion(quaternion) = value {
             return Some(quaternion.normalize());
+        } else if let Value::AxisAngle(axis, degrees) = value {
+            return Some(Self::from_axis_angle(axis.try_normalize()?, degrees.to_radians()));
         }
         let radians = DVec3::from_value(value)?.map(f64::to_radians);
         Some(Self::from_euler(EulerRot::XYZ, radians.x, radians.y, radians.z))

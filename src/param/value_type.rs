@@ -29,7 +29,7 @@ pub enum ValueType {
     Quad {
         is_color: bool,
     },
-    /// Euler angles or a quaternion.
+    /// Euler angles, a quaternion, or an axis and an angle.
     Rotation,
     Color([f64; 3]),
     Image,
@@ -61,7 +61,9 @@ impl ValueType {
             Self::Item => tr!("Use a name in quotes, or an index."),
             Self::Vector(_) => tr!("Use three numbers: [x, y, z]."),
             Self::Extent(_) => tr!("Use one number, or three: [x, y, z]."),
-            Self::Rotation => tr!("Use three angles [x, y, z], or a quaternion [x, y, z, w]."),
+            Self::Rotation => tr!(
+                "Use three angles [x, y, z], a quaternion [x, y, z, w], or {{ axis = [x, y, z], angle = 20 }}."
+            ),
             Self::Color(_) => tr!("Use [r, g, b], one number for a grey, or \"#rrggbb\"."),
             Self::Image | Self::Shader => tr!("Use a path or \"builtin:NAME\", in quotes."),
             Self::File => tr!("Use a path, in quotes."),

@@ -42,6 +42,7 @@ impl Renderer {
             id: element.id,
             depth: depth.into(),
             part: Some(element.part),
+            node: element.instance.node(),
         }))
     }
 }

@@ -11,6 +11,7 @@ use super::loop_check::LoopCheck;
 use super::material::interface::SceneTexture;
 use super::passes::backdrop::Backdrop;
 use super::passes::grid::GridLines;
+use super::passes::labels::Labels;
 use super::passes::light_maps::LightMaps;
 use super::passes::outline::{self, Outline};
 use super::passes::peeling::Peeler;
@@ -20,10 +21,9 @@ use super::passes::values::{self, InstanceIndices};
 use super::passes::{floor, shadow, transparent};
 use super::tile::Tile;
 use super::viewpoint::Viewpoint;
-use crate::frame::{Frame, InstanceBatch, Overlays, Stroke};
+use crate::frame::{Frame, InstanceBatch, Label, Overlays, Selected, Stroke};
 use crate::gl::{Buffer, Destination, Gl};
 use crate::problem::Result;
-use crate::scene::Id;
 
 /// Runs the passes in one context, and owns what they keep from one frame to the next.
 pub struct Pipeline {
@@ -41,6 +41,7 @@ pub struct Pipeline {
     outline: Option<Outline>,
     grid: Option<GridLines>,
     strokes: Option<Strokes>,
+    labels: Option<Labels>,
 }
 
 impl Pipeline {
@@ -56,6 +57,7 @@ impl Pipeline {
             outline: None,
             grid: None,
             strokes: None,
+            labels: None,
         })
     }
 
@@ -134,6 +136,18 @@ impl Pipeline {
         self.light_maps = Default::default();
     }
 
+    pub fn draw_labels(&mut self, labels: &[Label], tile: &Tile, into: Destination) -> Result<()> {
+        if labels.is_empty() {
+            return Ok(());
+        }
+        get_or_try_insert(&mut self.labels, || Labels::new(&self.gl))?.draw(
+            labels,
+            tile,
+            &mut self.executor.binder,
+            into,
+        )
+    }
+
     pub fn draw_strokes(
         &mut self,
         strokes: &[Stroke],
@@ -148,8 +162,15 @@ impl Pipeline {
     }
 
     /// Draws the outline of an object or a lamp over the finished picture.
-    pub fn draw_outline(&mut self, viewpoint: &Viewpoint, id: Id, into: Destination) -> Result<()> {
-        let Some(mut silhouette) = outline::silhouette(viewpoint.frame, id) else { return Ok(()) };
+    pub fn draw_outline(
+        &mut self,
+        viewpoint: &Viewpoint,
+        selected: &Selected,
+        into: Destination,
+    ) -> Result<()> {
+        let Some(mut silhouette) = outline::silhouette(viewpoint.frame, selected) else {
+            return Ok(());
+        };
         rewrite_list(&mut silhouette.list, viewpoint);
         let outline = get_or_try_insert(&mut self.outline, || Outline::new(&self.gl))?;
         outline.draw(&mut self.executor, viewpoint, &silhouette, into)

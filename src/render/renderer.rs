@@ -62,6 +62,7 @@ impl Renderer {
         progress: &Progress,
     ) -> Result<Report> {
         let start = Instant::now();
+        let request = &Request { frame: request.frame.posed(), ..*request };
         let drawn = self.draw_picture(request, destination, progress).and_then(|report| {
             let reading = self.read_probe(request, progress)?.map(Box::new);
             self.gl.finish();
@@ -101,10 +102,14 @@ impl Renderer {
         let with_lods = frame.with_lods(tile.size.y);
         let sides = Side::all(with_lods.as_ref().unwrap_or(frame), tile.size, tile.pixel_ratio);
         let report = self.draw_or_reuse_scene(request, &sides, &tile, destination, progress)?;
-        if let Some(id) = frame.gizmos.outlined {
+        if let Some(selected) = &frame.gizmos.outlined {
             for side in &sides {
                 self.gl.confined(tile.area_of(&side.columns), || {
-                    self.pipeline.draw_outline(&side.viewpoint(&tile, progress), id, destination)
+                    self.pipeline.draw_outline(
+                        &side.viewpoint(&tile, progress),
+                        selected,
+                        destination,
+                    )
                 })?;
             }
         }
@@ -194,7 +199,8 @@ impl Renderer {
                         destination,
                         |viewpoint, into| self.pipeline.draw_scene(viewpoint, &side.overlays, into),
                     )?;
-                    self.pipeline.draw_strokes(&side.overlays.strokes, tile, destination)
+                    self.pipeline.draw_strokes(&side.overlays.strokes, tile, destination)?;
+                    self.pipeline.draw_labels(&side.overlays.labels, tile, destination)
                 })?;
                 if bands > 1 {
                     gl.finish();

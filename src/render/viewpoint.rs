@@ -35,7 +35,7 @@ impl<'a> Viewpoint<'a> {
     }
 
     pub fn eye_from_object(&self, instance: &InstanceTransform) -> DAffine3 {
-        let mut matrix = instance.matrix(self.frame.time);
+        let mut matrix = instance.matrix();
         matrix.translation -= self.eye;
         matrix
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::mistake::Mistake;
 use crate::param::{AnyParam, Choice, ItemRef, Param, choices, params};
 
-pub static PARAMS: [&AnyParam; 9] = params![
+pub static PARAMS: [&AnyParam; 12] = params![
     VIEW,
     VARIABLE,
     ONLY_LIGHT,
@@ -13,12 +13,17 @@ pub static PARAMS: [&AnyParam; 9] = params![
     NORMAL_ARROWS,
     VERTEX_NUMBERS,
     UV_LAYOUT,
+    SKELETON,
+    NAMES,
     MISTAKES,
-    SPLIT
+    SPLIT,
+    CAPTIONS
 ];
 
 /// A mesh with more vertices than this gets no vertex numbers, which would cover each other.
 pub const MAX_NUMBERED: usize = 500;
+/// The most objects that get their names written.
+pub const MAX_NAMED: usize = 100;
 
 pub static VIEW: Param<DebugView> = Param::choice("view", "View")
     .help("Replaces the shaded picture with a debug view, such as normals, depth or one map.");
@@ -37,11 +42,18 @@ pub static VERTEX_NUMBERS: Param<bool> = Param::switch("vertex_numbers", "Vertex
     .help("Writes the index beside each vertex, on meshes of up to 500 vertices.");
 pub static UV_LAYOUT: Param<bool> = Param::switch("uv_layout", "UV layout", false)
     .help("Shows where the triangles lie in the texture, for the selection or the first object.");
+pub static SKELETON: Param<bool> = Param::switch("skeleton", "Skeleton", false)
+    .help("Draws the joints of skinned models, and the bones between them.");
+pub static NAMES: Param<bool> = Param::switch("names", "Names", false)
+    .help("Writes the name of each object above it, for the first 100.");
 pub static MISTAKES: Param<Vec<Mistake>> = Param::several("mistakes", "Mistake")
     .help("Draws the scene as a program with this classic mistake would.");
 pub static SPLIT: Param<f64> = Param::number("split", "Split", 0.0)
     .fraction()
     .help("The fraction of the picture, from the left, that is drawn without the mistakes.")
+    .applies_when(|render| !render.get(&MISTAKES).is_empty());
+pub static CAPTIONS: Param<bool> = Param::switch("captions", "Captions", false)
+    .help("Writes into the picture which side is correct, and which mistake the other has.")
     .applies_when(|render| !render.get(&MISTAKES).is_empty());
 
 choices! {

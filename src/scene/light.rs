@@ -1,14 +1,18 @@
 //! A `[[light]]` table: its keys, their defaults and their checks.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 
-use super::{Id, NAME, VISIBLE};
+use super::{Id, NAME, PARENT, VISIBLE};
 use crate::param::{AnyParam, Choice, Color, KeyProblem, Param, Settings, choices, params};
 use crate::text::{tr, translate};
 
 pub static PARAMS: &[&AnyParam] = &params![
     NAME,
     TYPE,
+    PARENT,
+    NODE,
     FOLLOW_CAMERA,
     POSITION,
     DIRECTION,
@@ -37,6 +41,9 @@ const LAMP_DISTANCE: f64 = 4.0;
 pub static TYPE: Param<LightKind> = Param::choice("type", "Type")
     .help("Parallel rays like the sun's, a bulb, or a cone.")
     .required();
+pub static NODE: Param<Option<Arc<str>>> = Param::text("node", "Node")
+    .help("A node of the parent's model. The light is relative to that node, and follows the clip.")
+    .applies_when(|light| light.has(&NODE));
 pub static FOLLOW_CAMERA: Param<bool> = Param::switch("follow_camera", "Follow camera", false)
     .help("Puts the light at the eye and aims it along the view. A spot becomes a flashlight.");
 pub static POSITION: Param<DVec3> = Param::vector("position", "Position", [5.0, 2.0, 1.0])
@@ -116,12 +123,13 @@ choices! {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Light {
     pub id: Id,
+    pub parent: Option<Id>,
     pub settings: Settings,
 }
 
 impl Light {
     pub fn new(settings: Settings) -> Self {
-        Self { id: Id::unique(), settings }
+        Self { id: Id::unique(), parent: None, settings }
     }
 
     pub fn kind(&self) -> LightKind {

@@ -2,24 +2,34 @@
 
 pub mod camera;
 pub mod debug_settings;
+pub mod hierarchy;
+mod interpolation;
 pub mod light;
 pub mod material;
 pub mod mistake;
 pub mod model;
 mod naming;
 pub mod object;
+mod pose;
 pub mod render;
+mod table;
+pub mod track;
+mod transform;
 
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
 pub use camera::Camera;
+pub use hierarchy::Hierarchy;
 pub use light::Light;
-pub use naming::find_named;
+pub use naming::{NameIndex, find_named};
 pub use object::Object;
+pub use table::Table;
+pub use track::{Target, Track};
+pub use transform::{Transform, WorldTransform};
 
-use crate::param::{Param, Settings};
+use crate::param::{ItemRef, Param, Settings, Value};
 use crate::problem::{Problem, Result};
 use crate::text::{grouped, tr};
 
@@ -32,9 +42,13 @@ pub static NAME: Param<Option<Arc<str>>> = Param::text("name", "Name")
     .help("Shown in the scene list, and usable in a --set path.");
 
 pub static VISIBLE: Param<bool> = Param::switch("visible", "Visible", true)
-    .help("A hidden object is not drawn, and a hidden light gives no light.");
+    .help("A hidden object is not drawn, and a hidden light gives no light. Both hold for their children too.");
 
-/// Names an object or a light for as long as its document is open.
+/// The reader turns this key into [`Object::parent`] or [`Light::parent`], and the writer back.
+pub static PARENT: Param<Option<ItemRef>> = Param::item("parent", "Parent")
+    .help("The object that this one moves with. Its own transform is then relative to that.");
+
+/// Names an object, a light or a track for as long as its document is open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Id(u32);
 
@@ -48,6 +62,8 @@ pub struct Scene {
     pub objects: Vec<Arc<Object>>,
     /// The lights. `None` gives the default lights, and an empty list darkness.
     pub lights: Option<Vec<Arc<Light>>>,
+    /// The keyframes. No two tracks have one target.
+    pub tracks: Vec<Arc<Track>>,
 }
 
 impl Id {
@@ -72,7 +88,7 @@ impl Scene {
         self.object(id).map(|object| &object.settings).or_else(|| Some(&self.light(id)?.settings))
     }
 
-    /// Whether the object or light is hidden.
+    /// Whether the object or light is itself hidden. See also [`Self::is_shown`].
     pub fn is_hidden(&self, id: Id) -> bool {
         self.settings(id).is_some_and(|settings| !settings.get(&VISIBLE))
     }
@@ -83,6 +99,20 @@ impl Scene {
 
     pub fn light(&self, id: Id) -> Option<&Light> {
         self.lights().iter().map(Arc::as_ref).find(|light| light.id == id)
+    }
+
+    pub fn track(&self, target: &Target) -> Option<&Track> {
+        self.tracks.iter().map(Arc::as_ref).find(|track| track.target == *target)
+    }
+
+    /// The value that the scene sets for a key, leaving tracks aside.
+    pub fn given(&self, Target { table, param }: &Target) -> Option<Value> {
+        match table {
+            None => self.camera.as_ref()?.given_value(param).cloned(),
+            Some(Table::Render) => self.render.given_value(param).cloned(),
+            Some(Table::Light(id)) => self.light(*id)?.settings.given_value(param).cloned(),
+            Some(table) => self.object(table.owner()?)?.table(table)?.given_value(param).cloned(),
+        }
     }
 
     /// Every file that a key names, also in hidden objects and in keys that have no effect.

@@ -5,12 +5,18 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use crate::param::{AnyParam, Param, Settings, params};
+use super::VISIBLE;
+use crate::param::{AnyParam, ItemRef, Param, Settings, params};
 
-pub static PARAMS: &[&AnyParam] = &params![FILE, Z_UP, CENTERED, CREASE];
+pub static PARAMS: &[&AnyParam] = &params![FILE, CLIP, Z_UP, CENTERED, CREASE];
+/// The keys of `[object.nodes.NAME]`.
+pub static NODE_PARAMS: &[&AnyParam] = &params![VISIBLE];
 
 pub static FILE: Param<Option<Arc<Path>>> = Param::file("file", "File")
     .help("A glTF, OBJ, STL or PLY file. The scene keeps its path, and not its content.");
+pub static CLIP: Param<Option<ItemRef>> = Param::item("clip", "Clip").help(
+    "The model's animation that plays, in a loop. Without one, the model is in its rest pose.",
+);
 pub static Z_UP: Param<bool> = Param::switch("z_up", "Z is up", false).help(
     "Stands a model upright that was made with Z as its height, as most for CAD and printing are.",
 );

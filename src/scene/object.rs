@@ -1,17 +1,18 @@
-//! An `[[object]]`: a shape or a model, with its transform and its materials.
+//! An `[[object]]`: a shape, a model or a group, with its transform and its materials.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{DAffine3, DQuat, DVec3, EulerRot};
+use glam::{DQuat, DVec3, EulerRot};
 
-use super::{Id, NAME, VISIBLE, material, model};
+use super::{Id, NAME, PARENT, Table, Transform, VISIBLE, material, model};
 use crate::param::{AnyParam, KeyProblem, Name, Param, Settings, Value, params};
 use crate::shapes::Shape;
 use crate::text::{tr, translate};
 
-pub static PARAMS: &[&AnyParam] = &params![NAME, POSITION, ROTATION, SCALE, SPIN, VISIBLE];
+pub static PARAMS: &[&AnyParam] =
+    &params![NAME, PARENT, POSITION, ROTATION, SCALE, SPIN, VISIBLE, PIN];
 
 pub static POSITION: Param<DVec3> = Param::vector("position", "Position", [0.0; 3])
     .help("Where the centre of the shape is, or the origin of the model.");
@@ -24,33 +25,30 @@ pub static SPIN: Param<DVec3> = Param::vector("spin", "Spin", [0.0; 3])
     .degrees()
     .unit("°/s")
     .help("Degrees a second about the object's own X, Y and Z.");
+pub static PIN: Param<DVec3> = Param::vector("pin", "Pinned probe", [0.0; 3])
+    .default_text("none")
+    .help("Draws the lighting's vectors and angles where the surface is nearest to this point of the object's space.")
+    .applies_when(|object| object.has(&PIN));
 
-/// An `[[object]]` of a scene: a shape or a model, with its transform and its materials.
+/// An `[[object]]` of a scene: a shape, a model or a group, with its transform and its materials.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Object {
     pub id: Id,
+    pub parent: Option<Id>,
     pub settings: Settings,
-    /// The object's shape. An object has either a shape or a file.
+    /// The object's shape. An object has a shape, a file, or as a group neither.
     pub shape: Option<Shape>,
     pub material: Settings,
     /// The material keys that differ on a part of the shape, or on one material of the model.
     pub parts: BTreeMap<Name, Settings>,
-}
-
-/// An object's position, rotation and scale, and how fast it spins.
-#[derive(Clone, Copy, Debug)]
-pub struct Transform {
-    pub position: DVec3,
-    pub rotation: DQuat,
-    pub scale: DVec3,
-    /// The angular speed about the object's own axes, in degrees a second.
-    pub spin: DVec3,
+    /// The [`model::NODE_PARAMS`] of the model's nodes, by their names.
+    pub nodes: BTreeMap<Name, Settings>,
 }
 
 impl Object {
     pub fn new(shape: Option<Shape>) -> Self {
-        let (settings, material, parts) = Default::default();
-        Self { id: Id::unique(), settings, shape, material, parts }
+        let (settings, material, parts, nodes) = Default::default();
+        Self { id: Id::unique(), parent: None, settings, shape, material, parts, nodes }
     }
 
     /// An object that shows the model at `path`, which is absolute.
@@ -63,10 +61,23 @@ impl Object {
         self.settings.file(&model::FILE)
     }
 
+    pub fn is_group(&self) -> bool {
+        self.shape.is_none() && self.file().is_none()
+    }
+
+    /// Whether the scene hides the model's node of this name.
+    pub fn hides_node(&self, name: &str) -> bool {
+        self.nodes.get(name).is_some_and(|keys| !keys.get(&VISIBLE))
+    }
+
     pub fn name(&self) -> &str {
         let of_shape = || Some(translate(self.shape.as_ref()?.kind().name.label));
         let of_file = || self.file()?.file_stem()?.to_str();
-        self.settings.text(&NAME).or_else(of_shape).or_else(of_file).unwrap_or_default()
+        self.settings
+            .text(&NAME)
+            .or_else(of_shape)
+            .or_else(of_file)
+            .unwrap_or_else(|| translate("Group"))
     }
 
     /// The keys of the `[[object]]` table itself.
@@ -80,6 +91,16 @@ impl Object {
             .into_iter()
             .chain(material::PARAMS.iter().copied())
             .collect()
+    }
+
+    /// The keys of one of the object's tables. There are none if it lacks that table.
+    pub fn params_of(&self, table: &Table) -> Vec<&'static AnyParam> {
+        match table {
+            Table::Shape(_) => self.shape.as_ref().map(Shape::params).unwrap_or_default(),
+            Table::Material(..) if self.is_group() => Vec::new(),
+            Table::Material(..) => self.material_params(),
+            _ => Self::params(),
+        }
     }
 
     /// The key in `parts` for a name, which may be in any letter case.
@@ -114,12 +135,17 @@ impl Object {
     }
 
     pub fn transform(&self) -> Transform {
-        Transform {
-            position: self.settings.get(&POSITION),
-            rotation: self.settings.get(&ROTATION),
-            scale: self.settings.get(&SCALE),
-            spin: self.settings.get(&SPIN),
-        }
+        transform(&self.settings)
+    }
+}
+
+/// The transform that an object's own keys give.
+pub fn transform(settings: &Settings) -> Transform {
+    Transform {
+        position: settings.get(&POSITION),
+        rotation: settings.get(&ROTATION),
+        scale: settings.get(&SCALE),
+        spin: settings.get(&SPIN),
     }
 }
 
@@ -129,6 +155,10 @@ pub fn check(settings: &Settings) -> Result<(), KeyProblem> {
             tr!("A quaternion of length 0 is no rotation."),
             tr!("Use [0, 0, 0, 1] for none, or three angles."),
         )),
+        Some(Value::AxisAngle(axis, _)) if axis.try_normalize().is_none() => Err(ROTATION.problem(
+            tr!("`axis` has no length, so there is nothing to turn about."),
+            tr!("Give a direction, such as [0, 1, 0]."),
+        )),
         _ => Ok(()),
     }
 }
@@ -136,22 +166,4 @@ pub fn check(settings: &Settings) -> Result<(), KeyProblem> {
 /// The angles that [`ROTATION`] takes for a rotation.
 pub fn euler_degrees(rotation: DQuat) -> DVec3 {
     DVec3::from(rotation.to_euler(EulerRot::XYZ)).map(f64::to_degrees)
-}
-
-impl Transform {
-    pub fn spins(&self) -> bool {
-        self.spin != DVec3::ZERO
-    }
-
-    pub fn rotation_at(&self, time: f64) -> DQuat {
-        if !self.spins() {
-            return self.rotation;
-        }
-        let spun = (self.spin * time % 360.0).map(f64::to_radians);
-        self.rotation * DQuat::from_euler(EulerRot::XYZ, spun.x, spun.y, spun.z)
-    }
-
-    pub fn world_from_object(&self, time: f64) -> DAffine3 {
-        DAffine3::from_scale_rotation_translation(self.scale, self.rotation_at(time), self.position)
-    }
 }

@@ -27,8 +27,11 @@ pub static PARAMS: &[&AnyParam] = &params![
     debug_settings::NORMAL_ARROWS,
     debug_settings::VERTEX_NUMBERS,
     debug_settings::UV_LAYOUT,
+    debug_settings::SKELETON,
+    debug_settings::NAMES,
     debug_settings::MISTAKES,
-    debug_settings::SPLIT
+    debug_settings::SPLIT,
+    debug_settings::CAPTIONS
 ];
 
 pub static BACKGROUND: Param<Color> = Param::color("background", "Background", [0.16, 0.18, 0.22])

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use cxx_qt_lib::{QPointF, QString, QStringList, QUrl, QVariant};
+use cxx_qt_lib::{KeyboardModifier, QPointF, QString, QStringList, QUrl, QVariant};
 use glam::DVec2;
+
+use crate::editor::Modifiers;
 
 pub fn string_list(texts: impl IntoIterator<Item = impl AsRef<str>>) -> QStringList {
     texts.into_iter().map(|text| QString::from(text.as_ref())).collect()
@@ -19,6 +21,15 @@ pub fn local_path(url: &QUrl) -> PathBuf {
 
 pub fn point(at: QPointF) -> DVec2 {
     DVec2::new(at.x(), at.y())
+}
+
+pub fn to_modifiers(flags: i32) -> Modifiers {
+    let has = |modifier: KeyboardModifier| flags as u32 & modifier.repr != 0;
+    Modifiers {
+        shift: has(KeyboardModifier::ShiftModifier),
+        control: has(KeyboardModifier::ControlModifier),
+        alt: has(KeyboardModifier::AltModifier),
+    }
 }
 
 pub fn text_variant(text: &str) -> QVariant {

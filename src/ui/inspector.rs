@@ -7,7 +7,7 @@ use cxx_qt_lib::{QList, QModelIndex, QPointF, QString, QUrl, QVariant};
 
 use super::convert::{local_path, point, string_list, text_variant};
 use super::{hub, lists};
-use crate::editor::{Control, Field, FieldInput, Input, Views, Workspace};
+use crate::editor::{Control, Field, FieldInput, Input, KeyframeState, Views, Workspace};
 
 #[cxx_qt::bridge]
 pub mod qobject {
@@ -51,6 +51,15 @@ pub mod qobject {
         Fact,
     }
 
+    /// What a row's keyframe button shows.
+    #[qenum(Inspector)]
+    enum KeyframeButton {
+        NoButton,
+        NoTrack,
+        BetweenKeyframes,
+        AtKeyframe,
+    }
+
     #[auto_cxx_name]
     extern "RustQt" {
         #[qobject]
@@ -85,6 +94,8 @@ pub mod qobject {
         fn pick_builtin(self: &Inspector, row: i32, name: &QString);
         #[qinvokable]
         fn reset(self: &Inspector, row: i32);
+        #[qinvokable]
+        fn toggle_keyframe(self: &Inspector, row: i32);
         #[qinvokable]
         fn forget_refusal(self: &Inspector);
         #[qinvokable]
@@ -170,7 +181,18 @@ const ROLES: &[lists::Role<Field>] = &[
     ("canReset", |field| (&field.can_reset).into()),
     ("refusal", |field| text_variant(&field.refusal)),
     ("remark", |field| text_variant(&field.remark)),
+    ("keyframe", |field| (&keyframe_button(field).repr).into()),
 ];
+
+fn keyframe_button(field: &Field) -> qobject::KeyframeButton {
+    use qobject::KeyframeButton;
+    match field.keyframe {
+        None => KeyframeButton::NoButton,
+        Some((_, KeyframeState::NoTrack)) => KeyframeButton::NoTrack,
+        Some((_, KeyframeState::BetweenKeyframes)) => KeyframeButton::BetweenKeyframes,
+        Some((_, KeyframeState::AtKeyframe)) => KeyframeButton::AtKeyframe,
+    }
+}
 
 fn kind_of(control: &Control) -> qobject::ControlKind {
     use qobject::ControlKind;
@@ -263,6 +285,10 @@ impl qobject::Inspector {
 
     fn reset(&self, row: i32) {
         self.send(row, FieldInput::Reset);
+    }
+
+    fn toggle_keyframe(&self, row: i32) {
+        self.send(row, FieldInput::ToggleKeyframe);
     }
 
     fn forget_refusal(&self) {

@@ -58,12 +58,12 @@ macro_rules! update_rows {
                 .splice(added.start..added.start, new[added].iter().cloned());
             $model.as_mut().end_insert_rows();
         }
-        for (row, value) in new.into_iter().enumerate() {
-            if $model.rows[row] != value {
-                $model.as_mut().rust_mut().rows[row] = value;
-                let index = $model.index(row as i32, 0, &root);
-                $model.as_mut().data_changed(&index, &index, &Default::default());
-            }
+        let differs = |row: &usize| $model.rows[*row] != new[*row];
+        if let Some((first, last)) = (0..new.len()).find(differs).zip((0..new.len()).rfind(differs))
+        {
+            $model.as_mut().rust_mut().rows = new;
+            let [first, last] = [first, last].map(|row| $model.index(row as i32, 0, &root));
+            $model.as_mut().data_changed(&first, &last, &Default::default());
         }
     }};
 }

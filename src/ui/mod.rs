@@ -21,6 +21,7 @@ mod shader_text;
 mod status;
 mod studio;
 mod system_theme;
+mod timeline;
 mod viewport;
 
 pub use application::run;

@@ -1,16 +1,13 @@
-//! The list of objects and lights.
+//! The tree of objects, lights and nodes, as a list of the rows that are unfolded.
 
 use std::pin::Pin;
-use std::sync::Arc;
 
 use cxx_qt::CxxQtType;
 use cxx_qt_lib::{QModelIndex, QString, QVariant};
 
-use super::convert::text_variant;
+use super::convert::{text_variant, to_modifiers};
 use super::{hub, lists};
-use crate::editor::{Input, ListRow, Views};
-use crate::scene::{Id, Scene};
-use crate::text::language;
+use crate::editor::{DropPlace, Input, ListInput, ListRow, RowKey, Views};
 
 #[cxx_qt::bridge]
 pub mod qobject {
@@ -35,18 +32,29 @@ pub mod qobject {
         #[qml_element]
         #[base = QAbstractListModel]
         #[qproperty(i32, selected_row)]
+        #[qproperty(f64, drop_position)]
+        #[qproperty(i32, drop_depth)]
+        #[qproperty(QString, search_text)]
         type SceneList = super::SceneListRust;
 
         #[qinvokable]
-        fn select(self: &SceneList, row: i32);
+        fn select(self: &SceneList, row: i32, modifiers: i32);
+        #[qinvokable]
+        fn expand(self: &SceneList, row: i32, is_expanded: bool);
+        #[qinvokable]
+        fn search(self: &SceneList, text: &QString);
         #[qinvokable]
         fn name_at(self: &SceneList, row: i32) -> QString;
         #[qinvokable]
         fn rename(self: &SceneList, row: i32, name: &QString);
         #[qinvokable]
         fn toggle_hidden(self: &SceneList, row: i32);
+        /// Drags the selection to a position, which is counted in rows from the top.
         #[qinvokable]
-        fn reorder(self: &SceneList, row: i32, to: i32);
+        fn drag_to(self: Pin<&mut SceneList>, position: f64);
+        /// Ends the drag, and with `drops` moves the selection to where it has come.
+        #[qinvokable]
+        fn end_drag(self: Pin<&mut SceneList>, drops: bool);
 
         #[cxx_override]
         fn row_count(self: &SceneList, parent: &QModelIndex) -> i32;
@@ -93,7 +101,8 @@ pub mod qobject {
 }
 
 impl cxx_qt::Initialize for qobject::SceneList {
-    fn initialize(self: Pin<&mut Self>) {
+    fn initialize(mut self: Pin<&mut Self>) {
+        self.as_mut().end_drag(false);
         hub::subscribe(self, Views::SCENE_LIST, Self::refresh);
     }
 }
@@ -102,60 +111,89 @@ const ROLES: &[lists::Role<ListRow>] = &[
     ("name", |row| text_variant(&row.name)),
     ("kind", |row| text_variant(row.icon)),
     ("hidden", |row| (&row.is_hidden).into()),
+    ("shown", |row| (&row.is_shown).into()),
+    ("selected", |row| (&row.is_selected).into()),
+    ("depth", |row| (&(row.depth as i32)).into()),
+    ("hasChildren", |row| (&row.has_children).into()),
+    ("expanded", |row| (&row.is_expanded).into()),
 ];
 
-/// The state behind the QML list model `SceneList`: the objects and lights.
+/// The state behind the QML list model `SceneList`.
 #[derive(Default)]
 pub struct SceneListRust {
     rows: Vec<ListRow>,
-    /// The scene that the rows were made from.
-    scene: Arc<Scene>,
-    language: &'static str,
-    /// The selected row, or −1 with nothing selected.
+    /// The revision of the editor's list that the rows are.
+    revision: u64,
+    /// The active row, or −1 with nothing selected.
     selected_row: i32,
+    drop_target: Option<(RowKey, DropPlace)>,
+    /// Where a drag would drop, in rows from the top: between two rows, or in the middle of a new
+    /// parent. It is −1 without a target.
+    drop_position: f64,
+    drop_depth: i32,
+    search_text: QString,
 }
 
 impl qobject::SceneList {
     fn refresh(mut self: Pin<&mut Self>) {
-        let scene = hub::read(|workspace| workspace.document.scene().clone());
-        if !Arc::ptr_eq(&scene, &self.scene) || self.language != language() {
-            self.as_mut().rust_mut().language = language();
-            self.as_mut().rust_mut().scene = scene;
-            lists::update_rows!(self, ListRow::all_of(&self.scene), |old, new| old.id == new.id);
+        let revision = hub::read(|workspace| workspace.session.list.revision());
+        if std::mem::replace(&mut self.as_mut().rust_mut().revision, revision) != revision {
+            let rows = hub::read(|workspace| workspace.session.list.rows().to_vec());
+            lists::update_rows!(self, rows, |old, new| old.key == new.key);
         }
-        let row = hub::read(|workspace| workspace.document.selection())
-            .and_then(|id| self.rows.iter().position(|row| row.id == id));
+        self.as_mut()
+            .set_search_text(hub::read(|workspace| workspace.session.list.search().into()));
+        let row = hub::read(|workspace| workspace.session.list.active_row());
         self.set_selected_row(row.map_or(-1, |row| row as i32));
     }
 
-    fn id(&self, row: i32) -> Option<Id> {
-        self.rows.get(row as usize).map(|row| row.id)
-    }
-
-    fn select(&self, row: i32) {
-        hub::send(Input::Select(self.id(row)));
-    }
-
-    fn send(&self, row: i32, input: impl FnOnce(Id) -> Input) {
-        if let Some(id) = self.id(row) {
-            hub::send(input(id));
+    fn send(&self, row: i32, input: impl FnOnce(RowKey) -> ListInput) {
+        if let Some(row) = self.rows.get(row as usize) {
+            hub::send(Input::List(input(row.key)));
         }
     }
 
+    fn select(&self, row: i32, modifiers: i32) {
+        self.send(row, |key| ListInput::Select(key, to_modifiers(modifiers)));
+    }
+
+    fn expand(&self, row: i32, is_expanded: bool) {
+        self.send(row, |key| ListInput::Expand(key, is_expanded));
+    }
+
+    fn search(&self, text: &QString) {
+        hub::send(Input::List(ListInput::Search(text.to_string())));
+    }
+
     fn name_at(&self, row: i32) -> QString {
-        self.rows.get(row as usize).map(|row| (&row.name).into()).unwrap_or_default()
+        self.rows.get(row as usize).map(|row| (&*row.name).into()).unwrap_or_default()
     }
 
     fn rename(&self, row: i32, name: &QString) {
-        self.send(row, |id| Input::Rename(id, name.to_string()));
+        self.send(row, |key| ListInput::Rename(key, name.to_string()));
     }
 
     fn toggle_hidden(&self, row: i32) {
-        self.send(row, Input::ToggleHidden);
+        self.send(row, ListInput::ToggleHidden);
     }
 
-    fn reorder(&self, row: i32, to: i32) {
-        self.send(row, |id| Input::MoveToRow(id, to as usize));
+    fn drag_to(mut self: Pin<&mut Self>, position: f64) {
+        let target = hub::read(|workspace| workspace.session.list.drop_target(position));
+        let Some((target, row)) =
+            target.and_then(|target| Some((target, self.rows.get(target.row)?.clone())))
+        else {
+            return self.end_drag(false);
+        };
+        self.as_mut().rust_mut().drop_target = Some((row.key, target.place));
+        self.as_mut().set_drop_depth(row.depth as i32);
+        self.set_drop_position(target.position);
+    }
+
+    fn end_drag(mut self: Pin<&mut Self>, drops: bool) {
+        if let Some((key, place)) = self.as_mut().rust_mut().drop_target.take().filter(|_| drops) {
+            hub::send(Input::List(ListInput::Drop(key, place)));
+        }
+        self.set_drop_position(-1.0);
     }
 
     fn row_count(&self, _: &QModelIndex) -> i32 {

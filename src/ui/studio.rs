@@ -41,6 +41,11 @@ pub mod qobject {
         Hide,
         Raise,
         Lower,
+        Group,
+        Ungroup,
+        AddGroup,
+        DropToFloor,
+        Isolate,
         EditShader,
         DefaultLights,
         Escape,
@@ -73,6 +78,16 @@ pub mod qobject {
         Lamps,
         Play,
         Rewind,
+        NextFrame,
+        PreviousFrame,
+        NextKeyframe,
+        PreviousKeyframe,
+        DeleteKeyframe,
+        PinProbe,
+        Skeleton,
+        Names,
+        Captions,
+        Present,
         RunProgram,
         RunAgain,
         OpenMesh,
@@ -93,6 +108,9 @@ pub mod qobject {
         AddShapeAtPointer,
         AddLightAtPointer,
         ChangeShape,
+        Alignments,
+        Distributions,
+        Interpolations,
         Examples,
         ShaderExamples,
         Lessons,
@@ -128,6 +146,7 @@ pub mod qobject {
         #[qproperty(QString, language)]
         #[qproperty(bool, dark)]
         #[qproperty(bool, has_object)]
+        #[qproperty(i32, selected_count)]
         #[qproperty(bool, dragging)]
         #[qproperty(bool, picking)]
         #[qproperty(bool, playing)]
@@ -173,11 +192,14 @@ mirror_enum!(Command, qobject::CommandId:
     Findings ShaderEditor NextView PreviousView Wireframe Edges NormalArrows VertexNumbers UvLayout
     Split FrameSelection ResetCamera FromFront FromBack FromRight FromLeft FromTop FromBottom
     Orthographic Grid Crosshair Readout Lamps Play Rewind RunProgram RunAgain OpenMesh ShowPicture
-    ShowCures ShowOutside ShowMesh VertexTable NextDraw PreviousDraw
+    ShowCures ShowOutside ShowMesh VertexTable NextDraw PreviousDraw Group Ungroup AddGroup
+    DropToFloor Isolate NextFrame PreviousFrame NextKeyframe PreviousKeyframe DeleteKeyframe PinProbe
+    Skeleton Names Captions Present
 );
 mirror_enum!(MenuList, qobject::MenuListId:
     AddShape AddLight AddShapeAtPointer AddLightAtPointer ChangeShape Examples ShaderExamples
-    Lessons Views Mistakes Speeds Themes Languages Images Presets
+    Lessons Views Mistakes Speeds Themes Languages Images Presets Alignments Distributions
+    Interpolations
 );
 mirror_enum!(FileKind, qobject::FileKindId: AnyFile ImageFile ModelFile ShaderFile);
 
@@ -197,6 +219,7 @@ pub struct StudioRust {
     language: QString,
     dark: bool,
     has_object: bool,
+    selected_count: i32,
     dragging: bool,
     picking: bool,
     playing: bool,
@@ -247,8 +270,12 @@ impl qobject::Studio {
         self.as_mut().set_step_to_redo(step(HistoryDirection::Forward));
         self.as_mut().set_language(crate::text::language().into());
         self.as_mut().set_dark(hub::read(|workspace| workspace.preferences.is_dark()));
-        self.as_mut()
-            .set_has_object(hub::read(|workspace| workspace.document.selected_object().is_some()));
+        self.as_mut().set_has_object(hub::read(|workspace| {
+            workspace.document.selected_object().is_some_and(|object| !object.is_group())
+        }));
+        self.as_mut().set_selected_count(hub::read(|workspace| {
+            workspace.document.selected().ids().len()
+        }) as i32);
         self.as_mut().set_dragging(hub::read(|workspace| workspace.document.is_in_gesture()));
         self.as_mut().set_picking(hub::is_picking());
         self.as_mut().set_playing(hub::read(|workspace| workspace.viewport.playback().is_playing));

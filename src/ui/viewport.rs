@@ -4,13 +4,13 @@ use std::pin::Pin;
 use std::time::Instant;
 
 use cxx_qt::CxxQtType;
-use cxx_qt_lib::{KeyboardModifier, MouseButton, QList, QPointF, QUrl};
+use cxx_qt_lib::{MouseButton, QList, QPointF, QUrl};
 use glam::DVec2;
 
-use super::convert::{self, point};
+use super::convert::{self, point, to_modifiers};
 use super::hub;
 use super::render_thread::{RenderThread, is_waiting_for_picture, new_render_thread};
-use crate::editor::{Button, Fly, Input, Message, Modifiers, PointerEvent, Views, Workspace};
+use crate::editor::{Button, Fly, Input, Message, PointerEvent, Views, Workspace};
 use crate::frame::{Activity, Frame};
 use crate::render::PictureView;
 
@@ -206,15 +206,6 @@ fn to_button(button: i32) -> Button {
         MouseButton::LeftButton => Button::Left,
         MouseButton::RightButton => Button::Right,
         _ => Button::Middle,
-    }
-}
-
-fn to_modifiers(flags: i32) -> Modifiers {
-    let has = |modifier: KeyboardModifier| flags as u32 & modifier.repr != 0;
-    Modifiers {
-        shift: has(KeyboardModifier::ShiftModifier),
-        control: has(KeyboardModifier::ControlModifier),
-        alt: has(KeyboardModifier::AltModifier),
     }
 }
 

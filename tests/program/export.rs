@@ -37,7 +37,7 @@ fn inputs(folder: &Folder) -> Vec<String> {
     folder.write("awkward.toml", AWKWARD);
     let fixtures = ["scene", "flat", "shapes", "materials"]
         .map(|name| format!("{TESTS}/fixtures/version-1/{name}.toml"));
-    ["awkward.toml", "example:can", "example:six-lights"]
+    ["awkward.toml", "example:can", "example:six-lights", "example:sun-earth-moon"]
         .map(String::from)
         .into_iter()
         .chain(fixtures)

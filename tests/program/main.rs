@@ -21,9 +21,11 @@ mod manual;
 mod materials;
 mod memory;
 mod models;
+mod motion;
 mod obj_conventions;
 mod overwriting;
 mod pictures;
+mod poses;
 mod probe;
 #[cfg(feature = "gui")]
 mod programs;

@@ -1,24 +1,22 @@
-//! Edits to the scene's list of objects and lights: adding, copying, renaming and removing.
+//! Edits to the scene's list of objects and lights: adding, copying, renaming, grouping and removing.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
+use super::placement::{self, NEW_SHAPE_RADIUS, snapped};
 use super::state::Document;
 use crate::edit::{KeyEdit, Table};
 use crate::formats::files;
-use crate::frame::{Assets, Opened};
+use crate::frame::{Assets, Opened, Selected};
 use crate::mesh::BoundingSphere;
-use crate::param::{Choice, Param, ParamType, Settings, Value, choices};
+use crate::param::{Choice, Name, Param, ParamType, Settings, Value, choices};
 use crate::problem::Result;
 use crate::scene::light::{self, LightKind};
 use crate::scene::{Id, Light, NAME, Object, VISIBLE, model, object};
 use crate::shapes::{self, Shape, ShapeKind};
 use crate::text::{excerpt, rounded, tidy, tr, translate};
-
-/// The radius of a bounding sphere that holds any shape of default size.
-const NEW_SHAPE_RADIUS: f64 = 1.25;
 
 choices! {
     /// A light that can be added.
@@ -36,8 +34,9 @@ pub fn add_shape(
     kind: &'static ShapeKind,
     point: Option<DVec3>,
 ) -> Result<()> {
-    let position = point.map_or_else(|| free_position(document), |point| snapped(document, point));
-    let mut object = Object::new(Some(Shape::typical(kind)));
+    let shape = Shape::typical(kind);
+    let position = placement::of_new_shape(document, &shape, point);
+    let mut object = Object::new(Some(shape));
     if position != DVec3::ZERO {
         object.settings.set(&object::POSITION, position);
     }
@@ -50,42 +49,15 @@ pub fn add_shape(
     Ok(())
 }
 
-/// The first position along X, either side of the origin, where a new shape overlaps no object.
-fn free_position(document: &Document) -> DVec3 {
-    let is_free = |position: &DVec3| {
-        let mut objects = document.scene().objects.iter();
-        let bounds = document.render_scene().into_iter().flat_map(|scene| &scene.object_bounds);
-        let mut spheres = bounds.map(|bounds| bounds.sphere(0.0));
-        objects.all(|object| object.transform().position != *position)
-            && spheres.all(|sphere| sphere.centre.distance(*position) > sphere.radius + 1.0)
-    };
-    let steps = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0];
-    let free = steps.map(|step| DVec3::X * step * 2.0 * NEW_SHAPE_RADIUS).into_iter().find(is_free);
-    let bounds = document.bounds();
-    free.unwrap_or_else(|| {
-        snapped(document, bounds.centre + DVec3::X * (bounds.radius + NEW_SHAPE_RADIUS))
-    })
-}
-
 fn bring_into_view(document: &mut Document, added: BoundingSphere) {
     let scene = document.bounds();
     document.camera_mut().bring_into_view(added, scene);
 }
 
-/// Rounds a point to a step that suits the size of the scene.
-fn snapped(document: &Document, point: DVec3) -> DVec3 {
-    let decimals = (1.0 - document.bounds().radius.log10().floor()).max(1.0) as usize;
-    point.map(|coordinate| rounded(coordinate, decimals)).clamp_length_max(object::POSITION.max)
-}
-
 /// Adds a light at `point`, or else in view, aims it at the scene and selects it.
 pub fn add_light(document: &mut Document, new: NewLight, point: Option<DVec3>) -> Result<()> {
-    // In front of the scene, and each one beside the last.
     let count = document.scene().lights().len();
-    let (up, across) = (0.6 + 2.4 * count as f64).sin_cos();
-    let ray = document.camera().view().ray(DVec2::new(across * 0.65, 0.2 + up.abs() * 0.35));
-    let in_view = ray.at(document.camera().navigator().focus() * 0.6);
-    let position = snapped(document, point.unwrap_or(in_view));
+    let position = snapped(document, point.unwrap_or_else(|| placement::of_new_light(document)));
     let aim = (document.bounds().centre - position).try_normalize().unwrap_or(DVec3::NEG_Y);
 
     let kind = match new {
@@ -143,8 +115,8 @@ pub(super) fn add_model(document: &mut Document, opened: Opened, assets: Assets)
     Ok(())
 }
 
-/// Changes an object's model file. Another model has other materials, so the parts' settings are
-/// dropped, unless it replaces a placeholder and so is the same model found again.
+/// Changes an object's model file. Another model has other materials, nodes and clips, so the settings of
+/// those are dropped, unless it replaces a placeholder and so is the same model found again.
 pub fn change_model(document: &mut Document, id: Id, path: &Path) -> Result<()> {
     let Some(old) = document.scene().object(id) else { return Ok(()) };
     let is_placeholder = document.model_of(old).is_none_or(|loaded| loaded.problem.is_some());
@@ -157,7 +129,15 @@ pub fn change_model(document: &mut Document, id: Id, path: &Path) -> Result<()> 
             object.settings.set(&NAME, Some(new.name().into()));
         }
         object.settings = object.settings.overlaid(&new.settings);
-        object.parts.retain(|_, _| is_placeholder);
+        if !is_placeholder {
+            object.parts.clear();
+            object.nodes.clear();
+            object.settings.unset(&model::CLIP);
+            scene.tracks.retain(|track| !matches!(track.target.table, Some(Table::Material(owner, Some(_))) if owner == id));
+            for light in scene.lights.iter_mut().flatten().filter(|light| light.parent == Some(id)) {
+                Arc::make_mut(light).settings.unset(&light::NODE);
+            }
+        }
         Ok(())
     })
 }
@@ -170,25 +150,96 @@ pub fn change_shape(document: &mut Document, kind: &'static ShapeKind) -> Result
     })
 }
 
-/// Adds a copy of an object or light beside it, and selects the copy.
-pub fn duplicate(document: &mut Document, id: Id) -> Result<()> {
-    let bounds = document.bounds_of(id).unwrap_or(BoundingSphere::UNIT);
-    let is_object = document.scene().object(id).is_some();
-    let distance = bounds.radius * if is_object { 2.1 } else { 0.5 };
+/// Adds copies of the selection beside it, and selects the copies.
+pub fn duplicate(document: &mut Document) -> Result<()> {
+    let ids = document.scene().topmost(document.selected().ids());
+    let whole = Selected::subtrees(document.scene(), &ids);
+    let bounds = document
+        .posed_render_scene()
+        .and_then(|posed| posed.bounds_of(&whole))
+        .unwrap_or(BoundingSphere::UNIT);
+    let has_object = ids.iter().any(|id| document.scene().object(*id).is_some());
+    let distance = bounds.radius * if has_object { 2.1 } else { 0.5 };
     let offset = DVec3::X * tidy(snapped(document, DVec3::splat(distance)).x);
-    let name = tr!("Duplicate {name}", name = document.name_of(id));
-    let copy = document.edit(name, |scene| scene.duplicate(id, offset))?;
-    document.select(Some(copy));
-    if is_object {
+    let offsets = Vec::from_iter(
+        ids.iter().map(|id| document.world_from_parent(*id).inverse().transform_vector3(offset)),
+    );
+    let name = tr!("Duplicate {name}", name = document.name_of_selection());
+    let copies = document.edit(name, |scene| {
+        ids.iter()
+            .zip(offsets)
+            .map(|(id, offset)| scene.duplicate(*id, offset))
+            .collect::<Result<Vec<_>>>()
+    })?;
+    document.select_all(&copies);
+    if has_object {
         bring_into_view(document, BoundingSphere { centre: bounds.centre + offset, ..bounds });
     }
     Ok(())
 }
 
-pub fn delete(document: &mut Document, id: Id) -> Result<()> {
-    document.edit(tr!("Delete {name}", name = document.name_of(id)), |scene| {
-        scene.remove(id);
+/// Deletes the selection with its descendants. A model's node belongs to its file, and is hidden.
+pub fn delete(document: &mut Document) -> Result<()> {
+    let ids = document.selected().ids().to_vec();
+    if let (&[id], Some(node)) = (&ids[..], document.selected().node()) {
+        return set_node_hidden(document, id, node, true);
+    }
+    document.edit(tr!("Delete {name}", name = document.name_of_selection()), |scene| {
+        scene.remove(&ids);
         Ok(())
+    })
+}
+
+/// Puts the selection into a new group, and selects that.
+pub fn group(document: &mut Document) -> Result<()> {
+    let ids = document.scene().topmost(document.selected().ids());
+    let whole = Selected::subtrees(document.scene(), &ids);
+    let bounds = document.posed_render_scene().and_then(|posed| posed.bounds_of(&whole));
+    let centre = snapped(document, bounds.map_or(DVec3::ZERO, |bounds| bounds.centre));
+    let (name, time) = (tr!("Group {name}", name = document.name_of_selection()), document.time());
+    let group = document.edit(name, |scene| scene.group(&ids, centre, time))?;
+    document.select(Some(group));
+    Ok(())
+}
+
+/// Adds an empty group at the origin, and selects it.
+pub fn add_group(document: &mut Document) -> Result<()> {
+    let id = document.edit(tr!("Add {name}", name = tr!("Group")), |scene| {
+        scene.add_object(Object::new(None))
+    })?;
+    document.select(Some(id));
+    Ok(())
+}
+
+pub fn selected_groups(document: &Document) -> Vec<Id> {
+    let groups = document.scene().objects.iter().filter(|object| object.is_group());
+    groups.map(|object| object.id).filter(|id| document.selected().ids().contains(id)).collect()
+}
+
+/// Dissolves the selected groups, and selects their children.
+pub fn ungroup(document: &mut Document) -> Result<()> {
+    let (groups, time) = (selected_groups(document), document.time());
+    let children = document
+        .edit(tr!("Ungroup {name}", name = document.name_of_selection()), |scene| {
+            groups.iter().map(|id| scene.ungroup(*id, time)).collect::<Result<Vec<_>>>()
+        })?;
+    document.select_all(&children.concat());
+    Ok(())
+}
+
+/// Puts the selection under `parent`, and in the list before `next` or else last.
+pub fn move_selection(document: &mut Document, parent: Option<Id>, next: Option<Id>) -> Result<()> {
+    let (ids, time) = (document.scene().topmost(document.selected().ids()), document.time());
+    let name = document.name_of_selection();
+    let is_reordering = ids.iter().all(|id| document.scene().parent_of(*id) == parent);
+    let step = if is_reordering {
+        tr!("Reorder {name}", name = name)
+    } else {
+        tr!("Change the Parent of {name}", name = name)
+    };
+    document.edit(step, |scene| {
+        scene.move_before(&ids, next);
+        scene.set_parent(&ids, parent, time)
     })
 }
 
@@ -197,27 +248,69 @@ pub fn rename(document: &mut Document, id: Id, name: &str) -> Result<()> {
     document.edit(step, |scene| scene.set(scene.table_of(id), &NAME, Value::of_text(name)))
 }
 
-pub fn toggle_hidden(document: &mut Document, id: Id) -> Result<()> {
-    let (step, value) = if document.scene().is_hidden(id) {
-        (tr!("Show {name}", name = document.name_of(id)), None)
-    } else {
-        (tr!("Hide {name}", name = document.name_of(id)), Some(false.into_value()))
-    };
-    document.edit(step, |scene| scene.set(scene.table_of(id), &VISIBLE, value))
+/// Hides or shows objects and lights, all as the opposite of what the last one is.
+pub fn toggle_hidden(document: &mut Document, ids: &[Id]) -> Result<()> {
+    let Some(&last) = ids.last() else { return Ok(()) };
+    let hides = !document.scene().is_hidden(last);
+    let name = if ids.len() == 1 { document.name_of(last) } else { document.name_of_selection() };
+    document.edit(hiding(name, hides), |scene| {
+        ids.iter().try_for_each(|id| {
+            scene.set(scene.table_of(*id), &VISIBLE, hides.then(|| false.into_value()))
+        })
+    })
 }
 
-/// Moves an object or light to a row of the scene list. Objects stay above the lights.
-pub fn move_to_row(document: &mut Document, id: Id, row: usize) -> Result<()> {
-    document.edit(tr!("Reorder {name}", name = document.name_of(id)), |scene| {
-        scene.move_to_row(id, row);
+fn hiding(name: String, hides: bool) -> String {
+    if hides { tr!("Hide {name}", name = name) } else { tr!("Show {name}", name = name) }
+}
+
+/// The name of a node of an object's model, and whether the scene hides it.
+pub fn node_state(document: &Document, id: Id, node: usize) -> Option<(&str, bool)> {
+    let object = document.scene().object(id)?;
+    let name = &document.model_of(object)?.model.rig.nodes.get(node)?.name[..];
+    Some((name, object.hides_node(name)))
+}
+
+pub fn set_node_hidden(document: &mut Document, id: Id, node: usize, hides: bool) -> Result<()> {
+    let Some(name) = node_state(document, id, node).map(|(name, _)| Name::from(name)) else {
+        return Ok(());
+    };
+    document.edit(hiding(excerpt(&name), hides), |scene| {
+        if let Some(object) = scene.object_mut(id) {
+            object.nodes.remove(&name);
+            object.nodes.extend(hides.then(|| (name, Settings::default().with(&VISIBLE, false))));
+        }
         Ok(())
     })
 }
 
-pub fn shift_in_list(document: &mut Document, id: Id, rows: isize) -> Result<()> {
+/// Whether the selected node, or else the active object or light, is hidden.
+pub fn is_selection_hidden(document: &Document) -> bool {
+    let Some(id) = document.selection() else { return false };
+    let of_node = document.selected().node().and_then(|node| node_state(document, id, node));
+    of_node.map_or_else(|| document.scene().is_hidden(id), |(_, is_hidden)| is_hidden)
+}
+
+pub fn toggle_selection_hidden(document: &mut Document) -> Result<()> {
+    let ids = document.selected().ids().to_vec();
+    match (&ids[..], document.selected().node()) {
+        (&[id], Some(node)) => set_node_hidden(document, id, node, !is_selection_hidden(document)),
+        _ => toggle_hidden(document, &ids),
+    }
+}
+
+/// Moves the active item one place up or down among its siblings.
+pub fn shift_in_list(document: &mut Document, is_upward: bool) -> Result<()> {
+    let Some(id) = document.selection() else { return Ok(()) };
     let scene = document.scene();
-    let objects = scene.objects.iter().map(|object| object.id);
-    let row =
-        objects.chain(scene.lights().iter().map(|light| light.id)).position(|other| other == id);
-    row.map_or(Ok(()), |row| move_to_row(document, id, row.saturating_add_signed(rows)))
+    let is_light = |id: Id| scene.light(id).is_some();
+    let siblings = Vec::from_iter(
+        scene.children(scene.parent_of(id)).filter(|other| is_light(*other) == is_light(id)),
+    );
+    let pair = siblings.windows(2).find(|pair| pair[usize::from(is_upward)] == id);
+    let Some(&[upper, lower]) = pair else { return Ok(()) };
+    document.edit(tr!("Reorder {name}", name = document.name_of(id)), |scene| {
+        scene.move_before(&[lower], Some(upper));
+        Ok(())
+    })
 }

@@ -137,7 +137,7 @@ struct Draft {
 
 impl Draft {
     fn new(scene: &Scene, id: Id) -> Option<Self> {
-        let object = scene.object(id).filter(|_| !scene.is_hidden(id))?;
+        let object = scene.object(id).filter(|_| scene.is_shown(id))?;
         let fine = object.shape.as_ref()?;
         let shape = fine.coarsened(DRAFT_TRIANGLES);
         let saved_triangles =

@@ -16,10 +16,10 @@ use crate::frame::{RenderScene, View};
 use crate::mesh::BoundingSphere;
 use crate::param::{AnyParam, Settings, Value, params};
 use crate::problem::Result;
-use crate::scene::Camera;
 use crate::scene::camera::{
     self, AIMS, FAR, FOV, HEIGHT, NEAR, PROJECTION, TARGET, aims_at_target,
 };
+use crate::scene::{Camera, Scene};
 
 /// The keys that leave the camera's position and aim alone.
 static LENS: [&AnyParam; 5] = params![PROJECTION, FOV, HEIGHT, NEAR, FAR];
@@ -169,8 +169,22 @@ impl CameraRig {
 
     /// Frames `bounds` as a move of the program's, which a save leaves out.
     fn frame_automatically(&mut self, bounds: BoundingSphere) {
+        let aspect = self.aspect;
+        self.move_automatically(|navigator| navigator.frame(bounds, aspect));
+    }
+
+    /// Goes where the camera's tracks say, as a move of the program's.
+    pub(super) fn follow_track(&mut self, table: &Settings) {
+        let anchor =
+            if aims_at_target(table) { table.get(&TARGET) } else { self.navigator.pose.anchor };
+        self.move_automatically(|navigator| {
+            navigator.pose = Pose { camera: Camera::new(table), anchor }
+        });
+    }
+
+    fn move_automatically(&mut self, change: impl FnOnce(&mut Navigator)) {
         let users_table = self.table_to_save().filter(|table| Some(table) != self.table().as_ref());
-        self.navigator.frame(bounds, self.aspect);
+        change(&mut self.navigator);
         self.scene_camera.automatic_move = Some(AutomaticMove { to: self.live(), users_table });
     }
 
@@ -236,10 +250,10 @@ impl CameraRig {
     }
 
     /// Looks through one of the cameras that the models bring, or with `None` frames the scene.
-    pub fn look_through(&mut self, index: Option<usize>, time: f64) {
+    pub fn look_through(&mut self, index: Option<usize>, scene: &Scene, time: f64) {
         let Some(render_scene) = &self.render_scene else { return };
         let chosen =
-            index.and_then(|index| render_scene.model_cameras(time).into_iter().nth(index));
+            index.and_then(|index| render_scene.model_cameras(scene, time).into_iter().nth(index));
         let camera = chosen
             .map_or_else(|| render_scene.framing(self.aspect), |(_, table)| Camera::new(&table));
         self.navigator.pose = Pose { camera, anchor: render_scene.bounds.centre };

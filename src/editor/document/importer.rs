@@ -9,6 +9,7 @@ use super::state::Document;
 use super::{arranging, materials, render_keys};
 use crate::editor::jobs::{Job, JobStatus, Jobs};
 use crate::editor::notices::Notices;
+use crate::formats::model::FirstPose;
 use crate::formats::model::has_model_extension;
 use crate::formats::shader::{ShaderSet, has_shader_extension};
 use crate::formats::texture_set::{self, Role, TextureSet};
@@ -71,7 +72,7 @@ impl Importer {
     pub fn add_model(&mut self, path: PathBuf) {
         self.model = Some(self.jobs.start(move |progress| {
             let mut assets = Assets::default();
-            let input = input::of_model(&path, progress)?;
+            let input = input::of_model(&path, FirstPose::Playing, progress)?;
             let opened = Opened::from_input(input, &[], &mut assets, progress)?;
             Ok((opened, assets))
         }));
@@ -81,7 +82,8 @@ impl Importer {
     /// named by one of its maps, since Qt's own dialog cannot choose the folder that it shows.
     pub fn open_texture_set(&mut self, map: &Path, document: &Document) {
         let folder = PathBuf::from(files::absolute(map).parent().unwrap_or(map));
-        let selected = document.selected_object().map(|object| object.id);
+        let selected =
+            document.selected_object().filter(|object| !object.is_group()).map(|object| object.id);
         self.start(move |_| {
             Ok(match selected {
                 Some(id) => Imported::TextureSet(id, TextureSet::in_folder(&folder)?.inspected()),
@@ -114,8 +116,11 @@ impl Importer {
         let scene = document.scene();
         let target = hit.and_then(|hit| Some((scene.object(hit.id)?, hit.part?)));
         let only = if let [only] = &scene.objects[..] { Some(&**only) } else { None };
-        let shader_target =
-            target.map(|(object, _)| object).or(document.selected_object()).or(only);
+        let shader_target = target
+            .map(|(object, _)| object)
+            .or(document.selected_object())
+            .or(only)
+            .filter(|object| !object.is_group());
         match shader_target.filter(|_| paths.iter().all(|path| has_shader_extension(path))) {
             Some(object) => {
                 let id = object.id;

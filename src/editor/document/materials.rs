@@ -67,11 +67,16 @@ pub fn complete_material(document: &Document, object: &Object, part: Option<&str
     object.material_over(&of_file.unwrap_or_default(), part)
 }
 
-/// Replaces the material of the selected object, or of its `part`, with the preset at `index`.
+/// Replaces the material of the selected objects, or of their `part`, with the preset at `index`.
 pub fn apply_preset(document: &mut Document, part: Option<Name>, index: usize) -> Result<()> {
-    let Some((id, preset)) = document.selection().zip(PRESETS.get(index)) else { return Ok(()) };
-    document.edit(tr!("Preset {name}", name = translate(preset.name())), |scene| {
-        scene.replace_material(id, part.as_deref(), preset.material.clone());
+    let Some(preset) = PRESETS.get(index) else { return Ok(()) };
+    let ids = document.selected().ids().to_vec();
+    document.edit_values(tr!("Preset {name}", name = translate(preset.name())), |scene| {
+        for id in ids {
+            if scene.object(id).is_some_and(|object| !object.is_group()) {
+                scene.replace_material(id, part.as_deref(), preset.material.clone());
+            }
+        }
         Ok(())
     })
 }

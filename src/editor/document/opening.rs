@@ -12,6 +12,7 @@ use crate::editor::jobs::{Job, JobStatus, Jobs};
 use crate::formats::files;
 use crate::formats::fingerprint::{FingerprintedFile, fingerprinted};
 use crate::formats::input::{self, Input};
+use crate::formats::model::FirstPose;
 use crate::formats::scene::{Override, SceneText};
 use crate::formats::shader::has_shader_extension;
 use crate::formats::texture_set::TextureSet;
@@ -226,13 +227,13 @@ impl OpenRequest {
         let (input, taken) = match TextureSet::find(&paths)? {
             Some(set) => (Input::of_set(set)?, paths.len()),
             None if paths.is_empty() && !shaders.is_empty() => (input::of_shaders(&shaders)?, 1),
-            None => (input::open(first, progress)?, 1),
+            None => (input::open(first, FirstPose::Playing, progress)?, 1),
         };
         let mut loaded =
             Loaded::new(|assets| Opened::from_input(input, &self.overrides, assets, progress))?;
         for input in paths.iter().skip(taken) {
             let mut assets = Assets::default();
-            let next = Opened::new(input.as_ref(), &[], &mut assets, progress)?;
+            let next = Opened::new(input.as_ref(), FirstPose::Playing, &[], &mut assets, progress)?;
             loaded.built.assets.absorb(assets);
             loaded.append(next, progress)?;
         }

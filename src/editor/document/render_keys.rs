@@ -17,7 +17,7 @@ const MIDDLE: f64 = 0.5;
 pub fn set<T: ParamType>(document: &mut Document, param: &Param<T>, value: T) -> Result<()> {
     let value = Some(value.into_value()).filter(|value| *value != param.default_value());
     let name = tr!("Change {field}", field = translate(param.label));
-    document.edit(name, |scene| scene.set(Table::Render, param, value))
+    document.edit_values(name, |scene| scene.set(Table::Render, param, value))
 }
 
 /// Goes forward or back through the debug views, and round at their ends.
@@ -34,7 +34,7 @@ pub fn step_view(document: &mut Document, steps: isize) -> Result<()> {
 /// Draws a variable of the custom shaders, given as `NAME:LINE`, or with `None` the shaded picture.
 pub fn show_variable(document: &mut Document, variable: Option<&str>) -> Result<()> {
     let view = variable.map(|_| DebugView::Variable.into_value());
-    document.edit(tr!("Change {field}", field = translate(VARIABLE.label)), |scene| {
+    document.edit_values(tr!("Change {field}", field = translate(VARIABLE.label)), |scene| {
         scene.set(Table::Render, &VIEW, view)?;
         scene.set(Table::Render, &VARIABLE, variable.and_then(Value::of_text))
     })
@@ -58,7 +58,7 @@ fn set_mistakes(document: &mut Document, mistakes: Vec<Mistake>) -> Result<()> {
         (false, false) => Some(MIDDLE),
         (true, false) => scene.render.given(&SPLIT),
     };
-    document.edit(tr!("Change {field}", field = translate(MISTAKES.label)), |scene| {
+    document.edit_values(tr!("Change {field}", field = translate(MISTAKES.label)), |scene| {
         scene.set(
             Table::Render,
             &MISTAKES,

@@ -1,23 +1,27 @@
 //! The open document, and the one way that its scene changes: named edits, gestures, undo and redo.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
+
+use glam::DAffine3;
 
 use super::builder::{Builder, BuiltScene, DraftPolicy};
 use super::camera_rig::{CameraRig, Viewpoint};
 use super::file::SceneFile;
 use super::navigator::{Navigator, Pose};
+use super::selection::Selection;
 use crate::edit::{History, HistoryDirection};
 use crate::editor::jobs::{JobStatus, Jobs};
 use crate::editor::notices::Notices;
 use crate::formats::scene::SceneText;
 use crate::formats::shader::UnsavedShaders;
 use crate::formats::texture_set::TextureSet;
-use crate::frame::{Assets, LoadedModel, RenderScene};
+use crate::frame::{Assets, LoadedModel, RenderScene, Selected};
 use crate::mesh::BoundingSphere;
 use crate::problem::{Problem, Result};
-use crate::scene::{Id, Object, Scene, model};
-use crate::text::{excerpt, tr};
+use crate::scene::{Id, Object, Scene, light, model};
+use crate::text::{excerpt, rounded, tr};
 
 type Snapshot = crate::edit::Snapshot<Viewpoint>;
 
@@ -25,7 +29,10 @@ type Snapshot = crate::edit::Snapshot<Viewpoint>;
 pub struct Document {
     file: SceneFile,
     scene: Arc<Scene>,
-    selection: Option<Id>,
+    /// The time that the viewport shows, and the scene with its tracks' values then.
+    time: f64,
+    posed: OnceCell<Scene>,
+    selection: Selection,
     history: History<Viewpoint>,
     gesture: Option<Gesture>,
     camera: CameraRig,
@@ -66,7 +73,9 @@ impl Document {
         Self {
             file: SceneFile::new(text, &scene),
             scene: Arc::new(scene),
-            selection: None,
+            time: 0.0,
+            posed: OnceCell::new(),
+            selection: Selection::default(),
             history: History::default(),
             gesture: None,
             camera: CameraRig::new(aspect),
@@ -82,11 +91,12 @@ impl Document {
     /// The document of a scene that has just been opened. A single object is selected.
     pub fn new(file: SceneFile, built: BuiltScene, jobs: Jobs, aspect: f64) -> Self {
         let scene = built.scene.clone();
-        let selection = if let [only] = &scene.objects[..] { Some(only.id) } else { None };
+        let selection = Selection::at_opening(&scene);
         let mut document = Self { file, scene, selection, ..Self::blank(jobs, aspect) };
         document.camera.navigator_mut().pose.anchor = built.render_scene.bounds.centre;
         document.show(built);
         document.take_camera_of_file(true);
+        document.follow_camera_tracks();
         document
     }
 
@@ -108,16 +118,79 @@ impl Document {
         &mut self.camera
     }
 
-    pub fn selection(&self) -> Option<Id> {
-        self.selection
+    /// The time that the viewport shows, to the millisecond. Keyframes are set there.
+    pub fn time(&self) -> f64 {
+        rounded(self.time, 3)
     }
 
+    pub fn set_time(&mut self, time: f64) {
+        if std::mem::replace(&mut self.time, time) != time {
+            self.posed.take();
+            self.follow_camera_tracks();
+        }
+    }
+
+    /// The scene with the values that its tracks have now.
+    pub fn posed(&self) -> &Scene {
+        if self.scene.tracks.is_empty() {
+            return &self.scene;
+        }
+        self.posed.get_or_init(|| self.scene.at(self.time()).into_owned())
+    }
+
+    fn follow_camera_tracks(&mut self) {
+        if self.scene.has_camera_tracks() {
+            let alone = Scene {
+                camera: self.camera.table_to_save(),
+                tracks: self.scene.tracks.clone(),
+                ..Scene::default()
+            };
+            self.camera.follow_track(&alone.camera_at(self.time).unwrap_or_default());
+        }
+    }
+
+    /// The active object or light.
+    pub fn selection(&self) -> Option<Id> {
+        self.selection.active()
+    }
+
+    pub fn selected(&self) -> &Selection {
+        &self.selection
+    }
+
+    /// The active object, with the values that its tracks have now.
     pub fn selected_object(&self) -> Option<&Object> {
-        self.scene.object(self.selection?)
+        self.posed().object(self.selection()?)
     }
 
     pub fn select(&mut self, id: Option<Id>) {
-        self.selection = id.filter(|id| self.scene.settings(*id).is_some());
+        self.select_all(id.as_slice());
+    }
+
+    pub fn select_all(&mut self, ids: &[Id]) {
+        self.selection = Selection::of(&self.scene, ids);
+    }
+
+    pub fn set_selection(&mut self, selection: Selection) {
+        self.selection = selection;
+    }
+
+    /// Adds an object or a light to the selection, or takes it out.
+    pub fn toggle_selected(&mut self, id: Id) {
+        let mut ids = self.selection.ids().to_vec();
+        match ids.iter().position(|own| *own == id) {
+            Some(index) => _ = ids.remove(index),
+            None => ids.push(id),
+        }
+        self.select_all(&ids);
+    }
+
+    /// The name of the selection, for the name of an undo step.
+    pub fn name_of_selection(&self) -> String {
+        match self.selection.ids() {
+            [id] => self.name_of(*id),
+            ids => tr!("{count} Items", count = ids.len()),
+        }
     }
 
     /// The shortened name of an object or light, for the name of an undo step.
@@ -151,7 +224,11 @@ impl Document {
     }
 
     fn snapshot(&self) -> Snapshot {
-        Snapshot { scene: self.scene.clone(), selection: self.selection, viewpoint: None }
+        Snapshot {
+            scene: self.scene.clone(),
+            selection: self.selection.ids().into(),
+            viewpoint: None,
+        }
     }
 
     fn snapshot_with_camera(&self) -> Snapshot {
@@ -169,12 +246,24 @@ impl Document {
         let mut scene = Scene::clone(&self.scene);
         let result = change(&mut scene)?;
         if scene != *self.scene {
+            scene.drop_lost_references();
+            scene.check_keyframes().map_err(|(_, problem)| problem)?;
             let before = self.snapshot();
             self.replace_scene(Arc::new(scene));
             self.follow_selected_model(&before.scene);
             self.record_step(name, before);
         }
         Ok(result)
+    }
+
+    /// Like [`Self::edit`], for a `change` of values alone. A key with a track gets a keyframe.
+    pub fn edit_values<T>(
+        &mut self,
+        name: String,
+        change: impl FnOnce(&mut Scene) -> Result<T>,
+    ) -> Result<T> {
+        let time = self.time();
+        self.edit(name, |scene| scene.edit_at(time, change))
     }
 
     /// Changes the camera's keys as an undo step. After an error nothing has changed.
@@ -209,9 +298,18 @@ impl Document {
     }
 
     fn replace_scene(&mut self, scene: Arc<Scene>) {
-        self.scene = scene;
+        let old = std::mem::replace(&mut self.scene, scene);
+        self.posed.take();
         self.revision += 1;
-        self.select(self.selection);
+        self.selection = self.selection.carried_over(&old, &self.scene);
+        let of_camera = |scene: &Scene| {
+            Vec::from_iter(
+                scene.tracks.iter().filter(|track| track.target.table.is_none()).cloned(),
+            )
+        };
+        if of_camera(&old) != of_camera(&self.scene) {
+            self.follow_camera_tracks();
+        }
     }
 
     /// The name of the step that Undo or Redo would take.
@@ -226,8 +324,10 @@ impl Document {
             self.camera.restore(viewpoint);
         }
         let before = self.scene.clone();
-        self.selection = step.selection;
         self.replace_scene(step.scene);
+        if self.selection.ids() != step.selection {
+            self.select_all(&step.selection);
+        }
         self.follow_selected_model(&before);
     }
 
@@ -328,8 +428,30 @@ impl Document {
         self.render_scene().map_or(BoundingSphere::UNIT, |render_scene| render_scene.bounds)
     }
 
+    /// The last built render scene as it stands now.
+    pub fn posed_render_scene(&self) -> Option<Arc<RenderScene>> {
+        Some(self.render_scene()?.at(self.time))
+    }
+
+    /// The present bounds of an object or a light, with its descendants.
     pub fn bounds_of(&self, id: Id) -> Option<BoundingSphere> {
-        self.render_scene()?.bounds_of(id)
+        self.posed_render_scene()?.bounds_of(&Selected::subtrees(&self.scene, &[id]))
+    }
+
+    /// The present transform from the space that an object or a light is placed in, to the world.
+    pub fn world_from_parent(&self, id: Id) -> DAffine3 {
+        let parent = self.scene.parent_of(id);
+        let of_node = || {
+            let (name, object) =
+                (self.scene.light(id)?.settings.text(&light::NODE)?, self.scene.object(parent?)?);
+            let loaded = self.model_of(object)?;
+            let node = loaded.model.rig.node_named(name)?;
+            Some(
+                loaded.object_from_model(object)
+                    * loaded.pose(object, self.time).model_from_node[node],
+            )
+        };
+        self.scene.world_transform(parent, self.time).invertible() * of_node().unwrap_or_default()
     }
 
     /// Whether the picture changes with time.
@@ -366,7 +488,7 @@ impl Document {
     pub fn build(&mut self, policy: DraftPolicy) {
         // A window that is still opening its first scene shows nothing, and not an empty scene.
         if !self.is_read_only {
-            self.builder.start(&self.scene, self.selection, policy);
+            self.builder.start(&self.scene, self.selection.active(), policy);
         }
     }
 
@@ -423,7 +545,9 @@ impl Document {
         let Some(id) = self.to_keep_in_view.take_if(|_| is_current) else { return };
         let eye = self.camera.live().position;
         let encloses_eye = |bounds: BoundingSphere| bounds.centre.distance(eye) < bounds.radius;
-        if let Some((old, new)) = self.bounds_of(id).zip(next.render_scene.bounds_of(id))
+        if let Some((old, new)) = self
+            .bounds_of(id)
+            .zip(next.render_scene.at(self.time).bounds_of(&Selected::subtrees(&self.scene, &[id])))
             && new.radius > 2.0 * old.radius
             && encloses_eye(new)
             && !encloses_eye(old)
@@ -441,7 +565,7 @@ impl Document {
             .iter()
             .any(|key| new.settings.value(key) != old.settings.value(key))
         {
-            self.to_frame = self.selection;
+            self.to_frame = self.selection();
         }
     }
 }

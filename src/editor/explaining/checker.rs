@@ -142,17 +142,18 @@ impl Checker {
 
     fn start(&mut self, document: &Document, viewport: &Viewport) {
         let Some(built) = document.built() else { return };
-        let frame =
-            Frame::still(built.render_scene.clone(), document.camera().live(), viewport.time());
+        let (render_scene, camera, time) =
+            (built.render_scene.clone(), document.camera().live(), viewport.time());
         let scene = built.scene.clone();
         let size = viewport.size().as_uvec2();
         let texture_sets = document.texture_sets().clone();
         self.job = Some(self.jobs.start_critical(move |progress| {
+            let frame = Frame::still(&render_scene, camera, time);
             let mut report =
                 Headless::run(|gl| check(&scene, &frame, size, &mut Renderer::new(gl)?, progress))?;
             for object in &scene.objects {
                 if let Some(set) = texture_sets.get(&object.id)
-                    && frame.render_scene.object_bounds_of(object.id).is_some()
+                    && scene.is_shown(object.id)
                 {
                     report.check_texture_set(object, set);
                 }
@@ -217,8 +218,9 @@ impl Checker {
         let is_free = self.is_current(document) && !document.is_in_gesture();
         let Some((name, fix)) = fix.filter(|_| is_free) else { return Ok(()) };
         match fix {
-            Fix::Keys(keys) => document
-                .edit(name, |scene| keys.into_iter().try_for_each(|edit| scene.apply(edit)))?,
+            Fix::Keys(keys) => document.edit_values(name, |scene| {
+                keys.into_iter().try_for_each(|edit| scene.apply(edit))
+            })?,
             Fix::DefaultLights => arranging::restore_default_lights(document)?,
             Fix::Frame(id) => {
                 let bounds = document.bounds_of(id).unwrap_or(document.bounds());

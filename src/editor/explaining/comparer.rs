@@ -49,7 +49,7 @@ impl Comparer {
                 )
             }),
             (document.is_animated() && time != 0.0)
-                .then(|| tr!("The spin is at {seconds} s.", seconds = rounded(time, 3))),
+                .then(|| tr!("The motion is at {seconds} s.", seconds = rounded(time, 3))),
         ];
         self.job = Some(self.jobs.start_critical(move |progress| {
             assets.check_memory_for_second_context()?;
@@ -59,7 +59,7 @@ impl Comparer {
             } else {
                 camera
             };
-            let frame = Frame::still(render_scene, camera, time);
+            let frame = Frame::still(&render_scene, camera, time);
             let comparison = Comparison::new(&scene, &frame, assets, theirs, progress)?;
             let mut lines = comparison.lines();
             lines.splice(1..1, remarks.into_iter().flatten().map(Line::prose));

@@ -1,17 +1,17 @@
 //! Makes a parameter's row from its declaration and its value.
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 use super::entry::FieldEntry;
 use super::profile::Graph;
-use super::row::{Address, Control, Field};
+use super::row::{Address, Control, Field, KeyframeState};
 use crate::color::{ColorSpace, Hex};
 use crate::edit::Table;
-use crate::editor::document::{Document, render_keys};
+use crate::editor::document::{Document, references, render_keys};
 use crate::formats::files;
 use crate::frame::RenderScene;
 use crate::param::{AnyParam, Color, ImageSource, ParamType, Settings, Value, ValueType};
-use crate::scene::{object, render};
+use crate::scene::{PARENT, Target, model, object, render, track};
 use crate::text::{tr, translate};
 
 /// The values of one table, from which its parameters' rows are made.
@@ -43,8 +43,18 @@ impl ParamTable<'_> {
         let can_reset = self.given.has(param)
             && !param.is_required
             && !matches!(control, Control::ModelFile(_));
+        let target = address.target().filter(|_| track::can_animate(param));
+        let keyframe = target.map(|target| (value, self.keyframe_state(&target)));
         let field = Field::new(address, translate(param.label).into(), control);
-        Field { help, unit: param.unit, can_reset, refusal, ..field }
+        Field { help, unit: param.unit, can_reset, refusal, keyframe, ..field }
+    }
+
+    fn keyframe_state(&self, target: &Target) -> KeyframeState {
+        match self.document.scene().track(target).map(|track| track.find(self.document.time())) {
+            None => KeyframeState::NoTrack,
+            Some(Err(_)) => KeyframeState::BetweenKeyframes,
+            Some(Ok(_)) => KeyframeState::AtKeyframe,
+        }
     }
 
     fn control(&self, address: &Address, param: &AnyParam, value: &Value) -> Control {
@@ -64,6 +74,12 @@ impl ParamTable<'_> {
                 choice((counts.iter().map(u32::to_string).collect(), chosen.unwrap_or(0)))
             }
             (ValueType::Several(_), _) => choice(render_keys::mistake_choices(scene)),
+            (ValueType::Item, _) if *param == PARENT => {
+                choice(references::parent_choices(self.document))
+            }
+            (ValueType::Item, _) if *param == model::CLIP => {
+                choice(references::clip_choices(self.document))
+            }
             (ValueType::Item, _) => choice(render_keys::light_choices(self.document)),
             (_, Value::Points(points)) => {
                 let graph = Graph::new(points, self.entry.drag_start());
@@ -95,15 +111,22 @@ impl ParamTable<'_> {
                     Color::from_value(value).map_or(DVec3::ZERO, |color| color.resolve(space));
                 Control::Color { channels: color.to_array().into(), swatch: swatch(color, space) }
             }
-            (_, Value::Quaternion(rotation)) => {
-                Control::Numbers(object::euler_degrees(rotation.normalize()).to_array().into())
-            }
-            _ => Control::Numbers(value.numbers()),
+            _ => Control::Numbers(shown_numbers(value)),
         }
     }
 }
 
-fn image_name(source: &ImageSource) -> String {
+/// The numbers of a value's input boxes. A rotation has three angles, however it was written.
+pub fn shown_numbers(value: &Value) -> Vec<f64> {
+    match DQuat::from_value(value)
+        .filter(|_| matches!(value, Value::Quaternion(_) | Value::AxisAngle(..)))
+    {
+        Some(rotation) => object::euler_degrees(rotation).to_array().into(),
+        None => value.numbers(),
+    }
+}
+
+pub fn image_name(source: &ImageSource) -> String {
     match source {
         ImageSource::File(path) => files::file_name(path),
         ImageSource::OfModel(embedded) => files::file_name(embedded.name.as_ref()),

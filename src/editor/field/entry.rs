@@ -42,10 +42,24 @@ pub enum FieldInput {
     /// Picks the built-in image with this name. An unknown name removes the image.
     PickBuiltinImage(String),
     Reset,
+    /// Sets a keyframe at the present time, or removes the one that is there.
+    ToggleKeyframe,
     /// Moves a point of a profile to a position on the graph.
     MovePoint(usize, DVec2),
     AddPoint(DVec2),
     RemovePoint(usize),
+}
+
+impl FieldInput {
+    /// The one input box that is changed, if the input is to one.
+    pub fn component(&self) -> Option<usize> {
+        match self {
+            Self::Type { component, .. }
+            | Self::Drag { component, .. }
+            | Self::Step { component, .. } => Some(*component),
+            _ => None,
+        }
+    }
 }
 
 /// The state of entering values into a set of rows.
@@ -183,7 +197,7 @@ fn color_value(hex: Hex, channels: &[f64], document: &Document) -> Value {
     Value::Quad(color.map(|channel| rounded(channel, 4)).extend(alpha))
 }
 
-fn with_component(numbers: &[f64], component: usize, number: f64) -> Value {
+pub fn with_component(numbers: &[f64], component: usize, number: f64) -> Value {
     match *numbers {
         [x, y, z, w] => {
             let mut quad = DVec4::new(x, y, z, w).map(tidy);

@@ -5,6 +5,6 @@ mod entry;
 mod profile;
 mod row;
 
-pub use describe::ParamTable;
-pub use entry::{FieldEntry, FieldInput};
-pub use row::{Address, Control, Field, Section};
+pub use describe::{ParamTable, image_name, shown_numbers};
+pub use entry::{FieldEntry, FieldInput, with_component};
+pub use row::{Address, Control, Field, KeyframeState, Section};

@@ -5,6 +5,7 @@ use glam::DVec2;
 use crate::color::Hex;
 use crate::edit::Table;
 use crate::param::{AnyParam, Value};
+use crate::scene::Target;
 use crate::text::{brief, tr};
 
 /// One row of the sidebar or of a form, ready for the window to show.
@@ -20,6 +21,16 @@ pub struct Field {
     pub refusal: String,
     /// A note on why the field may not do what the user expects.
     pub remark: String,
+    /// The value that a keyframe would get, and the state of the row's track, if it can have one.
+    pub keyframe: Option<(Value, KeyframeState)>,
+}
+
+/// What the keyframe button of a row shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyframeState {
+    NoTrack,
+    BetweenKeyframes,
+    AtKeyframe,
 }
 
 /// What a row stands for.
@@ -104,6 +115,8 @@ pub enum Section {
     TextureSet,
     Shape,
     ModelFile,
+    Node,
+    Contents,
     Transform,
     Material,
     Vertices,
@@ -117,7 +130,17 @@ pub enum Section {
 impl Field {
     pub fn new(address: Address, label: String, control: Control) -> Self {
         let (help, unit, refusal, remark) = Default::default();
-        Self { address, control, label, help, unit, can_reset: false, refusal, remark }
+        Self {
+            address,
+            control,
+            label,
+            help,
+            unit,
+            can_reset: false,
+            refusal,
+            remark,
+            keyframe: None,
+        }
     }
 
     pub fn with_help(self, help: String) -> Self {
@@ -137,6 +160,17 @@ impl Field {
 }
 
 impl Address {
+    /// What a track of this row would change.
+    pub fn target(&self) -> Option<Target> {
+        match self {
+            Self::Key(table, param) => {
+                Some(Target { table: Some(table.clone()), param: param.clone() })
+            }
+            Self::Camera(param) => Some(Target { table: None, param: (*param).clone() }),
+            _ => None,
+        }
+    }
+
     pub fn param(&self) -> Option<&AnyParam> {
         match self {
             Self::Key(_, param) => Some(param),
@@ -218,6 +252,8 @@ impl Section {
             Self::TextureSet => tr!("Texture Set"),
             Self::Shape => tr!("Shape"),
             Self::ModelFile => tr!("Model File"),
+            Self::Node => tr!("Node"),
+            Self::Contents => tr!("Materials and Textures"),
             Self::Transform => tr!("Transform"),
             Self::Material => tr!("Material"),
             Self::Vertices => tr!("Normals, UVs and Colours"),

@@ -15,7 +15,7 @@ pub struct Measurer {
     jobs: Jobs,
     job: Option<Job<Measures>>,
     /// What the last job measured. Without an id, it is the whole scene.
-    subject: Option<(Arc<RenderScene>, Option<Id>)>,
+    subject: Option<(Arc<RenderScene>, Option<Id>, f64)>,
     /// The latest result. It stays while a newer one is computed, so that the rows do not flicker
     /// in a drag.
     measures: Option<Measures>,
@@ -26,19 +26,21 @@ impl Measurer {
         Self { jobs, job: None, subject: None, measures: None }
     }
 
-    /// Measures the selected object, or else the scene, unless that has been done.
-    pub fn measure(&mut self, document: &Document) {
+    /// Measures the selected object, or else the scene, unless that has been done. It takes the present
+    /// pose, or while the scene plays its first.
+    pub fn measure(&mut self, document: &Document, is_playing: bool) {
         let Some(built) = document.built().filter(|built| !built.is_draft) else { return };
         let only = document.selected_object().map(|object| object.id);
-        if self.subject.as_ref().is_some_and(|(_, id)| *id != only) {
+        if self.subject.as_ref().is_some_and(|(_, id, _)| *id != only) {
             *self = Self::new(self.jobs.clone());
         }
-        let subject = Some((built.render_scene.clone(), only));
+        let time = if is_playing { 0.0 } else { document.time() };
+        let subject = Some((built.render_scene.clone(), only, time));
         if self.job.is_none() && self.subject != subject {
             self.subject = subject;
             let scene = built.scene.clone();
             let render_scene = built.render_scene.clone();
-            let measure = move |_: &_| Ok(Measures::of(&render_scene.items(&scene, 0.0, only)));
+            let measure = move |_: &_| Ok(Measures::of(&scene, &render_scene.at(time), only));
             self.job = Some(self.jobs.start(measure));
         }
     }

@@ -2,8 +2,10 @@
 
 mod material_rows;
 mod measurer;
+mod model_rows;
 mod row_list;
 mod rows;
 mod state;
+mod storing;
 
 pub use state::Inspector;

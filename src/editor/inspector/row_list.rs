@@ -32,6 +32,18 @@ impl<'a> RowList<'a> {
         self.rows.extend(fields);
     }
 
+    /// Changes or removes each row so far, and removes the open sections that this leaves empty.
+    pub fn narrow(&mut self, change: impl FnMut(Field) -> Option<Field>) {
+        let mut rows = std::mem::take(&mut self.rows).into_iter().filter_map(change).peekable();
+        while let Some(row) = rows.next() {
+            let is_last =
+                rows.peek().is_none_or(|next| matches!(next.control, Control::Heading { .. }));
+            if !(is_last && matches!(row.control, Control::Heading { is_open: true, .. })) {
+                self.rows.push(row);
+            }
+        }
+    }
+
     /// Adds a heading, and returns whether its section is open.
     pub fn heading(&mut self, section: Section, summary: &str) -> bool {
         let is_open = !self.folded.contains(&section);

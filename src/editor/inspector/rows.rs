@@ -2,14 +2,15 @@
 //! declaration.
 
 use super::material_rows::{MaterialRows, texture_set_fields};
+use super::model_rows;
 use super::row_list::{RowList, key_fields};
 use crate::edit::Table;
-use crate::editor::document::Document;
+use crate::editor::document::{Document, references};
 use crate::editor::field::{Address, Control, Field, Section};
 use crate::editor::viewport::Viewport;
-use crate::param::{AnyParam, Name};
+use crate::param::{AnyParam, Name, Settings};
 use crate::scene::{
-    Camera, Light, NAME, Object, camera, debug_settings, light, model, object, render,
+    Camera, Light, NAME, Object, PARENT, camera, debug_settings, light, model, object, render,
 };
 use crate::shapes::VERTEX_PARAMS;
 use crate::text::{tr, translate};
@@ -23,6 +24,17 @@ pub fn add_object(rows: &mut RowList, object: &Object, part: Option<Name>, time:
     let (name, transform) = object::PARAMS.split_at(1);
     rows.add(key_fields(&table, values, name));
 
+    let transform = Vec::from_iter(
+        transform.iter().copied().filter(|param| is_relevant(param, &object.settings, document)),
+    );
+    if object.is_group() {
+        if rows.heading(Section::Transform, "") {
+            rows.add(key_fields(&table, values, &transform));
+        }
+        return;
+    }
+    let loaded = document.model_of(object);
+    loaded.into_iter().for_each(|loaded| model_rows::add_node(rows, object, loaded));
     let material = MaterialRows::new(document, object, part);
     // First, since they are what a custom material is tuned by.
     material.add_uniforms(rows);
@@ -45,9 +57,10 @@ pub fn add_object(rows: &mut RowList, object: &Object, part: Option<Name>, time:
         rows.add(camera_chooser(document, time));
     }
     if rows.heading(Section::Transform, "") {
-        rows.add(key_fields(&table, values, transform));
+        rows.add(key_fields(&table, values, &transform));
     }
     material.add_material(rows);
+    loaded.into_iter().for_each(|loaded| model_rows::add_contents(rows, loaded));
     if let Some((_, values)) = shape
         && rows.heading(Section::Vertices, "")
     {
@@ -55,16 +68,26 @@ pub fn add_object(rows: &mut RowList, object: &Object, part: Option<Name>, time:
     }
 }
 
+/// Whether a key of an object or a light has anything to offer.
+fn is_relevant(param: &AnyParam, settings: &Settings, document: &Document) -> bool {
+    param.applies_to(settings)
+        && (*param != PARENT || !references::possible_parents(document).is_empty())
+}
+
 /// The keys that have an effect on this model.
 fn model_params(document: &Document, object: &Object) -> Vec<&'static AnyParam> {
     let has_crease = object.settings.has(&model::CREASE)
         || document.model_of(object).is_some_and(|loaded| loaded.model.has_generated_normals);
-    model::PARAMS.iter().copied().filter(|param| has_crease || **param != model::CREASE).collect()
+    let has_clip = object.settings.has(&model::CLIP) || !references::clips(document).is_empty();
+    let has_effect = |param: &&AnyParam| {
+        (has_crease || **param != model::CREASE) && (has_clip || **param != model::CLIP)
+    };
+    model::PARAMS.iter().copied().filter(has_effect).collect()
 }
 
 /// The row that looks through one of the cameras that the scene's models bring, if they bring any.
 fn camera_chooser(document: &Document, time: f64) -> Option<Field> {
-    let cameras = document.render_scene()?.model_cameras(time);
+    let cameras = document.render_scene()?.model_cameras(document.scene(), time);
     if cameras.is_empty() {
         return None;
     }
@@ -85,7 +108,10 @@ pub fn add_light(rows: &mut RowList, light: &Light) {
     let complete = light.completed().with(&NAME, Some(light.name().into()));
     let values = rows.table(&light.settings, &complete);
     let table = Table::Light(light.id);
-    let is_shown = |param: &&AnyParam| light.uses(param) || light.settings.has(param);
+    let is_shown = |param: &&AnyParam| {
+        light.uses(param) && is_relevant(param, &complete, rows.document)
+            || light.settings.has(param)
+    };
     let params: Vec<_> = light::PARAMS.iter().copied().filter(is_shown).collect();
     let (name, rest) = params.split_at(1);
     rows.add(key_fields(&table, values, name));
@@ -118,7 +144,7 @@ pub fn add_camera(rows: &mut RowList, viewport: &Viewport) {
 
 pub fn add_render(rows: &mut RowList) {
     let document = rows.document;
-    let given = &document.scene().render;
+    let given = &document.posed().render;
     let has_points = document.render_scene().is_some_and(|render_scene| {
         render_scene.batches.iter().any(|batch| !batch.mesh_asset.mesh.points.is_empty())
     });

@@ -4,17 +4,19 @@ use std::collections::HashSet;
 
 use super::measurer::Measurer;
 use super::row_list::RowList;
-use super::rows;
+use super::{rows, storing};
 use crate::edit::Table;
-use crate::editor::document::{Document, Importer, arranging, materials, render_keys};
-use crate::editor::field::{Address, Control, Field, FieldEntry, FieldInput, Section};
+use crate::editor::document::{Document, Importer, arranging, materials, references, render_keys};
+use crate::editor::field::{
+    Address, Control, Field, FieldEntry, FieldInput, KeyframeState, Section,
+};
 use crate::editor::jobs::Jobs;
 use crate::editor::notices::Notices;
 use crate::editor::viewport::Viewport;
-use crate::param::{Name, Value};
+use crate::param::Name;
 use crate::problem::Result;
 use crate::scene::debug_settings::{MISTAKES, ONLY_LIGHT};
-use crate::scene::{Id, material};
+use crate::scene::{Id, PARENT, Target, material, model};
 use crate::text::tr;
 
 /// The sidebar's state that is not part of the scene.
@@ -24,6 +26,8 @@ pub struct Inspector {
     selection: Option<(Id, bool)>,
     /// The part whose material is shown.
     part: Option<Name>,
+    /// The node and the material that were last picked in a model.
+    picked: [Option<usize>; 2],
     entry: FieldEntry,
     measurer: Measurer,
     /// A counter that rises whenever the sidebar should scroll back to its top.
@@ -36,6 +40,7 @@ impl Inspector {
             folded: [
                 Section::UniformSources,
                 Section::Camera,
+                Section::Contents,
                 Section::Vertices,
                 Section::Measure,
                 Section::DebugViews,
@@ -43,6 +48,7 @@ impl Inspector {
             .into(),
             selection: None,
             part: None,
+            picked: [None; 2],
             entry: FieldEntry::default(),
             measurer: Measurer::new(jobs),
             scroll_requests: 0,
@@ -55,8 +61,11 @@ impl Inspector {
         if let Some(object) = document.selected_object() {
             rows::add_object(&mut list, object, self.part(document), viewport.time());
         }
-        if let Some(light) = document.selection().and_then(|id| document.scene().light(id)) {
+        if let Some(light) = document.selection().and_then(|id| document.posed().light(id)) {
             rows::add_light(&mut list, light);
+        }
+        if document.selected().ids().len() > 1 {
+            list.narrow(|field| storing::shared(field, document));
         }
         if list.heading(Section::Measure, "") {
             list.add(self.measurer.fields());
@@ -70,14 +79,25 @@ impl Inspector {
     pub fn shows_camera(&self, document: &Document) -> bool {
         let has_model_cameras = || {
             document.selected_object().is_some_and(|object| object.shape.is_none())
-                && document.render_scene().is_some_and(|scene| !scene.model_cameras(0.0).is_empty())
+                && document.render_scene().is_some_and(|scene| scene.has_model_cameras())
         };
         !self.folded.contains(&Section::Camera) || has_model_cameras()
     }
 
+    /// Whether any row's value changes with time.
+    pub fn shows_tracks(&self, document: &Document) -> bool {
+        let is_shown = |target: &Target| {
+            target.table.is_some()
+                && target.owner().is_none_or(|id| Some(id) == document.selection())
+        };
+        let is_node_shown =
+            document.selected().node().is_some() && !self.folded.contains(&Section::Node);
+        is_node_shown || document.scene().tracks.iter().any(|track| is_shown(&track.target))
+    }
+
     /// The part of the selected object whose material is shown, or `None` for the whole object.
     pub fn part(&self, document: &Document) -> Option<Name> {
-        let shown = self.part.as_ref()?;
+        let shown = self.part.as_ref().filter(|_| document.selected().ids().len() == 1)?;
         let parts = materials::parts(document, document.selected_object()?);
         parts.iter().any(|part| part.is(shown)).then(|| shown.clone())
     }
@@ -104,7 +124,7 @@ impl Inspector {
     }
 
     /// Follows a change of the document.
-    pub fn follow(&mut self, document: &Document, is_edited: bool) {
+    pub fn follow(&mut self, document: &Document, is_edited: bool, is_playing: bool) {
         let selection = document.selection().map(|id| (id, document.scene().light(id).is_some()));
         if selection != self.selection {
             // Between two objects or two lights, the same field stays in view.
@@ -114,15 +134,22 @@ impl Inspector {
                 self.scroll_to_top();
             }
             self.selection = selection;
-            self.part = None;
+            (self.part, self.picked) = (None, [None; 2]);
             self.entry.forget_refusal();
+        }
+        let picked = [document.selected().node(), document.selected().material()];
+        if std::mem::replace(&mut self.picked, picked) != picked {
+            self.part = document
+                .selected_object()
+                .zip(picked[1])
+                .and_then(|(object, index)| materials::part_at(document, object, index));
         }
         if is_edited {
             self.entry.forget_refusal();
         }
         self.entry.follow(document);
         if !self.folded.contains(&Section::Measure) {
-            self.measurer.measure(document);
+            self.measurer.measure(document, is_playing);
         }
     }
 
@@ -137,10 +164,26 @@ impl Inspector {
         field: Field,
         input: FieldInput,
         document: &mut Document,
-        viewport: &Viewport,
+        viewport: &mut Viewport,
         importer: &mut Importer,
     ) -> Result<()> {
+        let is_tracked =
+            field.keyframe.as_ref().is_some_and(|(_, state)| *state != KeyframeState::NoTrack);
+        if is_tracked || matches!(input, FieldInput::ToggleKeyframe) {
+            viewport.playback_mut().pause_for_keyframe();
+            document.set_time(viewport.time());
+        }
         match (&field.address, input) {
+            (_, FieldInput::ToggleKeyframe) => {
+                storing::toggle_keyframe(&field.updated(self.fields(document, viewport)), document)?
+            }
+            (Address::Key(_, param), FieldInput::Choose(index)) if *param == PARENT => {
+                references::choose_parent(document, index)?
+            }
+            (Address::Key(_, param), FieldInput::Choose(index)) if *param == model::CLIP => {
+                references::choose_clip(document, index)?;
+                viewport.playback_mut().time = 0.0;
+            }
             (Address::Section(section), FieldInput::Switch(true)) => {
                 _ = self.folded.remove(section)
             }
@@ -157,7 +200,14 @@ impl Inspector {
                     !matches!(field.control, Control::Choice { chosen, .. } if chosen == index);
                 if let Some(value) = values.get(index).filter(|_| is_new) {
                     let name = tr!("Change {field}", field = field.label);
-                    document.edit(name, |scene| scene.set(table.clone(), param, value.clone()))?;
+                    document.edit(name, |scene| {
+                        // A track would override the source.
+                        scene.tracks.retain(|track| {
+                            track.target.table.as_ref() != Some(table)
+                                || track.target.param != *param
+                        });
+                        scene.set(table.clone(), param, value.clone())
+                    })?;
                 }
             }
             (Address::Preset, FieldInput::Choose(index)) => {
@@ -167,7 +217,8 @@ impl Inspector {
                 materials::set_role(document, *image, index.checked_sub(1))?;
             }
             (Address::ModelCamera, FieldInput::Choose(index)) => {
-                document.camera_mut().look_through(index.checked_sub(1), viewport.time());
+                let scene = document.scene().clone();
+                document.camera_mut().look_through(index.checked_sub(1), &scene, viewport.time());
             }
             (Address::Key(Table::Render, param), FieldInput::Choose(index))
                 if *param == MISTAKES =>
@@ -191,30 +242,14 @@ impl Inspector {
             }
             (_, input) => {
                 let field = field.updated(self.fields(document, viewport));
+                let component = input.component();
                 if let Some(value) = self.entry.interpret(&field, input, document) {
-                    let outcome = value.and_then(|value| store(&field, value, document));
+                    let outcome =
+                        value.and_then(|value| storing::store(&field, value, component, document));
                     self.entry.record(field.address, outcome);
                 }
             }
         }
         Ok(())
-    }
-}
-
-/// Sets the row's key as an undo step, or resets it with `None`.
-fn store(field: &Field, value: Option<Value>, document: &mut Document) -> Result<()> {
-    let name = match value {
-        Some(_) => tr!("Change {field}", field = field.label),
-        None => tr!("Reset {field}", field = field.label),
-    };
-    match &field.address {
-        Address::Key(table, param) => {
-            if let Table::Shape(id) | Table::Object(id) = table {
-                document.keep_in_view_when_built(*id);
-            }
-            document.edit(name, |scene| scene.set(table.clone(), param, value))
-        }
-        Address::Camera(param) => document.edit_camera(name, |camera| camera.set_key(param, value)),
-        _ => Ok(()),
     }
 }

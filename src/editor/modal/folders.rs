@@ -28,7 +28,8 @@ pub fn neighbours(folder: &Path) -> Vec<(String, PathBuf)> {
 /// name has another image format's extension, or the folder does not exist.
 pub fn named_path(folder: &str, name: &str, extension: &str) -> Result<PathBuf> {
     let mut path = files::absolute(&typed_path(folder).join(typed_path(name)));
-    if !files::has_extension(&path, extension) {
+    let is_jpeg = extension == "jpg" && files::has_extension(&path, "jpeg");
+    if !files::has_extension(&path, extension) && !is_jpeg {
         if image::ImageFormat::from_path(&path).is_ok() {
             return Err(Problem::new(
                 tr!("`{name}` has the ending of another format.", name = files::file_name(&path)),

@@ -101,7 +101,7 @@ impl Form {
             (self.format() == Some(Format::Stl))
                 .then(|| tr!("Slicers take one unit for a millimetre.")),
             shows_time
-                .then(|| tr!("The spin is at {seconds} s.", seconds = context.viewport.time())),
+                .then(|| tr!("The motion is at {seconds} s.", seconds = context.start_time(self.purpose, &self.complete_options(context)))),
         ];
         Vec::from_iter(notes.into_iter().flatten()).join(" ")
     }
@@ -118,7 +118,7 @@ impl Form {
         let mut params: Vec<&AnyParam> = match self.purpose {
             Purpose::Scene | Purpose::Shader | Purpose::MeshScene => vec![&NAME, &FOLDER],
             Purpose::Run => vec![&COMMAND, &FOLDER, &RECORDED_FRAMES],
-            Purpose::Image => vec![&NAME, &FOLDER, &WIDTH, &HEIGHT, &TRANSPARENT],
+            Purpose::Image => vec![&NAME, &FOLDER, &IMAGE_FORMAT, &WIDTH, &HEIGHT, &TRANSPARENT],
             Purpose::Clipboard => vec![&WIDTH, &HEIGHT, &TRANSPARENT],
             Purpose::Animation => {
                 vec![
@@ -246,10 +246,14 @@ impl Form {
             self.list_folders(context);
         }
         // A name's ending and the format follow each other.
-        let format: &AnyParam =
-            if self.purpose == Purpose::Model { &MODEL_FORMAT } else { &FORMAT };
+        let format: &AnyParam = match self.purpose {
+            Purpose::Model => &MODEL_FORMAT,
+            Purpose::Image => &IMAGE_FORMAT,
+            _ => &FORMAT,
+        };
         let name = Path::new(self.options.text(&NAME).unwrap_or_default());
-        if let Ok(typed) = format.choose(&name.extension().unwrap_or_default().to_string_lossy()) {
+        let ending = name.extension().unwrap_or_default().to_string_lossy();
+        if let Ok(typed) = format.choose(if ending == "jpeg" { "jpg" } else { &ending }) {
             if *param == NAME {
                 self.options.set_value(format, typed);
             } else if param == format {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::capture::DEFAULT_FRAMES;
 use crate::export::Format;
+use crate::formats::image::StillFormat;
 use crate::output::{Animation, MAX_FRAMES, MAX_RATE, Motion};
 use crate::param::{Choice, Param, Settings, choices};
 use crate::render::MAX_SIDE;
@@ -36,7 +37,8 @@ impl Purpose {
             Self::Shader => "frag",
             Self::MeshScene => "glb",
             Self::Run => "",
-            Self::Image | Self::Clipboard => "png",
+            Self::Clipboard => "png",
+            Self::Image => options.get(&IMAGE_FORMAT).word(),
             Self::Animation => options.get(&FORMAT).word(),
             Self::Model => options.get(&MODEL_FORMAT).word(),
             Self::Code => options.get(&LANGUAGE).word(),
@@ -52,10 +54,12 @@ pub static WIDTH: Param<u32> = side(Param::count("width", "Width", 1));
 pub static HEIGHT: Param<u32> = side(Param::count("height", "Height", 1));
 pub static TRANSPARENT: Param<bool> =
     Param::switch("transparent", "Transparent", false).help("Leaves the background out.");
+pub static IMAGE_FORMAT: Param<StillFormat> = Param::choice("image", "Format")
+    .help("A PNG and a WebP are exact. A JPEG is smaller, and cannot be transparent.");
 pub static FORMAT: Param<AnimationFormat> = Param::choice("format", "Format")
-    .help("A GIF plays anywhere and has 256 colours. An APNG and numbered PNGs are exact.");
+    .help("A GIF plays anywhere and has 256 colours. An APNG and numbered PNGs are exact. MP4 and WebM suit slides, and need ffmpeg.");
 pub static MOTION: Param<Motion> = Param::choice("motion", "Motion")
-    .help("The camera goes once round the scene, or the objects spin until all are back.");
+    .help("The camera goes once round the scene, or the scene plays: its keyframes and clips once, or its spins until all are back.");
 pub static FRAMES: Param<u32> = Param::count("frames", "Frames", 100)
     .range(1.0, MAX_FRAMES as f64)
     .help("The frames of one whole loop.");
@@ -93,13 +97,23 @@ choices! {
         Gif => Choice::new("gif", "GIF"),
         Apng => Choice::new("apng", "APNG"),
         Png => Choice::new("png", "Numbered PNGs"),
+        Mp4 => Choice::new("mp4", "MP4"),
+        WebM => Choice::new("webm", "WebM"),
+    }
+}
+
+choices! {
+    impl StillFormat {
+        Png => Choice::new("png", "PNG"),
+        Jpeg => Choice::new("jpg", "JPEG"),
+        WebP => Choice::new("webp", "WebP"),
     }
 }
 
 choices! {
     impl Motion {
         Turntable => Choice::new("turntable", "Turntable"),
-        Spin => Choice::new("spin", "The scene's spin"),
+        Spin => Choice::new("spin", "The scene's motion"),
     }
 }
 

@@ -16,9 +16,10 @@ use crate::editor::exporter::{ExportTask, Exported};
 use crate::editor::notices::ClipboardContent;
 use crate::export::{Export, Format, ShaderExport, Style};
 use crate::formats::files;
+use crate::formats::model::FirstPose;
 use crate::formats::shader::ShaderSet;
 use crate::formats::writing::OverwritePolicy;
-use crate::frame::{Assets, Frame, Opened};
+use crate::frame::{Assets, Frame, Gizmos, Opened, Selected};
 use crate::output::{Animation, Loop, Shot};
 use crate::param::{Name, Settings};
 use crate::problem::{Problem, Result};
@@ -40,6 +41,8 @@ pub struct Submission {
     live_camera: Camera,
     time: f64,
     selected: Option<Id>,
+    /// What the viewport shows alone, which a picture does too.
+    isolated: Option<Selected>,
     /// The files that the document uses besides those that its scene names.
     other_inputs: Vec<PathBuf>,
     material: Option<ShownMaterial>,
@@ -79,6 +82,7 @@ impl Submission {
                 .collect(),
         });
         Self {
+            time: context.start_time(purpose, &options),
             purpose,
             options,
             replaces,
@@ -86,7 +90,7 @@ impl Submission {
             built: document.built().cloned(),
             camera_table: document.camera().table_on_screen(),
             live_camera: document.camera().live(),
-            time: viewport.time(),
+            isolated: viewport.isolated().filter(|_| purpose.is_picture()).cloned(),
             selected: document.selected_object().map(|object| object.id),
             other_inputs: maps.chain(document.file().label.path().map(Into::into)).collect(),
             material,
@@ -134,7 +138,8 @@ impl Submission {
         let (_folder, path) = worker.mesh_file(*draw, source.name().as_ref(), progress)?;
         let mut assets = Assets::default();
         let Opened { scene, render_scene, .. } =
-            Opened::new(path.as_ref(), &[], &mut assets, progress)?.without_placeholders()?;
+            Opened::new(path.as_ref(), FirstPose::Rest, &[], &mut assets, progress)?
+                .without_placeholders()?;
         self.other_inputs.extend(source.path().map(Into::into));
         (self.scene, self.camera_table) = (scene.into(), None);
         self.built =
@@ -159,7 +164,7 @@ impl Submission {
                 let path = self.path()?;
                 let BuiltScene { scene, render_scene, .. } = self.built()?;
                 let only = self.exported_object();
-                Export::new(scene, render_scene, self.live_camera, 0.0, only)?
+                Export::new(scene, render_scene, self.live_camera, only)?
                     .paths(self.format(), &path)
             }
         })
@@ -181,8 +186,10 @@ impl Submission {
         let size = UVec2::new(self.options.get(&WIDTH), self.options.get(&HEIGHT));
         let camera = (self.camera_table.as_ref())
             .map_or_else(|| render_scene.framing(aspect(size)), Camera::new);
-        let still = Frame::still(render_scene.clone(), camera, self.time);
-        Ok(Shot { frame: Frame { is_transparent: self.options.get(&TRANSPARENT), ..still }, size })
+        let still = Frame::still(render_scene, camera, self.time);
+        let gizmos = Gizmos { isolated: self.isolated.clone(), ..still.gizmos.clone() };
+        let frame = Frame { is_transparent: self.options.get(&TRANSPARENT), gizmos, ..still };
+        Ok(Shot { frame: frame.posed(), size })
     }
 
     /// The shot, if there is memory for the second GL context in which it is drawn.
@@ -212,8 +219,16 @@ impl Submission {
     fn animation(&self) -> Result<Animation> {
         let path = self.path()?;
         let motion = Loop::new(Some(self.options.get(&MOTION)), &self.built()?.render_scene)?;
+        let scene = Scene {
+            camera: self.camera_table.clone(),
+            tracks: self.scene.tracks.clone(),
+            ..Scene::default()
+        };
+        let camera = move |time| {
+            scene.camera_at(time).filter(|_| scene.has_camera_tracks()).as_ref().map(Camera::new)
+        };
         Animation::new(
-            motion,
+            motion.seen_by(camera),
             Some(self.options.get(&FRAMES)),
             self.options.get(&RATE),
             None,
@@ -260,7 +275,7 @@ impl Submission {
         let is_captured = self.captured.is_some();
         let title = path.as_deref().map_or_else(|| tr!("Copy as Code"), saving);
         Ok(ExportTask::new(title, move |progress| {
-            let export = Export::new(&scene, &frame.render_scene, frame.camera, frame.time, only)?
+            let export = Export::new(&scene, &frame.render_scene, frame.camera, only)?
                 .of_meshes_alone(is_captured);
             Ok(match path {
                 Some(path) => Exported {

@@ -65,7 +65,53 @@ impl Editor {
     }
 
     pub(super) fn select(&mut self, id: Option<Id>) {
-        self.send(Input::Select(id));
+        match id {
+            Some(id) => self.send(Input::List(ListInput::Select(id.into(), NONE))),
+            None => {
+                self.workspace_mut().document.select(None);
+                self.update(Message::Wake);
+            }
+        }
+    }
+
+    pub(super) fn row(&self, name: &str) -> RowKey {
+        self.list_rows().iter().find(|row| &*row.name == name).unwrap().key
+    }
+
+    /// Selects the first of these rows, and adds the others.
+    pub(super) fn select_rows(&mut self, names: &[&str]) {
+        for (index, name) in names.iter().enumerate() {
+            let modifiers = Modifiers { control: index > 0, ..NONE };
+            self.send(Input::List(ListInput::Select(self.row(name), modifiers)));
+        }
+    }
+
+    pub(super) fn drop_at(&mut self, name: &str, place: DropPlace) {
+        self.send(Input::List(ListInput::Drop(self.row(name), place)));
+        self.settle();
+    }
+
+    pub(super) fn rename(&mut self, id: Id, name: &str) {
+        self.send(Input::List(ListInput::Rename(id.into(), name.into())));
+    }
+
+    /// Presses the timeline at `from` seconds, on a track or on the ruler, and drags on to `to`.
+    pub(super) fn drag_timeline(&mut self, track: Option<Id>, from: f64, to: f64) {
+        let length = self.workspace().viewport.playback().length().unwrap_or(1.0);
+        self.send(Input::Timeline(TimelineInput::Press {
+            track,
+            share: from / length,
+            reach: 0.01,
+        }));
+        if to != from {
+            self.send(Input::Timeline(TimelineInput::Drag(to / length)));
+        }
+        self.send(Input::Timeline(TimelineInput::Release));
+        self.settle();
+    }
+
+    pub(super) fn scrub(&mut self, time: f64) {
+        self.drag_timeline(None, time, time);
     }
 
     pub(super) fn answer(&mut self, index: usize) {
@@ -194,6 +240,11 @@ impl Editor {
         );
     }
 
+    pub(super) fn toggle_keyframe(&mut self, field: &Field) {
+        self.enter(field, FieldInput::ToggleKeyframe);
+        self.settle();
+    }
+
     pub(super) fn reset_field(&mut self, field: &Field) {
         self.enter(field, FieldInput::Reset);
     }
@@ -276,11 +327,11 @@ impl Editor {
     }
 
     pub(super) fn list_rows(&self) -> Vec<ListRow> {
-        ListRow::all_of(self.scene())
+        self.workspace().session.list.rows().to_vec()
     }
 
     pub(super) fn names(&self) -> Vec<String> {
-        self.list_rows().into_iter().map(|row| row.name).collect()
+        self.list_rows().into_iter().map(|row| row.name.to_string()).collect()
     }
 
     pub(super) fn frame(&self) -> Option<Frame> {

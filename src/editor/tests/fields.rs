@@ -77,7 +77,13 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
         let tables =
             list.map(|table| table as &dyn toml_edit::TableLike).chain(item.as_table_like());
         for (key, item) in tables.flat_map(|table| table.iter()) {
-            if item.is_table_like() || item.clone().into_array_of_tables().is_ok() {
+            // Tracks are edited on the timeline, and nodes in the scene list.
+            if ["track", "nodes"].contains(&key) {
+                continue;
+            }
+            if item.is_table_like() && key != "rotation"
+                || item.clone().into_array_of_tables().is_ok()
+            {
                 gather(if name == "parts" { "material" } else { key }, item, keys);
             } else if name == "uniforms" {
                 keys.insert(format!("material.uniforms.{key}"));
@@ -95,8 +101,14 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
             std::fs::read_to_string(&path).unwrap().parse().unwrap();
         gather("", document.as_item(), &mut in_files);
         let mut editor = opened(path);
-        for row in editor.list_rows() {
-            editor.select(Some(row.id));
+        let scene = editor.scene().clone();
+        for id in scene
+            .objects
+            .iter()
+            .map(|object| object.id)
+            .chain(scene.lights().iter().map(|light| light.id))
+        {
+            editor.select(Some(id));
             editor.unfold_all();
             in_fields.extend(editor.fields().iter().filter_map(|field| {
                 let table = match field.address {

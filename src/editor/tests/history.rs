@@ -59,14 +59,14 @@ fn rows_are_renamed_hidden_and_reordered() {
     editor.pick(MenuList::AddShape, "cone");
     editor.pick(MenuList::AddLight, "point");
     let cone = editor.scene().objects[1].id;
-    editor.send(Input::Rename(cone, " Hat ".into()));
+    editor.rename(cone, " Hat ");
     editor.select(Some(cone));
     editor.run(Command::Raise);
     editor.run(Command::Hide);
     editor.settle();
     assert_eq!(editor.names(), ["Hat", "Box", "Point light"]);
     assert_eq!(editor.render_scene().unwrap().triangles, 12);
-    editor.send(Input::MoveToRow(cone, 2));
+    editor.drop_at("Point light", DropPlace::After);
     assert_eq!(editor.names(), ["Box", "Hat", "Point light"], "objects stay above the lights");
 }
 
@@ -78,7 +78,7 @@ fn cancelling_back_to_the_middle_of_a_drag_can_be_undone() {
     editor.settle();
     editor.drag_field(&editor.field("Segments"), 0, 80.0);
     editor.send(Input::EndGesture);
-    editor.send(Input::Rename(editor.scene().objects[0].id, "Ball".into()));
+    editor.rename(editor.scene().objects[0].id, "Ball");
     editor.send(Input::CancelJob);
     assert_eq!(editor.field("Segments").texts(), ["70"]);
     editor.run(Command::Undo);

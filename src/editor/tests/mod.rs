@@ -10,11 +10,13 @@ mod interactive_quality;
 mod materials;
 mod messages;
 mod models;
+mod motion;
 mod persistence;
 mod random;
 mod shader_editor;
 mod shading;
 mod shapes;
+mod trees;
 mod watching;
 
 use std::path::PathBuf;

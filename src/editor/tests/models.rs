@@ -8,13 +8,8 @@ const HOUSE: &str = "tests/fixtures/version-1/house.obj";
 const FEATURES: &str = "tests/fixtures/models/features.gltf";
 
 fn middle(editor: &Editor) -> DVec3 {
-    editor
-        .render_scene()
-        .unwrap()
-        .object_bounds_of(editor.selection().unwrap())
-        .unwrap()
-        .sphere(0.0)
-        .centre
+    let mut all = editor.render_scene().unwrap().object_bounds.iter();
+    all.find(|bounds| Some(bounds.id) == editor.selection()).unwrap().sphere().centre
 }
 
 #[test]

@@ -327,7 +327,7 @@ fn the_folder_field_walks_down_and_up_and_a_wrong_ending_is_refused() {
     );
     editor.choose(&folder(&editor), 0);
     assert_eq!(Path::new(&folder(&editor).texts()[0]), home.path(""));
-    editor.submit_name(Path::new("shot.jpg"));
+    editor.submit_name(Path::new("shot.bmp"));
     assert!(editor.form().refusal().contains("End the name in .png"));
 }
 

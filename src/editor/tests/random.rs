@@ -9,7 +9,9 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::edit::HistoryDirection;
 
-const SCENES: [&str; 8] = [
+const SCENES: [&str; 10] = [
+    "tests/fixtures/version-1/motion.toml",
+    "example:sun-earth-moon",
     "tests/fixtures/version-1/shaders.toml",
     "tests/fixtures/version-1/models.toml",
     "tests/fixtures/version-1/materials.toml",
@@ -19,7 +21,13 @@ const SCENES: [&str; 8] = [
     "example:shapes",
     "shape:box",
 ];
-const COMMANDS: [Command; 13] = [
+const COMMANDS: [Command; 19] = [
+    Command::Group,
+    Command::Ungroup,
+    Command::DropToFloor,
+    Command::NextKeyframe,
+    Command::DeleteKeyframe,
+    Command::Isolate,
     Command::Undo,
     Command::Redo,
     Command::Duplicate,
@@ -40,18 +48,42 @@ const TEXTS: [&str; 9] =
 fn act(editor: &mut Editor, kind: u8, [a, b, c]: [Index; 3]) {
     let word = |list: MenuList| a.get(&list.entries()).0.clone();
     let field = a.get(&editor.fields()).clone();
-    let row = |index: Index, editor: &Editor| index.index(editor.list_rows().len() + 1);
+    let rows = editor.list_rows();
+    let row = |index: Index| rows.get(index.index(rows.len() + 1)).map(|row| row.key);
     match kind {
         0 => editor.pick(MenuList::AddShape, &word(MenuList::AddShape)),
         1 => editor.pick(MenuList::AddLight, &word(MenuList::AddLight)),
         2 => editor.pick(MenuList::ChangeShape, &word(MenuList::AddShape)),
-        3 | 4 => editor.select(editor.list_rows().get(row(a, editor)).map(|row| row.id)),
-        5..8 => editor.run(COMMANDS[a.index(COMMANDS.len())]),
-        8 => {
-            if let Some(id) = editor.selection() {
-                editor.send(Input::MoveToRow(id, row(b, editor)));
+        3 | 4 => editor.select(row(a).map(|key| key.id)),
+        5..8 | 20 => editor.run(COMMANDS[a.index(COMMANDS.len())]),
+        8 | 21 => {
+            let place = [DropPlace::Before, DropPlace::Into, DropPlace::After][c.index(3)];
+            if let Some(key) = row(b)
+                .filter(|key| place != DropPlace::Into || editor.scene().object(key.id).is_some())
+            {
+                editor.send(Input::List(ListInput::Drop(key, place)));
             }
         }
+        22 | 23 => {
+            let modifiers = Modifiers { control: kind == 22, shift: kind == 23, alt: false };
+            row(a)
+                .into_iter()
+                .for_each(|key| editor.send(Input::List(ListInput::Select(key, modifiers))));
+        }
+        24..27 => editor.toggle_keyframe(&field),
+        27 => editor.scrub(b.index(40) as f64 / 8.0),
+        28 if !editor.scene().tracks.is_empty() => {
+            let track = a.get(&editor.scene().tracks).clone();
+            editor.drag_timeline(Some(track.id), *b.get(&track.times), c.index(50) as f64 / 10.0);
+            editor.pick(MenuList::Interpolations, &word(MenuList::Interpolations));
+        }
+        29 => editor.pick(MenuList::Alignments, &word(MenuList::Alignments)),
+        30 => row(a).into_iter().for_each(|key| {
+            editor.send(Input::List(ListInput::Rename(key, TEXTS[c.index(TEXTS.len())].into())))
+        }),
+        31 => row(a)
+            .into_iter()
+            .for_each(|key| editor.send(Input::List(ListInput::ToggleHidden(key)))),
         9 if field.can_reset => editor.reset_field(&field),
         10 => {
             let from = editor
@@ -85,16 +117,31 @@ fn act(editor: &mut Editor, kind: u8, [a, b, c]: [Index; 3]) {
     editor.settle();
 }
 
-/// The scene without its ids, which a file does not hold.
-fn anonymous(mut scene: Scene) -> Scene {
-    scene.objects.iter_mut().for_each(|object| Arc::make_mut(object).id = Id::default());
-    scene.lights.iter_mut().flatten().for_each(|light| Arc::make_mut(light).id = Id::default());
+/// A scene that was read, with the ids of `model`, which a file does not hold.
+fn with_ids_of(mut scene: Scene, model: &Scene) -> Scene {
+    let ids = |scene: &Scene| {
+        let objects = scene.objects.iter().map(|object| object.id);
+        let lights = scene.lights().iter().map(|light| light.id);
+        Vec::from_iter(objects.chain(lights).chain(scene.tracks.iter().map(|track| track.id)))
+    };
+    let new_ids =
+        std::collections::HashMap::<_, _>::from_iter(ids(&scene).into_iter().zip(ids(model)));
+    let new = |id: Id| new_ids.get(&id).copied().unwrap_or(id);
+    for object in scene.objects.iter_mut().map(Arc::make_mut) {
+        (object.id, object.parent) = (new(object.id), object.parent.map(new));
+    }
+    for light in scene.lights.iter_mut().flatten().map(Arc::make_mut) {
+        (light.id, light.parent) = (new(light.id), light.parent.map(new));
+    }
+    for track in scene.tracks.iter_mut().map(Arc::make_mut) {
+        (track.id, track.target) = (new(track.id), track.target.of(track.target.owner().map(new)));
+    }
     scene
 }
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 150,
+        cases: 250,
         rng_seed: RngSeed::Fixed(3),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -103,7 +150,7 @@ proptest! {
     #[test]
     fn undoing_all_gives_the_first_text_and_a_saved_scene_reads_back_the_same(
         input in prop::sample::select(&SCENES[..]),
-        actions in prop::collection::vec((0..20u8, any::<[Index; 3]>()), 0..40),
+        actions in prop::collection::vec((0..32u8, any::<[Index; 3]>()), 0..40),
     ) {
         let mut editor = opened(input);
         let text = |editor: &Editor, scene: &Scene| {
@@ -114,8 +161,8 @@ proptest! {
 
         let last = Scene { camera: editor.document().camera().table_to_save(), ..Scene::clone(editor.scene()) };
         let saved = text(&editor, &last);
-        let read = saved.read(&[]).map(|(scene, _)| anonymous(scene));
-        prop_assert_eq!(read, Ok(anonymous(last)), "{}", saved.text);
+        let read = saved.read(&[]).map(|(scene, _)| with_ids_of(scene, &last));
+        prop_assert_eq!(read, Ok(last), "{}", saved.text);
 
         let last = editor.scene().clone();
         let mut steps = 0;

@@ -13,5 +13,6 @@ mod state;
 pub use gizmos::Subject;
 pub use gizmos::{Overlay, Screen, Target, Tool};
 pub use picker::Picker;
+pub use playback::Playback;
 pub use pointer::{Button, CLICK_TOLERANCE, Modifiers, PointerEvent};
 pub use state::Viewport;

@@ -23,7 +23,7 @@ impl PickQuery {
         if self.point.abs().max_element() > 1.0 {
             return None;
         }
-        let frame = self.frame.side_at(self.point.x.midpoint(1.0), self.aspect);
+        let frame = self.frame.posed().side_at(self.point.x.midpoint(1.0), self.aspect);
         let cast = frame.pick(&frame.view(self.aspect), self.point);
         let is_lamp = cast.as_ref().is_some_and(|hit| hit.part.is_none());
         if is_lamp || !frame.render_scene.materials().any(ResolvedMaterial::moves_vertices) {

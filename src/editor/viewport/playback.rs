@@ -1,8 +1,10 @@
-//! The clock that spins the objects, and the statistics of the frames that were drawn.
+//! The clock of the scene's motion, and the statistics of the frames that were drawn.
 
 use std::time::{Duration, Instant};
 
+use crate::editor::document::Document;
 use crate::frame::Quality;
+use crate::output::Animation;
 use crate::render::{AntiAliasing, Report};
 
 /// The animation clock.
@@ -11,11 +13,79 @@ pub struct Playback {
     pub time: f64,
     pub is_playing: bool,
     pub speed: f64,
+    /// The seconds that the timeline spans, if the scene has keyframes or plays a clip.
+    length: Option<f64>,
+    /// The time at which playing starts again. Only a scene with keyframes has one, since clips loop alone.
+    end: Option<f64>,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { time: 0.0, is_playing: true, speed: 1.0 }
+        Self { time: 0.0, is_playing: true, speed: 1.0, length: None, end: None }
+    }
+}
+
+impl Playback {
+    /// The frames a second that stepping and the timeline go by, as in a saved animation.
+    const RATE: f64 = Animation::DEFAULT_RATE as f64;
+    /// The least length of a timeline with keyframes, in seconds.
+    const MIN_LENGTH: f64 = 5.0;
+
+    pub(super) fn follow(&mut self, document: &Document) {
+        let duration = document
+            .render_scene()
+            .and_then(|render_scene| render_scene.motion.as_ref()?.duration());
+        let last = document.scene().last_keyframe().map(|last| last.max(duration.unwrap_or(0.0)));
+        // There is always room for a later keyframe. A timeline that grew under a drag would run away.
+        let length = last.map(|last| (last.ceil() + 1.0).max(Self::MIN_LENGTH)).or(duration);
+        if !document.is_in_gesture() || length.is_none() {
+            self.length = length;
+        }
+        self.end = last.filter(|last| *last > 0.0).or(last.and(length));
+    }
+
+    pub(super) fn advance(&mut self, seconds: f64) {
+        self.time += seconds * self.speed;
+        if let Some(end) = self.end.filter(|end| self.time > *end) {
+            self.time %= end;
+        }
+    }
+
+    pub fn length(&self) -> Option<f64> {
+        self.length
+    }
+
+    /// The time as the timeline shows it, which for a clip is within its loop.
+    pub fn shown_time(&self) -> f64 {
+        self.length
+            .filter(|_| self.end.is_none())
+            .map_or(self.time, |length| self.time.rem_euclid(length))
+    }
+
+    /// The time of the frame that is nearest to a share of the timeline.
+    pub fn time_at(&self, share: f64) -> f64 {
+        let length = self.length.unwrap_or(0.0);
+        let last = if self.end.is_some() { f64::MAX } else { (length * Self::RATE).ceil() - 1.0 };
+        (share.clamp(0.0, 1.0) * length * Self::RATE).round().min(last).max(0.0) / Self::RATE
+    }
+
+    /// Pauses at the frame that comes so many `steps` later.
+    pub fn step(&mut self, steps: f64) {
+        self.seek(((self.shown_time() * Self::RATE).round() + steps).max(0.0) / Self::RATE);
+    }
+
+    /// Pauses where a keyframe can go: at a whole frame, or at the start while there is no timeline.
+    pub fn pause_for_keyframe(&mut self) {
+        match self.length {
+            None => self.seek(0.0),
+            Some(_) if self.is_playing => self.step(0.0),
+            Some(_) => self.seek(self.shown_time()),
+        }
+    }
+
+    /// Pauses at `time`.
+    pub fn seek(&mut self, time: f64) {
+        (self.time, self.is_playing) = (time, false);
     }
 }
 

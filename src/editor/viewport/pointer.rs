@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::gizmos::{
     GizmoContext, HandleKind, Manipulation, Target, Tool, Trackball, divider, target_at,
 };
-use crate::editor::document::Document;
+use crate::editor::document::{Document, Selection, placement};
 use crate::frame::Hit;
 use crate::problem::Result;
 
@@ -55,7 +55,7 @@ pub struct Pointer {
     drag: Option<Drag>,
     /// The gizmo that is hovered or held.
     target: Option<Target>,
-    /// Where the context menu was opened on the background. What it adds goes there.
+    /// Where the context menu was opened, on the background or on the ground. What it adds goes there.
     menu_point: Option<DVec3>,
 }
 
@@ -65,6 +65,8 @@ struct Drag {
     start: DVec2,
     last: DVec2,
     is_click: bool,
+    /// Whether a click adds to the selection.
+    extends: bool,
 }
 
 enum Motion {
@@ -171,7 +173,14 @@ impl Pointer {
             Button::Left => self.grab(at, hit, document, context).unwrap_or(Motion::Orbit),
         };
         document.begin_gesture();
-        self.drag = Some(Drag { button, motion, start: at, last: at, is_click: true });
+        self.drag = Some(Drag {
+            button,
+            motion,
+            start: at,
+            last: at,
+            is_click: true,
+            extends: modifiers.shift || modifiers.control,
+        });
         Some(PointerEffect::DragBegan)
     }
 
@@ -188,8 +197,12 @@ impl Pointer {
             Some(Target::Tip(_)) => return None,
             Some(Target::Divider) => return Some(Motion::Divider),
             None => {
-                let hit = hit.filter(|hit| Some(hit.id) == document.selection())?;
+                let hit = hit.filter(|hit| document.selected().members().ids.contains(&hit.id))?;
+                let is_lone_model =
+                    matches!(&document.scene().objects[..], [only] if only.file().is_some());
                 match context.tool {
+                    // To turn a model that is looked at on its own would only spoil the scene.
+                    Tool::Turn if is_lone_model && !is_lamp(&hit) => return None,
                     Tool::Turn if !is_lamp(&hit) => {
                         return Trackball::new(&hit, document, context).map(Motion::Trackball);
                     }
@@ -225,8 +238,8 @@ impl Pointer {
             Motion::Look => navigator.look(pixels),
             Motion::Pan => navigator.pan(pixels, context.size.y),
             Motion::Divider => divider::move_to(at, document, context)?,
-            Motion::Handle(manipulation) => manipulation.drag_to(at, snaps, document, context),
-            Motion::Trackball(trackball) => trackball.roll(pixels, snaps, document, context)?,
+            Motion::Handle(manipulation) => manipulation.drag_to(at, snaps, document),
+            Motion::Trackball(trackball) => trackball.roll(pixels, snaps, document)?,
         }
         Ok(Some(PointerEffect::Dragged))
     }
@@ -247,15 +260,28 @@ impl Pointer {
         let has_flown = start.camera.position != pose.camera.position;
         document.end_gesture();
         Some(match button {
+            Button::Left if drag.is_click && drag.extends && context.tool != Tool::Probe => {
+                hit.into_iter().for_each(|hit| document.toggle_selected(hit.id));
+                PointerEffect::DragEnded
+            }
             Button::Left if drag.is_click => click(target, at, hit, document, context.tool),
             Button::Right if drag.is_click && !has_flown => {
                 // A click that moves slightly must not turn the camera.
                 document.camera_mut().navigator_mut().pose = start;
-                document.select(hit.as_ref().map(|hit| hit.id).or(document.selection()));
+                if let Some(hit) =
+                    hit.as_ref().filter(|hit| !document.selected().members().ids.contains(&hit.id))
+                {
+                    document.select(Some(hit.id));
+                }
                 let screen = context.screen(document);
                 let depth = document.camera().navigator().focus();
-                self.menu_point =
-                    hit.is_none().then(|| screen.view.ray(screen.ndc_at(at)).at(depth));
+                let point = screen
+                    .view
+                    .ray(screen.ndc_at(at))
+                    .at(hit.as_ref().map_or(depth, |hit| hit.depth));
+                self.menu_point = hit
+                    .is_none_or(|hit| placement::is_on_ground(document, hit.id, point))
+                    .then_some(point);
                 PointerEffect::OpenContextMenu
             }
             _ => PointerEffect::DragEnded,
@@ -274,7 +300,6 @@ fn click(
     document: &mut Document,
     tool: Tool,
 ) -> PointerEffect {
-    let clicked = hit.as_ref().map(|hit| hit.id);
     match target {
         Some(Target::Tip(direction)) => {
             // The tip that faces the eye hides its opposite, so it turns the view round.
@@ -285,8 +310,23 @@ fn click(
         _ if tool == Tool::Probe && !hit.as_ref().is_some_and(is_lamp) => {
             return PointerEffect::Probe(at);
         }
-        Some(Target::Handle(_)) => document.select(clicked.or(document.selection())),
-        None | Some(Target::Divider) => document.select(clicked),
+        Some(Target::Handle(_)) if hit.is_none() => {}
+        _ => document
+            .set_selection(hit.map(|hit| selection_by_click(&hit, document)).unwrap_or_default()),
     }
     PointerEffect::DragEnded
+}
+
+/// A click selects an object. On a model that is selected already, it picks the node and the material.
+fn selection_by_click(hit: &Hit, document: &Document) -> Selection {
+    let selection = Selection::of(document.scene(), &[hit.id]);
+    let model = document
+        .selected_object()
+        .filter(|_| document.selected().ids() == [hit.id])
+        .and_then(|object| document.model_of(object));
+    let Some(loaded) = model else { return selection };
+    let mut nodes =
+        loaded.model.pieces.iter().flat_map(|piece| &piece.instances).map(|instance| instance.node);
+    let has_other_nodes = nodes.any(|node| node != hit.node);
+    selection.within_model(hit.node.filter(|_| has_other_nodes), hit.part)
 }

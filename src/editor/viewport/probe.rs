@@ -4,10 +4,15 @@
 use glam::{DVec2, DVec3, dvec2};
 
 use super::gizmos::Screen;
+use crate::edit::{KeyEdit, Table};
 use crate::editor::document::Document;
 use crate::explain::probe::Probe;
-use crate::frame::{Stroke, View};
+use crate::frame::{Stroke, VECTOR_COLORS, View};
+use crate::problem::Result;
 use crate::render::Reading;
+use crate::scene::Id;
+use crate::scene::object::PIN;
+use crate::text::{significant, tr};
 
 /// The length in pixels of an arrow that is perpendicular to the view direction.
 const LENGTH: f64 = 90.0;
@@ -17,18 +22,20 @@ const MAX_LIGHTS: usize = 3;
 /// An arrow's colour, and its letter as a polyline with coordinates from about −1 to 1.
 type Mark = ([f32; 3], &'static [[f64; 2]]);
 const NORMAL: Mark = (
-    [0.35, 0.65, 1.0],
+    VECTOR_COLORS[0],
     &[[-0.8, 1.0], [-0.8, -1.0], [-0.8, -0.5], [0.0, -1.0], [0.8, -0.6], [0.8, 1.0]],
 );
-const LIGHT: Mark = ([1.0, 0.92, 0.3], &[[-0.3, -1.8], [-0.3, 0.7], [0.4, 1.0]]);
+const LIGHT: Mark = (VECTOR_COLORS[1], &[[-0.3, -1.8], [-0.3, 0.7], [0.4, 1.0]]);
 const REFLECTION: Mark =
-    ([1.0, 0.45, 0.75], &[[-0.5, 1.0], [-0.5, -1.0], [-0.5, -0.3], [0.1, -1.0], [0.8, -0.9]]);
-const EYE: Mark = ([1.0; 3], &[[-0.9, -1.0], [0.0, 1.0], [0.9, -1.0]]);
+    (VECTOR_COLORS[2], &[[-0.5, 1.0], [-0.5, -1.0], [-0.5, -0.3], [0.1, -1.0], [0.8, -0.9]]);
+const EYE: Mark = (VECTOR_COLORS[3], &[[-0.9, -1.0], [0.0, 1.0], [0.9, -1.0]]);
 
 #[derive(Clone, Copy)]
 enum Position {
     Crosshair,
     Clicked(DVec2),
+    /// The pixel that shows this object's pin.
+    Pinned(Id),
 }
 
 /// The probed pixel, and what the renderer last read there. By default the probe is closed.
@@ -63,10 +70,49 @@ impl PixelProbe {
     }
 
     /// The probed pixel in a viewport of this `size`.
-    pub(super) fn position(&self, size: DVec2) -> Option<DVec2> {
-        self.position.map(|position| match position {
-            Position::Crosshair => size / 2.0,
-            Position::Clicked(at) => at.clamp(DVec2::ZERO, size - 1.0),
+    pub(super) fn position(&self, document: &Document, size: DVec2) -> Option<DVec2> {
+        let at = match self.position? {
+            Position::Crosshair => None,
+            Position::Clicked(at) => Some(at),
+            Position::Pinned(id) => pin_of(document, id)
+                .and_then(|point| Screen::new(document.camera().live(), size).pixel(point)),
+        };
+        Some(at.map_or(size / 2.0, |at| at.clamp(DVec2::ZERO, size - 1.0)))
+    }
+
+    /// The object that the probe shows, with the point in that object's space.
+    pub fn pinnable_point(&self, document: &Document) -> Option<(Id, DVec3)> {
+        let probe = self
+            .explanation(document)
+            .filter(|_| !matches!(self.position, Some(Position::Pinned(_))))?;
+        let element = &probe.reading.fragment.as_ref()?.element;
+        let is_surface =
+            !element.material.moves_vertices() && !element.mesh_asset.mesh.triangles.is_empty();
+        Some((
+            element.id,
+            element
+                .instance
+                .inner
+                .transform_point3(probe.spot.as_ref().filter(|_| is_surface)?.in_model),
+        ))
+    }
+
+    /// Pins the probe to the point that it shows. Where it shows none, or is pinned, all pins are taken out.
+    pub(super) fn toggle_pin(&mut self, document: &mut Document) -> Result<()> {
+        if let Some((id, point)) = self.pinnable_point(document) {
+            let point = point.map(|coordinate| significant(coordinate, 6));
+            document.edit_values(tr!("Pin the Probe"), |scene| {
+                scene.apply(KeyEdit::set(Table::Object(id), &PIN, point))
+            })?;
+            self.position = Some(Position::Pinned(id));
+            return Ok(());
+        }
+        self.return_to_crosshair();
+        let pinned = document.posed().objects.iter().filter(|object| object.settings.has(&PIN));
+        let resets =
+            Vec::from_iter(pinned.map(|object| KeyEdit::reset(Table::Object(object.id), &PIN)));
+        document.edit_values(tr!("Unpin the Probe"), |scene| {
+            resets.into_iter().try_for_each(|reset| scene.apply(reset))
         })
     }
 
@@ -82,7 +128,12 @@ impl PixelProbe {
 
     /// The ring round the probed pixel, and the arrows of the normal, the lights and their reflections.
     pub(super) fn strokes(&self, document: &Document, size: DVec2) -> Vec<Stroke> {
-        let Some(at) = self.position(size) else { return Vec::new() };
+        // A pin's arrows are part of the picture.
+        let is_pinned =
+            matches!(self.position, Some(Position::Pinned(id)) if pin_of(document, id).is_some());
+        let Some(at) = self.position(document, size).filter(|_| !is_pinned) else {
+            return Vec::new();
+        };
         let ring = |step: u32| {
             at + 6.0 * DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 16.0)
         };
@@ -124,6 +175,12 @@ impl PixelProbe {
         }
         strokes
     }
+}
+
+/// Where an object's pin is in the world, if it has one.
+fn pin_of(document: &Document, id: Id) -> Option<DVec3> {
+    let point = document.posed().object(id)?.settings.given(&PIN)?;
+    Some(document.scene().world_transform(Some(id), document.time()).matrix.transform_point3(point))
 }
 
 fn seen_point(reading: &Reading) -> Option<DVec3> {

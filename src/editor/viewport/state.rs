@@ -11,10 +11,11 @@ use super::playback::{FrameStatistics, Playback};
 use super::pointer::{Modifiers, Pointer, PointerEffect, PointerEvent};
 use super::probe::PixelProbe;
 use super::shader_mouse::ShaderMouse;
-use crate::editor::document::{Document, Fly};
+use crate::editor::document::{Document, Fly, Selection};
 use crate::editor::jobs::Jobs;
 use crate::editor::notices::Notices;
-use crate::frame::{Activity, Frame, Gizmos, Hit, Mouse, Quality};
+use crate::frame::{Activity, Frame, Gizmos, Hit, Mouse, Quality, Selected};
+use crate::problem::Result;
 use crate::render::Report;
 
 /// The frame time above which a dragged field is shown with a draft of its shape.
@@ -37,6 +38,10 @@ pub struct Viewport {
     can_play: bool,
     quality: InteractiveQuality,
     statistics: FrameStatistics,
+    /// What is shown alone, if anything is.
+    isolated: Option<Selection>,
+    /// Whether the window is given over to the picture.
+    pub is_presenting: bool,
     /// A counter that rises whenever the context menu should open.
     context_menu_requests: u32,
 }
@@ -55,6 +60,8 @@ impl Viewport {
             can_play: false,
             quality: InteractiveQuality::new(jobs),
             statistics: FrameStatistics::default(),
+            isolated: None,
+            is_presenting: false,
             context_menu_requests: 0,
         }
     }
@@ -83,12 +90,23 @@ impl Viewport {
         self.playback.time = time;
         self.now = Instant::now();
         self.probe.set_reading(None);
+        self.isolated = None;
     }
 
     /// Follows a change of the document. `is_covered` says whether a sheet is open.
     pub fn follow(&mut self, document: &Document, is_covered: bool) {
         self.pointer.follow(document);
         self.quality.follow(document.render_scene());
+        self.playback.follow(document);
+        // Showing something alone ends once anything else is selected, such as a new shape.
+        self.isolated.take_if(|isolated| {
+            let shown = &isolated.members().ids;
+            let is_other = |id: &_| !shown.contains(id) && document.scene().light(*id).is_none();
+            document.selection().as_ref().is_some_and(is_other)
+                || isolated.active().is_none_or(|id| {
+                    !document.scene().is_shown(id) || document.scene().settings(id).is_none()
+                })
+        });
         let could_play =
             std::mem::replace(&mut self.can_play, document.is_animated() && !is_covered);
         // The clock stands still while nothing moves, and the spin must not make up for that time.
@@ -125,6 +143,20 @@ impl Viewport {
         }
     }
 
+    pub fn isolated(&self) -> Option<&Selected> {
+        self.isolated.as_ref().map(Selection::members)
+    }
+
+    /// Shows the selection alone, or everything again.
+    pub fn toggle_isolation(&mut self, document: &Document) {
+        self.isolated = self.isolated.is_none().then(|| document.selected().clone());
+    }
+
+    /// Pins the probe to the point that it shows, or takes the pins out.
+    pub fn toggle_pin(&mut self, document: &mut Document) -> Result<()> {
+        self.probe.toggle_pin(document)
+    }
+
     pub fn shows(&self, overlay: Overlay) -> bool {
         self.overlays.contains(&overlay)
     }
@@ -135,12 +167,12 @@ impl Viewport {
     }
 
     pub fn gizmo_context(&self) -> GizmoContext {
-        GizmoContext { size: self.size, tool: self.tool, time: self.playback.time }
+        GizmoContext { size: self.size, tool: self.tool }
     }
 
     /// The object or light that has the handles.
     pub fn gizmo_subject(&self, document: &Document) -> Option<Subject> {
-        Subject::of(document, self.playback.time)
+        Subject::of(document)
     }
 
     // Time.
@@ -162,15 +194,17 @@ impl Viewport {
         self.now
     }
 
-    fn is_spinning(&self) -> bool {
-        self.can_play && self.playback.is_playing && !self.pointer.is_held()
+    /// Whether the clock runs. It waits for a dragged field, which would otherwise leave a trail of keyframes.
+    fn is_playing(&self, document: &Document) -> bool {
+        let sets_keyframes = document.is_in_gesture() && !document.scene().tracks.is_empty();
+        self.can_play && self.playback.is_playing && !self.pointer.is_held() && !sets_keyframes
     }
 
     /// What is moving just now.
     pub fn activity(&self, document: &Document) -> Activity {
         if document.camera().navigator().is_flying() || self.quality.is_in_motion(self.now) {
             Activity::Drag
-        } else if self.is_spinning() {
+        } else if self.is_playing(document) {
             Activity::Spin
         } else {
             Activity::Rest
@@ -192,8 +226,9 @@ impl Viewport {
     pub fn advance(&mut self, now: Instant, document: &mut Document) {
         let seconds = now.saturating_duration_since(self.now).as_secs_f64();
         self.now = now;
-        if self.is_spinning() {
-            self.playback.time += seconds * self.playback.speed;
+        if self.is_playing(document) {
+            self.playback.advance(seconds);
+            document.set_time(self.playback.time);
         }
         let navigator = document.camera_mut().navigator_mut();
         navigator.fly(seconds);
@@ -209,7 +244,8 @@ impl Viewport {
         self.pointer.target()
     }
 
-    /// The point in the world where the context menu was opened, if that was on the background.
+    /// The point in the world where the context menu was opened, if that was on the background or on
+    /// the top of an object.
     pub fn menu_point(&self) -> Option<DVec3> {
         self.pointer.menu_point()
     }
@@ -319,9 +355,13 @@ impl Viewport {
         let probe = self.probe.strokes(document, self.size);
         Gizmos {
             lamps: self.shows(Overlay::Lamps),
-            outlined: document.selection(),
+            outlined: document
+                .selection()
+                .filter(|_| !self.is_presenting)
+                .map(|_| document.selected().members().clone()),
+            isolated: self.isolated().cloned(),
             grid: self.shows(Overlay::Grid).then(|| gizmos::grid(document.camera().navigator())),
-            probed: self.probe.position(self.size),
+            probed: self.probe.position(document, self.size),
             mouse: self.mouse(document),
             strokes: gizmos::strokes(document, self.gizmo_context(), self.hovered(), probe),
         }

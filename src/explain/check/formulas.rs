@@ -60,12 +60,11 @@ fn mistakes(
     if suspects.is_empty() {
         return Ok(Vec::new());
     }
-    let later =
-        frame.render_scene.is_animated.then(|| Frame { time: frame.time + LATER, ..frame.clone() });
+    let later = frame.render_scene.is_animated.then(|| frame.at_time(frame.time + LATER));
     let mut confirmed = Vec::new();
     for frame in [frame].into_iter().chain(&later) {
         confirmed.extend(renderer.confirmed_suspects(
-            frame,
+            &frame.without_wireframe(),
             size,
             (custom, &suspects),
             progress,

@@ -69,20 +69,18 @@ impl<'c, 'a> Lighting<'c, 'a> {
             .get(&bounds.id)
             .into_iter()
             .flat_map(|loaded| &loaded.model.lights);
-        let mut positions = lights.map(|model_light| {
-            (bounds.instance.matrix(context.time) * model_light.transform).translation
-        });
+        let mut positions = lights
+            .map(|model_light| (bounds.instance.matrix() * model_light.transform).translation);
         !light.casts_shadows
-            && positions.any(|position| {
-                position.distance(light.position) < 1e-3 * bounds.sphere(context.time).radius
-            })
+            && positions
+                .any(|position| position.distance(light.position) < 1e-3 * bounds.sphere().radius)
     }
 
     /// The findings for lights inside the object. A room is no fault, nor is a glowing lamp round
     /// its own light, unless it blocks the light.
     fn enclosed_lights(&self, subject: &Subject<'a>, is_dark: bool) -> Vec<Finding> {
         let context = self.context;
-        let sphere = subject.bounds.sphere(self.context.time);
+        let sphere = subject.bounds.sphere();
         let is_enclosed = |light: &&ResolvedLight| {
             let is_affected = |material: &ResolvedMaterial| {
                 material.alpha != AlphaMode::Blend
@@ -237,7 +235,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
                 .fixed_by(tr!("Reset the Range"), reset(table, &light::RANGE))
         } else if let Some(nearest) = missed {
             // A spot can shine through the middle of a ring.
-            let centre = subject.bounds.sphere(self.context.time).centre;
+            let centre = subject.bounds.sphere().centre;
             self.outside_cone(
                 subject,
                 light,
@@ -302,7 +300,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
             .filter(|light| light.kind == LightKind::Spot && self.is_fixed(light));
         let stray = |light: &ResolvedLight| {
             let gaps = self.context.subjects.iter().map(|subject| {
-                let sphere = subject.bounds.sphere(self.context.time);
+                let sphere = subject.bounds.sphere();
                 let direction = sphere.centre - light.position;
                 let half_angle = if direction.length() > sphere.radius {
                     (sphere.radius / direction.length()).asin()
@@ -312,9 +310,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
                 (direction.angle_between(light.direction) - half_angle - light.outer, subject)
             });
             let (gap, nearest) = gaps.min_by(|a, b| a.0.total_cmp(&b.0))?;
-            (gap > 0.0).then(|| {
-                self.outside_cone(nearest, light, nearest.bounds.sphere(self.context.time).centre)
-            })
+            (gap > 0.0).then(|| self.outside_cone(nearest, light, nearest.bounds.sphere().centre))
         };
         spots
             .filter_map(stray)

@@ -71,7 +71,6 @@ pub enum Fix {
 struct CheckContext<'a> {
     scene: &'a Scene,
     render_scene: &'a RenderScene,
-    time: f64,
     view: View,
     subjects: Vec<Subject<'a>>,
     assemblies: shells::Assemblies<'a>,
@@ -176,6 +175,7 @@ pub fn check(
     renderer: &mut Renderer,
     progress: &Progress,
 ) -> Result<CheckReport> {
+    let scene = &*scene.at(frame.time);
     let unclipped_camera = Camera { near: None, far: None, ..frame.camera };
     let id_pass_size = reduced(size, ID_PASS_SIDE);
     let filled = frame.without_wireframe();
@@ -196,10 +196,9 @@ pub fn check(
     let subjects = subjects(scene, render_scene, pixels, unclipped_pixels);
     let view = frame.view(aspect(size));
     let assemblies = shells::Assemblies::new(&subjects);
-    let context =
-        CheckContext { scene, render_scene, time: frame.time, view, subjects, assemblies };
+    let context = CheckContext { scene, render_scene, view, subjects, assemblies };
 
-    let mut findings = formulas::findings(&context.subjects, &filled, size, renderer, progress)?;
+    let mut findings = formulas::findings(&context.subjects, frame, size, renderer, progress)?;
     findings.extend(meshes::missing_environment(render_scene));
     let lighting = lighting::Lighting::new(&context);
     for subject in &context.subjects {

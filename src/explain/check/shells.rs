@@ -64,13 +64,7 @@ pub struct Enclosure<'a> {
 
 impl<'a> CheckContext<'a> {
     fn in_object(&self, subject: &Subject, point: DVec3) -> DVec3 {
-        subject
-            .bounds
-            .instance
-            .object
-            .world_from_object(self.time)
-            .inverse()
-            .transform_point3(point)
+        subject.bounds.instance.object.matrix.inverse().transform_point3(point)
     }
 
     pub(super) fn enclosure(&self, subject: &Subject<'a>, point: DVec3) -> Option<Enclosure<'a>> {
@@ -137,7 +131,7 @@ fn inside_out(context: &CheckContext, subject: &Subject, shells: &Shells) -> Opt
     let largest = *faults.iter().min_by(|a, b| all[**a].volume.total_cmp(&all[**b].volume))?;
     let shell = &all[largest];
     let transform = subject.bounds.instance.object;
-    let volume = figure(shell.volume * transform.scale.element_product().abs());
+    let volume = figure(shell.volume * transform.volume_scale());
     let mut cause = match all.len() {
         1 => tr!(
             "`{name}` is inside out: its triangles face inward, and its volume is {volume}. Wherever back faces are culled, its far side shows from within.",
@@ -150,8 +144,7 @@ fn inside_out(context: &CheckContext, subject: &Subject, shells: &Shells) -> Opt
             number = grouped(largest as u64 + 1),
             count = grouped(count as u64),
             triangles = grouped(shell.triangles as u64),
-            centre =
-                vector(transform.world_from_object(context.time).transform_point3(shell.centre())),
+            centre = vector(transform.matrix.transform_point3(shell.centre())),
             volume = volume
         ),
     };

@@ -17,7 +17,7 @@ const FAR_LOSS: f64 = 0.15;
 pub fn zero_scale(subject: &Subject) -> Option<Finding> {
     let instance = subject.bounds.instance;
     let id = subject.object.id;
-    let scale = instance.object.scale;
+    let scale = subject.object.transform().scale;
     let extent = subject.bounds.bounding_box.transformed(instance.inner).half_extent;
     // A flat shape loses nothing across itself.
     (0..3).any(|axis| scale[axis] == 0.0 && extent[axis] > 0.0).then(|| {
@@ -71,7 +71,7 @@ fn camera_inside<'a>(context: &CheckContext<'a>, subject: &Subject<'a>) -> Optio
     let is_trapped = enclosure.batches.iter().any(|batch| context.render_scene.culls(batch))
         || subject.meshes.len() == 1 && !subject.materials().any(is_self_lit) && is_alone();
     (camera.height.is_none() && is_trapped).then(|| {
-        let sphere = subject.bounds.sphere(context.time);
+        let sphere = subject.bounds.sphere();
         let cause = tr!(
             "The camera at {eye} is inside `{name}`, which reaches {radius} from {centre}. From there all its faces are back faces.",
             eye = vector(camera.position),
@@ -86,7 +86,7 @@ fn camera_inside<'a>(context: &CheckContext<'a>, subject: &Subject<'a>) -> Optio
 /// The depths of the object's nearest and furthest vertices.
 fn depth_range(context: &CheckContext, subject: &Subject) -> (f64, f64) {
     let positions = subject.meshes.iter().flat_map(|(batch, instance)| {
-        batch.mesh_asset.mesh.transformed_positions(instance.matrix(context.time))
+        batch.mesh_asset.mesh.transformed_positions(instance.matrix())
     });
     (positions.map(|position| context.view.camera.depth_of(position)))
         .fold((f64::MAX, f64::MIN), |(low, high), depth| (low.min(depth), high.max(depth)))
@@ -95,14 +95,10 @@ fn depth_range(context: &CheckContext, subject: &Subject) -> (f64, f64) {
 fn out_of_view(context: &CheckContext, subject: &Subject) -> Option<Finding> {
     let camera = context.view.camera;
     let frustum = context.view.frustum(DVec2::NEG_ONE, DVec2::ONE);
-    let sphere = subject.bounds.sphere(context.time);
+    let sphere = subject.bounds.sphere();
     let is_outside = frustum.misses(sphere)
         || subject.meshes.iter().all(|(batch, instance)| {
-            batch
-                .mesh_asset
-                .mesh
-                .elements_in(&frustum.seen_from(instance.matrix(context.time)))
-                .is_empty()
+            batch.mesh_asset.mesh.elements_in(&frustum.seen_from(instance.matrix())).is_empty()
         });
     let name = subject.name();
     let depth = camera.depth_of(sphere.centre);
@@ -203,7 +199,7 @@ fn turned_away(context: &CheckContext, subject: &Subject) -> Option<Finding> {
     let mut any_behind = false;
     for (batch, instance) in &subject.meshes {
         let mesh = &batch.mesh_asset.mesh;
-        let matrix = instance.matrix(context.time);
+        let matrix = instance.matrix();
         let is_culled = context.render_scene.culls(batch);
         let outward = if instance.mirrors() { -1.0 } else { 1.0 };
         mesh.triangles.first()?;

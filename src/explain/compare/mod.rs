@@ -25,7 +25,7 @@ use crate::param::{ImageSource, Settings, params};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::render::{MAX_SIDE, Renderer};
-use crate::scene::{Scene, render};
+use crate::scene::{Scene, Table, render};
 use crate::text::{grouped, tr};
 use cells::Cells;
 use diagnosis::{Diagnosis, Outcome};
@@ -87,13 +87,16 @@ impl Comparison {
         theirs: RgbImage,
         progress: &Progress,
     ) -> Result<Self> {
-        // A raw scene ignores its grading, and with the frame's it needs no extra shader programs.
-        let graded = |render_scene: RenderScene| match render_scene.space {
-            ColorSpace::Raw => RenderScene { grading: frame.render_scene.grading, ..render_scene },
-            ColorSpace::Srgb => render_scene,
-        };
-        let converted = in_other_space(scene, assets, progress)?.map(graded).map(|render_scene| {
-            Frame { render_scene: Arc::new(render_scene), ..frame.clone() }.plain()
+        // Only the scene's own keys are converted to the other space, so its colours stay as they are now.
+        let scene = &mut scene.at(frame.time).into_owned();
+        scene.tracks.retain(|track| matches!(track.target.table, Some(Table::Object(_))));
+        let converted = in_other_space(scene, assets, progress)?.map(|render_scene| {
+            // A raw scene ignores its grading, and with the frame's it needs no extra shader programs.
+            let is_raw = render_scene.space == ColorSpace::Raw;
+            let grading = if is_raw { frame.render_scene.grading } else { render_scene.grading };
+            Frame { render_scene: Arc::new(render_scene), ..frame.clone() }
+                .posed()
+                .plain_with_grading(grading)
         });
         let size = UVec2::from(theirs.dimensions());
         let (mut diagnosis, ours) = Headless::run(|gl| {

@@ -43,6 +43,7 @@ impl Probe<'_> {
         json!({
             "hit": fragment.is_some(),
             "object": fragment.map(|fragment| self.scene.name(fragment.element.id)),
+            "node": self.node,
             "part": self.part,
             "triangle": fragment.map(|fragment| fragment.element.index),
             "vertices": spot.map(|spot| &spot.vertices),

@@ -25,6 +25,8 @@ pub struct Probe<'a> {
     pub reading: &'a Reading,
     /// The name of the part or the model's material, if the object has several.
     pub part: Option<String>,
+    /// The name of the model's node.
+    pub node: Option<String>,
     /// The point of a mesh that the pixel shows, if any.
     pub spot: Option<SurfacePoint>,
 }
@@ -45,7 +47,11 @@ impl<'a> Probe<'a> {
                     .clone(),
             })
         });
-        Self { scene, reading, part, spot: SurfacePoint::of(reading) }
+        let node = reading.fragment.as_ref().and_then(|Fragment { element, .. }| {
+            let nodes = &render_scene.models.get(&element.id)?.model.rig.nodes;
+            Some(nodes.get(element.instance.node()?)?.name.clone())
+        });
+        Self { scene, reading, part, node, spot: SurfacePoint::of(reading) }
     }
 
     /// The findings that concern the object that is hit. If none is hit, any finding may say why.

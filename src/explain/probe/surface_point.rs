@@ -33,7 +33,7 @@ impl SurfacePoint {
         let element = &fragment.element;
         let ray = view.ray(View::point_of_pixel(*pixel, *size));
         let mesh = &element.mesh_asset.mesh;
-        let matrix = element.instance.matrix(frame.time);
+        let matrix = element.instance.matrix();
         let vertices = element.vertices();
         let world_position =
             |at: &u32| matrix.transform_point3(mesh.positions[*at as usize].as_dvec3());

@@ -84,6 +84,7 @@ impl Probe<'_> {
             };
         };
         let mut name = excerpt(self.scene.name(element.id));
+        name.extend(self.node.iter().map(|node| format!(" › {}", excerpt(node))));
         name.extend(self.part.iter().map(|part| format!(" ({})", excerpt(part))));
         match element.mesh_asset.mesh.topology() {
             Topology::Triangles => {

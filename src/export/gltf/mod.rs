@@ -1,5 +1,9 @@
 //! glTF 2.0, as a `.glb` or as one `.gltf` with its data inside. Equal objects share a mesh.
 
+mod animations;
+mod baking;
+mod deformers;
+mod hierarchy;
 mod materials;
 mod nodes;
 
@@ -10,6 +14,8 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{DAffine3, DMat3, Vec2, Vec3};
 use serde_json::{Map, Value, json};
+
+pub use animations::holds_track;
 
 use super::Export;
 use super::pictures::Picture;
@@ -36,6 +42,10 @@ struct Document {
     cull: bool,
     /// The vertex attributes that are written already, by mesh and baked matrix.
     attributes: HashMap<(*const MeshAsset, [u64; 9]), Value>,
+    /// The meshes that are written already, by batch and baked matrix.
+    meshes: HashMap<(usize, [u64; 9]), usize>,
+    /// The nodes that have no parent.
+    roots: Vec<usize>,
     /// The indices of the items that [`Self::add_once`] has added.
     shared: HashMap<(&'static str, Value), usize>,
     /// The indices of the images that are written already.
@@ -55,26 +65,17 @@ pub fn write(
         space: export.render_scene.space,
         cull: export.render_scene.cull,
         attributes: HashMap::new(),
+        meshes: HashMap::new(),
+        roots: Vec::new(),
         shared: HashMap::new(),
         images: HashMap::new(),
     };
-    let mut meshes = HashMap::new();
     progress.expect(export.items.len());
-    for item in &export.items {
-        let transform = nodes::NodeTransform::of(item);
-        let key = (item.batch_index, bits(transform.baked));
-        let known = meshes.get(&key).copied();
-        let mesh = progress
-            .step(|| known.map_or_else(|| document.add_mesh(item, transform.baked, progress), Ok));
-        let mesh = mesh.map_err(io::Error::other)??;
-        meshes.insert(key, mesh);
-        document.add("nodes", transform.node(item.object.name(), mesh));
-    }
+    let mut nodes = document.add_objects(export, progress)?;
     let mut root = Map::new();
-    document.add_lights(export, &mut root);
-    if let Some(camera) = &export.camera {
-        document.add_camera(export, camera);
-    }
+    document.add_lights(export, &mut nodes, &mut root);
+    nodes.camera = export.camera.map(|camera| document.add_camera(export, &camera));
+    document.add_animations(export, &nodes);
     document.finish(root, is_binary, out)
 }
 
@@ -88,6 +89,21 @@ impl Document {
         let list = self.lists.entry(list).or_default();
         list.push(item);
         list.len() - 1
+    }
+
+    /// Adds a node under another, or at the root, and returns its index.
+    fn add_node(&mut self, parent: Option<usize>, node: Value) -> usize {
+        let index = self.add("nodes", node);
+        match parent.map(|parent| &mut self.node(parent)["children"]) {
+            Some(Value::Array(children)) => children.push(index.into()),
+            Some(children) => *children = json!([index]),
+            None => self.roots.push(index),
+        }
+        index
+    }
+
+    fn node(&mut self, index: usize) -> &mut Value {
+        &mut self.lists.entry("nodes").or_default()[index]
     }
 
     /// Appends an item to a list unless an equal one is there, and returns its index.
@@ -109,8 +125,18 @@ impl Document {
     }
 
     fn floats<T: bytemuck::Pod>(&mut self, values: &[T]) -> Value {
-        let view = self.add_view(bytemuck::cast_slice(values), Some(ARRAY_BUFFER));
-        json!({ "bufferView": view, "componentType": FLOAT, "count": values.len(), "type": format!("VEC{}", size_of::<T>() / 4) })
+        self.accessor(bytemuck::cast_slice(values), size_of::<T>() / 4, Some(ARRAY_BUFFER))
+    }
+
+    /// An accessor of items that have `width` floats each.
+    fn accessor(&mut self, numbers: &[f32], width: usize, target: Option<u32>) -> Value {
+        let view = self.add_view(bytemuck::cast_slice(numbers), target);
+        let kind = match width {
+            1 => "SCALAR".into(),
+            16 => "MAT4".into(),
+            _ => format!("VEC{width}"),
+        };
+        json!({ "bufferView": view, "componentType": FLOAT, "count": numbers.len() / width, "type": kind })
     }
 
     /// Converts a colour to linear, as glTF has it. A raw scene's colours are as shown on screen.
@@ -166,6 +192,9 @@ impl Document {
     }
 
     fn add_mesh(&mut self, item: &Item, baked: DMat3, progress: &Progress) -> io::Result<usize> {
+        if let Some(known) = self.meshes.get(&(item.batch_index, bits(baked))) {
+            return Ok(*known);
+        }
         let mesh_asset = item.batch.mesh_asset.with_tangents(progress).map_err(io::Error::other)?;
         let key = (Arc::as_ptr(mesh_asset), bits(baked));
         let mesh = if baked == DMat3::IDENTITY {
@@ -175,6 +204,20 @@ impl Document {
         };
         let attributes = self.attributes.remove(&key).unwrap_or_else(|| self.add_attributes(mesh));
         self.attributes.insert(key, attributes.clone());
+        let primitives = self.primitives(item, mesh, &attributes)?;
+        let index =
+            self.add("meshes", json!({ "name": item.object.name(), "primitives": primitives }));
+        self.meshes.insert((item.batch_index, bits(baked)), index);
+        Ok(index)
+    }
+
+    /// One primitive for each of an item's materials.
+    fn primitives(
+        &mut self,
+        item: &Item,
+        mesh: &Mesh,
+        attributes: &Value,
+    ) -> io::Result<Vec<Value>> {
         let mut primitives = Vec::new();
         for (resolved, runs) in &item.batch.draws {
             let indices = mesh.indices(runs);
@@ -193,7 +236,7 @@ impl Document {
                 .add_material(resolved.name.as_deref().unwrap_or(item.object.name()), &resolved)?;
             primitives.push(json!({ "attributes": attributes, "indices": indices, "material": material, "mode": MODES[mesh.topology() as usize] }));
         }
-        Ok(self.add("meshes", json!({ "name": item.object.name(), "primitives": primitives })))
+        Ok(primitives)
     }
 
     fn finish(
@@ -211,7 +254,7 @@ impl Document {
             .into();
         }
         let asset = json!({ "version": "2.0", "generator": concat!("Shapelight ", env!("CARGO_PKG_VERSION")) });
-        let scenes = json!([{ "nodes": Vec::from_iter(0..self.lists["nodes"].len()) }]);
+        let scenes = json!([{ "nodes": self.roots }]);
         let mut entries = vec![
             ("asset", asset),
             ("scene", 0.into()),

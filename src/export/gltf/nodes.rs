@@ -1,75 +1,32 @@
-//! The nodes of objects, lights and the camera.
+//! The nodes of lights and the camera.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DQuat, DVec3};
 use serde_json::{Map, Value, json};
 
 use super::Document;
+use super::hierarchy::{Nodes, node};
 use crate::export::Export;
 use crate::formats::model::extensions::LIGHTS;
-use crate::frame::Item;
+use crate::frame::ResolvedLight;
 use crate::scene::Camera;
-use crate::scene::light::LightKind;
-use crate::scene::object::Transform;
+use crate::scene::Transform;
+use crate::scene::light::{FOLLOW_CAMERA, LightKind};
 
-fn node(name: &str, position: DVec3, rotation: DQuat) -> Value {
-    json!({ "name": name, "translation": position.to_array(), "rotation": rotation.normalize().to_array().map(|part| part.clamp(-1.0, 1.0)) })
-}
-
-/// An item's transform, split into what a node can hold and what is baked into the mesh.
-pub struct NodeTransform {
-    /// The matrix to bake into the mesh: a shear, which no node can have, or a mirror, because not
-    /// every reader reverses the winding under a mirroring scale, as glTF asks.
-    pub baked: DMat3,
-    transform: Transform,
-}
-
-impl NodeTransform {
-    pub fn of(item: &Item) -> Self {
-        let mirror = DVec3::new(if item.instance.mirrors() { -1.0 } else { 1.0 }, 1.0, 1.0);
-        let matrix = item.world_from_mesh();
-        let object = item.instance.object;
-        let baked = DMat3::from_diagonal(mirror);
-        if item.instance.inner.matrix3 == DMat3::IDENTITY {
-            return Self {
-                baked,
-                transform: Transform {
-                    position: matrix.translation,
-                    scale: object.scale * mirror,
-                    ..object
-                },
-            };
-        }
-        let axes = matrix.matrix3 * baked;
-        let scale = DVec3::from([0, 1, 2].map(|column| axes.col(column).length()));
-        let rotation = axes * DMat3::from_diagonal(scale.recip());
-        let translated = Transform {
-            position: matrix.translation,
-            rotation: DQuat::IDENTITY,
-            scale: DVec3::ONE,
-            ..object
-        };
-        if (rotation.transpose() * rotation).abs_diff_eq(DMat3::IDENTITY, 1e-5) {
-            Self {
-                baked,
-                transform: Transform { rotation: DQuat::from_mat3(&rotation), scale, ..translated },
-            }
-        } else {
-            Self { baked: matrix.matrix3, transform: translated }
-        }
-    }
-
-    pub fn node(&self, name: &str, mesh: usize) -> Value {
-        let mut node = node(name, self.transform.position, self.transform.rotation);
-        node["scale"] = json!(self.transform.scale.to_array());
-        node["mesh"] = mesh.into();
-        node
-    }
+/// The position and the rotation of a light's node, within its parent.
+pub fn light_transform(light: &ResolvedLight) -> Transform {
+    let rotation = DQuat::from_rotation_arc(DVec3::NEG_Z, light.direction);
+    Transform { position: light.position, rotation, ..Transform::IDENTITY }
 }
 
 impl Document {
-    pub fn add_lights(&mut self, export: &Export, root: &mut Map<String, Value>) {
+    pub fn add_lights(
+        &mut self,
+        export: &Export,
+        nodes: &mut Nodes,
+        root: &mut Map<String, Value>,
+    ) {
         let mut lights = Vec::new();
         for (name, light) in &export.lights {
             // A glTF light fades by the inverse square. It gets our brightness at the scene's centre.
@@ -97,10 +54,19 @@ impl Document {
                 let outer = light.outer.clamp(1e-3, FRAC_PI_2 - 1e-6);
                 entry["spot"] = json!({ "innerConeAngle": light.inner.min(outer - 1e-4), "outerConeAngle": outer });
             }
-            let mut node =
-                node(name, light.position, DQuat::from_rotation_arc(DVec3::NEG_Z, light.direction));
+            let source =
+                export.scene.light(light.id).filter(|source| !source.settings.get(&FOLLOW_CAMERA));
+            let parent = source.and_then(|source| nodes.parent_of(source, export));
+            let local = source.map(|source| {
+                ResolvedLight::new(
+                    &export.scene.light_at(source, export.render_scene.time),
+                    self.space,
+                )
+            });
+            let mut node = node(name, &light_transform(local.as_ref().unwrap_or(light)));
             self.extend(&mut node, LIGHTS, json!({ "light": lights.len() }));
-            self.add("nodes", node);
+            let index = self.add_node(parent, node);
+            nodes.lights.extend(source.map(|source| (source.id, index)));
             lights.push(entry);
         }
         if !lights.is_empty() {
@@ -108,7 +74,8 @@ impl Document {
         }
     }
 
-    pub fn add_camera(&mut self, export: &Export, camera: &Camera) {
+    /// Adds the camera, and returns its node with how far in front of the eye that stands.
+    pub fn add_camera(&mut self, export: &Export, camera: &Camera) -> (usize, f64) {
         let bounds = export.render_scene.bounds;
         let mut position = camera.position;
         let depth = camera.depth_of(bounds.centre);
@@ -133,8 +100,11 @@ impl Document {
                 json!({ "type": "perspective", "perspective": projection })
             }
         };
-        let mut node = node("Camera", position, camera.world_from_view());
+        let mut node = node(
+            "Camera",
+            &Transform { position, rotation: camera.world_from_view(), ..Transform::IDENTITY },
+        );
         node["camera"] = self.add("cameras", projection).into();
-        self.add("nodes", node);
+        (self.add_node(None, node), camera.depth_of(position))
     }
 }

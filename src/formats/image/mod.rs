@@ -24,7 +24,7 @@ use glam::{DVec3, Vec2, Vec3};
 use image::{DynamicImage, ImageFormat, Pixel, Rgba, RgbaImage};
 
 pub use alpha::background_for;
-pub use encode::{png_url, thumbnail_url, write_png};
+pub use encode::{StillFormat, png_url, thumbnail_url, write_png};
 pub use encoding::{Encoding, Usage};
 pub use resample::{averaged, point_sampled, shrunk};
 pub use size::{Header, header};

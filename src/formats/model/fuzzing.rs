@@ -45,7 +45,8 @@ fn check_model(request: &ModelRequest, mut model: Model) {
     {
         assert!(camera::check(&table).is_ok());
     }
-    let text = scene_text(&request.path, &mut model).expect("the scene can be written");
+    let text = scene_text(&request.path, &mut model, super::FirstPose::Playing)
+        .expect("the scene can be written");
     SceneText::generated(String::new(), text).read(&[]).expect("the scene can be read");
 }
 

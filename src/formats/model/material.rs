@@ -1,10 +1,13 @@
 //! A model's own material, in the keys of a scene's.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3, Vec4Swizzles};
 
+use super::rig::{Clip, MaterialProperty, Property};
 use crate::color::ColorSpace;
 use crate::param::{Color, ImageParam, ImageSource, Param, Settings};
-use crate::scene::material::{BASE_COLOR_MAP, DIFFUSE_MAP, NORMAL_MAP, Sampling};
+use crate::scene::material::{
+    BASE_COLOR, BASE_COLOR_MAP, DIFFUSE_MAP, EMISSIVE, NORMAL_MAP, OPACITY, Sampling,
+};
 
 /// A material read from a model file, expressed in the keys of a scene's material.
 #[derive(Clone, Default)]
@@ -13,6 +16,8 @@ pub struct Material {
     /// Whether the file defines no such material, so that it only names an OBJ group or an STL
     /// solid.
     pub is_plain: bool,
+    /// The index by which the file's clips name the material.
+    pub source: Option<usize>,
     pub settings: Settings,
     /// The sampling of each map, which the keys cannot express map by map.
     samplings: Vec<(&'static ImageParam, Sampling)>,
@@ -49,6 +54,59 @@ impl Material {
             .iter()
             .find(|(key, _)| *key == map || is_color(key) && is_color(map))
             .map(|(_, sampling)| *sampling)
+    }
+
+    /// The material at `time` of a clip.
+    pub fn animated(&self, clip: &Clip, time: f64, space: ColorSpace) -> Self {
+        let mut material = self.clone();
+        let (mut factor, mut strength) = (None, None);
+        for channel in &clip.channels {
+            let property = match channel.property {
+                Property::Material(index, property) if Some(index) == self.source => property,
+                _ => continue,
+            };
+            let value = channel.vector(clip.looped(time));
+            let pair = value.xy().as_vec2();
+            match property {
+                MaterialProperty::BaseColor => {
+                    material.set_color(&BASE_COLOR, from_linear(space, value.truncate()));
+                    if self.settings.has(&OPACITY) {
+                        material.set_number(&OPACITY, value.w);
+                    }
+                }
+                MaterialProperty::Number(param) => material.set_number(param, value.x),
+                MaterialProperty::Emissive(at_rest) => {
+                    factor = Some(value.truncate());
+                    strength.get_or_insert(at_rest);
+                }
+                MaterialProperty::EmissiveStrength(at_rest) => {
+                    strength = Some(value.x);
+                    factor.get_or_insert(at_rest);
+                }
+                MaterialProperty::UvOffset(maps) => {
+                    material.transform_uvs(maps, |_, offset| *offset = pair)
+                }
+                MaterialProperty::UvRotation(maps) => {
+                    material.transform_uvs(maps, |sampling, _| sampling.uv_rotation = pair.x)
+                }
+                MaterialProperty::UvScale(maps) => {
+                    material.transform_uvs(maps, |sampling, _| sampling.uv_scale = pair)
+                }
+            }
+        }
+        if let Some((factor, strength)) = factor.zip(strength) {
+            material.set_color(&EMISSIVE, from_linear(space, factor * strength));
+        }
+        material
+    }
+
+    /// Changes the UV transform of some maps. `change` gets each map's offset as glTF has it.
+    fn transform_uvs(&mut self, maps: &[&ImageParam], change: impl Fn(&mut Sampling, &mut Vec2)) {
+        for (_, sampling) in self.samplings.iter_mut().filter(|(map, _)| maps.contains(map)) {
+            let mut offset = sampling.top_left_offset();
+            change(sampling, &mut offset);
+            sampling.set_top_left_offset(offset);
+        }
     }
 
     /// Whether the material has a diffuse map whose file was found.

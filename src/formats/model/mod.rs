@@ -12,22 +12,24 @@ mod obj;
 mod opening;
 mod ply;
 mod reader;
+pub mod rig;
 mod stl;
 #[cfg(test)]
 mod tests;
 mod view;
 mod words;
 
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 
 pub use gltf::{PHONG_EXTRAS, extensions};
 pub use material::Material;
 pub use mtl::{LINEAR_MARK, MTL_MARK};
-pub use opening::scene_text;
+pub use opening::{FirstPose, scene_text};
 pub use view::{Lens, ModelCamera, ModelLight};
 
 use super::files;
@@ -40,6 +42,7 @@ use crate::progress::{Progress, Task};
 use crate::scene::model::{CREASE, FILE};
 use crate::text::{grouped, tr};
 use reader::ModelReader;
+use rig::{Deformation, Rig};
 
 pub const EXTENSIONS: [&str; 5] = ["gltf", "glb", "obj", "stl", "ply"];
 
@@ -69,6 +72,8 @@ pub struct Model {
     pub materials: Vec<Material>,
     pub cameras: Vec<ModelCamera>,
     pub lights: Vec<ModelLight>,
+    pub rig: Rig,
+    /// The bounds in the rest pose.
     pub bounding_box: BoundingBox,
     /// Whether the crease angle has any effect.
     pub has_generated_normals: bool,
@@ -83,12 +88,28 @@ pub struct Model {
     pub warnings: Vec<Problem>,
 }
 
-/// A mesh with its materials, and the transform of each of its instances.
+/// A mesh with its materials and its instances.
+#[derive(Default)]
 pub struct Piece {
     pub mesh: usize,
     /// An index into the model's materials for each part of the mesh.
     pub materials: Vec<usize>,
-    pub instances: Vec<DAffine3>,
+    pub instances: Vec<PieceInstance>,
+    /// The offset that has been taken from the mesh's positions, to keep them precise.
+    pub origin: DVec3,
+    /// The skin and the morph targets. The mesh itself is in the rest pose.
+    pub deformation: Option<Arc<Deformation>>,
+}
+
+/// One place of a mesh in its model.
+#[derive(Clone, Default)]
+pub struct PieceInstance {
+    /// The transform from the mesh's space to the model's, in the rest pose.
+    pub transform: DAffine3,
+    /// The node that carries the mesh, in a format that has nodes.
+    pub node: Option<usize>,
+    /// The transform within that node, if it is not the identity.
+    pub offset: Option<Box<DAffine3>>,
 }
 
 impl ModelRequest {
@@ -226,4 +247,13 @@ fn check_triangle_count(found: u64) -> Result<()> {
         ),
         tr!("Simplify the model, or split it."),
     ))
+}
+
+/// A name that is not among the `taken` ones, for the item at `index` of a list of a `kind`.
+fn unique_name(given: &str, kind: &str, index: usize, taken: &mut HashSet<String>) -> String {
+    let mut name = if given.trim().is_empty() { format!("{kind} {index}") } else { given.into() };
+    while !taken.insert(name.clone()) {
+        name += &format!(" {index}");
+    }
+    name
 }

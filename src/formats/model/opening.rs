@@ -6,24 +6,36 @@ use std::path::Path;
 
 use glam::DAffine3;
 
-use super::Model;
+use super::{Model, ModelLight};
 use crate::formats::builtin::{STUDIO, STUDIO_BESIDE_LIGHTS};
 use crate::formats::scene::lines;
 use crate::mesh::BoundingSphere;
-use crate::param::{ImageSource, Settings};
+use crate::param::{ImageSource, ItemRef, Settings};
 use crate::problem::{Problem, Result};
 use crate::scene::material::{self, METALLIC};
-use crate::scene::{Camera, NAME, Object, camera, light, render};
+use crate::scene::model::CLIP;
+use crate::scene::{Camera, NAME, Object, PARENT, camera, light, render};
 use crate::text::{number, significant, tr};
 
 /// Lights outside this range of strength are in other units, or meant for a camera that adapts.
 const USABLE_STRENGTH: RangeInclusive<f64> = 0.01..=20.0;
 
+/// How a model that is opened on its own stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FirstPose {
+    Rest,
+    /// It plays its first clip, if it has any.
+    Playing,
+}
+
 /// The text of a scene that shows the model. Warnings about that scene are added to the model's.
-pub fn scene_text(path: &Path, model: &mut Model) -> Result<String> {
+pub fn scene_text(path: &Path, model: &mut Model, pose: FirstPose) -> Result<String> {
     let sphere = model.bounding_box.sphere();
     let mut object = Object::of_file(path);
     object.settings.set(&NAME, Some(object.name().into()));
+    if let Some(clip) = model.rig.clips.first().filter(|_| pose == FirstPose::Playing) {
+        object.settings.set(&CLIP, Some(ItemRef::Name(clip.name[..].into())));
+    }
     let mut tables = Vec::new();
     let first_camera =
         model.cameras.first().and_then(|camera| camera.table(DAffine3::IDENTITY, sphere));
@@ -57,12 +69,22 @@ pub fn scene_text(path: &Path, model: &mut Model) -> Result<String> {
             .lights
             .iter()
             .filter(|_| strength > 1e-30)
-            .map(|light| ("[[light]]", light::PARAMS, light.table(gain))),
+            .map(|light| ("[[light]]", light::PARAMS, light_table(light, gain, model))),
     );
     let mut given = tables.iter().filter(|(.., table)| !table.is_empty());
     given.try_fold("version = 1\n".to_owned(), |text, (heading, params, table)| {
         Ok(format!("{text}\n{heading}\n{}\n", lines(params, table)?))
     })
+}
+
+/// The table of one of the model's lights. A light that a clip animates is tied to its node.
+fn light_table(light: &ModelLight, gain: f64, model: &Model) -> Settings {
+    if !light.is_animated(&model.rig) {
+        return light.table(gain);
+    }
+    let table = ModelLight { transform: DAffine3::IDENTITY, ..light.clone() }.table(gain);
+    let node = &model.rig.nodes[light.node].name;
+    table.with(&PARENT, Some(ItemRef::Index(0.0))).with(&light::NODE, Some(node[..].into()))
 }
 
 fn render_table(model: &Model) -> Settings {

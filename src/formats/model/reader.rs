@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::draft::{Draft, FinishedMesh};
 use super::finder::Finder;
 use super::notes::Notes;
-use super::{FINISHING, Material, Model, ModelRequest, Piece, check_triangle_count};
+use super::{FINISHING, Material, Model, ModelRequest, Piece, PieceInstance, check_triangle_count};
 use crate::color::ColorSpace;
 use crate::memory::{Reservation, mesh_bytes};
 use crate::mesh::{BoundingBox, Mesh};
@@ -61,8 +61,8 @@ impl<'a> ModelReader<'a> {
     pub fn add(&mut self, draft: Draft) {
         self.model.pieces.push(Piece {
             mesh: self.drafts.len(),
-            materials: Vec::new(),
-            instances: vec![DAffine3::IDENTITY],
+            instances: vec![PieceInstance::default()],
+            ..Piece::default()
         });
         self.model.has_no_sides = true;
         self.drafts.push(draft);
@@ -139,8 +139,9 @@ fn finish_piece(piece: &mut Piece, finished: &FinishedMesh) -> usize {
     piece
         .instances
         .iter_mut()
-        .for_each(|transform| *transform *= DAffine3::from_translation(finished.origin));
-    piece.instances.retain(|transform| {
+        .for_each(|instance| instance.transform *= DAffine3::from_translation(finished.origin));
+    piece.origin = finished.origin;
+    piece.instances.retain(|PieceInstance { transform, .. }| {
         let bounds = finished.bounding_box.transformed(*transform);
         transform.is_finite() && Draft::is_usable(bounds.centre.abs() + bounds.half_extent)
     });
@@ -182,13 +183,15 @@ fn bounding_box(model: &Model) -> BoundingBox {
         <= MAX_MEASURED_VERTICES
     {
         return BoundingBox::enclosing(meshes.flat_map(|(mesh, instances)| {
-            instances.iter().flat_map(|transform| mesh.transformed_positions(*transform))
+            instances.iter().flat_map(|instance| mesh.transformed_positions(instance.transform))
         }));
     }
     let mesh_boxes: Vec<_> = model.meshes.iter().map(Mesh::bounding_box).collect();
     BoundingBox::enclosing(model.pieces.iter().flat_map(|piece| {
-        piece.instances.iter().flat_map(|transform| {
-            mesh_boxes[piece.mesh].corners().map(|corner| transform.transform_point3(corner))
+        piece.instances.iter().flat_map(|instance| {
+            mesh_boxes[piece.mesh]
+                .corners()
+                .map(|corner| instance.transform.transform_point3(corner))
         })
     }))
 }

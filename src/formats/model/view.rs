@@ -4,6 +4,9 @@ use std::f64::consts::PI;
 
 use glam::{DAffine3, DVec3};
 
+use super::material::from_linear;
+use super::rig::{Channel, Clip, LightProperty, Property, Rig, RigPose};
+use crate::color::ColorSpace;
 use crate::mesh::BoundingSphere;
 use crate::param::{Color, Settings, Value};
 use crate::scene::camera::Projection;
@@ -24,6 +27,9 @@ pub enum Lens {
 #[derive(Clone)]
 pub struct ModelCamera {
     pub name: String,
+    /// The index of its node, and the one by which the file's clips name it.
+    pub node: usize,
+    pub source: usize,
     pub transform: DAffine3,
     pub lens: Lens,
 }
@@ -33,6 +39,9 @@ pub struct ModelCamera {
 pub struct ModelLight {
     pub name: String,
     pub kind: LightKind,
+    /// The index of its node, and the one by which the file's clips name it.
+    pub node: usize,
+    pub source: usize,
     pub transform: DAffine3,
     pub color: DVec3,
     /// The intensity in glTF's units, which is π times ours.
@@ -48,6 +57,18 @@ fn tidied(components: DVec3) -> DVec3 {
 }
 
 impl ModelCamera {
+    /// The camera at `time` of a clip, whose pose that is.
+    pub fn animated(&self, clip: &Clip, time: f64, pose: &RigPose) -> Self {
+        let is_own = |channel: &&Channel| matches!(channel.property, Property::Lens(index) if index == self.source);
+        let size =
+            clip.channels.iter().find(is_own).map(|channel| channel.vector(clip.looped(time)).x);
+        let lens = match self.lens {
+            Lens::Perspective(at_rest) => Lens::Perspective(size.unwrap_or(at_rest)),
+            Lens::Orthographic(at_rest) => Lens::Orthographic(size.unwrap_or(at_rest)),
+        };
+        Self { transform: pose.model_from_node[self.node], lens, ..self.clone() }
+    }
+
     /// The camera as a scene's `[camera]` table, or `None` if a scale of zero has left it without a
     /// direction. `scene` is the bounding sphere of all that there is to see.
     pub fn table(&self, world_from_model: DAffine3, scene: BoundingSphere) -> Option<Settings> {
@@ -84,6 +105,49 @@ impl ModelCamera {
 }
 
 impl ModelLight {
+    /// Whether a clip moves, hides or changes the light.
+    pub fn is_animated(&self, rig: &Rig) -> bool {
+        let lineage = Vec::from_iter(rig.lineage(self.node));
+        rig.clips.iter().flat_map(|clip| &clip.channels).any(|channel| match channel.property {
+            Property::Light(index, _) => index == self.source,
+            Property::Visibility(node) => lineage.contains(&node),
+            other => other.moved_node().is_some_and(|node| lineage.contains(&node)),
+        })
+    }
+
+    /// Gives the table of this light the values that a clip has at `time`. The intensity changes in
+    /// proportion, since a scene may have scaled it.
+    pub fn animate(&self, table: &mut Settings, clip: &Clip, time: f64, space: ColorSpace) {
+        for channel in &clip.channels {
+            let property = match channel.property {
+                Property::Light(index, property) if index == self.source => property,
+                _ => continue,
+            };
+            let value = channel.vector(clip.looped(time));
+            match property {
+                LightProperty::Color => table.set_within_range(
+                    &light::COLOR,
+                    Color::Rgb(from_linear(space, value.truncate())),
+                ),
+                LightProperty::Intensity => {
+                    let gain = if self.intensity > 0.0 {
+                        table.get(&light::INTENSITY) / self.intensity
+                    } else {
+                        1.0 / PI
+                    };
+                    table.set_within_range(&light::INTENSITY, gain * value.x);
+                }
+                LightProperty::Range => table.set_within_range(&light::RANGE, value.x),
+                LightProperty::InnerAngle => {
+                    table.set_within_range(&light::INNER, value.x.to_degrees())
+                }
+                LightProperty::OuterAngle => {
+                    table.set_within_range(&light::OUTER, value.x.to_degrees())
+                }
+            }
+        }
+    }
+
     /// Roughly how much light reaches the model, where 1 makes a white surface white.
     pub fn strength_at(&self, model: BoundingSphere) -> f64 {
         let distance = self.transform.translation.distance(model.centre).max(model.radius);

@@ -1,7 +1,9 @@
 //! The scene file.
 
 mod digest;
+mod node;
 mod overrides;
+mod paths;
 mod preflight;
 mod read;
 #[cfg(test)]
@@ -9,6 +11,7 @@ mod reference;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod tracks;
 mod value;
 mod write;
 

@@ -2,8 +2,9 @@
 
 use std::str::FromStr;
 
-use toml_edit::{InlineTable, Item, Key, Table, TableLike, Value};
+use toml_edit::{InlineTable, Item, Table, TableLike, Value};
 
+use super::paths;
 use crate::param::AnyParam;
 use crate::problem::{Problem, Result};
 use crate::scene::material::{FRAGMENT, GEOMETRY, MODEL, SCREEN, ShadingModel, UNIFORMS, VERTEX};
@@ -25,11 +26,7 @@ impl FromStr for Override {
     fn from_str(written: &str) -> Result<Self, String> {
         let malformed = || tr!("write PATH=VALUE, such as render.samples=1");
         let (path, value) = written.split_once('=').ok_or_else(malformed)?;
-        // Quotes are needed only for a name with a dot in it.
-        let path: Vec<String> = match Key::parse(path) {
-            Ok(keys) => keys.iter().map(|key| key.get().into()).collect(),
-            Err(_) => path.split('.').map(|step| step.trim().into()).collect(),
-        };
+        let path = paths::steps(path);
         if path.iter().any(String::is_empty) {
             return Err(malformed());
         }
@@ -99,7 +96,7 @@ impl Override {
                 table.insert(key, Item::Value(self.value.clone()));
             }
             [list, item, rest @ ..]
-                if table_name.is_empty() && (list == "object" || list == "light") =>
+                if table_name.is_empty() && ["object", "light", "track"].contains(&&**list) =>
             {
                 self.set(find_item(table.get_mut(list), list, item)?, list, rest)?;
             }
@@ -127,7 +124,7 @@ impl Override {
                 vec!["shape", "parts"]
             }
             "object" if key == "shape" && table.contains_key(model::FILE.key()) => {
-                [keys(model::PARAMS.into()), vec!["parts"]].concat()
+                [keys(model::PARAMS.into()), vec!["parts", "nodes"]].concat()
             }
             "shape" if key == shapes::TYPE.key() => {
                 let [mut old, new] = [old_shape, shape(self.value.as_str())]

@@ -1,27 +1,20 @@
 //! Reads parsed TOML into a validated scene.
 
+use std::cell::LazyCell;
 use std::path::Path;
 use std::sync::Arc;
 
 use toml_edit::{Item, Table, TableLike};
 
-use super::{SourceSpans, Span, SpannedProblem, VERSION, value};
-use crate::param::{AnyParam, KeyProblem, Name, Param, ParamType, Settings, Value, ValueType};
+use super::node::{Node, Result};
+use super::paths::{References, part_name};
+use super::{SourceSpans, VERSION, tracks, value};
+use crate::param::{AnyParam, Param, ParamType, Settings, Value, ValueType};
 use crate::problem::Problem;
 use crate::scene::material::{ShadingModel, UNIFORMS, uniform_param};
-use crate::scene::{self, Light, Object, Scene, camera, light, model, object, render};
+use crate::scene::{self, Light, Object, PARENT, Scene, camera, light, model, object, render};
 use crate::shapes::{self, Shape};
 use crate::text::{self, excerpt, suggest, tr};
-
-type Result<T> = std::result::Result<T, SpannedProblem>;
-
-/// A table in any of TOML's spellings.
-#[derive(Clone)]
-struct Node<'a> {
-    table: &'a dyn TableLike,
-    name: &'a str,
-    span: Span,
-}
 
 struct SceneReader<'a> {
     folder: &'a Path,
@@ -38,7 +31,7 @@ pub fn scene(
     let root = Node { table: root, name: "scene", span: Some(0..0) };
     check_version(&root)?;
     let mut reader = SceneReader { folder, link_folder, mentions: SourceSpans::default() };
-    reader.settings(&root, &[], &["version", "camera", "render", "object", "light"])?;
+    reader.settings(&root, &[], &["version", "camera", "render", "object", "light", "track"])?;
 
     let mut scene = Scene::default();
     if let Some(node) = root.child("camera")? {
@@ -49,16 +42,40 @@ pub fn scene(
     if let Some(node) = root.child("render")? {
         scene.render = reader.settings(&node, render::PARAMS, &[])?;
     }
-    if let Some(nodes) = root.list("object")? {
-        scene::check_object_count(nodes.len()).map_err(|problem| root.blame("object", problem))?;
-        scene.objects = nodes.iter().map(|node| reader.object(node)).collect::<Result<_>>()?;
-    }
-    if let Some(nodes) = root.list("light")? {
+    let objects = root.list("object")?.unwrap_or_default();
+    scene::check_object_count(objects.len()).map_err(|problem| root.blame("object", problem))?;
+    scene.objects = objects.iter().map(|node| reader.object(node)).collect::<Result<_>>()?;
+    let lights = root.list("light")?;
+    if let Some(nodes) = &lights {
         scene::check_light_count(nodes.len()).map_err(|problem| root.blame("light", problem))?;
         scene.lights = Some(nodes.iter().map(|node| reader.light(node)).collect::<Result<_>>()?);
         scene.check_shadow_count().map_err(|problem| root.blame("light", problem))?;
     }
+    resolve_parents(&mut scene, &objects, &lights.unwrap_or_default())?;
+    tracks::read(&root, &mut scene)?;
     Ok((scene, reader.mentions))
+}
+
+/// Turns each `parent` key into the ID of the object that it names.
+fn resolve_parents(scene: &mut Scene, objects: &[Node], lights: &[Node]) -> Result<()> {
+    let references = LazyCell::new(|| References::new(scene));
+    let of_objects = scene.objects.iter().map(|object| &object.settings);
+    let all = of_objects.chain(scene.lights().iter().map(|light| &light.settings));
+    let parents = all.zip(objects.iter().chain(lights)).map(|(settings, node)| {
+        let parent = settings.get(&PARENT).map(|item| references.parent(&item));
+        parent.transpose().map_err(|problem| node.blame(PARENT.key(), problem))
+    });
+    let mut parents = parents.collect::<Result<Vec<_>>>()?.into_iter();
+    drop(references);
+    for object in scene.objects.iter_mut().map(Arc::make_mut) {
+        object.settings.unset(&PARENT);
+        object.parent = parents.next().flatten();
+    }
+    for light in scene.lights.iter_mut().flatten().map(Arc::make_mut) {
+        light.settings.unset(&PARENT);
+        light.parent = parents.next().flatten();
+    }
+    scene.check_hierarchy().map_err(|(index, problem)| objects[index].blame(PARENT.key(), problem))
 }
 
 /// Reads a `shape` table that is not part of a scene.
@@ -90,23 +107,23 @@ fn check_version(root: &Node) -> Result<()> {
 
 impl SceneReader<'_> {
     fn object(&mut self, node: &Node) -> Result<Arc<Object>> {
-        let settings = self.settings(node, &Object::params(), &["shape", "material", "parts"])?;
+        let settings =
+            self.settings(node, &Object::params(), &["shape", "material", "parts", "nodes"])?;
         node.blame_rule(object::check(&settings))?;
         let shape = node.child("shape")?.map(|shape| self.shape(&shape)).transpose()?;
-        let of_model = model::PARAMS.iter().find(|param| settings.has(param));
+        let mut model_keys = model::PARAMS.iter().map(|param| param.key()).chain(["nodes"]);
+        let of_model = model_keys.find(|key| node.table.contains_key(key));
+        let has_material = ["material", "parts"].iter().any(|key| node.table.contains_key(key));
         match (&shape, of_model) {
-            (Some(_), Some(param)) => {
-                let cause = tr!(
-                    "`{key}` is for a model, and this object has a `shape`.",
-                    key = param.key()
-                );
-                return Err(
-                    node.blame(param.key(), Problem::new(cause, tr!("Leave one of them out.")))
-                );
+            (Some(_), Some(key)) => {
+                let cause =
+                    tr!("`{key}` is for a model, and this object has a `shape`.", key = key);
+                return Err(node.blame(key, Problem::new(cause, tr!("Leave one of them out."))));
             }
-            (None, _) if !settings.has(&model::FILE) => {
-                let cure =
-                    tr!("Add a line such as shape = {{ type = \"box\" }} or file = \"part.stl\".");
+            (None, _) if !settings.has(&model::FILE) && (has_material || of_model.is_some()) => {
+                let cure = tr!(
+                    "Add a line such as shape = {{ type = \"box\" }} or file = \"part.stl\". A group has only a name, a parent and a transform."
+                );
                 return Err(node.blame(
                     "shape",
                     Problem::new(tr!("This object has no `shape` and no `file`."), cure),
@@ -121,10 +138,23 @@ impl SceneReader<'_> {
         }
         if let Some(parts) = node.child("parts")? {
             for (name, item) in parts.table.iter() {
+                if let Some(word) = object.part_key(name) {
+                    let cause = tr!("The part `{part}` is given twice.", part = excerpt(word));
+                    return Err(
+                        parts.blame_key(name, Problem::new(cause, tr!("Join the two tables.")))
+                    );
+                }
                 let part =
-                    find_part(&object, name).map_err(|problem| parts.blame_key(name, problem))?;
+                    part_name(&object, name).map_err(|problem| parts.blame_key(name, problem))?;
                 let settings = self.material(&parts.table_at(name, item)?, &material_params)?;
                 object.parts.insert(part, settings);
+            }
+        }
+        if let Some(nodes) = node.child("nodes")? {
+            for (name, item) in nodes.table.iter() {
+                let settings =
+                    self.settings(&nodes.table_at(name, item)?, model::NODE_PARAMS, &[])?;
+                object.nodes.insert(name.into(), settings);
             }
         }
         Ok(Arc::new(object))
@@ -218,92 +248,5 @@ impl SceneReader<'_> {
             settings.set_value(param, value);
         }
         Ok(settings)
-    }
-}
-
-/// The key of the object's part called `name`. A model accepts any name, since its parts are not
-/// known before it is loaded.
-fn find_part(object: &Object, name: &str) -> crate::problem::Result<Name> {
-    if let Some(word) = object.part_key(name) {
-        let cause = tr!("The part `{part}` is given twice.", part = excerpt(word));
-        return Err(Problem::new(cause, tr!("Join the two tables.")));
-    }
-    let Some(kind) = object.shape.as_ref().map(Shape::kind) else { return Ok(name.into()) };
-    let words = || kind.parts.iter().map(|part| part.word);
-    words().find(|word| word.eq_ignore_ascii_case(name)).map(Name::Static).ok_or_else(|| {
-        Problem::new(
-            tr!("A {shape} has no part `{part}`.", shape = kind.name.word, part = excerpt(name)),
-            match kind.parts {
-                [] => tr!("It is one piece, so use [object.material]."),
-                _ => suggest(name, words()),
-            },
-        )
-    })
-}
-
-impl<'a> Node<'a> {
-    fn key_span(&self, key: &str) -> Span {
-        self.table.key(key).and_then(|key| key.span())
-    }
-
-    /// Blames the key's value, or this table if it lacks the key.
-    fn blame(&self, key: &str, problem: Problem) -> SpannedProblem {
-        let span = match self.table.get(key) {
-            Some(item) => item.span().or_else(|| self.key_span(key)),
-            None => self.span.clone(),
-        };
-        SpannedProblem { span, problem }
-    }
-
-    fn blame_key(&self, key: &str, problem: Problem) -> SpannedProblem {
-        SpannedProblem { span: self.key_span(key), problem }
-    }
-
-    fn unknown_key<'k>(
-        &self,
-        key: &str,
-        known: impl IntoIterator<Item = &'k str>,
-    ) -> SpannedProblem {
-        let cause =
-            tr!("`{key}` is not a key of `{table}`.", key = excerpt(key), table = self.name);
-        self.blame_key(key, Problem::new(cause, suggest(key, known)))
-    }
-
-    fn blame_rule(&self, rule: std::result::Result<(), KeyProblem>) -> Result<()> {
-        rule.map_err(|KeyProblem { key, problem }| self.blame(&key, problem))
-    }
-
-    fn child(&self, key: &'a str) -> Result<Option<Self>> {
-        self.table.get(key).map(|item| self.table_at(key, item)).transpose()
-    }
-
-    fn table_at(&self, key: &'a str, item: &'a Item) -> Result<Self> {
-        let table = item.as_table_like().ok_or_else(|| {
-            let cure = match key {
-                "shape" => tr!("Add a line such as shape = {{ type = \"box\" }}."),
-                _ => tr!("Make it one table: a heading in single brackets, or {{ key = value }}."),
-            };
-            self.blame(key, Problem::new(value::cannot_be(key, item), cure))
-        })?;
-        Ok(Self { table, name: key, span: item.span().or_else(|| self.key_span(key)) })
-    }
-
-    fn list(&self, name: &'a str) -> Result<Option<Vec<Self>>> {
-        let Some(item) = self.table.get(name) else { return Ok(None) };
-        let nodes: Option<Vec<Self>> = match item {
-            Item::ArrayOfTables(tables) => {
-                Some(tables.iter().map(|table| Self { table, name, span: table.span() }).collect())
-            }
-            _ => item.as_array().and_then(|values| {
-                let tables = values.iter().map(|value| value.as_inline_table());
-                tables
-                    .map(|table| table.map(|table| Self { table, name, span: table.span() }))
-                    .collect()
-            }),
-        };
-        nodes.map(Some).ok_or_else(|| {
-            let cure = tr!("Start each one with [[{name}]], in double brackets.", name = name);
-            self.blame(name, Problem::new(value::cannot_be(name, item), cure))
-        })
     }
 }

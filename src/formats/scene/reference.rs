@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::schema;
 use crate::param::{AnyParam, HUGE, TINY, ValueType, params};
-use crate::scene::{Object, camera, light, material, model, render};
+use crate::scene::{Object, camera, light, material, model, render, track};
 use crate::shapes::{self, Shape};
 use crate::text::number;
 
@@ -22,13 +22,17 @@ fn page() -> String {
     page += &section("## `[render]`", render::PARAMS);
     page += &section("## `[[light]]`", light::PARAMS);
     page += &section(
-        "## `[[object]]`\n\nIt has either a `file` or a [`shape`](#objectshape).",
+        "## `[[object]]`\n\nIt has a `file` or a [`shape`](#objectshape). With neither, it is a [group](motion.md#groups-and-parents).\n`[object.nodes.NAME]` takes `visible` for a node of a model.",
         &Object::params(),
     );
     page += &section(
         "## `[object.material]`\n\n`[object.parts.NAME]` takes the same keys. `uniforms` is a table of a \
          [shader's own values](shaders.md#your-own-uniforms).",
         &[material::PARAMS, &params![model::FROM_FILE]].concat(),
+    );
+    page += &section(
+        "## `[[track]]`\n\nIt also needs `times` and `values`, two lists with an entry for each [keyframe](motion.md#keyframes).",
+        &params![track::TARGET, track::INTERPOLATION],
     );
     page += &section(
         "## `[object.shape]`\n\nEvery shape has these keys, and those of its type.",
@@ -82,7 +86,10 @@ fn takes(param: &AnyParam) -> String {
         ValueType::Extent(_) => format!("one number or three{range}"),
         ValueType::Pair(_) => format!("one number or two{range}"),
         ValueType::Points(_) => "a list of pairs".into(),
-        ValueType::Rotation => "three angles, or a quaternion `[x, y, z, w]`".into(),
+        ValueType::Rotation => {
+            "three angles, a quaternion `[x, y, z, w]`, or `{ axis = [x, y, z], angle = 20 }`"
+                .into()
+        }
         ValueType::Color(_) => format!("colour{range}"),
         ValueType::Image => "image".into(),
         ValueType::File => "path".into(),

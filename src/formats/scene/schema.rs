@@ -6,7 +6,7 @@ use super::VERSION;
 use crate::formats::builtin;
 use crate::param::{AnyParam, ValueType, params};
 use crate::scene::material::{self, UNIFORMS};
-use crate::scene::{MAX_LIGHTS, MAX_OBJECTS, Object, camera, light, model, render};
+use crate::scene::{MAX_LIGHTS, MAX_OBJECTS, Object, camera, light, model, render, track};
 use crate::shapes::{self, Shape, ShapeKind};
 
 /// The JSON Schema of a scene file, in draft 7, which the most editors know. Rules between keys are
@@ -21,7 +21,17 @@ pub fn schema() -> Json {
         "type": "object",
         "additionalProperties": to("material"),
     });
-    object["oneOf"] = json!([{ "required": ["shape"] }, { "required": [model::FILE.key()] }]);
+    object["properties"]["nodes"] = json!({
+        "description": "The keys of a model's nodes, by their names.",
+        "type": "object",
+        "additionalProperties": table(model::NODE_PARAMS),
+    });
+    object["not"] = json!({ "required": ["shape", model::FILE.key()] });
+
+    let mut track = table(&params![track::TARGET, track::INTERPOLATION]);
+    track["properties"][track::TIMES.key()] = json!({ "description": track::TIMES.help, "type": "array", "minItems": 1, "items": values(&track::TIMES) });
+    track["properties"][track::VALUES] = json!({ "description": "The target's value at each time.", "type": "array", "minItems": 1 });
+    track["required"] = json!([track::TARGET.key(), track::TIMES.key(), track::VALUES]);
 
     let mut material = table(&[material::PARAMS, &params![model::FROM_FILE]].concat());
     material["properties"][UNIFORMS] =
@@ -39,6 +49,7 @@ pub fn schema() -> Json {
             "render": table(render::PARAMS),
             "object": { "type": "array", "maxItems": MAX_OBJECTS, "items": object },
             "light": { "type": "array", "maxItems": MAX_LIGHTS, "items": table(light::PARAMS) },
+            "track": { "type": "array", "maxItems": track::MAX_TRACKS, "items": track },
         },
         "definitions": { "material": material },
     })
@@ -91,7 +102,12 @@ fn values(param: &AnyParam) -> Json {
         ValueType::Pair(_) => json!({ "anyOf": [one, list(2, 2)] }),
         ValueType::Points(_) => json!({ "type": "array", "items": list(2, 2) }),
         ValueType::Quad { .. } => list(4, 4),
-        ValueType::Rotation => list(3, 4),
+        ValueType::Rotation => json!({ "anyOf": [list(3, 4), {
+            "type": "object",
+            "additionalProperties": false,
+            "required": ["axis", "angle"],
+            "properties": { "axis": list(3, 3), "angle": one },
+        }] }),
         ValueType::Color(_) => json!({
             "anyOf": [one, list(3, 3), { "type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" }]
         }),

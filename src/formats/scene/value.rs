@@ -53,6 +53,9 @@ pub fn read(param: &AnyParam, item: &Item, folder: &Path) -> Result<Value> {
         (ValueType::Rotation, _, Some(&[x, y, z, w]), ..) => {
             Value::Quaternion(DQuat::from_xyzw(x, y, z, w))
         }
+        (ValueType::Rotation, ..) if item.is_table_like() => {
+            axis_angle(item).ok_or_else(|| wrong_type(param, item))?
+        }
         (ValueType::Uniform, _, Some(&[x, y, z, w]), ..) => Value::Quad(DVec4::new(x, y, z, w)),
         (ValueType::Uniform, _, _, Some(name), _)
             if name.starts_with(crate::shader::SOURCE_SCHEME) =>
@@ -83,6 +86,13 @@ pub fn read(param: &AnyParam, item: &Item, folder: &Path) -> Result<Value> {
     };
     param.check(&value)?;
     Ok(value)
+}
+
+fn axis_angle(item: &Item) -> Option<Value> {
+    let table = item.as_table_like().filter(|table| table.len() == 2)?;
+    let axis: Option<Vec<f64>> = table.get("axis")?.as_array()?.iter().map(number).collect();
+    let axis = <[f64; 3]>::try_from(axis?).ok()?;
+    Some(Value::AxisAngle(axis.into(), number(table.get("angle")?.as_value()?)?))
 }
 
 fn words(item: &Item) -> Option<Vec<&str>> {

@@ -84,7 +84,7 @@ impl<'a> UniformContext<'a> {
             UniformSource::Identity => return Some(UniformValue::Matrix(DMat4::IDENTITY)),
             UniformSource::Nothing => return None,
         };
-        let model = || instance.matrix(self.frame.time);
+        let model = || instance.matrix();
         let number = |value: f64| UniformValue::Numbers(DVec4::splat(value));
         let mouse = self.frame.gizmos.mouse;
         let pixels = self.size.as_dvec2();

@@ -6,7 +6,7 @@ use glam::{DAffine3, DQuat, DVec3, Vec3};
 
 use crate::frame::{Frame, InstanceTransform, MeshAsset, View};
 use crate::mesh::Mesh;
-use crate::scene::object::Transform;
+use crate::scene::Transform;
 
 /// The limit on arrows over the whole scene. More would hide it.
 const MAX_ARROWS: usize = 2000;
@@ -26,7 +26,7 @@ pub fn of_normals(frame: &Frame, view: &View) -> Option<(Arc<MeshAsset>, Instanc
     for (mesh_asset, _, instance) in
         meshes.step_by((count * per_mesh).div_ceil(10 * MAX_ARROWS).max(1))
     {
-        let matrix = instance.matrix(frame.time);
+        let matrix = instance.matrix();
         let mesh = &mesh_asset.mesh;
         let length = LENGTH * mesh_asset.bounding_box.transformed(matrix).radius;
         let normal_matrix = render_scene.normal_matrix(matrix.matrix3);
@@ -44,13 +44,7 @@ pub fn of_normals(frame: &Frame, view: &View) -> Option<(Arc<MeshAsset>, Instanc
         }
     }
     lines.parts.push(0..lines.lines.len());
-    let object = Transform {
-        position: origin,
-        rotation: DQuat::IDENTITY,
-        scale: DVec3::ONE,
-        spin: DVec3::ZERO,
-    };
-    let instance = InstanceTransform { object, inner: DAffine3::IDENTITY };
+    let instance = Transform { position: origin, ..Transform::IDENTITY }.into();
     (count > 0).then(|| (Arc::new(MeshAsset::new(lines.bounding_box(), lines)), instance))
 }
 

@@ -43,7 +43,13 @@ impl Layout {
             frame.render_scene.batches.iter().filter(|batch| !batch.mesh_asset.mesh.uvs.is_empty());
         let draws = batches.flat_map(|batch| batch.draws.iter().map(move |draw| (batch, draw)));
         let is_selected = |batch: &crate::frame::InstanceBatch| {
-            batch.instances.iter().any(|(id, _)| Some(*id) == frame.gizmos.outlined)
+            let mut outlined = frame.gizmos.outlined.iter();
+            outlined.any(|selected| {
+                batch
+                    .instances
+                    .iter()
+                    .any(|(id, instance)| frame.render_scene.is_selected(selected, *id, instance))
+            })
         };
         let (chosen, (chosen_material, _)) = (draws.clone())
             .min_by_key(|(batch, (material, _))| (!is_selected(batch), !material.has_maps()))?;

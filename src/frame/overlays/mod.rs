@@ -1,16 +1,21 @@
 //! The debug overlays that are drawn over the surfaces, in the window and in saved pictures alike.
 
 mod arrows;
+mod labels;
 mod layout;
 mod numbers;
+mod skeleton;
+mod vectors;
 
 use std::sync::Arc;
 
 use glam::DVec2;
 
+pub use labels::Label;
 pub use layout::Layout;
+pub use vectors::VECTOR_COLORS;
 
-use super::{Frame, InstanceTransform, MeshAsset, Stroke, View};
+use super::{Frame, InstanceTransform, MeshAsset, Screen, Stroke, View};
 
 /// The geometry of a frame's debug overlays.
 #[derive(Default)]
@@ -18,6 +23,7 @@ pub struct Overlays {
     /// The normal arrows, as a mesh of lines that objects can hide.
     pub arrows: Option<(Arc<MeshAsset>, InstanceTransform)>,
     pub strokes: Vec<Stroke>,
+    pub labels: Vec<Label>,
     pub layout: Option<Layout>,
 }
 
@@ -28,11 +34,19 @@ impl Frame {
         let mut overlays = Overlays {
             arrows: debug_settings.normal_arrows.then(|| arrows::of_normals(self, view)).flatten(),
             layout: debug_settings.uv_layout.then(|| Layout::new(self, size)).flatten(),
-            strokes: Vec::new(),
+            ..Overlays::default()
         };
         if debug_settings.vertex_numbers {
             overlays.strokes = numbers::of_vertices(self, view, size);
         }
+        let screen = Screen { view: *view, size };
+        if debug_settings.skeleton {
+            overlays.strokes.extend(skeleton::strokes(self, &screen));
+        }
+        for (id, point) in &debug_settings.pins {
+            vectors::add(self, &screen, (*id, *point), &mut overlays);
+        }
+        overlays.labels.extend(labels::names(self, &screen).chain(labels::captions(self, size)));
         if let Some(layout) = &overlays.layout {
             overlays.strokes.retain(|stroke| !layout.covers(stroke));
             overlays.strokes.extend(layout.rim());

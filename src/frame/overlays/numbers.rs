@@ -51,7 +51,7 @@ pub fn of_vertices(frame: &Frame, view: &View, size: DVec2) -> Vec<Stroke> {
     let pixel = |point| Some((view.project(point)? * dvec2(1.0, -1.0) + 1.0) / 2.0 * size);
     let small = mesh_instances(frame)
         .filter(|instance| instance.mesh_asset.mesh.positions.len() <= MAX_NUMBERED);
-    let labels = small.flat_map(|instance| labels(frame, view, &instance));
+    let labels = small.flat_map(|instance| labels(view, &instance));
     let occluders = occluders(frame);
     let mut strokes = Vec::new();
     let in_picture = labels.filter_map(|label| {
@@ -61,8 +61,8 @@ pub fn of_vertices(frame: &Frame, view: &View, size: DVec2) -> Vec<Stroke> {
     for (at, inward, label) in in_picture.take(MAX_NUMBERS) {
         let ray = ray_to(view, label.position.lerp(label.inward, 0.05));
         let occludes = |MeshInstance { mesh_asset, instance, is_culled }: &MeshInstance| {
-            let sphere = instance.sphere(&mesh_asset.bounding_box, frame.time);
-            let local = || ray.transformed(instance.matrix(frame.time).inverse());
+            let sphere = instance.sphere(&mesh_asset.bounding_box);
+            let local = || ray.transformed(instance.matrix().inverse());
             ray.passes(sphere.centre, sphere.radius).is_some()
                 && mesh_asset
                     .raycaster()
@@ -114,13 +114,12 @@ fn ray_to(view: &View, point: DVec3) -> Ray {
 
 /// The labels of the vertices of the triangles that are not culled.
 fn labels(
-    frame: &Frame,
     view: &View,
     MeshInstance { mesh_asset, instance, is_culled }: &MeshInstance,
 ) -> Vec<Label> {
     let mesh = &mesh_asset.mesh;
     let mut sums = HashMap::new();
-    let positions: Vec<_> = mesh.transformed_positions(instance.matrix(frame.time)).collect();
+    let positions: Vec<_> = mesh.transformed_positions(instance.matrix()).collect();
     let indices = mesh.indices(&mesh.parts);
     for corners in indices.chunks(mesh.topology().corners()) {
         let points: Vec<_> = corners.iter().map(|vertex| positions[*vertex as usize]).collect();

@@ -1,7 +1,6 @@
 //! OpenGL's functions that read or write our memory, made safe. Pixels always pass through a buffer
 //! object, so that the driver checks their number.
 
-use std::ffi::c_void;
 use std::ptr;
 
 use glam::UVec2;

@@ -8,6 +8,12 @@ impl Mesh {
     /// Sets [`Self::is_flat_shaded`], and splits no vertex. Each vertex gets the area-weighted
     /// mean of its faces' normals.
     pub fn shade_flat(&mut self) {
+        self.average_face_normals();
+        self.is_flat_shaded = true;
+    }
+
+    /// Gives each vertex the mean of its triangles' normals, weighted by area.
+    pub fn average_face_normals(&mut self) {
         let mut sums = vec![DVec3::ZERO; self.positions.len()];
         for triangle in &self.triangles {
             let [a, b, c] = self.exact_corners(*triangle);
@@ -17,7 +23,6 @@ impl Mesh {
             }
         }
         self.normals = sums.iter().map(|sum| sum.normalize_or(DVec3::Y).as_vec3()).collect();
-        self.is_flat_shaded = true;
     }
 
     /// A copy whose vertices hold their triangles' face normals, for whatever reads normals from

@@ -143,7 +143,7 @@ impl<'a> CustomMaterial<'a> {
             uniforms.push(("shapelight_primitives_per_element", Uniform::Float(count as f32)));
         }
         if let Instrumentation::Cures(_) = shading.patches().instrumentation {
-            let model = self.batch.instances[instance].matrix(self.viewpoint.frame.time);
+            let model = self.batch.instances[instance].matrix();
             uniforms.push((MODEL_UNIFORM, Uniform::Mat4(DMat4::from(model).as_mat4())));
             uniforms.push((VIEW_UNIFORM, Uniform::Mat4(self.context.view.as_mat4())));
         }

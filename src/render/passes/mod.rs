@@ -3,6 +3,7 @@
 pub mod backdrop;
 pub mod floor;
 pub mod grid;
+pub mod labels;
 pub mod lamps;
 pub mod light_maps;
 pub mod occlusion;

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, UVec2, Vec3, Vec4};
 
-use crate::frame::{Frame, ResolvedMaterial};
+use crate::frame::{Frame, ResolvedMaterial, Selected};
 use crate::gl::{Destination, Gl, Program, State, Target, Uniform, VertexArray};
 use crate::mesh::BoundingSphere;
 use crate::problem::Result;
@@ -10,34 +10,42 @@ use crate::render::draw_list::{DrawBatch, DrawCall, DrawList, MaybeOwned, Output
 use crate::render::execute::Executor;
 use crate::render::glsl::source;
 use crate::render::viewpoint::Viewpoint;
-use crate::scene::Id;
 
 const COLOR: Vec3 = Vec3::new(1.0, 0.68, 0.25);
 /// The outline's width in logical pixels.
 const WIDTH: f64 = 2.0;
 
-/// The shape of one object or lamp, in white.
+/// The shape of some objects and lamps, in white.
 pub struct Silhouette<'a> {
     pub list: DrawList<'a>,
     bounds: BoundingSphere,
 }
 
-/// The silhouette of the object or lamp with this ID, if the frame shows it.
-pub fn silhouette(frame: &Frame, wanted: Id) -> Option<Silhouette<'_>> {
+/// The silhouette of the selected objects and lamps, if the frame shows any.
+pub fn silhouette<'a>(frame: &'a Frame, selected: &Selected) -> Option<Silhouette<'a>> {
     let render_scene = &*frame.render_scene;
-    if let Some(lamp) = frame.lamps().into_iter().find(|lamp| lamp.id == wanted) {
+    let mut bounds =
+        render_scene.meshes_in(selected).next().and_then(|_| render_scene.bounds_of(selected));
+    let mut list = DrawList::new();
+    for lamp in frame
+        .lamps()
+        .into_iter()
+        .filter(|lamp| selected.node.is_none() && selected.ids.contains(&lamp.id))
+    {
         let body = lamp.bounds();
         let mesh = (&lamp.mesh_asset, body.instance);
         let white = ResolvedMaterial::flat_color(Vec3::ONE);
-        let batch = DrawBatch::single(render_scene, mesh, white, Output::Ungraded, State::OPAQUE);
-        return Some(Silhouette { list: vec![batch], bounds: body.sphere(frame.time) });
+        list.push(DrawBatch::single(render_scene, mesh, white, Output::Ungraded, State::OPAQUE));
+        bounds = Some(bounds.map_or(body.sphere(), |others| others.with(body.sphere())));
     }
-    let bounds = render_scene.object_bounds_of(wanted)?.sphere(frame.time);
-    let mut list = DrawList::new();
+    let bounds = bounds?;
     // Round each point, an outline would fill all the gaps of a cloud.
     for batch in render_scene.batches.iter().filter(|batch| batch.mesh_asset.mesh.points.is_empty())
     {
-        let instances = batch.instances.iter().filter(|(id, _)| *id == wanted);
+        let instances = batch
+            .instances
+            .iter()
+            .filter(|(id, instance)| render_scene.is_selected(selected, *id, instance));
         let instances =
             Vec::from_iter(instances.map(|(_, instance)| MaybeOwned::Borrowed(instance)));
         if !instances.is_empty() {

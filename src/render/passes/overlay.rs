@@ -6,7 +6,6 @@ use crate::frame::{FLOOR, InstanceTransform, Layout, Overlays, RenderScene, Reso
 use crate::gl::{DepthFunc, PolygonMode, State};
 use crate::render::draw_list::{DrawBatch, DrawCall, DrawList, Output, list_batches};
 use crate::scene::material::AlphaMode;
-use crate::scene::object::Transform;
 
 const EDGES: Vec3 = Vec3::new(0.0, 1.0, 1.0);
 const ARROWS: Vec3 = Vec3::new(1.0, 0.0, 1.0);
@@ -42,12 +41,7 @@ fn edges(render_scene: &RenderScene) -> DrawList<'_> {
 
 /// The UV layout's texture and triangles, for a viewpoint whose eye space is UV space.
 pub fn uv_layout<'a>(render_scene: &RenderScene, layout: &'a Layout) -> DrawList<'a> {
-    let identity = InstanceTransform::from(Transform {
-        position: DVec3::ZERO,
-        rotation: DQuat::IDENTITY,
-        scale: DVec3::ONE,
-        spin: DVec3::ZERO,
-    });
+    let identity = InstanceTransform::IDENTITY;
     let batch = |mesh_asset, material, state| {
         DrawBatch::single(render_scene, (mesh_asset, identity), material, Output::UvSpace, state)
     };

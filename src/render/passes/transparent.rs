@@ -51,7 +51,7 @@ pub fn list<'a>(viewpoint: &Viewpoint<'a>) -> DrawList<'a> {
             ordered_calls(render_scene, batch, is_sorted)
         };
         let sort_direction = is_sorted.then(|| {
-            let axes = first.matrix(viewpoint.frame.time).matrix3;
+            let axes = first.matrix().matrix3;
             (axes.transpose() * viewpoint.view.camera.front()).as_vec3()
         });
         let culled = DrawBatch::culled(batch, instances, calls).mirrored(first.mirrors());
@@ -70,7 +70,7 @@ fn back_to_front<'a>(viewpoint: &Viewpoint<'a>) -> Vec<(&'a InstanceBatch, &'a I
         .flat_map(|batch| batch.instances.iter().map(move |(_, instance)| (batch, instance)));
     // Of two objects at one depth, the smaller is inside the other.
     let sort_key = |(batch, instance): (&InstanceBatch, &InstanceTransform)| {
-        let sphere = instance.sphere(&batch.mesh_asset.bounding_box, frame.time);
+        let sphere = instance.sphere(&batch.mesh_asset.bounding_box);
         (-viewpoint.view.camera.depth_of(sphere.centre), sphere.radius)
     };
     let mut keyed: Vec<_> = objects.map(|object| (sort_key(object), object)).collect();

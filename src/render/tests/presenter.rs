@@ -133,7 +133,10 @@ fn a_selection_does_not_draw_a_slow_scene_again() {
         let mut frame = frame_of(SLOW);
         window.settle(&frame, Activity::Rest);
         let plain = window.picture();
-        frame.gizmos.outlined = Some(frame.render_scene.order[0]);
+        frame.gizmos.outlined = Some(crate::frame::Selected {
+            ids: std::sync::Arc::new(frame.render_scene.order.iter().take(1).copied().collect()),
+            node: None,
+        });
         let reports = window.settle(&frame, Activity::Rest);
         assert!(reports.len() == 1 && reports[0].is_reused && window.picture() != plain);
         frame.gizmos.outlined = None;

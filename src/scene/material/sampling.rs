@@ -141,6 +141,17 @@ impl Sampling {
         Affine2::from_scale_angle_translation(self.uv_scale, self.uv_rotation, self.uv_offset)
     }
 
+    /// The offset as glTF has it, where v runs downward from the top left corner.
+    pub fn top_left_offset(&self) -> Vec2 {
+        let corner = self.map_from_uv().transform_point2(Vec2::Y);
+        Vec2::new(corner.x, 1.0 - corner.y)
+    }
+
+    pub fn set_top_left_offset(&mut self, offset: Vec2) {
+        self.uv_offset =
+            Vec2::new(offset.x, 1.0 - offset.y) - self.map_from_uv().transform_vector2(Vec2::Y);
+    }
+
     /// Whether both have the same UV set and UV transform.
     pub fn has_same_uv_transform(&self, other: &Self) -> bool {
         *self == Self { filter: self.filter, wrap: self.wrap, ..*other }

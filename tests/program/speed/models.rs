@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use bytemuck::cast_slice;
-use glam::{DVec2, DVec3, Vec2, Vec3};
+use glam::{DVec2, DVec3, Mat4, Quat, Vec2, Vec3};
 use serde_json::{Value, json};
 
 #[derive(Default)]
@@ -16,6 +16,8 @@ struct Model {
     triangles: Vec<[u32; 3]>,
     /// The translations of the model's nodes. Empty for a single node.
     places: Vec<[f32; 3]>,
+    /// Whether a chain of joints up the Y axis bends the model, in a clip of two seconds.
+    is_skinned: bool,
 }
 
 /// The path of a model, by a name such as `bumpy_2m.ply`.
@@ -55,6 +57,7 @@ impl Model {
             "bumpy_2m" => bare(Self::ball(1000, 1001, bumps)),
             "bumpy_20m" => bare(Self::ball(3200, 3126, bumps)),
             "bumpy_2m_normals" => Self::named("bumpy_2m").smoothed(),
+            "skinned_100k" => Self { is_skinned: true, ..Self::ball(250, 201, bumps).smoothed() },
             "nodes_cube" => Self { places: lattice([25, 20, 20]), ..Self::cube(0.25) },
             "nodes_cube_100k" => Self { places: lattice([50, 50, 40]), ..Self::cube(0.25) },
             "nodes_sphere" => Self {
@@ -160,6 +163,27 @@ impl Model {
         format!("version = 1\n{}", String::from_iter(self.places.iter().map(object))).into()
     }
 
+    /// The joints, weights, inverse bind matrices, times and rotations, each with its words per element.
+    fn rig(&self) -> [(Vec<u8>, usize); 5] {
+        let along = self
+            .positions
+            .iter()
+            .map(|position| ((position.y + 1.0) / BONE).clamp(0.0, f32::from(JOINTS) - 1.001));
+        let joints = along.clone().flat_map(|at| [at as u8, at as u8 + 1, 0, 0]);
+        let weights = Vec::from_iter(along.flat_map(|at| [1.0 - at.fract(), at.fract(), 0.0, 0.0]));
+        let binds = Vec::from_iter((0..JOINTS).flat_map(|joint| {
+            Mat4::from_translation(Vec3::Y * (1.0 - BONE * f32::from(joint))).to_cols_array()
+        }));
+        let rotations = [-0.03, 0.03, -0.03].map(|angle| Quat::from_rotation_z(angle).to_array());
+        [
+            (joints.collect(), 1),
+            (cast_slice(&weights).into(), 4),
+            (cast_slice(&binds).into(), 16),
+            (cast_slice(&[0f32, 1.0, 2.0]).into(), 1),
+            (cast_slice(&rotations).into(), 4),
+        ]
+    }
+
     /// The model as a GLB file. A model with UVs gets a checker texture of 1024 × 1024 texels.
     fn glb(&self) -> Vec<u8> {
         let (mut data, mut views, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
@@ -170,7 +194,11 @@ impl Model {
             views.len() - 1
         };
         let mut accessor = |bytes: &[u8], width: usize| {
-            let (kind, component) = [("SCALAR", 5125), ("VEC2", 5126), ("VEC3", 5126)][width - 1];
+            let (kind, component) = match width {
+                1 => ("SCALAR", 5125),
+                16 => ("MAT4", 5126),
+                _ => (["VEC2", "VEC3", "VEC4"][width - 2], 5126),
+            };
             let (view, count) = (view(bytes), bytes.len() / 4 / width);
             accessors.push(json!({ "bufferView": view, "type": kind, "componentType": component, "count": count }));
             accessors.len() - 1
@@ -184,6 +212,7 @@ impl Model {
         let attributes =
             Value::from_iter(given.map(|(name, bytes, width)| (name, accessor(bytes, width))));
         let indices = accessor(cast_slice(&self.triangles), 1);
+        let rig = self.is_skinned.then(|| self.rig().map(|(bytes, width)| accessor(&bytes, width)));
         let extreme =
             |pick: fn(Vec3, Vec3) -> Vec3| self.positions.iter().copied().reduce(pick).unwrap();
         accessors[0]["min"] = json!(extreme(Vec3::min).to_array());
@@ -198,6 +227,9 @@ impl Model {
             "materials": [{ "pbrMetallicRoughness": { "metallicFactor": 0, "roughnessFactor": 0.5 } }],
             "accessors": accessors,
         });
+        if let Some(accessors) = rig {
+            add_skin(&mut root, accessors);
+        }
         if !self.uvs.is_empty() {
             root["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] =
                 json!({ "index": 0 });
@@ -214,6 +246,32 @@ impl Model {
         [&b"glTF\x02\0\0\0"[..], &whole, &of_text, b"JSON", &text, &of_data, b"BIN\0", &data]
             .concat()
     }
+}
+
+const JOINTS: u8 = 20;
+const BONE: f32 = 2.0 / (JOINTS - 1) as f32;
+
+fn add_skin(root: &mut Value, [joints, weights, binds, times, rotations]: [usize; 5]) {
+    let accessors = &mut root["accessors"];
+    (accessors[joints]["type"], accessors[joints]["componentType"]) = (json!("VEC4"), json!(5121));
+    accessors[times]["componentType"] = json!(5126);
+    (accessors[times]["min"], accessors[times]["max"]) = (json!([0]), json!([2]));
+    let attributes = &mut root["meshes"][0]["primitives"][0]["attributes"];
+    (attributes["JOINTS_0"], attributes["WEIGHTS_0"]) = (json!(joints), json!(weights));
+    let joint = |node: u8| {
+        let mut joint = json!({ "translation": [0, if node == 1 { -1.0 } else { BONE }, 0] });
+        if node < JOINTS {
+            joint["children"] = json!([node + 1]);
+        }
+        joint
+    };
+    root["nodes"] =
+        [json!({ "mesh": 0, "skin": 0 })].into_iter().chain((1..=JOINTS).map(joint)).collect();
+    root["scenes"][0]["nodes"] = json!([0, 1]);
+    root["skins"] = json!([{ "joints": Vec::from_iter(1..=JOINTS), "inverseBindMatrices": binds }]);
+    let channels = (1..=JOINTS)
+        .map(|node| json!({ "sampler": 0, "target": { "node": node, "path": "rotation" } }));
+    root["animations"] = json!([{ "samplers": [{ "input": times, "output": rotations }], "channels": Vec::from_iter(channels) }]);
 }
 
 fn checker() -> Vec<u8> {

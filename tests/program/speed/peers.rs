@@ -18,7 +18,9 @@ engine.scene.add(sys.argv[1])
 camera, stamps = engine.window.camera, []
 camera.view_angle, camera.focal_point, camera.position = 30, (0, 0, 0), (0, 0, float(sys.argv[2]))
 gl = ctypes.CDLL('libOpenGL.so.0')
-for _ in range(int(sys.argv[3]) + 1):
+for frame in range(int(sys.argv[3]) + 1):
+    if engine.scene.available_animations():
+        engine.scene.load_animation_time(frame / 25)
     engine.window.render()
     gl.glFinish()
     stamps.append(time.perf_counter())
@@ -86,6 +88,30 @@ fn a_finished_frame() {
 #[ignore = "a benchmark"]
 fn a_frame_of_one_sample() {
     compare_frames(&["--set=render.samples=1"], "none", [6.0, 2.0, 10.0, 2.0]);
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn a_skinned_model_plays() {
+    let (folder, path) = (Folder::new(), model("skinned_100k.glb"));
+    let mut table = Table::new(&["`skinned_100k.glb`, a frame, ms", "Shapelight", "F3D 4.0.0"]);
+    for (name, flag, anti_aliasing) in [
+        ("In motion, against FXAA", "--moving", "fxaa"),
+        ("One sample", "--set=render.samples=1", "none"),
+    ] {
+        let [ours, theirs] = medians(|| {
+            [
+                our_frame(&folder, &path, 4.2, &["--play", flag]),
+                frame_in_f3d_4(&folder, &path, 4.2, anti_aliasing),
+            ]
+        });
+        table.row(
+            name,
+            &[format!("{ours:.1}"), format!("{theirs:.0} ({:.1}×)", theirs / ours)],
+            theirs >= 2.0 * ours,
+        );
+    }
+    table.finish();
 }
 
 #[test]

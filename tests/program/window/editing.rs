@@ -61,7 +61,8 @@ fn the_list_renames_hides_and_reorders_and_undo_takes_it_all_back() {
     desktop.keys("F2");
     desktop.enter("Hat");
     let [from, to] = ["Hat", "Cube"].map(|name| desktop.area((LIST, name)).centre());
-    desktop.drag(Button::Left, from, to - from);
+    // The upper edge of a row is the place before it.
+    desktop.drag(Button::Left, from, to - from - ivec2(0, 9));
     desktop.click(((LIST, "Cube"), "Hide"));
     assert_eq!(count(&desktop.settled(VIEWPORT), RED), 0);
     desktop.keys("ctrl+s");

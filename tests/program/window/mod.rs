@@ -8,6 +8,7 @@ mod explanations;
 mod keyboard;
 mod materials;
 mod models;
+mod motion;
 mod persistence;
 mod preferences;
 mod shaders;

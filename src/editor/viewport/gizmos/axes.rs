@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, dvec2};
 
 use super::colors::{AXIS_COLORS, HIGHLIGHT};
-use super::screen::Screen;
+use crate::frame::Screen;
 use crate::frame::Stroke;
 
 /// The offset in pixels from the viewport's top right corner to the gizmo's centre.

@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::screen::Screen;
 use crate::editor::document::Document;
+use crate::frame::Screen;
 
 /// The active viewport tool, which decides the selection's handles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,6 @@ pub enum Overlay {
 pub struct GizmoContext {
     pub size: DVec2,
     pub tool: Tool,
-    pub time: f64,
 }
 
 impl GizmoContext {

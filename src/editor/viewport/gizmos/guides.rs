@@ -5,10 +5,10 @@ use std::f64::consts::TAU;
 use glam::{DQuat, DVec3};
 
 use super::colors::Color;
-use super::screen::{Screen, circle};
 use crate::color::ColorSpace;
 use crate::editor::document::Document;
 use crate::frame::{ResolvedLight, Stroke};
+use crate::frame::{Screen, circle};
 use crate::scene::light::LightKind;
 
 const COLOR: Color = [1.0, 0.8, 0.45];
@@ -20,8 +20,10 @@ const MIN_ATTENUATION: f64 = 0.1;
 
 /// The guides of the selected light, if one is selected.
 pub fn strokes(document: &Document, screen: &Screen) -> Vec<Stroke> {
-    let selected = document.selection().and_then(|id| document.scene().light(id));
-    let light = selected.map(|light| ResolvedLight::new(light, ColorSpace::Raw));
+    let selected = document.selection().and_then(|id| document.posed().light(id));
+    let light = selected.map(|light| {
+        ResolvedLight::new(light, ColorSpace::Raw).under(document.world_from_parent(light.id))
+    });
     let Some(light) = light.filter(|light| !light.follows_camera) else { return Vec::new() };
     let at = light.position;
     let pixel = screen.units_per_pixel(light.position).abs();

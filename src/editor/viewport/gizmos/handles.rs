@@ -4,9 +4,9 @@ use glam::{DQuat, DVec2, DVec3};
 
 use super::colors::{AXIS_COLORS, PLAIN};
 use super::context::Tool;
-use super::screen::{Screen, circle};
 use crate::editor::document::Document;
 use crate::frame::Stroke;
+use crate::frame::{Screen, circle};
 use crate::scene::{Id, Object, light};
 
 /// The radius of the handles, in pixels.
@@ -55,23 +55,21 @@ pub fn pivot_of(object: &Object, document: &Document) -> DVec3 {
 }
 
 impl Subject {
-    /// The document's selection at `time`, unless it is hidden or has no position.
-    pub fn of(document: &Document, time: f64) -> Option<Self> {
-        let scene = document.scene();
-        let id = document.selection().filter(|id| !scene.is_hidden(*id))?;
+    /// The document's active object or light, unless it is hidden or has no position.
+    pub fn of(document: &Document) -> Option<Self> {
+        let scene = document.posed();
+        let id = document
+            .selection()
+            .filter(|id| scene.is_shown(*id) && !document.selected().is_implicit())?;
         if let Some(object) = scene.object(id) {
-            let transform = object.transform();
-            let position =
-                transform.world_from_object(time).transform_point3(pivot_of(object, document));
-            return Some(Self {
-                id,
-                position,
-                axes: Some(transform.rotation_at(time)),
-                can_turn: true,
-            });
+            let transform = document.scene().world_transform(Some(id), document.time());
+            let position = transform.matrix.transform_point3(pivot_of(object, document));
+            return Some(Self { id, position, axes: Some(transform.rotation()), can_turn: true });
         }
         let light = scene.light(id).filter(|light| light.uses(&light::POSITION))?;
-        let position = light.completed().get(&light::POSITION);
+        let position = document
+            .world_from_parent(id)
+            .transform_point3(light.completed().get(&light::POSITION));
         Some(Self { id, position, axes: None, can_turn: light.uses(&light::DIRECTION) })
     }
 

@@ -21,7 +21,7 @@ pub enum Target {
 
 pub fn target_at(document: &Document, context: GizmoContext, at: DVec2) -> Option<Target> {
     let screen = context.screen(document);
-    let handle = || Subject::of(document, context.time)?.handle_at(context.tool, &screen, at);
+    let handle = || Subject::of(document)?.handle_at(context.tool, &screen, at);
     (axes::tip_at(&screen, at).map(Target::Tip))
         .or_else(|| handle().map(Target::Handle))
         .or_else(|| divider::is_at(at, document, context).then_some(Target::Divider))
@@ -36,7 +36,7 @@ pub fn strokes(
 ) -> Vec<Stroke> {
     let screen = context.screen(document);
     let mut strokes = guides::strokes(document, &screen);
-    let subject = Subject::of(document, context.time);
+    let subject = Subject::of(document);
     for handle in subject.iter().flat_map(|subject| subject.handles(context.tool, &screen)) {
         let is_hovered = hovered == Some(Target::Handle(handle.kind));
         strokes.extend(handle.strokes.into_iter().map(|stroke| Stroke {

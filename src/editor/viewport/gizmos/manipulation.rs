@@ -1,16 +1,16 @@
 //! What a drag on a handle does. Each result comes from where the drag began, so nothing drifts.
 
 use std::f64::consts::{PI, TAU};
-use std::sync::Arc;
 
-use glam::{DQuat, DVec2, DVec3};
+use glam::{DAffine3, DQuat, DVec2, DVec3};
 
 use super::context::GizmoContext;
+use super::followers::{Change, Followers, turn_within};
 use super::grid::snap_step;
 use super::guides::reach;
 use super::handles::{HandleKind, RADIUS, Subject, pivot_of};
-use super::screen::Screen;
 use crate::editor::document::Document;
+use crate::frame::Screen;
 use crate::param::{AnyParam, Param, ParamType, Settings, Value};
 use crate::scene::light::{self, LightKind};
 use crate::scene::{Light, Object, Scene, object};
@@ -23,7 +23,7 @@ const SNAP_SCALE: f64 = 0.1;
 const EDGE_ON: f64 = 0.35;
 
 /// A key of an object or light, with its new value.
-type Key = (&'static AnyParam, Value);
+pub type Key = (&'static AnyParam, Value);
 
 fn key<T: ParamType>(param: &'static Param<T>, value: T) -> Key {
     (param, value.into_value())
@@ -38,7 +38,9 @@ pub fn rotation_key(degrees: DVec3) -> Key {
 pub struct Manipulation {
     handle: HandleKind,
     subject: Subject,
-    before: Arc<Scene>,
+    before: Scene,
+    world_from_parent: DAffine3,
+    followers: Followers,
     screen: Screen,
     scene_centre: DVec3,
     start: DVec2,
@@ -54,10 +56,13 @@ impl Manipulation {
         document: &Document,
         context: GizmoContext,
     ) -> Option<Self> {
+        let subject = Subject::of(document)?;
         Some(Self {
             handle,
-            subject: Subject::of(document, context.time)?,
-            before: document.scene().clone(),
+            subject,
+            before: document.posed().clone(),
+            world_from_parent: document.world_from_parent(subject.id),
+            followers: Followers::of(document, subject.position),
             screen: context.screen(document),
             scene_centre: document.bounds().centre,
             start: at,
@@ -66,15 +71,9 @@ impl Manipulation {
     }
 
     /// Edits the subject for the pointer at the pixel `at`.
-    pub fn drag_to(
-        &mut self,
-        at: DVec2,
-        snaps: bool,
-        document: &mut Document,
-        context: GizmoContext,
-    ) {
+    pub fn drag_to(&mut self, at: DVec2, snaps: bool, document: &mut Document) {
         let id = self.subject.id;
-        let name = document.name_of(id);
+        let name = document.name_of_selection();
         let (step, values) = match self.handle {
             HandleKind::TurnAbout(_) | HandleKind::TurnInView => {
                 (tr!("Turn {name}", name = name), self.turned(at, snaps))
@@ -87,12 +86,15 @@ impl Manipulation {
                 (tr!("Move {name}", name = name), self.moved(at, snap))
             }
         };
-        let Some(mut values) = values else { return };
+        let Some((mut values, change)) = values else { return };
         if let Some(before) = self.before.object(id) {
-            values = about_pivot(before, values, document, context.time);
+            values = about_pivot(before, values, document);
         }
         // At a limit the drag holds its last value.
-        let _ = document.edit(step, |scene| scene.set_together(id, values));
+        let _ = document.edit_values(step, |scene| {
+            scene.set_together(id, values)?;
+            self.followers.apply(change, scene)
+        });
     }
 
     /// The subject's keys as they were, with their defaults.
@@ -101,7 +103,7 @@ impl Manipulation {
         self.before.light(id).map(Light::completed).or_else(|| self.before.settings(id).cloned())
     }
 
-    fn moved(&self, at: DVec2, step: Option<f64>) -> Option<Vec<Key>> {
+    fn moved(&self, at: DVec2, step: Option<f64>) -> Option<(Vec<Key>, Change)> {
         let from = self.subject.position;
         let eye = self.screen.toward_eye(self.subject.position);
         let (normal, free) = match self.handle {
@@ -113,21 +115,29 @@ impl Manipulation {
             - self.screen.on_plane(self.start, from, normal)?)
             * free;
         // Without snapping, the position gets no more digits than a pixel can resolve.
-        let pixel = self.screen.units_per_pixel(from);
+        let parent_from_world = self.world_from_parent.inverse();
+        let pixel = self.screen.units_per_pixel(from)
+            * parent_from_world.matrix3.determinant().abs().cbrt();
         let step = step.unwrap_or(10f64.powf(pixel.log10().floor()));
         // The handles of a model are at its middle, and not at its position.
-        let from =
-            self.before.object(self.subject.id).map_or(from, |object| object.transform().position);
+        let from = self.settings()?.get(if self.subject.axes.is_some() {
+            &object::POSITION
+        } else {
+            &light::POSITION
+        });
+        let shift = parent_from_world.transform_vector3(shift);
         let to = (from + shift).map(|coordinate| tidy(snapped(coordinate, step)));
         let position = DVec3::select(shift.abs().cmpgt(DVec3::splat(pixel * 1e-6)), to, from);
+        let change = Change::Move(self.world_from_parent.transform_vector3(position - from));
         let Some(light) = self.before.light(self.subject.id) else {
-            return Some(vec![(object::POSITION.erased(), Value::Vector(position))]);
+            return Some((vec![(object::POSITION.erased(), Value::Vector(position))], change));
         };
         let mut values = vec![(light::POSITION.erased(), Value::Vector(position))];
         // Moving a directional light would change nothing, so it stays aimed at the same point.
         if light.kind() == LightKind::Directional && light.settings.has(&light::DIRECTION) {
             let aim = light.settings.get(&light::DIRECTION).normalize();
-            let target = from + aim * from.distance(self.scene_centre);
+            let target =
+                from + aim * from.distance(parent_from_world.transform_point3(self.scene_centre));
             let direction = (target - position).try_normalize().filter(|_| position != from);
             let direction = direction.map(|unit| unit.map(|coordinate| rounded(coordinate, 4)));
             values.push((
@@ -135,10 +145,10 @@ impl Manipulation {
                 direction.map_or(light.settings.value(&light::DIRECTION), Value::Vector),
             ));
         }
-        Some(values)
+        Some((values, change))
     }
 
-    fn turned(&mut self, at: DVec2, snaps: bool) -> Option<Vec<Key>> {
+    fn turned(&mut self, at: DVec2, snaps: bool) -> Option<(Vec<Key>, Change)> {
         let centre = self.subject.position;
         let eye = self.screen.toward_eye(self.subject.position);
         let middle = self.screen.pixel(centre)?;
@@ -158,10 +168,11 @@ impl Manipulation {
         }
         let degrees = snapped(self.angle.to_degrees(), if snaps { SNAP_DEGREES } else { 0.1 });
         let turn = DQuat::from_axis_angle(axis, degrees.to_radians());
+        let (change, turn) = (Change::Turn(turn), turn_within(self.world_from_parent, turn));
         let settings = self.settings()?;
         if self.subject.axes.is_some() {
             let angles = turned_angles(&settings, turn * settings.get(&object::ROTATION));
-            return Some(vec![(object::ROTATION.erased(), Value::Vector(angles))]);
+            return Some((vec![rotation_key(angles)], change));
         }
         let direction = (turn * settings.get(&light::DIRECTION).normalize())
             .map(|coordinate| rounded(coordinate, 4));
@@ -171,13 +182,15 @@ impl Manipulation {
             // Its lamp would follow the direction, away from under the pointer.
             values.push((
                 light::POSITION.erased(),
-                Value::Vector(centre.map(|coordinate| rounded(coordinate, 3))),
+                Value::Vector(
+                    settings.get(&light::POSITION).map(|coordinate| rounded(coordinate, 3)),
+                ),
             ));
         }
-        Some(values)
+        Some((values, change))
     }
 
-    fn scaled(&self, at: DVec2, snaps: bool) -> Option<Vec<Key>> {
+    fn scaled(&self, at: DVec2, snaps: bool) -> Option<(Vec<Key>, Change)> {
         let middle = self.screen.pixel(self.subject.position)?;
         let outward = (self.start - middle).try_normalize().unwrap_or(DVec2::X);
         let factor = (1.0
@@ -186,18 +199,22 @@ impl Manipulation {
         let factor = if snaps { snapped(factor, SNAP_SCALE).max(SNAP_SCALE) } else { factor };
         let settings = self.settings()?;
         let times = |value: f64, factor: f64| significant(value * factor, 4);
+        let change = Change::Scale(match self.handle {
+            HandleKind::Stretch(axis) => DVec3::ONE + DVec3::AXES[axis] * (factor - 1.0),
+            _ => DVec3::splat(factor),
+        });
         let Some(light) = self.before.light(self.subject.id) else {
             let mut scale = settings.get(&object::SCALE);
             match self.handle {
                 HandleKind::Stretch(axis) => scale[axis] = times(scale[axis], factor),
                 _ => scale = scale.map(|component| times(component, factor)),
             }
-            return Some(vec![(object::SCALE.erased(), Value::Vector(scale))]);
+            return Some((vec![(object::SCALE.erased(), Value::Vector(scale))], change));
         };
         let scaled = |param: &'static Param<f64>| key(param, times(settings.get(param), factor));
         let attenuation = settings.get(&light::ATTENUATION);
         let range = settings.get(&light::RANGE);
-        Some(match light.kind() {
+        let values = match light.kind() {
             // The guide's sphere shows whichever ends the light first.
             LightKind::Point
                 if range > 0.0 && reach(attenuation).is_none_or(|reach| range <= reach) =>
@@ -214,7 +231,8 @@ impl Manipulation {
                 vec![(light::ATTENUATION.erased(), Value::Vector(further))]
             }
             _ => vec![scaled(&light::INTENSITY)],
-        })
+        };
+        Some((values, change))
     }
 }
 
@@ -237,12 +255,7 @@ pub fn turned_angles(before: &Settings, rotation: DQuat) -> DVec3 {
 }
 
 /// Adds the position that keeps the pivot of `before` in place, to a new rotation or scale.
-pub fn about_pivot(
-    before: &Object,
-    mut values: Vec<Key>,
-    document: &Document,
-    time: f64,
-) -> Vec<Key> {
+pub fn about_pivot(before: &Object, mut values: Vec<Key>, document: &Document) -> Vec<Key> {
     let pivot = pivot_of(before, document);
     if pivot == DVec3::ZERO || values.iter().any(|(param, _)| **param == object::POSITION) {
         return values;
@@ -252,7 +265,7 @@ pub fn about_pivot(
         after.settings.set_value(param, value.clone());
     }
     let [old, new] = [before, &after]
-        .map(|object| object.transform().world_from_object(time).transform_point3(pivot));
+        .map(|object| object.transform().spun(document.time()).matrix().transform_point3(pivot));
     values.push(key(&object::POSITION, (before.transform().position + old - new).map(tidy)));
     values
 }

@@ -3,6 +3,8 @@
 use glam::{DQuat, DVec2, DVec3};
 
 use super::context::GizmoContext;
+use super::followers::{Change, Followers, turn_within};
+use super::handles::Subject;
 use super::manipulation::{SNAP_DEGREES, about_pivot, rotation_key, turned_angles};
 use crate::editor::document::Document;
 use crate::frame::Hit;
@@ -16,8 +18,11 @@ const MIN_RADIUS: f64 = 80.0;
 /// A drag that rolls an object like a ball.
 pub struct Trackball {
     id: Id,
-    /// The rotation so far, before any snapping.
-    rotation: DQuat,
+    /// The object's rotation at the start.
+    start: DQuat,
+    /// The turn in the world so far, before any snapping.
+    turn: DQuat,
+    followers: Followers,
     /// The ball's radius in pixels.
     radius: f64,
 }
@@ -26,29 +31,37 @@ impl Trackball {
     pub fn new(hit: &Hit, document: &Document, context: GizmoContext) -> Option<Self> {
         let height = context.size.y;
         let half_height = document.camera().live().half_height_at(hit.depth);
-        let pixels = document.bounds_of(hit.id)?.radius / half_height * height / 2.0;
-        let rotation = document.scene().object(hit.id)?.transform().rotation;
-        Some(Self { id: hit.id, rotation, radius: pixels.min(height).max(MIN_RADIUS) })
+        let (id, start) =
+            document.selected_object().map(|object| (object.id, object.transform().rotation))?;
+        let pixels = document.bounds_of(id)?.radius / half_height * height / 2.0;
+        let followers = Followers::of(document, Subject::of(document)?.position);
+        Some(Self {
+            id,
+            start,
+            turn: DQuat::IDENTITY,
+            followers,
+            radius: pixels.min(height).max(MIN_RADIUS),
+        })
     }
 
     /// Turns the object by a move of the pointer.
-    pub fn roll(
-        &mut self,
-        pixels: DVec2,
-        snaps: bool,
-        document: &mut Document,
-        context: GizmoContext,
-    ) -> Result<()> {
+    pub fn roll(&mut self, pixels: DVec2, snaps: bool, document: &mut Document) -> Result<()> {
         let axis = document.camera().live().world_from_view() * DVec3::new(pixels.y, pixels.x, 0.0);
-        self.rotation = (DQuat::from_scaled_axis(axis / self.radius) * self.rotation).normalize();
-        let Some(object) = document.scene().object(self.id) else { return Ok(()) };
-        let mut angles = turned_angles(&object.settings, self.rotation);
+        self.turn = (DQuat::from_scaled_axis(axis / self.radius) * self.turn).normalize();
+        let Some(object) = document.posed().object(self.id) else { return Ok(()) };
+        let mut angles = turned_angles(
+            &object.settings,
+            turn_within(document.world_from_parent(self.id), self.turn) * self.start,
+        );
         if snaps {
             // Adding zero turns −0 into 0.
             angles = (angles / SNAP_DEGREES).round() * SNAP_DEGREES + 0.0;
         }
-        let values = about_pivot(object, vec![rotation_key(angles)], document, context.time);
-        let name = tr!("Turn {name}", name = document.name_of(self.id));
-        document.edit(name, |scene| scene.set_together(self.id, values))
+        let values = about_pivot(object, vec![rotation_key(angles)], document);
+        let name = tr!("Turn {name}", name = document.name_of_selection());
+        document.edit_values(name, |scene| {
+            scene.set_together(self.id, values)?;
+            self.followers.apply(Change::Turn(self.turn), scene)
+        })
     }
 }

@@ -210,6 +210,19 @@ impl<'a> Accessor<'a> {
         [0, 1, 2, 3].map(|at| self.number(item, at)).into()
     }
 
+    /// All numbers of all items.
+    pub fn numbers(&self) -> impl Iterator<Item = f64> {
+        (0..self.count).flat_map(move |index| {
+            let item = self.item(index);
+            (0..self.width).map(move |at| self.number(item, at))
+        })
+    }
+
+    /// The indices of the items, if only those of a sparse accessor can differ from zero.
+    pub fn sparse_indices(&self) -> Option<impl Iterator<Item = usize>> {
+        self.bytes.is_empty().then(|| self.sparse.iter().map(|(index, _)| *index))
+    }
+
     pub fn matrix(&self, index: usize) -> DMat4 {
         DMat4::from_cols_array(&std::array::from_fn(|at| self.number(self.item(index), at)))
     }

@@ -16,12 +16,13 @@ pub const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 pub const WEBP: &str = "EXT_texture_webp";
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub const VISIBILITY: &str = "KHR_node_visibility";
+pub const POINTER: &str = "KHR_animation_pointer";
 const DRACO: &str = "KHR_draco_mesh_compression";
 const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
 /// The extensions that are read. The material reader itself reports what it leaves out of the two
 /// specular ones.
-const SUPPORTED: [&str; 12] = [
+const SUPPORTED: [&str; 13] = [
     LIGHTS,
     UNLIT,
     EMISSIVE_STRENGTH,
@@ -31,6 +32,7 @@ const SUPPORTED: [&str; 12] = [
     WEBP,
     INSTANCING,
     VISIBILITY,
+    POINTER,
     "KHR_mesh_quantization",
     "KHR_xmp",
     "KHR_xmp_json_ld",

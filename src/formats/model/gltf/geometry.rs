@@ -1,14 +1,18 @@
 //! The primitives of a glTF mesh, joined into one draft for each topology and kind of shading.
 
-use glam::{DVec4, Vec2, Vec3, Vec4};
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec4, Vec2, Vec3, Vec4};
 
 use super::accessor::Accessor;
 use super::data::Data;
-use super::pose::{Pose, Vectors};
+use super::deformers::{UsedVertices, add_influences, add_targets};
+use super::nodes::Deformers;
 use super::schema::{Primitive, Whole};
 use super::uv_sets::UvAccessors;
 use crate::formats::model::draft::Draft;
 use crate::formats::model::material::from_linear;
+use crate::formats::model::rig::{Deformation, Vectors};
 use crate::formats::model::{ModelReader, damaged};
 use crate::mesh::{Topology, renumber};
 use crate::problem::Result;
@@ -86,18 +90,82 @@ pub fn element_count(primitive: &Primitive, data: &Data) -> Result<u64> {
     Ok(Mode::of(primitive)?.elements(count) as u64)
 }
 
-/// Builds the drafts of a mesh. `uvs` has an entry for each primitive, and the drafts' labels are
+/// A draft, with what deforms it if its mesh has a skin or morph targets.
+struct DeformableDraft {
+    draft: Draft,
+    deformation: Option<Deformation>,
+    joint_count: Option<usize>,
+}
+
+impl DeformableDraft {
+    /// Keeps the vertices that were added last as they are bound, with what moves them.
+    fn add_deformers(
+        &mut self,
+        used: UsedVertices,
+        data: &Data,
+        reader: &ModelReader,
+    ) -> Result<()> {
+        let Some(deformation) = &mut self.deformation else { return Ok(()) };
+        let bytes = |deformation: &Deformation| {
+            let displacements: usize = deformation.targets.iter().map(Vec::len).sum();
+            (size_of::<Vectors<Vec3>>() * (displacements + 2 * deformation.vertices.len())) as u64
+        };
+        let before = bytes(deformation);
+        add_targets(deformation, used, data)?;
+        if let Some(joint_count) = self.joint_count {
+            add_influences(deformation, used, joint_count, data)?;
+        }
+        let Draft { positions, vertices, .. } = &self.draft;
+        let new = deformation.vertices.len()..positions.len();
+        deformation.vertices.extend(new.map(|index| Vectors {
+            position: positions[index].as_vec3(),
+            normal: vertices.normals.get(index).copied().unwrap_or_default(),
+            tangent: vertices.given_tangents.get(index).copied().unwrap_or_default().truncate(),
+        }));
+        reader.memory.add(bytes(deformation) - before)
+    }
+
+    /// The draft in the pose that these morph weights and joint matrices give.
+    fn posed(self, weights: &[f64], joints: &[DAffine3]) -> (Draft, Option<Arc<Deformation>>) {
+        let Self { mut draft, deformation, .. } = self;
+        let Some(deformation) = deformation else { return (draft, None) };
+        let vertices = deformation.evaluate(weights, joints.iter().copied());
+        draft.positions = vertices.iter().map(|vertex| vertex.position).collect();
+        for (normal, vertex) in draft.vertices.normals.iter_mut().zip(&vertices) {
+            *normal = vertex.normal.as_vec3();
+        }
+        for (tangent, vertex) in draft.vertices.given_tangents.iter_mut().zip(&vertices) {
+            *tangent = vertex.tangent.as_vec3().extend(tangent.w);
+        }
+        draft.vertices.sources = (0..vertices.len() as u32).collect();
+        (draft, Some(deformation.into()))
+    }
+}
+
+/// Builds the drafts of a mesh in its rest pose. `uvs` has an entry for each primitive, and the drafts' labels are
 /// indices of primitives.
 pub fn drafts(
     primitives: &[Primitive],
     uvs: &[UvAccessors],
-    pose: &Pose,
+    (deformers, joints): (&Deformers, &[DAffine3]),
     data: &Data,
     reader: &mut ModelReader,
-) -> Result<Vec<Draft>> {
-    let mut drafts = Topology::ALL.map(|topology| Draft { topology, ..Draft::default() });
+) -> Result<Vec<(Draft, Option<Arc<Deformation>>)>> {
+    let skin = deformers.skin.map(|skin| skin.0);
+    let is_deformed =
+        skin.is_some() || primitives.iter().any(|primitive| !primitive.targets.is_empty());
+    let start = |draft| DeformableDraft {
+        draft,
+        deformation: is_deformed.then(|| Deformation {
+            skin,
+            is_mirrored: deformers.is_mirrored,
+            ..Deformation::default()
+        }),
+        joint_count: skin.map(|_| joints.len()),
+    };
+    let mut drafts = Topology::ALL.map(|topology| start(Draft { topology, ..Draft::default() }));
     // glTF requires flat shading for triangles without normals.
-    let mut flat = Draft { is_flat: true, ..Draft::default() };
+    let mut flat = start(Draft { is_flat: true, ..Draft::default() });
     data.charge(primitives.len())?;
     let mut labelled = primitives.iter().zip(0..).peekable();
     // Primitives that follow each other with the same vertices go on sharing them.
@@ -115,7 +183,8 @@ pub fn drafts(
                 == (&first.attributes, &first.targets, first.mode, first_uvs)
         };
         let is_flat = topology == Topology::Triangles && !first.attributes.contains_key("NORMAL");
-        let draft = if is_flat { &mut flat } else { &mut drafts[topology as usize] };
+        let deformable = if is_flat { &mut flat } else { &mut drafts[topology as usize] };
+        let draft = &mut deformable.draft;
         let start = draft.indices.len();
         for (primitive, label) in
             [(first, label)].into_iter().chain(std::iter::from_fn(|| labelled.next_if(is_alike)))
@@ -136,9 +205,13 @@ pub fn drafts(
         if offset > 0 {
             draft.indices[start..].iter_mut().for_each(|index| *index += offset);
         }
-        add_vertices(draft, (first, first_uvs), &positions, &used, pose, data, reader)?;
+        add_vertices(draft, (first, first_uvs), &positions, &used, data, reader)?;
+        let used = UsedVertices { primitive: first, indices: &used, count: positions.count };
+        deformable.add_deformers(used, data, reader)?;
     }
-    Ok([flat].into_iter().chain(drafts).filter(|draft| draft.len() > 0).collect())
+    let weights = Vec::from_iter(deformers.weights.iter().copied().map(f64::from_bits));
+    let all = [flat].into_iter().chain(drafts).filter(|deformable| deformable.draft.len() > 0);
+    Ok(all.map(|deformable| deformable.posed(&weights, joints)).collect())
 }
 
 fn indices(
@@ -176,7 +249,6 @@ fn add_vertices(
     (primitive, uvs): (&Primitive, UvAccessors),
     positions: &Accessor,
     used: &[u32],
-    pose: &Pose,
     data: &Data,
     reader: &ModelReader,
 ) -> Result<()> {
@@ -188,35 +260,25 @@ fn add_vertices(
         Ok(used.iter().map(|at| accessor.vector(*at as usize) + opaque).collect())
     };
     let read = |name, widths| read_from(primitive.attributes.get(name).copied(), name, widths);
-    let vectors = |list: &[DVec4]| Vec::from_iter(list.iter().map(|vector| vector.truncate()));
     // Tangents are made for the file's normals, and mean nothing without them.
     let tangents = if primitive.attributes.contains_key("NORMAL") {
         read("TANGENT", &[3, 4])?
     } else {
         Vec::new()
     };
-    let mut posed = Vectors {
-        positions: used.iter().map(|at| positions.vector(*at as usize).truncate()).collect(),
-        normals: vectors(&read("NORMAL", &[3, 4])?),
-        tangents: vectors(&tangents),
-    };
-    pose.apply(primitive, (used, positions.count), &mut posed, data)?;
-
     let span = [draft.positions.len(), draft.positions.len() + used.len()];
     let mesh = &mut draft.vertices;
-    append(&mut draft.positions, posed.positions, span, Default::default());
+    let points = used.iter().map(|at| positions.vector(*at as usize).truncate());
+    append(&mut draft.positions, points.collect(), span, Default::default());
+    let normals =
+        read("NORMAL", &[3, 4])?.iter().map(|normal| normal.truncate().as_vec3()).collect();
+    append(&mut mesh.normals, normals, span, Vec3::ZERO);
     append(
-        &mut mesh.normals,
-        posed.normals.iter().map(|normal| normal.as_vec3()).collect(),
+        &mut mesh.given_tangents,
+        tangents.iter().map(|tangent| tangent.as_vec4()).collect(),
         span,
-        Vec3::ZERO,
+        Vec4::ZERO,
     );
-    let tangents = posed
-        .tangents
-        .iter()
-        .zip(tangents)
-        .map(|(direction, given)| direction.extend(given.w).as_vec4());
-    append(&mut mesh.given_tangents, tangents.collect(), span, Vec4::ZERO);
     // In glTF, v runs downward.
     for (index, list) in uvs.into_iter().zip([&mut mesh.uvs, &mut mesh.second_uvs]) {
         let uvs = read_from(index, "TEXCOORD", &[2, 3])?

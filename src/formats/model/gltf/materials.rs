@@ -74,7 +74,8 @@ impl Materials {
             reader,
         };
         builder.read(material)?;
-        let Builder { material, uv_sets, .. } = builder;
+        let Builder { mut material, uv_sets, .. } = builder;
+        material.source = index.map(|index| index.0);
         let loaded = (reader.model.materials.len(), uv_sets);
         reader.model.materials.push(material);
         self.indices.insert(index, loaded);
@@ -258,10 +259,7 @@ impl Builder<'_, '_> {
         sampling.uses_second_uvs = uvs == 1;
         sampling.uv_rotation = clamped(transform.rotation);
         sampling.uv_scale = transform.scale.map_or(Vec2::ONE, Vec2::from).map(clamped);
-        // In glTF, v runs downward from the top left corner.
-        let [across, down] = transform.offset.map(clamped);
-        sampling.uv_offset =
-            Vec2::new(across, 1.0 - down) - sampling.map_from_uv().transform_point2(Vec2::Y);
+        sampling.set_top_left_offset(transform.offset.map(clamped).into());
         keys.iter().for_each(|key| self.material.set_map(key, image.clone(), sampling));
         Ok(())
     }

@@ -1,15 +1,18 @@
 //! glTF 2.0, as JSON or as a `.glb`.
 
 mod accessor;
+mod animations;
 mod container;
 mod data;
+mod deformers;
 pub mod extensions;
 mod geometry;
 mod materials;
 mod nodes;
-mod pose;
+mod pointers;
 mod schema;
 mod uv_sets;
+mod views;
 
 use std::collections::HashMap;
 
@@ -19,20 +22,14 @@ use crate::text::tr;
 use data::Data;
 use materials::Materials;
 use nodes::{InstancedMesh, Tree};
-use pose::Pose;
 
 pub use materials::PHONG_EXTRAS;
 
 pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     let (root, chunk) = container::open(bytes)?;
     extensions::check(&root, &mut reader.notes)?;
-    for (has, feature) in [
-        (!root.animations.is_empty(), tr!("animation")),
-        (root.scenes.len() > 1, tr!("its other scenes")),
-    ] {
-        if has {
-            reader.notes.leave_out(feature);
-        }
+    if root.scenes.len() > 1 {
+        reader.notes.leave_out(tr!("its other scenes"));
     }
     for uri in root.images.iter().filter_map(|image| image.uri.as_deref()) {
         reader.task.check()?;
@@ -42,6 +39,7 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     }
     let tree = Tree::new(&root)?;
     let data = Data::load(&root, chunk, bytes.len(), reader)?;
+    reader.model.rig = tree.rig(animations::clips(&data, &mut reader.notes))?;
     let instanced = tree.walk(&data, reader)?;
 
     // Meshes that differ only in their materials share their drafts.
@@ -66,22 +64,20 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
                 primitives.iter().map(|primitive| geometry::element_count(primitive, &data));
             let triangles = counts.sum::<Result<u64>>()?;
             reader.reserve_mesh(triangles / 2, triangles)?;
-            let first = reader.drafts.len();
-            let joints =
-                pose.skin.map(|skin| tree.joints(skin, pose.mirror(), &data)).transpose()?;
-            let made = geometry::drafts(
-                primitives,
-                &uvs,
-                &Pose::new(&pose.weights, joints),
-                &data,
-                reader,
-            )?;
+            let joints = pose.skin.map(|skin| tree.read_skin(skin, &data, &mut reader.model.rig));
+            let joints = joints.transpose()?.unwrap_or_default();
+            let made = geometry::drafts(primitives, &uvs, (pose, &joints), &data, reader)?;
+            let (made, deformations): (Vec<_>, Vec<_>) = made.into_iter().unzip();
+            drafts.insert(key.clone(), Vec::from_iter((reader.drafts.len()..).zip(deformations)));
             reader.drafts.extend(made);
-            drafts.insert(key.clone(), first..reader.drafts.len());
         }
-        let piece =
-            |mesh| Piece { mesh, materials: materials.clone(), instances: instances.clone() };
-        reader.model.pieces.extend(drafts[&key].clone().map(piece));
+        reader.model.pieces.extend(drafts[&key].iter().cloned().map(|(mesh, deformation)| Piece {
+            mesh,
+            materials: materials.clone(),
+            instances: instances.clone(),
+            deformation,
+            ..Piece::default()
+        }));
     }
     Ok(())
 }

@@ -1,23 +1,21 @@
 //! The node tree of a glTF document: where its meshes, cameras and lights stand.
 
-use std::collections::HashMap;
-use std::f64::consts::FRAC_PI_4;
+use std::collections::{HashMap, HashSet};
 
-use glam::{DAffine3, DMat4, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3};
 
 use super::accessor::Accessor;
 use super::data::Data;
 use super::extensions::{INSTANCING, LIGHTS, VISIBILITY};
 use super::geometry::element_count;
-use super::schema::{Instancing, Lights, Node, NodeLight, Root, Visibility, Whole};
-use crate::formats::model::material::from_linear;
+use super::schema::{Instancing, Lights, Node, Root, Visibility, Whole};
+use super::views::{add_camera, add_light};
+use crate::formats::model::rig::{self, Clip, Deformation, Property, Rig, Skin};
 use crate::formats::model::{
-    Lens, ModelCamera, ModelLight, ModelReader, check_triangle_count, damaged,
+    ModelReader, PieceInstance, check_triangle_count, damaged, unique_name,
 };
-use crate::param::Choices;
 use crate::problem::{Problem, Result};
-use crate::scene::MAX_LIGHTS;
-use crate::scene::light::LightKind;
+use crate::scene::Transform;
 use crate::text::{grouped, tr};
 
 const MAX_DEPTH: usize = 1000;
@@ -33,6 +31,7 @@ pub struct Tree<'a> {
     /// Each node's transform into model space. A node with several parents follows the last.
     model_from_node: Vec<DAffine3>,
     root_nodes: Vec<usize>,
+    parents: Vec<Option<usize>>,
 }
 
 /// The skin and the morph weights that deform a mesh.
@@ -43,27 +42,20 @@ pub struct Deformers {
     pub is_mirrored: bool,
     /// The weights of the morph targets, as the bits of `f64`s.
     pub weights: Vec<u64>,
-}
-
-impl Deformers {
-    /// The reflection of a mirrored skinned mesh, or the identity. Joints alone place a skinned
-    /// mesh, but its node still says which way it winds. So the reflection goes into the joints,
-    /// and into the instance transform that undoes it.
-    pub fn mirror(&self) -> DAffine3 {
-        DAffine3::from_scale(DVec3::new(if self.is_mirrored { -1.0 } else { 1.0 }, 1.0, 1.0))
-    }
+    /// The node, if a clip changes its weights. It then shares its mesh with no other.
+    pub morphed_node: Option<usize>,
 }
 
 /// A glTF mesh in one pose, with the transform of each of its instances.
 pub struct InstancedMesh {
     pub mesh: usize,
     pub pose: Deformers,
-    pub instances: Vec<DAffine3>,
+    pub instances: Vec<PieceInstance>,
 }
 
-fn transform(scale: DVec3, rotation: [f64; 4], translation: DVec3) -> DAffine3 {
+fn transform(scale: DVec3, rotation: [f64; 4], position: DVec3) -> Transform {
     let rotation = DQuat::from_vec4(glam::DVec4::from(rotation).normalize_or(glam::DVec4::W));
-    DAffine3::from_scale_rotation_translation(scale, rotation, translation)
+    Transform { position, rotation, scale, ..Transform::IDENTITY }
 }
 
 pub fn affine(matrix: DMat4) -> DAffine3 {
@@ -71,20 +63,31 @@ pub fn affine(matrix: DMat4) -> DAffine3 {
     DAffine3::from_cols(x, y, z, w)
 }
 
+fn given_matrix(node: &Node) -> Option<DAffine3> {
+    let matrix = node.matrix.as_deref().map(DMat4::from_cols_array);
+    matrix.filter(|matrix| *matrix != DMat4::IDENTITY).map(affine)
+}
+
+fn local_transform(node: &Node) -> Transform {
+    let scale = node.scale.map_or(DVec3::ONE, DVec3::from);
+    let of_parts = || transform(scale, node.rotation.unwrap_or_default(), node.translation.into());
+    given_matrix(node).map_or_else(of_parts, Transform::nearest)
+}
+
 fn parent_from_node(node: &Node) -> DAffine3 {
-    match node
-        .matrix
-        .as_deref()
-        .map(DMat4::from_cols_array)
-        .filter(|matrix| *matrix != DMat4::IDENTITY)
-    {
-        Some(matrix) => affine(matrix),
-        None => transform(
-            node.scale.map_or(DVec3::ONE, DVec3::from),
-            node.rotation.unwrap_or_default(),
-            node.translation.into(),
-        ),
-    }
+    given_matrix(node).unwrap_or_else(|| local_transform(node).matrix())
+}
+
+fn is_visible(node: &Node) -> Result<bool> {
+    Ok(node.extensions.get::<Visibility>(VISIBILITY)?.unwrap_or_default().visible != Some(false))
+}
+
+/// What the rig lacks of a node's transform: a shear, or the way through another of its parents.
+fn residual(in_rig: DAffine3, actual: DAffine3) -> DAffine3 {
+    let residual = in_rig.inverse() * actual;
+    let is_rounding = residual.matrix3.abs_diff_eq(DMat3::IDENTITY, 1e-5)
+        && in_rig.translation.distance(actual.translation) <= 1e-5 * actual.translation.length();
+    if is_rounding || !residual.is_finite() { DAffine3::IDENTITY } else { residual }
 }
 
 impl<'a> Tree<'a> {
@@ -100,11 +103,13 @@ impl<'a> Tree<'a> {
         let orphans = order.clone();
         let mut depths = vec![1; nodes.len()];
         let mut model_from_node = Vec::from_iter(nodes.iter().map(parent_from_node));
+        let mut last_parents = vec![None; nodes.len()];
         let mut next = 0;
         while let Some(&node) = order.get(next) {
             for &Whole(child) in &nodes[node].children {
                 depths[child] = depths[child].max(depths[node] + 1);
                 model_from_node[child] = model_from_node[node] * parent_from_node(&nodes[child]);
+                last_parents[child] = Some(node);
                 parents[child] -= 1;
                 order.extend((parents[child] == 0).then_some(child));
             }
@@ -136,25 +141,55 @@ impl<'a> Tree<'a> {
                 .collect::<Result<_>>()?,
         };
         order.reverse();
-        Ok(Self { root, children_first: order, model_from_node, root_nodes })
+        Ok(Self { root, children_first: order, model_from_node, root_nodes, parents: last_parents })
     }
 
-    /// A skin's joint matrices, which go from the bind pose to model space and then through
-    /// `mirror`.
-    pub fn joints(&self, skin: Whole, mirror: DAffine3, data: &Data) -> Result<Vec<DAffine3>> {
-        let skin = skin.within(&self.root.skins, "skins")?;
+    /// The nodes in their rest pose, with the clips. The skins are left empty until a mesh needs them.
+    pub fn rig(&self, clips: Vec<Clip>) -> Result<Rig> {
+        let root = self.root;
+        let mut is_in_scene = vec![false; root.nodes.len()];
+        self.root_nodes.iter().for_each(|index| is_in_scene[*index] = true);
+        let order = Vec::from_iter(self.children_first.iter().rev().copied());
+        for &index in &order {
+            root.nodes[index]
+                .children
+                .iter()
+                .for_each(|child| is_in_scene[child.0] |= is_in_scene[index]);
+        }
+        let mut names = HashSet::new();
+        let node = |(index, node): (usize, &Node)| {
+            let mesh = node.mesh.and_then(|mesh| root.meshes.get(mesh.0));
+            let of_mesh = mesh
+                .map(|mesh| &mesh.weights)
+                .filter(|weights| node.weights.is_empty() && !weights.is_empty());
+            Ok(rig::Node {
+                name: unique_name(&node.name, "node", index, &mut names),
+                parent: self.parents[index],
+                transform: local_transform(node),
+                weights: of_mesh.unwrap_or(&node.weights).clone(),
+                is_visible: is_visible(node)?,
+                is_in_scene: is_in_scene[index],
+            })
+        };
+        let nodes = root.nodes.iter().enumerate().map(node).collect::<Result<_>>()?;
+        Ok(Rig { nodes, order, skins: vec![Skin::default(); root.skins.len()], clips })
+    }
+
+    /// Reads a skin into the rig, and returns its joint matrices in the rest pose.
+    pub fn read_skin(&self, index: Whole, data: &Data, rig: &mut Rig) -> Result<Vec<DAffine3>> {
+        let skin = index.within(&self.root.skins, "skins")?;
         data.charge(skin.joints.len())?;
         let open =
             |index| Accessor::new(data, index, "inverseBindMatrices", &[16], skin.joints.len());
         let inverse_bind = skin.inverse_bind_matrices.map(open).transpose()?;
         let joint = |(at, node): (usize, &Whole)| {
-            Ok(mirror
-                * *node.within(&self.model_from_node, "nodes")?
-                * inverse_bind
-                    .as_ref()
-                    .map_or(DAffine3::IDENTITY, |matrices| affine(matrices.matrix(at))))
+            node.within(&self.root.nodes, "nodes")?;
+            let matrix = inverse_bind.as_ref().map(|matrices| affine(matrices.matrix(at)));
+            Ok((node.0, matrix.unwrap_or_default()))
         };
-        skin.joints.iter().enumerate().map(joint).collect()
+        rig.skins[index.0].joints =
+            skin.joints.iter().enumerate().map(joint).collect::<Result<_>>()?;
+        Ok(rig.skins[index.0].matrices(&self.model_from_node).collect())
     }
 
     /// Adds the cameras and the lights to the model, and returns the meshes.
@@ -164,12 +199,21 @@ impl<'a> Tree<'a> {
             let alone = |mesh| InstancedMesh {
                 mesh,
                 pose: deformers(root, mesh, &Node::default()),
-                instances: vec![DAffine3::IDENTITY],
+                instances: vec![PieceInstance::default()],
             };
             return Ok((0..root.meshes.len()).map(alone).collect());
         }
         self.check_size(data)?;
         let lights = root.extensions.get::<Lights>(LIGHTS)?.unwrap_or_default();
+        let rest = reader.model.rig.pose(None, 0.0, |_| false);
+        let (mut morphed, mut blinking) = (HashSet::new(), HashSet::new());
+        for channel in reader.model.rig.clips.iter().flat_map(|clip| &clip.channels) {
+            match channel.property {
+                Property::Weights(node) => _ = morphed.insert(node),
+                Property::Visibility(node) => _ = blinking.insert(node),
+                _ => {}
+            }
+        }
         let mut instanced = Vec::<InstancedMesh>::new();
         let mut known = HashMap::new();
         let mut stack: Vec<_> = self
@@ -180,32 +224,44 @@ impl<'a> Tree<'a> {
             .collect();
         while let Some((index, parent, is_parent_visible)) = stack.pop() {
             let node = &root.nodes[index];
-            let visibility = node.extensions.get::<Visibility>(VISIBILITY)?.unwrap_or_default();
-            let is_visible = is_parent_visible && visibility.visible != Some(false);
+            let is_visible = is_parent_visible
+                && (reader.model.rig.nodes[index].is_visible || blinking.contains(&index));
             reader.task.check()?;
             data.charge(node.weights.len() + node.extensions.names().count())?;
             let transform = parent * parent_from_node(node);
             stack.extend(node.children.iter().rev().map(|child| (child.0, transform, is_visible)));
-            add_camera(root, node, transform, reader)?;
+            add_camera(root, index, transform, reader)?;
             // `KHR_node_visibility` hides meshes and lights, and leaves cameras alone.
             if !is_visible {
                 continue;
             }
-            add_light(&lights, node, transform, reader)?;
+            add_light(&lights, (node, index), transform, reader)?;
             if let Some(Whole(mesh)) = node.mesh {
                 data.charge(root.meshes[mesh].weights.len())?;
                 let mut pose = deformers(root, mesh, node);
                 pose.is_mirrored = pose.skin.is_some() && transform.matrix3.determinant() < 0.0;
-                let transform = if pose.skin.is_some() { pose.mirror() } else { transform };
+                pose.morphed_node = morphed.get(&index).copied();
+                let (transform, residual) = match pose.skin {
+                    Some(_) => (Deformation::mirror(pose.is_mirrored), DAffine3::IDENTITY),
+                    None => (transform, residual(rest.model_from_node[index], transform)),
+                };
                 let at = *known.entry((mesh, pose.clone())).or_insert(instanced.len());
                 instanced.extend((at == instanced.len()).then(|| InstancedMesh {
                     mesh,
                     pose,
                     instances: Vec::new(),
                 }));
-                instanced[at].instances.extend(
-                    Instances::of(node, data)?.transforms().map(|instance| transform * instance),
-                );
+                instanced[at].instances.extend(Instances::of(node, data)?.transforms().map(
+                    |instance| {
+                        PieceInstance {
+                            transform: transform * instance,
+                            node: Some(index),
+                            offset: Some(residual * instance)
+                                .filter(|offset| *offset != DAffine3::IDENTITY)
+                                .map(Box::new),
+                        }
+                    },
+                ));
             }
         }
         Ok(instanced)
@@ -258,8 +314,8 @@ fn deformers(root: &Root, mesh: usize, node: &Node) -> Deformers {
         skin: node.skin.filter(|_| {
             mesh.primitives.iter().any(|primitive| primitive.attributes.contains_key("JOINTS_0"))
         }),
-        is_mirrored: false,
         weights: weights.iter().map(|weight| weight.to_bits()).collect(),
+        ..Deformers::default()
     }
 }
 
@@ -299,63 +355,7 @@ impl<'a> Instances<'a> {
                 rotation.unwrap_or_default().into(),
                 translation.unwrap_or_default().truncate(),
             )
+            .matrix()
         })
     }
-}
-
-fn first_nonempty<'a>(first: &'a str, second: &'a str) -> String {
-    crate::text::excerpt(if first.is_empty() { second } else { first })
-}
-
-fn add_camera(
-    root: &Root,
-    node: &Node,
-    transform: DAffine3,
-    reader: &mut ModelReader,
-) -> Result<()> {
-    const MAX_CAMERAS: usize = 1000;
-    let Some(camera) =
-        node.camera.map(|index| index.within(&root.cameras, "cameras")).transpose()?
-    else {
-        return Ok(());
-    };
-    let perspective = camera.perspective.as_ref().map(|lens| Lens::Perspective(lens.yfov));
-    match perspective.or(camera.orthographic.as_ref().map(|lens| Lens::Orthographic(lens.ymag))) {
-        Some(lens) if transform.is_finite() && reader.model.cameras.len() < MAX_CAMERAS => {
-            reader.model.cameras.push(ModelCamera {
-                name: first_nonempty(&node.name, &camera.name),
-                transform,
-                lens,
-            });
-        }
-        _ => reader.notes.leave_out(tr!("some of its cameras")),
-    }
-    Ok(())
-}
-
-fn add_light(
-    lights: &Lights,
-    node: &Node,
-    transform: DAffine3,
-    reader: &mut ModelReader,
-) -> Result<()> {
-    let Some(reference) = node.extensions.get::<NodeLight>(LIGHTS)? else { return Ok(()) };
-    let light = reference.light.within(&lights.lights, "lights")?;
-    let kind = LightKind::from_word(&light.r#type);
-    let Some(kind) =
-        kind.filter(|_| transform.is_finite() && reader.model.lights.len() < MAX_LIGHTS)
-    else {
-        reader.notes.leave_out(tr!("some of its lights"));
-        return Ok(());
-    };
-    reader.model.lights.push(ModelLight {
-        name: first_nonempty(&node.name, &light.name),
-        kind,
-        transform,
-        color: from_linear(reader.space, light.color.map_or(DVec3::ONE, DVec3::from)),
-        intensity: light.intensity.unwrap_or(1.0),
-        range: light.range.filter(|range| *range > 0.0),
-        cone: [light.spot.inner_cone_angle, light.spot.outer_cone_angle.unwrap_or(FRAC_PI_4)],
-    });
-    Ok(())
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
@@ -105,7 +105,7 @@ objects! {
         meshes: Vec<Mesh>,
         skins: Vec<Skin>,
         cameras: Vec<Camera>,
-        animations: Vec<IgnoredAny>,
+        animations: Vec<Value>,
         materials: Vec<Material>,
         textures: Vec<Texture>,
         images: Vec<Image>,
@@ -148,6 +148,17 @@ objects! {
     }
     /// A skin's joint nodes and the accessor of their inverse bind matrices.
     Skin { joints: Vec<Whole>, inverse_bind_matrices: Option<Whole> }
+
+    /// An animation clip. Each is parsed alone, so that a damaged one does not keep the model shut.
+    Animation { channels: Vec<Channel>, samplers: Vec<AnimationSampler> }
+    /// A sampler paired with what it changes.
+    Channel { sampler: Whole, target: ChannelTarget }
+    /// A property of a node, or with the path `pointer` of anything.
+    ChannelTarget { node: Option<Whole>, path: String, extensions: Extensions }
+    /// A channel's `KHR_animation_pointer` extension.
+    Pointer { pointer: String }
+    /// The accessors of a channel's times and values.
+    AnimationSampler { input: Whole, output: Whole, interpolation: String }
 
     /// A perspective or orthographic camera.
     Camera { name: String, perspective: Option<Perspective>, orthographic: Option<Orthographic> }

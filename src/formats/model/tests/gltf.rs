@@ -167,13 +167,14 @@ fn what_is_not_drawn_is_named_in_one_notice_though_it_is_required() {
         square(&[
             ("/extensionsRequired", json!(["KHR_materials_transmission", "KHR_texture_basisu"])),
             ("/extensionsUsed", json!(["ACME_sparkle", "KHR_materials_unlit"])),
-            ("/animations", json!([{ "channels": [{ "target": { "path": "pointer" } }] }])),
         ]),
     );
     assert_eq!((model.warnings.len(), model.area()), (1, 1.0));
-    assert!(model.warning_text().contains(
-        "without: `ACME_sparkle`, `KHR_materials_transmission`, `KHR_texture_basisu`, animation."
-    ));
+    assert!(
+        model.warning_text().contains(
+            "without: `ACME_sparkle`, `KHR_materials_transmission`, `KHR_texture_basisu`."
+        )
+    );
 }
 
 #[test]

@@ -56,7 +56,7 @@ impl Model {
                 piece
                     .instances
                     .iter()
-                    .map(|transform| self.meshes[piece.mesh].transformed(*transform)),
+                    .map(|instance| self.meshes[piece.mesh].transformed(instance.transform)),
             )
         };
         self.pieces.iter().flat_map(instances).collect()

@@ -1,4 +1,4 @@
-//! Updates the list of objects or lights in a scene's text. An item takes its comments along.
+//! Updates the list of objects, lights or tracks in a scene's text. An item takes its comments along.
 
 use toml_edit::{Array, ArrayOfTables};
 
@@ -7,7 +7,7 @@ use super::tables::Patch;
 use super::wanted::Wanted;
 use crate::problem::Result;
 
-/// An object or light to write: its index in the old text if it has one, and its wanted content.
+/// An item to write: its index in the old text if it has one, and its wanted content.
 pub type Listed<'a> = (Option<usize>, Wanted<'a>);
 
 impl Patch<'_> {

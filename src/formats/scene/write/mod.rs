@@ -12,6 +12,7 @@ use std::path::Path;
 
 use toml_edit::{Document, Item, Table};
 
+use super::paths::References;
 use super::{Digest, MAX_MEBIBYTES, SceneText};
 use crate::formats::files;
 use crate::formats::writing::OverwritePolicy;
@@ -28,7 +29,7 @@ pub use wanted::lines;
 /// deleted, saved and brought back has its comments again.
 pub struct Original {
     text: SceneText,
-    /// The index of each object and light in its list in the text.
+    /// The index of each object, light and track in its list in the text.
     indices: HashMap<Id, usize>,
 }
 
@@ -37,7 +38,8 @@ impl Original {
     pub fn new(text: SceneText, scene: &Scene) -> Self {
         let objects = scene.objects.iter().map(|object| object.id).zip(0..);
         let lights = scene.lights().iter().map(|light| light.id).zip(0..);
-        Self { text, indices: objects.chain(lights).collect() }
+        let tracks = scene.tracks.iter().map(|track| track.id).zip(0..);
+        Self { text, indices: objects.chain(lights).chain(tracks).collect() }
     }
 
     /// Saves the scene atomically, and never as a file that could not be opened again.
@@ -104,12 +106,22 @@ impl Original {
         }
 
         let index = |id| self.indices.get(&id).copied();
-        let objects: Vec<_> =
-            scene.objects.iter().map(|object| (index(object.id), Wanted::object(object))).collect();
-        let lights: Vec<_> =
-            scene.lights().iter().map(|light| (index(light.id), Wanted::light(light))).collect();
+        let references = &References::new(scene);
+        let objects: Vec<_> = scene
+            .objects
+            .iter()
+            .map(|object| (index(object.id), Wanted::object(object, references)))
+            .collect();
+        let lights: Vec<_> = scene
+            .lights()
+            .iter()
+            .map(|light| (index(light.id), Wanted::light(light, references)))
+            .collect();
         patch_list(patch, root, "object", &objects, &mut pairs)?;
         patch_list(patch, root, "light", &lights, &mut pairs)?;
+        let tracks =
+            scene.tracks.iter().map(|track| (index(track.id), Wanted::track(track, references)));
+        patch_list(patch, root, "track", &Vec::from_iter(tracks), &mut pairs)?;
         match (root.get("light").filter(|item| item.is_array()), &scene.lights) {
             (Some(item), None) => patch.remove(item, &mut pairs),
             (None, Some(lights)) if lights.is_empty() => {

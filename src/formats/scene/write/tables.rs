@@ -120,12 +120,25 @@ impl Patch<'_> {
             wanted = Cow::Owned(wanted.into_owned().with_whole_key(key));
         }
         let is_same = |a: &str, b: &str| a == b || wanted.ignores_case && a.eq_ignore_ascii_case(b);
+        // An axis with its angle is a table that stands for one value. It stays only if it is right.
+        let is_kept_value = |key: &str, item: &Item| {
+            let mut values = wanted.values.iter().filter(|(param, _)| param.key() == key);
+            !item.is_table_like()
+                || values.any(|(param, value)| {
+                    value::read(param, item, self.folder).as_ref() == Ok(value)
+                })
+        };
+        let kept_values = Vec::from_iter(
+            table.iter().filter(|(key, item)| is_kept_value(key, item)).map(|(key, _)| key),
+        );
         let has = |name: &str, is_table: bool| {
-            table.iter().any(|(key, item)| is_same(key, name) && item.is_table_like() == is_table)
+            table
+                .iter()
+                .any(|(key, _)| is_same(key, name) && kept_values.contains(&key) != is_table)
         };
         for (key, item) in table.iter() {
             let value = wanted.values.iter().find(|(param, _)| param.key() == key);
-            let value = value.filter(|_| !item.is_table_like());
+            let value = value.filter(|_| kept_values.contains(&key));
             let inner = wanted.tables.iter().find(|(name, _)| is_same(name, key));
             let inner = inner.filter(|_| item.is_table_like());
             match (value, inner) {
@@ -162,6 +175,12 @@ impl Patch<'_> {
                     .is_some_and(|folder| is_absolute || folder == self.folder);
                 stays && (old == *new || files::resolved(&old) == files::resolved(new))
             }
+            (_, Value::List(values)) => item.as_array().is_some_and(|list| {
+                let read = |old: &toml_edit::Value| {
+                    value::read(param, &Item::Value(old.clone()), self.folder).ok()
+                };
+                list.iter().map(read).eq(values.iter().cloned().map(Some))
+            }),
             (old, _) => old.as_ref() == Ok(wanted),
         };
         if is_right {
@@ -172,6 +191,7 @@ impl Patch<'_> {
             .as_array()
             .map(leaves)
             .filter(|list| list.len() == numbers.len() && list.len() > 1)
+            .filter(|_| !matches!(wanted, Value::AxisAngle(..)))
         {
             Some(list) => {
                 for (old, new) in list.into_iter().zip(numbers) {

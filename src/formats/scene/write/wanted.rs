@@ -1,19 +1,21 @@
 //! What the tables of a scene file should hold, and how new ones are spelt.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
+use crate::formats::scene::paths::References;
 use crate::formats::{builtin, files};
-use crate::param::{AnyParam, ImageSource, Settings, Value, ValueType};
+use crate::param::{AnyParam, ImageSource, ParamType, Settings, Value, ValueType};
 use crate::problem::Result;
-use crate::scene::{Light, NAME, Object, light, material};
+use crate::scene::{Id, Light, NAME, Object, PARENT, Track, light, material, model, track};
 use crate::text::number;
 
 /// The values and nested tables that one table of the file should hold after saving.
 #[derive(Clone, Default)]
 pub struct Wanted<'a> {
-    pub values: Vec<(AnyParam, &'a Value)>,
+    pub values: Vec<(AnyParam, Cow<'a, Value>)>,
     pub tables: Vec<(&'a str, Wanted<'a>)>,
     /// Whether nested tables match in any letter case. The names of parts do, and those of uniforms
     /// do not.
@@ -22,9 +24,9 @@ pub struct Wanted<'a> {
 
 impl<'a> Wanted<'a> {
     pub fn new(params: &[&'static AnyParam], settings: &'a Settings) -> Self {
-        let values = params
-            .iter()
-            .filter_map(|param| Some(((*param).clone(), settings.given_value(param)?)));
+        let values = params.iter().filter_map(|param| {
+            Some(((*param).clone(), Cow::Borrowed(settings.given_value(param)?)))
+        });
         Self { values: values.collect(), ..Self::default() }
     }
 
@@ -40,7 +42,9 @@ impl<'a> Wanted<'a> {
         let is_free =
             |(table, _): &(&str, _)| self.values.iter().all(|(param, _)| param.key() != *table);
         let Some((table, member)) = name.split_once('.').filter(is_free) else {
-            return self.values.push((AnyParam::new(name.into(), ValueType::Uniform), value));
+            return self
+                .values
+                .push((AnyParam::new(name.into(), ValueType::Uniform), Cow::Borrowed(value)));
         };
         let mut inner = self.tables.pop_if(|(key, _)| *key == table).unwrap_or_default().1;
         inner.add_uniform(member, value);
@@ -56,7 +60,7 @@ impl<'a> Wanted<'a> {
         self
     }
 
-    fn take_value(&mut self, key: &str) -> Option<&'a Value> {
+    fn take_value(&mut self, key: &str) -> Option<Cow<'a, Value>> {
         if let Some(at) = self.values.iter().position(|(param, _)| param.key() == key) {
             return Some(self.values.remove(at).1);
         }
@@ -64,21 +68,50 @@ impl<'a> Wanted<'a> {
         self.tables.iter_mut().find(|(name, _)| *name == table)?.1.take_value(member)
     }
 
-    pub fn object(object: &'a Object) -> Self {
+    pub fn object(object: &'a Object, references: &References) -> Self {
         let params = object.material_params();
         let material = |settings| Self::material(&params, settings);
         let parts = object.parts.iter().map(|(name, part)| (&**name, material(part))).collect();
+        let nodes =
+            object.nodes.iter().map(|(name, keys)| (&**name, Self::new(model::NODE_PARAMS, keys)));
         let shape =
             object.shape.iter().map(|shape| ("shape", Self::new(&shape.params(), &shape.settings)));
         let tables = shape.chain([
             ("material", material(&object.material)),
             ("parts", Self { tables: parts, ignores_case: true, ..Self::default() }),
+            ("nodes", Self { tables: nodes.collect(), ..Self::default() }),
         ]);
         Self { tables: tables.collect(), ..Self::new(&Object::params(), &object.settings) }
+            .with_parent(object.parent, references)
     }
 
-    pub fn light(light: &'a Light) -> Self {
-        Self::new(light::PARAMS, &light.settings)
+    pub fn light(light: &'a Light, references: &References) -> Self {
+        Self::new(light::PARAMS, &light.settings).with_parent(light.parent, references)
+    }
+
+    fn with_parent(mut self, parent: Option<Id>, references: &References) -> Self {
+        if let Some(value) = parent.and_then(|parent| references.spell_parent(parent)) {
+            let is_named = self.values.first().is_some_and(|(param, _)| *param == NAME);
+            self.values.insert(is_named.into(), (PARENT.erased().clone(), Cow::Owned(value)));
+        }
+        self
+    }
+
+    pub fn track(track: &Track, references: &References) -> Self {
+        let path = references.spell_target(&track.target);
+        let times = track.times.iter().copied().map(Value::Number);
+        let mut values = vec![
+            (track::TARGET.erased().clone(), Value::Text(path.into())),
+            (track::TIMES.erased().clone(), Value::List(times.collect())),
+            (track.target.param.renamed(track::VALUES), Value::List(track.values[..].into())),
+        ];
+        values.extend(
+            track
+                .interpolation
+                .map(|kind| (track::INTERPOLATION.erased().clone(), kind.into_value())),
+        );
+        let values = values.into_iter().map(|(param, value)| (param, Cow::Owned(value)));
+        Self { values: values.collect(), ..Self::default() }
     }
 
     fn direct_pairs(&self, prefix: &str, folder: &Path) -> Result<Vec<String>> {
@@ -144,6 +177,16 @@ pub fn spell(param: &AnyParam, value: &Value, folder: &Path) -> Result<String> {
         Value::Points(points) => {
             list(points.iter().map(|point| list(point.to_array().map(number))))
         }
+        Value::AxisAngle(axis, degrees) => {
+            format!(
+                "{{ axis = {}, angle = {} }}",
+                list(axis.to_array().map(number)),
+                number(*degrees)
+            )
+        }
+        Value::List(values) => list(
+            values.iter().map(|value| spell(param, value, folder)).collect::<Result<Vec<_>>>()?,
+        ),
         Value::Switch(on) => on.to_string(),
         Value::Word(word) => quoted(word),
         Value::Words(words) => list(words.iter().map(|word| quoted(word))),

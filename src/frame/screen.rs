@@ -1,17 +1,16 @@
-//! Converts between world space and the viewport's logical pixels.
+//! Converts between world space and a picture's logical pixels.
 
 use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 
-use super::colors::Color;
-use crate::frame::{Stroke, View};
+use super::{Stroke, View};
 use crate::scene::Camera;
 
 const CIRCLE_SEGMENTS: u32 = 64;
 const FLIP: DVec2 = DVec2::new(1.0, -1.0);
 
-/// A view together with the viewport's size in logical pixels, for projecting gizmos.
+/// A view together with the picture's size in logical pixels, for projecting gizmos and overlays.
 #[derive(Clone, Copy)]
 pub struct Screen {
     pub view: View,
@@ -57,7 +56,7 @@ impl Screen {
     }
 
     /// The stroke of a world-space line, clipped to the part in front of the camera.
-    pub fn line(&self, from: DVec3, to: DVec3, radius: f32, color: Color) -> Option<Stroke> {
+    pub fn line(&self, from: DVec3, to: DVec3, radius: f32, color: [f32; 3]) -> Option<Stroke> {
         let camera = self.view.camera;
         let ahead = |end: DVec3, other: DVec3| {
             let (depth, other_depth) = (camera.depth_of(end), camera.depth_of(other));
@@ -72,7 +71,7 @@ impl Screen {
     }
 
     /// A line with a head at its end.
-    pub fn arrow(&self, from: DVec3, to: DVec3, color: Color) -> Vec<Stroke> {
+    pub fn arrow(&self, from: DVec3, to: DVec3, color: [f32; 3]) -> Vec<Stroke> {
         let Some(shaft) = self.line(from, to, 1.25, color) else { return Vec::new() };
         let [from, to] = shaft.ends.map(|end| DVec2::from(end.map(f64::from)));
         let head = Stroke::line(to, to + (to - from).normalize_or_zero() * 16.0, 5.5, color);

@@ -1,13 +1,18 @@
 //! Counts, bounds, area and volume, for `shapelight info` and the sidebar.
 
+mod contents;
+
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use glam::DVec3;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::frame::Item;
+use self::contents::ModelContents;
+use crate::frame::{Item, RenderScene};
 use crate::mesh::{Size, Solidity};
+use crate::scene::{Hierarchy, Id, Object, Scene};
 use crate::shapes::Shape;
 use crate::text::{grouped, number, significant, tr};
 
@@ -34,9 +39,12 @@ pub struct Extent {
 /// The counts, topology, area and volume of one object.
 ///
 /// The field names are JSON keys that scripts depend on.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct ObjectMeasures {
     pub name: String,
+    parent: Option<String>,
+    /// Whether the object is a group. Its bounds are then those of its descendants, and its counts are 0.
+    group: bool,
     vertices: u64,
     triangles: u64,
     lines: u64,
@@ -58,6 +66,8 @@ pub struct ObjectMeasures {
     exact_area: Option<f64>,
     /// The volume by the shape's formula. `None` for a model.
     exact_volume: Option<f64>,
+    #[serde(flatten)]
+    model: Option<ModelContents>,
 }
 
 impl Extent {
@@ -70,7 +80,10 @@ impl Extent {
 }
 
 impl Measures {
-    pub fn of(items: &[Item]) -> Self {
+    /// Measures a posed render scene, or `only` one object with its descendants.
+    pub fn of(scene: &Scene, render_scene: &RenderScene, only: Option<Id>) -> Self {
+        let scene = &*scene.at(render_scene.time);
+        let items = &render_scene.items(scene, only);
         // Many instances share a mesh and a stretch, and differ only in their bounds.
         let key = |item: &Item| {
             (item.batch_index, item.instance.stretch().to_cols_array().map(f64::to_bits))
@@ -89,17 +102,19 @@ impl Measures {
             let solidity = solidities[&items[0].batch_index];
             let meshes =
                 items.par_iter().map(|item| ObjectMeasures::new(item, solidity, sizes[&key(item)]));
-            Vec::from_par_iter(meshes).into_iter().reduce(ObjectMeasures::merged)
+            let whole = Vec::from_par_iter(meshes).into_iter().reduce(ObjectMeasures::merged)?;
+            let id = items[0].object.id;
+            let model = render_scene.models.get(&id).map(|loaded| ModelContents::of(loaded));
+            Some((id, ObjectMeasures { model, ..whole }))
         };
-        let objects: Vec<_> = items_by_object.par_iter().filter_map(measure_object).collect();
+        let measured: HashMap<_, _> =
+            items_by_object.par_iter().filter_map(measure_object).collect();
+        let bounds = measured.values().map(|object| object.bounds).reduce(Extent::union);
+        let objects = with_groups(scene, measured, only);
         Self {
             vertices: objects.iter().map(|object| object.vertices).sum(),
             triangles: objects.iter().map(|object| object.triangles).sum(),
-            bounds: objects
-                .iter()
-                .map(|object| object.bounds)
-                .reduce(Extent::union)
-                .unwrap_or_default(),
+            bounds: bounds.unwrap_or_default(),
             objects,
         }
     }
@@ -110,6 +125,38 @@ impl Measures {
         facts.extend(count_facts(self.vertices, self.triangles, self.bounds));
         facts
     }
+}
+
+/// The measured objects and the visible groups in the scene's order, each with its parent's name.
+fn with_groups(
+    scene: &Scene,
+    mut measured: HashMap<Id, ObjectMeasures>,
+    only: Option<Id>,
+) -> Vec<ObjectMeasures> {
+    let hierarchy = Hierarchy::of(scene);
+    let mut extents =
+        Vec::from_iter(scene.objects.iter().map(|object| Some(measured.get(&object.id)?.bounds)));
+    for &index in hierarchy.order.iter().rev() {
+        if let Some(parent) = hierarchy.parents[index] {
+            extents[parent] =
+                extents[parent].into_iter().chain(extents[index]).reduce(Extent::union);
+        }
+    }
+    let entry = |(index, object): (usize, &Arc<Object>)| {
+        let group = || {
+            let is_wanted = only
+                .is_none_or(|id| hierarchy.lineage(index).any(|own| scene.objects[own].id == id));
+            (object.is_group() && hierarchy.is_shown[index] && is_wanted).then(|| ObjectMeasures {
+                name: object.name().into(),
+                group: true,
+                bounds: extents[index].unwrap_or_default(),
+                ..ObjectMeasures::default()
+            })
+        };
+        let parent = hierarchy.parents[index].map(|parent| scene.objects[parent].name().into());
+        Some(ObjectMeasures { parent, ..measured.remove(&object.id).or_else(group)? })
+    };
+    scene.objects.iter().enumerate().filter_map(entry).collect()
 }
 
 /// The solidity of each object before its scale is applied, keyed by the index of its first batch.
@@ -129,9 +176,9 @@ impl ObjectMeasures {
     /// Measures one mesh of an object. `solidity` is that of the whole object.
     fn new(item: &Item, solidity: Solidity, (area, exact): (f64, Option<Size>)) -> Self {
         let mesh = item.mesh();
-        let scale = item.instance.object.scale.abs();
+        let transform = item.instance.object;
         let [min, max] = mesh.bounds(item.world_from_mesh()).map(|corner| (corner + 0.0).into());
-        let solidity = solidity.scaled(scale.element_product());
+        let solidity = solidity.scaled(transform.volume_scale());
         Self {
             name: item.object.name().into(),
             vertices: mesh.positions.len() as u64,
@@ -148,9 +195,10 @@ impl ObjectMeasures {
             area,
             volume: if solidity.is_closed() { solidity.volume } else { 0.0 },
             exact_area: exact
-                .filter(|_| scale.min_element() == scale.max_element())
-                .map(|exact| exact.area * scale.x * scale.x),
-            exact_volume: exact.map(|exact| exact.volume * scale.element_product()),
+                .zip(transform.uniform_scale())
+                .map(|(exact, scale)| exact.area * scale * scale),
+            exact_volume: exact.map(|exact| exact.volume * transform.volume_scale()),
+            ..Self::default()
         }
     }
 
@@ -169,6 +217,10 @@ impl ObjectMeasures {
 
     pub fn facts(&self) -> Vec<(String, String)> {
         let mut facts = count_facts(self.vertices, self.triangles, self.bounds);
+        let parent = self.parent.clone().map(|parent| (tr!("Parent"), parent));
+        if self.group {
+            return parent.into_iter().chain(facts.split_off(2)).collect();
+        }
         let loose = [(tr!("Lines"), self.lines), (tr!("Points"), self.points)];
         facts.splice(
             2..2,
@@ -198,7 +250,8 @@ impl ObjectMeasures {
             };
             facts.push((tr!("Overlap"), remark));
         }
-        facts
+        facts.extend(self.model.iter().flat_map(ModelContents::facts));
+        parent.into_iter().chain(facts).collect()
     }
 }
 

@@ -1,0 +1,150 @@
+//! Giving objects and lights other parents, while they stay where they are.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+
+use crate::param::{AnyParam, ParamType, Value};
+use crate::problem::{Problem, Result};
+use crate::scene::object::{POSITION, ROTATION, SCALE, euler_degrees};
+use crate::scene::{Id, Object, Scene, Table, Target, Transform, light};
+use crate::text::{excerpt, rounded, tidy, tr};
+
+impl Scene {
+    /// Those of some objects and lights that lie under none of the others, in the same order.
+    pub fn topmost(&self, ids: &[Id]) -> Vec<Id> {
+        let chosen = foldhash::HashSet::from_iter(ids.iter().copied());
+        let children = self.objects.iter().map(|object| (object.id, object.parent));
+        let children = children.chain(self.lights().iter().map(|light| (light.id, light.parent)));
+        let children = Vec::from_iter(
+            children
+                .filter(|(_, parent)| parent.is_some_and(|parent| chosen.contains(&parent)))
+                .map(|(id, _)| id),
+        );
+        let below = self.subtrees(&children);
+        ids.iter().copied().filter(|id| !below.contains(id)).collect()
+    }
+
+    /// Puts objects and lights under `parent`. Each keeps the place in the world that it has at `time`,
+    /// and its keyframes are converted with it.
+    pub fn set_parent(&mut self, ids: &[Id], parent: Option<Id>, time: f64) -> Result<()> {
+        if let Some(parent) = parent.filter(|parent| self.subtrees(ids).contains(parent)) {
+            let cause =
+                tr!("`{name}` cannot be put under itself.", name = excerpt(self.name(parent)));
+            return Err(Problem::new(cause, tr!("Choose an object outside the selection.")));
+        }
+        let parent_from_world = self.world_transform(parent, time).invertible().inverse();
+        for &id in ids {
+            let former = self.parent_of(id);
+            if former == parent {
+                continue;
+            }
+            let change = parent_from_world * self.world_transform(former, time).matrix;
+            if let Some(object) = self.object_mut(id) {
+                object.parent = parent;
+                self.convert_object(id, change)?;
+            } else if let Some(light) = self.light_mut(id) {
+                light.parent = parent;
+                light.settings.unset(&light::NODE);
+                self.convert_light(id, change)?;
+            }
+        }
+        self.check_hierarchy().map_err(|(_, problem)| problem)
+    }
+
+    /// Puts objects and lights into a new group, which stands at `centre` in the world.
+    pub fn group(&mut self, ids: &[Id], centre: DVec3, time: f64) -> Result<Id> {
+        let parent = ids.first().and_then(|id| self.parent_of(*id));
+        let mut group = Object { parent, ..Object::new(None) };
+        let position =
+            self.world_transform(parent, time).invertible().inverse().transform_point3(centre);
+        if position.is_finite() && position != DVec3::ZERO {
+            group.settings.set_within_range(&POSITION, position.map(tidy));
+        }
+        let id = self.add_object(group)?;
+        let first =
+            self.objects.iter().find(|object| ids.contains(&object.id)).map(|object| object.id);
+        self.move_before(&[id], first);
+        self.set_parent(ids, Some(id), time).map(|()| id)
+    }
+
+    /// Removes a group, and returns its children, which go to its parent.
+    pub fn ungroup(&mut self, id: Id, time: f64) -> Result<Vec<Id>> {
+        let children = Vec::from_iter(self.children(Some(id)));
+        self.set_parent(&children, self.parent_of(id), time)?;
+        self.remove(&[id]);
+        Ok(children)
+    }
+
+    /// Takes an object's transform into another parent's space. A shear cannot be kept.
+    fn convert_object(&mut self, id: Id, change: DAffine3) -> Result<()> {
+        let Some(old) = self.object(id).map(Object::transform) else { return Ok(()) };
+        let table = Table::Object(id);
+        let is_plain = |axes: DMat3| axes.abs_diff_eq(DMat3::IDENTITY, 1e-12);
+        if !is_plain(change.matrix3) {
+            let unscaled = Transform { scale: DVec3::ONE, ..old };
+            let new = Transform::nearest(change * unscaled.matrix());
+            let turn = new.rotation * old.rotation.inverse();
+            if !is_plain(DMat3::from_quat(turn)) {
+                let turned = |rotation: DQuat| {
+                    Value::Vector(euler_degrees(turn * rotation).map(|angle| rounded(angle, 6)))
+                };
+                self.convert_key(&table, &ROTATION, old.rotation, turned)?;
+            }
+            if !new.scale.abs_diff_eq(DVec3::ONE, 1e-12) {
+                self.convert_key(&table, &SCALE, old.scale, |scale| {
+                    (scale * new.scale).map(tidy).into_value()
+                })?;
+            }
+        }
+        self.convert_position(&table, &POSITION, old.position, change)
+    }
+
+    fn convert_light(&mut self, id: Id, change: DAffine3) -> Result<()> {
+        let Some(light) = self.light(id).filter(|light| light.uses(&light::POSITION)).cloned()
+        else {
+            return Ok(());
+        };
+        let (table, complete) = (Table::Light(id), light.completed());
+        if light.uses(&light::DIRECTION) && change != DAffine3::IDENTITY {
+            let turned = |direction| {
+                change.transform_vector3(direction).normalize_or(direction).map(tidy).into_value()
+            };
+            self.convert_key(&table, &light::DIRECTION, complete.get(&light::DIRECTION), turned)?;
+        }
+        self.convert_position(&table, &light::POSITION, complete.get(&light::POSITION), change)
+    }
+
+    fn convert_position(
+        &mut self,
+        table: &Table,
+        param: &AnyParam,
+        old: DVec3,
+        change: DAffine3,
+    ) -> Result<()> {
+        if change == DAffine3::IDENTITY {
+            return Ok(());
+        }
+        self.convert_key(table, param, old, |position| {
+            change.transform_point3(position).map(tidy).into_value()
+        })
+    }
+
+    /// Sets a key to its `old` value after `convert`, and converts its keyframes alike.
+    pub(super) fn convert_key<T: ParamType>(
+        &mut self,
+        table: &Table,
+        param: &AnyParam,
+        old: T,
+        convert: impl Fn(T) -> Value,
+    ) -> Result<()> {
+        let target = Target { table: Some(table.clone()), param: param.clone() };
+        for track in self.tracks.iter_mut().filter(|track| track.target == target) {
+            for value in &mut Arc::make_mut(track).values {
+                *value = T::from_value(value).map_or_else(|| value.clone(), &convert);
+                param.check(value)?;
+            }
+        }
+        self.set(table.clone(), param, Some(convert(old)))
+    }
+}
