@@ -4,7 +4,7 @@ import Shapelight
 // A section's heading, or a label with its control, its reset button and any refusal or remark.
 Field {
     id: row
-    property int labelWidth: 116
+    property int labelWidth: 122
     readonly property bool isSection: control === Inspector.Heading
     // After Enter or Esc in a box, the row keeps its place among the Tab stops, and letters are shortcuts again.
     readonly property bool holdsFocus: focused === editor

@@ -63,6 +63,7 @@ ListView {
     }
     model: SceneList {
         id: rows
+        onFoundRowChanged: list.positionViewAtIndex(foundRow, ListView.Center)
         onSelectedRowChanged: list.positionViewAtIndex(selectedRow, ListView.Contain)
     }
 

@@ -33,7 +33,7 @@ Rectangle {
 
         ScenePanel {
             Layout.fillWidth: true
-            Layout.maximumHeight: sidebar.height * 0.3
+            Layout.maximumHeight: sidebar.height * 0.38
             commands: sidebar.commands
         }
         Rectangle {

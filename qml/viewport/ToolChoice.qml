@@ -31,7 +31,7 @@ Pressable {
         color: button.ink
         name: button.glyph
         x: 6
-        y: 4
+        y: (button.height - height) / 2
     }
     Hint {
         text: button.text + " (" + button.command.nativeText + ")"

@@ -104,8 +104,8 @@ Item {
         Accessible.name: pane.commands.readout.title
         Accessible.role: Accessible.Graphic
         height: readout.height + 12
-        scale: Math.min(Theme.large ? 1.5 : 1, (pane.width - 2 * x) / width)
-        transformOrigin: meetsAxes ? Item.BottomLeft : Item.TopLeft
+        scale: Math.min(1, (pane.width - 2 * x) / width)
+        transformOrigin: Item.BottomLeft
         visible: pane.hasCamera && pane.commands.readout.isChecked
         width: readout.width + 20
         x: Theme.margin
@@ -123,7 +123,7 @@ Item {
     Tools {
         id: sceneTools
         commands: pane.commands
-        labelled: pane.width >= 650
+        labelled: pane.width >= (Theme.large ? 800 : 650)
         visible: !Capture.isOpen
         x: pane.width - width - Theme.margin
         y: Theme.margin

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
+use crate::color::ColorSpace;
 use crate::param::{AnyParam, ParamType, Value};
 use crate::problem::{Problem, Result};
 use crate::scene::object::{POSITION, ROTATION, SCALE, euler_degrees};
-use crate::scene::{Id, Object, Scene, Table, Target, Transform, light};
+use crate::scene::track::Interpolation;
+use crate::scene::{Id, Object, Scene, Table, Target, Track, Transform, VISIBLE, light};
 use crate::text::{excerpt, rounded, tidy, tr};
 
 impl Scene {
@@ -34,22 +36,45 @@ impl Scene {
             return Err(Problem::new(cause, tr!("Choose an object outside the selection.")));
         }
         let parent_from_world = self.world_transform(parent, time).invertible().inverse();
-        for &id in ids {
-            let former = self.parent_of(id);
-            if former == parent {
-                continue;
-            }
-            let change = parent_from_world * self.world_transform(former, time).matrix;
-            if let Some(object) = self.object_mut(id) {
-                object.parent = parent;
-                self.convert_object(id, change)?;
-            } else if let Some(light) = self.light_mut(id) {
-                light.parent = parent;
-                light.settings.unset(&light::NODE);
-                self.convert_light(id, change)?;
-            }
+        let moved = foldhash::HashSet::from_iter(ids.iter().copied());
+        let is_moved = |id: Id, former: Option<Id>| moved.contains(&id) && former != parent;
+        let before = self.clone();
+        let mut changes = foldhash::HashMap::default();
+        let mut change_from = |former| {
+            *changes
+                .entry(former)
+                .or_insert_with(|| parent_from_world * before.world_transform(former, time).matrix)
+        };
+        let mut tracks = self.tracks_by_object();
+        for object in self.objects.iter_mut().filter(|object| is_moved(object.id, object.parent)) {
+            // In a scene of its own an object is found at once, however many are moved.
+            let mut alone = Self {
+                objects: vec![object.clone()],
+                tracks: tracks.remove(&object.id).unwrap_or_default(),
+                ..Self::default()
+            };
+            alone.convert_object(object.id, change_from(object.parent))?;
+            tracks.insert(object.id, alone.tracks);
+            *object = alone.objects.remove(0);
+            Arc::make_mut(object).parent = parent;
+        }
+        let converted = foldhash::HashMap::from_iter(
+            tracks.into_values().flatten().map(|track| (track.id, track)),
+        );
+        for track in &mut self.tracks {
+            *track = converted.get(&track.id).unwrap_or(track).clone();
+        }
+        for light in before.lights().iter().filter(|light| is_moved(light.id, light.parent)) {
+            self.untie_light(light.id, change_from(light.parent))?;
+            self.light_mut(light.id).into_iter().for_each(|light| light.parent = parent);
         }
         self.check_hierarchy().map_err(|(_, problem)| problem)
+    }
+
+    /// Takes a light off any node of a model, and into another space by `change`.
+    pub fn untie_light(&mut self, id: Id, change: DAffine3) -> Result<()> {
+        self.light_mut(id).into_iter().for_each(|light| light.settings.unset(&light::NODE));
+        self.convert_light(id, change)
     }
 
     /// Puts objects and lights into a new group, which stands at `centre` in the world.
@@ -70,7 +95,30 @@ impl Scene {
 
     /// Removes a group, and returns its children, which go to its parent.
     pub fn ungroup(&mut self, id: Id, time: f64) -> Result<Vec<Id>> {
+        let is_tracked = self.tracks.iter().any(|track| track.target.owner() == Some(id));
+        if is_tracked || self.object(id).is_some_and(|group| group.transform().spins()) {
+            let cause =
+                tr!("`{name}` moves, and its motion would be lost.", name = excerpt(self.name(id)));
+            return Err(Problem::new(
+                cause,
+                tr!("Reset its spin and its keyed fields first, or drag its children out."),
+            ));
+        }
         let children = Vec::from_iter(self.children(Some(id)));
+        if self.is_hidden(id) {
+            let objects = self
+                .objects
+                .iter_mut()
+                .filter(|object| object.parent == Some(id))
+                .map(|object| &mut Arc::make_mut(object).settings);
+            let lights = self
+                .lights
+                .iter_mut()
+                .flatten()
+                .filter(|light| light.parent == Some(id))
+                .map(|light| &mut Arc::make_mut(light).settings);
+            objects.chain(lights).for_each(|settings| settings.set(&VISIBLE, false));
+        }
         self.set_parent(&children, self.parent_of(id), time)?;
         self.remove(&[id]);
         Ok(children)
@@ -86,10 +134,13 @@ impl Scene {
             let new = Transform::nearest(change * unscaled.matrix());
             let turn = new.rotation * old.rotation.inverse();
             if !is_plain(DMat3::from_quat(turn)) {
-                let turned = |rotation: DQuat| {
-                    Value::Vector(euler_degrees(turn * rotation).map(|angle| rounded(angle, 6)))
-                };
-                self.convert_key(&table, &ROTATION, old.rotation, turned)?;
+                let angles = euler_degrees(new.rotation).map(|angle| rounded(angle, 6));
+                self.set(table.clone(), &ROTATION, Some(Value::Vector(angles)))?;
+                let target =
+                    Target { table: Some(table.clone()), param: ROTATION.erased().clone() };
+                for track in self.tracks.iter_mut().filter(|track| track.target == target) {
+                    turn_keyframes(Arc::make_mut(track), turn);
+                }
             }
             if !new.scale.abs_diff_eq(DVec3::ONE, 1e-12) {
                 self.convert_key(&table, &SCALE, old.scale, |scale| {
@@ -147,4 +198,37 @@ impl Scene {
         }
         self.set(table.clone(), param, Some(convert(old)))
     }
+}
+
+/// Applies `turn` after a track's rotation at all times, so that whole turns stay whole.
+fn turn_keyframes(track: &mut Track, turn: DQuat) {
+    /// The step between the keyframes that stand in for a motion, in degrees.
+    const STEP: f64 = 10.0;
+    let rotation_at = |track: &Track, time| {
+        DQuat::from_value(&track.value_at(time, ColorSpace::Raw)).unwrap_or_default()
+    };
+    let times = track.turning_times(STEP);
+    // Angles about the turn's own axis only have to be added up.
+    let shorter = if turn.w < 0.0 { -turn } else { turn };
+    let offset = shorter.to_scaled_axis().map(f64::to_degrees);
+    let add = |value: &Value| {
+        DVec3::from_value(value).map_or(value.clone(), |angles| {
+            Value::Vector((angles + offset).map(|angle| rounded(angle, 6)))
+        })
+    };
+    let added = Track { values: track.values.iter().map(add).collect(), ..track.clone() };
+    if times.iter().all(|time| {
+        rotation_at(&added, *time).angle_between(turn * rotation_at(track, *time)) < 1e-6
+    }) {
+        *track = added;
+        return;
+    }
+    let turned = |time: &f64| {
+        Value::Quaternion(DQuat::from_array(
+            (turn * rotation_at(track, *time)).to_array().map(|part| rounded(part, 8)),
+        ))
+    };
+    track.values = times.iter().map(turned).collect();
+    track.times = times;
+    track.interpolation.take_if(|own| *own == Interpolation::Smooth);
 }

@@ -11,6 +11,7 @@ use super::modal::Purpose;
 use super::viewport::{Overlay, Tool};
 use super::workspace::{DockTab, Intent, Workspace};
 use crate::edit::HistoryDirection;
+use crate::mesh::BoundingSphere;
 use crate::param::{Param, Settings};
 use crate::problem::Result;
 use crate::scene::debug_settings::{
@@ -392,7 +393,16 @@ fn frame_selection(workspace: &mut Workspace) {
     let selected = document
         .posed_render_scene()
         .and_then(|posed| posed.bounds_of(document.selected().members()));
-    let bounds = selected.unwrap_or(document.bounds());
+    // A joint has no mesh of its own.
+    let joint = document
+        .selection()
+        .zip(document.selected().node())
+        .and_then(|(id, node)| document.world_from_node(id, node));
+    let round_joint = joint.map(|joint| BoundingSphere {
+        centre: joint.translation,
+        radius: document.bounds().radius / 4.0,
+    });
+    let bounds = selected.or(round_joint).unwrap_or(document.bounds());
     document.camera_mut().navigator_mut().frame(bounds, workspace.viewport.aspect());
 }
 

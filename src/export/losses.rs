@@ -2,16 +2,15 @@
 
 use std::collections::HashSet;
 
-use crate::formats::model::rig::Clip;
-use crate::scene::Track;
 use glam::Vec3;
 
 use super::{Export, Format};
+use crate::formats::model::rig::Clip;
 use crate::frame::{Grading, ResolvedMaterial, TextureSlot};
 use crate::problem::Problem;
 use crate::scene::light::LightKind;
 use crate::scene::material::{AlphaMode, Filter, Sampling, ShadingModel, Wrap};
-use crate::scene::{Camera, NAME};
+use crate::scene::{Camera, NAME, Track};
 use crate::text::tr;
 
 /// Whether a material's maps are rotated and do not all share one transform. An OBJ's UVs can take
@@ -48,6 +47,18 @@ impl Export<'_> {
         let objects = self.items.chunk_by(|a, b| a.object.id == b.object.id);
         let models = objects.filter_map(|items| self.render_scene.models.get(&items[0].object.id));
         models.flat_map(|loaded| &loaded.model.rig.clips)
+    }
+
+    fn has_moving_model_camera(&self) -> bool {
+        self.render_scene.models.values().map(|loaded| &loaded.model).any(|model| {
+            let carriers = HashSet::<_>::from_iter(
+                model.cameras.iter().flat_map(|camera| model.rig.lineage(camera.node)),
+            );
+            let channels = model.rig.clips.iter().flat_map(|clip| &clip.channels);
+            channels
+                .filter_map(|channel| channel.property.moved_node())
+                .any(|node| carriers.contains(&node))
+        })
     }
 
     fn lost_features(&self, format: Format) -> Option<Problem> {
@@ -205,6 +216,10 @@ impl Export<'_> {
                         .iter()
                         .any(|(_, camera)| Some(Camera::new(camera)) != self.camera),
                 tr!("a model's other cameras"),
+            ),
+            (
+                is_gltf && self.camera.is_some() && self.has_moving_model_camera(),
+                tr!("the motion of a model's cameras"),
             ),
             (!is_gltf && self.has_own_camera, tr!("the camera")),
             (!is_gltf && any_item(|item| item.object.transform().spins()), tr!("spin")),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3};
 
 use super::{
     DebugSettings, Frame, Grading, InstanceBatch, InstanceTransform, ObjectBounds, RenderScene,

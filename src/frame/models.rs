@@ -104,6 +104,13 @@ impl LoadedModel {
         })
     }
 
+    fn first_unknown_node(&self, object: &Object) -> Option<Problem> {
+        object.nodes.first_key_value()?;
+        let nodes = self.model.rig.nodes.iter().filter(|node| node.is_in_scene);
+        let names = foldhash::HashSet::from_iter(nodes.map(|node| &node.name[..]));
+        self.unknown_node(object.nodes.keys().find(|name| !names.contains(&***name))?)
+    }
+
     pub fn material(&self, name: &str) -> Option<&Material> {
         self.model.materials.iter().find(|material| material.name.eq_ignore_ascii_case(name))
     }
@@ -139,7 +146,7 @@ impl LoadedModel {
                 .filter(|name| self.material(name).is_none())
                 .map(|name| unknown(name))
                 .chain(self.clip_index(object).err())
-                .chain(object.nodes.keys().filter_map(|name| self.unknown_node(name)))
+                .chain(self.first_unknown_node(object))
                 .collect(),
         }
     }

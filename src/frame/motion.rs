@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use num_integer::Integer;
 
 use super::instance_transform::enclosing_sphere;
@@ -11,7 +12,7 @@ use crate::formats::shader::ShaderSet;
 use crate::mesh::{BoundingBox, BoundingSphere};
 use crate::progress::Progress;
 use crate::scene::material::UNIFORMS;
-use crate::scene::{Camera, Hierarchy, Scene, Table, Track, Transform, object};
+use crate::scene::{Camera, Hierarchy, Id, Scene, Table, Track, Transform, object};
 
 /// The most times at which the extent of a motion is sampled.
 const MAX_SAMPLES: u64 = 24;
@@ -29,6 +30,7 @@ pub struct Motion {
     hierarchy: Hierarchy,
     /// Each object's transform before its spin, or `None` if it has tracks.
     untracked: Vec<Option<Transform>>,
+    tracks: HashMap<Id, Vec<Arc<Track>>>,
     /// The render scene before any pose.
     rest: RenderScene,
     /// The assets, if time changes more than transforms and lights. Each pose is then assembled anew.
@@ -98,6 +100,7 @@ pub(super) fn start(
     mark_whole_uniforms(&mut scene, assets);
     rest.is_animated = true;
     let mut motion = Motion {
+        tracks: scene.tracks_by_object(),
         scene,
         hierarchy,
         untracked,
@@ -153,7 +156,7 @@ impl Motion {
         (posed.bounds, posed.floor, posed.is_animated) = (self.rest.bounds, self.rest.floor, true);
         let locals = self.untracked.iter().zip(&self.scene.objects).map(|(untracked, object)| {
             untracked.map_or_else(
-                || self.scene.transform_at(object, time),
+                || object.transform_at(&self.tracks[&object.id], time),
                 |transform| transform.spun(time),
             )
         });
@@ -207,12 +210,20 @@ impl Motion {
         clips.chain(self.scene.last_keyframe()).reduce(f64::max).filter(|seconds| *seconds > 0.0)
     }
 
-    /// How long the motion takes to come round, and whether it really does. Keyframes and clips decide,
-    /// and otherwise the spins. It is `None` if nothing changes.
+    /// How long the motion takes to come round, and whether it really does. Keyframes decide, and
+    /// otherwise the longer of the clips and the spins. It is `None` if nothing changes.
     pub fn period(&self) -> Option<(f64, bool)> {
-        if let Some(duration) = self.duration() {
+        let Some(duration) = self.duration() else { return self.period_of_spins() };
+        let Some((of_spins, is_closed)) = self.period_of_spins() else {
             return Some((duration, true));
-        }
+        };
+        let has_keyframes = self.scene.last_keyframe().is_some_and(|last| last > 0.0);
+        let seconds = if has_keyframes { duration } else { duration.max(of_spins) };
+        let fits = |period: f64| (seconds / period - (seconds / period).round()).abs() < 1e-4;
+        Some((seconds, is_closed && fits(of_spins) && fits(duration)))
+    }
+
+    fn period_of_spins(&self) -> Option<(f64, bool)> {
         // In millionths of a degree a second.
         let rates = self
             .spin_rates()
@@ -232,7 +243,11 @@ impl Motion {
             .iter()
             .zip(&self.hierarchy.is_shown)
             .filter(|(_, is_shown)| **is_shown);
-        shown.flat_map(|(object, _)| object.transform().spin.to_array())
+        shown.flat_map(|(object, _)| {
+            let tracks = self.tracks.get(&object.id).map_or(&[][..], Vec::as_slice);
+            let last = tracks.iter().map(|track| track.end()).fold(0.0, f64::max);
+            object.transform_at(tracks, last).spin.to_array()
+        })
     }
 
     /// The scene's camera at `time`, if it has keyframes.

@@ -108,7 +108,7 @@ impl Scene {
         let Some(object) = object.and_then(|id| self.object(id)) else {
             return WorldTransform::IDENTITY;
         };
-        self.world_transform(object.parent, time).of_child(&self.transform_at(object, time))
+        self.world_transform(object.parent, time).of_child(&object.transform_at(&self.tracks, time))
     }
 
     /// Fails if parents form a loop or are nested too deeply. The error has the object's index.

@@ -53,6 +53,27 @@ impl Track {
         }
     }
 
+    /// The times of a rotation's keyframes, and enough between them that no step is much over `degrees`.
+    /// A segment gets at most a thousand.
+    pub fn turning_times(&self, degrees: f64) -> Vec<f64> {
+        let mut times = vec![self.times[0]];
+        for (ends, values) in self.times.windows(2).zip(self.values.windows(2)) {
+            let numbers = |value| self.numbers_like(&values[0], value, ColorSpace::Raw);
+            let turn = numbers(&values[0])
+                .zip(numbers(&values[1]))
+                .map_or(180.0, |(from, to)| (to - from).abs().element_sum());
+            let is_step = self.interpolation == Some(Interpolation::Step);
+            let count = if is_step { 1 } else { (turn / degrees).ceil().clamp(1.0, 1000.0) as u32 };
+            times
+                .extend((1..count).map(|step| {
+                    ends[0] + (ends[1] - ends[0]) * f64::from(step) / f64::from(count)
+                }));
+            times.push(ends[1]);
+        }
+        times.dedup();
+        times
+    }
+
     /// The integral of a vector from 0 to `time`. Gauss's rule of two points is exact for each segment.
     pub fn integral(&self, time: f64) -> DVec3 {
         let (start, end) = (time.min(0.0), time.max(0.0));

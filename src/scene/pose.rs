@@ -71,6 +71,22 @@ impl TableTracks<'_> {
 }
 
 impl Object {
+    /// The transform within its parent at `time`, after its spin and its own of the `tracks`.
+    pub fn transform_at(&self, tracks: &[Arc<Track>], time: f64) -> Transform {
+        let table = Table::Object(self.id);
+        let own = tracks
+            .iter()
+            .map(Arc::as_ref)
+            .filter(|track| track.target.table.as_ref() == Some(&table));
+        let tracks =
+            TableTracks { table: Some(&table), tracks: own.collect(), space: ColorSpace::Raw };
+        let transform = object::transform(&tracks.at(&self.settings, time));
+        match tracks.tracks.iter().find(|track| track.target.param == object::SPIN) {
+            Some(speed) => transform.turned(speed.integral(time)),
+            None => transform.spun(time),
+        }
+    }
+
     /// The keys of one of the object's tables, if it has that table.
     pub fn table(&self, table: &Table) -> Option<Cow<'_, Settings>> {
         Some(Cow::Borrowed(match table {
@@ -162,15 +178,15 @@ impl Scene {
         }
     }
 
-    /// An object's transform within its parent at `time`, after its tracks and its spin.
-    pub fn transform_at(&self, object: &Object, time: f64) -> Transform {
-        let table = Table::Object(object.id);
-        let tracks = self.tracks_of(Some(&table));
-        let transform = object::transform(&tracks.at(&object.settings, time));
-        match tracks.tracks.iter().find(|track| track.target.param == object::SPIN) {
-            Some(speed) => transform.turned(speed.integral(time)),
-            None => transform.spun(time),
+    /// The tracks of each object's own keys. Posing many objects is quick only with these.
+    pub fn tracks_by_object(&self) -> HashMap<Id, Vec<Arc<Track>>> {
+        let mut all = HashMap::<_, Vec<_>>::default();
+        for track in &self.tracks {
+            if let Some(Table::Object(id)) = track.target.table {
+                all.entry(id).or_default().push(track.clone());
+            }
         }
+        all
     }
 
     /// A light with the values of its tracks at `time`.

@@ -32,6 +32,7 @@ pub mod qobject {
         #[qml_element]
         #[base = QAbstractListModel]
         #[qproperty(i32, selected_row)]
+        #[qproperty(i32, found_row)]
         #[qproperty(f64, drop_position)]
         #[qproperty(i32, drop_depth)]
         #[qproperty(QString, search_text)]
@@ -126,6 +127,8 @@ pub struct SceneListRust {
     revision: u64,
     /// The active row, or −1 with nothing selected.
     selected_row: i32,
+    /// The first match of the search, or −1.
+    found_row: i32,
     drop_target: Option<(RowKey, DropPlace)>,
     /// Where a drag would drop, in rows from the top: between two rows, or in the middle of a new
     /// parent. It is −1 without a target.
@@ -143,6 +146,8 @@ impl qobject::SceneList {
         }
         self.as_mut()
             .set_search_text(hub::read(|workspace| workspace.session.list.search().into()));
+        let found = hub::read(|workspace| workspace.session.list.first_match());
+        self.as_mut().set_found_row(found.map_or(-1, |row| row as i32));
         let row = hub::read(|workspace| workspace.session.list.active_row());
         self.set_selected_row(row.map_or(-1, |row| row as i32));
     }

@@ -109,11 +109,12 @@ fn a_spin_loops_in_an_apng_and_a_gif_whose_frames_are_the_stills() {
 #[test]
 fn an_animation_that_cannot_be_made_is_refused() {
     for (flags, status, reason) in [
-        ("a.gif --animate spin", 1, "Nothing in the scene spins"),
+        ("a.gif --animate spin", 1, "Nothing in the scene moves"),
         ("a.png --frames 4 --range 2-4", 1, "no frame 4"),
         ("a.gif --fps 100", 1, "limit is 50"),
         ("a.png --range 3-1", 2, "first and the last"),
-        ("a.mp4", 2, ".png, .gif or .apng"),
+        ("a.avi", 2, ".gif, .apng, .mp4 or .webm"),
+        ("a.mp4 --transparent", 1, "cannot be transparent"),
     ] {
         let arguments: Vec<_> =
             ["render", "shape:box", "-o"].into_iter().chain(flags.split(' ')).collect();

@@ -54,7 +54,7 @@ fn a_wrong_key_or_value_is_pointed_at() {
             ["bad.toml:3:37", "cannot be \"1\"", "without quotes"],
         ),
         ("shape = { type = 'sphere'", ["bad.toml:3:", "not valid TOML", "key = value"]),
-        ("position = [0, 0, 0]", ["bad.toml:2:1", "no `shape`", "Add a line"]),
+        ("material.diffuse = 1", ["bad.toml:", "no `shape`", "Add a line"]),
     ] {
         assert_scene_refused(format!("{OBJECT}{line}"), &words);
     }

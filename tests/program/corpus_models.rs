@@ -8,7 +8,7 @@ use crate::support::*;
 const OTHERWISE_BOUNDED: [&str; 5] = ["Morph", "Skin", "Rigged", "Fox", "PrimitiveModes"];
 
 /// The rows of `models.tsv`: the path, the triangle count and the two corners of the bounding box.
-pub fn rows() -> Vec<[String; 4]> {
+fn rows() -> Vec<[String; 4]> {
     let corpus = std::env::var("SHAPELIGHT_CORPUS").unwrap();
     let table = std::fs::read_to_string(format!("{corpus}/models.tsv")).unwrap();
     let row = |line| {

@@ -168,6 +168,13 @@ fn a_video_has_the_frames_and_the_colours_of_its_scene() {
 }
 
 #[test]
+fn the_probe_reads_the_surface_under_a_pin() {
+    let folder = Folder::new();
+    folder.write("scene.toml", format!("version = 1\n{BOX}pin = [0, 0, 0.5]\nrotation = [0, 0, 0]\n[[light]]\ntype = 'point'\nposition = [3, 3, 3]"));
+    assert_eq!(folder.render("scene.toml", "601x601", &[])[(300, 300)].0, RED);
+}
+
+#[test]
 fn a_webp_is_exact_and_a_jpeg_is_near() {
     let folder = Folder::new();
     let wanted = folder.render("example:earth", "120x90", &[]);

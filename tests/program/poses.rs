@@ -89,11 +89,19 @@ fn a_skin_and_a_morph_target_play_as_specified() {
 #[test]
 #[ignore = "needs the corpus"]
 fn each_clip_of_the_corpus_plays_as_specified() {
-    let (folder, rows) = (Folder::new(), crate::corpus_models::rows());
-    let models = rows
-        .iter()
-        .map(|[path, ..]| path)
-        .filter(|path| path.contains("/gltf/") && !path.contains("glTF-Draco"));
+    let (folder, corpus) = (Folder::new(), std::env::var("SHAPELIGHT_CORPUS").unwrap());
+    let animated = output_of(
+        &folder,
+        "grep",
+        &[
+            "-rl",
+            "--include=*.glb",
+            "--include=*.gltf",
+            "\"animations\"",
+            &format!("{corpus}/models/gltf"),
+        ],
+    );
+    let models = animated.lines().filter(|path| !path.contains("glTF-Draco"));
     assert!(models.map(|path| assert_plays_as_specified(&folder, path)).sum::<usize>() >= 20);
 }
 
@@ -118,7 +126,7 @@ fn tracks_and_spins_of_nested_objects_are_exported_as_animation() {
         [[track]]
         target = 'object.Box.rotation'
         times = [0, 4]
-        values = [[0, 0, 0], [400, 0, 30]]
+        values = [[0, 0, 0], [3600, 0, 30]]
         [[track]]
         target = 'object.Box.scale'
         times = [0, 2]

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DAffine3, DVec2, DVec3};
 
 use super::placement::{self, NEW_SHAPE_RADIUS, snapped};
 use super::state::Document;
@@ -17,6 +17,8 @@ use crate::scene::light::{self, LightKind};
 use crate::scene::{Id, Light, NAME, Object, VISIBLE, model, object};
 use crate::shapes::{self, Shape, ShapeKind};
 use crate::text::{excerpt, rounded, tidy, tr, translate};
+
+const GROUND_SIDE: f64 = 12.0;
 
 choices! {
     /// A light that can be added.
@@ -34,7 +36,14 @@ pub fn add_shape(
     kind: &'static ShapeKind,
     point: Option<DVec3>,
 ) -> Result<()> {
-    let shape = Shape::typical(kind);
+    let mut shape = Shape::typical(kind);
+    // A plane that comes first is meant as the ground.
+    let size = shape.params().into_iter().find(|param| param.key() == "size");
+    if let Some(size) =
+        size.filter(|_| kind.name.word == "plane" && document.scene().objects.is_empty())
+    {
+        shape.settings.set_value(size, Value::Pair(DVec2::splat(GROUND_SIDE)));
+    }
     let position = placement::of_new_shape(document, &shape, point);
     let mut object = Object::new(Some(shape));
     if position != DVec3::ZERO {
@@ -51,7 +60,8 @@ pub fn add_shape(
 
 fn bring_into_view(document: &mut Document, added: BoundingSphere) {
     let scene = document.bounds();
-    document.camera_mut().bring_into_view(added, scene);
+    let is_untitled = document.file().label.is_untitled();
+    document.camera_mut().bring_into_view(added, scene, is_untitled);
 }
 
 /// Adds a light at `point`, or else in view, aims it at the scene and selects it.
@@ -190,6 +200,20 @@ pub fn delete(document: &mut Document) -> Result<()> {
     })
 }
 
+/// The selected lights that are tied to a model's node, each with that node's present transform in its object.
+fn tied_lights(document: &Document) -> Vec<(Id, DAffine3)> {
+    let scene = document.scene();
+    let tied = scene.lights().iter().filter(|light| light.settings.has(&light::NODE));
+    let object_from_node = |light: &Light| {
+        scene.world_transform(light.parent, document.time()).invertible().inverse()
+            * document.world_from_parent(light.id)
+    };
+    let moved = scene.topmost(document.selected().ids());
+    tied.filter(|light| moved.contains(&light.id))
+        .map(|light| (light.id, object_from_node(light)))
+        .collect()
+}
+
 /// Puts the selection into a new group, and selects that.
 pub fn group(document: &mut Document) -> Result<()> {
     let ids = document.scene().topmost(document.selected().ids());
@@ -197,7 +221,11 @@ pub fn group(document: &mut Document) -> Result<()> {
     let bounds = document.posed_render_scene().and_then(|posed| posed.bounds_of(&whole));
     let centre = snapped(document, bounds.map_or(DVec3::ZERO, |bounds| bounds.centre));
     let (name, time) = (tr!("Group {name}", name = document.name_of_selection()), document.time());
-    let group = document.edit(name, |scene| scene.group(&ids, centre, time))?;
+    let tied = tied_lights(document);
+    let group = document.edit(name, |scene| {
+        tied.into_iter().try_for_each(|(id, change)| scene.untie_light(id, change))?;
+        scene.group(&ids, centre, time)
+    })?;
     document.select(Some(group));
     Ok(())
 }
@@ -237,7 +265,10 @@ pub fn move_selection(document: &mut Document, parent: Option<Id>, next: Option<
     } else {
         tr!("Change the Parent of {name}", name = name)
     };
+    let mut tied = tied_lights(document);
+    tied.retain(|(id, _)| document.scene().parent_of(*id) != parent);
     document.edit(step, |scene| {
+        tied.into_iter().try_for_each(|(id, change)| scene.untie_light(id, change))?;
         scene.move_before(&ids, next);
         scene.set_parent(&ids, parent, time)
     })

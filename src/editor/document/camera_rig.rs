@@ -198,7 +198,13 @@ impl CameraRig {
     }
 
     /// Frames the `scene` together with an object that is being `added`, if that would be cut off.
-    pub(super) fn bring_into_view(&mut self, added: BoundingSphere, scene: BoundingSphere) {
+    /// With `is_kept`, a save takes that view, since a new scene has no camera of the user's to protect.
+    pub(super) fn bring_into_view(
+        &mut self,
+        added: BoundingSphere,
+        scene: BoundingSphere,
+        is_kept: bool,
+    ) {
         let view = self.view();
         let extents = [view.camera.right(), view.camera.up()].map(|axis| axis * added.radius * 0.6);
         let is_in_view =
@@ -206,6 +212,7 @@ impl CameraRig {
         let fits = |extent| is_in_view(added.centre + extent) && is_in_view(added.centre - extent);
         if !extents.into_iter().all(fits) {
             self.frame_automatically(scene.with(added));
+            self.scene_camera.automatic_move.take_if(|_| is_kept);
         }
     }
 

@@ -37,6 +37,11 @@ impl Label {
         if self.name.is_empty() { tr!("Untitled") } else { self.name.clone() }
     }
 
+    /// Whether it is a new scene, which has never been saved.
+    pub fn is_untitled(&self) -> bool {
+        self.file.is_none() && self.shown_name() == tr!("Untitled")
+    }
+
     pub fn path(&self) -> Option<&Path> {
         self.file.as_ref().map(|(path, _)| path.as_path())
     }

@@ -117,7 +117,7 @@ fn free_ground(document: &Document, posed: &RenderScene, size: DVec3) -> Option<
     let mut cells =
         Vec::from_iter(range.clone().flat_map(|z| range.clone().map(move |x| (-x, -z))));
     cells.sort_by_key(|(x, z)| x * x + z * z);
-    cells.into_iter().find_map(|(x, z)| {
+    let room_at = |(x, z): (i32, i32), needs_view: bool| {
         let place = snapped(document, middle + step * dvec3(x.into(), 0.0, z.into()));
         // Ground is wider than what stands on it, so a box is not stacked on its like.
         let heights = footprint(place.with_y(sky), 0.55 * size)
@@ -141,8 +141,11 @@ fn free_ground(document: &Document, posed: &RenderScene, size: DVec3) -> Option<
                 || other_top <= heights[0] + 0.01 * step
                 || other.centre.y - other.half_extent.y >= top
         });
-        (is_level && is_in_view && is_clear).then_some((place, heights[0]))
-    })
+        (is_level && (is_in_view || !needs_view) && is_clear).then_some((place, heights[0]))
+    };
+    [true, false]
+        .into_iter()
+        .find_map(|needs_view| cells.iter().find_map(|cell| room_at(*cell, needs_view)))
 }
 
 /// The first position along X, either side of the origin, where a new shape overlaps no object.
@@ -197,8 +200,13 @@ fn shift(document: &mut Document, name: String, offsets: Vec<(Id, DVec3)>) -> Re
         let light = document.posed().light(id).map(|light| light.completed().get(&light::POSITION));
         let position = light.or_else(|| Some(document.posed().object(id)?.transform().position))?;
         let offset = document.world_from_parent(id).inverse().transform_vector3(offset);
-        (offset.length() > 1e-7 * position.length().max(1e-3))
-            .then(|| (id, (position + offset).map(tidy)))
+        (offset.length() > 1e-7 * position.length().max(1e-3)).then(|| {
+            (id, {
+                // The bounds come from 32-bit vertices, whose last digits are noise.
+                let decimals = (6.0 - offset.length().log10().ceil()).max(0.0) as usize;
+                (position + offset.map(|part| rounded(part, decimals))).map(tidy)
+            })
+        })
     };
     let positions = Vec::from_iter(offsets.into_iter().filter_map(moved));
     document.edit_values(name, |scene| {

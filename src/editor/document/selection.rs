@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::state::Document;
+use crate::formats::model::Model;
 use crate::frame::Selected;
 use crate::problem::{Problem, Result};
 use crate::scene::{Id, Scene};
@@ -37,16 +37,15 @@ impl Selection {
         Err(Problem::new(cause, tr!("Select fewer, or the group that holds them.")))
     }
 
-    /// The selection of a model's node, with the first material of that node's mesh.
-    pub fn of_node(document: &Document, id: Id, node: Option<usize>) -> Self {
-        let loaded = document.scene().object(id).and_then(|object| document.model_of(object));
-        let mut pieces = loaded.into_iter().flat_map(|loaded| &loaded.model.pieces);
-        let piece =
-            pieces.find(|piece| piece.instances.iter().any(|instance| instance.node == node));
-        let node =
-            node.filter(|node| loaded.is_some_and(|loaded| *node < loaded.model.rig.nodes.len()));
-        Self::of(document.scene(), &[id])
-            .within_model(node, piece.and_then(|piece| piece.materials.first().copied()))
+    /// The selection of a node of an object's model, with the first material of that node's mesh.
+    pub fn of_node(scene: &Scene, id: Id, model: &Model, node: usize) -> Self {
+        let piece = model
+            .pieces
+            .iter()
+            .find(|piece| piece.instances.iter().any(|instance| instance.node == Some(node)));
+        let material = piece.and_then(|piece| piece.materials.first().copied());
+        Self::of(scene, &[id])
+            .within_model((node < model.rig.nodes.len()).then_some(node), material)
     }
 
     /// The selection of those `ids` that the scene has.

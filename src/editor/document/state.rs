@@ -118,9 +118,12 @@ impl Document {
         &mut self.camera
     }
 
-    /// The time that the viewport shows, to the millisecond. Keyframes are set there.
+    /// The time that the viewport shows, to the millisecond unless it is a keyframe's. Keyframes are set there.
     pub fn time(&self) -> f64 {
-        rounded(self.time, 3)
+        let time = rounded(self.time, 3);
+        let is_keyed = time != self.time
+            && self.scene.tracks.iter().any(|track| track.find(self.time).is_ok());
+        if is_keyed { self.time } else { time }
     }
 
     pub fn set_time(&mut self, time: f64) {
@@ -442,16 +445,23 @@ impl Document {
     pub fn world_from_parent(&self, id: Id) -> DAffine3 {
         let parent = self.scene.parent_of(id);
         let of_node = || {
-            let (name, object) =
-                (self.scene.light(id)?.settings.text(&light::NODE)?, self.scene.object(parent?)?);
-            let loaded = self.model_of(object)?;
-            let node = loaded.model.rig.node_named(name)?;
-            Some(
-                loaded.object_from_model(object)
-                    * loaded.pose(object, self.time).model_from_node[node],
-            )
+            let name = self.scene.light(id)?.settings.text(&light::NODE)?;
+            let node = self.model_of(self.scene.object(parent?)?)?.model.rig.node_named(name)?;
+            self.world_from_node(parent?, node)
         };
-        self.scene.world_transform(parent, self.time).invertible() * of_node().unwrap_or_default()
+        of_node().unwrap_or_else(|| self.scene.world_transform(parent, self.time).invertible())
+    }
+
+    /// The present world transform of a node of an object's model.
+    pub fn world_from_node(&self, id: Id, node: usize) -> Option<DAffine3> {
+        let object = self.scene.object(id)?;
+        let loaded = self.model_of(object)?;
+        let model_from_node = *loaded.pose(object, self.time).model_from_node.get(node)?;
+        Some(
+            self.scene.world_transform(Some(id), self.time).invertible()
+                * loaded.object_from_model(object)
+                * model_from_node,
+        )
     }
 
     /// Whether the picture changes with time.

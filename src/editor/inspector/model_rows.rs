@@ -6,9 +6,9 @@ use super::row_list::RowList;
 use crate::editor::field::{Address, Control, Field, Section, image_name};
 use crate::frame::LoadedModel;
 use crate::param::Value;
-use crate::scene::Object;
 use crate::scene::object::euler_degrees;
-use crate::text::{brief, excerpt, grouped, tr};
+use crate::scene::{Object, material};
+use crate::text::{brief, excerpt, grouped, tr, translate};
 
 /// The most materials that are listed, since more would be slow to open.
 const MAX_LISTED: usize = 100;
@@ -70,13 +70,18 @@ pub fn add_contents(rows: &mut RowList, loaded: &LoadedModel) {
                 || tr!("not loaded"),
                 |image| format!("{} × {}", image.size.x, image.size.y),
             );
-            Some(format!("{key}: {}, {size}", excerpt(&image_name(source))))
+            let label = material::PARAMS
+                .iter()
+                .find(|param| param.key() == key)
+                .map_or(key, |param| translate(param.label));
+            Some((format!("{label}: {size}"), format!("{label}: {}", excerpt(&image_name(source)))))
         });
-        let maps = Vec::from_iter(maps);
+        let (maps, names): (Vec<_>, Vec<_>) = maps.unzip();
         fact(
             excerpt(&material.name),
             if maps.is_empty() { tr!("No textures") } else { maps.join("\n") },
         )
+        .with_help(names.join("\n"))
     }));
     let rest = materials.len().saturating_sub(MAX_LISTED) as u64;
     rows.add(

@@ -7,7 +7,7 @@ use crate::param::{AnyParam, Settings, Value};
 use crate::problem::Result;
 use crate::scene::camera::{PITCH, POSITION, TARGET, YAW};
 use crate::scene::{NAME, PARENT, Target, light, model, object};
-use crate::text::tr;
+use crate::text::{rounded, tr};
 
 /// The same table of each other selected object, or of each other selected light.
 fn sibling_tables<'a>(
@@ -133,11 +133,24 @@ pub fn toggle_keyframe(field: &Field, document: &mut Document) -> Result<()> {
         })),
         None => {
             let (_, live) = document.camera().field_values(None);
+            // A track needs a camera in the scene, which an automatic framing is not.
+            let keyed = if document.camera().table_to_save().is_none()
+                && viewpoint_params(param, document).is_empty()
+            {
+                POSITION.erased()
+            } else {
+                param
+            };
             let rest =
-                viewpoint_params(param, document).into_iter().filter(|other| *other != param);
+                viewpoint_params(keyed, document).into_iter().filter(|other| *other != param);
             values.extend(
                 rest.map(|other| (Target { table: None, param: other.clone() }, live.value(other))),
             );
+            for (_, value) in &mut values {
+                if let Value::Vector(vector) = value {
+                    *vector = vector.map(|coordinate| rounded(coordinate, 9));
+                }
+            }
         }
     }
     keyframes::toggle(document, values)

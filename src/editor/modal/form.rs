@@ -101,7 +101,11 @@ impl Form {
             (self.format() == Some(Format::Stl))
                 .then(|| tr!("Slicers take one unit for a millimetre.")),
             shows_time
-                .then(|| tr!("The motion is at {seconds} s.", seconds = context.start_time(self.purpose, &self.complete_options(context)))),
+                .then(|| { let seconds = context.start_time(self.purpose, &self.complete_options(context));
+                match self.purpose {
+                    Purpose::Animation => tr!("The animation starts at {seconds} s.", seconds = seconds),
+                    _ => tr!("The motion is at {seconds} s.", seconds = seconds),
+                } }),
         ];
         Vec::from_iter(notes.into_iter().flatten()).join(" ")
     }
@@ -163,6 +167,11 @@ impl Form {
         let folder = label.path().and_then(Path::parent).unwrap_or(Path::new("."));
         options.fall_back(&NAME, Some(name.into()));
         options.fall_back(&FOLDER, Some(files::absolute(folder).to_string_lossy().into()));
+        // A video is for a slide or a player, and its sides have to be even.
+        if matches!(self.extension(), "mp4" | "webm") {
+            options.fall_back(&WIDTH, 1280);
+            options.fall_back(&HEIGHT, 720);
+        }
         options.fall_back(&WIDTH, viewport.size().x.round() as u32);
         options.fall_back(&HEIGHT, viewport.size().y.round() as u32);
 

@@ -100,6 +100,12 @@ impl SceneList {
         self.row_of(active_key(&self.selection)?)
     }
 
+    /// The first row that the search has found, and that is not just an ancestor of one.
+    pub fn first_match(&self) -> Option<usize> {
+        let text = Some(self.search.trim().to_lowercase()).filter(|text| !text.is_empty())?;
+        self.rows.iter().position(|row| row.name.to_lowercase().contains(&text))
+    }
+
     fn row_of(&self, key: RowKey) -> Option<usize> {
         self.rows.iter().position(|row| row.key == key)
     }
@@ -219,8 +225,14 @@ impl SceneList {
     fn select(&mut self, key: RowKey, modifiers: Modifiers, document: &mut Document) -> Result<()> {
         let anchor = self.anchor.filter(|anchor| document.selected().ids().contains(&anchor.id));
         let anchor = anchor.or(active_key(document.selected())).filter(|_| modifiers.shift);
-        if key.node.is_some() {
-            document.set_selection(Selection::of_node(document, key.id, key.node));
+        let model = document.scene().object(key.id).and_then(|object| document.model_of(object));
+        if let Some((loaded, node)) = model.zip(key.node) {
+            document.set_selection(Selection::of_node(
+                document.scene(),
+                key.id,
+                &loaded.model,
+                node,
+            ));
         } else if let Some((from, to)) =
             anchor.and_then(|anchor| self.row_of(anchor).zip(self.row_of(key)))
         {

@@ -119,3 +119,50 @@ fn a_model_plays_its_first_clip_and_another_can_be_chosen() {
     editor.settle();
     assert!(!editor.is_moving());
 }
+
+#[test]
+fn whole_turns_survive_a_new_parent() {
+    for parent in ["[0, 120, 0]", "[30, 0, 50]"] {
+        let mut editor = with_scene(&format!(
+            "[[object]]\nname = 'Base'\nrotation = {parent}\n[[object]]\nname = 'Top'\nshape.type = 'box'\n\
+             [[track]]\ntarget = 'object.Top.rotation'\ntimes = [0, 2]\nvalues = [[0, 0, 0], [0, 720, 0]]"
+        ));
+        editor.select_rows(&["Top"]);
+        editor.drop_at("Base", DropPlace::Into);
+        for time in [0.0, 0.33, 1.2, 1.9] {
+            let found = editor.scene().world_transform(editor.selection(), time).rotation();
+            let wanted = glam::DQuat::from_rotation_y(time * std::f64::consts::TAU);
+            assert!(found.angle_between(wanted) < 1e-5, "{parent} at {time}");
+        }
+    }
+}
+
+#[test]
+fn a_group_that_moves_is_not_dissolved() {
+    let mut editor = opened("example:circling-lamp");
+    editor.select_rows(&["Arm"]);
+    editor.finish(Command::Ungroup);
+    assert!(editor.notice().contains("its motion would be lost") && !editor.has_unsaved_changes());
+}
+
+#[test]
+fn a_keyframe_between_two_milliseconds_can_be_deleted() {
+    let mut editor =
+        with_scene("[[track]]\ntarget = 'camera.fov'\ntimes = [0, 0.3333]\nvalues = [30, 60]");
+    editor.run(Command::Rewind);
+    editor.finish(Command::NextKeyframe);
+    editor.finish(Command::DeleteKeyframe);
+    assert_eq!(editor.scene().tracks[0].times, [0.0]);
+}
+
+#[test]
+fn keying_the_lens_of_a_framed_view_keeps_that_view() {
+    let mut editor = opened("shape:torus");
+    let camera = editor.camera();
+    editor.unfold_all();
+    editor.toggle_keyframe(&editor.field("Field of view"));
+    assert!(
+        !editor.scene().tracks.is_empty()
+            && editor.camera().position.abs_diff_eq(camera.position, 1e-6)
+    );
+}

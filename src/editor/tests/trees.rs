@@ -204,3 +204,23 @@ fn a_drag_in_the_list_drops_between_rows_or_into_one() {
         ]
     );
 }
+
+#[test]
+fn a_still_life_in_a_new_scene_stands_on_its_plane_and_is_saved_as_it_is_seen() {
+    let mut editor = opened("shape:box");
+    editor.finish(Command::New);
+    for shape in ["plane", "sphere", "box", "cone", "cylinder", "torus", "capsule", "knot", "lathe"]
+    {
+        editor.pick(MenuList::AddShape, shape);
+        editor.settle();
+    }
+    for name in &editor.names()[1..] {
+        let [low, high] = extent(&editor, name);
+        assert!(
+            low.y.abs() < 1e-3 && low.abs().max(high.abs()).max_element() < 6.0,
+            "{name}: {low}"
+        );
+    }
+    let camera = editor.document().camera();
+    assert_eq!(camera.table_to_save(), camera.table_on_screen());
+}

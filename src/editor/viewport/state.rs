@@ -14,7 +14,7 @@ use super::shader_mouse::ShaderMouse;
 use crate::editor::document::{Document, Fly, Selection};
 use crate::editor::jobs::Jobs;
 use crate::editor::notices::Notices;
-use crate::frame::{Activity, Frame, Gizmos, Hit, Mouse, Quality, Selected};
+use crate::frame::{Activity, Frame, Gizmos, Hit, Mouse, Quality, Selected, Stroke};
 use crate::problem::Result;
 use crate::render::Report;
 
@@ -352,7 +352,8 @@ impl Viewport {
     }
 
     fn gizmos(&self, document: &Document) -> Gizmos {
-        let probe = self.probe.strokes(document, self.size);
+        let mut probe = self.probe.strokes(document, self.size);
+        probe.extend(self.node_marker(document));
         Gizmos {
             lamps: self.shows(Overlay::Lamps),
             outlined: document
@@ -365,6 +366,15 @@ impl Viewport {
             mouse: self.mouse(document),
             strokes: gizmos::strokes(document, self.gizmo_context(), self.hovered(), probe),
         }
+    }
+
+    /// A dot at the origin of the selected node, which is all that a joint has to show.
+    fn node_marker(&self, document: &Document) -> Option<Stroke> {
+        const COLOR: [f32; 3] = [1.0, 0.68, 0.25];
+        let world_from_node =
+            document.world_from_node(document.selection()?, document.selected().node()?)?;
+        let pixel = self.gizmo_context().screen(document).pixel(world_from_node.translation)?;
+        Some(Stroke::line(pixel, pixel, 5.0, COLOR))
     }
 
     /// Takes in the renderer's report of a frame.

@@ -17,12 +17,16 @@ use crate::scene::{Table, Track, Transform, camera, light, object};
 const MAX_STEP_DEGREES: f64 = 60.0;
 /// The most times at which a spin, or a clip that repeats, is sampled before baking.
 const MAX_SAMPLES: usize = 20_000;
+/// The most keyframes that baking refines the motion of all objects to.
+const MAX_KEYFRAMES: usize = 500_000;
 
 /// An animation that is being written.
 #[derive(Default)]
 struct Animation {
     channels: Vec<Value>,
     samplers: Vec<Value>,
+    /// The most keyframes that baking refines one channel to.
+    keyframe_limit: usize,
 }
 
 /// The node that a channel changes, and the name of its property.
@@ -98,7 +102,7 @@ impl Document {
         }
     }
 
-    fn finish_animation(&mut self, Animation { channels, samplers }: Animation, name: &str) {
+    fn finish_animation(&mut self, Animation { channels, samplers, .. }: Animation, name: &str) {
         if !channels.is_empty() {
             self.add(
                 "animations",
@@ -166,8 +170,16 @@ impl Document {
                     .filter(|track| track.target.table == table && holds_track(track)),
             )
         };
-        for (object, node) in &nodes.objects {
-            let tracks = tracks_of(Some(Table::Object(object.id)));
+        let by_object = scene.tracks_by_object();
+        let moving = nodes
+            .objects
+            .iter()
+            .filter(|(object, _)| by_object.contains_key(&object.id) || object.transform().spins());
+        animation.keyframe_limit = (MAX_KEYFRAMES / moving.clone().count().max(1)).min(MAX_SAMPLES);
+        for (object, node) in moving {
+            let own = by_object.get(&object.id).map_or(&[][..], Vec::as_slice);
+            let tracks =
+                Vec::from_iter(own.iter().map(AsRef::as_ref).filter(|track| holds_track(track)));
             let speeds = tracks
                 .iter()
                 .filter(|track| track.target.param == object::SPIN)
@@ -176,7 +188,7 @@ impl Document {
                 speeds.flat_map(|speed| speed.numbers()).chain(object.transform().spin.to_array());
             let spin = speeds.map(f64::abs).fold(0.0, f64::max);
             self.add_motion(animation, *node, (&tracks, spin, seconds), &|time| {
-                scene.transform_at(object, time)
+                object.transform_at(own, time)
             });
         }
         for (light, node) in
@@ -214,8 +226,11 @@ impl Document {
         }
         let keyframes = || tracks.iter().flat_map(|track| &track.times).copied();
         let steps = ((spin * seconds / MAX_STEP_DEGREES).ceil() as usize).min(MAX_SAMPLES);
+        let rotations = tracks.iter().filter(|track| track.target.param == object::ROTATION);
         let turning = within(
-            keyframes().chain((1..steps).map(|step| seconds * step as f64 / steps as f64)),
+            keyframes()
+                .chain(rotations.flat_map(|track| track.turning_times(MAX_STEP_DEGREES)))
+                .chain((1..steps).map(|step| seconds * step as f64 / steps as f64)),
             seconds,
         );
         let times = within(keyframes(), seconds);
@@ -245,7 +260,12 @@ impl Document {
         let keyframes = if is_step {
             times.iter().map(|time| (*time, value_at(*time))).collect()
         } else {
-            Baker { value_at, is_rotation: address.1 == "rotation" }.bake(times)
+            Baker {
+                value_at,
+                is_rotation: address.1 == "rotation",
+                keyframe_limit: animation.keyframe_limit,
+            }
+            .bake(times)
         };
         if keyframes.iter().any(|(_, value)| *value != keyframes[0].1) {
             let times = Vec::from_iter(keyframes.iter().map(|(time, _)| *time as f32));

@@ -14,6 +14,8 @@ pub type Keyframe = (f64, Vec<f64>);
 pub struct Baker<'a> {
     pub value_at: &'a dyn Fn(f64) -> Vec<f64>,
     pub is_rotation: bool,
+    /// The count beyond which no keyframe is added between the given ones.
+    pub keyframe_limit: usize,
 }
 
 impl Baker<'_> {
@@ -23,13 +25,22 @@ impl Baker<'_> {
         let range = given.iter().map(|(_, value)| distance(value, &given[0].1)).fold(0.0, f64::max);
         let tolerance = TOLERANCE * if self.is_rotation { 1.0 } else { range.max(1e-6) };
         let mut keyframes = vec![given[0].clone()];
-        for pair in given.windows(2) {
-            self.refine(&pair[0], &pair[1], (tolerance, 0), &mut keyframes);
+        // A motion that is too busy for the limit is followed less closely throughout.
+        let even_depth = (self.keyframe_limit / given.len()).max(1).ilog2().min(MAX_DEPTH);
+        for (depth, limit) in [(MAX_DEPTH, self.keyframe_limit), (even_depth, usize::MAX)] {
+            keyframes.truncate(1);
+            let fits = given.windows(2).all(|pair| {
+                self.refine(&pair[0], &pair[1], (tolerance, depth), &mut keyframes);
+                keyframes.len() <= limit
+            });
+            if fits {
+                break;
+            }
         }
         keyframes
     }
 
-    /// Adds the keyframes after `start`, up to and with `end`.
+    /// Adds the keyframes after `start`, up to and with `end`, halving at most `depth` times.
     fn refine(
         &self,
         start: &Keyframe,
@@ -50,12 +61,12 @@ impl Baker<'_> {
             let mixed = from.slerp(to, *fraction);
             (mixed - wanted).length().min((mixed + wanted).length()) <= tolerance
         };
-        if depth == MAX_DEPTH || [0.21, 0.5, 0.83].iter().all(follows) {
+        if depth == 0 || [0.21, 0.5, 0.83].iter().all(follows) {
             return keyframes.push(end.clone());
         }
         let middle = (time(0.5), (self.value_at)(time(0.5)));
-        self.refine(start, &middle, (tolerance, depth + 1), keyframes);
-        self.refine(&middle, end, (tolerance, depth + 1), keyframes);
+        self.refine(start, &middle, (tolerance, depth - 1), keyframes);
+        self.refine(&middle, end, (tolerance, depth - 1), keyframes);
     }
 }
 

@@ -103,8 +103,7 @@ impl Document {
             .map(|object| object.parent)
             .chain(scene.lights().iter().map(|light| light.parent));
         let parents = HashSet::<_>::from_iter(parents.flatten());
-        let tracked =
-            HashSet::<_>::from_iter(scene.tracks.iter().filter_map(|track| track.target.owner()));
+        let tracks = scene.tracks_by_object();
 
         let mut nodes = Nodes::default();
         for object in hierarchy
@@ -116,11 +115,7 @@ impl Document {
             let id = object.id;
             let parent = object.parent.and_then(|parent| nodes.by_id.get(&parent).copied());
             let own = items.get(&id).copied().unwrap_or_default();
-            let transform = if tracked.contains(&id) {
-                scene.transform_at(object, time)
-            } else {
-                object.transform().spun(time)
-            };
+            let transform = object.transform_at(tracks.get(&id).map_or(&[], Vec::as_slice), time);
             let loaded = export
                 .render_scene
                 .models
@@ -128,7 +123,7 @@ impl Document {
                 .filter(|loaded| !loaded.model.rig.nodes.is_empty());
             if let [item] = own
                 && !(parents.contains(&id)
-                    || tracked.contains(&id)
+                    || tracks.contains_key(&id)
                     || transform.spins()
                     || loaded.is_some())
             {

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use glam::DAffine3;
 
+use super::rig::Property;
 use super::{Model, ModelLight};
 use crate::formats::builtin::{STUDIO, STUDIO_BESIDE_LIGHTS};
 use crate::formats::scene::lines;
@@ -33,7 +34,13 @@ pub fn scene_text(path: &Path, model: &mut Model, pose: FirstPose) -> Result<Str
     let sphere = model.bounding_box.sphere();
     let mut object = Object::of_file(path);
     object.settings.set(&NAME, Some(object.name().into()));
-    if let Some(clip) = model.rig.clips.first().filter(|_| pose == FirstPose::Playing) {
+    let clip = model
+        .rig
+        .clips
+        .iter()
+        .min_by_key(|clip| clip.problem.is_some())
+        .filter(|_| pose == FirstPose::Playing);
+    if let Some(clip) = clip {
         object.settings.set(&CLIP, Some(ItemRef::Name(clip.name[..].into())));
     }
     let mut tables = Vec::new();
@@ -63,12 +70,15 @@ pub fn scene_text(path: &Path, model: &mut Model, pose: FirstPose) -> Result<Str
             .warnings
             .push(Problem::new(cause, tr!("Their `intensity` can be changed.")).at(path.display()));
     }
-    // Lights that are all off give way to the default ones.
+    // Lights that are all off give way to the default ones, unless the clip turns them on.
+    let mut channels = clip.iter().flat_map(|clip| &clip.channels);
+    let are_on =
+        strength > 1e-30 || channels.any(|channel| matches!(channel.property, Property::Light(..)));
     tables.extend(
         model
             .lights
             .iter()
-            .filter(|_| strength > 1e-30)
+            .filter(|_| are_on)
             .map(|light| ("[[light]]", light::PARAMS, light_table(light, gain, model))),
     );
     let mut given = tables.iter().filter(|(.., table)| !table.is_empty());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DQuat, DVec3, Vec3};
+use glam::Vec3;
 
 use crate::frame::{Frame, InstanceTransform, MeshAsset, View};
 use crate::mesh::Mesh;

@@ -30,6 +30,30 @@ impl Label {
             color,
         }
     }
+
+    /// The centre and the size of the text's box. The width is an estimate, since no font is at hand.
+    fn area(&self) -> (DVec2, DVec2) {
+        let width: f64 =
+            self.text.chars().map(|letter| if letter.is_ascii() { 0.5 } else { 0.8 }).sum();
+        let size = self.height * dvec2(width, 0.85);
+        (self.position + (0.5 - self.anchor) * size, size)
+    }
+}
+
+/// Moves each label up until it covers none of those before it.
+pub fn separate(labels: &mut [Label]) {
+    const MAX_SEPARATED: usize = 200;
+    for index in 1..labels.len().min(MAX_SEPARATED) {
+        let mut placed = Vec::from_iter(labels[..index].iter().map(Label::area));
+        placed.sort_by(|(a, _), (b, _)| b.y.total_cmp(&a.y));
+        for (other, other_size) in placed {
+            let (centre, size) = labels[index].area();
+            let reach = size.midpoint(other_size);
+            if (centre - other).abs().cmplt(reach).all() {
+                labels[index].position.y += other.y - reach.y - centre.y;
+            }
+        }
+    }
 }
 
 pub fn names(frame: &Frame, screen: &Screen) -> impl Iterator<Item = Label> {
@@ -37,7 +61,13 @@ pub fn names(frame: &Frame, screen: &Screen) -> impl Iterator<Item = Label> {
     render_scene.debug_settings.names.iter().filter_map(move |(id, name)| {
         let bounds = render_scene.object_bounds.iter().find(|object| object.id == *id)?.in_world();
         let up = screen.view.camera.up();
-        let top = bounds.centre + up * up.abs().dot(bounds.half_extent).min(bounds.radius);
+        // The name of a wide ground stays on it.
+        let top = bounds.centre
+            + up * up
+                .abs()
+                .dot(bounds.half_extent)
+                .min(bounds.radius)
+                .min(2.0 * bounds.half_extent.y);
         let label = Label::centred(name.to_string(), screen.pixel(top)?, [1.0; 3], screen.size);
         Some(Label { anchor: dvec2(0.5, 1.1), ..label })
     })

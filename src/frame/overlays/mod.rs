@@ -47,6 +47,7 @@ impl Frame {
             vectors::add(self, &screen, (*id, *point), &mut overlays);
         }
         overlays.labels.extend(labels::names(self, &screen).chain(labels::captions(self, size)));
+        labels::separate(&mut overlays.labels);
         if let Some(layout) = &overlays.layout {
             overlays.strokes.retain(|stroke| !layout.covers(stroke));
             overlays.strokes.extend(layout.rim());

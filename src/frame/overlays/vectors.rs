@@ -17,6 +17,7 @@ pub const VECTOR_COLORS: [Color; 4] =
     [[0.35, 0.65, 1.0], [1.0, 0.92, 0.3], [1.0, 0.45, 0.75], [1.0; 3]];
 /// The length of an arrow that lies across the view, in pixels before magnification.
 const LENGTH: f64 = 150.0;
+const RING_RADIUS: f64 = 7.0;
 /// How many of the brightest lights get arrows. Only the first gets its angles too.
 const MAX_LIGHTS: usize = 3;
 
@@ -55,7 +56,7 @@ pub fn add(frame: &Frame, screen: &Screen, (id, point): (Id, DVec3), overlays: &
             LightKind::Directional => -light.direction,
             _ => (light.position - position).normalize_or(normal),
         };
-        pen.arrow(to_light, "l", light_color);
+        pen.arrow(to_light, "ℓ", light_color);
         if rank > 0 {
             continue;
         }
@@ -139,7 +140,12 @@ impl Pen<'_> {
             return;
         };
         let tip = to + (to - from).normalize_or_zero() * 16.0 * magnification(self.screen.size);
-        self.line([from, to], [1.5; 2], color);
+        // The pinned pixel stays clear for the probe.
+        let gap = RING_RADIUS * magnification(self.screen.size);
+        if from.distance(to) <= gap {
+            return;
+        }
+        self.line([from.move_towards(to, gap), to], [1.5; 2], color);
         self.line([to, tip], [6.0, 0.0], color);
         self.write(name.into(), tip, 12.0, color);
     }
@@ -162,7 +168,7 @@ impl Pen<'_> {
     /// The view vector points at the camera, so a ring is its arrow, seen from the tip.
     fn ring(&mut self, name: &str, color: Color) {
         let Some(centre) = self.pixel(DVec3::ZERO, 0.0) else { return };
-        let radius = 7.0 * magnification(self.screen.size);
+        let radius = RING_RADIUS * magnification(self.screen.size);
         let point = |step: u32| {
             centre + radius * DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 20.0)
         };

@@ -1,6 +1,6 @@
 //! The edges and arrows that are drawn over the surfaces, and the UV layout.
 
-use glam::{DQuat, DVec3, Vec3};
+use glam::Vec3;
 
 use crate::frame::{FLOOR, InstanceTransform, Layout, Overlays, RenderScene, ResolvedMaterial};
 use crate::gl::{DepthFunc, PolygonMode, State};

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DQuat, DVec3};
 
-use super::manipulation::{Key, rotation_key, turned_angles};
+use super::rotation::{Key, rotation_key, turned_angles};
 use crate::editor::document::Document;
 use crate::param::{Settings, Value};
 use crate::problem::Result;

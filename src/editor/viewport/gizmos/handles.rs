@@ -57,6 +57,10 @@ pub fn pivot_of(object: &Object, document: &Document) -> DVec3 {
 impl Subject {
     /// The document's active object or light, unless it is hidden or has no position.
     pub fn of(document: &Document) -> Option<Self> {
+        // A node belongs to its model's file, and cannot be moved.
+        if document.selected().node().is_some() {
+            return None;
+        }
         let scene = document.posed();
         let id = document
             .selection()

@@ -9,6 +9,7 @@ use super::followers::{Change, Followers, turn_within};
 use super::grid::snap_step;
 use super::guides::reach;
 use super::handles::{HandleKind, RADIUS, Subject, pivot_of};
+use super::rotation::{Key, rotation_key, turned_angles};
 use crate::editor::document::Document;
 use crate::frame::Screen;
 use crate::param::{AnyParam, Param, ParamType, Settings, Value};
@@ -22,16 +23,8 @@ const SNAP_SCALE: f64 = 0.1;
 /// a line and not in a circle.
 const EDGE_ON: f64 = 0.35;
 
-/// A key of an object or light, with its new value.
-pub type Key = (&'static AnyParam, Value);
-
 fn key<T: ParamType>(param: &'static Param<T>, value: T) -> Key {
     (param, value.into_value())
-}
-
-/// An object's rotation as Euler angles, which read better in a file than a quaternion.
-pub fn rotation_key(degrees: DVec3) -> Key {
-    (&object::ROTATION, Value::Vector(degrees))
 }
 
 /// A drag on a handle, with the scene and the view as they were at its start.
@@ -238,20 +231,6 @@ impl Manipulation {
 
 fn snapped(value: f64, step: f64) -> f64 {
     (value / step).round() * step
-}
-
-/// The Euler angles of `rotation`. Of the two solutions, it is the one nearer to the angles in
-/// `before`, so a turn about Y alone reads [0, 120, 0] and not [180, 60, 180].
-pub fn turned_angles(before: &Settings, rotation: DQuat) -> DVec3 {
-    let old = match before.value(&object::ROTATION) {
-        Value::Vector(angles) => angles,
-        _ => DVec3::ZERO,
-    };
-    let wrapped = |angles: DVec3| angles.map(|angle| 180.0 - (180.0 - angle).rem_euclid(360.0));
-    let first = object::euler_degrees(rotation);
-    let second = wrapped(DVec3::new(first.x + 180.0, 180.0 - first.y, first.z + 180.0));
-    let distance = |angles: DVec3| wrapped(angles - old).abs().element_sum();
-    (if distance(second) < distance(first) { second } else { first }).map(|angle| rounded(angle, 2))
 }
 
 /// Adds the position that keeps the pivot of `before` in place, to a new rotation or scale.

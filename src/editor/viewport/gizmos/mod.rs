@@ -10,6 +10,7 @@ mod guides;
 mod handles;
 mod layout;
 mod manipulation;
+mod rotation;
 mod trackball;
 
 pub use crate::frame::Screen;
