@@ -78,7 +78,11 @@ impl Loop {
                     "The spins do not meet again soon, so the loop jumps after {seconds} seconds of spin.",
                     seconds = rounded(self.seconds, 2)
                 ),
-                tr!("Use spins that are small multiples of one number, such as 20, 30 and 50."),
+                if self.is_timed {
+                    tr!("Choose spins that make whole turns in the time of the keyframes or the clip.")
+                } else {
+                    tr!("Use spins that are small multiples of one number, such as 20, 30 and 50.")
+                },
             )
         })
     }

@@ -32,13 +32,13 @@ fn a_field_with_a_track_shows_and_sets_its_value_at_the_present_time() {
     editor.run(Command::NextFrame);
     assert_eq!(editor.field("Position").texts()[0], "0.88");
 
-    editor.scrub(1.0);
+    editor.scrub(0.4);
     let hit = |editor: &Editor, x: f64| {
         editor.hit(editor.screen().pixel(DVec3::X * x).unwrap()).is_some()
     };
-    assert!(hit(&editor, 2.0) && !hit(&editor, 0.0));
+    assert!(hit(&editor, 0.9) && !hit(&editor, -0.3));
     editor.run(Command::Play);
-    editor.pass(1.5);
+    editor.pass(2.1);
     assert!(
         (editor.workspace().viewport.time() - 0.5).abs() < 1e-9,
         "it loops at its last keyframe"

@@ -177,6 +177,7 @@ fn a_model_unfolds_into_nodes_that_can_be_found_hidden_and_shown_alone() {
 fn dragging_a_model_that_was_just_opened_orbits() {
     let mut editor = opened("tests/fixtures/version-1/house.obj");
     let camera = editor.camera();
+    editor.stroke(Button::Left, NONE, CENTRE, CENTRE);
     editor.stroke(Button::Left, NONE, CENTRE, CENTRE + 60.0);
     assert!(editor.camera() != camera && !editor.has_unsaved_changes());
 }

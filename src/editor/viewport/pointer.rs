@@ -198,11 +198,7 @@ impl Pointer {
             Some(Target::Divider) => return Some(Motion::Divider),
             None => {
                 let hit = hit.filter(|hit| document.selected().members().ids.contains(&hit.id))?;
-                let is_lone_model =
-                    matches!(&document.scene().objects[..], [only] if only.file().is_some());
                 match context.tool {
-                    // To turn a model that is looked at on its own would only spoil the scene.
-                    Tool::Turn if is_lone_model && !is_lamp(&hit) => return None,
                     Tool::Turn if !is_lamp(&hit) => {
                         return Trackball::new(&hit, document, context).map(Motion::Trackball);
                     }
@@ -319,14 +315,14 @@ fn click(
 
 /// A click selects an object. On a model that is selected already, it picks the node and the material.
 fn selection_by_click(hit: &Hit, document: &Document) -> Selection {
-    let selection = Selection::of(document.scene(), &[hit.id]);
     let model = document
         .selected_object()
         .filter(|_| document.selected().ids() == [hit.id])
         .and_then(|object| document.model_of(object));
-    let Some(loaded) = model else { return selection };
+    let Some(loaded) = model else { return Selection::of(document.scene(), &[hit.id]) };
     let mut nodes =
         loaded.model.pieces.iter().flat_map(|piece| &piece.instances).map(|instance| instance.node);
     let has_other_nodes = nodes.any(|node| node != hit.node);
-    selection.within_model(hit.node.filter(|_| has_other_nodes), hit.part)
+    // A model that is only being looked at stays so.
+    document.selected().clone().within_model(hit.node.filter(|_| has_other_nodes), hit.part)
 }

@@ -19,12 +19,12 @@ mod tests;
 mod view;
 mod words;
 
-use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
 
 pub use gltf::{PHONG_EXTRAS, extensions};
 pub use material::Material;
@@ -249,11 +249,20 @@ fn check_triangle_count(found: u64) -> Result<()> {
     ))
 }
 
-/// A name that is not among the `taken` ones, for the item at `index` of a list of a `kind`.
-fn unique_name(given: &str, kind: &str, index: usize, taken: &mut HashSet<String>) -> String {
-    let mut name = if given.trim().is_empty() { format!("{kind} {index}") } else { given.into() };
-    while !taken.insert(name.clone()) {
-        name += &format!(" {index}");
-    }
-    name
+/// Unique names for a list of a `kind`. An item without a name of its own gets its index appended.
+fn unique_names(given: &[&str], kind: &str) -> Vec<String> {
+    let named = given.iter().copied().enumerate().filter(|(_, name)| !name.trim().is_empty());
+    let first_uses = foldhash::HashMap::from_iter(named.rev().map(|(index, name)| (name, index)));
+    let unique = |(index, name): (usize, &&str)| {
+        let mut name = match first_uses.get(name) {
+            Some(first) if *first == index => return (*name).to_owned(),
+            Some(_) => format!("{name} {index}"),
+            None => format!("{kind} {index}"),
+        };
+        while first_uses.contains_key(&name[..]) {
+            name += &format!(" {index}");
+        }
+        name
+    };
+    given.par_iter().enumerate().map(unique).collect()
 }

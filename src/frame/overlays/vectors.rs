@@ -156,7 +156,13 @@ impl Pen<'_> {
         let points = (0..=SEGMENTS)
             .map(|step| self.pixel(from.slerp(to, f64::from(step) / f64::from(SEGMENTS)), share));
         let Some(points) = points.collect::<Option<Vec<_>>>() else { return };
-        points.windows(2).for_each(|ends| self.line([ends[0], ends[1]], [0.9; 2], color));
+        let centre = self.pixel(DVec3::ZERO, 0.0).unwrap_or_default();
+        let gap = RING_RADIUS * magnification(self.screen.size);
+        let is_clear = |ends: &&[DVec2]| ends.iter().all(|end| end.distance(centre) > gap);
+        points
+            .windows(2)
+            .filter(is_clear)
+            .for_each(|ends| self.line([ends[0], ends[1]], [0.9; 2], color));
         self.write(
             format!("{:.0}°", from.angle_between(to).to_degrees()),
             points[points.len() / 2],

@@ -19,8 +19,8 @@ camera, stamps = engine.window.camera, []
 camera.view_angle, camera.focal_point, camera.position = 30, (0, 0, 0), (0, 0, float(sys.argv[2]))
 gl = ctypes.CDLL('libOpenGL.so.0')
 for frame in range(int(sys.argv[3]) + 1):
-    if engine.scene.available_animations():
-        engine.scene.load_animation_time(frame / 25)
+    if engine.scene.animation.count():
+        engine.scene.animation.load_time(frame / 25)
     engine.window.render()
     gl.glFinish()
     stamps.append(time.perf_counter())

@@ -12,7 +12,7 @@ use super::handles::{HandleKind, RADIUS, Subject, pivot_of};
 use super::rotation::{Key, rotation_key, turned_angles};
 use crate::editor::document::Document;
 use crate::frame::Screen;
-use crate::param::{AnyParam, Param, ParamType, Settings, Value};
+use crate::param::{Param, ParamType, Settings, Value};
 use crate::scene::light::{self, LightKind};
 use crate::scene::{Light, Object, Scene, object};
 use crate::text::{rounded, significant, tidy, tr};

@@ -1,6 +1,6 @@
 //! The animations of a glTF document.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -12,7 +12,7 @@ use super::pointers;
 use super::schema::{Animation, AnimationSampler, Whole};
 use crate::formats::model::notes::Notes;
 use crate::formats::model::rig::{Channel, Clip, Property, Spline};
-use crate::formats::model::{damaged, unique_name};
+use crate::formats::model::{damaged, unique_names};
 use crate::problem::{Problem, Result};
 use crate::text::{excerpt, tr};
 
@@ -21,25 +21,24 @@ type Decoded = HashMap<Whole, Arc<[f32]>>;
 
 /// Reads all clips. One that is damaged gets a warning, and is an error only once it is played.
 pub fn clips(data: &Data, notes: &mut Notes) -> Vec<Clip> {
-    let (mut names, mut decoded) = (HashSet::new(), Decoded::new());
-    let clip = |(index, json): (usize, &Value)| {
-        let name =
-            unique_name(json["name"].as_str().unwrap_or_default(), "clip", index, &mut names);
-        match channels(json, data, &mut decoded, notes) {
-            Ok((channels, duration)) => Clip { name, duration, channels, problem: None },
-            Err(problem) => {
-                let cause = tr!(
-                    "The clip `{name}` cannot be played. {cause}",
-                    name = excerpt(&name),
-                    cause = problem.cause
-                );
-                let problem = Problem { cause, ..problem };
-                notes.warn(problem.clone());
-                Clip { name, problem: Some(problem), ..Clip::default() }
-            }
+    let mut decoded = Decoded::new();
+    let given = Vec::from_iter(
+        data.root.animations.iter().map(|json| json["name"].as_str().unwrap_or_default()),
+    );
+    let clip = |(json, name): (&Value, String)| match channels(json, data, &mut decoded, notes) {
+        Ok((channels, duration)) => Clip { name, duration, channels, problem: None },
+        Err(problem) => {
+            let cause = tr!(
+                "The clip `{name}` cannot be played. {cause}",
+                name = excerpt(&name),
+                cause = problem.cause
+            );
+            let problem = Problem { cause, ..problem };
+            notes.warn(problem.clone());
+            Clip { name, problem: Some(problem), ..Clip::default() }
         }
     };
-    data.root.animations.iter().enumerate().map(clip).collect()
+    data.root.animations.iter().zip(unique_names(&given, "clip")).map(clip).collect()
 }
 
 /// A clip's channels and its duration, which those count for that are left out too.

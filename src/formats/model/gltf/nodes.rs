@@ -1,7 +1,6 @@
 //! The node tree of a glTF document: where its meshes, cameras and lights stand.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3};
 
 use super::accessor::Accessor;
@@ -12,7 +11,7 @@ use super::schema::{Instancing, Lights, Node, Root, Visibility, Whole};
 use super::views::{add_camera, add_light};
 use crate::formats::model::rig::{self, Clip, Deformation, Property, Rig, Skin};
 use crate::formats::model::{
-    ModelReader, PieceInstance, check_triangle_count, damaged, unique_name,
+    ModelReader, PieceInstance, check_triangle_count, damaged, unique_names,
 };
 use crate::problem::{Problem, Result};
 use crate::scene::Transform;
@@ -156,22 +155,23 @@ impl<'a> Tree<'a> {
                 .iter()
                 .for_each(|child| is_in_scene[child.0] |= is_in_scene[index]);
         }
-        let mut names = HashSet::new();
-        let node = |(index, node): (usize, &Node)| {
+        let names =
+            unique_names(&Vec::from_iter(root.nodes.iter().map(|node| &node.name[..])), "node");
+        let mut nodes = Vec::with_capacity(names.len());
+        for (index, (node, name)) in root.nodes.iter().zip(names).enumerate() {
             let mesh = node.mesh.and_then(|mesh| root.meshes.get(mesh.0));
             let of_mesh = mesh
                 .map(|mesh| &mesh.weights)
                 .filter(|weights| node.weights.is_empty() && !weights.is_empty());
-            Ok(rig::Node {
-                name: unique_name(&node.name, "node", index, &mut names),
+            nodes.push(rig::Node {
+                name,
                 parent: self.parents[index],
                 transform: local_transform(node),
                 weights: of_mesh.unwrap_or(&node.weights).clone(),
                 is_visible: is_visible(node)?,
                 is_in_scene: is_in_scene[index],
-            })
-        };
-        let nodes = root.nodes.iter().enumerate().map(node).collect::<Result<_>>()?;
+            });
+        }
         Ok(Rig { nodes, order, skins: vec![Skin::default(); root.skins.len()], clips })
     }
 
@@ -205,8 +205,8 @@ impl<'a> Tree<'a> {
         }
         self.check_size(data)?;
         let lights = root.extensions.get::<Lights>(LIGHTS)?.unwrap_or_default();
-        let rest = reader.model.rig.pose(None, 0.0, |_| false);
-        let (mut morphed, mut blinking) = (HashSet::new(), HashSet::new());
+        let rest = self.may_differ_from_rig().then(|| reader.model.rig.pose(None, 0.0, |_| false));
+        let (mut morphed, mut blinking) = (HashSet::default(), HashSet::default());
         for channel in reader.model.rig.clips.iter().flat_map(|clip| &clip.channels) {
             match channel.property {
                 Property::Weights(node) => _ = morphed.insert(node),
@@ -215,7 +215,7 @@ impl<'a> Tree<'a> {
             }
         }
         let mut instanced = Vec::<InstancedMesh>::new();
-        let mut known = HashMap::new();
+        let mut known = HashMap::default();
         let mut stack: Vec<_> = self
             .root_nodes
             .iter()
@@ -243,7 +243,12 @@ impl<'a> Tree<'a> {
                 pose.morphed_node = morphed.get(&index).copied();
                 let (transform, residual) = match pose.skin {
                     Some(_) => (Deformation::mirror(pose.is_mirrored), DAffine3::IDENTITY),
-                    None => (transform, residual(rest.model_from_node[index], transform)),
+                    None => (
+                        transform,
+                        rest.as_ref().map_or(DAffine3::IDENTITY, |rest| {
+                            residual(rest.model_from_node[index], transform)
+                        }),
+                    ),
                 };
                 let at = *known.entry((mesh, pose.clone())).or_insert(instanced.len());
                 instanced.extend((at == instanced.len()).then(|| InstancedMesh {
@@ -265,6 +270,15 @@ impl<'a> Tree<'a> {
             }
         }
         Ok(instanced)
+    }
+
+    /// Whether any node has a matrix, which may shear, or can be reached in several ways.
+    fn may_differ_from_rig(&self) -> bool {
+        let nodes = &self.root.nodes;
+        let links: usize = nodes.iter().map(|node| node.children.len()).sum();
+        nodes.iter().any(|node| node.matrix.is_some())
+            || links != self.parents.iter().flatten().count()
+            || self.root_nodes.iter().any(|node| self.parents[*node].is_some())
     }
 
     /// Checks the limits on triangles and instances, without expanding the hierarchy.
