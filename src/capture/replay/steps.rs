@@ -120,15 +120,27 @@ impl StepRecorder {
     }
 }
 
-/// Leaves out the changes of each texture that no longer changes once it is sampled.
+/// Leaves out the changes of each texture that no longer changes once it is sampled. One that takes
+/// pixels which the frame has read into a buffer stays, since a cure may change those.
 fn drop_settled_changes(steps: &mut Vec<Step>) {
     let (mut sampled, mut changing) = (HashSet::default(), HashSet::default());
+    let mut read = HashSet::default();
     for step in steps.iter() {
+        if let Step::Read { transfer: Some(transfer), .. } = step {
+            read.insert(std::ptr::from_ref(&*transfer.after));
+        }
         sampled.extend(
             step.draw().into_iter().flat_map(|draw| &draw.textures).map(|used| used.texture.object),
         );
         if let Step::ChangeTexture(change) = step {
             changing.extend(sampled.get(&change.texture).copied());
+            if change
+                .unpack_buffer
+                .as_deref()
+                .is_some_and(|buffer| read.contains(&std::ptr::from_ref(buffer)))
+            {
+                changing.insert(change.texture);
+            }
         }
     }
     steps.retain(
