@@ -44,3 +44,51 @@ vec3 F_Schlick(vec3 f0, vec3 f90, float cosine) {
 float F_Schlick(float f0, float f90, float cosine) {
     return mix(f0, f90, pow5(1.0 - cosine));
 }
+
+// The reflectance at normal incidence between two media.
+vec3 f0_of_indices(vec3 inside, float outside) {
+    vec3 ratio = (inside - outside) / (inside + outside);
+    return ratio * ratio;
+}
+
+// The anisotropic GGX distribution, times pi. `h` is in the frame of the stretch, the direction across it
+// and the normal, and `alphas` are along the first two.
+// Burley 2012, "Physically-Based Shading at Disney".
+float D_GGX_anisotropic(vec3 h, vec2 alphas) {
+    vec3 stretched = vec3(h.xy / alphas, h.z);
+    float denominator = max(dot(stretched, stretched), 1.0);
+    return float(h.z > 0.0) / (alphas.x * alphas.y * denominator * denominator);
+}
+
+// Its height-correlated visibility term, which KHR_materials_anisotropy limits to 1.
+// Heitz 2014, "Understanding the Masking-Shadowing Function in Microfacet-Based BRDFs".
+float V_Smith_anisotropic(vec3 l, vec3 v, vec2 alphas) {
+    vec3 stretch = vec3(alphas, 1.0);
+    return 0.5 / max(abs(l.z) * length(stretch * v) + abs(v.z) * length(stretch * l), 0.5);
+}
+
+// The least roughness that the fit of `V_Charlie` was made for.
+const float MIN_SHEEN_ROUGHNESS = 0.07;
+
+// The distribution of a cloth's fibres, times pi.
+// Conty Estevez and Kulla 2017, "Production Friendly Microfacet Sheen BRDF".
+float D_Charlie(float n_dot_h, float alpha) {
+    return (1.0 + 0.5 / alpha) * pow(max(1.0 - n_dot_h * n_dot_h, 1e-20), 0.5 / alpha);
+}
+
+float charlie_fit(float x, float alpha) {
+    float smoothness = (1.0 - alpha) * (1.0 - alpha);
+    vec4 abcd = mix(vec4(21.5473, 3.82987, 0.19823, -1.97760), vec4(25.3245, 3.32435, 0.16801, -1.27393), smoothness);
+    return abcd.x / (1.0 + abcd.y * pow(max(x, 1e-20), abcd.z)) + abcd.w * x + mix(-4.32054, -4.85967, smoothness);
+}
+
+float charlie_lambda(float cosine, float alpha) {
+    float near_side = charlie_fit(min(cosine, 1.0 - cosine), alpha);
+    return exp(cosine < 0.5 ? near_side : 2.0 * charlie_fit(0.5, alpha) - near_side);
+}
+
+// The visibility term of the same paper.
+float V_Charlie(float n_dot_l, float n_dot_v, float alpha) {
+    float masking = 1.0 + charlie_lambda(n_dot_l, alpha) + charlie_lambda(n_dot_v, alpha);
+    return 1.0 / max(masking * 4.0 * n_dot_l * n_dot_v, 1e-6);
+}

@@ -79,6 +79,8 @@ void main() {
     @color.rgb = vec3(@srgb_to_linear(@color.r), @srgb_to_linear(@color.g), @srgb_to_linear(@color.b));
 #endif
     @pixel = vec4(@color.rgb * @color.a, @color.a);
+#elif defined(@LINEAR_OUTPUT)
+    @pixel = vec4(@srgb_to_linear(@saturate(@color.r)), @srgb_to_linear(@saturate(@color.g)), @srgb_to_linear(@saturate(@color.b)), 1.0);
 #else
     @pixel = vec4(@color.rgb, 1.0);
 #endif

@@ -5,10 +5,12 @@
 uniform float selected_light; // A light's index, -1 for all, or -2 for none.
 uniform vec3 term_mask;       // 1 or 0 for the ambient, diffuse and specular terms.
 uniform float emission_mask;
+uniform float surroundings_mask; // For the light that shows through a surface.
 #define LIGHT_MASK(i) float(selected_light == -1.0 || selected_light == float(i))
 #else
 #define term_mask vec3(1.0)
 #define emission_mask 1.0
+#define surroundings_mask 1.0
 #define LIGHT_MASK(i) 1.0
 #endif
 
@@ -16,6 +18,7 @@ uniform float emission_mask;
 // Which intermediate value the program writes in place of a colour.
 // `DebugOutput` in `render/debug/output.rs` lists them.
 uniform float debug_output;
+uniform float debug_lobe;
 vec4 debug_value = vec4(0.0);
 #define DEBUG_WRITE(name, value) debug_value = debug_output == name ? (value) : debug_value
 #else

@@ -59,5 +59,9 @@ vec3 tone_map(vec3 light) {
 }
 
 vec3 display_transform(vec3 light) {
+#ifdef LINEAR_OUTPUT
+    return clamp(light, 0.0, 6e4); // A half float holds no more.
+#else
     return encode_output(clamp(tone_map(light), 0.0, 1.0));
+#endif
 }

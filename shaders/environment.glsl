@@ -26,8 +26,8 @@ vec3 irradiance(vec3 n) {
 }
 
 // A rough surface's lobe leans from the mirror direction toward the normal.
-vec3 prefiltered_radiance(SurfacePoint point, float roughness) {
-    vec2 uv = octahedral_uv(mix(reflect(-point.v, point.n), point.n, roughness * roughness));
+vec3 prefiltered_radiance(vec3 n, vec3 v, float roughness) {
+    vec2 uv = octahedral_uv(mix(reflect(-v, n), n, roughness * roughness));
     float level = roughness * ROUGHEST_LEVEL;
     float sharper = min(floor(level), ROUGHEST_LEVEL - 1.0);
     return mix(sample_atlas(uv, sharper), sample_atlas(uv, sharper + 1.0), level - sharper);

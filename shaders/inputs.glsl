@@ -18,6 +18,9 @@ in vec3 normal;
 #ifdef TANGENTS
 in vec4 tangent;
 #endif
+#ifdef VOLUME
+flat in mat3 object_from_eye;
+#endif
 #ifdef PER_VERTEX
 in vec3 front_diffuse;
 in vec3 front_specular;
@@ -35,6 +38,8 @@ in vec4 back_debug_value;
 
 uniform vec3 emissive;
 uniform float metallic;
+uniform float glossiness;
+uniform float transmission;
 uniform float occlusion_strength;
 uniform mat3 slopes_from_normal_map;
 uniform float opacity;

@@ -43,7 +43,7 @@ void evaluate_light(inout Lighting sum, SurfacePoint point, int i, int kind, ive
 }
 
 Lighting accumulate_lights(SurfacePoint point) {
-    Lighting sum = Lighting(vec3(0.0), vec3(0.0));
+    Lighting sum = lighting_of(vec3(0.0), vec3(0.0));
 #ifdef AMBIENT_OCCLUSION
     point.sky_visibility = sky_visibility(point.position, point.geometric_normal);
 #endif
@@ -64,6 +64,9 @@ Lighting accumulate_lights(SurfacePoint point) {
 #ifdef ENVIRONMENT
     add_environment(sum, point);
     DEBUG_ADD_INCIDENT(irradiance(point.n));
+#endif
+#ifdef TRANSMISSION
+    add_light_behind(sum, point);
 #endif
     return sum;
 }

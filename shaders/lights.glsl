@@ -61,7 +61,15 @@ struct SurfacePoint {
 struct Lighting {
     vec3 diffuse;
     vec3 specular;
+    // The further lobes of a PBR material.
+    vec3 sheen;
+    vec3 clearcoat;
+    vec3 transmission;
 };
+
+Lighting lighting_of(vec3 diffuse, vec3 specular) {
+    return Lighting(diffuse, specular, vec3(0.0), vec3(0.0), vec3(0.0));
+}
 
 vec3 safe_normalize(vec3 vector) {
     return vector * inversesqrt(max(dot(vector, vector), 1e-36));

@@ -43,6 +43,6 @@ void add_environment(inout Lighting sum, SurfacePoint point) {
 #elif defined(HAS_SPECULAR)
     // The integral of `specular_factor` over all directions, divided by pi as the diffuse term is.
     float lobe_integral = min(4.0 * pow(roughness, 4.0), 2.0);
-    sum.specular += point.sky_visibility.x * lobe_integral * specular * prefiltered_radiance(point, roughness);
+    sum.specular += point.sky_visibility.x * lobe_integral * specular * prefiltered_radiance(point.n, point.v, roughness);
 #endif
 }

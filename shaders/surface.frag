@@ -10,6 +10,10 @@ float metalness() {
 #endif
 }
 
+float transmitted_share() {
+    return transmission * min(TRANSMISSION_MAP, 1.0);
+}
+
 #ifdef FLAT_NORMALS
 // The triangle's face normal, on the side that is seen. The screen-space derivatives lie in
 // its plane. They are normalised first, or their product would underflow on a tiny model.
@@ -28,20 +32,27 @@ SurfacePoint fragment_point(vec3 tint) {
     vec3 n = NORMAL_AT_PIXEL(normal);
 #endif
     SurfacePoint point = surface_point(position, side * n);
-#ifdef NORMAL_MAP
+#ifdef TANGENTS
     vec3 t = safe_normalize(tangent.xyz);
-    vec3 bump = slopes_from_normal_map * (2.0 * NORMAL_MAP.rgb - 1.0); // The normal in tangent space.
-    point.n = side * safe_normalize(bump.x * t + bump.y * sign(tangent.w) * cross(n, t) + bump.z * n);
+    mat3 tangent_frame = side * mat3(t, sign(tangent.w) * cross(n, t), n);
+#else
+    mat3 tangent_frame = mat3(vec3(0.0), vec3(0.0), point.n);
+#endif
+#ifdef NORMAL_MAP
+    point.n = safe_normalize(tangent_frame * (slopes_from_normal_map * (2.0 * NORMAL_MAP.rgb - 1.0)));
 #endif
     point.base_color *= tint;
     point.metallic = metalness();
 #if defined(ROUGHNESS_MAP) && defined(ROUGHNESS_IS_GLOSS)
-    point.roughness *= 1.0 - min(ROUGHNESS_MAP, 1.0);
+    point.roughness *= 1.0 - glossiness * min(ROUGHNESS_MAP, 1.0);
 #elif defined(ROUGHNESS_MAP)
     point.roughness *= min(ROUGHNESS_MAP, 1.0);
 #endif
 #ifdef OCCLUSION_MAP
     point.occlusion = mix(1.0, min(OCCLUSION_MAP, 1.0), occlusion_strength);
+#endif
+#ifdef LAYERS
+    read_layers(point, tangent_frame, transmitted_share());
 #endif
     DEBUG_WRITE(DEBUG_NORMAL, vec4(point.n, 0.0));
     DEBUG_WRITE(DEBUG_PBR_PARAMETERS, vec4(point.metallic, point.roughness, point.occlusion, 0.0));
@@ -53,11 +64,11 @@ Lighting compute_lighting(vec3 tint) {
 #if defined(PER_PIXEL) && defined(LIT)
     return accumulate_lights(fragment_point(tint));
 #elif defined(PER_VERTEX) && defined(BACK_FACES)
-    return gl_FrontFacing ? Lighting(front_diffuse, front_specular) : Lighting(back_diffuse, back_specular);
+    return gl_FrontFacing ? lighting_of(front_diffuse, front_specular) : lighting_of(back_diffuse, back_specular);
 #elif defined(PER_VERTEX)
-    return Lighting(front_diffuse, front_specular);
+    return lighting_of(front_diffuse, front_specular);
 #else
-    return Lighting(emission_mask * color, vec3(0.0));
+    return lighting_of(emission_mask * color, vec3(0.0));
 #endif
 }
 
@@ -111,13 +122,19 @@ void main() {
     Lighting light = compute_lighting(tint.rgb);
 #ifdef PBR
     light.diffuse *= color;
+    emission *= 1.0 - layers.coat_fresnel;
 #endif
 #ifdef SPECULAR_MAP
     light.specular *= SPECULAR_MAP.rgb;
 #endif
     float alpha = min(opacity * tint.a, 1.0);
-    vec3 sum = light.diffuse * tint.rgb + term_mask.z * light.specular + emission;
+    // In the order of `Lobe` in `render/probe/reading.rs`.
+    vec3 lobes[5] = vec3[](
+        light.diffuse * tint.rgb, term_mask.z * light.specular, term_mask.z * light.sheen, term_mask.z * light.clearcoat,
+        term_mask.y * light.transmission * color * tint.rgb);
+    vec3 sum = lobes[0] + lobes[1] + lobes[2] + lobes[3] + lobes[4] + emission;
 #if defined(DEBUG_OUTPUT)
+    DEBUG_WRITE(DEBUG_LOBE, vec4(lobes[int(debug_lobe)], 0.0));
     write_debug_outputs(sum, emission, tint.rgb, alpha);
     frag_color = debug_value;
 #elif defined(DEPTH_RANGES)
@@ -139,6 +156,11 @@ void main() {
 #endif
 #ifdef CUTOUT
     if (alpha < alpha_cutoff) {
+        discard;
+    }
+#endif
+#ifdef CLEAR_CASTER
+    if (transmitted_share() * (1.0 - metalness()) > 0.5) {
         discard;
     }
 #endif

@@ -33,6 +33,9 @@ out vec3 normal;
 #ifdef TANGENTS
 out vec4 tangent;
 #endif
+#ifdef VOLUME
+flat out mat3 object_from_eye;
+#endif
 #ifdef PER_VERTEX
 out vec3 front_diffuse;
 out vec3 front_specular;
@@ -76,6 +79,9 @@ void main() {
     // The tangent weighs as much as the normal, which at a sharp tip is next to nothing.
     tangent.xyz = safe_normalize(mat3(eye_from_object) * in_tangent.xyz) * length(in_normal);
     tangent.w = handedness * in_tangent.w;
+#endif
+#ifdef VOLUME
+    object_from_eye = inverse(mat3(eye_from_object));
 #endif
 #ifdef PER_VERTEX
     vec3 n = LIT_NORMAL_AT_VERTEX((normal_matrix * in_normal));

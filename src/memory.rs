@@ -75,6 +75,11 @@ pub fn mesh_bytes(vertices: u64, triangles: u64) -> u64 {
     64 * vertices + 48 * triangles
 }
 
+/// The limit in bytes.
+pub fn limit() -> u64 {
+    *LIMIT
+}
+
 /// Refuses textures and meshes that would need more than the limit together.
 pub fn check(needed_bytes: u64) -> Result<()> {
     if needed_bytes <= *LIMIT {

@@ -23,7 +23,7 @@ use crate::scene::{Id, Scene, find_named};
 pub struct Arguments {
     /// What to write
     input: OsString,
-    /// The file to write: .glb, .gltf, .obj, .stl, .ply, .h, .rs, .toml for a scene, or .frag for a Phong or Blinn material as shaders
+    /// The file to write: .glb, .gltf, .obj, .stl, .3mf, .ply, .h, .rs, .toml for a scene, or .frag for a Phong or Blinn material as shaders
     #[arg(short, long, value_name = "OUT.glb", value_parser = PathBufValueParser::new().try_map(output_path))]
     output: PathBuf,
     /// Write only this object, by its name or its index
@@ -32,10 +32,13 @@ pub struct Arguments {
     /// Write an STL or a PLY as text
     #[arg(long, alias = "ascii")]
     text: bool,
-    /// Turn an STL so that Z is up, as printers have it
+    /// Turn an STL so that Z is up, as printers have it. A 3MF is turned unless its models have no axes
     #[arg(long)]
     z_up: bool,
-    /// Lift or lower an STL until its lowest point is at height 0
+    /// Multiply the lengths of an STL or a 3MF, which slicers read as millimetres [default: 1000 for a 3MF of a model in metres, and else 1]
+    #[arg(long, value_name = "FACTOR", value_parser = scale_factor)]
+    scale: Option<f64>,
+    /// Lift or lower an STL or a 3MF until its lowest point is at height 0
     #[arg(long)]
     on_bed: bool,
     /// Replace OUT.mtl, its textures or OUT.vert even if an export to OUT did not write them
@@ -56,7 +59,14 @@ fn output_path(path: PathBuf) -> Result<PathBuf, &'static str> {
     let is_known = input::is_scene_file(&path) || is_shader(&path) || Format::of(&path).is_some();
     is_known
         .then_some(path)
-        .ok_or("the name must end in .glb, .gltf, .obj, .stl, .ply, .h, .rs, .frag or .toml")
+        .ok_or("the name must end in .glb, .gltf, .obj, .stl, .3mf, .ply, .h, .rs, .frag or .toml")
+}
+
+fn scale_factor(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|factor| (1e-9..=1e9).contains(factor))
+        .ok_or("it must be a number from 1e-9 to 1e9")
 }
 
 fn is_shader(path: &Path) -> bool {
@@ -66,10 +76,12 @@ fn is_shader(path: &Path) -> bool {
 impl Arguments {
     /// Exits with a usage error if a flag has no effect on this output format.
     fn refuse_unused_flags(&self, format: Option<Format>) {
+        let is_for_printing = format.is_some_and(Format::is_for_printing);
         let flags = [
+            ("--scale", self.scale.is_some() && !is_for_printing),
             ("--text", self.text && !format.is_some_and(Format::can_be_text)),
-            ("--z-up", self.z_up && format != Some(Format::Stl)),
-            ("--on-bed", self.on_bed && format != Some(Format::Stl)),
+            ("--z-up", self.z_up && !is_for_printing),
+            ("--on-bed", self.on_bed && !is_for_printing),
             ("--object", self.object.is_some() && input::is_scene_file(&self.output)),
             ("--time", self.time.seconds() != 0.0 && format.is_none()),
         ];
@@ -110,7 +122,13 @@ fn write(arguments: &Arguments, input: &OsStr) -> Result<()> {
         .of_meshes_alone(input::has_trace_extension(arguments.input.as_ref()));
     let notices = super::progress::shown(|progress| {
         export.save(
-            Style { format, is_text: *text, is_z_up: *z_up, is_on_bed: *on_bed },
+            Style {
+                format,
+                is_text: *text,
+                is_z_up: z_up.then_some(true),
+                scale: arguments.scale,
+                is_on_bed: *on_bed,
+            },
             output,
             &policy,
             progress,

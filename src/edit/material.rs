@@ -8,10 +8,11 @@ use crate::scene::material::{self, MODEL, SHININESS, ShadingModel};
 use crate::scene::{Id, Object, Scene, model, render};
 
 impl Scene {
-    /// Replaces the material of an object or one part. A metal shows little but reflections, so it
-    /// also adds the studio environment to a scene that has none.
+    /// Replaces the material of an object or one part. A metal, a glass or a coat shows little but
+    /// reflections, so it also adds the studio environment to a scene that has none.
     pub fn replace_material(&mut self, id: Id, part: Option<&str>, material: Settings) {
-        if material::completed(material.clone()).get(&material::METALLIC) > 0.0
+        let complete = material::completed(material.clone());
+        if (complete.get(&material::METALLIC) > 0.0 || material::has_layers(&complete))
             && !self.render.has(&render::ENVIRONMENT)
         {
             self.render.set(&render::ENVIRONMENT, Some(ImageSource::Builtin(builtin::STUDIO)));

@@ -124,20 +124,31 @@ impl Scene {
         Ok(children)
     }
 
-    /// Takes an object's transform into another parent's space. A shear cannot be kept.
+    /// Takes an object's transform into another parent's space. It fails if that would take a shear.
     fn convert_object(&mut self, id: Id, change: DAffine3) -> Result<()> {
         let Some(old) = self.object(id).map(Object::transform) else { return Ok(()) };
         let table = Table::Object(id);
         let is_plain = |axes: DMat3| axes.abs_diff_eq(DMat3::IDENTITY, 1e-12);
         if !is_plain(change.matrix3) {
             let unscaled = Transform { scale: DVec3::ONE, ..old };
+            let target = Target { table: Some(table.clone()), param: ROTATION.erased().clone() };
+            let turns = old.spins() || self.track(&target).is_some();
+            if shears((change * unscaled.matrix()).matrix3)
+                || turns && !keeps_angles(change.matrix3)
+            {
+                return Err(Problem::new(
+                    tr!(
+                        "`{name}` would change its shape, since it is turned against a parent that is scaled unevenly.",
+                        name = excerpt(self.name(id))
+                    ),
+                    tr!("Group the two instead, or give the parent one scale for all axes."),
+                ));
+            }
             let new = Transform::nearest(change * unscaled.matrix());
             let turn = new.rotation * old.rotation.inverse();
             if !is_plain(DMat3::from_quat(turn)) {
                 let angles = euler_degrees(new.rotation).map(|angle| rounded(angle, 6));
                 self.set(table.clone(), &ROTATION, Some(Value::Vector(angles)))?;
-                let target =
-                    Target { table: Some(table.clone()), param: ROTATION.erased().clone() };
                 for track in self.tracks.iter_mut().filter(|track| track.target == target) {
                     turn_keyframes(Arc::make_mut(track), turn);
                 }
@@ -198,6 +209,19 @@ impl Scene {
         }
         self.set(table.clone(), param, Some(convert(old)))
     }
+}
+
+/// The relative error up to which axes count as perpendicular, or as equally long.
+const TOLERANCE: f64 = 1e-4;
+
+fn shears(axes: DMat3) -> bool {
+    let [x, y, z] = [axes.x_axis, axes.y_axis, axes.z_axis].map(DVec3::normalize_or_zero);
+    [x.dot(y), y.dot(z), z.dot(x)].iter().any(|cosine| cosine.abs() > TOLERANCE)
+}
+
+fn keeps_angles(axes: DMat3) -> bool {
+    let lengths = DVec3::from([axes.x_axis, axes.y_axis, axes.z_axis].map(DVec3::length));
+    !shears(axes) && lengths.min_element() >= (1.0 - TOLERANCE) * lengths.max_element()
 }
 
 /// Applies `turn` after a track's rotation at all times, so that whole turns stay whole.

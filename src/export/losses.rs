@@ -9,7 +9,7 @@ use crate::formats::model::rig::Clip;
 use crate::frame::{Grading, ResolvedMaterial, TextureSlot};
 use crate::problem::Problem;
 use crate::scene::light::LightKind;
-use crate::scene::material::{AlphaMode, Filter, Sampling, ShadingModel, Wrap};
+use crate::scene::material::{AlphaMode, Filter, IOR, Sampling, ShadingModel, Wrap};
 use crate::scene::{Camera, NAME, Track};
 use crate::text::tr;
 
@@ -25,7 +25,7 @@ impl Export<'_> {
     /// The warnings for a file that has been written.
     pub(super) fn losses(&self, format: Format) -> Vec<Problem> {
         let printing_problems =
-            if format == Format::Stl { self.printing_problems() } else { Vec::new() };
+            if format.is_for_printing() { self.printing_problems() } else { Vec::new() };
         self.lost_features(format)
             .filter(|_| !self.is_of_meshes_alone)
             .into_iter()
@@ -74,6 +74,7 @@ impl Export<'_> {
         let any_item = |test: fn(&crate::frame::Item) -> bool| self.items.iter().any(test);
         let is_gltf = matches!(format, Format::Glb | Format::Gltf);
         let is_obj = format == Format::Obj;
+        let is_3mf = format == Format::ThreeMf;
         let is_one_mesh = format.can_be_text();
         let has_materials = is_gltf || is_obj;
         let has_other_attenuation = self.lights.iter().any(|(_, light)| {
@@ -94,6 +95,7 @@ impl Export<'_> {
             ),
             (
                 !has_materials
+                    && !is_3mf
                     && any_item(|item| {
                         !item.object.material.is_empty()
                             || !item.object.parts.is_empty()
@@ -103,6 +105,17 @@ impl Export<'_> {
             ),
             (!has_materials && any_material(ResolvedMaterial::has_maps), tr!("textures")),
             (format == Format::Stl, tr!("smooth normals and UVs")),
+            (
+                is_3mf
+                    && any_material(|material| {
+                        material.metallic > 0.0
+                            || material.alpha != AlphaMode::Opaque
+                            || material.emissive != Vec3::ZERO
+                            || material.custom.is_some()
+                            || material.layers().is_some()
+                    }),
+                tr!("all of a material but its colour"),
+            ),
             (
                 format == Format::Stl && any_item(|item| !item.mesh().colors.is_empty()),
                 tr!("vertex colours"),
@@ -157,6 +170,19 @@ impl Export<'_> {
             (
                 is_obj && any_material(|material| material.map(TextureSlot::Occlusion).is_some()),
                 tr!("occlusion maps"),
+            ),
+            (
+                is_obj && any_material(|material| material.layers().is_some()),
+                tr!("clearcoat, sheen, glass and the other layers"),
+            ),
+            (
+                is_gltf
+                    && any_material(|material| {
+                        material.layers().is_some_and(|layers| {
+                            (f64::MIN_POSITIVE..1.0).contains(&layers.number(&IOR))
+                        })
+                    }),
+                tr!("an index of refraction below 1"),
             ),
             (
                 is_obj && any_material(|material| material.alpha == AlphaMode::Cutout),
@@ -220,6 +246,12 @@ impl Export<'_> {
             (
                 is_gltf && self.camera.is_some() && self.has_moving_model_camera(),
                 tr!("the motion of a model's cameras"),
+            ),
+            (
+                self.render_scene.models.values().any(|loaded| {
+                    !loaded.model.other_materials.is_empty() || loaded.model.scenes.len() > 1
+                }),
+                tr!("a model's other scenes and variants"),
             ),
             (!is_gltf && self.has_own_camera, tr!("the camera")),
             (!is_gltf && any_item(|item| item.object.transform().spins()), tr!("spin")),

@@ -9,6 +9,7 @@ mod ply;
 mod printing;
 mod shader;
 mod stl;
+mod threemf;
 
 use std::cell::Cell;
 use std::collections::HashSet;
@@ -17,6 +18,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{DAffine3, DVec3, Vec3};
 
+pub use printing::PrintDefaults;
 pub use shader::ShaderExport;
 
 use crate::formats::writing::{OverwritePolicy, SideFile};
@@ -40,6 +42,7 @@ choices! {
         Gltf => Choice::new("gltf", "glTF, text (.gltf)"),
         Obj => Choice::new("obj", "OBJ"),
         Stl => Choice::new("stl", "STL"),
+        ThreeMf => Choice::new("3mf", "3MF"),
         Ply => Choice::new("ply", "PLY"),
         C => Choice::new("h", "C arrays (.h)"),
         Rust => Choice::new("rs", "Rust arrays (.rs)"),
@@ -56,7 +59,12 @@ impl Format {
     }
 
     fn has_only_triangles(self) -> bool {
-        matches!(self, Self::Stl | Self::C | Self::Rust)
+        matches!(self, Self::Stl | Self::ThreeMf | Self::C | Self::Rust)
+    }
+
+    /// Whether the format is for printing, and so can be turned, scaled and put on the bed.
+    pub fn is_for_printing(self) -> bool {
+        matches!(self, Self::Stl | Self::ThreeMf)
     }
 
     /// Whether the format has a text encoding as well as a binary one.
@@ -70,7 +78,9 @@ impl Format {
 pub struct Style {
     pub format: Format,
     pub is_text: bool,
-    pub is_z_up: bool,
+    /// Whether Y is turned to Z, and the factor on all lengths. `None` leaves them to the format and the models.
+    pub is_z_up: Option<bool>,
+    pub scale: Option<f64>,
     /// Whether the lowest point is moved to height 0.
     pub is_on_bed: bool,
 }
@@ -246,6 +256,7 @@ impl<'a> Export<'a> {
             self.check_size(style.format, MAX_TRIANGLES)?;
         }
         let side_files = self.side_files(style.format, path, progress);
+        let placement = self.placement(style);
         policy.write_with_side_files(path, &side_files, |out: &mut dyn Write| {
             let out = &mut Cancellable(out, progress);
             match style.format {
@@ -253,7 +264,8 @@ impl<'a> Export<'a> {
                     gltf::write(self, style.format == Format::Glb, out, progress)
                 }
                 Format::Obj => obj::write(self, path, out, progress),
-                Format::Stl => stl::write(self, style, out, progress),
+                Format::Stl => stl::write(self, style.is_text, &placement, out, progress),
+                Format::ThreeMf => threemf::write(self, &placement, out, progress),
                 Format::Ply => ply::write(self, style.is_text, out, progress),
                 Format::C | Format::Rust => arrays::write(self, style.format, out, progress),
             }
@@ -264,7 +276,12 @@ impl<'a> Export<'a> {
                 tr!("Move the object nearer the origin, use fewer steps, or export a .glb file."),
             )
         });
-        Ok(self.losses(style.format).into_iter().chain(precision_notice).collect())
+        Ok(self
+            .losses(style.format)
+            .into_iter()
+            .chain(self.unit_notice(style, &placement))
+            .chain(precision_notice)
+            .collect())
     }
 
     /// The arrays in C or Rust, for the clipboard.

@@ -22,7 +22,8 @@ struct Channel {
     index: usize,
     is_color: bool,
     usage: Usage,
-    is_inverted: bool,
+    /// If the channel is inverted, the bits of the factor that it gets first.
+    inversion: Option<u32>,
 }
 
 /// A recipe for a texture to export, which is packed from the channels of a material's maps.
@@ -55,10 +56,11 @@ impl Picture {
     pub fn of(material: &ResolvedMaterial, slot: TextureSlot) -> Option<Self> {
         let color = |index| channel(material, slot, Some(index));
         Self::new(match slot {
-            TextureSlot::Color
-            | TextureSlot::Specular
-            | TextureSlot::Emissive
-            | TextureSlot::Normal => [color(0), color(1), color(2), Vec::new()],
+            _ if !slot.is_one_number() => [color(0), color(1), color(2), Vec::new()],
+            // glTF reads these from alpha.
+            TextureSlot::SpecularFactor | TextureSlot::SheenRoughness => {
+                [Vec::new(), Vec::new(), Vec::new(), channel(material, slot, None)]
+            }
             // Some programs read an opacity map's brightness, and Blender reads its alpha.
             TextureSlot::Opacity => [(); 4].map(|()| alpha(material)),
             _ => [0, 1, 2, ALPHA].map(|index| {
@@ -126,7 +128,7 @@ impl Picture {
             };
             let (x, y) = (scaled(x, width, pixels.width()), scaled(y, height, pixels.height()));
             let value = texel(pixels, x, y, channel.is_color)[channel.index].min(1.0);
-            if channel.is_inverted { 1.0 - value } else { value }
+            channel.inversion.map_or(value, |factor| 1.0 - f32::from_bits(factor) * value)
         };
         let rgba16 = DynamicImage::from(ImageBuffer::from_par_fn(width, height, |x, y| {
             let product =
@@ -158,10 +160,14 @@ fn channel(material: &ResolvedMaterial, slot: TextureSlot, index: Option<usize>)
         } else {
             Usage::Data
         },
-        is_inverted: match slot {
-            TextureSlot::Normal => material.normal_is_directx && index == Some(1),
-            TextureSlot::Roughness => material.roughness_is_gloss,
-            _ => false,
+        inversion: match slot {
+            TextureSlot::Normal if material.normal_is_directx && index == Some(1) => {
+                Some(1f32.to_bits())
+            }
+            TextureSlot::Roughness if material.roughness_is_gloss => {
+                Some(material.glossiness.to_bits())
+            }
+            _ => None,
         },
     };
     material.map(slot).filter(|map| map.image.problem.is_none()).map(of).into_iter().collect()

@@ -1,13 +1,128 @@
-//! What keeps a model from being a solid that a slicer can fill.
+//! How a model stands in a file for printing, and what keeps it from being a solid that a slicer can fill.
 
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-use super::Export;
+use super::{Export, Format, Style};
+use crate::formats::model::{Model, UpAxis};
 use crate::mesh::Solidity;
 use crate::problem::Problem;
-use crate::text::{grouped, tr};
+use crate::scene::{Object, model::Z_UP};
+use crate::text::{brief, grouped, tr};
+
+const MILLIMETRES_PER_METRE: f64 = 1000.0;
+
+/// What the objects of an export say about their axes and their unit.
+pub struct PrintDefaults {
+    /// Whether Y is up in the scene. A model in a format without axes may have a printer's already.
+    pub is_upright: bool,
+    /// The millimetres of a unit: 1000 if all objects are models in metres that were not scaled, and else 1.
+    pub scale: f64,
+}
+
+impl PrintDefaults {
+    /// The defaults for some objects, each with its model if it has one, and its scale in the world.
+    pub fn of<'a>(objects: impl Iterator<Item = (&'a Object, Option<&'a Model>, DVec3)>) -> Self {
+        let objects = Vec::from_iter(objects);
+        let mut models =
+            objects.iter().filter_map(|(object, model, _)| Some((object, (*model)?))).peekable();
+        let is_in_metres = |(_, model, scale): &(_, Option<&Model>, DVec3)| {
+            model.is_some_and(|model| model.is_in_metres) && scale.abs() == DVec3::ONE
+        };
+        let are_in_metres = !objects.is_empty() && objects.iter().all(is_in_metres);
+        Self {
+            is_upright: models.peek().is_none()
+                || models.any(|(object, model)| {
+                    object.settings.get(&Z_UP) || model.up == Some(UpAxis::Y)
+                }),
+            scale: if are_in_metres { MILLIMETRES_PER_METRE } else { 1.0 },
+        }
+    }
+}
+
+/// The way from world space to a printer's.
+pub(super) struct Placement {
+    /// The point of the world that becomes the origin, if it is another.
+    pub origin: Option<DVec3>,
+    is_turned: bool,
+    scale: f64,
+}
+
+impl Placement {
+    pub fn direction(&self, vector: Vec3) -> Vec3 {
+        if self.is_turned { Vec3::new(vector.x, 0.0 - vector.z, vector.y) } else { vector }
+    }
+
+    /// A position that is relative to the origin already.
+    pub fn position(&self, position: Vec3) -> Vec3 {
+        (self.direction(position).as_dvec3() * self.scale).as_vec3()
+    }
+}
 
 impl Export<'_> {
+    fn models(&self) -> impl Iterator<Item = (&Object, Option<&Model>, DVec3)> {
+        self.items.iter().map(|item| {
+            let model = self.render_scene.models.get(&item.object.id).map(|loaded| &loaded.model);
+            (item.object, model, item.instance.object.scale)
+        })
+    }
+
+    /// 3MF is defined to have millimetres and Z up. An STL keeps the scene's numbers unless it is told
+    /// otherwise, and only a 3MF model goes back to its own axes.
+    pub(super) fn placement(&self, style: Style) -> Placement {
+        let defaults = PrintDefaults::of(self.models());
+        let is_3mf = style.format == Format::ThreeMf;
+        let is_of_3mf = self
+            .models()
+            .all(|(_, model, _)| model.is_some_and(|model| model.up == Some(UpAxis::Z)));
+        let is_turned = style.is_z_up.unwrap_or(defaults.is_upright && (is_3mf || is_of_3mf));
+        let up = if is_3mf && !is_turned { DVec3::Z } else { DVec3::Y };
+        let floors =
+            self.items.iter().map(|item| item.mesh().bounds(item.world_from_mesh())[0].dot(up));
+        Placement {
+            origin: style.is_on_bed.then(|| up * floors.fold(f64::INFINITY, f64::min)),
+            is_turned,
+            scale: style.scale.unwrap_or(if is_3mf { defaults.scale } else { 1.0 }),
+        }
+    }
+
+    /// Says what became of the models' unit, unless the user has chosen a scale.
+    pub(super) fn unit_notice(&self, style: Style, placement: &Placement) -> Option<Problem> {
+        let longest_side = || {
+            let corners =
+                self.items.iter().flat_map(|item| item.mesh().bounds(item.world_from_mesh()));
+            let (low, high) = corners.fold((DVec3::MAX, DVec3::MIN), |(low, high), corner| {
+                (low.min(corner), high.max(corner))
+            });
+            brief((high - low).max_element() * placement.scale)
+        };
+        let is_in_metres = style.scale.is_none() && PrintDefaults::of(self.models()).scale != 1.0;
+        let is_in_millimetres = self.models().all(|(_, model, scale)| {
+            model.is_some_and(|model| model.up == Some(UpAxis::Z)) && scale.abs() == DVec3::ONE
+        });
+        match style.format {
+            Format::Stl if is_in_metres => Some(Problem::new(
+                tr!(
+                    "The model is in metres, and slicers read an STL as millimetres, so its longest side will be {size} mm.",
+                    size = longest_side()
+                ),
+                tr!("Add --scale 1000 for its true size, or export a .3mf file."),
+            )),
+            Format::ThreeMf if is_in_metres => Some(Problem::new(
+                tr!(
+                    "The model is in metres, and is written at its true size, with a longest side of {size} mm.",
+                    size = longest_side()
+                ),
+                tr!("--scale sets the millimetres of one unit."),
+            )),
+            Format::Glb | Format::Gltf if is_in_millimetres => Some(Problem::new(
+                tr!("The model is in millimetres, and other programs read glTF as metres."),
+                tr!("Give it a `scale` of 0.001 for its true size."),
+            )),
+            _ => None,
+        }
+    }
+
     /// The warnings about 3D printing. The objects are checked together, since the file does not
     /// keep them apart.
     pub(super) fn printing_problems(&self) -> Vec<Problem> {

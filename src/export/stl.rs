@@ -2,37 +2,33 @@
 
 use std::io::{self, Write};
 
-use glam::{DVec3, Vec3};
-
-use super::{Export, Style, write_numbers};
+use super::printing::Placement;
+use super::{Export, write_numbers};
 use crate::progress::Progress;
 
 pub fn write(
     export: &Export,
-    style: Style,
+    is_text: bool,
+    placement: &Placement,
     out: &mut dyn Write,
     progress: &Progress,
 ) -> io::Result<()> {
-    if style.is_text {
+    if is_text {
         writeln!(out, "solid shapelight")?
     } else {
         // Readers take a header that starts with "solid" for text.
         write!(out, "{:80}", "Binary STL from Shapelight")?;
         out.write_all(&(export.triangles() as u32).to_le_bytes())?;
     }
-    let upright = |vector: Vec3| {
-        if style.is_z_up { [vector.x, 0.0 - vector.z, vector.y] } else { vector.into() }
-    };
-    let floors = export.items.iter().map(|item| item.mesh().bounds(item.world_from_mesh())[0].y);
-    let bed = style.is_on_bed.then(|| DVec3::Y * floors.fold(f64::INFINITY, f64::min));
     export.each_baked_relative(
-        |_| bed,
+        |_| placement.origin,
         progress,
         |_, mesh| {
             for triangle in &mesh.triangles {
-                let normal = upright(mesh.face_normal(*triangle));
-                let corners = mesh.corners(*triangle).map(upright);
-                if style.is_text {
+                let normal = placement.direction(mesh.face_normal(*triangle)).to_array();
+                let corners =
+                    mesh.corners(*triangle).map(|corner| placement.position(corner).to_array());
+                if is_text {
                     write_numbers(out, "facet normal ", &normal)?;
                     write!(out, "\n  outer loop")?;
                     corners
@@ -50,5 +46,5 @@ pub fn write(
             Ok(())
         },
     )?;
-    if style.is_text { writeln!(out, "endsolid shapelight") } else { Ok(()) }
+    if is_text { writeln!(out, "endsolid shapelight") } else { Ok(()) }
 }

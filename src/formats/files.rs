@@ -4,12 +4,17 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
+use super::archive;
 use crate::problem::{Problem, Result};
 use crate::text::{grouped, tr};
 
 /// Opens a file and returns its length too. Refuses folders, devices and pipes: reading one could
-/// block or never end.
+/// block or never end. The path may lead into a ZIP archive.
 pub fn open_regular(path: &Path) -> Result<(File, u64)> {
+    if archive::holder(path).is_some() {
+        return archive::open_entry(path)?
+            .ok_or_else(|| unreadable(path, &ErrorKind::NotFound.into()));
+    }
     let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
     if !metadata.is_file() {
         return Err(Problem::new(

@@ -13,9 +13,9 @@ pub type FingerprintedFile = (PathBuf, FileFingerprint);
 
 impl FileFingerprint {
     /// The file's present fingerprint. Take it before reading the file, or a save during the
-    /// reading would go unnoticed.
+    /// reading would go unnoticed. An entry of an archive has the archive's.
     pub fn of(path: &Path) -> Self {
-        let metadata = path.metadata().ok();
+        let metadata = super::archive::holder(path).unwrap_or(path).metadata().ok();
         Self(metadata.map(|metadata| {
             (metadata.ino(), metadata.len(), [metadata.ctime(), metadata.ctime_nsec()])
         }))

@@ -53,7 +53,7 @@ impl Input {
              [[object]]\nname = {name}\nshape = {{ type = \"sphere\", uv_scale = [2, 1] }}\n\n\
              [object.material]\n{}\n",
             builtin::STUDIO_BESIDE_LIGHTS,
-            lines(material::PARAMS, &set.material)?
+            lines(&material::PARAMS, &set.material)?
         );
         Ok(Self {
             text: SceneText::generated(set.name.clone(), text),
@@ -134,7 +134,7 @@ fn image_on_a_box(path: &Path) -> Result<Input> {
             problem.cause
         };
         let cure = tr!(
-            "Give a scene (.toml), a model (.gltf, .glb, .obj, .stl, .ply), an image, a folder of texture maps, a shader (.frag), shape:NAME or example:NAME."
+            "Give a scene (.toml), a model (.gltf, .glb, .fbx, .3mf, .obj, .stl, .ply), a folder of texture maps, a .zip of either, an image, a shader (.frag), shape:NAME or example:NAME."
         );
         Problem::new(cause, cure)
     })?;

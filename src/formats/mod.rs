@@ -1,6 +1,7 @@
 //! Reading and writing files.
 
 pub mod apng;
+pub mod archive;
 pub mod builtin;
 pub mod files;
 pub mod fingerprint;

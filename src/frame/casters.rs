@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Frame, InstanceBatch, InstanceTransform, TextureBinding, TextureSlot};
 use crate::mesh::BoundingSphere;
-use crate::scene::material::AlphaMode;
+use crate::scene::material::{AlphaMode, TRANSMISSION};
 
 /// One instance of a mesh that blocks light.
 #[derive(Clone, Copy)]
@@ -77,10 +77,19 @@ impl Caster<'_> {
         let mut hasher = DefaultHasher::new();
         Arc::as_ptr(&self.batch.mesh_asset).hash(&mut hasher);
         bytemuck::bytes_of(&self.instance.matrix().to_cols_array()).hash(&mut hasher);
-        for (material, runs) in
-            self.batch.draws.iter().filter(|(material, _)| material.alpha != AlphaMode::Opaque)
+        for (material, runs) in self
+            .batch
+            .draws
+            .iter()
+            .filter(|(material, _)| material.alpha != AlphaMode::Opaque || material.transmits())
         {
-            for map in [TextureSlot::Color, TextureSlot::Opacity].map(|slot| material.map(slot)) {
+            let slots = [
+                TextureSlot::Color,
+                TextureSlot::Opacity,
+                TextureSlot::Transmission,
+                TextureSlot::Metallic,
+            ];
+            for map in slots.map(|slot| material.map(slot)) {
                 let map_key = map.map(|TextureBinding { image, channel, sampling }| {
                     let uv_transform = sampling.map_from_uv().to_cols_array().map(f32::to_bits);
                     (
@@ -94,7 +103,14 @@ impl Caster<'_> {
                 });
                 map_key.hash(&mut hasher);
             }
-            (runs, [material.opacity, material.alpha_cutoff].map(f32::to_bits)).hash(&mut hasher);
+            let transmission =
+                material.layers().map_or(0.0, |layers| layers.number(&TRANSMISSION) as f32);
+            (
+                runs,
+                [material.opacity, material.alpha_cutoff, transmission, material.metallic]
+                    .map(f32::to_bits),
+            )
+                .hash(&mut hasher);
         }
         hasher.finish()
     }

@@ -1,47 +1,13 @@
-//! An environment as a cube map, and the table that goes with a prefiltered one, for users' shaders.
-
-use std::f32::consts::TAU;
-use std::sync::LazyLock;
+//! An environment as a cube map, for users' shaders.
 
 use glam::{Vec2, Vec3, vec2, vec3};
-use image::{DynamicImage, Rgba, Rgba32FImage};
+use image::{Rgba, Rgba32FImage};
 
 use super::Environment;
 use crate::shader::CubeMap;
 
 /// The mip level at which a prefiltered cube map reaches a roughness of 1, as tutorials have it.
 const ROUGHEST_MIP: f32 = 4.0;
-const BRDF_TABLE_SIDE: u32 = 32;
-const BRDF_SAMPLES: u32 = 256;
-
-/// The second sum of the split-sum approximation (Karis 2013): the scale of F0 in red and the bias
-/// in green, by n·v across and roughness upward.
-pub static BRDF_TABLE: LazyLock<DynamicImage> = LazyLock::new(|| {
-    let texel = |x, y| {
-        let at = (vec2(x as f32, y as f32) + 0.5) / BRDF_TABLE_SIDE as f32;
-        Rgba(integrated_brdf(at.x, at.y).extend(0.0).extend(1.0).into())
-    };
-    Rgba32FImage::from_par_fn(BRDF_TABLE_SIDE, BRDF_TABLE_SIDE, texel).into()
-});
-
-/// Integrates the GGX lobe by importance sampling at Hammersley points.
-fn integrated_brdf(n_dot_v: f32, roughness: f32) -> Vec2 {
-    let alpha = roughness * roughness;
-    let view = vec3((1.0 - n_dot_v * n_dot_v).sqrt(), 0.0, n_dot_v);
-    let masking = |cosine: f32| cosine / (cosine * (1.0 - alpha / 2.0) + alpha / 2.0);
-    let sample = |index: u32| {
-        let share = index.reverse_bits() as f32 / 2f32.powi(32);
-        let cosine = ((1.0 - share) / (1.0 + (alpha * alpha - 1.0) * share)).sqrt();
-        let around = Vec2::from_angle(TAU * index as f32 / BRDF_SAMPLES as f32);
-        let half = (around * (1.0 - cosine * cosine).max(0.0).sqrt()).extend(cosine);
-        let v_dot_h = view.dot(half).max(0.0);
-        let n_dot_l = (-view).reflect(half).z.max(0.0);
-        let weight = masking(n_dot_v) * masking(n_dot_l) * v_dot_h / (cosine * n_dot_v);
-        let fresnel = (1.0 - v_dot_h).powi(5);
-        weight * vec2(1.0 - fresnel, fresnel)
-    };
-    (0..BRDF_SAMPLES).map(sample).sum::<Vec2>() / BRDF_SAMPLES as f32
-}
 
 impl Environment {
     /// The six faces of each mip level that is not a plain average, in OpenGL's order and top row

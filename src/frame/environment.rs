@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::DMat3;
+use glam::{DMat3, DVec3};
 
 use super::{Assets, Image, Radiance};
 use crate::color::ColorSpace;
@@ -56,4 +56,40 @@ impl Grading {
             ColorSpace::Raw => Self::NONE,
         }
     }
+
+    /// The light that this grading turns into a linear colour. It inverts the functions of `display.glsl`.
+    pub fn light_of(self, color: DVec3) -> DVec3 {
+        // A tone map takes endless light to reach white.
+        let reachable = color.min(DVec3::splat(0.9));
+        let exposed = match self.tone_map {
+            ToneMap::None => color,
+            ToneMap::Neutral => before_neutral(reachable),
+            ToneMap::Aces => before_aces(reachable),
+        };
+        (exposed.max(DVec3::ZERO) / f64::from(self.exposure).max(1e-6)).min(DVec3::splat(6e4))
+    }
+}
+
+fn before_neutral(color: DVec3) -> DVec3 {
+    const KNEE: f64 = 0.76;
+    const ROOM: f64 = 1.0 - KNEE;
+    let bent = color.max_element().max(KNEE);
+    let most = ROOM * ROOM / (1.0 - bent) - ROOM + KNEE;
+    let unbent = (bent + (color - bent) * (0.15 * (most - bent) + 1.0)) * most / bent;
+    let least = unbent.min_element().clamp(0.0, 0.04);
+    unbent + (0.16 * least).sqrt() - least
+}
+
+fn before_aces(color: DVec3) -> DVec3 {
+    let by_rows = |numbers| DMat3::from_cols_array(numbers).transpose();
+    let into =
+        by_rows(&[0.59719, 0.35458, 0.04823, 0.076, 0.90834, 0.01566, 0.0284, 0.13383, 0.83777]);
+    let back = by_rows(&[
+        1.60475, -0.53108, -0.07367, -0.10208, 1.10813, -0.00605, -0.00327, -0.07276, 1.07602,
+    ]);
+    let root = |y: f64| {
+        let (a, b, c) = (1.0 - 0.983729 * y, 0.0245786 - 0.432951 * y, -0.000090537 - 0.238081 * y);
+        ((b * b - 4.0 * a * c).sqrt() - b) / (2.0 * a)
+    };
+    0.6 * (into.inverse() * (back.inverse() * color).map(root))
 }

@@ -266,7 +266,7 @@ impl Frame {
 }
 
 fn flip_textures(material: &mut ResolvedMaterial) {
-    let map_samplings = material.maps.iter_mut().flatten().map(|map| &mut map.sampling);
+    let map_samplings = material.maps.values_mut().map(|map| &mut map.sampling);
     for Sampling { uv_scale, uv_rotation, uv_offset, .. } in
         map_samplings.chain([&mut material.sampling])
     {

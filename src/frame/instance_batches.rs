@@ -9,7 +9,7 @@ use glam::DAffine3;
 
 use super::{
     Assets, InstanceTransform, LoadedModel, MeshAsset, ModelInstance, ObjectBounds, RenderScene,
-    ResolvedMaterial, Shader, TextureSlot, custom,
+    ResolvedMaterial, Shader, custom,
 };
 use crate::color::ColorSpace;
 use crate::formats::model::{Material, ModelRequest};
@@ -57,8 +57,7 @@ impl InstanceBatch {
     /// need not wait for them.
     pub(super) fn prepare_tangents(&mut self, are_shown: bool, progress: &Progress) -> Result<()> {
         let are_read = self.draws.iter().any(|(material, _)| {
-            material.map(TextureSlot::Normal).is_some()
-                || material.shader().is_some_and(Shader::reads_tangents)
+            material.reads_tangents() || material.shader().is_some_and(Shader::reads_tangents)
         });
         if (are_shown || are_read) && !self.mesh_asset.mesh.normals.is_empty() {
             self.mesh_asset = self.mesh_asset.with_tangents(progress)?.clone();
@@ -305,9 +304,7 @@ impl MaterialTable {
             draws[index].1.push(run.clone());
         }
         let reads_vertex_normals = draws.iter().any(|(material, _)| {
-            material.per_vertex
-                || material.shader().is_some()
-                || material.map(TextureSlot::Normal).is_some()
+            material.per_vertex || material.shader().is_some() || material.reads_tangents()
         });
         let mesh_asset =
             if reads_vertex_normals { mesh_asset.with_vertex_normals() } else { mesh_asset };

@@ -2,6 +2,7 @@
 
 mod asset_cache;
 mod assets;
+mod brdf_tables;
 mod budget;
 mod casters;
 mod cube_map;
@@ -19,6 +20,7 @@ mod instance_batches;
 mod instance_transform;
 mod items;
 mod lamps;
+mod layers;
 mod lights;
 mod lod;
 mod mesh_asset;
@@ -40,12 +42,13 @@ mod shadow_cascades;
 mod shadow_view;
 mod shadows;
 mod sky_samples;
+mod texture_slot;
 mod view;
 
 use std::sync::Arc;
 
 pub use assets::Assets;
-pub use cube_map::BRDF_TABLE;
+pub use brdf_tables::BrdfTable;
 pub use custom::{Compiled, Custom, Shader, UniformContext, UniformSource, UniformValue, compiler};
 pub use debug_settings::{DebugSettings, LightFilter, LightSource, Term, ViewMode, only_light};
 pub use environment::{Environment, Grading};
@@ -57,6 +60,7 @@ pub use injected_bugs::{Gamma, InjectedBug};
 pub use instance_batches::InstanceBatch;
 pub use instance_transform::{InstanceTransform, ModelInstance, ObjectBounds};
 pub use items::Item;
+pub use layers::Layers;
 pub use lights::ResolvedLight;
 pub use mesh_asset::MeshAsset;
 pub use models::LoadedModel;
@@ -67,11 +71,12 @@ pub use pick::Hit;
 pub use quality::{Activity, Quality};
 pub use radiance::Radiance;
 pub use render_scene::RenderScene;
-pub use resolved_material::{ResolvedMaterial, TextureBinding, TextureSlot};
+pub use resolved_material::{ResolvedMaterial, TextureBinding};
 pub use screen::{Screen, circle};
 pub use selected::Selected;
 pub use shadow_view::{LAMP_POINTS, SHADOW_MAP_SIDE, ShadowFace, ShadowProjection, ShadowView};
 pub use shadows::{LightShadow, MAX_SHADOW_VIEWS};
+pub use texture_slot::TextureSlot;
 pub use view::View;
 
 use glam::DQuat;

@@ -10,12 +10,12 @@ use super::asset_cache::Asset;
 use crate::color::ColorSpace;
 use crate::formats::model::rig::{Clip, RigPose};
 use crate::formats::model::{Material, Model, ModelRequest, Piece, PieceInstance};
-use crate::param::{ImageSource, ItemRef, Settings};
+use crate::param::{AnyParam, ImageSource, ItemRef, Param, Settings};
 use crate::problem::{Problem, Result};
 use crate::scene::material::{DIFFUSE, DIFFUSE_MAP, Sampling};
 use crate::scene::{Object, model};
 use crate::shapes::{self, Shape};
-use crate::text::{excerpt, number, suggest, tr};
+use crate::text::{excerpt, suggest, tr};
 
 /// A model file that is ready to draw, or the placeholder for one that cannot be loaded.
 pub struct LoadedModel {
@@ -64,21 +64,39 @@ impl LoadedModel {
     pub fn clip_index(&self, object: &Object) -> Result<Option<usize>> {
         let Some(wanted) = object.settings.get(&model::CLIP) else { return Ok(None) };
         let clips = &self.model.rig.clips;
-        let text = match &wanted {
-            ItemRef::Name(name) => name.to_string(),
-            ItemRef::Index(index) => number(*index),
-        };
-        let named =
-            clips.iter().position(|clip| matches!(wanted, ItemRef::Name(_)) && clip.name == text);
-        let index =
-            named.or(text.parse().ok()).filter(|index| *index < clips.len()).ok_or_else(|| {
-                let cure = match clips.len() {
-                    0 => tr!("It has no animation, so leave `clip` out."),
-                    _ => suggest(&text, clips.iter().map(|clip| &clip.name[..])),
-                };
-                Problem::new(tr!("The model has no clip `{name}`.", name = excerpt(&text)), cure)
-            })?;
+        let names = Vec::from_iter(clips.iter().map(|clip| &clip.name[..]));
+        let index = wanted.index_among(&names).ok_or_else(|| {
+            let text = wanted.text();
+            let cure = match clips.len() {
+                0 => tr!("It has no animation, so leave `clip` out."),
+                _ => suggest(&text, names.iter().copied()),
+            };
+            Problem::new(tr!("The model has no clip `{name}`.", name = excerpt(&text)), cure)
+        })?;
         clips[index].problem.clone().map_or(Ok(Some(index)), Err)
+    }
+
+    /// The names among which [`model::SCENE`] or [`model::VARIANT`] chooses.
+    pub fn alternatives(&self, param: &AnyParam) -> &[String] {
+        if *param == model::SCENE { &self.model.scenes } else { &self.model.variants }
+    }
+
+    fn unknown_alternative(
+        &self,
+        object: &Object,
+        param: &Param<Option<ItemRef>>,
+    ) -> Option<Problem> {
+        let names = self.alternatives(param);
+        let text =
+            object.settings.get(param).filter(|wanted| wanted.index_among(names).is_none())?.text();
+        let cure = match names {
+            [] => tr!("It has none, so leave `{key}` out.", key = param.key()),
+            _ => suggest(&text, names.iter().map(String::as_str)),
+        };
+        Some(Problem::new(
+            tr!("The model has no `{key}` `{name}`.", key = param.key(), name = excerpt(&text)),
+            cure,
+        ))
     }
 
     /// The clip that an object plays.
@@ -96,7 +114,7 @@ impl LoadedModel {
         let names = self.model.rig.nodes.iter().map(|node| &node.name[..]);
         (self.problem.is_none() && self.model.rig.node_named(name).is_none()).then(|| {
             let cure = if names.len() == 0 {
-                tr!("Only a glTF model has nodes.")
+                tr!("Only a glTF, FBX or 3MF model has nodes.")
             } else {
                 suggest(name, names)
             };
@@ -106,7 +124,12 @@ impl LoadedModel {
 
     fn first_unknown_node(&self, object: &Object) -> Option<Problem> {
         object.nodes.first_key_value()?;
-        let nodes = self.model.rig.nodes.iter().filter(|node| node.is_in_scene);
+        let nodes = self
+            .model
+            .rig
+            .nodes
+            .iter()
+            .filter(|node| node.is_in_scene || self.model.scenes.len() > 1);
         let names = foldhash::HashSet::from_iter(nodes.map(|node| &node.name[..]));
         self.unknown_node(object.nodes.keys().find(|name| !names.contains(&***name))?)
     }
@@ -144,7 +167,15 @@ impl LoadedModel {
                 .parts
                 .keys()
                 .filter(|name| self.material(name).is_none())
+                .filter(|name| {
+                    !self.model.other_materials.iter().any(|other| other.eq_ignore_ascii_case(name))
+                })
                 .map(|name| unknown(name))
+                .chain(
+                    [&model::SCENE, &model::VARIANT]
+                        .iter()
+                        .filter_map(|param| self.unknown_alternative(object, param)),
+                )
                 .chain(self.clip_index(object).err())
                 .chain(self.first_unknown_node(object))
                 .collect(),

@@ -204,10 +204,10 @@ impl Motion {
         spread.chain(keyframes.into_iter().step_by(step)).collect()
     }
 
-    /// The time of the last keyframe, or the length of the longest clip that plays, if either is above 0.
+    /// The end of the tracks, or the length of the longest clip that plays, if either is above 0.
     pub fn duration(&self) -> Option<f64> {
         let clips = self.rest.playing_clips().map(|clip| clip.duration);
-        clips.chain(self.scene.last_keyframe()).reduce(f64::max).filter(|seconds| *seconds > 0.0)
+        clips.chain(self.scene.end_of_tracks()).reduce(f64::max).filter(|seconds| *seconds > 0.0)
     }
 
     /// How long the motion takes to come round, and whether it really does. Keyframes decide, and
@@ -217,7 +217,7 @@ impl Motion {
         let Some((of_spins, is_closed)) = self.period_of_spins() else {
             return Some((duration, true));
         };
-        let has_keyframes = self.scene.last_keyframe().is_some_and(|last| last > 0.0);
+        let has_keyframes = self.scene.end_of_tracks().is_some_and(|last| last > 0.0);
         let seconds = if has_keyframes { duration } else { duration.max(of_spins) };
         let fits = |period: f64| (seconds / period - (seconds / period).round()).abs() < 1e-4;
         Some((seconds, is_closed && fits(of_spins) && fits(duration)))

@@ -1,29 +1,16 @@
 //! A material with its defaults filled in and its images loaded.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Mat2, Mat3, Vec2, Vec3};
 
-use super::{Assets, Custom, Image};
+use super::{Assets, Custom, Image, Layers, TextureSlot};
 use crate::color::ColorSpace;
 use crate::formats::model::Material;
 use crate::gl::Uniform;
-use crate::param::{ImageParam, Settings};
+use crate::param::Settings;
 use crate::scene::material::{self, *};
-
-/// The role that a texture has in a material.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum TextureSlot {
-    /// The diffuse map, or the base colour's.
-    Color,
-    Specular,
-    Emissive,
-    Normal,
-    Roughness,
-    Metallic,
-    Occlusion,
-    Opacity,
-}
 
 /// The image in a [`TextureSlot`], and how it is sampled.
 #[derive(Clone)]
@@ -48,6 +35,8 @@ pub struct ResolvedMaterial {
     pub metallic: f32,
     pub roughness: f32,
     pub roughness_is_gloss: bool,
+    /// The factor on a gloss map.
+    pub glossiness: f32,
     pub occlusion_strength: f32,
     pub emissive: Vec3,
     pub normal_strength: f32,
@@ -58,8 +47,7 @@ pub struct ResolvedMaterial {
     pub double_sided: bool,
     /// Whether its scene has `color = "raw"`, so that no map is converted.
     pub is_raw: bool,
-    /// The textures, in the order of [`TextureSlot::ALL`].
-    pub maps: [Option<TextureBinding>; 8],
+    pub maps: BTreeMap<TextureSlot, TextureBinding>,
     /// The placeholders of the images that the material names and that failed to load.
     pub missing: Vec<Arc<Image>>,
     /// The sampling that the material's keys give. Each map of a model may have another.
@@ -67,43 +55,8 @@ pub struct ResolvedMaterial {
     /// The material's name, if it comes from a model.
     pub name: Option<Arc<str>>,
     pub custom: Option<Arc<Custom>>,
-}
-
-impl TextureSlot {
-    pub const ALL: [Self; 8] = [
-        Self::Color,
-        Self::Specular,
-        Self::Emissive,
-        Self::Normal,
-        Self::Roughness,
-        Self::Metallic,
-        Self::Occlusion,
-        Self::Opacity,
-    ];
-
-    /// Whether the slot holds a colour. The others hold data, which is never decoded from sRGB.
-    pub fn is_color(self) -> bool {
-        matches!(self, Self::Color | Self::Emissive)
-    }
-
-    pub fn is_one_number(self) -> bool {
-        matches!(self, Self::Roughness | Self::Metallic | Self::Occlusion | Self::Opacity)
-    }
-
-    /// The key of the slot's map.
-    pub fn map_param(self, model: ShadingModel) -> &'static ImageParam {
-        match self {
-            Self::Color if model == ShadingModel::Pbr => &BASE_COLOR_MAP,
-            Self::Color => &DIFFUSE_MAP,
-            Self::Specular => &SPECULAR_MAP,
-            Self::Emissive => &EMISSIVE_MAP,
-            Self::Normal => &NORMAL_MAP,
-            Self::Roughness => &ROUGHNESS_MAP,
-            Self::Metallic => &METALLIC_MAP,
-            Self::Occlusion => &OCCLUSION_MAP,
-            Self::Opacity => &OPACITY_MAP,
-        }
-    }
+    /// Read it through [`Self::layers`], since a mesh without normals is unlit whatever its keys.
+    pub layers: Option<Arc<Layers>>,
 }
 
 impl ResolvedMaterial {
@@ -142,6 +95,8 @@ impl ResolvedMaterial {
         Self {
             model,
             custom,
+            layers: Layers::new(material, space).map(Arc::new),
+            glossiness: number(&GLOSSINESS),
             per_vertex: SHADING.applies_to(material)
                 && material.get(&SHADING) == ShadingFrequency::PerVertex,
             ambient: highlight.color(&AMBIENT, space).as_vec3(),
@@ -163,21 +118,29 @@ impl ResolvedMaterial {
             alpha_cutoff: number(&ALPHA_CUTOFF),
             double_sided: material.get(&DOUBLE_SIDED),
             is_raw: space == ColorSpace::Raw,
-            maps: TextureSlot::ALL.map(|slot| {
-                let map = slot.map_param(model);
-                let image = image(slot)?;
-                let is_lacking = image.problem.is_some() && image.source.is_of_model();
-                (!is_lacking || slot == TextureSlot::Color && !assets.is_for_output).then(|| {
-                    TextureBinding {
-                        image,
-                        sampling: of_file
-                            .and_then(|of_file| of_file.sampling(map))
-                            .unwrap_or_default()
-                            .under(material),
-                        channel: channel_of(map).map_or(0, |key| material.get(key) as usize),
-                    }
+            maps: TextureSlot::ALL
+                .into_iter()
+                .filter_map(|slot| {
+                    let map = slot.map_param(model);
+                    let image = image(slot)?;
+                    let is_lacking = image.problem.is_some() && image.source.is_of_model();
+                    (!is_lacking || slot == TextureSlot::Color && !assets.is_for_output).then(
+                        || {
+                            (
+                                slot,
+                                TextureBinding {
+                                    image,
+                                    sampling: of_file
+                                        .and_then(|of_file| of_file.sampling(map))
+                                        .unwrap_or_default()
+                                        .under(material),
+                                    channel: slot.channel(material),
+                                },
+                            )
+                        },
+                    )
                 })
-            }),
+                .collect(),
             missing: (TextureSlot::ALL.into_iter().filter_map(image))
                 .filter(|image| image.problem.is_some())
                 .collect(),
@@ -188,7 +151,8 @@ impl ResolvedMaterial {
 
     /// The uniforms through which the built-in shaders get the material's properties.
     pub fn uniforms(&self) -> Vec<(&'static str, Uniform)> {
-        vec![
+        let slopes = |matrix| Uniform::Mat3(Mat3::from_mat2(matrix));
+        let mut uniforms = vec![
             ("color", Uniform::Vec3(self.color)),
             ("ambient", Uniform::Vec3(self.ambient)),
             ("specular", Uniform::Vec3(self.specular)),
@@ -200,11 +164,38 @@ impl ResolvedMaterial {
             ("opacity", Uniform::Float(self.opacity)),
             ("alpha_cutoff", Uniform::Float(self.alpha_cutoff)),
             ("map_from_uv", Uniform::Mat3(self.sampling.map_from_uv().into())),
-            (
-                "slopes_from_normal_map",
-                Uniform::Mat3(Mat3::from_mat2(self.slopes_from_normal_map())),
-            ),
-        ]
+            ("glossiness", Uniform::Float(self.glossiness)),
+            ("slopes_from_normal_map", slopes(self.slopes_from_normal_map())),
+        ];
+        if let Some(layers) = self.layers() {
+            let strength = Vec2::splat(layers.number(&CLEARCOAT_NORMAL_STRENGTH) as f32);
+            uniforms.extend(layers.uniforms());
+            uniforms.push((
+                "slopes_from_clearcoat_map",
+                slopes(self.slopes_from(TextureSlot::ClearcoatNormal, strength)),
+            ));
+        }
+        uniforms
+    }
+
+    /// What glTF's material extensions add, if anything.
+    pub fn layers(&self) -> Option<&Layers> {
+        self.layers.as_deref().filter(|_| self.model == ShadingModel::Pbr)
+    }
+
+    /// Whether the scene shows through the surface, as through glass.
+    pub fn transmits(&self) -> bool {
+        self.layers().is_some_and(|layers| layers.has_transmission)
+    }
+
+    pub fn blurs_what_is_behind(&self) -> bool {
+        self.transmits() && self.roughness > 0.0
+    }
+
+    /// Whether the built-in shader needs the mesh's tangents.
+    pub fn reads_tangents(&self) -> bool {
+        self.map(TextureSlot::Normal).or(self.map(TextureSlot::ClearcoatNormal)).is_some()
+            || self.layers().is_some_and(|layers| layers.has_anisotropy)
     }
 
     /// Whether the alpha of the map in `slot` makes the surface see-through.
@@ -213,23 +204,27 @@ impl ResolvedMaterial {
     }
 
     pub fn map(&self, slot: TextureSlot) -> Option<&TextureBinding> {
-        self.maps[slot as usize].as_ref()
+        self.maps.get(&slot)
     }
 
     pub fn samplings(&self) -> impl Iterator<Item = &Sampling> {
-        self.maps.iter().flatten().map(|map| &map.sampling)
+        self.maps.values().map(|map| &map.sampling)
     }
 
     pub fn has_maps(&self) -> bool {
-        self.maps.iter().any(Option::is_some)
+        !self.maps.is_empty()
     }
 
     /// The matrix from a normal map's red and green to slopes along the mesh's own `u` and `v`.
     pub fn slopes_from_normal_map(&self) -> Mat2 {
         let up = Vec2::new(1.0, if self.normal_is_directx { -1.0 } else { 1.0 });
-        let sampling = self.map(TextureSlot::Normal).map_or(self.sampling, |map| map.sampling);
+        self.slopes_from(TextureSlot::Normal, up * self.normal_strength)
+    }
+
+    fn slopes_from(&self, slot: TextureSlot, strength: Vec2) -> Mat2 {
+        let sampling = self.map(slot).map_or(self.sampling, |map| map.sampling);
         Mat2::from_diagonal(sampling.uv_scale.signum())
             * Mat2::from_angle(-sampling.uv_rotation)
-            * Mat2::from_diagonal(up * self.normal_strength)
+            * Mat2::from_diagonal(strength)
     }
 }

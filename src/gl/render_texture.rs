@@ -1,4 +1,4 @@
-//! Textures that are drawn into, and then read texel by texel.
+//! Textures that are drawn into, and then read.
 
 use glam::UVec2;
 use glow::HasContext;
@@ -15,6 +15,7 @@ pub enum Format {
     /// Holds encoded values. A shader reads them decoded.
     Srgb8Alpha8 = glow::SRGB8_ALPHA8,
     Rgba16 = glow::RGBA16,
+    Rgba16F = glow::RGBA16F,
     Depth24 = glow::DEPTH_COMPONENT24,
 }
 
@@ -29,7 +30,7 @@ pub enum Storage {
     Layered(u32),
 }
 
-/// A texture without filtering or mipmaps, for the attachment of a framebuffer.
+/// A texture for the attachment of a framebuffer. It has no filtering or mipmaps until they are asked for.
 pub struct RenderTexture {
     gl: Gl,
     id: glow::Texture,
@@ -120,6 +121,30 @@ impl RenderTexture {
             self.gl.api.active_texture(glow::TEXTURE0 + unit);
             self.gl.api.bind_texture(self.storage.target(), Some(self.id));
         }
+    }
+
+    /// Binds a plain texture with linear filtering, clamped to its edges.
+    pub(super) fn bind_filtered(&self, unit: u32, has_mipmaps: bool) {
+        let settings = [
+            (
+                glow::TEXTURE_MIN_FILTER,
+                if has_mipmaps { glow::LINEAR_MIPMAP_LINEAR } else { glow::LINEAR },
+            ),
+            (glow::TEXTURE_MAG_FILTER, glow::LINEAR),
+            (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
+            (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+        ];
+        self.bind(unit);
+        for (name, value) in settings {
+            // SAFETY: the context is current, and the texture is bound.
+            unsafe { self.gl.api.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32) };
+        }
+    }
+
+    pub(super) fn make_mipmaps(&self) {
+        self.bind(TextureUnits::SCRATCH);
+        // SAFETY: the context is current, and the texture is bound.
+        unsafe { self.gl.api.generate_mipmap(glow::TEXTURE_2D) };
     }
 
     /// Fills a plain texture of this `size` with RGBA bytes.

@@ -235,6 +235,20 @@ impl Target {
         }
     }
 
+    /// Like [`Self::bind_texture`], with linear filtering.
+    pub fn bind_filtered(&self, unit: u32, has_mipmaps: bool) {
+        if let Some(texture) = &self.texture {
+            texture.bind_filtered(unit, has_mipmaps);
+        }
+    }
+
+    /// Makes the mipmaps of what has been drawn.
+    pub fn make_mipmaps(&self) {
+        if let Some(texture) = &self.texture {
+            texture.make_mipmaps();
+        }
+    }
+
     /// Reads an area's pixels as floats, bottom row first. The target has to have one sample.
     pub fn read_floats(&self, (corner, size): Area) -> Vec<[f32; 4]> {
         let mut numbers = vec![[0.0; 4]; size.element_product() as usize];

@@ -1,9 +1,15 @@
-//! What a model holds: its nodes, clips and materials.
+//! What a model holds: its nodes, clips, materials, scenes and metadata.
 
 use serde::Serialize;
+use serde_json::Value;
 
+use crate::formats::model::XmpPacket;
 use crate::frame::LoadedModel;
-use crate::text::{excerpt, grouped, rounded, tr};
+use crate::text::{excerpt, grouped, quoted_list, rounded, tr};
+
+/// The limits on the metadata that are shown as text. The JSON has all.
+const MAX_PROPERTIES: usize = 30;
+const MAX_PROPERTY_LENGTH: usize = 300;
 
 /// The lists of a model. The field names are JSON keys that scripts depend on.
 #[derive(Clone, Serialize)]
@@ -11,6 +17,9 @@ pub struct ModelContents {
     nodes: Vec<NodeEntry>,
     clips: Vec<ClipEntry>,
     materials: Vec<String>,
+    variants: Vec<String>,
+    scenes: Vec<String>,
+    xmp: Vec<XmpPacket>,
 }
 
 #[derive(Clone, Serialize)]
@@ -47,7 +56,14 @@ impl ModelContents {
             .iter()
             .map(|clip| ClipEntry { name: clip.name.clone(), duration: clip.duration });
         let materials = loaded.model.materials.iter().map(|material| material.name.clone());
-        Self { nodes: nodes.collect(), clips: clips.collect(), materials: materials.collect() }
+        Self {
+            nodes: nodes.collect(),
+            clips: clips.collect(),
+            materials: materials.collect(),
+            variants: loaded.model.variants.clone(),
+            scenes: loaded.model.scenes.clone(),
+            xmp: loaded.model.xmp.clone(),
+        }
     }
 
     pub fn facts(&self) -> impl Iterator<Item = (String, String)> {
@@ -63,6 +79,33 @@ impl ModelContents {
                 ),
             )
         });
-        nodes.into_iter().chain(clips)
+        let scenes = (self.scenes.len() > 1).then(|| (tr!("Scenes"), quoted_list(&self.scenes)));
+        let variants =
+            (!self.variants.is_empty()).then(|| (tr!("Variants"), quoted_list(&self.variants)));
+        let of_asset =
+            self.xmp.iter().filter(|xmp| xmp.describes.iter().any(|part| part == "asset"));
+        let properties = of_asset.filter_map(|xmp| xmp.packet.as_object()).flatten();
+        let metadata = properties
+            .filter(|(key, _)| !key.starts_with('@'))
+            .take(MAX_PROPERTIES)
+            .map(|(key, value)| {
+                let text = format!("{key} = {}", literals(value).join(", "));
+                ("XMP".to_owned(), text.chars().take(MAX_PROPERTY_LENGTH).collect())
+            });
+        nodes.into_iter().chain(scenes).chain(variants).chain(clips).chain(metadata)
+    }
+}
+
+/// The texts and numbers in a JSON-LD value, without the types and languages that go with them.
+fn literals(value: &Value) -> Vec<String> {
+    match value {
+        Value::String(text) => vec![text.clone()],
+        Value::Array(items) => items.iter().flat_map(literals).collect(),
+        Value::Object(entries) => {
+            let content =
+                entries.iter().filter(|(key, _)| !["@type", "@language"].contains(&key.as_str()));
+            content.flat_map(|(_, value)| literals(value)).collect()
+        }
+        other => vec![other.to_string()],
     }
 }

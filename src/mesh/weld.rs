@@ -110,7 +110,7 @@ pub fn renumber(indices: &mut [u32], count: usize) -> Option<Vec<u32>> {
 impl Mesh {
     /// For each vertex, an index shared by all vertices at exactly its position; and the number of
     /// distinct positions.
-    pub(super) fn welded(&self) -> (Vec<u32>, usize) {
+    pub fn welded(&self) -> (Vec<u32>, usize) {
         numbered(self.positions.iter().map(|position| bits(*position)))
     }
 }

@@ -273,3 +273,21 @@ impl ParamType for Option<ItemRef> {
         }
     }
 }
+
+impl ItemRef {
+    /// The name or the index, as text.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Name(name) => name.to_string(),
+            Self::Index(index) => crate::text::number(*index),
+        }
+    }
+
+    /// The index of the item that is meant. A name that no item has may spell an index.
+    pub fn index_among(&self, names: &[impl AsRef<str>]) -> Option<usize> {
+        let text = self.text();
+        let named =
+            names.iter().position(|name| matches!(self, Self::Name(_)) && name.as_ref() == text);
+        named.or(text.parse().ok()).filter(|index| *index < names.len())
+    }
+}

@@ -70,6 +70,7 @@ fn suits_rotated_grid(render_scene: &RenderScene, picture: UVec2) -> bool {
     let shading_cost = 1
         + 3 * shadow_count as u64
         + 2 * u64::from(render_scene.environment.is_some())
+        + 2 * u64::from(render_scene.materials().any(|material| material.layers().is_some()))
         + 100 * u64::from(render_scene.has_sampled_lighting());
     let pixels = u64::from(picture.x) * u64::from(picture.y);
     render_scene.is_heavy()

@@ -36,7 +36,7 @@ pub use interactive::governor::QualityGovernor;
 pub use interactive::pictures::{Layer, PicturePresenter, PictureView};
 pub use interactive::presenter::Presenter;
 pub use probe::reading::{
-    FloorReading, Fragment, LightReading, MapReading, Reading, ShaderReading,
+    FloorReading, Fragment, LayerReading, LightReading, Lobe, MapReading, Reading, ShaderReading,
 };
 pub use renderer::Renderer;
 pub use request::{Report, Request};

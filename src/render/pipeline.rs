@@ -17,6 +17,7 @@ use super::passes::outline::{self, Outline};
 use super::passes::peeling::Peeler;
 use super::passes::scene::SceneLists;
 use super::passes::strokes::Strokes;
+use super::passes::transmission::SceneBehind;
 use super::passes::values::{self, InstanceIndices};
 use super::passes::{floor, shadow, transparent};
 use super::tile::Tile;
@@ -33,6 +34,7 @@ pub struct Pipeline {
     lights: Buffer,
     /// The maps of finished pictures, and those of drafts, so that a drag does not spoil the first.
     light_maps: [LightMaps; 2],
+    scene_behind: SceneBehind,
     pub loop_check: LoopCheck,
     peeler: Option<Peeler>,
     backdrop: Backdrop,
@@ -51,6 +53,7 @@ impl Pipeline {
             executor: Executor::new(gl)?,
             lights: Buffer::new::<f32>(gl, &[])?,
             light_maps: Default::default(),
+            scene_behind: SceneBehind::default(),
             loop_check: LoopCheck::new(gl),
             peeler: None,
             backdrop: Backdrop::new(gl)?,
@@ -61,7 +64,7 @@ impl Pipeline {
         })
     }
 
-    /// Binds the lights, their maps and the environment for the passes that follow. Returns how
+    /// Binds the lights, their maps, the environment and what shows through glass, for the passes that follow. Returns how
     /// many shadow maps it had to draw. It fails if a user's shader has an endless loop.
     pub fn prepare_lighting(&mut self, viewpoint: &Viewpoint) -> Result<usize> {
         let render_scene = &viewpoint.frame.render_scene;
@@ -80,6 +83,7 @@ impl Pipeline {
             let unit = binder.reserve(SceneTexture::Radiance);
             binder.textures.radiance(&environment.radiance)?.bind_bilinear(unit);
         }
+        self.scene_behind.update(&self.gl, &mut self.executor, &mut self.backdrop, viewpoint)?;
         Ok(drawn)
     }
 
@@ -131,9 +135,10 @@ impl Pipeline {
         }
     }
 
-    /// Frees the shadow maps and the occlusion maps, and with them the scene that they show.
+    /// Frees the shadow maps, the occlusion maps and the picture behind glass, and with them the scene that they show.
     pub fn free_light_maps(&mut self) {
         self.light_maps = Default::default();
+        self.scene_behind = SceneBehind::default();
     }
 
     pub fn draw_labels(&mut self, labels: &[Label], tile: &Tile, into: Destination) -> Result<()> {

@@ -8,12 +8,17 @@ use glam::{DAffine3, DMat3, DVec3};
 use super::VISIBLE;
 use crate::param::{AnyParam, ItemRef, Param, Settings, params};
 
-pub static PARAMS: &[&AnyParam] = &params![FILE, CLIP, Z_UP, CENTERED, CREASE];
+pub static PARAMS: &[&AnyParam] = &params![FILE, SCENE, VARIANT, CLIP, Z_UP, CENTERED, CREASE];
 /// The keys of `[object.nodes.NAME]`.
 pub static NODE_PARAMS: &[&AnyParam] = &params![VISIBLE];
 
 pub static FILE: Param<Option<Arc<Path>>> = Param::file("file", "File")
-    .help("A glTF, OBJ, STL or PLY file. The scene keeps its path, and not its content.");
+    .help("A glTF, FBX, 3MF, OBJ, STL or PLY file, or a ZIP archive that holds one. The scene keeps its path, and not its content.");
+pub static SCENE: Param<Option<ItemRef>> = Param::item("scene", "Scene")
+    .help("Which of a glTF file's scenes is shown. Without one, it is the file's default.");
+pub static VARIANT: Param<Option<ItemRef>> = Param::item("variant", "Variant").help(
+    "Which of a glTF file's sets of materials is shown. Without one, it is the file's default.",
+);
 pub static CLIP: Param<Option<ItemRef>> = Param::item("clip", "Clip").help(
     "The model's animation that plays, in a loop. Without one, the model is in its rest pose.",
 );

@@ -207,9 +207,9 @@ impl Scene {
         Some(self.tracks_of(None).at(&self.camera.clone().unwrap_or_default(), time))
     }
 
-    /// The time of the last keyframe, if there is any.
-    pub fn last_keyframe(&self) -> Option<f64> {
-        self.tracks.iter().map(|track| track.end()).reduce(f64::max)
+    /// When all tracks have played, if there are any.
+    pub fn end_of_tracks(&self) -> Option<f64> {
+        self.tracks.iter().map(|track| track.loop_end()).reduce(f64::max)
     }
 
     /// Fails if a table breaks one of its rules at a keyframe. The error has the track's ID.

@@ -123,6 +123,19 @@ impl Track {
         self.times[self.times.len() - 1]
     }
 
+    /// When the track has played. A last step to a new value holds for as long as the step before it, or a
+    /// loop would never show it.
+    pub fn loop_end(&self) -> f64 {
+        match (&self.times[..], &self.values[..], self.interpolation) {
+            ([.., before, last], [first, .., value], Some(Interpolation::Step))
+                if first != value =>
+            {
+                2.0 * last - before
+            }
+            _ => self.end(),
+        }
+    }
+
     /// The index of the keyframe at `time`, or else the place where one would go.
     pub fn find(&self, time: f64) -> Result<usize, usize> {
         self.times.binary_search_by(|own| (own + 0.0).total_cmp(&(time + 0.0)))

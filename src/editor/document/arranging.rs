@@ -142,7 +142,7 @@ pub fn change_model(document: &mut Document, id: Id, path: &Path) -> Result<()> 
         if !is_placeholder {
             object.parts.clear();
             object.nodes.clear();
-            object.settings.unset(&model::CLIP);
+            [&model::CLIP, &model::SCENE, &model::VARIANT].iter().for_each(|key| object.settings.unset(key));
             scene.tracks.retain(|track| !matches!(track.target.table, Some(Table::Material(owner, Some(_))) if owner == id));
             for light in scene.lights.iter_mut().flatten().filter(|light| light.parent == Some(id)) {
                 Arc::make_mut(light).settings.unset(&light::NODE);

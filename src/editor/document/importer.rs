@@ -174,7 +174,7 @@ fn identify(mut paths: Vec<PathBuf>, target: Option<(Id, usize)>) -> Result<Impo
     })
 }
 
-/// Whether a file has an image's extension, or none. An unsupported model, such as an `.fbx`, has
+/// Whether a file has an image's extension, or none. An unsupported model, such as a `.dae`, has
 /// to give an error and not become a map.
 fn may_be_image(path: &Path) -> bool {
     path.extension().is_none() || image::has_image_extension(path)

@@ -1,10 +1,10 @@
-//! The keys of the selection that name something else: its parent and its model's clip.
+//! The keys of the selection that name something else: its parent, and its model's clip, scene and variant.
 
 use super::arranging;
 use super::state::Document;
 use crate::edit::{KeyEdit, Table};
 use crate::formats::model::rig::Clip;
-use crate::param::ItemRef;
+use crate::param::{AnyParam, ItemRef, ParamType};
 use crate::problem::Result;
 use crate::scene::Object;
 use crate::scene::model::CLIP;
@@ -77,4 +77,29 @@ pub fn choose_clip(document: &mut Document, index: usize) -> Result<()> {
         None => KeyEdit::reset(Table::Object(id), &CLIP),
     };
     document.edit(tr!("Change {field}", field = translate(CLIP.label)), |scene| scene.apply(edit))
+}
+
+/// The selected model's scenes or variants, whichever `param` chooses among.
+pub fn alternatives<'a>(document: &'a Document, param: &AnyParam) -> &'a [String] {
+    let loaded = document.selected_object().and_then(|object| document.model_of(object));
+    loaded.map_or(&[], |loaded| loaded.alternatives(param))
+}
+
+/// The labels of their menu, and the index of the chosen one.
+pub fn alternative_choices(document: &Document, param: &AnyParam) -> (Vec<String>, usize) {
+    let names = alternatives(document, param);
+    let given = document.selected_object().and_then(|object| object.settings.given_value(param));
+    let chosen = given.and_then(|value| Option::<ItemRef>::from_value(value)??.index_among(names));
+    let labels =
+        names.iter().take(MAX_LISTED.max(chosen.unwrap_or(0) + 1)).map(|name| excerpt(name));
+    ([tr!("Default")].into_iter().chain(labels).collect(), chosen.map_or(0, |index| index + 1))
+}
+
+pub fn choose_alternative(document: &mut Document, param: &AnyParam, index: usize) -> Result<()> {
+    let Some(id) = document.selection() else { return Ok(()) };
+    let name = index.checked_sub(1).and_then(|index| alternatives(document, param).get(index));
+    let value = name.map(|name| Some(ItemRef::Name(name.as_str().into())).into_value());
+    document.edit(tr!("Change {field}", field = translate(param.label)), |scene| {
+        scene.set(Table::Object(id), param, value)
+    })
 }

@@ -571,7 +571,7 @@ impl Document {
     fn follow_selected_model(&mut self, before: &Scene) {
         let Some(new) = self.selected_object() else { return };
         let Some(old) = before.object(new.id) else { return };
-        if [&*model::FILE, &*model::Z_UP, &*model::CENTERED]
+        if [&*model::FILE, &*model::SCENE, &*model::Z_UP, &*model::CENTERED]
             .iter()
             .any(|key| new.settings.value(key) != old.settings.value(key))
         {

@@ -80,6 +80,9 @@ impl ParamTable<'_> {
             (ValueType::Item, _) if *param == model::CLIP => {
                 choice(references::clip_choices(self.document))
             }
+            (ValueType::Item, _) if model::PARAMS.contains(&param) => {
+                choice(references::alternative_choices(self.document, param))
+            }
             (ValueType::Item, _) => choice(render_keys::light_choices(self.document)),
             (_, Value::Points(points)) => {
                 let graph = Graph::new(points, self.entry.drag_start());

@@ -123,27 +123,34 @@ impl<'a> MaterialRows<'a> {
     pub fn add_material(&self, rows: &mut RowList) {
         let Self { given, complete, .. } = self;
         let model = complete.get(&material::MODEL);
-        if !rows.heading(Section::Material, translate(model.choice().label)) {
-            return;
-        }
-        rows.add(self.part_chooser(rows.document));
-        rows.add([preset_chooser(given)]);
         // The other shading model's keys show through the keys that they are converted to.
         let stand_ins = material::keys_of_other_model(model);
         let custom = self.custom.as_ref().filter(|custom| custom.shader().is_some());
-        let mut params = self.object.material_params();
-        params.retain(|param| {
+        let shown = self.object.material_params().into_iter().filter(|param| {
             param.applies_to(complete) && custom.is_none_or(|custom| is_read(custom, param))
                 || given.has(param) && !stand_ins.contains(param)
         });
-        let mut fields = key_fields(&self.table(), rows.table(given, complete), &params);
+        let (layers, core): (Vec<_>, Vec<_>) =
+            shown.partition(|param| material::LAYER_PARAMS.contains(param));
+        if rows.heading(Section::Material, translate(model.choice().label)) {
+            rows.add(self.part_chooser(rows.document));
+            rows.add([preset_chooser(given)]);
+            self.add_keys(rows, &core);
+            rows.add(shader_button(complete));
+        }
+        if !layers.is_empty() && rows.heading(Section::Layers, "") {
+            self.add_keys(rows, &layers);
+        }
+    }
+
+    fn add_keys(&self, rows: &mut RowList, params: &[&AnyParam]) {
+        let mut fields = key_fields(&self.table(), rows.table(&self.given, &self.complete), params);
         for (field, param) in fields.iter_mut().zip(params) {
-            if !param.applies_to(complete) {
+            if !param.applies_to(&self.complete) {
                 field.remark = tr!("No effect on this material.");
             }
         }
         rows.add(fields);
-        rows.add(shader_button(complete));
     }
 
     fn part_chooser(&self, document: &Document) -> Option<Field> {

@@ -76,11 +76,15 @@ fn is_relevant(param: &AnyParam, settings: &Settings, document: &Document) -> bo
 
 /// The keys that have an effect on this model.
 fn model_params(document: &Document, object: &Object) -> Vec<&'static AnyParam> {
-    let has_crease = object.settings.has(&model::CREASE)
-        || document.model_of(object).is_some_and(|loaded| loaded.model.has_generated_normals);
-    let has_clip = object.settings.has(&model::CLIP) || !references::clips(document).is_empty();
-    let has_effect = |param: &&AnyParam| {
-        (has_crease || **param != model::CREASE) && (has_clip || **param != model::CLIP)
+    let has_effect = |param: &&AnyParam| match *param {
+        _ if object.settings.has(param) => true,
+        own if *own == model::CREASE => {
+            document.model_of(object).is_some_and(|loaded| loaded.model.has_generated_normals)
+        }
+        own if *own == model::CLIP => !references::clips(document).is_empty(),
+        own if *own == model::SCENE => references::alternatives(document, own).len() > 1,
+        own if *own == model::VARIANT => !references::alternatives(document, own).is_empty(),
+        _ => true,
     };
     model::PARAMS.iter().copied().filter(has_effect).collect()
 }

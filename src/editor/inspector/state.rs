@@ -180,6 +180,11 @@ impl Inspector {
             (Address::Key(_, param), FieldInput::Choose(index)) if *param == PARENT => {
                 references::choose_parent(document, index)?
             }
+            (Address::Key(_, param), FieldInput::Choose(index))
+                if *param == model::SCENE || *param == model::VARIANT =>
+            {
+                references::choose_alternative(document, param, index)?;
+            }
             (Address::Key(_, param), FieldInput::Choose(index)) if *param == model::CLIP => {
                 references::choose_clip(document, index)?;
                 viewport.playback_mut().time = 0.0;

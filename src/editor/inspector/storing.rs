@@ -107,12 +107,15 @@ pub fn store(
             })
         }
         Address::Camera(param) => {
-            match field.address.target().filter(|target| document.scene().track(target).is_some()) {
-                Some(target) => keyframes::set(
-                    document,
-                    vec![(target, value.unwrap_or_else(|| param.default_value()))],
-                ),
-                None => document.edit_camera(name, |camera| camera.set_key(param, value)),
+            let tracked =
+                field.address.target().filter(|target| document.scene().track(target).is_some());
+            match (tracked, value) {
+                (Some(target), Some(value)) => keyframes::set(document, vec![(target, value)]),
+                (Some(target), None) => document.edit(name, |scene| {
+                    scene.tracks.retain(|track| track.target != target);
+                    Ok(())
+                }),
+                (None, value) => document.edit_camera(name, |camera| camera.set_key(param, value)),
             }
         }
         _ => Ok(()),

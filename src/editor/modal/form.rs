@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use glam::DVec3;
+
 use super::context::FormContext;
 use super::folders::{neighbours, typed_path};
 use super::launch;
@@ -11,7 +13,7 @@ use crate::edit::assign;
 use crate::editor::document::Document;
 use crate::editor::field::{Address, Control, Field, FieldEntry, FieldInput, ParamTable};
 use crate::editor::jobs::{Job, Jobs};
-use crate::export::Format;
+use crate::export::{Format, PrintDefaults};
 use crate::formats::files;
 use crate::output::{Loop, Motion};
 use crate::param::{AnyParam, Settings, Value};
@@ -98,8 +100,8 @@ impl Form {
             (self.purpose == Purpose::Run).then(|| {
                 tr!("Write it as in a terminal, such as ./main or python3 main.py. It starts in the folder above. Build with -g to get the lines of your source.")
             }),
-            (self.format() == Some(Format::Stl))
-                .then(|| tr!("Slicers take one unit for a millimetre.")),
+            self.format().is_some_and(Format::is_for_printing)
+                .then(|| tr!("Slicers take one unit, times the scale, for a millimetre.")),
             shows_time
                 .then(|| { let seconds = context.start_time(self.purpose, &self.complete_options(context));
                 match self.purpose {
@@ -143,8 +145,8 @@ impl Form {
         if let Some(format) = self.format() {
             params.extend(has_object.then_some(SELECTION.erased()));
             params.extend(format.can_be_text().then_some(TEXT.erased()));
-            if format == Format::Stl {
-                params.extend([Z_UP.erased(), ON_BED.erased()]);
+            if format.is_for_printing() {
+                params.extend([SCALE.erased(), Z_UP.erased(), ON_BED.erased()]);
             }
         }
         params
@@ -175,18 +177,22 @@ impl Form {
         options.fall_back(&WIDTH, viewport.size().x.round() as u32);
         options.fall_back(&HEIGHT, viewport.size().y.round() as u32);
 
-        // A model keeps the axes of its file, which may be a printer's already. One that was stood
-        // upright with `z_up` is turned back.
         let only = document.selected_object().filter(|_| options.get(&SELECTION));
-        let mut models = document.scene().objects.iter().filter(|object| {
-            object.file().is_some()
+        let exported = document.scene().objects.iter().filter(|object| {
+            !object.is_group()
                 && object.settings.get(&scene::VISIBLE)
-                && only.is_none_or(|only| only.id == object.id)
+                && only.is_none_or(|only| only.is_group() || only.id == object.id)
         });
-        let has_no_models = models.clone().next().is_none();
-        let is_upright =
-            has_no_models || models.any(|model| model.settings.get(&scene::model::Z_UP));
-        options.fall_back(&Z_UP, is_upright);
+        let has_no_models = exported.clone().all(|object| object.file().is_none());
+        let defaults = PrintDefaults::of(exported.map(|object| {
+            let model = document.model_of(object).map(|loaded| &loaded.model);
+            // Only a model's scale matters, and a scene may have very many shapes.
+            let world =
+                model.map(|_| document.scene().world_transform(Some(object.id), document.time()));
+            (&**object, model, world.map_or(DVec3::ONE, |world| world.scale))
+        }));
+        options.fall_back(&Z_UP, defaults.is_upright);
+        options.fall_back(&SCALE, defaults.scale);
         options.fall_back(&ON_BED, has_no_models);
 
         let motion = if document.is_animated() { Motion::Spin } else { Motion::Turntable };

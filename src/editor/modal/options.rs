@@ -82,6 +82,9 @@ pub static TEXT: Param<bool> =
     Param::switch("text", "As text", false).help("Text can be read, and binary is smaller.");
 pub static Z_UP: Param<bool> =
     Param::switch("z_up", "Z up", false).help("Turns the model as 3D printers have it.");
+pub static SCALE: Param<f64> = Param::number("scale", "Scale", 1.0)
+    .range(1e-9, 1e9)
+    .help("The millimetres of one unit. It starts at 1000 for a model in metres.");
 pub static ON_BED: Param<bool> =
     Param::switch("on_bed", "On the bed", false).help("Puts the lowest point at height 0.");
 

@@ -268,7 +268,8 @@ impl Submission {
         let style = Style {
             format: self.format(),
             is_text: self.options.get(&TEXT),
-            is_z_up: self.options.get(&Z_UP),
+            is_z_up: Some(self.options.get(&Z_UP)),
+            scale: Some(self.options.get(&SCALE)),
             is_on_bed: self.options.get(&ON_BED),
         };
         let to_open = path.clone().filter(|_| self.purpose == Purpose::MeshScene);

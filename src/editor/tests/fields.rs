@@ -134,7 +134,7 @@ fn the_keys_of_the_fields_are_those_of_the_version_1_scenes() {
     let tables = [
         ("camera", camera::PARAMS),
         ("light", light::PARAMS),
-        ("material", material::PARAMS),
+        ("material", &material::PARAMS),
         ("object", object::PARAMS),
         ("object", model::PARAMS),
         ("material", &[&model::FROM_FILE]),

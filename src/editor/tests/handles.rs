@@ -161,3 +161,13 @@ fn a_directional_lamp_that_is_moved_goes_on_shining_at_the_same_point() {
     let found = DVec3::from_slice(&editor.selected(&light::DIRECTION));
     assert!(found.abs_diff_eq(dvec3(-1.0, 0.0, -9.0).normalize(), 1e-4), "{found}");
 }
+
+#[test]
+fn a_rotation_with_keyframes_goes_on_past_half_a_turn() {
+    let mut editor = with_box(
+        "[[track]]\ntarget = 'object.0.rotation'\ntimes = [0, 1]\nvalues = [[0, 0, 150], [0, 0, 0]]",
+    );
+    editor.run(Command::Rewind);
+    editor.pull(NONE, [[59.4, 59.4], [-100.0, 100.0]]);
+    assert_eq!(editor.scene().tracks[0].values[0].numbers(), [0.0, 0.0, 240.0]);
+}

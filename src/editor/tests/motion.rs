@@ -166,3 +166,41 @@ fn keying_the_lens_of_a_framed_view_keeps_that_view() {
             && editor.camera().position.abs_diff_eq(camera.position, 1e-6)
     );
 }
+
+#[test]
+fn a_parent_that_would_shear_an_object_is_refused() {
+    for (keys, is_refused) in [
+        ("rotation = [0, 0, 30]", true),
+        ("spin = [0, 0, 9]", true),
+        ("rotation = [0, 0, 90]", false),
+    ] {
+        let mut editor = with_scene(&format!(
+            "[[object]]\nname = 'Base'\nscale = [3, 1, 1]\n[[object]]\nname = 'Top'\nshape.type = 'box'\n{keys}"
+        ));
+        editor.select_rows(&["Top"]);
+        editor.drop_at("Base", DropPlace::Into);
+        assert_eq!(editor.scene().objects[1].parent.is_none(), is_refused, "{keys}");
+        assert!(!is_refused || editor.notice().contains("would change its shape"));
+    }
+}
+
+#[test]
+fn a_last_step_is_shown_for_as_long_as_the_one_before() {
+    let mut editor = with_scene(
+        "[[object]]\nshape.type = 'box'\n[[track]]\ntarget = 'object.0.scale'\ntimes = [0, 1, 2]\n\
+         values = [1, 2, 3]\ninterpolation = 'step'",
+    );
+    editor.settle();
+    let motion = editor.document().render_scene().unwrap().motion.clone().unwrap();
+    assert_eq!(motion.period(), Some((3.0, true)));
+}
+
+#[test]
+fn resetting_a_keyed_field_of_the_camera_removes_its_track() {
+    let mut editor = with_scene(
+        "camera.fov = 50\n[[track]]\ntarget = 'camera.fov'\ntimes = [0, 1]\nvalues = [30, 60]",
+    );
+    editor.unfold_all();
+    editor.reset_field(&editor.field("Field of view"));
+    assert!(editor.scene().tracks.is_empty());
+}

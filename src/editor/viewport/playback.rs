@@ -35,7 +35,7 @@ impl Playback {
         let duration = document
             .render_scene()
             .and_then(|render_scene| render_scene.motion.as_ref()?.duration());
-        let last = document.scene().last_keyframe().map(|last| last.max(duration.unwrap_or(0.0)));
+        let last = document.scene().end_of_tracks().map(|last| last.max(duration.unwrap_or(0.0)));
         // There is always room for a later keyframe. A timeline that grew under a drag would run away.
         let length = last.map(|last| (last.ceil() + 1.0).max(Self::MIN_LENGTH)).or(duration);
         if !document.is_in_gesture() || length.is_none() {

@@ -84,6 +84,7 @@ impl<'c, 'a> Lighting<'c, 'a> {
         let is_enclosed = |light: &&ResolvedLight| {
             let is_affected = |material: &ResolvedMaterial| {
                 material.alpha != AlphaMode::Blend
+                    && !material.transmits()
                     && (light.casts_shadows || !is_self_lit(material))
             };
             context.enclosure(subject, light.position).is_some_and(|enclosure| {

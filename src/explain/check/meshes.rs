@@ -85,7 +85,7 @@ fn no_uvs(subject: &Subject, batch: &InstanceBatch) -> Option<Finding> {
             let all_at = |origin| mesh.indices(runs).iter().all(|at| uvs[*at as usize] == origin);
             uvs.is_empty() || all_at(Vec2::ZERO) || all_at(Vec2::Y)
         };
-        let mut maps = material.maps.iter().flatten().filter(|map| map.image.problem.is_none());
+        let mut maps = material.maps.values().filter(|map| map.image.problem.is_none());
         maps.find(|map| {
             is_degenerate(if map.sampling.uses_second_uvs { &mesh.second_uvs } else { &mesh.uvs })
         })

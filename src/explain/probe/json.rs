@@ -5,6 +5,7 @@ use glam::DVec3;
 use serde_json::{Value, json};
 
 use super::Probe;
+use super::lobes::{layers_json, lobes_json};
 use crate::explain::check::Finding;
 use crate::render::{Fragment, MapReading};
 use crate::scene::material::AlphaMode;
@@ -14,7 +15,7 @@ pub(super) fn short(number: f64) -> f64 {
     crate::text::significant(number, 7)
 }
 
-fn triple(vector: DVec3) -> [f64; 3] {
+pub(super) fn triple(vector: DVec3) -> [f64; 3] {
     vector.to_array().map(short)
 }
 
@@ -30,6 +31,7 @@ impl Probe<'_> {
                 "ambient": ambient,
                 "diffuse": diffuse,
                 "specular": specular,
+                "lobes": reading.layers.as_ref().map(|(_, lobes)| lobes_json(lobes)),
                 "to_light": triple(reading.to_light),
                 "n_dot_l": short(reading.brdf_terms.x),
                 "attenuation": short(reading.attenuation),
@@ -57,6 +59,8 @@ impl Probe<'_> {
             "floor": self.floor_json(),
             "emission": share(|fragment| fragment.emission),
             "environment": share(|fragment| fragment.environment),
+            "lobes": fragment.and_then(|fragment| fragment.lobes.as_ref()).map(lobes_json),
+            "layers": fragment.and_then(|fragment| fragment.layers.as_ref()).map(layers_json),
             "linear": share(|fragment| fragment.linear),
             "tone_mapped": share(|fragment| fragment.graded),
             "alpha": fragment.map(|fragment| match fragment.element.material.alpha {

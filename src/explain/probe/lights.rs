@@ -7,7 +7,7 @@ use super::shadows::shadow_remark;
 use crate::explain::Line;
 use crate::explain::lines::{color, figure, percent, vector};
 use crate::frame::{ResolvedLight, TextureSlot};
-use crate::render::{Fragment, LightReading};
+use crate::render::{Fragment, LightReading, Lobe};
 use crate::scene::light::LightKind;
 use crate::scene::material::ShadingModel;
 use crate::text::tr;
@@ -24,7 +24,7 @@ impl Probe<'_> {
     ) -> Vec<Line> {
         let heading = Line::heading(light.name(self.scene));
         let mut lines = vec![heading.with_swatch(self.swatch(reading.contributions.iter().sum()))];
-        lines.extend(remark(light, reading).map(Line::prose));
+        lines.extend(remark(fragment, light, reading).map(Line::prose));
         lines.push(Line::code(format!("l = {}", vector(reading.to_light))));
         lines.extend(falloff(light, reading).into_iter().map(Line::code));
         let (angles, mut terms) = match fragment.element.material.model {
@@ -36,7 +36,9 @@ impl Probe<'_> {
         }
         lines.push(Line::code(angles));
         let names = [tr!("ambient"), tr!("diffuse"), tr!("specular")];
-        for ((name, factors), share) in names.into_iter().zip(terms).zip(reading.contributions) {
+        let mut terms = Vec::from_iter(names.into_iter().zip(terms).zip(reading.contributions));
+        add_layers(&mut terms, fragment, light, reading);
+        for ((name, factors), share) in terms {
             let (names, values): (Vec<_>, Vec<_>) = factors.into_iter().unzip();
             lines.extend([
                 Line::code(format!("{name} = {}", color(share))).with_swatch(self.swatch(share)),
@@ -48,8 +50,62 @@ impl Probe<'_> {
     }
 }
 
+/// Gives the ambient, diffuse and specular terms the factors of any layers, and adds the layers' own terms.
+fn add_layers(
+    terms: &mut Vec<((String, Vec<Factor>), DVec3)>,
+    fragment: &Fragment,
+    light: &ResolvedLight,
+    reading: &LightReading,
+) {
+    let material = &fragment.element.material;
+    let (Some(layers), Some(values), Some((layer_terms, lobes))) =
+        (material.layers(), &fragment.layers, reading.layers)
+    else {
+        return;
+    };
+    let [sheen, clearcoat, transmitted, under_layers] = layer_terms.to_array();
+    let covered =
+        (layers.has_clearcoat || layers.has_sheen).then(|| ("under layers", figure(under_layers)));
+    if let [((_, ambient), _), ((_, diffuse), diffuse_share), ((_, specular), specular_share)] =
+        &mut terms[..]
+    {
+        ambient.extend(
+            (reading.ambient_weight != 1.0)
+                .then(|| ("under layers", figure(reading.ambient_weight))),
+        );
+        diffuse.extend(
+            layers
+                .has_transmission
+                .then(|| ("(1 − transmission)", figure(1.0 - values.transmission))),
+        );
+        diffuse.extend(covered.clone());
+        specular.extend(covered.clone());
+        *diffuse_share =
+            (lobes[Lobe::Diffuse as usize] - reading.contributions[0]).max(DVec3::ZERO);
+        *specular_share = lobes[Lobe::Specular as usize];
+    }
+    let coat = layers.has_clearcoat.then(|| ("(1 − coat)", figure(1.0 - values.clearcoat_fresnel)));
+    let of_sheen = [("sheen_color", color(values.sheen_color)), ("π·D·V·n·l", figure(sheen))];
+    let of_coat =
+        vec![("coat", figure(values.clearcoat_fresnel)), ("π·D·V·n·l", figure(clearcoat))];
+    let of_transmission = [
+        ("base", color(material.color.as_dvec3() * fragment.tint)),
+        ("transmittance", color(values.transmittance)),
+        ("π·BTDF·|n·l|", figure(transmitted)),
+    ];
+    let own = [
+        (Lobe::Sheen, of_sheen.into_iter().chain(coat).collect()),
+        (Lobe::Clearcoat, of_coat),
+        (Lobe::Transmission, of_transmission.into_iter().chain(covered).collect()),
+    ];
+    let [_, direct, _] = first_factors(light, reading);
+    terms.extend(own.into_iter().filter(|(lobe, _)| lobe.is_of(layers)).map(|(lobe, factors)| {
+        ((lobe.label(), [direct.clone(), factors].concat()), lobes[lobe as usize])
+    }));
+}
+
 /// Why the light gives little or nothing here.
-fn remark(light: &ResolvedLight, reading: &LightReading) -> Option<String> {
+fn remark(fragment: &Fragment, light: &ResolvedLight, reading: &LightReading) -> Option<String> {
     Some(if light.energy.max_element() == 0.0 {
         tr!("Its colour or its intensity is 0.")
     } else if reading.cone == 0.0 {
@@ -64,6 +120,8 @@ fn remark(light: &ResolvedLight, reading: &LightReading) -> Option<String> {
             distance = figure(reading.distance),
             range = figure(range)
         )
+    } else if reading.brdf_terms.x <= 0.0 && fragment.element.material.transmits() {
+        tr!("This light is behind the surface, and can only shine through it.")
     } else if reading.brdf_terms.x <= 0.0 {
         tr!("The surface faces away from this light.")
     } else if let Some(remark) = shadow_remark(light, reading.visibility) {

@@ -2,6 +2,7 @@
 
 mod json;
 mod lights;
+mod lobes;
 mod shader;
 mod shadows;
 mod surface_point;

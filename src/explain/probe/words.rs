@@ -47,11 +47,13 @@ impl Probe<'_> {
                 return lines;
             }
             lines.extend(self.surface_lines(fragment, spot));
+            lines.extend(self.layer_lines(fragment));
             lines.extend(self.occlusion_lines());
             for (light, reading) in self.lights() {
                 lines.extend(self.light_lines(fragment, &light, reading));
             }
             if fragment.shader.is_none() {
+                lines.extend(self.lobe_lines(fragment));
                 lines.extend(self.color_lines(fragment));
             }
             for map in &fragment.maps {
@@ -195,7 +197,14 @@ impl Probe<'_> {
                     tr!("lights"),
                     fragment.lights.iter().flat_map(|light| light.contributions).sum(),
                 ),
-                share(tr!("environment"), fragment.environment),
+                share(
+                    if material.transmits() {
+                        tr!("environment and what is behind")
+                    } else {
+                        tr!("environment")
+                    },
+                    fragment.environment,
+                ),
                 share(tr!("emission"), fragment.emission),
                 share(tr!("sum"), fragment.linear),
             ]);

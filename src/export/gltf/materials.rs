@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 use super::Document;
 use crate::color::ColorSpace;
 use crate::export::pictures::Picture;
-use crate::formats::model::{PHONG_EXTRAS, extensions};
+use crate::formats::model::{LAYER_EXTENSIONS, LayerKey, PHONG_EXTRAS, extensions};
 use crate::frame::{ResolvedMaterial, TextureSlot};
-use crate::scene::material::{AlphaMode, Sampling, ShadingModel};
+use crate::param::Settings;
+use crate::scene::material::{AlphaMode, CLEARCOAT_NORMAL_STRENGTH, IOR, Sampling, ShadingModel};
 
 /// Pairs a picture that is made of several maps with the sampling of the first of them.
 fn with_sampling(
@@ -71,10 +72,53 @@ impl Document {
             ShadingModel::Phong | ShadingModel::Blinn | ShadingModel::Custom => {
                 self.add_specular(&mut material, resolved)?
             }
-            ShadingModel::Pbr => {}
+            ShadingModel::Pbr => self.add_layers(&mut material, resolved)?,
         }
         self.add_emission(&mut material, resolved)?;
         Ok(self.add_once("materials", material))
+    }
+
+    /// Adds each material extension of which some property differs from its default.
+    fn add_layers(&mut self, material: &mut Value, resolved: &ResolvedMaterial) -> io::Result<()> {
+        let Some(layers) = resolved.layers() else { return Ok(()) };
+        for (extension, properties) in &LAYER_EXTENSIONS {
+            let mut json = json!({});
+            for &(name, key) in *properties {
+                match key {
+                    LayerKey::Number(param) | LayerKey::Angle(param)
+                        if layers.number(param) == Settings::default().get(param) => {}
+                    // glTF allows no index between 0 and 1.
+                    LayerKey::Number(param) if *param == IOR && layers.number(param) > 0.0 => {
+                        json[name] = layers.number(param).max(1.0).into()
+                    }
+                    LayerKey::Number(param) => json[name] = layers.number(param).into(),
+                    LayerKey::Angle(param) => json[name] = layers.number(param).to_radians().into(),
+                    LayerKey::Color(param)
+                        if layers.color(param)
+                            == Settings::default().color(param, self.space).as_vec3() => {}
+                    LayerKey::Color(param) => {
+                        json[name] = json!(self.linear(layers.color(param)).to_array())
+                    }
+                    LayerKey::Map([param]) => {
+                        let slot = TextureSlot::ALL
+                            .into_iter()
+                            .find(|slot| slot.map_param(resolved.model) == *param);
+                        self.add_map(
+                            &mut json,
+                            name,
+                            slot.and_then(|slot| map_of(resolved, slot)),
+                        )?;
+                    }
+                }
+            }
+            if let Some(map) = json.get_mut("clearcoatNormalTexture") {
+                map["scale"] = layers.number(&CLEARCOAT_NORMAL_STRENGTH).into();
+            }
+            if json != json!({}) {
+                self.extend(material, extension, json);
+            }
+        }
+        Ok(())
     }
 
     fn add_specular(

@@ -225,13 +225,11 @@ impl Document {
             let indices = self.add("accessors", json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": indices.len(), "type": "SCALAR" }));
             // A map needs the UVs that it reads.
             let mut resolved = resolved.clone();
-            for map in &mut resolved.maps {
-                map.take_if(|binding| {
-                    attributes
-                        .get(format!("TEXCOORD_{}", u8::from(binding.sampling.uses_second_uvs)))
-                        .is_none()
-                });
-            }
+            resolved.maps.retain(|_, map| {
+                attributes
+                    .get(format!("TEXCOORD_{}", u8::from(map.sampling.uses_second_uvs)))
+                    .is_some()
+            });
             let material = self
                 .add_material(resolved.name.as_deref().unwrap_or(item.object.name()), &resolved)?;
             primitives.push(json!({ "attributes": attributes, "indices": indices, "material": material, "mode": MODES[mesh.topology() as usize] }));

@@ -44,7 +44,7 @@ fn baked_factor(material: &ResolvedMaterial, slot: TextureSlot) -> Option<Vec3> 
         TextureSlot::Roughness => Vec3::splat(material.roughness),
         TextureSlot::Metallic => Vec3::splat(material.metallic),
         TextureSlot::Opacity => Vec3::splat(material.opacity),
-        TextureSlot::Normal | TextureSlot::Occlusion => return None,
+        _ => return None,
     };
     (factor.max_element() <= 1.0 && Picture::of(material, slot).is_some()).then_some(factor)
 }

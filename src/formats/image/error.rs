@@ -33,7 +33,7 @@ impl DecodeError {
                     image = source,
                     error = trimmed(&detail)
                 ),
-                tr!("Use an undamaged PNG, JPEG, WebP, BMP, TGA, TIFF, HDR or EXR file."),
+                tr!("Use an undamaged PNG, JPEG, WebP, BMP, TGA, TIFF, KTX2, HDR or EXR file."),
             ),
             Self::Unsupported(detail) => Problem::new(
                 tr!(

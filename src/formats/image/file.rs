@@ -7,7 +7,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageFormat};
 
 use super::error::{self, DecodeError};
-use super::{Encoding, Header, exr, hdr, jpeg, raster, tiff};
+use super::{Encoding, Header, exr, hdr, jpeg, ktx2, raster, tiff};
 use crate::formats::{builtin, files};
 use crate::param::{ImageContent, ImageSource};
 use crate::problem::Result;
@@ -21,7 +21,7 @@ const FOREIGN_FORMATS: [(&str, usize, &[u8]); 8] = [
     ("JPEG XL", 0, b"\xff\x0a"),
     ("JPEG XL", 4, b"JXL "),
     ("JPEG 2000", 4, b"jP  "),
-    ("KTX", 0, b"\xabKTX"),
+    ("KTX 1", 0, b"\xabKTX"),
     ("SVG", 0, b"<svg"),
 ];
 
@@ -57,13 +57,19 @@ impl<'a> ImageFile<'a> {
             ImageSource::File(path) => on_disk(path),
             ImageSource::OfModel(image) => match &image.content {
                 ImageContent::File(path) => on_disk(path),
-                ImageContent::Embedded(bytes) => Ok(in_memory(bytes)),
+                // A TGA file has no signature.
+                ImageContent::Embedded(bytes) => {
+                    Ok(Self { named: ImageFormat::from_path(&image.name).ok(), ..in_memory(bytes) })
+                }
                 ImageContent::Unusable(problem) => Err(problem.clone()),
             },
         }
     }
 
     pub fn header(mut self) -> error::Result<Header> {
+        if self.is_ktx2()? {
+            return ktx2::header(&mut *self.bytes);
+        }
         match self.format()? {
             ImageFormat::OpenExr => exr::header(&mut *self.bytes),
             ImageFormat::Hdr => hdr::header(&mut *self.bytes),
@@ -74,6 +80,9 @@ impl<'a> ImageFile<'a> {
     }
 
     pub fn decode(mut self) -> error::Result<Stored> {
+        if self.is_ktx2()? {
+            return ktx2::decode(&mut *self.bytes);
+        }
         match self.format()? {
             ImageFormat::OpenExr => exr::decode(&mut *self.bytes),
             ImageFormat::Hdr => hdr::decode(&mut *self.bytes),
@@ -81,6 +90,10 @@ impl<'a> ImageFile<'a> {
             ImageFormat::Jpeg => jpeg::decode(&mut *self.bytes),
             format => raster::decode(&mut *self.bytes, format),
         }
+    }
+
+    fn is_ktx2(&mut self) -> error::Result<bool> {
+        Ok(self.bytes.fill_buf()?.starts_with(ktx2::SIGNATURE))
     }
 
     /// The image's format. A signature wins over the file's name.

@@ -9,6 +9,7 @@ mod exr;
 mod file;
 mod hdr;
 mod jpeg;
+mod ktx2;
 mod of_model;
 mod primaries;
 mod raster;
@@ -95,12 +96,15 @@ pub fn panorama_direction(place: Vec2) -> Vec3 {
 
 pub fn has_image_extension(path: &std::path::Path) -> bool {
     ImageFormat::from_path(path).is_ok_and(|format| format.reading_enabled())
+        || super::files::has_extension(path, "ktx2")
 }
 
 /// The file dialog patterns, `*.png *.PNG …`, for every image format that is read.
 pub fn name_patterns() -> String {
     let formats = ImageFormat::all().filter(ImageFormat::reading_enabled);
-    super::files::name_patterns(formats.flat_map(ImageFormat::extensions_str).copied())
+    super::files::name_patterns(
+        formats.flat_map(ImageFormat::extensions_str).copied().chain(["ktx2"]),
+    )
 }
 
 /// The image that stands in for one that cannot be loaded.

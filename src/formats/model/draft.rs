@@ -1,7 +1,8 @@
 //! A mesh as read from a file, and the steps that make it drawable.
 
-use glam::{DVec3, Vec2, Vec3, Vec4};
+use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 
+use super::rig::Deformation;
 use crate::mesh::{BoundingBox, Mesh, Smoothing, Topology, renumber};
 use crate::param::Settings;
 use crate::problem::Result;
@@ -53,6 +54,19 @@ impl Draft {
 
     pub fn is_usable(position: DVec3) -> bool {
         position.abs().cmple(DVec3::splat(MAX_COORDINATE)).all()
+    }
+
+    /// Gives the draft the vertices of `deformation`, under these morph weights and joint matrices.
+    pub fn pose(&mut self, deformation: &Deformation, weights: &[f64], joints: &[DAffine3]) {
+        let vertices = deformation.evaluate(weights, joints.iter().copied());
+        self.positions = vertices.iter().map(|vertex| vertex.position).collect();
+        for (normal, vertex) in self.vertices.normals.iter_mut().zip(&vertices) {
+            *normal = vertex.normal.as_vec3();
+        }
+        for (tangent, vertex) in self.vertices.given_tangents.iter_mut().zip(&vertices) {
+            *tangent = vertex.tangent.as_vec3().extend(tangent.w);
+        }
+        self.vertices.sources = (0..vertices.len() as u32).collect();
     }
 
     pub fn finish(

@@ -11,6 +11,8 @@ use percent_encoding::percent_decode;
 use unicode_normalization::UnicodeNormalization;
 
 use super::words::quoted;
+use crate::formats::image::has_image_extension;
+use crate::formats::{archive, files};
 use crate::param::{ImageContent, ImageInterpretation, ImageSource, ModelImage};
 use crate::problem::{Problem, Result};
 use crate::text::tr;
@@ -30,6 +32,9 @@ pub struct Finder {
     pub image_files: BTreeSet<PathBuf>,
     /// The entries of each folder that was searched, by their case-folded names.
     listings: HashMap<PathBuf, HashMap<OsString, PathBuf>>,
+    /// If the model lies in an archive, its files by their case-folded paths, names and stems. Nothing
+    /// outside it is found.
+    archived: Option<HashMap<OsString, PathBuf>>,
 }
 
 /// A file name in lower case and NFC. Windows and macOS ignore case, and macOS decomposes accents.
@@ -78,6 +83,23 @@ pub fn base_folders(file: &Path) -> Vec<PathBuf> {
     real_and_linked(file).iter().map(folder).collect()
 }
 
+fn index_of_archive(path: &Path) -> HashMap<OsString, PathBuf> {
+    let files = archive::list(path).unwrap_or_default();
+    let keys = |path: &Path| {
+        let stem = path.file_stem().filter(|_| has_image_extension(path));
+        [Some(archive_key(path)), path.file_name().map(folded), stem.map(folded)]
+    };
+    files
+        .iter()
+        .rev()
+        .flat_map(|(path, _)| keys(path).into_iter().flatten().map(|key| (key, path.clone())))
+        .collect()
+}
+
+fn archive_key(path: &Path) -> OsString {
+    folded(Path::new("/").join(archive::normalized(path).unwrap_or_default()).as_os_str())
+}
+
 impl Finder {
     pub fn new(model: &Path) -> Self {
         Self {
@@ -86,6 +108,7 @@ impl Finder {
             missed: Vec::new(),
             image_files: BTreeSet::new(),
             listings: HashMap::new(),
+            archived: archive::holder(model).map(index_of_archive),
         }
     }
 
@@ -119,6 +142,17 @@ impl Finder {
 
     fn search(&mut self, referrer: &Path, name: &[u8]) -> Option<PathBuf> {
         let spellings = spellings(name);
+        if let Some(archived) = &self.archived {
+            let paths =
+                spellings.iter().map(|relative| archive_key(&referrer.with_file_name(relative)));
+            let names = spellings.iter().filter_map(|relative| relative.file_name().map(folded));
+            // Download sites convert images, and leave the model's names for them as they were.
+            let images = spellings.iter().filter(|relative| {
+                !files::has_extension(relative, "bin") && !files::has_extension(relative, "mtl")
+            });
+            let stems = images.filter_map(|relative| relative.file_stem().map(folded));
+            return paths.chain(names).chain(stems).find_map(|key| archived.get(&key).cloned());
+        }
         let bases = base_folders(referrer);
         let model_folders = base_folders(&self.model);
         let mut candidates = Vec::new();

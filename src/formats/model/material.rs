@@ -6,7 +6,8 @@ use super::rig::{Clip, MaterialProperty, Property};
 use crate::color::ColorSpace;
 use crate::param::{Color, ImageParam, ImageSource, Param, Settings};
 use crate::scene::material::{
-    BASE_COLOR, BASE_COLOR_MAP, DIFFUSE_MAP, EMISSIVE, NORMAL_MAP, OPACITY, Sampling,
+    ANISOTROPY_MAP, BASE_COLOR, BASE_COLOR_MAP, CLEARCOAT_NORMAL_MAP, DIFFUSE_MAP, EMISSIVE,
+    NORMAL_MAP, OPACITY, Sampling,
 };
 
 /// A material read from a model file, expressed in the keys of a scene's material.
@@ -75,6 +76,10 @@ impl Material {
                     }
                 }
                 MaterialProperty::Number(param) => material.set_number(param, value.x),
+                MaterialProperty::Angle(param) => material.set_number(param, value.x.to_degrees()),
+                MaterialProperty::Color(param) => {
+                    material.set_color(param, from_linear(space, value.truncate()))
+                }
                 MaterialProperty::Emissive(at_rest) => {
                     factor = Some(value.truncate());
                     strength.get_or_insert(at_rest);
@@ -114,8 +119,11 @@ impl Material {
         self.settings.image(&DIFFUSE_MAP).is_some_and(|image| image.path().is_some())
     }
 
+    /// The sampling of the first map that is in tangent space.
     pub fn normal_map_sampling(&self) -> Option<Sampling> {
-        self.sampling(&NORMAL_MAP)
+        [&NORMAL_MAP, &CLEARCOAT_NORMAL_MAP, &ANISOTROPY_MAP]
+            .into_iter()
+            .find_map(|map| self.sampling(map))
     }
 
     /// The settings for the editor's fields, with the keys nearest to the first map's sampling.

@@ -1,6 +1,8 @@
 //! Reads model files, one module a format. `docs/formats.md` says what each of them holds.
 
+mod archived;
 mod draft;
+mod fbx;
 mod finder;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
@@ -16,6 +18,7 @@ pub mod rig;
 mod stl;
 #[cfg(test)]
 mod tests;
+mod threemf;
 mod view;
 mod words;
 
@@ -26,31 +29,38 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 
-pub use gltf::{PHONG_EXTRAS, extensions};
+pub use archived::models_in;
+pub use gltf::{LAYER_EXTENSIONS, LayerKey, PHONG_EXTRAS, extensions};
 pub use material::Material;
 pub use mtl::{LINEAR_MARK, MTL_MARK};
 pub use opening::{FirstPose, scene_text};
 pub use view::{Lens, ModelCamera, ModelLight};
 
-use super::files;
+use super::{archive, files};
 use crate::color::ColorSpace;
 use crate::memory::{Budget, Reservation};
 use crate::mesh::{BoundingBox, Mesh};
-use crate::param::{Settings, Value};
+use crate::param::{ItemRef, ParamType, Settings, Value};
 use crate::problem::{Problem, Result};
 use crate::progress::{Progress, Task};
-use crate::scene::model::{CREASE, FILE};
+use crate::scene::model::{CREASE, FILE, SCENE, VARIANT};
 use crate::text::{grouped, tr};
 use reader::ModelReader;
 use rig::{Deformation, Rig};
 
-pub const EXTENSIONS: [&str; 5] = ["gltf", "glb", "obj", "stl", "ply"];
+/// The formats, by how much of a model they can hold.
+const EXTENSIONS: [&str; 7] = ["glb", "gltf", "fbx", "3mf", "obj", "ply", "stl"];
 
 const MAX_BYTES: u64 = 4 << 30;
 const MAX_TRIANGLES: u64 = 200_000_000;
+/// The limit on nodes and their instances.
+const MAX_INSTANCES: u64 = 2_000_000;
+const MAX_DEPTH: usize = 1000;
+const MAX_CAMERAS: usize = 1000;
 
 /// The phases of a load, as fractions of its time.
 const READING: [f64; 2] = [0.0, 0.1];
+const DECOMPRESSING: [f64; 2] = [0.1, 0.4];
 const PARSING: [f64; 2] = [0.1, 0.6];
 const FINISHING: [f64; 2] = [0.6, 1.0];
 
@@ -60,6 +70,8 @@ pub struct ModelRequest {
     /// The absolute path of the model file.
     pub path: Arc<Path>,
     crease: Option<Value>,
+    variant: Option<Value>,
+    scene: Option<Value>,
     pub space: ColorSpace,
 }
 
@@ -73,6 +85,16 @@ pub struct Model {
     pub cameras: Vec<ModelCamera>,
     pub lights: Vec<ModelLight>,
     pub rig: Rig,
+    /// The unique names of the file's scenes and of its material variants.
+    pub scenes: Vec<String>,
+    pub variants: Vec<String>,
+    /// The names of the materials that another scene or variant may have.
+    pub other_materials: Vec<String>,
+    pub xmp: Vec<XmpPacket>,
+    /// The axis that points up, if the format says.
+    pub up: Option<UpAxis>,
+    /// Whether a unit is known to be a metre.
+    pub is_in_metres: bool,
     /// The bounds in the rest pose.
     pub bounding_box: BoundingBox,
     /// Whether the crease angle has any effect.
@@ -86,6 +108,22 @@ pub struct Model {
     /// The files that the model names and that do not exist yet.
     pub missing_files: Vec<PathBuf>,
     pub warnings: Vec<Problem>,
+}
+
+/// The axis that points up in a model's own space.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum UpAxis {
+    Y,
+    Z,
+}
+
+/// A packet of XMP metadata. The field names are JSON keys that scripts depend on.
+#[derive(Clone, serde::Serialize)]
+pub struct XmpPacket {
+    /// The parts of the file that refer to it, such as `asset` or `meshes[0]`.
+    pub describes: Vec<String>,
+    /// Its JSON-LD.
+    pub packet: serde_json::Value,
 }
 
 /// A mesh with its materials and its instances.
@@ -117,6 +155,8 @@ impl ModelRequest {
         Self {
             path: files::absolute(path).components().collect::<PathBuf>().into(),
             crease: None,
+            variant: None,
+            scene: None,
             space,
         }
     }
@@ -126,8 +166,18 @@ impl ModelRequest {
         Some(Self {
             path: object.file(&FILE)?.clone(),
             crease: object.given_value(&CREASE).cloned(),
+            variant: object.given_value(&VARIANT).cloned(),
+            scene: object.given_value(&SCENE).cloned(),
             space,
         })
+    }
+
+    fn variant(&self) -> Option<ItemRef> {
+        Option::from_value(self.variant.as_ref()?)?
+    }
+
+    fn scene(&self) -> Option<ItemRef> {
+        Option::from_value(self.scene.as_ref()?)?
     }
 
     pub fn load(&self, progress: &Progress) -> Result<Model> {
@@ -139,8 +189,16 @@ impl ModelRequest {
         if !has_model_extension(&self.path) {
             return Err(Problem::new(
                 tr!("`{path}` is not in a format that is read.", path = self.path.display()),
-                tr!("Convert it to glTF (.gltf, .glb), OBJ, STL or PLY."),
+                tr!("Convert it to glTF (.gltf, .glb), FBX, 3MF, OBJ, STL or PLY."),
             ));
+        }
+        if archive::has_archive_extension(&self.path) {
+            let (path, warning) = archived::choose(&self.path)?;
+            let mut model =
+                Self { path: path.into(), ..self.clone() }.load_within(memory, progress)?;
+            model.files.push(self.path.to_path_buf());
+            model.warnings.extend(warning);
+            return Ok(model);
         }
         let task = progress.task();
         self.parse(read_file(&self.path, memory, &task)?, memory, &task)
@@ -159,6 +217,10 @@ impl ModelRequest {
             [b'g', b'l', b'T', b'F', ..] if !stl::is_binary(&bytes) => {
                 gltf::read(&bytes, &mut reader)
             }
+            start if is("fbx") || start.starts_with(b"Kaydara FBX Binary") => {
+                fbx::read(&bytes, &mut reader)
+            }
+            _ if is("3mf") => threemf::read(&bytes, &mut reader),
             _ if is("stl") => stl::read(&bytes, &mut reader),
             _ if is("ply") => ply::read(&bytes, &mut reader),
             _ if is("obj") => obj::read(&bytes, &mut reader),
@@ -172,12 +234,14 @@ impl ModelRequest {
     }
 }
 
+/// Whether a file is named as a model, or as an archive that may hold one.
 pub fn has_model_extension(path: &Path) -> bool {
     EXTENSIONS.iter().any(|extension| files::has_extension(path, extension))
+        || archive::has_archive_extension(path)
 }
 
 pub fn name_patterns() -> String {
-    files::name_patterns(EXTENSIONS)
+    files::name_patterns(EXTENSIONS.into_iter().chain(["zip"]))
 }
 
 fn read_file(path: &Path, memory: &Reservation, task: &Task) -> Result<Vec<u8>> {
@@ -244,6 +308,20 @@ fn check_triangle_count(found: u64) -> Result<()> {
             "That makes {found} triangles, and the limit is {limit}.",
             found = grouped(found),
             limit = grouped(MAX_TRIANGLES)
+        ),
+        tr!("Simplify the model, or split it."),
+    ))
+}
+
+fn check_instance_count(instances: u64) -> Result<()> {
+    if instances <= MAX_INSTANCES {
+        return Ok(());
+    }
+    Err(Problem::new(
+        tr!(
+            "That makes {found} nodes and instances, and the limit is {limit}.",
+            found = grouped(instances),
+            limit = grouped(MAX_INSTANCES)
         ),
         tr!("Simplify the model, or split it."),
     ))

@@ -7,14 +7,14 @@ use std::path::Path;
 use glam::DAffine3;
 
 use super::rig::Property;
-use super::{Model, ModelLight};
+use super::{Model, ModelLight, UpAxis};
 use crate::formats::builtin::{STUDIO, STUDIO_BESIDE_LIGHTS};
 use crate::formats::scene::lines;
 use crate::mesh::BoundingSphere;
 use crate::param::{ImageSource, ItemRef, Settings};
 use crate::problem::{Problem, Result};
-use crate::scene::material::{self, METALLIC};
-use crate::scene::model::CLIP;
+use crate::scene::material::{self, METALLIC, NORMAL_MAP, ROUGHNESS_MAP, ShadingModel};
+use crate::scene::model::{CLIP, Z_UP};
 use crate::scene::{Camera, NAME, Object, PARENT, camera, light, render};
 use crate::text::{number, significant, tr};
 
@@ -42,6 +42,9 @@ pub fn scene_text(path: &Path, model: &mut Model, pose: FirstPose) -> Result<Str
         .filter(|_| pose == FirstPose::Playing);
     if let Some(clip) = clip {
         object.settings.set(&CLIP, Some(ItemRef::Name(clip.name[..].into())));
+    }
+    if model.up == Some(UpAxis::Z) {
+        object.settings.set(&Z_UP, true);
     }
     let mut tables = Vec::new();
     let first_camera =
@@ -99,16 +102,25 @@ fn light_table(light: &ModelLight, gain: f64, model: &Model) -> Settings {
 
 fn render_table(model: &Model) -> Settings {
     let mut table = Settings::default();
-    let is_metal = |settings: Settings| {
-        settings.get(&material::MODEL) == material::ShadingModel::Pbr
-            && settings.get(&METALLIC) > 0.0
-    };
     let lit = model.pieces.iter().filter(|piece| !model.meshes[piece.mesh].normals.is_empty());
     let lit: BTreeSet<_> = lit.flat_map(|piece| &piece.materials).collect();
-    if lit
-        .into_iter()
-        .any(|index| is_metal(material::completed(model.materials[*index].settings.clone())))
-    {
+    let lit =
+        lit.into_iter().map(|index| material::completed(model.materials[*index].settings.clone()));
+    let lit = Vec::from_iter(
+        lit.filter(|material| material.get(&material::MODEL) != ShadingModel::Unlit),
+    );
+    // The authors of glTF and FBX files have seen them in a viewer with an environment and a tone map.
+    let is_for_a_viewer = model.up == Some(UpAxis::Y);
+    let lives_on_reflections = |material: &Settings| {
+        let has_relief =
+            [&ROUGHNESS_MAP, &NORMAL_MAP].iter().any(|map| material.image(map).is_some());
+        METALLIC.applies_to(material) && material.get(&METALLIC) > 0.0
+            || is_for_a_viewer && (has_relief || material::has_layers(material))
+    };
+    if is_for_a_viewer && !lit.is_empty() {
+        table.set(&render::TONE_MAP, render::ToneMap::Neutral);
+    }
+    if lit.iter().any(lives_on_reflections) {
         table.set(&render::ENVIRONMENT, Some(ImageSource::Builtin(STUDIO)));
         table.set(&render::ENVIRONMENT_STRENGTH, STUDIO_BESIDE_LIGHTS);
     }

@@ -46,6 +46,10 @@ impl<'a> ModelReader<'a> {
         Self { request, space: request.space, memory, task, finder, notes, drafts, model }
     }
 
+    pub fn request(&self) -> &'a ModelRequest {
+        self.request
+    }
+
     /// The path that the model was opened by.
     pub fn path(&self) -> &'a Path {
         &self.request.path

@@ -28,7 +28,7 @@ fn page() -> String {
     page += &section(
         "## `[object.material]`\n\n`[object.parts.NAME]` takes the same keys. `uniforms` is a table of a \
          [shader's own values](shaders.md#your-own-uniforms).",
-        &[material::PARAMS, &params![model::FROM_FILE]].concat(),
+        &[&material::PARAMS[..], &params![model::FROM_FILE]].concat(),
     );
     page += &section(
         "## `[[track]]`\n\nIt also needs `times` and `values`, two lists with an entry for each [keyframe](motion.md#keyframes).",
@@ -120,7 +120,7 @@ fn a_stated_default_is_what_an_absent_key_gets() {
     let shapes = shapes::KINDS.map(Shape::new);
     let tables = shapes.iter().map(|shape| (shape.params(), shape.completed())).chain([
         (light::PARAMS.into(), light::Light::new(Default::default()).completed()),
-        (material::PARAMS.into(), material::completed(Default::default())),
+        (material::PARAMS.clone(), material::completed(Default::default())),
     ]);
     for (params, completed) in tables {
         for param in

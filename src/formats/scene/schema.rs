@@ -33,7 +33,7 @@ pub fn schema() -> Json {
     track["properties"][track::VALUES] = json!({ "description": "The target's value at each time.", "type": "array", "minItems": 1 });
     track["required"] = json!([track::TARGET.key(), track::TIMES.key(), track::VALUES]);
 
-    let mut material = table(&[material::PARAMS, &params![model::FROM_FILE]].concat());
+    let mut material = table(&[&material::PARAMS[..], &params![model::FROM_FILE]].concat());
     material["properties"][UNIFORMS] =
         json!({ "description": "The values of a custom shader's own uniforms.", "type": "object" });
 

@@ -52,7 +52,7 @@ pub fn scene_text(paths: &[PathBuf]) -> Result<String> {
     }
     text +=
         "\n[[object]]\nshape = { type = \"sphere\" }\n\n[object.material]\nmodel = \"custom\"\n";
-    text += &lines(material::PARAMS, &keys)?;
+    text += &lines(&material::PARAMS, &keys)?;
     if is_for_screen(&codes) {
         text += "\nscreen = true";
     } else if set.geometry.is_some() || reads(&|input, _| matches!(input, Input::CubeMap(_))) {

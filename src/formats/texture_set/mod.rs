@@ -8,7 +8,7 @@ mod role;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use claim::{Claim, Kinship, claims};
@@ -16,7 +16,8 @@ pub use name::is_named_as_map;
 use name::{Doubt, Name};
 pub use role::{ROLES, Role, recast};
 
-use super::{files, image};
+use super::model::models_in;
+use super::{archive, files, image};
 use crate::param::{ImageSource, Settings};
 use crate::problem::{Problem, Result};
 use crate::scene::material::{
@@ -41,12 +42,15 @@ pub struct TextureSet {
 }
 
 impl TextureSet {
-    /// The set in a folder, or in two or more images that a name marks as maps.
+    /// The set in a folder, in an archive without a model, or in two or more images that a name marks as maps.
     ///
     /// It reads only names, and [`Self::inspected`] completes the set.
     pub fn find(paths: &[PathBuf]) -> Result<Option<Self>> {
         match paths {
             [folder] if folder.is_dir() => Self::in_folder(folder).map(Some),
+            [path] if archive::has_archive_extension(path) && models_in(path)?.is_empty() => {
+                Self::in_archive(path).map(Some)
+            }
             [_, _, ..]
                 if paths.iter().all(|path| {
                     path.is_file()
@@ -101,6 +105,32 @@ impl TextureSet {
             name: files::file_name(&folder.canonicalize().unwrap_or_else(|_| folder.into())),
             ..set
         })
+    }
+
+    /// The set in that folder of an archive which has the most maps.
+    fn in_archive(path: &Path) -> Result<Self> {
+        let mut folders = BTreeMap::<_, Vec<_>>::new();
+        for (file, _) in archive::list(path)? {
+            folders.entry(file.parent().map(PathBuf::from)).or_default().push(file);
+        }
+        let count_maps = |files: &Vec<PathBuf>| {
+            files
+                .iter()
+                .filter(|file| image::has_image_extension(file) && is_named_as_map(file))
+                .count()
+        };
+        let files = folders.into_values().max_by_key(count_maps).unwrap_or_default();
+        let set = Self::of(&files).map_err(|problem| problem.at(path.display()))?;
+        if set.used().next().is_none() {
+            return Err(Problem::new(
+                tr!(
+                    "`{path}` holds neither a model in a format that is read, nor images that are named as texture maps.",
+                    path = path.display()
+                ),
+                tr!("Convert it to glTF (.gltf, .glb), FBX, 3MF, OBJ, STL or PLY."),
+            ));
+        }
+        Ok(Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into(), ..set })
     }
 
     fn of(paths: &[PathBuf]) -> Result<Self> {

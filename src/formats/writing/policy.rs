@@ -9,8 +9,8 @@ use std::sync::OnceLock;
 use super::staged::{self, StagedFile};
 use super::{seal, write_error};
 use crate::color::ColorSpace;
-use crate::formats::files;
 use crate::formats::model::{Model, ModelRequest};
+use crate::formats::{archive, files};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::scene::Scene;
@@ -166,5 +166,5 @@ fn files_of(model: &Model) -> impl Iterator<Item = &PathBuf> {
 }
 
 fn file_id(path: &Path) -> Option<FileId> {
-    path.metadata().ok().map(|file| (file.dev(), file.ino()))
+    archive::holder(path).unwrap_or(path).metadata().ok().map(|file| (file.dev(), file.ino()))
 }

@@ -33,7 +33,7 @@ pub struct Layout {
 }
 
 fn first_map(material: &ResolvedMaterial) -> Option<&TextureBinding> {
-    material.maps.iter().flatten().next()
+    material.maps.values().next()
 }
 
 impl Layout {
@@ -90,7 +90,7 @@ impl Layout {
             sampling: map.sampling,
             ..ResolvedMaterial::default()
         };
-        texture.maps[TextureSlot::Color as usize] = Some(map);
+        texture.maps.insert(TextureSlot::Color, map);
         let scale = 2.0 * panel / size / (high - low).as_dvec2();
         let shift = 2.0 * bottom_left / size - 1.0 - low.as_dvec2() * scale;
         let top_left = dvec2(bottom_left.x, size.y - bottom_left.y - panel.y);

@@ -17,6 +17,7 @@ pub fn rewrite(list: &mut DrawList, render_scene: &RenderScene, filter: LightFil
         ("selected_light", Uniform::Float(selected_light)),
         ("term_mask", Uniform::Vec3(filter.terms())),
         ("emission_mask", Uniform::Float(filter.keeps(LightSource::Emission).into())),
+        ("surroundings_mask", Uniform::Float(filter.keeps(LightSource::Environment).into())),
         ("environment_strength", Uniform::Float(environment.map_or(0.0, |kept| kept.strength))),
     ];
     for call in list.iter_mut().flat_map(|batch| &mut batch.calls) {

@@ -1,6 +1,6 @@
 //! Debug views, light filters, injected bugs and debug outputs, as rewrites of draw lists.
 
-mod injected_bugs;
+pub mod injected_bugs;
 mod light_filter;
 pub mod output;
 pub mod rewrite;

@@ -43,8 +43,29 @@ pub enum DebugOutput {
     /// For the selected light: `n·l`, the specular cosine and the specular factor. For PBR: `n·l`,
     /// `n·h`, π·D·V and the diffuse weight.
     BrdfTerms,
-    /// The Fresnel term for the selected light.
+    /// The Fresnel term for the selected light, and the share of its ambient light that the layers leave.
     Fresnel,
+    /// For the selected light: π·D·V·cos of the sheen and of the clearcoat, the transmitted share, and
+    /// the share that gets under the first two.
+    LayerTerms,
+    /// The light of the queried lobe.
+    Lobe,
+    /// F0 and F90 of the non-metal.
+    Dielectric,
+    /// The clearcoat, its roughness, and the share that it reflects.
+    Clearcoat,
+    /// The sheen's colour and roughness.
+    Sheen,
+    /// The iridescence, and the film's thickness in nanometres.
+    Film,
+    /// The direction and the strength of the anisotropy.
+    Anisotropy,
+    /// The transmission, and the length of the way through the volume.
+    Transmission,
+    /// What the volume does not absorb.
+    Transmittance,
+    /// The light behind the surface, and the share of it that gets through the surface.
+    LightBehind,
     /// The filtered sample of the map in the query's slot.
     MapValue,
     /// The queried map's texture coordinates from the top left, the mip level, and 1 if there is
@@ -72,7 +93,7 @@ pub struct DebugQuery {
     pub texel: Vec3,
     /// A blended surface counts from this alpha on.
     pub min_alpha: f32,
-    /// An index into a custom shader's input channels.
+    /// An index into a custom shader's input channels, or into the lobes.
     pub channel: usize,
     /// Whether the floor is drawn in place of the objects.
     pub is_of_floor: bool,
@@ -80,7 +101,7 @@ pub struct DebugQuery {
 
 impl DebugOutput {
     /// Each built-in output with its name in GLSL, less the prefix `DEBUG_`.
-    const NAMES: [(Self, &str); 17] = [
+    const NAMES: [(Self, &str); 27] = [
         (Self::Identity, "IDENTITY"),
         (Self::IdPass, "ID_PASS"),
         (Self::Light, "LIGHT"),
@@ -94,6 +115,16 @@ impl DebugOutput {
         (Self::Attenuation, "ATTENUATION"),
         (Self::BrdfTerms, "BRDF_TERMS"),
         (Self::Fresnel, "FRESNEL"),
+        (Self::LayerTerms, "LAYER_TERMS"),
+        (Self::Lobe, "LOBE"),
+        (Self::Dielectric, "DIELECTRIC"),
+        (Self::Clearcoat, "CLEARCOAT"),
+        (Self::Sheen, "SHEEN"),
+        (Self::Film, "FILM"),
+        (Self::Anisotropy, "ANISOTROPY"),
+        (Self::Transmission, "TRANSMISSION"),
+        (Self::Transmittance, "TRANSMITTANCE"),
+        (Self::LightBehind, "LIGHT_BEHIND"),
         (Self::MapValue, "MAP_VALUE"),
         (Self::MapCoordinates, "MAP_COORDINATES"),
         (Self::MapSize, "MAP_SIZE"),
@@ -144,6 +175,7 @@ pub(super) fn rewrite(list: &mut DrawList, view: &View, query: DebugQuery) {
                 ("debug_output", Uniform::Float(f32::from(query.output as u8))),
                 ("first_instance_id", Uniform::Float(first_id as f32)),
                 ("debug_texel", Uniform::Vec3(query.texel)),
+                ("debug_lobe", Uniform::Float(query.channel as f32)),
                 slot_uniform(query.slot),
             ]);
             custom.header.push(&CUSTOM_HEADER);

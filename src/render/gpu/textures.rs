@@ -10,7 +10,7 @@ use image::{DynamicImage, Rgba, Rgba32FImage};
 use super::cache::{Cache, Shared};
 use super::log::Log;
 use crate::formats::image::{Usage, shrunk};
-use crate::frame::{BRDF_TABLE, Environment, Image, Radiance, RenderScene};
+use crate::frame::{BrdfTable, Environment, Image, Radiance, RenderScene};
 use crate::gl::{CubeTexture, Gl, Texture};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
@@ -46,7 +46,7 @@ pub struct Textures {
     cache: Cache<(Shared<Image>, TextureKey, bool), Texture>,
     radiances: Cache<Shared<Radiance>, Texture>,
     cube_maps: Cache<Option<CubeMapKey>, CubeTexture>,
-    brdf_table: Cache<(), Texture>,
+    brdf_tables: Cache<BrdfTable, Texture>,
     /// Textures of one texel, by the bits of their colour.
     texels: Cache<[u32; 4], Texture>,
     /// Whether the built-in shaders get previews, which spares a small picture the decoding and
@@ -67,7 +67,7 @@ impl Textures {
             cache: Cache::default(),
             radiances: Cache::default(),
             cube_maps: Cache::default(),
-            brdf_table: Cache::default(),
+            brdf_tables: Cache::default(),
             texels: Cache::default(),
             uses_previews: false,
             keeps_pixels: false,
@@ -128,8 +128,8 @@ impl Textures {
         })
     }
 
-    pub fn brdf_table(&mut self) -> Result<&Texture> {
-        self.brdf_table.get((), |()| Texture::of_image(&self.gl, &BRDF_TABLE, false))
+    pub fn brdf_table(&mut self, table: BrdfTable) -> Result<&Texture> {
+        self.brdf_tables.get(table, |table| Texture::of_image(&self.gl, table.image(), false))
     }
 
     /// A texture of one colour.

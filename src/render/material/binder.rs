@@ -66,8 +66,8 @@ impl Binder {
                 TextureSource::CubeMap(environment, kind) => {
                     self.textures.cube_map(environment.as_ref(), kind, &mut self.log)?.bind(unit);
                 }
-                TextureSource::BrdfTable => {
-                    self.textures.brdf_table()?.bind(unit, Filter::Trilinear, [Wrap::Clamp; 2]);
+                TextureSource::BrdfTable(table) => {
+                    self.textures.brdf_table(table)?.bind(unit, Filter::BILINEAR, [Wrap::Clamp; 2]);
                 }
                 TextureSource::Scene(_) | TextureSource::Unbound => {}
             }

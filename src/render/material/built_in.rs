@@ -6,13 +6,14 @@ use super::interface::{Bindings, Material, SceneTexture, TextureSource, VertexIn
 use super::programs::Programs;
 use super::variant::{MapRead, Variant};
 use crate::formats::image::Usage;
-use crate::frame::{ResolvedMaterial, TextureBinding};
+use crate::frame::{BrdfTable, ResolvedMaterial, TextureBinding};
 use crate::gl::{Program, Uniform};
 use crate::problem::Result;
 use crate::render::draw_list::{DrawBatch, Shading};
 use crate::render::gpu::log::Log;
 use crate::render::gpu::textures::{Layout, TextureKey};
 use crate::render::viewpoint::Viewpoint;
+use crate::scene::material::ShadingModel;
 
 /// A material that a variant of the built-in shaders draws.
 pub struct BuiltInMaterial<'a> {
@@ -43,7 +44,7 @@ impl<'a> BuiltInMaterial<'a> {
             Arc::ptr_eq(&other.image, image)
                 && (other.sampling.filter, other.sampling.wrap) != (sampling.filter, sampling.wrap)
         };
-        let needs_copy = self.material.maps.iter().flatten().any(needs_other_sampler);
+        let needs_copy = self.material.maps.values().any(needs_other_sampler);
         let usage = if self.shading.decodes_maps && read.slot.is_color() {
             image.color_usage(self.material.uses_alpha_of(read.slot))
         } else {
@@ -106,6 +107,19 @@ impl Material for BuiltInMaterial<'_> {
                 ("environment_from_world", Uniform::Mat3(environment.image_from_world.as_mat3())),
                 ("environment_strength", Uniform::Float(environment.strength)),
             ]);
+        }
+        if self.material.model == ShadingModel::Pbr {
+            textures.extend([
+                ("dfg_table", TextureSource::BrdfTable(BrdfTable::Dfg)),
+                ("sheen_table", TextureSource::BrdfTable(BrdfTable::Sheen)),
+            ]);
+        }
+        if self.material.transmits() {
+            textures.push(("scene_behind", TextureSource::Scene(SceneTexture::Behind)));
+            uniforms.push((
+                "picture_from_eye",
+                Uniform::Mat4(viewpoint.view.clip_from_eye().as_mat4()),
+            ));
         }
         uniforms.extend(&self.shading.patches().built_in.uniforms);
         Bindings { uniforms, textures }

@@ -8,7 +8,9 @@ use super::interface::{Bindings, Material, SceneTexture, TextureSource, VertexIn
 use super::programs::Programs;
 use super::variant::{LIGHTS_BLOCK_DEFINES, shadow_arguments};
 use crate::formats::image::Usage;
-use crate::frame::{Custom, Shader, TextureBinding, TextureSlot, UniformContext, UniformValue};
+use crate::frame::{
+    BrdfTable, Custom, Shader, TextureBinding, TextureSlot, UniformContext, UniformValue,
+};
 use crate::gl::{Program, Uniform};
 use crate::glsl::Type;
 use crate::glsl::formulas::{MODEL_UNIFORM, VIEW_UNIFORM};
@@ -114,7 +116,7 @@ impl<'a> CustomMaterial<'a> {
                 let environment = self.viewpoint.frame.render_scene.environment.clone();
                 TextureSource::CubeMap(environment.filter(|_| kind != CubeMap::Depth), kind)
             }
-            Some(UniformValue::BrdfTable) => TextureSource::BrdfTable,
+            Some(UniformValue::BrdfTable) => TextureSource::BrdfTable(BrdfTable::Tutorial),
             _ => TextureSource::Texel(DVec4::W),
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec4;
 
 use super::programs::Programs;
-use crate::frame::{Environment, Image};
+use crate::frame::{BrdfTable, Environment, Image};
 use crate::gl::{Program, Uniform};
 use crate::mesh::Topology;
 use crate::problem::Result;
@@ -49,7 +49,7 @@ pub enum TextureSource {
     Texel(DVec4),
     /// A cube map of an environment, or a white one.
     CubeMap(Option<Environment>, CubeMap),
-    BrdfTable,
+    BrdfTable(BrdfTable),
     Scene(SceneTexture),
     /// Nothing. The sampler still gets a unit, since samplers of two types must not share one.
     Unbound,
@@ -66,4 +66,6 @@ pub enum SceneTexture {
     LayerDepth,
     /// The prefiltered environment.
     Radiance,
+    /// The scene without its transmissive surfaces.
+    Behind,
 }

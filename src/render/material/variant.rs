@@ -7,8 +7,8 @@ use std::sync::{Arc, LazyLock};
 use glam::Vec3;
 
 use crate::frame::{
-    Grading, LAMP_POINTS, LightShadow, MAX_SHADOW_VIEWS, OCCLUSION_AXES, OCCLUSION_MAP_SIDE,
-    ResolvedMaterial, SHADOW_MAP_SIDE, TextureSlot,
+    Grading, LAMP_POINTS, Layers, LightShadow, MAX_SHADOW_VIEWS, OCCLUSION_AXES,
+    OCCLUSION_MAP_SIDE, ResolvedMaterial, SHADOW_MAP_SIDE, TextureSlot,
 };
 use crate::gl::{Gl, Program};
 use crate::mesh::Mesh;
@@ -18,7 +18,7 @@ use crate::render::glsl::{Header, source};
 use crate::render::viewpoint::Viewpoint;
 use crate::scene::MAX_LIGHTS;
 use crate::scene::light::LightKind;
-use crate::scene::material::{AlphaMode, ShadingModel};
+use crate::scene::material::{AlphaMode, DISPERSION, IOR, ShadingModel};
 
 /// The `#define`s that `lights.glsl` and `shadows.glsl` need.
 pub static LIGHTS_BLOCK_DEFINES: LazyLock<String> = LazyLock::new(|| {
@@ -109,15 +109,20 @@ impl Variant {
             || material.specular != Vec3::ZERO
                 && (has_environment
                     || lights.iter().any(|light| light.specular.max_element() > 0.0));
+        let layers = material.layers().filter(|_| is_lit);
+        let has_layer = |is_on: fn(&Layers) -> bool| layers.is_some_and(is_on);
+        let is_clear_caster = is_caster && material.transmits();
         let is_read = |slot: TextureSlot| match slot {
             TextureSlot::Normal if mesh.normals.is_empty() => false,
             _ if writes_data => true,
             TextureSlot::Color | TextureSlot::Opacity => !is_caster || alpha != AlphaMode::Opaque,
             TextureSlot::Specular => has_specular,
+            TextureSlot::Transmission | TextureSlot::Metallic if is_clear_caster => true,
             _ => is_lit,
         };
         let maps = map_reads(material, is_read);
         let has_tangents = maps.iter().any(|read| read.slot == TextureSlot::Normal)
+            || is_lit && material.reads_tangents()
             || output == Output::SurfaceData { needs_tangents: true }
                 && !mesh.uvs.is_empty()
                 && !mesh.normals.is_empty();
@@ -134,6 +139,19 @@ impl Variant {
             ("LIT", is_lit),
             ("BLINN", model == ShadingModel::Blinn),
             ("PBR", model == ShadingModel::Pbr),
+            ("LAYERS", layers.is_some()),
+            ("CLEARCOAT", has_layer(|layers| layers.has_clearcoat)),
+            ("SHEEN", has_layer(|layers| layers.has_sheen)),
+            ("IRIDESCENCE", has_layer(|layers| layers.has_iridescence)),
+            ("ANISOTROPY", has_layer(|layers| layers.has_anisotropy)),
+            ("TRANSMISSION", has_layer(|layers| layers.has_transmission)),
+            ("ROUGH_TRANSMISSION", is_lit && material.blurs_what_is_behind()),
+            ("VOLUME", has_layer(|layers| layers.has_volume)),
+            (
+                "DISPERSION",
+                has_layer(|layers| layers.number(&DISPERSION) > 0.0 && layers.number(&IOR) > 0.0),
+            ),
+            ("CLEAR_CASTER", is_clear_caster),
             ("PER_PIXEL", is_per_pixel),
             ("PER_VERTEX", is_lit && per_vertex),
             ("BACK_FACES", is_lit && per_vertex && shading.lights_back_faces),
@@ -207,11 +225,16 @@ impl Variant {
             };
         }
         let inputs = source!("display.glsl", "inputs.glsl");
+        let layers = if self.header.defines("LAYERS") {
+            source!("thin_film.glsl", "layers.glsl")
+        } else {
+            ""
+        };
         let functions = self.functions.concat().replace('@', "");
         Program::new(
             gl,
             &[&text, source!("surface.vert")].concat(),
-            &[&text, inputs, &map_uniforms, &functions, source!("surface.frag")].concat(),
+            &[&text, inputs, &map_uniforms, layers, &functions, source!("surface.frag")].concat(),
         )
     }
 
@@ -245,8 +268,21 @@ impl Variant {
                 format!("texture_coordinates({uv_transform}, mesh_uvs[{set}])")
             });
             let _ =
-                writeln!(macros, "#define {}_MAP texture({sampler}, {uv}){channel}", upper(slot));
+                writeln!(macros, "#define {} texture({sampler}, {uv}){channel}", macro_name(*slot));
             let _ = write!(each_map, " MAP({}.0, {sampler}, {uv})", *slot as u8);
+        }
+        // `layers.glsl` reads all its maps. One that is absent has the texel that changes nothing.
+        let is_absent = |slot: &TextureSlot| {
+            slot.is_of_layer() && self.maps.iter().all(|read| read.slot != *slot)
+        };
+        for slot in TextureSlot::ALL.into_iter().filter(is_absent) {
+            let texel = match slot {
+                TextureSlot::ClearcoatNormal => "vec3(0.5, 0.5, 1.0)",
+                TextureSlot::Anisotropy => "vec3(1.0, 0.5, 1.0)",
+                _ if slot.is_one_number() => "1.0",
+                _ => "vec3(1.0)",
+            };
+            let _ = writeln!(macros, "#define {} {texel}", macro_name(slot));
         }
         let _ = writeln!(macros, "#define EACH_MAP{each_map}");
         (macros, uniforms)
@@ -270,6 +306,14 @@ fn map_reads(material: &ResolvedMaterial, is_read: impl Fn(TextureSlot) -> bool)
         Some(MapRead { slot, sampler, channel: map.channel, uv_set })
     };
     TextureSlot::ALL.into_iter().filter_map(read).collect()
+}
+
+/// The macro that samples a slot's map.
+fn macro_name(slot: TextureSlot) -> String {
+    match slot {
+        TextureSlot::Color => "COLOR_MAP".into(),
+        _ => slot.map_param(ShadingModel::Pbr).key().to_uppercase(),
+    }
 }
 
 /// An enum variant's name as the shaders spell it.

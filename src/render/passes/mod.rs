@@ -14,5 +14,6 @@ pub mod peeling;
 pub mod scene;
 pub mod shadow;
 pub mod strokes;
+pub mod transmission;
 pub mod transparent;
 pub mod values;

@@ -4,7 +4,8 @@ use glam::{DVec2, DVec3, DVec4, UVec2, Vec4, Vec4Swizzles};
 
 use super::footprint::footprint;
 use super::reading::{
-    FloorReading, Fragment, LightReading, MapReading, Reading, ShaderReading, Texel,
+    FloorReading, Fragment, LayerReading, LightReading, Lobe, MapReading, Reading, ShaderReading,
+    Texel,
 };
 use super::tracing;
 use crate::frame::{
@@ -156,13 +157,19 @@ impl PixelReader<'_> {
             },
             tint: self.read_output(DebugOutput::Tint, shown)?.xyz(),
             alpha: light.w,
-            lights: (0..count).map(|index| self.light(index)).collect::<Result<_>>()?,
+            lights: (0..count)
+                .map(|index| self.light(index, material.layers().is_some()))
+                .collect::<Result<_>>()?,
             environment: self.contribution(LightSource::Environment, None)?,
             emission: self.contribution(LightSource::Emission, None)?,
             linear: light.xyz(),
             graded: self.read_output(DebugOutput::Graded, shown)?.xyz(),
             displayed: self.read_output(DebugOutput::Displayed, shown)?.xyz(),
             maps,
+            lobes: (material.model == ShadingModel::Pbr)
+                .then(|| self.lobes(shown.light_filter))
+                .transpose()?,
+            layers: material.layers().map(|_| self.layers()).transpose()?,
             shader: None,
             element,
         })
@@ -220,11 +227,51 @@ impl PixelReader<'_> {
             environment: DVec3::ZERO,
             lights: Vec::new(),
             maps: Vec::new(),
+            lobes: None,
+            layers: None,
             element,
         })
     }
 
-    fn light(&mut self, index: usize) -> Result<LightReading> {
+    fn lobes(&mut self, light_filter: LightFilter) -> Result<[DVec3; 5]> {
+        let mut shares = [DVec3::ZERO; Lobe::ALL.len()];
+        for (channel, share) in shares.iter_mut().enumerate() {
+            let query = DebugQuery { light_filter, channel, ..DebugQuery::default() };
+            *share = self.read_output(DebugOutput::Lobe, query)?.xyz();
+        }
+        Ok(shares)
+    }
+
+    fn layers(&mut self) -> Result<LayerReading> {
+        let mut read = |output| self.read_output(output, DebugQuery::default());
+        let dielectric = read(DebugOutput::Dielectric)?;
+        let clearcoat = read(DebugOutput::Clearcoat)?;
+        let sheen = read(DebugOutput::Sheen)?;
+        let film = read(DebugOutput::Film)?;
+        let anisotropy = read(DebugOutput::Anisotropy)?;
+        let transmission = read(DebugOutput::Transmission)?;
+        let behind = read(DebugOutput::LightBehind)?;
+        Ok(LayerReading {
+            dielectric_f0: dielectric.xyz(),
+            specular_factor: dielectric.w,
+            clearcoat: clearcoat.x,
+            clearcoat_roughness: clearcoat.y,
+            clearcoat_fresnel: clearcoat.z,
+            sheen_color: sheen.xyz(),
+            sheen_roughness: sheen.w,
+            iridescence: film.x,
+            film_thickness: film.y,
+            anisotropy: anisotropy.w,
+            stretch_direction: anisotropy.xyz(),
+            transmission: transmission.x,
+            path_length: transmission.y,
+            transmittance: read(DebugOutput::Transmittance)?.xyz(),
+            light_behind: behind.xyz(),
+            share_from_behind: behind.w,
+        })
+    }
+
+    fn light(&mut self, index: usize, has_layers: bool) -> Result<LightReading> {
         let source = LightSource::Light(index);
         let query = DebugQuery {
             light_filter: LightFilter { source: Some(source), term: None },
@@ -234,6 +281,15 @@ impl PixelReader<'_> {
         let attenuation = self.read_output(DebugOutput::Attenuation, query)?;
         let [ambient, diffuse, specular] =
             Term::ALL.map(|term| self.contribution(source, Some(term)));
+        let fresnel = self.read_output(DebugOutput::Fresnel, query)?;
+        let shown = self.shown().light_filter;
+        let layers = if has_layers {
+            let lobes = self.lobes(LightFilter { source: Some(source), term: shown.term })?;
+            let lobes = if shown.keeps(source) { lobes } else { Default::default() };
+            Some((self.read_output(DebugOutput::LayerTerms, query)?, lobes))
+        } else {
+            None
+        };
         Ok(LightReading {
             contributions: [ambient?, diffuse?, specular?],
             to_light: light_vector.xyz(),
@@ -243,7 +299,9 @@ impl PixelReader<'_> {
             visibility: attenuation.z,
             axis_cosine: attenuation.w,
             brdf_terms: self.read_output(DebugOutput::BrdfTerms, query)?,
-            fresnel: self.read_output(DebugOutput::Fresnel, query)?.xyz(),
+            fresnel: fresnel.xyz(),
+            ambient_weight: fresnel.w,
+            layers,
         })
     }
 

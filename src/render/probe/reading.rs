@@ -46,6 +46,7 @@ pub struct Fragment {
     pub alpha: f64,
     /// One reading for each light, in the render scene's order. An unlit surface has none.
     pub lights: Vec<LightReading>,
+    /// The light of the environment, and that which shows through the surface.
     pub environment: DVec3,
     pub emission: DVec3,
     pub linear: DVec3,
@@ -54,8 +55,51 @@ pub struct Fragment {
     /// The graded light, clipped and encoded, from 0 to 1.
     pub displayed: DVec3,
     pub maps: Vec<MapReading>,
+    /// For a `pbr` material, the share of each of [`Lobe::ALL`]. With the emission they add up to `linear`.
+    pub lobes: Option<[DVec3; 5]>,
+    pub layers: Option<LayerReading>,
     /// The reading of a custom material's shader, whose light all counts as emission.
     pub shader: Option<ShaderReading>,
+}
+
+/// A way in which a `pbr` material sends light to the eye. `surface.frag` has them in this order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lobe {
+    /// It includes the ambient light.
+    Diffuse,
+    Specular,
+    Sheen,
+    Clearcoat,
+    Transmission,
+}
+
+impl Lobe {
+    pub const ALL: [Self; 5] =
+        [Self::Diffuse, Self::Specular, Self::Sheen, Self::Clearcoat, Self::Transmission];
+}
+
+/// The values of a material's layers at a probed pixel, with their maps applied.
+pub struct LayerReading {
+    pub dielectric_f0: DVec3,
+    pub specular_factor: f64,
+    pub clearcoat: f64,
+    pub clearcoat_roughness: f64,
+    /// The share of the light that the clearcoat reflects.
+    pub clearcoat_fresnel: f64,
+    pub sheen_color: DVec3,
+    pub sheen_roughness: f64,
+    pub iridescence: f64,
+    /// In nanometres.
+    pub film_thickness: f64,
+    pub anisotropy: f64,
+    pub stretch_direction: DVec3,
+    pub transmission: f64,
+    /// How far the refracted ray travels in the volume.
+    pub path_length: f64,
+    pub transmittance: DVec3,
+    pub light_behind: DVec3,
+    /// The share of `light_behind` that the surface lets through, before the volume and the base colour.
+    pub share_from_behind: f64,
 }
 
 /// The inputs, the values and the output of custom shaders at a probed pixel.
@@ -71,7 +115,8 @@ pub struct ShaderReading {
 
 /// What one light contributes to a probed pixel.
 pub struct LightReading {
-    /// The ambient, diffuse and specular contributions.
+    /// The ambient, diffuse and specular contributions. The diffuse one includes what is transmitted, and
+    /// the specular one the sheen and the clearcoat.
     pub contributions: [DVec3; 3],
     /// The unit vector toward the light.
     pub to_light: DVec3,
@@ -86,6 +131,10 @@ pub struct LightReading {
     /// The terms of the BRDF, as `DebugOutput::BrdfTerms` has them.
     pub brdf_terms: DVec4,
     pub fresnel: DVec3,
+    /// The share of the ambient light that a material's layers leave.
+    pub ambient_weight: f64,
+    /// The terms of any layers, as `DebugOutput::LayerTerms` has them, and the share of each of [`Lobe::ALL`].
+    pub layers: Option<(DVec4, [DVec3; 5])>,
 }
 
 /// How one texture map is sampled at a probed pixel.

@@ -2,13 +2,10 @@
 
 use glam::DVec2;
 
-use super::{
-    NamedFilter, SHADING, ShadingFrequency, Wrap, has_alpha, has_phong_terms, is_custom, is_lit,
-    is_pbr, is_phong_or_blinn,
-};
+use super::*;
 use crate::param::{Choice, ImageParam, Param, Settings, choices};
 
-pub static MAPS: [&ImageParam; 9] = [
+pub static MAPS: [&ImageParam; 21] = [
     &DIFFUSE_MAP,
     &SPECULAR_MAP,
     &BASE_COLOR_MAP,
@@ -18,6 +15,18 @@ pub static MAPS: [&ImageParam; 9] = [
     &EMISSIVE_MAP,
     &NORMAL_MAP,
     &OPACITY_MAP,
+    &SPECULAR_FACTOR_MAP,
+    &SPECULAR_COLOR_MAP,
+    &TRANSMISSION_MAP,
+    &THICKNESS_MAP,
+    &CLEARCOAT_MAP,
+    &CLEARCOAT_ROUGHNESS_MAP,
+    &CLEARCOAT_NORMAL_MAP,
+    &SHEEN_COLOR_MAP,
+    &SHEEN_ROUGHNESS_MAP,
+    &IRIDESCENCE_MAP,
+    &IRIDESCENCE_THICKNESS_MAP,
+    &ANISOTROPY_MAP,
 ];
 
 const RED: Choice = ColorChannel::Red.choice();
@@ -54,6 +63,12 @@ pub static ROUGHNESS_CHANNEL: Param<ColorChannel> =
 pub static ROUGHNESS_IS_GLOSS: Param<bool> = Param::switch("roughness_is_gloss", "Is gloss", false)
     .help("Reads the roughness map as a gloss map, in which white is polished.")
     .applies_when(|material| interprets(material, &ROUGHNESS_MAP));
+pub static GLOSSINESS: Param<f64> = Param::number("glossiness", "Glossiness", 1.0)
+    .fraction()
+    .help("Multiplies the gloss map, before it is turned into a roughness.")
+    .applies_when(|material| {
+        interprets(material, &ROUGHNESS_MAP) && material.get(&ROUGHNESS_IS_GLOSS)
+    });
 pub static OCCLUSION_MAP: ImageParam = Param::image("occlusion_map", "Occlusion map")
     .help("One channel of this image dims the ambient light and the environment.")
     .applies_when(is_pbr);
@@ -118,7 +133,7 @@ choices! {
     }
 }
 
-const fn channel(
+pub(super) const fn channel(
     key: &'static str,
     default: ColorChannel,
     order: &'static [Choice],
@@ -127,19 +142,21 @@ const fn channel(
         .help("Which channel of the map above is read.")
 }
 
-/// The key that chooses a channel of `map`, if only one number is read from that map.
+/// The key that chooses a channel of `map`, if there is one.
 pub fn channel_of(map: &ImageParam) -> Option<&'static Param<ColorChannel>> {
     let channels = [
         (&METALLIC_MAP, &METALLIC_CHANNEL),
         (&ROUGHNESS_MAP, &ROUGHNESS_CHANNEL),
         (&OCCLUSION_MAP, &OCCLUSION_CHANNEL),
         (&OPACITY_MAP, &OPACITY_CHANNEL),
+        (&SPECULAR_FACTOR_MAP, &SPECULAR_FACTOR_CHANNEL),
+        (&SHEEN_ROUGHNESS_MAP, &SHEEN_ROUGHNESS_CHANNEL),
     ];
     channels.into_iter().find(|(known, _)| *known == map).map(|(_, channel)| channel)
 }
 
 /// Whether the built-in shader reads `map`. A custom shader gets its maps as they are.
-fn interprets(material: &Settings, map: &ImageParam) -> bool {
+pub(super) fn interprets(material: &Settings, map: &ImageParam) -> bool {
     !is_custom(material) && material.image(map).is_some() && map.applies_to(material)
 }
 

@@ -1,13 +1,17 @@
 //! The keys of `[object.material]` and `[object.parts.NAME]`.
 
 mod custom;
+mod layers;
 mod maps;
 mod phong_pbr_conversion;
 mod sampling;
 
+use std::sync::LazyLock;
+
 use glam::DVec3;
 
 pub use custom::*;
+pub use layers::*;
 pub use maps::*;
 pub use phong_pbr_conversion::{
     as_blinn, blinn_exponent, keys_of_model, keys_of_other_model, laid_over, roughness_of_exponent,
@@ -16,7 +20,10 @@ pub use sampling::{Filter, NamedFilter, Sampling, Wrap};
 
 use crate::param::{AnyParam, Choice, Color, Param, Settings, Value, ValueType, choices, params};
 
-pub static PARAMS: &[&AnyParam] = &params![
+pub static PARAMS: LazyLock<Vec<&AnyParam>> =
+    LazyLock::new(|| [CORE_PARAMS, &LAYER_PARAMS].concat());
+
+static CORE_PARAMS: &[&AnyParam] = &params![
     MODEL,
     FRAGMENT,
     VERTEX,
@@ -39,6 +46,7 @@ pub static PARAMS: &[&AnyParam] = &params![
     ROUGHNESS_MAP,
     ROUGHNESS_CHANNEL,
     ROUGHNESS_IS_GLOSS,
+    GLOSSINESS,
     OCCLUSION_MAP,
     OCCLUSION_CHANNEL,
     OCCLUSION_STRENGTH,
@@ -191,7 +199,7 @@ pub fn completed(material: Settings) -> Settings {
     if material.has(&OPACITY) || material.image(&OPACITY_MAP).is_some() {
         material.fall_back(&ALPHA, AlphaMode::Blend);
     }
-    for param in PARAMS {
+    for param in PARAMS.iter() {
         if param.factor_of.is_some_and(|map| material.image(map).is_some()) && !material.has(param)
         {
             let is_color = matches!(param.value_type, ValueType::Color(_));

@@ -56,6 +56,8 @@ pub struct Sampling {
 }
 
 impl Filter {
+    pub const BILINEAR: Self = Self::Other([LINEAR; 2]);
+
     /// The filter for OpenGL's minification and magnification constants. Unknown numbers get the
     /// default.
     pub fn of_numbers([minify, magnify]: [u32; 2]) -> Self {

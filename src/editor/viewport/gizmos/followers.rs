@@ -68,14 +68,14 @@ impl Followers {
     }
 
     pub fn apply(&self, change: Change, scene: &mut Scene) -> Result<()> {
-        self.members
-            .iter()
-            .try_for_each(|member| scene.set_together(member.id, member.keys(change, self.pivot)))
+        self.members.iter().try_for_each(|member| {
+            scene.set_together(member.id, member.keys(change, self.pivot, scene))
+        })
     }
 }
 
 impl Follower {
-    fn keys(&self, change: Change, pivot: DVec3) -> Vec<Key> {
+    fn keys(&self, change: Change, pivot: DVec3, scene: &Scene) -> Vec<Key> {
         let Self { settings, world_from_parent, .. } = self;
         let position = if self.is_light { &light::POSITION } else { &object::POSITION };
         let arm = world_from_parent.transform_point3(settings.get(position)) - pivot;
@@ -91,7 +91,7 @@ impl Follower {
             (Change::Turn(turn), false) => {
                 let rotation =
                     turn_within(*world_from_parent, turn) * settings.get(&object::ROTATION);
-                keys.push(rotation_key(turned_angles(settings, rotation)));
+                keys.push(rotation_key(turned_angles(scene, self.id, rotation)));
             }
             (Change::Turn(turn), true) if light::DIRECTION.applies_to(settings) => {
                 let direction = turn_within(*world_from_parent, turn)

@@ -69,7 +69,7 @@ impl Manipulation {
         let name = document.name_of_selection();
         let (step, values) = match self.handle {
             HandleKind::TurnAbout(_) | HandleKind::TurnInView => {
-                (tr!("Turn {name}", name = name), self.turned(at, snaps))
+                (tr!("Turn {name}", name = name), self.turned(at, snaps, document.posed()))
             }
             HandleKind::Stretch(_) | HandleKind::Scale => {
                 (tr!("Scale {name}", name = name), self.scaled(at, snaps))
@@ -141,7 +141,7 @@ impl Manipulation {
         Some((values, change))
     }
 
-    fn turned(&mut self, at: DVec2, snaps: bool) -> Option<(Vec<Key>, Change)> {
+    fn turned(&mut self, at: DVec2, snaps: bool, present: &Scene) -> Option<(Vec<Key>, Change)> {
         let centre = self.subject.position;
         let eye = self.screen.toward_eye(self.subject.position);
         let middle = self.screen.pixel(centre)?;
@@ -164,7 +164,8 @@ impl Manipulation {
         let (change, turn) = (Change::Turn(turn), turn_within(self.world_from_parent, turn));
         let settings = self.settings()?;
         if self.subject.axes.is_some() {
-            let angles = turned_angles(&settings, turn * settings.get(&object::ROTATION));
+            let angles =
+                turned_angles(present, self.subject.id, turn * settings.get(&object::ROTATION));
             return Some((vec![rotation_key(angles)], change));
         }
         let direction = (turn * settings.get(&light::DIRECTION).normalize())

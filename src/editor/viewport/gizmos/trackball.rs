@@ -51,7 +51,8 @@ impl Trackball {
         self.turn = (DQuat::from_scaled_axis(axis / self.radius) * self.turn).normalize();
         let Some(object) = document.posed().object(self.id) else { return Ok(()) };
         let mut angles = turned_angles(
-            &object.settings,
+            document.posed(),
+            self.id,
             turn_within(document.world_from_parent(self.id), self.turn) * self.start,
         );
         if snaps {

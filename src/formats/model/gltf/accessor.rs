@@ -2,7 +2,8 @@
 
 use glam::{DMat4, DVec4};
 
-use super::data::{Data, too_long};
+use super::buffers::too_long;
+use super::data::Data;
 use super::schema::{Sparse, SparseList, Whole};
 use crate::formats::model::{damaged, out_of_range};
 use crate::problem::{Problem, Result};
@@ -123,7 +124,7 @@ impl<'a> Accessor<'a> {
             bytes = rest
                 .and_then(|rest| rest.get(..length))
                 .ok_or_else(|| too_long("accessors", index))?;
-        } else if count > data.size.min(u32::MAX as usize) {
+        } else if count > data.size().min(u32::MAX as usize) {
             return Err(too_long("accessors", index));
         }
         let sparse = accessor

@@ -13,7 +13,7 @@ use super::schema::{Animation, AnimationSampler, Whole};
 use crate::formats::model::notes::Notes;
 use crate::formats::model::rig::{Channel, Clip, Property, Spline};
 use crate::formats::model::{damaged, unique_names};
-use crate::problem::{Problem, Result};
+use crate::problem::Result;
 use crate::text::{excerpt, tr};
 
 /// The numbers of the accessors that have been read. Most channels of a clip share their times.
@@ -28,14 +28,9 @@ pub fn clips(data: &Data, notes: &mut Notes) -> Vec<Clip> {
     let clip = |(json, name): (&Value, String)| match channels(json, data, &mut decoded, notes) {
         Ok((channels, duration)) => Clip { name, duration, channels, problem: None },
         Err(problem) => {
-            let cause = tr!(
-                "The clip `{name}` cannot be played. {cause}",
-                name = excerpt(&name),
-                cause = problem.cause
-            );
-            let problem = Problem { cause, ..problem };
-            notes.warn(problem.clone());
-            Clip { name, problem: Some(problem), ..Clip::default() }
+            let clip = Clip::unplayable(name, problem);
+            clip.problem.iter().for_each(|problem| notes.warn(problem.clone()));
+            clip
         }
     };
     data.root.animations.iter().zip(unique_names(&given, "clip")).map(clip).collect()

@@ -85,25 +85,19 @@ pub fn add_influences(
     let sets: Vec<_> =
         sets.map(|(joints, weights)| Ok((joints?, weights?))).collect::<Result<_>>()?;
     data.charge(used.indices.len() * sets.len())?;
-    let all = &mut deformation.influences;
     for vertex in used.indices.iter().map(|index| *index as usize) {
-        let start = all.len();
         let pairs = sets.iter().flat_map(|(joints, weights)| {
             joints.vector(vertex).to_array().into_iter().zip(weights.vector(vertex).to_array())
         });
-        for (joint, weight) in pairs.filter(|(_, weight)| *weight > 0.0) {
-            if !(0.0..joint_count as f64).contains(&joint) {
-                return Err(out_of_range("joints", joint, joint_count));
-            }
-            let (joint, weight) = (joint as u32, weight as f32);
-            match all[start..].iter_mut().find(|known| known.joint == joint) {
-                Some(known) => known.weight += weight,
-                None => all.push(Influence { joint, weight }),
-            }
+        let pairs = pairs.filter(|(_, weight)| *weight > 0.0);
+        let mut stray = None;
+        deformation.add_influences(pairs.map(|(joint, weight)| {
+            stray = stray.or((!(0.0..joint_count as f64).contains(&joint)).then_some(joint));
+            Influence { joint: joint as u32, weight: weight as f32 }
+        }));
+        if let Some(joint) = stray {
+            return Err(out_of_range("joints", joint, joint_count));
         }
-        let total: f32 = all[start..].iter().map(|influence| influence.weight).sum();
-        all[start..].iter_mut().for_each(|influence| influence.weight /= total);
-        deformation.influence_ends.push(all.len());
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::layers::LAYER_EXTENSIONS;
 use super::schema::Root;
 use crate::formats::model::notes::Notes;
 use crate::problem::{Problem, Result};
@@ -17,16 +18,17 @@ pub const WEBP: &str = "EXT_texture_webp";
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub const VISIBILITY: &str = "KHR_node_visibility";
 pub const POINTER: &str = "KHR_animation_pointer";
-const DRACO: &str = "KHR_draco_mesh_compression";
-const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+pub const BASIS: &str = "KHR_texture_basisu";
+pub const VARIANTS: &str = "KHR_materials_variants";
+pub const DRACO: &str = "KHR_draco_mesh_compression";
+pub const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+pub const XMP: [&str; 2] = ["KHR_xmp_json_ld", "KHR_xmp"];
 
-/// The extensions that are read. The material reader itself reports what it leaves out of the two
-/// specular ones.
-const SUPPORTED: [&str; 13] = [
+/// The extensions that are read, beside the [`LAYER_EXTENSIONS`].
+const SUPPORTED: [&str; 17] = [
     LIGHTS,
     UNLIT,
     EMISSIVE_STRENGTH,
-    SPECULAR_COLOR,
     SPECULAR_GLOSSINESS,
     TEXTURE_TRANSFORM,
     WEBP,
@@ -34,41 +36,26 @@ const SUPPORTED: [&str; 13] = [
     VISIBILITY,
     POINTER,
     "KHR_mesh_quantization",
-    "KHR_xmp",
-    "KHR_xmp_json_ld",
+    BASIS,
+    VARIANTS,
+    DRACO,
+    MESHOPT[0],
+    MESHOPT[1],
+    XMP[0],
+    XMP[1],
 ];
 /// An extension with one of these in its name leaves the geometry as it is, even if it is required.
 const HARMLESS: [&str; 6] =
     ["_materials_", "_texture_", "_lights_", "_animation_", "_audio", "_physics_"];
 
 pub fn check(root: &Root, notes: &mut Notes) -> Result<()> {
-    let primitives = || root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    // Compression that is not required comes with plain data beside it, or should.
-    let lacks_plain = |index: &super::schema::Whole| {
-        root.accessors.get(index.0).is_some_and(|accessor| accessor.buffer_view.is_none())
-    };
-    if root.requires(DRACO)
-        || primitives().any(|primitive| {
-            primitive.extensions.has(DRACO) && primitive.attributes.values().any(lacks_plain)
-        })
-    {
-        return Err(compressed("Draco", DRACO));
-    }
-    for name in MESHOPT {
-        if root.requires(name)
-            || root.buffers.iter().any(|buffer| buffer.extensions.has(name) && buffer.uri.is_none())
-        {
-            return Err(compressed("meshopt", name));
-        }
-    }
     let listed = root.extensions_used.iter().chain(&root.extensions_required).map(String::as_str);
     let names: BTreeSet<_> = listed
         .chain(root.materials.iter().flat_map(|material| material.extensions.names()))
         .collect();
-    for name in names
-        .into_iter()
-        .filter(|name| !SUPPORTED.contains(name) && *name != DRACO && !MESHOPT.contains(name))
-    {
+    for name in names.into_iter().filter(|name| {
+        !SUPPORTED.contains(name) && LAYER_EXTENSIONS.iter().all(|(known, _)| known != name)
+    }) {
         if !HARMLESS.iter().any(|word| name.contains(word)) && root.requires(name) {
             return Err(Problem::new(
                 tr!(
@@ -81,17 +68,4 @@ pub fn check(root: &Root, notes: &mut Notes) -> Result<()> {
         notes.leave_out_word(name.as_bytes());
     }
     Ok(())
-}
-
-fn compressed(method: &str, name: &str) -> Problem {
-    Problem::new(
-        tr!(
-            "The model is compressed with {method} (`{name}`), which is not read.",
-            method = method,
-            name = name
-        ),
-        tr!(
-            "Export it without compression, or unpack it with: npx @gltf-transform/cli copy IN.glb OUT.glb"
-        ),
-    )
 }

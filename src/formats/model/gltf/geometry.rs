@@ -129,15 +129,7 @@ impl DeformableDraft {
     fn posed(self, weights: &[f64], joints: &[DAffine3]) -> (Draft, Option<Arc<Deformation>>) {
         let Self { mut draft, deformation, .. } = self;
         let Some(deformation) = deformation else { return (draft, None) };
-        let vertices = deformation.evaluate(weights, joints.iter().copied());
-        draft.positions = vertices.iter().map(|vertex| vertex.position).collect();
-        for (normal, vertex) in draft.vertices.normals.iter_mut().zip(&vertices) {
-            *normal = vertex.normal.as_vec3();
-        }
-        for (tangent, vertex) in draft.vertices.given_tangents.iter_mut().zip(&vertices) {
-            *tangent = vertex.tangent.as_vec3().extend(tangent.w);
-        }
-        draft.vertices.sources = (0..vertices.len() as u32).collect();
+        draft.pose(&deformation, weights, joints);
         (draft, Some(deformation.into()))
     }
 }

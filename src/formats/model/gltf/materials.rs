@@ -6,8 +6,12 @@ use std::sync::Arc;
 use glam::{DVec3, DVec4, Vec2};
 use serde::Deserialize;
 
-use super::data::{Data, embedded};
-use super::extensions::*;
+use super::buffers::embedded;
+use super::data::Data;
+use super::extensions::{
+    self, BASIS, EMISSIVE_STRENGTH, SPECULAR_GLOSSINESS, TEXTURE_TRANSFORM, UNLIT, WEBP,
+};
+use super::layers::{LAYER_EXTENSIONS, LayerKey};
 use super::schema::{
     self, EmissiveStrength, Map, MapTransform, Phong, Primitive, Specular, SpecularGlossiness,
     Texture, Whole,
@@ -86,10 +90,7 @@ impl Materials {
 impl Builder<'_, '_> {
     fn read(&mut self, material: &schema::Material) -> Result<()> {
         let pbr = &material.pbr_metallic_roughness;
-        let spec_gloss = material
-            .extensions
-            .get::<SpecularGlossiness>(SPECULAR_GLOSSINESS)?
-            .filter(|spec_gloss| !self.has_fallback(spec_gloss, pbr));
+        let spec_gloss = material.extensions.get::<SpecularGlossiness>(SPECULAR_GLOSSINESS)?;
         let (color, map) = spec_gloss
             .as_ref()
             .map_or((pbr.base_color_factor, &pbr.base_color_texture), |spec_gloss| {
@@ -97,7 +98,7 @@ impl Builder<'_, '_> {
             });
         let color = color.map_or(DVec4::ONE, DVec4::from);
         // Another program may have changed the material and kept the extras.
-        let is_ours = self.data.root.asset.generator.starts_with("Shapelight");
+        let is_ours = self.data.root.is_ours();
         match material
             .extras
             .get(PHONG_EXTRAS)
@@ -120,9 +121,6 @@ impl Builder<'_, '_> {
                     Some(spec_gloss) => self.read_glossiness(spec_gloss)?,
                     None => self.read_metallic_roughness(pbr)?,
                 }
-                if material.extensions.has(SPECULAR_COLOR) {
-                    self.reader.notes.leave_out_word(SPECULAR_COLOR.as_bytes());
-                }
             }
         }
         let strength = material
@@ -141,18 +139,49 @@ impl Builder<'_, '_> {
                 self.material.set_number(key, strength);
             }
         }
+        // Last, so that the core maps get the UV sets if there are too many.
+        if self.material.settings.get(&MODEL) == ShadingModel::Pbr {
+            self.read_layers(&material.extensions)?;
+        }
         self.read_alpha(material, color.w);
         self.material.settings.set(&DOUBLE_SIDED, material.double_sided);
         Ok(())
     }
 
-    /// Whether a material's core keys were made to stand in for its specular-glossiness ones. They
-    /// then serve better than our conversion, which knows no metals.
-    fn has_fallback(&self, spec_gloss: &SpecularGlossiness, pbr: &schema::Pbr) -> bool {
-        let is_required = self.data.root.requires(SPECULAR_GLOSSINESS);
-        let has_color = pbr.base_color_texture.is_some()
-            || pbr.base_color_factor.is_some() && spec_gloss.diffuse_texture.is_none();
-        has_color && !is_required
+    fn read_layers(&mut self, given: &schema::Extensions) -> Result<()> {
+        for (extension, properties) in LAYER_EXTENSIONS.iter().filter(|(name, _)| given.has(name)) {
+            for &(name, key) in *properties {
+                // A factor is always set, since beside a map its default would be 1, where glTF's is 0.
+                match key {
+                    LayerKey::Number(param) => {
+                        let number = given.property(extension, name)?;
+                        self.material
+                            .set_number(param, number.unwrap_or(self.material.settings.get(param)));
+                    }
+                    LayerKey::Angle(param) => {
+                        let radians: Option<f64> = given.property(extension, name)?;
+                        self.material.set_number(param, radians.unwrap_or(0.0).to_degrees());
+                    }
+                    LayerKey::Color(param) => match given.property::<[f64; 3]>(extension, name)? {
+                        Some(color) => self.set_color(param, color.into()),
+                        None => {
+                            self.material.settings.set(param, self.material.settings.get(param))
+                        }
+                    },
+                    LayerKey::Map(keys) => {
+                        let map: Option<Box<Map>> = given.property(extension, name)?;
+                        self.set_map(keys, &map)?;
+                        if let Some(scale) = map
+                            .and_then(|map| map.scale)
+                            .filter(|_| *keys[0] == CLEARCOAT_NORMAL_MAP)
+                        {
+                            self.material.set_number(&CLEARCOAT_NORMAL_STRENGTH, scale);
+                        }
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     fn read_alpha(&mut self, material: &schema::Material, opacity: f64) {
@@ -178,31 +207,26 @@ impl Builder<'_, '_> {
         self.set_map(&[&ROUGHNESS_MAP, &METALLIC_MAP], &pbr.metallic_roughness_texture)
     }
 
-    /// Reads a specular-glossiness material, which many archives still have, as a non-metal of the
-    /// same gloss.
+    /// Reads a specular-glossiness material as `KHR_materials_specular` says to, without loss: it is a
+    /// non-metal of infinite index, whose specular colour is then its F0.
     fn read_glossiness(&mut self, spec_gloss: &SpecularGlossiness) -> Result<()> {
-        let has_map = spec_gloss.specular_glossiness_texture.is_some();
+        let glossiness = spec_gloss.glossiness_factor.unwrap_or(1.0);
         self.material.set_number(&METALLIC, 0.0);
-        self.material.set_number(
-            &ROUGHNESS,
-            if has_map { 1.0 } else { 1.0 - spec_gloss.glossiness_factor.unwrap_or(1.0) },
-        );
-        if has_map {
+        self.material.set_number(&IOR, 0.0);
+        self.set_color(&SPECULAR_COLOR, spec_gloss.specular_factor.map_or(DVec3::ONE, DVec3::from));
+        self.set_map(
+            &[&SPECULAR_COLOR_MAP, &ROUGHNESS_MAP],
+            &spec_gloss.specular_glossiness_texture,
+        )?;
+        if self.material.settings.image(&ROUGHNESS_MAP).is_some_and(|image| !image.is_unusable()) {
+            self.material.set_number(&ROUGHNESS, 1.0);
+            self.material.set_number(&GLOSSINESS, glossiness);
             self.material.settings.set(&ROUGHNESS_CHANNEL, ColorChannel::Alpha);
             self.material.settings.set(&ROUGHNESS_IS_GLOSS, true);
+        } else {
+            self.material.set_number(&ROUGHNESS, 1.0 - glossiness);
         }
-        if has_map && spec_gloss.glossiness_factor.is_some_and(|factor| factor != 1.0) {
-            self.reader.notes.leave_out_word(b"glossinessFactor");
-        }
-        if spec_gloss
-            .specular_factor
-            .is_none_or(|factor| factor.iter().any(|channel| *channel > 0.1))
-        {
-            self.reader
-                .notes
-                .leave_out(tr!("the specular colour of `{name}`", name = SPECULAR_GLOSSINESS));
-        }
-        self.set_map(&[&ROUGHNESS_MAP], &spec_gloss.specular_glossiness_texture)
+        Ok(())
     }
 
     fn read_phong(&mut self, phong: Phong, material: &schema::Material) -> Result<()> {
@@ -225,7 +249,8 @@ impl Builder<'_, '_> {
             self.set_color(key, color.into());
         }
         self.set_map(&[&DIFFUSE_MAP], &material.pbr_metallic_roughness.base_color_texture)?;
-        let specular = material.extensions.get::<Specular>(SPECULAR_COLOR)?.unwrap_or_default();
+        let specular =
+            material.extensions.get::<Specular>(extensions::SPECULAR_COLOR)?.unwrap_or_default();
         self.set_map(&[&SPECULAR_MAP], &phong.specular_map.or(specular.specular_color_texture))
     }
 
@@ -264,11 +289,13 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    /// The WebP image if the texture has one and it is there, and otherwise the fallback.
+    /// The first of the texture's images that is there: the WebP, the plain one, or the KTX2, which has
+    /// lost more in its compression.
     fn image_of(&mut self, texture: &Texture) -> Result<Option<ImageSource>> {
         let webp = texture.extensions.get::<Texture>(WEBP)?.and_then(|webp| webp.source);
+        let basis = texture.extensions.get::<Texture>(BASIS)?.and_then(|basis| basis.source);
         let mut image = None;
-        for source in webp.into_iter().chain(texture.source) {
+        for source in webp.into_iter().chain(texture.source).chain(basis) {
             let found = image.insert(self.image(source)?);
             if !matches!(found, ImageSource::OfModel(image) if matches!(image.content, ImageContent::Unusable(_)))
             {

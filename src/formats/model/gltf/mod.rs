@@ -1,44 +1,56 @@
 //! glTF 2.0, as JSON or as a `.glb`.
 
 mod accessor;
+mod alternatives;
 mod animations;
+mod buffers;
 mod container;
 mod data;
 mod deformers;
+mod draco;
 pub mod extensions;
 mod geometry;
+mod layers;
 mod materials;
+mod meshopt;
 mod nodes;
 mod pointers;
 mod schema;
 mod uv_sets;
 mod views;
+mod xmp;
 
 use std::collections::HashMap;
 
-use super::{ModelReader, PARSING, Piece};
+use super::{ModelReader, PARSING, Piece, UpAxis};
 use crate::problem::Result;
-use crate::text::tr;
+use buffers::Buffers;
 use data::Data;
 use materials::Materials;
 use nodes::{InstancedMesh, Tree};
 
+pub use layers::{LAYER_EXTENSIONS, LayerKey};
 pub use materials::PHONG_EXTRAS;
 
 pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
-    let (root, chunk) = container::open(bytes)?;
+    let (mut root, chunk) = container::open(bytes)?;
     extensions::check(&root, &mut reader.notes)?;
-    if root.scenes.len() > 1 {
-        reader.notes.leave_out(tr!("its other scenes"));
-    }
+    alternatives::choose(&mut root, reader)?;
+    reader.model.xmp = xmp::packets(&root);
+    reader.model.up = Some(UpAxis::Y);
+    // Our own exports have the numbers of a scene, which has no unit.
+    reader.model.is_in_metres = !root.is_ours();
     for uri in root.images.iter().filter_map(|image| image.uri.as_deref()) {
         reader.task.check()?;
         if !uri.starts_with("data:") {
             reader.finder.list_image(reader.path(), uri.as_bytes());
         }
     }
+    let mut buffers = Buffers::load(&root, chunk, bytes.len(), reader)?;
+    meshopt::decompress(&mut root, &mut buffers, reader)?;
+    draco::decompress(&mut root, &mut buffers, reader)?;
     let tree = Tree::new(&root)?;
-    let data = Data::load(&root, chunk, bytes.len(), reader)?;
+    let data = Data::new(&root, buffers);
     reader.model.rig = tree.rig(animations::clips(&data, &mut reader.notes))?;
     let instanced = tree.walk(&data, reader)?;
 

@@ -1,7 +1,7 @@
 //! The node tree of a glTF document: where its meshes, cameras and lights stand.
 
 use foldhash::{HashMap, HashSet};
-use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3};
+use glam::{DAffine3, DMat4, DQuat, DVec3};
 
 use super::accessor::Accessor;
 use super::data::Data;
@@ -9,20 +9,17 @@ use super::extensions::{INSTANCING, LIGHTS, VISIBILITY};
 use super::geometry::element_count;
 use super::schema::{Instancing, Lights, Node, Root, Visibility, Whole};
 use super::views::{add_camera, add_light};
-use crate::formats::model::rig::{self, Clip, Deformation, Property, Rig, Skin};
+use crate::formats::model::rig::{self, Clip, Deformation, Property, Rig, Skin, residual};
 use crate::formats::model::{
-    ModelReader, PieceInstance, check_triangle_count, damaged, unique_names,
+    MAX_DEPTH, ModelReader, PieceInstance, check_instance_count, check_triangle_count, damaged,
+    unique_names,
 };
 use crate::problem::{Problem, Result};
 use crate::scene::Transform;
 use crate::text::{grouped, tr};
 
-const MAX_DEPTH: usize = 1000;
-/// The limit on nodes and their instances. The specification gives a node one parent, but some
-/// exporters give it several.
-const MAX_INSTANCES: u64 = 2_000_000;
-
-/// The node hierarchy of a glTF document, checked for cycles and depth.
+/// The node hierarchy of a glTF document, checked for cycles and depth. The specification gives a node
+/// one parent, but some exporters give it several.
 pub struct Tree<'a> {
     root: &'a Root,
     /// All nodes, each after its children.
@@ -79,14 +76,6 @@ fn parent_from_node(node: &Node) -> DAffine3 {
 
 fn is_visible(node: &Node) -> Result<bool> {
     Ok(node.extensions.get::<Visibility>(VISIBILITY)?.unwrap_or_default().visible != Some(false))
-}
-
-/// What the rig lacks of a node's transform: a shear, or the way through another of its parents.
-fn residual(in_rig: DAffine3, actual: DAffine3) -> DAffine3 {
-    let residual = in_rig.inverse() * actual;
-    let is_rounding = residual.matrix3.abs_diff_eq(DMat3::IDENTITY, 1e-5)
-        && in_rig.translation.distance(actual.translation) <= 1e-5 * actual.translation.length();
-    if is_rounding || !residual.is_finite() { DAffine3::IDENTITY } else { residual }
 }
 
 impl<'a> Tree<'a> {
@@ -305,17 +294,7 @@ impl<'a> Tree<'a> {
         let [triangles, instances] =
             self.root_nodes.iter().map(|root_node| totals[*root_node]).fold([0; 2], sum);
         check_triangle_count(triangles)?;
-        if instances <= MAX_INSTANCES {
-            return Ok(());
-        }
-        Err(Problem::new(
-            tr!(
-                "That makes {found} nodes and instances, and the limit is {limit}.",
-                found = grouped(instances),
-                limit = grouped(MAX_INSTANCES)
-            ),
-            tr!("Simplify the model, or split it."),
-        ))
+        check_instance_count(instances)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What an animation channel changes: a node's property, or the one that `KHR_animation_pointer` names.
 
 use super::extensions::{EMISSIVE_STRENGTH, LIGHTS, POINTER, TEXTURE_TRANSFORM, VISIBILITY};
+use super::layers::{LayerKey, layer_key};
 use super::schema::{ChannelTarget, Pointer, Root, Whole};
 use crate::formats::model::rig::{LightProperty, MaterialProperty, Property};
 use crate::param::ImageParam;
@@ -85,14 +86,33 @@ fn of_material(
         ["extensions", EMISSIVE_STRENGTH, "emissiveStrength"] => {
             Some((EmissiveStrength(material.emissive_factor.into()), 1))
         }
-        [texture, "extensions", TEXTURE_TRANSFORM, key] => {
-            MAP_KEYS.iter().find(|(name, _)| name == texture).and_then(|(_, maps)| match *key {
-                "offset" => Some((UvOffset(maps), 2)),
-                "rotation" => Some((UvRotation(maps), 1)),
-                "scale" => Some((UvScale(maps), 2)),
+        [texture, "extensions", TEXTURE_TRANSFORM, key] => MAP_KEYS
+            .iter()
+            .find(|(name, _)| name == texture)
+            .and_then(|(_, maps)| of_uvs(maps, key)),
+        ["extensions", _, "clearcoatNormalTexture", "scale"] => {
+            Some((Number(&CLEARCOAT_NORMAL_STRENGTH), 1))
+        }
+        ["extensions", extension, property, rest @ ..] => {
+            match (layer_key(extension, property), rest) {
+                (Some(LayerKey::Number(param)), []) => Some((Number(param), 1)),
+                (Some(LayerKey::Angle(param)), []) => Some((Angle(param), 1)),
+                (Some(LayerKey::Color(param)), []) => Some((Color(param), 3)),
+                (Some(LayerKey::Map(maps)), ["extensions", TEXTURE_TRANSFORM, key]) => {
+                    of_uvs(maps, key)
+                }
                 _ => None,
-            })
+            }
         }
         _ => None,
     })
+}
+
+fn of_uvs(maps: &'static [&'static ImageParam], key: &str) -> Option<(MaterialProperty, usize)> {
+    match key {
+        "offset" => Some((MaterialProperty::UvOffset(maps), 2)),
+        "rotation" => Some((MaterialProperty::UvRotation(maps), 1)),
+        "scale" => Some((MaterialProperty::UvScale(maps), 2)),
+        _ => None,
+    }
 }

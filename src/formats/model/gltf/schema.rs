@@ -54,7 +54,21 @@ impl Extensions {
     }
 
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        let read = self.0.as_ref().and_then(|all| all.get(name)).map(T::deserialize).transpose();
+        Self::read(self.json(name), name)
+    }
+
+    /// One property of an extension.
+    pub fn property<T: DeserializeOwned>(&self, name: &str, property: &str) -> Result<Option<T>> {
+        let json = self.json(name).and_then(|extension| extension.get(property));
+        Self::read(json.filter(|json| !json.is_null()), property)
+    }
+
+    fn json(&self, name: &str) -> Option<&Value> {
+        self.0.as_ref()?.get(name)
+    }
+
+    fn read<T: DeserializeOwned>(json: Option<&Value>, name: &str) -> Result<Option<T>> {
+        let read = json.map(T::deserialize).transpose();
         read.map_err(|error| {
             damaged(tr!("This is not valid glTF: {error}.", error = format!("{name}: {error}")))
         })
@@ -81,6 +95,11 @@ macro_rules! objects {
 }
 
 impl Root {
+    /// Whether Shapelight wrote the document.
+    pub fn is_ours(&self) -> bool {
+        self.asset.generator.starts_with("Shapelight")
+    }
+
     pub fn requires(&self, extension: &str) -> bool {
         self.extensions_required.iter().any(|name| name == extension)
     }
@@ -93,7 +112,7 @@ objects! {
     /// A document's `asset` alone, to tell the version of a document that does not parse.
     Version { asset: Asset }
     /// A document's glTF version, and the program that wrote it.
-    Asset { version: String, generator: String }
+    Asset { version: String, generator: String, extensions: Extensions }
     /// A whole glTF document.
     Root {
         asset: Asset,
@@ -116,7 +135,19 @@ objects! {
         extensions: Extensions,
     }
     /// The root nodes of a scene.
-    Scene { nodes: Vec<Whole> }
+    Scene { name: String, nodes: Vec<Whole>, extensions: Extensions }
+    /// A document's `KHR_materials_variants` extension, which lists the variants.
+    Variants { variants: Vec<Variant> }
+    /// A material variant.
+    Variant { name: String }
+    /// A primitive's `KHR_materials_variants` extension.
+    Mappings { mappings: Vec<Mapping> }
+    /// The material that a primitive has in some variants.
+    Mapping { material: Whole, variants: Vec<Whole> }
+    /// A `KHR_xmp_json_ld` extension. The document's lists the packets, and any other indexes one.
+    Xmp { packets: Vec<Value>, packet: Option<Whole> }
+    /// A primitive's `KHR_draco_mesh_compression` extension, with each attribute's ID in the stream.
+    Draco { buffer_view: Whole, attributes: Attributes }
     /// A node of the hierarchy, with its local transform and what it carries.
     Node {
         name: String,
@@ -136,7 +167,7 @@ objects! {
     /// A node's `KHR_node_visibility` extension.
     Visibility { visible: Option<bool> }
     /// A mesh's primitives and default morph weights.
-    Mesh { primitives: Vec<Primitive>, weights: Vec<f64> }
+    Mesh { primitives: Vec<Primitive>, weights: Vec<f64>, extensions: Extensions }
     /// A part of a mesh that has one material and one mode.
     Primitive {
         attributes: Attributes,
@@ -218,7 +249,7 @@ objects! {
     /// An image paired with a sampler.
     Texture { sampler: Option<Whole>, source: Option<Whole>, extensions: Extensions }
     /// An image, at a URI or in a buffer view.
-    Image { name: String, uri: Option<String>, buffer_view: Option<Whole> }
+    Image { name: String, uri: Option<String>, buffer_view: Option<Whole>, extensions: Extensions }
     /// A texture's filters and wrap modes, as OpenGL constants.
     Sampler { mag_filter: Whole, min_filter: Whole, wrap_s: Whole, wrap_t: Whole }
 
@@ -237,7 +268,9 @@ objects! {
     /// Where a sparse accessor's indices or values are stored.
     SparseList { buffer_view: Whole, byte_offset: Whole, component_type: Whole }
     /// A buffer view: a range of a buffer's bytes.
-    View { buffer: Whole, byte_offset: Whole, byte_length: Whole, byte_stride: Whole }
+    View { buffer: Whole, byte_offset: Whole, byte_length: Whole, byte_stride: Whole, extensions: Extensions }
+    /// A buffer view's meshopt extension.
+    Meshopt { buffer: Whole, byte_offset: Whole, byte_length: Whole, byte_stride: Whole, count: Whole, mode: String, filter: String }
     /// Binary data, at a URI or in the binary chunk of a `.glb`.
-    Buffer { uri: Option<String>, byte_length: Whole, extensions: Extensions }
+    Buffer { uri: Option<String>, byte_length: Whole }
 }

@@ -7,7 +7,7 @@ use glam::{DAffine3, DVec3};
 use super::extensions::LIGHTS;
 use super::schema::{Lights, Node, NodeLight, Root};
 use crate::formats::model::material::from_linear;
-use crate::formats::model::{Lens, ModelCamera, ModelLight, ModelReader};
+use crate::formats::model::{Lens, MAX_CAMERAS, ModelCamera, ModelLight, ModelReader};
 use crate::param::Choices;
 use crate::problem::Result;
 use crate::scene::MAX_LIGHTS;
@@ -24,7 +24,6 @@ pub fn add_camera(
     transform: DAffine3,
     reader: &mut ModelReader,
 ) -> Result<()> {
-    const MAX_CAMERAS: usize = 1000;
     let node = &root.nodes[index];
     let Some(camera) =
         node.camera.map(|index| index.within(&root.cameras, "cameras")).transpose()?

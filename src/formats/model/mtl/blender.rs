@@ -81,7 +81,7 @@ fn metallic(pending: &Pending) -> f64 {
 /// Drops the factors that have a map. In Blender a texture takes the place of its input's value,
 /// which is written all the same.
 fn drop_replaced_factors(material: &mut Material, pending: &mut Pending) {
-    for factor in PARAMS {
+    for factor in PARAMS.iter() {
         if factor.factor_of.is_some_and(|map| material.settings.has(map)) {
             material.settings.unset(factor);
         }

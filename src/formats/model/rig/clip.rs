@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3, DVec4};
 
-use crate::param::{ImageParam, Param};
+use crate::param::{Color, ImageParam, Param};
 use crate::problem::Problem;
+use crate::text::{excerpt, tr};
 
 /// One animation of a model.
 #[derive(Default)]
@@ -57,6 +58,9 @@ pub enum Property {
 pub enum MaterialProperty {
     BaseColor,
     Number(&'static Param<f64>),
+    /// A number in radians, whose key is in degrees.
+    Angle(&'static Param<f64>),
+    Color(&'static Param<Color>),
     /// The emissive factor, with the strength that it has at rest.
     Emissive(f64),
     /// The emissive strength, with the factor that it has at rest.
@@ -77,6 +81,15 @@ pub enum LightProperty {
 }
 
 impl Clip {
+    pub fn unplayable(name: String, problem: Problem) -> Self {
+        let cause = tr!(
+            "The clip `{name}` cannot be played. {cause}",
+            name = excerpt(&name),
+            cause = problem.cause
+        );
+        Self { name, problem: Some(Problem { cause, ..problem }), ..Self::default() }
+    }
+
     /// The time within the clip, which repeats.
     pub fn looped(&self, time: f64) -> f64 {
         if self.duration > 0.0 { time.rem_euclid(self.duration) } else { 0.0 }

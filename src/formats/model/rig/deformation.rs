@@ -48,6 +48,21 @@ impl Deformation {
         DAffine3::from_scale(DVec3::new(if is_mirrored { -1.0 } else { 1.0 }, 1.0, 1.0))
     }
 
+    /// Adds the influences of the next vertex. Those of one joint are joined, and all are scaled to add up to 1.
+    pub fn add_influences(&mut self, influences: impl Iterator<Item = Influence>) {
+        let all = &mut self.influences;
+        let start = all.len();
+        for influence in influences {
+            match all[start..].iter_mut().find(|known| known.joint == influence.joint) {
+                Some(known) => known.weight += influence.weight,
+                None => all.push(influence),
+            }
+        }
+        let total: f32 = all[start..].iter().map(|influence| influence.weight).sum();
+        all[start..].iter_mut().for_each(|influence| influence.weight /= total);
+        self.influence_ends.push(all.len());
+    }
+
     pub fn influences_of(&self, vertex: usize) -> &[Influence] {
         let start = vertex.checked_sub(1).map_or(0, |before| self.influence_ends[before]);
         &self.influences[start..self.influence_ends[vertex]]

@@ -3,7 +3,7 @@
 mod clip;
 mod deformation;
 
-use glam::DAffine3;
+use glam::{DAffine3, DMat3};
 
 pub use clip::{Channel, Clip, LightProperty, MaterialProperty, Property, Spline};
 pub use deformation::{Deformation, Influence, Vectors};
@@ -98,6 +98,14 @@ impl Rig {
         }
         RigPose { transforms, model_from_node, weights, is_shown }
     }
+}
+
+/// What the rig lacks of a node's transform: a shear, or the way through another of its parents.
+pub fn residual(in_rig: DAffine3, actual: DAffine3) -> DAffine3 {
+    let residual = in_rig.inverse() * actual;
+    let is_rounding = residual.matrix3.abs_diff_eq(DMat3::IDENTITY, 1e-5)
+        && in_rig.translation.distance(actual.translation) <= 1e-5 * actual.translation.length();
+    if is_rounding || !residual.is_finite() { DAffine3::IDENTITY } else { residual }
 }
 
 impl Skin {

@@ -1,0 +1,197 @@
+//! KTX2 textures: Basis Universal in all its kinds, and plain pixels. Only the largest mip level is read.
+
+use std::io::Read;
+
+use basisu::{DecodeFlags, TargetFormat, Transcoder};
+use half::f16;
+use image::metadata::Orientation;
+use image::{ColorType, DynamicImage, ImageBuffer, RgbaImage};
+use ktx2::{ColorModel, Format, Reader, SupercompressionScheme, TransferFunction};
+
+use super::error::{DecodeError, Result, check_size};
+use super::file::{Stored, Stream};
+use super::{Encoding, Header};
+use crate::text::tr;
+
+pub const SIGNATURE: &[u8] = b"\xabKTX 20\xbb";
+
+/// The plain formats that are read, with their channels and the bytes of each.
+const PLAIN_FORMATS: [(&[Format], usize, usize); 12] = [
+    (&[Format::R8_UNORM, Format::R8_SRGB], 1, 1),
+    (&[Format::R8G8_UNORM], 2, 1),
+    (&[Format::R8G8B8_UNORM, Format::R8G8B8_SRGB], 3, 1),
+    (&[Format::R8G8B8A8_UNORM, Format::R8G8B8A8_SRGB], 4, 1),
+    (&[Format::R16_UNORM], 1, 2),
+    (&[Format::R16G16_UNORM], 2, 2),
+    (&[Format::R16G16B16_UNORM], 3, 2),
+    (&[Format::R16G16B16A16_UNORM], 4, 2),
+    (&[Format::R16G16B16_SFLOAT], 3, HALF),
+    (&[Format::R16G16B16A16_SFLOAT], 4, HALF),
+    (&[Format::R32G32B32_SFLOAT], 3, 4),
+    (&[Format::R32G32B32A32_SFLOAT], 4, 4),
+];
+/// Stands for the two bytes of a half float, in [`PLAIN_FORMATS`].
+const HALF: usize = 0;
+
+fn damaged(error: impl std::fmt::Debug) -> DecodeError {
+    DecodeError::Damaged(tr!("its KTX2 data are not valid ({error})", error = format!("{error:?}")))
+}
+
+/// The size of a texture that is one flat image.
+fn size_of(header: &ktx2::Header) -> Result<(u32, u32)> {
+    if header.face_count > 1 || header.layer_count > 1 || header.pixel_depth > 1 {
+        return Err(DecodeError::Unsupported(tr!("it is a cube map, an array or a volume")));
+    }
+    let size = (header.pixel_width, header.pixel_height.max(1));
+    check_size(size).map(|()| size)
+}
+
+pub fn header(stream: &mut dyn Stream) -> Result<Header> {
+    let mut bytes = [0; ktx2::Header::LENGTH];
+    stream.read_exact(&mut bytes)?;
+    let header = ktx2::Header::from_bytes(&bytes).map_err(damaged)?;
+    let plain = PLAIN_FORMATS
+        .iter()
+        .find(|(formats, ..)| header.format.is_some_and(|own| formats.contains(&own)));
+    let color = match plain {
+        Some((_, _, 2)) => ColorType::Rgba16,
+        Some((_, _, HALF | 4)) => ColorType::Rgba32F,
+        _ if header.format.is_some_and(|format| format.value() >= 1_000_066_000) => {
+            ColorType::Rgba32F
+        }
+        _ => ColorType::Rgba8,
+    };
+    Ok(Header::new(size_of(&header)?, color))
+}
+
+pub fn decode(stream: &mut dyn Stream) -> Result<Stored> {
+    let mut bytes = Vec::new();
+    stream.read_to_end(&mut bytes)?;
+    let reader = Reader::new(&bytes[..]).map_err(damaged)?;
+    let header = reader.header();
+    let size = size_of(&header)?;
+    // No level is larger than one of four floats a texel.
+    let most_bytes = 16 * u64::from(size.0 + 12) * u64::from(size.1 + 12);
+    if reader.levels().any(|level| level.uncompressed_byte_length > most_bytes) {
+        return Err(damaged("uncompressedByteLength"));
+    }
+    let plain = PLAIN_FORMATS
+        .iter()
+        .find(|(formats, ..)| header.format.is_some_and(|own| formats.contains(&own)));
+    let pixels = match plain {
+        Some(&(_, channels, depth)) => plain_pixels(&reader, size, channels, depth)?,
+        None => transcoded(&reader, size)?,
+    };
+    let is_linear = reader.transfer_function() == Some(TransferFunction::Linear)
+        && pixels.as_rgba32f().is_none();
+    let mut encoding = if is_linear { Encoding::linear() } else { Encoding::default() };
+    encoding.is_premultiplied = reader.is_alpha_premultiplied() == Some(true);
+    let orientation = match reader.key_value_data().find(|(key, _)| *key == "KTXorientation") {
+        Some((_, [b'r', b'u', ..])) => Orientation::FlipVertical,
+        Some((_, [b'l', b'd', ..])) => Orientation::FlipHorizontal,
+        Some((_, [b'l', b'u', ..])) => Orientation::Rotate180,
+        _ => Orientation::NoTransforms,
+    };
+    Ok(Stored { pixels, encoding, orientation })
+}
+
+/// The blue of a normal map that stores only its red and green, all from 0 to 1.
+fn implied_blue(red: f32, green: f32) -> f32 {
+    0.5 + (0.25 - (red - 0.5).powi(2) - (green - 0.5).powi(2)).max(0.0).sqrt()
+}
+
+fn floats((width, height): (u32, u32), numbers: Vec<f32>) -> Result<DynamicImage> {
+    let light =
+        numbers.into_iter().map(|number| if number > 0.0 { number.min(f32::MAX) } else { 0.0 });
+    let image = ImageBuffer::from_vec(width, height, light.collect());
+    image.map(DynamicImage::ImageRgba32F).ok_or_else(|| damaged("byteLength"))
+}
+
+fn halves(bytes: &[u8]) -> Vec<f32> {
+    bytes.as_chunks().0.iter().map(|half| f16::from_le_bytes(*half).to_f32()).collect()
+}
+
+fn transcoded(reader: &Reader<&[u8]>, size: (u32, u32)) -> Result<DynamicImage> {
+    let transcoder =
+        Transcoder::new(reader.data()).map_err(|error| match reader.header().format {
+            Some(format) => DecodeError::Unsupported(tr!(
+                "its format is {format}",
+                format = format!("KTX2 {format:?}")
+            )),
+            None => damaged(error),
+        })?;
+    let transcode = |target| transcoder.transcode(0, target, DecodeFlags::NONE).map_err(damaged);
+    if !transcoder.supports(TargetFormat::Rgba32) {
+        return floats(size, halves(&transcode(TargetFormat::RgbaHalf)?));
+    }
+    let mut image = RgbaImage::from_vec(size.0, size.1, transcode(TargetFormat::Rgba32)?)
+        .ok_or_else(|| damaged("byteLength"))?;
+    // Two channels are stored as grey and alpha. These are the numbers of the layouts RRR + GGG and RRRG.
+    let layout = Vec::from_iter(
+        reader
+            .basic_dfd()
+            .iter()
+            .flat_map(|dfd| &dfd.sample_information)
+            .map(|sample| sample.channel_type),
+    );
+    if matches!(
+        (reader.color_model(), &layout[..]),
+        (Some(ColorModel::ETC1S), [3, 4]) | (Some(ColorModel::UASTC), [5])
+    ) {
+        for [red, green, blue, alpha] in image.as_chunks_mut().0 {
+            *green = std::mem::replace(alpha, u8::MAX);
+            *blue = (255.0 * implied_blue(f32::from(*red) / 255.0, f32::from(*green) / 255.0))
+                .round() as u8;
+        }
+    }
+    Ok(image.into())
+}
+
+fn plain_pixels(
+    reader: &Reader<&[u8]>,
+    size: (u32, u32),
+    channels: usize,
+    depth: usize,
+) -> Result<DynamicImage> {
+    let stored = reader.levels().next().map(|level| level.data).unwrap_or_default();
+    let length =
+        size.0 as usize * size.1 as usize * channels * if depth == HALF { 2 } else { depth };
+    let source: Box<dyn Read> = match reader.header().supercompression_scheme {
+        None => Box::new(stored),
+        Some(SupercompressionScheme::Zstandard) => {
+            Box::new(ruzstd::StreamingDecoder::new(stored).map_err(damaged)?)
+        }
+        Some(other) => {
+            return Err(DecodeError::Unsupported(tr!(
+                "its format is {format}",
+                format = format!("KTX2 {other:?}")
+            )));
+        }
+    };
+    let mut bytes = Vec::new();
+    if source.take(length as u64).read_to_end(&mut bytes)? < length {
+        return Err(damaged("byteLength"));
+    }
+    let numbers: Vec<f32> = match depth {
+        1 => bytes.iter().map(|byte| f32::from(*byte) / 255.0).collect(),
+        2 => bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|short| f32::from(u16::from_le_bytes(*short)) / 65_535.0)
+            .collect(),
+        HALF => halves(&bytes),
+        _ => bytemuck::pod_collect_to_vec(&bytes),
+    };
+    let rgba = numbers.chunks(channels).flat_map(|texel| match *texel {
+        [grey] => [grey, grey, grey, 1.0],
+        [red, green] => [red, green, implied_blue(red, green), 1.0],
+        _ => [0, 1, 2, 3].map(|channel| texel.get(channel).copied().unwrap_or(1.0)),
+    });
+    let image = floats(size, rgba.collect())?;
+    Ok(match depth {
+        1 => image.into_rgba8().into(),
+        2 => image.into_rgba16().into(),
+        _ => image,
+    })
+}
