@@ -29,7 +29,7 @@ float smith_g1_denominator(float cosine, float alpha2) {
     return abs(cosine) + sqrt(alpha2 + (1.0 - alpha2) * cosine * cosine);
 }
 
-// The visibility term G / (4 |n.l| |n.v|), with G = G1(l) G1(v): the separable form that glTF uses.
+// The visibility term G / (4 |n.l| |n.v|), with G = G1(l) G1(v): the separable form.
 // Smith 1967, "Geometrical shadowing of a random rough surface".
 float V_Smith(float n_dot_l, float n_dot_v, float alpha2) {
     return 1.0 / (smith_g1_denominator(n_dot_l, alpha2) * smith_g1_denominator(n_dot_v, alpha2));

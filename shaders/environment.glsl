@@ -25,9 +25,9 @@ vec3 irradiance(vec3 n) {
     return sample_atlas(octahedral_uv(n), ROUGHEST_LEVEL);
 }
 
-// A rough surface's lobe leans from the mirror direction toward the normal.
-vec3 prefiltered_radiance(vec3 n, vec3 v, float roughness) {
-    vec2 uv = octahedral_uv(mix(reflect(-v, n), n, roughness * roughness));
+// The first sum of the split-sum approximation: the mean radiance over a GGX lobe round a direction.
+vec3 prefiltered_radiance(vec3 direction, float roughness) {
+    vec2 uv = octahedral_uv(direction);
     float level = roughness * ROUGHEST_LEVEL;
     float sharper = min(floor(level), ROUGHEST_LEVEL - 1.0);
     return mix(sample_atlas(uv, sharper), sample_atlas(uv, sharper + 1.0), level - sharper);

@@ -69,7 +69,7 @@ float specular_lobe(SurfacePoint point, vec3 l) {
 float sheen_lobe(SurfacePoint point, vec3 l) {
 #ifdef SHEEN
     float alpha = pow(max(layers.sheen_roughness, MIN_SHEEN_ROUGHNESS), 2.0);
-    vec2 cosines = clamp(vec2(dot(point.n, l), dot(point.n, point.v)), 0.0, 1.0);
+    vec2 cosines = clamp(vec2(dot(point.n, l), dot(point.n, point.v)), vec2(0.0, 0.005), vec2(1.0));
     return D_Charlie(dot(point.n, safe_normalize(l + point.v)), alpha) * V_Charlie(cosines.x, cosines.y, alpha) * cosines.x;
 #else
     return 0.0;
@@ -139,16 +139,20 @@ struct Albedo {
     vec3 repeatedly; // After further bounces between the microfacets, each of which tints it again.
 };
 
-// Fdez-Aguera 2019, "A Multiple-Scattering Microfacet Model for Real-Time Image-based Lighting".
-Albedo specular_albedo(vec2 dfg, vec3 f0, float f90, vec3 film) {
+// Fdez-Aguera 2019, "A Multiple-Scattering Microfacet Model for Real-Time Image-based Lighting". As in that
+// paper's code and in Khronos's viewer, the table scales a Fresnel term that roughness flattens, and not F0.
+Albedo specular_albedo(SurfacePoint point, vec3 f0, float f90, vec3 film) {
+    float n_dot_v = clamp(dot(point.n, point.v), 0.0, 1.0);
+    vec2 dfg = look_up(dfg_table, n_dot_v, point.roughness);
+    vec3 F = F_Schlick(f0, max(f0, f90 * (1.0 - point.roughness)), n_dot_v);
     float lost = 1.0 - dfg.x - dfg.y;
-    vec3 once = mix(f0 * dfg.x + f90 * dfg.y, film * (1.0 - lost), layers.iridescence);
+    vec3 once = mix(F * dfg.x + f90 * dfg.y, film * (1.0 - lost), layers.iridescence);
     vec3 mean_fresnel = mix(f0 + (f90 - f0) / 21.0, film, layers.iridescence);
     return Albedo(once, once * lost * mean_fresnel / (1.0 - lost * mean_fresnel));
 }
 
-Albedo dielectric_albedo(vec2 dfg) {
-    return specular_albedo(dfg, layers.dielectric_f0, layers.dielectric_f90, layers.film_on_dielectric);
+Albedo dielectric_albedo(SurfacePoint point) {
+    return specular_albedo(point, layers.dielectric_f0, layers.dielectric_f90, layers.film_on_dielectric);
 }
 
 // The share of the light from all sides that enters the material.
@@ -156,14 +160,28 @@ float entering_share(SurfacePoint point, Albedo dielectric) {
     return (1.0 - point.metallic) * (1.0 - max_channel(dielectric.once + dielectric.repeatedly));
 }
 
-// The normal whose mirror direction lies in the middle of an anisotropic lobe, as the extension's text has it.
-vec3 bent_normal(SurfacePoint point) {
+// The mean radiance over the specular lobe.
+vec3 reflected_radiance(SurfacePoint point) {
 #ifdef ANISOTROPY
-    vec3 across = cross(point.n, layers.stretch_direction);
-    vec3 bent = safe_normalize(point.v - across * dot(across, point.v));
-    return safe_normalize(mix(bent, point.n, pow(1.0 - layers.anisotropy * (1.0 - point.roughness), 4.0)));
+    // An anisotropic lobe is a row of round ones, whose normals lean along the stretch. Their slopes are
+    // equally likely under GGX, and each lobe is wide enough to meet the next.
+    const int LOBES = 12;
+    float alpha = point.roughness * point.roughness;
+    float stretched = mix(alpha, 1.0, layers.anisotropy * layers.anisotropy);
+    float spread = sqrt(max(stretched * stretched - alpha * alpha, 0.0));
+    float lobe_roughness = min(sqrt(length(vec2(alpha, spread / float(LOBES)))), 1.0);
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < LOBES; i++) {
+        float quantile = (2.0 * float(i) + 1.0) / float(LOBES) - 1.0;
+        vec3 leaning = point.n + layers.stretch_direction * (spread * quantile * inversesqrt(1.0 - quantile * quantile));
+        vec3 l = reflect(-point.v, normalize(leaning));
+        // The area of these microfacets that the eye sees, times n.l as in the prefiltering.
+        float weight = max(dot(leaning, point.v), 0.0) * max(dot(point.n, l), 0.0) + 1e-5;
+        sum += weight * vec4(prefiltered_radiance(l, lobe_roughness), 1.0);
+    }
+    return sum.rgb / sum.a;
 #else
-    return point.n;
+    return prefiltered_radiance(reflect(-point.v, point.n), point.roughness);
 #endif
 }
 
@@ -171,11 +189,10 @@ vec3 bent_normal(SurfacePoint point) {
 // exactly what came in.
 void add_environment(inout Lighting sum, SurfacePoint point) {
     float n_dot_v = dot(point.n, point.v);
-    vec2 dfg = look_up(dfg_table, n_dot_v, point.roughness);
-    Albedo dielectric = dielectric_albedo(dfg);
-    Albedo metal = specular_albedo(dfg, point.base_color, 1.0, layers.film_on_metal);
+    Albedo dielectric = dielectric_albedo(point);
+    Albedo metal = specular_albedo(point, point.base_color, 1.0, layers.film_on_metal);
     vec3 from_all_sides = irradiance(point.n);
-    vec3 reflected = mix(dielectric.once, metal.once, point.metallic) * prefiltered_radiance(bent_normal(point), point.v, point.roughness)
+    vec3 reflected = mix(dielectric.once, metal.once, point.metallic) * reflected_radiance(point)
         + mix(dielectric.repeatedly, metal.repeatedly, point.metallic) * from_all_sides;
 
     float under_layers = share_under_layers(n_dot_v);
@@ -187,14 +204,14 @@ void add_environment(inout Lighting sum, SurfacePoint point) {
     sum.sheen += unoccluded.y * (1.0 - layers.coat_fresnel) * sheen_albedo * layers.sheen_color * from_all_sides;
 #endif
 #ifdef CLEARCOAT
-    sum.clearcoat += unoccluded.x * layers.coat_fresnel * prefiltered_radiance(layers.coat_normal, point.v, layers.coat_roughness);
+    sum.clearcoat += unoccluded.x * layers.coat_fresnel * prefiltered_radiance(reflect(-point.v, layers.coat_normal), layers.coat_roughness);
 #endif
 }
 
 // The scene that shows through the surface.
 void add_light_behind(inout Lighting sum, SurfacePoint point) {
     float n_dot_v = dot(point.n, point.v);
-    float entering = entering_share(point, dielectric_albedo(look_up(dfg_table, n_dot_v, point.roughness)));
+    float entering = entering_share(point, dielectric_albedo(point));
     float share = layers.transmission * share_under_layers(n_dot_v) * entering;
     DEBUG_WRITE(DEBUG_LIGHT_BEHIND, vec4(layers.light_behind, share));
     sum.transmission += surroundings_mask * share * layers.transmittance * layers.light_behind;

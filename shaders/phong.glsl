@@ -43,6 +43,8 @@ void add_environment(inout Lighting sum, SurfacePoint point) {
 #elif defined(HAS_SPECULAR)
     // The integral of `specular_factor` over all directions, divided by pi as the diffuse term is.
     float lobe_integral = min(4.0 * pow(roughness, 4.0), 2.0);
-    sum.specular += point.sky_visibility.x * lobe_integral * specular * prefiltered_radiance(point.n, point.v, roughness);
+    // A wide highlight leans from the mirror direction toward the normal.
+    vec3 middle = mix(reflect(-point.v, point.n), point.n, roughness * roughness);
+    sum.specular += point.sky_visibility.x * lobe_integral * specular * prefiltered_radiance(middle, roughness);
 #endif
 }

@@ -13,4 +13,9 @@
     <comment xml:lang="zh_CN">PLY 三维模型</comment>
     <glob pattern="*.ply"/>
   </mime-type>
+  <mime-type type="model/x-fbx">
+    <comment>FBX 3D model</comment>
+    <comment xml:lang="zh_CN">FBX 三维模型</comment>
+    <glob pattern="*.fbx"/>
+  </mime-type>
 </mime-info>

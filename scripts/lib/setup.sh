@@ -23,7 +23,7 @@ build_packages=(
 )
 # shellcheck disable=SC2034
 test_packages=(
-    time xvfb xdotool openbox xclip imagemagick dbus-daemon assimp-utils ffmpeg python3-{jeepney,jsonschema}
+    time xvfb xdotool openbox xclip imagemagick dbus-daemon assimp-utils ffmpeg python3-{jeepney,jsonschema,numpy,pil}
     # For the programs that the tests record, and for apitrace's own replay.
     pkgconf libglfw3-dev libglm-dev libsdl2-dev libsfml-dev libgles-dev freeglut3-dev python3-opengl
     glmark2-x11 mesa-utils apitrace

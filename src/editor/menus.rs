@@ -17,12 +17,13 @@ use crate::shapes;
 use crate::text::{LANGUAGES, tr};
 
 const SPEEDS: [f64; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
-pub const EXAMPLES: [Choice; 11] = [
+pub const EXAMPLES: [Choice; 12] = [
     Choice::new("earth", "Earth"),
     Choice::new("can", "Can"),
     Choice::new("shapes", "Shapes"),
     Choice::new("six-lights", "Six Lights"),
     Choice::new("materials", "Materials"),
+    Choice::new("layers", "Glass, Coat and Sheen"),
     Choice::new("shadows", "Shadows"),
     Choice::new("product-shot", "Product Shot"),
     Choice::new("cube", "Tutorial Cube"),

@@ -27,7 +27,7 @@ impl PrintDefaults {
         let mut models =
             objects.iter().filter_map(|(object, model, _)| Some((object, (*model)?))).peekable();
         let is_in_metres = |(_, model, scale): &(_, Option<&Model>, DVec3)| {
-            model.is_some_and(|model| model.is_in_metres) && scale.abs() == DVec3::ONE
+            model.is_some_and(Model::is_in_metres) && scale.abs() == DVec3::ONE
         };
         let are_in_metres = !objects.is_empty() && objects.iter().all(is_in_metres);
         Self {

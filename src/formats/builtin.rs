@@ -41,6 +41,7 @@ pub static EXAMPLES: &[(&str, &str)] = embed!(include_str, "examples":
     "shapes" ".toml",
     "six-lights" ".toml",
     "materials" ".toml",
+    "layers" ".toml",
     "shadows" ".toml",
     "product-shot" ".toml",
     "cube" ".toml",

@@ -20,7 +20,7 @@ pub enum BrdfTable {
     /// The second sum of the split-sum approximation (Karis 2013), as tutorials have it for their
     /// shaders: the scale of F0 in red, and the bias in green.
     Tutorial,
-    /// The same for the terms of `brdf.glsl`. Its outer texels lie on 0 and 1.
+    /// The same with height-correlated masking, for the built-in shaders. Its outer texels lie on 0 and 1.
     Dfg,
     /// The albedo of a white sheen. Its outer texels lie on 0 and 1.
     Sheen,
@@ -31,7 +31,9 @@ impl BrdfTable {
         static TUTORIAL: LazyLock<DynamicImage> = LazyLock::new(|| {
             let schlick =
                 |cosine: f32, alpha: f32| cosine / (cosine * (1.0 - alpha / 2.0) + alpha / 2.0);
-            tabulated(|texel| (texel + 0.5) / SIDE as f32, |at| integrated_ggx(at, schlick))
+            let masking =
+                |n_dot_l, n_dot_v, alpha| schlick(n_dot_l, alpha) * schlick(n_dot_v, alpha);
+            tabulated(|texel| (texel + 0.5) / SIDE as f32, |at| integrated_ggx(at, masking))
         });
         static DFG: LazyLock<DynamicImage> =
             LazyLock::new(|| tabulated(edge_to_edge, |at| integrated_ggx(at, smith_masking)));
@@ -58,15 +60,17 @@ fn view_vector(n_dot_v: f32) -> Vec3 {
     vec3((1.0 - n_dot_v * n_dot_v).sqrt(), 0.0, n_dot_v)
 }
 
-fn smith_masking(cosine: f32, alpha: f32) -> f32 {
-    2.0 * cosine / (cosine + (alpha * alpha).lerp(1.0, cosine * cosine).sqrt()).max(1e-20)
+/// The share of the microfacets that are both lit and seen (Heitz 2014).
+fn smith_masking(n_dot_l: f32, n_dot_v: f32, alpha: f32) -> f32 {
+    let root = |cosine: f32| (alpha * alpha).lerp(1.0, cosine * cosine).sqrt();
+    2.0 * n_dot_l * n_dot_v / (n_dot_l * root(n_dot_v) + n_dot_v * root(n_dot_l)).max(1e-20)
 }
 
 /// Integrates the GGX lobe by importance sampling at Hammersley points. The lobe is symmetric, so
 /// they need cover only one side of the view vector.
 fn integrated_ggx(
     Vec2 { x: n_dot_v, y: roughness }: Vec2,
-    masking: impl Fn(f32, f32) -> f32,
+    masking: impl Fn(f32, f32, f32) -> f32,
 ) -> Vec2 {
     static POINTS: LazyLock<Vec<(f32, Vec2)>> = LazyLock::new(|| {
         let point = |index: u32| {
@@ -82,12 +86,11 @@ fn integrated_ggx(
         let half = (around * (1.0 - cosine * cosine).max(0.0).sqrt()).extend(cosine);
         let v_dot_h = view.dot(half).max(0.0);
         let n_dot_l = (-view).reflect(half).z.max(0.0);
-        let weight = masking(n_dot_l, alpha) * v_dot_h / cosine;
+        let weight = masking(n_dot_l, n_dot_v, alpha) * v_dot_h / cosine;
         let fresnel = (1.0 - v_dot_h).powi(5);
         weight * vec2(1.0 - fresnel, fresnel)
     };
-    POINTS.iter().map(sample).sum::<Vec2>() * masking(n_dot_v, alpha)
-        / (n_dot_v * GGX_SAMPLES as f32)
+    POINTS.iter().map(sample).sum::<Vec2>() / (n_dot_v * GGX_SAMPLES as f32)
 }
 
 /// Integrates `D_Charlie` times `V_Charlie` of `brdf.glsl` over the hemisphere.

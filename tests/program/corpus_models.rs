@@ -1,6 +1,7 @@
 //! Public test models, which are not part of the project. `SHAPELIGHT_CORPUS` names their folder.
 
 use crate::models::{assert_same_box, corners, drawn};
+use crate::packed_files::assert_twins;
 use crate::round_trips::assert_glb_keeps_all;
 use crate::support::*;
 
@@ -24,15 +25,6 @@ fn rows() -> Vec<[String; 4]> {
 fn each_model_has_its_triangles_its_bounds_and_a_picture() {
     let folder = Folder::new();
     for [path, triangles, low, high] in rows() {
-        if path.contains("glTF-Draco") {
-            let output = folder.run(&["info", &path]);
-            assert!(
-                output.status.code() == Some(1)
-                    && errors(&output).contains("KHR_draco_mesh_compression"),
-                "{path}"
-            );
-            continue;
-        }
         let report = info(&folder, &[&path]);
         assert_eq!(report["triangles"].to_string(), triangles, "{path}");
         if low != "-" && !OTHERWISE_BOUNDED.iter().any(|word| path.contains(word)) {
@@ -48,10 +40,7 @@ fn each_model_has_its_triangles_its_bounds_and_a_picture() {
 #[ignore = "needs the corpus"]
 fn each_model_comes_back_from_a_glb() {
     let folder = Folder::new();
-    rows()
-        .iter()
-        .filter(|[path, ..]| !path.contains("glTF-Draco"))
-        .for_each(|[path, ..]| assert_glb_keeps_all(&folder, path, 20));
+    rows().iter().for_each(|[path, ..]| assert_glb_keeps_all(&folder, path, 20));
 }
 
 #[test]
@@ -65,7 +54,7 @@ fn only_the_unsound_models_have_findings() {
         ("multibody.stl", "inside-out"),
     ];
     let folder = Folder::new();
-    for [path, ..] in rows().iter().filter(|[path, ..]| !path.contains("glTF-Draco")) {
+    for [path, ..] in rows().iter() {
         let mut codes = crate::check::codes(&folder, &[path]);
         codes.dedup();
         let expected =
@@ -91,4 +80,98 @@ fn made_tangents_match_those_that_a_model_was_baked_with() {
             [&given, "made.glb"].map(|input| folder.render(input, "400x300", &[view]));
         assert_eq!(differing(&given, &made, 2), 0, "{view}");
     }
+}
+
+fn in_corpus(path: &str) -> String {
+    format!("{}/{path}", std::env::var("SHAPELIGHT_CORPUS").unwrap())
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn compressed_models_and_images_are_their_plain_twins() {
+    let folder = Folder::new();
+    for name in ["Box", "RiggedFigure"] {
+        let [plain, packed] = [("Binary", "glb"), ("Draco", "gltf")].map(|(kind, extension)| {
+            in_corpus(&format!("models/gltf/{name}/glTF-{kind}/{name}.{extension}"))
+        });
+        assert_twins(&folder, [&plain, &packed], &["--time=0.5"]);
+    }
+    for name in ["bulbs_occlusion-rough-metal", "hardware_basecolor"] {
+        let stem = in_corpus(&format!("ktx2/StainedGlassLamp_{name}"));
+        let [plain, packed] = ["jpg", "ktx2"]
+            .map(|extension| folder.render_map(&format!("{stem}.{extension}"), 256, 256));
+        assert!(
+            differing(&plain, &packed, 16) < 256 * 256 / 20,
+            "{name}: {}",
+            differing(&plain, &packed, 16)
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn each_fbx_agrees_with_its_obj() {
+    let folder = Folder::new();
+    let hidden_cone = ["--set=object.0.nodes.Cone.visible=false"];
+    let [base, spin, wiggle] =
+        [("Base", 0.0), ("Spin", 15.0), ("Wiggle", 20.0)].map(|(clip, frame)| {
+            [
+                format!("--set=object.0.clip=Skeleton|{clip}"),
+                format!("--time={}", (frame - 1.0f64).max(0.0) / 24.0),
+            ]
+        });
+    let [base, spin, wiggle] =
+        [&base, &spin, &wiggle].map(|flags| flags.each_ref().map(String::as_str));
+    // Each OBJ has its program's unit, and 3ds Max's has Z up.
+    let (in_centimetres, in_inches) = (
+        ["--set=object.0.scale=100"],
+        ["--set=object.0.scale=39.370079", "--set=object.0.rotation=[90,0,0]"],
+    );
+    for (name, fbx, obj, flags) in [
+        ("blender_279_sausage", "7400_binary", "_base_0", &base[..]),
+        ("blender_279_sausage", "7400_binary", "_spin_15", &spin),
+        ("blender_279_sausage", "7400_binary", "_wiggle_20", &wiggle),
+        ("blender_282_suzanne_and_transform", "7400_binary", "", &[]),
+        ("blender_340_z_up", "7400_binary", "", &hidden_cone),
+        ("max_geometry_transform_instances", "7700_binary", "", &in_inches),
+        ("maya_parented_cubes", "7500_ascii", "", &in_centimetres),
+        ("maya_pivots", "7500_ascii", "", &in_centimetres),
+        ("maya_skinned_pivot", "7700_ascii", "", &in_centimetres),
+    ] {
+        let stem = in_corpus(&format!("models/fbx/{name}"));
+        let ours = info(&folder, &[&[&format!("{stem}_{fbx}.fbx")[..]], flags].concat());
+        let theirs = info(&folder, &[&format!("{stem}{obj}.obj")]);
+        assert_eq!(ours["triangles"], theirs["triangles"], "{name}{obj}");
+        assert_same_box(&corners(&ours), &corners(&theirs), 1e-3, &format!("{name}{obj}"));
+        let [ours, theirs] =
+            [ours, theirs].map(|report| report["objects"][0]["area"].as_f64().unwrap());
+        assert!((ours / theirs - 1.0).abs() < 0.01, "{name}{obj}: {ours}, {theirs}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn each_3mf_agrees_with_assimp_before_and_after_an_export() {
+    let folder = Folder::new();
+    for entry in std::fs::read_dir(in_corpus("models/3mf")).unwrap() {
+        let path = &entry.unwrap().path().display().to_string();
+        let ours = info(&folder, &[path, "--set=object.0.z_up=false"]);
+        export(&folder, path, "again.3mf");
+        for file in [path, "again.3mf"] {
+            output_of(&folder, "assimp", &["export", file, "peer.stl"]);
+            let theirs = info(&folder, &["peer.stl"]);
+            assert_eq!(ours["triangles"], theirs["triangles"], "{path}");
+            assert_same_box(&corners(&ours), &corners(&theirs), 1e-5, path);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_pictures_are_nearer_to_khronoss_viewer_than_filaments_and_babylons() {
+    output_of(
+        &Folder::new(),
+        "/usr/bin/python3",
+        &["-B", &in_corpus("fidelity/score.py"), PROGRAM, "out"],
+    );
 }

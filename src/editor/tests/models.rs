@@ -189,3 +189,17 @@ fn a_model_for_printing_keeps_its_axes_whether_or_not_it_is_stood_up() {
         assert_eq!(half_extent, DVec3::new(5.0, 5.0, 25.0));
     }
 }
+
+#[test]
+fn the_sidebar_offers_a_models_scenes_and_variants() {
+    let mut editor = opened("tests/fixtures/version-1/signs.gltf");
+    assert_eq!(editor.field("Variant").texts(), ["Default", "Green", "Blue"]);
+    editor.choose(&editor.field("Variant"), 2);
+    editor.settle();
+    editor.choose(&editor.field("Scene"), 2);
+    editor.settle();
+    let render_scene = editor.document().render_scene().unwrap();
+    assert_eq!(render_scene.triangles, 4);
+    assert!(render_scene.materials().all(|material| material.name.as_deref() == Some("blue")));
+    assert_eq!(editor.field("Variant").chosen(), 2);
+}

@@ -46,15 +46,6 @@ pub struct Encoding {
     pub is_premultiplied: bool,
 }
 
-fn linear_srgb() -> ColorProfile {
-    let mut linear = ColorProfile::new_srgb();
-    linear.cicp = None;
-    for curve in [&mut linear.red_trc, &mut linear.green_trc, &mut linear.blue_trc] {
-        *curve = Some(ToneReprCurve::Parametric(vec![1.0]));
-    }
-    linear
-}
-
 impl Encoding {
     /// The encoding that an ICC profile gives. One that is damaged, or is for another kind of
     /// pixel, is ignored.
@@ -69,11 +60,6 @@ impl Encoding {
     pub(super) fn of_matrix(matrix: Option<Mat3>) -> Self {
         let is_needed = |matrix: &Mat3| !matrix.abs_diff_eq(Mat3::IDENTITY, 2e-3);
         Self { matrix: matrix.filter(is_needed), is_tagged: matrix.is_some(), ..Self::default() }
-    }
-
-    /// The encoding of integers that are linear light, with sRGB's primaries.
-    pub(super) fn linear() -> Self {
-        Self::new(linear_srgb())
     }
 
     fn new(profile: ColorProfile) -> Self {
@@ -111,7 +97,12 @@ impl Encoding {
             .iter()
             .any(|ending| ends_in(ending) && !stem.contains("2020"))
         {
-            linear_srgb()
+            let mut linear = ColorProfile::new_srgb();
+            linear.cicp = None;
+            for curve in [&mut linear.red_trc, &mut linear.green_trc, &mut linear.blue_trc] {
+                *curve = Some(ToneReprCurve::Parametric(vec![1.0]));
+            }
+            linear
         } else {
             return self;
         };

@@ -6,7 +6,7 @@ use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use half::f16;
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageBuffer, RgbaImage};
-use ktx2::{ColorModel, Format, Reader, SupercompressionScheme, TransferFunction};
+use ktx2::{ColorModel, Format, Reader, SupercompressionScheme};
 
 use super::error::{DecodeError, Result, check_size};
 use super::file::{Stored, Stream};
@@ -82,9 +82,7 @@ pub fn decode(stream: &mut dyn Stream) -> Result<Stored> {
         Some(&(_, channels, depth)) => plain_pixels(&reader, size, channels, depth)?,
         None => transcoded(&reader, size)?,
     };
-    let is_linear = reader.transfer_function() == Some(TransferFunction::Linear)
-        && pixels.as_rgba32f().is_none();
-    let mut encoding = if is_linear { Encoding::linear() } else { Encoding::default() };
+    let mut encoding = Encoding::default();
     encoding.is_premultiplied = reader.is_alpha_premultiplied() == Some(true);
     let orientation = match reader.key_value_data().find(|(key, _)| *key == "KTXorientation") {
         Some((_, [b'r', b'u', ..])) => Orientation::FlipVertical,

@@ -93,8 +93,8 @@ pub struct Model {
     pub xmp: Vec<XmpPacket>,
     /// The axis that points up, if the format says.
     pub up: Option<UpAxis>,
-    /// Whether a unit is known to be a metre.
-    pub is_in_metres: bool,
+    /// Whether the file is a glTF that Shapelight has written.
+    pub is_own_export: bool,
     /// The bounds in the rest pose.
     pub bounding_box: BoundingBox,
     /// Whether the crease angle has any effect.
@@ -148,6 +148,14 @@ pub struct PieceInstance {
     pub node: Option<usize>,
     /// The transform within that node, if it is not the identity.
     pub offset: Option<Box<DAffine3>>,
+}
+
+impl Model {
+    /// Whether a unit is known to be a metre, as in glTF and in a converted FBX. Our own exports have the
+    /// numbers of a scene, which has no unit.
+    pub fn is_in_metres(&self) -> bool {
+        self.up == Some(UpAxis::Y) && !self.is_own_export
+    }
 }
 
 impl ModelRequest {

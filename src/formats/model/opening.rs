@@ -109,8 +109,11 @@ fn render_table(model: &Model) -> Settings {
     let lit = Vec::from_iter(
         lit.filter(|material| material.get(&material::MODEL) != ShadingModel::Unlit),
     );
-    // The authors of glTF and FBX files have seen them in a viewer with an environment and a tone map.
-    let is_for_a_viewer = model.up == Some(UpAxis::Y);
+    // The authors of glTF and FBX files have seen them in a viewer with an environment and a tone map. Our own
+    // Phong materials were made without them.
+    let is_own_phong =
+        model.is_own_export && !lit.iter().any(|material| METALLIC.applies_to(material));
+    let is_for_a_viewer = model.up == Some(UpAxis::Y) && !is_own_phong;
     let lives_on_reflections = |material: &Settings| {
         let has_relief =
             [&ROUGHNESS_MAP, &NORMAL_MAP].iter().any(|map| material.image(map).is_some());

@@ -2,6 +2,7 @@
 
 mod growth;
 mod models;
+mod packing;
 mod peers;
 mod programs;
 mod reloading;

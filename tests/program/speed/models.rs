@@ -31,6 +31,10 @@ pub fn model(name: &str) -> String {
             "ply" => model.ply(),
             "obj" => model.obj(),
             "toml" => model.scene(),
+            "fbx" => super::packing::fbx(&model.positions, &model.normals, &model.triangles),
+            "draco.glb" => {
+                super::packing::draco_glb(&model.positions, &model.normals, &model.triangles)
+            }
             _ => model.glb(),
         };
         std::fs::write(super::tool("partial"), bytes).unwrap();
@@ -57,6 +61,7 @@ impl Model {
             "bumpy_2m" => bare(Self::ball(1000, 1001, bumps)),
             "bumpy_20m" => bare(Self::ball(3200, 3126, bumps)),
             "bumpy_2m_normals" => Self::named("bumpy_2m").smoothed(),
+            "bumpy_1m" => Self::ball(1000, 501, bumps).smoothed(),
             "skinned_100k" => Self { is_skinned: true, ..Self::ball(250, 201, bumps).smoothed() },
             "nodes_cube" => Self { places: lattice([25, 20, 20]), ..Self::cube(0.25) },
             "nodes_cube_100k" => Self { places: lattice([50, 50, 40]), ..Self::cube(0.25) },
@@ -239,12 +244,7 @@ impl Model {
         }
         (root["bufferViews"], root["buffers"]) =
             (views.into(), json!([{ "byteLength": data.len() }]));
-        let mut text = root.to_string().into_bytes();
-        text.resize(text.len().next_multiple_of(4), b' ');
-        let [whole, of_text, of_data] = [28 + text.len() + data.len(), text.len(), data.len()]
-            .map(|length| (length as u32).to_le_bytes());
-        [&b"glTF\x02\0\0\0"[..], &whole, &of_text, b"JSON", &text, &of_data, b"BIN\0", &data]
-            .concat()
+        super::packing::glb(&root, &data)
     }
 }
 

@@ -147,3 +147,31 @@ fn from_the_start_to_a_png() {
     }
     table.finish();
 }
+
+/// A script for F3D 4 that saves a picture of a model, with the application's default anti-aliasing.
+const PICTURE_IN_F3D_4: &str = "
+import sys, f3d
+f3d.Engine.autoload_plugins()
+engine = f3d.Engine.create_egl()
+engine.options['render.effect.antialiasing.mode'] = 'fxaa'
+engine.window.size = 1280, 720
+engine.scene.add(sys.argv[1])
+engine.window.render_to_image().save('f3d.png')
+";
+
+#[test]
+#[ignore = "a benchmark"]
+fn from_the_start_to_a_png_of_a_compressed_model() {
+    let folder = Folder::new();
+    let mut table = Table::new(&["Start to PNG", "Shapelight, s", "F3D 4.0.0, s"]);
+    for name in ["bumpy_1m.draco.glb", "bumpy_1m.fbx"] {
+        let path = model(name);
+        let [ours, theirs] = medians(|| {
+            let peer = [&tool("f3d/bin/python"), "-c", PICTURE_IN_F3D_4, &path];
+            [cost_of_picture(&folder, &path).seconds, cost(folder.command("time"), &peer).seconds]
+        });
+        let cells = [format!("{ours:.2}"), format!("{theirs:.2} ({:.1}×)", theirs / ours)];
+        table.row(&format!("`{name}`"), &cells, theirs >= 1.5 * ours);
+    }
+    table.finish();
+}

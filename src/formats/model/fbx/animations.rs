@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use ufbx::{BakedVec3, SceneRoot};
 
 use super::geometry::blend_channels;
-use super::{allocator, problem, rig_index, vector};
+use super::{allocator, is_visible, problem, rig_index, vector};
 use crate::formats::model::rig::{Channel, Clip, Property, Spline};
 use crate::formats::model::{ModelReader, damaged, unique_names};
 use crate::problem::Result;
@@ -70,7 +70,7 @@ fn bake(scene: &ufbx::Scene, stack: &ufbx::AnimStack) -> Result<(Vec<Channel>, f
     for (node, index) in scene.nodes.iter().filter_map(|node| Some((node, rig_index(node)?))) {
         let visibility =
             properties.get(&(node.element.element_id, "Visibility")).copied().unwrap_or_default();
-        if visibility.iter().any(|key| (key.value.x != 0.0) != node.visible) {
+        if visibility.iter().any(|key| (key.value.x != 0.0) != is_visible(scene, node)) {
             let keys = visibility.iter().map(|key| (key.time, [key.value.x])).collect();
             channels.extend(
                 channel(Property::Visibility(index), keys)

@@ -38,6 +38,11 @@ fn rig_index(node: &ufbx::Node) -> Option<usize> {
     (node.element.typed_id as usize).checked_sub(1)
 }
 
+/// Files from before version 6 have a visibility of 0 for what they show.
+fn is_visible(scene: &ufbx::Scene, node: &ufbx::Node) -> bool {
+    node.visible || scene.metadata.version < 6000
+}
+
 fn allocator() -> ufbx::AllocatorOpts {
     ufbx::AllocatorOpts { memory_limit: memory::limit() as usize / 2, ..Default::default() }
 }
@@ -53,7 +58,6 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     let scene = load(bytes, reader)?;
     note_omissions(&scene, reader);
     reader.model.up = Some(UpAxis::Y);
-    reader.model.is_in_metres = true;
     reader.model.has_no_sides = true;
     reader.model.rig = rig(&scene);
     reader.model.rig.clips = animations::clips(&scene, reader)?;
@@ -171,7 +175,7 @@ fn rig(scene: &ufbx::Scene) -> Rig {
                 .flat_map(|mesh| geometry::blend_channels(mesh))
                 .map(|channel| channel.weight)
                 .collect(),
-            is_visible: node.visible,
+            is_visible: is_visible(scene, node),
             is_in_scene: true,
         }
     };
@@ -252,7 +256,8 @@ fn add_meshes(scene: &SceneRoot, reader: &mut ModelReader) -> Result<()> {
                 is_mirrored,
                 ..Deformation::default()
             };
-            let own = skin.map(|skin| joints(skin, (index, node_from_mesh)));
+            let own =
+                skin.map(|skin| joints(skin, (index, node_from_mesh), rest.model_from_node[index]));
             let matrices =
                 Vec::from_iter(own.iter().flat_map(|skin| skin.matrices(&rest.model_from_node)));
             skins.extend(own);
@@ -288,10 +293,14 @@ fn add_meshes(scene: &SceneRoot, reader: &mut ModelReader) -> Result<()> {
 }
 
 /// A skin's joints. The mesh's own node comes last, to carry the vertices that no bone moves.
-fn joints(skin: &ufbx::SkinDeformer, own: (usize, DAffine3)) -> Skin {
+fn joints(skin: &ufbx::SkinDeformer, own: (usize, DAffine3), model_from_own: DAffine3) -> Skin {
     let joint = |cluster: &ufbx::Ref<ufbx::SkinCluster>| {
         let bone = cluster.bone_node.as_deref().and_then(rig_index);
-        bone.map_or(own, |bone| (bone, affine(&cluster.geometry_to_bone)))
+        let bone_from_mesh = affine(&cluster.geometry_to_bone);
+        // The rig lacks the file's root, so the mesh's node stands in for it as a bone.
+        bone.map_or((own.0, model_from_own.inverse() * bone_from_mesh), |bone| {
+            (bone, bone_from_mesh)
+        })
     };
     Skin { joints: skin.clusters.iter().map(joint).chain([own]).collect() }
 }

@@ -27,7 +27,7 @@ pub fn open(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
         ));
     }
     // Some exporters write names in their system's code page.
-    let json = String::from_utf8_lossy(json);
+    let (json, _) = encoding_rs::UTF_8.decode_without_bom_handling(json);
     match serde_json::from_str::<Root>(&json) {
         Ok(root) => check_version(&root.asset.version).map(|()| (root, chunk)),
         Err(error) if error.is_eof() => Err(cut_off()),

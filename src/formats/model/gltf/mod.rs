@@ -38,8 +38,7 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     alternatives::choose(&mut root, reader)?;
     reader.model.xmp = xmp::packets(&root);
     reader.model.up = Some(UpAxis::Y);
-    // Our own exports have the numbers of a scene, which has no unit.
-    reader.model.is_in_metres = !root.is_ours();
+    reader.model.is_own_export = root.is_ours();
     for uri in root.images.iter().filter_map(|image| image.uri.as_deref()) {
         reader.task.check()?;
         if !uri.starts_with("data:") {
@@ -57,9 +56,10 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     // Meshes that differ only in their materials share their drafts.
     let mut materials = Materials::default();
     let mut drafts = HashMap::new();
-    for (done, InstancedMesh { mesh, pose, instances }) in instanced.iter().enumerate() {
-        reader.task.report(PARSING, done, instanced.len())?;
-        let primitives = &root.meshes[*mesh].primitives;
+    let count = instanced.len();
+    for (done, InstancedMesh { mesh, pose, mut instances }) in instanced.into_iter().enumerate() {
+        reader.task.report(PARSING, done, count)?;
+        let primitives = &root.meshes[mesh].primitives;
         let (materials, uvs): (Vec<_>, Vec<_>) = primitives
             .iter()
             .map(|primitive| materials.of(primitive, &data, reader))
@@ -70,7 +70,7 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
                 (&primitive.attributes, primitive.indices, primitive.mode, &primitive.targets)
             })
             .collect();
-        let key = (layout, uvs.clone(), pose);
+        let key = (layout, uvs.clone(), pose.clone());
         if !drafts.contains_key(&key) {
             let counts =
                 primitives.iter().map(|primitive| geometry::element_count(primitive, &data));
@@ -78,18 +78,27 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
             reader.reserve_mesh(triangles / 2, triangles)?;
             let joints = pose.skin.map(|skin| tree.read_skin(skin, &data, &mut reader.model.rig));
             let joints = joints.transpose()?.unwrap_or_default();
-            let made = geometry::drafts(primitives, &uvs, (pose, &joints), &data, reader)?;
+            let made = geometry::drafts(primitives, &uvs, (&pose, &joints), &data, reader)?;
             let (made, deformations): (Vec<_>, Vec<_>) = made.into_iter().unzip();
             drafts.insert(key.clone(), Vec::from_iter((reader.drafts.len()..).zip(deformations)));
             reader.drafts.extend(made);
         }
-        reader.model.pieces.extend(drafts[&key].iter().cloned().map(|(mesh, deformation)| Piece {
-            mesh,
-            materials: materials.clone(),
-            instances: instances.clone(),
-            deformation,
-            ..Piece::default()
-        }));
+        let own = &drafts[&key];
+        for (index, (mesh, deformation)) in own.iter().cloned().enumerate() {
+            let instances = if index + 1 == own.len() {
+                std::mem::take(&mut instances)
+            } else {
+                instances.clone()
+            };
+            let materials = materials.clone();
+            reader.model.pieces.push(Piece {
+                mesh,
+                materials,
+                instances,
+                deformation,
+                ..Piece::default()
+            });
+        }
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use glam::{DAffine3, DMat4, DQuat, DVec3};
+use rayon::prelude::*;
 
 use super::accessor::Accessor;
 use super::data::Data;
@@ -146,21 +147,22 @@ impl<'a> Tree<'a> {
         }
         let names =
             unique_names(&Vec::from_iter(root.nodes.iter().map(|node| &node.name[..])), "node");
-        let mut nodes = Vec::with_capacity(names.len());
-        for (index, (node, name)) in root.nodes.iter().zip(names).enumerate() {
+        let node = |(index, (node, name)): (usize, (&Node, String))| {
             let mesh = node.mesh.and_then(|mesh| root.meshes.get(mesh.0));
             let of_mesh = mesh
                 .map(|mesh| &mesh.weights)
                 .filter(|weights| node.weights.is_empty() && !weights.is_empty());
-            nodes.push(rig::Node {
+            rig::Node {
                 name,
                 parent: self.parents[index],
                 transform: local_transform(node),
                 weights: of_mesh.unwrap_or(&node.weights).clone(),
-                is_visible: is_visible(node)?,
+                is_visible: is_visible(node).unwrap_or(true),
                 is_in_scene: is_in_scene[index],
-            });
-        }
+            }
+        };
+        root.nodes.iter().try_for_each(|node| is_visible(node).map(drop))?;
+        let nodes = root.nodes.par_iter().zip(names).enumerate().map(node).collect();
         Ok(Rig { nodes, order, skins: vec![Skin::default(); root.skins.len()], clips })
     }
 
@@ -245,6 +247,14 @@ impl<'a> Tree<'a> {
                     pose,
                     instances: Vec::new(),
                 }));
+                if !node.extensions.has(INSTANCING) && residual == DAffine3::IDENTITY {
+                    instanced[at].instances.push(PieceInstance {
+                        transform,
+                        node: Some(index),
+                        offset: None,
+                    });
+                    continue;
+                }
                 instanced[at].instances.extend(Instances::of(node, data)?.transforms().map(
                     |instance| {
                         PieceInstance {
@@ -321,8 +331,9 @@ struct Instances<'a> {
 
 impl<'a> Instances<'a> {
     fn of(node: &Node, data: &'a Data) -> Result<Self> {
-        let attributes =
-            node.extensions.get::<Instancing>(INSTANCING)?.unwrap_or_default().attributes;
+        let Some(Instancing { attributes }) = node.extensions.get(INSTANCING)? else {
+            return Ok(Self { count: 1, lists: [None, None, None] });
+        };
         let counts = attributes
             .values()
             .map(|index| Ok(index.within(&data.root.accessors, "accessors")?.count.0));

@@ -5,12 +5,14 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::mesh::Triangulator;
 
-const SAMPLES: [&str; 5] = [
+const SAMPLES: [&str; 7] = [
     "version-1/house.obj",
     "version-1/house.mtl",
     "models/wedge.stl",
     "models/corner.ply",
     "models/features.gltf",
+    "models/assembly.model",
+    "models/hinge.fbx",
 ];
 const WORDS: [&str; 9] = ["0", "1", "2", "-1", "1e38", "1e308", "1e-320", "4294967296", ""];
 
@@ -26,7 +28,7 @@ proptest! {
             let found: Vec<_> = numbers.find_iter(&text).map(|number| number.range()).collect();
             text.replace_range(place.get(&found).clone(), WORDS[word.index(WORDS.len())]);
         }
-        fuzzing::fuzz_model(tempfile::tempdir().unwrap().path(), name.rsplit('.').next().unwrap(), text.as_bytes());
+        fuzzing::fuzz_model(tempfile::tempdir().unwrap().path(), &name.rsplit('.').next().unwrap().replace("model", "3mf"), text.as_bytes());
     }
 
     /// A histogram has corners on its straight edges, and some twice.
