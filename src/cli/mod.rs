@@ -25,9 +25,9 @@ use crate::capture::{WORKER_NAME, serve};
 use crate::problem::Result;
 
 const INPUTS: &str = "\
-An INPUT is a scene (.toml), a model (.gltf, .glb, .obj, .stl, .ply), an image, a folder of
-texture maps, a shader (.frag), shape:NAME or example:NAME. The window, check, info, probe,
-render and export also take a recorded program (.trace).
+An INPUT is a scene (.toml), a model (.gltf, .glb, .fbx, .3mf, .obj, .stl, .ply), a folder of
+texture maps, a .zip of either, an image, a shader (.frag), shape:NAME or example:NAME. The window,
+check, info, probe, render and export also take a recorded program (.trace).
 
 Examples:
   shapelight photo.jpg

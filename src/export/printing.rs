@@ -4,13 +4,19 @@ use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::{Export, Format, Style};
-use crate::formats::model::{Model, UpAxis};
+use crate::formats::model::{Model, Unit, UpAxis};
 use crate::mesh::Solidity;
 use crate::problem::Problem;
 use crate::scene::{Object, model::Z_UP};
 use crate::text::{brief, grouped, tr};
 
 const MILLIMETRES_PER_METRE: f64 = 1000.0;
+/// A model in metres whose scale is below this has not been converted to millimetres by hand.
+const LEAST_CONVERTING_SCALE: f64 = 10.0;
+
+fn has_unit(model: Option<&Model>, unit: Unit) -> bool {
+    model.is_some_and(|model| model.unit == Some(unit))
+}
 
 /// What the objects of an export say about their axes and their unit.
 pub struct PrintDefaults {
@@ -27,7 +33,7 @@ impl PrintDefaults {
         let mut models =
             objects.iter().filter_map(|(object, model, _)| Some((object, (*model)?))).peekable();
         let is_in_metres = |(_, model, scale): &(_, Option<&Model>, DVec3)| {
-            model.is_some_and(Model::is_in_metres) && scale.abs() == DVec3::ONE
+            has_unit(*model, Unit::Metre) && scale.abs() == DVec3::ONE
         };
         let are_in_metres = !objects.is_empty() && objects.iter().all(is_in_metres);
         Self {
@@ -94,24 +100,37 @@ impl Export<'_> {
             let (low, high) = corners.fold((DVec3::MAX, DVec3::MIN), |(low, high), corner| {
                 (low.min(corner), high.max(corner))
             });
-            brief((high - low).max_element() * placement.scale)
+            (high - low).max_element() * placement.scale
         };
         let is_in_metres = style.scale.is_none() && PrintDefaults::of(self.models()).scale != 1.0;
         let is_in_millimetres = self.models().all(|(_, model, scale)| {
-            model.is_some_and(|model| model.up == Some(UpAxis::Z)) && scale.abs() == DVec3::ONE
+            has_unit(model, Unit::Millimetre) && scale.abs() == DVec3::ONE
         });
+        let may_be_too_small = || {
+            let is_unconverted = |(_, model, scale): (_, _, DVec3)| {
+                has_unit(model, Unit::Metre) && scale.abs().max_element() < LEAST_CONVERTING_SCALE
+            };
+            style.scale.is_none() && (self.models().any(is_unconverted) || longest_side() < 0.99)
+        };
         match style.format {
             Format::Stl if is_in_metres => Some(Problem::new(
                 tr!(
                     "The model is in metres, and slicers read an STL as millimetres, so its longest side will be {size} mm.",
-                    size = longest_side()
+                    size = brief(longest_side())
                 ),
                 tr!("Add --scale 1000 for its true size, or export a .3mf file."),
             )),
             Format::ThreeMf if is_in_metres => Some(Problem::new(
                 tr!(
                     "The model is in metres, and is written at its true size, with a longest side of {size} mm.",
-                    size = longest_side()
+                    size = brief(longest_side())
+                ),
+                tr!("--scale sets the millimetres of one unit."),
+            )),
+            Format::Stl | Format::ThreeMf if may_be_too_small() => Some(Problem::new(
+                tr!(
+                    "Slicers read one unit as a millimetre, so the longest side will be {size} mm.",
+                    size = brief(longest_side())
                 ),
                 tr!("--scale sets the millimetres of one unit."),
             )),

@@ -16,6 +16,7 @@ use crate::color::{ColorSpace, Hex};
 use crate::frame::{Item, ResolvedMaterial};
 use crate::mesh::Mesh;
 use crate::progress::Progress;
+use crate::text::tr;
 
 const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
 const CONTENT_TYPES: &str = r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
@@ -72,6 +73,7 @@ pub fn write(
         },
     )?;
     let whole = match objects[..] {
+        [] => return Err(io::Error::other(tr!("no triangle has an area"))),
         [only] => only,
         _ => {
             let id = 2 * objects.len() + 1;

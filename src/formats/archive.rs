@@ -1,7 +1,7 @@
 //! ZIP archives. A path such as `chair.zip/textures/oak.png` leads into one.
 //!
-//! No entry is ever written under its name. It is unpacked when it is opened, into a temporary file
-//! that has no name.
+//! No entry is ever written under its name. It is unpacked when it is opened, into memory or into a
+//! temporary file that has no name.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -22,6 +22,8 @@ use crate::text::{excerpt, grouped, tr};
 
 /// The limit on all entries together, unpacked.
 const MAX_BYTES: u64 = 4 << 30;
+/// The bytes that are unpacked between two reports of progress.
+const SLICE: u64 = 8 << 20;
 /// How many archives inside another are listed. Download sites pack a model's source so.
 const MAX_INNER_ARCHIVES: usize = 3;
 
@@ -89,18 +91,32 @@ impl<R: Read + Seek> Zip<R> {
         Some(self.entries.get(name)?.1)
     }
 
-    /// Unpacks an entry, and no more of it than the directory announces.
-    pub fn unpack(&mut self, name: &Path, into: &mut impl Write) -> Result<u64> {
+    /// Unpacks an entry, and no more of it than the directory announces. `report` is told the bytes
+    /// that are done and all of them, and ends the work if it fails.
+    pub fn unpack(
+        &mut self,
+        name: &Path,
+        into: &mut impl Write,
+        report: impl Fn(u64, u64) -> Result<()>,
+    ) -> Result<u64> {
         let in_entry = |error: &dyn Display| {
             unreadable(format_args!("`{}`: {error}", excerpt(&name.to_string_lossy())))
         };
         let &(index, size) =
             self.entries.get(name).ok_or_else(|| in_entry(&tr!("there is no such entry")))?;
         memory::check(size)?;
-        let entry = self.reader.by_index(index).map_err(|error| in_entry(&error))?;
         // The checksum is compared when the end is read.
-        let found = io::copy(&mut entry.take(size + 1), into).map_err(|error| in_entry(&error))?;
-        if found == size { Ok(size) } else { Err(in_entry(&tr!("it is not as long as announced"))) }
+        let mut entry =
+            self.reader.by_index(index).map_err(|error| in_entry(&error))?.take(size + 1);
+        let mut done = 0;
+        loop {
+            match io::copy(&mut (&mut entry).take(SLICE), into).map_err(|error| in_entry(&error))? {
+                0 if done == size => return Ok(size),
+                0 => return Err(in_entry(&tr!("it is not as long as announced"))),
+                copied => done += copied,
+            }
+            report(done, size)?;
+        }
     }
 }
 
@@ -151,21 +167,41 @@ fn locate(path: &Path) -> Result<Option<(SharedZip, PathBuf)>> {
     Ok(exists.then_some((zip, name)))
 }
 
-/// The unpacked entry at a path with its length, or `None` if the path names no entry of an archive.
-pub fn open_entry(path: &Path) -> Result<Option<(File, u64)>> {
-    let Some((zip, name)) = locate(path)? else { return Ok(None) };
-    let failed = |error| files::unreadable(path, &error);
-    let mut file = tempfile::tempfile().map_err(failed)?;
-    let length = locked(&zip)
-        .unpack(&name, &mut file)
-        .map_err(|problem| problem.at(holder(path).unwrap_or(path).display()))?;
-    file.rewind().map_err(failed)?;
-    Ok(Some((file, length)))
+/// The unpacked size of the entry at a path, or `None` if the path names no entry of an archive.
+pub fn entry_size(path: &Path) -> Result<Option<u64>> {
+    Ok(locate(path)?.and_then(|(zip, name)| locked(&zip).size_of(&name)))
 }
 
-/// The paths and sizes of the files in an archive, and in the archives directly inside it. Hidden files
-/// are left out, such as those that macOS adds.
-pub fn list(archive: &Path) -> Result<Vec<(PathBuf, u64)>> {
+/// Unpacks the entry at a path as [`Zip::unpack`] does, and returns its length.
+pub fn unpack_entry(
+    path: &Path,
+    into: &mut impl Write,
+    report: impl Fn(u64, u64) -> Result<()>,
+) -> Result<u64> {
+    let missing = || files::unreadable(path, &io::ErrorKind::NotFound.into());
+    let (zip, name) = locate(path)?.ok_or_else(missing)?;
+    let unpacked = locked(&zip).unpack(&name, into, report);
+    unpacked.map_err(|problem| problem.at(holder(path).unwrap_or(path).display()))
+}
+
+/// The unpacked entry at a path, with its length.
+pub fn open_entry(path: &Path) -> Result<(File, u64)> {
+    let failed = |error| files::unreadable(path, &error);
+    let mut file = tempfile::tempfile().map_err(failed)?;
+    let length = unpack_entry(path, &mut file, |_, _| Ok(()))?;
+    file.rewind().map_err(failed)?;
+    Ok((file, length))
+}
+
+/// What is in an archive, and in the archives directly inside it.
+pub struct Listing {
+    /// The paths and sizes of the files. Hidden ones are left out, such as those that macOS adds.
+    pub files: Vec<(PathBuf, u64)>,
+    /// Why one of the inner archives cannot be read.
+    pub inner_problem: Option<Problem>,
+}
+
+pub fn list(archive: &Path) -> Result<Listing> {
     let own_files = |archive: &Path| -> Result<Vec<_>> {
         let zip = opened(archive)?;
         let is_shown = |name: &Path| {
@@ -175,11 +211,14 @@ pub fn list(archive: &Path) -> Result<Vec<(PathBuf, u64)>> {
         let shown = zip.entries.iter().filter(|(name, _)| is_shown(name));
         Ok(shown.map(|(name, (_, size))| (archive.join(name), *size)).collect())
     };
-    let mut files = own_files(archive)?;
-    let inner =
-        files.iter().filter(|(path, _)| has_archive_extension(path) && holder(archive).is_none());
-    let inner =
-        Vec::from_iter(inner.take(MAX_INNER_ARCHIVES).filter_map(|(path, _)| own_files(path).ok()));
-    files.extend(inner.into_iter().flatten());
-    Ok(files)
+    let mut listing = Listing { files: own_files(archive)?, inner_problem: None };
+    let is_inner = |path: &&PathBuf| has_archive_extension(path) && holder(archive).is_none();
+    let inner = listing.files.iter().map(|(path, _)| path).filter(is_inner);
+    for files in Vec::from_iter(inner.take(MAX_INNER_ARCHIVES).map(|path| own_files(path))) {
+        match files {
+            Ok(files) => listing.files.extend(files),
+            Err(problem) => listing.inner_problem = Some(problem),
+        }
+    }
+    Ok(listing)
 }

@@ -12,8 +12,7 @@ use crate::text::{grouped, tr};
 /// block or never end. The path may lead into a ZIP archive.
 pub fn open_regular(path: &Path) -> Result<(File, u64)> {
     if archive::holder(path).is_some() {
-        return archive::open_entry(path)?
-            .ok_or_else(|| unreadable(path, &ErrorKind::NotFound.into()));
+        return archive::open_entry(path);
     }
     let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
     if !metadata.is_file() {
@@ -25,6 +24,16 @@ pub fn open_regular(path: &Path) -> Result<(File, u64)> {
     // Virtual files, such as those in `/proc`, have no length and may block too.
     let path = if metadata.len() == 0 { Path::new("/dev/null") } else { path };
     Ok((File::open(path).map_err(|error| unreadable(path, &error))?, metadata.len()))
+}
+
+/// A regular file's length. An entry of an archive is not unpacked for it.
+pub fn length(path: &Path) -> Result<u64> {
+    archive::entry_size(path)?.map_or_else(|| Ok(open_regular(path)?.1), Ok)
+}
+
+/// Whether something is at the path, on the disk or in an archive.
+pub fn exists(path: &Path) -> bool {
+    path.exists() || archive::entry_size(path).is_ok_and(|size| size.is_some())
 }
 
 /// Reads a file of at most `mebibytes`. A longer one is refused unread, with `cure` as the advice.

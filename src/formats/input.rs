@@ -128,7 +128,7 @@ fn image_on_a_box(path: &Path) -> Result<Input> {
         if images::has_image_extension(path) {
             return problem;
         }
-        let cause = if path.is_file() {
+        let cause = if files::length(path).is_ok() {
             tr!("`{path}` is not in a format that is read.", path = path.display())
         } else {
             problem.cause

@@ -212,6 +212,27 @@ fn a_3mf_has_its_unit_components_and_colours() {
 }
 
 #[test]
+fn a_3mf_is_shown_without_its_supports_slices_and_missing_textures() {
+    let folder = Folder::new();
+    let mesh = r#"<mesh><vertices><vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="0" y="1" z="0"/></vertices><triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh>"#;
+    let model = format!(
+        r#"<model><resources><texture2d id="1" path="/gone.png"/><texture2dgroup id="2" texid="1"><tex2coord u="0" v="0"/></texture2dgroup>
+        <object id="3" pid="2">{mesh}</object><object id="4" type="support">{mesh}</object>
+        <s:slicestack id="5"><s:slice><s:vertices><s:vertex x="1" y="1"/></s:vertices></s:slice></s:slicestack>
+        </resources><build><item objectid="3"/><item objectid="4"/></build></model>"#
+    );
+    folder.write("a.3mf", three_mf(&model));
+    let output = folder.run(&["render", "a.3mf", "-o=a.png", "--size=9x9"]);
+    let said = errors(&output);
+    let is_named = |word: &&str| said.contains(word);
+    assert!(
+        output.status.success() && ["supports", "slicestack", "gone.png"].iter().all(is_named),
+        "{said}"
+    );
+    assert_eq!(info(&folder, &["a.3mf"])["triangles"], 1);
+}
+
+#[test]
 fn a_damaged_3mf_is_refused() {
     for (from, to, words) in [
         (r#"v3="3" pid="4""#, r#"v3="4" pid="4""#, "out of range"),
@@ -221,6 +242,7 @@ fn a_damaged_3mf_is_refused() {
         ("inch", "league", "`league`"),
         ("material/2015/02", "beamlattice/2017/02", "needs the extension"),
         ("</model>", "", "cut off"),
+        (r#"pids="1 2""#, &format!(r#"pids="{}""#, "1 ".repeat(33)), "the limit is 32"),
     ] {
         assert_refused("a.3mf", three_mf(&assembly().replace(from, to)), words);
     }
@@ -274,6 +296,11 @@ fn a_model_in_metres_is_printed_at_its_size_or_says_that_it_is_not() {
         assert!(said.contains(words) && said.contains("metres") != words.is_empty(), "{said}");
         assert_eq!(corners(&info(&folder, &[&output[..5]]))[3], width);
     }
+    assert!(export(&folder, &hinge, "a.3mf --set=object.0.scale=2").contains("will be 2 mm"));
+    assert!(!export(&folder, &hinge, "a.3mf --set=object.0.scale=1000").contains(" mm"));
+    assert!(
+        export(&folder, "shape:box", "a.3mf --set=object.0.scale=0.05").contains("will be 0.05 mm")
+    );
 }
 
 #[test]
@@ -322,6 +349,36 @@ fn an_archive_opens_as_its_model_or_its_texture_set_and_writes_nothing() {
 }
 
 #[test]
+fn a_model_in_an_archive_gets_all_its_own_side_files_and_no_other_models() {
+    let folder = Folder::new();
+    let png = |color| {
+        let mut bytes = Cursor::new(Vec::new());
+        RgbImage::from_pixel(1, 1, Rgb(color))
+            .write_to(&mut bytes, image::ImageFormat::Png)
+            .unwrap();
+        bytes.into_inner()
+    };
+    let obj = b"mtllib a.mtl\nmtllib b.mtl\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nusemtl b\nf 1/1 2/1 3/1\n";
+    folder.write(
+        "a.zip",
+        zipped(&[
+            ("chair/wood.png", &png([255, 0, 0])),
+            ("table/table.obj", obj),
+            ("table/a.mtl", b"newmtl a\n"),
+            ("table/b.mtl", b"newmtl b\nKd 1 1 1\nmap_Kd C:\\work\\wood.png\n"),
+            ("table/textures/wood.png", &png([0, 0, 255])),
+        ]),
+    );
+    let picture = folder.render("a.zip", "9x9", &["--set=object.0.material.model=unlit"]);
+    assert_eq!(picture[(4, 4)].0, [0, 0, 255]);
+
+    let white = png([255; 3]);
+    folder.write("b.zip", zipped(&[("oak/a_color.png", &white), ("pine/a_color.png", &white)]));
+    let said = errors(&folder.run(&["info", "b.zip"]));
+    assert!(said.contains("from `oak/`, and the others are in `pine/`"), "{said}");
+}
+
+#[test]
 fn a_damaged_or_oversized_archive_is_refused() {
     let wedge = bytes_of("models/wedge.stl");
     let archive = zipped(&[("a.stl", &wedge), ("b.bin", b"0")]);
@@ -335,5 +392,6 @@ fn a_damaged_or_oversized_archive_is_refused() {
     assert_refused("a.zip", with_sizes(4_000_000_000), "unpacks to 8,000,000,000 bytes");
     assert_refused("a.zip", with_sizes(20), "cannot be read");
     assert_refused("a.zip", &archive[..archive.len() - 30], "cannot be read");
+    assert_refused("a.zip", zipped(&[("inner.zip", &archive[..99])]), "inner.zip: The ZIP archive");
     assert_refused("a.zip", zipped(&[("readme.txt", b"Hello")]), "neither a model");
 }

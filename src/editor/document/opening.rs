@@ -245,7 +245,7 @@ impl OpenRequest {
             loaded.file.saved = None;
         }
         let recent_path =
-            (taken == 1 && Path::new(first).exists()).then(|| files::absolute(first.as_ref()));
+            (taken == 1 && files::exists(first.as_ref())).then(|| files::absolute(first.as_ref()));
         // Shaders from the command line are edits, which a reload has to ask about.
         let overrides = if shaders.is_empty() { self.overrides.clone() } else { Vec::new() };
         Ok(Loaded { time: self.time, overrides, recent_path, ..loaded })

@@ -94,7 +94,7 @@ fn a_preset_replaces_the_material_and_a_metal_brings_the_studio() {
     );
     editor.choose(&editor.field("Preset"), named("Gold"));
     assert_eq!(editor.field("Environment").texts(), ["builtin:studio"]);
-    assert_eq!(MenuList::Presets.entries().len(), 36);
+    assert_eq!(MenuList::Presets.entries().len(), 42);
 }
 
 #[test]

@@ -39,11 +39,11 @@ fn a_model_that_is_dropped_with_its_files_opens_framed_and_stands_up_in_one_clic
 #[test]
 fn a_model_in_another_format_is_no_map_and_the_last_picture_stays() {
     let (mut editor, file) =
-        (opened("shape:sphere"), tempfile::NamedTempFile::with_suffix(".fbx").unwrap());
+        (opened("shape:sphere"), tempfile::NamedTempFile::with_suffix(".usdz").unwrap());
     editor.drop_files(vec![file.path().into()], CENTRE);
     editor.settle();
     assert!(
-        editor.notice().contains(".gltf, .glb, .obj, .stl, .ply")
+        editor.notice().contains(".gltf, .glb, .fbx, .3mf, .obj, .stl, .ply")
             && editor.names() == ["Sphere"]
             && !editor.has_unsaved_changes()
     );

@@ -82,7 +82,7 @@ fn the_selection_is_exported_in_the_format_that_the_name_ends_in() {
     let path = folder.path().join("die.stl");
     editor.type_in(&editor.form_fields()[0], 0, path.to_str().unwrap());
     let labels: Vec<_> = editor.form_fields().into_iter().map(|field| field.label).collect();
-    assert_eq!(labels[3..], ["Selection only", "As text", "Z up", "On the bed"]);
+    assert_eq!(labels[3..], ["Selection only", "As text", "Scale", "Z up", "On the bed"]);
     editor.choose(&editor.form_fields()[3], 1);
     editor.submit_form();
     editor.settle();

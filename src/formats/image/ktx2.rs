@@ -170,26 +170,46 @@ fn plain_pixels(
     if source.take(length as u64).read_to_end(&mut bytes)? < length {
         return Err(damaged("byteLength"));
     }
-    let numbers: Vec<f32> = match depth {
-        1 => bytes.iter().map(|byte| f32::from(*byte) / 255.0).collect(),
-        2 => bytes
-            .as_chunks()
-            .0
-            .iter()
-            .map(|short| f32::from(u16::from_le_bytes(*short)) / 65_535.0)
-            .collect(),
-        HALF => halves(&bytes),
-        _ => bytemuck::pod_collect_to_vec(&bytes),
+    let shorts = || bytes.as_chunks().0.iter().map(|short| u16::from_le_bytes(*short)).collect();
+    let image = match depth {
+        1 => ImageBuffer::from_vec(
+            size.0,
+            size.1,
+            as_rgba(bytes, channels, u8::MAX, |share| share.round() as u8),
+        )
+        .map(DynamicImage::ImageRgba8),
+        2 => ImageBuffer::from_vec(
+            size.0,
+            size.1,
+            as_rgba(shorts(), channels, u16::MAX, |share| share.round() as u16),
+        )
+        .map(DynamicImage::ImageRgba16),
+        _ => {
+            let numbers =
+                if depth == HALF { halves(&bytes) } else { bytemuck::pod_collect_to_vec(&bytes) };
+            return floats(size, as_rgba(numbers, channels, 1.0, |share| share));
+        }
     };
-    let rgba = numbers.chunks(channels).flat_map(|texel| match *texel {
-        [grey] => [grey, grey, grey, 1.0],
-        [red, green] => [red, green, implied_blue(red, green), 1.0],
-        _ => [0, 1, 2, 3].map(|channel| texel.get(channel).copied().unwrap_or(1.0)),
+    image.ok_or_else(|| damaged("byteLength"))
+}
+
+/// Gives each texel four channels. `one` is a channel's full value.
+fn as_rgba<T: Copy + Into<f32>>(
+    samples: Vec<T>,
+    channels: usize,
+    one: T,
+    nearest: fn(f32) -> T,
+) -> Vec<T> {
+    if channels == 4 {
+        return samples;
+    }
+    let share = |sample: T| sample.into() / one.into();
+    let rgba = samples.chunks_exact(channels).flat_map(|texel| match *texel {
+        [grey] => [grey, grey, grey, one],
+        [red, green] => {
+            [red, green, nearest(one.into() * implied_blue(share(red), share(green))), one]
+        }
+        _ => [texel[0], texel[1], texel[2], one],
     });
-    let image = floats(size, rgba.collect())?;
-    Ok(match depth {
-        1 => image.into_rgba8().into(),
-        2 => image.into_rgba16().into(),
-        _ => image,
-    })
+    rgba.collect()
 }

@@ -4,18 +4,23 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use super::EXTENSIONS;
-use crate::formats::{archive, files};
+use crate::formats::archive::{self, Listing};
+use crate::formats::files;
 use crate::problem::{Problem, Result};
 use crate::text::{quoted_list, tr};
 
 /// The models in an archive, the best first: by how much its format holds, and then by its size.
 pub fn models_in(archive: &Path) -> Result<Vec<PathBuf>> {
-    let ranked = archive::list(archive)?.into_iter().filter_map(|(path, size)| {
+    let Listing { files, inner_problem } = archive::list(archive)?;
+    let ranked = files.into_iter().filter_map(|(path, size)| {
         let rank =
             EXTENSIONS.iter().position(|extension| files::has_extension(&path, extension))?;
         Some((rank, Reverse(size), path))
     });
     let mut ranked = Vec::from_iter(ranked);
+    if let Some(problem) = inner_problem.filter(|_| ranked.is_empty()) {
+        return Err(problem);
+    }
     ranked.sort();
     Ok(ranked.into_iter().map(|(.., path)| path).collect())
 }

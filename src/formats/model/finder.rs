@@ -34,7 +34,7 @@ pub struct Finder {
     listings: HashMap<PathBuf, HashMap<OsString, PathBuf>>,
     /// If the model lies in an archive, its files by their case-folded paths, names and stems. Nothing
     /// outside it is found.
-    archived: Option<HashMap<OsString, PathBuf>>,
+    archived: Option<HashMap<OsString, Vec<PathBuf>>>,
 }
 
 /// A file name in lower case and NFC. Windows and macOS ignore case, and macOS decomposes accents.
@@ -83,17 +83,21 @@ pub fn base_folders(file: &Path) -> Vec<PathBuf> {
     real_and_linked(file).iter().map(folder).collect()
 }
 
-fn index_of_archive(path: &Path) -> HashMap<OsString, PathBuf> {
-    let files = archive::list(path).unwrap_or_default();
-    let keys = |path: &Path| {
-        let stem = path.file_stem().filter(|_| has_image_extension(path));
-        [Some(archive_key(path)), path.file_name().map(folded), stem.map(folded)]
-    };
-    files
-        .iter()
-        .rev()
-        .flat_map(|(path, _)| keys(path).into_iter().flatten().map(|key| (key, path.clone())))
-        .collect()
+fn index_of_archive(path: &Path) -> HashMap<OsString, Vec<PathBuf>> {
+    let mut index = HashMap::<_, Vec<_>>::new();
+    for (path, _) in archive::list(path).map(|listing| listing.files).unwrap_or_default() {
+        let stem = path.file_stem().filter(|_| has_image_extension(&path));
+        let keys = [Some(archive_key(&path)), path.file_name().map(folded), stem.map(folded)];
+        keys.into_iter().flatten().for_each(|key| index.entry(key).or_default().push(path.clone()));
+    }
+    index
+}
+
+/// The first of the paths that share the most folders with `referrer`. Another model in the same archive
+/// may have a file of the same name.
+fn nearest(paths: &[PathBuf], referrer: &Path) -> Option<PathBuf> {
+    let shared = |path: &&PathBuf| path.iter().zip(referrer).take_while(|(a, b)| a == b).count();
+    paths.iter().rev().max_by_key(shared).cloned()
 }
 
 fn archive_key(path: &Path) -> OsString {
@@ -151,7 +155,8 @@ impl Finder {
                 !files::has_extension(relative, "bin") && !files::has_extension(relative, "mtl")
             });
             let stems = images.filter_map(|relative| relative.file_stem().map(folded));
-            return paths.chain(names).chain(stems).find_map(|key| archived.get(&key).cloned());
+            let mut keys = paths.chain(names).chain(stems);
+            return keys.find_map(|key| nearest(archived.get(&key)?, referrer));
         }
         let bases = base_folders(referrer);
         let model_folders = base_folders(&self.model);

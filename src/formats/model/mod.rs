@@ -93,6 +93,8 @@ pub struct Model {
     pub xmp: Vec<XmpPacket>,
     /// The axis that points up, if the format says.
     pub up: Option<UpAxis>,
+    /// The unit of length, if the format says. Our own exports have the numbers of a scene, which has none.
+    pub unit: Option<Unit>,
     /// Whether the file is a glTF that Shapelight has written.
     pub is_own_export: bool,
     /// The bounds in the rest pose.
@@ -115,6 +117,12 @@ pub struct Model {
 pub enum UpAxis {
     Y,
     Z,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unit {
+    Metre,
+    Millimetre,
 }
 
 /// A packet of XMP metadata. The field names are JSON keys that scripts depend on.
@@ -148,14 +156,6 @@ pub struct PieceInstance {
     pub node: Option<usize>,
     /// The transform within that node, if it is not the identity.
     pub offset: Option<Box<DAffine3>>,
-}
-
-impl Model {
-    /// Whether a unit is known to be a metre, as in glTF and in a converted FBX. Our own exports have the
-    /// numbers of a scene, which has no unit.
-    pub fn is_in_metres(&self) -> bool {
-        self.up == Some(UpAxis::Y) && !self.is_own_export
-    }
 }
 
 impl ModelRequest {
@@ -254,12 +254,16 @@ pub fn name_patterns() -> String {
 
 fn read_file(path: &Path, memory: &Reservation, task: &Task) -> Result<Vec<u8>> {
     const SLICE: u64 = 8 << 20;
-    let (file, length) = files::open_regular(path)?;
+    let length = files::length(path)?;
     check_byte_count(length)
         .and_then(|()| memory.add(length))
         .map_err(|problem| problem.at(path.display()))?;
     let mut bytes = Vec::with_capacity(length as usize);
-    let mut file = file.take(length);
+    if archive::holder(path).is_some() {
+        let report = |done, size| task.report(READING, done as usize, size as usize);
+        return archive::unpack_entry(path, &mut bytes, report).map(|_| bytes);
+    }
+    let mut file = files::open_regular(path)?.0.take(length);
     while (&mut file)
         .take(SLICE)
         .read_to_end(&mut bytes)

@@ -207,7 +207,8 @@ impl SceneReader<'_> {
     /// scene's folder.
     fn value(&self, param: &AnyParam, item: &Item) -> crate::problem::Result<Value> {
         let value = value::read(param, item, self.folder)?;
-        let is_missing = |value: &Value| value.path().is_some_and(|path| !path.exists());
+        let is_missing =
+            |value: &Value| value.path().is_some_and(|path| !crate::formats::files::exists(path));
         let link_folder = self.link_folder.filter(|_| is_missing(&value));
         let beside_link = link_folder.map(|folder| value::read(param, item, folder)).transpose()?;
         Ok(beside_link.filter(|value| !is_missing(value)).unwrap_or(value))

@@ -133,7 +133,7 @@ fn path(name: &str, folder: &Path) -> Result<Arc<Path>> {
         ));
     }
     let mut path = folder.join(name);
-    if name.contains('\\') && !path.exists() {
+    if name.contains('\\') && !crate::formats::files::exists(&path) {
         path = folder.join(name.replace('\\', "/"));
     }
     Ok(path.components().collect::<std::path::PathBuf>().into())

@@ -8,6 +8,7 @@ mod role;
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -24,7 +25,7 @@ use crate::scene::material::{
     ALPHA, AlphaMode, BASE_COLOR, BASE_COLOR_MAP, DIFFUSE, DIFFUSE_MAP, MAPS, MODEL, NORMAL_MAP,
     ShadingModel,
 };
-use crate::text::{grouped, tr, translate};
+use crate::text::{grouped, quoted_list, tr, translate};
 
 const MAX_IMAGES: usize = 200;
 
@@ -37,7 +38,7 @@ pub struct TextureSet {
     /// The files that are no images, or are in a format that is not read.
     pub others: Vec<PathBuf>,
     pub material: Settings,
-    /// The warnings for where two files claim one map.
+    /// The warnings for where two files claim one map, or two folders the set.
     pub conflicts: Vec<Problem>,
 }
 
@@ -110,7 +111,7 @@ impl TextureSet {
     /// The set in that folder of an archive which has the most maps.
     fn in_archive(path: &Path) -> Result<Self> {
         let mut folders = BTreeMap::<_, Vec<_>>::new();
-        for (file, _) in archive::list(path)? {
+        for (file, _) in archive::list(path)?.files {
             folders.entry(file.parent().map(PathBuf::from)).or_default().push(file);
         }
         let count_maps = |files: &Vec<PathBuf>| {
@@ -119,8 +120,11 @@ impl TextureSet {
                 .filter(|file| image::has_image_extension(file) && is_named_as_map(file))
                 .count()
         };
-        let files = folders.into_values().max_by_key(count_maps).unwrap_or_default();
-        let set = Self::of(&files).map_err(|problem| problem.at(path.display()))?;
+        let mut folders =
+            Vec::from_iter(folders.into_values().filter(|files| count_maps(files) > 0));
+        folders.sort_by_key(|files| Reverse(count_maps(files)));
+        let files = folders.first().map_or(&[][..], Vec::as_slice);
+        let mut set = Self::of(files).map_err(|problem| problem.at(path.display()))?;
         if set.used().next().is_none() {
             return Err(Problem::new(
                 tr!(
@@ -128,6 +132,22 @@ impl TextureSet {
                     path = path.display()
                 ),
                 tr!("Convert it to glTF (.gltf, .glb), FBX, 3MF, OBJ, STL or PLY."),
+            ));
+        }
+        if let [first, others @ ..] = &folders[..]
+            && !others.is_empty()
+        {
+            let name = |files: &Vec<PathBuf>| {
+                let within = files[0].strip_prefix(path).ok().and_then(Path::parent);
+                format!("{}/", within.unwrap_or(path).display())
+            };
+            set.conflicts.push(Problem::new(
+                tr!(
+                    "The archive has maps in several folders. These are from `{name}`, and the others are in {names}.",
+                    name = name(first),
+                    names = quoted_list(&Vec::from_iter(others.iter().map(name)))
+                ),
+                tr!("Unpack the files that you need with another program."),
             ));
         }
         Ok(Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into(), ..set })

@@ -13,8 +13,8 @@ use ufbx::{ErrorType, ProgressResult, SceneRoot, WarningType};
 
 use super::rig::{self, Deformation, Property, Rig, Skin};
 use super::{
-    Lens, MAX_CAMERAS, MAX_DEPTH, ModelCamera, ModelReader, PARSING, Piece, PieceInstance, UpAxis,
-    check_triangle_count, cut_off, damaged, unique_names,
+    Lens, MAX_CAMERAS, MAX_DEPTH, ModelCamera, ModelReader, PARSING, Piece, PieceInstance, Unit,
+    UpAxis, check_triangle_count, cut_off, damaged, unique_names,
 };
 use crate::memory;
 use crate::problem::{Problem, Result};
@@ -58,6 +58,7 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     let scene = load(bytes, reader)?;
     note_omissions(&scene, reader);
     reader.model.up = Some(UpAxis::Y);
+    reader.model.unit = Some(Unit::Metre);
     reader.model.has_no_sides = true;
     reader.model.rig = rig(&scene);
     reader.model.rig.clips = animations::clips(&scene, reader)?;

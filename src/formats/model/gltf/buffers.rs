@@ -101,7 +101,7 @@ fn external(uri: &str, size: &mut usize, reader: &mut ModelReader) -> Result<Vec
             ));
         }
     }
-    *size += files::open_regular(&path)?.1 as usize;
+    *size += files::length(&path)? as usize;
     check_byte_count(*size as u64)?;
     reader.model.files.push(path.clone());
     read_file(&path, reader.memory, reader.task)

@@ -53,14 +53,18 @@ pub fn decompress(root: &mut Root, buffers: &mut Buffers, reader: &ModelReader) 
     reader.reserve_mesh(elements / 2, elements)?;
 
     let streams = Vec::from_iter(streams);
-    let task = reader.task;
+    let (task, memory) = (reader.task, reader.memory);
     let decode_stream =
         |(done, ((index, attributes), stream)): (usize, &((Whole, Attributes), Stream))| {
             task.report(DECOMPRESSING, done / 2, streams.len())?;
             let source = buffers.bytes(index.within(&root.buffer_views, "bufferViews")?, *index)?;
-            decode(source, attributes, stream.elements).map_err(|cause| undecodable(*index, &cause))
+            let decoded = decode(source, attributes, stream.elements)
+                .map_err(|cause| undecodable(*index, &cause))?;
+            let arrays = decoded.0.iter().chain(decoded.1.iter().map(|(_, array)| array));
+            memory.add(arrays.map(|(_, bytes)| bytes.len() as u64).sum())?;
+            Ok(decoded)
         };
-    let decoded: Vec<_> =
+    let decoded: Vec<Decoded> =
         streams.par_iter().enumerate().map(decode_stream).collect::<Result<_>>()?;
     for ((_, stream), (indices, attributes)) in streams.iter().zip(decoded) {
         let (mesh, primitive) = stream.primitives[0];

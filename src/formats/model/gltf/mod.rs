@@ -22,7 +22,7 @@ mod xmp;
 
 use std::collections::HashMap;
 
-use super::{ModelReader, PARSING, Piece, UpAxis};
+use super::{ModelReader, PARSING, Piece, Unit, UpAxis};
 use crate::problem::Result;
 use buffers::Buffers;
 use data::Data;
@@ -39,6 +39,7 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     reader.model.xmp = xmp::packets(&root);
     reader.model.up = Some(UpAxis::Y);
     reader.model.is_own_export = root.is_ours();
+    reader.model.unit = (!root.is_ours()).then_some(Unit::Metre);
     for uri in root.images.iter().filter_map(|image| image.uri.as_deref()) {
         reader.task.check()?;
         if !uri.starts_with("data:") {

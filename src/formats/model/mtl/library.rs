@@ -64,7 +64,7 @@ pub fn read_all(
     let mut libraries = Vec::new();
     let mut seen = HashSet::new();
     for path in find_all(lines, uses_materials, reader) {
-        if !seen.insert(path.canonicalize().ok()) {
+        if !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
             continue;
         }
         match read_file(&path, reader.memory, reader.task) {

@@ -165,28 +165,22 @@ fn what_is_not_drawn_is_named_in_one_notice_though_it_is_required() {
     let model = read(
         "a.gltf",
         square(&[
-            ("/extensionsRequired", json!(["KHR_materials_transmission", "KHR_texture_basisu"])),
+            ("/extensionsRequired", json!(["KHR_materials_subsurface", "EXT_texture_avif"])),
             ("/extensionsUsed", json!(["ACME_sparkle", "KHR_materials_unlit"])),
         ]),
     );
     assert_eq!((model.warnings.len(), model.area()), (1, 1.0));
     assert!(
-        model.warning_text().contains(
-            "without: `ACME_sparkle`, `KHR_materials_transmission`, `KHR_texture_basisu`."
-        )
+        model
+            .warning_text()
+            .contains("without: `ACME_sparkle`, `EXT_texture_avif`, `KHR_materials_subsurface`.")
     );
 }
 
 #[test]
-fn a_damaged_or_compressed_file_is_refused_with_the_cause() {
+fn a_damaged_file_is_refused_with_the_cause() {
     let zeros = json!([{ "componentType": 5126, "count": 150_000_000, "type": "VEC3" }]);
     for (pointer, value, words) in [
-        (
-            "/extensionsRequired",
-            json!(["KHR_draco_mesh_compression"]),
-            "Draco (`KHR_draco_mesh_compression`)",
-        ),
-        ("/extensionsRequired", json!(["EXT_meshopt_compression"]), "gltf-transform"),
         ("/extensionsRequired", json!(["ACME_voxels"]), "`ACME_voxels`"),
         ("/asset/version", json!("1.0"), "glTF 1.0"),
         ("/accessors/0/count", json!(5), "`accessors[0]` counts more"),

@@ -138,7 +138,7 @@ fn what_is_no_model_is_refused() {
         assert_refused(name, "<!DOCTYPE html>\n<html>Not found</html>\n".repeat(9), "");
     }
     assert_refused("a.stl", "<html>".repeat(99), "does not start with `solid`");
-    assert_refused("a.fbx", "Kaydara", "OBJ, STL or PLY");
+    assert_refused("a.usdc", "PXR-USDC", "OBJ, STL or PLY");
 }
 
 #[test]

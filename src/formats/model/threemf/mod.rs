@@ -15,7 +15,7 @@ use super::draft::Draft;
 use super::material::from_display;
 use super::rig::{self, Rig, residual};
 use super::{
-    MAX_DEPTH, Material, ModelReader, Piece, PieceInstance, UpAxis, check_instance_count,
+    MAX_DEPTH, Material, ModelReader, Piece, PieceInstance, Unit, UpAxis, check_instance_count,
     out_of_range, unique_names,
 };
 use crate::mesh::Welder;
@@ -68,6 +68,7 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     nodes.iter_mut().zip(names).for_each(|(node, name)| node.name = name);
     *order = (0..nodes.len()).collect();
     reader.model.up = Some(UpAxis::Z);
+    reader.model.unit = Some(Unit::Millimetre);
     reader.model.has_no_sides = true;
     Ok(())
 }
@@ -129,8 +130,8 @@ impl Builder<'_> {
         reader.task.check()?;
         let part = self.part_of(referrer, reference, reader)?;
         let object = &part.objects[&reference.object];
-        if object.is_other {
-            reader.notes.leave_out(tr!("objects that are not printed"));
+        if object.is_aid {
+            reader.notes.leave_out(tr!("supports and objects that are not printed"));
             return Ok(());
         }
         let rig = &mut reader.model.rig;
@@ -196,6 +197,7 @@ impl Builder<'_> {
         let mut welder = Welder::with_capacity(count);
         let properties = object.properties.iter().copied().chain(std::iter::repeat(None));
         for (triangle, properties) in object.triangles.iter().zip(properties) {
+            reader.task.check()?;
             let mut finish = Finish::Plain;
             for (corner, vertex) in triangle.iter().enumerate().rev() {
                 let paint = properties.map_or(Ok(Paint::NONE), |(group, indices)| {
@@ -257,9 +259,16 @@ impl Builder<'_> {
             }
             Finish::Texture(id) => {
                 let texture = part.textures.get(&id).ok_or_else(|| unknown_resource(id))?;
+                let content = match self.package.bytes(&texture.part, reader) {
+                    Err(problem) if !self.package.has(&texture.part) => {
+                        reader.notes.warn(problem.clone());
+                        ImageContent::Unusable(problem)
+                    }
+                    bytes => ImageContent::Embedded(bytes?),
+                };
                 let image = ModelImage {
                     name: format!("{}: {}", reader.path().display(), texture.part.display()),
-                    content: ImageContent::Embedded(self.package.bytes(&texture.part, reader)?),
+                    content,
                     interpretation: ImageInterpretation::AsItIs,
                 };
                 let filter = if texture.is_nearest { Filter::Nearest } else { Filter::Trilinear };

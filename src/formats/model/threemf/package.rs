@@ -56,13 +56,17 @@ impl<'a> Package<'a> {
         Ok(Self { zip, entries })
     }
 
+    pub fn has(&self, part: &Path) -> bool {
+        self.entries.contains_key(part)
+    }
+
     pub fn bytes(&mut self, part: &Path, reader: &ModelReader) -> Result<Vec<u8>> {
         let missing =
             || invalid(tr!("it lacks the part `{name}`", name = excerpt(&part.to_string_lossy())));
         let entry = self.entries.get(part).ok_or_else(missing)?;
         reader.memory.add(self.zip.size_of(entry).unwrap_or(0))?;
         let mut bytes = Vec::new();
-        self.zip.unpack(entry, &mut bytes).map(|_| bytes)
+        self.zip.unpack(entry, &mut bytes, |_, _| reader.task.check()).map(|_| bytes)
     }
 
     /// Gives the text of a part to `read`.

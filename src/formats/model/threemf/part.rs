@@ -15,6 +15,8 @@ use crate::text::{excerpt, tr};
 
 /// The extensions that are read, by a word of their namespaces.
 const KNOWN_EXTENSIONS: [&str; 3] = ["/core/", "/material/", "/production/"];
+/// The most materials of a mixture, and the most layers of a property. Each corner blends them all.
+const MAX_INGREDIENTS: usize = 32;
 
 /// The resources and the build of a part, by their IDs.
 #[derive(Default)]
@@ -29,8 +31,8 @@ pub struct Part {
 #[derive(Default)]
 pub struct Object {
     pub name: String,
-    /// Whether it is no part of the print, as a slicer's modifier.
-    pub is_other: bool,
+    /// Whether it only helps to make the print, as a support or a slicer's modifier.
+    pub is_aid: bool,
     pub vertices: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,
     /// The properties of the triangles. Those after the last have none.
@@ -114,6 +116,20 @@ impl Element<'_> {
         words.map(|word| word.parse().map_err(|_| self.wrong(key))).collect()
     }
 
+    /// The IDs or indices of what one property mixes.
+    fn ingredients(&self, key: &str) -> Result<Vec<u32>> {
+        let list = self.list(key)?;
+        if list.len() > MAX_INGREDIENTS {
+            return Err(invalid(tr!(
+                "`{key}` mixes {found} properties, and the limit is {limit}",
+                key = key,
+                found = list.len(),
+                limit = MAX_INGREDIENTS
+            )));
+        }
+        Ok(list)
+    }
+
     fn color(&self, key: &str) -> Result<DVec4> {
         let digits = self
             .text(key)
@@ -144,6 +160,7 @@ pub fn parse(xml: &str, reader: &mut ModelReader) -> Result<Part> {
         match events.read_event().map_err(invalid)? {
             Event::Start(tag) | Event::Empty(tag) => parser.start(&tag, reader)?,
             Event::End(tag) if tag.local_name().into_inner() == "model" => break,
+            Event::End(tag) if tag.local_name().into_inner() == "object" => parser.end_resource(),
             Event::Eof => return Err(cut_off()),
             _ => {}
         }
@@ -199,7 +216,10 @@ impl Parser {
                 let index = element.optional("pindex")?.unwrap_or(0);
                 let object = Object {
                     name: element.text("name").unwrap_or_default().into(),
-                    is_other: element.text("type") == Some("other"),
+                    is_aid: matches!(
+                        element.text("type"),
+                        Some("other" | "support" | "solidsupport")
+                    ),
                     default_property: element.optional("pid")?.map(|group| (group, index)),
                     ..Object::default()
                 };
@@ -237,7 +257,7 @@ impl Parser {
             "compositematerials" => {
                 let group = Group::Composites {
                     group: element.get("matid")?,
-                    indices: element.list("matindices")?,
+                    indices: element.ingredients("matindices")?,
                     shares: Vec::new(),
                 };
                 self.start_group(element, group)?;
@@ -248,7 +268,7 @@ impl Parser {
                     .into_iter()
                     .chain(methods.iter().map(|method| method == "multiply"))
                     .chain(std::iter::repeat(false));
-                let groups = element.list("pids")?.into_iter().zip(multiplies).collect();
+                let groups = element.ingredients("pids")?.into_iter().zip(multiplies).collect();
                 self.start_group(element, Group::Layers { groups, indices: Vec::new() })?;
             }
             "texture2d" => {
