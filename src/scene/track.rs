@@ -127,8 +127,8 @@ impl Track {
     /// loop would never show it.
     pub fn loop_end(&self) -> f64 {
         match (&self.times[..], &self.values[..], self.interpolation) {
-            ([.., before, last], [first, .., value], Some(Interpolation::Step))
-                if first != value =>
+            ([.., before, last], [.., previous, value], Some(Interpolation::Step))
+                if value != previous && *value != self.values[0] =>
             {
                 2.0 * last - before
             }

@@ -357,7 +357,15 @@ fn gold_of_the_specular_glossiness_kind_is_gold() {
             serde_json::from_slice(&std::fs::read(folder.path("a.gltf")).unwrap()).unwrap();
         gltf["materials"] = json!([material]);
         folder.write("a.gltf", gltf.to_string());
-        folder.render("a.gltf", "64x64", &[])
+        // The ambient term is no part of a BRDF.
+        folder.render(
+            "a.gltf",
+            "64x64",
+            &[
+                "--set=light=[{type='directional',ambient=0}]",
+                "--set=render.environment='builtin:studio'",
+            ],
+        )
     };
     let gold = [1.0, 0.77, 0.34];
     let metal = with_material(

@@ -176,7 +176,7 @@ fn the_thumbnails_show_the_presets_as_they_are() {
     let mut command = folder.command(crate::support::PROGRAM);
     command.env("LIBGL_ALWAYS_SOFTWARE", "1").args(["render", &format!("{assets}/presets.toml")]);
     assert!(
-        command.args(["-o=a.png", "--size=528x528", "--transparent"]).status().unwrap().success()
+        command.args(["-o=a.png", "--size=528x616", "--transparent"]).status().unwrap().success()
     );
     let picture = folder.picture("a.png");
     // Drivers may differ along the outlines.

@@ -14,6 +14,8 @@ pub fn fixture(name: &str) -> String {
     format!("{FIXTURES}/models/{name}")
 }
 
+pub const NO_TONE_MAP: &str = "--set=render.tone_map='none'";
+
 /// The middle pixel of a fixture's default picture.
 pub fn middle_of(name: &str) -> [u8; 3] {
     Folder::new().render(&fixture(name), "320x240", &[])[(160, 120)].0
@@ -177,7 +179,11 @@ fn a_gltf_light_gives_the_brightness_of_the_specification() {
     }));
     let light = 12.0 / 4.0 * (0.96 * 0.5 + 0.04 / 4.0) / std::f64::consts::PI;
     let expected = (255.0 * (1.055 * light.powf(1.0 / 2.4) - 0.055)).round() as u8;
-    assert!(is_near(folder.render("a.gltf", "33x33", &[HEAD_ON])[(16, 16)].0, [expected; 3], 1));
+    assert!(is_near(
+        folder.render("a.gltf", "33x33", &[HEAD_ON, NO_TONE_MAP])[(16, 16)].0,
+        [expected; 3],
+        1
+    ));
 
     for intensity in [54_351.0, 0.001] {
         folder.write(

@@ -78,6 +78,7 @@ fn the_probe_names_the_node_and_sees_the_pose_and_the_colour_of_the_picture() {
         "--set=camera.position=[0,1,6]",
         "--set=camera.target=[0,1,0]",
         "--set=object.0.material.model='unlit'",
+        crate::models::NO_TONE_MAP,
     ];
     let at = |clip: &str, time: &str| {
         [&flags[..], &[clip, time]].concat().into_iter().map(String::from).collect::<Vec<_>>()

@@ -5,7 +5,7 @@ use std::fs;
 
 use image::{Rgb, RgbImage};
 
-use crate::models::{HEAD_ON, fixture, middle_of};
+use crate::models::{HEAD_ON, NO_TONE_MAP, fixture, middle_of};
 use crate::support::*;
 
 /// The arguments of each line of a file that starts with `keyword`.
@@ -17,7 +17,8 @@ fn statements(folder: &Folder, file: &str, keyword: &str) -> Vec<String> {
 
 #[test]
 fn a_blender_material_looks_as_it_does_in_gltf() {
-    assert!(is_near(middle_of("blender-colour.obj"), middle_of("linear-colour.gltf"), 4));
+    let gltf = Folder::new().render(&fixture("linear-colour.gltf"), "320x240", &[NO_TONE_MAP]);
+    assert!(is_near(middle_of("blender-colour.obj"), gltf[(160, 120)].0, 4));
     assert!(is_near(middle_of("blender-2.9-texture.obj"), [199; 3], 4));
 
     let folder = Folder::new();

@@ -80,11 +80,7 @@ fn damaged_or_oversized_compressed_data_are_refused() {
         bytes[at..][..to.len()].copy_from_slice(to);
         bytes
     };
-    assert_refused(
-        "a.glb",
-        changed("models/ring-draco.glb", b"DRACO\x02", b"DRACO\x09"),
-        "The Draco data",
-    );
+    assert_refused("a.glb", changed("models/ring-draco.glb", b":2173", b":1173"), "The Draco data");
     assert_refused(
         "a.glb",
         changed("models/ring-meshopt.glb", b"\"TRIANGLES", b"\"TRIANGLEZ"),

@@ -38,7 +38,7 @@ fn a_cavity_in_another_mesh_is_subtracted_and_is_no_fault() {
     assert_measures(&folder, &[&path], 488.0, sound.clone());
     assert_measures(&folder, &[&path, "--set", "object.0.scale=[-2,1,3]"], 6.0 * 488.0, sound);
     assert_eq!(codes(&folder, &[&path]), [""; 0]);
-    assert_eq!(export(&folder, &path, "out.stl").matches("warning").count(), 1);
+    assert_eq!(export(&folder, &path, "out.stl --scale 1").matches("warning").count(), 1);
 
     // The cavity is a room, with a lamp in it. Its wall is solid.
     for (eye, expected) in [(2.0, &[][..]), (4.5, &["camera-inside"])] {

@@ -23,6 +23,7 @@ use crate::color::ColorSpace;
 use crate::frame::{Item, MeshAsset};
 use crate::mesh::Mesh;
 use crate::progress::Progress;
+use crate::scene::render::ToneMap;
 use crate::text::tr;
 
 const FLOAT: u32 = 5126;
@@ -40,6 +41,7 @@ struct Document {
     buffer: Vec<u8>,
     space: ColorSpace,
     cull: bool,
+    tone_map: ToneMap,
     /// The vertex attributes that are written already, by mesh and baked matrix.
     attributes: HashMap<(*const MeshAsset, [u64; 9]), Value>,
     /// The meshes that are written already, by batch and baked matrix.
@@ -64,6 +66,7 @@ pub fn write(
         buffer: Vec::new(),
         space: export.render_scene.space,
         cull: export.render_scene.cull,
+        tone_map: export.render_scene.grading.tone_map,
         attributes: HashMap::new(),
         meshes: HashMap::new(),
         roots: Vec::new(),
@@ -251,7 +254,11 @@ impl Document {
             )
             .into();
         }
-        let asset = json!({ "version": "2.0", "generator": concat!("Shapelight ", env!("CARGO_PKG_VERSION")) });
+        let asset = json!({
+            "version": "2.0",
+            "generator": concat!("Shapelight ", env!("CARGO_PKG_VERSION")),
+            "extras": { "toneMap": self.tone_map.word() },
+        });
         let scenes = json!([{ "nodes": self.roots }]);
         let mut entries = vec![
             ("asset", asset),

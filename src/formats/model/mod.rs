@@ -44,6 +44,7 @@ use crate::param::{ItemRef, ParamType, Settings, Value};
 use crate::problem::{Problem, Result};
 use crate::progress::{Progress, Task};
 use crate::scene::model::{CREASE, FILE, SCENE, VARIANT};
+use crate::scene::render::ToneMap;
 use crate::text::{grouped, tr};
 use reader::ModelReader;
 use rig::{Deformation, Rig};
@@ -95,8 +96,8 @@ pub struct Model {
     pub up: Option<UpAxis>,
     /// The unit of length, if the format says. Our own exports have the numbers of a scene, which has none.
     pub unit: Option<Unit>,
-    /// Whether the file is a glTF that Shapelight has written.
-    pub is_own_export: bool,
+    /// The tone map of the viewer that the model was made for, if it was made for one.
+    pub tone_map: Option<ToneMap>,
     /// The bounds in the rest pose.
     pub bounding_box: BoundingBox,
     /// Whether the crease angle has any effect.

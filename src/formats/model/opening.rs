@@ -109,19 +109,16 @@ fn render_table(model: &Model) -> Settings {
     let lit = Vec::from_iter(
         lit.filter(|material| material.get(&material::MODEL) != ShadingModel::Unlit),
     );
-    // The authors of glTF and FBX files have seen them in a viewer with an environment and a tone map. Our own
-    // Phong materials were made without them.
-    let is_own_phong =
-        model.is_own_export && !lit.iter().any(|material| METALLIC.applies_to(material));
-    let is_for_a_viewer = model.up == Some(UpAxis::Y) && !is_own_phong;
+    // A viewer that has a tone map has an environment too.
+    let is_for_a_viewer = model.tone_map.is_some();
     let lives_on_reflections = |material: &Settings| {
         let has_relief =
             [&ROUGHNESS_MAP, &NORMAL_MAP].iter().any(|map| material.image(map).is_some());
         METALLIC.applies_to(material) && material.get(&METALLIC) > 0.0
             || is_for_a_viewer && (has_relief || material::has_layers(material))
     };
-    if is_for_a_viewer && !lit.is_empty() {
-        table.set(&render::TONE_MAP, render::ToneMap::Neutral);
+    if let Some(tone_map) = model.tone_map.filter(|_| !lit.is_empty()) {
+        table.set(&render::TONE_MAP, tone_map);
     }
     if lit.iter().any(lives_on_reflections) {
         table.set(&render::ENVIRONMENT, Some(ImageSource::Builtin(STUDIO)));

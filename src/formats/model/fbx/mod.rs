@@ -20,6 +20,7 @@ use crate::memory;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::scene::Transform;
+use crate::scene::render::ToneMap;
 use crate::text::{excerpt, grouped, tr};
 use materials::Materials;
 
@@ -59,6 +60,7 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     note_omissions(&scene, reader);
     reader.model.up = Some(UpAxis::Y);
     reader.model.unit = Some(Unit::Metre);
+    reader.model.tone_map = Some(ToneMap::Neutral);
     reader.model.has_no_sides = true;
     reader.model.rig = rig(&scene);
     reader.model.rig.clips = animations::clips(&scene, reader)?;

@@ -24,6 +24,7 @@ use std::collections::HashMap;
 
 use super::{ModelReader, PARSING, Piece, Unit, UpAxis};
 use crate::problem::Result;
+use crate::scene::render::ToneMap;
 use buffers::Buffers;
 use data::Data;
 use materials::Materials;
@@ -38,7 +39,7 @@ pub fn read(bytes: &[u8], reader: &mut ModelReader) -> Result<()> {
     alternatives::choose(&mut root, reader)?;
     reader.model.xmp = xmp::packets(&root);
     reader.model.up = Some(UpAxis::Y);
-    reader.model.is_own_export = root.is_ours();
+    reader.model.tone_map = Some(root.tone_map()).filter(|own| *own != ToneMap::None);
     reader.model.unit = (!root.is_ours()).then_some(Unit::Metre);
     for uri in root.images.iter().filter_map(|image| image.uri.as_deref()) {
         reader.task.check()?;

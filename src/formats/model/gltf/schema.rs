@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use crate::formats::model::{damaged, out_of_range};
 use crate::problem::Result;
+use crate::scene::render::ToneMap;
 use crate::text::tr;
 
 /// An index, a count or a length.
@@ -100,6 +101,16 @@ impl Root {
         self.asset.generator.starts_with("Shapelight")
     }
 
+    /// The tone map that the model was made under. Ours name that of their scene, and the authors of
+    /// others have looked at them in a viewer like Khronos's.
+    pub fn tone_map(&self) -> ToneMap {
+        if !self.is_ours() {
+            return ToneMap::Neutral;
+        }
+        let is_named = |tone_map: &ToneMap| self.asset.extras["toneMap"] == tone_map.word();
+        ToneMap::ALL.into_iter().find(is_named).unwrap_or(ToneMap::None)
+    }
+
     pub fn requires(&self, extension: &str) -> bool {
         self.extensions_required.iter().any(|name| name == extension)
     }
@@ -112,7 +123,7 @@ objects! {
     /// A document's `asset` alone, to tell the version of a document that does not parse.
     Version { asset: Asset }
     /// A document's glTF version, and the program that wrote it.
-    Asset { version: String, generator: String, extensions: Extensions }
+    Asset { version: String, generator: String, extras: Value, extensions: Extensions }
     /// A whole glTF document.
     Root {
         asset: Asset,
