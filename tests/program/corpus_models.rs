@@ -113,11 +113,12 @@ fn compressed_models_and_images_are_their_plain_twins() {
 fn each_fbx_agrees_with_its_obj() {
     let folder = Folder::new();
     let hidden_cone = ["--set=object.0.nodes.Cone.visible=false"];
+    // Frame 20 is past the take's end, where Blender holds the last pose and we start again.
     let [base, spin, wiggle] =
-        [("Base", 0.0), ("Spin", 15.0), ("Wiggle", 20.0)].map(|(clip, frame)| {
+        [("Base", 0.0), ("Spin", 15.0), ("Wiggle", 18.9999)].map(|(clip, frame)| {
             [
                 format!("--set=object.0.clip=Skeleton|{clip}"),
-                format!("--time={}", (frame - 1.0f64).max(0.0) / 24.0),
+                format!("--time={}", frame / 24.0),
             ]
         });
     let [base, spin, wiggle] =
