@@ -36,7 +36,7 @@ Pressable {
         id: maker
         PopupMenu {
             id: menu
-            width: box.width
+            width: Math.max(box.width, Math.min(420, 64 + box.labels.reduce((widest, label) => Math.max(widest, metrics.advanceWidth(label)), 0)))
             y: box.height + 2
 
             onOpened: {
@@ -45,6 +45,11 @@ Pressable {
                 currentIndex = box.current;
             }
 
+            FontMetrics {
+                id: metrics
+                font.family: Theme.family
+                font.pixelSize: Theme.fontSize
+            }
             Repeater {
                 model: menu.visible ? box.labels : []
 

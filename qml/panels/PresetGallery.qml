@@ -3,17 +3,18 @@ import QtQuick
 import QtQuick.Templates as T
 import Shapelight
 
-// The presets as thumbnails: two rows of PBR, and then Phong.
+// The presets as thumbnails: three rows of PBR, and then Phong.
 T.Popup {
     id: gallery
     property int current
     property list<string> pictures
+    readonly property int pbrRows: 3
 
     signal chosen(int index)
 
     closePolicy: T.Popup.CloseOnEscape | T.Popup.CloseOnPressOutsideParent
     focus: true
-    implicitHeight: 6 * grid.cellHeight + 2 * padding
+    implicitHeight: Math.ceil(pictures.length / 6) * grid.cellHeight + 2 * padding
     implicitWidth: 6 * grid.cellWidth + 48 + 2 * padding
     leftPadding: 48 + padding
     margins: Theme.gap
@@ -21,21 +22,21 @@ T.Popup {
 
     background: Card {
         Caption {
-            height: 2 * grid.cellHeight
+            height: gallery.pbrRows * grid.cellHeight
             text: qsTr("PBR")
             x: 10
         }
         Caption {
-            height: 4 * grid.cellHeight
+            height: grid.height - y
             text: qsTr("Phong")
             x: 10
-            y: 2 * grid.cellHeight
+            y: gallery.pbrRows * grid.cellHeight
         }
         Rectangle {
             color: Theme.edge
             height: 1
             width: parent.width
-            y: gallery.padding + 2 * grid.cellHeight
+            y: gallery.padding + gallery.pbrRows * grid.cellHeight
         }
     }
 

@@ -40,11 +40,13 @@ pub struct Exporter {
     jobs: Jobs,
     job: Option<Job<Exported>>,
     title: String,
+    /// The warnings of the last export, which those of the next replace.
+    warnings: Vec<Problem>,
 }
 
 impl Exporter {
     pub fn new(jobs: Jobs) -> Self {
-        Self { jobs, job: None, title: String::new() }
+        Self { jobs, job: None, title: String::new(), warnings: Vec::new() }
     }
 
     pub fn start(&mut self, ExportTask { title, work }: ExportTask) {
@@ -87,7 +89,9 @@ impl Exporter {
     pub fn poll(&mut self, notices: &mut Notices) -> Option<PathBuf> {
         let exported = notices.report_failure(Job::take_result(&mut self.job)?)?;
         notices.announce(exported.news);
-        notices.warn(exported.warnings);
+        let outdated = std::mem::replace(&mut self.warnings, exported.warnings);
+        notices.withdraw(|message| outdated.contains(message));
+        notices.warn(self.warnings.iter().cloned());
         if let Some(content) = exported.clipboard {
             notices.copy(content);
         }

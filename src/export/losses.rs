@@ -114,7 +114,7 @@ impl Export<'_> {
                             || material.custom.is_some()
                             || material.layers().is_some()
                     }),
-                tr!("all of a material but its colour"),
+                tr!("materials beyond their colours"),
             ),
             (
                 format == Format::Stl && any_item(|item| !item.mesh().colors.is_empty()),

@@ -92,16 +92,24 @@ impl Export<'_> {
         }
     }
 
+    /// The sides of the box round all objects, in the world.
+    fn extent(&self) -> DVec3 {
+        let corners = self.items.iter().flat_map(|item| item.mesh().bounds(item.world_from_mesh()));
+        let (low, high) = corners.fold((DVec3::MAX, DVec3::MIN), |(low, high), corner| {
+            (low.min(corner), high.max(corner))
+        });
+        high - low
+    }
+
+    /// The millimetres along a printer's axes, if the format is one for printing.
+    pub fn printed_size(&self, style: Style) -> Option<Vec3> {
+        let size = || self.placement(style).position(self.extent().as_vec3()).abs();
+        style.format.is_for_printing().then(size)
+    }
+
     /// Says what became of the models' unit, unless the user has chosen a scale.
     pub(super) fn unit_notice(&self, style: Style, placement: &Placement) -> Option<Problem> {
-        let longest_side = || {
-            let corners =
-                self.items.iter().flat_map(|item| item.mesh().bounds(item.world_from_mesh()));
-            let (low, high) = corners.fold((DVec3::MAX, DVec3::MIN), |(low, high), corner| {
-                (low.min(corner), high.max(corner))
-            });
-            (high - low).max_element() * placement.scale
-        };
+        let longest_side = || self.extent().max_element() * placement.scale;
         let is_in_metres = style.scale.is_none() && PrintDefaults::of(self.models()).scale != 1.0;
         let is_in_millimetres = self.models().all(|(_, model, scale)| {
             has_unit(model, Unit::Millimetre) && scale.abs() == DVec3::ONE

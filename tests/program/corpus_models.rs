@@ -116,10 +116,7 @@ fn each_fbx_agrees_with_its_obj() {
     // Frame 20 is past the take's end, where Blender holds the last pose and we start again.
     let [base, spin, wiggle] =
         [("Base", 0.0), ("Spin", 15.0), ("Wiggle", 18.9999)].map(|(clip, frame)| {
-            [
-                format!("--set=object.0.clip=Skeleton|{clip}"),
-                format!("--time={}", frame / 24.0),
-            ]
+            [format!("--set=object.0.clip=Skeleton|{clip}"), format!("--time={}", frame / 24.0)]
         });
     let [base, spin, wiggle] =
         [&base, &spin, &wiggle].map(|flags| flags.each_ref().map(String::as_str));

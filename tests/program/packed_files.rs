@@ -145,6 +145,15 @@ fn a_ktx2_file_is_an_image() {
     folder.write("a.ktx2", &bytes);
     assert_eq!(folder.render_map("a.ktx2", 6, 4), image);
     assert_refused("a.ktx2", &bytes[..bytes.len() - 1], "KTX2 data are not valid");
+    let mut wide_block = bytes.clone();
+    wide_block[52] = 28;
+    wide_block[108..124].copy_from_slice(&[0, 0, 0, 0, 2, 0, 24, 0, 1, 1, 2, 0, 255, 0, 0, 0]);
+    assert_refused("a.ktx2", wide_block, "KTX2 data are not valid");
+    assert_refused(
+        "a.ktx2",
+        [&bytes[..52], &[3], &bytes[53..]].concat(),
+        "KTX2 data are not valid",
+    );
     assert_refused("a.ktx2", ktx2(&image, 6), "cube map");
     assert_refused("a.ktx2", [&bytes[..20], &[0, 0, 0, 9], &bytes[24..]].concat(), "the limit is");
 }

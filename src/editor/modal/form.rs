@@ -101,7 +101,7 @@ impl Form {
                 tr!("Write it as in a terminal, such as ./main or python3 main.py. It starts in the folder above. Build with -g to get the lines of your source.")
             }),
             self.format().is_some_and(Format::is_for_printing)
-                .then(|| tr!("Slicers take one unit, times the scale, for a millimetre.")),
+                .then(|| tr!("Scale is how many millimetres one unit of the scene becomes.")),
             shows_time
                 .then(|| { let seconds = context.start_time(self.purpose, &self.complete_options(context));
                 match self.purpose {

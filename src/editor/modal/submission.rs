@@ -26,7 +26,7 @@ use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::render::aspect;
 use crate::scene::{Camera, Id, Scene, material};
-use crate::text::tr;
+use crate::text::{brief, tr};
 
 /// A submitted form, with all that it needs of the document.
 pub struct Submission {
@@ -279,10 +279,16 @@ impl Submission {
             let export = Export::new(&scene, &frame.render_scene, frame.camera, only)?
                 .of_meshes_alone(is_captured);
             Ok(match path {
-                Some(path) => Exported {
-                    to_open,
-                    ..saved(&path, export.save(style, &path, &policy, progress)?)
-                },
+                Some(path) => {
+                    let saved = saved(&path, export.save(style, &path, &policy, progress)?);
+                    let size = export.printed_size(style).map(|size| {
+                        format!(
+                            " · {} mm",
+                            size.to_array().map(|side| brief(side.into())).join(" × ")
+                        )
+                    });
+                    Exported { news: saved.news + &size.unwrap_or_default(), to_open, ..saved }
+                }
                 None => Exported {
                     news: tr!("Copied the arrays"),
                     clipboard: Some(ClipboardContent::Text(export.code(style.format, progress)?)),

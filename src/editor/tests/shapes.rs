@@ -88,6 +88,12 @@ fn the_selection_is_exported_in_the_format_that_the_name_ends_in() {
     editor.settle();
     assert_eq!(path.metadata().unwrap().len(), 84 + 12 * 50);
     assert!(editor.notice().contains("textures") && !editor.has_error());
+
+    editor.run(Command::Export);
+    editor.type_in(&editor.form_fields()[0], 0, folder.path().join("die.glb").to_str().unwrap());
+    editor.submit_form();
+    editor.settle();
+    assert!(!editor.notice().contains("textures"));
 }
 
 #[test]

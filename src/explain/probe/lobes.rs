@@ -89,7 +89,7 @@ impl Probe<'_> {
         if layers.has_iridescence {
             lines.push(Line::code(format!("iridescence = {}", figure(reading.iridescence))));
             lines.push(Line::prose(tr!(
-                "The film is {thickness} nm thick here. Its interference colours F.",
+                "The film is {thickness} nm thick here. Interference in it gives the reflection its colour.",
                 thickness = figure(reading.film_thickness)
             )));
         }
@@ -121,7 +121,10 @@ impl Probe<'_> {
         let through =
             reading.light_behind * reading.share_from_behind * reading.transmittance * base;
         let way = if layers.has_volume {
-            tr!("The refracted ray travels {length} inside.", length = figure(reading.path_length))
+            tr!(
+                "The refracted ray's path inside has a length of {length}.",
+                length = figure(reading.path_length)
+            )
         } else {
             tr!("The thickness is 0, so the light goes straight through.")
         };

@@ -46,6 +46,7 @@ impl Probe<'_> {
             if fragment.element.material.covers_screen() {
                 return lines;
             }
+            lines.extend(self.lobe_lines(fragment));
             lines.extend(self.surface_lines(fragment, spot));
             lines.extend(self.layer_lines(fragment));
             lines.extend(self.occlusion_lines());
@@ -53,7 +54,6 @@ impl Probe<'_> {
                 lines.extend(self.light_lines(fragment, &light, reading));
             }
             if fragment.shader.is_none() {
-                lines.extend(self.lobe_lines(fragment));
                 lines.extend(self.color_lines(fragment));
             }
             for map in &fragment.maps {

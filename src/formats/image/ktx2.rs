@@ -64,9 +64,27 @@ pub fn header(stream: &mut dyn Stream) -> Result<Header> {
     Ok(Header::new(size_of(&header)?, color))
 }
 
+/// Rules out the data format descriptors at which the `ktx2` crate panics: one that is shorter than its
+/// own length field, and one with a texel block of 256.
+fn check_descriptor(file: &[u8]) -> Option<()> {
+    let index = ktx2::Header::from_bytes(file.first_chunk()?).ok()?.index;
+    let descriptor = file.get(index.dfd_byte_offset as usize..)?;
+    let mut blocks = descriptor.get(4..index.dfd_byte_length as usize)?;
+    while let Some(&[.., low, high]) = blocks.first_chunk::<8>() {
+        let (block, rest) = blocks.split_at_checked(u16::from_le_bytes([low, high]).into())?;
+        let is_basic = block.get(..4)? == [0; 4];
+        if is_basic && block.get(12..16)?.contains(&u8::MAX) {
+            return None;
+        }
+        blocks = rest;
+    }
+    Some(())
+}
+
 pub fn decode(stream: &mut dyn Stream) -> Result<Stored> {
     let mut bytes = Vec::new();
     stream.read_to_end(&mut bytes)?;
+    check_descriptor(&bytes).ok_or_else(|| damaged("dfd"))?;
     let reader = Reader::new(&bytes[..]).map_err(damaged)?;
     let header = reader.header();
     let size = size_of(&header)?;

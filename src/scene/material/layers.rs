@@ -76,7 +76,7 @@ pub static TRANSMISSION: Param<f64> = Param::number("transmission", "Transmissio
     .help("How much light goes through a non-metal, as through glass, and is not scattered back. The base colour tints it, and the roughness blurs it.")
     .factor_of(&TRANSMISSION_MAP)
     .applies_when(is_pbr);
-pub static TRANSMISSION_MAP: ImageParam = Param::image("transmission_map", "Transmission map")
+pub static TRANSMISSION_MAP: ImageParam = Param::image("transmission_map", "Transm. map")
     .help("The red of this image multiplies the transmission.")
     .applies_when(has_transmission);
 pub static THICKNESS: Param<f64> = Param::number("thickness", "Thickness", 0.0)
@@ -142,10 +142,9 @@ pub static SHEEN_ROUGHNESS: Param<f64> = Param::number("sheen_roughness", "Sheen
     .help("How far the sheen reaches in from the rim.")
     .factor_of(&SHEEN_ROUGHNESS_MAP)
     .applies_when(has_sheen);
-pub static SHEEN_ROUGHNESS_MAP: ImageParam =
-    Param::image("sheen_roughness_map", "Sheen rough. map")
-        .help("One channel of this image multiplies the sheen's roughness.")
-        .applies_when(has_sheen);
+pub static SHEEN_ROUGHNESS_MAP: ImageParam = Param::image("sheen_roughness_map", "Sheen r. map")
+    .help("One channel of this image multiplies the sheen's roughness.")
+    .applies_when(has_sheen);
 pub static SHEEN_ROUGHNESS_CHANNEL: Param<ColorChannel> =
     channel("sheen_roughness_channel", ColorChannel::Alpha, ALPHA_FIRST)
         .applies_when(|material| interprets(material, &SHEEN_ROUGHNESS_MAP));

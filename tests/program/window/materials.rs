@@ -15,6 +15,10 @@ fn a_preset_is_picked_from_its_gallery() {
     desktop.move_focus("Right", "Jade");
     desktop.keys("Return ctrl+s");
     wait_for("jade", || desktop.read("scene.toml").contains("[0.54, 0.89, 0.63]"));
+    desktop.click("Preset");
+    desktop.click("Yellow rubber");
+    desktop.keys("ctrl+s");
+    wait_for("the last preset", || desktop.read("scene.toml").contains("[0.7, 0.7, 0.04]"));
 }
 
 #[test]
