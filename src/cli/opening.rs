@@ -14,7 +14,7 @@ use crate::param::Value;
 use crate::problem::{Plain, Result};
 use crate::scene::material::MAPS;
 
-/// Opens an input as scene text. For a texture set, prints each file's role and any conflicts.
+/// Opens an input as scene text. For a texture set, prints each file's role and any warnings.
 pub fn input(name: &OsStr, pose: FirstPose, overrides: &[Override]) -> Result<Input> {
     let input = shown_in_terminal(|progress| input::open(name, pose, progress))?;
     if let Some(set) = &input.set {
@@ -23,7 +23,7 @@ pub fn input(name: &OsStr, pose: FirstPose, overrides: &[Override]) -> Result<In
             scene.objects.first().map(|object| object.material.clone()).unwrap_or_default();
         set.report(&material).for_each(|line| _ = writeln!(std::io::stderr(), "{}", Plain(&line)));
         if MAPS.iter().all(|map| material.image(map) == set.material.image(map)) {
-            set.conflicts.iter().for_each(|conflict| conflict.print("warning"));
+            set.warnings().for_each(|warning| warning.print("warning"));
         }
     }
     Ok(input)

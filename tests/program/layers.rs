@@ -363,7 +363,7 @@ fn gold_of_the_specular_glossiness_kind_is_gold() {
             "64x64",
             &[
                 "--set=light=[{type='directional',ambient=0}]",
-                "--set=render.environment='builtin:studio'",
+                "--set=render={environment='builtin:studio'}",
             ],
         )
     };

@@ -1,7 +1,7 @@
 //! Loads the inputs that a user names into one scene with its render scene, in the background.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::builder::BuiltScene;

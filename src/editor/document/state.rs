@@ -208,7 +208,7 @@ impl Document {
     /// Remembers the texture set that an object uses, selects the object, and warns of files that
     /// claim the same role.
     pub fn add_texture_set(&mut self, id: Id, set: TextureSet, notices: &mut Notices) {
-        notices.warn(set.conflicts.iter().cloned());
+        notices.warn(set.warnings().cloned());
         self.texture_sets.insert(id, set);
         self.select(Some(id));
     }

@@ -38,8 +38,10 @@ pub struct TextureSet {
     /// The files that are no images, or are in a format that is not read.
     pub others: Vec<PathBuf>,
     pub material: Settings,
-    /// The warnings for where two files claim one map, or two folders the set.
-    pub conflicts: Vec<Problem>,
+    /// The warnings for where two files claim one map.
+    conflicts: Vec<Problem>,
+    /// The warning that the set's archive has maps in other folders too.
+    other_folders: Option<Problem>,
 }
 
 impl TextureSet {
@@ -141,7 +143,7 @@ impl TextureSet {
                 let within = files[0].strip_prefix(path).ok().and_then(Path::parent);
                 format!("{}/", within.unwrap_or(path).display())
             };
-            set.conflicts.push(Problem::new(
+            set.other_folders = Some(Problem::new(
                 tr!(
                     "The archive has maps in several folders. These are from `{name}`, and the others are in {names}.",
                     name = name(first),
@@ -179,7 +181,12 @@ impl TextureSet {
             others,
             material,
             conflicts,
+            other_folders: None,
         })
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &Problem> {
+        self.other_folders.iter().chain(&self.conflicts)
     }
 
     /// This set, with what the names leave open settled by the maps' pixels. It decodes maps, so it
