@@ -36,8 +36,7 @@ pub fn fuzz_model(folder: &Path, extension: &str, mut bytes: &[u8]) {
         bytes.to_vec()
     };
     let request = ModelRequest::new(&folder.join(name), ColorSpace::Srgb);
-    match request.parse(bytes.into(), &Budget::default().reservation(), &Progress::default().task())
-    {
+    match request.parse(bytes, &Budget::default().reservation(), &Progress::default().task()) {
         Ok(model) => check_model(&request, model),
         Err(problem) => assert!(problem.place.is_some() && !problem.cause.is_empty()),
     }

@@ -5,6 +5,7 @@ mod geometry;
 mod materials;
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3};
@@ -251,7 +252,7 @@ fn add_meshes(scene: &SceneRoot, reader: &mut ModelReader) -> Result<()> {
         let is_mirrored = skin.is_some() && transform.matrix3.determinant() < 0.0;
         let key =
             MeshUse { mesh: mesh.element.typed_id as usize, skinned_node: skin.map(|_| index) };
-        if !draft_indices.contains_key(&key) {
+        if let Entry::Vacant(entry) = draft_indices.entry(key) {
             reader.reserve_mesh(mesh.num_vertices as u64, mesh.num_triangles as u64)?;
             let skins = &mut reader.model.rig.skins;
             let deformation = Deformation {
@@ -264,7 +265,7 @@ fn add_meshes(scene: &SceneRoot, reader: &mut ModelReader) -> Result<()> {
             let matrices =
                 Vec::from_iter(own.iter().flat_map(|skin| skin.matrices(&rest.model_from_node)));
             skins.extend(own);
-            draft_indices.insert(key, uses.len());
+            entry.insert(uses.len());
             uses.push((key.mesh, deformation, matrices));
         }
         let draft = draft_indices[&key];
