@@ -94,6 +94,7 @@ fn build_window() {
         "dock",
         "explanation",
         "inspector",
+        "mesh_table",
         "overlay",
         "prompt",
         "scene_list",

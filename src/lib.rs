@@ -20,6 +20,8 @@ mod color;
 
 mod param;
 
+mod formula;
+
 mod memory;
 mod mesh;
 

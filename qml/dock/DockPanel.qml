@@ -1,7 +1,7 @@
 import QtQuick
 import Shapelight
 
-// The probe, the findings, the shader editor and a draw's vertices, in tabs beside the picture.
+// The probe, the findings, the shader editor and the tables of meshes, in tabs beside the picture.
 Rectangle {
     id: dock
     required property Commands commands
@@ -12,7 +12,7 @@ Rectangle {
     property real shaderWidth
     readonly property bool showsShader: Dock.shown === Dock.Shader
     readonly property bool isWide: showsShader || Dock.shown === Dock.Vertices
-    readonly property real wanted: isWide ? shaderWidth || room * 0.6 : cardWidth || Math.min(Theme.large ? 560 : 380, room / 2)
+    readonly property real wanted: isWide ? shaderWidth || room * 0.6 : cardWidth || Math.min(Dock.shown === Dock.Mesh ? meshPage.tableWidth + 4 : Theme.large ? 560 : 380, room / 2)
 
     signal escaped
 
@@ -22,7 +22,7 @@ Rectangle {
     // Qt redraws the whole window for each frame. A software renderer is quicker with a cached picture.
     layer.enabled: visible
     visible: Dock.shown >= 0
-    width: visible ? Math.round(Math.max(Capture.isOpen ? 290 : 220, Math.min(wanted, room - 160))) : 0
+    width: visible ? Math.round(Math.max(290, Math.min(wanted, room - 160))) : 0
 
     layer.effect: ShaderEffect {
         blending: false
@@ -58,6 +58,11 @@ Rectangle {
                 text: qsTr("Shader")
             }
             DockTab {
+                tab: Dock.Mesh
+                text: qsTr("Mesh")
+                visible: !Capture.isOpen
+            }
+            DockTab {
                 tab: Dock.Vertices
                 text: dock.commands.vertexTable.title
                 visible: Capture.isOpen
@@ -67,7 +72,7 @@ Rectangle {
             enabled: dock.commands.pin.isEnabled
             glyph: "pin"
             text: dock.commands.pin.text
-            visible: Dock.shown === Dock.Probe && !Capture.isOpen && dock.width > 280
+            visible: Dock.shown === Dock.Probe && !Capture.isOpen && dock.width > 320
             x: parent.width - 2 * width - Theme.gap
             y: 4
 
@@ -96,6 +101,12 @@ Rectangle {
             Accessible.name: dock.commands.findings.title
             topic: Explanation.Findings
             visible: Dock.shown === Dock.Findings
+        }
+        MeshPage {
+            id: meshPage
+            Accessible.name: dock.commands.meshTable.title
+            commands: dock.commands
+            visible: Dock.shown === Dock.Mesh
         }
         VertexTable {
             Accessible.name: dock.commands.vertexTable.title

@@ -14,6 +14,11 @@ PopupMenu {
     MenuEntry {
         command: menu.commands.ungroup
     }
+    ListMenu {
+        enabled: Studio.hasObject
+        list: Studio.Combinations
+        title: qsTr("Combine")
+    }
     MenuLine {
     }
     MenuEntry {

@@ -5,7 +5,7 @@ import Shapelight
 Item {
     id: commands
     readonly property list<Command> ofFiles: [create, open, addModel, save, saveAs, saveImage, copyImage, saveAnimation, exportModel, compare, runProgram, runAgain, quit, shortcuts]
-    readonly property list<Command> ofEditing: [undo, redo, turn, move, resize, duplicate, remove, rename, hide, raise, lower, group, ungroup, dropToFloor, find, deselect, probe, pin, findings, shaderEditor, edges, normalArrows, uvLayout]
+    readonly property list<Command> ofEditing: [undo, redo, turn, move, resize, duplicate, remove, rename, hide, raise, lower, group, ungroup, dropToFloor, find, deselect, probe, pin, findings, shaderEditor, edges, normalArrows, uvLayout, meshTable]
     readonly property list<Command> ofViewing: [frame, isolate, present, resetCamera, fromFront, fromBack, fromRight, fromLeft, fromTop, fromBottom, orthographic, wireframe, grid, crosshair, readout, lamps, nextView, previousView]
     readonly property list<Command> ofMotion: [play, rewind, previousFrame, nextFrame, previousKeyframe, nextKeyframe, deleteKeyframe]
     readonly property list<Command> ofPrograms: [showPicture, showCures, showOutside, showMesh, previousDraw, nextDraw]
@@ -357,6 +357,11 @@ Item {
         command: Studio.UvLayout
         sequence: "U"
         title: qsTr("UV Layout")
+    }
+    readonly property Command meshTable: Command {
+        command: Studio.MeshTable
+        sequence: "Ctrl+M"
+        title: qsTr("Mesh Table")
     }
     readonly property Command split: Command {
         command: Studio.Split

@@ -50,6 +50,9 @@ PopupMenu {
         command: menu.commands.uvLayout
     }
     MenuEntry {
+        command: menu.commands.meshTable
+    }
+    MenuEntry {
         command: menu.commands.skeleton
     }
     MenuEntry {

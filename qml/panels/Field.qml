@@ -17,6 +17,8 @@ Item {
     required property real fraction
     // A list of points.
     required property var positions
+    // For an outline, the number of corners of each contour.
+    required property var corners
     required property string preview
     required property bool canReset
     required property string refusal

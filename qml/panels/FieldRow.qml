@@ -32,13 +32,18 @@ Field {
             return "ImageField.qml";
         case Inspector.ModelFile:
         case Inspector.ShaderFile:
+        case Inspector.SvgFile:
+        case Inspector.FontFile:
             return "FileField.qml";
         case Inspector.Text:
             return "NameField.qml";
         case Inspector.Folder:
             return "FolderField.qml";
+        case Inspector.Formulas:
+            return "FormulaField.qml";
         case Inspector.Profile:
-            return "ProfileField.qml";
+        case Inspector.Outline:
+            return "GraphField.qml";
         case Inspector.Button:
             return "ButtonField.qml";
         default:
@@ -80,7 +85,7 @@ Field {
     Loader {
         id: editor
         width: row.isSection ? row.width : row.width - x - Theme.row - 2
-        x: row.isSection ? 0 : row.labelWidth
+        x: row.isSection ? 0 : row.control === Inspector.Formulas ? 36 : row.labelWidth
         y: 2
 
         Component.onCompleted: setSource(row.fileOf(row.control), {

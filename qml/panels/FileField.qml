@@ -1,10 +1,23 @@
 import QtQuick
 import Shapelight
 
-// A model's or a shader's name. A click asks for another file, and one can be dropped on it.
+// A file's name. A click asks for another file, and one can be dropped on it.
 Pressable {
     id: control
     required property Field field
+
+    function fileKind(kind: int): int {
+        switch (kind) {
+        case Inspector.ShaderFile:
+            return Studio.ShaderFile;
+        case Inspector.SvgFile:
+            return Studio.SvgFile;
+        case Inspector.FontFile:
+            return Studio.FontFile;
+        default:
+            return Studio.ModelFile;
+        }
+    }
 
     horizontalPadding: 6
     text: field.label
@@ -31,7 +44,7 @@ Pressable {
     }
     FilePicker {
         id: picker
-        kind: control.field.control === Inspector.ShaderFile ? Studio.ShaderFile : Studio.ModelFile
+        kind: control.fileKind(control.field.control)
         title: control.field.label
 
         onPicked: file => control.field.owner.pickFile(control.field.index, file)

@@ -1,13 +1,15 @@
 //! `shapelight export`.
 
 use std::ffi::{OsStr, OsString};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::options::{DEFAULT_SIZE, SceneOptions, TimeOption};
 use super::traces::{FrameOption, refuse_flags};
-use crate::export::{Export, Format, ShaderExport, Style};
+use crate::export::{Export, Format, ShaderExport, Style, generating_loop};
+use crate::formula::Language;
 use crate::formats::scene::Original;
 use crate::formats::shader::ShaderSet;
 use crate::formats::writing::OverwritePolicy;
@@ -32,6 +34,9 @@ pub struct Arguments {
     /// Write an STL or a PLY as text
     #[arg(long, alias = "ascii")]
     text: bool,
+    /// Write the loop that generates a box, sphere, cylinder, cone, torus or surface in place of its arrays: as C++ to a .h file, or to a .rs file
+    #[arg(long = "loop")]
+    is_loop: bool,
     /// Turn an STL so that Z is up, as printers have it. A 3MF is turned unless its models have no axes
     #[arg(long)]
     z_up: bool,
@@ -80,6 +85,7 @@ impl Arguments {
         let flags = [
             ("--scale", self.scale.is_some() && !is_for_printing),
             ("--text", self.text && !format.is_some_and(Format::can_be_text)),
+            ("--loop", self.is_loop && !matches!(format, Some(Format::C | Format::Rust))),
             ("--z-up", self.z_up && !is_for_printing),
             ("--on-bed", self.on_bed && !is_for_printing),
             ("--object", self.object.is_some() && input::is_scene_file(&self.output)),
@@ -116,6 +122,11 @@ fn write(arguments: &Arguments, input: &OsStr) -> Result<()> {
     let (Opened { scene, render_scene, .. }, policy) = open(arguments, input)?;
     let only = arguments.object.as_deref().map(|name| find_object(&scene, name)).transpose()?;
     let time = arguments.time.seconds();
+    if arguments.is_loop {
+        let language = if format == Format::C { Language::Cpp } else { Language::Rust };
+        let code = generating_loop(&scene.at(time), only, language)?;
+        return policy.write_with_side_files(output, &[], |out: &mut dyn Write| out.write_all(code.as_bytes()));
+    }
     let camera = render_scene.camera(&scene, time, aspect(DEFAULT_SIZE));
     let posed = render_scene.at(time);
     let export = Export::new(&scene, &posed, camera, only)?

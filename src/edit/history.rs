@@ -57,6 +57,13 @@ impl<V: Clone> History<V> {
         });
     }
 
+    /// Makes the last step a part of the one before it.
+    pub fn merge_last(&mut self) {
+        if self.done.len() > 1 {
+            self.done.pop_front();
+        }
+    }
+
     fn steps(&self, way: HistoryDirection) -> &VecDeque<Step<V>> {
         match way {
             HistoryDirection::Back => &self.done,

@@ -202,6 +202,8 @@ fn follow_document(workspace: &mut Workspace, is_edited: bool, has_new_sheet: bo
     recovery.update(document, workspace.session.shaders.unsaved(), notices);
     workspace.session.checker.follow(document, viewport);
     workspace.session.list.follow(document);
+    workspace.session.mesh_table.follow(document);
+    viewport.set_mark(workspace.session.mesh_table.mark());
 }
 
 /// Takes in what the workers have finished.
@@ -278,6 +280,7 @@ fn handle(workspace: &mut Workspace, input: Input, hit: Option<Hit>) -> Result<(
         Input::Timeline(input) => {
             session.timeline.handle(input, document, viewport.playback_mut())?
         }
+        Input::MeshTable(input) => session.mesh_table.handle(input, document)?,
 
         Input::Field(field, input) => handle_field(workspace, *field, input)?,
         Input::BeginGesture => document.begin_gesture(),

@@ -53,6 +53,7 @@ pub enum Command {
     Probe,
     Findings,
     ShaderEditor,
+    MeshTable,
     NextView,
     PreviousView,
     Wireframe,
@@ -150,6 +151,7 @@ impl Command {
             Self::Scale => ChooseTool(Tool::Scale),
             Self::Probe => ChooseTool(Tool::Probe),
             Self::Findings => Run(|workspace| dock::toggle(DockTab::Findings, workspace)),
+            Self::MeshTable => Run(|workspace| dock::toggle(DockTab::Mesh, workspace)),
             Self::ShaderEditor => Run(|workspace| dock::toggle(DockTab::Shader, workspace)),
             Self::NextView => Edit(|document| render_keys::step_view(document, 1)),
             Self::PreviousView => Edit(|document| render_keys::step_view(document, -1)),
@@ -340,6 +342,7 @@ impl Command {
             (_, Action::ShowCapture(view)) => {
                 workspace.session.capture.as_ref().is_some_and(|capture| capture.view() == view)
             }
+            (Self::MeshTable, _) => dock::is_open(DockTab::Mesh, workspace),
             (Self::VertexTable, _) => dock::is_open(DockTab::Vertices, workspace),
             (_, Action::ToggleOverlay(overlay)) => viewport.shows(overlay),
             (_, Action::ToggleRenderKey(key)) => document.scene().render.get(key),

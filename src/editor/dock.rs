@@ -4,7 +4,7 @@ use super::workspace::{DockTab, Workspace};
 
 /// The tab that the dock shows: the chosen one, or else any that is open.
 pub fn shown(workspace: &Workspace) -> Option<DockTab> {
-    [workspace.dock_tab, DockTab::Shader, DockTab::Probe, DockTab::Findings, DockTab::Vertices]
+    [workspace.dock_tab, DockTab::Shader, DockTab::Probe, DockTab::Findings, DockTab::Mesh, DockTab::Vertices]
         .into_iter()
         .find(|tab| is_open(*tab, workspace))
 }
@@ -14,6 +14,7 @@ pub(super) fn is_open(tab: DockTab, Workspace { session, viewport, .. }: &Worksp
         DockTab::Probe => viewport.probe().is_open(),
         DockTab::Findings => session.checker.is_card_open(),
         DockTab::Shader => session.shaders.is_open(),
+        DockTab::Mesh => session.mesh_table.is_open(),
         DockTab::Vertices => {
             session.capture.as_ref().is_some_and(|capture| capture.table_page().is_some())
         }
@@ -30,6 +31,7 @@ pub(super) fn show(tab: DockTab, workspace: &mut Workspace) {
             session.checker.check_when_still(document, viewport);
         }
         DockTab::Shader => session.shaders.open(),
+        DockTab::Mesh => session.mesh_table.set_open(true),
         DockTab::Vertices => {
             session.capture.iter_mut().for_each(|capture| capture.set_table_open(true))
         }
@@ -42,6 +44,7 @@ pub(super) fn close(tab: DockTab, workspace: &mut Workspace) {
         DockTab::Probe => workspace.viewport.close_probe(),
         DockTab::Findings => workspace.session.checker.set_card_open(false),
         DockTab::Shader => workspace.session.shaders.close(),
+        DockTab::Mesh => workspace.session.mesh_table.set_open(false),
         DockTab::Vertices => {
             workspace.session.capture.iter_mut().for_each(|capture| capture.set_table_open(false))
         }

@@ -1,6 +1,6 @@
 //! What the file dialogs offer.
 
-use crate::formats::{image, model, shader};
+use crate::formats::{files, image, model, shader};
 use crate::text::tr;
 
 /// What a file dialog asks for.
@@ -12,6 +12,8 @@ pub enum FileKind {
     ImageFile,
     ModelFile,
     ShaderFile,
+    SvgFile,
+    FontFile,
 }
 
 impl FileKind {
@@ -24,9 +26,11 @@ impl FileKind {
             Self::ImageFile => (tr!("Images"), images),
             Self::ModelFile => (tr!("Models"), models),
             Self::ShaderFile => (tr!("Shaders"), shaders),
+            Self::SvgFile => ("SVG".into(), files::name_patterns(["svg"])),
+            Self::FontFile => (tr!("Fonts"), files::name_patterns(["ttf", "otf", "ttc"])),
             Self::AnyFile => (
                 tr!("Scenes, models, images, shaders and traces"),
-                format!("*.toml {shaders} {models} {images} *.trace"),
+                format!("*.toml {shaders} {models} {images} *.svg *.trace"),
             ),
         };
         [format!("{label} ({patterns})"), tr!("All files (*)")]

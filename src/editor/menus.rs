@@ -12,15 +12,18 @@ use crate::param::{Choice, Choices};
 use crate::problem::Result;
 use crate::scene::debug_settings::{MISTAKES, VIEW};
 use crate::scene::mistake::Mistake;
+use crate::scene::object::Combine;
 use crate::scene::track::Interpolation;
 use crate::shapes;
 use crate::text::{LANGUAGES, tr};
 
 const SPEEDS: [f64; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
-pub const EXAMPLES: [Choice; 12] = [
+pub const EXAMPLES: [Choice; 14] = [
     Choice::new("earth", "Earth"),
     Choice::new("can", "Can"),
     Choice::new("shapes", "Shapes"),
+    Choice::new("surfaces", "Formula Surfaces"),
+    Choice::new("name-plate", "Name Plate"),
     Choice::new("six-lights", "Six Lights"),
     Choice::new("materials", "Materials"),
     Choice::new("layers", "Glass, Coat and Sheen"),
@@ -56,6 +59,8 @@ pub enum MenuList {
     /// Lights to add where the context menu was opened.
     AddLightAtPointer,
     ChangeShape,
+    /// The ways to make one solid of the selection.
+    Combinations,
     Alignments,
     Distributions,
     /// The interpolations of the timeline's active track.
@@ -87,6 +92,7 @@ impl MenuList {
                 choices(shapes::TYPE.choices())
             }
             Self::AddLight | Self::AddLightAtPointer => choices(NewLight::CHOICES),
+            Self::Combinations => choices(&Combine::CHOICES[1..]),
             Self::Alignments => choices(Alignment::CHOICES),
             Self::Distributions => choices(Distribution::CHOICES),
             Self::Interpolations => choices(Interpolation::CHOICES),
@@ -153,6 +159,7 @@ impl MenuList {
                 }
             }
             Self::ChangeShape => arranging::change_shape(document, shapes::TYPE.parse(word)?)?,
+            Self::Combinations => Combine::from_word(word).map_or(Ok(()), |combine| arranging::combine(document, combine))?,
             Self::Alignments => Alignment::from_word(word)
                 .map_or(Ok(()), |alignment| placement::align(document, alignment))?,
             Self::Distributions => Distribution::from_word(word)

@@ -10,6 +10,7 @@ use super::commands::Command;
 use super::document::{Fly, OpenRequest};
 use super::field::{Field, FieldInput};
 use super::menus::MenuList;
+use super::mesh_table::MeshInput;
 use super::scene_list::ListInput;
 use super::timeline::TimelineInput;
 use super::viewport::{Modifiers, PointerEvent};
@@ -71,6 +72,7 @@ pub enum Input {
 
     List(ListInput),
     Timeline(TimelineInput),
+    MeshTable(MeshInput),
 
     /// Input to a row of the sidebar or the form, as the window last showed that row.
     Field(Box<Field>, FieldInput),

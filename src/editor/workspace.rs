@@ -10,6 +10,7 @@ use super::external_editor::ExternalEditor;
 use super::field::Field;
 use super::inspector::Inspector;
 use super::jobs::{JobStatus, Jobs};
+use super::mesh_table::MeshTable;
 use super::modal::{FormContext, Modals};
 use super::notices::Notices;
 use super::preferences::PreferenceStore;
@@ -29,6 +30,8 @@ pub enum DockTab {
     Probe,
     Findings,
     Shader,
+    Mesh,
+    /// The vertices of a captured draw.
     Vertices,
 }
 
@@ -65,6 +68,7 @@ pub struct DocumentSession {
     pub shaders: ShaderEditor,
     pub list: SceneList,
     pub timeline: Timeline,
+    pub mesh_table: MeshTable,
     /// The program that is shown in place of the document, which is empty then.
     pub capture: Option<CaptureSession>,
     /// The mistakes whose lesson card was closed.
@@ -89,6 +93,7 @@ impl DocumentSession {
             shaders: ShaderEditor::new(jobs.clone()),
             list: SceneList::default(),
             timeline: Timeline::default(),
+            mesh_table: MeshTable::default(),
             capture: None,
             dismissed_lessons: Vec::new(),
         }

@@ -49,6 +49,17 @@ impl Export<'_> {
         models.flat_map(|loaded| &loaded.model.rig.clips)
     }
 
+    fn has_motion_within_solid(&self) -> bool {
+        let solids = self.items.iter().filter(|item| item.object.boolean().is_some());
+        let solids = Vec::from_iter(solids.map(|item| item.object.id));
+        let mut within = self.scene.subtrees(&solids);
+        solids.iter().for_each(|id| _ = within.remove(id));
+        let tracks = self.scene.tracks_by_object();
+        self.scene.objects.iter().filter(|object| within.contains(&object.id)).any(|object| {
+            object.transform().spins() || tracks.contains_key(&object.id) || self.render_scene.clips.contains_key(&object.id)
+        })
+    }
+
     fn has_moving_model_camera(&self) -> bool {
         self.render_scene.models.values().map(|loaded| &loaded.model).any(|model| {
             let carriers = HashSet::<_>::from_iter(
@@ -253,6 +264,7 @@ impl Export<'_> {
                 }),
                 tr!("a model's other scenes and variants"),
             ),
+            (self.has_motion_within_solid(), tr!("motion within a combined group")),
             (!is_gltf && self.has_own_camera, tr!("the camera")),
             (!is_gltf && any_item(|item| item.object.transform().spins()), tr!("spin")),
             (!is_gltf && self.tracks().next().is_some(), tr!("keyframes")),

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod gltf;
+mod loops;
 mod losses;
 mod obj;
 mod pictures;
@@ -18,15 +19,17 @@ use std::path::{Path, PathBuf};
 
 use glam::{DAffine3, DVec3, Vec3};
 
+pub use loops::generating_loop;
 pub use printing::PrintDefaults;
 pub use shader::ShaderExport;
 
 use crate::formats::writing::{OverwritePolicy, SideFile};
 use crate::frame::{Item, RenderScene, ResolvedLight};
 use crate::mesh::{Mesh, normal_matrix};
-use crate::param::{Choice, choices};
+use crate::param::{Choice, Value, choices};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
+use crate::scene::object::COMBINE;
 use crate::scene::{Camera, Id, Scene};
 use crate::text::{grouped, tr};
 
@@ -120,6 +123,18 @@ impl<'a> Export<'a> {
             items.iter().find_map(|item| render_scene.models.get(&item.object.id)?.problem.clone())
         {
             return Err(problem);
+        }
+        let is_unbuilt = |value: &Value| {
+            items.iter().any(|item| {
+                let mut objects = scene.ancestors(item.object.id);
+                item.object.shape.as_ref().is_some_and(|shape| shape.blamed_value() == *value)
+                    || only != Some(item.object.id)
+                        && objects.any(|object| object.boolean().is_some() && object.settings.value(&COMBINE) == *value)
+            })
+        };
+        let mut errors = render_scene.errors.iter().filter(|(value, _)| !matches!(value, Value::Image(_)));
+        if let Some((_, problem)) = errors.find(|(value, _)| is_unbuilt(value)) {
+            return Err(problem.clone());
         }
         let lights = scene.lights().iter().filter(|_| only.is_none()).filter_map(|light| {
             Some((

@@ -13,6 +13,8 @@ use crate::text::{brief, grouped, tr};
 const MILLIMETRES_PER_METRE: f64 = 1000.0;
 /// A model in metres whose scale is below this has not been converted to millimetres by hand.
 const LEAST_CONVERTING_SCALE: f64 = 10.0;
+/// A print of fewer millimetres than this is probably in another unit.
+const LEAST_LIKELY_SIZE: f64 = 0.99;
 
 fn has_unit(model: Option<&Model>, unit: Unit) -> bool {
     model.is_some_and(|model| model.unit == Some(unit))
@@ -66,10 +68,17 @@ impl Placement {
 }
 
 impl Export<'_> {
+    /// The exported objects, with the children of a solid in its place.
     fn models(&self) -> impl Iterator<Item = (&Object, Option<&Model>, DVec3)> {
-        self.items.iter().map(|item| {
-            let model = self.render_scene.models.get(&item.object.id).map(|loaded| &loaded.model);
-            (item.object, model, item.instance.object.scale)
+        let (solids, plain): (Vec<_>, Vec<_>) = self.items.iter().partition(|item| item.object.is_group());
+        let within = self.scene.subtrees(&Vec::from_iter(solids.iter().map(|item| item.object.id)));
+        let children = self.render_scene.solids.operands.iter().filter_map(move |(solid, batch)| {
+            let (id, instance) = within.contains(solid).then_some(&batch.instances[0])?;
+            Some((self.scene.object(*id).filter(|child| !child.is_group())?, instance))
+        });
+        plain.into_iter().map(|item| (item.object, &item.instance)).chain(children).map(|(object, instance)| {
+            let model = self.render_scene.models.get(&object.id).map(|loaded| &loaded.model);
+            (object, model, instance.object.scale)
         })
     }
 
@@ -107,6 +116,20 @@ impl Export<'_> {
         style.format.is_for_printing().then(size)
     }
 
+    /// Warns of a print under a millimetre, for a form whose scale always has a value.
+    pub fn tiny_print_notice(&self, style: Style) -> Option<Problem> {
+        let longest_side = f64::from(self.printed_size(style)?.max_element());
+        (longest_side < LEAST_LIKELY_SIZE).then(|| {
+            Problem::new(
+                tr!(
+                    "Slicers read one unit as a millimetre, so the longest side will be {size} mm.",
+                    size = brief(longest_side)
+                ),
+                tr!("Scale is how many millimetres one unit of the scene becomes."),
+            )
+        })
+    }
+
     /// Says what became of the models' unit, unless the user has chosen a scale.
     pub(super) fn unit_notice(&self, style: Style, placement: &Placement) -> Option<Problem> {
         let longest_side = || self.extent().max_element() * placement.scale;
@@ -118,7 +141,7 @@ impl Export<'_> {
             let is_unconverted = |(_, model, scale): (_, _, DVec3)| {
                 has_unit(model, Unit::Metre) && scale.abs().max_element() < LEAST_CONVERTING_SCALE
             };
-            style.scale.is_none() && (self.models().any(is_unconverted) || longest_side() < 0.99)
+            style.scale.is_none() && (self.models().any(is_unconverted) || longest_side() < LEAST_LIKELY_SIZE)
         };
         match style.format {
             Format::Stl if is_in_metres => Some(Problem::new(
@@ -189,7 +212,7 @@ impl Export<'_> {
         if solidity.overlaps {
             problems.push(Problem::new(
                 tr!("Some shells overlap. Most slicers join them, but some leave the shared space empty."),
-                tr!("Look at the slicer's preview, or unite the parts first."),
+                tr!("Look at the slicer's preview, or put the parts into a group with `combine = \"union\"`."),
             ));
         }
         problems

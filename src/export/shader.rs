@@ -37,9 +37,8 @@ impl ShaderExport {
         id: Id,
         is_covered: impl Fn(usize) -> bool,
     ) -> Result<Self> {
-        let batches = render_scene
-            .batches
-            .iter()
+        let operands = render_scene.solids.operands.iter().map(|(_, batch)| batch);
+        let batches = (render_scene.batches.iter().chain(operands))
             .filter(|batch| batch.instances.iter().any(|(instance_id, _)| *instance_id == id));
         let materials =
             batches.flat_map(|batch| batch.materials_by_part().map(move |part| (batch, part)));

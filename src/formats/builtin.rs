@@ -39,6 +39,8 @@ pub static EXAMPLES: &[(&str, &str)] = embed!(include_str, "examples":
     "earth" ".toml",
     "can" ".toml",
     "shapes" ".toml",
+    "surfaces" ".toml",
+    "name-plate" ".toml",
     "six-lights" ".toml",
     "materials" ".toml",
     "layers" ".toml",

@@ -1,9 +1,9 @@
-//! Draws a line of text with the system's fonts.
+//! The system's fonts, and a line of text drawn with them.
 
 use std::sync::{LazyLock, Mutex};
 
 use ab_glyph::{Font, FontArc, FontVec, GlyphId, ScaleFont, point};
-use fontdb::{Database, Family, Query, Weight};
+use fontdb::{Database, Family, Query, Style, Weight};
 use image::GrayImage;
 
 use crate::problem::Problem;
@@ -43,7 +43,9 @@ fn load(installed: &Database, id: fontdb::ID) -> Option<FontArc> {
 }
 
 fn has_glyph(font: &impl Font, character: char) -> bool {
-    font.glyph_id(character) != GlyphId(0)
+    let glyph = font.glyph_id(character);
+    // A font of coloured bitmaps has no outlines.
+    glyph != GlyphId(0) && (character.is_whitespace() || font.outline(glyph).is_some())
 }
 
 impl Fonts {
@@ -57,9 +59,13 @@ impl Fonts {
             ab_glyph::FontRef::try_from_slice_and_index(bytes, index)
                 .is_ok_and(|font| has_glyph(&font, character))
         };
-        let face = self
-            .installed
-            .faces()
+        let mut faces = Vec::from_iter(self.installed.faces());
+        // The folders' order differs between machines, and an upright face of normal weight matches best.
+        faces.sort_by_key(|face| {
+            (face.style != Style::Normal, face.weight.0.abs_diff(Weight::NORMAL.0), face.monospaced, &face.post_script_name)
+        });
+        let face = faces
+            .into_iter()
             .find(|face| self.installed.with_face_data(face.id, has_it) == Some(true));
         let font = face.and_then(|face| load(&self.installed, face.id));
         self.missing.extend(font.is_none().then_some(character));
@@ -68,14 +74,18 @@ impl Fonts {
     }
 }
 
+/// The first installed font that has a character.
+pub fn with_glyph(character: char) -> Option<FontArc> {
+    FONTS.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).with_glyph(character)
+}
+
 /// The coverage of a line that is `height` pixels high, with a `margin` all round. The warning names a
 /// character that no font has, which is left out.
 pub fn rasterize(text: &str, height: f32, margin: u32) -> (GrayImage, Option<Problem>) {
-    let mut fonts = FONTS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     let (mut glyphs, mut warning) = (Vec::new(), None);
     let mut pen = point(margin as f32, margin as f32 + (0.8 * height).round());
     for character in text.chars().filter(|character| !character.is_control()) {
-        let Some(font) = fonts.with_glyph(character) else {
+        let Some(font) = with_glyph(character) else {
             let cause = tr!(
                 "No installed font has `{character}`, so it is left out of the picture.",
                 character = character

@@ -1,4 +1,4 @@
-//! What can be opened: a scene file, a model, an image, a texture set, a shader, `shape:NAME` or `example:NAME`.
+//! What can be opened: a scene file, a model, an image, an SVG, a texture set, a shader, `shape:NAME` or `example:NAME`.
 //! Each becomes the text of a scene, so that one reader and one `--set` serve them all.
 
 use std::ffi::OsStr;
@@ -87,6 +87,8 @@ pub fn open(input: &OsStr, pose: FirstPose, progress: &Progress) -> Result<Input
         ));
     } else if is_scene_file(path) {
         SceneText::from_file(path)?
+    } else if files::has_extension(path, "svg") {
+        extruded(path)?
     } else if model::has_model_extension(path) {
         return of_model(path, pose, progress);
     } else {
@@ -120,6 +122,14 @@ pub fn of_shaders(paths: &[PathBuf]) -> Result<Input> {
     Ok(Input { text, decoded: None, set: None })
 }
 
+/// A scene with the extrusion of an SVG file.
+fn extruded(path: &Path) -> Result<SceneText> {
+    let file = toml_edit::Value::from(files::unicode(&files::absolute(path))?);
+    let name = toml_edit::Value::from(&*path.file_stem().unwrap_or_default().to_string_lossy());
+    let text = format!("version = 1\n\n[[object]]\nname = {name}\nshape = {{ type = \"extrusion\", svg = {file} }}\n");
+    Ok(SceneText::generated(path.display().to_string(), text))
+}
+
 fn image_on_a_box(path: &Path) -> Result<Input> {
     let file = files::absolute(path);
     let source = ImageSource::File(file.as_path().into());
@@ -134,7 +144,7 @@ fn image_on_a_box(path: &Path) -> Result<Input> {
             problem.cause
         };
         let cure = tr!(
-            "Give a scene (.toml), a model (.gltf, .glb, .fbx, .3mf, .obj, .stl, .ply), a folder of texture maps, a .zip of either, an image, a shader (.frag), shape:NAME or example:NAME."
+            "Give a scene (.toml), a model (.gltf, .glb, .fbx, .3mf, .obj, .stl, .ply), a folder of texture maps, a .zip of either, an image, an SVG, a shader (.frag), shape:NAME or example:NAME."
         );
         Problem::new(cause, cure)
     })?;

@@ -3,6 +3,7 @@
 pub mod apng;
 pub mod archive;
 pub mod builtin;
+pub mod drawing;
 pub mod files;
 pub mod fingerprint;
 pub mod font;

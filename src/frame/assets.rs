@@ -1,11 +1,13 @@
 //! Meshes, models, decoded images and shaders, cached from one [`super::RenderScene`] to the next.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::asset_cache::{AssetCache, Entry, LoadRequest};
+use super::asset_cache::{Asset, AssetCache, Entry, LoadRequest};
+use super::built_shape::BuiltShape;
+use super::solids::SolidCache;
 use super::{Compiled, Image, LoadedModel, MeshAsset, budget, compiler};
 use crate::color::ColorSpace;
 use crate::formats::fingerprint::FingerprintedFile;
@@ -27,7 +29,8 @@ const MAX_TRIANGLES: u64 = 200_000_000;
 /// The caches of shape meshes, models, images and shaders that scenes are built from.
 #[derive(Clone, Default)]
 pub struct Assets {
-    mesh_assets: HashMap<(Shape, ColorSpace), Arc<MeshAsset>>,
+    shapes: AssetCache<BuiltShape>,
+    pub(super) solids: SolidCache,
     models: AssetCache<LoadedModel>,
     images: AssetCache<Image>,
     shaders: AssetCache<Compiled>,
@@ -62,7 +65,7 @@ impl Assets {
     }
 
     pub fn absorb(&mut self, other: Self) {
-        self.mesh_assets.extend(other.mesh_assets);
+        self.shapes.absorb(other.shapes);
         self.models.absorb(other.models);
         self.images.absorb(other.images);
         self.shaders.absorb(other.shaders);
@@ -81,7 +84,7 @@ impl Assets {
 
     /// The files of all cached assets, fingerprinted as they were when read.
     pub fn files(&self) -> impl Iterator<Item = &FingerprintedFile> {
-        self.models.files().chain(self.images.files()).chain(self.shaders.files())
+        self.models.files().chain(self.images.files()).chain(self.shaders.files()).chain(self.shapes.files())
     }
 
     /// Makes the cache hold these models, and no others.
@@ -133,19 +136,19 @@ impl Assets {
     /// Makes the cache hold these shapes and images, and no others.
     pub(super) fn prepare(
         &mut self,
-        mut shapes: HashSet<(Shape, ColorSpace)>,
+        shapes: HashSet<(Shape, ColorSpace)>,
         sources: HashSet<ImageSource>,
         progress: &Progress,
     ) -> Result<()> {
         check_triangle_count(shapes.iter().map(|(shape, _)| shape.triangle_count()).sum())?;
         let requests = self.images.refresh(sources);
         self.check_memory(&shapes, &requests)?;
-        self.mesh_assets.retain(|key, _| shapes.remove(key));
+        let shapes = self.shapes.refresh(shapes);
         progress.expect(shapes.len() + requests.len());
 
-        let build = |key: (Shape, ColorSpace)| {
-            let mesh_asset = progress.step(|| MeshAsset::of_shape(&key.0, key.1)).ok()?;
-            Some((key, Arc::new(mesh_asset)))
+        let build = |request: LoadRequest<BuiltShape>| {
+            let built = progress.step(|| BuiltShape::new(&request.key)).ok()?;
+            Some(request.complete(built))
         };
         let load = |request: LoadRequest<Image>| {
             let loaded = progress.step(|| images::decode(&request.key)).ok()?;
@@ -155,7 +158,7 @@ impl Assets {
             Some(request.complete(image))
         };
         rayon::join(
-            || self.mesh_assets.par_extend(shapes.into_par_iter().filter_map(build)),
+            || self.shapes.insert(shapes.into_par_iter().filter_map(build).collect::<Vec<_>>()),
             || self.images.insert(requests.into_par_iter().filter_map(load).collect::<Vec<_>>()),
         );
         progress.expect(1);
@@ -187,7 +190,7 @@ impl Assets {
     pub fn check_memory_for_second_context(&self) -> Result<()> {
         let images = self.images.iter().map(|(_, entry)| budget::header_of(&entry.value));
         let shape_bytes: u64 =
-            self.mesh_assets.keys().map(|(shape, _)| budget::shape_bytes(shape)).sum();
+            self.shapes.iter().map(|((shape, _), _)| budget::shape_bytes(shape)).sum();
         // The driver's copy of a mesh is half of what the mesh takes.
         let mesh_bytes = (self.model_bytes() + shape_bytes) * 3 / 2;
         memory::check(mesh_bytes + 2 * budget::texture_bytes(&Vec::from_iter(images)))
@@ -199,8 +202,14 @@ impl Assets {
 
     /// A shape's mesh. One whose keys have tracks is built for each time.
     pub(super) fn mesh_asset(&self, shape: &Shape, space: ColorSpace) -> Arc<MeshAsset> {
-        let known = self.mesh_assets.get(&(shape.clone(), space)).cloned();
-        known.unwrap_or_else(|| Arc::new(MeshAsset::of_shape(shape, space)))
+        let key = (shape.clone(), space);
+        let known = self.shapes.get(&key).map(|entry| entry.value.mesh_asset.clone());
+        let build = || BuiltShape::new(&key).unwrap_or_else(|problem| BuiltShape::placeholder(&key, problem));
+        known.unwrap_or_else(|| build().mesh_asset)
+    }
+
+    pub(super) fn shape(&self, shape: &Shape, space: ColorSpace) -> Option<&Entry<BuiltShape>> {
+        self.shapes.get(&(shape.clone(), space))
     }
 
     pub(super) fn model(&self, request: &ModelRequest) -> Option<&Entry<LoadedModel>> {

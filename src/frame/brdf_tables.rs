@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use glam::{FloatExt, Vec2, Vec3, vec2, vec3};
 use image::{DynamicImage, Rgba, Rgba32FImage};
 
-/// `environment.glsl` has this number too.
+/// `pbr.glsl` has this number too.
 const SIDE: u32 = 32;
 const GGX_SAMPLES: u32 = 256;
 /// The steps of each angle over which the sheen is integrated.

@@ -75,6 +75,8 @@ pub struct DebugSettings {
     pub normal_arrows: bool,
     pub vertex_numbers: bool,
     pub uv_layout: bool,
+    /// How many triangles of each mesh are drawn, if not all.
+    pub triangles: Option<usize>,
     pub skeleton: bool,
     /// The objects whose names are written.
     pub names: Vec<(Id, Arc<str>)>,
@@ -147,7 +149,7 @@ impl DebugSettings {
         let named = scene
             .objects
             .iter()
-            .filter(|object| !object.is_group())
+            .filter(|object| !object.is_group() || object.boolean().is_some())
             .take(if render.get(&NAMES) { MAX_NAMED } else { 0 });
         let pins = scene
             .objects
@@ -175,6 +177,7 @@ impl DebugSettings {
             normal_arrows: render.get(&NORMAL_ARROWS),
             vertex_numbers: render.get(&VERTEX_NUMBERS),
             uv_layout: render.get(&UV_LAYOUT),
+            triangles: render.given(&TRIANGLES).map(|count| count as usize),
             skeleton: render.get(&SKELETON),
             names: named.map(|object| (object.id, excerpt(object.name()).into())).collect(),
             pins: pins.take(MAX_NAMED).collect(),

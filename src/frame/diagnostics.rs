@@ -10,7 +10,7 @@ use crate::param::Value;
 use crate::problem::{Problem, Result};
 use crate::scene::debug_settings::MAX_NUMBERED;
 use crate::scene::light::NODE;
-use crate::scene::{Id, Light, Object, Scene};
+use crate::scene::{Id, Light, Object, Scene, render};
 use crate::text::{excerpt, grouped, tr};
 
 /// The limit on mesh instances over all models.
@@ -52,7 +52,7 @@ pub fn empty_overlay_warnings(
     numbers.into_iter().chain(layout).chain(skeleton)
 }
 
-/// The errors and the warnings of the scene's models and images, in a fixed order.
+/// The errors and the warnings of the scene's models, shapes and images, in a fixed order.
 pub fn problems(
     scene: &Scene,
     groups: &[ObjectGroup],
@@ -85,6 +85,12 @@ pub fn problems(
                 }),
             );
         }
+    }
+    let space = scene.render.get(&render::COLOR);
+    for shape in groups.iter().filter_map(|group| group.first().shape.as_ref()).filter(|shape| shape.is_free_form()) {
+        let Some(Entry { value: built, failure, .. }) = assets.shape(shape, space) else { continue };
+        errors.extend(failure.clone().or(built.problem.clone()).map(|error| (shape.blamed_value(), error)));
+        warnings.extend(built.warnings.iter().cloned());
     }
     let mut failed: Vec<_> = assets
         .images()

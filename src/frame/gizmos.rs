@@ -13,6 +13,8 @@ pub struct Gizmos {
     pub outlined: Option<Selected>,
     /// What is shown alone, if anything is.
     pub isolated: Option<Selected>,
+    /// The vertex or the triangle that is selected in the mesh table.
+    pub marked: Option<Mark>,
     pub grid: Option<Grid>,
     /// The place to explain, in logical pixels from the top left.
     pub probed: Option<DVec2>,
@@ -20,6 +22,20 @@ pub struct Gizmos {
     pub mouse: Mouse,
     /// The strokes that are drawn over everything, in this order.
     pub strokes: Vec<Stroke>,
+}
+
+/// A vertex or a triangle of a mesh, by its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MeshElement {
+    Vertex(usize),
+    Triangle(usize),
+}
+
+/// An element of a selection's first mesh.
+#[derive(Clone, PartialEq)]
+pub struct Mark {
+    pub of: Selected,
+    pub element: MeshElement,
 }
 
 /// The pointer as shaders read it. Each place is a share of the picture, from the bottom left.

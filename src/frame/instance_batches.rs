@@ -312,6 +312,7 @@ impl MaterialTable {
             if mesh_asset.mesh.normals.is_empty() && material.model != ShadingModel::Custom {
                 material.model = ShadingModel::Unlit;
             }
+            material.double_sided |= mesh_asset.mesh.is_one_sided;
         }
         InstanceBatch { mesh_asset: mesh_asset.clone(), draws, parts, instances }
     }

@@ -8,11 +8,11 @@ use super::{InstanceBatch, InstanceTransform, RenderScene};
 use crate::mesh::Mesh;
 use crate::scene::{Id, Object, Scene};
 
-/// One visible mesh instance. A shape is one item, and a model one for each instance of each mesh.
+/// One visible mesh instance. A shape or a solid is one item, and a model one for each instance of each mesh.
 pub struct Item<'a> {
     pub object: &'a Object,
     pub batch: &'a InstanceBatch,
-    /// The index in [`RenderScene::batches`].
+    /// A number that the items of one batch share.
     pub batch_index: usize,
     pub instance: InstanceTransform,
 }
@@ -30,7 +30,9 @@ impl RenderScene {
         let objects: HashMap<_, _> =
             wanted.map(|(rank, object)| (object.id, (rank, object.as_ref()))).collect();
         let mut items = Vec::new();
-        for (batch_index, batch) in self.batches.iter().enumerate() {
+        let is_left_out = |solid: &Id| subtree.as_ref().is_some_and(|ids| !ids.contains(solid));
+        let operands = self.solids.operands.iter().filter(|(solid, _)| is_left_out(solid));
+        for (batch_index, batch) in self.batches.iter().chain(operands.map(|(_, batch)| batch)).enumerate() {
             items.extend(batch.instances.iter().filter_map(|(id, instance)| {
                 Some(Item { object: objects.get(id)?.1, batch, batch_index, instance: *instance })
             }));

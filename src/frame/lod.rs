@@ -65,6 +65,7 @@ impl RenderScene {
             || debug_settings.edges
             || debug_settings.normal_arrows
             || debug_settings.uv_layout
+            || debug_settings.triangles.is_some()
             || debug_settings.vertex_numbers;
         self.is_heavy() && !shows_triangles
     }

@@ -1,6 +1,6 @@
 //! A mesh with its bounding box, and derived data that is computed when first needed.
 
-use std::sync::{Arc, Once, OnceLock};
+use std::sync::{Arc, Mutex, Once, OnceLock};
 
 use glam::{DAffine3, Vec4};
 
@@ -27,6 +27,8 @@ pub struct MeshAsset {
     with_tangents: OnceLock<Arc<MeshAsset>>,
     /// The levels of detail, the finest first.
     pub(super) lods: OnceLock<Vec<Lod>>,
+    /// The latest copy that has only the first triangles.
+    pub(super) laid: Mutex<Option<Arc<MeshAsset>>>,
 }
 
 impl MeshAsset {
@@ -44,6 +46,7 @@ impl MeshAsset {
             flattened: OnceLock::new(),
             with_tangents: OnceLock::new(),
             lods: OnceLock::new(),
+            laid: Mutex::default(),
         }
     }
 

@@ -20,6 +20,8 @@ const MAX_SAMPLES: u64 = 24;
 const SAMPLED_TRIANGLES: u64 = 1_500_000;
 /// Placing an instance takes about as long as deforming so many triangles.
 const TRIANGLES_PER_INSTANCE: u64 = 10;
+/// Combining a triangle takes about as long as deforming so many.
+const TRIANGLES_PER_COMBINED: u64 = 30;
 
 /// Spins that need more turns than this to meet again are taken not to meet.
 const MAX_TURNS: u64 = 64;
@@ -35,6 +37,8 @@ pub struct Motion {
     rest: RenderScene,
     /// The assets, if time changes more than transforms and lights. Each pose is then assembled anew.
     assets: Option<Assets>,
+    /// Whether a group combines its children, so that even a spin among them changes its mesh.
+    has_solids: bool,
 }
 
 /// The space that objects take up over some time.
@@ -101,6 +105,7 @@ pub(super) fn start(
     rest.is_animated = true;
     let mut motion = Motion {
         tracks: scene.tracks_by_object(),
+        has_solids: !super::solids::groups(&scene, &hierarchy).is_empty(),
         scene,
         hierarchy,
         untracked,
@@ -182,7 +187,7 @@ impl Motion {
 
     /// Whether anything but a steady spin moves the objects.
     fn changes_extent(&self) -> bool {
-        !self.rest.clips.is_empty() || self.tracks_of_extent().next().is_some()
+        !self.rest.clips.is_empty() || self.tracks_of_extent().next().is_some() || self.has_solids
     }
 
     /// The times after 0 at which the extent is measured: evenly spread ones, and some keyframes.
@@ -192,7 +197,8 @@ impl Motion {
         };
         let has_new_meshes = self.assets.is_some() || !self.rest.clips.is_empty();
         let cost = TRIANGLES_PER_INSTANCE * self.rest.meshes().count() as u64
-            + if has_new_meshes { self.rest.triangles } else { 0 };
+            + if has_new_meshes { self.rest.triangles } else { 0 }
+            + if self.has_solids { TRIANGLES_PER_COMBINED * self.rest.triangles } else { 0 };
         let count = (SAMPLED_TRIANGLES / cost.max(1)).clamp(2, MAX_SAMPLES);
         let mut keyframes =
             Vec::from_iter(self.tracks_of_extent().flat_map(|track| &track.times).copied());

@@ -1,6 +1,6 @@
 //! Picking: finds what is under the pointer by casting a ray.
 
-use super::{Frame, InstanceBatch, InstanceTransform, View};
+use super::{Frame, InstanceBatch, InstanceTransform, Origin, RenderScene, View};
 use crate::mesh::{Ray, Topology};
 use crate::scene::Id;
 
@@ -30,30 +30,26 @@ struct Candidate<'a> {
     least_depth: f64,
 }
 
+impl RenderScene {
+    /// The hit on a part of an object. On a solid it is the child that the face comes from.
+    pub fn hit(&self, own: Origin, depth: f64) -> Hit {
+        let Origin { id, part, node } = self.solids.origin(own);
+        Hit { id, depth, part: Some(part), node }
+    }
+}
+
 impl Frame {
     /// The nearest object or lamp at `point`, which is as in [`View::ray`].
     pub fn pick(&self, view: &View, point: glam::DVec2) -> Option<Hit> {
         let mut ray = view.ray(point);
         ray.origin = ray.at(view.near);
-        let object = self.nearest_object(view, ray);
+        let object = self.laid().nearest_object(view, ray);
         let lamps = self.lamps().into_iter().filter_map(|lamp| {
             let depth = ray.passes(lamp.transform.position, lamp.transform.scale.x * LAMP_SLACK)?;
             Some(Hit { id: lamp.id, depth: depth + view.near, part: None, node: None })
         });
         let visible = object.into_iter().chain(lamps).filter(|hit| hit.depth <= view.far);
         visible.min_by(|a, b| a.depth.total_cmp(&b.depth))
-    }
-
-    /// The distance along a ray to the first triangle, whichever way that faces.
-    pub(super) fn distance_to_surface(&self, ray: Ray) -> Option<f64> {
-        let distances = self.render_scene.meshes().filter_map(|(mesh_asset, _, instance)| {
-            let sphere = instance.sphere(&mesh_asset.bounding_box);
-            ray.passes(sphere.centre, sphere.radius)?;
-            let local = ray.transformed(instance.matrix().inverse());
-            let is_solid = local.direction.is_finite() && !mesh_asset.mesh.triangles.is_empty();
-            Some(is_solid.then(|| mesh_asset.raycaster().triangle(local, false))??.0)
-        });
-        distances.min_by(f64::total_cmp)
     }
 
     /// Tests the candidates from front to back, until the rest lie behind a hit. Of equally near
@@ -116,12 +112,8 @@ impl Frame {
             raycaster.line_or_point(local, radius)
         }?;
         let part = mesh.parts.iter().position(|part| part.contains(&element));
-        Some(Hit {
-            id,
-            depth: distance + view.near,
-            part: part.map(|part| batch.parts[part]),
-            node: instance.node(),
-        })
+        let own = Origin { id, part: batch.parts[part?], node: instance.node() };
+        Some(self.render_scene.hit(own, distance + view.near))
     }
 }
 
@@ -134,7 +126,7 @@ mod tests {
 
     use super::*;
     use crate::formats::scene::SceneText;
-    use crate::frame::{Assets, RenderScene};
+    use crate::frame::Assets;
     use crate::progress::Progress;
 
     proptest! {

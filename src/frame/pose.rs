@@ -14,8 +14,8 @@ use crate::scene::{Hierarchy, Id, Light, Scene, Transform, WorldTransform, light
 
 /// The transforms of a scene's objects at one time.
 pub struct Pose<'a> {
-    scene: &'a Scene,
-    hierarchy: &'a Hierarchy,
+    pub scene: &'a Scene,
+    pub hierarchy: &'a Hierarchy,
     time: f64,
     /// Each object's transform within its parent.
     locals: Vec<Transform>,
@@ -39,11 +39,18 @@ impl<'a> Pose<'a> {
         Self { scene, hierarchy, time, world: hierarchy.world_transforms(&locals), locals }
     }
 
-    fn world_of(&self, id: Id) -> WorldTransform {
+    pub fn world_of(&self, id: Id) -> WorldTransform {
         self.hierarchy.index_of(id).map_or(WorldTransform::IDENTITY, |index| self.world[index])
     }
 
-    /// Moves the instances and the lights of a render scene that has not been posed, and deforms its meshes.
+    /// The transform from an object's space to that of one of its ancestors.
+    pub fn within(&self, index: usize, ancestor: usize) -> DAffine3 {
+        let between = self.hierarchy.lineage(index).take_while(|own| *own != ancestor);
+        between.fold(DAffine3::IDENTITY, |matrix, own| self.locals[own].matrix() * matrix)
+    }
+
+    /// Moves the instances and the lights of a render scene that has not been posed, deforms its meshes and
+    /// combines its solids.
     pub fn apply(&self, render_scene: &mut RenderScene) {
         render_scene.time = self.time;
         let (models, clips) = (render_scene.models.clone(), render_scene.clips.clone());
@@ -84,6 +91,7 @@ impl<'a> Pose<'a> {
             let moved = boxes.get(&bounds.id).and_then(|boxes| BoundingBox::union(boxes));
             bounds.bounding_box = moved.unwrap_or(bounds.bounding_box);
         }
+        super::solids::combine(render_scene, self);
 
         let mut lights = std::mem::take(&mut render_scene.lights);
         for resolved in &mut lights {

@@ -13,7 +13,7 @@ use super::motion::{self, Motion};
 use super::{
     Assets, DebugSettings, Environment, Grading, Image, InjectedBug, InstanceBatch,
     InstanceTransform, LoadedModel, MeshAsset, ObjectBounds, ResolvedLight, ResolvedMaterial,
-    SHADOW_MAP_SIDE, ViewMode, debug_settings,
+    SHADOW_MAP_SIDE, Solids, ViewMode, debug_settings,
 };
 use crate::color::ColorSpace;
 use crate::formats::model::rig::Clip;
@@ -33,6 +33,7 @@ pub struct RenderScene {
     pub batches: Vec<InstanceBatch>,
     /// The bounds of each visible object.
     pub object_bounds: Vec<ObjectBounds>,
+    pub solids: Solids,
     /// The ids of the objects, in the scene's order.
     pub order: Arc<[Id]>,
     pub models: Arc<HashMap<Id, Arc<LoadedModel>>>,
@@ -234,6 +235,7 @@ impl RenderScene {
             bounds: BoundingSphere::UNIT,
             batches,
             object_bounds,
+            solids: Solids::with_cache(assets.solids.clone()),
             models: models.into(),
             clips: clips.into(),
         };
@@ -286,6 +288,7 @@ impl RenderScene {
         Self {
             batches,
             object_bounds: self.object_bounds.clone(),
+            solids: self.solids.clone(),
             order: self.order.clone(),
             lights: self.lights.clone(),
             environment: self.environment.clone(),
@@ -328,10 +331,10 @@ impl RenderScene {
     }
 }
 
-fn mesh_instances(
-    batches: &[InstanceBatch],
-) -> impl Iterator<Item = (&Arc<MeshAsset>, Id, &InstanceTransform)> + Clone {
-    batches.iter().flat_map(|batch| {
+pub(super) fn mesh_instances<'a>(
+    batches: impl IntoIterator<Item = &'a InstanceBatch, IntoIter: Clone>,
+) -> impl Iterator<Item = (&'a Arc<MeshAsset>, Id, &'a InstanceTransform)> + Clone {
+    batches.into_iter().flat_map(|batch| {
         batch.instances.iter().map(|(id, instance)| (&batch.mesh_asset, *id, instance))
     })
 }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::sky_samples::sky_axes;
-use super::{Frame, View};
+use super::{Selected, Frame, View};
 use crate::mesh::{BoundingSphere, Ray};
 
 /// The axes along which rays look for walls.
@@ -26,7 +26,7 @@ impl Frame {
         self.room_round(self.camera.position).or_else(|| {
             let mut ray = view.ray(DVec2::ZERO);
             ray.origin = ray.at(view.near);
-            let wall = self.distance_to_surface(ray)?;
+            let wall = self.render_scene.distance_to_surface(ray, &Selected::default(), false)?;
             let seen = self.nearest_object(view, ray)?.depth - view.near;
             (seen > 1.001 * wall).then(|| self.room_round(ray.at(wall.midpoint(seen))))?
         })
@@ -38,7 +38,7 @@ impl Frame {
         for direction in
             sky_axes(None, AXES).iter().flat_map(|axis| [axis.direction, -axis.direction])
         {
-            match self.distance_to_surface(Ray { origin, direction }) {
+            match self.render_scene.distance_to_surface(Ray { origin, direction }, &Selected::default(), false) {
                 Some(distance) => distances.push(distance),
                 None => openings = openings.checked_sub(1)?,
             }

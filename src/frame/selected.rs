@@ -6,7 +6,8 @@ use foldhash::HashSet;
 use glam::DVec3;
 
 use super::instance_transform::enclosing_sphere;
-use super::{InstanceTransform, MeshAsset, ObjectBounds, RenderScene};
+use super::render_scene::mesh_instances;
+use super::{InstanceBatch, InstanceTransform, MeshAsset, ObjectBounds, RenderScene};
 use crate::mesh::{BoundingSphere, Ray};
 use crate::scene::{Id, Scene};
 
@@ -24,12 +25,18 @@ impl Selected {
 }
 
 impl RenderScene {
+    /// All batches, and then those that went into solids which are not selected themselves.
+    pub fn batches_for<'a>(&'a self, selected: &'a Selected) -> impl Iterator<Item = &'a InstanceBatch> + Clone {
+        let operands = self.solids.operands.iter().filter(|(solid, _)| !selected.ids.contains(solid));
+        self.batches.iter().chain(operands.map(|(_, batch)| batch))
+    }
+
     /// The instances of a selection's meshes.
     pub fn meshes_in<'a>(
         &'a self,
         selected: &'a Selected,
     ) -> impl Iterator<Item = (&'a Arc<MeshAsset>, Id, &'a InstanceTransform)> + Clone {
-        self.meshes().filter(|(_, id, instance)| self.is_selected(selected, *id, instance))
+        mesh_instances(self.batches_for(selected)).filter(|(_, id, instance)| self.is_selected(selected, *id, instance))
     }
 
     pub fn is_selected(&self, selected: &Selected, id: Id, instance: &InstanceTransform) -> bool {
@@ -43,14 +50,15 @@ impl RenderScene {
 
     /// The bounds of a selection's objects, or else of the places of its lights.
     pub fn bounds_of(&self, selected: &Selected) -> Option<BoundingSphere> {
-        let boxes: Vec<_> = match selected.node {
-            Some(_) => self
+        let has_operands = self.solids.operands.iter().any(|(_, batch)| selected.ids.contains(&batch.instances[0].0));
+        let boxes: Vec<_> = match selected.node.is_some() || has_operands {
+            true => self
                 .meshes_in(selected)
                 .map(|(mesh_asset, _, instance)| {
                     mesh_asset.bounding_box.transformed(instance.matrix())
                 })
                 .collect(),
-            None => self
+            false => self
                 .object_bounds
                 .iter()
                 .filter(|object| selected.ids.contains(&object.id))
@@ -82,15 +90,21 @@ impl RenderScene {
         meshes.reduce(union).or_else(|| lights.map(|light| [light.position; 2]).reduce(union))
     }
 
-    /// The distance along a ray to the first triangle that faces it, leaving out the `ignored` objects.
-    pub fn distance_to_support(&self, ray: Ray, ignored: &Selected) -> Option<f64> {
-        let others = self.meshes().filter(|(_, id, _)| !ignored.ids.contains(id));
+    /// The distance along a ray to the first triangle, leaving out the `ignored` objects and the solids that
+    /// they are a part of. With `culls`, only triangles that face the ray count.
+    pub fn distance_to_surface(&self, ray: Ray, ignored: &Selected, culls: bool) -> Option<f64> {
+        let is_affected = |solid: Id| {
+            self.solids.operands.iter().any(|(own, batch)| *own == solid && ignored.ids.contains(&batch.instances[0].0))
+        };
+        let siblings = self.solids.operands.iter().filter(|(solid, _)| is_affected(*solid));
+        let others = mesh_instances(self.batches.iter().chain(siblings.map(|(_, batch)| batch)));
+        let others = others.filter(|(_, id, _)| !ignored.ids.contains(id) && !is_affected(*id));
         let distances = others.filter_map(|(mesh_asset, _, instance)| {
             let sphere = instance.sphere(&mesh_asset.bounding_box);
             ray.passes(sphere.centre, sphere.radius)?;
             let local = ray.transformed((instance.object.invertible() * instance.inner).inverse());
             let is_solid = local.direction.is_finite() && !mesh_asset.mesh.triangles.is_empty();
-            Some(is_solid.then(|| mesh_asset.raycaster().triangle(local, true))??.0)
+            Some(is_solid.then(|| mesh_asset.raycaster().triangle(local, culls))??.0)
         });
         distances.min_by(f64::total_cmp)
     }
@@ -98,11 +112,17 @@ impl RenderScene {
     /// A copy that has only the selection's meshes, and all lights.
     pub(super) fn with_only(&self, selected: &Selected) -> Self {
         let mut copy = self.copy();
+        copy.batches = self.batches_for(selected).cloned().collect();
         for batch in &mut copy.batches {
             batch.instances.retain(|(id, instance)| self.is_selected(selected, *id, instance));
         }
         copy.batches.retain(|batch| !batch.instances.is_empty());
         copy.object_bounds.retain(|object| selected.ids.contains(&object.id));
+        for (_, batch) in copy.solids.operands.extract_if(.., |(solid, _)| !selected.ids.contains(solid)) {
+            let (id, instance) = batch.instances[0];
+            let bounds = ObjectBounds { id, bounding_box: batch.mesh_asset.bounding_box, instance };
+            copy.object_bounds.extend(selected.ids.contains(&id).then_some(bounds));
+        }
         Self { motion: self.motion.clone(), ..copy }
     }
 }

@@ -5,6 +5,7 @@ use toml_edit::{Array, InlineTable, Value};
 
 use super::Error;
 use crate::color::ColorSpace;
+use crate::formats::drawing;
 use crate::formats::scene::read_shape;
 use crate::mesh;
 
@@ -62,9 +63,11 @@ impl Shape {
     /// Builds the mesh.
     ///
     /// # Errors
-    /// An unknown type or key, a value out of range, or an impossible combination.
+    /// An unknown type or key, a value out of range, an impossible combination, or an SVG or a font
+    /// that cannot be read.
     pub fn mesh(&self) -> Result<Mesh, Error> {
-        read_shape(&self.0).map(|shape| Mesh(shape.mesh(ColorSpace::Raw))).map_err(Error)
+        let built = read_shape(&self.0).and_then(|shape| drawing::build(&shape, ColorSpace::Raw));
+        built.map(|(mesh, _)| Mesh(mesh)).map_err(Error)
     }
 }
 

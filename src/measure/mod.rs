@@ -12,6 +12,7 @@ use serde::Serialize;
 use self::contents::ModelContents;
 use crate::frame::{Item, RenderScene};
 use crate::mesh::{Size, Solidity};
+use crate::scene::object::COMBINE;
 use crate::scene::{Hierarchy, Id, Object, Scene};
 use crate::shapes::Shape;
 use crate::text::{grouped, number, significant, tr};
@@ -43,8 +44,12 @@ pub struct Extent {
 pub struct ObjectMeasures {
     pub name: String,
     parent: Option<String>,
-    /// Whether the object is a group. Its bounds are then those of its descendants, and its counts are 0.
+    /// Whether the object is a group that is no solid. Its bounds are then those of its descendants, and its
+    /// counts are 0.
     group: bool,
+    /// How a solid is made of its children, which are not listed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    combine: Option<&'static str>,
     vertices: u64,
     triangles: u64,
     lines: u64,
@@ -93,7 +98,7 @@ impl Measures {
             .into_par_iter()
             .map(|(key, item)| {
                 let area = item.mesh().size(item.instance.stretch()).area;
-                (key, (area, item.object.shape.as_ref().map(Shape::exact_size)))
+                (key, (area, item.object.shape.as_ref().and_then(Shape::exact_size)))
             })
             .collect();
         let items_by_object: Vec<_> = items.chunk_by(|a, b| a.object.id == b.object.id).collect();
@@ -142,11 +147,14 @@ fn with_groups(
                 extents[parent].into_iter().chain(extents[index]).reduce(Extent::union);
         }
     }
+    let outside = only.and_then(|id| scene.parent_of(id));
     let entry = |(index, object): (usize, &Arc<Object>)| {
         let group = || {
             let is_wanted = only
                 .is_none_or(|id| hierarchy.lineage(index).any(|own| scene.objects[own].id == id));
-            (object.is_group() && hierarchy.is_shown[index] && is_wanted).then(|| ObjectMeasures {
+            let within = hierarchy.lineage(index).map(|own| &scene.objects[own]);
+            let mut above = within.take_while(|own| Some(own.id) != outside).skip(1);
+            (object.is_group() && hierarchy.is_shown[index] && is_wanted && !above.any(|own| own.boolean().is_some())).then(|| ObjectMeasures {
                 name: object.name().into(),
                 group: true,
                 bounds: extents[index].unwrap_or_default(),
@@ -181,6 +189,7 @@ impl ObjectMeasures {
         let solidity = solidity.scaled(transform.volume_scale());
         Self {
             name: item.object.name().into(),
+            combine: item.object.boolean().map(|_| item.object.settings.get(&COMBINE).word()),
             vertices: mesh.positions.len() as u64,
             triangles: mesh.triangles.len() as u64,
             lines: mesh.lines.len() as u64,

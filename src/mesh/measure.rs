@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use glam::{DMat3, DVec3};
+use rayon::prelude::*;
 
 use super::Mesh;
 
@@ -27,6 +28,16 @@ impl Mesh {
             size.volume += face.dot(a);
         }
         Size { area: size.area / 2.0, volume: size.volume / 6.0 * axes.determinant().signum() }
+    }
+
+    /// The signed volume of the cone from `apex` to the mesh.
+    pub fn volume_from(&self, apex: DVec3) -> f64 {
+        let of_triangle = |triangle: &[u32; 3]| {
+            let [a, b, c] = self.exact_corners(*triangle).map(|corner| corner - apex);
+            a.dot(b.cross(c)) / 6.0
+        };
+        let chunks = self.triangles.par_chunks(1 << 16);
+        Vec::<f64>::from_par_iter(chunks.map(|chunk| chunk.iter().map(of_triangle).sum::<f64>())).iter().sum()
     }
 
     /// Whether no vertex lies in front of any triangle. A flat mesh is convex too. Takes O(vertices

@@ -1,6 +1,7 @@
 //! Triangles, lines and points on the CPU.
 
 mod assembly;
+mod boolean;
 mod bounds;
 mod bvh;
 mod cluster;
@@ -29,6 +30,7 @@ use std::ops::Range;
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 
 pub use assembly::{Assembly, Instance, Shell, Solidity};
+pub use boolean::{Body, Boolean, Combined, MAX_COMBINED_TRIANGLES, Refusal};
 pub use bounds::{BoundingBox, BoundingSphere, normal_matrix};
 pub use cluster::{Clusters, CullView};
 pub use edges::{HalfEdge, join_faces};
@@ -91,6 +93,8 @@ pub struct Mesh {
     /// Whether each triangle is lit by its face normal, though it shares vertices with others.
     /// `normals` are then used only where there is no face, as on the lines of a wireframe.
     pub is_flat_shaded: bool,
+    /// Whether the surface is non-orientable, like a Möbius strip, so that it has no back to cull.
+    pub is_one_sided: bool,
 }
 
 macro_rules! each_attribute {
@@ -161,6 +165,7 @@ impl Mesh {
             sources: taken(&self.sources, chosen),
             tips: (0..chosen.len()).filter(is_tip).map(|at| at..at + 1).collect(),
             is_flat_shaded: self.is_flat_shaded,
+            is_one_sided: self.is_one_sided,
             awaits_tangents: self.awaits_tangents,
             ..Self::default()
         }

@@ -112,6 +112,9 @@ impl AnyParam {
             ValueType::Among(counts) => Value::Number(counts[0].into()),
             ValueType::Pair(number) => Value::Pair(DVec2::splat(number)),
             ValueType::Points(points) => Value::Points(points.into()),
+            ValueType::Polygons => Value::List([].into()),
+            ValueType::Formula(text) => Value::Text(text.into()),
+            ValueType::Interval(ends) => Value::List(ends.map(Value::Number).into()),
             ValueType::Rotation => Value::Vector(DVec3::ZERO),
             ValueType::Quad { .. } => Value::Quad(DVec4::ZERO),
             ValueType::Shader => Value::Word(""),
@@ -175,6 +178,9 @@ impl AnyParam {
     }
 
     pub fn check(&self, value: &Value) -> Result<()> {
+        if let Value::List(items) = value {
+            return items.iter().try_for_each(|item| self.check(item));
+        }
         value.numbers().into_iter().try_for_each(|number| self.check_number(number))
     }
 

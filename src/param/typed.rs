@@ -219,6 +219,26 @@ impl Param<Cow<'static, [DVec2]>> {
     }
 }
 
+impl Param<Vec<Cow<'static, [DVec2]>>> {
+    pub const fn polygons(key: &'static str, label: &'static str) -> Self {
+        Self::new(key, label, ValueType::Polygons, Vec::new())
+    }
+}
+
+impl Param<Cow<'static, str>> {
+    pub const fn formula(key: &'static str, label: &'static str, default: &'static str) -> Self {
+        Self::new(key, label, ValueType::Formula(default), Cow::Borrowed(default))
+    }
+}
+
+impl Param<[Value; 2]> {
+    /// The ends of a range, each a [`Value::Number`] or the [`Value::Text`] of a formula.
+    pub const fn interval(key: &'static str, label: &'static str, [from, to]: [f64; 2]) -> Self {
+        let ends = [Value::Number(from), Value::Number(to)];
+        Self::new(key, label, ValueType::Interval([from, to]), ends)
+    }
+}
+
 impl Param<Option<ImageSource>> {
     pub const fn image(key: &'static str, label: &'static str) -> Self {
         Self::new(key, label, ValueType::Image, None)
@@ -226,7 +246,6 @@ impl Param<Option<ImageSource>> {
 }
 
 impl Param<Option<Arc<Path>>> {
-    /// The path of a model.
     pub const fn file(key: &'static str, label: &'static str) -> Self {
         Self::new(key, label, ValueType::File, None)
     }

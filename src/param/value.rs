@@ -24,12 +24,12 @@ pub enum Value {
     Quaternion(DQuat),
     /// A rotation as `glm::rotate` takes it: an axis of any length, and an angle in degrees.
     AxisAngle(DVec3, f64),
-    /// Several values of one parameter, such as a track's.
+    /// Several values: a track's, the ends of a range, or polygons.
     List(Arc<[Value]>),
     Hex(Hex),
     /// An image. `None` removes the map that a part would inherit.
     Image(Option<ImageSource>),
-    /// A model or shader file, by its absolute path.
+    /// A model, shader, SVG or font file, by its absolute path.
     File(Arc<Path>),
     Text(Arc<str>),
 }
@@ -38,6 +38,11 @@ impl Value {
     /// Typed text as a value, trimmed. `None` if the text is blank.
     pub fn of_text(typed: &str) -> Option<Self> {
         (!typed.trim().is_empty()).then(|| Self::Text(typed.trim().into()))
+    }
+
+    /// Typed text as a number if it is one, and otherwise as text.
+    pub fn of_number_or_text(typed: &str) -> Self {
+        typed.trim().parse().map_or_else(|_| Self::Text(typed.trim().into()), Self::Number)
     }
 
     /// The file that the value names, if it is a model, a shader or an image from a file.
@@ -223,6 +228,37 @@ impl ParamType for Cow<'static, [DVec2]> {
 
     fn into_value(self) -> Value {
         Value::Points(self.into())
+    }
+}
+
+impl ParamType for Vec<Cow<'static, [DVec2]>> {
+    fn from_value(value: &Value) -> Option<Self> {
+        let Value::List(polygons) = value else { return None };
+        polygons.iter().map(Cow::from_value).collect()
+    }
+
+    fn into_value(self) -> Value {
+        Value::List(self.into_iter().map(Cow::into_value).collect())
+    }
+}
+
+impl ParamType for Cow<'static, str> {
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Text(text) = value { Some(text.to_string().into()) } else { None }
+    }
+
+    fn into_value(self) -> Value {
+        Value::Text(self.into())
+    }
+}
+
+impl ParamType for [Value; 2] {
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::List(ends) = value { ends.to_vec().try_into().ok() } else { None }
+    }
+
+    fn into_value(self) -> Value {
+        Value::List(self.into())
     }
 }
 

@@ -25,6 +25,12 @@ pub enum ValueType {
     /// Two numbers, or one for both.
     Pair(f64),
     Points(&'static [DVec2]),
+    /// A list of polygons, each a list of points. The default is none.
+    Polygons,
+    /// A formula, as text or as a number.
+    Formula(&'static str),
+    /// The two ends of a range, each a number or a formula.
+    Interval([f64; 2]),
     /// Four numbers. The default is all zeros.
     Quad {
         is_color: bool,
@@ -33,7 +39,7 @@ pub enum ValueType {
     Rotation,
     Color([f64; 3]),
     Image,
-    /// The path of a model.
+    /// The path of a model, an SVG or a font.
     File,
     /// The path of a shader, or the name of a built-in one.
     Shader,
@@ -48,6 +54,11 @@ impl ValueType {
         match self {
             Self::Pair(_) => tr!("Use one number, or a list of two."),
             Self::Points(_) => tr!("Use a list of points, such as [[1, 0], [0.5, 2]]."),
+            Self::Polygons => {
+                tr!("Use a list of lists of points, such as [[[0, 0], [1, 0], [0, 1]]].")
+            }
+            Self::Formula(_) => tr!("Use a formula in quotes, such as \"cos(u)\"."),
+            Self::Interval(_) => tr!("Use two numbers or formulas, such as [0, \"2*pi\"]."),
             Self::Number(_) | Self::Count(_) | Self::Among(_) => {
                 tr!("Use a number, without quotes.")
             }

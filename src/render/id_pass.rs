@@ -61,7 +61,7 @@ impl Renderer {
             let (batch, instance) = *instances_by_id.get((flagged_id as usize).checked_sub(1)?)?;
             let flags = (flagged_id.fract() * 4.0).round() as u8;
             Some(IdPassPixel {
-                id: frame.render_scene.batches[batch].instances[instance].0,
+                id: side.frame.render_scene.batches[batch].instances[instance].0,
                 point: side.view.ray(View::point_of_pixel(pixel, size)).at(depth.into()),
                 depth: depth.into(),
                 peak,

@@ -7,7 +7,7 @@ use super::renderer::Renderer;
 use super::side::Side;
 use super::tile::Tile;
 use super::viewpoint::Viewpoint;
-use crate::frame::{Frame, Hit, Quality};
+use crate::frame::{Frame, Hit, Origin, Quality};
 use crate::gl::Target;
 use crate::problem::Result;
 use crate::progress::Progress;
@@ -38,11 +38,9 @@ impl Renderer {
         let [id, vertex, depth, _] = target.read_floats((UVec2::ZERO, tile.size))[0];
         let batch = (id as usize).checked_sub(1).and_then(|index| instances.get(index));
         let element = batch.and_then(|(batch, _)| excerpt.element(*batch, vertex as usize));
-        Ok(element.map(|element| Hit {
-            id: element.id,
-            depth: depth.into(),
-            part: Some(element.part),
-            node: element.instance.node(),
+        Ok(element.map(|element| {
+            let own = Origin { id: element.id, part: element.part, node: element.instance.node() };
+            frame.render_scene.hit(own, depth.into())
         }))
     }
 }

@@ -32,9 +32,10 @@ impl Side {
         let side = |(frame, columns): (Option<Frame>, Range<u32>)| {
             let frame = frame.filter(|_| !columns.is_empty())?;
             let view = frame.view(aspect(size));
+            let overlays = frame.overlays(&view, size.as_dvec2() / pixel_ratio);
+            let frame = frame.laid();
             let shadows = frame.light_shadows(&view);
             let occlusion = frame.occlusion_view(&view);
-            let overlays = frame.overlays(&view, size.as_dvec2() / pixel_ratio);
             Some(Self { frame, view, shadows, occlusion, overlays, columns })
         };
         sides.into_iter().filter_map(side).collect()

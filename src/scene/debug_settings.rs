@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::mistake::Mistake;
 use crate::param::{AnyParam, Choice, ItemRef, Param, choices, params};
 
-pub static PARAMS: [&AnyParam; 12] = params![
+pub static PARAMS: [&AnyParam; 13] = params![
     VIEW,
     VARIABLE,
     ONLY_LIGHT,
@@ -13,6 +13,7 @@ pub static PARAMS: [&AnyParam; 12] = params![
     NORMAL_ARROWS,
     VERTEX_NUMBERS,
     UV_LAYOUT,
+    TRIANGLES,
     SKELETON,
     NAMES,
     MISTAKES,
@@ -42,6 +43,11 @@ pub static VERTEX_NUMBERS: Param<bool> = Param::switch("vertex_numbers", "Vertex
     .help("Writes the index beside each vertex, on meshes of up to 500 vertices.");
 pub static UV_LAYOUT: Param<bool> = Param::switch("uv_layout", "UV layout", false)
     .help("Shows where the triangles lie in the texture, for the selection or the first object.");
+pub static TRIANGLES: Param<u32> = Param::count("triangles", "Triangles", 0)
+    .at_least(0.0)
+    .default_text("all")
+    .help("Draws only so many triangles of each mesh, in index order. The last shows its indices and its winding.")
+    .applies_when(|render| render.has(&TRIANGLES));
 pub static SKELETON: Param<bool> = Param::switch("skeleton", "Skeleton", false)
     .help("Draws the joints of skinned models, and the bones between them.");
 pub static NAMES: Param<bool> = Param::switch("names", "Names", false)

@@ -118,7 +118,8 @@ impl Scene {
     /// Every file that a key names, also in hidden objects and in keys that have no effect.
     pub fn files(&self) -> HashSet<&Path> {
         let of_objects = self.objects.iter().flat_map(|object| {
-            [&object.settings, &object.material].into_iter().chain(object.parts.values())
+            let shape = object.shape.iter().map(|shape| &shape.settings);
+            shape.chain([&object.settings, &object.material]).chain(object.parts.values())
         });
         let entries = of_objects.chain([&self.render]).flat_map(Settings::entries);
         entries.filter_map(|(_, value)| value.path()).collect()

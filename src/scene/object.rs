@@ -7,13 +7,17 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3, EulerRot};
 
 use super::{Id, NAME, PARENT, Table, Transform, VISIBLE, material, model};
-use crate::param::{AnyParam, KeyProblem, Name, Param, Settings, Value, params};
+use crate::mesh::Boolean;
+use crate::param::{AnyParam, Choice, KeyProblem, Name, Param, Settings, Value, choices, params};
 use crate::shapes::Shape;
 use crate::text::{tr, translate};
 
 pub static PARAMS: &[&AnyParam] =
-    &params![NAME, PARENT, POSITION, ROTATION, SCALE, SPIN, VISIBLE, PIN];
+    &params![NAME, COMBINE, PARENT, POSITION, ROTATION, SCALE, SPIN, VISIBLE, PIN];
 
+pub static COMBINE: Param<Combine> = Param::choice("combine", "Combine").help(
+    "Makes one solid of a group's children. A difference takes the later children from the first.",
+);
 pub static POSITION: Param<DVec3> = Param::vector("position", "Position", [0.0; 3])
     .help("Where the centre of the shape is, or the origin of the model.");
 pub static ROTATION: Param<DQuat> = Param::rotation("rotation", "Rotation")
@@ -29,6 +33,16 @@ pub static PIN: Param<DVec3> = Param::vector("pin", "Pinned probe", [0.0; 3])
     .default_text("none")
     .help("Draws the lighting's vectors and angles where the surface is nearest to this point of the object's space.")
     .applies_when(|object| object.has(&PIN));
+
+choices! {
+    /// How a group's children become one solid.
+    pub enum Combine {
+        None => Choice::new("none", "None"),
+        Union => Choice::new("union", "Union"),
+        Difference => Choice::new("difference", "Difference"),
+        Intersection => Choice::new("intersection", "Intersection"),
+    }
+}
 
 /// An `[[object]]` of a scene: a shape, a model or a group, with its transform and its materials.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,6 +77,16 @@ impl Object {
 
     pub fn is_group(&self) -> bool {
         self.shape.is_none() && self.file().is_none()
+    }
+
+    /// How the object combines its children, if it is a group that does.
+    pub fn boolean(&self) -> Option<Boolean> {
+        match self.settings.given(&COMBINE).filter(|_| self.is_group())? {
+            Combine::None => None,
+            Combine::Union => Some(Boolean::Union),
+            Combine::Difference => Some(Boolean::Difference),
+            Combine::Intersection => Some(Boolean::Intersection),
+        }
     }
 
     /// Whether the scene hides the model's node of this name.

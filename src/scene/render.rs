@@ -27,6 +27,7 @@ pub static PARAMS: &[&AnyParam] = &params![
     debug_settings::NORMAL_ARROWS,
     debug_settings::VERTEX_NUMBERS,
     debug_settings::UV_LAYOUT,
+    debug_settings::TRIANGLES,
     debug_settings::SKELETON,
     debug_settings::NAMES,
     debug_settings::MISTAKES,

@@ -24,7 +24,7 @@ pub static CAPSULE: ShapeKind = ShapeKind {
         ]
     }),
     plan,
-    exact: |settings| {
+    exact: Some(|settings| {
         let radius = settings.get(&RADIUS);
         let ends = ball(settings.get(&RADIUS));
         let length = settings.get(&HEIGHT) - 2.0 * radius;
@@ -32,7 +32,7 @@ pub static CAPSULE: ShapeKind = ShapeKind {
             area: ends.area + 2.0 * PI * radius * length,
             volume: ends.volume + PI * radius * radius * length,
         }
-    },
+    }),
 };
 
 static RINGS: Param<u32> =

@@ -11,5 +11,5 @@ pub static CONE: ShapeKind = ShapeKind {
     complete: |_| {},
     bends: Some(|settings| vec![Bend::round_axis(settings, settings.get(&RADIUS))]),
     plan: |settings| cylinder::frustum(settings, 2),
-    exact: cylinder::exact,
+    exact: Some(cylinder::exact),
 };

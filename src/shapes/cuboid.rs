@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_4, PI};
 use glam::{DVec3, dvec2};
 
 use super::builders::{Grid, GridVertex, MIN_RELATIVE_STEP, fraction};
-use super::keys::{BOTTOM, TOP};
+use super::keys::{BACK, BOTTOM, FRONT, TOP};
 use super::sphere::ball;
 use super::{Bend, Planned, ShapeKind};
 use crate::mesh::Size;
@@ -16,8 +16,8 @@ pub static BOX: ShapeKind = ShapeKind {
     name: Choice::new("box", "Box"),
     params: &params![SIZE, BEVEL, BEVEL_STEPS],
     parts: &[
-        Choice::new("front", "Front"),
-        Choice::new("back", "Back"),
+        FRONT,
+        BACK,
         Choice::new("left", "Left"),
         Choice::new("right", "Right"),
         TOP,
@@ -29,7 +29,7 @@ pub static BOX: ShapeKind = ShapeKind {
         vec![Bend::new(&BEVEL_STEPS, 8.0 / 3.0 * settings.get(&BEVEL), FRAC_PI_4)]
     }),
     plan,
-    exact,
+    exact: Some(exact),
 };
 
 static SIZE: Param<DVec3> = Param::extent("size", "Size", 1.0)

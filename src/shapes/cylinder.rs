@@ -19,7 +19,7 @@ pub static CYLINDER: ShapeKind = ShapeKind {
         vec![Bend::round_axis(settings, settings.get(&RADIUS).max(settings.get(&TOP_RADIUS)))]
     }),
     plan: |settings| frustum(settings, 3),
-    exact,
+    exact: Some(exact),
 };
 
 /// The radius at the top. Its default of 0 serves the cone, which has no such key.

@@ -21,10 +21,10 @@ pub static DISC: ShapeKind = ShapeKind {
         let face = Wall::cap(DVec2::X * settings.get(&RADIUS), settings.get(&INNER_RADIUS), 0);
         Ok(Box::new(Revolved::new(settings.get(&SEGMENTS), arc(settings), face)))
     },
-    exact: |settings| Size {
+    exact: Some(|settings| Size {
         area: PI
             * (settings.get(&RADIUS).powi(2) - settings.get(&INNER_RADIUS).powi(2))
             * arc(settings),
         volume: 0.0,
-    },
+    }),
 };

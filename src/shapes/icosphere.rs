@@ -9,7 +9,8 @@ use super::polyhedron::{RADIUS, faces_of};
 use super::sphere::ball;
 use super::{Bend, ShapeKind};
 use crate::mesh::{Mesh, Welder};
-use crate::param::{Choice, Param, params};
+use super::Drawing;
+use crate::param::{KeyProblem, Choice, Param, params};
 
 pub static ICOSPHERE: ShapeKind = ShapeKind {
     name: Choice::new("icosphere", "Icosphere"),
@@ -25,7 +26,7 @@ pub static ICOSPHERE: ShapeKind = ShapeKind {
             steps: 1 << settings.get(&SUBDIVISIONS),
         }))
     },
-    exact: |settings| ball(settings.get(&RADIUS)),
+    exact: Some(|settings| ball(settings.get(&RADIUS))),
 };
 
 static SUBDIVISIONS: Param<u32> = Param::count("subdivisions", "Subdivisions", 3)
@@ -47,7 +48,7 @@ impl Plan for Icosphere {
         20 * u64::from(self.steps).pow(2)
     }
 
-    fn build(&self) -> Mesh {
+    fn build(&self, _: &Drawing) -> Result<Mesh, KeyProblem> {
         let mut mesh = Mesh::default();
         let mut welder = Welder::with_capacity(0);
         let steps = self.steps;
@@ -80,7 +81,7 @@ impl Plan for Icosphere {
             }
         }
         mesh.end_part();
-        mesh
+        Ok(mesh)
     }
 }
 

@@ -3,6 +3,8 @@
 use std::f64::consts::TAU;
 
 use super::builders::MIN_RELATIVE_STEP;
+use super::extrusion::SVG;
+use super::text::WORDS;
 use crate::mesh::Size;
 use crate::param::{Choice, KeyProblem, Param, Settings, TINY};
 use crate::text::{number, tr};
@@ -25,6 +27,14 @@ pub static ARC: Param<f64> = Param::number("arc", "Arc", 360.0)
     .degrees()
     .help("How far the shape goes round its axis, from the back onward.");
 
+pub static CURVE_TOLERANCE: Param<f64> = Param::number("tolerance", "Tolerance", 0.001)
+    .at_least(1e-12)
+    .default_text("`size` / 2000")
+    .help("The greatest distance of the edges from the curves of the font or the SVG.")
+    .applies_when(|settings| settings.has(&SVG) || settings.has(&WORDS));
+
+pub const FRONT: Choice = Choice::new("front", "Front");
+pub const BACK: Choice = Choice::new("back", "Back");
 pub const SIDE: Choice = Choice::new("side", "Side");
 pub const TOP: Choice = Choice::new("top", "Top");
 pub const BOTTOM: Choice = Choice::new("bottom", "Bottom");

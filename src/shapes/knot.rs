@@ -33,12 +33,12 @@ pub static KNOT: ShapeKind = ShapeKind {
         vec![Bend { least: MIN_STEPS * turns, ..along }, Bend::new(&TUBE_RINGS, 2.0 * tube, TAU)]
     }),
     plan,
-    exact: |settings| {
+    exact: Some(|settings| {
         let speeds = (0..1024).map(|step| {
             Curve::of(settings).at(fraction(step, 1024) / f64::from(settings.get(&Q)))[1].length()
         });
         tube_size(settings, settings.get(&RADIUS) * TAU * speeds.sum::<f64>() / 1024.0)
-    },
+    }),
 };
 
 const MAX_WINDINGS: usize = 24;

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 
 use glam::{DVec2, dvec2};
 
-use super::builders::{MIN_RELATIVE_STEP, Revolved, Ring, Wall, crosses_itself, signed_area};
+use super::builders::{CREASE_COSINE, MIN_RELATIVE_STEP, Revolved, Ring, Wall, crosses_itself, signed_area};
 use super::keys::{ARC, SEGMENTS, arc, size_of_arc};
 use super::{Bend, Planned, ShapeKind};
 use crate::mesh::Size;
@@ -24,7 +24,7 @@ pub static LATHE: ShapeKind = ShapeKind {
         )]
     }),
     plan,
-    exact,
+    exact: Some(exact),
 };
 
 const PAWN: &[DVec2] = &[
@@ -43,8 +43,6 @@ static PROFILE: Param<Cow<[DVec2]>> = Param::points("profile", "Profile", PAWN)
     .help("Points of radius and height, from bottom to top. Drag one, double-click to add one, and right-click to remove one. Keys: Page Up and Down, arrows, Insert, Backspace.");
 
 const MAX_POINTS: usize = 500;
-/// The cosine of the sharpest bend that is shaded smoothly, 40°.
-const CREASE_COSINE: f64 = 0.766;
 
 /// The profile's points, snapped to the axis and to the first point. A profile from sines and
 /// cosines misses those by rounding alone.

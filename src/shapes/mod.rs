@@ -1,5 +1,4 @@
-//! The shapes: centred on the origin, with Y as their axis. A new one is a file and a line in
-//! `KINDS`.
+//! The shapes. A new one is a file and a line in `KINDS`.
 
 mod builders;
 mod capsule;
@@ -7,6 +6,8 @@ mod cone;
 mod cuboid;
 mod cylinder;
 mod disc;
+pub mod drawing;
+mod extrusion;
 mod icosphere;
 mod keys;
 mod knot;
@@ -14,8 +15,10 @@ mod lathe;
 mod plane;
 mod polyhedron;
 mod sphere;
+mod surface;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tolerance;
 mod torus;
 
@@ -24,18 +27,22 @@ use glam::DVec2;
 use crate::color::ColorSpace;
 use crate::mesh::{Mesh, Size};
 use crate::param::{
-    AnyParam, Choice, Choices, Color, KeyProblem, Param, ParamType, Settings, ValueType, choices,
+    AnyParam, Choice, Choices, Color, KeyProblem, Param, ParamType, Settings, Value, ValueType, choices,
     params,
 };
 use crate::text::{grouped, tr};
 use builders::Plan;
 pub use cone::CONE;
 pub use cuboid::BOX;
+pub use drawing::{Drawing, DrawingSource};
+pub use extrusion::{EXTRUSION, HOLES, OUTLINE, SVG};
 pub use plane::PLANE;
+pub use surface::{Closure, SURFACE, SURFACE_PRESETS, Surface};
+pub use text::FONT;
 pub use sphere::SPHERE;
 use tolerance::{Bend, TOLERANCE};
 
-pub static KINDS: [&ShapeKind; 12] = [
+pub static KINDS: [&ShapeKind; 15] = [
     &cuboid::BOX,
     &sphere::SPHERE,
     &cylinder::CYLINDER,
@@ -48,6 +55,9 @@ pub static KINDS: [&ShapeKind; 12] = [
     &lathe::LATHE,
     &plane::PLANE,
     &disc::DISC,
+    &surface::SURFACE,
+    &extrusion::EXTRUSION,
+    &text::TEXT,
 ];
 
 /// The most triangles that a shape may have.
@@ -68,8 +78,8 @@ pub struct ShapeKind {
     /// The curves whose step counts a tolerance chooses. `None` for a shape that is not round.
     bends: Option<fn(&Settings) -> Vec<Bend>>,
     plan: fn(&Settings) -> Planned,
-    /// The size of the ideal solid, which the mesh approximates.
-    exact: fn(&Settings) -> Size,
+    /// The size of the ideal solid, which the mesh approximates, if a formula gives it.
+    exact: Option<fn(&Settings) -> Size>,
 }
 
 static NAMES: [Choice; KINDS.len()] = {
@@ -200,8 +210,14 @@ impl Shape {
         settings
     }
 
-    /// The keys that are mutually exclusive with `key`: a tolerance and the counts that it chooses.
+    /// The keys that are mutually exclusive with `key`: a tolerance and the counts that it chooses, or
+    /// an SVG and an outline.
     pub fn exclusive_with(&self, key: &str) -> Vec<&'static AnyParam> {
+        if key == SVG.key() {
+            return params![OUTLINE, HOLES].into();
+        } else if key == OUTLINE.key() || key == HOLES.key() {
+            return params![SVG].into();
+        }
         let counts: Vec<_> =
             self.with_defaults().1.iter().map(|bend| bend.count.erased()).collect();
         if counts.iter().any(|count| count.key() == key) {
@@ -217,6 +233,7 @@ impl Shape {
         (self.kind().plan)(&self.completed())
     }
 
+    /// The number of triangles, or for a surface, an extrusion or a text an estimate.
     pub fn triangle_count(&self) -> u64 {
         self.plan().map_or(0, |plan| plan.triangles())
     }
@@ -251,8 +268,24 @@ impl Shape {
         shape
     }
 
-    pub fn exact_size(&self) -> Size {
-        (self.kind().exact)(&self.completed())
+    /// Whether the user gives the form, so that it may lie anywhere and only building it tells whether it can be.
+    pub fn is_free_form(&self) -> bool {
+        self.kind().exact.is_none()
+    }
+
+    pub fn may_cross_itself(&self) -> bool {
+        *self.kind() == SURFACE
+    }
+
+    /// The value to blame if the shape cannot be built: its file, or else its first formula or its text.
+    pub fn blamed_value(&self) -> Value {
+        let file = self.settings.entries().map(|(_, value)| value).find(|value| value.path().is_some());
+        let param = self.kind().params.iter().find(|param| may_fail_to_build(param));
+        file.cloned().unwrap_or_else(|| self.settings.value(param.unwrap_or(&TYPE.erased())))
+    }
+
+    pub fn exact_size(&self) -> Option<Size> {
+        self.kind().exact.map(|exact| exact(&self.completed()))
     }
 
     pub fn check(&self) -> Result<(), KeyProblem> {
@@ -263,6 +296,12 @@ impl Shape {
         {
             return Err(count.problem(
                 tr!("`tolerance` chooses `{key}`, which is given as well.", key = count.key()),
+                tr!("Leave one of them out."),
+            ));
+        }
+        if self.settings.has(&SVG) && (self.settings.has(&OUTLINE) || self.settings.has(&HOLES)) {
+            return Err(SVG.problem(
+                tr!("`svg` takes the place of `outline` and `holes`, which are given as well."),
                 tr!("Leave one of them out."),
             ));
         }
@@ -290,15 +329,26 @@ impl Shape {
                 largest().problem(cause, tr!("Lower `{key}`.", key = largest().key()))
             });
         }
-        if !plan.is_resolved() {
-            return Err(too_fine());
-        }
-        Ok(())
+        plan.check()
     }
 
-    /// Builds the mesh. The shape must have passed [`Self::check`].
+    /// What the shape needs from the disk, if anything.
+    pub fn drawing_source(&self) -> Option<DrawingSource> {
+        if *self.kind() != text::TEXT {
+            return self.settings.get(&SVG).map(DrawingSource::Svg);
+        }
+        let text = self.completed().get(&text::WORDS)?;
+        Some(DrawingSource::Text { text, font: self.settings.get(&FONT) })
+    }
+
+    /// The mesh of a shape that needs no drawing. It is empty if that cannot be built.
     pub fn mesh(&self, space: ColorSpace) -> Mesh {
-        let mut mesh = self.plan().map(|plan| plan.build()).unwrap_or_default();
+        self.build(space, &Drawing::default()).unwrap_or_default()
+    }
+
+    /// Builds the mesh, with what [`Self::drawing_source`] gave. The shape must have passed [`Self::check`].
+    pub fn build(&self, space: ColorSpace, drawing: &Drawing) -> Result<Mesh, KeyProblem> {
+        let mut mesh = self.plan()?.build(drawing)?;
         let settings = &self.settings;
         if self.is_flat_shaded() {
             mesh = mesh.flattened();
@@ -312,8 +362,13 @@ impl Shape {
             let color = |param| settings.color(param, space).as_vec3();
             mesh.paint_gradient(color(&BOTTOM_COLOR), color(&TOP_COLOR));
         }
-        mesh
+        Ok(mesh)
     }
+}
+
+/// Whether a key may be to blame for a shape that passes its check and then fails to build.
+pub fn may_fail_to_build(param: &AnyParam) -> bool {
+    matches!(param.value_type, ValueType::Formula(_)) || *param == text::WORDS
 }
 
 fn too_fine() -> KeyProblem {

@@ -25,7 +25,7 @@ pub static PLANE: ShapeKind = ShapeKind {
         };
         Ok(Box::new(Grid { sheets: vec![[1, 1]], vertex, is_resolved: true }))
     },
-    exact: |settings| Size { area: settings.get(&SIZE).element_product(), volume: 0.0 },
+    exact: Some(|settings| Size { area: settings.get(&SIZE).element_product(), volume: 0.0 }),
 };
 
 static SIZE: Param<DVec2> =

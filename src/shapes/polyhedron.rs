@@ -16,7 +16,7 @@ pub static POLYHEDRON: ShapeKind = ShapeKind {
     complete: |_| {},
     bends: None,
     plan,
-    exact,
+    exact: Some(exact),
 };
 
 pub static RADIUS: Param<f64> = keys::radius().help("The distance from the centre to a corner.");

@@ -22,9 +22,9 @@ pub static SPHERE: ShapeKind = ShapeKind {
         ]
     }),
     plan,
-    exact: |settings| {
+    exact: Some(|settings| {
         size_of_arc(settings, ball(settings.get(&RADIUS)), PI * settings.get(&RADIUS).powi(2) / 2.0)
-    },
+    }),
 };
 
 static SEGMENTS: Param<u32> = keys::segments(60);

@@ -55,7 +55,7 @@ pub fn complete(settings: &mut Settings, bends: &[Bend]) {
     if settings.has(&TOLERANCE) {
         let sag = settings.get(&TOLERANCE) / bends.len() as f64;
         bends.iter().for_each(|bend| settings.set(bend.count, bend.count_for(sag)));
-    } else {
+    } else if !bends.is_empty() {
         let sag = bends.iter().map(|bend| bend.sag(settings)).sum();
         settings.set(&TOLERANCE, significant(sag, 3));
     }

@@ -24,13 +24,13 @@ pub static TORUS: ShapeKind = ShapeKind {
         ]
     }),
     plan,
-    exact: |settings| {
+    exact: Some(|settings| {
         size_of_arc(
             settings,
             tube_size(settings, TAU * settings.get(&RADIUS)),
             PI * settings.get(&TUBE).powi(2),
         )
-    },
+    }),
 };
 
 pub static RADIUS: Param<f64> =

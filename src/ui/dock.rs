@@ -14,6 +14,7 @@ pub mod qobject {
         Probe,
         Findings,
         Shader,
+        Mesh,
         Vertices,
     }
 
@@ -35,7 +36,7 @@ pub mod qobject {
     impl cxx_qt::Initialize for Dock {}
 }
 
-mirror_enum!(DockTab, qobject::Tab: Probe Findings Shader Vertices);
+mirror_enum!(DockTab, qobject::Tab: Probe Findings Shader Mesh Vertices);
 
 /// The state behind the QML singleton `Dock`.
 #[derive(Default)]

@@ -44,9 +44,13 @@ pub mod qobject {
         Image,
         ModelFile,
         ShaderFile,
+        SvgFile,
+        FontFile,
         Text,
+        Formulas,
         Folder,
         Profile,
+        Outline,
         Button,
         Fact,
     }
@@ -172,8 +176,15 @@ const ROLES: &[lists::Role<Field>] = &[
     }),
     ("positions", |field| {
         let mut list = QList::<QVariant>::default();
-        if let Control::Profile { positions, .. } = &field.control {
+        if let Control::Profile { positions, .. } | Control::Outline { positions, .. } = &field.control {
             list.extend(positions.iter().map(|at| QVariant::from(&QPointF::new(at.x, at.y))));
+        }
+        (&list).into()
+    }),
+    ("corners", |field| {
+        let mut list = QList::<QVariant>::default();
+        if let Control::Outline { contours, .. } = &field.control {
+            list.extend(contours.iter().map(|contour| QVariant::from(&(contour.len() as i32))));
         }
         (&list).into()
     }),
@@ -208,6 +219,10 @@ fn kind_of(control: &Control) -> qobject::ControlKind {
         Control::Image { .. } => ControlKind::Image,
         Control::ModelFile { .. } => ControlKind::ModelFile,
         Control::ShaderFile { .. } => ControlKind::ShaderFile,
+        Control::SvgFile { .. } => ControlKind::SvgFile,
+        Control::FontFile { .. } => ControlKind::FontFile,
+        Control::Formulas { .. } => ControlKind::Formulas,
+        Control::Outline { .. } => ControlKind::Outline,
         Control::Text { .. } => ControlKind::Text,
         Control::Folder { .. } => ControlKind::Folder,
         Control::Profile { .. } => ControlKind::Profile,

@@ -12,6 +12,7 @@ mod explanation;
 mod hub;
 mod inspector;
 mod lists;
+mod mesh_table;
 mod overlay;
 mod prompt;
 mod render_thread;

@@ -96,6 +96,7 @@ pub mod qobject {
         ShowOutside,
         ShowMesh,
         VertexTable,
+        MeshTable,
         NextDraw,
         PreviousDraw,
     }
@@ -108,6 +109,7 @@ pub mod qobject {
         AddShapeAtPointer,
         AddLightAtPointer,
         ChangeShape,
+        Combinations,
         Alignments,
         Distributions,
         Interpolations,
@@ -130,6 +132,8 @@ pub mod qobject {
         ImageFile,
         ModelFile,
         ShaderFile,
+        SvgFile,
+        FontFile,
     }
 
     #[auto_cxx_name]
@@ -192,16 +196,16 @@ mirror_enum!(Command, qobject::CommandId:
     Findings ShaderEditor NextView PreviousView Wireframe Edges NormalArrows VertexNumbers UvLayout
     Split FrameSelection ResetCamera FromFront FromBack FromRight FromLeft FromTop FromBottom
     Orthographic Grid Crosshair Readout Lamps Play Rewind RunProgram RunAgain OpenMesh ShowPicture
-    ShowCures ShowOutside ShowMesh VertexTable NextDraw PreviousDraw Group Ungroup AddGroup
+    ShowCures ShowOutside ShowMesh VertexTable MeshTable NextDraw PreviousDraw Group Ungroup AddGroup
     DropToFloor Isolate NextFrame PreviousFrame NextKeyframe PreviousKeyframe DeleteKeyframe PinProbe
     Skeleton Names Captions Present
 );
 mirror_enum!(MenuList, qobject::MenuListId:
     AddShape AddLight AddShapeAtPointer AddLightAtPointer ChangeShape Examples ShaderExamples
     Lessons Views Mistakes Speeds Themes Languages Images Presets Alignments Distributions
-    Interpolations
+    Interpolations Combinations
 );
-mirror_enum!(FileKind, qobject::FileKindId: AnyFile ImageFile ModelFile ShaderFile);
+mirror_enum!(FileKind, qobject::FileKindId: AnyFile ImageFile ModelFile ShaderFile SvgFile FontFile);
 
 /// The state behind the QML singleton `Studio`: what the menus show.
 #[derive(Default)]

@@ -14,7 +14,8 @@ use crate::mesh::BoundingSphere;
 use crate::param::{Choice, Name, Param, ParamType, Settings, Value, choices};
 use crate::problem::Result;
 use crate::scene::light::{self, LightKind};
-use crate::scene::{Id, Light, NAME, Object, VISIBLE, model, object};
+use crate::scene::{Id, Light, NAME, Object, Scene, VISIBLE, material, model, object};
+use crate::scene::object::{COMBINE, Combine};
 use crate::shapes::{self, Shape, ShapeKind};
 use crate::text::{excerpt, rounded, tidy, tr, translate};
 
@@ -46,6 +47,9 @@ pub fn add_shape(
     }
     let position = placement::of_new_shape(document, &shape, point);
     let mut object = Object::new(Some(shape));
+    if *kind == shapes::SURFACE {
+        object.material.set(&material::DOUBLE_SIDED, true);
+    }
     if position != DVec3::ZERO {
         object.settings.set(&object::POSITION, position);
     }
@@ -160,6 +164,19 @@ pub fn change_shape(document: &mut Document, kind: &'static ShapeKind) -> Result
     })
 }
 
+/// Gives a surface the formulas of a preset. An open one shows its back too.
+pub fn apply_surface_preset(document: &mut Document, id: Id, index: usize) -> Result<()> {
+    let Some(preset) = shapes::SURFACE_PRESETS.get(index) else { return Ok(()) };
+    document.edit(tr!("Change {field}", field = tr!("Formulas")), |scene| {
+        let Some(Object { shape: Some(shape), material, .. }) = scene.object_mut(id) else { return Ok(()) };
+        preset.apply_to(shape);
+        if preset.is_open {
+            material.set(&material::DOUBLE_SIDED, true);
+        }
+        Ok(shape.check()?)
+    })
+}
+
 /// Adds copies of the selection beside it, and selects the copies.
 pub fn duplicate(document: &mut Document) -> Result<()> {
     let ids = document.scene().topmost(document.selected().ids());
@@ -216,15 +233,43 @@ fn tied_lights(document: &Document) -> Vec<(Id, DAffine3)> {
 
 /// Puts the selection into a new group, and selects that.
 pub fn group(document: &mut Document) -> Result<()> {
+    let name = tr!("Group {name}", name = document.name_of_selection());
+    group_and(document, name, |_, _, _| Ok(()))
+}
+
+/// Makes one solid of the selected objects, in the order of their selection, or of a selected group's children.
+pub fn combine(document: &mut Document, combine: Combine) -> Result<()> {
+    let name = tr!("Combine {name}", name = document.name_of_selection());
+    let set = |scene: &mut Scene, id| scene.apply(KeyEdit::set(Table::Object(id), &COMBINE, combine));
+    if let (&[_], &[group]) = (document.selected().ids(), &selected_groups(document)[..]) {
+        return document.edit(name, |scene| set(scene, group));
+    }
+    group_and(document, name, |scene, group, ids| {
+        let first = scene.children(Some(group)).next().filter(|first| Some(first) != ids.first());
+        if first.is_some() {
+            scene.move_before(&ids[..1], first);
+        }
+        let own_name = scene.free_name(translate(combine.choice().label));
+        scene.apply(KeyEdit::set(Table::Object(group), &NAME, Some(own_name)))?;
+        set(scene, group)
+    })
+}
+
+/// Groups the selection and selects the group. `finish` gets that and its children, in the same undo step.
+fn group_and(
+    document: &mut Document,
+    name: String,
+    finish: impl FnOnce(&mut Scene, Id, &[Id]) -> Result<()>,
+) -> Result<()> {
     let ids = document.scene().topmost(document.selected().ids());
     let whole = Selected::subtrees(document.scene(), &ids);
     let bounds = document.posed_render_scene().and_then(|posed| posed.bounds_of(&whole));
     let centre = snapped(document, bounds.map_or(DVec3::ZERO, |bounds| bounds.centre));
-    let (name, time) = (tr!("Group {name}", name = document.name_of_selection()), document.time());
-    let tied = tied_lights(document);
+    let (tied, time) = (tied_lights(document), document.time());
     let group = document.edit(name, |scene| {
         tied.into_iter().try_for_each(|(id, change)| scene.untie_light(id, change))?;
-        scene.group(&ids, centre, time)
+        let group = scene.group(&ids, centre, time)?;
+        finish(scene, group, &ids).map(|()| group)
     })?;
     document.select(Some(group));
     Ok(())

@@ -14,6 +14,8 @@ use crate::text::{rounded, tidy, tr, translate};
 
 /// The radius of a bounding sphere that holds any shape of default size.
 pub const NEW_SHAPE_RADIUS: f64 = 1.25;
+/// About half the size of the default text, whose font only a worker may read.
+const NEW_TEXT_HALF_SIZE: DVec3 = dvec3(1.05, 0.37, 0.1);
 /// The most objects among which a new shape looks for ground to stand on.
 const MAX_SEARCHED_OBJECTS: usize = 500;
 /// How many steps of half its width a new shape goes to each side, to find room.
@@ -57,7 +59,7 @@ pub fn snapped(document: &Document, point: DVec3) -> DVec3 {
 /// The height of the first surface under a point, leaving out the `ignored` objects.
 fn height_under(posed: &RenderScene, point: DVec3, ignored: &Selected) -> Option<f64> {
     let distance =
-        posed.distance_to_support(Ray { origin: point, direction: DVec3::NEG_Y }, ignored)?;
+        posed.distance_to_surface(Ray { origin: point, direction: DVec3::NEG_Y }, ignored, true)?;
     Some(point.y - distance)
 }
 
@@ -84,7 +86,10 @@ fn footprint(centre: DVec3, half_size: DVec3) -> impl Iterator<Item = DVec3> {
 /// Where a new shape goes: at `point`, or else on free ground in view, or else beside the other objects.
 /// It stands on whatever is under it.
 pub fn of_new_shape(document: &Document, shape: &Shape, point: Option<DVec3>) -> DVec3 {
-    let [low, high] = shape.mesh(ColorSpace::Raw).bounds(Default::default());
+    let [low, high] = match shape.drawing_source() {
+        Some(_) => [-NEW_TEXT_HALF_SIZE, NEW_TEXT_HALF_SIZE],
+        None => shape.mesh(ColorSpace::Raw).bounds(Default::default()),
+    };
     let lift = if high.y > low.y { -low.y } else { FLAT_LIFT };
     let Some(posed) = document.posed_render_scene() else { return DVec3::ZERO };
     let standing = |place: DVec3, height: f64| place.with_y(rounded(height + lift, 4));
@@ -108,7 +113,7 @@ fn free_ground(document: &Document, posed: &RenderScene, size: DVec3) -> Option<
     let (view, nothing) = (document.camera().view(), Selected::default());
     let ray = view.ray(DVec2::ZERO);
     let middle = posed
-        .distance_to_support(ray, &nothing)
+        .distance_to_surface(ray, &nothing, true)
         .map_or(document.camera().navigator().pivot(), |depth| ray.at(depth));
     let sky = view.camera.position.y.max(middle.y + size.y);
     let boxes = Vec::from_iter(posed.object_bounds.iter().map(|object| object.in_world()));

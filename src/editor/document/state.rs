@@ -291,6 +291,13 @@ impl Document {
         change(self.camera.navigator_mut());
     }
 
+    /// Makes one undo step of the last two.
+    pub fn merge_last_steps(&mut self) {
+        if self.gesture.is_none() {
+            self.history.merge_last();
+        }
+    }
+
     /// Records an undo step. During a gesture it only sets the name, and the step is recorded at
     /// the end.
     fn record_step(&mut self, name: String, before: Snapshot) {

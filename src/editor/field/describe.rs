@@ -3,7 +3,8 @@
 use glam::{DQuat, DVec3};
 
 use super::entry::FieldEntry;
-use super::profile::Graph;
+use super::graph::Graph;
+use super::outline;
 use super::row::{Address, Control, Field, KeyframeState};
 use crate::color::{ColorSpace, Hex};
 use crate::edit::Table;
@@ -12,7 +13,8 @@ use crate::formats::files;
 use crate::frame::RenderScene;
 use crate::param::{AnyParam, Color, ImageSource, ParamType, Settings, Value, ValueType};
 use crate::scene::{PARENT, Target, model, object, render, track};
-use crate::text::{tr, translate};
+use crate::shapes::{FONT, HOLES, OUTLINE, SVG};
+use crate::text::{number, tr, translate};
 
 /// The values of one table, from which its parameters' rows are made.
 #[derive(Clone, Copy)]
@@ -37,6 +39,7 @@ impl ParamTable<'_> {
         let load_error = self.document.render_scene().and_then(|render_scene| match &control {
             Control::Image { .. } => image_error(render_scene, &value),
             Control::ShaderFile(name) => shader_error(render_scene, &value, name),
+            _ if matches!(address, Address::Key(Table::Shape(_), _)) => shape_error(render_scene, &value),
             _ => None,
         });
         let refusal = self.entry.refusal_of(&address).or(load_error).unwrap_or_default().into();
@@ -84,8 +87,19 @@ impl ParamTable<'_> {
                 choice(references::alternative_choices(self.document, param))
             }
             (ValueType::Item, _) => choice(render_keys::light_choices(self.document)),
+            _ if *param == OUTLINE => {
+                let contours = outline::contours(self.complete);
+                let graph = Graph::new(&contours.concat(), false, self.entry.drag_start());
+                let positions = outline::handles(&contours).into_iter().map(|point| graph.position_of(point)).collect();
+                Control::Outline { contours, positions }
+            }
+            _ if *param == HOLES => Control::Button(tr!("Add a hole")),
+            _ if *param == SVG => Control::SvgFile(value.path().map(files::file_name).unwrap_or_default()),
+            _ if *param == FONT => Control::FontFile(value.path().map(files::file_name).unwrap_or_default()),
+            (ValueType::Formula(_), _) => Control::Formulas(vec![formula_text(value)]),
+            (ValueType::Interval(_), Value::List(ends)) => Control::Formulas(ends.iter().map(formula_text).collect()),
             (_, Value::Points(points)) => {
-                let graph = Graph::new(points, self.entry.drag_start());
+                let graph = Graph::new(points, true, self.entry.drag_start());
                 let positions = points.iter().map(|point| graph.position_of(*point)).collect();
                 Control::Profile { points: points.to_vec(), positions }
             }
@@ -140,6 +154,18 @@ pub fn image_name(source: &ImageSource) -> String {
 fn image_error<'a>(render_scene: &'a RenderScene, value: &Value) -> Option<&'a str> {
     let Value::Image(Some(source)) = value else { return None };
     Some(&render_scene.images.get(source)?.problem.as_ref()?.cause)
+}
+
+fn shape_error<'a>(render_scene: &'a RenderScene, value: &Value) -> Option<&'a str> {
+    let is_blamed = |blamed: &Value| blamed == value && matches!(value, Value::Text(_) | Value::File(_));
+    render_scene.errors.iter().find(|(blamed, _)| is_blamed(blamed)).map(|(_, problem)| &problem.cause[..])
+}
+
+fn formula_text(value: &Value) -> String {
+    match value {
+        Value::Text(text) => text.to_string(),
+        _ => value.numbers().into_iter().map(number).collect(),
+    }
 }
 
 /// The shader's error. Its message may have been closed while the picture is still an older one.

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use glam::{DVec2, DVec3, DVec4};
 
-use super::profile::{self, Graph};
+use super::graph::Graph;
+use super::{outline, profile};
 use super::row::{Address, Control, Field};
 use crate::color::Hex;
 use crate::edit::Table;
 use crate::editor::document::Document;
 use crate::formats::{builtin, files};
-use crate::param::{AnyParam, ImageSource, ParamType, TINY, Value, ValueType};
+use crate::param::{AnyParam, ImageSource, ParamType, Settings, TINY, Value, ValueType};
 use crate::problem::{Problem, Result};
 use crate::scene::render;
 use crate::text::{excerpt, rounded, significant, tidy, tr};
@@ -37,14 +38,14 @@ pub enum FieldInput {
     Switch(bool),
     /// Picks a colour, as `#rrggbb`.
     PickColor(String),
-    /// Picks an image, model or shader file.
+    /// Picks a file.
     PickFile(PathBuf),
     /// Picks the built-in image with this name. An unknown name removes the image.
     PickBuiltinImage(String),
     Reset,
     /// Sets a keyframe at the present time, or removes the one that is there.
     ToggleKeyframe,
-    /// Moves a point of a profile to a position on the graph.
+    /// Moves a point of a profile or an outline to a position on the graph.
     MovePoint(usize, DVec2),
     AddPoint(DVec2),
     RemovePoint(usize),
@@ -116,6 +117,14 @@ impl FieldEntry {
             (FieldInput::Type { text, .. }, Control::Text(_) | Control::Folder { .. }) => {
                 return Some(Ok(Value::of_text(&text)));
             }
+            (FieldInput::Type { component, text }, Control::Formulas(texts)) => {
+                let mut texts = texts.clone();
+                *texts.get_mut(component)? = text;
+                Ok(match &texts[..] {
+                    [formula] => Value::Text(formula.trim().into()),
+                    ends => Value::List(ends.iter().map(|end| Value::of_number_or_text(end)).collect()),
+                })
+            }
             (FieldInput::Type { component, text }, _) => {
                 parse_number(&text, param).map(|number| with_component(&numbers, component, number))
             }
@@ -135,7 +144,7 @@ impl FieldEntry {
             (FieldInput::PickColor(text), Control::Color { channels, .. }) => {
                 parse_color(&text).map(|hex| color_value(hex, channels, document))
             }
-            (FieldInput::PickFile(path), Control::ShaderFile(_)) => {
+            (FieldInput::PickFile(path), Control::ShaderFile(_) | Control::SvgFile(_) | Control::FontFile(_)) => {
                 Ok(Value::File(files::absolute(&path).into()))
             }
             (FieldInput::PickFile(path), Control::Image { .. }) => {
@@ -147,30 +156,31 @@ impl FieldEntry {
                 return Some(Ok(is_needed.then_some(Value::Image(image))));
             }
             (input, Control::Profile { points, .. }) => {
-                if matches!(input, FieldInput::MovePoint(..)) && document.is_in_gesture() {
-                    self.drag_start.get_or_insert(numbers);
-                }
-                Ok(Value::Points(self.changed_profile(points, input)?.into()))
+                let graph = self.graph(points, true, &input, document);
+                Ok(Value::Points(profile::changed(points, &graph, input)?.into()))
             }
             _ => return None,
         };
         Some(value.map(Some))
     }
 
-    fn changed_profile(&self, points: &[DVec2], input: FieldInput) -> Option<Vec<DVec2>> {
-        let graph = Graph::new(points, self.drag_start());
-        Some(match input {
-            FieldInput::MovePoint(index, position) if index < points.len() => {
-                profile::changed(points, |points| points[index] = graph.point_at(position))
-            }
-            FieldInput::AddPoint(position) => {
-                profile::changed(points, |points| profile::insert(points, graph.point_at(position)))
-            }
-            FieldInput::RemovePoint(index) if index < points.len() => {
-                profile::changed(points, |points| _ = points.remove(index))
-            }
-            _ => return None,
-        })
+    /// The key that an input to an extrusion's graph or to its button for holes changes, and its new value.
+    pub fn interpret_outline(
+        &mut self,
+        shape: &Settings,
+        input: &FieldInput,
+        document: &Document,
+    ) -> Option<(&'static AnyParam, Value)> {
+        let contours = outline::contours(shape);
+        let graph = self.graph(&contours.concat(), false, input, document);
+        outline::changed(contours, &graph, input)
+    }
+
+    fn graph(&mut self, points: &[DVec2], is_mirrored: bool, input: &FieldInput, document: &Document) -> Graph {
+        if matches!(input, FieldInput::MovePoint(..)) && document.is_in_gesture() {
+            self.drag_start.get_or_insert_with(|| points.iter().flat_map(DVec2::to_array).collect());
+        }
+        Graph::new(points, is_mirrored, self.drag_start())
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod describe;
 mod entry;
+mod graph;
+mod outline;
 mod profile;
 mod row;
 

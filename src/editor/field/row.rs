@@ -2,10 +2,11 @@
 
 use glam::DVec2;
 
+use super::outline;
 use crate::color::Hex;
 use crate::edit::Table;
 use crate::param::{AnyParam, Value};
-use crate::scene::Target;
+use crate::scene::{Id, Target};
 use crate::text::{brief, tr};
 
 /// One row of the sidebar or of a form, ready for the window to show.
@@ -47,6 +48,7 @@ pub enum Address {
     Section(Section),
     PartChooser,
     Preset,
+    SurfacePreset(Id),
     ModelCamera,
     /// An image, by its index in the selection's texture set.
     SetImage(usize),
@@ -92,7 +94,11 @@ pub enum Control {
     },
     ModelFile(String),
     ShaderFile(String),
+    SvgFile(String),
+    FontFile(String),
     Text(String),
+    /// A formula, or the two ends of a range. They take effect as they are typed.
+    Formulas(Vec<String>),
     /// A folder's path, and the labels of the folders that can be reached from it.
     Folder {
         path: String,
@@ -101,6 +107,11 @@ pub enum Control {
     /// A lathe's profile, and each point's position on the graph.
     Profile {
         points: Vec<DVec2>,
+        positions: Vec<DVec2>,
+    },
+    /// An extrusion's outline and then its holes, and the position of each of their handles on the graph.
+    Outline {
+        contours: Vec<Vec<DVec2>>,
         positions: Vec<DVec2>,
     },
     Button(String),
@@ -188,6 +199,7 @@ impl Control {
             Self::Numbers(numbers) | Self::Color { channels: numbers, .. } => numbers.clone(),
             Self::Slider { number, .. } => vec![*number],
             Self::Profile { points, .. } => points.iter().flat_map(DVec2::to_array).collect(),
+            Self::Outline { contours, .. } => contours.iter().flatten().flat_map(DVec2::to_array).collect(),
             _ => Vec::new(),
         }
     }
@@ -200,6 +212,8 @@ impl Control {
             | Self::Image { name: text, .. }
             | Self::ModelFile(text)
             | Self::ShaderFile(text)
+            | Self::SvgFile(text)
+            | Self::FontFile(text)
             | Self::Text(text)
             | Self::Folder { path: text, .. }
             | Self::Button(text)
@@ -210,13 +224,14 @@ impl Control {
 
     /// The text of each of the control's items: its numbers, its choices, its folders or its points.
     pub fn items(&self) -> Vec<String> {
+        let coordinates = |point: &DVec2| format!("{}, {}", point.x, point.y);
         match self {
             Self::Choice { labels, .. }
+            | Self::Formulas(labels)
             | Self::Role { labels, .. }
             | Self::Folder { neighbours: labels, .. } => labels.clone(),
-            Self::Profile { points, .. } => {
-                points.iter().map(|point| format!("{}, {}", point.x, point.y)).collect()
-            }
+            Self::Profile { points, .. } => points.iter().map(coordinates).collect(),
+            Self::Outline { contours, .. } => outline::handles(contours).iter().map(coordinates).collect(),
             _ => self.numbers().into_iter().map(brief).collect(),
         }
     }

@@ -10,9 +10,9 @@ use crate::editor::field::{Address, Control, Field, Section};
 use crate::editor::viewport::Viewport;
 use crate::param::{AnyParam, Name, Settings};
 use crate::scene::{
-    Camera, Light, NAME, Object, PARENT, camera, debug_settings, light, model, object, render,
+    Camera, Id, Light, NAME, Object, PARENT, camera, debug_settings, light, model, object, render,
 };
-use crate::shapes::VERTEX_PARAMS;
+use crate::shapes::{SURFACE, SURFACE_PRESETS, Shape, VERTEX_PARAMS};
 use crate::text::{tr, translate};
 
 /// Adds an object's rows. The material is that of `part`, or else of the whole object.
@@ -21,8 +21,8 @@ pub fn add_object(rows: &mut RowList, object: &Object, part: Option<Name>, time:
     let complete = object.settings.clone().with(&NAME, Some(object.name().into()));
     let values = rows.table(&object.settings, &complete);
     let table = Table::Object(object.id);
-    let (name, transform) = object::PARAMS.split_at(1);
-    rows.add(key_fields(&table, values, name));
+    let (name_and_combine, transform) = object::PARAMS.split_at(2);
+    rows.add(key_fields(&table, values, &name_and_combine[..1 + usize::from(object.is_group())]));
 
     let transform = Vec::from_iter(
         transform.iter().copied().filter(|param| is_relevant(param, &object.settings, document)),
@@ -50,7 +50,11 @@ pub fn add_object(rows: &mut RowList, object: &Object, part: Option<Name>, time:
         shape.as_ref().map(|(shape, complete)| (shape, rows.table(&shape.settings, complete)));
     if let Some((shape, values)) = shape {
         if rows.heading(Section::Shape, translate(shape.kind().name.label)) {
-            rows.add(key_fields(&Table::Shape(object.id), values, &shape.geometry_params()));
+            let mut params = shape.geometry_params();
+            params.retain(|param| param.applies_to(values.complete) || values.given.has(param));
+            let mut fields = key_fields(&Table::Shape(object.id), values, &params);
+            fields.splice(1..1, (*shape.kind() == SURFACE).then(|| surface_preset(object.id, shape)));
+            rows.add(fields);
         }
     } else if rows.heading(Section::ModelFile, "") {
         rows.add(key_fields(&table, values, &model_params(document, object)));
@@ -66,6 +70,16 @@ pub fn add_object(rows: &mut RowList, object: &Object, part: Option<Name>, time:
     {
         rows.add(key_fields(&Table::Shape(object.id), values, &VERTEX_PARAMS));
     }
+}
+
+fn surface_preset(id: Id, shape: &Shape) -> Field {
+    let names = SURFACE_PRESETS.iter().map(|preset| translate(preset.name.label).into());
+    let chosen = SURFACE_PRESETS.iter().position(|preset| preset.matches(shape));
+    let control = Control::Choice {
+        labels: names.chain(chosen.is_none().then(|| tr!("Your own"))).collect(),
+        chosen: chosen.unwrap_or(SURFACE_PRESETS.len()),
+    };
+    Field::new(Address::SurfacePreset(id), tr!("Formulas"), control).with_help(tr!("Formulas and ranges to start from."))
 }
 
 /// Whether a key of an object or a light has anything to offer.

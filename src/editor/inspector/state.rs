@@ -17,6 +17,7 @@ use crate::param::Name;
 use crate::problem::Result;
 use crate::scene::debug_settings::{MISTAKES, ONLY_LIGHT};
 use crate::scene::{Id, PARENT, Target, material, model};
+use crate::shapes::{HOLES, OUTLINE};
 use crate::text::tr;
 
 /// The sidebar's state that is not part of the scene.
@@ -29,6 +30,9 @@ pub struct Inspector {
     /// The node and the material that were last picked in a model.
     picked: [Option<usize>; 2],
     entry: FieldEntry,
+    /// The formula that is being typed, and the document's revision after its last change. All its changes are
+    /// one undo step.
+    typing: Option<(Address, u64)>,
     measurer: Measurer,
     /// A counter that rises whenever the sidebar should scroll back to its top.
     scroll_requests: u32,
@@ -50,6 +54,7 @@ impl Inspector {
             part: None,
             picked: [None; 2],
             entry: FieldEntry::default(),
+            typing: None,
             measurer: Measurer::new(jobs),
             scroll_requests: 0,
         }
@@ -111,7 +116,9 @@ impl Inspector {
         self.entry.refusal().is_some()
     }
 
+    /// Follows the user's leaving of a field.
     pub fn forget_refusal(&mut self) {
+        self.typing = None;
         self.entry.forget_refusal();
     }
 
@@ -218,6 +225,18 @@ impl Inspector {
             (Address::Preset, FieldInput::Choose(index)) => {
                 materials::apply_preset(document, self.part(document), index)?;
             }
+            (Address::SurfacePreset(id), FieldInput::Choose(index)) => {
+                arranging::apply_surface_preset(document, *id, index)?;
+            }
+            (Address::Key(table @ Table::Shape(_), param), input)
+                if (*param == OUTLINE || *param == HOLES) && !matches!(input, FieldInput::Reset) =>
+            {
+                let shape = table.owner().and_then(|id| document.scene().object(id)?.table(table));
+                if let Some((param, value)) = self.entry.interpret_outline(&shape.unwrap_or_default(), &input, document) {
+                    let changed = Field { address: Address::Key(table.clone(), param.clone()), ..field.clone() };
+                    self.entry.record(field.address, storing::store(&changed, Some(value), None, document));
+                }
+            }
             (Address::SetImage(image), FieldInput::Choose(index)) => {
                 materials::set_role(document, *image, index.checked_sub(1))?;
             }
@@ -248,9 +267,17 @@ impl Inspector {
             (_, input) => {
                 let field = field.updated(self.fields(document, viewport));
                 let component = input.component();
+                let is_live = component.is_some() && matches!(field.control, Control::Formulas(_));
                 if let Some(value) = self.entry.interpret(&field, input, document) {
+                    let before = document.revision();
                     let outcome =
                         value.and_then(|value| storing::store(&field, value, component, document));
+                    if is_live && document.revision() != before {
+                        let typing = self.typing.replace((field.address.clone(), document.revision()));
+                        if typing == Some((field.address.clone(), before)) {
+                            document.merge_last_steps();
+                        }
+                    }
                     self.entry.record(field.address, outcome);
                 }
             }

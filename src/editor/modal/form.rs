@@ -140,7 +140,7 @@ impl Form {
                 ]
             }
             Purpose::Model => vec![&NAME, &FOLDER, &MODEL_FORMAT],
-            Purpose::Code => vec![&LANGUAGE],
+            Purpose::Code => vec![&CODE],
         };
         if let Some(format) = self.format() {
             params.extend(has_object.then_some(SELECTION.erased()));
@@ -178,10 +178,11 @@ impl Form {
         options.fall_back(&HEIGHT, viewport.size().y.round() as u32);
 
         let only = document.selected_object().filter(|_| options.get(&SELECTION));
+        let only = only.map(|only| document.scene().subtrees(&[only.id]));
         let exported = document.scene().objects.iter().filter(|object| {
             !object.is_group()
                 && object.settings.get(&scene::VISIBLE)
-                && only.is_none_or(|only| only.is_group() || only.id == object.id)
+                && only.as_ref().is_none_or(|only| only.contains(&object.id))
         });
         let has_no_models = exported.clone().all(|object| object.file().is_none());
         let defaults = PrintDefaults::of(exported.map(|object| {

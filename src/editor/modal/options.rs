@@ -41,7 +41,7 @@ impl Purpose {
             Self::Image => options.get(&IMAGE_FORMAT).word(),
             Self::Animation => options.get(&FORMAT).word(),
             Self::Model => options.get(&MODEL_FORMAT).word(),
-            Self::Code => options.get(&LANGUAGE).word(),
+            Self::Code => options.get(&CODE).word(),
         }
     }
 }
@@ -69,13 +69,9 @@ pub static RATE: Param<u32> = Param::count("fps", "Frames a second", Animation::
 
 pub static MODEL_FORMAT: Param<Format> = Param::choice("model", "Format")
     .help("glTF holds the most. OBJ writes its materials and textures beside it.");
-pub static LANGUAGE: Param<Format> = Param::choice_among(
-    "language",
-    "Format",
-    Format::C,
-    &[Format::C.choice(), Format::Rust.choice()],
-)
-.help("Vertex and index arrays, with their layout.");
+pub static CODE: Param<Code> = Param::choice("code", "Format").help(
+    "Arrays hold the finished vertices and indices. A loop generates the selected box, sphere, cylinder, cone, torus or surface.",
+);
 pub static SELECTION: Param<bool> =
     Param::switch("selection", "Selection only", false).help("Leaves the rest of the scene out.");
 pub static TEXT: Param<bool> =
@@ -102,6 +98,16 @@ choices! {
         Png => Choice::new("png", "Numbered PNGs"),
         Mp4 => Choice::new("mp4", "MP4"),
         WebM => Choice::new("webm", "WebM"),
+    }
+}
+
+choices! {
+    /// What Copy as Code copies. The words of arrays are their file extensions.
+    pub enum Code {
+        CArrays => Choice::new("h", "C arrays"),
+        RustArrays => Choice::new("rs", "Rust arrays"),
+        CppLoop => Choice::new("cpp-loop", "C++ loop"),
+        RustLoop => Choice::new("rust-loop", "Rust loop"),
     }
 }
 

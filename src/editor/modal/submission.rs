@@ -14,7 +14,8 @@ use crate::editor::document::BuiltScene;
 use crate::editor::document::materials::{self, WrittenShaders};
 use crate::editor::exporter::{ExportTask, Exported};
 use crate::editor::notices::ClipboardContent;
-use crate::export::{Export, Format, ShaderExport, Style};
+use crate::export::{Export, Format, ShaderExport, Style, generating_loop};
+use crate::formula::Language;
 use crate::formats::files;
 use crate::formats::model::FirstPose;
 use crate::formats::shader::ShaderSet;
@@ -123,7 +124,11 @@ impl Submission {
             Purpose::Model | Purpose::MeshScene => {
                 Prepared::Export(self.export_model(Some(self.path()?))?)
             }
-            Purpose::Code => Prepared::Export(self.export_model(None)?),
+            Purpose::Code => Prepared::Export(match self.options.get(&CODE) {
+                Code::CArrays | Code::RustArrays => self.export_model(None)?,
+                Code::CppLoop => self.copy_loop(Language::Cpp)?,
+                Code::RustLoop => self.copy_loop(Language::Rust)?,
+            }),
         })
     }
 
@@ -252,10 +257,19 @@ impl Submission {
 
     fn format(&self) -> Format {
         match self.purpose {
-            Purpose::Code => self.options.get(&LANGUAGE),
+            Purpose::Code if self.options.get(&CODE) == Code::RustArrays => Format::Rust,
+            Purpose::Code => Format::C,
             Purpose::MeshScene => Format::Glb,
             _ => self.options.get(&MODEL_FORMAT),
         }
+    }
+
+    fn copy_loop(&self, language: Language) -> Result<ExportTask> {
+        let code = generating_loop(&self.scene.at(self.time), self.selected, language)?;
+        let clipboard = Some(ClipboardContent::Text(code));
+        Ok(ExportTask::new(tr!("Copy as Code"), move |_| {
+            Ok(Exported { news: tr!("Copied the loop"), clipboard, ..Exported::default() })
+        }))
     }
 
     /// Exports a model to `path`, or to the clipboard without one.
@@ -280,7 +294,8 @@ impl Submission {
                 .of_meshes_alone(is_captured);
             Ok(match path {
                 Some(path) => {
-                    let saved = saved(&path, export.save(style, &path, &policy, progress)?);
+                    let mut saved = saved(&path, export.save(style, &path, &policy, progress)?);
+                    saved.warnings.extend(export.tiny_print_notice(style));
                     let size = export.printed_size(style).map(|size| {
                         format!(
                             " · {} mm",

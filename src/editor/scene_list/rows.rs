@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use crate::editor::document::Document;
 use crate::param::Name;
+use crate::scene::object::COMBINE;
 use crate::scene::{Id, Light, Object, VISIBLE};
 
 /// What a row stands for: an object or a light, or one node of that object's model.
@@ -57,6 +58,7 @@ impl ListRow {
     fn of_object(object: &Object) -> Self {
         let other = if object.is_group() { "group" } else { "model" };
         let icon = object.shape.as_ref().map_or(other, |shape| shape.kind().name.word);
+        let icon = object.boolean().map_or(icon, |_| object.settings.get(&COMBINE).word());
         Self::new(object.id.into(), object.name(), icon, !object.settings.get(&VISIBLE))
     }
 

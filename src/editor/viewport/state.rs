@@ -14,7 +14,7 @@ use super::shader_mouse::ShaderMouse;
 use crate::editor::document::{Document, Fly, Selection};
 use crate::editor::jobs::Jobs;
 use crate::editor::notices::Notices;
-use crate::frame::{Activity, Frame, Gizmos, Hit, Mouse, Quality, Selected, Stroke};
+use crate::frame::{Mark, Activity, Frame, Gizmos, Hit, Mouse, Quality, Selected, Stroke};
 use crate::problem::Result;
 use crate::render::Report;
 
@@ -40,6 +40,7 @@ pub struct Viewport {
     statistics: FrameStatistics,
     /// What is shown alone, if anything is.
     isolated: Option<Selection>,
+    mark: Option<Mark>,
     /// Whether the window is given over to the picture.
     pub is_presenting: bool,
     /// A counter that rises whenever the context menu should open.
@@ -61,6 +62,7 @@ impl Viewport {
             quality: InteractiveQuality::new(jobs),
             statistics: FrameStatistics::default(),
             isolated: None,
+            mark: None,
             is_presenting: false,
             context_menu_requests: 0,
         }
@@ -351,6 +353,11 @@ impl Viewport {
         })
     }
 
+    /// Marks a vertex or a triangle in the frames from now on.
+    pub fn set_mark(&mut self, mark: Option<Mark>) {
+        self.mark = mark;
+    }
+
     fn gizmos(&self, document: &Document) -> Gizmos {
         let mut probe = self.probe.strokes(document, self.size);
         probe.extend(self.node_marker(document));
@@ -361,6 +368,7 @@ impl Viewport {
                 .filter(|_| !self.is_presenting)
                 .map(|_| document.selected().members().clone()),
             isolated: self.isolated().cloned(),
+            marked: self.mark.clone(),
             grid: self.shows(Overlay::Grid).then(|| gizmos::grid(document.camera().navigator())),
             probed: self.probe.position(document, self.size),
             mouse: self.mouse(document),

@@ -37,8 +37,8 @@ fn batches<'a>(subject: &Subject<'a>) -> Vec<&'a InstanceBatch> {
 /// The findings about winding and normals. Wrong winding makes the normals seem wrong too, so they
 /// are checked only if the winding is right.
 pub fn faces<'a>(context: &CheckContext<'a>, subject: &Subject<'a>) -> Vec<Finding> {
-    // Our shapes are sound, and a fine one would take long to look through.
-    if subject.object.shape.is_some() {
+    // Our shapes and solids are sound, and a fine one would take long to look through.
+    if subject.object.file().is_none() {
         return Vec::new();
     }
     let mut findings = shells::winding(context, subject);

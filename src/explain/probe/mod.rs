@@ -17,6 +17,7 @@ pub use values::{Invocation, ShownValue, assignment_lines, loops_json, values_js
 use super::check::Finding;
 use crate::color::Hex;
 use crate::frame::{RenderScene, ResolvedLight};
+use crate::frame::Origin;
 use crate::render::{Fragment, LightReading, Reading};
 use crate::scene::Scene;
 
@@ -26,7 +27,7 @@ pub struct Probe<'a> {
     pub reading: &'a Reading,
     /// The name of the part or the model's material, if the object has several.
     pub part: Option<String>,
-    /// The name of the model's node.
+    /// The name of the model's node, or of the solid's child that the face comes from.
     pub node: Option<String>,
     /// The point of a mesh that the pixel shows, if any.
     pub spot: Option<SurfacePoint>,
@@ -35,22 +36,21 @@ pub struct Probe<'a> {
 impl<'a> Probe<'a> {
     /// Explains `reading`. Its frame and `render_scene` were built from `scene`.
     pub fn new(scene: &'a Scene, render_scene: &RenderScene, reading: &'a Reading) -> Self {
-        let part = reading.fragment.as_ref().and_then(|Fragment { element, .. }| {
-            Some(match &scene.object(element.id)?.shape {
-                Some(shape) => shape.kind().parts.get(element.part)?.word.to_owned(),
-                None => render_scene
-                    .models
-                    .get(&element.id)?
-                    .model
-                    .materials
-                    .get(element.part)?
-                    .name
-                    .clone(),
+        let element = reading.fragment.as_ref().map(|fragment| &fragment.element);
+        let origin = element.map(|element| {
+            render_scene.solids.origin(Origin { id: element.id, part: element.part, node: element.instance.node() })
+        });
+        let part = origin.and_then(|Origin { id, part, .. }| {
+            Some(match &scene.object(id)?.shape {
+                Some(shape) => shape.kind().parts.get(part)?.word.to_owned(),
+                None => render_scene.models.get(&id)?.model.materials.get(part)?.name.clone(),
             })
         });
-        let node = reading.fragment.as_ref().and_then(|Fragment { element, .. }| {
-            let nodes = &render_scene.models.get(&element.id)?.model.rig.nodes;
-            Some(nodes.get(element.instance.node()?)?.name.clone())
+        let node = origin.and_then(|Origin { id, node, .. }| {
+            if id != element?.id {
+                return Some(scene.name(id).to_owned());
+            }
+            Some(render_scene.models.get(&id)?.model.rig.nodes.get(node?)?.name.clone())
         });
         Self { scene, reading, part, node, spot: SurfacePoint::of(reading) }
     }

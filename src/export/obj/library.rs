@@ -42,7 +42,7 @@ enum Key<'a> {
 impl<'a> Key<'a> {
     fn new(item: &Item<'a>, draw: usize) -> Self {
         let (material, _) = &item.batch.draws[draw];
-        match &material.name {
+        match material.name.as_ref().filter(|_| item.object.file().is_some()) {
             Some(name) => Self::OfModel(item.object.id, name, material.model),
             None => Self::OfBatch { batch: item.batch_index, draw },
         }

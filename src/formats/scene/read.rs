@@ -129,6 +129,15 @@ impl SceneReader<'_> {
                     Problem::new(tr!("This object has no `shape` and no `file`."), cure),
                 ));
             }
+            _ if settings.has(&object::COMBINE) && (shape.is_some() || of_model.is_some()) => {
+                return Err(node.blame(
+                    object::COMBINE.key(),
+                    Problem::new(
+                        tr!("`combine` is for a group, which has no `shape` and no `file`."),
+                        tr!("Put it on an [[object]] of its own, and make that the `parent` of the solids."),
+                    ),
+                ));
+            }
             _ => {}
         }
         let mut object = Object { settings, ..Object::new(shape) };
@@ -243,6 +252,7 @@ impl SceneReader<'_> {
             let value = self.value(param, item).map_err(|problem| node.blame(key, problem))?;
             if matches!(value, Value::Image(Some(_)) | Value::File(_))
                 || value == ShadingModel::Custom.into_value()
+                || shapes::may_fail_to_build(param)
             {
                 self.mentions.0.entry(value.clone()).or_insert_with(|| item.span());
             }

@@ -86,6 +86,9 @@ fn takes(param: &AnyParam) -> String {
         ValueType::Extent(_) => format!("one number or three{range}"),
         ValueType::Pair(_) => format!("one number or two{range}"),
         ValueType::Points(_) => "a list of pairs".into(),
+        ValueType::Polygons => "a list of lists of pairs".into(),
+        ValueType::Formula(_) => "formula".into(),
+        ValueType::Interval(_) => "two numbers or formulas".into(),
         ValueType::Rotation => {
             "three angles, a quaternion `[x, y, z, w]`, or `{ axis = [x, y, z], angle = 20 }`"
                 .into()

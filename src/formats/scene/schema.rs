@@ -101,6 +101,13 @@ fn values(param: &AnyParam) -> Json {
         ValueType::Extent(_) => json!({ "anyOf": [one, list(3, 3)] }),
         ValueType::Pair(_) => json!({ "anyOf": [one, list(2, 2)] }),
         ValueType::Points(_) => json!({ "type": "array", "items": list(2, 2) }),
+        ValueType::Polygons => {
+            json!({ "type": "array", "items": { "type": "array", "items": list(2, 2) } })
+        }
+        ValueType::Formula(_) => json!({ "type": ["string", "number"] }),
+        ValueType::Interval(_) => {
+            json!({ "type": "array", "items": { "anyOf": [one, text] }, "minItems": 2, "maxItems": 2 })
+        }
         ValueType::Quad { .. } => list(4, 4),
         ValueType::Rotation => json!({ "anyOf": [list(3, 4), {
             "type": "object",
@@ -133,6 +140,8 @@ pub(super) fn default(param: &AnyParam) -> Option<Json> {
         ValueType::Choice(choices) => choices[0].word.into(),
         ValueType::Color([red, green, blue]) if red == green && green == blue => number(red),
         ValueType::Vector(numbers) | ValueType::Color(numbers) => list(&numbers),
+        ValueType::Formula(text) => text.into(),
+        ValueType::Interval(ends) => list(&ends),
         ValueType::Rotation => list(&[0.0; 3]),
         ValueType::Points(points) => points.iter().map(|point| list(&point.to_array())).collect(),
         _ => return None,

@@ -35,8 +35,14 @@ pub fn read(param: &AnyParam, item: &Item, folder: &Path) -> Result<Value> {
             Value::Pair(DVec2::new(x, y))
         }
         (ValueType::Points(_), ..) => {
-            Value::Points(points(item).ok_or_else(|| wrong_type(param, item))?)
+            item.as_value().and_then(points).ok_or_else(|| wrong_type(param, item))?
         }
+        (ValueType::Polygons, ..) => {
+            let polygons = item.as_array().and_then(|list| list.iter().map(points).collect());
+            Value::List(polygons.ok_or_else(|| wrong_type(param, item))?)
+        }
+        (ValueType::Formula(_), Some(number), ..) => Value::Text(crate::text::number(number).into()),
+        (ValueType::Interval(_), ..) => interval(item).ok_or_else(|| wrong_type(param, item))?,
         (ValueType::Extent(_) | ValueType::Color(_), Some(all), ..) => {
             Value::Vector(DVec3::splat(all))
         }
@@ -80,7 +86,7 @@ pub fn read(param: &AnyParam, item: &Item, folder: &Path) -> Result<Value> {
             Value::File(path(name, folder)?)
         }
         (ValueType::Shader, _, _, Some(name), _) => shader(name, folder)?,
-        (ValueType::Text | ValueType::Item, _, _, Some(text), _) => Value::Text(text.into()),
+        (ValueType::Text | ValueType::Item | ValueType::Formula(_), _, _, Some(text), _) => Value::Text(text.into()),
         (ValueType::Switch(_) | ValueType::Uniform, .., Some(on)) => Value::Switch(on),
         _ => return Err(wrong_type(param, item)),
     };
@@ -99,12 +105,20 @@ fn words(item: &Item) -> Option<Vec<&str>> {
     item.as_array()?.iter().map(Toml::as_str).collect()
 }
 
-fn points(item: &Item) -> Option<Arc<[DVec2]>> {
+fn interval(item: &Item) -> Option<Value> {
+    let end = |toml: &Toml| {
+        number(toml).map(Value::Number).or_else(|| Some(Value::Text(toml.as_str()?.into())))
+    };
+    let ends = item.as_array().filter(|ends| ends.len() == 2)?;
+    ends.iter().map(end).collect::<Option<_>>().map(Value::List)
+}
+
+fn points(list: &Toml) -> Option<Value> {
     let point = |toml: &Toml| {
         let numbers: Option<Vec<f64>> = toml.as_array()?.iter().map(number).collect();
         <[f64; 2]>::try_from(numbers?).ok().map(DVec2::from)
     };
-    item.as_array()?.iter().map(point).collect()
+    list.as_array()?.iter().map(point).collect::<Option<_>>().map(Value::Points)
 }
 
 fn image(name: &str, folder: &Path) -> Result<Option<ImageSource>> {

@@ -3,6 +3,7 @@
 mod arrows;
 mod labels;
 mod layout;
+mod marks;
 mod numbers;
 mod skeleton;
 mod vectors;
@@ -31,13 +32,14 @@ impl Frame {
     /// Builds the overlays for a picture of `size` logical pixels.
     pub fn overlays(&self, view: &View, size: DVec2) -> Overlays {
         let debug_settings = &self.render_scene.debug_settings;
+        let laid = &self.laid();
         let mut overlays = Overlays {
-            arrows: debug_settings.normal_arrows.then(|| arrows::of_normals(self, view)).flatten(),
-            layout: debug_settings.uv_layout.then(|| Layout::new(self, size)).flatten(),
+            arrows: debug_settings.normal_arrows.then(|| arrows::of_normals(laid, view)).flatten(),
+            layout: debug_settings.uv_layout.then(|| Layout::new(laid, size)).flatten(),
             ..Overlays::default()
         };
         if debug_settings.vertex_numbers {
-            overlays.strokes = numbers::of_vertices(self, view, size);
+            overlays.strokes = numbers::of_vertices(laid, view, size);
         }
         let screen = Screen { view: *view, size };
         if debug_settings.skeleton {
@@ -47,11 +49,13 @@ impl Frame {
             vectors::add(self, &screen, (*id, *point), &mut overlays);
         }
         overlays.labels.extend(labels::names(self, &screen).chain(labels::captions(self, size)));
-        labels::separate(&mut overlays.labels);
+        overlays.strokes.extend(marks::open_edges(self, &screen));
         if let Some(layout) = &overlays.layout {
             overlays.strokes.retain(|stroke| !layout.covers(stroke));
             overlays.strokes.extend(layout.rim());
         }
+        marks::add(self, &screen, &mut overlays);
+        labels::separate(&mut overlays.labels);
         if let Some(x) = self.divider().map(|share| (share * size.x).round()) {
             let ends = [0.0, size.y].map(|y| DVec2::new(x, y));
             overlays.strokes.push(Stroke::line(ends[0], ends[1], 1.0, [1.0; 3]));

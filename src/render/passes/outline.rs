@@ -22,7 +22,7 @@ pub struct Silhouette<'a> {
 }
 
 /// The silhouette of the selected objects and lamps, if the frame shows any.
-pub fn silhouette<'a>(frame: &'a Frame, selected: &Selected) -> Option<Silhouette<'a>> {
+pub fn silhouette<'a>(frame: &'a Frame, selected: &'a Selected) -> Option<Silhouette<'a>> {
     let render_scene = &*frame.render_scene;
     let mut bounds =
         render_scene.meshes_in(selected).next().and_then(|_| render_scene.bounds_of(selected));
@@ -40,7 +40,7 @@ pub fn silhouette<'a>(frame: &'a Frame, selected: &Selected) -> Option<Silhouett
     }
     let bounds = bounds?;
     // Round each point, an outline would fill all the gaps of a cloud.
-    for batch in render_scene.batches.iter().filter(|batch| batch.mesh_asset.mesh.points.is_empty())
+    for batch in render_scene.batches_for(selected).filter(|batch| batch.mesh_asset.mesh.points.is_empty())
     {
         let instances = batch
             .instances

@@ -4,6 +4,8 @@ use glam::{DVec2, DVec3};
 
 use super::Plan;
 use crate::mesh::Mesh;
+use crate::param::KeyProblem;
+use crate::shapes::Drawing;
 
 /// A vertex of a [`Grid`].
 pub struct GridVertex {
@@ -29,11 +31,11 @@ impl<F: Fn(usize, u32, u32) -> GridVertex> Plan for Grid<F> {
         counts.fold(0, u64::saturating_add)
     }
 
-    fn is_resolved(&self) -> bool {
-        self.is_resolved
+    fn check(&self) -> Result<(), KeyProblem> {
+        super::require_resolved(self.is_resolved)
     }
 
-    fn build(&self) -> Mesh {
+    fn build(&self, _: &Drawing) -> Result<Mesh, KeyProblem> {
         let mut mesh = Mesh::default();
         for (sheet, &[columns, rows]) in self.sheets.iter().enumerate() {
             for (row, column) in
@@ -48,6 +50,6 @@ impl<F: Fn(usize, u32, u32) -> GridVertex> Plan for Grid<F> {
             }
             mesh.end_part();
         }
-        mesh
+        Ok(mesh)
     }
 }

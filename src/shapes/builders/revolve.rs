@@ -7,6 +7,9 @@ use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::outline::{clip_ears, fill_by_halves, is_non_degenerate};
 use super::{MIN_RELATIVE_STEP, Plan, fraction, sin_cos};
+use super::require_resolved;
+use crate::param::KeyProblem;
+use crate::shapes::Drawing;
 use crate::mesh::Mesh;
 
 /// The most corners of a cap without a centre vertex. With more, three neighbours on the rim are
@@ -296,7 +299,7 @@ impl Plan for Revolved {
         walls.fold(2 * cut, u64::saturating_add)
     }
 
-    fn is_resolved(&self) -> bool {
+    fn check(&self) -> Result<(), KeyProblem> {
         let is_apart = |[from, to]: [DVec2; 2]| {
             (to - from)
                 .abs()
@@ -309,13 +312,13 @@ impl Plan for Revolved {
             let [from, to] = [0, 1].map(|step| cap.point(step).x);
             cap.poles() > 0 || from.min(to) * angle > from.max(to) * MIN_RELATIVE_STEP / 4.0
         };
-        angle > MIN_RELATIVE_STEP
+        require_resolved(angle > MIN_RELATIVE_STEP
             && self.walls.iter().filter(|wall| wall.mapping == Mapping::Cap).all(is_cap_resolved)
             && self.walls.iter().flat_map(Wall::samples).all(is_apart)
-            && self.cut_triangulation().is_some()
+            && self.cut_triangulation().is_some())
     }
 
-    fn build(&self) -> Mesh {
+    fn build(&self, _: &Drawing) -> Result<Mesh, KeyProblem> {
         let radials: Vec<_> = (0..=self.segments).map(|step| self.radial_at(step.into())).collect();
         let rings: usize = self.walls.iter().map(|wall| wall.steps as usize + 1).sum();
         let mut mesh = Mesh::with_capacity(rings * radials.len(), self.triangles() as usize);
@@ -328,6 +331,6 @@ impl Plan for Revolved {
             }
             mesh.end_part();
         }
-        mesh
+        Ok(mesh)
     }
 }

@@ -73,7 +73,7 @@ fn fine_meshes_and_exact_sizes_follow_the_textbook() {
             shape.settings.set(&TOLERANCE, 3e-4);
         }
         assert_valid_mesh(&shape);
-        let exact = shape.exact_size();
+        let exact = shape.exact_size().unwrap();
         let found = shape.mesh(ColorSpace::Raw).size(glam::DMat3::IDENTITY);
         for (size, tolerance) in [(exact, 1e-5), (found, 1e-3)] {
             assert!(

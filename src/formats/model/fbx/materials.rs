@@ -249,7 +249,7 @@ impl Builder<'_, '_> {
                 name: format!(
                     "{}: {}",
                     model.display(),
-                    excerpt(name.rsplit(['/', '\\']).next().unwrap_or_default())
+                    name.rsplit(['/', '\\']).next().unwrap_or_default()
                 ),
                 content: ImageContent::Embedded(texture.content.to_vec()),
                 interpretation,

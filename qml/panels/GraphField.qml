@@ -1,12 +1,13 @@
 import QtQuick
 import Shapelight
 
-// The outline of a lathe, with a point to drag for each of its profile's.
+// A lathe's profile, or an extrusion's outline and holes, with points to drag.
 Well {
     id: graph
     required property Field field
     // Each point's position on the graph, from 0 to 1.
     readonly property var points: Array.from(field.positions)
+    readonly property bool isProfile: field.control === Inspector.Profile
     property int chosen
     readonly property var point: points[Math.min(chosen, points.length - 1)]
     readonly property color ink: Theme.accent
@@ -55,6 +56,7 @@ Well {
     Rectangle {
         color: Theme.edge
         height: graph.height
+        visible: graph.isProfile
         width: 1
         x: Math.floor(graph.width / 2)
     }
@@ -67,8 +69,13 @@ Well {
             const right = graph.points.map(corner => Qt.point(corner.x * width, corner.y * height));
             pen.reset();
             pen.fillStyle = pen.strokeStyle = graph.ink;
-            right.concat(right.map(corner => Qt.point(width - corner.x, corner.y)).reverse()).forEach(corner => pen.lineTo(corner.x, corner.y));
-            pen.closePath();
+            pen.fillRule = Qt.OddEvenFill;
+            const rest = right.slice();
+            const mirrored = right.concat(right.map(corner => Qt.point(width - corner.x, corner.y)).reverse());
+            for (const contour of graph.isProfile ? [mirrored] : Array.from(graph.field.corners).map(count => rest.splice(0, count))) {
+                contour.forEach((corner, index) => index ? pen.lineTo(corner.x, corner.y) : pen.moveTo(corner.x, corner.y));
+                pen.closePath();
+            }
             pen.stroke();
             pen.globalAlpha = 0.15;
             pen.fill();

@@ -1,0 +1,82 @@
+//! Solid letters, which read from the front.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::builders::{CHAMFER, DEPTH, EXTRUDED_PARTS, Extruder, Plan};
+use super::extrusion::centred;
+use super::keys::CURVE_TOLERANCE;
+use super::{Drawing, Planned, ShapeKind};
+use crate::mesh::Mesh;
+use crate::param::{Choice, KeyProblem, Param, Settings, TINY, params};
+use crate::text::{grouped, tidy, tr};
+
+pub static TEXT: ShapeKind = ShapeKind {
+    name: Choice::new("text", "Text"),
+    params: &params![WORDS, FONT, SIZE, DEPTH, CHAMFER, CURVE_TOLERANCE],
+    parts: EXTRUDED_PARTS,
+    complete: |settings| {
+        settings.fall_back(&WORDS, Some("Text".into()));
+        settings.fall_back(&CURVE_TOLERANCE, tidy(settings.get(&SIZE) / 2000.0));
+    },
+    bends: None,
+    plan,
+    exact: None,
+};
+
+pub static WORDS: Param<Option<Arc<str>>> =
+    Param::text("text", "Text").default_text("`\"Text\"`").help("The letters. Several lines are centred.");
+pub static FONT: Param<Option<Arc<Path>>> = Param::file("font", "Font")
+    .default_text("Inter, and other installed fonts for what it lacks")
+    .help("A TrueType or OpenType font file.");
+static SIZE: Param<f64> = Param::number("size", "Size", 1.0)
+    .at_least(TINY)
+    .help("The font's size: the height of a Chinese character. A capital letter has about 0.7 of it.");
+
+const MAX_CHARACTERS: usize = 1000;
+/// A guess at the triangles of a letter, before the font is read.
+const TRIANGLES_PER_CHARACTER: u64 = 400;
+
+struct Letters {
+    extruder: Extruder,
+    characters: usize,
+    size: f64,
+    tolerance: f64,
+}
+
+fn no_letters() -> KeyProblem {
+    WORDS.problem(tr!("`text` has no visible letter."), tr!("Type some text."))
+}
+
+fn plan(settings: &Settings) -> Planned {
+    let text = settings.text(&WORDS).unwrap_or_default();
+    let characters = text.chars().count();
+    if text.trim().is_empty() {
+        return Err(no_letters());
+    } else if characters > MAX_CHARACTERS {
+        let cause = tr!(
+            "`text` has {found} characters, and the limit is {limit}.",
+            found = grouped(characters as u64),
+            limit = grouped(MAX_CHARACTERS as u64)
+        );
+        return Err(WORDS.problem(cause, tr!("Shorten it.")));
+    }
+    let (size, tolerance) = (settings.get(&SIZE), settings.get(&CURVE_TOLERANCE));
+    Ok(Box::new(Letters { extruder: Extruder::new(settings)?, characters, size, tolerance }))
+}
+
+impl Plan for Letters {
+    fn triangles(&self) -> u64 {
+        self.characters as u64 * TRIANGLES_PER_CHARACTER
+    }
+
+    /// The drawing's unit is the font's em.
+    fn build(&self, drawing: &Drawing) -> Result<Mesh, KeyProblem> {
+        let contours = drawing.region(self.tolerance / self.size);
+        let contours = contours.map_err(|problem| WORDS.problem(problem.cause, problem.cure))?;
+        if contours.is_empty() {
+            return Err(no_letters());
+        }
+        self.extruder.mesh(centred(contours, self.size))
+    }
+}
