@@ -9,11 +9,11 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use super::options::{DEFAULT_SIZE, SceneOptions, TimeOption};
 use super::traces::{FrameOption, refuse_flags};
 use crate::export::{Export, Format, ShaderExport, Style, generating_loop};
-use crate::formula::Language;
 use crate::formats::scene::Original;
 use crate::formats::shader::ShaderSet;
 use crate::formats::writing::OverwritePolicy;
 use crate::formats::{files, input};
+use crate::formula::Language;
 use crate::frame::Opened;
 use crate::problem::Result;
 use crate::progress::Progress;
@@ -125,7 +125,9 @@ fn write(arguments: &Arguments, input: &OsStr) -> Result<()> {
     if arguments.is_loop {
         let language = if format == Format::C { Language::Cpp } else { Language::Rust };
         let code = generating_loop(&scene.at(time), only, language)?;
-        return policy.write_with_side_files(output, &[], |out: &mut dyn Write| out.write_all(code.as_bytes()));
+        return policy.write_with_side_files(output, &[], |out: &mut dyn Write| {
+            out.write_all(code.as_bytes())
+        });
     }
     let camera = render_scene.camera(&scene, time, aspect(DEFAULT_SIZE));
     let posed = render_scene.at(time);

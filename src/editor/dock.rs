@@ -4,9 +4,16 @@ use super::workspace::{DockTab, Workspace};
 
 /// The tab that the dock shows: the chosen one, or else any that is open.
 pub fn shown(workspace: &Workspace) -> Option<DockTab> {
-    [workspace.dock_tab, DockTab::Shader, DockTab::Probe, DockTab::Findings, DockTab::Mesh, DockTab::Vertices]
-        .into_iter()
-        .find(|tab| is_open(*tab, workspace))
+    [
+        workspace.dock_tab,
+        DockTab::Shader,
+        DockTab::Probe,
+        DockTab::Findings,
+        DockTab::Mesh,
+        DockTab::Vertices,
+    ]
+    .into_iter()
+    .find(|tab| is_open(*tab, workspace))
 }
 
 pub(super) fn is_open(tab: DockTab, Workspace { session, viewport, .. }: &Workspace) -> bool {

@@ -159,7 +159,8 @@ impl MenuList {
                 }
             }
             Self::ChangeShape => arranging::change_shape(document, shapes::TYPE.parse(word)?)?,
-            Self::Combinations => Combine::from_word(word).map_or(Ok(()), |combine| arranging::combine(document, combine))?,
+            Self::Combinations => Combine::from_word(word)
+                .map_or(Ok(()), |combine| arranging::combine(document, combine))?,
             Self::Alignments => Alignment::from_word(word)
                 .map_or(Ok(()), |alignment| placement::align(document, alignment))?,
             Self::Distributions => Distribution::from_word(word)

@@ -9,7 +9,7 @@ use crate::mesh::Mesh;
 use crate::param::Value;
 use crate::problem::Result;
 use crate::scene::debug_settings::TRIANGLES;
-use crate::text::{brief, excerpt, rounded, grouped, tr, translate};
+use crate::text::{brief, excerpt, grouped, rounded, tr, translate};
 
 /// The most indices in one list of a remark.
 const MAX_LISTED: usize = 8;
@@ -50,7 +50,9 @@ impl Subject {
             None => Selected::subtrees(document.scene(), &[render_scene.meshes().next()?.1]),
         };
         let (mesh_asset, id, instance) = render_scene.meshes_in(&of).next()?;
-        let node = instance.node().and_then(|node| render_scene.models.get(&id)?.model.rig.nodes.get(node));
+        let node = instance
+            .node()
+            .and_then(|node| render_scene.models.get(&id)?.model.rig.nodes.get(node));
         let name = node.map_or_else(|| document.name_of(id), |node| excerpt(&node.name));
         Some(Self { name, mesh_asset: mesh_asset.clone(), of })
     }
@@ -82,7 +84,8 @@ impl MeshTable {
         let new = self.is_open.then(|| Subject::of(document)).flatten();
         let pair = self.subject.as_ref().zip(new.as_ref());
         let has_same_object = pair.is_some_and(|(old, new)| old.of == new.of);
-        let has_same_mesh = pair.is_some_and(|(old, new)| Arc::ptr_eq(&old.mesh_asset, &new.mesh_asset));
+        let has_same_mesh =
+            pair.is_some_and(|(old, new)| Arc::ptr_eq(&old.mesh_asset, &new.mesh_asset));
         self.subject = new;
         if !(has_same_object && has_same_mesh) {
             self.revision = self.revision.wrapping_add(1);
@@ -114,9 +117,14 @@ impl MeshTable {
     }
 
     fn select(&mut self, row: Option<usize>) {
-        let element = if self.shows_triangles { MeshElement::Triangle } else { MeshElement::Vertex };
+        let element =
+            if self.shows_triangles { MeshElement::Triangle } else { MeshElement::Vertex };
         self.element = row.filter(|row| *row < self.row_count()).map(element);
-        self.remark = self.mesh().zip(self.element).map(|(mesh, element)| remark(mesh, element)).unwrap_or_default();
+        self.remark = self
+            .mesh()
+            .zip(self.element)
+            .map(|(mesh, element)| remark(mesh, element))
+            .unwrap_or_default();
     }
 
     /// What the picture marks.
@@ -139,7 +147,11 @@ impl MeshTable {
     }
 
     pub fn row_count(&self) -> usize {
-        if self.shows_triangles { self.triangle_count() } else { self.mesh().map_or(0, |mesh| mesh.positions.len()) }
+        if self.shows_triangles {
+            self.triangle_count()
+        } else {
+            self.mesh().map_or(0, |mesh| mesh.positions.len())
+        }
     }
 
     pub fn caption(&self) -> String {
@@ -158,7 +170,11 @@ impl MeshTable {
 
     /// What there is to say about the selected row.
     pub fn remark(&self) -> String {
-        if self.element.is_some() { self.remark.clone() } else { tr!("Select a row to mark it in the picture and in the UV layout.") }
+        if self.element.is_some() {
+            self.remark.clone()
+        } else {
+            tr!("Select a row to mark it in the picture and in the UV layout.")
+        }
     }
 
     /// The headings of the columns.
@@ -172,11 +188,16 @@ impl MeshTable {
 
     /// The cells of a row, in the mesh's own space.
     pub fn row(&self, index: usize) -> Vec<String> {
-        let Some(mesh) = self.mesh().filter(|_| index < self.row_count()) else { return Vec::new() };
-        let size = self.subject.as_ref().map_or(1.0, |subject| subject.mesh_asset.bounding_box.radius);
+        let Some(mesh) = self.mesh().filter(|_| index < self.row_count()) else {
+            return Vec::new();
+        };
+        let size =
+            self.subject.as_ref().map_or(1.0, |subject| subject.mesh_asset.bounding_box.radius);
         let decimals = (3.0 - size.log10().floor()).clamp(0.0, 9.0) as usize;
         let numbers = |numbers: &[f32], decimals: usize| {
-            let text = |number: &f32| format!("{:>6.decimals$}", rounded((*number).into(), decimals) + 0.0);
+            let text = |number: &f32| {
+                format!("{:>6.decimals$}", rounded((*number).into(), decimals) + 0.0)
+            };
             Vec::from_iter(numbers.iter().map(text)).join(" ")
         };
         let cells = if self.shows_triangles {
@@ -190,7 +211,10 @@ impl MeshTable {
         } else {
             [
                 numbers(mesh.positions[index].as_ref(), decimals),
-                mesh.normals.get(index).map(|normal| numbers(normal.as_ref(), 3)).unwrap_or_default(),
+                mesh.normals
+                    .get(index)
+                    .map(|normal| numbers(normal.as_ref(), 3))
+                    .unwrap_or_default(),
                 mesh.uvs.get(index).map(|uv| numbers(uv.as_ref(), 3)).unwrap_or_default(),
             ]
         };
@@ -219,10 +243,13 @@ fn remark(mesh: &Mesh, element: MeshElement) -> String {
     };
     let uses = |index: &usize| mesh.triangles[*index].contains(&(vertex as u32));
     let triangles = Vec::from_iter((0..mesh.triangles.len()).filter(uses).take(MAX_LISTED + 1));
-    let is_copy = |other: &usize| *other != vertex && mesh.positions[*other] == mesh.positions[vertex];
+    let is_copy =
+        |other: &usize| *other != vertex && mesh.positions[*other] == mesh.positions[vertex];
     let copies = Vec::from_iter((0..mesh.positions.len()).filter(is_copy).take(MAX_LISTED + 1));
     let has_other_normal = |other: &usize| {
-        mesh.normals.get(*other).is_some_and(|normal| !normal.abs_diff_eq(mesh.normals[vertex], 1e-3))
+        mesh.normals
+            .get(*other)
+            .is_some_and(|normal| !normal.abs_diff_eq(mesh.normals[vertex], 1e-3))
     };
     let reason = if copies.iter().any(has_other_normal) {
         tr!("A vertex has only one normal, so a hard edge or a tip needs a copy for each.")
@@ -232,8 +259,15 @@ fn remark(mesh: &Mesh, element: MeshElement) -> String {
         String::new()
     };
     let sentences = [
-        (!triangles.is_empty()).then(|| tr!("Vertex {index} is used by these triangles: {triangles}.", index = vertex, triangles = listed(&triangles))),
-        (!copies.is_empty()).then(|| tr!("In the same place: {vertices}.", vertices = listed(&copies))),
+        (!triangles.is_empty()).then(|| {
+            tr!(
+                "Vertex {index} is used by these triangles: {triangles}.",
+                index = vertex,
+                triangles = listed(&triangles)
+            )
+        }),
+        (!copies.is_empty())
+            .then(|| tr!("In the same place: {vertices}.", vertices = listed(&copies))),
         Some(reason),
     ];
     Vec::from_iter(sentences.into_iter().flatten()).join(" ").trim_end().into()

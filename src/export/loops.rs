@@ -47,16 +47,23 @@ pub fn generating_loop(scene: &Scene, chosen: Option<Id>, language: Language) ->
         return Err(Problem::new(cause, arrays()));
     };
     let template = templates[language as usize];
-    let is_left_out = |key: &str| !IMPLIED_KEYS.contains(&key) && !template.contains(&format!("${key}"));
+    let is_left_out =
+        |key: &str| !IMPLIED_KEYS.contains(&key) && !template.contains(&format!("${key}"));
     let mut params = shape.params().into_iter();
-    if let Some(param) = params.find(|param| is_left_out(param.key()) && shape.settings.value(param) != param.default_value()) {
-        return Err(Problem::new(tr!("The loop is for a shape without `{key}`.", key = param.key()), arrays()));
+    if let Some(param) = params.find(|param| {
+        is_left_out(param.key()) && shape.settings.value(param) != param.default_value()
+    }) {
+        return Err(Problem::new(
+            tr!("The loop is for a shape without `{key}`.", key = param.key()),
+            arrays(),
+        ));
     }
     let mut values = if *word == "surface" { of_surface(shape, language)? } else { Vec::new() };
     values.extend(numbers(shape));
     // A cone has no key for its top.
     values.push(("top_radius".into(), "0.0".into()));
-    values.extend([("name".into(), (*word).into()), ("Name".into(), shape.kind().name.label.into())]);
+    values
+        .extend([("name".into(), (*word).into()), ("Name".into(), shape.kind().name.label.into())]);
     Ok(template!("head")[language as usize].to_owned() + &filled(template, &values))
 }
 
@@ -66,7 +73,10 @@ fn numbers(shape: &Shape) -> Vec<(String, String)> {
     let texts = params.map(|param| {
         let text = match (param.value_type, settings.value(param)) {
             (ValueType::Count(_), Value::Number(count)) => count.to_string(),
-            (_, value) => Vec::from_iter(value.numbers().iter().map(|number| format!("{number:?}"))).join(", "),
+            (_, value) => {
+                Vec::from_iter(value.numbers().iter().map(|number| format!("{number:?}")))
+                    .join(", ")
+            }
         };
         (param.key().to_owned(), text)
     });
@@ -104,7 +114,9 @@ fn end_of_range(value: f64) -> String {
     match multiple {
         1.0 => "PI".into(),
         -1.0 => "-PI".into(),
-        _ if multiple != 0.0 && (4.0 * multiple).fract() == 0.0 && multiple.abs() < 1000.0 => format!("{multiple:?} * PI"),
+        _ if multiple != 0.0 && (4.0 * multiple).fract() == 0.0 && multiple.abs() < 1000.0 => {
+            format!("{multiple:?} * PI")
+        }
         _ => format!("{value:?}"),
     }
 }
@@ -114,7 +126,9 @@ fn of_surface(shape: &Shape, language: Language) -> Result<Vec<(String, String)>
     let (_, closure) = surface.tessellate()?;
     if closure.is_irregular {
         return Err(Problem::new(
-            tr!("The surface passes through a pole, or its edges meet in a way that a short loop cannot close."),
+            tr!(
+                "The surface passes through a pole, or its edges meet in a way that a short loop cannot close."
+            ),
             tr!("Its arrays can be copied or exported."),
         ));
     }
@@ -149,13 +163,20 @@ fn of_surface(shape: &Shape, language: Language) -> Result<Vec<(String, String)>
 }
 
 /// The lines that take the vertices of seams and poles from one place of the grid, and the names of that place.
-fn seams(Closure { wraps, poles, .. }: &Closure, language: Language) -> (String, [&'static str; 2]) {
+fn seams(
+    Closure { wraps, poles, .. }: &Closure,
+    language: Language,
+) -> (String, [&'static str; 2]) {
     let (steps, counts, places) = (["column", "row"], ["segments", "rings"], ["i", "j"]);
     let (mut lines, mut names) = (Vec::new(), steps);
     for axis in 0..2 {
         let (step, count, other) = (steps[axis], counts[axis], 1 - axis);
-        let ends = [format!("{} == 0", steps[other]), format!("{} == {}", steps[other], counts[other])];
-        let at_pole = ends.into_iter().zip(poles[other]).filter_map(|(test, is_pole)| is_pole.then_some(test));
+        let ends =
+            [format!("{} == 0", steps[other]), format!("{} == {}", steps[other], counts[other])];
+        let at_pole = ends
+            .into_iter()
+            .zip(poles[other])
+            .filter_map(|(test, is_pole)| is_pole.then_some(test));
         let at_pole = Vec::from_iter(at_pole).join(" || ");
         let wrapped = if wraps[axis] { format!("{step} % {count}") } else { step.into() };
         let value = match (&at_pole[..], language) {
@@ -165,7 +186,11 @@ fn seams(Closure { wraps, poles, .. }: &Closure, language: Language) -> (String,
             (_, Language::Rust) => format!("if {at_pole} {{ 0 }} else {{ {wrapped} }}"),
         };
         names[axis] = places[axis];
-        lines.push(format!("{} {} = {value};", ["unsigned", "let"][language as usize], places[axis]));
+        lines.push(format!(
+            "{} {} = {value};",
+            ["unsigned", "let"][language as usize],
+            places[axis]
+        ));
     }
     if !lines.is_empty() {
         lines.insert(0, "// The vertices of a seam or a pole get exactly one position, or rounding would leave a crack.".into());
@@ -176,19 +201,32 @@ fn seams(Closure { wraps, poles, .. }: &Closure, language: Language) -> (String,
 /// The lines that add a cell's triangles, leaving out those that a pole gives no area.
 fn triangles(Closure { poles, is_flipped, .. }: &Closure, language: Language) -> String {
     let halves = [
-        (["low", "low + 1", "high + 1"], [(poles[1][0], "row > 0"), (poles[0][1], "column + 1 < segments")]),
-        (["low", "high + 1", "high"], [(poles[1][1], "row + 1 < rings"), (poles[0][0], "column > 0")]),
+        (
+            ["low", "low + 1", "high + 1"],
+            [(poles[1][0], "row > 0"), (poles[0][1], "column + 1 < segments")],
+        ),
+        (
+            ["low", "high + 1", "high"],
+            [(poles[1][1], "row + 1 < rings"), (poles[0][0], "column > 0")],
+        ),
     ];
     let line = |([a, b, c], tests): ([&str; 3], [(bool, &str); 2])| {
         let corners = if *is_flipped { [a, c, b] } else { [a, b, c] }.join(", ");
-        let test = Vec::from_iter(tests.into_iter().filter_map(|(is_pole, test)| is_pole.then_some(test))).join(" && ");
+        let test =
+            Vec::from_iter(tests.into_iter().filter_map(|(is_pole, test)| is_pole.then_some(test)))
+                .join(" && ");
         match (language, &test[..]) {
             (Language::Cpp, "") => format!("mesh.addTriangle({corners});"),
             (Language::Cpp, _) => format!("if ({test}) mesh.addTriangle({corners});"),
             (Language::Rust, "") => format!("mesh.indices.extend([{corners}]);"),
-            (Language::Rust, _) => format!("if {test} {{\n    mesh.indices.extend([{corners}]);\n}}"),
+            (Language::Rust, _) => {
+                format!("if {test} {{\n    mesh.indices.extend([{corners}]);\n}}")
+            }
         }
     };
-    let remark = poles.as_flattened().contains(&true).then(|| "// At a pole, one of a cell's two triangles has no area.".into());
+    let remark = poles
+        .as_flattened()
+        .contains(&true)
+        .then(|| "// At a pole, one of a cell's two triangles has no area.".into());
     Vec::from_iter(remark.into_iter().chain(halves.map(line))).join("\n")
 }

@@ -56,7 +56,9 @@ impl Export<'_> {
         solids.iter().for_each(|id| _ = within.remove(id));
         let tracks = self.scene.tracks_by_object();
         self.scene.objects.iter().filter(|object| within.contains(&object.id)).any(|object| {
-            object.transform().spins() || tracks.contains_key(&object.id) || self.render_scene.clips.contains_key(&object.id)
+            object.transform().spins()
+                || tracks.contains_key(&object.id)
+                || self.render_scene.clips.contains_key(&object.id)
         })
     }
 

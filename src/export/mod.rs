@@ -129,10 +129,13 @@ impl<'a> Export<'a> {
                 let mut objects = scene.ancestors(item.object.id);
                 item.object.shape.as_ref().is_some_and(|shape| shape.blamed_value() == *value)
                     || only != Some(item.object.id)
-                        && objects.any(|object| object.boolean().is_some() && object.settings.value(&COMBINE) == *value)
+                        && objects.any(|object| {
+                            object.boolean().is_some() && object.settings.value(&COMBINE) == *value
+                        })
             })
         };
-        let mut errors = render_scene.errors.iter().filter(|(value, _)| !matches!(value, Value::Image(_)));
+        let mut errors =
+            render_scene.errors.iter().filter(|(value, _)| !matches!(value, Value::Image(_)));
         if let Some((_, problem)) = errors.find(|(value, _)| is_unbuilt(value)) {
             return Err(problem.clone());
         }

@@ -70,16 +70,20 @@ impl Placement {
 impl Export<'_> {
     /// The exported objects, with the children of a solid in its place.
     fn models(&self) -> impl Iterator<Item = (&Object, Option<&Model>, DVec3)> {
-        let (solids, plain): (Vec<_>, Vec<_>) = self.items.iter().partition(|item| item.object.is_group());
+        let (solids, plain): (Vec<_>, Vec<_>) =
+            self.items.iter().partition(|item| item.object.is_group());
         let within = self.scene.subtrees(&Vec::from_iter(solids.iter().map(|item| item.object.id)));
-        let children = self.render_scene.solids.operands.iter().filter_map(move |(solid, batch)| {
-            let (id, instance) = within.contains(solid).then_some(&batch.instances[0])?;
-            Some((self.scene.object(*id).filter(|child| !child.is_group())?, instance))
-        });
-        plain.into_iter().map(|item| (item.object, &item.instance)).chain(children).map(|(object, instance)| {
-            let model = self.render_scene.models.get(&object.id).map(|loaded| &loaded.model);
-            (object, model, instance.object.scale)
-        })
+        let children =
+            self.render_scene.solids.operands.iter().filter_map(move |(solid, batch)| {
+                let (id, instance) = within.contains(solid).then_some(&batch.instances[0])?;
+                Some((self.scene.object(*id).filter(|child| !child.is_group())?, instance))
+            });
+        plain.into_iter().map(|item| (item.object, &item.instance)).chain(children).map(
+            |(object, instance)| {
+                let model = self.render_scene.models.get(&object.id).map(|loaded| &loaded.model);
+                (object, model, instance.object.scale)
+            },
+        )
     }
 
     /// 3MF is defined to have millimetres and Z up. An STL keeps the scene's numbers unless it is told
@@ -141,7 +145,8 @@ impl Export<'_> {
             let is_unconverted = |(_, model, scale): (_, _, DVec3)| {
                 has_unit(model, Unit::Metre) && scale.abs().max_element() < LEAST_CONVERTING_SCALE
             };
-            style.scale.is_none() && (self.models().any(is_unconverted) || longest_side() < LEAST_LIKELY_SIZE)
+            style.scale.is_none()
+                && (self.models().any(is_unconverted) || longest_side() < LEAST_LIKELY_SIZE)
         };
         match style.format {
             Format::Stl if is_in_metres => Some(Problem::new(

@@ -62,7 +62,12 @@ impl Fonts {
         let mut faces = Vec::from_iter(self.installed.faces());
         // The folders' order differs between machines, and an upright face of normal weight matches best.
         faces.sort_by_key(|face| {
-            (face.style != Style::Normal, face.weight.0.abs_diff(Weight::NORMAL.0), face.monospaced, &face.post_script_name)
+            (
+                face.style != Style::Normal,
+                face.weight.0.abs_diff(Weight::NORMAL.0),
+                face.monospaced,
+                &face.post_script_name,
+            )
         });
         let face = faces
             .into_iter()

@@ -126,7 +126,9 @@ pub fn of_shaders(paths: &[PathBuf]) -> Result<Input> {
 fn extruded(path: &Path) -> Result<SceneText> {
     let file = toml_edit::Value::from(files::unicode(&files::absolute(path))?);
     let name = toml_edit::Value::from(&*path.file_stem().unwrap_or_default().to_string_lossy());
-    let text = format!("version = 1\n\n[[object]]\nname = {name}\nshape = {{ type = \"extrusion\", svg = {file} }}\n");
+    let text = format!(
+        "version = 1\n\n[[object]]\nname = {name}\nshape = {{ type = \"extrusion\", svg = {file} }}\n"
+    );
     Ok(SceneText::generated(path.display().to_string(), text))
 }
 

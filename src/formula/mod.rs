@@ -11,7 +11,7 @@ mod parser;
 mod tests;
 
 pub use code::Language;
-pub use evaluator::{Dual, Evaluator};
+pub use evaluator::Evaluator;
 
 use crate::problem::Result;
 use function::{Binary, Unary};

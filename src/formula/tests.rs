@@ -3,7 +3,7 @@ use std::f64::consts::PI;
 use super::function::{BINARY_NAMES, UNARY_NAMES};
 use super::*;
 
-fn at(text: &str, u: f64, v: f64) -> Dual {
+fn at(text: &str, u: f64, v: f64) -> super::evaluator::Dual {
     let mut formulas = Formulas::default();
     formulas.add(text).unwrap();
     let mut evaluator = Evaluator::new(&formulas, &[9.0, u]);

@@ -84,7 +84,11 @@ impl Assets {
 
     /// The files of all cached assets, fingerprinted as they were when read.
     pub fn files(&self) -> impl Iterator<Item = &FingerprintedFile> {
-        self.models.files().chain(self.images.files()).chain(self.shaders.files()).chain(self.shapes.files())
+        self.models
+            .files()
+            .chain(self.images.files())
+            .chain(self.shaders.files())
+            .chain(self.shapes.files())
     }
 
     /// Makes the cache hold these models, and no others.
@@ -204,7 +208,9 @@ impl Assets {
     pub(super) fn mesh_asset(&self, shape: &Shape, space: ColorSpace) -> Arc<MeshAsset> {
         let key = (shape.clone(), space);
         let known = self.shapes.get(&key).map(|entry| entry.value.mesh_asset.clone());
-        let build = || BuiltShape::new(&key).unwrap_or_else(|problem| BuiltShape::placeholder(&key, problem));
+        let build = || {
+            BuiltShape::new(&key).unwrap_or_else(|problem| BuiltShape::placeholder(&key, problem))
+        };
         known.unwrap_or_else(|| build().mesh_asset)
     }
 

@@ -22,9 +22,16 @@ pub struct BuiltShape {
 impl BuiltShape {
     pub fn new((shape, space): &(Shape, ColorSpace)) -> Result<Self> {
         let (mesh, warnings) = drawing::build(shape, *space)?;
-        let bounding_box =
-            if shape.is_free_form() { mesh.bounding_box() } else { mesh.bounding_box_about_origin() };
-        Ok(Self { mesh_asset: Arc::new(MeshAsset::new(bounding_box, mesh)), warnings, problem: None })
+        let bounding_box = if shape.is_free_form() {
+            mesh.bounding_box()
+        } else {
+            mesh.bounding_box_about_origin()
+        };
+        Ok(Self {
+            mesh_asset: Arc::new(MeshAsset::new(bounding_box, mesh)),
+            warnings,
+            problem: None,
+        })
     }
 }
 

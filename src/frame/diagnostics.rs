@@ -87,9 +87,17 @@ pub fn problems(
         }
     }
     let space = scene.render.get(&render::COLOR);
-    for shape in groups.iter().filter_map(|group| group.first().shape.as_ref()).filter(|shape| shape.is_free_form()) {
-        let Some(Entry { value: built, failure, .. }) = assets.shape(shape, space) else { continue };
-        errors.extend(failure.clone().or(built.problem.clone()).map(|error| (shape.blamed_value(), error)));
+    for shape in groups
+        .iter()
+        .filter_map(|group| group.first().shape.as_ref())
+        .filter(|shape| shape.is_free_form())
+    {
+        let Some(Entry { value: built, failure, .. }) = assets.shape(shape, space) else {
+            continue;
+        };
+        errors.extend(
+            failure.clone().or(built.problem.clone()).map(|error| (shape.blamed_value(), error)),
+        );
         warnings.extend(built.warnings.iter().cloned());
     }
     let mut failed: Vec<_> = assets

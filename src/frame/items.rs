@@ -32,7 +32,9 @@ impl RenderScene {
         let mut items = Vec::new();
         let is_left_out = |solid: &Id| subtree.as_ref().is_some_and(|ids| !ids.contains(solid));
         let operands = self.solids.operands.iter().filter(|(solid, _)| is_left_out(solid));
-        for (batch_index, batch) in self.batches.iter().chain(operands.map(|(_, batch)| batch)).enumerate() {
+        for (batch_index, batch) in
+            self.batches.iter().chain(operands.map(|(_, batch)| batch)).enumerate()
+        {
             items.extend(batch.instances.iter().filter_map(|(id, instance)| {
                 Some(Item { object: objects.get(id)?.1, batch, batch_index, instance: *instance })
             }));

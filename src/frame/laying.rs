@@ -49,6 +49,8 @@ impl Frame {
     /// The frame with as many triangles of each mesh as its scene asks for.
     pub fn laid(&self) -> Self {
         let Some(count) = self.render_scene.debug_settings.triangles else { return self.clone() };
-        self.of_batches(self.render_scene.batches.iter().filter_map(|batch| batch.laid(count)).collect())
+        self.of_batches(
+            self.render_scene.batches.iter().filter_map(|batch| batch.laid(count)).collect(),
+        )
     }
 }

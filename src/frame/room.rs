@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::sky_samples::sky_axes;
-use super::{Selected, Frame, View};
+use super::{Frame, Selected, View};
 use crate::mesh::{BoundingSphere, Ray};
 
 /// The axes along which rays look for walls.
@@ -38,7 +38,11 @@ impl Frame {
         for direction in
             sky_axes(None, AXES).iter().flat_map(|axis| [axis.direction, -axis.direction])
         {
-            match self.render_scene.distance_to_surface(Ray { origin, direction }, &Selected::default(), false) {
+            match self.render_scene.distance_to_surface(
+                Ray { origin, direction },
+                &Selected::default(),
+                false,
+            ) {
                 Some(distance) => distances.push(distance),
                 None => openings = openings.checked_sub(1)?,
             }

@@ -26,8 +26,12 @@ impl Selected {
 
 impl RenderScene {
     /// All batches, and then those that went into solids which are not selected themselves.
-    pub fn batches_for<'a>(&'a self, selected: &'a Selected) -> impl Iterator<Item = &'a InstanceBatch> + Clone {
-        let operands = self.solids.operands.iter().filter(|(solid, _)| !selected.ids.contains(solid));
+    pub fn batches_for<'a>(
+        &'a self,
+        selected: &'a Selected,
+    ) -> impl Iterator<Item = &'a InstanceBatch> + Clone {
+        let operands =
+            self.solids.operands.iter().filter(|(solid, _)| !selected.ids.contains(solid));
         self.batches.iter().chain(operands.map(|(_, batch)| batch))
     }
 
@@ -36,7 +40,8 @@ impl RenderScene {
         &'a self,
         selected: &'a Selected,
     ) -> impl Iterator<Item = (&'a Arc<MeshAsset>, Id, &'a InstanceTransform)> + Clone {
-        mesh_instances(self.batches_for(selected)).filter(|(_, id, instance)| self.is_selected(selected, *id, instance))
+        mesh_instances(self.batches_for(selected))
+            .filter(|(_, id, instance)| self.is_selected(selected, *id, instance))
     }
 
     pub fn is_selected(&self, selected: &Selected, id: Id, instance: &InstanceTransform) -> bool {
@@ -50,7 +55,11 @@ impl RenderScene {
 
     /// The bounds of a selection's objects, or else of the places of its lights.
     pub fn bounds_of(&self, selected: &Selected) -> Option<BoundingSphere> {
-        let has_operands = self.solids.operands.iter().any(|(_, batch)| selected.ids.contains(&batch.instances[0].0));
+        let has_operands = self
+            .solids
+            .operands
+            .iter()
+            .any(|(_, batch)| selected.ids.contains(&batch.instances[0].0));
         let boxes: Vec<_> = match selected.node.is_some() || has_operands {
             true => self
                 .meshes_in(selected)
@@ -94,7 +103,10 @@ impl RenderScene {
     /// they are a part of. With `culls`, only triangles that face the ray count.
     pub fn distance_to_surface(&self, ray: Ray, ignored: &Selected, culls: bool) -> Option<f64> {
         let is_affected = |solid: Id| {
-            self.solids.operands.iter().any(|(own, batch)| *own == solid && ignored.ids.contains(&batch.instances[0].0))
+            self.solids
+                .operands
+                .iter()
+                .any(|(own, batch)| *own == solid && ignored.ids.contains(&batch.instances[0].0))
         };
         let siblings = self.solids.operands.iter().filter(|(solid, _)| is_affected(*solid));
         let others = mesh_instances(self.batches.iter().chain(siblings.map(|(_, batch)| batch)));
@@ -118,7 +130,9 @@ impl RenderScene {
         }
         copy.batches.retain(|batch| !batch.instances.is_empty());
         copy.object_bounds.retain(|object| selected.ids.contains(&object.id));
-        for (_, batch) in copy.solids.operands.extract_if(.., |(solid, _)| !selected.ids.contains(solid)) {
+        for (_, batch) in
+            copy.solids.operands.extract_if(.., |(solid, _)| !selected.ids.contains(solid))
+        {
             let (id, instance) = batch.instances[0];
             let bounds = ObjectBounds { id, bounding_box: batch.mesh_asset.bounding_box, instance };
             copy.object_bounds.extend(selected.ids.contains(&id).then_some(bounds));

@@ -83,14 +83,24 @@ impl Recipe {
     }
 
     fn evaluate(&self) -> Result<Solid, Failure> {
-        let bodies = Vec::from_iter(self.bodies().map(|own| Body {
-            operand: own[0].operand,
-            meshes: own.iter().map(|one| (&one.mesh_asset.with_vertex_normals().mesh, one.group_from_mesh)).collect(),
-            is_simple: own[0].is_simple,
+        let bodies = Vec::from_iter(self.bodies().map(|own| {
+            Body {
+                operand: own[0].operand,
+                meshes: own
+                    .iter()
+                    .map(|one| (&one.mesh_asset.with_vertex_normals().mesh, one.group_from_mesh))
+                    .collect(),
+                is_simple: own[0].is_simple,
+            }
         }));
         let outcome = catching_panics(|| Ok(self.boolean.apply(self.operands, &bodies)));
-        let Combined { mesh, transform, origins } = outcome.map_err(Failure::Bug)?.map_err(Failure::Refusal)?;
-        Ok(Solid { mesh_asset: Arc::new(MeshAsset::new(mesh.bounding_box(), mesh)), transform, origins })
+        let Combined { mesh, transform, origins } =
+            outcome.map_err(Failure::Bug)?.map_err(Failure::Refusal)?;
+        Ok(Solid {
+            mesh_asset: Arc::new(MeshAsset::new(mesh.bounding_box(), mesh)),
+            transform,
+            origins,
+        })
     }
 }
 
@@ -122,7 +132,8 @@ impl Solids {
 
 /// The indices of the visible groups that combine, the innermost first.
 pub(super) fn groups(scene: &Scene, hierarchy: &Hierarchy) -> Vec<usize> {
-    let combines = |index: &usize| hierarchy.is_shown[*index] && scene.objects[*index].boolean().is_some();
+    let combines =
+        |index: &usize| hierarchy.is_shown[*index] && scene.objects[*index].boolean().is_some();
     hierarchy.order.iter().rev().copied().filter(combines).collect()
 }
 
@@ -148,8 +159,10 @@ pub(super) fn combine(render_scene: &mut RenderScene, pose: &Pose) {
             match solid_above(instance.0) {
                 Some(group) => {
                     let InstanceBatch { mesh_asset, draws, parts, .. } = batch;
-                    let (mesh_asset, draws, parts) = (mesh_asset.clone(), draws.clone(), parts.clone());
-                    let alone = InstanceBatch { mesh_asset, draws, parts, instances: vec![instance] };
+                    let (mesh_asset, draws, parts) =
+                        (mesh_asset.clone(), draws.clone(), parts.clone());
+                    let alone =
+                        InstanceBatch { mesh_asset, draws, parts, instances: vec![instance] };
                     members.entry(group).or_default().push((index, alone));
                 }
                 None => batch.instances.push(instance),
@@ -171,7 +184,9 @@ pub(super) fn combine(render_scene: &mut RenderScene, pose: &Pose) {
         above.into_iter().for_each(|above| children.entry(above).or_default().push(group));
         match (result, above) {
             (Ok(None), _) => {}
-            (Ok(Some(batch)), Some(above)) => members.entry(above).or_default().push((usize::MAX - rank, batch)),
+            (Ok(Some(batch)), Some(above)) => {
+                members.entry(above).or_default().push((usize::MAX - rank, batch))
+            }
             (Ok(Some(batch)), None) => render_scene.batches.push(batch),
             (Err(own), _) => {
                 failed.extend(above);
@@ -183,7 +198,8 @@ pub(super) fn combine(render_scene: &mut RenderScene, pose: &Pose) {
     let operands = render_scene.solids.operands.iter();
     let consumed = foldhash::HashSet::from_iter(operands.map(|(_, batch)| batch.instances[0].0));
     render_scene.object_bounds.retain(|bounds| !consumed.contains(&bounds.id));
-    let counts = render_scene.meshes().map(|(mesh_asset, ..)| mesh_asset.mesh.triangles.len() as u64);
+    let counts =
+        render_scene.meshes().map(|(mesh_asset, ..)| mesh_asset.mesh.triangles.len() as u64);
     render_scene.triangles = counts.sum();
 }
 
@@ -200,13 +216,20 @@ impl Group<'_> {
 
     /// The group's child that an object is or lies under.
     fn child_over(&self, index: usize) -> usize {
-        self.pose.hierarchy.lineage(index).take_while(|own| *own != self.index).last().unwrap_or(index)
+        self.pose
+            .hierarchy
+            .lineage(index)
+            .take_while(|own| *own != self.index)
+            .last()
+            .unwrap_or(index)
     }
 
     /// Sorts the members into their operands' order, and describes the boolean. `inner` are the solids directly
     /// within this one, each of which is an operand even if it is empty.
     fn recipe(&self, members: &mut [Member], inner: &[usize]) -> Option<Recipe> {
-        let index_of = |(_, batch): &Member| self.pose.hierarchy.index_of(batch.instances[0].0).unwrap_or(self.index);
+        let index_of = |(_, batch): &Member| {
+            self.pose.hierarchy.index_of(batch.instances[0].0).unwrap_or(self.index)
+        };
         members.sort_by_cached_key(|member| (self.child_over(index_of(member)), index_of(member)));
         let indices = members.iter().map(index_of).chain(inner.iter().copied());
         let mut operands = Vec::from_iter(indices.map(|index| self.child_over(index)));
@@ -220,7 +243,8 @@ impl Group<'_> {
                 id: *id,
                 mesh_asset: member.1.mesh_asset.clone().into(),
                 group_from_mesh: self.pose.within(index, self.index) * instance.inner,
-                is_simple: object.file().is_none() && !object.shape.as_ref().is_some_and(|shape| shape.may_cross_itself()),
+                is_simple: object.file().is_none()
+                    && !object.shape.as_ref().is_some_and(|shape| shape.may_cross_itself()),
             }
         };
         let ingredients = members.iter().map(ingredient).collect();
@@ -235,7 +259,9 @@ impl Group<'_> {
         render_scene: &mut RenderScene,
     ) -> Result<Option<InstanceBatch>, Vec<Member>> {
         let id = self.object().id;
-        let Some(recipe) = self.recipe(&mut members, inner).filter(|_| !members.is_empty()) else { return Ok(None) };
+        let Some(recipe) = self.recipe(&mut members, inner).filter(|_| !members.is_empty()) else {
+            return Ok(None);
+        };
         let cached = render_scene.solids.cache.evaluate(id, recipe);
         let solid = match &cached.outcome {
             Ok(solid) => solid,
@@ -244,7 +270,11 @@ impl Group<'_> {
                 return Err(members);
             }
         };
-        let instance = InstanceTransform { object: self.pose.world_of(id), inner: solid.transform, of_model: None };
+        let instance = InstanceTransform {
+            object: self.pose.world_of(id),
+            inner: solid.transform,
+            of_model: None,
+        };
         let batch = solid.batch(&members, (id, instance), render_scene);
         render_scene.solids.operands.extend(members.into_iter().map(|(_, batch)| (id, batch)));
         if batch.draws.is_empty() {
@@ -254,7 +284,11 @@ impl Group<'_> {
             ));
             return Ok(None);
         }
-        render_scene.object_bounds.push(ObjectBounds { id, bounding_box: solid.mesh_asset.bounding_box, instance });
+        render_scene.object_bounds.push(ObjectBounds {
+            id,
+            bounding_box: solid.mesh_asset.bounding_box,
+            instance,
+        });
         Ok(Some(batch))
     }
 
@@ -263,10 +297,12 @@ impl Group<'_> {
         let problem = match failure {
             Failure::Bug(problem) => problem.clone(),
             Failure::Refusal(Refusal::Open { body, edges }) => {
-                let child = recipe.bodies().nth(*body).map_or("", |body| self.pose.scene.name(body[0].id));
+                let child =
+                    recipe.bodies().nth(*body).map_or("", |body| self.pose.scene.name(body[0].id));
                 let world = self.pose.world_of(self.object().id).matrix;
                 let shown = edges.iter().step_by(edges.len().div_ceil(MAX_SHOWN_EDGES).max(1));
-                let shown = Vec::from_iter(shown.map(|ends| ends.map(|end| world.transform_point3(end))));
+                let shown =
+                    Vec::from_iter(shown.map(|ends| ends.map(|end| world.transform_point3(end))));
                 let problem = open_child(&name, &excerpt(child), edges.len(), shown.first());
                 render_scene.solids.open_edges.extend(shown);
                 problem
@@ -281,7 +317,11 @@ impl Group<'_> {
                 tr!("Lower their segments, or simplify the models."),
             ),
             Failure::Refusal(Refusal::Failed(error)) => Problem::new(
-                tr!("`{name}` cannot be combined: {error}.", name = name, error = format!("{error:?}")),
+                tr!(
+                    "`{name}` cannot be combined: {error}.",
+                    name = name,
+                    error = format!("{error:?}")
+                ),
                 tr!("Hide its children one by one, to find the one to repair."),
             ),
         };
@@ -298,23 +338,41 @@ fn open_child(name: &str, child: &str, count: usize, first: Option<&[DVec3; 2]>)
             count = grouped(count as u64),
             place = place.to_array().map(brief).join(", ")
         ),
-        None => tr!("`{name}` cannot be combined, since `{child}` encloses no volume.", name = name, child = child),
+        None => tr!(
+            "`{name}` cannot be combined, since `{child}` encloses no volume.",
+            name = name,
+            child = child
+        ),
     };
-    Problem::new(cause, tr!("Close its holes and turn all its faces outward, or take it out of the group."))
+    Problem::new(
+        cause,
+        tr!("Close its holes and turn all its faces outward, or take it out of the group."),
+    )
 }
 
 impl Solid {
     /// The solid with the materials of its members. Records where its parts come from.
-    fn batch(&self, members: &[Member], instance: (Id, InstanceTransform), render_scene: &mut RenderScene) -> InstanceBatch {
+    fn batch(
+        &self,
+        members: &[Member],
+        instance: (Id, InstanceTransform),
+        render_scene: &mut RenderScene,
+    ) -> InstanceBatch {
         let mut draws = Vec::<(_, Vec<_>)>::new();
         let mut index_of = HashMap::default();
         let mut origins = Vec::new();
         for (&[member, part], run) in self.origins.iter().zip(&self.mesh_asset.mesh.parts) {
             let (source, batch) = &members[member];
             let (id, instance) = batch.instances[0];
-            origins.push(render_scene.solids.origin(Origin { id, part: batch.parts[part], node: instance.node() }));
+            origins.push(render_scene.solids.origin(Origin {
+                id,
+                part: batch.parts[part],
+                node: instance.node(),
+            }));
             let old_run = &batch.mesh_asset.mesh.parts[part];
-            let Some(draw) = batch.draws.iter().position(|(_, runs)| runs.contains(old_run)) else { continue };
+            let Some(draw) = batch.draws.iter().position(|(_, runs)| runs.contains(old_run)) else {
+                continue;
+            };
             let index = *index_of.entry((source, draw)).or_insert_with(|| {
                 draws.push((batch.draws[draw].0.clone(), Vec::new()));
                 draws.len() - 1
@@ -323,9 +381,17 @@ impl Solid {
         }
         let parts = Vec::from_iter(0..origins.len());
         render_scene.solids.origins.insert(instance.0, origins);
-        let mut batch = InstanceBatch { mesh_asset: self.mesh_asset.clone(), draws, parts, instances: vec![instance] };
+        let mut batch = InstanceBatch {
+            mesh_asset: self.mesh_asset.clone(),
+            draws,
+            parts,
+            instances: vec![instance],
+        };
         // Only cancelling fails.
-        _ = batch.prepare_tangents(render_scene.debug_settings.view_mode == super::ViewMode::Tangents, &Progress::default());
+        _ = batch.prepare_tangents(
+            render_scene.debug_settings.view_mode == super::ViewMode::Tangents,
+            &Progress::default(),
+        );
         batch
     }
 }

@@ -154,7 +154,11 @@ fn with_groups(
                 .is_none_or(|id| hierarchy.lineage(index).any(|own| scene.objects[own].id == id));
             let within = hierarchy.lineage(index).map(|own| &scene.objects[own]);
             let mut above = within.take_while(|own| Some(own.id) != outside).skip(1);
-            (object.is_group() && hierarchy.is_shown[index] && is_wanted && !above.any(|own| own.boolean().is_some())).then(|| ObjectMeasures {
+            (object.is_group()
+                && hierarchy.is_shown[index]
+                && is_wanted
+                && !above.any(|own| own.boolean().is_some()))
+            .then(|| ObjectMeasures {
                 name: object.name().into(),
                 group: true,
                 bounds: extents[index].unwrap_or_default(),

@@ -37,7 +37,9 @@ impl Mesh {
             a.dot(b.cross(c)) / 6.0
         };
         let chunks = self.triangles.par_chunks(1 << 16);
-        Vec::<f64>::from_par_iter(chunks.map(|chunk| chunk.iter().map(of_triangle).sum::<f64>())).iter().sum()
+        Vec::<f64>::from_par_iter(chunks.map(|chunk| chunk.iter().map(of_triangle).sum::<f64>()))
+            .iter()
+            .sum()
     }
 
     /// Whether no vertex lies in front of any triangle. A flat mesh is convex too. Takes O(vertices

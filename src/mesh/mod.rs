@@ -18,6 +18,8 @@ mod polygon;
 mod ray;
 mod simplify;
 mod small_triangles;
+#[cfg(test)]
+mod soundness;
 mod tangents;
 #[cfg(test)]
 mod tests;

@@ -15,14 +15,7 @@ use crate::text::{number, tr};
 pub static BOX: ShapeKind = ShapeKind {
     name: Choice::new("box", "Box"),
     params: &params![SIZE, BEVEL, BEVEL_STEPS],
-    parts: &[
-        FRONT,
-        BACK,
-        Choice::new("left", "Left"),
-        Choice::new("right", "Right"),
-        TOP,
-        BOTTOM,
-    ],
+    parts: &[FRONT, BACK, Choice::new("left", "Left"), Choice::new("right", "Right"), TOP, BOTTOM],
     complete: |_| {},
     // The long diagonal of a cell at a corner sags 8/3 times as far as a step along an edge.
     bends: Some(|settings| {

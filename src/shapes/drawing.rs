@@ -106,8 +106,11 @@ impl Drawing {
                 match layer {
                     Layer::Fill { contours, is_even_odd, .. } => {
                         let paths = Vec::from_iter(contours.iter().map(|curves| {
-                            let points = curves.iter().flat_map(|curve| flattened(*curve, tolerance));
-                            grid.path(curves.first().map(|curve| curve[0]).into_iter().chain(points))
+                            let points =
+                                curves.iter().flat_map(|curve| flattened(*curve, tolerance));
+                            grid.path(
+                                curves.first().map(|curve| curve[0]).into_iter().chain(points),
+                            )
                         }));
                         let rule = if *is_even_odd { FillRule::EvenOdd } else { FillRule::NonZero };
                         paint.extend(union_subjects_64(&paths, rule));
@@ -115,12 +118,19 @@ impl Drawing {
                     Layer::Clipped { content, clip } => {
                         let window = clip.painted(Paths64::new(), grid, tolerance)?;
                         let over = content.painted(below.clone(), grid, tolerance)?;
-                        paint = boolean_op_64(ClipType::Intersection, FillRule::NonZero, &over, &window);
-                        below = boolean_op_64(ClipType::Difference, FillRule::NonZero, &below, &window);
+                        paint = boolean_op_64(
+                            ClipType::Intersection,
+                            FillRule::NonZero,
+                            &over,
+                            &window,
+                        );
+                        below =
+                            boolean_op_64(ClipType::Difference, FillRule::NonZero, &below, &window);
                     }
                 }
             }
-            let operation = if kind(&run[0]) == Some(true) { ClipType::Difference } else { ClipType::Union };
+            let operation =
+                if kind(&run[0]) == Some(true) { ClipType::Difference } else { ClipType::Union };
             below = boolean_op_64(operation, FillRule::NonZero, &below, &paint);
             if below.iter().map(Vec::len).sum::<usize>() > MAX_POINTS {
                 return Err(too_many_points());

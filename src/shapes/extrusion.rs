@@ -7,7 +7,8 @@ use std::sync::Arc;
 use glam::{DVec2, dvec2};
 
 use super::builders::{
-    CHAMFER, DEPTH, EXTRUDED_PARTS, Extruder, Plan, Polygon, extent, rounded, signed_area, triangulate,
+    CHAMFER, DEPTH, EXTRUDED_PARTS, Extruder, Plan, Polygon, extent, rounded, signed_area,
+    triangulate,
 };
 use super::keys::CURVE_TOLERANCE;
 use super::{Drawing, Planned, ShapeKind};
@@ -114,10 +115,15 @@ impl Plan for OfOutline {
 
     fn check(&self) -> Result<(), KeyProblem> {
         if self.point_count() > MAX_POINTS {
-            let cause = tr!("The outline has more than {limit} points.", limit = grouped(MAX_POINTS as u64));
+            let cause = tr!(
+                "The outline has more than {limit} points.",
+                limit = grouped(MAX_POINTS as u64)
+            );
             return Err(OUTLINE.problem(cause, tr!("Remove some points.")));
         }
-        if self.contours.iter().any(|contour| contour.len() < 3) || triangulate(&self.contours).is_none() {
+        if self.contours.iter().any(|contour| contour.len() < 3)
+            || triangulate(&self.contours).is_none()
+        {
             return Err(self.blame());
         }
         self.extruder.mesh(self.contours.clone()).map(drop)

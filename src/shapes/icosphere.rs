@@ -4,13 +4,13 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3};
 
+use super::Drawing;
 use super::builders::Plan;
 use super::polyhedron::{RADIUS, faces_of};
 use super::sphere::ball;
 use super::{Bend, ShapeKind};
 use crate::mesh::{Mesh, Welder};
-use super::Drawing;
-use crate::param::{KeyProblem, Choice, Param, params};
+use crate::param::{Choice, KeyProblem, Param, params};
 
 pub static ICOSPHERE: ShapeKind = ShapeKind {
     name: Choice::new("icosphere", "Icosphere"),

@@ -5,7 +5,9 @@ use std::f64::consts::PI;
 
 use glam::{DVec2, dvec2};
 
-use super::builders::{CREASE_COSINE, MIN_RELATIVE_STEP, Revolved, Ring, Wall, crosses_itself, signed_area};
+use super::builders::{
+    CREASE_COSINE, MIN_RELATIVE_STEP, Revolved, Ring, Wall, crosses_itself, signed_area,
+};
 use super::keys::{ARC, SEGMENTS, arc, size_of_arc};
 use super::{Bend, Planned, ShapeKind};
 use crate::mesh::Size;

@@ -27,19 +27,19 @@ use glam::DVec2;
 use crate::color::ColorSpace;
 use crate::mesh::{Mesh, Size};
 use crate::param::{
-    AnyParam, Choice, Choices, Color, KeyProblem, Param, ParamType, Settings, Value, ValueType, choices,
-    params,
+    AnyParam, Choice, Choices, Color, KeyProblem, Param, ParamType, Settings, Value, ValueType,
+    choices, params,
 };
 use crate::text::{grouped, tr};
 use builders::Plan;
 pub use cone::CONE;
 pub use cuboid::BOX;
 pub use drawing::{Drawing, DrawingSource};
-pub use extrusion::{EXTRUSION, HOLES, OUTLINE, SVG};
+pub use extrusion::{HOLES, OUTLINE, SVG};
 pub use plane::PLANE;
+pub use sphere::SPHERE;
 pub use surface::{Closure, SURFACE, SURFACE_PRESETS, Surface};
 pub use text::FONT;
-pub use sphere::SPHERE;
 use tolerance::{Bend, TOLERANCE};
 
 pub static KINDS: [&ShapeKind; 15] = [
@@ -279,7 +279,8 @@ impl Shape {
 
     /// The value to blame if the shape cannot be built: its file, or else its first formula or its text.
     pub fn blamed_value(&self) -> Value {
-        let file = self.settings.entries().map(|(_, value)| value).find(|value| value.path().is_some());
+        let file =
+            self.settings.entries().map(|(_, value)| value).find(|value| value.path().is_some());
         let param = self.kind().params.iter().find(|param| may_fail_to_build(param));
         file.cloned().unwrap_or_else(|| self.settings.value(param.unwrap_or(&TYPE.erased())))
     }

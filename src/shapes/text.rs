@@ -24,14 +24,15 @@ pub static TEXT: ShapeKind = ShapeKind {
     exact: None,
 };
 
-pub static WORDS: Param<Option<Arc<str>>> =
-    Param::text("text", "Text").default_text("`\"Text\"`").help("The letters. Several lines are centred.");
+pub static WORDS: Param<Option<Arc<str>>> = Param::text("text", "Text")
+    .default_text("`\"Text\"`")
+    .help("The letters. Several lines are centred.");
 pub static FONT: Param<Option<Arc<Path>>> = Param::file("font", "Font")
     .default_text("Inter, and other installed fonts for what it lacks")
     .help("A TrueType or OpenType font file.");
-static SIZE: Param<f64> = Param::number("size", "Size", 1.0)
-    .at_least(TINY)
-    .help("The font's size: the height of a Chinese character. A capital letter has about 0.7 of it.");
+static SIZE: Param<f64> = Param::number("size", "Size", 1.0).at_least(TINY).help(
+    "The font's size: the height of a Chinese character. A capital letter has about 0.7 of it.",
+);
 
 const MAX_CHARACTERS: usize = 1000;
 /// A guess at the triangles of a letter, before the font is read.

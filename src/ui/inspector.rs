@@ -176,7 +176,9 @@ const ROLES: &[lists::Role<Field>] = &[
     }),
     ("positions", |field| {
         let mut list = QList::<QVariant>::default();
-        if let Control::Profile { positions, .. } | Control::Outline { positions, .. } = &field.control {
+        if let Control::Profile { positions, .. } | Control::Outline { positions, .. } =
+            &field.control
+        {
             list.extend(positions.iter().map(|at| QVariant::from(&QPointF::new(at.x, at.y))));
         }
         (&list).into()

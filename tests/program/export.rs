@@ -45,7 +45,7 @@ fn inputs(folder: &Folder) -> Vec<String> {
 }
 
 /// The triangles in world space, as assimp reads them.
-fn read_back(folder: &Folder, name: &str) -> Vec<[DVec3; 3]> {
+pub fn read_back(folder: &Folder, name: &str) -> Vec<[DVec3; 3]> {
     output_of(folder, "assimp", &["export", name, "read.stl", "-fstl", "-ptv"]);
     let text = fs::read_to_string(folder.path("read.stl")).unwrap();
     let corners = text.lines().filter_map(|line| line.trim().strip_prefix("vertex "));

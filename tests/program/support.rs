@@ -181,3 +181,19 @@ pub fn export(folder: &Folder, input: &str, rest: &str) -> String {
     assert!(output.status.success(), "{input} {rest}: {}", errors(&output));
     errors(&output)
 }
+
+/// The volume of triangles that must be watertight: joined by position, they use each edge once in each direction.
+#[track_caller]
+pub fn watertight_volume(triangles: &[[glam::DVec3; 3]]) -> f64 {
+    let mut edges = std::collections::HashSet::new();
+    for triangle in triangles {
+        assert_ne!((triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).length(), 0.0);
+        let [a, b, c] = triangle.map(|corner| (corner + 0.0).to_array().map(f64::to_bits));
+        assert!(
+            [(a, b), (b, c), (c, a)].into_iter().all(|edge| edges.insert(edge)),
+            "an edge is doubled"
+        );
+    }
+    assert!(edges.iter().all(|&(from, to)| edges.contains(&(to, from))), "an edge is open");
+    triangles.iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum()
+}

@@ -14,8 +14,8 @@ use crate::mesh::BoundingSphere;
 use crate::param::{Choice, Name, Param, ParamType, Settings, Value, choices};
 use crate::problem::Result;
 use crate::scene::light::{self, LightKind};
-use crate::scene::{Id, Light, NAME, Object, Scene, VISIBLE, material, model, object};
 use crate::scene::object::{COMBINE, Combine};
+use crate::scene::{Id, Light, NAME, Object, Scene, VISIBLE, material, model, object};
 use crate::shapes::{self, Shape, ShapeKind};
 use crate::text::{excerpt, rounded, tidy, tr, translate};
 
@@ -168,7 +168,9 @@ pub fn change_shape(document: &mut Document, kind: &'static ShapeKind) -> Result
 pub fn apply_surface_preset(document: &mut Document, id: Id, index: usize) -> Result<()> {
     let Some(preset) = shapes::SURFACE_PRESETS.get(index) else { return Ok(()) };
     document.edit(tr!("Change {field}", field = tr!("Formulas")), |scene| {
-        let Some(Object { shape: Some(shape), material, .. }) = scene.object_mut(id) else { return Ok(()) };
+        let Some(Object { shape: Some(shape), material, .. }) = scene.object_mut(id) else {
+            return Ok(());
+        };
         preset.apply_to(shape);
         if preset.is_open {
             material.set(&material::DOUBLE_SIDED, true);
@@ -240,7 +242,8 @@ pub fn group(document: &mut Document) -> Result<()> {
 /// Makes one solid of the selected objects, in the order of their selection, or of a selected group's children.
 pub fn combine(document: &mut Document, combine: Combine) -> Result<()> {
     let name = tr!("Combine {name}", name = document.name_of_selection());
-    let set = |scene: &mut Scene, id| scene.apply(KeyEdit::set(Table::Object(id), &COMBINE, combine));
+    let set =
+        |scene: &mut Scene, id| scene.apply(KeyEdit::set(Table::Object(id), &COMBINE, combine));
     if let (&[_], &[group]) = (document.selected().ids(), &selected_groups(document)[..]) {
         return document.edit(name, |scene| set(scene, group));
     }

@@ -39,7 +39,9 @@ impl ParamTable<'_> {
         let load_error = self.document.render_scene().and_then(|render_scene| match &control {
             Control::Image { .. } => image_error(render_scene, &value),
             Control::ShaderFile(name) => shader_error(render_scene, &value, name),
-            _ if matches!(address, Address::Key(Table::Shape(_), _)) => shape_error(render_scene, &value),
+            _ if matches!(address, Address::Key(Table::Shape(_), _)) => {
+                shape_error(render_scene, &value)
+            }
             _ => None,
         });
         let refusal = self.entry.refusal_of(&address).or(load_error).unwrap_or_default().into();
@@ -90,14 +92,23 @@ impl ParamTable<'_> {
             _ if *param == OUTLINE => {
                 let contours = outline::contours(self.complete);
                 let graph = Graph::new(&contours.concat(), false, self.entry.drag_start());
-                let positions = outline::handles(&contours).into_iter().map(|point| graph.position_of(point)).collect();
+                let positions = outline::handles(&contours)
+                    .into_iter()
+                    .map(|point| graph.position_of(point))
+                    .collect();
                 Control::Outline { contours, positions }
             }
             _ if *param == HOLES => Control::Button(tr!("Add a hole")),
-            _ if *param == SVG => Control::SvgFile(value.path().map(files::file_name).unwrap_or_default()),
-            _ if *param == FONT => Control::FontFile(value.path().map(files::file_name).unwrap_or_default()),
+            _ if *param == SVG => {
+                Control::SvgFile(value.path().map(files::file_name).unwrap_or_default())
+            }
+            _ if *param == FONT => {
+                Control::FontFile(value.path().map(files::file_name).unwrap_or_default())
+            }
             (ValueType::Formula(_), _) => Control::Formulas(vec![formula_text(value)]),
-            (ValueType::Interval(_), Value::List(ends)) => Control::Formulas(ends.iter().map(formula_text).collect()),
+            (ValueType::Interval(_), Value::List(ends)) => {
+                Control::Formulas(ends.iter().map(formula_text).collect())
+            }
             (_, Value::Points(points)) => {
                 let graph = Graph::new(points, true, self.entry.drag_start());
                 let positions = points.iter().map(|point| graph.position_of(*point)).collect();
@@ -157,8 +168,13 @@ fn image_error<'a>(render_scene: &'a RenderScene, value: &Value) -> Option<&'a s
 }
 
 fn shape_error<'a>(render_scene: &'a RenderScene, value: &Value) -> Option<&'a str> {
-    let is_blamed = |blamed: &Value| blamed == value && matches!(value, Value::Text(_) | Value::File(_));
-    render_scene.errors.iter().find(|(blamed, _)| is_blamed(blamed)).map(|(_, problem)| &problem.cause[..])
+    let is_blamed =
+        |blamed: &Value| blamed == value && matches!(value, Value::Text(_) | Value::File(_));
+    render_scene
+        .errors
+        .iter()
+        .find(|(blamed, _)| is_blamed(blamed))
+        .map(|(_, problem)| &problem.cause[..])
 }
 
 fn formula_text(value: &Value) -> String {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use glam::{DVec2, DVec3, DVec4};
 
 use super::graph::Graph;
-use super::{outline, profile};
 use super::row::{Address, Control, Field};
+use super::{outline, profile};
 use crate::color::Hex;
 use crate::edit::Table;
 use crate::editor::document::Document;
@@ -122,7 +122,9 @@ impl FieldEntry {
                 *texts.get_mut(component)? = text;
                 Ok(match &texts[..] {
                     [formula] => Value::Text(formula.trim().into()),
-                    ends => Value::List(ends.iter().map(|end| Value::of_number_or_text(end)).collect()),
+                    ends => {
+                        Value::List(ends.iter().map(|end| Value::of_number_or_text(end)).collect())
+                    }
                 })
             }
             (FieldInput::Type { component, text }, _) => {
@@ -144,9 +146,10 @@ impl FieldEntry {
             (FieldInput::PickColor(text), Control::Color { channels, .. }) => {
                 parse_color(&text).map(|hex| color_value(hex, channels, document))
             }
-            (FieldInput::PickFile(path), Control::ShaderFile(_) | Control::SvgFile(_) | Control::FontFile(_)) => {
-                Ok(Value::File(files::absolute(&path).into()))
-            }
+            (
+                FieldInput::PickFile(path),
+                Control::ShaderFile(_) | Control::SvgFile(_) | Control::FontFile(_),
+            ) => Ok(Value::File(files::absolute(&path).into())),
             (FieldInput::PickFile(path), Control::Image { .. }) => {
                 Ok(Value::Image(Some(ImageSource::File(files::absolute(&path).into()))))
             }
@@ -176,9 +179,16 @@ impl FieldEntry {
         outline::changed(contours, &graph, input)
     }
 
-    fn graph(&mut self, points: &[DVec2], is_mirrored: bool, input: &FieldInput, document: &Document) -> Graph {
+    fn graph(
+        &mut self,
+        points: &[DVec2],
+        is_mirrored: bool,
+        input: &FieldInput,
+        document: &Document,
+    ) -> Graph {
         if matches!(input, FieldInput::MovePoint(..)) && document.is_in_gesture() {
-            self.drag_start.get_or_insert_with(|| points.iter().flat_map(DVec2::to_array).collect());
+            self.drag_start
+                .get_or_insert_with(|| points.iter().flat_map(DVec2::to_array).collect());
         }
         Graph::new(points, is_mirrored, self.drag_start())
     }

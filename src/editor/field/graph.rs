@@ -26,7 +26,10 @@ impl Graph {
         let low = points.iter().copied().fold(DVec2::MAX, DVec2::min);
         let high = points.iter().copied().fold(low, DVec2::max);
         let low = if is_mirrored { low.with_x(-high.x) } else { low };
-        Self { centre: low.midpoint(high), height: 1.25 * (high.y - low.y).max((high.x - low.x) / ASPECT) }
+        Self {
+            centre: low.midpoint(high),
+            height: 1.25 * (high.y - low.y).max((high.x - low.x) / ASPECT),
+        }
     }
 
     pub fn position_of(&self, point: DVec2) -> DVec2 {

@@ -23,7 +23,12 @@ fn middle(contour: &[DVec2]) -> DVec2 {
 }
 
 pub fn handles(contours: &[Vec<DVec2>]) -> Vec<DVec2> {
-    contours.iter().flatten().copied().chain(contours.iter().skip(1).map(|hole| middle(hole))).collect()
+    contours
+        .iter()
+        .flatten()
+        .copied()
+        .chain(contours.iter().skip(1).map(|hole| middle(hole)))
+        .collect()
 }
 
 /// Each edge, after the indices of its contour and of its first corner.
@@ -34,7 +39,11 @@ fn edges(contours: &[Vec<DVec2>]) -> impl Iterator<Item = ([usize; 2], [DVec2; 2
 }
 
 /// The key that an input changes, with its new value, or `None` if the input means nothing here.
-pub fn changed(mut contours: Vec<Vec<DVec2>>, graph: &Graph, input: &FieldInput) -> Option<(&'static AnyParam, Value)> {
+pub fn changed(
+    mut contours: Vec<Vec<DVec2>>,
+    graph: &Graph,
+    input: &FieldInput,
+) -> Option<(&'static AnyParam, Value)> {
     let count = contours.iter().map(Vec::len).sum::<usize>();
     let corner = |handle: usize| edges(&contours).nth(handle).map(|(place, _)| place);
     let index = match *input {
@@ -61,7 +70,8 @@ pub fn changed(mut contours: Vec<Vec<DVec2>>, graph: &Graph, input: &FieldInput)
         }
         FieldInput::AddPoint(position) => {
             let new = graph.point_at(position);
-            let ([index, at], _) = edges(&contours).min_by(|a, b| detour(a.1, new).total_cmp(&detour(b.1, new)))?;
+            let ([index, at], _) =
+                edges(&contours).min_by(|a, b| detour(a.1, new).total_cmp(&detour(b.1, new)))?;
             contours[index].insert(at + 1, new);
             index
         }
@@ -72,7 +82,11 @@ pub fn changed(mut contours: Vec<Vec<DVec2>>, graph: &Graph, input: &FieldInput)
         _ => return None,
     };
     let mut values = contours.into_iter().map(|contour| Value::Points(contour.into()));
-    Some(if index == 0 { (&OUTLINE, values.next()?) } else { (&HOLES, Value::List(values.skip(1).collect())) })
+    Some(if index == 0 {
+        (&OUTLINE, values.next()?)
+    } else {
+        (&HOLES, Value::List(values.skip(1).collect()))
+    })
 }
 
 /// A square where the shape has most room.
@@ -82,13 +96,20 @@ fn new_hole(contours: &[Vec<DVec2>], graph: &Graph) -> Vec<DVec2> {
         for (_, [from, to]) in edges(contours) {
             let share = ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
             nearest = nearest.min(point.distance(from.lerp(to, share)));
-            is_inside ^= (from.y > point.y) != (to.y > point.y) && ((to - from).perp_dot(point - from) > 0.0) == (to.y > from.y);
+            is_inside ^= (from.y > point.y) != (to.y > point.y)
+                && ((to - from).perp_dot(point - from) > 0.0) == (to.y > from.y);
         }
         if is_inside { nearest } else { 0.0 }
     };
     let share = |step: u32| f64::from(step) / f64::from(SEARCH_STEPS);
-    let places = (0..SEARCH_STEPS.pow(2)).map(|at| graph.point_at(dvec2(share(at % SEARCH_STEPS), share(at / SEARCH_STEPS))));
-    let (room, centre) = places.map(|place| (clearance(place), place)).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+    let places = (0..SEARCH_STEPS.pow(2))
+        .map(|at| graph.point_at(dvec2(share(at % SEARCH_STEPS), share(at / SEARCH_STEPS))));
+    let (room, centre) = places
+        .map(|place| (clearance(place), place))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .unwrap_or_default();
     let half = graph.rounded(DVec2::splat(0.45 * room));
-    [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|signs| (centre + half * DVec2::from(signs)).map(tidy)).into()
+    [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]
+        .map(|signs| (centre + half * DVec2::from(signs)).map(tidy))
+        .into()
 }

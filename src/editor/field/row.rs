@@ -199,7 +199,9 @@ impl Control {
             Self::Numbers(numbers) | Self::Color { channels: numbers, .. } => numbers.clone(),
             Self::Slider { number, .. } => vec![*number],
             Self::Profile { points, .. } => points.iter().flat_map(DVec2::to_array).collect(),
-            Self::Outline { contours, .. } => contours.iter().flatten().flat_map(DVec2::to_array).collect(),
+            Self::Outline { contours, .. } => {
+                contours.iter().flatten().flat_map(DVec2::to_array).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -231,7 +233,9 @@ impl Control {
             | Self::Role { labels, .. }
             | Self::Folder { neighbours: labels, .. } => labels.clone(),
             Self::Profile { points, .. } => points.iter().map(coordinates).collect(),
-            Self::Outline { contours, .. } => outline::handles(contours).iter().map(coordinates).collect(),
+            Self::Outline { contours, .. } => {
+                outline::handles(contours).iter().map(coordinates).collect()
+            }
             _ => self.numbers().into_iter().map(brief).collect(),
         }
     }

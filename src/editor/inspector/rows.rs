@@ -53,7 +53,8 @@ pub fn add_object(rows: &mut RowList, object: &Object, part: Option<Name>, time:
             let mut params = shape.geometry_params();
             params.retain(|param| param.applies_to(values.complete) || values.given.has(param));
             let mut fields = key_fields(&Table::Shape(object.id), values, &params);
-            fields.splice(1..1, (*shape.kind() == SURFACE).then(|| surface_preset(object.id, shape)));
+            fields
+                .splice(1..1, (*shape.kind() == SURFACE).then(|| surface_preset(object.id, shape)));
             rows.add(fields);
         }
     } else if rows.heading(Section::ModelFile, "") {
@@ -79,7 +80,8 @@ fn surface_preset(id: Id, shape: &Shape) -> Field {
         labels: names.chain(chosen.is_none().then(|| tr!("Your own"))).collect(),
         chosen: chosen.unwrap_or(SURFACE_PRESETS.len()),
     };
-    Field::new(Address::SurfacePreset(id), tr!("Formulas"), control).with_help(tr!("Formulas and ranges to start from."))
+    Field::new(Address::SurfacePreset(id), tr!("Formulas"), control)
+        .with_help(tr!("Formulas and ranges to start from."))
 }
 
 /// Whether a key of an object or a light has anything to offer.

@@ -229,12 +229,21 @@ impl Inspector {
                 arranging::apply_surface_preset(document, *id, index)?;
             }
             (Address::Key(table @ Table::Shape(_), param), input)
-                if (*param == OUTLINE || *param == HOLES) && !matches!(input, FieldInput::Reset) =>
+                if (*param == OUTLINE || *param == HOLES)
+                    && !matches!(input, FieldInput::Reset) =>
             {
                 let shape = table.owner().and_then(|id| document.scene().object(id)?.table(table));
-                if let Some((param, value)) = self.entry.interpret_outline(&shape.unwrap_or_default(), &input, document) {
-                    let changed = Field { address: Address::Key(table.clone(), param.clone()), ..field.clone() };
-                    self.entry.record(field.address, storing::store(&changed, Some(value), None, document));
+                if let Some((param, value)) =
+                    self.entry.interpret_outline(&shape.unwrap_or_default(), &input, document)
+                {
+                    let changed = Field {
+                        address: Address::Key(table.clone(), param.clone()),
+                        ..field.clone()
+                    };
+                    self.entry.record(
+                        field.address,
+                        storing::store(&changed, Some(value), None, document),
+                    );
                 }
             }
             (Address::SetImage(image), FieldInput::Choose(index)) => {
@@ -273,7 +282,8 @@ impl Inspector {
                     let outcome =
                         value.and_then(|value| storing::store(&field, value, component, document));
                     if is_live && document.revision() != before {
-                        let typing = self.typing.replace((field.address.clone(), document.revision()));
+                        let typing =
+                            self.typing.replace((field.address.clone(), document.revision()));
                         if typing == Some((field.address.clone(), before)) {
                             document.merge_last_steps();
                         }

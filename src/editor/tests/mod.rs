@@ -4,6 +4,7 @@ mod driver;
 mod endurance;
 mod explaining;
 mod fields;
+mod free_forms;
 mod handles;
 mod history;
 mod interactive_quality;

@@ -14,7 +14,7 @@ use super::shader_mouse::ShaderMouse;
 use crate::editor::document::{Document, Fly, Selection};
 use crate::editor::jobs::Jobs;
 use crate::editor::notices::Notices;
-use crate::frame::{Mark, Activity, Frame, Gizmos, Hit, Mouse, Quality, Selected, Stroke};
+use crate::frame::{Activity, Frame, Gizmos, Hit, Mark, Mouse, Quality, Selected, Stroke};
 use crate::problem::Result;
 use crate::render::Report;
 

@@ -16,8 +16,8 @@ pub use values::{Invocation, ShownValue, assignment_lines, loops_json, values_js
 
 use super::check::Finding;
 use crate::color::Hex;
-use crate::frame::{RenderScene, ResolvedLight};
 use crate::frame::Origin;
+use crate::frame::{RenderScene, ResolvedLight};
 use crate::render::{Fragment, LightReading, Reading};
 use crate::scene::Scene;
 
@@ -38,7 +38,11 @@ impl<'a> Probe<'a> {
     pub fn new(scene: &'a Scene, render_scene: &RenderScene, reading: &'a Reading) -> Self {
         let element = reading.fragment.as_ref().map(|fragment| &fragment.element);
         let origin = element.map(|element| {
-            render_scene.solids.origin(Origin { id: element.id, part: element.part, node: element.instance.node() })
+            render_scene.solids.origin(Origin {
+                id: element.id,
+                part: element.part,
+                node: element.instance.node(),
+            })
         });
         let part = origin.and_then(|Origin { id, part, .. }| {
             Some(match &scene.object(id)?.shape {

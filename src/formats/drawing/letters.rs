@@ -39,8 +39,14 @@ fn missing_glyph(character: char, path: Option<&Path>) -> Problem {
             tr!("Choose another `font`, or leave it out to use the installed ones."),
         ),
         None => Problem::new(
-            tr!("No installed font has an outline for `{character}` ({code}).", character = character, code = code),
-            tr!("Name a file as `font`, or install a font for its script, such as fonts-wqy-microhei for Chinese."),
+            tr!(
+                "No installed font has an outline for `{character}` ({code}).",
+                character = character,
+                code = code
+            ),
+            tr!(
+                "Name a file as `font`, or install a font for its script, such as fonts-wqy-microhei for Chinese."
+            ),
         ),
     }
 }
@@ -57,39 +63,61 @@ fn contours(font: &FontArc, glyph: GlyphId) -> Option<Vec<Vec<Curve>>> {
 }
 
 /// The contours of each glyph of a line, centred on x = 0.
-fn set_line(text: &str, baseline: f64, chosen: Option<&(&Path, FontArc)>) -> Result<Vec<Vec<Vec<Curve>>>> {
+fn set_line(
+    text: &str,
+    baseline: f64,
+    chosen: Option<&(&Path, FontArc)>,
+) -> Result<Vec<Vec<Vec<Curve>>>> {
     let mut glyphs = Vec::new();
     let mut pen = 0.0;
     let mut last = None::<(FontArc, GlyphId)>;
     for character in text.nfc().map(|character| if character == '\t' { ' ' } else { character }) {
-        let is_blank = character.is_whitespace() || character.width().unwrap_or(0) == 0 && !is_mark(character);
+        let is_blank =
+            character.is_whitespace() || character.width().unwrap_or(0) == 0 && !is_mark(character);
         let font = match chosen {
-            Some((_, font)) => Some(font.clone()).filter(|font| font.glyph_id(character) != GlyphId(0)),
+            Some((_, font)) => {
+                Some(font.clone()).filter(|font| font.glyph_id(character) != GlyphId(0))
+            }
             None => font::with_glyph(character),
         };
         let missing = || missing_glyph(character, chosen.map(|(path, _)| *path));
         let Some(font) = font else {
-            pen += is_blank.then(|| character.width().unwrap_or(0) as f64 * 0.3).ok_or_else(missing)?;
+            pen += is_blank
+                .then(|| character.width().unwrap_or(0) as f64 * 0.3)
+                .ok_or_else(missing)?;
             continue;
         };
-        let (glyph, em) = (font.glyph_id(character), f64::from(font.units_per_em().unwrap_or(1000.0)));
-        if let Some((_, before)) = last.filter(|(other, _)| std::ptr::eq(other.font_data(), font.font_data())) {
+        let (glyph, em) =
+            (font.glyph_id(character), f64::from(font.units_per_em().unwrap_or(1000.0)));
+        if let Some((_, before)) =
+            last.filter(|(other, _)| std::ptr::eq(other.font_data(), font.font_data()))
+        {
             pen += f64::from(font.kern_unscaled(before, glyph)) / em;
         }
         if !is_blank {
             let mut contours = contours(&font, glyph).ok_or_else(missing)?;
-            contours.iter_mut().flatten().flatten().for_each(|point| *point = *point / em + dvec2(pen, baseline));
+            contours
+                .iter_mut()
+                .flatten()
+                .flatten()
+                .for_each(|point| *point = *point / em + dvec2(pen, baseline));
             glyphs.push(contours);
         }
         pen += f64::from(font.h_advance_unscaled(glyph)) / em;
         last = Some((font, glyph));
     }
-    glyphs.iter_mut().flatten().flatten().flatten().for_each(|point| *point -= DVec2::X * pen / 2.0);
+    glyphs
+        .iter_mut()
+        .flatten()
+        .flatten()
+        .flatten()
+        .for_each(|point| *point -= DVec2::X * pen / 2.0);
     Ok(glyphs)
 }
 
 fn is_mark(character: char) -> bool {
-    let is_variation_selector = matches!(character, '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}');
+    let is_variation_selector =
+        matches!(character, '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}');
     unicode_normalization::char::is_combining_mark(character) && !is_variation_selector
 }
 

@@ -17,7 +17,9 @@ pub fn build(shape: &Shape, space: ColorSpace) -> Result<(Mesh, Vec<Problem>)> {
         let source = shape.drawing_source();
         let (drawing, warnings) = match &source {
             Some(DrawingSource::Svg(path)) => svg::read(path)?,
-            Some(DrawingSource::Text { text, font }) => (letters::set(text, font.as_deref())?, Vec::new()),
+            Some(DrawingSource::Text { text, font }) => {
+                (letters::set(text, font.as_deref())?, Vec::new())
+            }
             None => (Drawing::default(), Vec::new()),
         };
         let mesh = shape.build(space, &drawing).map_err(|blamed| match source {

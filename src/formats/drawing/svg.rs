@@ -4,9 +4,13 @@ use std::path::Path;
 
 use foldhash::HashMap;
 use glam::{DAffine2, DVec2, dvec2};
+use quick_xml::events::Event;
 use usvg::roxmltree::{self, Document, NodeId, ParsingOptions};
 use usvg::tiny_skia_path::{self, PathSegment, PathStroker, StrokeDash};
-use usvg::{ClipPath, FillRule, Group, ImageHrefResolver, MaskType, Node, Options, Paint, Resolvers, Transform, Tree};
+use usvg::{
+    ClipPath, FillRule, Group, ImageHrefResolver, MaskType, Node, Options, Paint, Resolvers,
+    Transform, Tree,
+};
 
 use crate::formats::{files, unicode};
 use crate::problem::{Problem, Result};
@@ -31,7 +35,8 @@ enum Blank {
 /// The drawing, with warnings about what it leaves out.
 pub fn read(path: &Path) -> Result<(Drawing, Vec<Problem>)> {
     let bytes = files::read_up_to(path, MAX_MEBIBYTES, tr!("Simplify the drawing."))?;
-    let (drawing, warnings) = parse(&unicode::decode(&bytes).0).map_err(|problem| problem.at(path.display()))?;
+    let (drawing, warnings) =
+        parse(&unicode::decode(&bytes).0).map_err(|problem| problem.at(path.display()))?;
     Ok((drawing, warnings.into_iter().map(|warning| warning.at(path.display())).collect()))
 }
 
@@ -42,7 +47,8 @@ fn unreadable(error: impl std::fmt::Display) -> Problem {
     )
 }
 
-pub(super) fn parse(text: &str) -> Result<(Drawing, Vec<Problem>)> {
+fn parse(text: &str) -> Result<(Drawing, Vec<Problem>)> {
+    check_nesting(text)?;
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let document = Document::parse_with_options(text.trim_start(), options).map_err(unreadable)?;
     check_expansion(&document)?;
@@ -52,9 +58,12 @@ pub(super) fn parse(text: &str) -> Result<(Drawing, Vec<Problem>)> {
         style_sheet: Some("* { marker: none !important }".into()),
         ..Options::default()
     };
-    let image_href =
-        ImageHrefResolver { resolve_data: Box::new(|_, _, _, _| None), resolve_string: Box::new(|_, _, _| None) };
-    let tree = Tree::from_xmltree(&document, &options, &Resolvers { image_href }).map_err(unreadable)?;
+    let image_href = ImageHrefResolver {
+        resolve_data: Box::new(|_, _, _, _| None),
+        resolve_string: Box::new(|_, _, _| None),
+    };
+    let tree =
+        Tree::from_xmltree(&document, &options, &Resolvers { image_href }).map_err(unreadable)?;
     let painted = |blank| {
         let mut drawing = Drawing::default();
         let y_up = DAffine2::from_scale(dvec2(1.0, -1.0));
@@ -76,7 +85,10 @@ fn has_ink(drawing: &Drawing) -> bool {
 }
 
 fn href<'a>(element: roxmltree::Node<'a, '_>) -> Option<&'a str> {
-    element.attributes().find(|attribute| attribute.name() == "href").map(|attribute| attribute.value().trim())
+    element
+        .attributes()
+        .find(|attribute| attribute.name() == "href")
+        .map(|attribute| attribute.value().trim())
 }
 
 fn omissions(document: &Document) -> Option<Problem> {
@@ -91,13 +103,43 @@ fn omissions(document: &Document) -> Option<Problem> {
         (has("filter"), tr!("filters")),
         (document.descendants().any(is_external), tr!("references to other files")),
     ];
-    let left_out = Vec::from_iter(kinds.into_iter().filter(|(is_there, _)| *is_there).map(|(_, name)| name));
+    let left_out =
+        Vec::from_iter(kinds.into_iter().filter(|(is_there, _)| *is_there).map(|(_, name)| name));
     (!left_out.is_empty()).then(|| {
         Problem::new(
             tr!("The extrusion leaves out the SVG's {features}.", features = left_out.join(", ")),
             tr!("Turn its text and images into paths. In Inkscape, use Path > Object to Path."),
         )
     })
+}
+
+fn too_deep() -> Problem {
+    Problem::new(
+        tr!("The SVG's elements are nested more than {limit} deep.", limit = MAX_DEPTH),
+        tr!("Simplify the drawing."),
+    )
+}
+
+/// Refuses a file that would overflow the stack of `roxmltree`, which recurses into each element.
+fn check_nesting(text: &str) -> Result<()> {
+    let mut reader = quick_xml::Reader::from_str(text);
+    let mut depth = 0;
+    while depth <= MAX_DEPTH {
+        match reader.read_event().map_err(unreadable)? {
+            Event::Start(_) => depth += 1,
+            Event::End(_) => depth -= 1,
+            // An entity may hold elements too.
+            Event::DocType(entities)
+                if entities.matches('<').count()
+                    > entities.matches("<!").count() + MAX_DEPTH as usize =>
+            {
+                break;
+            }
+            Event::Eof => return Ok(()),
+            _ => {}
+        }
+    }
+    Err(too_deep())
 }
 
 /// Refuses a file that its references to its own elements would blow up beyond the limit.
@@ -118,9 +160,9 @@ fn check_expansion(document: &Document) -> Result<()> {
             // Gradients and patterns are not drawn, and are converted once.
             let urls = values.clone().flat_map(|value| value.split("url(#").skip(1));
             let names = urls.filter_map(|rest| rest.split(')').next());
-            let masks = names.filter_map(|name| self.by_id.get(name)).filter(|target| {
-                matches!(target.tag_name().name(), "mask" | "clipPath")
-            });
+            let masks = names
+                .filter_map(|name| self.by_id.get(name))
+                .filter(|target| matches!(target.tag_name().name(), "mask" | "clipPath"));
             let used = href(element).and_then(|target| self.by_id.get(target.strip_prefix('#')?));
             let children = element.children().filter(roxmltree::Node::is_element);
             let mut size = 4 + values.map(|value| value.len() as u64).sum::<u64>();
@@ -131,12 +173,17 @@ fn check_expansion(document: &Document) -> Result<()> {
             Some(size)
         }
     }
-    let by_id = document.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
-    let cause = match (Sizes { by_id, known: HashMap::default() }).of(document.root_element(), MAX_DEPTH) {
-        Some(size) if size <= MAX_MEBIBYTES << 20 => return Ok(()),
-        Some(_) => tr!("With its references written out, the SVG has more than {limit} MiB.", limit = MAX_MEBIBYTES),
-        None => tr!("The SVG's elements are nested more than {limit} deep.", limit = MAX_DEPTH),
-    };
+    let by_id =
+        document.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
+    let cause =
+        match (Sizes { by_id, known: HashMap::default() }).of(document.root_element(), MAX_DEPTH) {
+            Some(size) if size <= MAX_MEBIBYTES << 20 => return Ok(()),
+            Some(_) => tr!(
+                "With its references written out, the SVG has more than {limit} MiB.",
+                limit = MAX_MEBIBYTES
+            ),
+            None => return Err(too_deep()),
+        };
     Err(Problem::new(cause, tr!("Simplify the drawing.")))
 }
 
@@ -150,7 +197,13 @@ struct Painter {
 }
 
 impl Painter {
-    fn add_group(&mut self, group: &Group, outer: DAffine2, blank: Blank, drawing: &mut Drawing) -> Result<()> {
+    fn add_group(
+        &mut self,
+        group: &Group,
+        outer: DAffine2,
+        blank: Blank,
+        drawing: &mut Drawing,
+    ) -> Result<()> {
         if group.opacity().get() == 0.0 {
             return Ok(());
         }
@@ -159,16 +212,23 @@ impl Painter {
         for child in group.children() {
             match child {
                 Node::Group(inner) => self.add_group(inner, transform, blank, &mut content)?,
-                Node::Path(path) if path.is_visible() => self.add_path(path, transform, blank, &mut content)?,
+                Node::Path(path) if path.is_visible() => {
+                    self.add_path(path, transform, blank, &mut content)?
+                }
                 _ => {}
             }
         }
         let mut clips = Vec::new();
-        for clip_path in std::iter::successors(group.clip_path(), |clip| ClipPath::clip_path(clip)) {
+        for clip_path in std::iter::successors(group.clip_path(), |clip| ClipPath::clip_path(clip))
+        {
             clips.push((clip_path.root(), transform * affine(clip_path.transform()), Blank::None));
         }
         for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
-            clips.push((mask.root(), transform, if mask.kind() == MaskType::Alpha { Blank::None } else { Blank::Dark }));
+            clips.push((
+                mask.root(),
+                transform,
+                if mask.kind() == MaskType::Alpha { Blank::None } else { Blank::Dark },
+            ));
         }
         for (root, transform, blank) in clips {
             let mut clip = Drawing::default();
@@ -179,30 +239,50 @@ impl Painter {
         Ok(())
     }
 
-    fn add_path(&mut self, path: &usvg::Path, transform: DAffine2, blank: Blank, drawing: &mut Drawing) -> Result<()> {
+    fn add_path(
+        &mut self,
+        path: &usvg::Path,
+        transform: DAffine2,
+        blank: Blank,
+        drawing: &mut Drawing,
+    ) -> Result<()> {
         let erases = |paint: &Paint| match (paint, blank) {
-            (Paint::Color(color), Blank::White) => color.red.min(color.green).min(color.blue) >= 248,
+            (Paint::Color(color), Blank::White) => {
+                color.red.min(color.green).min(color.blue) >= 248
+            }
             (Paint::Color(color), Blank::Dark) => color.red.max(color.green).max(color.blue) < 128,
             _ => false,
         };
         let mut layers = Vec::new();
         if let Some(fill) = path.fill().filter(|fill| fill.opacity().get() > 0.0) {
             let contours = self.contours(path.data(), transform)?;
-            layers.push(Layer::Fill { contours, is_even_odd: fill.rule() == FillRule::EvenOdd, erases: erases(fill.paint()) });
+            layers.push(Layer::Fill {
+                contours,
+                is_even_odd: fill.rule() == FillRule::EvenOdd,
+                erases: erases(fill.paint()),
+            });
         }
         if let Some(stroke) = path.stroke().filter(|stroke| stroke.opacity().get() > 0.0) {
             let style = stroke.to_tiny_skia();
             // The stroker keeps within a quarter of a unit, divided by this.
             let resolution = 0.25 / (STROKE_PRECISION * style.width);
-            let dash = stroke.dasharray().and_then(|lengths| StrokeDash::new(lengths.into(), stroke.dashoffset()));
-            let dashed = dash.map(|dash| path.data().dash(&dash, resolution).ok_or_else(too_many_points)).transpose()?;
+            let dash = stroke
+                .dasharray()
+                .and_then(|lengths| StrokeDash::new(lengths.into(), stroke.dashoffset()));
+            let dashed = dash
+                .map(|dash| path.data().dash(&dash, resolution).ok_or_else(too_many_points))
+                .transpose()?;
             let line = dashed.as_ref().unwrap_or(path.data());
             if line.len() > MAX_POINTS {
                 return Err(too_many_points());
             }
             if let Some(outline) = PathStroker::new().stroke(line, &style, resolution) {
                 let contours = self.contours(&outline, transform)?;
-                layers.push(Layer::Fill { contours, is_even_odd: false, erases: erases(stroke.paint()) });
+                layers.push(Layer::Fill {
+                    contours,
+                    is_even_odd: false,
+                    erases: erases(stroke.paint()),
+                });
             }
         }
         if path.paint_order() == usvg::PaintOrder::StrokeAndFill {
@@ -212,12 +292,18 @@ impl Painter {
         Ok(())
     }
 
-    fn contours(&mut self, path: &tiny_skia_path::Path, transform: DAffine2) -> Result<Vec<Vec<Curve>>> {
+    fn contours(
+        &mut self,
+        path: &tiny_skia_path::Path,
+        transform: DAffine2,
+    ) -> Result<Vec<Vec<Curve>>> {
         self.curves += path.len();
         if self.curves > MAX_POINTS {
             return Err(too_many_points());
         }
-        let point = |point: tiny_skia_path::Point| transform.transform_point2(dvec2(point.x.into(), point.y.into()));
+        let point = |point: tiny_skia_path::Point| {
+            transform.transform_point2(dvec2(point.x.into(), point.y.into()))
+        };
         let mut contours = Vec::<Vec<Curve>>::new();
         let mut pen = DVec2::ZERO;
         for segment in path.segments() {
@@ -229,7 +315,9 @@ impl Painter {
                 }
                 PathSegment::LineTo(to) => line(pen, point(to)),
                 PathSegment::QuadTo(control, to) => quadratic([pen, point(control), point(to)]),
-                PathSegment::CubicTo(first, second, to) => [pen, point(first), point(second), point(to)],
+                PathSegment::CubicTo(first, second, to) => {
+                    [pen, point(first), point(second), point(to)]
+                }
                 PathSegment::Close => continue,
             };
             pen = curve[3];

@@ -41,7 +41,9 @@ pub fn read(param: &AnyParam, item: &Item, folder: &Path) -> Result<Value> {
             let polygons = item.as_array().and_then(|list| list.iter().map(points).collect());
             Value::List(polygons.ok_or_else(|| wrong_type(param, item))?)
         }
-        (ValueType::Formula(_), Some(number), ..) => Value::Text(crate::text::number(number).into()),
+        (ValueType::Formula(_), Some(number), ..) => {
+            Value::Text(crate::text::number(number).into())
+        }
         (ValueType::Interval(_), ..) => interval(item).ok_or_else(|| wrong_type(param, item))?,
         (ValueType::Extent(_) | ValueType::Color(_), Some(all), ..) => {
             Value::Vector(DVec3::splat(all))
@@ -86,7 +88,9 @@ pub fn read(param: &AnyParam, item: &Item, folder: &Path) -> Result<Value> {
             Value::File(path(name, folder)?)
         }
         (ValueType::Shader, _, _, Some(name), _) => shader(name, folder)?,
-        (ValueType::Text | ValueType::Item | ValueType::Formula(_), _, _, Some(text), _) => Value::Text(text.into()),
+        (ValueType::Text | ValueType::Item | ValueType::Formula(_), _, _, Some(text), _) => {
+            Value::Text(text.into())
+        }
         (ValueType::Switch(_) | ValueType::Uniform, .., Some(on)) => Value::Switch(on),
         _ => return Err(wrong_type(param, item)),
     };

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use glam::{DMat4, DVec2, Vec2, Vec3, dvec2};
 
-use crate::frame::{Frame, MeshAsset, ResolvedMaterial, Screen, Stroke, TextureBinding, TextureSlot};
+use crate::frame::{
+    Frame, MeshAsset, ResolvedMaterial, Screen, Stroke, TextureBinding, TextureSlot,
+};
 use crate::scene::material::Sampling;
 
 /// The largest shares of the picture's width and height that the panel takes.
@@ -39,13 +41,19 @@ fn first_map(material: &ResolvedMaterial) -> Option<&TextureBinding> {
 impl Layout {
     /// The layout of the selection, or else of the first object with a map, or with UVs.
     pub(super) fn new(frame: &Frame, size: DVec2) -> Option<Self> {
-        let selected = frame.gizmos.marked.as_ref().map(|mark| &mark.of).or(frame.gizmos.outlined.as_ref());
+        let selected =
+            frame.gizmos.marked.as_ref().map(|mark| &mark.of).or(frame.gizmos.outlined.as_ref());
         let selected = selected.cloned().unwrap_or_default();
-        let batches =
-            frame.render_scene.batches_for(&selected).filter(|batch| !batch.mesh_asset.mesh.uvs.is_empty());
+        let batches = frame
+            .render_scene
+            .batches_for(&selected)
+            .filter(|batch| !batch.mesh_asset.mesh.uvs.is_empty());
         let draws = batches.flat_map(|batch| batch.draws.iter().map(move |draw| (batch, draw)));
         let is_selected = |batch: &crate::frame::InstanceBatch| {
-            batch.instances.iter().any(|(id, instance)| frame.render_scene.is_selected(&selected, *id, instance))
+            batch
+                .instances
+                .iter()
+                .any(|(id, instance)| frame.render_scene.is_selected(&selected, *id, instance))
         };
         let (chosen, (chosen_material, _)) = (draws.clone())
             .min_by_key(|(batch, (material, _))| (!is_selected(batch), !material.has_maps()))?;
@@ -102,11 +110,16 @@ impl Layout {
 
     /// Where a vertex lies in the picture, if the panel shows its mesh.
     pub(super) fn pixel(&self, mesh_asset: &MeshAsset, vertex: u32, size: DVec2) -> Option<DVec2> {
-        let (.., sampling) = self.meshes.iter().find(|(shown, ..)| mesh_asset.is_drawn_as(shown))?;
+        let (.., sampling) =
+            self.meshes.iter().find(|(shown, ..)| mesh_asset.is_drawn_as(shown))?;
         let mesh = &mesh_asset.mesh;
-        let uv = if sampling.uses_second_uvs { &mesh.second_uvs } else { &mesh.uvs }.get(vertex as usize)?;
+        let uv = if sampling.uses_second_uvs { &mesh.second_uvs } else { &mesh.uvs }
+            .get(vertex as usize)?;
         let in_map = sampling.map_from_uv().transform_point2(*uv).as_dvec2();
-        Some(Screen::pixel_at(self.clip_from_uv.transform_point3(in_map.extend(0.0)).truncate(), size))
+        Some(Screen::pixel_at(
+            self.clip_from_uv.transform_point3(in_map.extend(0.0)).truncate(),
+            size,
+        ))
     }
 
     pub(super) fn covers(&self, stroke: &Stroke) -> bool {

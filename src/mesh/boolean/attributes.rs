@@ -19,17 +19,25 @@ type Blend = [(u32, f32); 3];
 /// The barycentric coordinates of the point of a triangle that is about nearest to `point`.
 fn blend(triangle: [u32; 3], [a, b, c]: [DVec3; 3], point: DVec3) -> Blend {
     let normal = (b - a).cross(c - a);
-    let areas = [(b, c), (c, a), (a, b)].map(|(from, to)| (from - point).cross(to - point).dot(normal));
+    let areas =
+        [(b, c), (c, a), (a, b)].map(|(from, to)| (from - point).cross(to - point).dot(normal));
     let areas = DVec3::from(areas).max(DVec3::ZERO);
-    let weights = Some(areas / areas.element_sum()).filter(|weights| weights.is_finite()).unwrap_or(DVec3::X);
-    [0, 1, 2].map(|at| if weights[at] < NEGLIGIBLE { (NONE, 0.0) } else { (triangle[at], weights[at] as f32) })
+    let weights =
+        Some(areas / areas.element_sum()).filter(|weights| weights.is_finite()).unwrap_or(DVec3::X);
+    [0, 1, 2].map(|at| {
+        if weights[at] < NEGLIGIBLE { (NONE, 0.0) } else { (triangle[at], weights[at] as f32) }
+    })
 }
 
 fn mixed<T: Copy + Mul<f32, Output = T> + Sum>(values: &[T], blend: Blend, default: T) -> T {
     if values.is_empty() {
         return default;
     }
-    blend.iter().filter(|(vertex, _)| *vertex != NONE).map(|(vertex, weight)| values[*vertex as usize] * *weight).sum()
+    blend
+        .iter()
+        .filter(|(vertex, _)| *vertex != NONE)
+        .map(|(vertex, weight)| values[*vertex as usize] * *weight)
+        .sum()
 }
 
 /// Builds the result's mesh, vertex by vertex.
@@ -72,13 +80,15 @@ pub fn restore(surface: &Surface, unmoved: &[Vec3], sources: &[Source]) -> (Mesh
     let mut rest = &order[..];
     for (index, source) in sources.iter().enumerate() {
         let normals = normal_matrix(source.transform.matrix3);
-        let normals = (normals / normals.abs().to_cols_array().into_iter().fold(0.0, f64::max)).as_mat3();
+        let normals =
+            (normals / normals.abs().to_cols_array().into_iter().fold(0.0, f64::max)).as_mat3();
         // Most vertices are a source's own, and need no hashing.
         let mut kept = vec![((NONE, false), NONE); source.positions.len()];
         let mut others = HashMap::default();
         let mirrors = source.mirrors();
         for (part, run) in source.mesh.parts.iter().enumerate() {
-            let count = rest.partition_point(|(face, _)| *face < source.first_face + run.end as u32);
+            let count =
+                rest.partition_point(|(face, _)| *face < source.first_face + run.end as u32);
             let own = rest.split_off(..count).unwrap_or_default();
             for &(face, triangle) in own {
                 let old = source.mesh.triangles[(face - source.first_face) as usize];
@@ -91,7 +101,9 @@ pub fn restore(surface: &Surface, unmoved: &[Vec3], sources: &[Source]) -> (Mesh
                 let normals = if is_reversed { -normals } else { normals };
                 let corners = new.map(|vertex| {
                     let (point, key) = (unmoved[vertex as usize], (vertex, is_reversed));
-                    let mut add = |blend| builder.add(source.mesh, normals, blend, surface.positions[vertex as usize]);
+                    let mut add = |blend| {
+                        builder.add(source.mesh, normals, blend, surface.positions[vertex as usize])
+                    };
                     if let Some(corner) = old_corners.iter().position(|corner| *corner == point) {
                         let slot = &mut kept[old[corner] as usize];
                         if slot.0 != key {
@@ -99,7 +111,8 @@ pub fn restore(surface: &Surface, unmoved: &[Vec3], sources: &[Source]) -> (Mesh
                         }
                         return slot.1;
                     }
-                    let blend = blend(old, old_corners.map(|corner| corner.as_dvec3()), point.as_dvec3());
+                    let blend =
+                        blend(old, old_corners.map(|corner| corner.as_dvec3()), point.as_dvec3());
                     let mut support = blend.map(|(vertex, _)| vertex);
                     support.sort_unstable();
                     *others.entry((key, support)).or_insert_with(|| add(blend))

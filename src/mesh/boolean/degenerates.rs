@@ -44,7 +44,8 @@ fn separate_twins(surface: &mut Surface, round: usize) -> bool {
     for &[a, b, c] in &surface.triangles {
         for [from, to] in [[a, b], [b, c], [c, a]].map(|ends| ends.map(|end| end as usize)) {
             if copies[numbers[from] as usize] > 1 {
-                pulls[from] += (surface.positions[to] - surface.positions[from]).normalize_or_zero();
+                pulls[from] +=
+                    (surface.positions[to] - surface.positions[from]).normalize_or_zero();
             }
         }
     }
@@ -55,7 +56,8 @@ fn separate_twins(surface: &mut Surface, round: usize) -> bool {
             // Equal pulls would leave the twins together, so later rounds move each by another length.
             let steps = if round == 1 { 1.0 } else { f32::from(ranks[number] % 16) };
             ranks[number] = ranks[number].wrapping_add(1);
-            surface.positions[vertex] += pulls[vertex].normalize_or(Vec3::ONE) * steps * STEP * reach;
+            surface.positions[vertex] +=
+                pulls[vertex].normalize_or(Vec3::ONE) * steps * STEP * reach;
         }
     }
     true
@@ -82,7 +84,9 @@ fn flip_flat_triangles(surface: &mut Surface) -> bool {
             let [from, to, _] = surface.corners(*edge);
             from.distance_squared(to)
         };
-        let longest = [[a, b, c], [b, c, a], [c, a, b]].into_iter().max_by(|x, y| length(x).total_cmp(&length(y)));
+        let longest = [[a, b, c], [b, c, a], [c, a, b]]
+            .into_iter()
+            .max_by(|x, y| length(x).total_cmp(&length(y)));
         let [from, to, middle] = longest.unwrap_or([a, b, c]);
         let Some(&(neighbour, apex)) = by_edge.get(&[to, from]) else { continue };
         if changed.contains(&index) || changed.contains(&neighbour) {
@@ -93,7 +97,9 @@ fn flip_flat_triangles(surface: &mut Surface) -> bool {
             // The flip would double an edge, so the corner steps off the line.
             let [start, end, _] = surface.corners([from, to, middle]);
             let away = surface.area_vector(surface.triangles[neighbour]).cross(end - start);
-            let away = away.try_normalize().unwrap_or_else(|| (end - start).any_orthogonal_vector().normalize_or(DVec3::X));
+            let away = away
+                .try_normalize()
+                .unwrap_or_else(|| (end - start).any_orthogonal_vector().normalize_or(DVec3::X));
             let reach = start.abs().max(end.abs()).max_element() as f32;
             surface.positions[middle as usize] += away.as_vec3() * STEP * reach;
             continue;

@@ -14,7 +14,8 @@ const FAR: f64 = 20.0;
 
 /// Drops what rounding leaves of the zeros in a quarter turn.
 pub fn tidied(transform: DAffine3) -> DAffine3 {
-    let tidy = |axis: DVec3| axis.map(|part| if part.abs() < 1e-12 * axis.length() { 0.0 } else { part });
+    let tidy =
+        |axis: DVec3| axis.map(|part| if part.abs() < 1e-12 * axis.length() { 0.0 } else { part });
     let DMat3 { x_axis, y_axis, z_axis } = transform.matrix3;
     DAffine3 { matrix3: DMat3::from_cols(tidy(x_axis), tidy(y_axis), tidy(z_axis)), ..transform }
 }
@@ -28,7 +29,11 @@ pub fn working_space(&(mesh, transform): &(&Mesh, DAffine3)) -> DAffine3 {
     let bounds = mesh.bounding_box().transformed(transform);
     DAffine3 {
         matrix3: if is_aligned { DMat3::IDENTITY } else { DMat3::from_cols(x, z.cross(x), z) },
-        translation: if bounds.centre.length() > FAR * bounds.radius { bounds.centre } else { DVec3::ZERO },
+        translation: if bounds.centre.length() > FAR * bounds.radius {
+            bounds.centre
+        } else {
+            DVec3::ZERO
+        },
     }
 }
 
@@ -50,9 +55,15 @@ pub fn align_faces(sources: &mut [Source]) {
         planes.dedup();
         let mut moves = HashMap::<usize, HashMap<u32, f32>>::default();
         for close in planes.chunk_by(|a, b| b.0 - a.0 <= ROUNDING * reach[axis]) {
-            let Some(&(target, first)) = close.iter().min_by_key(|(_, source)| *source) else { continue };
-            let is_near = |height: f32| height != target && (height - target).abs() <= 2.0 * ROUNDING * reach[axis];
-            for (height, source) in close.iter().filter(|(height, source)| *source != first && is_near(*height)) {
+            let Some(&(target, first)) = close.iter().min_by_key(|(_, source)| *source) else {
+                continue;
+            };
+            let is_near = |height: f32| {
+                height != target && (height - target).abs() <= 2.0 * ROUNDING * reach[axis]
+            };
+            for (height, source) in
+                close.iter().filter(|(height, source)| *source != first && is_near(*height))
+            {
                 moves.entry(*source).or_default().insert(height.to_bits(), target);
             }
         }

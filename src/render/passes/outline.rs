@@ -40,7 +40,8 @@ pub fn silhouette<'a>(frame: &'a Frame, selected: &'a Selected) -> Option<Silhou
     }
     let bounds = bounds?;
     // Round each point, an outline would fill all the gaps of a cloud.
-    for batch in render_scene.batches_for(selected).filter(|batch| batch.mesh_asset.mesh.points.is_empty())
+    for batch in
+        render_scene.batches_for(selected).filter(|batch| batch.mesh_asset.mesh.points.is_empty())
     {
         let instances = batch
             .instances

@@ -11,9 +11,9 @@ use std::f64::consts::TAU;
 use glam::DVec2;
 
 pub use extrude::{CHAMFER, DEPTH, EXTRUDED_PARTS, Extruder, rounded};
-pub use region::{IntegerGrid, Polygon, extent, triangulate};
 pub use grid::{Grid, GridVertex};
 pub use outline::{crosses_itself, signed_area};
+pub use region::{IntegerGrid, Polygon, extent, triangulate};
 pub use revolve::{Revolved, Ring, Wall, radial};
 
 use super::Drawing;

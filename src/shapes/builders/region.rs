@@ -1,7 +1,8 @@
 //! Regions of the plane, given by contours that have the region on their left.
 
 use clipper2_rust::{
-    EndType, FillRule, JoinType, Path64, Paths64, Point64, inflate_paths_64, simplify_paths, union_subjects_64,
+    EndType, FillRule, JoinType, Path64, Paths64, Point64, inflate_paths_64, simplify_paths,
+    union_subjects_64,
 };
 use foldhash::HashSet;
 use glam::{DVec2, dvec2};
@@ -45,11 +46,13 @@ impl IntegerGrid {
 
     /// The contours of a region that Clipper has made, without slivers and without points where they touch.
     pub fn contours(self, paths: Paths64) -> Vec<Polygon> {
-        let mut paths = union_subjects_64(&simplify_paths(&paths, NOISE / 2.0, true), FillRule::Positive);
+        let mut paths =
+            union_subjects_64(&simplify_paths(&paths, NOISE / 2.0, true), FillRule::Positive);
         // Where two corners touch, four walls would share an edge. A hair's breadth joins them.
         for _ in 0..3 {
             if triangulate(&self.polygons(&paths)).is_none() {
-                paths = inflate_paths_64(&paths, NOISE, JoinType::Miter, EndType::Polygon, 2.0, 0.0);
+                paths =
+                    inflate_paths_64(&paths, NOISE, JoinType::Miter, EndType::Polygon, 2.0, 0.0);
             } else {
                 break;
             }
@@ -78,20 +81,29 @@ pub fn inset(contours: &[Polygon], distance: f64) -> Vec<Polygon> {
 /// The constrained Delaunay triangulation of a region, counter-clockwise. Its indices run on from one contour
 /// to the next. It is `None` if contours cross or touch, or if one has the region on both sides.
 pub fn triangulate(contours: &[Polygon]) -> Option<Vec<[u32; 3]>> {
-    let points = contours.iter().flatten().map(|point| spade::mitigate_underflow(Point2::new(point.x, point.y)));
+    let points = contours
+        .iter()
+        .flatten()
+        .map(|point| spade::mitigate_underflow(Point2::new(point.x, point.y)));
     let points = Vec::from_iter(points);
     let mut edges = Vec::with_capacity(points.len());
     for contour in contours {
         let first = edges.len();
         edges.extend((0..contour.len()).map(|at| [first + at, first + (at + 1) % contour.len()]));
     }
-    if HashSet::from_iter(points.iter().map(|point| [point.x, point.y].map(|own| (own + 0.0).to_bits()))).len()
+    if HashSet::from_iter(
+        points.iter().map(|point| [point.x, point.y].map(|own| (own + 0.0).to_bits())),
+    )
+    .len()
         < points.len()
     {
         return None;
     }
     let mut crosses = false;
-    let mesh = ConstrainedDelaunayTriangulation::<_>::try_bulk_load_cdt(points, edges.clone(), |_| crosses = true);
+    let mesh =
+        ConstrainedDelaunayTriangulation::<_>::try_bulk_load_cdt(points, edges.clone(), |_| {
+            crosses = true
+        });
     let mesh = mesh.ok().filter(|_| !crosses)?;
 
     // An edge that is not there whole has been split by a corner that touches it.

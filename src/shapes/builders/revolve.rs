@@ -6,11 +6,11 @@ use std::f64::consts::TAU;
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::outline::{clip_ears, fill_by_halves, is_non_degenerate};
-use super::{MIN_RELATIVE_STEP, Plan, fraction, sin_cos};
 use super::require_resolved;
+use super::{MIN_RELATIVE_STEP, Plan, fraction, sin_cos};
+use crate::mesh::Mesh;
 use crate::param::KeyProblem;
 use crate::shapes::Drawing;
-use crate::mesh::Mesh;
 
 /// The most corners of a cap without a centre vertex. With more, three neighbours on the rim are
 /// too nearly collinear for `f32`, and would give a triangle of zero area.
@@ -312,10 +312,16 @@ impl Plan for Revolved {
             let [from, to] = [0, 1].map(|step| cap.point(step).x);
             cap.poles() > 0 || from.min(to) * angle > from.max(to) * MIN_RELATIVE_STEP / 4.0
         };
-        require_resolved(angle > MIN_RELATIVE_STEP
-            && self.walls.iter().filter(|wall| wall.mapping == Mapping::Cap).all(is_cap_resolved)
-            && self.walls.iter().flat_map(Wall::samples).all(is_apart)
-            && self.cut_triangulation().is_some())
+        require_resolved(
+            angle > MIN_RELATIVE_STEP
+                && self
+                    .walls
+                    .iter()
+                    .filter(|wall| wall.mapping == Mapping::Cap)
+                    .all(is_cap_resolved)
+                && self.walls.iter().flat_map(Wall::samples).all(is_apart)
+                && self.cut_triangulation().is_some(),
+        )
     }
 
     fn build(&self, _: &Drawing) -> Result<Mesh, KeyProblem> {

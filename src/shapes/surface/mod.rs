@@ -120,23 +120,30 @@ impl Surface {
         let pieces = seams::between_poles(&whole, tolerance);
         let mut sheets = match pieces[..] {
             [_] => vec![whole],
-            _ => pieces.iter().map(|steps| Sheet::sample(self, *steps)).collect::<Result<_, _>>()?,
+            _ => {
+                pieces.iter().map(|steps| Sheet::sample(self, *steps)).collect::<Result<_, _>>()?
+            }
         };
         let seams = seams::close(&mut sheets, tolerance);
         let mut closure = sheets[0].closure();
-        let has_plain_edges = (0..2).all(|axis| closure.wraps[axis] || closure.poles[axis] == [true; 2]);
+        let has_plain_edges =
+            (0..2).all(|axis| closure.wraps[axis] || closure.poles[axis] == [true; 2]);
         closure.is_irregular = sheets.len() > 1 || seams.is_closed[0] && !has_plain_edges;
 
         let meshes = Vec::from_iter(sheets.into_iter().map(|sheet| sheet.into_mesh(self)));
         let mut volumes = vec![0.0; meshes.len()];
-        for (index, mesh) in meshes.iter().enumerate().filter(|(index, _)| seams.is_closed[*index]) {
+        for (index, mesh) in meshes.iter().enumerate().filter(|(index, _)| seams.is_closed[*index])
+        {
             let volume = mesh.volume_from(tolerance.centre);
             volumes[seams.shell[index]] += if seams.is_reversed[index] { -volume } else { volume };
         }
         let mut whole = Mesh::default();
         for (index, mut mesh) in meshes.into_iter().enumerate() {
-            let faces_backward =
-                if seams.is_closed[index] { volumes[seams.shell[index]] < 0.0 } else { self.is_mirrored() };
+            let faces_backward = if seams.is_closed[index] {
+                volumes[seams.shell[index]] < 0.0
+            } else {
+                self.is_mirrored()
+            };
             if seams.is_reversed[index] != faces_backward {
                 turn_over(&mut mesh);
                 closure.is_flipped = true;

@@ -70,9 +70,11 @@ fn is_pole(sheet: &Sheet, axis: usize, [at, next]: [usize; 2], tolerance: Tolera
 pub fn between_poles(sheet: &Sheet, tolerance: Tolerance) -> Vec<[[u32; 2]; 2]> {
     let [along_u, along_v] = [0, 1].map(|axis| {
         let last = sheet.size[axis] - 1;
-        let is_inner_pole =
-            |at: &usize| [at - 1, at + 1].iter().all(|next| is_pole(sheet, axis, [*at, *next], tolerance));
-        let cuts = Vec::from_iter([0].into_iter().chain((1..last).filter(is_inner_pole)).chain([last]));
+        let is_inner_pole = |at: &usize| {
+            [at - 1, at + 1].iter().all(|next| is_pole(sheet, axis, [*at, *next], tolerance))
+        };
+        let cuts =
+            Vec::from_iter([0].into_iter().chain((1..last).filter(is_inner_pole)).chain([last]));
         Vec::from_iter(cuts.windows(2).map(|ends| [ends[0] as u32, ends[1] as u32]))
     });
     if along_u.len() * along_v.len() > MAX_SHEETS {
@@ -130,7 +132,9 @@ fn weld(points: &mut [(Vec3, f32)]) {
         let earlier = order[..rank].iter().rev();
         let near = earlier.take_while(|other| depths[index] - depths[**other] <= f64::from(reach));
         let mut candidates = near.map(|other| points[*other]);
-        if let Some((twin, _)) = candidates.find(|(other, own)| other.distance(point) <= reach.min(*own)) {
+        if let Some((twin, _)) =
+            candidates.find(|(other, own)| other.distance(point) <= reach.min(*own))
+        {
             points[index].0 = twin;
         }
     }
@@ -145,7 +149,8 @@ pub fn close(sheets: &mut [Sheet], tolerance: Tolerance) -> Seams {
         rim.iter().map(move |vertex| (sheet.positions[*vertex], reach(*vertex)))
     }));
     weld(&mut points);
-    let (numbers, count) = numbered(points.iter().map(|(point, _)| point.to_array().map(f32::to_bits)));
+    let (numbers, count) =
+        numbered(points.iter().map(|(point, _)| point.to_array().map(f32::to_bits)));
 
     let mut edges = Vec::new();
     let mut first = 0;

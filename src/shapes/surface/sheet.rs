@@ -43,8 +43,8 @@ impl Surface {
         let along_v = DVec3::new(x.gradient.y, y.gradient.y, z.gradient.y);
         let normal = along_u.cross(along_v);
         let square = normal.length_squared();
-        let is_regular =
-            square > 1e-18 * along_u.length_squared() * along_v.length_squared() && square.is_finite();
+        let is_regular = square > 1e-18 * along_u.length_squared() * along_v.length_squared()
+            && square.is_finite();
         // A range that runs backward mirrors the grid, whose triangles then face the other way.
         let sign = if self.is_mirrored() { -1.0 } else { 1.0 };
         let normal = if is_regular { normal * (sign / square.sqrt()) } else { DVec3::ZERO };
@@ -74,7 +74,9 @@ fn unusable(position: DVec3, u: f64, v: f64) -> KeyProblem {
     let (cause, cure) = if position[axis].is_nan() {
         (
             tr!("`{key}` is NaN (not a number) at u = {u}, v = {v}.", key = key, u = u, v = v),
-            tr!("Look for 0/0, or a root, a power or a logarithm of a negative number, and narrow the range."),
+            tr!(
+                "Look for 0/0, or a root, a power or a logarithm of a negative number, and narrow the range."
+            ),
         )
     } else {
         (
@@ -94,7 +96,8 @@ impl Sheet {
         let us = Vec::from_iter((0..columns).map(|column| parameter(0, column)));
         let mut positions = bytemuck::zeroed_vec::<Vec3>(columns * rows);
         let mut normals = bytemuck::zeroed_vec::<Vec3>(columns * rows);
-        let bands = positions.par_chunks_mut(BAND * columns).zip(normals.par_chunks_mut(BAND * columns));
+        let bands =
+            positions.par_chunks_mut(BAND * columns).zip(normals.par_chunks_mut(BAND * columns));
         let failure = bands.enumerate().find_map_first(|(band, (positions, normals))| {
             for (chunk, us) in us.chunks(LANES).enumerate() {
                 let mut evaluator = Evaluator::new(&surface.formulas, us);
@@ -117,9 +120,14 @@ impl Sheet {
     }
 
     /// The vertices of a column for the axis 0, or of a row for the axis 1.
-    pub fn line(&self, axis: usize, at: usize) -> impl DoubleEndedIterator<Item = usize> + Clone + use<> {
+    pub fn line(
+        &self,
+        axis: usize,
+        at: usize,
+    ) -> impl DoubleEndedIterator<Item = usize> + Clone + use<> {
         let [columns, rows] = self.size;
-        let (first, stride, count) = if axis == 0 { (at, columns, rows) } else { (at * columns, 1, columns) };
+        let (first, stride, count) =
+            if axis == 0 { (at, columns, rows) } else { (at * columns, 1, columns) };
         (0..count).map(move |step| first + step * stride)
     }
 
@@ -135,7 +143,8 @@ impl Sheet {
     /// The triangles that have an area, counter-clockwise with u to the right and v upward.
     fn triangles(&self) -> Vec<[u32; 3]> {
         let columns = self.size[0];
-        let mut triangles = bytemuck::zeroed_vec::<[u32; 3]>(2 * (columns - 1) * (self.size[1] - 1));
+        let mut triangles =
+            bytemuck::zeroed_vec::<[u32; 3]>(2 * (columns - 1) * (self.size[1] - 1));
         let has_area = |triangle: &[u32; 3]| {
             let [a, b, c] = triangle.map(|vertex| self.positions[vertex as usize].as_dvec3());
             (b - a).cross(c - a) != DVec3::ZERO
@@ -150,7 +159,9 @@ impl Sheet {
             triangles.iter().all(has_area)
         }));
         if is_row_whole.contains(&false) {
-            triangles.retain(|triangle| is_row_whole[triangle[0] as usize / columns] || has_area(triangle));
+            triangles.retain(|triangle| {
+                is_row_whole[triangle[0] as usize / columns] || has_area(triangle)
+            });
         }
         triangles
     }
@@ -175,7 +186,8 @@ impl Sheet {
         let mut triangles = self.triangles();
         let [columns, rows] = self.size;
         let whole = glam::UVec2::from(surface.steps).as_dvec2();
-        let [first, last] = [0, 1].map(|end| DVec2::from(self.steps.map(|ends| f64::from(ends[end]))));
+        let [first, last] =
+            [0, 1].map(|end| DVec2::from(self.steps.map(|ends| f64::from(ends[end]))));
         let mut uvs = bytemuck::zeroed_vec::<Vec2>(columns * rows);
         uvs.par_chunks_mut(columns).enumerate().for_each(|(row, uvs)| {
             for (column, uv) in uvs.iter_mut().enumerate() {
@@ -190,7 +202,8 @@ impl Sheet {
             }
         }
         let mut normals = std::mem::take(&mut self.normals);
-        let lacking = normals.par_iter_mut().enumerate().filter(|(_, normal)| **normal == Vec3::ZERO);
+        let lacking =
+            normals.par_iter_mut().enumerate().filter(|(_, normal)| **normal == Vec3::ZERO);
         let lacks_any = lacking.map(|(vertex, normal)| {
             let place = self.place(vertex);
             let inward = DVec2::select(place.cmplt(last), DVec2::ONE, DVec2::NEG_ONE);
@@ -201,12 +214,14 @@ impl Sheet {
 
         let is_whole = triangles.len() == 2 * (columns - 1) * (rows - 1);
         let used = if is_whole { None } else { renumber(triangles.as_flattened_mut(), uvs.len()) };
-        let mut mesh = Mesh { positions: self.positions, normals, uvs, triangles, ..Mesh::default() };
+        let mut mesh =
+            Mesh { positions: self.positions, normals, uvs, triangles, ..Mesh::default() };
         used.into_iter().for_each(|used| mesh.select_vertices(&used));
         if lacks_any {
             let given = std::mem::take(&mut mesh.normals);
             mesh.average_face_normals();
-            let pairs = mesh.normals.iter_mut().zip(given).filter(|(_, given)| *given != Vec3::ZERO);
+            let pairs =
+                mesh.normals.iter_mut().zip(given).filter(|(_, given)| *given != Vec3::ZERO);
             pairs.for_each(|(normal, given)| *normal = given);
         }
         mesh

@@ -175,7 +175,7 @@ fn uvs_are_tiled_and_shifted_and_tangents_follow_them() {
         );
         assert_eq!(plane.tangents(), [tangent.into(); 4]);
     }
-    for kind in KINDS {
+    for kind in primitives() {
         let mesh = mesh(kind.name.word, &[]);
         let tangents = mesh.tangents();
         for triangle in &mesh.triangles {

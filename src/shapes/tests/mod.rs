@@ -1,14 +1,38 @@
+mod booleans;
+mod extrusions;
 mod formulas;
 mod random;
+mod surfaces;
 mod tangents;
 
-use std::collections::HashMap;
 use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, Vec2, Vec3};
 
 use super::*;
 use crate::param::Value;
+
+/// The kinds whose keys are all numbers, and whose counts are known before they are built.
+fn primitives() -> Vec<&'static ShapeKind> {
+    KINDS.into_iter().filter(|kind| kind.exact.is_some()).collect()
+}
+
+/// A configuration for property tests that gives the same cases on every run.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        max_global_rejects: cases,
+        max_shrink_iters: 0,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64, share: f64) {
+    assert!((found - expected).abs() <= share * expected.abs(), "{found} is not {expected}");
+}
 
 fn shape(kind: &str, values: &[(&str, f64)]) -> Shape {
     let mut shape = Shape::new(TYPE.parse(kind).unwrap());
@@ -47,34 +71,26 @@ fn assert_valid_mesh(shape: &Shape) {
     let mesh = shape.mesh(ColorSpace::Raw);
     assert_eq!(mesh.triangles.len() as u64, shape.triangle_count());
     assert_eq!(mesh.parts.len(), shape.kind().parts.len().max(1));
-    assert_eq!(mesh.parts.last().unwrap().end, mesh.triangles.len());
+    mesh.assert_well_formed();
     let is_solid = !["plane", "disc"].contains(&shape.kind().name.word);
     assert_eq!((mesh.is_closed(), volume(&mesh) > 0.0), (is_solid, is_solid));
-    assert!(mesh.normals.iter().all(|normal| (normal.length() - 1.0).abs() < 1e-6));
-
-    let mut edges = HashMap::new();
+    if is_solid {
+        mesh.assert_watertight();
+    }
     for &triangle in &mesh.triangles {
         let [a, b, c] = corners(&mesh, triangle);
         let face = (b - a).cross(c - a);
-        assert!(face.length() > 0.0, "a triangle has no area");
         for index in triangle {
             assert!(face.dot(mesh.normals[index as usize].as_dvec3()) > 0.0, "normals disagree");
         }
         let [s, t, u] = triangle.map(|index| mesh.uvs[index as usize].as_dvec2());
         assert!((t - s).perp_dot(u - s) > 0.0, "the image is mirrored or smeared");
-        let bits = mesh.corners(triangle).map(|corner| corner.to_array().map(f32::to_bits));
-        for side in 0..3 {
-            *edges.entry((bits[side], bits[(side + 1) % 3])).or_insert(0) += 1;
-        }
-    }
-    for (&(from, to), &count) in edges.iter().filter(|_| is_solid) {
-        assert_eq!((count, edges.get(&(to, from))), (1, Some(&1)), "an edge is open or doubled");
     }
 }
 
 #[test]
 fn defaults_and_extreme_counts_give_valid_meshes() {
-    for kind in KINDS {
+    for kind in primitives() {
         assert_valid_mesh(&shape(kind.name.word, &[]));
         for segments in [3.0, 4096.0, 4097.0, 30_000.0] {
             let rings = kind

@@ -3,7 +3,6 @@
 use glam::DVec2;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -21,14 +20,14 @@ fn profile(dice: &[f64], length: f64) -> Value {
 prop_compose! {
     /// A random shape, in which each key is left out, ordinary, or at or beside one of its limits.
     fn any_shape()(
-        kind in 0..KINDS.len(),
+        kind in 0..primitives().len(),
         magnitude in -4.0..6.0f64,
         picks in any::<[Index; 8]>(),
         dice in prop::array::uniform8(0.0..1.0f64),
     ) -> Shape {
-        let mut shape = Shape::new(KINDS[kind]);
+        let mut shape = Shape::new(primitives()[kind]);
         let length = 10f64.powf(magnitude);
-        for (param, (pick, die)) in KINDS[kind].params.iter().zip(picks.iter().zip(dice)) {
+        for (param, (pick, die)) in primitives()[kind].params.iter().zip(picks.iter().zip(dice)) {
             let choices = match (param.key(), param.value_type) {
                 ("radius", _) => vec![length],
                 ("arc", _) => vec![360.0, 359.999_999, 359.999, 180.0, 0.01, 360.0 * die, 360.0 * die],
@@ -57,14 +56,7 @@ prop_compose! {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1500,
-        max_global_rejects: 1500,
-        max_shrink_iters: 0,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(1500))]
 
     #[test]
     fn every_legal_shape_gives_a_valid_mesh(shape in any_shape()) {

@@ -49,7 +49,7 @@ impl Geometry for MikkGeometry<'_> {
 
 #[test]
 fn every_shape_has_the_tangents_of_mikktspace() {
-    for kind in KINDS.iter().map(|kind| kind.name.word) {
+    for kind in primitives().iter().map(|kind| kind.name.word) {
         for keys in ["", ", uv_scale = [-2, 3]", ", normals = 'flat'"] {
             let mesh = &read(&format!("type = '{kind}'{keys}")).unwrap().mesh(ColorSpace::Raw);
             let mut geometry = MikkGeometry { mesh, found: vec![Vec::new(); mesh.positions.len()] };

@@ -7,6 +7,7 @@ mod peers;
 mod programs;
 mod reloading;
 mod shaders;
+mod shapes;
 mod window;
 
 use std::process::Command;

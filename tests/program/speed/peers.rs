@@ -36,7 +36,7 @@ fn f3d_1(desktop: &Desktop, path: &str) -> Cost {
 fn frame_in_f3d_4(folder: &Folder, path: &str, distance: f64, anti_aliasing: &str) -> f64 {
     let [distance, frames] = [distance.to_string(), FRAMES.to_string()];
     let orbit = ["-c", ORBIT_IN_F3D_4, path, &distance, &frames, anti_aliasing];
-    output_of(folder, &tool("f3d/bin/python"), &orbit).lines().last().unwrap().parse().unwrap()
+    output_of(folder, &tool("python/bin/python"), &orbit).lines().last().unwrap().parse().unwrap()
 }
 
 fn our_frame(folder: &Folder, path: &str, distance: f64, flags: &[&str]) -> f64 {
@@ -167,7 +167,7 @@ fn from_the_start_to_a_png_of_a_compressed_model() {
     for name in ["bumpy_1m.draco.glb", "bumpy_1m.fbx"] {
         let path = model(name);
         let [ours, theirs] = medians(|| {
-            let peer = [&tool("f3d/bin/python"), "-c", PICTURE_IN_F3D_4, &path];
+            let peer = [&tool("python/bin/python"), "-c", PICTURE_IN_F3D_4, &path];
             [cost_of_picture(&folder, &path).seconds, cost(folder.command("time"), &peer).seconds]
         });
         let cells = [format!("{ours:.2}"), format!("{theirs:.2} ({:.1}×)", theirs / ours)];

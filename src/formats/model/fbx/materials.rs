@@ -12,7 +12,7 @@ use crate::param::{
     Color, ImageContent, ImageInterpretation, ImageParam, ImageSource, ModelImage, Param,
 };
 use crate::scene::material::*;
-use crate::text::{excerpt, tr};
+use crate::text::tr;
 
 /// A cache of the materials and images that have been read.
 #[derive(Default)]

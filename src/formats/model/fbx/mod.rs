@@ -126,7 +126,13 @@ fn note_omissions(scene: &ufbx::Scene, reader: &mut ModelReader) {
                 || scene.meshes.iter().any(|mesh| mesh.num_line_faces + mesh.num_point_faces > 0),
             tr!("points and lines"),
         ),
-        (scene.meshes.iter().any(|mesh| mesh.subdivision_preview_levels > 0 && mesh.subdivision_display_mode != ufbx::SubdivisionDisplayMode::Disabled), tr!("subdivision surfaces")),
+        (
+            scene.meshes.iter().any(|mesh| {
+                mesh.subdivision_preview_levels > 0
+                    && mesh.subdivision_display_mode != ufbx::SubdivisionDisplayMode::Disabled
+            }),
+            tr!("subdivision surfaces"),
+        ),
         (!scene.cache_deformers.is_empty(), tr!("geometry caches")),
         (
             scene.skin_deformers.iter().any(|skin| is_dual_quaternion(skin)),

@@ -270,7 +270,9 @@ impl Parser {
                     .chain(std::iter::repeat(false));
                 let groups = element.ingredients("pids")?.into_iter().zip(multiplies);
                 let groups = Vec::from_iter(groups);
-                let is_texture = |(id, _): &(u32, bool)| matches!(self.part.groups.get(id), Some(Group::TextureCoordinates { .. }));
+                let is_texture = |(id, _): &(u32, bool)| {
+                    matches!(self.part.groups.get(id), Some(Group::TextureCoordinates { .. }))
+                };
                 if groups.len() > 1 && groups.iter().any(is_texture) {
                     reader.notes.leave_out(tr!("the layers over and under a texture"));
                 }
