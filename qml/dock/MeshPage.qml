@@ -146,6 +146,7 @@ Item {
         Accessible.name: qsTr("Mesh table")
         Accessible.role: Accessible.List
         activeFocusOnTab: true
+        bottomMargin: 8
         boundsBehavior: Flickable.StopAtBounds
         clip: true
         contentWidth: page.tableWidth

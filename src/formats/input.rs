@@ -72,7 +72,10 @@ pub fn open(input: &OsStr, pose: FirstPose, progress: &Progress) -> Result<Input
         SceneText::generated(format!("example:{name}"), text.into())
     } else if let Some(name) = strip_scheme(&word, "shape") {
         let name = shapes::TYPE.parse(name).map_err(|problem| problem.at(&word))?.name.word;
-        let text = format!("version = 1\n\n[[object]]\nshape = {{ type = \"{name}\" }}\n");
+        let mut text = format!("version = 1\n\n[[object]]\nshape = {{ type = \"{name}\" }}\n");
+        if name == shapes::SURFACE.name.word {
+            text += "material.double_sided = true\n";
+        }
         SceneText::generated(format!("shape:{name}"), text)
     } else if shader::has_shader_extension(path) {
         return of_shaders(&[path.into()]);

@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use super::{Frame, InstanceBatch, MeshAsset};
 
+/// The edges of more triangles than this would only blacken the picture.
+const MAX_OUTLINED_TRIANGLES: u64 = 50_000;
+
 fn clipped(runs: &[Range<usize>], count: usize) -> impl Iterator<Item = Range<usize>> {
     runs.iter().map(move |run| run.start.min(count)..run.end.min(count))
 }
@@ -32,10 +35,11 @@ impl MeshAsset {
 }
 
 impl InstanceBatch {
-    fn laid(&self, count: usize) -> Option<Self> {
+    fn laid(&self, count: usize, shows_backs: bool) -> Option<Self> {
         let mut batch = self.clone();
         if count < self.mesh_asset.mesh.triangles.len() {
-            for (_, runs) in &mut batch.draws {
+            for (material, runs) in &mut batch.draws {
+                material.double_sided |= shows_backs;
                 *runs = clipped(runs, count).filter(|run| !run.is_empty()).collect();
             }
             batch.draws.retain(|(_, runs)| !runs.is_empty());
@@ -46,11 +50,17 @@ impl InstanceBatch {
 }
 
 impl Frame {
-    /// The frame with as many triangles of each mesh as its scene asks for.
+    /// The frame with as many triangles of each mesh as its scene asks for. While a row of the mesh table is
+    /// marked, it shows all their edges, and the backs of an unfinished mesh.
     pub fn laid(&self) -> Self {
-        let Some(count) = self.render_scene.debug_settings.triangles else { return self.clone() };
-        self.of_batches(
-            self.render_scene.batches.iter().filter_map(|batch| batch.laid(count)).collect(),
-        )
+        let (count, is_studied) = (self.render_scene.debug_settings.triangles, self.gizmos.marked.is_some());
+        if count.is_none() && !is_studied {
+            return self.clone();
+        }
+        let batches = self.render_scene.batches.iter();
+        let batches = batches.filter_map(|batch| batch.laid(count.unwrap_or(usize::MAX), is_studied));
+        let mut render_scene = self.render_scene.with_batches(batches.collect());
+        render_scene.debug_settings.edges |= is_studied && render_scene.triangles <= MAX_OUTLINED_TRIANGLES;
+        Self { render_scene: Arc::new(render_scene), ..self.clone() }
     }
 }

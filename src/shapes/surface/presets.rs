@@ -47,12 +47,12 @@ pub static SURFACE_PRESETS: [SurfacePreset; 6] = [
         name: Choice::new("shell", "Shell"),
         is_open: true,
         formulas: [
-            "0.5 * u * (1.1 + cos(v)) * sin(8*pi * u)",
-            "1.3 - 1.9 * u + 0.5 * u * sin(v)",
-            "0.5 * u * (1.1 + cos(v)) * cos(8*pi * u)",
+            "exp(u/8) * (0.7 + 0.42 * cos(v)) * cos(u)",
+            "exp(u/8) * (0.7 + 0.42 * cos(v)) * sin(u)",
+            "0.4 + exp(u/8) * (0.42 * sin(v) - 0.7)",
         ],
-        ranges: [["0", "1"], ["-pi", "pi"]],
-        steps: [192, 32],
+        ranges: [["-10*pi", "0"], ["-pi", "pi"]],
+        steps: [256, 32],
     },
     SurfacePreset {
         name: Choice::new("spring", "Spring"),
