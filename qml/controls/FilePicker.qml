@@ -14,8 +14,11 @@ Item {
     signal picked(url file)
 
     function open(): void {
+        const isFirst = !picker.dialog;
         picker.dialog = picker.dialog ?? maker.createObject(picker);
-        if (Browsing.folder !== "")
+        if (picker.kind === Studio.FontFile && isFirst)
+            picker.dialog.currentFolder = "file:///usr/share/fonts";
+        else if (Browsing.folder !== "")
             picker.dialog.currentFolder = Browsing.folder;
         picker.dialog.open();
     }

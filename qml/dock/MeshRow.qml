@@ -13,7 +13,7 @@ Row {
     height: 20
 
     Repeater {
-        model: [7, 22, 22, 13]
+        model: [7, 22, 21, 14]
 
         Caption {
             required property int index

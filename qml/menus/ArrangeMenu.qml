@@ -14,11 +14,6 @@ PopupMenu {
     MenuEntry {
         command: menu.commands.ungroup
     }
-    ListMenu {
-        enabled: Studio.hasObject
-        list: Studio.Combinations
-        title: qsTr("Combine")
-    }
     MenuLine {
     }
     MenuEntry {

@@ -38,6 +38,11 @@ PopupMenu {
     ArrangeMenu {
         commands: menu.commands
     }
+    ListMenu {
+        enabled: Studio.hasObject
+        list: Studio.Combinations
+        title: qsTr("Combine")
+    }
     MenuLine {
     }
     MenuEntry {

@@ -108,6 +108,11 @@ MenuStrip {
         ArrangeMenu {
             commands: bar.commands
         }
+        ListMenu {
+            enabled: Studio.hasObject
+            list: Studio.Combinations
+            title: qsTr("Combine")
+        }
         MenuEntry {
             command: bar.commands.find
         }

@@ -37,7 +37,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         &arguments.scene.overrides,
     )?;
     let Opened { scene, render_scene, .. } = super::opening::require_models(opened)?;
-    let measures = Measures::of(&scene, &render_scene.at(arguments.time.seconds()), None);
+    let posed = render_scene.at(arguments.time.seconds());
+    posed.check_built()?;
+    let measures = Measures::of(&scene, &posed, None);
     if arguments.json { print_json(&measures) } else { print(|out| write(out, &measures)) }
 }
 

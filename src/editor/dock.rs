@@ -38,7 +38,7 @@ pub(super) fn show(tab: DockTab, workspace: &mut Workspace) {
             session.checker.check_when_still(document, viewport);
         }
         DockTab::Shader => session.shaders.open(),
-        DockTab::Mesh => session.mesh_table.set_open(true),
+        DockTab::Mesh => session.mesh_table.open(),
         DockTab::Vertices => {
             session.capture.iter_mut().for_each(|capture| capture.set_table_open(true))
         }
@@ -51,7 +51,11 @@ pub(super) fn close(tab: DockTab, workspace: &mut Workspace) {
         DockTab::Probe => workspace.viewport.close_probe(),
         DockTab::Findings => workspace.session.checker.set_card_open(false),
         DockTab::Shader => workspace.session.shaders.close(),
-        DockTab::Mesh => workspace.session.mesh_table.set_open(false),
+        DockTab::Mesh => {
+            let Workspace { document, session, .. } = workspace;
+            // Leaving a key out cannot be refused.
+            _ = session.mesh_table.close(document);
+        }
         DockTab::Vertices => {
             workspace.session.capture.iter_mut().for_each(|capture| capture.set_table_open(false))
         }

@@ -8,6 +8,7 @@ use crate::frame::{Mark, MeshAsset, MeshElement, Selected};
 use crate::mesh::Mesh;
 use crate::param::Value;
 use crate::problem::Result;
+use crate::scene::Id;
 use crate::scene::debug_settings::TRIANGLES;
 use crate::text::{brief, excerpt, grouped, rounded, tr, translate};
 
@@ -28,6 +29,8 @@ pub enum MeshInput {
 pub struct MeshTable {
     is_open: bool,
     shows_triangles: bool,
+    /// Whether the slider has left some triangles out.
+    has_laid: bool,
     subject: Option<Subject>,
     element: Option<MeshElement>,
     remark: String,
@@ -44,10 +47,22 @@ struct Subject {
 impl Subject {
     fn of(document: &Document) -> Option<Self> {
         let render_scene = document.render_scene()?;
+        let scene = document.scene();
+        // A child of a solid is not drawn, so the table has the solid.
+        let solid_of = |id: &Id| {
+            render_scene
+                .solids
+                .operands
+                .iter()
+                .find(|(_, batch)| batch.instances[0].0 == *id)
+                .map(|(solid, _)| *solid)
+        };
         let selected = document.selected().members();
-        let of = match render_scene.meshes_in(selected).next() {
-            Some(_) => selected.clone(),
-            None => Selected::subtrees(document.scene(), &[render_scene.meshes().next()?.1]),
+        let first = render_scene.meshes_in(selected).next().map(|(_, id, _)| id);
+        let of = match std::iter::successors(first, solid_of).last() {
+            Some(drawn) if Some(drawn) == first => selected.clone(),
+            Some(solid) => Selected::subtrees(scene, &[solid]),
+            None => Selected::subtrees(scene, &[render_scene.meshes().next()?.1]),
         };
         let (mesh_asset, id, instance) = render_scene.meshes_in(&of).next()?;
         let node = instance
@@ -63,8 +78,8 @@ impl MeshTable {
         self.is_open
     }
 
-    pub fn set_open(&mut self, is_open: bool) {
-        self.is_open = is_open;
+    pub fn open(&mut self) {
+        self.is_open = true;
     }
 
     pub fn shows_triangles(&self) -> bool {
@@ -100,6 +115,7 @@ impl MeshTable {
             MeshInput::Lay(count) => {
                 let count = count.min(self.triangle_count());
                 let value = (count < self.triangle_count()).then_some(Value::Number(count as f64));
+                self.has_laid = value.is_some();
                 let name = tr!("Change {field}", field = translate(TRIANGLES.label));
                 document.edit_values(name, |scene| scene.set(Table::Render, &TRIANGLES, value))?;
                 self.show(true);
@@ -125,6 +141,15 @@ impl MeshTable {
             .zip(self.element)
             .map(|(mesh, element)| remark(mesh, element))
             .unwrap_or_default();
+    }
+
+    /// Closes the table, and takes back what its slider did.
+    pub fn close(&mut self, document: &mut Document) -> Result<()> {
+        if std::mem::take(&mut self.has_laid) {
+            self.handle(MeshInput::Lay(usize::MAX), document)?;
+        }
+        self.is_open = false;
+        Ok(())
     }
 
     /// What the picture marks.

@@ -158,6 +158,9 @@ pub fn statistics(Workspace { document, session, viewport, .. }: &Workspace) -> 
     if points == 0 || render_scene.triangles > 0 {
         parts.push(tr!("{count} triangles", count = grouped(render_scene.triangles)));
     }
+    let laid = render_scene.debug_settings.triangles;
+    parts
+        .extend(laid.map(|count| tr!("first {count} of each mesh", count = grouped(count as u64))));
     if last_frame.is_simplified {
         parts.push(tr!("simplified"));
     }

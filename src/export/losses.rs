@@ -267,7 +267,7 @@ impl Export<'_> {
                 tr!("a model's other scenes and variants"),
             ),
             (self.has_motion_within_solid(), tr!("motion within a combined group")),
-            (!is_gltf && self.has_own_camera, tr!("the camera")),
+            (!is_gltf && !format.is_for_printing() && self.has_own_camera, tr!("the camera")),
             (!is_gltf && any_item(|item| item.object.transform().spins()), tr!("spin")),
             (!is_gltf && self.tracks().next().is_some(), tr!("keyframes")),
             (!is_gltf && self.clips().next().is_some(), tr!("a model's clips")),

@@ -26,10 +26,9 @@ pub use shader::ShaderExport;
 use crate::formats::writing::{OverwritePolicy, SideFile};
 use crate::frame::{Item, RenderScene, ResolvedLight};
 use crate::mesh::{Mesh, normal_matrix};
-use crate::param::{Choice, Value, choices};
+use crate::param::{Choice, choices};
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
-use crate::scene::object::COMBINE;
 use crate::scene::{Camera, Id, Scene};
 use crate::text::{grouped, tr};
 
@@ -124,21 +123,7 @@ impl<'a> Export<'a> {
         {
             return Err(problem);
         }
-        let is_unbuilt = |value: &Value| {
-            items.iter().any(|item| {
-                let mut objects = scene.ancestors(item.object.id);
-                item.object.shape.as_ref().is_some_and(|shape| shape.blamed_value() == *value)
-                    || only != Some(item.object.id)
-                        && objects.any(|object| {
-                            object.boolean().is_some() && object.settings.value(&COMBINE) == *value
-                        })
-            })
-        };
-        let mut errors =
-            render_scene.errors.iter().filter(|(value, _)| !matches!(value, Value::Image(_)));
-        if let Some((_, problem)) = errors.find(|(value, _)| is_unbuilt(value)) {
-            return Err(problem.clone());
-        }
+        render_scene.check_built()?;
         let lights = scene.lights().iter().filter(|_| only.is_none()).filter_map(|light| {
             Some((
                 light.name(),

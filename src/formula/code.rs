@@ -53,12 +53,37 @@ impl Formulas {
             (Operation::Binary(Binary::Mod, ..), Language::Rust) => {
                 Some("let modulo = |a: f64, b: f64| a - b * (a / b).floor();")
             }
+            (Operation::Unary(Unary::Sin | Unary::Cos, _), Language::Cpp)
+                if self.magnifies_rounding() =>
+            {
+                Some(
+                    "auto snap = [](double x) { return std::abs(x) < 1e-14 ? 0.0 : x; }; // sin(PI) has to be 0.",
+                )
+            }
+            (Operation::Unary(Unary::Sin | Unary::Cos, _), Language::Rust)
+                if self.magnifies_rounding() =>
+            {
+                Some(
+                    "let snap = |x: f64| if x.abs() < 1e-14 { 0.0 } else { x }; // sin(PI) has to be 0.",
+                )
+            }
             _ => None,
         };
         let mut helpers = Vec::from_iter(self.operations.iter().filter_map(definition));
         helpers.sort_unstable();
         helpers.dedup();
         helpers
+    }
+
+    /// Whether a sine that is off 0 by rounding could become a gap or NaN.
+    fn magnifies_rounding(&self) -> bool {
+        self.operations.iter().any(|operation| {
+            matches!(
+                operation,
+                Operation::Unary(Unary::Sqrt | Unary::Sign, _)
+                    | Operation::Binary(Binary::Power, ..)
+            )
+        })
     }
 
     fn expression(&self, index: usize, language: Language) -> Expression {
@@ -80,7 +105,11 @@ impl Formulas {
             }
             Operation::Unary(Unary::Ln, only) => call(["log", "ln"], &operand(only).1),
             Operation::Unary(function, only) => {
-                call([name_in(&UNARY_NAMES, function); 2], &operand(only).1)
+                let (precedence, text) =
+                    call([name_in(&UNARY_NAMES, function); 2], &operand(only).1);
+                let is_snapped =
+                    matches!(function, Unary::Sin | Unary::Cos) && self.magnifies_rounding();
+                (precedence, if is_snapped { format!("snap({text})") } else { text })
             }
             // Written out twice, nested squares would double the code's length with each level.
             Operation::Binary(Binary::Multiply, left, right) if left == right => {

@@ -52,6 +52,15 @@ impl Formulas {
         Ok(evaluator.result(0)[0].value)
     }
 
+    /// Whether u, and whether v, is the whole argument of some sine or cosine.
+    pub fn angles(&self) -> [bool; 2] {
+        [Operation::U, Operation::V].map(|variable| {
+            self.operations.iter().any(|operation| {
+                matches!(operation, Operation::Unary(Unary::Sin | Unary::Cos, argument) if self.operations[*argument] == variable)
+            })
+        })
+    }
+
     pub fn operation_count(&self) -> usize {
         self.operations.len()
     }

@@ -215,7 +215,15 @@ impl Parser<'_> {
                 name = excerpt(&name),
                 place = place
             );
-            return Err(Problem::new(cause, suggest(&name, known)));
+            let is_variable = name.chars().count() == 1 || !name.is_ascii() || name == "Math";
+            let cure = if is_variable {
+                tr!(
+                    "The only variables are u and v, and a range has none. Write a number for anything else, and leave out `x =` and `Math.`."
+                )
+            } else {
+                suggest(&name, known)
+            };
+            return Err(Problem::new(cause, cure));
         }
         let arguments = if self.peek() == Some('(') { self.arguments()? } else { Vec::new() };
         match (unary, binary, &arguments[..]) {
@@ -241,7 +249,7 @@ impl Parser<'_> {
         let cause = match self.peek() {
             None => tr!("The formula ends where a number or a name has to follow."),
             Some(found) => tr!(
-                "`{found}` at character {place} stands where a number or a name has to.",
+                "A number or a name is missing before `{found}` at character {place}.",
                 found = found,
                 place = self.next + 1
             ),
@@ -259,11 +267,20 @@ impl Parser<'_> {
             }
             _ => tr!("A formula has numbers, names, brackets and + - * / ^."),
         };
-        let cause = tr!(
-            "`{found}` at character {place} stands where an operator has to.",
-            found = found,
-            place = self.next + 1
-        );
+        let place = self.next + 1;
+        let cause = if found.is_alphanumeric() || found == '(' {
+            tr!(
+                "An operator is missing before `{found}` at character {place}.",
+                found = found,
+                place = place
+            )
+        } else {
+            tr!(
+                "`{found}` at character {place} does not belong there.",
+                found = found,
+                place = place
+            )
+        };
         Problem::new(cause, cure)
     }
 }

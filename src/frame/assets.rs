@@ -204,18 +204,19 @@ impl Assets {
         self.models.iter().map(|(_, entry)| budget::model_bytes(&entry.value)).sum()
     }
 
-    /// A shape's mesh. One whose keys have tracks is built for each time.
-    pub(super) fn mesh_asset(&self, shape: &Shape, space: ColorSpace) -> Arc<MeshAsset> {
+    /// A shape's mesh, and why its changed file could not replace that. One whose keys have tracks is built for
+    /// each time.
+    pub(super) fn shape(
+        &self,
+        shape: &Shape,
+        space: ColorSpace,
+    ) -> (Arc<BuiltShape>, Option<Problem>) {
         let key = (shape.clone(), space);
-        let known = self.shapes.get(&key).map(|entry| entry.value.mesh_asset.clone());
+        let known = self.shapes.get(&key).map(|entry| (entry.value.clone(), entry.failure.clone()));
         let build = || {
             BuiltShape::new(&key).unwrap_or_else(|problem| BuiltShape::placeholder(&key, problem))
         };
-        known.unwrap_or_else(|| build().mesh_asset)
-    }
-
-    pub(super) fn shape(&self, shape: &Shape, space: ColorSpace) -> Option<&Entry<BuiltShape>> {
-        self.shapes.get(&(shape.clone(), space))
+        known.unwrap_or_else(|| (Arc::new(build()), None))
     }
 
     pub(super) fn model(&self, request: &ModelRequest) -> Option<&Entry<LoadedModel>> {

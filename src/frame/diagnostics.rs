@@ -4,13 +4,15 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::asset_cache::Entry;
+use super::built_shape::{BuiltShape, file_key};
 use super::instance_batches::ObjectGroup;
 use super::{Assets, DebugSettings, InstanceBatch, LoadedModel};
 use crate::param::Value;
 use crate::problem::{Problem, Result};
 use crate::scene::debug_settings::MAX_NUMBERED;
 use crate::scene::light::NODE;
-use crate::scene::{Id, Light, Object, Scene, render};
+use crate::scene::{Id, Light, Object, Scene};
+use crate::shapes::Shape;
 use crate::text::{excerpt, grouped, tr};
 
 /// The limit on mesh instances over all models.
@@ -52,14 +54,27 @@ pub fn empty_overlay_warnings(
     numbers.into_iter().chain(layout).chain(skeleton)
 }
 
-/// The errors and the warnings of the scene's models, shapes and images, in a fixed order.
-pub fn problems(
+/// Why a shape has a placeholder, or the last good version of its file.
+pub fn shape_error(
+    shape: &Shape,
+    built: &BuiltShape,
+    failure: Option<Problem>,
+) -> Option<(Value, Problem)> {
+    let (key, problem) = match failure {
+        Some(problem) => (file_key(shape), problem),
+        None => built.problem.as_ref().map(|blamed| (&*blamed.key, blamed.problem.clone()))?,
+    };
+    Some((shape.settings.culprit(key), problem))
+}
+
+/// Adds the errors and the warnings of the scene's models and images, in a fixed order.
+pub fn add_problems_of_files(
     scene: &Scene,
     groups: &[ObjectGroup],
     assets: &Assets,
-) -> (Vec<(Value, Problem)>, Vec<Problem>) {
-    let mut errors = Vec::new();
-    let mut warnings = Vec::new();
+    errors: &mut Vec<(Value, Problem)>,
+    warnings: &mut Vec<Problem>,
+) {
     let mut seen = HashSet::new();
     for (group, request) in groups.iter().filter_map(|group| Some((group, group.request.as_ref()?)))
     {
@@ -86,20 +101,6 @@ pub fn problems(
             );
         }
     }
-    let space = scene.render.get(&render::COLOR);
-    for shape in groups
-        .iter()
-        .filter_map(|group| group.first().shape.as_ref())
-        .filter(|shape| shape.is_free_form())
-    {
-        let Some(Entry { value: built, failure, .. }) = assets.shape(shape, space) else {
-            continue;
-        };
-        errors.extend(
-            failure.clone().or(built.problem.clone()).map(|error| (shape.blamed_value(), error)),
-        );
-        warnings.extend(built.warnings.iter().cloned());
-    }
     let mut failed: Vec<_> = assets
         .images()
         .filter_map(|(source, entry)| {
@@ -115,7 +116,6 @@ pub fn problems(
         }
     }
     warnings.dedup();
-    (errors, warnings)
 }
 
 /// The errors of lights whose `node` is not one of their parent's model.

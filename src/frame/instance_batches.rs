@@ -179,6 +179,7 @@ impl<'a> ObjectGroup<'a> {
         &self,
         batches: &mut Vec<InstanceBatch>,
         object_bounds: &mut Vec<ObjectBounds>,
+        shape_mesh: Option<Arc<MeshAsset>>,
         (space, time): (ColorSpace, f64),
         assets: &Assets,
     ) {
@@ -196,8 +197,7 @@ impl<'a> ObjectGroup<'a> {
                 instance,
             }))
         };
-        if let Some(shape) = &self.first().shape {
-            let mesh_asset = assets.mesh_asset(shape, space);
+        if let Some(mesh_asset) = shape_mesh {
             add_object_bounds(mesh_asset.bounding_box);
             batches.push(material_table.batch(
                 &mesh_asset,

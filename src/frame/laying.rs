@@ -53,14 +53,17 @@ impl Frame {
     /// The frame with as many triangles of each mesh as its scene asks for. While a row of the mesh table is
     /// marked, it shows all their edges, and the backs of an unfinished mesh.
     pub fn laid(&self) -> Self {
-        let (count, is_studied) = (self.render_scene.debug_settings.triangles, self.gizmos.marked.is_some());
+        let (count, is_studied) =
+            (self.render_scene.debug_settings.triangles, self.gizmos.marked.is_some());
         if count.is_none() && !is_studied {
             return self.clone();
         }
         let batches = self.render_scene.batches.iter();
-        let batches = batches.filter_map(|batch| batch.laid(count.unwrap_or(usize::MAX), is_studied));
+        let batches =
+            batches.filter_map(|batch| batch.laid(count.unwrap_or(usize::MAX), is_studied));
         let mut render_scene = self.render_scene.with_batches(batches.collect());
-        render_scene.debug_settings.edges |= is_studied && render_scene.triangles <= MAX_OUTLINED_TRIANGLES;
+        render_scene.debug_settings.edges |=
+            is_studied && render_scene.triangles <= MAX_OUTLINED_TRIANGLES;
         Self { render_scene: Arc::new(render_scene), ..self.clone() }
     }
 }

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use glam::DVec3;
 
 use super::diagnostics::{
-    check_instance_count, empty_overlay_warnings, problems, unknown_light_nodes,
+    add_problems_of_files, check_instance_count, empty_overlay_warnings, shape_error,
+    unknown_light_nodes,
 };
 use super::instance_batches::{ObjectGroup, group_objects};
 use super::motion::{self, Motion};
@@ -75,8 +76,8 @@ pub struct RenderScene {
     pub is_displaced: bool,
     /// A bounding sphere that holds the objects throughout their motion.
     pub bounds: BoundingSphere,
-    /// Errors for what the scene names and cannot have, each with the value that names it. Images
-    /// come last.
+    /// Errors for what the scene names and cannot have, each with the value that names it, or with the
+    /// [culprit](crate::param::Settings::culprit) of a mesh that cannot be built. Images come last.
     pub errors: Vec<(Value, Problem)>,
     /// Warnings about what the picture lacks though the scene is valid.
     pub warnings: Vec<Problem>,
@@ -158,8 +159,15 @@ impl RenderScene {
         let space = scene.render.get(&render::COLOR);
         let (mut batches, mut object_bounds) = (Vec::new(), Vec::new());
         let (mut models, mut clips) = (HashMap::new(), HashMap::new());
+        let (mut errors, mut warnings) = (Vec::new(), Vec::new());
         for group in groups {
-            group.add_to(&mut batches, &mut object_bounds, (space, time), assets);
+            let shape_mesh = group.first().shape.as_ref().map(|shape| {
+                let (built, failure) = assets.shape(shape, space);
+                errors.extend(shape_error(shape, &built, failure));
+                warnings.extend(built.warnings.iter().cloned());
+                built.mesh_asset.clone()
+            });
+            group.add_to(&mut batches, &mut object_bounds, shape_mesh, (space, time), assets);
             if let Some(loaded) = group.model(assets) {
                 models.extend(group.ids().map(|id| (id, loaded.clone())));
                 let clip = loaded.clip_index(group.first()).ok().flatten();
@@ -173,7 +181,7 @@ impl RenderScene {
             && (has_ambient_occlusion
                 || environment.is_some()
                 || lights.iter().any(|light| light.casts_shadows));
-        let (mut errors, mut warnings) = problems(scene, groups, assets);
+        add_problems_of_files(scene, groups, assets, &mut errors, &mut warnings);
         errors.extend(unknown_light_nodes(scene, &models));
         errors.extend(super::custom::fit_batches(&mut batches));
         warnings.extend((scene.render.get(&render::FLOOR) && !has_floor).then(|| {
@@ -304,6 +312,12 @@ impl RenderScene {
             best_side,
             ..*self
         }
+    }
+
+    /// Fails if a shape or a solid of this pose could not be built.
+    pub fn check_built(&self) -> Result<()> {
+        let unbuilt = self.errors.iter().find(|(culprit, _)| matches!(culprit, Value::List(_)));
+        unbuilt.map_or(Ok(()), |(_, problem)| Err(problem.clone()))
     }
 
     /// A copy without the motion.

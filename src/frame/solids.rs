@@ -47,6 +47,8 @@ pub struct SolidCache(Arc<Mutex<HashMap<Id, Arc<Cached>>>>);
 struct Recipe {
     boolean: Boolean,
     operands: usize,
+    /// The group's distance from the origin in its own units, rounded up so that it seldom changes.
+    offset: f64,
     ingredients: Vec<Ingredient>,
 }
 
@@ -93,7 +95,8 @@ impl Recipe {
                 is_simple: own[0].is_simple,
             }
         }));
-        let outcome = catching_panics(|| Ok(self.boolean.apply(self.operands, &bodies)));
+        let outcome =
+            catching_panics(|| Ok(self.boolean.apply(self.operands, &bodies, self.offset)));
         let Combined { mesh, transform, origins } =
             outcome.map_err(Failure::Bug)?.map_err(Failure::Refusal)?;
         Ok(Solid {
@@ -248,7 +251,15 @@ impl Group<'_> {
             }
         };
         let ingredients = members.iter().map(ingredient).collect();
-        Some(Recipe { boolean: self.object().boolean()?, operands: operands.len(), ingredients })
+        let world = self.pose.world_of(self.object().id);
+        let distance = world.matrix.translation.length() / world.scale.abs().max_element();
+        let offset = if distance > 0.0 { distance.log2().ceil().exp2() } else { 0.0 };
+        Some(Recipe {
+            boolean: self.object().boolean()?,
+            operands: operands.len(),
+            offset,
+            ingredients,
+        })
     }
 
     /// The batch of the solid, unless that is empty. A failure gives the members back, to be drawn as they are.
@@ -277,11 +288,14 @@ impl Group<'_> {
         };
         let batch = solid.batch(&members, (id, instance), render_scene);
         render_scene.solids.operands.extend(members.into_iter().map(|(_, batch)| (id, batch)));
-        if batch.draws.is_empty() {
+        // A solid that moves may be empty for a while.
+        if batch.draws.is_empty() && !render_scene.is_animated {
             render_scene.warnings.push(Problem::new(
                 tr!("Nothing is left of `{name}`.", name = excerpt(self.object().name())),
                 tr!("A difference keeps what only the first child covers, and an intersection what all cover."),
             ));
+        }
+        if batch.draws.is_empty() {
             return Ok(None);
         }
         render_scene.object_bounds.push(ObjectBounds {
@@ -325,7 +339,7 @@ impl Group<'_> {
                 tr!("Hide its children one by one, to find the one to repair."),
             ),
         };
-        render_scene.errors.insert(0, (self.object().settings.value(&COMBINE), problem));
+        render_scene.errors.insert(0, (self.object().settings.culprit(COMBINE.key()), problem));
     }
 }
 

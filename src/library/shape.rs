@@ -66,7 +66,8 @@ impl Shape {
     /// An unknown type or key, a value out of range, an impossible combination, or an SVG or a font
     /// that cannot be read.
     pub fn mesh(&self) -> Result<Mesh, Error> {
-        let built = read_shape(&self.0).and_then(|shape| drawing::build(&shape, ColorSpace::Raw));
+        let built =
+            read_shape(&self.0).and_then(|shape| Ok(drawing::build(&shape, ColorSpace::Raw)?));
         built.map(|(mesh, _)| Mesh(mesh)).map_err(Error)
     }
 }

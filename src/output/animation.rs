@@ -144,12 +144,9 @@ impl Animation {
             let mut renderer = Renderer::new(gl)?;
             progress.expect(count * renderer.steps_of_still(&first.frame, size));
             let mut draw = |share: f64, size: UVec2, progress: &Progress| {
-                renderer.still(
-                    &self.motion.frame(&first.frame, share),
-                    size,
-                    progress,
-                    &mut notices,
-                )
+                let frame = self.motion.frame(&first.frame, share);
+                frame.render_scene.check_built()?;
+                renderer.still(&frame, size, progress, &mut notices)
             };
             let palette = match container {
                 Some(Container::Gif) => {

@@ -32,6 +32,7 @@ pub struct Shot {
 impl Shot {
     /// Returns the picture, and any notices about it.
     pub fn draw(&self, progress: &Progress) -> Result<(DynamicImage, Vec<Problem>)> {
+        self.frame.render_scene.check_built()?;
         Headless::run_again_if_lost(|gl| {
             let mut renderer = Renderer::new(gl)?;
             let mut notices = Vec::new();

@@ -119,6 +119,13 @@ impl Settings {
         self.entries.iter().map(|(key, value)| (&**key, value))
     }
 
+    /// A value that stands for one key of exactly these settings, for an error that they cause together.
+    pub fn culprit(&self, key: &str) -> Value {
+        let entries =
+            self.entries().flat_map(|(key, value)| [Value::Text(key.into()), value.clone()]);
+        Value::List([Value::Text(key.into())].into_iter().chain(entries).collect())
+    }
+
     pub fn has_hex_color(&self) -> bool {
         self.entries.iter().any(|(_, value)| matches!(value, Value::Hex(_)))
     }

@@ -13,6 +13,10 @@ use crate::text::{grouped, tr};
 /// The most points that the curves of a drawing may come to.
 pub const MAX_POINTS: usize = 200_000;
 
+/// The most places where edges cross, and the most pairs of edges that share some height.
+const MAX_CROSSINGS: usize = 500_000;
+const MAX_NEIGHBOURS: usize = 1_000_000_000;
+
 /// What a shape needs from the disk.
 pub enum DrawingSource {
     Svg(Arc<Path>),
@@ -89,53 +93,93 @@ impl Drawing {
         if curves.iter().map(|curve| step_count(**curve, tolerance)).sum::<usize>() > MAX_POINTS {
             return Err(too_many_points());
         }
+        let chords = curves.iter().flat_map(|curve| {
+            flattened(**curve, tolerance)
+                .scan(curve[0], |from, to| Some([std::mem::replace(from, to), to]))
+        });
+        check_crossings(chords.collect())?;
         let grid = IntegerGrid::round(curves.into_iter().flatten().copied());
-        let paths = self.painted(Paths64::new(), grid, tolerance)?;
-        Ok(grid.contours(paths))
+        Ok(grid.contours(Paint::of(&self.layers, grid, tolerance).added))
     }
+}
 
-    /// The region `below`, with this drawing painted over it.
-    fn painted(&self, mut below: Paths64, grid: IntegerGrid, tolerance: f64) -> Result<Paths64> {
-        let kind = |layer: &Layer| match layer {
-            Layer::Fill { erases, .. } => Some(*erases),
-            Layer::Clipped { .. } => None,
-        };
-        for run in self.layers.chunk_by(|a, b| kind(a).is_some() && kind(a) == kind(b)) {
-            let mut paint = Paths64::new();
-            for layer in run {
-                match layer {
-                    Layer::Fill { contours, is_even_odd, .. } => {
-                        let paths = Vec::from_iter(contours.iter().map(|curves| {
-                            let points =
-                                curves.iter().flat_map(|curve| flattened(*curve, tolerance));
-                            grid.path(
-                                curves.first().map(|curve| curve[0]).into_iter().chain(points),
-                            )
-                        }));
-                        let rule = if *is_even_odd { FillRule::EvenOdd } else { FillRule::NonZero };
-                        paint.extend(union_subjects_64(&paths, rule));
-                    }
-                    Layer::Clipped { content, clip } => {
-                        let window = clip.painted(Paths64::new(), grid, tolerance)?;
-                        let over = content.painted(below.clone(), grid, tolerance)?;
-                        paint = boolean_op_64(
-                            ClipType::Intersection,
-                            FillRule::NonZero,
-                            &over,
-                            &window,
-                        );
-                        below =
-                            boolean_op_64(ClipType::Difference, FillRule::NonZero, &below, &window);
-                    }
+/// Refuses edges that would keep Clipper busy for minutes. It sweeps along Y, and stops at each crossing.
+fn check_crossings(mut edges: Vec<[DVec2; 2]>) -> Result<()> {
+    edges.iter_mut().for_each(|ends| ends.sort_by(|a, b| a.y.total_cmp(&b.y)));
+    edges.sort_unstable_by(|a, b| a[0].y.total_cmp(&b[0].y));
+    let beside = |at: usize| {
+        let later = &edges[at + 1..];
+        &later[..later.partition_point(|other| other[0].y < edges[at][1].y)]
+    };
+    let straddles = |[from, to]: [DVec2; 2], [a, b]: [DVec2; 2]| {
+        (to - from).perp_dot(a - from) * (to - from).perp_dot(b - from) < 0.0
+    };
+    let mut crossings = (0..edges.len()).flat_map(|at| {
+        let edge = edges[at];
+        beside(at).iter().filter(move |other| straddles(edge, **other) && straddles(**other, edge))
+    });
+    if (0..edges.len()).map(|at| beside(at).len()).sum::<usize>() > MAX_NEIGHBOURS
+        || crossings.nth(MAX_CROSSINGS).is_some()
+    {
+        return Err(Problem::new(
+            tr!("The drawing has too many edges that cross or lie side by side."),
+            tr!("Simplify the drawing, or raise `tolerance`."),
+        ));
+    }
+    Ok(())
+}
+
+/// What some layers do to a region under them: they erase some of it, and then add their own.
+#[derive(Default)]
+struct Paint {
+    erased: Paths64,
+    added: Paths64,
+}
+
+fn clipped(operation: ClipType, subject: Paths64, clip: &Paths64) -> Paths64 {
+    if clip.is_empty() && operation != ClipType::Intersection {
+        return subject;
+    }
+    boolean_op_64(operation, FillRule::NonZero, &subject, clip)
+}
+
+impl Paint {
+    /// Joins the layers by halves, since painting them one by one takes quadratic time.
+    fn of(layers: &[Layer], grid: IntegerGrid, tolerance: f64) -> Self {
+        let of = |layers| Self::of(layers, grid, tolerance);
+        match layers {
+            [] => Self::default(),
+            [Layer::Fill { contours, is_even_odd, erases }] => {
+                let paths = Vec::from_iter(contours.iter().map(|curves| {
+                    let points = curves.iter().flat_map(|curve| flattened(*curve, tolerance));
+                    grid.path(curves.first().map(|curve| curve[0]).into_iter().chain(points))
+                }));
+                let region = union_subjects_64(
+                    &paths,
+                    if *is_even_odd { FillRule::EvenOdd } else { FillRule::NonZero },
+                );
+                if *erases {
+                    Self { erased: region, added: Vec::new() }
+                } else {
+                    Self { erased: Vec::new(), added: region }
                 }
             }
-            let operation =
-                if kind(&run[0]) == Some(true) { ClipType::Difference } else { ClipType::Union };
-            below = boolean_op_64(operation, FillRule::NonZero, &below, &paint);
-            if below.iter().map(Vec::len).sum::<usize>() > MAX_POINTS {
-                return Err(too_many_points());
+            [Layer::Clipped { content, clip }] => {
+                let (Self { erased, added }, window) =
+                    (of(&content.layers), of(&clip.layers).added);
+                let [erased, added] =
+                    [erased, added].map(|paths| clipped(ClipType::Intersection, paths, &window));
+                Self { erased, added }
+            }
+            _ => {
+                let (lower, upper) = layers.split_at(layers.len() / 2);
+                let (lower, upper) = (of(lower), of(upper));
+                let kept = clipped(ClipType::Difference, lower.added, &upper.erased);
+                Self {
+                    erased: clipped(ClipType::Union, lower.erased, &upper.erased),
+                    added: clipped(ClipType::Union, kept, &upper.added),
+                }
             }
         }
-        Ok(below)
     }
 }

@@ -160,8 +160,9 @@ impl Plan for OfSvg {
             Ok((contours, (high - low).max_element()))
         };
         // The tolerance is in the scene's units, and the scale is known only once the drawing is flattened.
-        let (_, span) = region(drawing.span())?;
-        let (contours, span) = region(span)?;
+        let guess = 0.8 * drawing.span();
+        let (contours, span) = region(guess)?;
+        let (contours, span) = if span < guess { region(span)? } else { (contours, span) };
         self.extruder.mesh(centred(contours, self.size / span))
     }
 }

@@ -30,6 +30,7 @@ use crate::param::{
     AnyParam, Choice, Choices, Color, KeyProblem, Param, ParamType, Settings, Value, ValueType,
     choices, params,
 };
+use crate::problem::Problem;
 use crate::text::{grouped, tr};
 use builders::Plan;
 pub use cone::CONE;
@@ -39,7 +40,7 @@ pub use extrusion::{HOLES, OUTLINE, SVG};
 pub use plane::PLANE;
 pub use sphere::SPHERE;
 pub use surface::{Closure, SURFACE, SURFACE_PRESETS, Surface};
-pub use text::FONT;
+pub use text::{FONT, WORDS, fit_text, guessed_half_extent};
 use tolerance::{Bend, TOLERANCE};
 
 pub static KINDS: [&ShapeKind; 15] = [
@@ -277,12 +278,10 @@ impl Shape {
         *self.kind() == SURFACE
     }
 
-    /// The value to blame if the shape cannot be built: its file, or else its first formula or its text.
-    pub fn blamed_value(&self) -> Value {
-        let file =
-            self.settings.entries().map(|(_, value)| value).find(|value| value.path().is_some());
-        let param = self.kind().params.iter().find(|param| may_fail_to_build(param));
-        file.cloned().unwrap_or_else(|| self.settings.value(param.unwrap_or(&TYPE.erased())))
+    /// A warning if the keys that gave `mesh` look unintended.
+    pub fn mistake(&self, mesh: &Mesh) -> Option<Problem> {
+        let has_own_vertices = *self.kind() == SURFACE && !self.is_flat_shaded();
+        has_own_vertices.then(|| Surface::new(&self.completed()).ok()?.mistake(mesh))?
     }
 
     pub fn exact_size(&self) -> Option<Size> {
@@ -338,7 +337,7 @@ impl Shape {
         if *self.kind() != text::TEXT {
             return self.settings.get(&SVG).map(DrawingSource::Svg);
         }
-        let text = self.completed().get(&text::WORDS)?;
+        let text = self.completed().get(&WORDS)?;
         Some(DrawingSource::Text { text, font: self.settings.get(&FONT) })
     }
 
@@ -365,11 +364,6 @@ impl Shape {
         }
         Ok(mesh)
     }
-}
-
-/// Whether a key may be to blame for a shape that passes its check and then fails to build.
-pub fn may_fail_to_build(param: &AnyParam) -> bool {
-    matches!(param.value_type, ValueType::Formula(_)) || *param == text::WORDS
 }
 
 fn too_fine() -> KeyProblem {

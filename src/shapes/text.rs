@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use glam::{DVec3, dvec2};
+
 use super::builders::{CHAMFER, DEPTH, EXTRUDED_PARTS, Extruder, Plan};
 use super::extrusion::centred;
 use super::keys::CURVE_TOLERANCE;
-use super::{Drawing, Planned, ShapeKind};
+use super::{Drawing, Planned, Shape, ShapeKind};
 use crate::mesh::Mesh;
 use crate::param::{Choice, KeyProblem, Param, Settings, TINY, params};
 use crate::text::{grouped, tidy, tr};
@@ -80,4 +82,20 @@ impl Plan for Letters {
         }
         self.extruder.mesh(centred(contours, self.size))
     }
+}
+
+/// Gives a new text a size that can be read in a scene of this radius.
+pub fn fit_text(shape: &mut Shape, radius: f64) {
+    if let Some(size) = [100.0, 50.0, 20.0, 10.0, 5.0, 2.0]
+        .into_iter()
+        .find(|size| 3.0 * size < radius && radius > 10.0)
+    {
+        shape.settings.set(&SIZE, size);
+        shape.settings.set(&DEPTH, size / 5.0);
+    }
+}
+
+/// About half the extent of the default text, whose font only a worker may read.
+pub fn guessed_half_extent(shape: &Shape) -> DVec3 {
+    (dvec2(1.05, 0.37) * shape.settings.get(&SIZE)).extend(shape.settings.get(&DEPTH) / 2.0)
 }

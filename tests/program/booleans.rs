@@ -37,9 +37,9 @@ fn volume(folder: &Folder, arguments: &[&str]) -> f64 {
 #[test]
 fn faces_keep_their_materials_and_the_probe_names_their_child() {
     let folder = Folder::new();
-    let picture = folder.render_text(PIT, "100x100", &[]);
-    assert_eq!([50, 25].map(|x| picture.get_pixel(x, 50).0), [BLUE, RED]);
     folder.write("a.toml", PIT);
+    let picture = folder.render("a.toml", "100x100", &[]);
+    assert_eq!([50, 25].map(|x| picture.get_pixel(x, 50).0), [BLUE, RED]);
     assert!(
         output_of(&folder, PROGRAM, &["probe", "a.toml", "50", "50", "--size=100x100"])
             .contains("Tool")
@@ -137,4 +137,32 @@ fn another_reader_finds_the_prints_watertight() {
         }
     }
     assert_eq!(info(&folder, &["letters.toml"])["objects"][0]["shells"], 1);
+}
+
+#[test]
+fn a_mesh_that_cannot_be_built_is_refused_at_its_line_and_at_its_time() {
+    let folder = Folder::new();
+    let text = |keys: &str| format!("[[object]]\nshape.type = 'text'\nshape.depth = 1\n{keys}\n");
+    folder.write(
+        "a.toml",
+        format!("version = 1\n{}{}", text("shape.bevel = 0.01"), text("shape.bevel = 0.3")),
+    );
+    assert!(errors(&folder.run(&["info", "a.toml"])).starts_with("error: a.toml:9:"));
+
+    let track = "[[track]]\ntarget = 'object.0.shape.bevel'\ntimes = [0, 1]\nvalues = [0.01, 0.3]";
+    folder.write("a.toml", format!("version = 1\n{}{track}", text("")));
+    assert!(volume(&folder, &["a.toml"]) > 0.0);
+    for command in [
+        "info --time=1",
+        "export --time=1 -o=a.stl",
+        "render --time=1 -o=a.png",
+        "render --frames=4 --size=9x9 -o=a.gif",
+    ] {
+        let output = folder.run(&Vec::from_iter(command.split(' ').chain(["a.toml"])));
+        assert!(
+            !output.status.success() && errors(&output).contains("nothing of the front"),
+            "{command}: {}",
+            errors(&output)
+        );
+    }
 }

@@ -7,7 +7,7 @@ const GREEN: [u8; 3] = [0, 255, 0];
 
 fn from_above(shape: &str) -> String {
     format!(
-        "version = 1\ncamera.position = [0, 5, 0.001]\n[[object]]\nshape = {{ {shape} }}\n\
+        "camera.position = [0, 5, 0.001]\n[[object]]\nshape = {{ {shape} }}\n\
          material = {{ model = 'unlit', diffuse = [0, 1, 0] }}\n"
     )
 }
@@ -51,6 +51,6 @@ fn a_moebius_strip_shows_both_sides_and_gets_no_finding() {
         )
     });
     assert!(above > 2000 && above.abs_diff(below) < above / 20, "{above} {below}");
-    folder.write("a.toml", scene);
+    folder.write("a.toml", format!("version = 1\n{scene}"));
     assert_eq!(codes(&folder, &["a.toml"]), [""; 0]);
 }

@@ -9,7 +9,7 @@ use crate::support::*;
 const SPHERE: &str = "x = 'cos(v) * cos(u)', y = 'sin(v)', z = 'cos(v) * sin(u)', u = [0, '2*pi'], v = ['-pi/2', 'pi/2']";
 const TORUS: &str = "x = '(2 + cos(v)) * cos(u)', y = 'sin(v)', z = '-(2 + cos(v)) * sin(u)', u = [0, '2*pi'], v = [0, '2*pi']";
 /// An ellipsoid, whose poles are at the ends of u, with formulas that take the long way round.
-const ELLIPSOID: &str = "x = 'max(2, 1) * sin(u) * cos(v)', y = '-2^2 * cos(u) / 8', z = 'sqrt(9) * abs(sin(u)) * sin(v) + 1/2', u = [0, 'pi'], v = ['-pi', 'pi']";
+const ELLIPSOID: &str = "x = 'max(2, 1) * sin(u) * cos(v)', y = '-2^2 * cos(u) / 8', z = 'sqrt(-9 * sin(u)) * sqrt(-sin(u)) * sin(v) + 1/2', u = ['-pi', 0], v = ['-pi', 'pi']";
 
 /// The type and the keys of each shape, and the volume of the ideal solid.
 fn cases() -> Vec<(&'static str, String, f64)> {

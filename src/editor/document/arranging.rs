@@ -45,6 +45,9 @@ pub fn add_shape(
     {
         shape.settings.set_value(size, Value::Pair(DVec2::splat(GROUND_SIDE)));
     }
+    if shape.drawing_source().is_some() {
+        shapes::fit_text(&mut shape, document.bounds().radius);
+    }
     let position = placement::of_new_shape(document, &shape, point);
     let mut object = Object::new(Some(shape));
     if *kind == shapes::SURFACE {

@@ -188,12 +188,14 @@ impl CameraRig {
         self.scene_camera.automatic_move = Some(AutomaticMove { to: self.live(), users_table });
     }
 
-    /// Shows an object that has been added or moved. An untouched automatic framing stays one.
-    pub(super) fn show_new_object(&mut self, bounds: Option<BoundingSphere>) {
+    /// Shows an object that has been added or moved. An untouched automatic framing stays one. With
+    /// `is_kept`, a save takes that view.
+    pub(super) fn show_new_object(&mut self, bounds: Option<BoundingSphere>, is_kept: bool) {
         if self.table().is_none() && !self.has_moved() {
             self.reset();
         } else if let Some(bounds) = bounds {
             self.frame_automatically(bounds);
+            self.scene_camera.automatic_move.take_if(|_| is_kept);
         }
     }
 

@@ -9,13 +9,11 @@ use crate::mesh::Ray;
 use crate::param::{Choice, Value, choices};
 use crate::problem::Result;
 use crate::scene::{Id, light, object};
-use crate::shapes::Shape;
+use crate::shapes::{Shape, guessed_half_extent};
 use crate::text::{rounded, tidy, tr, translate};
 
 /// The radius of a bounding sphere that holds any shape of default size.
 pub const NEW_SHAPE_RADIUS: f64 = 1.25;
-/// About half the size of the default text, whose font only a worker may read.
-const NEW_TEXT_HALF_SIZE: DVec3 = dvec3(1.05, 0.37, 0.1);
 /// The most objects among which a new shape looks for ground to stand on.
 const MAX_SEARCHED_OBJECTS: usize = 500;
 /// How many steps of half its width a new shape goes to each side, to find room.
@@ -87,7 +85,7 @@ fn footprint(centre: DVec3, half_size: DVec3) -> impl Iterator<Item = DVec3> {
 /// It stands on whatever is under it.
 pub fn of_new_shape(document: &Document, shape: &Shape, point: Option<DVec3>) -> DVec3 {
     let [low, high] = match shape.drawing_source() {
-        Some(_) => [-NEW_TEXT_HALF_SIZE, NEW_TEXT_HALF_SIZE],
+        Some(_) => [-1.0, 1.0].map(|sign| sign * guessed_half_extent(shape)),
         None => shape.mesh(ColorSpace::Raw).bounds(Default::default()),
     };
     let lift = if high.y > low.y { -low.y } else { FLAT_LIFT };

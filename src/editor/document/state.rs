@@ -519,7 +519,7 @@ impl Document {
         self.show(built);
         let is_current = self.built_if_current().is_some();
         if let Some(id) = self.to_frame.take_if(|_| is_current) {
-            self.camera.show_new_object(self.bounds_of(id));
+            self.camera.show_new_object(self.bounds_of(id), self.file.label.is_untitled());
         }
         Some(BuildEvent::Shown)
     }

@@ -40,7 +40,7 @@ impl ParamTable<'_> {
             Control::Image { .. } => image_error(render_scene, &value),
             Control::ShaderFile(name) => shader_error(render_scene, &value, name),
             _ if matches!(address, Address::Key(Table::Shape(_), _)) => {
-                shape_error(render_scene, &value)
+                shape_error(render_scene, self.given, param)
             }
             _ => None,
         });
@@ -167,13 +167,14 @@ fn image_error<'a>(render_scene: &'a RenderScene, value: &Value) -> Option<&'a s
     Some(&render_scene.images.get(source)?.problem.as_ref()?.cause)
 }
 
-fn shape_error<'a>(render_scene: &'a RenderScene, value: &Value) -> Option<&'a str> {
-    let is_blamed =
-        |blamed: &Value| blamed == value && matches!(value, Value::Text(_) | Value::File(_));
-    render_scene
-        .errors
-        .iter()
-        .find(|(blamed, _)| is_blamed(blamed))
+fn shape_error<'a>(
+    render_scene: &'a RenderScene,
+    shape: &Settings,
+    param: &AnyParam,
+) -> Option<&'a str> {
+    let mut errors = render_scene.errors.iter();
+    errors
+        .find(|(culprit, _)| *culprit == shape.culprit(param.key()))
         .map(|(_, problem)| &problem.cause[..])
 }
 

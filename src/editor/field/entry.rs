@@ -80,6 +80,11 @@ impl FieldEntry {
         self.refusal.as_ref().map(|(_, reason)| reason.as_str())
     }
 
+    /// The row that last refused a value.
+    pub fn refused(&self) -> Option<&Address> {
+        self.refusal.as_ref().map(|(address, _)| address)
+    }
+
     pub(super) fn refusal_of(&self, address: &Address) -> Option<&str> {
         self.refusal.as_ref().filter(|(refused, _)| refused == address)?;
         self.refusal()

@@ -1,5 +1,6 @@
 //! The sidebar: its rows come from the document, and input to a row becomes an edit.
 
+mod drafts;
 mod material_rows;
 mod measurer;
 mod model_rows;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::drafts::Drafts;
 use super::measurer::Measurer;
 use super::row_list::RowList;
 use super::{rows, storing};
@@ -33,6 +34,7 @@ pub struct Inspector {
     /// The formula that is being typed, and the document's revision after its last change. All its changes are
     /// one undo step.
     typing: Option<(Address, u64)>,
+    drafts: Drafts,
     measurer: Measurer,
     /// A counter that rises whenever the sidebar should scroll back to its top.
     scroll_requests: u32,
@@ -55,6 +57,7 @@ impl Inspector {
             picked: [None; 2],
             entry: FieldEntry::default(),
             typing: None,
+            drafts: Drafts::default(),
             measurer: Measurer::new(jobs),
             scroll_requests: 0,
         }
@@ -77,7 +80,7 @@ impl Inspector {
         }
         rows::add_camera(&mut list, viewport);
         rows::add_render(&mut list);
-        list.into_rows()
+        list.into_rows().into_iter().map(|field| self.drafts.shown(field)).collect()
     }
 
     /// Whether any row depends on the live camera or the time.
@@ -116,9 +119,10 @@ impl Inspector {
         self.entry.refusal().is_some()
     }
 
-    /// Follows the user's leaving of a field.
+    /// Follows Enter or Esc in a field.
     pub fn forget_refusal(&mut self) {
         self.typing = None;
+        self.entry.refused().into_iter().for_each(|address| self.drafts.forget(address));
         self.entry.forget_refusal();
     }
 
@@ -141,6 +145,7 @@ impl Inspector {
                 self.scroll_to_top();
             }
             self.selection = selection;
+            self.drafts.clear();
             (self.part, self.picked) = (None, [None; 2]);
             self.entry.forget_refusal();
         }
@@ -155,6 +160,7 @@ impl Inspector {
             self.entry.forget_refusal();
         }
         self.entry.follow(document);
+        self.drafts.follow(document);
         if !self.folded.contains(&Section::Measure) {
             self.measurer.measure(document, is_playing);
         }
@@ -226,6 +232,7 @@ impl Inspector {
                 materials::apply_preset(document, self.part(document), index)?;
             }
             (Address::SurfacePreset(id), FieldInput::Choose(index)) => {
+                self.drafts.clear();
                 arranging::apply_surface_preset(document, *id, index)?;
             }
             (Address::Key(table @ Table::Shape(_), param), input)
@@ -274,24 +281,36 @@ impl Inspector {
                 arranging::change_model(document, *id, &path)?;
             }
             (_, input) => {
-                let field = field.updated(self.fields(document, viewport));
-                let component = input.component();
-                let is_live = component.is_some() && matches!(field.control, Control::Formulas(_));
-                if let Some(value) = self.entry.interpret(&field, input, document) {
-                    let before = document.revision();
-                    let outcome =
-                        value.and_then(|value| storing::store(&field, value, component, document));
-                    if is_live && document.revision() != before {
-                        let typing =
-                            self.typing.replace((field.address.clone(), document.revision()));
-                        if typing == Some((field.address.clone(), before)) {
-                            document.merge_last_steps();
-                        }
-                    }
-                    self.entry.record(field.address, outcome);
-                }
+                self.enter(field.updated(self.fields(document, viewport)), input, document)
             }
         }
+        self.drafts.retry(document);
         Ok(())
+    }
+
+    /// Gives a row's parameter the value that `input` means.
+    fn enter(&mut self, field: Field, input: FieldInput, document: &mut Document) {
+        let component = input.component();
+        let formula = match (&input, &field.control) {
+            (FieldInput::Type { component, text }, Control::Formulas(_)) => {
+                Some((*component, text.clone()))
+            }
+            _ => None,
+        };
+        let Some(value) = self.entry.interpret(&field, input, document) else { return };
+        let before = document.revision();
+        let outcome =
+            value.clone().and_then(|value| storing::store(&field, value, component, document));
+        if formula.is_some() && document.revision() != before {
+            let typing = self.typing.replace((field.address.clone(), document.revision()));
+            if typing == Some((field.address.clone(), before)) {
+                document.merge_last_steps();
+            }
+        }
+        self.drafts.forget(&field.address);
+        if let (Some(typed), Ok(Some(value)), Err(problem)) = (formula, value, &outcome) {
+            self.drafts.keep(field.clone(), typed, value, problem.sentences());
+        }
+        self.entry.record(field.address, outcome);
     }
 }

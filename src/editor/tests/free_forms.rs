@@ -3,10 +3,12 @@
 use super::*;
 use crate::editor::mesh_table::MeshInput;
 
+/// To five decimals, which 32-bit positions allow.
 fn volume(editor: &mut Editor) -> f64 {
     editor.settle();
     let meshes = editor.render_scene().unwrap().meshes();
-    meshes.map(|(mesh_asset, ..)| mesh_asset.mesh.volume_from(glam::DVec3::ZERO)).sum()
+    let volumes = meshes.map(|(mesh_asset, ..)| mesh_asset.mesh.volume_from(glam::DVec3::ZERO));
+    crate::text::rounded(volumes.sum(), 5)
 }
 
 #[test]
@@ -18,9 +20,42 @@ fn a_formula_takes_effect_as_it_is_typed_and_is_one_step_of_undo() {
     }
     assert!(!editor.type_in(&editor.field("y"), 0, "sqrt(u)"));
     assert!(editor.field("y").refusal.contains("u = -1"), "{}", editor.field("y").refusal);
-    assert_eq!(editor.field("y").texts(), ["u * v"]);
     editor.run(Command::Undo);
     assert_eq!(editor.field("y").texts(), before);
+}
+
+#[test]
+fn a_refused_formula_stays_in_its_field_until_it_can_be_taken() {
+    let mut editor = opened("shape:surface");
+    let is_stored =
+        |editor: &Editor| format!("{:?}", editor.scene().objects[0].shape).contains("sqrt");
+    editor.type_in(&editor.field("y"), 0, "sqrt(u)");
+    editor.type_in(&editor.field("z"), 0, "v");
+    assert!(
+        editor.field("y").texts() == ["sqrt(u)"]
+            && editor.field("y").refusal.contains("NaN")
+            && !is_stored(&editor)
+    );
+    editor.type_in(&editor.field("u"), 0, "0");
+    assert!(editor.field("y").refusal.is_empty() && is_stored(&editor));
+}
+
+#[test]
+fn a_new_scene_is_saved_with_the_view_that_a_typed_size_gave_it() {
+    let mut editor = opened("shape:box");
+    editor.finish(Command::New);
+    editor.pick(MenuList::AddShape, "box");
+    editor.settle();
+    (0..3).for_each(|axis| _ = editor.type_in(&editor.field("Size"), axis, "60"));
+    editor.settle();
+    let saved = editor.document().camera().table_to_save();
+    assert!(crate::scene::Camera::new(&saved.unwrap()).position.length() > 60.0);
+    editor.pick(MenuList::AddShape, "text");
+    assert_eq!(
+        editor.field("Size").texts(),
+        ["10"],
+        "letters of size 1 would be lost in this scene"
+    );
 }
 
 #[test]
@@ -65,6 +100,11 @@ fn a_selection_is_combined_and_its_children_stay_editable() {
     editor.select_rows(&["Tool"]);
     editor.type_in(&editor.field("Position"), 1, "1");
     assert_eq!(volume(&mut editor), 7.75);
+    editor.run(Command::MeshTable);
+    assert!(
+        editor.workspace().session.mesh_table.caption().starts_with("Difference"),
+        "the table has what is drawn"
+    );
     editor.pick(MenuList::ChangeShape, "plane");
     editor.settle();
     assert_eq!(editor.render_scene().unwrap().solids.open_edges.len(), 4);
@@ -90,6 +130,7 @@ fn the_mesh_table_explains_a_seam_and_lays_the_triangles() {
         (3, Some(2), 12)
     );
     assert!(table.remark().starts_with("Triangle 2 runs from vertex 1"), "{}", table.remark());
+    assert!(status::statistics(editor.workspace()).contains("first 3 of each mesh"));
     editor.send(Input::MeshTable(MeshInput::Lay(12)));
     assert!(!editor.scene().render.has(&crate::scene::debug_settings::TRIANGLES));
 }

@@ -16,9 +16,10 @@ const MAX_FONT_MEBIBYTES: u64 = 256;
 /// The distance from one baseline to the next, in ems.
 const LINE_HEIGHT: f64 = 1.25;
 
-fn read_font(path: &Path) -> Result<FontArc> {
+/// A font file, after its path.
+pub fn read_font(path: &Path) -> Result<(&Path, FontArc)> {
     let bytes = files::read_up_to(path, MAX_FONT_MEBIBYTES, tr!("Use a smaller font."))?;
-    FontArc::try_from_vec(bytes).map_err(|_| {
+    FontArc::try_from_vec(bytes).map(|font| (path, font)).map_err(|_| {
         Problem::new(
             tr!("`{path}` is no TrueType or OpenType font, or is damaged.", path = path.display()),
             tr!("Name a .ttf, .otf or .ttc file. A web font has to be converted first."),
@@ -121,12 +122,11 @@ fn is_mark(character: char) -> bool {
     unicode_normalization::char::is_combining_mark(character) && !is_variation_selector
 }
 
-/// The drawing of a text. Without a `font` file, each character comes from the first installed font that has it.
-pub fn set(text: &str, font: Option<&Path>) -> Result<Drawing> {
-    let chosen = font.map(|path| read_font(path).map(|font| (path, font))).transpose()?;
+/// The drawing of a text. Without a `chosen` font, each character comes from the first installed font that has it.
+pub fn set(text: &str, chosen: Option<&(&Path, FontArc)>) -> Result<Drawing> {
     let mut drawing = Drawing::default();
     for (row, line) in text.lines().enumerate() {
-        let glyphs = set_line(line, -LINE_HEIGHT * row as f64, chosen.as_ref())?;
+        let glyphs = set_line(line, -LINE_HEIGHT * row as f64, chosen)?;
         let fill = |contours| Layer::Fill { contours, is_even_odd: false, erases: false };
         drawing.layers.extend(glyphs.into_iter().map(fill));
     }

@@ -1,5 +1,6 @@
 //! Reads the drawings that shapes are extruded from: an SVG file, or a text in a font.
 
+mod expansion;
 mod letters;
 mod svg;
 #[cfg(test)]
@@ -7,25 +8,33 @@ mod tests;
 
 use crate::color::ColorSpace;
 use crate::mesh::Mesh;
-use crate::problem::{Problem, Result, catching_panics};
-use crate::shapes::{Drawing, DrawingSource, Shape};
+use crate::param::{AnyParam, KeyProblem};
+use crate::problem::{Problem, catching_panics};
+use crate::shapes::{Drawing, DrawingSource, FONT, SVG, Shape, TYPE, WORDS};
+
+fn blaming(param: &AnyParam) -> impl Fn(Problem) -> KeyProblem {
+    move |problem| KeyProblem { key: param.key().into(), problem }
+}
 
 /// Builds a shape that has passed its check, with any file that it needs. The warnings say what of that file
 /// is left out.
-pub fn build(shape: &Shape, space: ColorSpace) -> Result<(Mesh, Vec<Problem>)> {
-    catching_panics(|| {
-        let source = shape.drawing_source();
-        let (drawing, warnings) = match &source {
-            Some(DrawingSource::Svg(path)) => svg::read(path)?,
-            Some(DrawingSource::Text { text, font }) => {
-                (letters::set(text, font.as_deref())?, Vec::new())
-            }
-            None => (Drawing::default(), Vec::new()),
-        };
-        let mesh = shape.build(space, &drawing).map_err(|blamed| match source {
-            Some(DrawingSource::Svg(path)) => blamed.problem.at(path.display()),
-            _ => blamed.problem,
-        })?;
-        Ok((mesh, warnings))
-    })
+pub fn build(shape: &Shape, space: ColorSpace) -> Result<(Mesh, Vec<Problem>), KeyProblem> {
+    let build = || match shape.drawing_source() {
+        Some(DrawingSource::Svg(path)) => {
+            let (drawing, warnings) = svg::read(&path).map_err(blaming(&SVG))?;
+            let in_file = |KeyProblem { key, problem }| KeyProblem {
+                key,
+                problem: problem.at(path.display()),
+            };
+            Ok((shape.build(space, &drawing).map_err(in_file)?, warnings))
+        }
+        Some(DrawingSource::Text { text, font }) => {
+            let font =
+                font.as_deref().map(letters::read_font).transpose().map_err(blaming(&FONT))?;
+            let drawing = letters::set(&text, font.as_ref()).map_err(blaming(&WORDS))?;
+            Ok((shape.build(space, &drawing)?, Vec::new()))
+        }
+        None => Ok((shape.build(space, &Drawing::default())?, Vec::new())),
+    };
+    catching_panics(|| Ok(build())).map_err(blaming(&TYPE))?
 }

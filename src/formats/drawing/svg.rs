@@ -2,25 +2,36 @@
 
 use std::path::Path;
 
-use foldhash::HashMap;
 use glam::{DAffine2, DVec2, dvec2};
-use quick_xml::events::Event;
-use usvg::roxmltree::{self, Document, NodeId, ParsingOptions};
+use usvg::roxmltree::{self, Document, ParsingOptions};
 use usvg::tiny_skia_path::{self, PathSegment, PathStroker, StrokeDash};
 use usvg::{
-    ClipPath, FillRule, Group, ImageHrefResolver, MaskType, Node, Options, Paint, Resolvers,
-    Transform, Tree,
+    ClipPath, FillRule, Group, ImageHrefResolver, MaskType, Node, NonZeroRect, Options, Paint,
+    Resolvers, Transform, Tree,
 };
 
+use super::expansion::{
+    MAX_DEPTH, MAX_MEBIBYTES, check_expansion, check_nesting, href, unreadable,
+};
 use crate::formats::{files, unicode};
 use crate::problem::{Problem, Result};
 use crate::shapes::drawing::{Curve, Drawing, Layer, MAX_POINTS, line, quadratic, too_many_points};
 use crate::text::tr;
 
-const MAX_MEBIBYTES: u64 = 8;
-const MAX_DEPTH: u32 = 100;
 /// The share of a stroke's width by which its edge may be off.
 const STROKE_PRECISION: f32 = 1e-3;
+
+const Y_UP: DAffine2 = DAffine2::from_cols(DVec2::X, DVec2::NEG_Y, DVec2::ZERO);
+/// Paint that is less opaque than this erases nothing.
+const LEAST_ERASING_OPACITY: f32 = 0.5;
+
+/// What a group hands down to its children.
+#[derive(Clone, Copy)]
+struct Context {
+    transform: DAffine2,
+    blank: Blank,
+    opacity: f32,
+}
 
 /// Which paint leaves nothing to extrude.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,13 +51,6 @@ pub fn read(path: &Path) -> Result<(Drawing, Vec<Problem>)> {
     Ok((drawing, warnings.into_iter().map(|warning| warning.at(path.display())).collect()))
 }
 
-fn unreadable(error: impl std::fmt::Display) -> Problem {
-    Problem::new(
-        tr!("The file is no readable SVG: {error}.", error = error),
-        tr!("Save it again as a plain SVG."),
-    )
-}
-
 fn parse(text: &str) -> Result<(Drawing, Vec<Problem>)> {
     check_nesting(text)?;
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
@@ -54,8 +58,8 @@ fn parse(text: &str) -> Result<(Drawing, Vec<Problem>)> {
     check_expansion(&document)?;
     let options = Options {
         max_depth: MAX_DEPTH,
-        // Markers within markers multiply beyond any limit.
-        style_sheet: Some("* { marker: none !important }".into()),
+        // These are left out anyway, and could hold each other and multiply beyond any limit.
+        style_sheet: Some("* { marker: none !important; filter: none !important } pattern * { display: none !important }".into()),
         ..Options::default()
     };
     let image_href = ImageHrefResolver {
@@ -66,13 +70,21 @@ fn parse(text: &str) -> Result<(Drawing, Vec<Problem>)> {
         Tree::from_xmltree(&document, &options, &Resolvers { image_href }).map_err(unreadable)?;
     let painted = |blank| {
         let mut drawing = Drawing::default();
-        let y_up = DAffine2::from_scale(dvec2(1.0, -1.0));
-        Painter { curves: 0 }.add_group(tree.root(), y_up, blank, &mut drawing).map(|()| drawing)
+        let context = Context { transform: Y_UP, blank, opacity: 1.0 };
+        Painter { curves: 0 }.add_group(tree.root(), context, &mut drawing).map(|()| drawing)
     };
     let mut drawing = painted(Blank::White)?;
     // A white drawing is meant for a dark ground.
     if !has_ink(&drawing) {
         drawing = painted(Blank::None)?;
+    }
+    let page = tree.size().to_non_zero_rect(0.0, 0.0);
+    let is_partly_off =
+        |ink: usvg::Rect| ink.intersect(&page.to_rect()).is_some_and(|on_page| on_page != ink);
+    let has_page =
+        ["viewBox", "width"].iter().any(|name| document.root_element().has_attribute(*name));
+    if has_page && tree.root().abs_stroke_bounding_box().is_some_and(is_partly_off) {
+        drawing = cropped(drawing, page, Y_UP);
     }
     Ok((drawing, omissions(&document).into_iter().collect()))
 }
@@ -84,13 +96,6 @@ fn has_ink(drawing: &Drawing) -> bool {
     })
 }
 
-fn href<'a>(element: roxmltree::Node<'a, '_>) -> Option<&'a str> {
-    element
-        .attributes()
-        .find(|attribute| attribute.name() == "href")
-        .map(|attribute| attribute.value().trim())
-}
-
 fn omissions(document: &Document) -> Option<Problem> {
     let has = |name: &str| document.descendants().any(|node| node.tag_name().name() == name);
     let is_external = |node: roxmltree::Node| {
@@ -100,6 +105,7 @@ fn omissions(document: &Document) -> Option<Problem> {
         (has("text"), tr!("text")),
         (has("image"), tr!("images")),
         (has("marker"), tr!("markers")),
+        (has("pattern"), tr!("patterns")),
         (has("filter"), tr!("filters")),
         (document.descendants().any(is_external), tr!("references to other files")),
     ];
@@ -113,82 +119,18 @@ fn omissions(document: &Document) -> Option<Problem> {
     })
 }
 
-fn too_deep() -> Problem {
-    Problem::new(
-        tr!("The SVG's elements are nested more than {limit} deep.", limit = MAX_DEPTH),
-        tr!("Simplify the drawing."),
-    )
-}
-
-/// Refuses a file that would overflow the stack of `roxmltree`, which recurses into each element.
-fn check_nesting(text: &str) -> Result<()> {
-    let mut reader = quick_xml::Reader::from_str(text);
-    let mut depth = 0;
-    while depth <= MAX_DEPTH {
-        match reader.read_event().map_err(unreadable)? {
-            Event::Start(_) => depth += 1,
-            Event::End(_) => depth -= 1,
-            // An entity may hold elements too.
-            Event::DocType(entities)
-                if entities.matches('<').count()
-                    > entities.matches("<!").count() + MAX_DEPTH as usize =>
-            {
-                break;
-            }
-            Event::Eof => return Ok(()),
-            _ => {}
-        }
-    }
-    Err(too_deep())
-}
-
-/// Refuses a file that its references to its own elements would blow up beyond the limit.
-fn check_expansion(document: &Document) -> Result<()> {
-    struct Sizes<'a, 'b> {
-        by_id: HashMap<&'a str, roxmltree::Node<'a, 'b>>,
-        known: HashMap<NodeId, u64>,
-    }
-    impl<'a, 'b> Sizes<'a, 'b> {
-        /// The bytes of an element with all that it holds and refers to, or `None` if it is nested too deeply.
-        fn of(&mut self, element: roxmltree::Node<'a, 'b>, depth: u32) -> Option<u64> {
-            if let Some(known) = self.known.get(&element.id()) {
-                return Some(*known);
-            }
-            // `usvg` breaks a loop of references.
-            self.known.insert(element.id(), 0);
-            let values = element.attributes().map(|attribute| attribute.value());
-            // Gradients and patterns are not drawn, and are converted once.
-            let urls = values.clone().flat_map(|value| value.split("url(#").skip(1));
-            let names = urls.filter_map(|rest| rest.split(')').next());
-            let masks = names
-                .filter_map(|name| self.by_id.get(name))
-                .filter(|target| matches!(target.tag_name().name(), "mask" | "clipPath"));
-            let used = href(element).and_then(|target| self.by_id.get(target.strip_prefix('#')?));
-            let children = element.children().filter(roxmltree::Node::is_element);
-            let mut size = 4 + values.map(|value| value.len() as u64).sum::<u64>();
-            for inner in Vec::from_iter(masks.chain(used).copied().chain(children)) {
-                size = size.saturating_add(self.of(inner, depth.checked_sub(1)?)?);
-            }
-            self.known.insert(element.id(), size);
-            Some(size)
-        }
-    }
-    let by_id =
-        document.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
-    let cause =
-        match (Sizes { by_id, known: HashMap::default() }).of(document.root_element(), MAX_DEPTH) {
-            Some(size) if size <= MAX_MEBIBYTES << 20 => return Ok(()),
-            Some(_) => tr!(
-                "With its references written out, the SVG has more than {limit} MiB.",
-                limit = MAX_MEBIBYTES
-            ),
-            None => return Err(too_deep()),
-        };
-    Err(Problem::new(cause, tr!("Simplify the drawing.")))
-}
-
 fn affine(Transform { sx, kx, ky, sy, tx, ty }: Transform) -> DAffine2 {
     DAffine2::from_cols_array(&[sx, ky, kx, sy, tx, ty].map(f64::from))
+}
+
+fn cropped(content: Drawing, area: NonZeroRect, transform: DAffine2) -> Drawing {
+    let (left, top, right, bottom) = (area.left(), area.top(), area.right(), area.bottom());
+    let corners = [[left, top], [right, top], [right, bottom], [left, bottom]];
+    let corners = corners.map(|corner| transform.transform_point2(corner.map(f64::from).into()));
+    let contours = vec![(0..4).map(|at| line(corners[at], corners[(at + 1) % 4])).collect()];
+    let clip =
+        Drawing { layers: vec![Layer::Fill { contours, is_even_odd: false, erases: false }] };
+    Drawing { layers: vec![Layer::Clipped { content, clip }] }
 }
 
 /// Turns `usvg`'s tree into layers, and counts their curves.
@@ -197,23 +139,19 @@ struct Painter {
 }
 
 impl Painter {
-    fn add_group(
-        &mut self,
-        group: &Group,
-        outer: DAffine2,
-        blank: Blank,
-        drawing: &mut Drawing,
-    ) -> Result<()> {
-        if group.opacity().get() == 0.0 {
+    fn add_group(&mut self, group: &Group, outer: Context, drawing: &mut Drawing) -> Result<()> {
+        let (transform, opacity) =
+            (outer.transform * affine(group.transform()), outer.opacity * group.opacity().get());
+        if opacity == 0.0 {
             return Ok(());
         }
-        let transform = outer * affine(group.transform());
+        let context = Context { transform, opacity, ..outer };
         let mut content = Drawing::default();
         for child in group.children() {
             match child {
-                Node::Group(inner) => self.add_group(inner, transform, blank, &mut content)?,
+                Node::Group(inner) => self.add_group(inner, context, &mut content)?,
                 Node::Path(path) if path.is_visible() => {
-                    self.add_path(path, transform, blank, &mut content)?
+                    self.add_path(path, context, &mut content)?
                 }
                 _ => {}
             }
@@ -224,6 +162,7 @@ impl Painter {
             clips.push((clip_path.root(), transform * affine(clip_path.transform()), Blank::None));
         }
         for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
+            content = cropped(content, mask.rect(), transform);
             clips.push((
                 mask.root(),
                 transform,
@@ -232,7 +171,7 @@ impl Painter {
         }
         for (root, transform, blank) in clips {
             let mut clip = Drawing::default();
-            self.add_group(root, transform, blank, &mut clip)?;
+            self.add_group(root, Context { transform, blank, opacity: 1.0 }, &mut clip)?;
             content = Drawing { layers: vec![Layer::Clipped { content, clip }] };
         }
         drawing.layers.extend(content.layers);
@@ -242,27 +181,38 @@ impl Painter {
     fn add_path(
         &mut self,
         path: &usvg::Path,
-        transform: DAffine2,
-        blank: Blank,
+        context: Context,
         drawing: &mut Drawing,
     ) -> Result<()> {
-        let erases = |paint: &Paint| match (paint, blank) {
-            (Paint::Color(color), Blank::White) => {
-                color.red.min(color.green).min(color.blue) >= 248
-            }
-            (Paint::Color(color), Blank::Dark) => color.red.max(color.green).max(color.blue) < 128,
-            _ => false,
+        let transform = context.transform;
+        // Whether a paint erases, or `None` if it has no effect.
+        let effect = |paint: &Paint, opacity: usvg::Opacity| {
+            let erases = match (paint, context.blank) {
+                (Paint::Color(color), Blank::White) => {
+                    color.red.min(color.green).min(color.blue) >= 248
+                }
+                (Paint::Color(color), Blank::Dark) => {
+                    color.red.max(color.green).max(color.blue) < 128
+                }
+                _ => false,
+            };
+            let opacity = context.opacity * opacity.get();
+            (opacity > 0.0 && (!erases || opacity >= LEAST_ERASING_OPACITY)).then_some(erases)
         };
         let mut layers = Vec::new();
-        if let Some(fill) = path.fill().filter(|fill| fill.opacity().get() > 0.0) {
+        if let Some(fill) = path.fill()
+            && let Some(erases) = effect(fill.paint(), fill.opacity())
+        {
             let contours = self.contours(path.data(), transform)?;
             layers.push(Layer::Fill {
                 contours,
                 is_even_odd: fill.rule() == FillRule::EvenOdd,
-                erases: erases(fill.paint()),
+                erases,
             });
         }
-        if let Some(stroke) = path.stroke().filter(|stroke| stroke.opacity().get() > 0.0) {
+        if let Some(stroke) = path.stroke()
+            && let Some(erases) = effect(stroke.paint(), stroke.opacity())
+        {
             let style = stroke.to_tiny_skia();
             // The stroker keeps within a quarter of a unit, divided by this.
             let resolution = 0.25 / (STROKE_PRECISION * style.width);
@@ -278,11 +228,7 @@ impl Painter {
             }
             if let Some(outline) = PathStroker::new().stroke(line, &style, resolution) {
                 let contours = self.contours(&outline, transform)?;
-                layers.push(Layer::Fill {
-                    contours,
-                    is_even_odd: false,
-                    erases: erases(stroke.paint()),
-                });
+                layers.push(Layer::Fill { contours, is_even_odd: false, erases });
             }
         }
         if path.paint_order() == usvg::PaintOrder::StrokeAndFill {

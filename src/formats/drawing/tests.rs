@@ -2,10 +2,11 @@ use std::f64::consts::PI;
 
 use super::*;
 use crate::formats::scene::read_shape;
+use crate::problem::Result;
 
 fn built(keys: &str) -> Result<(Mesh, Vec<Problem>)> {
     let table: toml_edit::Value = format!("{{ {keys} }}").parse().unwrap();
-    build(&read_shape(table.as_inline_table().unwrap())?, ColorSpace::Raw)
+    Ok(build(&read_shape(table.as_inline_table().unwrap())?, ColorSpace::Raw)?)
 }
 
 fn of_file(content: impl AsRef<[u8]>) -> Result<(Mesh, Vec<Problem>)> {
@@ -30,6 +31,9 @@ fn an_svg_covers_the_area_that_it_paints() {
     let rings = "M0 0h100v100h-100z M25 25h50v50h-50z";
     for (content, area) in [
         (SQUARE.into(), 1e4),
+        ("<rect width='100' height='30'/><rect x='900' width='9' height='9'/>".into(), 3000.0),
+        (format!("{SQUARE}<g opacity='0.2'><rect width='50' height='50' fill='white'/></g>"), 1e4),
+        (format!("<mask id='m' height='0.5'><rect width='100' height='100' fill='white'/></mask><g mask='url(#m)'>{SQUARE}</g>"), 4000.0),
         ("<circle cx='50' cy='50' r='50'/>".into(), 2500.0 * PI),
         (format!("<path d='{rings}'/>"), 1e4),
         (format!("<path fill-rule='evenodd' d='{rings}'/>"), 7500.0),
@@ -80,6 +84,7 @@ fn references_are_never_followed_and_what_is_left_out_is_named() {
     for (content, name) in [
         (format!("<image href='{other}' width='900' height='900'/>"), "images"),
         (format!("<use href='{other}#wide'/>"), "other files"),
+        ("<pattern id='p' width='1' height='1'><rect width='9' height='9'/></pattern><rect width='9' height='9' fill='url(#p)'/>".into(), "patterns"),
         ("<text y='150'>Hello</text>".into(), "text"),
         ("<marker id='m' overflow='visible'><rect width='900' height='9'/></marker><path d='M0 0h9' style='marker-end: url(#m)'/>".into(), "markers"),
     ] {
@@ -101,7 +106,23 @@ fn an_svg_past_a_limit_or_without_paint_is_refused() {
     let entities = String::from_iter(
         (0..9).map(|at| format!("<!ENTITY e{} '{}'>", at + 1, format!("&e{at};").repeat(10))),
     );
+    let masks = |user: fn(u32) -> String| {
+        let styles = String::from_iter((0..9).map(|at| format!(".c{at} {{ mask: url(#m{at}) }}")));
+        let rects = |at| format!("<rect width='1' height='1' {}/>", user(at)).repeat(10);
+        let masks = String::from_iter(
+            (0..8).map(|at| format!("<mask id='m{}'>{}</mask>", at + 1, rects(at))),
+        );
+        svg(&format!("<style>{styles}</style>{masks}{}", rects(8)))
+    };
+    let star = String::from_iter(
+        (0..8001)
+            .map(|at| glam::DVec2::from_angle(f64::from(at) * PI * 8000.0 / 8001.0))
+            .map(|at| format!("{} {} ", at.x, at.y)),
+    );
     for (content, reason) in [
+        (masks(|at| format!("mask=\"url( '#m{at}' )\"")), "8 MiB"),
+        (masks(|at| format!("class='c{at}'")), "8 MiB"),
+        (svg(&format!("<polygon points='{star}'/>")), "edges that cross"),
         (svg(&format!("<g id='g0'>{SQUARE}</g>{doubling}")), "8 MiB"),
         (svg(&" ".repeat(9 << 20)), "8 MiB"),
         (svg(&format!("{}{SQUARE}{}", "<g>".repeat(101), "</g>".repeat(101))), "100 deep"),
@@ -164,6 +185,17 @@ fn a_capital_has_the_height_that_its_font_states() {
     let mesh = built("type = 'text', text = 'H', size = 11, depth = 3").unwrap().0;
     let top = mesh.positions.iter().copied().reduce(glam::Vec3::max).unwrap();
     assert!((top.y - 4.0).abs() < 0.01 && top.z == 1.5, "{top}");
+}
+
+#[test]
+fn a_font_file_gives_its_own_glyphs_and_no_others() {
+    // Its L covers 0.2 of an em square, and its O 0.32.
+    let font = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1/blocks.ttf");
+    let with = |text: &str| {
+        built(&format!("type = 'text', font = '{font}', text = '{text}', size = 10, depth = 1"))
+    };
+    assert_eq!(with("LO L").unwrap().0.size_of_sound_solid().volume.round(), 72.0);
+    assert!(with("LOX").unwrap_err().cause.contains("`blocks.ttf` has no outline for `X`"));
 }
 
 #[test]

@@ -140,6 +140,9 @@ impl SceneReader<'_> {
             }
             _ => {}
         }
+        if settings.has(&object::COMBINE) {
+            self.mention_keys(node, &settings, &[&object::COMBINE]);
+        }
         let mut object = Object { settings, ..Object::new(shape) };
         let material_params = object.material_params();
         if let Some(node) = node.child("material")? {
@@ -201,7 +204,18 @@ impl SceneReader<'_> {
         let shape =
             Shape { settings: self.settings(&Node { name, ..node.clone() }, &kind.params(), &[])? };
         node.blame_rule(shape.check())?;
+        if shape.is_free_form() {
+            self.mention_keys(node, &shape.settings, &shape.geometry_params());
+        }
         Ok(shape)
+    }
+
+    /// Records where the keys stand that are to blame if their mesh cannot be built.
+    fn mention_keys(&mut self, node: &Node, settings: &Settings, params: &[&AnyParam]) {
+        for key in params.iter().map(|param| param.key()) {
+            let span = node.table.get(key).map_or(node.span.clone(), |item| item.span());
+            self.mentions.0.entry(settings.culprit(key)).or_insert(span);
+        }
     }
 
     fn light(&mut self, node: &Node) -> Result<Arc<Light>> {
@@ -252,7 +266,6 @@ impl SceneReader<'_> {
             let value = self.value(param, item).map_err(|problem| node.blame(key, problem))?;
             if matches!(value, Value::Image(Some(_)) | Value::File(_))
                 || value == ShadingModel::Custom.into_value()
-                || shapes::may_fail_to_build(param)
             {
                 self.mentions.0.entry(value.clone()).or_insert_with(|| item.span());
             }

@@ -82,7 +82,8 @@ pub fn add(frame: &Frame, screen: &Screen, (id, point): (Id, DVec3), overlays: &
 }
 
 fn nearest_point(frame: &Frame, id: Id, point: DVec3) -> Option<PinnedPoint> {
-    let batches = frame.render_scene.batches.iter();
+    let operands = frame.render_scene.solids.operands.iter().map(|(_, batch)| batch);
+    let batches = frame.render_scene.batches.iter().chain(operands);
     let instances = batches.flat_map(|batch| {
         batch
             .instances

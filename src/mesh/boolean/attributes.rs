@@ -40,6 +40,15 @@ fn mixed<T: Copy + Mul<f32, Output = T> + Sum>(values: &[T], blend: Blend, defau
         .sum()
 }
 
+/// Whether most normals point to the back of their triangles, as in a model that is only wound the wrong way.
+fn has_normals_against_winding(mesh: &Mesh) -> bool {
+    let samples = mesh.triangles.iter().step_by(mesh.triangles.len() / 256 + 1);
+    let agreement = |triangle: &[u32; 3]| {
+        Some(mesh.normals.get(triangle[0] as usize)?.dot(mesh.face_normal(*triangle)))
+    };
+    samples.filter_map(agreement).sum::<f32>() < 0.0
+}
+
 /// Builds the result's mesh, vertex by vertex.
 struct Builder {
     mesh: Mesh,
@@ -85,7 +94,7 @@ pub fn restore(surface: &Surface, unmoved: &[Vec3], sources: &[Source]) -> (Mesh
         // Most vertices are a source's own, and need no hashing.
         let mut kept = vec![((NONE, false), NONE); source.positions.len()];
         let mut others = HashMap::default();
-        let mirrors = source.mirrors();
+        let is_wound_backward = source.mirrors() != has_normals_against_winding(source.mesh);
         for (part, run) in source.mesh.parts.iter().enumerate() {
             let count =
                 rest.partition_point(|(face, _)| *face < source.first_face + run.end as u32);
@@ -97,7 +106,7 @@ pub fn restore(surface: &Surface, unmoved: &[Vec3], sources: &[Source]) -> (Mesh
                 let area = |[a, b, c]: [Vec3; 3]| (b - a).as_dvec3().cross((c - a).as_dvec3());
                 let new_area = area(new.map(|vertex| surface.positions[vertex as usize]));
                 // The walls of a cut face into what was taken away.
-                let is_reversed = (area(old_corners).dot(new_area) < 0.0) != mirrors;
+                let is_reversed = (area(old_corners).dot(new_area) < 0.0) != is_wound_backward;
                 let normals = if is_reversed { -normals } else { normals };
                 let corners = new.map(|vertex| {
                     let (point, key) = (unmoved[vertex as usize], (vertex, is_reversed));

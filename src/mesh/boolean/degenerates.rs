@@ -6,15 +6,13 @@ use glam::{DVec3, Vec3};
 use super::Surface;
 use crate::mesh::{numbered, weld};
 
-/// How far a vertex is moved off another, as a fraction of the largest coordinate.
-const STEP: f32 = 1e-6;
 const ROUNDS: usize = 8;
 
-/// Leaves no two vertices in one place, and no triangle without an area.
-pub fn mend(surface: &mut Surface) {
+/// Leaves no two vertices in one place, and no triangle without an area. Vertices move by about `step`.
+pub fn mend(surface: &mut Surface, step: f32) {
     for round in 1..=ROUNDS {
-        let has_moved = separate_twins(surface, round);
-        if !flip_flat_triangles(surface) && !has_moved {
+        let has_moved = separate_twins(surface, step, round);
+        if !flip_flat_triangles(surface, step) && !has_moved {
             break;
         }
     }
@@ -33,8 +31,10 @@ impl Surface {
 
 /// Where solids touch along an edge or at a point, each has vertices of its own there. These draw back toward
 /// their own neighbours, so that welding them does not put four triangles on one edge.
-fn separate_twins(surface: &mut Surface, round: usize) -> bool {
-    let (numbers, count) = numbered(surface.positions.iter().map(|point| weld::bits(*point)));
+fn separate_twins(surface: &mut Surface, step: f32, round: usize) -> bool {
+    // The cells are offset, so that none of their borders lies on a round number.
+    let cell = |point: &Vec3| weld::bits((*point * (2.0 / step) + 0.381).floor());
+    let (numbers, count) = numbered(surface.positions.iter().map(cell));
     if count == numbers.len() {
         return false;
     }
@@ -49,22 +49,20 @@ fn separate_twins(surface: &mut Surface, round: usize) -> bool {
             }
         }
     }
-    let reach = surface.positions.iter().map(|point| point.abs().max_element()).fold(0.0, f32::max);
     let mut ranks = vec![0_u16; count];
     for (vertex, number) in numbers.iter().map(|number| *number as usize).enumerate() {
         if copies[number] > 1 {
             // Equal pulls would leave the twins together, so later rounds move each by another length.
             let steps = if round == 1 { 1.0 } else { f32::from(ranks[number] % 16) };
             ranks[number] = ranks[number].wrapping_add(1);
-            surface.positions[vertex] +=
-                pulls[vertex].normalize_or(Vec3::ONE) * steps * STEP * reach;
+            surface.positions[vertex] += pulls[vertex].normalize_or(Vec3::ONE) * steps * step;
         }
     }
     true
 }
 
 /// A triangle whose corners lie on a line trades its longest edge with its neighbour there, which it splits.
-fn flip_flat_triangles(surface: &mut Surface) -> bool {
+fn flip_flat_triangles(surface: &mut Surface, step: f32) -> bool {
     let is_flat = |index: &usize| surface.area_vector(surface.triangles[*index]) == DVec3::ZERO;
     let flat = Vec::from_iter((0..surface.triangles.len()).filter(is_flat));
     if flat.is_empty() {
@@ -100,8 +98,7 @@ fn flip_flat_triangles(surface: &mut Surface) -> bool {
             let away = away
                 .try_normalize()
                 .unwrap_or_else(|| (end - start).any_orthogonal_vector().normalize_or(DVec3::X));
-            let reach = start.abs().max(end.abs()).max_element() as f32;
-            surface.positions[middle as usize] += away.as_vec3() * STEP * reach;
+            surface.positions[middle as usize] += away.as_vec3() * step;
             continue;
         }
         by_edge.extend([([middle, apex], (neighbour, to)), ([apex, middle], (index, from))]);

@@ -22,6 +22,11 @@ use super::Mesh;
 /// The most triangles that one boolean takes.
 pub const MAX_COMBINED_TRIANGLES: usize = 5_000_000;
 
+/// The finest detail of a result, as a fraction of its largest coordinate. It is about ten steps of a 32-bit float.
+const FINEST: f64 = 1e-6;
+/// A result gets no coarser for being farther from the origin than so many times its size.
+const MAX_OFFSET: f64 = 30.0;
+
 /// An operation on solids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Boolean {
@@ -78,8 +83,9 @@ struct Surface {
 }
 
 impl Boolean {
-    /// Combines `operands` operands, of which some may have no body and so be empty.
-    pub fn apply(self, operands: usize, bodies: &[Body]) -> Result<Combined, Refusal> {
+    /// Combines `operands` operands, of which some may have no body and so be empty. The result stays sound when
+    /// it is moved by up to `offset` and rounded again, as by an export.
+    pub fn apply(self, operands: usize, bodies: &[Body], offset: f64) -> Result<Combined, Refusal> {
         let meshes = Vec::from_iter(bodies.iter().flat_map(|body| body.meshes.iter().copied()));
         let count = meshes.iter().map(|(mesh, _)| mesh.triangles.len()).sum();
         if count > MAX_COMBINED_TRIANGLES {
@@ -88,13 +94,17 @@ impl Boolean {
         let transform = meshes.first().map_or(DAffine3::IDENTITY, snapping::working_space);
         let mut sources = sources(&meshes, transform.inverse());
         snapping::align_faces(&mut sources);
+        let points = sources.iter().flat_map(|source| &source.positions);
+        let reach = f64::from(points.map(|point| point.abs().max_element()).fold(0.0, f32::max));
+        let finest =
+            FINEST * (reach + (offset + transform.translation.length()).min(MAX_OFFSET * reach));
 
         let ranges = bodies.iter().scan(0, |end, body| {
             *end += body.meshes.len();
             Some(*end - body.meshes.len()..*end)
         });
         let solid = |(index, range): (usize, Range<usize>)| {
-            import::solid(&sources[range], bodies[index].is_simple).map_err(|edges| {
+            import::solid(&sources[range], bodies[index].is_simple, finest).map_err(|edges| {
                 let in_place = |end: Vec3| transform.transform_point3(end.as_dvec3());
                 let edges = edges.into_iter().map(|ends| ends.map(in_place)).collect();
                 Refusal::Open { body: index, edges }
@@ -132,7 +142,7 @@ impl Boolean {
                 .collect(),
         };
         let unmoved = surface.positions.clone();
-        degenerates::mend(&mut surface);
+        degenerates::mend(&mut surface, finest as f32);
         let (mesh, origins) = attributes::restore(&surface, &unmoved, &sources);
         Ok(Combined { mesh, transform, origins })
     }

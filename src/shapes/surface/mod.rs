@@ -1,5 +1,6 @@
 //! A parametric surface: x, y and z as formulas of u and v.
 
+mod mistakes;
 mod presets;
 mod seams;
 mod sheet;

@@ -75,7 +75,7 @@ fn unusable(position: DVec3, u: f64, v: f64) -> KeyProblem {
         (
             tr!("`{key}` is NaN (not a number) at u = {u}, v = {v}.", key = key, u = u, v = v),
             tr!(
-                "Look for 0/0, or a root, a power or a logarithm of a negative number, and narrow the range."
+                "Look for a root, a power or a logarithm of a negative number, and narrow the range. For 0/0 at one point, change the steps by one, so that no vertex lies there."
             ),
         )
     } else {

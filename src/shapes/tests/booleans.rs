@@ -18,7 +18,7 @@ fn apply(
         meshes: vec![*mesh],
         is_simple,
     });
-    boolean.apply(operands.len(), &Vec::from_iter(bodies))
+    boolean.apply(operands.len(), &Vec::from_iter(bodies), 0.0)
 }
 
 #[track_caller]
@@ -134,7 +134,7 @@ fn a_model_may_be_inside_out_or_made_of_shells_that_overlap() {
         (vec![(&cube, DAffine3::IDENTITY), (&cube, at(0.5, 0.5, 0.5))], 1.625),
     ] {
         let found = Boolean::Difference
-            .apply(2, &[Body { operand: 0, meshes, is_simple: false }, knife()])
+            .apply(2, &[Body { operand: 0, meshes, is_simple: false }, knife()], 0.0)
             .unwrap();
         assert_near(found.mesh.size_of_sound_solid().volume, expected, 1e-6);
     }
@@ -150,7 +150,7 @@ fn an_operand_without_volume_is_empty() {
     );
     let second = [Body { operand: 1, meshes: vec![(&cube, DAffine3::IDENTITY)], is_simple: true }];
     assert_eq!(
-        BOOLEANS.map(|boolean| boolean.apply(2, &second).unwrap().mesh.triangles.len()),
+        BOOLEANS.map(|boolean| boolean.apply(2, &second, 0.0).unwrap().mesh.triangles.len()),
         [12, 0, 0]
     );
 }

@@ -45,8 +45,9 @@ proptest! {
             polygon(segments) * (top - bottom) * (r * r + r * s + s * s) / 3.0
         });
         assert_near(volume(&mesh), frusta.sum::<f64>() * radius.powi(3), 1e-5);
+        // A pole has no derivatives, and takes its normal from a thousandth of a step away.
         for (position, normal) in mesh.positions.iter().zip(&mesh.normals) {
-            assert!(((position.as_dvec3() - centre) / radius).abs_diff_eq(normal.as_dvec3(), 1e-3), "{position} {normal}");
+            assert!(((position.as_dvec3() - centre) / radius).abs_diff_eq(normal.as_dvec3(), 1.1e-3 * PI / f64::from(rings)), "{position} {normal}");
         }
         assert!(mesh.uvs.iter().all(|uv| uv.clamp(Vec2::ZERO, Vec2::ONE) == *uv));
     }
@@ -101,7 +102,7 @@ fn the_presets_are_well_formed_and_only_the_moebius_strip_is_one_sided() {
             (matches!(word, "sphere" | "torus"), word == "moebius"),
             "{word}"
         );
-        assert!(preset.matches(&shape));
+        assert!(preset.matches(&shape) && shape.mistake(&mesh).is_none());
     }
 }
 
@@ -119,5 +120,27 @@ fn a_surface_that_cannot_be_built_is_refused_with_the_reason() {
     ] {
         let cause = read(&keys(formulas, rest)).unwrap_err().cause;
         assert!(cause.contains(reason), "{cause}");
+    }
+}
+
+#[test]
+fn the_usual_mistakes_with_a_spheres_ranges_are_named() {
+    for (ranges, expected) in [
+        ("u = [0, 360], v = [0, 180]", "degrees"),
+        ("u = [0, 6.28], v = [0, 3.14]", "more digits"),
+        ("u = [0, '2*pi'], v = [0, '2*pi']", "more than once"),
+        ("u = [0, 6.2832], v = [0, 3.1416]", ""),
+        ("u = [0, 'pi'], v = [0, '2*pi']", ""),
+        ("u = [0, 5], v = [0, 3]", ""),
+    ] {
+        let shape = read(&keys(["sin(v) * cos(u)", "cos(v)", "sin(v) * sin(u)"], ranges)).unwrap();
+        let found = shape
+            .mistake(&shape.mesh(ColorSpace::Raw))
+            .map(|problem| problem.cause)
+            .unwrap_or_default();
+        assert!(
+            found.contains(expected) && found.is_empty() == expected.is_empty(),
+            "{ranges}: {found}"
+        );
     }
 }

@@ -36,3 +36,24 @@ fn the_window_exports_what_the_command_does_and_copies_arrays() {
     assert_eq!(from_window, other);
     wait_for("the arrays", || desktop.clipboard_text() == desktop.read("other.h"));
 }
+
+#[test]
+fn a_formula_redraws_as_it_is_typed_and_the_table_lays_its_triangles() {
+    let desktop = Desktop::with_scene(
+        "camera.position = [0, 0, 9]\n[[object]]\nshape = { type = 'surface', y = 'v', z = '0', segments = 2, rings = 1 }\n\
+         material = { model = 'unlit', diffuse = [1, 0, 0] }",
+    );
+    let red = || count(&desktop.settled(VIEWPORT), RED);
+    let before = red();
+    desktop.click("x");
+    desktop.keys("ctrl+a");
+    desktop.type_text("2*u");
+    assert!(red() > before * 3 / 2, "the picture follows without Enter");
+    desktop.keys("Return");
+    desktop.keys("ctrl+m");
+    let whole = red();
+    desktop.click("One triangle fewer");
+    desktop.click("One triangle fewer");
+    assert!((whole / 3..whole * 3 / 5).contains(&red()));
+    assert!(desktop.statistics().contains("first 2 of each mesh"));
+}
