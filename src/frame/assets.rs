@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::asset_cache::{Asset, AssetCache, Entry, LoadRequest};
 use super::built_shape::BuiltShape;
 use super::solids::SolidCache;
-use super::{Compiled, Image, LoadedModel, MeshAsset, budget, compiler};
+use super::{Compiled, Image, LoadedModel, budget, compiler};
 use crate::color::ColorSpace;
 use crate::formats::fingerprint::FingerprintedFile;
 use crate::formats::image as images;

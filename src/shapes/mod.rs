@@ -27,7 +27,7 @@ use glam::DVec2;
 use crate::color::ColorSpace;
 use crate::mesh::{Mesh, Size};
 use crate::param::{
-    AnyParam, Choice, Choices, Color, KeyProblem, Param, ParamType, Settings, Value, ValueType,
+    AnyParam, Choice, Choices, Color, KeyProblem, Param, ParamType, Settings, ValueType,
     choices, params,
 };
 use crate::problem::Problem;
