@@ -27,8 +27,8 @@ use glam::DVec2;
 use crate::color::ColorSpace;
 use crate::mesh::{Mesh, Size};
 use crate::param::{
-    AnyParam, Choice, Choices, Color, KeyProblem, Param, ParamType, Settings, ValueType,
-    choices, params,
+    AnyParam, Choice, Choices, Color, KeyProblem, Param, ParamType, Settings, ValueType, choices,
+    params,
 };
 use crate::problem::Problem;
 use crate::text::{grouped, tr};

@@ -7,7 +7,7 @@ const GREEN: [u8; 3] = [0, 255, 0];
 
 fn from_above(shape: &str) -> String {
     format!(
-        "camera.position = [0, 5, 0.001]\n[[object]]\nshape = {{ {shape} }}\n\
+        "camera = {{ position = [0, 5, 0.001], target = [0, 0, 0] }}\n[[object]]\nshape = {{ {shape} }}\n\
          material = {{ model = 'unlit', diffuse = [0, 1, 0] }}\n"
     )
 }

@@ -46,8 +46,10 @@ fn a_new_scene_is_saved_with_the_view_that_a_typed_size_gave_it() {
     editor.finish(Command::New);
     editor.pick(MenuList::AddShape, "box");
     editor.settle();
-    (0..3).for_each(|axis| _ = editor.type_in(&editor.field("Size"), axis, "60"));
-    editor.settle();
+    for (axis, size) in ["60", "5", "30"].into_iter().enumerate() {
+        editor.type_in(&editor.field("Size"), axis, size);
+        editor.settle();
+    }
     let saved = editor.document().camera().table_to_save();
     assert!(crate::scene::Camera::new(&saved.unwrap()).position.length() > 60.0);
     editor.pick(MenuList::AddShape, "text");

@@ -2,15 +2,18 @@
 
 use foldhash::{HashMap, HashSet};
 use glam::{DVec3, Vec3};
+use rayon::prelude::*;
 
 use super::Surface;
 use crate::mesh::{numbered, weld};
 
-const ROUNDS: usize = 8;
+const ROUNDS: usize = 12;
 
-/// Leaves no two vertices in one place, and no triangle without an area. Vertices move by about `step`.
+/// Leaves no two vertices so close, and no triangle so thin, that rounding could spoil them. Vertices move by
+/// about `step`.
 pub fn mend(surface: &mut Surface, step: f32) {
     for round in 1..=ROUNDS {
+        while collapse_short_edges(surface, step) {}
         let has_moved = separate_twins(surface, step, round);
         if !flip_flat_triangles(surface, step) && !has_moved {
             break;
@@ -27,6 +30,59 @@ impl Surface {
         let [a, b, c] = self.corners(triangle);
         (b - a).cross(c - a)
     }
+
+    /// The square of a triangle's height over its longest edge.
+    fn thickness_squared(&self, triangle: [u32; 3]) -> f64 {
+        let [a, b, c] = self.corners(triangle);
+        let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
+        (b - a).cross(c - a).length_squared() / longest.max(f64::MIN_POSITIVE)
+    }
+}
+
+fn edges([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
+    [[a, b], [b, c], [c, a]]
+}
+
+/// Merges the ends of short edges, where that leaves each edge with two triangles.
+fn collapse_short_edges(surface: &mut Surface, step: f32) -> bool {
+    let Surface { positions, triangles, faces } = surface;
+    let is_short = |&[from, to]: &[u32; 2]| {
+        from < to
+            && positions[from as usize].distance_squared(positions[to as usize]) < 0.5 * step * step
+    };
+    let short = Vec::from_par_iter(
+        triangles
+            .par_iter()
+            .flat_map_iter(|triangle| edges(*triangle).into_iter().filter(is_short)),
+    );
+    if short.is_empty() {
+        return false;
+    }
+    let mut rings =
+        HashMap::from_iter(short.as_flattened().iter().map(|end| (*end, HashSet::default())));
+    for [from, to] in triangles.iter().flat_map(|triangle| edges(*triangle)) {
+        rings.entry(from).and_modify(|ring| _ = ring.insert(to));
+    }
+    let (mut targets, mut outdated) = (HashMap::default(), HashSet::default());
+    for [kept, merged] in short {
+        let (first, second) = (&rings[&kept], &rings[&merged]);
+        let is_tetrahedron = first.len() + second.len() == 6;
+        if first.intersection(second).count() == 2
+            && !is_tetrahedron
+            && !outdated.contains(&kept)
+            && !outdated.contains(&merged)
+        {
+            outdated.extend(first.union(second).copied());
+            targets.insert(merged, kept);
+        }
+    }
+    let moved = triangles
+        .iter()
+        .map(|triangle| triangle.map(|vertex| *targets.get(&vertex).unwrap_or(&vertex)));
+    let kept = moved.zip(faces.iter().copied()).filter(|([a, b, c], _)| a != b && b != c && c != a);
+    (*triangles, *faces) = kept.unzip();
+    targets.keys().for_each(|unused| positions[*unused as usize] = Vec3::NAN);
+    !targets.is_empty()
 }
 
 /// Where solids touch along an edge or at a point, each has vertices of its own there. These draw back toward
@@ -35,14 +91,15 @@ fn separate_twins(surface: &mut Surface, step: f32, round: usize) -> bool {
     // The cells are offset, so that none of their borders lies on a round number.
     let cell = |point: &Vec3| weld::bits((*point * (2.0 / step) + 0.381).floor());
     let (numbers, count) = numbered(surface.positions.iter().map(cell));
-    if count == numbers.len() {
+    let mut copies = vec![0_u32; count];
+    let used = numbers.iter().zip(&surface.positions).filter(|(_, point)| !point.is_nan());
+    used.for_each(|(number, _)| copies[*number as usize] += 1);
+    if copies.iter().all(|copies| *copies < 2) {
         return false;
     }
-    let mut copies = vec![0_u32; count];
-    numbers.iter().for_each(|number| copies[*number as usize] += 1);
     let mut pulls = vec![Vec3::ZERO; numbers.len()];
-    for &[a, b, c] in &surface.triangles {
-        for [from, to] in [[a, b], [b, c], [c, a]].map(|ends| ends.map(|end| end as usize)) {
+    for triangle in &surface.triangles {
+        for [from, to] in edges(*triangle).map(|ends| ends.map(|end| end as usize)) {
             if copies[numbers[from] as usize] > 1 {
                 pulls[from] +=
                     (surface.positions[to] - surface.positions[from]).normalize_or_zero();
@@ -61,18 +118,23 @@ fn separate_twins(surface: &mut Surface, step: f32, round: usize) -> bool {
     true
 }
 
-/// A triangle whose corners lie on a line trades its longest edge with its neighbour there, which it splits.
+/// A triangle whose corners lie nearly on a line trades its longest edge with its neighbour there, which it splits.
 fn flip_flat_triangles(surface: &mut Surface, step: f32) -> bool {
-    let is_flat = |index: &usize| surface.area_vector(surface.triangles[*index]) == DVec3::ZERO;
-    let flat = Vec::from_iter((0..surface.triangles.len()).filter(is_flat));
+    let is_flat = |index: &usize| {
+        surface.thickness_squared(surface.triangles[*index]) < f64::from(0.3 * step).powi(2)
+    };
+    let flat = Vec::from_par_iter((0..surface.triangles.len()).into_par_iter().filter(is_flat));
     if flat.is_empty() {
         return false;
     }
-    let involved = HashSet::from_iter(flat.iter().flat_map(|index| surface.triangles[*index]));
+    let mut is_involved = vec![false; surface.positions.len()];
+    flat.iter()
+        .flat_map(|index| surface.triangles[*index])
+        .for_each(|vertex| is_involved[vertex as usize] = true);
     let mut by_edge = HashMap::default();
     for (index, &[a, b, c]) in surface.triangles.iter().enumerate() {
         let edges = [[a, b, c], [b, c, a], [c, a, b]].into_iter();
-        let near = edges.filter(|[from, ..]| involved.contains(from));
+        let near = edges.filter(|[from, ..]| is_involved[*from as usize]);
         by_edge.extend(near.map(|[from, to, apex]| ([from, to], (index, apex))));
     }
     let mut changed = HashSet::default();
@@ -91,8 +153,12 @@ fn flip_flat_triangles(surface: &mut Surface, step: f32) -> bool {
             continue;
         }
         changed.extend([index, neighbour]);
-        if middle == apex || by_edge.contains_key(&[middle, apex]) {
-            // The flip would double an edge, so the corner steps off the line.
+        let flipped = [[middle, from, apex], [to, middle, apex]];
+        let is_better = flipped
+            .iter()
+            .all(|new| surface.thickness_squared(*new) > surface.thickness_squared([a, b, c]));
+        if middle == apex || by_edge.contains_key(&[middle, apex]) || !is_better {
+            // The flip would double an edge or gain nothing, so the corner steps off the line.
             let [start, end, _] = surface.corners([from, to, middle]);
             let away = surface.area_vector(surface.triangles[neighbour]).cross(end - start);
             let away = away
@@ -102,8 +168,7 @@ fn flip_flat_triangles(surface: &mut Surface, step: f32) -> bool {
             continue;
         }
         by_edge.extend([([middle, apex], (neighbour, to)), ([apex, middle], (index, from))]);
-        surface.triangles[index] = [middle, from, apex];
-        surface.triangles[neighbour] = [to, middle, apex];
+        [surface.triangles[index], surface.triangles[neighbour]] = flipped;
         surface.faces[index] = surface.faces[neighbour];
     }
     true

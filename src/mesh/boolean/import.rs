@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 use glam::Vec3;
-use manifold_rust::edge_op::cleanup_topology;
 use manifold_rust::face_op::calculate_vert_normals;
 use manifold_rust::impl_mesh::ManifoldImpl;
 use manifold_rust::linalg;
@@ -64,24 +63,19 @@ fn unrepaired(mesh: &MeshGL) -> Option<ManifoldImpl> {
         reference.face_id = *face as i32;
     }
     solid.calculate_bbox();
-    solid.set_epsilon(mesh.tolerance.into(), true);
-    cleanup_topology(&mut solid);
+    solid.set_epsilon(0.0, true);
     calculate_vert_normals(&mut solid);
     solid.remove_unreferenced_verts();
     solid.sort_geometry();
     Some(solid)
 }
 
-/// One body as Manifold takes it, or else its open edges. Manifold merges details below `finest`.
-pub fn solid(
-    sources: &[Source],
-    is_simple: bool,
-    finest: f64,
-) -> Result<ManifoldImpl, Vec<[Vec3; 2]>> {
+/// One body as Manifold takes it, or else its open edges.
+pub fn solid(sources: &[Source], is_simple: bool) -> Result<ManifoldImpl, Vec<[Vec3; 2]>> {
     if sources.iter().all(|source| source.mesh.triangles.is_empty()) {
         return Err(Vec::new());
     }
-    let mut mesh = MeshGL { tolerance: finest as f32, ..welded(sources) };
+    let mut mesh = welded(sources);
     // A scale of 0 leaves nothing to enclose.
     if sources.iter().all(|source| source.transform.matrix3.determinant() == 0.0) {
         return Ok(ManifoldImpl::new());

@@ -12,7 +12,6 @@ use std::ops::Range;
 
 use glam::{DAffine3, DVec3, Vec3};
 use manifold_rust::boolean3::boolean;
-use manifold_rust::csg_tree::CsgNode;
 use manifold_rust::impl_mesh::ManifoldImpl;
 use manifold_rust::types::{Error, OpType};
 use rayon::prelude::*;
@@ -77,6 +76,7 @@ struct Source<'a> {
 
 /// Triangles by position, each with the source triangle that it lies on.
 struct Surface {
+    /// One that no triangle uses any more is NaN.
     positions: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
     faces: Vec<u32>,
@@ -104,7 +104,7 @@ impl Boolean {
             Some(*end - body.meshes.len()..*end)
         });
         let solid = |(index, range): (usize, Range<usize>)| {
-            import::solid(&sources[range], bodies[index].is_simple, finest).map_err(|edges| {
+            import::solid(&sources[range], bodies[index].is_simple).map_err(|edges| {
                 let in_place = |end: Vec3| transform.transform_point3(end.as_dvec3());
                 let edges = edges.into_iter().map(|ends| ends.map(in_place)).collect();
                 Refusal::Open { body: index, edges }
@@ -148,13 +148,23 @@ impl Boolean {
     }
 }
 
-/// Applies an operation to any number of solids. Manifold's tree finds a quick order for many, but copies each.
+/// Applies an operation to any number of solids, by halves.
 fn reduced(operation: OpType, mut solids: Vec<ManifoldImpl>) -> ManifoldImpl {
-    match &solids[..] {
-        [] | [_] => solids.pop().unwrap_or_default(),
-        [first, second] => boolean(first, second, operation),
-        _ => CsgNode::op_n(operation, solids.into_iter().map(CsgNode::leaf).collect()).evaluate(),
+    if solids.len() < 2 {
+        return solids.pop().unwrap_or_default();
     }
+    let is_difference = operation == OpType::Subtract;
+    let later = solids.split_off(if is_difference { 1 } else { solids.len() / 2 });
+    let half = |solids: Vec<_>| {
+        let is_new = solids.len() > 1;
+        let mut solid = reduced(if is_difference { OpType::Add } else { operation }, solids);
+        if is_new {
+            snapping::restore_planes(&mut solid);
+        }
+        solid
+    };
+    let (first, second) = rayon::join(|| half(solids), || half(later));
+    boolean(&first, &second, operation)
 }
 
 fn sources<'a>(meshes: &[(&'a Mesh, DAffine3)], to_working: DAffine3) -> Vec<Source<'a>> {

@@ -2,7 +2,8 @@
 //! over a hole, or keep letters from joining their plate.
 
 use foldhash::HashMap;
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
+use manifold_rust::impl_mesh::ManifoldImpl;
 
 use super::Source;
 use crate::mesh::Mesh;
@@ -40,9 +41,13 @@ pub fn working_space(&(mesh, transform): &(&Mesh, DAffine3)) -> DAffine3 {
 /// Moves the faces that are perpendicular to an axis, and nearly in one plane, into the first one's plane.
 pub fn align_faces(sources: &mut [Source]) {
     let mut planes = [const { Vec::new() }; 3];
-    let mut reach = glam::Vec3::ZERO;
-    for (index, source) in sources.iter().enumerate() {
-        reach = source.positions.iter().fold(reach, |reach, point| reach.max(point.abs()));
+    let points = sources.iter().flat_map(|source| &source.positions);
+    let reach = points.fold(Vec3::ZERO, |reach, point| reach.max(point.abs()));
+    for (index, source) in sources.iter_mut().enumerate() {
+        // Floats are so dense round 0 that rounding leaves many values of it.
+        for point in &mut source.positions {
+            *point = Vec3::select(point.abs().cmplt(reach * 1e-9), Vec3::ZERO, *point);
+        }
         for triangle in &source.mesh.triangles {
             let [a, b, c] = triangle.map(|vertex| source.positions[vertex as usize]);
             for axis in (0..3).filter(|axis| a[*axis] == b[*axis] && a[*axis] == c[*axis]) {
@@ -72,5 +77,23 @@ pub fn align_faces(sources: &mut [Source]) {
                 point[axis] = moves.get(&point[axis].to_bits()).copied().unwrap_or(point[axis]);
             }
         }
+    }
+}
+
+/// Puts the new vertices of a boolean back into the planes that its 64-bit rounding has left, for the next one.
+pub fn restore_planes(solid: &mut ManifoldImpl) {
+    let noise = 1e-13 * solid.bbox.scale();
+    let mut has_moved = false;
+    for part in
+        solid.vert_pos.iter_mut().flat_map(|point| [&mut point.x, &mut point.y, &mut point.z])
+    {
+        let plane = if part.abs() < noise { 0.0 } else { f64::from(*part as f32) };
+        if plane != *part && (plane - *part).abs() < noise {
+            (*part, has_moved) = (plane, true);
+        }
+    }
+    if has_moved {
+        solid.calculate_bbox();
+        solid.sort_geometry();
     }
 }
