@@ -223,7 +223,9 @@ impl<'a> ObjectGroup<'a> {
                         mesh_asset.bounding_box.transformed(instance.transform)
                     }));
                 }
-                let instances = Vec::from_iter(object_instances.iter().flat_map(|&(id, whole)| {
+                let mut instances =
+                    Vec::with_capacity(object_instances.len() * piece.instances.len());
+                instances.extend(object_instances.iter().flat_map(|&(id, whole)| {
                     shown.clone().map(move |(instance, index)| {
                         let of_model = instance.node.map(|node| ModelInstance {
                             piece: piece_index,

@@ -1,6 +1,7 @@
 //! Bounding spheres and bounding boxes.
 
 use glam::{DAffine3, DMat3, DVec3};
+use rayon::prelude::*;
 
 use super::Mesh;
 
@@ -58,6 +59,20 @@ impl BoundingBox {
     pub fn enclosing(points: impl Iterator<Item = DVec3> + Clone) -> Self {
         let [low, high] = extremes(points.clone());
         Self::about(low.midpoint(high), points)
+    }
+
+    /// As [`Self::enclosing`], with the runs of points measured in parallel.
+    pub fn enclosing_runs(runs: &[impl Iterator<Item = DVec3> + Clone + Sync]) -> Self {
+        let ends = runs.par_iter().map(|run| extremes(run.clone()));
+        let [low, high] =
+            ends.reduce_with(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+        let boxes = runs.par_iter().map(|run| Self::about(low.midpoint(high), run.clone()));
+        let larger = |a: Self, b: Self| Self {
+            half_extent: a.half_extent.max(b.half_extent),
+            radius: a.radius.max(b.radius),
+            ..a
+        };
+        boxes.reduce_with(larger).unwrap_or_else(|| Self::enclosing(std::iter::empty()))
     }
 
     /// The bounds of several boxes together, if there is any.

@@ -179,6 +179,9 @@ fn keep_used_materials(model: &mut Model) {
         .for_each(|index| *index = new_index[index]);
 }
 
+/// The instances that one thread measures at a time.
+const MEASURED_TOGETHER: usize = 1024;
+
 /// The model's bounding box. It comes from the vertices themselves, so that a model is framed alike
 /// in every format.
 fn bounding_box(model: &Model) -> BoundingBox {
@@ -186,9 +189,12 @@ fn bounding_box(model: &Model) -> BoundingBox {
     if meshes.clone().map(|(mesh, instances)| mesh.positions.len() * instances.len()).sum::<usize>()
         <= MAX_MEASURED_VERTICES
     {
-        return BoundingBox::enclosing(meshes.flat_map(|(mesh, instances)| {
-            instances.iter().flat_map(|instance| mesh.transformed_positions(instance.transform))
-        }));
+        let runs = meshes.flat_map(|(mesh, instances)| {
+            instances.chunks(MEASURED_TOGETHER).map(move |run| {
+                run.iter().flat_map(move |instance| mesh.transformed_positions(instance.transform))
+            })
+        });
+        return BoundingBox::enclosing_runs(&Vec::from_iter(runs));
     }
     let mesh_boxes: Vec<_> = model.meshes.iter().map(Mesh::bounding_box).collect();
     BoundingBox::enclosing(model.pieces.iter().flat_map(|piece| {

@@ -25,7 +25,8 @@ pub struct Tree<'a> {
     root: &'a Root,
     /// All nodes, each after its children.
     children_first: Vec<usize>,
-    /// Each node's transform into model space. A node with several parents follows the last.
+    /// Each node's transform into model space. A node with several parents follows the last. Only
+    /// skins need it, so it is empty without any.
     model_from_node: Vec<DAffine3>,
     root_nodes: Vec<usize>,
     parents: Vec<Option<usize>>,
@@ -91,13 +92,18 @@ impl<'a> Tree<'a> {
         let mut order: Vec<_> = (0..nodes.len()).filter(|node| parents[*node] == 0).collect();
         let orphans = order.clone();
         let mut depths = vec![1; nodes.len()];
-        let mut model_from_node = Vec::from_iter(nodes.iter().map(parent_from_node));
+        let has_skins = !root.skins.is_empty();
+        let mut model_from_node =
+            Vec::from_iter(nodes.iter().filter(|_| has_skins).map(parent_from_node));
         let mut last_parents = vec![None; nodes.len()];
         let mut next = 0;
         while let Some(&node) = order.get(next) {
             for &Whole(child) in &nodes[node].children {
                 depths[child] = depths[child].max(depths[node] + 1);
-                model_from_node[child] = model_from_node[node] * parent_from_node(&nodes[child]);
+                if has_skins {
+                    model_from_node[child] =
+                        model_from_node[node] * parent_from_node(&nodes[child]);
+                }
                 last_parents[child] = Some(node);
                 parents[child] -= 1;
                 order.extend((parents[child] == 0).then_some(child));
@@ -147,6 +153,7 @@ impl<'a> Tree<'a> {
         }
         let names =
             unique_names(&Vec::from_iter(root.nodes.iter().map(|node| &node.name[..])), "node");
+        let visible = root.nodes.iter().map(is_visible).collect::<Result<Vec<_>>>()?;
         let node = |(index, (node, name)): (usize, (&Node, String))| {
             let mesh = node.mesh.and_then(|mesh| root.meshes.get(mesh.0));
             let of_mesh = mesh
@@ -157,11 +164,10 @@ impl<'a> Tree<'a> {
                 parent: self.parents[index],
                 transform: local_transform(node),
                 weights: of_mesh.unwrap_or(&node.weights).clone(),
-                is_visible: is_visible(node).unwrap_or(true),
+                is_visible: visible[index],
                 is_in_scene: is_in_scene[index],
             }
         };
-        root.nodes.iter().try_for_each(|node| is_visible(node).map(drop))?;
         let nodes = root.nodes.par_iter().zip(names).enumerate().map(node).collect();
         Ok(Rig { nodes, order, skins: vec![Skin::default(); root.skins.len()], clips })
     }
@@ -207,13 +213,11 @@ impl<'a> Tree<'a> {
         }
         let mut instanced = Vec::<InstancedMesh>::new();
         let mut known = HashMap::default();
-        let mut stack: Vec<_> = self
-            .root_nodes
-            .iter()
-            .rev()
-            .map(|root_node| (*root_node, DAffine3::IDENTITY, true))
-            .collect();
-        while let Some((index, parent, is_parent_visible)) = stack.pop() {
+        let mut root_nodes = self.root_nodes.iter().map(|index| (*index, DAffine3::IDENTITY, true));
+        let mut stack = Vec::new();
+        while let Some((index, parent, is_parent_visible)) =
+            stack.pop().or_else(|| root_nodes.next())
+        {
             let node = &root.nodes[index];
             let is_visible = is_parent_visible
                 && (reader.model.rig.nodes[index].is_visible || blinking.contains(&index));
