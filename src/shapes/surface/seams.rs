@@ -110,7 +110,7 @@ fn rim(sheet: &Sheet) -> Vec<usize> {
 fn shortest_edge(sheet: &Sheet, vertex: usize) -> f32 {
     let columns = sheet.size[0];
     let neighbours = [
-        (vertex % columns > 0).then(|| vertex - 1),
+        (!vertex.is_multiple_of(columns)).then(|| vertex - 1),
         (vertex % columns + 1 < columns).then_some(vertex + 1),
         vertex.checked_sub(columns),
         Some(vertex + columns),
