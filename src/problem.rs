@@ -65,14 +65,15 @@ pub fn catching_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     })
 }
 
-/// Displays text with control characters escaped, so that a name from a file cannot steer a
+/// Displays text with control characters escaped, bidirectional ones too, so that a name from a file cannot steer a
 /// terminal.
 pub struct Plain<'a>(pub &'a str);
 
 impl Display for Plain<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.0.chars().try_for_each(|letter| {
-            if letter.is_control() {
+            let reorders = matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            if letter.is_control() || reorders {
                 write!(out, "{}", letter.escape_default())
             } else {
                 out.write_char(letter)

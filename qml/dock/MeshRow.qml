@@ -5,7 +5,7 @@ import Shapelight
 // The cells of one row of the mesh table, or its headings.
 Row {
     id: row
-    property list<string> cells
+    property var cells: []
     property color ink: Theme.text
     // The width of one digit.
     required property real digit

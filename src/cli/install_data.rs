@@ -9,7 +9,11 @@ use clap_mangen::Man;
 use crate::formats::{builtin, scene, writing};
 use crate::problem::Result;
 
-const DESKTOP_FILES: [(&str, &[u8]); 3] = [
+const DESKTOP_FILES: [(&str, &[u8]); 4] = [
+    (
+        "thumbnailers/shapelight.thumbnailer",
+        include_bytes!("../../assets/desktop/shapelight.thumbnailer"),
+    ),
     ("applications/shapelight.desktop", include_bytes!("../../assets/desktop/shapelight.desktop")),
     ("mime/packages/shapelight.xml", include_bytes!("../../assets/desktop/shapelight.xml")),
     ("icons/hicolor/256x256/apps/shapelight.png", builtin::ICON),

@@ -4,6 +4,7 @@ mod bench;
 mod capture;
 mod check;
 mod compare;
+mod diagnostics;
 mod export;
 mod heap;
 mod info;
@@ -14,6 +15,7 @@ mod printing;
 mod probe;
 mod progress;
 mod render;
+mod thumbnails;
 mod traces;
 
 use std::ffi::OsString;
@@ -26,7 +28,7 @@ use crate::problem::Result;
 
 const INPUTS: &str = "\
 An INPUT is a scene (.toml), a model (.gltf, .glb, .fbx, .3mf, .obj, .stl, .ply), a folder of
-texture maps, a .zip of either, an image, a shader (.frag), shape:NAME or example:NAME. The window,
+texture maps, a .zip of either, an image, an SVG, a shader (.frag), shape:NAME or example:NAME. The window,
 check, info, probe, render and export also take a recorded program (.trace).
 
 Examples:
@@ -36,6 +38,7 @@ Examples:
   shapelight model.obj mine.frag
   shapelight render shape:cone -o cone.png --size 800x800 --set object.0.shape.segments=8
   shapelight render example:can -o can.gif --size 400x400
+  shapelight render *.glb --output-dir thumbnails --size 256x256
   shapelight export example:shapes -o mine.toml
   shapelight export shape:torus -o ring.stl --z-up --set object.0.shape.tolerance=0.001
   shapelight info shape:knot
@@ -61,6 +64,9 @@ struct Arguments {
     frame: traces::FrameOption,
     #[command(flatten)]
     program: traces::RunOptions,
+    /// Print the versions, the OpenGL renderers and the helper programs, for a bug report
+    #[arg(long, exclusive = true)]
+    diagnostics: bool,
 }
 
 #[derive(Subcommand)]
@@ -100,10 +106,17 @@ pub fn run_program() -> ExitCode {
         return if serve().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
     crate::text::set_language("system");
+    if std::env::args_os().next().is_some_and(|name| name == diagnostics::PROBE_NAME) {
+        return diagnostics::serve();
+    }
     let arguments = Arguments::parse();
+    if arguments.diagnostics {
+        diagnostics::run();
+        return ExitCode::SUCCESS;
+    }
     let done = |outcome: Result<()>| outcome.map(|()| true);
     let succeeded = match arguments.command {
-        Some(Command::Render(arguments)) => done(render::run(&arguments)),
+        Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Export(arguments)) => done(export::run(&arguments)),
         Some(Command::Info(arguments)) => done(info::run(&arguments)),
         Some(Command::Probe(arguments)) => done(probe::run(&arguments)),

@@ -1,8 +1,8 @@
 //! `shapelight render`.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::value_parser;
@@ -15,10 +15,10 @@ use crate::formats::files::has_extension;
 use crate::formats::image::StillFormat;
 use crate::formats::model::FirstPose;
 use crate::formats::shader::has_shader_extension;
-use crate::frame::{Frame, RenderScene};
+use crate::frame::{Frame, Opened, RenderScene};
 use crate::gl::Headless;
 use crate::output::{Animation, Container, Loop, MAX_FRAMES, MAX_RATE, Motion, Shot};
-use crate::problem::{Problem, Result};
+use crate::problem::{Plain, Problem, Result};
 use crate::progress::Progress;
 use crate::render::{self, Renderer};
 use crate::scene::{Camera, Scene, find_named};
@@ -29,12 +29,15 @@ use crate::text::tr;
 pub struct Arguments {
     /// What to draw
     input: OsString,
-    /// Further shaders, such as the vertex shader of a fragment shader, or shaders for a model
-    #[arg(value_name = "SHADER", value_parser = PathBufValueParser::new().try_map(super::opening::shader_path))]
-    shaders: Vec<PathBuf>,
+    /// Further shaders, such as the vertex shader of a fragment shader, or shaders for a model. With --output-dir, further inputs
+    #[arg(value_name = "MORE")]
+    more: Vec<PathBuf>,
     /// The file to write: .png, .jpg or .webp, or for an animation .gif, .apng, .mp4 or .webm
-    #[arg(short, long, value_name = "OUT.png", value_parser = PathBufValueParser::new().try_map(output_path))]
-    output: PathBuf,
+    #[arg(short, long, value_name = "OUT.png", value_parser = PathBufValueParser::new().try_map(output_path), required_unless_present = "output_dir")]
+    output: Option<PathBuf>,
+    /// Write a PNG of each input into this folder, named after the input
+    #[arg(long, value_name = "FOLDER", value_hint = clap::ValueHint::DirPath, conflicts_with_all = ["output", "AnimationFlags", "frame", "fix"])]
+    output_dir: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
     /// Look through this camera of a model, by its name or its index. `frame` shows all instead
@@ -85,8 +88,55 @@ fn parse_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
         .ok_or("write the first and the last frame, such as 0-49, or one frame")
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments { input, shaders, output, options, .. } = arguments;
+impl Arguments {
+    fn model_camera(&self) -> Option<&str> {
+        self.camera.as_deref().filter(|name| *name != "frame")
+    }
+
+    /// Opens an input, and sets its picture up as the flags say.
+    fn open(&self, input: &OsStr, pose: FirstPose, shaders: &[PathBuf]) -> Result<(Opened, Shot)> {
+        let size = self.options.size()?.unwrap_or(super::options::DEFAULT_SIZE);
+        let opened = Headless::prepared_during(|| {
+            super::opening::built_with_shaders(input, pose, shaders, &self.options.scene.overrides)
+        })?
+        .without_placeholders()?;
+        let (render_scene, time) = (&opened.render_scene, self.options.time.seconds());
+        let camera = match self.model_camera() {
+            Some(name) => find_camera(render_scene, &opened.scene, name, time)?,
+            None if self.camera.is_some() => render_scene.framing(render::aspect(size)),
+            None => render_scene.camera(&opened.scene, time, render::aspect(size)),
+        };
+        let frame =
+            Frame { is_transparent: self.transparent, ..Frame::still(render_scene, camera, time) };
+        Ok((opened, Shot { frame, size }))
+    }
+}
+
+/// Returns whether every picture was written.
+pub fn run(arguments: &Arguments) -> Result<bool> {
+    let Arguments { input, more, output, output_dir, options, .. } = arguments;
+    match (output, output_dir) {
+        (Some(output), _) => render_one(arguments, output).map(|()| true),
+        (None, folder) => {
+            super::heap::reuse_freed_memory(true);
+            options.size()?;
+            let inputs = [&[input.into()], &more[..]].concat();
+            let open =
+                |input: &Path| arguments.open(input.as_ref(), options.time.first_pose(), &[]);
+            super::thumbnails::render_all(&inputs, &folder.clone().unwrap_or_default(), open)
+        }
+    }
+}
+
+fn render_one(arguments: &Arguments, output: &Path) -> Result<()> {
+    let Arguments { input, more: shaders, options, .. } = arguments;
+    if let Some(other) = shaders.iter().find(|path| !has_shader_extension(path)) {
+        let other = Plain(&other.to_string_lossy()).to_string();
+        let message = format!(
+            "'{other}': only shaders may follow the first input. For a picture of each input, use --output-dir\n"
+        );
+        clap::Error::raw(clap::error::ErrorKind::InvalidValue, message).exit();
+    }
     let is_still = StillFormat::of(output).is_some() && arguments.animation.is_none();
     let scene_flags = [
         ("a shader", !shaders.is_empty()),
@@ -101,23 +151,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     traces::refuse_flags(&[("--fix", arguments.fix)], "this input, which is no trace");
     super::heap::reuse_freed_memory(!has_extension(input.as_ref(), "stl"));
-    let size = options.size()?.unwrap_or(super::options::DEFAULT_SIZE);
     let flags = arguments.animation.clone().unwrap_or_default();
     let plays = !is_still && flags.animate != Some(Motion::Turntable);
     let pose = if plays { FirstPose::Playing } else { options.time.first_pose() };
-    let opened = Headless::prepared_during(|| {
-        super::opening::built_with_shaders(input, pose, shaders, &options.scene.overrides)
-    })?
-    .without_placeholders()?;
-    let (render_scene, time) = (&opened.render_scene, options.time.seconds());
-    let model_camera = arguments.camera.as_deref().filter(|name| *name != "frame");
-    let camera = match model_camera {
-        Some(name) => find_camera(render_scene, &opened.scene, name, time)?,
-        None if arguments.camera.is_some() => render_scene.framing(render::aspect(size)),
-        None => render_scene.camera(&opened.scene, time, render::aspect(size)),
-    };
-    let still = Frame::still(render_scene, camera, time);
-    let shot = Shot { frame: Frame { is_transparent: arguments.transparent, ..still }, size };
+    let (opened, shot) = arguments.open(input, pose, shaders)?;
+    let (render_scene, size) = (&opened.render_scene, shot.size);
 
     let policy = opened.overwrite_policy();
     let notices = if is_still {
@@ -127,7 +165,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let mut motion = Loop::new(animate, render_scene)?;
         if arguments.camera.is_some() {
             let (render_scene, scene) = (render_scene.clone(), opened.scene.clone());
-            let name = model_camera.map(String::from);
+            let name = arguments.model_camera().map(String::from);
             motion = motion
                 .seen_by(move |time| find_camera(&render_scene, &scene, name.as_ref()?, time).ok());
         }

@@ -105,6 +105,14 @@ impl Gl {
         unsafe { self.api.get_parameter_string(glow::RENDERER) }
     }
 
+    /// The renderer's name, with the versions of OpenGL and of the driver.
+    pub fn description(&self) -> String {
+        // SAFETY: the context is current.
+        format!("{}, OpenGL {}", self.renderer(), unsafe {
+            self.api.get_parameter_string(glow::VERSION)
+        })
+    }
+
     /// Whether this is a software renderer, where a vertex costs the driver more than it costs us
     /// to cull it.
     pub fn draws_on_the_cpu(&self) -> bool {

@@ -30,6 +30,11 @@ mod ffi {
         fn install_translator();
         #[cxx_name = "setWindowIcon"]
         fn set_window_icon(png: &[u8]);
+        #[cxx_name = "qtVersion"]
+        fn qt_version() -> QString;
+        /// Empty if there is no context to be had.
+        #[cxx_name = "describeContext"]
+        fn describe_context() -> QString;
     }
 
     extern "Rust" {
@@ -44,10 +49,7 @@ static HAS_DISPLAY: AtomicBool = AtomicBool::new(false);
 /// Opens the window and runs Qt's event loop. Without a `size`, the window has its last size, or
 /// else `first_size`.
 pub fn run(request: OpenRequest, size: Option<UVec2>, first_size: UVec2) -> Result<()> {
-    let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if !["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"].iter().any(is_set) {
-        return Err(no_display());
-    }
+    require_display()?;
     let automation = AutomationSocket::from_environment()?;
     // It may set a variable of the environment, so it comes before any thread.
     ffi::prepare_qt();
@@ -105,6 +107,31 @@ pub fn run(request: OpenRequest, size: Option<UVec2>, first_size: UVec2) -> Resu
     drop(engine);
     hub::shut_down();
     Ok(())
+}
+
+fn require_display() -> Result<()> {
+    let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    ["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"]
+        .iter()
+        .any(is_set)
+        .then_some(())
+        .ok_or_else(no_display)
+}
+
+pub fn qt_version() -> String {
+    ffi::qt_version().to_string()
+}
+
+/// The renderer that the window would draw with. It starts Qt, in place of [`run`].
+pub fn window_renderer() -> Result<String> {
+    require_display()?;
+    ffi::prepare_qt();
+    let _application = QGuiApplication::new();
+    HAS_DISPLAY.store(true, Ordering::Relaxed);
+    let description = ffi::describe_context().to_string();
+    (!description.is_empty())
+        .then_some(description)
+        .ok_or_else(|| gl::unavailable("Qt gave no context"))
 }
 
 /// The translation of `text`, for `qsTr`. A null string leaves the text as it is.

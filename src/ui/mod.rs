@@ -25,4 +25,4 @@ mod system_theme;
 mod timeline;
 mod viewport;
 
-pub use application::run;
+pub use application::{qt_version, run, window_renderer};

@@ -10,6 +10,7 @@ mod check;
 mod compare;
 mod corpus;
 mod corpus_models;
+mod diagnostics;
 mod drivers;
 mod environment;
 mod export;
@@ -46,5 +47,6 @@ mod studies;
 mod support;
 mod texture_sets;
 mod textures;
+mod thumbnails;
 #[cfg(feature = "gui")]
 mod window;

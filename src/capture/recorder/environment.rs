@@ -32,7 +32,7 @@ pub fn path_of(file: &File) -> PathBuf {
 }
 
 impl Tracer {
-    fn path(self) -> Result<PathBuf> {
+    pub fn path(self) -> Result<PathBuf> {
         let name = match self {
             Self::Glx => "glxtrace.so",
             Self::Egl => "egltrace.so",

@@ -14,7 +14,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 pub use chatter::BadRead;
-use environment::{Preloads, Tracer, path_of};
+pub use environment::Tracer;
+use environment::{Preloads, path_of};
 use serde::{Deserialize, Serialize};
 
 use super::survey::Survey;

@@ -4,7 +4,9 @@
 #include <QtGui/QClipboard>
 #include <QtGui/QGuiApplication>
 #include <QtGui/QIcon>
+#include <QtGui/QOffscreenSurface>
 #include <QtGui/QOpenGLContext>
+#include <QtGui/QOpenGLFunctions>
 #include <QtOpenGL/QOpenGLFramebufferObject>
 #include <QtQuick/QQuickOpenGLUtils>
 #include <QtQuick/QQuickWindow>
@@ -58,6 +60,18 @@ void prepareQt() {
     qInstallMessageHandler([](QtMsgType type, const QMessageLogContext &context, const QString &text) {
         logQtMessage(type == QtFatalMsg, qFormatLogMessage(type, context, text));
     });
+}
+
+QString qtVersion() { return qVersion(); }
+
+QString describeContext() {
+    QOffscreenSurface surface;
+    surface.create();
+    QOpenGLContext context;
+    if (!context.create() || !context.makeCurrent(&surface))
+        return {};
+    const auto text = [&](GLenum name) { return QString::fromUtf8(reinterpret_cast<const char *>(context.functions()->glGetString(name))); };
+    return QString("%1, OpenGL %2, on %3").arg(text(GL_RENDERER), text(GL_VERSION), QGuiApplication::platformName());
 }
 
 // Gives qsTr the catalogue that Rust uses.

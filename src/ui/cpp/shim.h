@@ -10,6 +10,8 @@ using FramebufferRenderer = QQuickFramebufferObject::Renderer;
 FramebufferRenderer *newViewportRenderer();
 std::size_t glFunction(rust::Str name);
 void prepareQt();
+QString qtVersion();
+QString describeContext();
 void installTranslator();
 void setWindowIcon(rust::Slice<const std::uint8_t> png);
 void copyImage(rust::Slice<const std::uint8_t> rgba, std::uint32_t width, std::uint32_t height);
