@@ -3,10 +3,12 @@
 mod describe;
 mod entry;
 mod graph;
+mod input;
 mod outline;
 mod profile;
 mod row;
 
 pub use describe::{ParamTable, image_name, shown_numbers};
-pub use entry::{FieldEntry, FieldInput, with_component};
+pub use entry::{FieldEntry, with_component};
+pub use input::FieldInput;
 pub use row::{Address, Control, Field, KeyframeState, Section};

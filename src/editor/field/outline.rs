@@ -3,8 +3,8 @@
 
 use glam::{DVec2, dvec2};
 
-use super::entry::FieldInput;
 use super::graph::{Graph, detour};
+use super::input::FieldInput;
 use crate::param::{AnyParam, Settings, Value};
 use crate::shapes::{HOLES, OUTLINE};
 use crate::text::tidy;

@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::entry::FieldInput;
 use super::graph::{Graph, detour};
+use super::input::FieldInput;
 
 /// The profile after an input, or `None` if that means nothing here. One that ends where it began goes on
 /// doing so.

@@ -5,6 +5,7 @@ use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::Surface;
+use crate::mesh::disjoint_sets::DisjointSets;
 use crate::mesh::{numbered, weld};
 
 const ROUNDS: usize = 12;
@@ -19,6 +20,29 @@ pub fn mend(surface: &mut Surface, step: f32) {
             break;
         }
     }
+    drop_flakes(surface, step);
+}
+
+/// Drops the shells that are thinner than `step`, which rounding may turn inside out.
+fn drop_flakes(surface: &mut Surface, step: f32) {
+    let mut shells = DisjointSets::new(surface.positions.len());
+    for &[a, b, c] in &surface.triangles {
+        shells.join(a, b, false);
+        shells.join(a, c, false);
+    }
+    let roots = Vec::from_iter(
+        surface.triangles.iter().map(|triangle| shells.find(triangle[0]).0 as usize),
+    );
+    let mut sizes = vec![(0.0, 0.0); surface.positions.len()];
+    for (triangle, root) in surface.triangles.iter().zip(&roots) {
+        let face = surface.area_vector(*triangle);
+        let arm = surface.corners(*triangle)[0] - surface.positions[*root].as_dvec3();
+        sizes[*root] = (sizes[*root].0 + face.length() / 2.0, sizes[*root].1 + face.dot(arm) / 6.0);
+    }
+    let is_thick = |root: &usize| sizes[*root].1.abs() > 0.5 * f64::from(step) * sizes[*root].0;
+    let (mut of_triangles, mut of_faces) = (roots.iter().map(is_thick), roots.iter().map(is_thick));
+    surface.triangles.retain(|_| of_triangles.next() == Some(true));
+    surface.faces.retain(|_| of_faces.next() == Some(true));
 }
 
 impl Surface {

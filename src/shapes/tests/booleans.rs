@@ -172,3 +172,34 @@ fn an_open_body_is_refused_with_the_rim_of_its_hole() {
         );
     }
 }
+
+#[test]
+fn a_sliver_that_rounding_leaves_is_no_solid() {
+    let cube = unit_cube();
+    let tilted = DAffine3::from_rotation_z(1e-6) * at(0.0, 1.0, 0.0);
+    let found = apply(Boolean::Intersection, &[(&cube, DAffine3::IDENTITY), (&cube, tilted)], true);
+    assert!(found.unwrap().mesh.triangles.is_empty());
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn a_solid_stays_watertight_when_it_is_moved_and_rounded_again(
+        places in prop::collection::vec(prop::array::uniform3(prop::sample::select(&[0.0, 0.0, 0.5, 1.0, 0.2])), 2..5),
+        angles in prop::array::uniform4(prop::sample::select(&[0.0, PI / 2.0, PI / 4.0, PI / 6.0])),
+        offset in 0.1..9.0f64,
+    ) {
+        let meshes = ["box", "sphere", "cylinder", "cone"].map(|kind| mesh(kind, &[("segments", 24.0), ("rings", 12.0)]));
+        let bodies = Vec::from_iter(places.iter().enumerate().map(|(operand, place)| {
+            let transform = at(place[0], place[1], place[2]) * DAffine3::from_rotation_x(angles[operand]);
+            Body { operand, meshes: vec![(&meshes[operand], transform)], is_simple: true }
+        }));
+        for boolean in BOOLEANS {
+            let Combined { mesh, transform, .. } = boolean.apply(bodies.len(), &bodies, 2.0 * offset).unwrap();
+            let moved = mesh.transformed(at(offset, offset, offset) * transform);
+            moved.assert_watertight();
+            moved.assert_well_formed();
+        }
+    }
+}
