@@ -27,7 +27,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use rayon::prelude::*;
 
 pub use archived::models_in;
 pub use gltf::{LAYER_EXTENSIONS, LayerKey, PHONG_EXTRAS, extensions};
@@ -348,12 +347,13 @@ fn unique_names(given: &[&str], kind: &str) -> Vec<String> {
         let mut name = match first_uses.get(name) {
             Some(first) if *first == index => return (*name).to_owned(),
             Some(_) => format!("{name} {index}"),
-            None => format!("{kind} {index}"),
+            None => [kind, " ", &index.to_string()].concat(),
         };
         while first_uses.contains_key(&name[..]) {
             name += &format!(" {index}");
         }
         name
     };
-    given.par_iter().enumerate().map(unique).collect()
+    // In parallel, the threads would only wait for each other in malloc.
+    given.iter().enumerate().map(unique).collect()
 }
