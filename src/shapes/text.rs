@@ -51,6 +51,12 @@ fn no_letters() -> KeyProblem {
     WORDS.problem(tr!("`text` has no visible letter."), tr!("Type some text."))
 }
 
+/// Whether a character would come out wrong if it were simply set to the right of the last: those of the
+/// right-to-left and the Indic scripts, Tibetan, Myanmar, Khmer and Mongolian.
+fn needs_shaping(character: char) -> bool {
+    matches!(u32::from(character), 0x590..=0xDFF | 0xF00..=0x109F | 0x1780..=0x18AF | 0xFB1D..=0xFDFF | 0xFE70..=0xFEFC)
+}
+
 fn plan(settings: &Settings) -> Planned {
     let text = settings.text(&WORDS).unwrap_or_default();
     let characters = text.chars().count();
@@ -63,6 +69,15 @@ fn plan(settings: &Settings) -> Planned {
             limit = grouped(MAX_CHARACTERS as u64)
         );
         return Err(WORDS.problem(cause, tr!("Shorten it.")));
+    }
+    if let Some(character) = text.chars().find(|character| needs_shaping(*character)) {
+        let cause = tr!(
+            "`{character}` is of a script whose letters are joined or reordered, which `text` cannot do.",
+            character = character
+        );
+        return Err(
+            WORDS.problem(cause, tr!("Turn the text into paths in an SVG, and extrude that."))
+        );
     }
     let (size, tolerance) = (settings.get(&SIZE), settings.get(&CURVE_TOLERANCE));
     Ok(Box::new(Letters { extruder: Extruder::new(settings)?, characters, size, tolerance }))

@@ -205,6 +205,9 @@ fn a_missing_font_or_glyph_is_named() {
         ("font = 'gone.ttf'".into(), "gone.ttf"),
         (format!("font = '{manifest}'"), "no TrueType"),
         ("text = 'a\u{10FFFD}'".into(), "U+10FFFD"),
+        ("text = 'سلام'".into(), "joined or reordered"),
+        ("text = 'a שלום'".into(), "joined or reordered"),
+        ("text = 'हिन्दी'".into(), "joined or reordered"),
         ("text = ' '".into(), "no visible letter"),
         (format!("text = '{}'", "a".repeat(1001)), "limit is 1,000"),
     ] {
