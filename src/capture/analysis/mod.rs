@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use by_address::ByAddress;
 use foldhash::HashMap;
-pub use projected::{Projected, outcode, solid_angle, weights_at, winding};
+pub use projected::{Projected, outcode, weights_at, winding};
 pub use shaders::ParsedProgram;
 pub use surface::{Face, Surface};
 
@@ -80,15 +80,19 @@ impl<'a> Analyses<'a> {
         draw.input(self.program(draw).usage.position_attribute()?)
     }
 
-    /// The one array of three components that a draw's shaders take angles with, and its name.
+    /// The array that a draw's shaders take for its normals, and its name. That is the last column of a
+    /// tangent frame, or else the array that they take angles with. Of several, it is the one that fits.
     pub fn normals<'d>(&mut self, draw: &'d Draw) -> Option<(&'d str, &'d Attribute)> {
-        let parsed = self.program(draw);
-        let directions = parsed.usage.direction_attributes();
-        let mut arrays = draw.inputs().filter(|(name, _)| directions.contains(name));
-        let is_readable = |array: &Attribute| {
-            array.is_enabled && array.size >= 3 && array.divisor == 0 && array.value(0).is_some()
-        };
-        arrays.next().filter(|(_, array)| arrays.next().is_none() && is_readable(array))
+        let usage = &self.program(draw).usage;
+        let names = usage.frame_normal.as_deref().map_or(usage.direction_attributes(), |name| [name].into());
+        let mut arrays = Vec::from_iter(draw.inputs().filter(|(name, _)| names.contains(name)));
+        if arrays.len() > 1 {
+            let surface = self.surface(draw)?;
+            arrays.retain(|(_, array)| surface.has_normals(array));
+        }
+        let [(name, array)] = arrays[..] else { return None };
+        (array.is_enabled && array.size >= 3 && array.divisor == 0 && array.value(0).is_some())
+            .then_some((name, array))
     }
 
     /// A draw's triangles in the space of its position attribute.

@@ -3,11 +3,15 @@
 use foldhash::HashMap;
 use glam::{DVec3, DVec4};
 
+use super::projected::{Projected, solid_angle};
 use crate::capture::frame::{Attribute, Geometry};
 use crate::mesh::{HalfEdge, join_faces, numbered};
 
 /// Vertices are one if they are as near as this share of the mesh's size.
 const WELD_TOLERANCE: f64 = 2e-5;
+/// A mesh is nearly closed if it has no more boundary edges for each face than this, and its holes add up
+/// to no more than this share of its area. The Utah teapot and Blender's monkey are.
+const MAX_OPENNESS: f64 = 0.1;
 
 /// A triangle that has an area.
 #[derive(Clone, Copy)]
@@ -24,6 +28,8 @@ pub struct Surface {
     /// The share of the triangles that have no area.
     pub degenerate_share: f64,
     pub is_closed: bool,
+    /// Whether it is closed but for small holes, as most models are.
+    pub is_nearly_closed: bool,
 }
 
 impl Face {
@@ -85,8 +91,14 @@ impl Surface {
                 joined.one_sided.is_empty() && *is_flipped != (flipped_area[*set as usize] > 0.0);
         }
         let degenerate_share = 1.0 - faces.len() as f64 / all.len() as f64;
+        let normals = faces.iter().map(|face| face.sign() * face.normal());
+        let has_small_holes = joined.boundary.len() as f64 <= MAX_OPENNESS * faces.len() as f64
+            && normals.clone().sum::<DVec3>().length()
+                < MAX_OPENNESS * normals.map(DVec3::length).sum::<f64>();
+        let is_closed = !faces.is_empty() && joined.boundary.is_empty();
         Some(Self {
-            is_closed: !faces.is_empty() && joined.boundary.is_empty(),
+            is_closed,
+            is_nearly_closed: is_closed || has_small_holes,
             faces,
             degenerate_share,
         })
@@ -100,11 +112,21 @@ impl Surface {
             self.faces.iter().map(|face| (face.sign() * face.normal(), face.corners[0] - centre));
         let signed: f64 = terms.clone().map(|(normal, arm)| normal.dot(arm)).sum();
         let most: f64 = terms.map(|(normal, arm)| normal.length() * arm.length()).sum();
-        if signed.abs() > most * if self.is_closed { 1e-3 } else { 0.6 } {
-            signed.signum()
-        } else {
-            0.0
-        }
+        let least = match (self.is_closed, self.is_nearly_closed) {
+            (true, _) => 1e-3,
+            (_, true) => 0.25,
+            _ => 0.6,
+        };
+        if signed.abs() > most * least { signed.signum() } else { 0.0 }
+    }
+
+    /// Whether the eye is within the mesh, or on it.
+    pub fn surrounds_eye(&self, projected: &Projected) -> bool {
+        let shares = self.faces.iter().map(|face| {
+            face.sign() * solid_angle(face.vertices.map(|vertex| projected.of_vertex(vertex)))
+        });
+        // From without, the near and the far side of a closed mesh cancel.
+        shares.sum::<f64>().abs() > if self.is_closed { 0.1 } else { 0.4 }
     }
 
     pub fn is_flat(&self) -> bool {

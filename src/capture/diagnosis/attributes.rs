@@ -352,6 +352,11 @@ fn wrong_type(
     let is_whole_word = [glow::INT, glow::UNSIGNED_INT].contains(&attribute.data_type);
     let is_all_floats = || looks_like(attribute, glow::FLOAT) && !holds_doubles(attribute);
     let has_room = attribute.stride == 0 || attribute.stride >= 4 * attribute.size;
+    let fits_floats = || {
+        let spare = (4 * attribute.size).saturating_sub(attribute.bytes());
+        let gap = (attribute.offset % attribute.step() + attribute.bytes(), spare);
+        gaps(draw, attribute).contains(&gap) || length == 4 * attribute.size * draw.geometry.vertex_end()
+    };
     // Such bytes are no colour if the shader scales them itself, or makes indices of them.
     let parsed = analyses.program(draw);
     let converts =
@@ -385,7 +390,7 @@ fn wrong_type(
         glow::FLOAT if !input.kind.is_float() => return floats_for_integers(draw, name, attribute),
         glow::FLOAT => return None,
         _ if input.kind.is_float()
-            && (is_whole_word || is_position || attribute.data_type == glow::DOUBLE)
+            && (is_whole_word || is_position || attribute.data_type == glow::DOUBLE || fits_floats())
             && has_room
             && is_all_floats() =>
         {

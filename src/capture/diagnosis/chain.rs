@@ -6,7 +6,7 @@ use glam::{DMat4, DVec3};
 
 use super::projection::{is_affine, perspective};
 use super::suspicion::Suspicion;
-use crate::capture::analysis::Analyses;
+use crate::capture::analysis::{Analyses, Projected};
 use crate::capture::frame::Draw;
 use crate::glsl::ShaderStage;
 use crate::glsl::usage::Factor;
@@ -116,14 +116,14 @@ pub fn bring_into_view(analyses: &mut Analyses, draw: &mut Draw, unknown: &[usiz
         (false, true) => vec![link.matrix, projection, projection * in_front],
         (false, false) => vec![projection, projection * in_front],
     };
-    for candidate in &candidates {
+    // The first that shows it whole, or else a part. A floor that is centred is seen edge-on.
+    let best = candidates.into_iter().min_by_key(|candidate| {
         link.set(draw, *candidate);
-        if analyses.projected(draw).is_some_and(|projected| {
-            projected.shows() && projected.positions.iter().all(|corner| corner.z.abs() < corner.w)
-        }) {
-            return;
-        }
-    }
+        let projected = analyses.projected(draw).filter(Projected::shows);
+        let is_cut = |own: Projected| own.positions.iter().any(|corner| corner.z.abs() >= corner.w);
+        projected.map_or((true, *candidate == link.matrix), |own| (false, is_cut(own)))
+    });
+    best.into_iter().for_each(|matrix| link.set(draw, matrix));
 }
 
 /// A link with a matrix that brings the draw into view.

@@ -13,8 +13,12 @@ const STENCIL: u32 = glow::STENCIL_BUFFER_BIT;
 pub fn check(investigation: &mut Investigation) {
     investigation.each_pass(|_, frame, pass| cleared_after_draw(frame, pass));
     investigation.each_pass(|_, frame, pass| depth_not_cleared(frame, pass));
-    investigation.each_pass(|_, frame, pass| color_not_cleared(frame, pass));
     investigation.each_pass(|_, frame, pass| stencil_not_cleared(frame, pass));
+}
+
+/// This comes after the other checks, since a window needs no clear once a broken quad fills it again.
+pub fn check_colors(investigation: &mut Investigation) {
+    investigation.each_pass(|_, frame, pass| color_not_cleared(frame, pass));
 }
 
 /// Puts a clear of a draw's target before the first step on it.
@@ -161,11 +165,16 @@ fn stencil_not_cleared(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
     )
 }
 
-/// A framebuffer object may keep its pixels on purpose. A window's are undefined after a swap.
+/// A window's pixels are undefined after a swap. A framebuffer object may keep its own on purpose, unless
+/// an opaque scene starts anew in it with each frame.
 fn color_not_cleared(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
+    let starts_anew = |first: &Draw| {
+        let is_opaque = |draw: &&Draw| draw.state.has(glow::DEPTH_TEST) && !draw.state.has(glow::BLEND);
+        is_filled(frame, first, DEPTH) && pass.iter().all(is_opaque) && first.target.draw_buffers.len() == 1
+    };
     let first = Some(pass[0]).filter(|draw| {
         pass.iter().any(|other| other.writes_color())
-            && draw.target.is_same(&frame.screen)
+            && (draw.target.is_same(&frame.screen) || starts_anew(draw))
             && !is_filled(frame, draw, COLOR)
     })?;
     let clear = frame
@@ -173,7 +182,7 @@ fn color_not_cleared(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
         .iter()
         .filter_map(Step::clear)
         .find(|clear| clear.target.is_same(&first.target));
-    let cause = tr!("The window's colours are not cleared, so earlier frames show through.");
+    let cause = tr!("The colours of {target} are not cleared, so earlier frames show through.", target = target_name(frame, &first.target));
     let advice = tr!("Start each frame with glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT).");
     let suspicion = Suspicion::new("color-not-cleared", cause, advice)
         .at(&first.origin)

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::chain::{chain, product};
+use super::projection::Perspective;
 use super::clears::{insert_clear, is_reversed};
 use super::investigation::{Investigation, difference};
 use super::suspicion::Suspicion;
@@ -80,6 +82,10 @@ fn at_far_plane(analyses: &mut Analyses, draw: &Draw) -> Option<Suspicion> {
     let is_strict = draw.state.has(glow::DEPTH_TEST) && draw.state.depth_function == glow::LESS;
     let projected = (is_strict && draw.samples_cube_map() && draw.geometry.count <= 36)
         .then(|| analyses.projected(draw))??;
+    // With a near plane of 0, everything lies there.
+    if Perspective::of(product(&chain(analyses, draw))).is_some_and(|own| own.has_one_depth()) {
+        return None;
+    }
     projected.positions.iter().all(|position| position.z == position.w && position.w != 0.0).then(|| {
         let cause = tr!("The draw lies on the far plane, at the very depth that the buffer is cleared to, so it fails GL_LESS.");
         let suspicion = Suspicion::new("clipped", cause, tr!("Call glDepthFunc(GL_LEQUAL) before it."));

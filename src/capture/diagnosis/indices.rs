@@ -89,20 +89,24 @@ fn indices_ignored(draw: &Draw) -> Option<Suspicion> {
     Some(suspicion.cured(draw, move |draw| draw.geometry.indices = Some(indices.clone())))
 }
 
+/// Whether every second or every fourth index is 0, as when narrow indices are read out of wider ones.
+fn has_zero_parts(geometry: &Geometry) -> bool {
+    [2, 4].into_iter().any(|parts| {
+        let mut highest = geometry.elements().skip(parts - 1).step_by(parts);
+        geometry.elements().nth(2 * parts - 1).is_some() && highest.all(|index| index == Some(0))
+    })
+}
+
 /// Whether a draw's indices name vertices that exist, and mostly make triangles of three of them.
 fn is_plausible(geometry: &Geometry, capacity: usize) -> bool {
     let triangles = geometry.triangles();
     let is_proper = |[a, b, c]: &&[u32; 3]| a != b && b != c && a != c;
-    let vertices = Vec::from_iter(geometry.elements().flatten());
-    // Narrow indices that are read out of wider ones have a zero in every second place.
-    let has_zero_halves =
-        vertices.len() > 3 && vertices.iter().skip(1).step_by(2).all(|vertex| *vertex == 0);
     let is_mostly_proper = geometry.mode != glow::TRIANGLES
         || 3 * triangles.iter().filter(is_proper).count() >= 2 * triangles.len();
-    !vertices.is_empty()
+    geometry.elements().flatten().next().is_some()
         && geometry.vertex_end() <= capacity
         && is_mostly_proper
-        && !(has_zero_halves && geometry.has_triangles())
+        && !(has_zero_parts(geometry) && geometry.has_triangles())
 }
 
 fn index_type(draw: &Draw) -> Option<Suspicion> {
@@ -126,7 +130,7 @@ fn index_type(draw: &Draw) -> Option<Suspicion> {
         let whole = data_type != glow::FLOAT
             || buffer.numbers(data_type).all(|index| index.fract() == 0.0 && index >= 0.0);
         Some(Geometry { indices: Some(typed), ..draw.geometry.clone() })
-            .filter(|geometry| fits && whole && is_plausible(geometry, capacity))
+            .filter(|geometry| fits && whole && is_plausible(geometry, capacity) && !has_zero_parts(geometry))
     };
     let (data_type, mut right) = INDEX_TYPES
         .into_iter()
@@ -188,7 +192,6 @@ fn too_few(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Suspic
         Some(indices) => indices.capacity(),
         None => vertex_capacity(draw).unwrap_or(0).saturating_sub(geometry.first as usize),
     };
-    // An empty batch among others is ordinary.
     let is_empty = |draw: &Draw| {
         draw.geometry.instances == 0
             || draw.geometry.count < if draw.geometry.has_triangles() { 3 } else { 1 }
@@ -204,15 +207,22 @@ fn too_few(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Suspic
     };
     let mut is_closed = |count: usize| {
         let geometry = Geometry { count: count as i32, ..geometry.clone() };
-        analyses.surface(&Draw { geometry, ..draw.clone() }).is_some_and(|own| own.is_closed)
+        analyses.surface(&Draw { geometry, ..draw.clone() }).is_some_and(|own| own.is_nearly_closed)
     };
     let count = geometry.count as usize;
     let is_part = geometry.mode == glow::TRIANGLES
         && (count * 3 == available && is_packed(draw)
-            || count * 3 < available && is_closed(available) && !is_closed(count))
+            || count * 3 <= available && is_closed(available) && !is_closed(count))
         && is_whole_use();
-    if !(is_part || is_empty(draw) && frame.own_draws().all(is_empty)) {
+    let is_all_empty = is_empty(draw) && frame.own_draws().all(is_empty);
+    let is_left_out = is_empty(draw) && geometry.instances > 0 && is_static(draw) && frame.draws().filter(shares_vertices).all(is_empty);
+    if !(is_part || is_all_empty || is_left_out) {
         return None;
+    } else if geometry.indices.is_none() && count == 0 && geometry.first >= 3 && available == 0 {
+        let cause = tr!("`{call}` has its first vertex and its count swapped, so it draws nothing.", call = *draw.origin);
+        let call = format!("glDrawArrays({}, 0, {})", geometry.mode_name(), geometry.first);
+        let suspicion = Suspicion::new("no-draw", cause, tr!("Call {call}.", call = call)).certain();
+        return Some(suspicion.cured(draw, |draw| std::mem::swap(&mut draw.geometry.first, &mut draw.geometry.count)));
     }
     let cause = tr!(
         "`{call}` takes {count} of the {available} vertices that its buffers have.",
@@ -227,7 +237,13 @@ fn too_few(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Suspic
         (draw.geometry.count, draw.geometry.instances) =
             (available as i32, draw.geometry.instances.max(1));
     });
-    Some(if is_empty(draw) { suspicion.certain() } else { suspicion })
+    Some(if is_all_empty { suspicion.certain() } else { suspicion })
+}
+
+/// Whether a draw's vertices were given once, to stay. An empty batch of changing ones is ordinary.
+fn is_static(draw: &Draw) -> bool {
+    let usage = arrays(draw).find_map(|(_, array)| array.buffer.as_ref()?.origin.as_ref()?.named("usage"));
+    usage.is_some_and(|usage| usage.unsigned() == glow::STATIC_DRAW)
 }
 
 /// Whether nothing follows a draw's vertices in their buffers but more vertices.
@@ -235,10 +251,11 @@ fn is_packed(draw: &Draw) -> bool {
     let is_interleaved = |(_, array): (&str, &Attribute)| {
         array.step() > array.bytes() && array.offset < array.step()
     };
+    let are_apart = arrays(draw).count() > 1 && arrays(draw).all(|(_, array)| array.offset == 0);
     draw.geometry
         .indices
         .as_ref()
-        .map_or(arrays(draw).all(is_interleaved), |indices| indices.offset == 0)
+        .map_or(are_apart || arrays(draw).all(is_interleaved), |indices| indices.offset == 0)
 }
 
 fn overrun(draw: &Draw) -> Option<Suspicion> {
@@ -305,14 +322,8 @@ fn too_many_instances(draw: &Draw) -> Option<Suspicion> {
             .saturating_sub(base_instance as usize)
             .saturating_mul(array.divisor as usize)
     };
-    // With `glBindVertexBuffer`, a stride of 0 gives all of them one value.
-    let is_constant = |array: &Attribute| {
-        array.stride == 0
-            && array.origin.as_ref().is_some_and(|call| call.name().contains("Format"))
-    };
     let arrays = draw.inputs().filter(|(_, array)| {
-        !is_constant(array)
-            && array.is_enabled
+        array.is_enabled
             && array.divisor > 0
             && array.buffer.as_ref().is_some_and(|own| !own.was_refused)
     });

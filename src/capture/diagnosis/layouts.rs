@@ -32,6 +32,7 @@ type Search<'a> = &'a dyn Fn(&mut Analyses, &Draw) -> Option<Repair>;
 type VertexEnds = HashMap<*const Buffer, usize>;
 
 pub fn check(investigation: &mut Investigation) {
+    investigation.each_draw(|_, _, draw| missing_stride(draw));
     investigation.each_draw(|_, _, draw| missing_divisor(draw));
     investigation.each_draw(|_, _, draw| overlapping_client_arrays(draw));
     let ends = vertex_ends(&investigation.frame);
@@ -99,7 +100,13 @@ impl Repair {
                 pointer_call(old) != pointer_call(new) || !old.shares_buffer_with(new)
             })
         };
-        let calls = Vec::from_iter(self.arrays.iter().filter(is_changed).map(pointer_call));
+        let calls = self.arrays.iter().filter(is_changed).flat_map(|new| {
+            let is_moved = draw.geometry.attribute(new.location).is_some_and(|old| !old.shares_buffer_with(new));
+            let buffer = new.buffer.as_ref().filter(|buffer| is_moved && buffer.name != 0);
+            let binding = buffer.map(|buffer| format!("glBindBuffer(GL_ARRAY_BUFFER, {})", buffer.name));
+            binding.into_iter().chain([pointer_call(new)])
+        });
+        let calls = Vec::from_iter(calls);
         Some(
             suspect(tr!("Call {call}.", call = calls.join("; ")))
                 .cured(draw, replacing(self.arrays.clone())),
@@ -222,7 +229,13 @@ fn repair_interleaving(draw: &Draw, arrays: &[Attribute], count: usize) -> Optio
             && a.step() < total
     };
     let own_count = draw.geometry.vertex_end();
-    let overlapping = pairs.clone().find(|(a, b)| overlap(a, b, own_count) && !is_alias(a, b));
+    let is_read = |array: &Attribute| draw.inputs().any(|(_, own)| own.location == array.location);
+    // An array that this program does not read may be another's, with fewer vertices.
+    let overlapping = pairs.clone().find(|(a, b)| {
+        let lower = if a.offset <= b.offset { a } else { b };
+        let count = if is_read(lower) { own_count } else { own_count.min(3) };
+        (is_read(a) || is_read(b)) && overlap(a, b, count) && !is_alias(a, b)
+    });
     let misfit = natural.and_then(|natural| {
         let fits_better = |array: &&Attribute| {
             let is_planar = arrays.iter().any(|other| other.offset >= natural);
@@ -360,6 +373,22 @@ fn long_size(draw: &Draw) -> Option<Repair> {
     Some(Repair { cause, arrays: vec![resized(input, array)], location: array.location })
 }
 
+/// Arrays that never advance, in a buffer that has a value for each vertex.
+fn missing_stride(draw: &Draw) -> Option<Suspicion> {
+    let is_stuck = |array: &Attribute| array.is_enabled && array.divisor == Attribute::NEVER_ADVANCES;
+    let count = Some(draw.geometry.vertex_end()).filter(|count| *count >= 3)?;
+    let advancing = |array: &Attribute| {
+        let length = array.buffer.as_ref().filter(|_| is_stuck(array))?.bytes.len();
+        let right = Attribute { stride: length / count, divisor: 0, ..array.clone() };
+        (length % count == 0 && right.stride >= right.bytes() && right.capacity() == count).then_some(right)
+    };
+    let (name, first) = draw.inputs().find_map(|(name, array)| Some((name, advancing(array)?)))?;
+    let cause = tr!("The buffer of `{name}` is bound with a stride of 0, so every vertex reads its first value.", name = name);
+    let advice = tr!("Pass {stride} as the stride. Only for glVertexAttribPointer does 0 mean tightly packed.", stride = first.stride);
+    let arrays = draw.geometry.attributes.iter().filter_map(advancing).collect();
+    Some(Suspicion::new("attribute-layout", cause, advice).at(first.origin.as_ref()).cured(draw, replacing(arrays)))
+}
+
 /// Arrays with a value for each instance, which are read for each vertex.
 fn missing_divisor(draw: &Draw) -> Option<Suspicion> {
     let instances = Some(draw.geometry.instances as usize)
@@ -387,10 +416,12 @@ fn missing_divisor(draw: &Draw) -> Option<Suspicion> {
 fn short_size(draw: &Draw) -> Option<Repair> {
     let (input, array) = each_input(draw).find(|(input, array)| {
         let gap = (array.offset % array.step() + array.bytes(), 4);
+        let length = array.buffer.as_ref().map_or(0, |buffer| buffer.bytes.len());
+        let fills_buffer = array.stride == 0 && length == (array.bytes() + 4) * draw.geometry.vertex_end();
         array.is_enabled
             && array.data_type == glow::FLOAT
             && array.size < input.kind.rows.min(3)
-            && gaps(draw, array).contains(&gap)
+            && (fills_buffer || gaps(draw, array).contains(&gap))
     })?;
     let cause = tr!(
         "`{name}` is given {size} components, but the shader reads {wanted}, and each vertex has one more.",
@@ -410,8 +441,9 @@ fn misfit(analyses: &mut Analyses, draw: &Draw) -> Option<f64> {
     let parsed = analyses.program(draw);
     let surface = Surface::new(&draw.geometry, analyses.position(draw)?)
         .filter(|surface| surface.faces.len() <= MAX_TRIED_FACES)?;
-    let of_positions =
-        if draw.geometry.mode == glow::TRIANGLES { surface.degenerate_share } else { 0.0 };
+    // A coarse sphere has many triangles without an area at its poles.
+    let is_open = draw.geometry.mode == glow::TRIANGLES && !surface.is_closed;
+    let of_positions = if is_open { surface.degenerate_share } else { 0.0 };
     if surface.faces.is_empty() {
         return Some(3.0);
     }

@@ -4,12 +4,13 @@ use glam::{DMat4, DVec3, DVec4};
 
 use super::attributes::{each_input, replacing};
 use super::chain::{Link, MAX_PLACED, chain, position_line, product, shows, stand_in};
+use super::clears::is_reversed;
 use super::investigation::Investigation;
 use super::parameters::{aspect_ratio, bad_planes, degrees_in_projection, degrees_in_rotation};
 use super::projection::{Perspective, is_affine, is_oblique, is_rigid};
 use super::suspicion::Suspicion;
 use crate::capture::analysis::Analyses;
-use crate::capture::frame::{Attribute, Buffer, Draw, Frame};
+use crate::capture::frame::{Attribute, Buffer, Draw, Frame, Uniform};
 use crate::glsl::ShaderStage;
 use crate::text::tr;
 
@@ -21,6 +22,7 @@ pub fn check(investigation: &mut Investigation) {
         typed_by_rows,
         order,
         broken,
+        broken_beside,
         bad_planes,
         degrees_in_projection,
         degrees_in_rotation,
@@ -39,9 +41,9 @@ fn transposed(
     draw: &Draw,
     chain: &[Link],
 ) -> Option<Suspicion> {
-    let is_sound = |matrix: DMat4| {
-        is_affine(matrix) || Perspective::of(matrix).is_some_and(|found| found.has_sound_depths())
-    };
+    // A camera that looks along z gives a matrix whose transpose passes for one with reversed Z.
+    let suits_test = |found: Perspective| found.has_sound_depths() && (found.has_rising_depths() || is_reversed(draw));
+    let is_sound = |matrix: DMat4| is_affine(matrix) || Perspective::of(matrix).is_some_and(suits_test);
     let is_pure = |matrix: DMat4| Perspective::of(matrix).is_some_and(|found| found.is_pure());
     let is_wrong = |link: &&Link| {
         let (given, other) = (link.matrix, link.matrix.transpose());
@@ -82,7 +84,7 @@ fn transposed(
             || !is_affine(link.matrix)
             || link.matrix.w_axis.truncate() == DVec3::ZERO
     });
-    let is_reversed = first.is_transposed
+    let is_backward = first.is_transposed
         && !is_affine(chain[chain.len() - 1].matrix.transpose())
         && chain.len() > 1;
     let may_be_wrong = |link: &Link| is_all && (link.is_transposed || !is_pure(link.matrix));
@@ -96,7 +98,7 @@ fn transposed(
     Some(suspicion.cured(draw, move |draw| {
         arrays(draw);
         let values = Vec::from_iter(links.iter().map(|link| link.matrix.transpose()));
-        let place = |at: usize| if is_reversed { values.len() - 1 - at } else { at };
+        let place = |at: usize| if is_backward { values.len() - 1 - at } else { at };
         links.iter().enumerate().for_each(|(at, link)| link.set(draw, values[place(at)]));
     }))
 }
@@ -266,12 +268,24 @@ fn broken(
     })?;
     let right = stand_in(analyses, draw, link);
     let suspicion = link.suspect(draw, "bad-matrix", cause, advice, right).with_stand_in();
-    // A stand-in for a light's matrix shows nothing, since the pass that reads its map has the lost one too.
-    let is_of_light = !draw.writes_color() && chain.len() > 1 && link.index == chain[0].index;
-    Some(if is_of_light && garbage(link.matrix, "").is_some() {
-        suspicion.certain()
-    } else {
-        suspicion
+    Some(if garbage(link.matrix, "").is_some() { suspicion.certain() } else { suspicion })
+}
+
+/// A matrix of zeros or NaN that a vertex's data go through beside `gl_Position`, as for its light.
+fn broken_beside(analyses: &mut Analyses, _: &Frame, draw: &Draw, chain: &[Link]) -> Option<Suspicion> {
+    let parsed = analyses.program(draw);
+    let factors = parsed.usage.products.iter().filter(|vector| vector.is_attribute).flat_map(|vector| &vector.factors);
+    let mut indices = factors.filter_map(|factor| draw.program.as_ref()?.uniform_index(factor.uniform.as_ref()?));
+    indices.find_map(|index| {
+        let uniform = Some(&draw.uniforms[index]).filter(|_| chain.iter().all(|link| link.index != index))?;
+        let matrix = if uniform.is_zero() { DMat4::ZERO } else { uniform.matrix().filter(|matrix| !matrix.is_finite())? };
+        let (cause, advice) = garbage(matrix, draw.uniform_name(index))?;
+        let side = uniform.values.len().isqrt();
+        let identity = Vec::from_iter((0..side * side).map(|at| f64::from(at / side == at % side)));
+        let identity = Uniform::of(identity, Some(uniform.origin.clone()?));
+        let suspicion = Suspicion::new("bad-matrix", cause, advice).keyed(draw.uniform_name(index));
+        let is_square = identity.values.len() == uniform.values.len();
+        is_square.then(|| suspicion.at(uniform.origin.as_ref()).with_stand_in().cured(draw, move |draw| draw.uniforms[index] = identity.clone()))
     })
 }
 

@@ -51,7 +51,7 @@ use super::frame::Frame;
 use super::replay::Replay;
 use crate::problem::Result;
 
-const CHECKS: [fn(&mut Investigation); 23] = [
+const CHECKS: [fn(&mut Investigation); 24] = [
     shaders::check,
     set_up::check_bindings,
     varyings::check,
@@ -74,6 +74,7 @@ const CHECKS: [fn(&mut Investigation); 23] = [
     winding::check,
     normals::check,
     blending::check,
+    clears::check_colors,
     set_up::check_shown,
 ];
 

@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::attributes::replacing;
 use super::investigation::Investigation;
 use super::suspicion::Suspicion;
-use crate::capture::analysis::{Analyses, GeometryKey, Surface, solid_angle};
+use crate::capture::analysis::{Analyses, GeometryKey, Surface};
 use crate::capture::frame::{Attribute, Buffer, Draw};
 use crate::explain::percent;
 use crate::text::{fixed, tr};
@@ -16,18 +16,29 @@ use crate::text::{fixed, tr};
 /// The most vertices that are given new normals.
 const MAX_VERTICES: usize = 1 << 22;
 
+/// What is wrong with a mesh's normals, and an array of right ones.
+struct Verdict {
+    cause: String,
+    normals: Attribute,
+    /// Whether they only point inward, as those of a room should.
+    point_inward: bool,
+}
+
 pub fn check(investigation: &mut Investigation) {
-    let mut known = HashMap::<GeometryKey, Option<Rc<(String, Attribute)>>>::default();
+    let mut known = HashMap::<GeometryKey, Option<Rc<Verdict>>>::default();
     investigation.each_draw(|analyses, _, draw| {
-        let found = known.entry(GeometryKey::of(draw)).or_insert_with(|| bad_normals(analyses, draw).map(Rc::new)).clone()?;
-        let (cause, right) = &*found;
+        let verdict = known.entry(GeometryKey::of(draw)).or_insert_with(|| bad_normals(analyses, draw).map(Rc::new)).clone()?;
+        if verdict.point_inward && analyses.surface(draw)?.surrounds_eye(&analyses.projected(draw)?) {
+            return None;
+        }
         let advice = tr!("Give each vertex the unit normal that points out of the surface. For a counter-clockwise triangle it is normalize(cross(b - a, c - a)).");
-        let origin = draw.geometry.attribute(right.location)?.buffer.as_ref()?.origin.as_ref();
-        Some(Suspicion::new("bad-normals", cause.clone(), advice).at(origin).cured(draw, replacing(vec![right.clone()])))
+        let origin = draw.geometry.attribute(verdict.normals.location)?.buffer.as_ref()?.origin.as_ref();
+        let suspicion = Suspicion::new("bad-normals", verdict.cause.clone(), advice).at(origin);
+        Some(suspicion.cured(draw, replacing(vec![verdict.normals.clone()])))
     });
 }
 
-fn bad_normals(analyses: &mut Analyses, draw: &Draw) -> Option<(String, Attribute)> {
+fn bad_normals(analyses: &mut Analyses, draw: &Draw) -> Option<Verdict> {
     let (name, normals) = analyses.normals(draw)?;
     let surface = analyses.surface(draw).filter(|surface| {
         !surface.faces.is_empty()
@@ -38,20 +49,7 @@ fn bad_normals(analyses: &mut Analyses, draw: &Draw) -> Option<(String, Attribut
         normals.value(*vertex).is_none_or(|normal| !normal.truncate().length().is_normal())
     };
     let null_count = surface.faces.iter().filter(|face| face.vertices.iter().all(is_null)).count();
-    let is_seen_from_within = |analyses: &mut Analyses| {
-        let projected = analyses.projected(draw);
-        projected.is_some_and(|own| {
-            surface
-                .faces
-                .iter()
-                .map(|face| {
-                    face.sign() * solid_angle(face.vertices.map(|vertex| own.of_vertex(vertex)))
-                })
-                .sum::<f64>()
-                .abs()
-                > 0.4
-        })
-    };
+    let mut point_inward = false;
     let cause = if 10 * null_count > surface.faces.len() {
         tr!(
             "The normals in `{name}` are zero or NaN on {count} of {all} triangles.",
@@ -66,10 +64,10 @@ fn bad_normals(analyses: &mut Analyses, draw: &Draw) -> Option<(String, Attribut
             angle = fixed(unsigned.acos().to_degrees(), 0)
         )
     } else if signed * surface.outwardness() < 0.7 * unsigned
-        && surface.is_closed
+        && surface.is_nearly_closed
         && surface.outwardness() != 0.0
-        && !is_seen_from_within(analyses)
     {
+        point_inward = true;
         let share = (1.0 - signed * surface.outwardness() / unsigned) / 2.0;
         tr!(
             "The normals in `{name}` point into the mesh on {share} of its surface.",
@@ -80,7 +78,8 @@ fn bad_normals(analyses: &mut Analyses, draw: &Draw) -> Option<(String, Attribut
         return None;
     };
     let outward = if surface.outwardness() == 0.0 { 1.0 } else { surface.outwardness() };
-    Some((cause, recomputed(&surface, normals, draw.geometry.vertex_end(), outward)))
+    let normals = recomputed(&surface, normals, draw.geometry.vertex_end(), outward);
+    Some(Verdict { cause, normals, point_inward })
 }
 
 /// An array of the mean normal of the faces at each vertex.

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use glam::{DMat3, DMat4, DQuat, DVec3};
+use glam::{DMat3, DMat4, DQuat, DVec3, EulerRot};
 
 use super::chain::{Link, MAX_PLACED, shows, viewport_aspect};
 use super::clears::is_reversed;
@@ -107,6 +107,29 @@ pub fn degrees_in_projection(
     ))
 }
 
+/// The round number of degrees that comes to an angle when it is taken as radians.
+fn meant_degrees(angle: f64) -> Option<f64> {
+    let sizes = (2..=72).map(|step| f64::from(5 * step));
+    let is_same = |degrees: &f64| ((degrees - angle + PI).rem_euclid(TAU) - PI).abs() < 1e-6;
+    sizes.flat_map(|size| [size, -size]).find(is_same).filter(|_| !is_round(angle))
+}
+
+/// If a rotation is by degrees that were taken as radians, about any axis or about several of x, y and z in
+/// turn: the first such number, and the rotation that was meant.
+fn meant_rotation(rotation: DQuat) -> Option<(f64, DQuat)> {
+    let rotation = rotation.normalize() * rotation.w.signum();
+    let angle = 2.0 * rotation.xyz().length().atan2(rotation.w);
+    if let Some(degrees) = meant_degrees(angle) {
+        return Some((degrees, DQuat::from_axis_angle(rotation.xyz().normalize(), degrees.to_radians())));
+    }
+    // In these orders the middle angle is 0 for any two axes, so that neither is cut to 90°.
+    [EulerRot::XZY, EulerRot::YZX, EulerRot::XYZ, EulerRot::ZYX, EulerRot::YXZ, EulerRot::ZXY].into_iter().find_map(|order| {
+        let angles = <[f64; 3]>::from(rotation.to_euler(order));
+        let [a, b, c] = angles.map(|angle| meant_degrees(angle).map(f64::to_radians).or(is_round(angle).then_some(angle)));
+        Some((angles.into_iter().find_map(meant_degrees)?, DQuat::from_euler(order, a?, b?, c?)))
+    })
+}
+
 /// A rotation that stays, by an angle that is a round number of radians and no round number of degrees.
 pub fn degrees_in_rotation(
     _: &mut Analyses,
@@ -114,23 +137,16 @@ pub fn degrees_in_rotation(
     draw: &Draw,
     chain: &[Link],
 ) -> Option<Suspicion> {
-    let link = *chain.last().filter(|link| {
-        is_affine(link.matrix)
-            && draw.uniforms[link.index].is_steady
-            && link.matrix.determinant() > 0.0
+    let (link, degrees, right) = chain.iter().rev().find_map(|link| {
+        let is_judged = is_affine(link.matrix) && draw.uniforms[link.index].is_steady && link.matrix.determinant() > 0.0;
+        let (scale, rotation, translation) = is_judged.then(|| link.matrix.to_scale_rotation_translation())?;
+        let is_plain = DMat3::from_mat4(link.matrix).abs_diff_eq(
+            DMat3::from_quat(rotation.normalize()) * DMat3::from_diagonal(scale),
+            1e-5 * scale.max_element(),
+        );
+        let (degrees, meant) = is_plain.then(|| meant_rotation(rotation))??;
+        Some((link, degrees.abs(), DMat4::from_scale_rotation_translation(scale, meant, translation)))
     })?;
-    let (scale, rotation, translation) = link.matrix.to_scale_rotation_translation();
-    let is_plain = DMat3::from_mat4(link.matrix).abs_diff_eq(
-        DMat3::from_quat(rotation.normalize()) * DMat3::from_diagonal(scale),
-        1e-5 * scale.max_element(),
-    );
-    let rotation = rotation.normalize() * rotation.w.signum();
-    let angle = 2.0 * rotation.xyz().length().atan2(rotation.w);
-    let folded = |radians: f64| PI - (radians.rem_euclid(TAU) - PI).abs();
-    let degrees = (2..=72)
-        .map(|step| f64::from(5 * step))
-        .find(|degrees| (folded(*degrees) - angle).abs() < 1e-6)
-        .filter(|_| is_plain && !is_round(angle))?;
     // A crowd is turned at random, and then any angle is as good.
     if frame
         .own_draws()
@@ -144,13 +160,7 @@ pub fn degrees_in_rotation(
         "`{name}` turns by {degrees} radians, which comes to {actual}°.",
         name = draw.uniform_name(link.index),
         degrees = degrees,
-        actual = brief(angle.to_degrees())
-    );
-    let axis = rotation.xyz().normalize() * degrees.sin().signum();
-    let right = DMat4::from_scale_rotation_translation(
-        scale,
-        DQuat::from_axis_angle(axis, degrees.to_radians()),
-        translation,
+        actual = brief((PI - (degrees.rem_euclid(TAU) - PI).abs()).to_degrees())
     );
     Some(link.suspect(
         draw,

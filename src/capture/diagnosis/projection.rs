@@ -88,9 +88,12 @@ impl Perspective {
 
     /// Whether depths grow from a near plane to a far one, or shrink as with reversed Z.
     pub fn has_sound_depths(&self) -> bool {
-        let is_usual = self.slope > 0.9999 && self.offset < 0.0;
-        let is_reversed = (-1.1..=0.0).contains(&self.slope) && self.offset > 0.0;
-        is_usual || is_reversed
+        self.has_rising_depths() || (-1.1..=0.0).contains(&self.slope) && self.offset > 0.0
+    }
+
+    /// Whether depths grow from a near plane to a far one.
+    pub fn has_rising_depths(&self) -> bool {
+        self.slope > 0.9999 && self.offset < 0.0
     }
 
     /// The distances of the near and the far plane.

@@ -31,7 +31,7 @@ impl Roles {
             .by_name
             .extend(parsed.usage.position_attribute().map(|name| (name.into(), Role::Position)));
         let surface = analyses.surface(draw);
-        for name in parsed.usage.direction_attributes() {
+        for name in parsed.usage.direction_attributes().into_iter().chain(parsed.usage.frame_normal.as_deref()) {
             let is_normal = surface
                 .as_ref()
                 .zip(draw.input(name))
@@ -66,6 +66,7 @@ impl Roles {
             if let [_, _, model] = links[..] {
                 roles.add_world_directions(&parsed.usage, draw, model);
             }
+            roles.add_distant_lights(&parsed.usage, draw);
         }
         roles
     }
@@ -271,6 +272,22 @@ impl Roles {
                 self.by_name
                     .entry(vector.name.clone())
                     .or_insert(Role::LightPosition(Space::World));
+            }
+        }
+    }
+
+    /// A uniform that gives the diffuse term with the normal leads to a light, unless it is used both ways.
+    fn add_distant_lights(&mut self, usage: &Usage, draw: &Draw) {
+        for (normal, light, is_reversed) in &usage.distant_lights {
+            let mut uses = usage.distant_lights.iter().filter(|(_, other, _)| other.name == light.name);
+            let is_sure = self.get(&normal.name) == Some(Role::Normal)
+                && light.factors.is_empty()
+                && uses.all(|(.., other)| other == is_reversed);
+            let values = draw.uniform(&light.name).and_then(|own| own.values.get(..3));
+            if let (true, Some(space), Some(values)) = (is_sure, self.space(normal, true), values) {
+                let is_scaled = !(0.5..2.0).contains(&DVec3::from_slice(values).length());
+                let role = Role::DistantLight { space, is_reversed: *is_reversed, is_scaled };
+                self.by_name.entry(light.name.clone()).or_insert(role);
             }
         }
     }

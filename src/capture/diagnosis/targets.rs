@@ -1,8 +1,10 @@
 //! Incomplete framebuffers, and viewports that do not fit theirs.
 
+use std::sync::Arc;
+
 use super::investigation::Investigation;
 use super::suspicion::Suspicion;
-use crate::capture::frame::{Draw, Frame, Framebuffer, Step};
+use crate::capture::frame::{Attachment, Draw, Frame, Framebuffer, Image, Step};
 use crate::text::tr;
 
 /// A viewport fits if it is off by no more than this, as it may be by rounding under a scale factor.
@@ -14,6 +16,7 @@ pub fn check(investigation: &mut Investigation) {
         .own_draws()
         .filter(|draw| draw.target.status != glow::FRAMEBUFFER_COMPLETE);
     investigation.suspect(Vec::from_iter(incomplete.map(incomplete_framebuffer)));
+    investigation.each_pass(|_, frame, pass| unattached_texture(frame, pass));
     investigation.each_pass(|_, frame, pass| viewport(frame, pass));
     investigation.each_pass(|_, frame, pass| lacks_stencil(frame, pass));
     investigation.suspect(cut_blit(&investigation.frame));
@@ -62,6 +65,36 @@ fn incomplete_framebuffer(draw: &Draw) -> Suspicion {
         .keyed(draw.target.name)
         .concerning([draw])
         .certain()
+}
+
+/// A draw buffer without an attachment, while a later draw samples an empty texture of the framebuffer's
+/// size. Since OpenGL 4.1, such a framebuffer counts as complete.
+fn unattached_texture(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
+    let target = Some(&pass[0].target).filter(|target| !target.is_window())?;
+    let is_vacant = |point: &&u32| {
+        **point != glow::NONE && target.attachments.iter().all(|buffer| buffer.point != **point)
+    };
+    let point = *target.draw_buffers.iter().find(is_vacant)?;
+    let later = frame.own_draws().filter(|draw| draw.index > pass[0].index);
+    let texture = later.flat_map(|draw| &draw.textures).map(|used| &used.texture).find(|texture| {
+        let is_as_large = texture.sizes == [target.size.as_ivec2().to_array()];
+        texture.target == glow::TEXTURE_2D && is_as_large && !texture.has_content
+    })?;
+    let number = point - glow::COLOR_ATTACHMENT0;
+    let cause = tr!(
+        "Framebuffer {name} has nothing at GL_COLOR_ATTACHMENT{number}, so its colours are lost, and texture {texture} stays empty.",
+        name = target.name,
+        number = number,
+        texture = texture.name
+    );
+    let call = format!("glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT{number}, GL_TEXTURE_2D, {}, 0)", texture.name);
+    let advice = tr!("While the framebuffer is bound, call {call}.", call = call);
+    let image = Image::Texture { object: texture.object, face: glow::TEXTURE_2D, level: 0, layer: None };
+    let attachments = [&target.attachments[..], &[Attachment { point, image, format: glow::RGBA16F }]].concat();
+    let cured = Arc::new(Framebuffer { attachments, ..(**target).clone() });
+    let suspicion = Suspicion::new("framebuffer-incomplete", cause, advice).keyed(target.name).certain();
+    let origin = texture.upload.as_ref().map(|upload| &upload.origin);
+    Some(suspicion.at(origin).concerning(pass.iter().copied()).frame_cured(move |frame| frame.retarget(&cured)))
 }
 
 fn lacks_stencil(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::investigation::Investigation;
 use super::suspicion::Suspicion;
 use crate::capture::frame::{
-    Draw, Frame, History, Refusal, StrayCause, StrayUniform, Texture, TextureUse,
+    Attachment, Draw, Frame, History, Refusal, StrayCause, StrayUniform, Texture, TextureUse,
 };
 use crate::text::{quoted_list, tr};
 
@@ -39,11 +39,14 @@ pub fn reading(at: usize, texture: Arc<Texture>) -> impl Fn(&mut Draw) {
     }
 }
 
-/// The textures that were given pixels, and that no draw of the frame samples or draws into.
+/// The textures that were given pixels, and that no step of the frame reads. A depth buffer has its use without that.
 fn spare_textures(history: &History, frame: &Frame) -> impl Iterator<Item = Arc<Texture>> {
     let is_used = |texture: &Texture| {
         frame.draws().any(|draw| {
-            draw.target.has_texture(texture.object)
+            let is_own = |buffer: &&Attachment| draw.target.only(**buffer).has_texture(texture.object);
+            let is_copied = || frame.steps.iter().any(|step| step.draw().is_none() && step.reads(&draw.target));
+            let buffer = draw.target.has_texture(texture.object).then(|| draw.target.attachments.iter().find(is_own)).flatten();
+            buffer.is_some_and(|buffer| buffer.bit() != glow::COLOR_BUFFER_BIT || draw.target.is_same(&frame.screen) || is_copied())
                 || draw.textures.iter().any(|used| used.texture.object == texture.object)
         })
     };

@@ -26,11 +26,13 @@ pub fn check(investigation: &mut Investigation) {
         let is_quad = draw.geometry.fits_one_quad() && chain(analyses, draw).len() < 2;
         is_quad.then(|| framebuffer_for_texture(history, frame, draw))?
     });
+    // A texture that was made without pixels may be meant for a framebuffer that has its own finding.
+    let has_broken_target = investigation.has_suspected("framebuffer-incomplete");
+    let is_judged = |used: &TextureUse| !has_broken_target || used.texture.has_content || !used.texture.has_image();
     for check in [missing, incomplete, wrong_comparison] {
         investigation.each_draw(|_, _, draw| {
-            Vec::from_iter(
-                draw.textures.iter().enumerate().filter_map(|(at, used)| check(draw, at, used)),
-            )
+            let uses = draw.textures.iter().enumerate().filter(|(_, used)| is_judged(used));
+            Vec::from_iter(uses.filter_map(|(at, used)| check(draw, at, used)))
         });
     }
 }

@@ -103,6 +103,12 @@ fn astray(
     };
     let suspicion = match &stray.cause {
         StrayCause::Refused(_) if slot.kind.texture_target.is_some() && stray.origin.name().starts_with("glUniform1i") => return None,
+        StrayCause::Refused(_) if stray.origin.named("count").is_some_and(|count| count.integer() > 1) && !name.ends_with(']') => Suspicion::new(
+            "gl-error",
+            tr!("`{call}` gives several values, but the uniform `{name}` is no array, and therefore stays 0.", call = *stray.origin, name = name),
+            tr!("Pass a count of 1: it counts whole vectors or matrices."),
+        )
+        .keyed(name),
         StrayCause::Refused(_) => Suspicion::new(
             "gl-error",
             tr!("`{function}` does not fit the type of the uniform `{name}`, which therefore stays 0.", function = stray.origin.name(), name = name),
@@ -208,7 +214,7 @@ fn never_set(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Susp
             1 => {
                 parsed.usage.exponents.contains(&slot.name) || is_factor_of_all(&parsed, draw, slot)
             }
-            _ => slot.kind.columns > 1 || parsed.usage.essential_uniforms.contains(&slot.name),
+            _ => slot.kind.columns > 1 || parsed.usage.essential_uniforms.contains(&slot.name) || is_place(&parsed, slot),
         };
         slot.kind.is_float()
             && draw.uniforms[*index].is_zero()
@@ -300,6 +306,15 @@ fn is_factor_of_all(parsed: &ParsedProgram, draw: &Draw, slot: &UniformSlot) -> 
         && unset(draw).filter(|(_, other)| other.kind == slot.kind).count() == 1
 }
 
+/// Whether a uniform is a point whose way to the placed surface is taken, as the eye or a light is.
+fn is_place(parsed: &ParsedProgram, slot: &UniformSlot) -> bool {
+    let is_unmoved = parsed.usage.position.as_ref().is_some_and(|(own, _)| !own.is_shifted);
+    let mut pairs = parsed.usage.differences.iter().flat_map(|[a, b]| [(a, b), (b, a)]);
+    is_unmoved && slot.kind.components() == 3 && pairs.any(|(own, other)| {
+        own.name == slot.name && Some(&*other.name) == parsed.usage.position_attribute() && !other.factors.is_empty()
+    })
+}
+
 /// The value that another program has for a uniform of this name, or else an ordinary one. A point
 /// that the surface's position is subtracted from gets the `eye`, which suits a light too.
 fn stand_in(
@@ -312,7 +327,7 @@ fn stand_in(
         own.name == slot.name && Some(&*other.name) == parsed.usage.position_attribute()
     };
     let place = eye
-        .filter(|_| slot.kind.components() == 3 && parsed.usage.differences.iter().any(is_point));
+        .filter(|_| is_place(parsed, slot) || slot.kind.components() == 3 && parsed.usage.differences.iter().any(is_point));
     let mut others = frame.draws().take(64).filter_map(|draw| draw.uniform(&slot.name));
     let (rows, components) = (slot.kind.rows, slot.kind.components());
     match others.find(|value| value.origin.is_some() && value.values.len() == components) {

@@ -189,7 +189,8 @@ fn misreading(upload: &Upload) -> Option<Misreading> {
             if before > MIN_ROUGHNESS && rows[1] < 0.8 * rows[0] { after / before } else { 1.0 },
         )
     });
-    let (layout, ratio) = gains.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let opaque = (channels == 3 && is_opaque_rgba(bytes)).then(|| (tight(4, width, height), 0.0));
+    let (layout, ratio) = opaque.or_else(|| gains.min_by(|a, b| a.1.total_cmp(&b.1)))?;
     let is_alignment = (layout.channels, layout.width) == (channels, width);
     // A small table or a fine pattern is no picture, and repeats at many distances.
     let is_pattern =
@@ -251,6 +252,12 @@ fn misreading(upload: &Upload) -> Option<Misreading> {
     let mut image = layout.image(bytes);
     image.pixels_mut().filter(|_| is_reversed).for_each(|pixel| pixel.0.swap(0, 2));
     Some(Misreading { code, cause, advice, image: image.into() })
+}
+
+/// Whether every fourth byte is 255, and many of the others are not.
+fn is_opaque_rgba(bytes: &[u8]) -> bool {
+    let pixels = bytes.as_chunks::<4>().0;
+    pixels.iter().all(|pixel| pixel[3] == 255) && 8 * pixels.iter().filter(|pixel| **pixel != [255; 4]).count() > pixels.len()
 }
 
 /// Bytes that are given as a wider or a signed type.

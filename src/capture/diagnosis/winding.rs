@@ -3,10 +3,12 @@
 use foldhash::HashMap;
 use glam::{DVec3, Vec4Swizzles};
 
+use super::chain::{chain, product};
 use super::investigation::Investigation;
+use super::projection::is_affine;
 use super::suspicion::Suspicion;
 use crate::capture::analysis::{
-    Analyses, Face, GeometryKey, Projected, Surface, solid_angle, winding,
+    Analyses, Face, GeometryKey, Projected, Surface, winding,
 };
 use crate::capture::frame::{Draw, Frame, Geometry, IndexBuffer};
 use crate::text::{grouped, tr};
@@ -122,7 +124,7 @@ fn is_outside_counter_clockwise(surface: &Surface, projected: &Projected) -> Opt
         })
     };
     // From within, the inside is what is meant to be seen.
-    if surface.outwardness() == 0.0 || corners().map(solid_angle).sum::<f64>().abs() > 0.4 {
+    if surface.outwardness() == 0.0 || surface.surrounds_eye(projected) {
         return None;
     }
     let is_perspective = projected.positions.iter().any(|position| position.w != 1.0);
@@ -141,6 +143,22 @@ fn is_all_culled(draw: &Draw, projected: &Projected) -> bool {
     projected
         .within(u8::MAX)
         .all(|corners| winding(corners) == 0.0 || draw.state.culls(winding(corners) > 0.0))
+}
+
+/// Whether most faces of an open mesh, such as a terrain, are culled though their normals face the camera.
+/// `alignment` is that of the normals with the winding.
+fn is_lit_side_culled(analyses: &mut Analyses, draw: &Draw, projected: &Projected, alignment: f64) -> bool {
+    let matrix = product(&chain(analyses, draw));
+    let is_complete = analyses.program(draw).usage.position.as_ref().is_some_and(|(own, _)| own.factors.iter().all(|factor| factor.uniform.is_some()));
+    // A perspective mirrors, since clip space is left-handed.
+    let is_counter_clockwise = (alignment > 0.0) == (matrix.determinant() < 0.0);
+    let seen = projected.within(u8::MAX);
+    let culled = seen.clone().filter(|corners| draw.state.culls(winding(*corners) > 0.0));
+    is_complete
+        && !is_affine(matrix)
+        && alignment.abs() > 0.8
+        && draw.state.culls(is_counter_clockwise)
+        && 2 * culled.count() > seen.count()
 }
 
 /// `culled_programs` keeps for each program whether culling leaves nothing of its draws.
@@ -179,12 +197,13 @@ fn inside_out(
     let outside = is_outside_counter_clockwise(&surface, &projected).filter(|_| has_matrix);
     let is_wrong = match outside {
         // A room that is seen from without has normals that point inward.
-        Some(is_counter_clockwise) if surface.is_closed || by_normals != 0.0 => {
+        Some(is_counter_clockwise) if surface.is_nearly_closed || by_normals != 0.0 => {
             draw.state.culls(is_counter_clockwise) && by_normals * surface.outwardness() > -0.5
         }
         _ => {
             is_all_culled(draw, &projected)
                 && (by_normals < -0.5 || is_whole_picture() || draw.samples_cube_map())
+                || is_lit_side_culled(analyses, draw, &projected, by_normals)
         }
     };
     // An outline is the same mesh again with its other faces, and so is the far side of glass.

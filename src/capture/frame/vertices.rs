@@ -101,6 +101,9 @@ impl Buffer {
 }
 
 impl Attribute {
+    /// The divisor of an array that never advances, as with a stride of 0 for `glBindVertexBuffer`.
+    pub const NEVER_ADVANCES: u32 = u32::MAX;
+
     /// The bytes of one value.
     pub fn bytes(&self) -> usize {
         self.size * scalar_bytes(self.data_type)

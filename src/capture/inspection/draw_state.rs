@@ -136,8 +136,11 @@ fn attribute_lines((name, array): (&str, &Attribute)) -> [Line; 2] {
         }
         true => {
             let normalized = array.is_normalized.then(|| tr!("normalized"));
-            let divisor =
-                (array.divisor > 0).then(|| tr!("divisor {divisor}", divisor = array.divisor));
+            let divisor = match array.divisor {
+                0 => None,
+                Attribute::NEVER_ADVANCES => Some(tr!("one value for all vertices")),
+                divisor => Some(tr!("divisor {divisor}", divisor = divisor)),
+            };
             let place = tr!(
                 "stride {stride}, offset {offset}, in {buffer}",
                 stride = array.stride,

@@ -130,15 +130,16 @@ impl VertexArrays {
             if !is_enabled && origin.is_none() && !wanted.contains(&location) {
                 return None;
             }
-            let (stride, offset) = match &origin {
-                Some(origin) if origin.name().contains("Format") => {
+            let has_binding = origin.as_ref().is_some_and(|call| call.name().contains("Format"));
+            let (stride, offset) = match has_binding {
+                true => {
                     let of_binding =
                         |name| gl.indexed(name, get(glow::VERTEX_ATTRIB_BINDING))[0] as usize;
                     let offset = of_binding(glow::VERTEX_BINDING_OFFSET)
                         .wrapping_add(get(glow::VERTEX_ATTRIB_RELATIVE_OFFSET) as usize);
                     (of_binding(glow::VERTEX_BINDING_STRIDE), offset)
                 }
-                _ => (
+                false => (
                     get(glow::VERTEX_ATTRIB_ARRAY_STRIDE) as usize,
                     gl.pointer_of_attribute(location, glow::VERTEX_ATTRIB_ARRAY_POINTER)[0],
                 ),
@@ -158,7 +159,10 @@ impl VertexArrays {
                 is_integer: get(glow::VERTEX_ATTRIB_ARRAY_INTEGER) != 0,
                 stride,
                 offset,
-                divisor: get(glow::VERTEX_ATTRIB_ARRAY_DIVISOR),
+                divisor: match has_binding && stride == 0 {
+                    true => Attribute::NEVER_ADVANCES,
+                    false => get(glow::VERTEX_ATTRIB_ARRAY_DIVISOR),
+                },
                 constant: ([x, y, z, w], self.constants.contains(&location)),
                 origin,
             })

@@ -107,6 +107,13 @@ impl Reasoner {
         self.means_reversed_light |= matches!(fact, Fact::Cosine { .. });
     }
 
+    /// Notes that a value is one component of a vector. Dot products then change its basis, and are no angles.
+    pub fn note_component(&mut self, fact: &Fact) {
+        if let Fact::Cosine { suspects, .. } = fact {
+            suspects.iter().for_each(|index| self.suspects[*index] = None);
+        }
+    }
+
     /// Suspects the way from a light to the surface where it meets the normal.
     fn diffuse(&mut self, code: &Code, light: &Operand) {
         let Some(vector) = light.vector().filter(|vector| vector.quantity == Quantity::ToLight)
@@ -222,6 +229,14 @@ impl Reasoner {
                 let is_vector = matches!(b.expression.data_type.basic(), Type::Vector(..));
                 is_vector
                     .then(|| Fact::Vector(Vector::new(Quantity::Normal, *space, Length::Unknown)))
+            }
+            (Multiply, Fact::IntoTangentFrame(space), _) => {
+                self.misplaced(code, b, a.expression, *space);
+                None
+            }
+            (Multiply, _, Fact::TangentFrame(space)) => {
+                self.misplaced(code, a, b.expression, *space);
+                None
             }
             // The length is divided out later.
             (Divide, Fact::Cosine { suspects, .. }, Fact::Distance) => {
@@ -339,6 +354,7 @@ impl Reasoner {
         match (name, arguments, first) {
             ("inverse", _, Fact::Transform(matrix)) => Some(Fact::Transform(matrix.inverse())),
             ("transpose", _, Fact::Transform(matrix)) => Some(Fact::Transform(matrix.transposed())),
+            ("transpose" | "inverse", _, Fact::TangentFrame(space)) => Some(Fact::IntoTangentFrame(space)),
             ("normalize" | "faceforward", _, Fact::Vector(vector))
                 if !vector.quantity.is_point() =>
             {

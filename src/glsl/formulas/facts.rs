@@ -39,6 +39,13 @@ pub enum Role {
     LightDirection,
     /// A direction in world space that may lead to a light or away from it.
     WorldDirection,
+    /// The way to a distant light, or its opposite, in the space that the shader uses it in.
+    DistantLight {
+        space: Space,
+        is_reversed: bool,
+        /// Whether its length is far from 1.
+        is_scaled: bool,
+    },
     EyePosition(Space),
 }
 
@@ -107,6 +114,8 @@ pub enum Fact {
     Transform(Transform),
     /// A matrix of the tangent, the bitangent and the normal in this space.
     TangentFrame(Space),
+    /// The transpose of that, which takes a vector of this space into the surface's frame.
+    IntoTangentFrame(Space),
     Vector(Vector),
     /// A multiple or a power of a direction's length.
     Distance,
@@ -207,6 +216,9 @@ impl From<Role> for Fact {
             Role::LightPosition(space) => Vector::new(LightPoint, space, Unknown),
             Role::LightDirection => Vector::new(ToLight, World, Arbitrary).reversed(),
             Role::WorldDirection => Vector::new(AlongLight, World, Unknown),
+            Role::DistantLight { space, is_reversed, is_scaled } => {
+                Vector { is_reversed, ..Vector::new(ToLight, space, if is_scaled { Arbitrary } else { Unknown }) }
+            }
             Role::EyePosition(space) => Vector::new(EyePoint, space, Unknown),
         })
     }

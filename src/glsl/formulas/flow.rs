@@ -202,7 +202,7 @@ impl Flow<'_> {
                 (ExpressionKind::Member(_, swizzle), _) if keeps_vector(swizzle) => {
                     fact = fact.inexact();
                 }
-                _ => fact = Fact::Unknown,
+                _ => self.reasoner.note_component(&std::mem::take(&mut fact)),
             }
             part = whole;
         }
@@ -252,6 +252,12 @@ impl Flow<'_> {
                     }
                 }
                 (ExpressionKind::Call(Callee::Constructor, _), operands) => {
+                    let is_dot = |operand: &Operand| matches!(operand.fact, Fact::Cosine { .. });
+                    let dots = Vec::from_iter(operands.iter().filter(|operand| is_dot(operand)));
+                    // One cosine in each channel is a grey.
+                    if dots.windows(2).any(|pair| pair[0].fact != pair[1].fact) {
+                        dots.iter().for_each(|operand| flow.reasoner.note_component(&operand.fact));
+                    }
                     Fact::constructed(code, &expression.data_type, operands)
                 }
                 (ExpressionKind::Binary(operator, _), [a, b]) => {

@@ -159,7 +159,8 @@ impl Follower<'_> {
                     input(element, &expression.data_type, false)
                 }
             }
-            (ExpressionKind::Member(..) | ExpressionKind::Negate(_), [value])
+            (ExpressionKind::Negate(_), [value]) => std::mem::take(value).negated(),
+            (ExpressionKind::Member(..), [value])
             | (ExpressionKind::Select(_), [_, value, _]) => std::mem::take(value),
             (ExpressionKind::Binary(operator, _), [a, b]) => {
                 self.binary(*operator, operands, a.clone(), b.clone())
@@ -176,6 +177,12 @@ impl Follower<'_> {
                 let line_by_rows = Some(self.code.location(&expression.span).line);
                 Value::Matrix(vec![Factor { line_by_rows, ..Factor::default() }])
             }
+            (ExpressionKind::Call(Callee::Constructor, _), [_, _, Value::Vector(last)])
+                if expression.data_type.basic() == Type::Matrix(3) && last.is_attribute && !last.is_shifted && !last.factors.is_empty() =>
+            {
+                self.usage.frame_normal = Some(last.name.clone());
+                Value::Unknown
+            }
             (ExpressionKind::Call(Callee::Constructor, _), [first, ..]) => {
                 match (expression.data_type.basic(), std::mem::take(first)) {
                     (Type::Matrix(_), matrix @ Value::Matrix(_))
@@ -189,6 +196,14 @@ impl Follower<'_> {
                 self.call(name, operands, values)
             }
             _ => Value::Unknown,
+        }
+    }
+
+    /// Notes the dot product that a `max` or a `clamp` gets, if that is of an attribute and a uniform.
+    fn note_diffuse(&mut self, [a, b]: &[Vector; 2]) {
+        let (normal, light) = if a.is_attribute { (a, b) } else { (b, a) };
+        if normal.is_attribute && !light.is_attribute && !normal.is_shifted && !light.is_shifted {
+            self.usage.distant_lights.push((normal.clone(), light.clone(), a.is_negated != b.is_negated));
         }
     }
 
@@ -245,7 +260,7 @@ impl Follower<'_> {
                         _
                     )
                 );
-            let meets_cosine = values.iter().any(|value| matches!(value, Value::Cosine));
+            let meets_cosine = values.iter().any(|value| matches!(value, Value::Dot { is_cosine: true, .. }));
             self.usage.cosines.extend((is_comparison && meets_cosine).then(|| name.into()));
             self.usage.essential_uniforms.extend((!is_neutral).then(|| name.into()));
             let is_divisor = matches!(expression.kind, ExpressionKind::Binary(Operator::Divide, _));
@@ -376,8 +391,11 @@ impl Follower<'_> {
             ("normalize", [Value::Texel { sampler, .. }]) => {
                 return Value::Texel { sampler: sampler.clone(), is_unit: true };
             }
-            ("max" | "clamp", [Value::Cosine, ..]) | ("max", [_, Value::Cosine]) => {
-                return Value::Cosine;
+            ("max" | "clamp", [Value::Dot { is_cosine, operands }, ..]) | ("max", [_, Value::Dot { is_cosine, operands }]) => {
+                if arguments.iter().any(|bound| self.code.tree.constant(bound) == Some(0.0)) {
+                    operands.iter().for_each(|operands| self.note_diffuse(operands));
+                }
+                return Value::Dot { is_cosine: *is_cosine, operands: None };
             }
             ("inverse" | "transpose", [matrix]) => {
                 return Value::Matrix(reversed(matrix.clone().factors(), name == "inverse"));
@@ -408,12 +426,8 @@ impl Follower<'_> {
                         self.usage.texel_normals.push((sampler.clone(), self.code.stage, location));
                     }
                 }
-                if name == "dot"
-                    && [a, b]
-                        .iter()
-                        .all(|value| value.vector().is_some_and(|vector| vector.is_unit))
-                {
-                    return Value::Cosine;
+                if let ("dot", Some(a), Some(b)) = (name, a.vector(), b.vector()) {
+                    return Value::Dot { is_cosine: a.is_unit && b.is_unit, operands: Some([a, b].into()) };
                 }
             }
             (_, [sampler, coordinates, ..]) if arguments[0].data_type.basic() == Type::Texture => {

@@ -30,6 +30,8 @@ pub struct Vector {
     pub factors: Vec<Factor>,
     /// Whether another vector was added or subtracted.
     pub is_shifted: bool,
+    /// Whether it was negated an odd number of times.
+    is_negated: bool,
     /// Whether it was normalised or multiplied by a number, as a displacement is.
     is_scaled: bool,
     /// Whether it was normalised last.
@@ -49,6 +51,11 @@ pub struct Usage {
     pub differences: Vec<[Vector; 2]>,
     /// The operands of `dot` and `reflect`, each with the other operand if that is known.
     pub angles: Vec<(Vector, Option<Vector>)>,
+    /// The attribute that is the last column of a `mat3` of vectors, as the normal is in a tangent frame.
+    pub frame_normal: Option<String>,
+    /// The diffuse terms with a distant light: an attribute, a uniform, and whether the dot product that
+    /// is clamped at 0 is that of their opposite directions.
+    pub distant_lights: Vec<(Vector, Vector, bool)>,
     /// The attributes that become coordinates in a 2D texture.
     pub coordinates: BTreeSet<String>,
     /// The samplers that are looked up at an attribute as it is, each with that attribute.

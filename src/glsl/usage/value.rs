@@ -14,8 +14,11 @@ pub enum Value {
     Vector(Vector),
     /// A scalar that is 0 if all these uniforms are.
     Terms(Vec<String>),
-    /// The dot product of two unit vectors.
-    Cosine,
+    /// The dot product of two unit vectors, or of any two as it is.
+    Dot {
+        is_cosine: bool,
+        operands: Option<Box<[Vector; 2]>>,
+    },
     /// A sampler's colour, after nothing but matrices and `normalize`.
     Texel {
         sampler: String,
@@ -35,6 +38,7 @@ pub fn input(name: String, data_type: &DataType, is_attribute: bool) -> Value {
             is_attribute,
             factors: Vec::new(),
             is_shifted: false,
+            is_negated: false,
             is_scaled: false,
             is_unit: false,
             offset_sampler: None,
@@ -68,6 +72,14 @@ impl Value {
                 Some(name)
             }
             _ => None,
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Vector(vector) => Self::Vector(Vector { is_negated: !vector.is_negated, ..vector }),
+            Self::Dot { is_cosine, .. } => Self::Dot { is_cosine, operands: None },
+            other => other,
         }
     }
 

@@ -3,19 +3,12 @@
 use glam::{DMat4, DVec4};
 
 use super::{MAX_DRAWS, blame, framing, is_sky, moved, objects};
-use crate::capture::analysis::{Analyses, Projected, Surface, solid_angle};
+use crate::capture::analysis::{Analyses, Projected};
 use crate::capture::diagnosis::chain::{chain, product};
 use crate::capture::diagnosis::projection::{Perspective, is_rigid};
 use crate::capture::diagnosis::suspicion::Suspicion;
 use crate::capture::frame::{Draw, Frame};
 use crate::text::{brief, tr};
-
-fn encloses_camera(surface: &Surface, projected: &Projected) -> bool {
-    let turns = surface.faces.iter().map(|face| {
-        face.sign() * solid_angle(face.vertices.map(|vertex| projected.of_vertex(vertex)))
-    });
-    turns.sum::<f64>().abs() > 0.45
-}
 
 /// A sky box, at the far plane or without depths, that does not move with the camera.
 pub fn sky_left_behind(analyses: &mut Analyses, draw: &Draw) -> Option<Suspicion> {
@@ -25,7 +18,7 @@ pub fn sky_left_behind(analyses: &mut Analyses, draw: &Draw) -> Option<Suspicion
         || projected.positions.iter().all(|position| position.z == position.w);
     let view =
         *links.iter().find(|link| is_rigid(link.matrix) && link.matrix.w_axis != DVec4::W)?;
-    (is_backdrop && surface.is_closed && !encloses_camera(&surface, &projected)).then(|| {
+    (is_backdrop && surface.is_closed && !surface.surrounds_eye(&projected)).then(|| {
         let cause = tr!(
             "The camera is outside the sky box, since `{name}` moves the box as well as turning it.",
             name = draw.uniform_name(view.index)
@@ -47,13 +40,13 @@ pub fn camera_inside(analyses: &mut Analyses, frame: &Frame, pass: &[&Draw]) -> 
     });
     let (draw, reach) = candidates.copied().find_map(|draw| {
         let [near, _] = Perspective::of(product(&chain(analyses, draw)))?.planes();
-        let surface = analyses.surface(draw).filter(|surface| surface.is_closed)?;
+        let surface = analyses.surface(draw).filter(|surface| surface.is_nearly_closed)?;
         let projected = analyses.projected(draw)?;
         let reach = projected
             .positions
             .iter()
             .fold(0.0, |reach: f64, position| reach.max(position.w.abs()));
-        (encloses_camera(&surface, &projected) && reach < 300.0 * near && reach < 3.0)
+        (surface.surrounds_eye(&projected) && reach < 300.0 * near && reach < 3.0)
             .then_some((draw, reach))
     })?;
     let projected = Vec::from_iter(

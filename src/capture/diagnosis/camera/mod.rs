@@ -143,9 +143,8 @@ pub fn unseen(analyses: &mut Analyses, frame: &Frame, pass: &[&Draw]) -> Option<
         return Some(Suspicion::new("outside-view", cause, advice).concerning(draws).certain());
     } else if high.z <= 0.0 {
         let cause = tr!(
-            "All the geometry is behind the camera or level with it, by {low} to {high}.",
-            low = brief(-high.z),
-            high = brief(-low.z)
+            "All the geometry is behind the camera or level with it, by up to {distance}.",
+            distance = brief(-low.z)
         );
         Suspicion::new(
             "behind-camera",
