@@ -15,7 +15,7 @@ pub use shaders::ParsedProgram;
 pub use surface::{Face, Surface};
 
 use super::executor::Executor;
-use super::frame::{Attribute, Buffer, Draw, Program};
+use super::frame::{Attribute, Buffer, Draw, Program, Shader};
 use crate::gl::raw::Profile;
 
 /// What tells the vertices of one draw from those of another: its buffers, and its numbers.
@@ -28,6 +28,8 @@ pub struct Analyses<'a> {
     profile: Profile,
     programs: HashMap<ByAddress<Arc<Program>>, Rc<ParsedProgram>>,
     surfaces: HashMap<GeometryKey, Option<Rc<Surface>>>,
+    /// The programs that cures have made, each by the one before and its new vertex shader.
+    edited: HashMap<(ByAddress<Arc<Program>>, String), Arc<Program>>,
 }
 
 impl GeometryKey {
@@ -65,7 +67,8 @@ impl GeometryKey {
 
 impl<'a> Analyses<'a> {
     pub fn new(executor: &'a mut Executor, profile: Profile) -> Self {
-        Self { executor, profile, programs: HashMap::default(), surfaces: HashMap::default() }
+        let (programs, surfaces, edited) = Default::default();
+        Self { executor, profile, programs, surfaces, edited }
     }
 
     /// A draw's shaders, as far as our parser takes them.
@@ -73,6 +76,18 @@ impl<'a> Analyses<'a> {
         let Some(program) = &draw.program else { return Rc::default() };
         let parsed = self.programs.entry(ByAddress(program.clone()));
         parsed.or_insert_with(|| ParsedProgram::new(program, self.profile).into()).clone()
+    }
+
+    /// A program with another vertex shader. All draws get the same one, so that it is compiled once.
+    pub fn with_vertex_shader(&mut self, program: &Arc<Program>, text: &str) -> Arc<Program> {
+        let edited = self.edited.entry((ByAddress(program.clone()), text.into())).or_insert_with(|| {
+            let shaders = program.shaders.iter().map(|shader| match shader.kind {
+                glow::VERTEX_SHADER => Shader { text: text.into(), ..shader.clone() },
+                _ => shader.clone(),
+            });
+            Program { shaders: shaders.collect(), ..Program::clone(program) }.into()
+        });
+        edited.clone()
     }
 
     /// The attribute that a draw's positions come from.

@@ -170,7 +170,7 @@ fn stencil_not_cleared(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
 fn color_not_cleared(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
     let starts_anew = |first: &Draw| {
         let is_opaque = |draw: &&Draw| draw.state.has(glow::DEPTH_TEST) && !draw.state.has(glow::BLEND);
-        is_filled(frame, first, DEPTH) && pass.iter().all(is_opaque) && first.target.draw_buffers.len() == 1
+        is_filled(frame, first, DEPTH) && pass.iter().all(is_opaque) && first.target.color_outputs() == 1
     };
     let first = Some(pass[0]).filter(|draw| {
         pass.iter().any(|other| other.writes_color())

@@ -139,7 +139,7 @@ impl Experiment {
 pub fn check(investigation: &mut Investigation) -> Result<()> {
     investigation.each_draw(|analyses, _, draw| lit_in_clip_space(analyses, draw));
     let frame = investigation.frame.clone();
-    // The cure for an order swaps the matrices' values, and with them their roles.
+    // The cure for an order may swap the matrices' values, and with them their roles.
     let is_judged = |draw: &&Draw| {
         draw.refusals.is_empty()
             && draw.writes_color()

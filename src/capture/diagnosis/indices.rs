@@ -215,10 +215,11 @@ fn too_few(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Suspic
             || count * 3 <= available && is_closed(available) && !is_closed(count))
         && is_whole_use();
     let is_all_empty = is_empty(draw) && frame.own_draws().all(is_empty);
-    let is_left_out = is_empty(draw) && geometry.instances > 0 && is_static(draw) && frame.draws().filter(shares_vertices).all(is_empty);
+    let is_swapped = geometry.indices.is_none() && count == 0 && geometry.first >= 3 && vertex_capacity(draw) == Some(geometry.first as usize);
+    let is_left_out = is_empty(draw) && geometry.instances > 0 && (is_static(draw) || is_swapped) && frame.draws().filter(shares_vertices).all(is_empty);
     if !(is_part || is_all_empty || is_left_out) {
         return None;
-    } else if geometry.indices.is_none() && count == 0 && geometry.first >= 3 && available == 0 {
+    } else if is_swapped {
         let cause = tr!("`{call}` has its first vertex and its count swapped, so it draws nothing.", call = *draw.origin);
         let call = format!("glDrawArrays({}, 0, {})", geometry.mode_name(), geometry.first);
         let suspicion = Suspicion::new("no-draw", cause, tr!("Call {call}.", call = call)).certain();

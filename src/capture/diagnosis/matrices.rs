@@ -1,6 +1,9 @@
 //! Mistakes in the matrices that give `gl_Position`.
 
+use std::sync::Arc;
+
 use glam::{DMat4, DVec3, DVec4};
+use regex_lite::{NoExpand, Regex};
 
 use super::attributes::{each_input, replacing};
 use super::chain::{Link, MAX_PLACED, chain, position_line, product, shows, stand_in};
@@ -10,7 +13,7 @@ use super::parameters::{aspect_ratio, bad_planes, degrees_in_projection, degrees
 use super::projection::{Perspective, is_affine, is_oblique, is_rigid};
 use super::suspicion::Suspicion;
 use crate::capture::analysis::Analyses;
-use crate::capture::frame::{Attribute, Buffer, Draw, Frame, Uniform};
+use crate::capture::frame::{Attribute, Buffer, Draw, Frame, Program, Uniform};
 use crate::glsl::ShaderStage;
 use crate::text::tr;
 
@@ -159,10 +162,28 @@ pub fn reordering(
     );
     let mut suspicion = Suspicion::new("matrix-order", cause, advice).keyed("");
     suspicion.shader = position_line(analyses, draw);
+    if let Some(program) = reordered_program(analyses, draw, chain, &right) {
+        return suspicion.cured(draw, move |draw| draw.program = Some(program.clone()));
+    }
     let links = chain.to_vec();
     suspicion.cured(draw, move |draw| {
         links.iter().zip(&right).for_each(|(link, value)| link.set(draw, value.matrix))
     })
+}
+
+/// The program with the product rewritten, if its shader also uses the model matrix as such. Swapping the
+/// matrices' values would spoil that use.
+fn reordered_program(analyses: &mut Analyses, draw: &Draw, chain: &[Link], right: &[Link]) -> Option<Arc<Program>> {
+    let names = |links: &[Link]| Vec::from_iter(links.iter().map(|link| draw.uniform_name(link.index)));
+    let (usage, model) = (&analyses.program(draw).usage, draw.uniform_name(right.last()?.index));
+    let mut first_factors = usage.products.iter().filter(|vector| vector.is_attribute).filter_map(|vector| vector.factors.last());
+    first_factors.find(|factor| factor.uniform.as_deref() == Some(model))?;
+    let escaped = Vec::from_iter(names(chain).into_iter().map(regex_lite::escape));
+    let written = Regex::new(&format!(r"\b{}\b", escaped.join(r"\s*\*\s*"))).ok()?;
+    let program = draw.program.as_ref()?;
+    let text = &program.shaders.iter().find(|shader| shader.kind == glow::VERTEX_SHADER)?.text;
+    let edited = written.replace_all(text, NoExpand(&names(right).join(" * ")));
+    (edited != **text).then(|| analyses.with_vertex_shader(program, &edited))
 }
 
 fn order(analyses: &mut Analyses, frame: &Frame, draw: &Draw, chain: &[Link]) -> Option<Suspicion> {
@@ -284,6 +305,7 @@ fn broken_beside(analyses: &mut Analyses, _: &Frame, draw: &Draw, chain: &[Link]
         let identity = Vec::from_iter((0..side * side).map(|at| f64::from(at / side == at % side)));
         let identity = Uniform::of(identity, Some(uniform.origin.clone()?));
         let suspicion = Suspicion::new("bad-matrix", cause, advice).keyed(draw.uniform_name(index));
+        let suspicion = if matrix.is_finite() { suspicion } else { suspicion.certain() };
         let is_square = identity.values.len() == uniform.values.len();
         is_square.then(|| suspicion.at(uniform.origin.as_ref()).with_stand_in().cured(draw, move |draw| draw.uniforms[index] = identity.clone()))
     })

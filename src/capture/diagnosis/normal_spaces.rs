@@ -114,7 +114,7 @@ fn turned_apart(analyses: &mut Analyses, draw: &Draw, normal: &str) -> Option<Su
 
 /// A G-buffer with positions of one space and normals of another, which no later pass turns.
 fn stored_apart(analyses: &mut Analyses, frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
-    let target = Some(&pass[0].target).filter(|target| target.draw_buffers.len() > 1)?;
+    let target = Some(&pass[0].target).filter(|target| target.color_outputs() > 1)?;
     let mut lights_with_both = |draw: &Draw| {
         let stored = draw.textures.iter().filter(|used| target.has_texture(used.texture.object));
         let stored = Vec::from_iter(stored.map(|used| draw.uniform_name(used.uniform)));

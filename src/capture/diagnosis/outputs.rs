@@ -77,7 +77,7 @@ fn missing_draw_buffer(
 
 /// A G-buffer that keeps normals or positions in an attachment for numbers from 0 to 1.
 fn clamped_output(analyses: &mut Analyses, frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
-    let target = Some(&pass[0].target).filter(|target| target.draw_buffers.len() > 1)?;
+    let target = Some(&pass[0].target).filter(|target| target.color_outputs() > 1)?;
     let (name, buffer) = target.draw_buffers.iter().zip(0..).find_map(|(point, location)| {
         let buffer = target.attachments.iter().find(|buffer| buffer.point == *point)?;
         let name = output_at(analyses, pass[0], location)?;

@@ -168,13 +168,16 @@ fn on_other_unit(draw: &Draw, at: usize, spare: &[Arc<Texture>]) -> Option<Suspi
     let (name, set_by) = (draw.uniform_name(used.uniform), &draw.uniforms[used.uniform].origin);
     let is_doubled =
         draw.textures.iter().any(|other| other.uniform != used.uniform && other.unit == used.unit);
-    if !(is_unbound(used) || is_doubled && (set_by.is_none() || at > 0)) {
+    if !(is_unbound(used) || is_doubled) {
         return None;
     }
+    // Of two samplers that are given one unit, the later is taken to be meant for the higher.
+    let is_later = draw.textures[..at].iter().any(|other| other.unit == used.unit);
+    let is_meant_for = |unit: u32| set_by.is_none() || is_later == (unit > used.unit);
     let is_spare = |texture: &Texture| spare.iter().any(|other| other.object == texture.object);
     let fitting = draw.idle_textures.iter().filter(|(unit, texture)| {
         let fits = texture.target == used.texture.target && texture.has_image();
-        fits && *unit != used.unit && (is_unbound(used) || is_spare(texture))
+        fits && *unit != used.unit && (is_unbound(used) || is_spare(texture) && is_meant_for(*unit))
     });
     let (unit, texture) = fitting.min_by_key(|(_, texture)| !is_spare(texture))?;
     let cause = tr!(

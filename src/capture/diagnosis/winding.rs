@@ -194,7 +194,8 @@ fn inside_out(
                 })
     };
     // Without a matrix there is no camera, and either side of a solid may be the one that is meant.
-    let outside = is_outside_counter_clockwise(&surface, &projected).filter(|_| has_matrix);
+    // A sky is meant to show its inside, wherever the camera is.
+    let outside = is_outside_counter_clockwise(&surface, &projected).filter(|_| has_matrix && !draw.is_sky());
     let is_wrong = match outside {
         // A room that is seen from without has normals that point inward.
         Some(is_counter_clockwise) if surface.is_nearly_closed || by_normals != 0.0 => {

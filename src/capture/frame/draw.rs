@@ -98,6 +98,11 @@ impl Draw {
         self.textures.iter().any(|used| used.texture.target == glow::TEXTURE_CUBE_MAP)
     }
 
+    /// Whether it looks a cube map up by its positions alone.
+    pub fn is_sky(&self) -> bool {
+        self.samples_cube_map() && self.inputs().count() == 1
+    }
+
     /// Takes back the refusals that a cure has dealt with. The driver's error goes with the last.
     pub fn lift(&mut self, is_cured: impl Fn(&Refusal) -> bool) {
         self.refusals.retain(|refusal| !is_cured(refusal));

@@ -134,6 +134,11 @@ impl Framebuffer {
             || self.draw_buffers.contains(&attachment.point)
     }
 
+    /// The number of colour attachments that a draw writes to.
+    pub fn color_outputs(&self) -> usize {
+        self.buffers(glow::COLOR_BUFFER_BIT).filter(|buffer| self.writes_to(buffer)).count()
+    }
+
     pub fn has(&self, mask: u32) -> bool {
         self.buffers(mask).next().is_some()
     }

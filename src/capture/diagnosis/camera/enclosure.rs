@@ -2,7 +2,7 @@
 
 use glam::{DMat4, DVec4};
 
-use super::{MAX_DRAWS, blame, framing, is_sky, moved, objects};
+use super::{MAX_DRAWS, blame, framing, moved, objects};
 use crate::capture::analysis::{Analyses, Projected};
 use crate::capture::diagnosis::chain::{chain, product};
 use crate::capture::diagnosis::projection::{Perspective, is_rigid};
@@ -12,7 +12,7 @@ use crate::text::{brief, tr};
 
 /// A sky box, at the far plane or without depths, that does not move with the camera.
 pub fn sky_left_behind(analyses: &mut Analyses, draw: &Draw) -> Option<Suspicion> {
-    let surface = analyses.surface(Some(draw).filter(|draw| is_sky(draw))?)?;
+    let surface = analyses.surface(Some(draw).filter(|draw| draw.is_sky())?)?;
     let (projected, links) = (analyses.projected(draw)?, chain(analyses, draw));
     let is_backdrop = !draw.state.writes_depth && !draw.state.has(glow::BLEND)
         || projected.positions.iter().all(|position| position.z == position.w);

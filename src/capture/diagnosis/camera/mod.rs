@@ -29,15 +29,11 @@ pub fn check(investigation: &mut Investigation) {
     investigation.each_pass(|analyses, _, pass| imprecise(analyses, pass));
 }
 
-fn is_sky(draw: &Draw) -> bool {
-    draw.samples_cube_map() && draw.inputs().count() == 1
-}
-
 /// The draws of a pass that are objects. A sky box is always in view, and so is a quad that fills the
 /// screen behind or over them.
 pub fn objects<'a>(analyses: &mut Analyses, pass: &[&'a Draw]) -> Vec<&'a Draw> {
     let candidates = Vec::from_iter(
-        pass.iter().copied().filter(|draw| !is_sky(draw) && draw.geometry.count > 0),
+        pass.iter().copied().filter(|draw| !draw.is_sky() && draw.geometry.count > 0),
     );
     let placed =
         Vec::from_iter(candidates.iter().copied().filter(|draw| !chain(analyses, draw).is_empty()));
@@ -112,7 +108,7 @@ pub fn unseen(analyses: &mut Analyses, frame: &Frame, pass: &[&Draw]) -> Option<
             && !other.target.is_same(&pass[0].target)
     });
     if others.any(|other| {
-        !is_sky(other)
+        !other.is_sky()
             && !chain(analyses, other).is_empty()
             && analyses.projected(other).is_none_or(|own| own.shows())
     }) {
