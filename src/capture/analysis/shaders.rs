@@ -38,10 +38,13 @@ impl ParsedProgram {
                 .ok()
                 .filter(|code| code.tree.is_complete)
         };
-        let mut stages =
-            program.shaders.iter().map(parse).collect::<Option<Vec<_>>>().unwrap_or_default();
+        let mut stages = Vec::from_iter(program.shaders.iter().filter_map(parse));
         stages.sort_by_key(|code| code.stage);
-        Self { usage: Usage::of(&Vec::from_iter(&stages)), stages, is_embedded }
+        let is_whole = stages.len() == program.shaders.len();
+        // The vertex shader alone still tells the matrices and the position.
+        let followed = stages.iter().filter(|code| is_whole || program.has_two_stages() && code.stage == ShaderStage::Vertex);
+        let usage = Usage::of(&Vec::from_iter(followed));
+        Self { usage, stages: if is_whole { stages } else { Vec::new() }, is_embedded }
     }
 
     /// What messages call a shader, which has no file name in a trace.

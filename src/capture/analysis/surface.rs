@@ -9,9 +9,10 @@ use crate::mesh::{HalfEdge, join_faces, numbered};
 
 /// Vertices are one if they are as near as this share of the mesh's size.
 const WELD_TOLERANCE: f64 = 2e-5;
-/// A mesh is nearly closed if it has no more boundary edges for each face than this, and its holes add up
-/// to no more than this share of its area. The Utah teapot and Blender's monkey are.
-const MAX_OPENNESS: f64 = 0.1;
+/// A mesh is nearly closed, as the Utah teapot and Blender's monkey are, if it has no more boundary edges
+/// for each face than this, and its holes add up to no more than this share of its area.
+const MAX_BOUNDARY: f64 = 0.25;
+const MAX_HOLES: f64 = 0.1;
 
 /// A triangle that has an area.
 #[derive(Clone, Copy)]
@@ -81,20 +82,21 @@ impl Surface {
         });
         let joined = join_faces(edges, count, faces.len());
         let sets = &joined.partition;
+        // Where the parts of a model touch, a few edges contradict any order.
+        let is_orientable = 20 * joined.one_sided.len() <= faces.len();
         let mut flipped_area = vec![0.0; sets.count];
         for ((face, set), is_flipped) in faces.iter().zip(&sets.set_of).zip(&sets.flips) {
             flipped_area[*set as usize] +=
                 face.normal().length() * if *is_flipped { 1.0 } else { -1.0 };
         }
         for ((face, set), is_flipped) in faces.iter_mut().zip(&sets.set_of).zip(&sets.flips) {
-            face.is_odd =
-                joined.one_sided.is_empty() && *is_flipped != (flipped_area[*set as usize] > 0.0);
+            face.is_odd = is_orientable && *is_flipped != (flipped_area[*set as usize] > 0.0);
         }
         let degenerate_share = 1.0 - faces.len() as f64 / all.len() as f64;
         let normals = faces.iter().map(|face| face.sign() * face.normal());
-        let has_small_holes = joined.boundary.len() as f64 <= MAX_OPENNESS * faces.len() as f64
+        let has_small_holes = joined.boundary.len() as f64 <= MAX_BOUNDARY * faces.len() as f64
             && normals.clone().sum::<DVec3>().length()
-                < MAX_OPENNESS * normals.map(DVec3::length).sum::<f64>();
+                < MAX_HOLES * normals.map(DVec3::length).sum::<f64>();
         let is_closed = !faces.is_empty() && joined.boundary.is_empty();
         Some(Self {
             is_closed,

@@ -67,9 +67,18 @@ impl Link {
         right: DMat4,
     ) -> Suspicion {
         let suspicion = Suspicion::new(code, cause, advice).keyed(draw.uniform_name(self.index));
-        suspicion
-            .at(draw.uniforms[self.index].origin.as_ref())
-            .cured(draw, move |draw| self.set(draw, right))
+        let wrong = self.bits(draw);
+        // The right value builds on the cures before it, and must not hide that one of those is left out.
+        suspicion.at(draw.uniforms[self.index].origin.as_ref()).cured(draw, move |draw| {
+            if self.bits(draw) == wrong {
+                self.set(draw, right);
+            }
+        })
+    }
+
+    /// The uniform's value in a form that equals itself, also with NaN.
+    fn bits(&self, draw: &Draw) -> Vec<u64> {
+        draw.uniforms[self.index].values.iter().map(|value| value.to_bits()).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use super::investigation::Investigation;
 use super::suspicion::Suspicion;
 use super::targets::target_name;
-use crate::capture::frame::{Clear, Draw, Frame, Step};
+use crate::capture::frame::{Clear, Draw, Frame, Framebuffer, Step};
 use crate::text::tr;
 
 const COLOR: u32 = glow::COLOR_BUFFER_BIT;
@@ -11,7 +11,11 @@ const DEPTH: u32 = glow::DEPTH_BUFFER_BIT;
 const STENCIL: u32 = glow::STENCIL_BUFFER_BIT;
 
 pub fn check(investigation: &mut Investigation) {
-    investigation.each_pass(|_, frame, pass| cleared_after_draw(frame, pass));
+    investigation.each_pass(|_, frame, pass| cleared_after_draw(frame, &pass[0].target));
+    let frame = &investigation.frame;
+    if frame.own_draws().all(|draw| !draw.target.is_same(&frame.screen)) {
+        investigation.suspect(cleared_after_draw(frame, &frame.screen));
+    }
     investigation.each_pass(|_, frame, pass| depth_not_cleared(frame, pass));
     investigation.each_pass(|_, frame, pass| stencil_not_cleared(frame, pass));
 }
@@ -48,8 +52,7 @@ fn is_filled(frame: &Frame, draw: &Draw, bit: u32) -> bool {
     })
 }
 
-fn cleared_after_draw(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
-    let target = &pass[0].target;
+fn cleared_after_draw(frame: &Frame, target: &Framebuffer) -> Option<Suspicion> {
     let (mut unread, mut wiped, mut late) = (Vec::new(), Vec::new(), Vec::new());
     for step in &frame.steps {
         match step {
@@ -58,6 +61,9 @@ fn cleared_after_draw(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
                 if draw.index > 0 && draw.target.is_same(target) && draw.writes_color() =>
             {
                 unread.push(&**draw)
+            }
+            Step::Blit(blit) if blit.mask & COLOR != 0 && blit.target.is_same(target) => {
+                unread.extend(frame.own_draws().filter(|draw| draw.target.is_same(&blit.source)))
             }
             Step::Clear(clear)
                 if clear.full_mask() & COLOR != 0

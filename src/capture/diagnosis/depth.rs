@@ -32,7 +32,7 @@ fn bodies<'a>(analyses: &mut Analyses, pass: &[&'a Draw]) -> Vec<&'a Draw> {
             .is_some_and(|(vector, _)| !vector.factors.is_empty());
         draw.is_solid()
             && has_matrix
-            && !draw.samples_cube_map()
+            && !draw.is_sky()
             && analyses.surface(draw).is_some_and(|surface| !surface.is_flat())
     };
 

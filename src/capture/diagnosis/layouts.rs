@@ -208,6 +208,12 @@ fn broken_interleaving(ends: &VertexEnds, draw: &Draw) -> Option<Repair> {
 }
 
 fn repair_interleaving(draw: &Draw, arrays: &[Attribute], count: usize) -> Option<Repair> {
+    // Blocks that have the same number of values are right, even if the draw asks for more.
+    let values = |array: &Attribute| block_length(draw, array) as f64 / array.bytes() as f64;
+    let is_block = |array: &Attribute| array.step() == array.bytes() && values(array) == values(&arrays[0]);
+    if arrays.iter().any(|array| array.offset != arrays[0].offset) && arrays.iter().all(is_block) && values(&arrays[0]) >= 3.0 {
+        return None;
+    }
     let length = arrays[0].buffer.as_ref()?.bytes.len();
     let total: usize = arrays.iter().map(Attribute::bytes).sum();
     // The length of a vertex, if the buffer holds just the vertices that are drawn.
@@ -412,16 +418,24 @@ fn missing_divisor(draw: &Draw) -> Option<Suspicion> {
     )
 }
 
+/// The bytes from an array's start to that of the next in its buffer, or to the buffer's end.
+fn block_length(draw: &Draw, array: &Attribute) -> usize {
+    let siblings = draw.geometry.attributes.iter().filter(|other| other.shares_buffer_with(array));
+    let next = siblings.map(|other| other.offset).filter(|offset| *offset > array.offset).min();
+    let end = next.or(array.buffer.as_ref().map(|buffer| buffer.bytes.len()));
+    end.unwrap_or(0).saturating_sub(array.offset)
+}
+
 /// An array with one component fewer than the shader reads, where the vertex has just that one more.
 fn short_size(draw: &Draw) -> Option<Repair> {
     let (input, array) = each_input(draw).find(|(input, array)| {
         let gap = (array.offset % array.step() + array.bytes(), 4);
-        let length = array.buffer.as_ref().map_or(0, |buffer| buffer.bytes.len());
-        let fills_buffer = array.stride == 0 && length == (array.bytes() + 4) * draw.geometry.vertex_end();
+        let count = if array.divisor == 1 { draw.geometry.instances as usize } else { draw.geometry.vertex_end() };
+        let fills_block = array.stride == 0 && block_length(draw, array) == (array.bytes() + 4) * count;
         array.is_enabled
             && array.data_type == glow::FLOAT
             && array.size < input.kind.rows.min(3)
-            && (fills_buffer || gaps(draw, array).contains(&gap))
+            && (fills_block || gaps(draw, array).contains(&gap))
     })?;
     let cause = tr!(
         "`{name}` is given {size} components, but the shader reads {wanted}, and each vertex has one more.",

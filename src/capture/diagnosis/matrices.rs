@@ -292,22 +292,28 @@ fn broken(
     Some(if garbage(link.matrix, "").is_some() { suspicion.certain() } else { suspicion })
 }
 
-/// A matrix of zeros or NaN that a vertex's data go through beside `gl_Position`, as for its light.
+/// A matrix beside those of `gl_Position`, as for the light, that holds NaN. Or it holds zeros, and an
+/// attribute goes through it.
 fn broken_beside(analyses: &mut Analyses, _: &Frame, draw: &Draw, chain: &[Link]) -> Option<Suspicion> {
     let parsed = analyses.program(draw);
-    let factors = parsed.usage.products.iter().filter(|vector| vector.is_attribute).flat_map(|vector| &vector.factors);
-    let mut indices = factors.filter_map(|factor| draw.program.as_ref()?.uniform_index(factor.uniform.as_ref()?));
-    indices.find_map(|index| {
-        let uniform = Some(&draw.uniforms[index]).filter(|_| chain.iter().all(|link| link.index != index))?;
-        let matrix = if uniform.is_zero() { DMat4::ZERO } else { uniform.matrix().filter(|matrix| !matrix.is_finite())? };
-        let (cause, advice) = garbage(matrix, draw.uniform_name(index))?;
+    let moves_attribute = |name: &str| {
+        let products = parsed.usage.products.iter().filter(|vector| vector.is_attribute);
+        products.flat_map(|vector| &vector.factors).any(|factor| factor.uniform.as_deref() == Some(name))
+    };
+    draw.uniforms.iter().enumerate().find_map(|(index, uniform)| {
+        let (matrix, origin) = (uniform.matrix()?, uniform.origin.as_ref()?);
+        let name = draw.uniform_name(index);
+        // The unused part of an array may hold anything.
+        let is_nan = !matrix.is_finite() && !name.contains('[');
+        let is_wrong = is_nan || uniform.is_zero() && moves_attribute(name);
+        (is_wrong && chain.iter().all(|link| link.index != index)).then_some(())?;
+        let (cause, advice) = garbage(if is_nan { matrix } else { DMat4::ZERO }, name)?;
         let side = uniform.values.len().isqrt();
         let identity = Vec::from_iter((0..side * side).map(|at| f64::from(at / side == at % side)));
-        let identity = Uniform::of(identity, Some(uniform.origin.clone()?));
-        let suspicion = Suspicion::new("bad-matrix", cause, advice).keyed(draw.uniform_name(index));
-        let suspicion = if matrix.is_finite() { suspicion } else { suspicion.certain() };
-        let is_square = identity.values.len() == uniform.values.len();
-        is_square.then(|| suspicion.at(uniform.origin.as_ref()).with_stand_in().cured(draw, move |draw| draw.uniforms[index] = identity.clone()))
+        let identity = Uniform::of(identity, Some(origin.clone()));
+        let suspicion = Suspicion::new("bad-matrix", cause, advice).keyed(name).at(origin).with_stand_in();
+        let suspicion = suspicion.cured(draw, move |draw| draw.uniforms[index] = identity.clone());
+        Some(if is_nan { suspicion.certain() } else { suspicion })
     })
 }
 

@@ -78,7 +78,9 @@ fn unattached_texture(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
     let later = frame.own_draws().filter(|draw| draw.index > pass[0].index);
     let texture = later.flat_map(|draw| &draw.textures).map(|used| &used.texture).find(|texture| {
         let is_as_large = texture.sizes == [target.size.as_ivec2().to_array()];
-        texture.target == glow::TEXTURE_2D && is_as_large && !texture.has_content
+        let pixels = texture.upload.as_ref().and_then(|upload| upload.pixels());
+        let is_empty = || pixels.map_or(!texture.has_content, |bytes| bytes.iter().all(|byte| *byte == 0));
+        texture.target == glow::TEXTURE_2D && is_as_large && is_empty()
     })?;
     let number = point - glow::COLOR_ATTACHMENT0;
     let cause = tr!(

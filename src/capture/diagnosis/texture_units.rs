@@ -162,22 +162,38 @@ fn is_unbound(used: &TextureUse) -> bool {
     used.texture.object == 0 && !used.texture.has_image()
 }
 
+fn is_bound_for_drawing(texture: &Texture) -> bool {
+    let calls = texture.binding.as_ref().zip(texture.upload.as_ref());
+    calls.is_some_and(|((_, binding), upload)| binding.number > upload.origin.number)
+}
+
+/// Whether a sampler's texture is on its unit only since it was loaded there. If the program sets a sampler
+/// that the driver has dropped, a texture on another unit is for that.
+fn is_left_over(draw: &Draw, used: &TextureUse) -> bool {
+    let is_dropped = |stray: &Arc<StrayUniform>| stray.cause == StrayCause::UnknownName && stray.origin.name().ends_with("1i");
+    let is_elsewhere = used.texture.binding.as_ref().is_some_and(|(unit, _)| *unit != used.unit);
+    (is_elsewhere || !is_bound_for_drawing(&used.texture)) && !draw.stray_uniforms.iter().any(is_dropped)
+}
+
 /// A sampler without a texture of its own, while one waits on a unit that no sampler reads.
 fn on_other_unit(draw: &Draw, at: usize, spare: &[Arc<Texture>]) -> Option<Suspicion> {
     let used = &draw.textures[at];
     let (name, set_by) = (draw.uniform_name(used.uniform), &draw.uniforms[used.uniform].origin);
     let is_doubled =
         draw.textures.iter().any(|other| other.uniform != used.uniform && other.unit == used.unit);
-    if !(is_unbound(used) || is_doubled) {
+    if !(is_unbound(used) || is_doubled || is_left_over(draw, used)) {
         return None;
     }
     // Of two samplers that are given one unit, the later is taken to be meant for the higher.
     let is_later = draw.textures[..at].iter().any(|other| other.unit == used.unit);
-    let is_meant_for = |unit: u32| set_by.is_none() || is_later == (unit > used.unit);
+    let is_meant = |unit: u32, texture: &Texture| match is_doubled {
+        true => set_by.is_none() || is_later == (unit > used.unit),
+        false => is_bound_for_drawing(texture),
+    };
     let is_spare = |texture: &Texture| spare.iter().any(|other| other.object == texture.object);
     let fitting = draw.idle_textures.iter().filter(|(unit, texture)| {
         let fits = texture.target == used.texture.target && texture.has_image();
-        fits && *unit != used.unit && (is_unbound(used) || is_spare(texture) && is_meant_for(*unit))
+        fits && *unit != used.unit && (is_unbound(used) || is_spare(texture) && is_meant(*unit, texture))
     });
     let (unit, texture) = fitting.min_by_key(|(_, texture)| !is_spare(texture))?;
     let cause = tr!(
@@ -211,7 +227,9 @@ fn displaced(draw: &Draw, at: usize, spare: &[Arc<Texture>]) -> Option<Suspicion
     let used = Some(&draw.textures[at]).filter(|used| is_unbound(used))?;
     let (texture, unit, origin) = spare.iter().find_map(|texture| {
         let (unit, origin) = texture.binding.as_ref()?;
-        let is_for_drawing = origin.number > texture.upload.as_ref()?.origin.number;
+        // Some programs bind each texture once, as they load it.
+        let mut later = draw.textures.iter().filter(|other| other.unit == *unit);
+        let is_for_drawing = is_bound_for_drawing(texture) || later.any(|other| other.texture.has_image() && !is_bound_for_drawing(&other.texture));
         let fits = texture.target == used.texture.target && *unit != used.unit;
         (is_for_drawing && fits).then_some((texture, unit, origin))
     })?;

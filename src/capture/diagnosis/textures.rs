@@ -11,10 +11,10 @@ use super::texture_units::{clash, is_shadow, reading};
 use crate::capture::frame::{Draw, Frame, History, TextureUse};
 use crate::text::tr;
 
-/// What a cure shows in place of an image that is missing.
+/// What a cure shows in place of an image that is missing. Its alpha varies too, for a shader that reads only that.
 static CHECKER: LazyLock<Arc<RgbaImage>> = LazyLock::new(|| {
     RgbaImage::from_fn(64, 64, |x, y| {
-        if (x / 8 + y / 8) % 2 == 0 { [230, 230, 230, 255] } else { [130, 130, 130, 255] }.into()
+        if (x / 8 + y / 8) % 2 == 0 { [230, 230, 230, 255] } else { [130, 130, 130, 240] }.into()
     })
     .into()
 });

@@ -199,15 +199,16 @@ fn misspelt(
 fn never_set(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Suspicion> {
     let (parsed, program) = (analyses.program(draw), draw.program.as_ref()?);
     let slots = &program.interface.uniforms;
-    // A program may fill only as much of an array as it needs.
+    // A program may fill only as much of an array as it needs, and give only some of its lights a colour.
     let is_in_used_array = |slot: &UniformSlot| {
-        let array = slot.name.split_once('[').map(|(array, _)| array);
-        array.is_some_and(|array| {
-            slots
-                .iter()
-                .zip(&draw.uniforms)
-                .any(|(other, value)| value.origin.is_some() && other.name.starts_with(array))
-        })
+        let Some((array, (_, member))) = slot.name.split_once('[').and_then(|(array, rest)| Some((array, rest.split_once(']')?))) else {
+            return false;
+        };
+        let element = &slot.name[..slot.name.len() - member.len()];
+        let set = slots.iter().zip(&draw.uniforms).filter(|(_, value)| value.origin.is_some());
+        let mut names = set.map(|(other, _)| &other.name).filter(|name| name.starts_with(array));
+        let is_element_used = names.clone().any(|name| name.starts_with(element));
+        names.any(|name| !is_element_used || name.ends_with(member))
     };
     let matters = |(index, slot): &(usize, &UniformSlot)| {
         let is_needed = match slot.kind.components() {
@@ -310,7 +311,7 @@ fn is_factor_of_all(parsed: &ParsedProgram, draw: &Draw, slot: &UniformSlot) -> 
 fn is_place(parsed: &ParsedProgram, slot: &UniformSlot) -> bool {
     let is_unmoved = parsed.usage.position.as_ref().is_some_and(|(own, _)| !own.is_shifted);
     let mut pairs = parsed.usage.differences.iter().flat_map(|[a, b]| [(a, b), (b, a)]);
-    is_unmoved && slot.kind.components() == 3 && pairs.any(|(own, other)| {
+    is_unmoved && slot.kind.rows >= 3 && pairs.any(|(own, other)| {
         own.name == slot.name && Some(&*other.name) == parsed.usage.position_attribute() && !other.factors.is_empty()
     })
 }
@@ -336,6 +337,6 @@ fn stand_in(
             Vec::from_iter((0..components).map(|at| f64::from(at / rows == at % rows)))
         }
         None if parsed.usage.exponents.contains(&slot.name) => vec![32.0; components],
-        None => place.map_or(vec![1.0; components], |eye| eye.to_array().into()),
+        None => place.map_or(vec![1.0; components], |eye| eye.extend(1.0).to_array()[..components].into()),
     }
 }

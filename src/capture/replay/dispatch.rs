@@ -12,6 +12,7 @@ use super::draw_call::DrawCall;
 use super::framebuffers::{describe_clear, with_framebuffers};
 use super::objects::Objects;
 use super::steps::StepRecorder;
+use super::uniforms::Uniforms;
 use super::vertex_arrays::VertexArrays;
 use super::{framebuffers, texture_steps, textures, vocabulary};
 use crate::capture::executor::{Executor, make_call};
@@ -99,7 +100,7 @@ impl Replayer {
                 .map_or(Ok(()), |event| self.contexts.follow(&device, call.thread, event));
         }
         let name = call.core_name();
-        let is_lookup = name == "glGetUniformLocation" || name == "glGetUniformBlockIndex";
+        let is_lookup = Uniforms::is_lookup(name) || name == "glGetUniformBlockIndex";
         let is_wanted = is_lookup || !vocabulary::is_without_effect(name);
         let Some(current) = self.contexts.of_thread(call.thread).filter(|_| is_wanted) else {
             return Ok(());
@@ -166,7 +167,7 @@ impl Replayer {
             _ if vocabulary::sets_fixed_function_state(name) => {
                 self.fixed_function_call = Some(call.clone())
             }
-            "glGetUniformLocation" => objects.uniforms.look_up(gl, call, first),
+            _ if Uniforms::is_lookup(name) => objects.uniforms.look_up(gl, call, first),
             "glEnable" | "glDisable" if vocabulary::is_withheld(first) => {}
             // A pixel buffer has one colour buffer, where a window has two.
             "glReadBuffer" if WINDOW_BUFFERS.contains(&first) => {

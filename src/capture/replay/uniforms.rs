@@ -15,13 +15,36 @@ use crate::gl::raw::Functions;
 /// The most stray values that are kept.
 const MAX_STRAYS: usize = 256;
 
-/// A call of `glGetUniformLocation`.
+/// A call that has given a uniform's location.
 #[derive(Clone)]
 struct Lookup {
     /// Our name of the program.
     program: u32,
     name: Arc<str>,
     origin: Origin,
+    /// The answer that the program got.
+    traced: i32,
+}
+
+/// What a program has asked about the uniform with one index. That takes two calls, in either order.
+#[derive(Default)]
+struct Resource {
+    name: Option<Arc<str>>,
+    location: Option<i32>,
+}
+
+impl Resource {
+    /// Notes the answer of a call, and gives the name and the location once both are known.
+    fn note(&mut self, call: &Origin) -> Option<(Arc<str>, i32)> {
+        match call.named("props") {
+            None => self.name = Some(call.last_argument().text().into()),
+            Some(properties) => {
+                let at = properties.elements().iter().position(|own| own.unsigned() == glow::LOCATION)?;
+                self.location = Some(call.last_argument().elements().get(at)?.signed());
+            }
+        }
+        self.name.clone().zip(self.location.filter(|location| *location >= 0))
+    }
 }
 
 /// The uniforms of one linked program.
@@ -40,6 +63,7 @@ pub struct Uniforms {
     programs: BTreeMap<u32, ProgramUniforms>,
     /// The lookups of names that a program does not have, or did not have before it was linked.
     failed_lookups: Vec<Lookup>,
+    resources: HashMap<(u32, u32), Resource>,
     /// The last lookup, until a write has followed it.
     fresh_lookup: Option<Lookup>,
     strays: Vec<Arc<StrayUniform>>,
@@ -133,12 +157,29 @@ impl Uniforms {
             locations: BTreeMap::new(),
         };
         self.programs.insert(ours, uniforms);
+        self.resources.retain(|(program, _), _| *program != ours);
+    }
+
+    /// Whether a function tells the name or the location of a uniform.
+    pub fn is_lookup(function: &str) -> bool {
+        ["glGetUniformLocation", "glGetProgramResourceLocation", "glGetProgramResourceiv", "glGetProgramResourceName"].contains(&function)
     }
 
     pub fn look_up(&mut self, gl: &Functions, call: &Origin, program: u32) {
-        let lookup = Lookup { program, name: call.argument(1).text().into(), origin: call.clone() };
+        if call.named("programInterface").is_some_and(|kind| kind.unsigned() != glow::UNIFORM) {
+            return;
+        }
+        let (name, traced) = match call.named("index") {
+            None => (call.last_argument().text().into(), call.result.signed()),
+            Some(index) => {
+                let resource = self.resources.entry((program, index.unsigned())).or_default();
+                let Some(found) = resource.note(call) else { return };
+                found
+            }
+        };
+        let lookup = Lookup { program, name, origin: call.clone(), traced };
         let is_same = |known: &Lookup| known.program == program && known.name == lookup.name;
-        match (call.result.signed(), self.programs.get_mut(&program)) {
+        match (traced, self.programs.get_mut(&program)) {
             (traced @ 0.., Some(uniforms)) => {
                 if !uniforms.locations.get(&traced).is_some_and(|(_, known)| is_same(known)) {
                     let ours = gl.uniform_location(program, &lookup.name);
@@ -186,7 +227,7 @@ impl Uniforms {
             gl.glUseProgram(in_use);
         }
         let fresh =
-            self.fresh_lookup.take().filter(|lookup| lookup.origin.result.signed() == traced);
+            self.fresh_lookup.take().filter(|lookup| lookup.traced == traced);
         if let Some(lookup) = &fresh {
             self.note_line(call, &lookup.name);
         }

@@ -21,6 +21,8 @@ pub struct Reasoner {
     /// The suspects of lighting from behind. They are cleared if the shader shows that it means that.
     reversed_lights: Vec<usize>,
     means_reversed_light: bool,
+    /// The calls of `reflect` that become suspects once their results are used as they are.
+    outgoing_incidents: Vec<Suspect>,
 }
 
 impl Fact {
@@ -63,7 +65,15 @@ impl Fact {
             {
                 Self::TangentFrame(normal.space)
             }
-            (Type::Vector(Scalar::Float, 3..), [vector @ Self::Vector(_)]) => (*vector).clone(),
+            (Type::Vector(Scalar::Float, 3..), [vector @ (Self::Vector(_) | Self::Constant)]) => (*vector).clone(),
+            (Type::Vector(Scalar::Float, 4), [Self::Constant, _]) if code.tree.constant(arguments[1].expression) == Some(1.0) => Self::Constant,
+            (Type::Vector(Scalar::Float, 3..), [_, _, _, ..]) => {
+                let numbers = arguments.iter().map(|argument| code.tree.constant(argument.expression));
+                match numbers.collect::<Option<Vec<_>>>().as_deref() {
+                    Some([0.0, 0.0, 0.0, ..] | [_, _, _, 0.0]) | None => Self::Unknown,
+                    Some(_) => Self::Constant,
+                }
+            }
             (Type::Vector(Scalar::Float, 4), [Self::Vector(vector), _]) => {
                 match (code.tree.constant(arguments[1].expression), vector.quantity.is_point()) {
                     (Some(1.0), _) => {
@@ -217,6 +227,10 @@ impl Reasoner {
             (Add, ..) if a.is_scalar() => negative_light::sum(code, [a, b]),
             (Comma, _, last) => Some(last.clone()),
             (Subtract, _, point) if is_zero(code, a.expression) => Some(point.clone().negated()),
+            (Subtract, Fact::Constant, Fact::Vector(surface)) => to_fixed_light(surface),
+            (Multiply, Fact::Transform(matrix), Fact::Constant) if (matrix.from, matrix.to) == (Space::World, Space::View) && matrix.has_translation => {
+                Some(Fact::Constant)
+            }
             (Add | Subtract, ..) => self.sum(code, a, b, operator == Subtract).map(Fact::Vector),
             (Multiply, Fact::Transform(second), Fact::Transform(first)) => {
                 second.after(*first).map(Fact::Transform)
@@ -386,7 +400,7 @@ impl Reasoner {
             }
             // A cube map is looked up along the reflection.
             ("texture" | "textureLod", [_, direction, ..], _) => {
-                direction.vector().inspect(|vector| self.blame_incident(code, vector));
+                direction.vector().inspect(|vector| self.blame_incident(vector));
                 None
             }
             _ => None,
@@ -415,7 +429,7 @@ impl Reasoner {
                 && reflection.is_reversed != target.is_reversed
             {
                 if reflection.is_reversed && reflection.outgoing_incident.is_some() {
-                    self.blame_incident(code, reflection);
+                    self.blame_incident(reflection);
                 } else {
                     let wrong = if target.is_reversed { other } else { one };
                     self.suspect(code, Mistake::OpposedReflection, wrong.expression, Cure::Negate);
@@ -442,12 +456,9 @@ impl Reasoner {
         Some(Fact::Cosine { suspects, is_signed_diffuse })
     }
 
-    fn blame_incident(&mut self, code: &Code, reflection: &Vector) {
-        if let Some((stage, span)) = &reflection.outgoing_incident
-            && reflection.is_reversed
-            && *stage == code.stage
-        {
-            self.add(Suspect::new(code, Mistake::OutgoingIncident, span, Cure::Negate));
+    fn blame_incident(&mut self, reflection: &Vector) {
+        if let Some(number) = reflection.outgoing_incident.filter(|_| reflection.is_reversed) {
+            self.add(self.outgoing_incidents[number].clone());
         }
     }
 
@@ -466,10 +477,21 @@ impl Reasoner {
             quantity,
             space: space.unwrap_or(vector.space),
             is_reversed,
-            outgoing_incident: is_reversed.then(|| (code.stage, incident.expression.span.clone())),
+            outgoing_incident: is_reversed.then(|| {
+                let span = &incident.expression.span;
+                self.outgoing_incidents.push(Suspect::new(code, Mistake::OutgoingIncident, span, Cure::Negate));
+                self.outgoing_incidents.len() - 1
+            }),
             ..vector.clone()
         })
     }
+}
+
+/// The way from the surface to a point that the shader has as a constant. That may be the eye, so its
+/// sense is not certain.
+fn to_fixed_light(surface: &Vector) -> Option<Fact> {
+    let way = Vector::new(Quantity::ToLight, surface.space, Length::Arbitrary);
+    (surface.quantity == Quantity::SurfacePoint && surface.space != Space::Clip).then_some(Fact::Vector(way))
 }
 
 /// Whether an expression is a vector of literal zeros.

@@ -98,8 +98,8 @@ pub struct Vector {
     pub is_between_points: bool,
     /// The first assignment of the vector since it was last changed.
     pub origin: Option<Origin>,
-    /// For a reflection, the argument of `reflect` if that pointed away from the surface.
-    pub outgoing_incident: Option<(ShaderStage, Range<usize>)>,
+    /// For a reflection whose incident vector pointed away from the surface, its number among all such.
+    pub outgoing_incident: Option<usize>,
 }
 
 /// What is known of one value.
@@ -117,6 +117,8 @@ pub enum Fact {
     /// The transpose of that, which takes a vector of this space into the surface's frame.
     IntoTangentFrame(Space),
     Vector(Vector),
+    /// A vector of literal numbers, other than the origin.
+    Constant,
     /// A multiple or a power of a direction's length.
     Distance,
     /// A dot product.

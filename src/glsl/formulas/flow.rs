@@ -7,7 +7,7 @@ use super::arithmetic::{Operand, Reasoner};
 use super::facts::{Fact, Origin, Quantity, Space, Vector};
 use super::{Analysis, Roles};
 use crate::glsl::syntax::{
-    Callee, Declaration, Expression, ExpressionKind, Function, Statement, StatementKind, Storage,
+    Callee, Declaration, Declarator, Expression, ExpressionKind, Function, Statement, StatementKind, Storage,
     VariableId,
 };
 use crate::glsl::{Code, DataType, ShaderStage, Type};
@@ -79,6 +79,7 @@ impl Flow<'_> {
                 .or_default()
                 .set(&path_of(declaration), fact);
         }
+        self.declare(&tree.globals);
         if let Some(main) = tree.main() {
             self.statement(&main.body);
         }
@@ -134,17 +135,19 @@ impl Flow<'_> {
         result
     }
 
+    fn declare(&mut self, declarators: &[Declarator]) {
+        for declarator in declarators {
+            self.variables.remove(&declarator.variable);
+            if let Some(value) = &declarator.initialiser {
+                let fact = self.expression(value);
+                self.variables.insert(declarator.variable, self.assigned(fact, value));
+            }
+        }
+    }
+
     fn statement(&mut self, statement: &Statement) {
         self.nested(|flow| match &statement.kind {
-            StatementKind::Declare(declarators) => {
-                for declarator in declarators {
-                    flow.variables.remove(&declarator.variable);
-                    if let Some(value) = &declarator.initialiser {
-                        let fact = flow.expression(value);
-                        flow.variables.insert(declarator.variable, flow.assigned(fact, value));
-                    }
-                }
-            }
+            StatementKind::Declare(declarators) => flow.declare(declarators),
             StatementKind::Return(Some(value)) => {
                 let fact = flow.expression(value);
                 flow.returned = Some(flow.returned.take().into_iter().fold(fact, Fact::join));
@@ -280,7 +283,7 @@ impl Flow<'_> {
                 self.input(format!("{path}{dot}{name}"), &part.data_type)
             }
             Fact::Members(members) => members.get(name).cloned().unwrap_or_default(),
-            Fact::Vector(_) if keeps_vector(name) => whole.fact.clone(),
+            Fact::Vector(_) | Fact::Constant if keeps_vector(name) => whole.fact.clone(),
             _ => Fact::Unknown,
         }
     }

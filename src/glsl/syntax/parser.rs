@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
 use glsl_lang::ast::TranslationUnit;
 use glsl_lang::parse::{DefaultParse, ParseOptions};
 
@@ -39,6 +40,15 @@ pub fn parse(text: &str, version: u32) -> Tree {
         // The tree takes its names from `text`, so another spelling of the same length does no harm.
         if LATER_KEYWORDS.contains(&&text[pair[0].clone()]) && !is_word(&text[pair[1].clone()]) {
             masked[pair[0].clone()].make_ascii_uppercase();
+        }
+    }
+    // A variable may hide a struct's name, which the parser would go on taking for a type.
+    let word = |span: &Range<usize>| &text[span.clone()];
+    let structs = HashSet::from_iter(spans.windows(2).filter(|pair| word(&pair[0]) == "struct").map(|pair| word(&pair[1])));
+    for [before, name, after] in spans.windows(3).filter_map(|three| three.first_chunk()) {
+        let is_type = word(before) == "struct" || is_word(word(after)) || ["(", "["].contains(&word(after));
+        if structs.contains(word(name)) && is_word(word(name)) && !is_type {
+            masked.replace_range(name.clone(), &"_".repeat(name.len()));
         }
     }
     let default_version = version.try_into().unwrap_or(u16::MAX);

@@ -100,6 +100,7 @@ fn a_cure_goes_through_every_later_pass() {
         "no-comparison",
         "sky-moves",
         "v-from-top",
+        "glow-not-attached",
     ] {
         let cured = picture_of(&desktop, &format!("passes {mistake}"), &["--fix"]);
         assert!(differing(&right, &rendered(&desktop, &[]), 8) > 100, "{mistake} does not show");
@@ -155,6 +156,8 @@ fn the_cures_give_the_picture_of_the_right_program() {
         "fov-in-degrees",
         "turn-in-degrees",
         "sampler-unset",
+        "reversed-order",
+        "direct-state-access stride-zero",
         "small-viewport",
     ];
     for mistake in mistakes {

@@ -6,7 +6,7 @@ mod planes;
 
 use enclosure::{camera_inside, sky_left_behind};
 use glam::{DMat4, DVec3, DVec4, Vec4Swizzles};
-use planes::{at_infinity, clipped, imprecise, partly_clipped};
+use planes::{at_infinity, clipped, imprecise, partly_clipped, sky_beyond_far_plane};
 
 use super::chain::{chain, product};
 use super::investigation::Investigation;
@@ -26,6 +26,7 @@ pub fn check(investigation: &mut Investigation) {
     investigation.each_pass(camera_inside);
     investigation.each_pass(unseen);
     investigation.each_pass(partly_clipped);
+    investigation.each_pass(sky_beyond_far_plane);
     investigation.each_pass(|analyses, _, pass| imprecise(analyses, pass));
 }
 
