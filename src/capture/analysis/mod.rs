@@ -80,13 +80,14 @@ impl<'a> Analyses<'a> {
 
     /// A program with another vertex shader. All draws get the same one, so that it is compiled once.
     pub fn with_vertex_shader(&mut self, program: &Arc<Program>, text: &str) -> Arc<Program> {
-        let edited = self.edited.entry((ByAddress(program.clone()), text.into())).or_insert_with(|| {
-            let shaders = program.shaders.iter().map(|shader| match shader.kind {
-                glow::VERTEX_SHADER => Shader { text: text.into(), ..shader.clone() },
-                _ => shader.clone(),
+        let edited =
+            self.edited.entry((ByAddress(program.clone()), text.into())).or_insert_with(|| {
+                let shaders = program.shaders.iter().map(|shader| match shader.kind {
+                    glow::VERTEX_SHADER => Shader { text: text.into(), ..shader.clone() },
+                    _ => shader.clone(),
+                });
+                Program { shaders: shaders.collect(), ..Program::clone(program) }.into()
             });
-            Program { shaders: shaders.collect(), ..Program::clone(program) }.into()
-        });
         edited.clone()
     }
 
@@ -99,7 +100,10 @@ impl<'a> Analyses<'a> {
     /// tangent frame, or else the array that they take angles with. Of several, it is the one that fits.
     pub fn normals<'d>(&mut self, draw: &'d Draw) -> Option<(&'d str, &'d Attribute)> {
         let usage = &self.program(draw).usage;
-        let names = usage.frame_normal.as_deref().map_or(usage.direction_attributes(), |name| [name].into());
+        let names = usage
+            .frame_normal
+            .as_deref()
+            .map_or(usage.direction_attributes(), |name| [name].into());
         let mut arrays = Vec::from_iter(draw.inputs().filter(|(name, _)| names.contains(name)));
         if arrays.len() > 1 {
             let surface = self.surface(draw)?;

@@ -42,7 +42,9 @@ impl ParsedProgram {
         stages.sort_by_key(|code| code.stage);
         let is_whole = stages.len() == program.shaders.len();
         // The vertex shader alone still tells the matrices and the position.
-        let followed = stages.iter().filter(|code| is_whole || program.has_two_stages() && code.stage == ShaderStage::Vertex);
+        let followed = stages.iter().filter(|code| {
+            is_whole || program.has_two_stages() && code.stage == ShaderStage::Vertex
+        });
         let usage = Usage::of(&Vec::from_iter(followed));
         Self { usage, stages: if is_whole { stages } else { Vec::new() }, is_embedded }
     }

@@ -355,7 +355,8 @@ fn wrong_type(
     let fits_floats = || {
         let spare = (4 * attribute.size).saturating_sub(attribute.bytes());
         let gap = (attribute.offset % attribute.step() + attribute.bytes(), spare);
-        gaps(draw, attribute).contains(&gap) || length == 4 * attribute.size * draw.geometry.vertex_end()
+        gaps(draw, attribute).contains(&gap)
+            || length == 4 * attribute.size * draw.geometry.vertex_end()
     };
     // Such bytes are no colour if the shader scales them itself, or makes indices of them.
     let parsed = analyses.program(draw);
@@ -390,7 +391,10 @@ fn wrong_type(
         glow::FLOAT if !input.kind.is_float() => return floats_for_integers(draw, name, attribute),
         glow::FLOAT => return None,
         _ if input.kind.is_float()
-            && (is_whole_word || is_position || attribute.data_type == glow::DOUBLE || fits_floats())
+            && (is_whole_word
+                || is_position
+                || attribute.data_type == glow::DOUBLE
+                || fits_floats())
             && has_room
             && is_all_floats() =>
         {

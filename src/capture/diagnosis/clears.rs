@@ -175,8 +175,11 @@ fn stencil_not_cleared(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
 /// an opaque scene starts anew in it with each frame.
 fn color_not_cleared(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
     let starts_anew = |first: &Draw| {
-        let is_opaque = |draw: &&Draw| draw.state.has(glow::DEPTH_TEST) && !draw.state.has(glow::BLEND);
-        is_filled(frame, first, DEPTH) && pass.iter().all(is_opaque) && first.target.color_outputs() == 1
+        let is_opaque =
+            |draw: &&Draw| draw.state.has(glow::DEPTH_TEST) && !draw.state.has(glow::BLEND);
+        is_filled(frame, first, DEPTH)
+            && pass.iter().all(is_opaque)
+            && first.target.color_outputs() == 1
     };
     let first = Some(pass[0]).filter(|draw| {
         pass.iter().any(|other| other.writes_color())
@@ -188,7 +191,10 @@ fn color_not_cleared(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
         .iter()
         .filter_map(Step::clear)
         .find(|clear| clear.target.is_same(&first.target));
-    let cause = tr!("The colours of {target} are not cleared, so earlier frames show through.", target = target_name(frame, &first.target));
+    let cause = tr!(
+        "The colours of {target} are not cleared, so earlier frames show through.",
+        target = target_name(frame, &first.target)
+    );
     let advice = tr!("Start each frame with glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT).");
     let suspicion = Suspicion::new("color-not-cleared", cause, advice)
         .at(&first.origin)

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::chain::{chain, product};
-use super::projection::Perspective;
 use super::clears::{insert_clear, is_reversed};
 use super::investigation::{Investigation, difference};
+use super::projection::Perspective;
 use super::suspicion::Suspicion;
 use super::targets::target_name;
 use crate::capture::analysis::Analyses;

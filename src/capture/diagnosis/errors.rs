@@ -2,7 +2,7 @@
 
 use super::finding::Finding;
 use super::textures::not_loaded;
-use crate::capture::frame::{Frame, GlError, History, StrayCause};
+use crate::capture::frame::{Frame, GlError, History};
 use crate::text::{pattern, tr};
 
 /// For some codes, the parts of the names of functions whose errors follow from such a finding.
@@ -55,7 +55,8 @@ pub fn add_errors(history: &History, frame: &Frame, findings: &mut Vec<Finding>)
         if let Some(finding) = findings.iter_mut().find(is_result) {
             let root = error_finding(history, frame, error);
             if !finding.cause.contains(&root.cause) {
-                (finding.cause, finding.source) = (format!("{} {}", root.cause, finding.cause), root.source);
+                (finding.cause, finding.source) =
+                    (format!("{} {}", root.cause, finding.cause), root.source);
             }
             if has_many_samples(error) {
                 finding.advice = root.advice;
@@ -70,9 +71,7 @@ pub fn add_errors(history: &History, frame: &Frame, findings: &mut Vec<Finding>)
         // All functions that a profile lacks give the same words, and are one mistake.
         let kinds = [name, if error.message.is_empty() { name } else { &error.message }];
         let is_reported = kinds.iter().any(|kind| reported.contains(kind));
-        if !findings.iter().any(follows_from) && let Some(finding) = unused_program(history, frame, error) {
-            findings.push(finding);
-        } else if !findings.iter().any(follows_from) && !is_reported {
+        if !findings.iter().any(follows_from) && !is_reported {
             reported.extend(kinds);
             let list = if name.contains("Buffer") && name.ends_with("Data") {
                 &mut refused_uploads
@@ -88,27 +87,6 @@ pub fn add_errors(history: &History, frame: &Frame, findings: &mut Vec<Finding>)
     findings.splice(place..place, errors);
     // Whatever is wrong with the vertices follows from those.
     findings.splice(..0, refused_uploads);
-}
-
-/// A value that the program in use refuses, and that was meant for one with which nothing is drawn.
-fn unused_program(history: &History, frame: &Frame, error: &GlError) -> Option<Finding> {
-    let strays = &frame.own_draws().next_back()?.stray_uniforms;
-    let stray = strays.iter().find(|stray| stray.origin.is_same_site(&error.origin) && !stray.is_doubtful)?;
-    let StrayCause::OtherProgram(other @ 1..) = stray.cause else { return None };
-    let is_drawn_with = |name: u32| frame.draws().flat_map(|draw| &draw.program).any(|own| own.name == name);
-    let (program, name, _) = stray.lookups.iter().find(|(own, ..)| !is_drawn_with(*own))?;
-    Some(Finding {
-        code: "uniform-wrong-program".into(),
-        cause: tr!(
-            "`{name}` of program {program} is set while program {other} is in use, and nothing is drawn with program {program}.",
-            name = name,
-            program = program,
-            other = other
-        ),
-        advice: tr!("Call glUseProgram({name}) before setting its uniforms and drawing.", name = program),
-        source: history.source_of(&stray.origin),
-        ..Finding::default()
-    })
 }
 
 /// Whether a call asks for more than the 4 samples that every driver has.
@@ -137,7 +115,9 @@ fn error_finding(
         ),
         glow::INVALID_OPERATION if origin.name() == "glBegin" => (
             "GL_INVALID_OPERATION",
-            tr!("The core profile has no glBegin. Put the vertices in a buffer, and draw them with a shader program and glDrawArrays."),
+            tr!(
+                "The core profile has no glBegin. Put the vertices in a buffer, and draw them with a shader program and glDrawArrays."
+            ),
         ),
         glow::INVALID_OPERATION if origin.name().starts_with("glBind") => (
             "GL_INVALID_OPERATION",

@@ -129,8 +129,9 @@ fn index_type(draw: &Draw) -> Option<Suspicion> {
         let fits = typed.capacity() >= draw.geometry.count as usize;
         let whole = data_type != glow::FLOAT
             || buffer.numbers(data_type).all(|index| index.fract() == 0.0 && index >= 0.0);
-        Some(Geometry { indices: Some(typed), ..draw.geometry.clone() })
-            .filter(|geometry| fits && whole && is_plausible(geometry, capacity) && !has_zero_parts(geometry))
+        Some(Geometry { indices: Some(typed), ..draw.geometry.clone() }).filter(|geometry| {
+            fits && whole && is_plausible(geometry, capacity) && !has_zero_parts(geometry)
+        })
     };
     let (data_type, mut right) = INDEX_TYPES
         .into_iter()
@@ -215,15 +216,27 @@ fn too_few(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Suspic
             || count * 3 <= available && is_closed(available) && !is_closed(count))
         && is_whole_use();
     let is_all_empty = is_empty(draw) && frame.own_draws().all(is_empty);
-    let is_swapped = geometry.indices.is_none() && count == 0 && geometry.first >= 3 && vertex_capacity(draw) == Some(geometry.first as usize);
-    let is_left_out = is_empty(draw) && geometry.instances > 0 && (is_static(draw) || is_swapped) && frame.draws().filter(shares_vertices).all(is_empty);
+    let is_swapped = geometry.indices.is_none()
+        && count == 0
+        && geometry.first >= 3
+        && vertex_capacity(draw) == Some(geometry.first as usize);
+    let is_left_out = is_empty(draw)
+        && geometry.instances > 0
+        && (is_static(draw) || is_swapped)
+        && frame.draws().filter(shares_vertices).all(is_empty);
     if !(is_part || is_all_empty || is_left_out) {
         return None;
     } else if is_swapped {
-        let cause = tr!("`{call}` has its first vertex and its count swapped, so it draws nothing.", call = *draw.origin);
+        let cause = tr!(
+            "`{call}` has its first vertex and its count swapped, so it draws nothing.",
+            call = *draw.origin
+        );
         let call = format!("glDrawArrays({}, 0, {})", geometry.mode_name(), geometry.first);
-        let suspicion = Suspicion::new("no-draw", cause, tr!("Call {call}.", call = call)).certain();
-        return Some(suspicion.cured(draw, |draw| std::mem::swap(&mut draw.geometry.first, &mut draw.geometry.count)));
+        let suspicion =
+            Suspicion::new("no-draw", cause, tr!("Call {call}.", call = call)).certain();
+        return Some(suspicion.cured(draw, |draw| {
+            std::mem::swap(&mut draw.geometry.first, &mut draw.geometry.count)
+        }));
     }
     let cause = tr!(
         "`{call}` takes {count} of the {available} vertices that its buffers have.",
@@ -243,7 +256,8 @@ fn too_few(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Suspic
 
 /// Whether a draw's vertices were given once, to stay. An empty batch of changing ones is ordinary.
 fn is_static(draw: &Draw) -> bool {
-    let usage = arrays(draw).find_map(|(_, array)| array.buffer.as_ref()?.origin.as_ref()?.named("usage"));
+    let usage =
+        arrays(draw).find_map(|(_, array)| array.buffer.as_ref()?.origin.as_ref()?.named("usage"));
     usage.is_some_and(|usage| usage.unsigned() == glow::STATIC_DRAW)
 }
 

@@ -101,9 +101,13 @@ impl Repair {
             })
         };
         let calls = self.arrays.iter().filter(is_changed).flat_map(|new| {
-            let is_moved = draw.geometry.attribute(new.location).is_some_and(|old| !old.shares_buffer_with(new));
+            let is_moved = draw
+                .geometry
+                .attribute(new.location)
+                .is_some_and(|old| !old.shares_buffer_with(new));
             let buffer = new.buffer.as_ref().filter(|buffer| is_moved && buffer.name != 0);
-            let binding = buffer.map(|buffer| format!("glBindBuffer(GL_ARRAY_BUFFER, {})", buffer.name));
+            let binding =
+                buffer.map(|buffer| format!("glBindBuffer(GL_ARRAY_BUFFER, {})", buffer.name));
             binding.into_iter().chain([pointer_call(new)])
         });
         let calls = Vec::from_iter(calls);
@@ -210,8 +214,12 @@ fn broken_interleaving(ends: &VertexEnds, draw: &Draw) -> Option<Repair> {
 fn repair_interleaving(draw: &Draw, arrays: &[Attribute], count: usize) -> Option<Repair> {
     // Blocks that have the same number of values are right, even if the draw asks for more.
     let values = |array: &Attribute| block_length(draw, array) as f64 / array.bytes() as f64;
-    let is_block = |array: &Attribute| array.step() == array.bytes() && values(array) == values(&arrays[0]);
-    if arrays.iter().any(|array| array.offset != arrays[0].offset) && arrays.iter().all(is_block) && values(&arrays[0]) >= 3.0 {
+    let is_block =
+        |array: &Attribute| array.step() == array.bytes() && values(array) == values(&arrays[0]);
+    if arrays.iter().any(|array| array.offset != arrays[0].offset)
+        && arrays.iter().all(is_block)
+        && values(&arrays[0]) >= 3.0
+    {
         return None;
     }
     let length = arrays[0].buffer.as_ref()?.bytes.len();
@@ -381,18 +389,30 @@ fn long_size(draw: &Draw) -> Option<Repair> {
 
 /// Arrays that never advance, in a buffer that has a value for each vertex.
 fn missing_stride(draw: &Draw) -> Option<Suspicion> {
-    let is_stuck = |array: &Attribute| array.is_enabled && array.divisor == Attribute::NEVER_ADVANCES;
+    let is_stuck =
+        |array: &Attribute| array.is_enabled && array.divisor == Attribute::NEVER_ADVANCES;
     let count = Some(draw.geometry.vertex_end()).filter(|count| *count >= 3)?;
     let advancing = |array: &Attribute| {
         let length = array.buffer.as_ref().filter(|_| is_stuck(array))?.bytes.len();
         let right = Attribute { stride: length / count, divisor: 0, ..array.clone() };
-        (length % count == 0 && right.stride >= right.bytes() && right.capacity() == count).then_some(right)
+        (length % count == 0 && right.stride >= right.bytes() && right.capacity() == count)
+            .then_some(right)
     };
     let (name, first) = draw.inputs().find_map(|(name, array)| Some((name, advancing(array)?)))?;
-    let cause = tr!("The buffer of `{name}` is bound with a stride of 0, so every vertex reads its first value.", name = name);
-    let advice = tr!("Pass {stride} as the stride. Only for glVertexAttribPointer does 0 mean tightly packed.", stride = first.stride);
+    let cause = tr!(
+        "The buffer of `{name}` is bound with a stride of 0, so every vertex reads its first value.",
+        name = name
+    );
+    let advice = tr!(
+        "Pass {stride} as the stride. Only for glVertexAttribPointer does 0 mean tightly packed.",
+        stride = first.stride
+    );
     let arrays = draw.geometry.attributes.iter().filter_map(advancing).collect();
-    Some(Suspicion::new("attribute-layout", cause, advice).at(first.origin.as_ref()).cured(draw, replacing(arrays)))
+    Some(
+        Suspicion::new("attribute-layout", cause, advice)
+            .at(first.origin.as_ref())
+            .cured(draw, replacing(arrays)),
+    )
 }
 
 /// Arrays with a value for each instance, which are read for each vertex.
@@ -430,8 +450,13 @@ fn block_length(draw: &Draw, array: &Attribute) -> usize {
 fn short_size(draw: &Draw) -> Option<Repair> {
     let (input, array) = each_input(draw).find(|(input, array)| {
         let gap = (array.offset % array.step() + array.bytes(), 4);
-        let count = if array.divisor == 1 { draw.geometry.instances as usize } else { draw.geometry.vertex_end() };
-        let fills_block = array.stride == 0 && block_length(draw, array) == (array.bytes() + 4) * count;
+        let count = if array.divisor == 1 {
+            draw.geometry.instances as usize
+        } else {
+            draw.geometry.vertex_end()
+        };
+        let fills_block =
+            array.stride == 0 && block_length(draw, array) == (array.bytes() + 4) * count;
         array.is_enabled
             && array.data_type == glow::FLOAT
             && array.size < input.kind.rows.min(3)

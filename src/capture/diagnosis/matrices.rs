@@ -25,7 +25,6 @@ pub fn check(investigation: &mut Investigation) {
         typed_by_rows,
         order,
         broken,
-        broken_beside,
         bad_planes,
         degrees_in_projection,
         degrees_in_rotation,
@@ -36,6 +35,10 @@ pub fn check(investigation: &mut Investigation) {
             check(analyses, frame, draw, &chain)
         });
     }
+    // A lost matrix is mostly a factor of others too.
+    if !investigation.has_suspected("bad-matrix") {
+        investigation.each_draw(|analyses, _, draw| broken_beside(analyses, draw));
+    }
 }
 
 fn transposed(
@@ -45,8 +48,11 @@ fn transposed(
     chain: &[Link],
 ) -> Option<Suspicion> {
     // A camera that looks along z gives a matrix whose transpose passes for one with reversed Z.
-    let suits_test = |found: Perspective| found.has_sound_depths() && (found.has_rising_depths() || is_reversed(draw));
-    let is_sound = |matrix: DMat4| is_affine(matrix) || Perspective::of(matrix).is_some_and(suits_test);
+    let suits_test = |found: Perspective| {
+        found.has_sound_depths() && (found.has_rising_depths() || is_reversed(draw))
+    };
+    let is_sound =
+        |matrix: DMat4| is_affine(matrix) || Perspective::of(matrix).is_some_and(suits_test);
     let is_pure = |matrix: DMat4| Perspective::of(matrix).is_some_and(|found| found.is_pure());
     let is_wrong = |link: &&Link| {
         let (given, other) = (link.matrix, link.matrix.transpose());
@@ -173,10 +179,20 @@ pub fn reordering(
 
 /// The program with the product rewritten, if its shader also uses the model matrix as such. Swapping the
 /// matrices' values would spoil that use.
-fn reordered_program(analyses: &mut Analyses, draw: &Draw, chain: &[Link], right: &[Link]) -> Option<Arc<Program>> {
-    let names = |links: &[Link]| Vec::from_iter(links.iter().map(|link| draw.uniform_name(link.index)));
+fn reordered_program(
+    analyses: &mut Analyses,
+    draw: &Draw,
+    chain: &[Link],
+    right: &[Link],
+) -> Option<Arc<Program>> {
+    let names =
+        |links: &[Link]| Vec::from_iter(links.iter().map(|link| draw.uniform_name(link.index)));
     let (usage, model) = (&analyses.program(draw).usage, draw.uniform_name(right.last()?.index));
-    let mut first_factors = usage.products.iter().filter(|vector| vector.is_attribute).filter_map(|vector| vector.factors.last());
+    let mut first_factors = usage
+        .products
+        .iter()
+        .filter(|vector| vector.is_attribute)
+        .filter_map(|vector| vector.factors.last());
     first_factors.find(|factor| factor.uniform.as_deref() == Some(model))?;
     let escaped = Vec::from_iter(names(chain).into_iter().map(regex_lite::escape));
     let written = Regex::new(&format!(r"\b{}\b", escaped.join(r"\s*\*\s*"))).ok()?;
@@ -294,11 +310,13 @@ fn broken(
 
 /// A matrix beside those of `gl_Position`, as for the light, that holds NaN. Or it holds zeros, and an
 /// attribute goes through it.
-fn broken_beside(analyses: &mut Analyses, _: &Frame, draw: &Draw, chain: &[Link]) -> Option<Suspicion> {
+fn broken_beside(analyses: &mut Analyses, draw: &Draw) -> Option<Suspicion> {
     let parsed = analyses.program(draw);
     let moves_attribute = |name: &str| {
         let products = parsed.usage.products.iter().filter(|vector| vector.is_attribute);
-        products.flat_map(|vector| &vector.factors).any(|factor| factor.uniform.as_deref() == Some(name))
+        products
+            .flat_map(|vector| &vector.factors)
+            .any(|factor| factor.uniform.as_deref() == Some(name))
     };
     draw.uniforms.iter().enumerate().find_map(|(index, uniform)| {
         let (matrix, origin) = (uniform.matrix()?, uniform.origin.as_ref()?);
@@ -306,12 +324,13 @@ fn broken_beside(analyses: &mut Analyses, _: &Frame, draw: &Draw, chain: &[Link]
         // The unused part of an array may hold anything.
         let is_nan = !matrix.is_finite() && !name.contains('[');
         let is_wrong = is_nan || uniform.is_zero() && moves_attribute(name);
-        (is_wrong && chain.iter().all(|link| link.index != index)).then_some(())?;
+        is_wrong.then_some(())?;
         let (cause, advice) = garbage(if is_nan { matrix } else { DMat4::ZERO }, name)?;
         let side = uniform.values.len().isqrt();
         let identity = Vec::from_iter((0..side * side).map(|at| f64::from(at / side == at % side)));
         let identity = Uniform::of(identity, Some(origin.clone()));
-        let suspicion = Suspicion::new("bad-matrix", cause, advice).keyed(name).at(origin).with_stand_in();
+        let suspicion =
+            Suspicion::new("bad-matrix", cause, advice).keyed(name).at(origin).with_stand_in();
         let suspicion = suspicion.cured(draw, move |draw| draw.uniforms[index] = identity.clone());
         Some(if is_nan { suspicion.certain() } else { suspicion })
     })

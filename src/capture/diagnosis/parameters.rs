@@ -120,14 +120,24 @@ fn meant_rotation(rotation: DQuat) -> Option<(f64, DQuat)> {
     let rotation = rotation.normalize() * rotation.w.signum();
     let angle = 2.0 * rotation.xyz().length().atan2(rotation.w);
     if let Some(degrees) = meant_degrees(angle) {
-        return Some((degrees, DQuat::from_axis_angle(rotation.xyz().normalize(), degrees.to_radians())));
+        return Some((
+            degrees,
+            DQuat::from_axis_angle(rotation.xyz().normalize(), degrees.to_radians()),
+        ));
     }
     // In these orders the middle angle is 0 for any two axes, so that neither is cut to 90°.
-    [EulerRot::XZY, EulerRot::YZX, EulerRot::XYZ, EulerRot::ZYX, EulerRot::YXZ, EulerRot::ZXY].into_iter().find_map(|order| {
-        let angles = <[f64; 3]>::from(rotation.to_euler(order));
-        let [a, b, c] = angles.map(|angle| meant_degrees(angle).map(f64::to_radians).or(is_round(angle).then_some(angle)));
-        Some((angles.into_iter().find_map(meant_degrees)?, DQuat::from_euler(order, a?, b?, c?)))
-    })
+    [EulerRot::XZY, EulerRot::YZX, EulerRot::XYZ, EulerRot::ZYX, EulerRot::YXZ, EulerRot::ZXY]
+        .into_iter()
+        .find_map(|order| {
+            let angles = <[f64; 3]>::from(rotation.to_euler(order));
+            let [a, b, c] = angles.map(|angle| {
+                meant_degrees(angle).map(f64::to_radians).or(is_round(angle).then_some(angle))
+            });
+            Some((
+                angles.into_iter().find_map(meant_degrees)?,
+                DQuat::from_euler(order, a?, b?, c?),
+            ))
+        })
 }
 
 /// A rotation that stays, by an angle that is a round number of radians and no round number of degrees.
@@ -138,14 +148,21 @@ pub fn degrees_in_rotation(
     chain: &[Link],
 ) -> Option<Suspicion> {
     let (link, degrees, right) = chain.iter().rev().find_map(|link| {
-        let is_judged = is_affine(link.matrix) && draw.uniforms[link.index].is_steady && link.matrix.determinant() > 0.0;
-        let (scale, rotation, translation) = is_judged.then(|| link.matrix.to_scale_rotation_translation())?;
+        let is_judged = is_affine(link.matrix)
+            && draw.uniforms[link.index].is_steady
+            && link.matrix.determinant() > 0.0;
+        let (scale, rotation, translation) =
+            is_judged.then(|| link.matrix.to_scale_rotation_translation())?;
         let is_plain = DMat3::from_mat4(link.matrix).abs_diff_eq(
             DMat3::from_quat(rotation.normalize()) * DMat3::from_diagonal(scale),
             1e-5 * scale.max_element(),
         );
         let (degrees, meant) = is_plain.then(|| meant_rotation(rotation))??;
-        Some((link, degrees.abs(), DMat4::from_scale_rotation_translation(scale, meant, translation)))
+        Some((
+            link,
+            degrees.abs(),
+            DMat4::from_scale_rotation_translation(scale, meant, translation),
+        ))
     })?;
     // A crowd is turned at random, and then any angle is as good.
     if frame

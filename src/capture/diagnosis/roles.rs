@@ -31,7 +31,12 @@ impl Roles {
             .by_name
             .extend(parsed.usage.position_attribute().map(|name| (name.into(), Role::Position)));
         let surface = analyses.surface(draw);
-        for name in parsed.usage.direction_attributes().into_iter().chain(parsed.usage.frame_normal.as_deref()) {
+        for name in parsed
+            .usage
+            .direction_attributes()
+            .into_iter()
+            .chain(parsed.usage.frame_normal.as_deref())
+        {
             let is_normal = surface
                 .as_ref()
                 .zip(draw.input(name))
@@ -279,7 +284,8 @@ impl Roles {
     /// A uniform that gives the diffuse term with the normal leads to a light, unless it is used both ways.
     fn add_distant_lights(&mut self, usage: &Usage, draw: &Draw) {
         for (normal, light, is_reversed) in &usage.distant_lights {
-            let mut uses = usage.distant_lights.iter().filter(|(_, other, _)| other.name == light.name);
+            let mut uses =
+                usage.distant_lights.iter().filter(|(_, other, _)| other.name == light.name);
             let is_sure = self.get(&normal.name) == Some(Role::Normal)
                 && light.factors.is_empty()
                 && uses.all(|(.., other)| other == is_reversed);

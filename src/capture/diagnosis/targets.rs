@@ -76,12 +76,14 @@ fn unattached_texture(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
     };
     let point = *target.draw_buffers.iter().find(is_vacant)?;
     let later = frame.own_draws().filter(|draw| draw.index > pass[0].index);
-    let texture = later.flat_map(|draw| &draw.textures).map(|used| &used.texture).find(|texture| {
-        let is_as_large = texture.sizes == [target.size.as_ivec2().to_array()];
-        let pixels = texture.upload.as_ref().and_then(|upload| upload.pixels());
-        let is_empty = || pixels.map_or(!texture.has_content, |bytes| bytes.iter().all(|byte| *byte == 0));
-        texture.target == glow::TEXTURE_2D && is_as_large && is_empty()
-    })?;
+    let texture =
+        later.flat_map(|draw| &draw.textures).map(|used| &used.texture).find(|texture| {
+            let is_as_large = texture.sizes == [target.size.as_ivec2().to_array()];
+            let pixels = texture.upload.as_ref().and_then(|upload| upload.pixels());
+            let is_empty =
+                || pixels.map_or(!texture.has_content, |bytes| bytes.iter().all(|byte| *byte == 0));
+            texture.target == glow::TEXTURE_2D && is_as_large && is_empty()
+        })?;
     let number = point - glow::COLOR_ATTACHMENT0;
     let cause = tr!(
         "Framebuffer {name} has nothing at GL_COLOR_ATTACHMENT{number}, so its colours are lost, and texture {texture} stays empty.",
@@ -89,14 +91,25 @@ fn unattached_texture(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
         number = number,
         texture = texture.name
     );
-    let call = format!("glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT{number}, GL_TEXTURE_2D, {}, 0)", texture.name);
+    let call = format!(
+        "glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT{number}, GL_TEXTURE_2D, {}, 0)",
+        texture.name
+    );
     let advice = tr!("While the framebuffer is bound, call {call}.", call = call);
-    let image = Image::Texture { object: texture.object, face: glow::TEXTURE_2D, level: 0, layer: None };
-    let attachments = [&target.attachments[..], &[Attachment { point, image, format: glow::RGBA16F }]].concat();
+    let image =
+        Image::Texture { object: texture.object, face: glow::TEXTURE_2D, level: 0, layer: None };
+    let attachments =
+        [&target.attachments[..], &[Attachment { point, image, format: glow::RGBA16F }]].concat();
     let cured = Arc::new(Framebuffer { attachments, ..(**target).clone() });
-    let suspicion = Suspicion::new("framebuffer-incomplete", cause, advice).keyed(target.name).certain();
+    let suspicion =
+        Suspicion::new("framebuffer-incomplete", cause, advice).keyed(target.name).certain();
     let origin = texture.upload.as_ref().map(|upload| &upload.origin);
-    Some(suspicion.at(origin).concerning(pass.iter().copied()).frame_cured(move |frame| frame.retarget(&cured)))
+    Some(
+        suspicion
+            .at(origin)
+            .concerning(pass.iter().copied())
+            .frame_cured(move |frame| frame.retarget(&cured)),
+    )
 }
 
 fn lacks_stencil(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {

@@ -43,11 +43,20 @@ pub fn reading(at: usize, texture: Arc<Texture>) -> impl Fn(&mut Draw) {
 fn spare_textures(history: &History, frame: &Frame) -> impl Iterator<Item = Arc<Texture>> {
     let is_used = |texture: &Texture| {
         frame.draws().any(|draw| {
-            let is_own = |buffer: &&Attachment| draw.target.only(**buffer).has_texture(texture.object);
-            let is_copied = || frame.steps.iter().any(|step| step.draw().is_none() && step.reads(&draw.target));
-            let buffer = draw.target.has_texture(texture.object).then(|| draw.target.attachments.iter().find(is_own)).flatten();
-            buffer.is_some_and(|buffer| buffer.bit() != glow::COLOR_BUFFER_BIT || draw.target.is_same(&frame.screen) || is_copied())
-                || draw.textures.iter().any(|used| used.texture.object == texture.object)
+            let is_own =
+                |buffer: &&Attachment| draw.target.only(**buffer).has_texture(texture.object);
+            let is_copied =
+                || frame.steps.iter().any(|step| step.draw().is_none() && step.reads(&draw.target));
+            let buffer = draw
+                .target
+                .has_texture(texture.object)
+                .then(|| draw.target.attachments.iter().find(is_own))
+                .flatten();
+            buffer.is_some_and(|buffer| {
+                buffer.bit() != glow::COLOR_BUFFER_BIT
+                    || draw.target.is_same(&frame.screen)
+                    || is_copied()
+            }) || draw.textures.iter().any(|used| used.texture.object == texture.object)
         })
     };
     history
@@ -170,9 +179,12 @@ fn is_bound_for_drawing(texture: &Texture) -> bool {
 /// Whether a sampler's texture is on its unit only since it was loaded there. If the program sets a sampler
 /// that the driver has dropped, a texture on another unit is for that.
 fn is_left_over(draw: &Draw, used: &TextureUse) -> bool {
-    let is_dropped = |stray: &Arc<StrayUniform>| stray.cause == StrayCause::UnknownName && stray.origin.name().ends_with("1i");
+    let is_dropped = |stray: &Arc<StrayUniform>| {
+        stray.cause == StrayCause::UnknownName && stray.origin.name().ends_with("1i")
+    };
     let is_elsewhere = used.texture.binding.as_ref().is_some_and(|(unit, _)| *unit != used.unit);
-    (is_elsewhere || !is_bound_for_drawing(&used.texture)) && !draw.stray_uniforms.iter().any(is_dropped)
+    (is_elsewhere || !is_bound_for_drawing(&used.texture))
+        && !draw.stray_uniforms.iter().any(is_dropped)
 }
 
 /// A sampler without a texture of its own, while one waits on a unit that no sampler reads.
@@ -193,7 +205,8 @@ fn on_other_unit(draw: &Draw, at: usize, spare: &[Arc<Texture>]) -> Option<Suspi
     let is_spare = |texture: &Texture| spare.iter().any(|other| other.object == texture.object);
     let fitting = draw.idle_textures.iter().filter(|(unit, texture)| {
         let fits = texture.target == used.texture.target && texture.has_image();
-        fits && *unit != used.unit && (is_unbound(used) || is_spare(texture) && is_meant(*unit, texture))
+        fits && *unit != used.unit
+            && (is_unbound(used) || is_spare(texture) && is_meant(*unit, texture))
     });
     let (unit, texture) = fitting.min_by_key(|(_, texture)| !is_spare(texture))?;
     let cause = tr!(
@@ -229,7 +242,9 @@ fn displaced(draw: &Draw, at: usize, spare: &[Arc<Texture>]) -> Option<Suspicion
         let (unit, origin) = texture.binding.as_ref()?;
         // Some programs bind each texture once, as they load it.
         let mut later = draw.textures.iter().filter(|other| other.unit == *unit);
-        let is_for_drawing = is_bound_for_drawing(texture) || later.any(|other| other.texture.has_image() && !is_bound_for_drawing(&other.texture));
+        let is_for_drawing = is_bound_for_drawing(texture)
+            || later
+                .any(|other| other.texture.has_image() && !is_bound_for_drawing(&other.texture));
         let fits = texture.target == used.texture.target && *unit != used.unit;
         (is_for_drawing && fits).then_some((texture, unit, origin))
     })?;

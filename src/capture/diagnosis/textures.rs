@@ -28,7 +28,9 @@ pub fn check(investigation: &mut Investigation) {
     });
     // A texture that was made without pixels may be meant for a framebuffer that has its own finding.
     let has_broken_target = investigation.has_suspected("framebuffer-incomplete");
-    let is_judged = |used: &TextureUse| !has_broken_target || used.texture.has_content || !used.texture.has_image();
+    let is_judged = |used: &TextureUse| {
+        !has_broken_target || used.texture.has_content || !used.texture.has_image()
+    };
     for check in [missing, incomplete, wrong_comparison] {
         investigation.each_draw(|_, _, draw| {
             let uses = draw.textures.iter().enumerate().filter(|(_, used)| is_judged(used));

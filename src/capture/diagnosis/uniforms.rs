@@ -9,7 +9,7 @@ use super::investigation::Investigation;
 use super::suspicion::Suspicion;
 use super::texture_units;
 use crate::capture::analysis::{Analyses, ParsedProgram};
-use crate::capture::frame::{Draw, Frame, StrayCause, StrayUniform, Uniform, UniformSlot};
+use crate::capture::frame::{Draw, Frame, History, StrayCause, StrayUniform, Uniform, UniformSlot};
 use crate::glsl::syntax::Storage;
 use crate::glsl::usage::Vector;
 use crate::text::{excerpt, quoted_list, tr};
@@ -30,6 +30,9 @@ pub fn check(investigation: &mut Investigation) {
         )
     });
     investigation.each_draw(never_set);
+    if !investigation.has_suspected("uniform-wrong-program") {
+        investigation.suspect(unused_program(investigation.history, &investigation.frame));
+    }
     investigation.each_draw(|analyses, _, draw| zero_divisor(analyses, draw));
 }
 
@@ -127,6 +130,37 @@ fn astray(
     Some(suspicion.at(&stray.origin).cured(draw, delivering(index, slot, stray)))
 }
 
+/// A value within the frame that goes to the program in use, and is for one with which nothing is drawn.
+fn unused_program(history: &History, frame: &Frame) -> Option<Suspicion> {
+    let start = frame
+        .steps
+        .iter()
+        .find_map(|step| {
+            step.clear().map(|own| &own.origin).or(step.draw().map(|own| &own.origin))
+        })?
+        .number;
+    let is_drawn_with =
+        |name: u32| frame.draws().flat_map(|draw| &draw.program).any(|own| own.name == name);
+    frame.own_draws().find_map(|draw| {
+        let mut strays = draw.stray_uniforms.iter().filter(|stray| stray.origin.number > start);
+        strays.find_map(|stray| {
+            let StrayCause::OtherProgram(other @ 1..) = stray.cause else { return None };
+            let (program, name, lookup) = stray.lookups.iter().find(|(own, ..)| !is_drawn_with(*own))?;
+            // A location that is kept in a variable may be for any program, unless the driver refuses it.
+            let is_sure = lookup.number + 1 == stray.origin.number
+                || history.errors.iter().any(|error| error.origin.is_same_site(&stray.origin));
+            let cause = tr!(
+                "`{name}` of program {program} is set while program {other} is in use, and nothing is drawn with program {program}.",
+                name = name,
+                program = program,
+                other = other
+            );
+            let advice = tr!("Call glUseProgram({name}) before setting its uniforms and drawing.", name = program);
+            is_sure.then(|| Suspicion::new("uniform-wrong-program", cause, advice).at(&stray.origin).concerning([draw]).certain())
+        })
+    })
+}
+
 /// A value for an active uniform whose location was −1, as it is before the program is linked.
 fn asked_early(draw: &Draw, index: usize, slot: &UniformSlot) -> Option<Suspicion> {
     let program = draw.program.as_ref()?.name;
@@ -201,7 +235,11 @@ fn never_set(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Susp
     let slots = &program.interface.uniforms;
     // A program may fill only as much of an array as it needs, and give only some of its lights a colour.
     let is_in_used_array = |slot: &UniformSlot| {
-        let Some((array, (_, member))) = slot.name.split_once('[').and_then(|(array, rest)| Some((array, rest.split_once(']')?))) else {
+        let Some((array, (_, member))) = slot
+            .name
+            .split_once('[')
+            .and_then(|(array, rest)| Some((array, rest.split_once(']')?)))
+        else {
             return false;
         };
         let element = &slot.name[..slot.name.len() - member.len()];
@@ -215,7 +253,11 @@ fn never_set(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Susp
             1 => {
                 parsed.usage.exponents.contains(&slot.name) || is_factor_of_all(&parsed, draw, slot)
             }
-            _ => slot.kind.columns > 1 || parsed.usage.essential_uniforms.contains(&slot.name) || is_place(&parsed, slot),
+            _ => {
+                slot.kind.columns > 1
+                    || parsed.usage.essential_uniforms.contains(&slot.name)
+                    || is_place(&parsed, slot)
+            }
         };
         slot.kind.is_float()
             && draw.uniforms[*index].is_zero()
@@ -311,9 +353,13 @@ fn is_factor_of_all(parsed: &ParsedProgram, draw: &Draw, slot: &UniformSlot) -> 
 fn is_place(parsed: &ParsedProgram, slot: &UniformSlot) -> bool {
     let is_unmoved = parsed.usage.position.as_ref().is_some_and(|(own, _)| !own.is_shifted);
     let mut pairs = parsed.usage.differences.iter().flat_map(|[a, b]| [(a, b), (b, a)]);
-    is_unmoved && slot.kind.rows >= 3 && pairs.any(|(own, other)| {
-        own.name == slot.name && Some(&*other.name) == parsed.usage.position_attribute() && !other.factors.is_empty()
-    })
+    is_unmoved
+        && slot.kind.rows >= 3
+        && pairs.any(|(own, other)| {
+            own.name == slot.name
+                && Some(&*other.name) == parsed.usage.position_attribute()
+                && !other.factors.is_empty()
+        })
 }
 
 /// The value that another program has for a uniform of this name, or else an ordinary one. A point
@@ -327,8 +373,10 @@ fn stand_in(
     let is_point = |[own, other]: &[Vector; 2]| {
         own.name == slot.name && Some(&*other.name) == parsed.usage.position_attribute()
     };
-    let place = eye
-        .filter(|_| is_place(parsed, slot) || slot.kind.components() == 3 && parsed.usage.differences.iter().any(is_point));
+    let place = eye.filter(|_| {
+        is_place(parsed, slot)
+            || slot.kind.components() == 3 && parsed.usage.differences.iter().any(is_point)
+    });
     let mut others = frame.draws().take(64).filter_map(|draw| draw.uniform(&slot.name));
     let (rows, components) = (slot.kind.rows, slot.kind.components());
     match others.find(|value| value.origin.is_some() && value.values.len() == components) {
@@ -337,6 +385,7 @@ fn stand_in(
             Vec::from_iter((0..components).map(|at| f64::from(at / rows == at % rows)))
         }
         None if parsed.usage.exponents.contains(&slot.name) => vec![32.0; components],
-        None => place.map_or(vec![1.0; components], |eye| eye.extend(1.0).to_array()[..components].into()),
+        None => place
+            .map_or(vec![1.0; components], |eye| eye.extend(1.0).to_array()[..components].into()),
     }
 }

@@ -257,7 +257,8 @@ fn misreading(upload: &Upload) -> Option<Misreading> {
 /// Whether every fourth byte is 255, and many of the others are not.
 fn is_opaque_rgba(bytes: &[u8]) -> bool {
     let pixels = bytes.as_chunks::<4>().0;
-    pixels.iter().all(|pixel| pixel[3] == 255) && 8 * pixels.iter().filter(|pixel| **pixel != [255; 4]).count() > pixels.len()
+    pixels.iter().all(|pixel| pixel[3] == 255)
+        && 8 * pixels.iter().filter(|pixel| **pixel != [255; 4]).count() > pixels.len()
 }
 
 /// Bytes that are given as a wider or a signed type.

@@ -7,9 +7,7 @@ use super::chain::{chain, product};
 use super::investigation::Investigation;
 use super::projection::is_affine;
 use super::suspicion::Suspicion;
-use crate::capture::analysis::{
-    Analyses, Face, GeometryKey, Projected, Surface, winding,
-};
+use crate::capture::analysis::{Analyses, Face, GeometryKey, Projected, Surface, winding};
 use crate::capture::frame::{Draw, Frame, Geometry, IndexBuffer};
 use crate::text::{grouped, tr};
 
@@ -147,9 +145,19 @@ fn is_all_culled(draw: &Draw, projected: &Projected) -> bool {
 
 /// Whether most faces of an open mesh, such as a terrain, are culled though their normals face the camera.
 /// `alignment` is that of the normals with the winding.
-fn is_lit_side_culled(analyses: &mut Analyses, draw: &Draw, projected: &Projected, alignment: f64) -> bool {
+fn is_lit_side_culled(
+    analyses: &mut Analyses,
+    draw: &Draw,
+    projected: &Projected,
+    alignment: f64,
+) -> bool {
     let matrix = product(&chain(analyses, draw));
-    let is_complete = analyses.program(draw).usage.position.as_ref().is_some_and(|(own, _)| own.factors.iter().all(|factor| factor.uniform.is_some()));
+    let is_complete = analyses
+        .program(draw)
+        .usage
+        .position
+        .as_ref()
+        .is_some_and(|(own, _)| own.factors.iter().all(|factor| factor.uniform.is_some()));
     // A perspective mirrors, since clip space is left-handed.
     let is_counter_clockwise = (alignment > 0.0) == (matrix.determinant() < 0.0);
     let seen = projected.within(u8::MAX);
@@ -195,7 +203,8 @@ fn inside_out(
     };
     // Without a matrix there is no camera, and either side of a solid may be the one that is meant.
     // A sky is meant to show its inside, wherever the camera is.
-    let outside = is_outside_counter_clockwise(&surface, &projected).filter(|_| has_matrix && !draw.is_sky());
+    let outside =
+        is_outside_counter_clockwise(&surface, &projected).filter(|_| has_matrix && !draw.is_sky());
     let is_wrong = match outside {
         // A room that is seen from without has normals that point inward.
         Some(is_counter_clockwise) if surface.is_nearly_closed || by_normals != 0.0 => {

@@ -39,7 +39,10 @@ impl Resource {
         match call.named("props") {
             None => self.name = Some(call.last_argument().text().into()),
             Some(properties) => {
-                let at = properties.elements().iter().position(|own| own.unsigned() == glow::LOCATION)?;
+                let at = properties
+                    .elements()
+                    .iter()
+                    .position(|own| own.unsigned() == glow::LOCATION)?;
                 self.location = Some(call.last_argument().elements().get(at)?.signed());
             }
         }
@@ -162,7 +165,13 @@ impl Uniforms {
 
     /// Whether a function tells the name or the location of a uniform.
     pub fn is_lookup(function: &str) -> bool {
-        ["glGetUniformLocation", "glGetProgramResourceLocation", "glGetProgramResourceiv", "glGetProgramResourceName"].contains(&function)
+        [
+            "glGetUniformLocation",
+            "glGetProgramResourceLocation",
+            "glGetProgramResourceiv",
+            "glGetProgramResourceName",
+        ]
+        .contains(&function)
     }
 
     pub fn look_up(&mut self, gl: &Functions, call: &Origin, program: u32) {
@@ -226,8 +235,7 @@ impl Uniforms {
         if program != in_use {
             gl.glUseProgram(in_use);
         }
-        let fresh =
-            self.fresh_lookup.take().filter(|lookup| lookup.traced == traced);
+        let fresh = self.fresh_lookup.take().filter(|lookup| lookup.traced == traced);
         if let Some(lookup) = &fresh {
             self.note_line(call, &lookup.name);
         }

@@ -65,10 +65,17 @@ impl Fact {
             {
                 Self::TangentFrame(normal.space)
             }
-            (Type::Vector(Scalar::Float, 3..), [vector @ (Self::Vector(_) | Self::Constant)]) => (*vector).clone(),
-            (Type::Vector(Scalar::Float, 4), [Self::Constant, _]) if code.tree.constant(arguments[1].expression) == Some(1.0) => Self::Constant,
+            (Type::Vector(Scalar::Float, 3..), [vector @ (Self::Vector(_) | Self::Constant)]) => {
+                (*vector).clone()
+            }
+            (Type::Vector(Scalar::Float, 4), [Self::Constant, _])
+                if code.tree.constant(arguments[1].expression) == Some(1.0) =>
+            {
+                Self::Constant
+            }
             (Type::Vector(Scalar::Float, 3..), [_, _, _, ..]) => {
-                let numbers = arguments.iter().map(|argument| code.tree.constant(argument.expression));
+                let numbers =
+                    arguments.iter().map(|argument| code.tree.constant(argument.expression));
                 match numbers.collect::<Option<Vec<_>>>().as_deref() {
                     Some([0.0, 0.0, 0.0, ..] | [_, _, _, 0.0]) | None => Self::Unknown,
                     Some(_) => Self::Constant,
@@ -228,7 +235,10 @@ impl Reasoner {
             (Comma, _, last) => Some(last.clone()),
             (Subtract, _, point) if is_zero(code, a.expression) => Some(point.clone().negated()),
             (Subtract, Fact::Constant, Fact::Vector(surface)) => to_fixed_light(surface),
-            (Multiply, Fact::Transform(matrix), Fact::Constant) if (matrix.from, matrix.to) == (Space::World, Space::View) && matrix.has_translation => {
+            (Multiply, Fact::Transform(matrix), Fact::Constant)
+                if (matrix.from, matrix.to) == (Space::World, Space::View)
+                    && matrix.has_translation =>
+            {
                 Some(Fact::Constant)
             }
             (Add | Subtract, ..) => self.sum(code, a, b, operator == Subtract).map(Fact::Vector),
@@ -368,7 +378,9 @@ impl Reasoner {
         match (name, arguments, first) {
             ("inverse", _, Fact::Transform(matrix)) => Some(Fact::Transform(matrix.inverse())),
             ("transpose", _, Fact::Transform(matrix)) => Some(Fact::Transform(matrix.transposed())),
-            ("transpose" | "inverse", _, Fact::TangentFrame(space)) => Some(Fact::IntoTangentFrame(space)),
+            ("transpose" | "inverse", _, Fact::TangentFrame(space)) => {
+                Some(Fact::IntoTangentFrame(space))
+            }
             ("normalize" | "faceforward", _, Fact::Vector(vector))
                 if !vector.quantity.is_point() =>
             {
@@ -479,7 +491,12 @@ impl Reasoner {
             is_reversed,
             outgoing_incident: is_reversed.then(|| {
                 let span = &incident.expression.span;
-                self.outgoing_incidents.push(Suspect::new(code, Mistake::OutgoingIncident, span, Cure::Negate));
+                self.outgoing_incidents.push(Suspect::new(
+                    code,
+                    Mistake::OutgoingIncident,
+                    span,
+                    Cure::Negate,
+                ));
                 self.outgoing_incidents.len() - 1
             }),
             ..vector.clone()
@@ -491,7 +508,8 @@ impl Reasoner {
 /// sense is not certain.
 fn to_fixed_light(surface: &Vector) -> Option<Fact> {
     let way = Vector::new(Quantity::ToLight, surface.space, Length::Arbitrary);
-    (surface.quantity == Quantity::SurfacePoint && surface.space != Space::Clip).then_some(Fact::Vector(way))
+    (surface.quantity == Quantity::SurfacePoint && surface.space != Space::Clip)
+        .then_some(Fact::Vector(way))
 }
 
 /// Whether an expression is a vector of literal zeros.

@@ -218,9 +218,10 @@ impl From<Role> for Fact {
             Role::LightPosition(space) => Vector::new(LightPoint, space, Unknown),
             Role::LightDirection => Vector::new(ToLight, World, Arbitrary).reversed(),
             Role::WorldDirection => Vector::new(AlongLight, World, Unknown),
-            Role::DistantLight { space, is_reversed, is_scaled } => {
-                Vector { is_reversed, ..Vector::new(ToLight, space, if is_scaled { Arbitrary } else { Unknown }) }
-            }
+            Role::DistantLight { space, is_reversed, is_scaled } => Vector {
+                is_reversed,
+                ..Vector::new(ToLight, space, if is_scaled { Arbitrary } else { Unknown })
+            },
             Role::EyePosition(space) => Vector::new(EyePoint, space, Unknown),
         })
     }

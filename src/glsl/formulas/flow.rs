@@ -7,8 +7,8 @@ use super::arithmetic::{Operand, Reasoner};
 use super::facts::{Fact, Origin, Quantity, Space, Vector};
 use super::{Analysis, Roles};
 use crate::glsl::syntax::{
-    Callee, Declaration, Declarator, Expression, ExpressionKind, Function, Statement, StatementKind, Storage,
-    VariableId,
+    Callee, Declaration, Declarator, Expression, ExpressionKind, Function, Statement,
+    StatementKind, Storage, VariableId,
 };
 use crate::glsl::{Code, DataType, ShaderStage, Type};
 

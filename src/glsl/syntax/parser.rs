@@ -44,9 +44,12 @@ pub fn parse(text: &str, version: u32) -> Tree {
     }
     // A variable may hide a struct's name, which the parser would go on taking for a type.
     let word = |span: &Range<usize>| &text[span.clone()];
-    let structs = HashSet::from_iter(spans.windows(2).filter(|pair| word(&pair[0]) == "struct").map(|pair| word(&pair[1])));
+    let structs = HashSet::from_iter(
+        spans.windows(2).filter(|pair| word(&pair[0]) == "struct").map(|pair| word(&pair[1])),
+    );
     for [before, name, after] in spans.windows(3).filter_map(|three| three.first_chunk()) {
-        let is_type = word(before) == "struct" || is_word(word(after)) || ["(", "["].contains(&word(after));
+        let is_type =
+            word(before) == "struct" || is_word(word(after)) || ["(", "["].contains(&word(after));
         if structs.contains(word(name)) && is_word(word(name)) && !is_type {
             masked.replace_range(name.clone(), &"_".repeat(name.len()));
         }

@@ -160,8 +160,9 @@ impl Follower<'_> {
                 }
             }
             (ExpressionKind::Negate(_), [value]) => std::mem::take(value).negated(),
-            (ExpressionKind::Member(..), [value])
-            | (ExpressionKind::Select(_), [_, value, _]) => std::mem::take(value),
+            (ExpressionKind::Member(..), [value]) | (ExpressionKind::Select(_), [_, value, _]) => {
+                std::mem::take(value)
+            }
             (ExpressionKind::Binary(operator, _), [a, b]) => {
                 self.binary(*operator, operands, a.clone(), b.clone())
             }
@@ -178,7 +179,9 @@ impl Follower<'_> {
                 Value::Matrix(vec![Factor { line_by_rows, ..Factor::default() }])
             }
             (ExpressionKind::Call(Callee::Constructor, _), [_, _, Value::Vector(last)])
-                if expression.data_type.basic() == Type::Matrix(3) && last.is_attribute && !last.is_shifted && !last.factors.is_empty() =>
+                if expression.data_type.basic() == Type::Matrix(3)
+                    && last.is_attribute
+                    && !last.is_shifted =>
             {
                 self.usage.frame_normal = Some(last.name.clone());
                 Value::Unknown
@@ -203,7 +206,11 @@ impl Follower<'_> {
     fn note_diffuse(&mut self, [a, b]: &[Vector; 2]) {
         let (normal, light) = if a.is_attribute { (a, b) } else { (b, a) };
         if normal.is_attribute && !light.is_attribute && !normal.is_shifted && !light.is_shifted {
-            self.usage.distant_lights.push((normal.clone(), light.clone(), a.is_negated != b.is_negated));
+            self.usage.distant_lights.push((
+                normal.clone(),
+                light.clone(),
+                a.is_negated != b.is_negated,
+            ));
         }
     }
 
@@ -260,7 +267,8 @@ impl Follower<'_> {
                         _
                     )
                 );
-            let meets_cosine = values.iter().any(|value| matches!(value, Value::Dot { is_cosine: true, .. }));
+            let meets_cosine =
+                values.iter().any(|value| matches!(value, Value::Dot { is_cosine: true, .. }));
             self.usage.cosines.extend((is_comparison && meets_cosine).then(|| name.into()));
             self.usage.essential_uniforms.extend((!is_neutral).then(|| name.into()));
             let is_divisor = matches!(expression.kind, ExpressionKind::Binary(Operator::Divide, _));
@@ -391,7 +399,8 @@ impl Follower<'_> {
             ("normalize", [Value::Texel { sampler, .. }]) => {
                 return Value::Texel { sampler: sampler.clone(), is_unit: true };
             }
-            ("max" | "clamp", [Value::Dot { is_cosine, operands }, ..]) | ("max", [_, Value::Dot { is_cosine, operands }]) => {
+            ("max" | "clamp", [Value::Dot { is_cosine, operands }, ..])
+            | ("max", [_, Value::Dot { is_cosine, operands }]) => {
                 if arguments.iter().any(|bound| self.code.tree.constant(bound) == Some(0.0)) {
                     operands.iter().for_each(|operands| self.note_diffuse(operands));
                 }
@@ -427,7 +436,10 @@ impl Follower<'_> {
                     }
                 }
                 if let ("dot", Some(a), Some(b)) = (name, a.vector(), b.vector()) {
-                    return Value::Dot { is_cosine: a.is_unit && b.is_unit, operands: Some([a, b].into()) };
+                    return Value::Dot {
+                        is_cosine: a.is_unit && b.is_unit,
+                        operands: Some([a, b].into()),
+                    };
                 }
             }
             (_, [sampler, coordinates, ..]) if arguments[0].data_type.basic() == Type::Texture => {

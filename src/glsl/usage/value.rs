@@ -77,7 +77,9 @@ impl Value {
 
     pub fn negated(self) -> Self {
         match self {
-            Self::Vector(vector) => Self::Vector(Vector { is_negated: !vector.is_negated, ..vector }),
+            Self::Vector(vector) => {
+                Self::Vector(Vector { is_negated: !vector.is_negated, ..vector })
+            }
             Self::Dot { is_cosine, .. } => Self::Dot { is_cosine, operands: None },
             other => other,
         }

@@ -113,6 +113,35 @@ fn a_trace_from_windows_is_replayed_without_a_display() {
 }
 
 #[test]
+fn a_location_from_the_program_s_resources_leads_to_its_uniform() {
+    const UNIFORM: i64 = 0x92e1;
+    const LOCATION: i64 = 0x930e;
+    let folder = Folder::new();
+    let set_green = |trace: &mut TraceWriter| {
+        let resource = [50, UNIFORM, 0].map(Integer);
+        let answer = [Array(vec![Integer(LOCATION)]), Array(vec![Integer(31)])];
+        trace.call(
+            "glGetProgramResourceiv program programInterface index props params",
+            &[&resource[..], &answer].concat(),
+            0,
+        );
+        trace.call(
+            "glGetProgramResourceName program programInterface index name",
+            &[&resource[..], &[Text("tint")]].concat(),
+            0,
+        );
+        trace.call(
+            "glUniform4f location v0 v1 v2 v3",
+            &[Integer(31), Float(0.0), Float(1.0), Float(0.0), Float(1.0)],
+            0,
+        );
+    };
+    folder.write("a.trace", packed(&from_windows("tint", set_green), 100));
+    assert!(folder.run(&["render", "a.trace", "-o", "a.png"]).status.success());
+    assert_eq!(count(&folder.picture("a.png"), [0, 255, 0]), 40 * 30 / 2);
+}
+
+#[test]
 fn the_unset_size_of_an_image_that_was_not_loaded_does_not_reach_the_driver() {
     let folder = Folder::new();
     let upload = |trace: &mut TraceWriter| {

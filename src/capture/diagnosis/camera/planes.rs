@@ -76,20 +76,36 @@ pub fn clipped(
 /// Whether a mesh surrounds the camera, as a sky does, and lies beyond the far plane.
 fn is_lost_backdrop(analyses: &mut Analyses, draw: &Draw) -> bool {
     analyses.surface(draw).zip(analyses.projected(draw)).is_some_and(|(surface, projected)| {
-        !projected.shows() && projected.shows_within(Projected::SIDES | Projected::NEAR) && surface.is_nearly_closed && surface.surrounds_eye(&projected)
+        !projected.shows()
+            && projected.shows_within(Projected::SIDES | Projected::NEAR)
+            && surface.is_nearly_closed
+            && surface.surrounds_eye(&projected)
     })
 }
 
 /// A sky box that is larger than the frustum is deep.
-pub fn sky_beyond_far_plane(analyses: &mut Analyses, frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
-    let is_judged = |draw: &&&Draw| draw.is_sky() && draw.target.size == frame.screen.size && !draw.state.has(glow::DEPTH_CLAMP);
+pub fn sky_beyond_far_plane(
+    analyses: &mut Analyses,
+    frame: &Frame,
+    pass: &[&Draw],
+) -> Option<Suspicion> {
+    let is_judged = |draw: &&&Draw| {
+        draw.is_sky() && draw.target.size == frame.screen.size && !draw.state.has(glow::DEPTH_CLAMP)
+    };
     let sky = *pass.iter().filter(is_judged).find(|draw| is_lost_backdrop(analyses, draw))?;
     let positions = analyses.projected(sky)?.positions;
     let reach = positions.iter().fold(0.0, |reach: f64, position| reach.max(position.w));
     let [_, far] = Perspective::of(product(&chain(analyses, sky)))?.planes();
-    let cause = tr!("The sky box reaches {reach} from the camera, and the far plane at {far} cuts it off.", reach = brief(reach), far = brief(far));
-    let advice = tr!("Make the box smaller, or put it on the far plane with `gl_Position = position.xyww` and GL_LEQUAL.");
-    let on_far_plane = DMat4::from_cols(DVec4::X, DVec4::Y, DVec4::ZERO, DVec4::new(0.0, 0.0, 1.0 - 1e-6, 1.0));
+    let cause = tr!(
+        "The sky box reaches {reach} from the camera, and the far plane at {far} cuts it off.",
+        reach = brief(reach),
+        far = brief(far)
+    );
+    let advice = tr!(
+        "Make the box smaller, or put it on the far plane with `gl_Position = position.xyww` and GL_LEQUAL."
+    );
+    let on_far_plane =
+        DMat4::from_cols(DVec4::X, DVec4::Y, DVec4::ZERO, DVec4::new(0.0, 0.0, 1.0 - 1e-6, 1.0));
     Some(moved(Suspicion::new("clipped", cause, advice), &[sky], (on_far_plane, DVec4::ZERO)))
 }
 
