@@ -41,6 +41,8 @@ pub struct Survey {
     pub lacks_swap: bool,
     /// The place after the first frame's last work on pixels that the second frame does not repeat.
     pub set_up_end: usize,
+    /// Whether the program has drawn with Mesa's software renderer.
+    pub is_on_cpu: bool,
 }
 
 /// A function that works on pixels, with the framebuffer and the program that are bound for it.
@@ -67,6 +69,7 @@ struct Reader {
     /// The windows for which the program itself has drawn since their last swap. 0 stands for any.
     worked_on: HashSet<i64>,
     has_drawn: bool,
+    is_on_cpu: bool,
     /// Whether there has been a shader program or a swap.
     has_begun: bool,
     first_clear: Option<Origin>,
@@ -96,6 +99,7 @@ impl Survey {
             set_up_end: set_up.map(|(_, end)| *end).max().unwrap_or(0),
             frames: if has_swaps { reader.swapped } else { reader.unswapped },
             has_swaps,
+            is_on_cpu: reader.is_on_cpu,
             lacks_swap: lacks_swap && !has_swaps,
         })
     }
@@ -183,6 +187,9 @@ impl Reader {
             }
             "glAttachShader" if self.toolkit_objects.contains(&number(1)) => {
                 _ = self.toolkit_objects.insert(number(0))
+            }
+            "glGetString" if number(0) == i64::from(glow::RENDERER) => {
+                self.is_on_cpu = call.result.text().starts_with("llvmpipe")
             }
             "glUseProgram" => self.program = number(0),
             "glClear" => {

@@ -49,9 +49,16 @@ impl Headless {
         })
     }
 
-    /// The display that contexts of other kinds are to be made on, so that all use the same driver.
-    pub(super) fn display() -> Result<(&'static Egl, egl::Display)> {
-        Self::open().map(|headless| (headless.egl, headless.display))
+    /// The display that contexts of other kinds are to be made on. With `is_on_cpu` it is that of Mesa's
+    /// software renderer, if EGL lists that beside a GPU.
+    pub(super) fn display(is_on_cpu: bool) -> Result<(&'static Egl, egl::Display)> {
+        let (egl, usual) = Self::open().map(|headless| (headless.egl, headless.display))?;
+        let (software, hardware): (Vec<_>, Vec<_>) =
+            Platform::devices(egl).into_iter().partition(|device| device.is_software_device(egl));
+        let wanted = software.first().filter(|_| is_on_cpu && !hardware.is_empty());
+        let display =
+            wanted.and_then(|device| Self::on(egl, *device).ok()).map(|headless| headless.display);
+        Ok((egl, display.unwrap_or(usual)))
     }
 
     fn with_gl<T: Send>(self, work: impl FnOnce(&Gl) -> Result<T>) -> Result<T> {

@@ -172,6 +172,14 @@ fn unfed(
     match (attribute.is_enabled, &attribute.buffer) {
         (true, Some(_)) => None,
         (false, _) if attribute.constant.1 => None,
+        // An array that is too short would not have served either.
+        (false, Some(_))
+            if !is_position
+                && attribute.divisor == 0
+                && attribute.capacity() < draw.geometry.vertex_end() =>
+        {
+            None
+        }
         (false, Some(_)) => {
             let cause = tr!(
                 "The array for `{name}` at location {location} is not enabled, so every vertex reads (0, 0, 0, 1).",

@@ -113,6 +113,16 @@ fn error_finding(
                 "The call draws nothing. Its mode has to fit the geometry shader's input, as GL_POINTS fits `layout (points) in;`."
             ),
         ),
+        glow::INVALID_OPERATION
+            if origin.name().starts_with("glNamed") && message.contains("non-existent") =>
+        {
+            (
+                "GL_INVALID_OPERATION",
+                tr!(
+                    "The call does nothing. It takes the name of an object that a glCreate function has made, and not a target."
+                ),
+            )
+        }
         glow::INVALID_OPERATION if origin.name() == "glBegin" => (
             "GL_INVALID_OPERATION",
             tr!(
@@ -152,8 +162,9 @@ fn error_finding(
         ),
     };
     let detail = message.trim_start_matches(error).trim_start_matches(" in ").trim_end_matches('.');
-    // The driver names the function with which the replay draws.
-    let detail = &*pattern(r"glDraw\w+").replace(detail, origin.name());
+    // The driver names the replay's own function for drawing, and its own numbers of objects.
+    let detail = pattern(r"glDraw\w+").replace(detail, origin.name());
+    let detail = &*pattern(r"object \d+").replace(&detail, "object");
     let has_no_program =
         origin.name().starts_with("glUniform") && detail.contains("program not linked");
     let cause = match detail {

@@ -306,8 +306,30 @@ fn overrun(draw: &Draw) -> Option<Suspicion> {
             draw.geometry.indices.iter_mut().for_each(|indices| indices.base_vertex -= 1)
         }));
     }
-    if geometry.indices.is_some()
-        && end > MAX_SPARSENESS * count.max(array.capacity())
+    let beyond =
+        geometry.elements().flatten().filter(|vertex| *vertex as usize >= array.capacity());
+    let fitting = arrays(draw).find(|(_, other)| {
+        other.shares_buffer_with(array) && other.step() != array.step() && other.capacity() == end
+    });
+    if let Some((other_name, other)) = fitting {
+        let cause = tr!(
+            "`{name}` reads past the end of its buffer: its stride is {stride}, and that of `{other}` is {right}.",
+            name = name,
+            stride = array.step(),
+            other = other_name,
+            right = other.step()
+        );
+        let advice = tr!(
+            "Give it the stride of a whole vertex, or disable its array if this mesh has no such values."
+        );
+        return Some(
+            Suspicion::new("buffer-overrun", cause, advice)
+                .at(array.origin.as_ref())
+                .concerning([draw])
+                .certain(),
+        );
+    } else if geometry.indices.is_some()
+        && (end > MAX_SPARSENESS * count.max(array.capacity()) || 8 * beyond.count() < count)
         && array.capacity() >= 3
     {
         let cause = tr!(
@@ -406,7 +428,7 @@ fn short_buffer(
         )),
         _ => {
             let advice = tr!(
-                "Draw {capacity}: the count is in vertices or indices, and not in bytes or floats. If there are more, give glBufferData their size in bytes.",
+                "Pass {capacity} as the count: it is in vertices or indices, and not in bytes or floats. If there are more, give glBufferData their size in bytes.",
                 capacity = capacity
             );
             Some(suspect(advice).cured(draw, move |draw| draw.geometry.count = capacity as i32))

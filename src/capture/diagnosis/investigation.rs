@@ -128,7 +128,7 @@ impl<'a> Investigation<'a> {
     /// that is the program's own, which saves drawing it.
     pub fn effect_of(&mut self, edited: &Frame, tolerance: u8) -> Result<Option<Trial>> {
         let after = self.analyses.executor.picture(edited)?;
-        Ok(match self.suspicions.iter().any(Suspicion::has_cure) {
+        Ok(match self.history.has_bitmaps || self.suspicions.iter().any(Suspicion::has_cure) {
             true => difference(&*self.picture()?, &after, tolerance),
             false => difference(self.recorded, &after, tolerance),
         })

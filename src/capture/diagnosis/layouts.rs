@@ -302,6 +302,10 @@ fn repair_interleaving(draw: &Draw, arrays: &[Attribute], count: usize) -> Optio
         && natural.is_some()
         && packed.iter().any(|array| array.capacity() < count)
     {
+        // Arrays of different strides are not those of two buffers. One is left over from another mesh.
+        overlapping.filter(|(a, b)| {
+            a.step() == b.step() || [a, b].iter().all(|own| own.step() == own.bytes())
+        })?;
         packed.clear();
     }
     Some(Repair { cause, arrays: packed, location: culprit.location })

@@ -9,32 +9,28 @@ use super::attributes::{each_input, replacing};
 use super::chain::{Link, MAX_PLACED, chain, position_line, product, shows, stand_in};
 use super::clears::is_reversed;
 use super::investigation::Investigation;
-use super::parameters::{aspect_ratio, bad_planes, degrees_in_projection, degrees_in_rotation};
+use super::parameters::{aspect_ratio, bad_planes, degrees_in_projections, degrees_in_rotation};
 use super::projection::{Perspective, is_affine, is_oblique, is_rigid};
 use super::suspicion::Suspicion;
 use crate::capture::analysis::Analyses;
 use crate::capture::frame::{Attribute, Buffer, Draw, Frame, Program, Uniform};
 use crate::glsl::ShaderStage;
-use crate::text::tr;
+use crate::text::{quoted_list, tr};
 
 type Check = fn(&mut Analyses, &Frame, &Draw, &[Link]) -> Option<Suspicion>;
 
 pub fn check(investigation: &mut Investigation) {
-    for check in [
-        transposed as Check,
-        typed_by_rows,
-        order,
-        broken,
-        bad_planes,
-        degrees_in_projection,
-        degrees_in_rotation,
-        aspect_ratio,
-    ] {
-        investigation.each_draw(|analyses, frame, draw| {
-            let chain = chain(analyses, draw);
-            check(analyses, frame, draw, &chain)
-        });
-    }
+    let run = |investigation: &mut Investigation, checks: &[Check]| {
+        for check in checks {
+            investigation.each_draw(|analyses, frame, draw| {
+                let chain = chain(analyses, draw);
+                check(analyses, frame, draw, &chain)
+            });
+        }
+    };
+    run(investigation, &[transposed, typed_by_rows, order, broken, bad_planes]);
+    investigation.each_draw(degrees_in_projections);
+    run(investigation, &[degrees_in_rotation, aspect_ratio]);
     // A lost matrix is mostly a factor of others too.
     if !investigation.has_suspected("bad-matrix") {
         investigation.each_draw(|analyses, _, draw| broken_beside(analyses, draw));
@@ -78,8 +74,10 @@ fn transposed(
         ),
         false => (
             tr!(
-                "`{name}` is transposed: OpenGL reads a matrix by columns, and its translation or perspective is in the wrong row.",
-                name = name
+                "The translation or the perspective of {names} is in the wrong row, since OpenGL reads a matrix by columns.",
+                names = quoted_list(&Vec::from_iter(
+                    chain.iter().filter(is_wrong).map(|link| draw.uniform_name(link.index))
+                ))
             ),
             tr!(
                 "Change the `transpose` argument of glUniformMatrix4fv: GL_FALSE for GLM, and GL_TRUE for an array by rows."

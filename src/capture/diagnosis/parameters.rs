@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DMat3, DMat4, DQuat, DVec3, EulerRot};
 
-use super::chain::{Link, MAX_PLACED, shows, viewport_aspect};
+use super::chain::{Link, MAX_PLACED, chain, shows, viewport_aspect};
 use super::clears::is_reversed;
 use super::projection::{Perspective, is_affine};
 use super::suspicion::Suspicion;
@@ -49,13 +49,18 @@ fn is_round(radians: f64) -> bool {
     (halves - halves.round()).abs() < 0.004
 }
 
-pub fn degrees_in_projection(
-    _: &mut Analyses,
-    _: &Frame,
-    draw: &Draw,
-    chain: &[Link],
-) -> Option<Suspicion> {
-    let link = *chain.first()?;
+/// Judges all of a draw's matrices, since a light's projection serves both its own pass and those that it shades.
+pub fn degrees_in_projections(analyses: &mut Analyses, _: &Frame, draw: &Draw) -> Vec<Suspicion> {
+    let chain = chain(analyses, draw);
+    let links = draw.uniforms.iter().enumerate().filter_map(|(index, uniform)| {
+        let matrix = uniform.matrix().filter(|matrix| !is_affine(*matrix))?;
+        let known = chain.iter().find(|link| link.index == index);
+        Some(known.copied().unwrap_or(Link { index, matrix, is_transposed: false }))
+    });
+    links.filter_map(|link| degrees_in_projection(draw, link)).collect()
+}
+
+fn degrees_in_projection(draw: &Draw, link: Link) -> Option<Suspicion> {
     let found = Perspective::of(link.matrix)?;
     let [_, focal] = found.focal_lengths()?;
     let actual = 2.0 * (1.0 / focal.abs()).atan();
@@ -98,13 +103,16 @@ pub fn degrees_in_projection(
     let scale = 1.0
         / (degrees.to_radians() / 2.0).tan()
         / if found.is_pure() { focal } else { focal * (degrees / 2.0).tan().signum() };
-    Some(link.suspect(
-        draw,
-        "degrees-for-radians",
-        cause,
-        advice,
-        DMat4::from_scale(DVec3::new(scale, scale, 1.0)) * link.matrix,
-    ))
+    Some(
+        link.suspect(
+            draw,
+            "degrees-for-radians",
+            cause,
+            advice,
+            DMat4::from_scale(DVec3::new(scale, scale, 1.0)) * link.matrix,
+        )
+        .keyed(degrees),
+    )
 }
 
 /// The round number of degrees that comes to an angle when it is taken as radians.

@@ -171,6 +171,15 @@ fn is_unbound(used: &TextureUse) -> bool {
     used.texture.object == 0 && !used.texture.has_image()
 }
 
+/// Whether a sampler reads a texture that was bound for it alone, as one may that is left on unit 0.
+pub fn has_own_texture(draw: &Draw, uniform: usize) -> bool {
+    let Some(used) = draw.textures.iter().find(|used| used.uniform == uniform) else {
+        return false;
+    };
+    is_bound_for_drawing(&used.texture)
+        && draw.textures.iter().filter(|other| other.unit == used.unit).count() == 1
+}
+
 fn is_bound_for_drawing(texture: &Texture) -> bool {
     let calls = texture.binding.as_ref().zip(texture.upload.as_ref());
     calls.is_some_and(|((_, binding), upload)| binding.number > upload.origin.number)

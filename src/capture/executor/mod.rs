@@ -205,7 +205,7 @@ pub fn make_call(gl: &Functions, call: &Origin, numbers: &[f64]) -> bool {
 }
 
 /// Runs `work` with some bytes as the unpack buffer, whose bounds the driver checks.
-fn with_unpack_buffer<T>(gl: &Functions, bytes: &[u8], work: impl FnOnce() -> T) -> T {
+pub fn with_unpack_buffer<T>(gl: &Functions, bytes: &[u8], work: impl FnOnce() -> T) -> T {
     let (target, buffer) = (glow::PIXEL_UNPACK_BUFFER, gl.generate(ObjectKind::Buffer));
     let before = gl.integer(glow::PIXEL_UNPACK_BUFFER_BINDING);
     gl.fill_buffer(target, buffer, bytes);

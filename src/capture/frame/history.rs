@@ -23,6 +23,8 @@ pub struct History {
     pub lacks_swap: bool,
     /// Whether the program has shown any frame.
     pub has_swaps: bool,
+    /// Whether the program has drawn with `glBitmap` or `glDrawPixels`, which are no steps of its frame.
+    pub has_bitmaps: bool,
     /// Whether the trace is cut off before the frame's end.
     pub is_cut_short: bool,
 }

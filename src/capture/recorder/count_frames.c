@@ -1,5 +1,5 @@
 // Preloaded after apitrace's tracer, which therefore takes these functions for the driver's. They
-// count the frames, and put the window's size into the trace.
+// count the frames, and put the window's size, its buffers and the driver's name into the trace.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -11,7 +11,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { GLX_WIDTH = 0x801d, GLX_HEIGHT = 0x801e, EGL_HEIGHT = 0x3056, EGL_WIDTH = 0x3057 };
+enum { GLX_WIDTH = 0x801d, GLX_HEIGHT = 0x801e, EGL_HEIGHT = 0x3056, EGL_WIDTH = 0x3057, GL_RENDERER = 0x1f01 };
+
+// The bits of alpha, depth and stencil, and the samples. A program asks for a least number, and may get more.
+enum { FORMAT_ATTRIBUTES = 4 };
+static const int GLX_FORMAT[FORMAT_ATTRIBUTES] = {11, 12, 13, 100001};
+static const int EGL_FORMAT[FORMAT_ATTRIBUTES] = {0x3021, 0x3025, 0x3026, 0x3031};
 
 typedef void *GetProcAddress(const char *);
 
@@ -75,12 +80,45 @@ static void count_frame(const char *loader) {
     close(status);
 }
 
+static void record_format(const char *function, const int *attributes, void *display, void *config) {
+    int (*query)(void *, void *, int, int *) = dlsym(RTLD_DEFAULT, function);
+    for (int index = 0, value = 0; query && config && index < FORMAT_ATTRIBUTES; index++) {
+        query(display, config, attributes[index], &value);
+    }
+}
+
+static void record_renderer(void) {
+    static bool is_recorded;
+    const char *(*get_string)(unsigned) = is_recorded ? NULL : dlsym(RTLD_DEFAULT, "glGetString");
+    is_recorded |= get_string && get_string(GL_RENDERER);
+}
+
+void *glXCreateContext(void *display, void *visual, void *shared, int is_direct) {
+    void *(*create)(void *, void *, void *, int) = dlsym(RTLD_NEXT, "glXCreateContext");
+    record_format("glXGetConfig", GLX_FORMAT, display, visual);
+    return create(display, visual, shared, is_direct);
+}
+
+void *glXCreateNewContext(void *display, void *config, int type, void *shared, int is_direct) {
+    void *(*create)(void *, void *, int, void *, int) = dlsym(RTLD_NEXT, "glXCreateNewContext");
+    record_format("glXGetFBConfigAttrib", GLX_FORMAT, display, config);
+    return create(display, config, type, shared, is_direct);
+}
+
+static void *(*real_create_with_attributes)(void *, void *, void *, int, const int *);
+
+static void *create_with_attributes(void *display, void *config, void *shared, int is_direct, const int *attributes) {
+    record_format("glXGetFBConfigAttrib", GLX_FORMAT, display, config);
+    return real_create_with_attributes(display, config, shared, is_direct, attributes);
+}
+
 void glXSwapBuffers(void *display, unsigned long drawable) {
     void (*query)(void *, unsigned long, int, unsigned *) = dlsym(RTLD_DEFAULT, "glXQueryDrawable");
     void (*swap)(void *, unsigned long) = dlsym(RTLD_NEXT, "glXSwapBuffers");
     unsigned length = 0;
     query(display, drawable, GLX_WIDTH, &length);
     query(display, drawable, GLX_HEIGHT, &length);
+    record_renderer();
     swap(display, drawable);
     count_frame("glXGetProcAddressARB");
 }
@@ -88,8 +126,13 @@ void glXSwapBuffers(void *display, unsigned long drawable) {
 // The tracer takes what a program looks up for the driver's function too.
 void *glXGetProcAddressARB(const char *name) {
     if (strcmp(name, "glXSwapBuffers") == 0) return glXSwapBuffers;
+    if (strcmp(name, "glXCreateContext") == 0) return glXCreateContext;
+    if (strcmp(name, "glXCreateNewContext") == 0) return glXCreateNewContext;
     GetProcAddress *next = dlsym(RTLD_NEXT, "glXGetProcAddressARB");
-    return next ? next(name) : NULL;
+    void *function = next ? next(name) : NULL;
+    if (!function || strcmp(name, "glXCreateContextAttribsARB") != 0) return function;
+    real_create_with_attributes = function;
+    return create_with_attributes;
 }
 
 void *glXGetProcAddress(const char *name) { return glXGetProcAddressARB(name); }
@@ -101,9 +144,22 @@ static void record_size(void *display, void *surface) {
     query(display, surface, EGL_HEIGHT, &length);
 }
 
+void *eglCreateContext(void *display, void *config, void *shared, const int *attributes) {
+    void *(*create)(void *, void *, void *, const int *) = dlsym(RTLD_NEXT, "eglCreateContext");
+    record_format("eglGetConfigAttrib", EGL_FORMAT, display, config);
+    return create(display, config, shared, attributes);
+}
+
+void *eglCreateWindowSurface(void *display, void *config, unsigned long window, const int *attributes) {
+    void *(*create)(void *, void *, unsigned long, const int *) = dlsym(RTLD_NEXT, "eglCreateWindowSurface");
+    record_format("eglGetConfigAttrib", EGL_FORMAT, display, config);
+    return create(display, config, window, attributes);
+}
+
 unsigned eglSwapBuffers(void *display, void *surface) {
     unsigned (*swap)(void *, void *) = dlsym(RTLD_NEXT, "eglSwapBuffers");
     record_size(display, surface);
+    record_renderer();
     unsigned result = swap(display, surface);
     count_frame("eglGetProcAddress");
     return result;
@@ -117,6 +173,8 @@ static unsigned swap_with_damage(void *display, void *surface, const int *rectan
 
 void *eglGetProcAddress(const char *name) {
     if (strcmp(name, "eglSwapBuffers") == 0) return eglSwapBuffers;
+    if (strcmp(name, "eglCreateContext") == 0) return eglCreateContext;
+    if (strcmp(name, "eglCreateWindowSurface") == 0) return eglCreateWindowSurface;
     if (strncmp(name, "eglSwapBuffersWithDamage", 24) == 0) return swap_with_damage;
     GetProcAddress *next = dlsym(RTLD_NEXT, "eglGetProcAddress");
     return next ? next(name) : NULL;

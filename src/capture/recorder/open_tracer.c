@@ -27,6 +27,15 @@ static bool is_opengl_itself(void *code, const char *tracer) {
            strcmp(name, file_name(tracer)) == 0;
 }
 
+// The tracer measures the text of `glGetShaderInfoLog` even if the program has given no room for it, as
+// many do for an empty log. The name in C differs, since the compiler takes `strlen`'s text never to be null.
+size_t length_of_text(const char *text) __asm__("strlen");
+size_t length_of_text(const char *text) {
+    const char *tracer = text ? NULL : getenv("SHAPELIGHT_TRACER");
+    if (tracer && is_opengl_itself(__builtin_return_address(0), tracer)) return 0;
+    return (size_t)((const char *)rawmemchr(text, 0) - text);
+}
+
 // The GLX tracer sees nothing of an EGL program, so the recorder has to start it again.
 static void ask_for_egl(void) {
     int status = open(getenv("SHAPELIGHT_STATUS"), O_WRONLY | O_APPEND);

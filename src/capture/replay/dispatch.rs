@@ -9,6 +9,7 @@ use image::RgbaImage;
 use super::buffers::with_bound;
 use super::contexts::{Contexts, Current};
 use super::draw_call::DrawCall;
+use super::fixed_function::FixedFunction;
 use super::framebuffers::{describe_clear, with_framebuffers};
 use super::objects::Objects;
 use super::steps::StepRecorder;
@@ -48,16 +49,15 @@ pub struct Replayer {
     viewport_origin: Option<Origin>,
     /// The buffer that holds indices from the program's memory.
     client_indices: u32,
-    /// The last call that set fixed-function state, which the replay leaves out.
-    fixed_function_call: Option<Origin>,
+    fixed_function: FixedFunction,
     /// The framebuffer that is bound for drawing, until a call may have changed it.
     target: Option<Arc<Framebuffer>>,
 }
 
 impl Replayer {
-    pub fn new(frame: &FrameSpan) -> Result<Self> {
+    pub fn new(frame: &FrameSpan, is_on_cpu: bool) -> Result<Self> {
         Ok(Self {
-            device: Device::open()?.into(),
+            device: Device::open(is_on_cpu)?.into(),
             window_system: WindowSystem::default(),
             contexts: Contexts::new(frame),
             objects: Objects::default(),
@@ -68,7 +68,7 @@ impl Replayer {
             current: None,
             viewport_origin: None,
             client_indices: 0,
-            fixed_function_call: None,
+            fixed_function: FixedFunction::default(),
             target: None,
         })
     }
@@ -165,8 +165,9 @@ impl Replayer {
         }
         match name {
             _ if vocabulary::sets_fixed_function_state(name) => {
-                self.fixed_function_call = Some(call.clone())
+                self.fixed_function.set_state(gl, call, &numbers)
             }
+            _ if is_old => self.fixed_function.draw(gl, call, &numbers, !self.is_skipping)?,
             _ if Uniforms::is_lookup(name) => objects.uniforms.look_up(gl, call, first),
             "glEnable" | "glDisable" if vocabulary::is_withheld(first) => {}
             // A pixel buffer has one colour buffer, where a window has two.
@@ -446,12 +447,7 @@ impl Replayer {
     ) -> Result<Failure> {
         let profile = current.context.profile;
         let program = self.objects.programs.linked(gl.integer(glow::CURRENT_PROGRAM));
-        if let Some(left_out) = &self.fixed_function_call
-            && program
-                .is_some_and(|program| vocabulary::reads_fixed_function_state(&program.interface))
-        {
-            return Err(vocabulary::unsupported(left_out));
-        }
+        program.map_or(Ok(()), |program| self.fixed_function.check(&program.interface))?;
         if self.is_recording && gl.glIsEnabled(glow::RASTERIZER_DISCARD) == 0 {
             let mut draw = self.objects.describe(gl, profile, origin, call, target);
             draw.viewport_origin = self.viewport_origin.clone();
@@ -492,6 +488,7 @@ impl Replayer {
         let Some(frame) = self.recorder.finish(&self.device.gl, current) else { return Ok(None) };
         let history = History {
             shader_failures: self.objects.programs.failures,
+            has_bitmaps: self.fixed_function.has_drawn,
             textures,
             buffers: self.objects.buffers.all(),
             helper_lines: self.objects.uniforms.helper_lines,

@@ -4,6 +4,7 @@ mod buffers;
 mod contexts;
 mod dispatch;
 mod draw_call;
+mod fixed_function;
 mod framebuffers;
 mod leftovers;
 mod names;
@@ -74,7 +75,7 @@ impl Replay {
         may_skip: bool,
     ) -> Result<Option<Self>> {
         let chosen = &survey.frames[index];
-        let mut replayer = Replayer::new(chosen)?;
+        let mut replayer = Replayer::new(chosen, survey.is_on_cpu)?;
         let mut calls = trace.calls()?;
         // The chosen frame may enclose frames of other windows.
         let earlier = survey

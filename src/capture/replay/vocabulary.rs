@@ -66,7 +66,7 @@ const FIXED_FUNCTION_STATE: [&str; 24] = [
 ];
 
 /// The starts of the names of functions that draw, or give vertices, as only old OpenGL does.
-const FIXED_FUNCTION_DRAWING: [&str; 20] = [
+const FIXED_FUNCTION_DRAWING: [&str; 21] = [
     "glBitmap",
     "glCallList",
     "glColorPointer",
@@ -87,6 +87,7 @@ const FIXED_FUNCTION_DRAWING: [&str; 20] = [
     "glVertex2",
     "glVertex3",
     "glVertexPointer",
+    "glWindowPos",
 ];
 
 /// The starts of the names by which a shader reads fixed-function state.

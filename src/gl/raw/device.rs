@@ -71,8 +71,9 @@ impl Profile {
 }
 
 impl Device {
-    pub fn open() -> Result<Self> {
-        let (egl, display) = Headless::display()?;
+    /// Opens the commands' driver, or Mesa's software renderer if that is asked for and there.
+    pub fn open(is_on_cpu: bool) -> Result<Self> {
+        let (egl, display) = Headless::display(is_on_cpu)?;
         let load = |name: &str| egl.get_proc_address(name).map_or(ptr::null(), |f| f as _);
         // SAFETY: EGL's functions serve every context, and do nothing while none is current.
         let gl = unsafe { Functions::load(load) };

@@ -100,7 +100,7 @@ macro_rules! vector_setters {
                 match (name, keys) {
                     $((stringify!($name), &[$($key),*]) => {
                         let values = padded(vector.iter().map(|value| *value as $kind));
-                        // SAFETY: these are the function's types, and it reads at most 4 values.
+                        // SAFETY: these are the function's types, and it reads at most 16 values.
                         unsafe { invoke!(self, stringify!($name), ($($key as i64 as u32 => u32,)* values.as_ptr() => *const $kind)) };
                     })*
                     _ => return false,
@@ -115,6 +115,12 @@ vector_setters! {
     glClearBufferfv(buffer, index) of f32;
     glClearBufferiv(buffer, index) of i32;
     glClearBufferuiv(buffer, index) of u32;
+    glColor3fv() of f32;
+    glColor4fv() of f32;
+    glLoadMatrixd() of f64;
+    glLoadMatrixf() of f32;
+    glMultMatrixd() of f64;
+    glMultMatrixf() of f32;
     glPatchParameterfv(name) of f32;
     glSamplerParameterfv(sampler, name) of f32;
     glSamplerParameteriv(sampler, name) of i32;
@@ -154,6 +160,7 @@ uploads! {
     glCompressedTexSubImage2D(a, b, c, d, e, f, g, h);
     glCompressedTexSubImage3D(a, b, c, d, e, f, g, h, i, j);
     glCompressedTextureSubImage2D(a, b, c, d, e, f, g, h);
+    glDrawPixels(a, b, c, d);
     glTexImage1D(a, b, c, d, e, f, g);
     glTexImage2D(a, b, c, d, e, f, g, h);
     glTexImage3D(a, b, c, d, e, f, g, h, i);
@@ -347,6 +354,19 @@ impl Functions {
                 invoke!(self, MATRIX_SETTERS[columns - 2][rows - 2], (location => i32, count => i32, 0 => u8, words.as_ptr() => *const u32));
             }
         }
+    }
+
+    /// Calls `glBitmap` with the bits at the start of the bound unpack buffer. Without one, it only moves
+    /// the raster position. Returns false unless there are seven numbers.
+    pub fn draw_bitmap(&self, numbers: &[f64]) -> bool {
+        let &[width, height, left, bottom, right, up, _] = numbers else { return false };
+        let has_bits = self.integer(glow::PIXEL_UNPACK_BUFFER_BINDING) != 0;
+        let [width, height] = [width, height].map(|side| if has_bits { side as i32 } else { 0 });
+        // SAFETY: these are the function's types, and the address is an offset, or that of no bits.
+        unsafe {
+            invoke!(self, "glBitmap", (width => i32, height => i32, left as f32 => f32, bottom as f32 => f32, right as f32 => f32, up as f32 => f32, 0 => usize));
+        }
+        true
     }
 
     /// Calls `glReadPixels` with its seven arguments, if a pack buffer is bound.

@@ -29,7 +29,10 @@ fn the_replay_has_the_program_s_own_pixels() {
         "widget",
         "embedded",
         "embedded egl",
+        "embedded close-depths",
+        "embedded egl close-depths",
         "first_steps.py",
+        "first_steps.py text",
         "first_steps.py no-depth-buffer",
     ];
     for program in programs {

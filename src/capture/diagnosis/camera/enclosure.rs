@@ -3,8 +3,9 @@
 use glam::{DMat4, DVec4};
 
 use super::{MAX_DRAWS, blame, framing, moved, objects};
-use crate::capture::analysis::{Analyses, Projected};
+use crate::capture::analysis::Analyses;
 use crate::capture::diagnosis::chain::{chain, product};
+use crate::capture::diagnosis::investigation::difference;
 use crate::capture::diagnosis::projection::{Perspective, is_rigid};
 use crate::capture::diagnosis::suspicion::Suspicion;
 use crate::capture::frame::{Draw, Frame};
@@ -28,8 +29,8 @@ pub fn sky_left_behind(analyses: &mut Analyses, draw: &Draw) -> Option<Suspicion
     })
 }
 
-/// A camera within a small closed mesh that hides all else. A room or a sky has things in it, or is
-/// large.
+/// A camera within a small closed mesh that hides all else. In a room or a cockpit other things
+/// show, and a sky is large.
 pub fn camera_inside(analyses: &mut Analyses, frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
     let draws = objects(analyses, pass);
     let candidates = draws.iter().take(MAX_DRAWS).filter(|draw| {
@@ -49,22 +50,18 @@ pub fn camera_inside(analyses: &mut Analyses, frame: &Frame, pass: &[&Draw]) -> 
         (surface.surrounds_eye(&projected) && reach < 300.0 * near && reach < 3.0)
             .then_some((draw, reach))
     })?;
-    let projected = Vec::from_iter(
-        draws
-            .iter()
-            .take(MAX_DRAWS)
-            .filter_map(|other| Some((other.index, analyses.projected(other)?))),
-    );
-    let is_within = |(index, other): &(usize, Projected)| {
-        *index != draw.index
-            && other.shows()
-            && other.positions.iter().all(|position| (0.0..reach).contains(&position.w))
+    let mut alone = frame.clone();
+    let is_other = |other: &Draw| {
+        other.index != draw.index && draws.iter().any(|own| own.index == other.index)
     };
-    if projected.iter().any(is_within) {
+    alone.steps.retain(|step| !step.draw().is_some_and(is_other));
+    let [with, without] =
+        [frame, &alone].map(|frame| analyses.executor.picture(frame).unwrap_or_default());
+    if difference(&with, &without, 2).is_some() {
         return None;
     }
-    let positions =
-        Vec::from_iter(projected.into_iter().flat_map(|(_, projected)| projected.positions));
+    let projected = draws.iter().take(MAX_DRAWS).filter_map(|other| analyses.projected(other));
+    let positions = Vec::from_iter(projected.flat_map(|own| own.positions));
     let cause = tr!(
         "The camera is inside the mesh of draw {index}, which reaches {reach} from it.",
         index = draw.index,
