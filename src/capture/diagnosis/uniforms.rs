@@ -9,7 +9,9 @@ use super::investigation::Investigation;
 use super::suspicion::Suspicion;
 use super::texture_units;
 use crate::capture::analysis::{Analyses, ParsedProgram};
-use crate::capture::frame::{Draw, Frame, History, StrayCause, StrayUniform, Uniform, UniformSlot};
+use crate::capture::frame::{
+    Draw, Frame, History, Origin, StrayCause, StrayUniform, Uniform, UniformSlot,
+};
 use crate::glsl::syntax::Storage;
 use crate::glsl::usage::Vector;
 use crate::text::{excerpt, quoted_list, tr};
@@ -214,8 +216,11 @@ fn misspelt(
                 .into_iter()
                 .all(|(_, other)| likeness(name, &other.name) <= likeness(name, &slot.name))
     });
-    let (stray, (_, asked, lookup)) = candidates
-        .max_by(|a, b| likeness(&a.1.1, &slot.name).total_cmp(&likeness(&b.1.1, &slot.name)))?;
+    // Of names that are equally near, one whose value the uniform has anyway shows no mistake.
+    let rank = |(stray, (_, name, _)): &(&Arc<StrayUniform>, &(u32, Arc<str>, Origin))| {
+        ((1e6 * likeness(name, &slot.name)) as u32, stray.values == draw.uniforms[index].values)
+    };
+    let (stray, (_, asked, lookup)) = candidates.max_by_key(rank)?;
     let cause = tr!(
         "The program sets `{asked}`, which the shaders do not have. Their `{name}` gets no value, and stays 0.",
         asked = excerpt(asked),

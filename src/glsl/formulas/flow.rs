@@ -261,7 +261,10 @@ impl Flow<'_> {
                     if dots.windows(2).any(|pair| pair[0].fact != pair[1].fact) {
                         dots.iter().for_each(|operand| flow.reasoner.note_component(&operand.fact));
                     }
-                    Fact::constructed(code, &expression.data_type, operands)
+                    match flow.spelt_out(operands) {
+                        Some(joined) => Fact::constructed(code, &expression.data_type, &joined),
+                        None => Fact::constructed(code, &expression.data_type, operands),
+                    }
                 }
                 (ExpressionKind::Binary(operator, _), [a, b]) => {
                     flow.reasoner.binary(code, *operator, [a, b], Some(expression))
@@ -273,6 +276,20 @@ impl Flow<'_> {
                 _ => Fact::Unknown,
             }
         })
+    }
+
+    /// The arguments of a constructor that starts with `v.x, v.y, v.z`, with `v` in their place.
+    fn spelt_out<'e>(&self, arguments: &[Operand<'e>]) -> Option<Vec<Operand<'e>>> {
+        let (components, rest) = arguments.split_first_chunk::<3>()?;
+        let whole = components[0].expression.operands().first()?;
+        let variable = whole.variable()?;
+        let is_in_order = components.iter().zip(["x", "y", "z"]).all(|(own, letter)| {
+            matches!(&own.expression.kind, ExpressionKind::Member(of, name) if name == letter && of.variable() == Some(variable))
+        });
+        let fact = self.variables.get(&variable).filter(|_| is_in_order)?.clone();
+        let rest =
+            rest.iter().map(|own| Operand { expression: own.expression, fact: own.fact.clone() });
+        Some([Operand { expression: whole, fact }].into_iter().chain(rest).collect())
     }
 
     /// The fact of a member, a swizzle or an element.

@@ -3,7 +3,7 @@
 use glam::{DMat4, DVec4};
 
 use super::{MAX_DRAWS, blame, framing, moved, objects};
-use crate::capture::analysis::Analyses;
+use crate::capture::analysis::{Analyses, Projected};
 use crate::capture::diagnosis::chain::{chain, product};
 use crate::capture::diagnosis::investigation::difference;
 use crate::capture::diagnosis::projection::{Perspective, is_rigid};
@@ -29,6 +29,24 @@ pub fn sky_left_behind(analyses: &mut Analyses, draw: &Draw) -> Option<Suspicion
     })
 }
 
+/// Whether the picture owes anything to the objects other than `draw`.
+fn lets_others_show(
+    analyses: &mut Analyses,
+    frame: &Frame,
+    draw: &Draw,
+    objects: &[&Draw],
+) -> bool {
+    let is_other = |other: &Draw| {
+        other.index != draw.index
+            && objects.binary_search_by_key(&other.index, |own| own.index).is_ok()
+    };
+    let mut alone = frame.clone();
+    alone.steps.retain(|step| !step.draw().is_some_and(is_other));
+    let [with, without] =
+        [frame, &alone].map(|frame| analyses.executor.picture(frame).unwrap_or_default());
+    difference(&with, &without, 2).is_some()
+}
+
 /// A camera within a small closed mesh that hides all else. In a room or a cockpit other things
 /// show, and a sky is large.
 pub fn camera_inside(analyses: &mut Analyses, frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
@@ -50,18 +68,21 @@ pub fn camera_inside(analyses: &mut Analyses, frame: &Frame, pass: &[&Draw]) -> 
         (surface.surrounds_eye(&projected) && reach < 300.0 * near && reach < 3.0)
             .then_some((draw, reach))
     })?;
-    let mut alone = frame.clone();
-    let is_other = |other: &Draw| {
-        other.index != draw.index && draws.iter().any(|own| own.index == other.index)
+    let projected = Vec::from_iter(
+        draws
+            .iter()
+            .take(MAX_DRAWS)
+            .filter_map(|other| Some((other.index, analyses.projected(other)?))),
+    );
+    let is_within = |(index, other): &(usize, Projected)| {
+        *index != draw.index
+            && other.shows()
+            && other.positions.iter().all(|position| (0.0..reach).contains(&position.w))
     };
-    alone.steps.retain(|step| !step.draw().is_some_and(is_other));
-    let [with, without] =
-        [frame, &alone].map(|frame| analyses.executor.picture(frame).unwrap_or_default());
-    if difference(&with, &without, 2).is_some() {
+    if projected.iter().any(is_within) || lets_others_show(analyses, frame, draw, &draws) {
         return None;
     }
-    let projected = draws.iter().take(MAX_DRAWS).filter_map(|other| analyses.projected(other));
-    let positions = Vec::from_iter(projected.flat_map(|own| own.positions));
+    let positions = Vec::from_iter(projected.into_iter().flat_map(|(_, own)| own.positions));
     let cause = tr!(
         "The camera is inside the mesh of draw {index}, which reaches {reach} from it.",
         index = draw.index,
