@@ -96,20 +96,23 @@ impl<'a> Analyses<'a> {
         draw.input(self.program(draw).usage.position_attribute()?)
     }
 
-    /// The array that a draw's shaders take for its normals, and its name. That is the last column of a
-    /// tangent frame, or else the array that they take angles with. Of several, it is the one that fits.
+    /// The array that a draw's shaders take for its normals, and its name. That is a column of a tangent
+    /// frame, or else an array that they take angles with. Of several, it is the one that fits the surface.
     pub fn normals<'d>(&mut self, draw: &'d Draw) -> Option<(&'d str, &'d Attribute)> {
         let usage = &self.program(draw).usage;
-        let names = usage
-            .frame_normal
-            .as_deref()
-            .map_or(usage.direction_attributes(), |name| [name].into());
-        let mut arrays = Vec::from_iter(draw.inputs().filter(|(name, _)| names.contains(name)));
-        if arrays.len() > 1 {
-            let surface = self.surface(draw)?;
-            arrays.retain(|(_, array)| surface.has_normals(array));
-        }
-        let [(name, array)] = arrays[..] else { return None };
+        let named = |name: &str| draw.inputs().find(|(own, _)| *own == name);
+        let columns = Vec::from_iter(usage.frame_columns.iter().filter_map(|name| named(name)));
+        let angled = Vec::from_iter(usage.direction_attributes().into_iter().filter_map(named));
+        let (name, array) = match if columns.is_empty() { &angled[..] } else { &columns[..] } {
+            [] => return None,
+            [only] if columns.is_empty() => *only,
+            several => {
+                let surface = self.surface(draw)?;
+                let fitting = several.iter().find(|(_, array)| surface.has_normals(array));
+                // A frame has its normal last, unless a column is computed and may be the normal.
+                *fitting.or(columns.last().filter(|_| columns.len() > 1))?
+            }
+        };
         (array.is_enabled && array.size >= 3 && array.divisor == 0 && array.value(0).is_some())
             .then_some((name, array))
     }

@@ -122,13 +122,23 @@ impl Surface {
         if signed.abs() > most * least { signed.signum() } else { 0.0 }
     }
 
-    /// Whether the eye is within the mesh, or on it.
-    pub fn surrounds_eye(&self, projected: &Projected) -> bool {
+    /// The share of all directions from the eye in which the mesh's inside is nearest. From without, the near
+    /// and the far side of a closed mesh cancel.
+    fn winding_number(&self, projected: &Projected) -> f64 {
         let shares = self.faces.iter().map(|face| {
             face.sign() * solid_angle(face.vertices.map(|vertex| projected.of_vertex(vertex)))
         });
-        // From without, the near and the far side of a closed mesh cancel.
-        shares.sum::<f64>().abs() > if self.is_closed { 0.1 } else { 0.4 }
+        shares.sum::<f64>().abs()
+    }
+
+    /// Whether the eye is within the mesh, or on it.
+    pub fn surrounds_eye(&self, projected: &Projected) -> bool {
+        self.winding_number(projected) > if self.is_closed { 0.1 } else { 0.4 }
+    }
+
+    /// Whether the eye is within the mesh, or looks into it through a hole, as into a tunnel.
+    pub fn shows_inside(&self, projected: &Projected) -> bool {
+        self.winding_number(projected) > if self.is_nearly_closed { 0.005 } else { 0.4 }
     }
 
     pub fn is_flat(&self) -> bool {

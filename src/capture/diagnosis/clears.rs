@@ -22,7 +22,10 @@ pub fn check(investigation: &mut Investigation) {
 
 /// This comes after the other checks, since a window needs no clear once a broken quad fills it again.
 pub fn check_colors(investigation: &mut Investigation) {
-    investigation.each_pass(|_, frame, pass| color_not_cleared(frame, pass));
+    // `glDrawPixels` may paint the background.
+    if !investigation.history.has_bitmaps {
+        investigation.each_pass(|_, frame, pass| color_not_cleared(frame, pass));
+    }
 }
 
 /// Puts a clear of a draw's target before the first step on it.
@@ -177,7 +180,10 @@ fn color_not_cleared(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
     let starts_anew = |first: &Draw| {
         let is_opaque =
             |draw: &&Draw| draw.state.has(glow::DEPTH_TEST) && !draw.state.has(glow::BLEND);
+        let fills_first =
+            |draw: &Draw| draw.index < first.index && draw.target.shares(&first.target, COLOR);
         is_filled(frame, first, DEPTH)
+            && !frame.draws().any(fills_first)
             && pass.iter().all(is_opaque)
             && first.target.color_outputs() == 1
     };

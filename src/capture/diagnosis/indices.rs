@@ -256,9 +256,11 @@ fn too_few(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Suspic
 
 /// Whether a draw's vertices were given once, to stay. An empty batch of changing ones is ordinary.
 fn is_static(draw: &Draw) -> bool {
-    let usage =
-        arrays(draw).find_map(|(_, array)| array.buffer.as_ref()?.origin.as_ref()?.named("usage"));
-    usage.is_some_and(|usage| usage.unsigned() == glow::STATIC_DRAW)
+    arrays(draw).filter_map(|(_, array)| array.buffer.as_ref()).any(|buffer| {
+        let usage = buffer.origin.as_ref().and_then(|origin| origin.named("usage"));
+        usage.is_some_and(|usage| usage.unsigned() == glow::STATIC_DRAW)
+            && buffer.bytes.iter().any(|byte| *byte != 0)
+    })
 }
 
 /// Whether nothing follows a draw's vertices in their buffers but more vertices.
@@ -361,7 +363,7 @@ fn too_many_instances(draw: &Draw) -> Option<Suspicion> {
     };
     let arrays = draw.inputs().filter(|(_, array)| {
         array.is_enabled
-            && array.divisor > 0
+            && (1..Attribute::NEVER_ADVANCES).contains(&array.divisor)
             && array.buffer.as_ref().is_some_and(|own| !own.was_refused)
     });
     let (name, array) = arrays.min_by_key(|(_, array)| capacity(array))?;

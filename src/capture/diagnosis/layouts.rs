@@ -39,7 +39,7 @@ pub fn check(investigation: &mut Investigation) {
     let searches: [Search; 4] = [
         &|_, draw| long_size(draw),
         &|_, draw| broken_interleaving(&ends, draw),
-        &|_, draw| short_size(draw),
+        &|_, draw| short_size(&ends, draw),
         &misread_values,
     ];
     for search in searches {
@@ -391,11 +391,13 @@ fn long_size(draw: &Draw) -> Option<Repair> {
     Some(Repair { cause, arrays: vec![resized(input, array)], location: array.location })
 }
 
-/// Arrays that never advance, in a buffer that has a value for each vertex.
+/// Arrays that never advance, in a buffer that has a value for each vertex. A few values may be a palette.
 fn missing_stride(draw: &Draw) -> Option<Suspicion> {
     let is_stuck =
         |array: &Attribute| array.is_enabled && array.divisor == Attribute::NEVER_ADVANCES;
-    let count = Some(draw.geometry.vertex_end()).filter(|count| *count >= 3)?;
+    let count = Some(draw.geometry.vertex_end()).filter(|count| {
+        *count > 4 || *count >= 3 && draw.inputs().all(|(_, array)| is_stuck(array))
+    })?;
     let advancing = |array: &Attribute| {
         let length = array.buffer.as_ref().filter(|_| is_stuck(array))?.bytes.len();
         let right = Attribute { stride: length / count, divisor: 0, ..array.clone() };
@@ -451,13 +453,14 @@ fn block_length(draw: &Draw, array: &Attribute) -> usize {
 }
 
 /// An array with one component fewer than the shader reads, where the vertex has just that one more.
-fn short_size(draw: &Draw) -> Option<Repair> {
+fn short_size(ends: &VertexEnds, draw: &Draw) -> Option<Repair> {
     let (input, array) = each_input(draw).find(|(input, array)| {
         let gap = (array.offset % array.step() + array.bytes(), 4);
+        let end = array.buffer.as_ref().and_then(|buffer| ends.get(&Arc::as_ptr(buffer)));
         let count = if array.divisor == 1 {
             draw.geometry.instances as usize
         } else {
-            draw.geometry.vertex_end()
+            end.copied().unwrap_or(0)
         };
         let fills_block =
             array.stride == 0 && block_length(draw, array) == (array.bytes() + 4) * count;

@@ -10,7 +10,7 @@ use super::chain::{Link, MAX_PLACED, chain, position_line, product, shows, stand
 use super::clears::is_reversed;
 use super::investigation::Investigation;
 use super::parameters::{aspect_ratio, bad_planes, degrees_in_projections, degrees_in_rotation};
-use super::projection::{Perspective, is_affine, is_oblique, is_rigid};
+use super::projection::{Perspective, is_affine, is_oblique, is_rigid, is_singular};
 use super::suspicion::Suspicion;
 use crate::capture::analysis::Analyses;
 use crate::capture::frame::{Attribute, Buffer, Draw, Frame, Program, Uniform};
@@ -52,7 +52,7 @@ fn transposed(
     let is_pure = |matrix: DMat4| Perspective::of(matrix).is_some_and(|found| found.is_pure());
     let is_wrong = |link: &&Link| {
         let (given, other) = (link.matrix, link.matrix.transpose());
-        if is_oblique(given) {
+        if is_oblique(given) || is_singular(given) && !is_pure(other) {
             return false;
         }
         // After a projection, a translation along z in the wrong row would pass for a second one.
@@ -329,8 +329,7 @@ fn broken_beside(analyses: &mut Analyses, draw: &Draw) -> Option<Suspicion> {
         let identity = Uniform::of(identity, Some(origin.clone()));
         let suspicion =
             Suspicion::new("bad-matrix", cause, advice).keyed(name).at(origin).with_stand_in();
-        let suspicion = suspicion.cured(draw, move |draw| draw.uniforms[index] = identity.clone());
-        Some(if is_nan { suspicion.certain() } else { suspicion })
+        Some(suspicion.cured(draw, move |draw| draw.uniforms[index] = identity.clone()))
     })
 }
 

@@ -28,7 +28,7 @@ pub fn check(investigation: &mut Investigation) {
     let mut known = HashMap::<GeometryKey, Option<Rc<Verdict>>>::default();
     investigation.each_draw(|analyses, _, draw| {
         let verdict = known.entry(GeometryKey::of(draw)).or_insert_with(|| bad_normals(analyses, draw).map(Rc::new)).clone()?;
-        if verdict.point_inward && analyses.surface(draw)?.surrounds_eye(&analyses.projected(draw)?) {
+        if verdict.point_inward && analyses.surface(draw)?.shows_inside(&analyses.projected(draw)?) {
             return None;
         }
         let advice = tr!("Give each vertex the unit normal that points out of the surface. For a counter-clockwise triangle it is normalize(cross(b - a, c - a)).");

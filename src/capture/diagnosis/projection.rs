@@ -21,6 +21,13 @@ pub fn is_rigid(matrix: DMat4) -> bool {
     is_affine(matrix) && (linear.transpose() * linear).abs_diff_eq(DMat3::IDENTITY, 1e-3)
 }
 
+/// Whether a matrix loses a dimension, as that of a planar shadow does.
+pub fn is_singular(matrix: DMat4) -> bool {
+    // Hadamard's inequality bounds the determinant by the lengths of the rows, and of the columns.
+    let bound = |matrix: DMat4| (0..4).map(|row| matrix.row(row).length()).product::<f64>();
+    matrix.determinant().abs() <= 1e-6 * bound(matrix).min(bound(matrix.transpose()))
+}
+
 /// Whether a matrix is a projection whose near plane is tilted, as for a mirror or for water.
 pub fn is_oblique(matrix: DMat4) -> bool {
     has_pure_sides(matrix) && Perspective::of(matrix).is_none()

@@ -9,7 +9,7 @@ use super::projection::{is_affine, is_close, is_projection, is_rigid};
 use crate::capture::analysis::Analyses;
 use crate::capture::frame::{Draw, Frame};
 use crate::glsl::formulas::{Role, Space, Transform};
-use crate::glsl::usage::{Usage, Vector};
+use crate::glsl::usage::{DiffuseTerm, Usage, Vector};
 
 /// The roles of one draw's inputs, and its matrices between the spaces.
 pub struct Roles {
@@ -35,7 +35,7 @@ impl Roles {
             .usage
             .direction_attributes()
             .into_iter()
-            .chain(parsed.usage.frame_normal.as_deref())
+            .chain(parsed.usage.frame_columns.iter().map(String::as_str))
         {
             let is_normal = surface
                 .as_ref()
@@ -71,7 +71,7 @@ impl Roles {
             if let [_, _, model] = links[..] {
                 roles.add_world_directions(&parsed.usage, draw, model);
             }
-            roles.add_distant_lights(&parsed.usage, draw);
+            roles.add_distant_lights(&parsed.usage);
         }
         roles
     }
@@ -282,17 +282,16 @@ impl Roles {
     }
 
     /// A uniform that gives the diffuse term with the normal leads to a light, unless it is used both ways.
-    fn add_distant_lights(&mut self, usage: &Usage, draw: &Draw) {
-        for (normal, light, is_reversed) in &usage.distant_lights {
+    fn add_distant_lights(&mut self, usage: &Usage) {
+        for DiffuseTerm { normal, light, is_reversed, is_clamped } in &usage.diffuse_terms {
             let mut uses =
-                usage.distant_lights.iter().filter(|(_, other, _)| other.name == light.name);
-            let is_sure = self.get(&normal.name) == Some(Role::Normal)
+                usage.diffuse_terms.iter().filter(|other| other.light.name == light.name);
+            let is_sure = *is_clamped
+                && self.get(&normal.name) == Some(Role::Normal)
                 && light.factors.is_empty()
-                && uses.all(|(.., other)| other == is_reversed);
-            let values = draw.uniform(&light.name).and_then(|own| own.values.get(..3));
-            if let (true, Some(space), Some(values)) = (is_sure, self.space(normal, true), values) {
-                let is_scaled = !(0.5..2.0).contains(&DVec3::from_slice(values).length());
-                let role = Role::DistantLight { space, is_reversed: *is_reversed, is_scaled };
+                && uses.all(|other| other.is_reversed == *is_reversed);
+            if let Some(space) = self.space(normal, true).filter(|_| is_sure) {
+                let role = Role::DistantLight { space, is_reversed: *is_reversed };
                 self.by_name.entry(light.name.clone()).or_insert(role);
             }
         }

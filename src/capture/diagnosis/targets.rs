@@ -9,6 +9,16 @@ use crate::text::tr;
 
 /// A viewport fits if it is off by no more than this, as it may be by rounding under a scale factor.
 const SLACK: i32 = 2;
+const DEPTH_FORMATS: [u32; 8] = [
+    glow::DEPTH_COMPONENT,
+    glow::DEPTH_COMPONENT16,
+    glow::DEPTH_COMPONENT24,
+    glow::DEPTH_COMPONENT32,
+    glow::DEPTH_COMPONENT32F,
+    glow::DEPTH_STENCIL,
+    glow::DEPTH24_STENCIL8,
+    glow::DEPTH32F_STENCIL8,
+];
 
 pub fn check(investigation: &mut Investigation) {
     let incomplete = investigation
@@ -82,7 +92,11 @@ fn unattached_texture(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
             let pixels = texture.upload.as_ref().and_then(|upload| upload.pixels());
             let is_empty =
                 || pixels.map_or(!texture.has_content, |bytes| bytes.iter().all(|byte| *byte == 0));
-            texture.target == glow::TEXTURE_2D && is_as_large && is_empty()
+            let is_depth = texture
+                .upload
+                .as_ref()
+                .is_some_and(|upload| DEPTH_FORMATS.contains(&upload.number("internalformat")));
+            texture.target == glow::TEXTURE_2D && is_as_large && is_empty() && !is_depth
         })?;
     let number = point - glow::COLOR_ATTACHMENT0;
     let cause = tr!(

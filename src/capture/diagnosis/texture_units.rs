@@ -14,8 +14,9 @@ pub fn check(investigation: &mut Investigation) {
     let clashes = Vec::from_iter(investigation.frame.own_draws().filter_map(clash));
     investigation.suspect(clashes);
     let spare = Vec::from_iter(spare_textures(history, &investigation.frame));
-    investigation
-        .each_draw(|_, frame, draw| all_unset(frame, draw).or_else(|| wrong_unit(draw, &spare)));
+    investigation.each_draw(|_, frame, draw| {
+        all_unset(frame, draw).or_else(|| wrong_unit(frame, draw, &spare))
+    });
 }
 
 /// Has a sampler read the unit that its uniform names.
@@ -160,11 +161,11 @@ fn all_unset(frame: &Frame, draw: &Draw) -> Option<Suspicion> {
     }))
 }
 
-fn wrong_unit(draw: &Draw, spare: &[Arc<Texture>]) -> Option<Suspicion> {
+fn wrong_unit(frame: &Frame, draw: &Draw, spare: &[Arc<Texture>]) -> Option<Suspicion> {
     let places = 0..draw.textures.len();
     places
         .rev()
-        .find_map(|at| on_other_unit(draw, at, spare).or_else(|| displaced(draw, at, spare)))
+        .find_map(|at| on_other_unit(frame, draw, at, spare).or_else(|| displaced(draw, at, spare)))
 }
 
 fn is_unbound(used: &TextureUse) -> bool {
@@ -197,12 +198,20 @@ fn is_left_over(draw: &Draw, used: &TextureUse) -> bool {
 }
 
 /// A sampler without a texture of its own, while one waits on a unit that no sampler reads.
-fn on_other_unit(draw: &Draw, at: usize, spare: &[Arc<Texture>]) -> Option<Suspicion> {
+fn on_other_unit(
+    frame: &Frame,
+    draw: &Draw,
+    at: usize,
+    spare: &[Arc<Texture>],
+) -> Option<Suspicion> {
     let used = &draw.textures[at];
     let (name, set_by) = (draw.uniform_name(used.uniform), &draw.uniforms[used.uniform].origin);
     let is_doubled =
         draw.textures.iter().any(|other| other.uniform != used.uniform && other.unit == used.unit);
-    if !(is_unbound(used) || is_doubled || is_left_over(draw, used)) {
+    if !(is_unbound(used)
+        || is_doubled
+        || set_by.is_none() && is_left_over(draw, used) && !frame.changes_textures_of(draw))
+    {
         return None;
     }
     // Of two samplers that are given one unit, the later is taken to be meant for the higher.

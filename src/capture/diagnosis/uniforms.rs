@@ -239,31 +239,22 @@ fn misspelt(
 fn never_set(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Suspicion> {
     let (parsed, program) = (analyses.program(draw), draw.program.as_ref()?);
     let slots = &program.interface.uniforms;
-    // A program may fill only as much of an array as it needs, and give only some of its lights a colour.
+    // A program may fill only as much of an array as it needs.
     let is_in_used_array = |slot: &UniformSlot| {
-        let Some((array, (_, member))) = slot
-            .name
-            .split_once('[')
-            .and_then(|(array, rest)| Some((array, rest.split_once(']')?)))
-        else {
-            return false;
-        };
-        let element = &slot.name[..slot.name.len() - member.len()];
-        let set = slots.iter().zip(&draw.uniforms).filter(|(_, value)| value.origin.is_some());
-        let mut names = set.map(|(other, _)| &other.name).filter(|name| name.starts_with(array));
-        let is_element_used = names.clone().any(|name| name.starts_with(element));
-        names.any(|name| !is_element_used || name.ends_with(member))
+        let array = slot.name.split_once('[').map(|(array, _)| array);
+        array.is_some_and(|array| {
+            slots
+                .iter()
+                .zip(&draw.uniforms)
+                .any(|(other, value)| value.origin.is_some() && other.name.starts_with(array))
+        })
     };
     let matters = |(index, slot): &(usize, &UniformSlot)| {
         let is_needed = match slot.kind.components() {
             1 => {
                 parsed.usage.exponents.contains(&slot.name) || is_factor_of_all(&parsed, draw, slot)
             }
-            _ => {
-                slot.kind.columns > 1
-                    || parsed.usage.essential_uniforms.contains(&slot.name)
-                    || is_place(&parsed, slot)
-            }
+            _ => slot.kind.columns > 1 || parsed.usage.essential_uniforms.contains(&slot.name),
         };
         slot.kind.is_float()
             && draw.uniforms[*index].is_zero()
@@ -355,19 +346,6 @@ fn is_factor_of_all(parsed: &ParsedProgram, draw: &Draw, slot: &UniformSlot) -> 
         && unset(draw).filter(|(_, other)| other.kind == slot.kind).count() == 1
 }
 
-/// Whether a uniform is a point whose way to the placed surface is taken, as the eye or a light is.
-fn is_place(parsed: &ParsedProgram, slot: &UniformSlot) -> bool {
-    let is_unmoved = parsed.usage.position.as_ref().is_some_and(|(own, _)| !own.is_shifted);
-    let mut pairs = parsed.usage.differences.iter().flat_map(|[a, b]| [(a, b), (b, a)]);
-    is_unmoved
-        && slot.kind.rows >= 3
-        && pairs.any(|(own, other)| {
-            own.name == slot.name
-                && Some(&*other.name) == parsed.usage.position_attribute()
-                && !other.factors.is_empty()
-        })
-}
-
 /// The value that another program has for a uniform of this name, or else an ordinary one. A point
 /// that the surface's position is subtracted from gets the `eye`, which suits a light too.
 fn stand_in(
@@ -379,10 +357,8 @@ fn stand_in(
     let is_point = |[own, other]: &[Vector; 2]| {
         own.name == slot.name && Some(&*other.name) == parsed.usage.position_attribute()
     };
-    let place = eye.filter(|_| {
-        is_place(parsed, slot)
-            || slot.kind.components() == 3 && parsed.usage.differences.iter().any(is_point)
-    });
+    let place = eye
+        .filter(|_| slot.kind.components() == 3 && parsed.usage.differences.iter().any(is_point));
     let mut others = frame.draws().take(64).filter_map(|draw| draw.uniform(&slot.name));
     let (rows, components) = (slot.kind.rows, slot.kind.components());
     match others.find(|value| value.origin.is_some() && value.values.len() == components) {
@@ -391,7 +367,6 @@ fn stand_in(
             Vec::from_iter((0..components).map(|at| f64::from(at / rows == at % rows)))
         }
         None if parsed.usage.exponents.contains(&slot.name) => vec![32.0; components],
-        None => place
-            .map_or(vec![1.0; components], |eye| eye.extend(1.0).to_array()[..components].into()),
+        None => place.map_or(vec![1.0; components], |eye| eye.to_array().into()),
     }
 }

@@ -122,7 +122,7 @@ fn is_outside_counter_clockwise(surface: &Surface, projected: &Projected) -> Opt
         })
     };
     // From within, the inside is what is meant to be seen.
-    if surface.outwardness() == 0.0 || surface.surrounds_eye(projected) {
+    if surface.outwardness() == 0.0 || surface.shows_inside(projected) {
         return None;
     }
     let is_perspective = projected.positions.iter().any(|position| position.w != 1.0);

@@ -1,7 +1,7 @@
 //! Draws a [`Geometry`] from buffers of our own.
 
 use super::uploads::Uploads;
-use crate::capture::frame::Geometry;
+use crate::capture::frame::{Attribute, Geometry};
 use crate::gl::raw::{Functions, Indices, ObjectKind};
 
 /// The one vertex array that all draws use.
@@ -40,6 +40,9 @@ impl Vertices {
                 );
             }
             gl.glVertexAttribDivisor(location, attribute.divisor);
+            if attribute.divisor == Attribute::NEVER_ADVANCES {
+                gl.glBindVertexBuffer(location, uploads.object(gl, buffer), offset, 0);
+            }
             gl.glEnableVertexAttribArray(location);
             self.enabled.push(location);
         }

@@ -80,6 +80,12 @@ static void count_frame(const char *loader) {
     close(status);
 }
 
+// The driver's own function. Its library may be a plug-in's, and so outside the global scope.
+static void *real_function(const char *name) {
+    if (!dlsym(RTLD_NEXT, name)) dlopen(name[0] == 'e' ? "libEGL.so.1" : "libGL.so.1", RTLD_LAZY | RTLD_GLOBAL);
+    return dlsym(RTLD_NEXT, name);
+}
+
 static void record_format(const char *function, const int *attributes, void *display, void *config) {
     int (*query)(void *, void *, int, int *) = dlsym(RTLD_DEFAULT, function);
     for (int index = 0, value = 0; query && config && index < FORMAT_ATTRIBUTES; index++) {
@@ -94,13 +100,13 @@ static void record_renderer(void) {
 }
 
 void *glXCreateContext(void *display, void *visual, void *shared, int is_direct) {
-    void *(*create)(void *, void *, void *, int) = dlsym(RTLD_NEXT, "glXCreateContext");
+    void *(*create)(void *, void *, void *, int) = real_function("glXCreateContext");
     record_format("glXGetConfig", GLX_FORMAT, display, visual);
     return create(display, visual, shared, is_direct);
 }
 
 void *glXCreateNewContext(void *display, void *config, int type, void *shared, int is_direct) {
-    void *(*create)(void *, void *, int, void *, int) = dlsym(RTLD_NEXT, "glXCreateNewContext");
+    void *(*create)(void *, void *, int, void *, int) = real_function("glXCreateNewContext");
     record_format("glXGetFBConfigAttrib", GLX_FORMAT, display, config);
     return create(display, config, type, shared, is_direct);
 }
@@ -114,7 +120,7 @@ static void *create_with_attributes(void *display, void *config, void *shared, i
 
 void glXSwapBuffers(void *display, unsigned long drawable) {
     void (*query)(void *, unsigned long, int, unsigned *) = dlsym(RTLD_DEFAULT, "glXQueryDrawable");
-    void (*swap)(void *, unsigned long) = dlsym(RTLD_NEXT, "glXSwapBuffers");
+    void (*swap)(void *, unsigned long) = real_function("glXSwapBuffers");
     unsigned length = 0;
     query(display, drawable, GLX_WIDTH, &length);
     query(display, drawable, GLX_HEIGHT, &length);
@@ -145,19 +151,19 @@ static void record_size(void *display, void *surface) {
 }
 
 void *eglCreateContext(void *display, void *config, void *shared, const int *attributes) {
-    void *(*create)(void *, void *, void *, const int *) = dlsym(RTLD_NEXT, "eglCreateContext");
+    void *(*create)(void *, void *, void *, const int *) = real_function("eglCreateContext");
     record_format("eglGetConfigAttrib", EGL_FORMAT, display, config);
     return create(display, config, shared, attributes);
 }
 
 void *eglCreateWindowSurface(void *display, void *config, unsigned long window, const int *attributes) {
-    void *(*create)(void *, void *, unsigned long, const int *) = dlsym(RTLD_NEXT, "eglCreateWindowSurface");
+    void *(*create)(void *, void *, unsigned long, const int *) = real_function("eglCreateWindowSurface");
     record_format("eglGetConfigAttrib", EGL_FORMAT, display, config);
     return create(display, config, window, attributes);
 }
 
 unsigned eglSwapBuffers(void *display, void *surface) {
-    unsigned (*swap)(void *, void *) = dlsym(RTLD_NEXT, "eglSwapBuffers");
+    unsigned (*swap)(void *, void *) = real_function("eglSwapBuffers");
     record_size(display, surface);
     record_renderer();
     unsigned result = swap(display, surface);

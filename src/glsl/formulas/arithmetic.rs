@@ -263,7 +263,9 @@ impl Reasoner {
                 None
             }
             // The length is divided out later.
-            (Divide, Fact::Cosine { suspects, .. }, Fact::Distance) => {
+            (Divide, Fact::Cosine { suspects, .. }, Fact::Distance)
+            | (Multiply, Fact::Cosine { suspects, .. }, Fact::InverseDistance)
+            | (Multiply, Fact::InverseDistance, Fact::Cosine { suspects, .. }) => {
                 suspects.iter().for_each(|index| self.suspects[*index] = None);
                 None
             }
@@ -395,6 +397,7 @@ impl Reasoner {
                     quantity: Quantity::LightPoint, space: Space::World, ..
                 }),
             ) => Some(Fact::Vector(Vector::new(Quantity::ToLight, Space::World, Length::Unit))),
+            ("inversesqrt", _, Fact::Distance) => Some(Fact::InverseDistance),
             ("length", ..) => Some(Fact::Distance),
             ("distance", [a, b], _) => self.common_space(code, a, b).map(|_| Fact::Distance),
             ("dot", [a, b], _) => self.dot(code, a, b),

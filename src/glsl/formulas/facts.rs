@@ -43,8 +43,6 @@ pub enum Role {
     DistantLight {
         space: Space,
         is_reversed: bool,
-        /// Whether its length is far from 1.
-        is_scaled: bool,
     },
     EyePosition(Space),
 }
@@ -121,6 +119,8 @@ pub enum Fact {
     Constant,
     /// A multiple or a power of a direction's length.
     Distance,
+    /// One over such a number.
+    InverseDistance,
     /// A dot product.
     Cosine {
         /// The indices of the suspects that its operands gave.
@@ -218,10 +218,9 @@ impl From<Role> for Fact {
             Role::LightPosition(space) => Vector::new(LightPoint, space, Unknown),
             Role::LightDirection => Vector::new(ToLight, World, Arbitrary).reversed(),
             Role::WorldDirection => Vector::new(AlongLight, World, Unknown),
-            Role::DistantLight { space, is_reversed, is_scaled } => Vector {
-                is_reversed,
-                ..Vector::new(ToLight, space, if is_scaled { Arbitrary } else { Unknown })
-            },
+            Role::DistantLight { space, is_reversed } => {
+                Vector { is_reversed, ..Vector::new(ToLight, space, Unknown) }
+            }
             Role::EyePosition(space) => Vector::new(EyePoint, space, Unknown),
         })
     }

@@ -47,12 +47,19 @@ pub fn parse(text: &str, version: u32) -> Tree {
     let structs = HashSet::from_iter(
         spans.windows(2).filter(|pair| word(&pair[0]) == "struct").map(|pair| word(&pair[1])),
     );
-    for [before, name, after] in spans.windows(3).filter_map(|three| three.first_chunk()) {
-        let is_type =
-            word(before) == "struct" || is_word(word(after)) || ["(", "["].contains(&word(after));
-        if structs.contains(word(name)) && is_word(word(name)) && !is_type {
-            masked.replace_range(name.clone(), &"_".repeat(name.len()));
-        }
+    let values = Vec::from_iter(spans.windows(3).filter(|three| {
+        let is_type = word(&three[0]) == "struct"
+            || is_word(word(&three[2]))
+            || ["(", "["].contains(&word(&three[2]));
+        structs.contains(word(&three[1])) && is_word(word(&three[1])) && !is_type
+    }));
+    // A parameter without a name looks like a value too, but follows no type.
+    let declared = values.iter().filter(|three| {
+        is_word(word(&three[0])) && !["in", "out", "inout", "const"].contains(&word(&three[0]))
+    });
+    let hidden = HashSet::from_iter(declared.map(|three| word(&three[1])));
+    for name in values.iter().map(|three| &three[1]).filter(|name| hidden.contains(word(name))) {
+        masked.replace_range(name.clone(), &"_".repeat(name.len()));
     }
     let default_version = version.try_into().unwrap_or(u16::MAX);
     let options = ParseOptions { default_version, ..ParseOptions::default() };

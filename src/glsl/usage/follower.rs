@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::value::{Value, input, reversed};
-use super::{Factor, Usage, Vector};
+use super::{DiffuseTerm, Factor, Usage, Vector};
 use crate::glsl::syntax::{
     Callee, Declaration, Expression, ExpressionKind, Operator, Statement, StatementKind, Storage,
     VariableId,
@@ -178,12 +178,14 @@ impl Follower<'_> {
                 let line_by_rows = Some(self.code.location(&expression.span).line);
                 Value::Matrix(vec![Factor { line_by_rows, ..Factor::default() }])
             }
-            (ExpressionKind::Call(Callee::Constructor, _), [_, _, Value::Vector(last)])
-                if expression.data_type.basic() == Type::Matrix(3)
-                    && last.is_attribute
-                    && !last.is_shifted =>
+            (ExpressionKind::Call(Callee::Constructor, _), columns @ [_, _, _])
+                if expression.data_type.basic() == Type::Matrix(3) =>
             {
-                self.usage.frame_normal = Some(last.name.clone());
+                let columns = columns
+                    .iter()
+                    .filter_map(Value::vector)
+                    .filter(|own| own.is_attribute && !own.is_shifted);
+                self.usage.frame_columns.extend(columns.map(|own| own.name));
                 Value::Unknown
             }
             (ExpressionKind::Call(Callee::Constructor, _), [first, ..]) => {
@@ -202,15 +204,13 @@ impl Follower<'_> {
         }
     }
 
-    /// Notes the dot product that a `max` or a `clamp` gets, if that is of an attribute and a uniform.
-    fn note_diffuse(&mut self, [a, b]: &[Vector; 2]) {
-        let (normal, light) = if a.is_attribute { (a, b) } else { (b, a) };
+    /// Notes a dot product, if it is of an attribute and a uniform.
+    fn note_diffuse(&mut self, [a, b]: &[Vector; 2], is_clamped: bool) {
+        let (normal, light) =
+            if a.is_attribute { (a.clone(), b.clone()) } else { (b.clone(), a.clone()) };
         if normal.is_attribute && !light.is_attribute && !normal.is_shifted && !light.is_shifted {
-            self.usage.distant_lights.push((
-                normal.clone(),
-                light.clone(),
-                a.is_negated != b.is_negated,
-            ));
+            let is_reversed = a.is_negated != b.is_negated;
+            self.usage.diffuse_terms.push(DiffuseTerm { normal, light, is_reversed, is_clamped });
         }
     }
 
@@ -402,7 +402,7 @@ impl Follower<'_> {
             ("max" | "clamp", [Value::Dot { is_cosine, operands }, ..])
             | ("max", [_, Value::Dot { is_cosine, operands }]) => {
                 if arguments.iter().any(|bound| self.code.tree.constant(bound) == Some(0.0)) {
-                    operands.iter().for_each(|operands| self.note_diffuse(operands));
+                    operands.iter().for_each(|operands| self.note_diffuse(operands, true));
                 }
                 return Value::Dot { is_cosine: *is_cosine, operands: None };
             }
@@ -436,10 +436,9 @@ impl Follower<'_> {
                     }
                 }
                 if let ("dot", Some(a), Some(b)) = (name, a.vector(), b.vector()) {
-                    return Value::Dot {
-                        is_cosine: a.is_unit && b.is_unit,
-                        operands: Some([a, b].into()),
-                    };
+                    let (is_cosine, operands) = (a.is_unit && b.is_unit, [a, b]);
+                    self.note_diffuse(&operands, false);
+                    return Value::Dot { is_cosine, operands: Some(operands.into()) };
                 }
             }
             (_, [sampler, coordinates, ..]) if arguments[0].data_type.basic() == Type::Texture => {

@@ -40,6 +40,16 @@ pub struct Vector {
     offset_sampler: Option<String>,
 }
 
+/// A dot product that may be that of the normal and the way to a distant light.
+pub struct DiffuseTerm {
+    pub normal: Vector,
+    pub light: Vector,
+    /// Whether just one of the two is negated.
+    pub is_reversed: bool,
+    /// Whether the product is kept from being negative.
+    pub is_clamped: bool,
+}
+
 /// The uses of a program's inputs.
 #[derive(Default)]
 pub struct Usage {
@@ -51,11 +61,10 @@ pub struct Usage {
     pub differences: Vec<[Vector; 2]>,
     /// The operands of `dot` and `reflect`, each with the other operand if that is known.
     pub angles: Vec<(Vector, Option<Vector>)>,
-    /// The attribute that is the last column of a `mat3` of vectors, as the normal is in a tangent frame.
-    pub frame_normal: Option<String>,
-    /// The diffuse terms with a distant light: an attribute, a uniform, and whether the dot product that
-    /// is clamped at 0 is that of their opposite directions.
-    pub distant_lights: Vec<(Vector, Vector, bool)>,
+    /// The attributes that are columns of a `mat3`, as the normal is in a tangent frame.
+    pub frame_columns: Vec<String>,
+    /// The dot products of an attribute and a uniform.
+    pub diffuse_terms: Vec<DiffuseTerm>,
     /// The attributes that become coordinates in a 2D texture.
     pub coordinates: BTreeSet<String>,
     /// The samplers that are looked up at an attribute as it is, each with that attribute.
