@@ -92,7 +92,7 @@ pub fn position_line(analyses: &mut Analyses, draw: &Draw) -> Option<(ShaderStag
         .usage
         .position
         .as_ref()
-        .map(|(_, location)| (ShaderStage::Vertex, Some(location.line)))
+        .map(|(_, (stage, location))| (*stage, Some(location.line)))
 }
 
 pub fn viewport_aspect(draw: &Draw) -> f64 {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::{DVec3, Vec4Swizzles};
+
 use super::chain::{chain, product};
 use super::clears::{insert_clear, is_reversed};
 use super::investigation::{Investigation, difference};
@@ -21,22 +23,42 @@ pub fn check(investigation: &mut Investigation) {
     investigation.each_pass(no_depth_test);
 }
 
-/// The opaque draws of meshes that are not flat. Flat ones may be layered by their order on purpose.
+/// The opaque draws of meshes that are not flat. Flat ones may be layered by their order on purpose, unless
+/// they face several ways under a perspective, as the sides of a cube do.
 fn bodies<'a>(analyses: &mut Analyses, pass: &[&'a Draw]) -> Vec<&'a Draw> {
-    let is_body = |draw: &&Draw| {
-        let has_matrix = analyses
-            .program(draw)
-            .usage
-            .position
-            .as_ref()
-            .is_some_and(|(vector, _)| !vector.factors.is_empty());
-        draw.is_solid()
-            && has_matrix
-            && !draw.is_sky()
-            && analyses.surface(draw).is_some_and(|surface| !surface.is_flat())
+    let is_placed = |draw: &&Draw| {
+        let usage = &analyses.program(draw).usage;
+        let has_matrix =
+            usage.position.as_ref().is_some_and(|(vector, _)| !vector.factors.is_empty());
+        draw.is_solid() && has_matrix && !draw.is_sky() && !draw.state.adds_colors()
     };
+    let placed = Vec::from_iter(pass.iter().copied().filter(is_placed));
+    let is_curved = |draw: &&Draw| analyses.surface(draw).is_some_and(|surface| !surface.is_flat());
+    let curved = Vec::from_iter(placed.iter().copied().filter(is_curved));
+    if !curved.is_empty() {
+        return curved;
+    }
+    let (sides, normals): (Vec<_>, Vec<_>) =
+        placed.into_iter().filter_map(|draw| Some((draw, facing(analyses, draw)?))).unzip();
+    let Some(first) = normals.first() else { return Vec::new() };
+    let across =
+        normals.iter().map(|normal| normal.cross(*first)).find(|across| across.length() > 0.3);
+    let spans_space =
+        across.is_some_and(|across| normals.iter().any(|normal| normal.dot(across).abs() > 0.1));
+    if spans_space { sides } else { Vec::new() }
+}
 
-    pass.iter().copied().filter(|draw| !draw.state.adds_colors()).filter(is_body).collect()
+/// The normal of a flat draw under a perspective, in x, y and w of clip space.
+fn facing(analyses: &mut Analyses, draw: &Draw) -> Option<DVec3> {
+    let matrix = Some(product(&chain(analyses, draw)))
+        .filter(|matrix| Perspective::of(*matrix).is_some())?;
+    let [a, b, c] = analyses
+        .surface(draw)?
+        .faces
+        .first()?
+        .corners
+        .map(|corner| (matrix * corner.extend(1.0)).xyw());
+    (b - a).cross(c - a).try_normalize()
 }
 
 /// A depth function and a clear value with which no fragment passes.

@@ -129,8 +129,13 @@ fn index_type(draw: &Draw) -> Option<Suspicion> {
         let fits = typed.capacity() >= draw.geometry.count as usize;
         let whole = data_type != glow::FLOAT
             || buffer.numbers(data_type).all(|index| index.fract() == 0.0 && index >= 0.0);
-        Some(Geometry { indices: Some(typed), ..draw.geometry.clone() }).filter(|geometry| {
-            fits && whole && is_plausible(geometry, capacity) && !has_zero_parts(geometry)
+        let all = Geometry {
+            count: typed.capacity() as i32,
+            indices: Some(typed),
+            ..draw.geometry.clone()
+        };
+        Some(Geometry { count: draw.geometry.count, ..all.clone() }).filter(|geometry| {
+            fits && whole && is_plausible(geometry, capacity) && !has_zero_parts(&all)
         })
     };
     let (data_type, mut right) = INDEX_TYPES
@@ -197,14 +202,18 @@ fn too_few(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Suspic
         draw.geometry.instances == 0
             || draw.geometry.count < if draw.geometry.has_triangles() { 3 } else { 1 }
     };
+    let index_buffer = |draw: &Draw| {
+        draw.geometry.indices.as_ref().and_then(|own| own.buffer.as_ref().map(Arc::as_ptr))
+    };
     let shares_vertices = |other: &&Draw| {
-        arrays(draw).zip(arrays(other)).any(|((_, a), (_, b))| a.shares_buffer_with(b))
+        index_buffer(draw) == index_buffer(other)
+            && arrays(draw).zip(arrays(other)).any(|((_, a), (_, b))| a.shares_buffer_with(b))
     };
     let is_whole_use = || {
-        frame
-            .draws()
-            .filter(shares_vertices)
-            .all(|other| (other.geometry.count, other.geometry.first) == (geometry.count, 0))
+        frame.draws().filter(shares_vertices).all(|Draw { geometry: other, .. }| {
+            let offset = other.indices.as_ref().map_or(0, |indices| indices.offset);
+            (other.count, other.first, offset) == (geometry.count, 0, 0)
+        })
     };
     let mut is_closed = |count: usize| {
         let geometry = Geometry { count: count as i32, ..geometry.clone() };

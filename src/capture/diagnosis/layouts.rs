@@ -45,7 +45,13 @@ pub fn check(investigation: &mut Investigation) {
     for search in searches {
         let mut known = HashMap::<GeometryKey, Option<Rc<Repair>>>::default();
         let mut found = Vec::new();
-        for draw in investigation.frame.own_draws().filter(|draw| draw.refusals.is_empty()) {
+        // Too few indices tell nothing of the number of vertices.
+        let is_judged = |draw: &&Draw| {
+            let indices = draw.geometry.indices.as_ref();
+            draw.refusals.is_empty()
+                && indices.is_none_or(|own| own.capacity() >= draw.geometry.count as usize)
+        };
+        for draw in investigation.frame.own_draws().filter(is_judged) {
             known.entry(GeometryKey::of(draw)).or_insert_with(|| {
                 let repair = Rc::new(search(&mut investigation.analyses, draw)?);
                 found.push((draw.clone(), repair.clone()));
@@ -426,7 +432,11 @@ fn missing_divisor(draw: &Draw) -> Option<Suspicion> {
     let instances = Some(draw.geometry.instances as usize)
         .filter(|count| *count > 1 && *count != draw.geometry.vertex_end())?;
     let inputs = each_input(draw).filter(|(_, array)| {
-        array.is_enabled && array.divisor == 0 && array.capacity() == instances
+        let needed = instances + draw.geometry.base_instance.max(0) as usize;
+        let fits = array.capacity() == needed
+            || draw.geometry.base_instance > 0
+                && (needed..draw.geometry.vertex_end()).contains(&array.capacity());
+        array.is_enabled && array.divisor == 0 && fits
     });
     let (input, first) = inputs.clone().next()?;
     let cause = tr!(

@@ -203,6 +203,7 @@ fn reordered_program(
 fn order(analyses: &mut Analyses, frame: &Frame, draw: &Draw, chain: &[Link]) -> Option<Suspicion> {
     let is_sound =
         |matrix: DMat4| Perspective::of(matrix).is_some_and(|found| found.has_sound_depths());
+    chain.iter().all(|link| link.matrix.is_finite()).then_some(())?;
     let at = chain.iter().position(|link| !is_affine(link.matrix))?;
     let mut right = chain.to_vec();
     // All objects share the view matrix, and each has its own model matrix.
@@ -254,9 +255,8 @@ fn order(analyses: &mut Analyses, frame: &Frame, draw: &Draw, chain: &[Link]) ->
         return None;
     }
     // In model · view · projection, the last row is still the projection's own.
-    let link = Some(chain[at]).filter(|link| {
-        link.matrix.row(3).abs() == DVec4::Z && !is_sound(link.matrix) && link.matrix.is_finite()
-    })?;
+    let link = Some(chain[at])
+        .filter(|link| link.matrix.row(3).abs() == DVec4::Z && !is_sound(link.matrix))?;
     let has_no_depths = Perspective::of(link.matrix).is_some_and(|found| {
         found.is_pure()
             && (found.has_one_depth()

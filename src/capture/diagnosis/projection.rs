@@ -108,6 +108,12 @@ impl Perspective {
         [-self.offset / (self.slope + 1.0), -self.offset / (self.slope - 1.0)]
     }
 
+    /// Whether a position in clip space has the depth that the matrix gives to its distance.
+    pub fn gives(&self, position: DVec4) -> bool {
+        (self.slope * position.w + self.offset - position.z).abs()
+            <= 0.01 * (position.w.abs() + self.offset.abs())
+    }
+
     /// Whether all depths are the same, as with a near plane of 0.
     pub fn has_one_depth(&self) -> bool {
         self.offset.abs() <= 1e-7 * self.matrix.row(3).w.abs() && (self.slope - 1.0).abs() < 1e-6

@@ -200,9 +200,14 @@ fn misspelt(
     };
     let likeness =
         |a: &str, b: &str| strsim::jaro_winkler(&excerpt(a).to_lowercase(), &b.to_lowercase());
-    let strays = draw.stray_uniforms.iter().filter(|stray| {
-        stray.cause == StrayCause::UnknownName && stray.values.len() == slot.kind.components()
-    });
+    let fits = |count: usize| {
+        count == slot.kind.components()
+            || slot.name.ends_with("[0]") && count.is_multiple_of(slot.kind.components())
+    };
+    let strays = draw
+        .stray_uniforms
+        .iter()
+        .filter(|stray| stray.cause == StrayCause::UnknownName && fits(stray.values.len()));
     let candidates =
         strays.flat_map(|stray| stray.lookups.iter().map(move |lookup| (stray, lookup)));
     let candidates = candidates.filter(|(_, (own, name, _))| {
@@ -260,6 +265,7 @@ fn never_set(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Susp
             && draw.uniforms[*index].is_zero()
             && is_needed
             && !is_in_used_array(slot)
+            && !has_initialiser(&parsed, slot)
     };
     let missing = Vec::from_iter(unset(draw).filter(matters));
     let (_, first) = missing
@@ -303,6 +309,11 @@ fn never_set(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Susp
             .with_stand_in()
             .cured(draw, cure),
     )
+}
+
+fn has_initialiser(parsed: &ParsedProgram, slot: &UniformSlot) -> bool {
+    let mut uniforms = parsed.stages.iter().flat_map(|code| code.declared(Storage::Uniform));
+    uniforms.any(|uniform| uniform.has_initialiser && uniform.name == slot.element().0)
 }
 
 fn setting_advice(slot: &UniformSlot) -> String {

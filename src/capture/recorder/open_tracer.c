@@ -1,6 +1,6 @@
 // Preloaded before apitrace's tracer. A program that opens an OpenGL library by its name gets the
 // tracer instead. The tracer does that too, but not for libGLX and libOpenGL, which GLFW 3.4 and
-// PyOpenGL open.
+// PyOpenGL open. This also keeps the tracer from crashing programs that run well without it.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -34,6 +34,20 @@ size_t length_of_text(const char *text) {
     const char *tracer = text ? NULL : getenv("SHAPELIGHT_TRACER");
     if (tracer && is_opengl_itself(__builtin_return_address(0), tracer)) return 0;
     return (size_t)((const char *)rawmemchr(text, 0) - text);
+}
+
+// This runs after the tracer's constructors, and before the program's.
+static bool has_started;
+__attribute__((constructor)) static void start(void) { has_started = true; }
+
+// What the tracer makes on first use would be destroyed before the program's global objects, whose
+// destructors may still call OpenGL. So it is never destroyed.
+int __cxa_atexit(void (*destroy)(void *), void *object, void *library) {
+    int (*real_atexit)(void (*)(void *), void *, void *) = dlsym(RTLD_NEXT, "__cxa_atexit");
+    const char *tracer = has_started && library ? getenv("SHAPELIGHT_TRACER") : NULL;
+    Dl_info info;
+    if (tracer && dladdr(library, &info) && strcmp(file_name(info.dli_fname), file_name(tracer)) == 0) return 0;
+    return real_atexit(destroy, object, library);
 }
 
 // The GLX tracer sees nothing of an EGL program, so the recorder has to start it again.

@@ -38,12 +38,13 @@ const WITHOUT_EFFECT: [&str; 28] = [
 ];
 
 /// The starts of the names of functions that set fixed-function state, which a shader can ignore.
-const FIXED_FUNCTION_STATE: [&str; 24] = [
+const FIXED_FUNCTION_STATE: [&str; 25] = [
     "glClientActiveTexture",
     "glColor3",
     "glColor4",
     "glColorMaterial",
     "glDisableClientState",
+    "glEnableClientState",
     "glFog",
     "glFrustum",
     "glLight",
@@ -66,12 +67,11 @@ const FIXED_FUNCTION_STATE: [&str; 24] = [
 ];
 
 /// The starts of the names of functions that draw, or give vertices, as only old OpenGL does.
-const FIXED_FUNCTION_DRAWING: [&str; 21] = [
+const FIXED_FUNCTION_DRAWING: [&str; 20] = [
     "glBitmap",
     "glCallList",
     "glColorPointer",
     "glDrawPixels",
-    "glEnableClientState",
     "glEndList",
     "glGenLists",
     "glInterleavedArrays",

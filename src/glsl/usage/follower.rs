@@ -22,6 +22,8 @@ struct Follower<'a> {
     code: &'a Code,
     usage: &'a mut Usage,
     places: HashMap<Place, Value>,
+    /// What the stage before has left in `gl_Position`.
+    vertex_position: Value,
     returned: Value,
     steps: usize,
     depth: usize,
@@ -31,7 +33,10 @@ pub fn follow(stages: &[&Code]) -> Usage {
     let mut usage = Usage::default();
     let mut varyings = Vec::new();
     for code in stages {
+        let vertex_position =
+            usage.position.clone().map_or(Value::Unknown, |(vector, _)| Value::Vector(vector));
         let mut follower = Follower {
+            vertex_position,
             code,
             usage: &mut usage,
             places: HashMap::new(),
@@ -145,6 +150,9 @@ impl Follower<'_> {
             self.note_alpha(operands, &values);
         }
         match (&expression.kind, &mut values[..]) {
+            (ExpressionKind::Member(_, name), _) if name == "gl_Position" => {
+                self.vertex_position.clone()
+            }
             (ExpressionKind::Member(_, name), [Value::Path(path)]) => {
                 input(format!("{path}.{name}"), &expression.data_type, false)
             }
@@ -257,7 +265,12 @@ impl Follower<'_> {
                 | ExpressionKind::Member(..)
                 | ExpressionKind::Index(_) => true,
                 ExpressionKind::Binary(Operator::Subtract, _) => index == 1,
-                _ => ["sin", "cos"].contains(&function) || (function, index) == ("mix", 2),
+                // A colour that another is mixed with may be black, as that of fog.
+                _ if function == "mix" => {
+                    index == 2
+                        || values.get(1 - index).is_some_and(|other| other.uniform().is_none())
+                }
+                _ => ["sin", "cos"].contains(&function),
             };
             let is_comparison = ["step", "smoothstep"].contains(&function)
                 || matches!(
@@ -282,12 +295,16 @@ impl Follower<'_> {
         let is_position =
             target.root().is_some_and(|root| self.code.tree.variables[root].name == "gl_Position");
         let is_whole = Self::place(target).is_some();
-        if is_position
-            && self.code.stage == ShaderStage::Vertex
-            && (is_whole || self.usage.position.is_none())
-        {
-            self.usage.position =
-                value.vector().map(|vector| (vector, self.code.location(&target.span)));
+        // A geometry shader counts if it only applies further matrices to the vertex shader's position.
+        let is_followed = match self.code.stage {
+            ShaderStage::Vertex => is_whole || self.usage.position.is_none(),
+            _ => value.vector().zip(self.vertex_position.vector()).is_some_and(|(new, old)| {
+                new.name == old.name && new.factors.len() > old.factors.len()
+            }),
+        };
+        if is_position && is_followed {
+            let place = (self.code.stage, self.code.location(&target.span));
+            self.usage.position = value.vector().map(|vector| (vector, place));
         }
         self.places.extend(Self::place(target).map(|place| (place, value.clone())));
         // After a change to some of its components, a vector is no longer its input as it is.

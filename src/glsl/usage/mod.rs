@@ -54,7 +54,7 @@ pub struct DiffuseTerm {
 #[derive(Default)]
 pub struct Usage {
     /// What `gl_Position` is made of, and the line that sets it.
-    pub position: Option<(Vector, Location)>,
+    pub position: Option<(Vector, (ShaderStage, Location))>,
     /// Every product of a matrix and a vector.
     pub products: Vec<Vector>,
     /// The pairs of vectors whose difference is taken.

@@ -33,6 +33,7 @@ fn the_replay_has_the_program_s_own_pixels() {
         "embedded egl close-depths",
         "first_steps.py",
         "first_steps.py text",
+        "first_steps.py client-state",
         "first_steps.py no-depth-buffer",
     ];
     for program in programs {

@@ -121,10 +121,14 @@ pub fn partly_clipped(analyses: &mut Analyses, frame: &Frame, pass: &[&Draw]) ->
     let (mut positions, mut shares) = (Vec::new(), Vec::new());
     for draw in Some(&draws).filter(|draws| draws.len() <= MAX_FEW)? {
         let projected = analyses.projected(draw)?;
-        let in_sight =
-            Vec::from_iter(projected.positions.iter().filter(|position| {
-                position.w > 0.0 && outcode(**position) & Projected::SIDES == 0
-            }));
+        // A shader may hide a vertex by giving it a depth that no distance has.
+        let perspective = Perspective::of(product(&chain(analyses, draw)));
+        let is_projected = |position: &DVec4| perspective.is_none_or(|own| own.gives(*position));
+        let in_sight = Vec::from_iter(projected.positions.iter().filter(|position| {
+            position.w > 0.0
+                && outcode(**position) & Projected::SIDES == 0
+                && is_projected(position)
+        }));
         if !in_sight.is_empty() && projected.positions.iter().all(|position| position.w > 0.0) {
             shares.push(
                 in_sight
