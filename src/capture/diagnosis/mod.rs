@@ -14,6 +14,7 @@ mod camera;
 mod chain;
 mod clears;
 mod coordinates;
+mod counts;
 mod depth;
 mod errors;
 mod finding;
@@ -59,10 +60,10 @@ const CHECKS: [fn(&mut Investigation); 24] = [
     outputs::check,
     clears::check,
     depth::check,
-    indices::check_types,
+    indices::check,
     attributes::check,
     layouts::check,
-    indices::check_ranges,
+    counts::check,
     assembly::check,
     blocks::check,
     uniforms::check,

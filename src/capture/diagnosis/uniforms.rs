@@ -221,9 +221,12 @@ fn misspelt(
                 .into_iter()
                 .all(|(_, other)| likeness(name, &other.name) <= likeness(name, &slot.name))
     });
-    // Of names that are equally near, one whose value the uniform has anyway shows no mistake.
+    // Of names that are equally near, one for the unit that a sampler reads anyway shows no mistake.
     let rank = |(stray, (_, name, _)): &(&Arc<StrayUniform>, &(u32, Arc<str>, Origin))| {
-        ((1e6 * likeness(name, &slot.name)) as u32, stray.values == draw.uniforms[index].values)
+        (
+            (1e6 * likeness(name, &slot.name)) as u32,
+            slot.kind.texture_target.is_some() && stray.values == draw.uniforms[index].values,
+        )
     };
     let (stray, (_, asked, lookup)) = candidates.max_by_key(rank)?;
     let cause = tr!(
