@@ -1,6 +1,7 @@
 //! Attributes that the shader reads and that have no array, or one of the wrong type.
 
 use super::investigation::Investigation;
+use super::layouts::overlap;
 use super::suspicion::Suspicion;
 use crate::capture::analysis::{Analyses, GeometryKey};
 use crate::capture::frame::{Attribute, Buffer, Draw, Frame, History, ShaderInput, constant_name};
@@ -177,6 +178,17 @@ fn unfed(
             if !is_position
                 && attribute.divisor == 0
                 && attribute.capacity() < draw.geometry.vertex_end() =>
+        {
+            None
+        }
+        // One that lies over an enabled array is left from another mesh.
+        (false, Some(_))
+            if !is_position
+                && draw.inputs().any(|(_, other)| {
+                    other.is_enabled
+                        && other.shares_buffer_with(attribute)
+                        && overlap(other, attribute, draw.geometry.vertex_end())
+                }) =>
         {
             None
         }

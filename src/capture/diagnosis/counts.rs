@@ -65,7 +65,10 @@ fn too_few(analyses: &mut Analyses, frame: &Frame, draw: &Draw) -> Option<Suspic
     let count = geometry.count as usize;
     let is_part = geometry.mode == glow::TRIANGLES
         && (count * 3 == available && is_packed(draw)
-            || count * 3 <= available && is_closed(available) && !is_closed(count))
+            || count * 3 <= available
+                && is_static(draw)
+                && is_closed(available)
+                && !is_closed(count))
         && is_whole_use();
     let is_all_empty = is_empty(draw) && frame.own_draws().all(is_empty);
     let is_swapped = geometry.indices.is_none()

@@ -64,6 +64,12 @@ pub struct Recording {
     pub bad_read: Option<BadRead>,
 }
 
+/// What our preloaded libraries have told of one run.
+struct Report {
+    loads_egl: bool,
+    has_frames: bool,
+}
+
 impl Ending {
     fn of(status: ExitStatus) -> Self {
         match status.signal() {
@@ -88,38 +94,48 @@ impl Ending {
 
 impl Recording {
     /// Runs a program, with its output on our standard error, until it has shown its frames.
-    pub fn new(
+    pub fn new(launch: &Launch, progress: &Progress) -> Result<Self> {
+        let (first, report) = Self::attempt(launch, Tracer::Glx, true, progress)?;
+        if !report.loads_egl {
+            return Ok(first);
+        }
+        _ = writeln!(
+            io::stderr(),
+            "{}",
+            tr!("The program uses EGL, so it is started again for that.")
+        );
+        let (second, report) = Self::attempt(launch, Tracer::Egl, false, progress)?;
+        if report.has_frames || second.bad_read.is_some() {
+            return Ok(second);
+        }
+        // JOGL only tries EGL, fails under its tracer, and otherwise draws through GLX.
+        let (third, report) = Self::attempt(launch, Tracer::Glx, false, progress)?;
+        Ok(if report.has_frames { third } else { second })
+    }
+
+    /// Runs the program once. With `ends_at_egl`, it is ended as soon as it loads a driver for EGL.
+    fn attempt(
         Launch { command: program, folder, frames }: &Launch,
+        tracer: Tracer,
+        ends_at_egl: bool,
         progress: &Progress,
-    ) -> Result<Self> {
+    ) -> Result<(Self, Report)> {
         let scratch =
             || tempfile::tempfile().map_err(|error| unwritable(&std::env::temp_dir(), &error));
         let mut recording = Self { trace: scratch()?, ending: Ending::Stopped, bad_read: None };
-        for tracer in [Tracer::Glx, Tracer::Egl] {
-            let preloads = Preloads::new(tracer)?;
-            recording.trace = scratch()?;
-            let status = scratch()?;
-            let mut command = Command::new(&program[0]);
-            if let Some(folder) = folder {
-                command.current_dir(folder);
-            }
-            command.args(&program[1..]).stdout(io::stderr()).stderr(Stdio::piped());
-            command.envs(preloads.variables(&recording.trace, &status, *frames));
-            let child = command
-                .spawn()
-                .map_err(|error| not_started(program[0].as_ref(), folder.as_deref(), &error))?;
-            let needs_egl = recording.supervise(child, status, progress);
-            progress.check()?;
-            if !needs_egl {
-                break;
-            }
-            _ = writeln!(
-                io::stderr(),
-                "{}",
-                tr!("The program uses EGL, so it is started again for that.")
-            );
+        let (preloads, status) = (Preloads::new(tracer)?, scratch()?);
+        let mut command = Command::new(&program[0]);
+        if let Some(folder) = folder {
+            command.current_dir(folder);
         }
-        Ok(recording)
+        command.args(&program[1..]).stdout(io::stderr()).stderr(Stdio::piped());
+        command.envs(preloads.variables(&recording.trace, &status, *frames));
+        command.envs(ends_at_egl.then_some(("SHAPELIGHT_END_AT_EGL", "1")));
+        let child = command
+            .spawn()
+            .map_err(|error| not_started(program[0].as_ref(), folder.as_deref(), &error))?;
+        let report = recording.supervise(child, status, progress);
+        progress.check().map(|()| (recording, report))
     }
 
     /// The warning for a program that did not end as usual.
@@ -139,8 +155,8 @@ impl Recording {
         if has_context { Ok(()) } else { Err(nothing_recorded(self.ending)) }
     }
 
-    /// Waits for the program's end, or brings it about. Returns whether the program needs EGL.
-    fn supervise(&mut self, mut child: Child, mut status: File, progress: &Progress) -> bool {
+    /// Waits for the program's end, or brings it about.
+    fn supervise(&mut self, mut child: Child, mut status: File, progress: &Progress) -> Report {
         let errors = child
             .stderr
             .take()
@@ -164,7 +180,7 @@ impl Recording {
             }
         };
         let mut letters = Vec::new();
-        let needs_egl = status.read_to_end(&mut letters).is_ok() && letters.contains(&b'e');
+        _ = status.read_to_end(&mut letters);
         // Closing the file takes its path away, which the program's watcher takes for the order to end.
         drop(status);
         wait_until(WAIT_FOR_END, || !matches!(child.try_wait(), Ok(None)));
@@ -175,7 +191,7 @@ impl Recording {
         self.bad_read =
             errors.filter(|thread| thread.is_finished()).and_then(|thread| thread.join().ok()?);
         self.ending = exit.map_or(Ending::Stopped, Ending::of);
-        needs_egl
+        Report { loads_egl: letters.contains(&b'e'), has_frames: letters.contains(&b'f') }
     }
 }
 

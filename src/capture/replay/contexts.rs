@@ -83,7 +83,8 @@ impl Contexts {
                 }
                 None => _ = self.by_thread.remove(&thread),
             },
-            Event::Swap { .. } => {}
+            // A swap flushes.
+            Event::Swap { .. } => device.gl.glFlush(),
         }
         Ok(())
     }
@@ -120,6 +121,8 @@ fn blacken_window(gl: &Functions, profile: Profile) {
     with_framebuffers(gl, None, Some(0), || {
         state.plain(state.viewport).apply(gl);
         gl.call_with_vector("glClearBufferfv", &[glow::COLOR.into(), 0.0], &[0.0; 4]);
+        // llvmpipe merges clears that are not flushed, even if GL_FRAMEBUFFER_SRGB changes between them.
+        gl.glFlush();
     });
     state.apply(gl);
     gl.take_error();

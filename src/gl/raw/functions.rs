@@ -149,6 +149,7 @@ functions! {
     glEnablei(a: u32, b: u32);
     glEndQuery(a: u32);
     glEndTransformFeedback();
+    glFlush();
     glFramebufferRenderbuffer(a: u32, b: u32, c: u32, d: u32);
     glFramebufferTexture(a: u32, b: u32, c: u32, d: i32);
     glFramebufferTexture1D(a: u32, b: u32, c: u32, d: u32, e: i32);

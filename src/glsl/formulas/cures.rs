@@ -48,6 +48,7 @@ T @turned(float cure, T v, vec3 normal, int from, int to) {
 const OF_FLOATS: &str = "T @clamped(float cure, T v, float low, float high) {
     return @is_on(cure) ? mix(mix(v, T(low), @less(v, T(low))), T(high), @less(T(high), v)) : v;
 }
+T @absolute(float cure, T v) { return @is_on(cure) ? abs(v) : v; }
 T @nonzero(float cure, T v) { return @is_on(cure) ? v + step(abs(v), T(0.0)) * 1e-18 : v; }
 ";
 
@@ -68,6 +69,8 @@ pub enum Cure {
         to: Space,
     },
     Clamp(f32, f32),
+    /// Drops the sign, as a square does.
+    Absolute,
     AvoidZero,
     /// Starts a variable at another value than 0, which shows whether its first value matters.
     Initialise(Type),
@@ -94,6 +97,7 @@ impl Cure {
                 ("turned", format!(", ({normal}).xyz{}", spaces(from, to)))
             }
             Self::Clamp(low, high) => ("clamped", format!(", {low:e}, {high:e}")),
+            Self::Absolute => ("absolute", String::new()),
             Self::AvoidZero => ("nonzero", String::new()),
             Self::Initialise(basic) => {
                 let name = basic.name().unwrap_or_default();

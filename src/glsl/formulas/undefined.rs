@@ -50,6 +50,12 @@ fn of_expression(code: &Code, expression: &Expression) -> Option<Suspect> {
         {
             let function = name.clone();
             match name.as_str() {
+                "pow"
+                    if expression.operands().get(1).and_then(|power| code.tree.constant(power))
+                        == Some(2.0) =>
+                {
+                    (first, Mistake::Negative { function }, Cure::Absolute)
+                }
                 "pow" | "sqrt" => {
                     (first, Mistake::Negative { function }, Cure::Clamp(0.0, f32::MAX))
                 }

@@ -423,6 +423,10 @@ impl Follower<'_> {
                 }
                 return Value::Dot { is_cosine: *is_cosine, operands: None };
             }
+            // A density of 0 turns fog off.
+            ("exp" | "exp2", [Value::Terms(names)]) => {
+                names.iter().for_each(|name| _ = self.usage.essential_uniforms.remove(name))
+            }
             ("inverse" | "transpose", [matrix]) => {
                 return Value::Matrix(reversed(matrix.clone().factors(), name == "inverse"));
             }

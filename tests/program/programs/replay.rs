@@ -14,6 +14,7 @@ fn the_replay_has_the_program_s_own_pixels() {
         "tutorial",
         "tutorial egl",
         "tutorial window-samples",
+        "tutorial srgb",
         "tutorial offscreen multisampled",
         "tutorial direct-state-access",
         "tutorial mapped buffers-deleted uniform-block",

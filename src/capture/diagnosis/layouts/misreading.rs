@@ -46,6 +46,8 @@ fn misfit(analyses: &mut Analyses, draw: &Draw) -> Option<f64> {
 
 /// Values that make no sense for their use, where another array or another part of the vertex would.
 pub fn misread_values(analyses: &mut Analyses, draw: &Draw) -> Option<Repair> {
+    // In the plane, positions and texture coordinates look alike.
+    analyses.position(draw).filter(|position| position.size > 2)?;
     let before = misfit(analyses, draw).filter(|misfit| *misfit > 0.29)?;
     let read = Vec::from_iter(
         each_input(draw)

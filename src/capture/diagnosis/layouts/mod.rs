@@ -148,7 +148,7 @@ fn name_of(draw: &Draw, location: u32) -> String {
 }
 
 /// Whether two arrays of one buffer have bytes in common within their first vertices.
-fn overlap(a: &Attribute, b: &Attribute, count: usize) -> bool {
+pub fn overlap(a: &Attribute, b: &Attribute, count: usize) -> bool {
     let (first, second) = if a.offset <= b.offset { (a, b) } else { (b, a) };
     let is_in_first = |byte: usize| {
         let distance = byte - first.offset;
