@@ -28,7 +28,7 @@ pub struct Analyses<'a> {
     profile: Profile,
     programs: HashMap<ByAddress<Arc<Program>>, Rc<ParsedProgram>>,
     surfaces: HashMap<GeometryKey, Option<Rc<Surface>>>,
-    /// The programs that cures have made, each by the one before and its new vertex shader.
+    /// The programs that cures have made, keyed by the original and the new vertex shader's text.
     edited: HashMap<(ByAddress<Arc<Program>>, String), Arc<Program>>,
 }
 
@@ -109,7 +109,7 @@ impl<'a> Analyses<'a> {
             several => {
                 let surface = self.surface(draw)?;
                 let fitting = several.iter().find(|(_, array)| surface.has_normals(array));
-                // A frame has its normal last, unless a column is computed and may be the normal.
+                // If none fits, it is the last, as in `mat3(T, B, N)`. A lone attribute may be the tangent.
                 *fitting.or(columns.last().filter(|_| columns.len() > 1))?
             }
         };

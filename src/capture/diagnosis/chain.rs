@@ -68,7 +68,7 @@ impl Link {
     ) -> Suspicion {
         let suspicion = Suspicion::new(code, cause, advice).keyed(draw.uniform_name(self.index));
         let wrong = self.bits(draw);
-        // The right value builds on the cures before it, and must not hide that one of those is left out.
+        // `right` assumes the earlier cures, so it is not applied while one of them is left out.
         suspicion.at(draw.uniforms[self.index].origin.as_ref()).cured(draw, move |draw| {
             if self.bits(draw) == wrong {
                 self.set(draw, right);
@@ -99,7 +99,7 @@ pub fn viewport_aspect(draw: &Draw) -> f64 {
     f64::from(draw.state.viewport[2]) / f64::from(draw.state.viewport[3])
 }
 
-/// Gives those of some uniforms that are in the chain values with which the draw can be seen whole.
+/// Sets the chain's first matrix among some uniforms so that the draw is seen whole, or else in part.
 pub fn bring_into_view(analyses: &mut Analyses, draw: &mut Draw, unknown: &[usize]) {
     let links = chain(analyses, draw);
     let Some(at) = links.iter().position(|link| unknown.contains(&link.index)) else { return };

@@ -125,7 +125,7 @@ impl<'a> Investigation<'a> {
     }
 
     /// How the picture of an edited frame differs from the one with the cures so far. Before any cure,
-    /// that is the program's own, which saves drawing it.
+    /// that is the program's own, which saves drawing it, unless it has bitmaps that a redraw lacks.
     pub fn effect_of(&mut self, edited: &Frame, tolerance: u8) -> Result<Option<Trial>> {
         let after = self.analyses.executor.picture(edited)?;
         Ok(match self.history.has_bitmaps || self.suspicions.iter().any(Suspicion::has_cure) {

@@ -14,7 +14,6 @@ use super::projection::{Perspective, is_affine, is_oblique, is_rigid, is_singula
 use super::suspicion::Suspicion;
 use crate::capture::analysis::Analyses;
 use crate::capture::frame::{Attribute, Buffer, Draw, Frame, Program, Uniform};
-use crate::glsl::ShaderStage;
 use crate::text::{quoted_list, tr};
 
 type Check = fn(&mut Analyses, &Frame, &Draw, &[Link]) -> Option<Suspicion>;
@@ -31,7 +30,7 @@ pub fn check(investigation: &mut Investigation) {
     run(investigation, &[transposed, typed_by_rows, order, broken, bad_planes]);
     investigation.each_draw(degrees_in_projections);
     run(investigation, &[degrees_in_rotation, aspect_ratio]);
-    // A lost matrix is mostly a factor of others too.
+    // Other matrices are often computed from a broken one, so only that one is reported.
     if !investigation.has_suspected("bad-matrix") {
         investigation.each_draw(|analyses, _, draw| broken_beside(analyses, draw));
     }
@@ -114,13 +113,14 @@ fn transposed(
 fn typed_by_rows(analyses: &mut Analyses, _: &Frame, draw: &Draw, _: &[Link]) -> Option<Suspicion> {
     let parsed = analyses.program(draw);
     let mut factors = parsed.usage.position.as_ref()?.0.factors.iter();
-    let line = factors.find_map(|factor| factor.line_by_rows.filter(|_| !factor.is_transposed))?;
+    let (stage, line) =
+        factors.find_map(|factor| factor.line_by_rows.filter(|_| !factor.is_transposed))?;
     let cause =
         tr!("`mat4` takes its numbers column by column, so this translation is in the wrong row.");
     let advice =
         tr!("Write the translation as the last four numbers, or put `transpose` round the matrix.");
     let suspicion = Suspicion::new("matrix-transposed", cause, advice).keyed(line);
-    Some(suspicion.in_line(ShaderStage::Vertex, line).concerning([draw]).certain())
+    Some(suspicion.in_line(stage, line).concerning([draw]).certain())
 }
 
 /// The four arrays of an instance's matrix, with its rows in the place of its columns.

@@ -96,7 +96,12 @@ fn unattached_texture(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
                 .upload
                 .as_ref()
                 .is_some_and(|upload| DEPTH_FORMATS.contains(&upload.number("internalformat")));
-            texture.target == glow::TEXTURE_2D && is_as_large && is_empty() && !is_depth
+            let is_drawn = || frame.draws().any(|draw| draw.target.has_texture(texture.object));
+            texture.target == glow::TEXTURE_2D
+                && is_as_large
+                && is_empty()
+                && !is_depth
+                && !is_drawn()
         })?;
     let number = point - glow::COLOR_ATTACHMENT0;
     let cause = tr!(

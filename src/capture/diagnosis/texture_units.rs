@@ -40,7 +40,7 @@ pub fn reading(at: usize, texture: Arc<Texture>) -> impl Fn(&mut Draw) {
     }
 }
 
-/// The textures that were given pixels, and that no step of the frame reads. A depth buffer has its use without that.
+/// The textures with content that no step of the frame reads. Depth attachments count as read.
 fn spare_textures(history: &History, frame: &Frame) -> impl Iterator<Item = Arc<Texture>> {
     let is_used = |texture: &Texture| {
         frame.draws().any(|draw| {

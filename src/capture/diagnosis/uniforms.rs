@@ -221,7 +221,8 @@ fn misspelt(
                 .into_iter()
                 .all(|(_, other)| likeness(name, &other.name) <= likeness(name, &slot.name))
     });
-    // Of names that are equally near, one for the unit that a sampler reads anyway shows no mistake.
+    // Of names that are equally near, one for the unit that the sampler already reads comes first. Its cure
+    // changes nothing, so it gives no finding.
     let rank = |(stray, (_, name, _)): &(&Arc<StrayUniform>, &(u32, Arc<str>, Origin))| {
         (
             (1e6 * likeness(name, &slot.name)) as u32,

@@ -154,7 +154,8 @@ impl Sampling {
         [self.values[0] as u32, self.values[1] as u32]
     }
 
-    /// Sets a filter that needs no mipmaps. Without those, anisotropic filtering takes seconds on llvmpipe.
+    /// Sets a filter that needs no mipmaps, and turns off anisotropic filtering, which without them takes
+    /// seconds on llvmpipe.
     pub fn set_filters(&mut self, filter: u32) {
         self.values[..2].fill(filter as f32);
         self.values[10] = 1.0;

@@ -109,8 +109,13 @@ impl Recording {
             return Ok(second);
         }
         // JOGL only tries EGL, fails under its tracer, and otherwise draws through GLX.
+        _ = writeln!(
+            io::stderr(),
+            "{}",
+            tr!("It shows no frame through EGL, so it is started once more for GLX.")
+        );
         let (third, report) = Self::attempt(launch, Tracer::Glx, false, progress)?;
-        Ok(if report.has_frames { third } else { second })
+        Ok(if report.has_frames && third.require_context().is_ok() { third } else { second })
     }
 
     /// Runs the program once. With `ends_at_egl`, it is ended as soon as it loads a driver for EGL.

@@ -23,7 +23,8 @@ pub struct FixedFunction {
 impl FixedFunction {
     pub fn set_state(&mut self, gl: &Functions, call: &Origin, numbers: &[f64]) {
         self.last_state = Some(call.clone());
-        if !make_call(gl, call, numbers) {
+        // The state of client arrays does not reach a bitmap.
+        if !make_call(gl, call, numbers) && !call.name().contains("Client") {
             self.left_out = Some(call.clone());
         }
     }

@@ -115,7 +115,7 @@ pub enum Fact {
     /// The transpose of that, which takes a vector of this space into the surface's frame.
     IntoTangentFrame(Space),
     Vector(Vector),
-    /// A vector of literal numbers, other than the origin.
+    /// A point of literal numbers other than the origin, perhaps after the view matrix.
     Constant,
     /// A multiple or a power of a direction's length.
     Distance,

@@ -183,7 +183,8 @@ impl Follower<'_> {
             (ExpressionKind::Call(Callee::Constructor, _), _)
                 if self.is_translation_by_rows(operands) =>
             {
-                let line_by_rows = Some(self.code.location(&expression.span).line);
+                let line_by_rows =
+                    Some((self.code.stage, self.code.location(&expression.span).line));
                 Value::Matrix(vec![Factor { line_by_rows, ..Factor::default() }])
             }
             (ExpressionKind::Call(Callee::Constructor, _), columns @ [_, _, _])
@@ -267,7 +268,7 @@ impl Follower<'_> {
                 ExpressionKind::Binary(Operator::Subtract, _) => index == 1,
                 // A colour that another is mixed with may be black, as that of fog.
                 _ if function == "mix" => {
-                    index == 2
+                    index >= 2
                         || values.get(1 - index).is_some_and(|other| other.uniform().is_none())
                 }
                 _ => ["sin", "cos"].contains(&function),

@@ -18,7 +18,7 @@ pub struct Factor {
     pub is_transposed: bool,
     pub is_inverted: bool,
     /// The line of its constructor, if that has a translation where it is when a matrix is written by rows.
-    pub line_by_rows: Option<usize>,
+    pub line_by_rows: Option<(ShaderStage, usize)>,
 }
 
 /// An attribute or a uniform, after some matrices.

@@ -14,7 +14,8 @@ pub enum Value {
     Vector(Vector),
     /// A scalar that is 0 if all these uniforms are.
     Terms(Vec<String>),
-    /// The dot product of two unit vectors, or of any two as it is.
+    /// A dot product. It is a cosine if both vectors have unit length, and keeps its operands until it is
+    /// negated or clamped.
     Dot {
         is_cosine: bool,
         operands: Option<Box<[Vector; 2]>>,

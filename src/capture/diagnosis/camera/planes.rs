@@ -83,7 +83,7 @@ fn is_lost_backdrop(analyses: &mut Analyses, draw: &Draw) -> bool {
     })
 }
 
-/// A sky box that is larger than the frustum is deep.
+/// A sky box that lies beyond the far plane.
 pub fn sky_beyond_far_plane(
     analyses: &mut Analyses,
     frame: &Frame,
