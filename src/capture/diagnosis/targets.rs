@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::investigation::Investigation;
 use super::suspicion::Suspicion;
-use crate::capture::frame::{Attachment, Draw, Frame, Framebuffer, Image, Step};
+use crate::capture::frame::{Attachment, Clear, Draw, Frame, Framebuffer, Image, Step};
 use crate::text::tr;
 
 /// A viewport fits if it is off by no more than this, as it may be by rounding under a scale factor.
@@ -117,18 +117,27 @@ fn unattached_texture(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
     let advice = tr!("While the framebuffer is bound, call {call}.", call = call);
     let image =
         Image::Texture { object: texture.object, face: glow::TEXTURE_2D, level: 0, layer: None };
-    let attachments =
-        [&target.attachments[..], &[Attachment { point, image, format: glow::RGBA16F }]].concat();
+    let attachment = Attachment { point, image, format: glow::RGBA16F };
+    let attachments = [&target.attachments[..], &[attachment]].concat();
+    // The cured frame empties the texture at its end, so that other experiments find it as it was.
+    let emptying = Clear {
+        origin: pass[0].origin.clone(),
+        target: target.only(attachment).into(),
+        state: pass[0].state.plain(target.area()),
+        mask: glow::COLOR_BUFFER_BIT,
+        color: [0.0; 4],
+        depth: 1.0,
+        stencil: 0,
+        color_buffer: None,
+    };
     let cured = Arc::new(Framebuffer { attachments, ..(**target).clone() });
     let suspicion =
         Suspicion::new("framebuffer-incomplete", cause, advice).keyed(target.name).certain();
     let origin = texture.upload.as_ref().map(|upload| &upload.origin);
-    Some(
-        suspicion
-            .at(origin)
-            .concerning(pass.iter().copied())
-            .frame_cured(move |frame| frame.retarget(&cured)),
-    )
+    Some(suspicion.at(origin).concerning(pass.iter().copied()).frame_cured(move |frame| {
+        frame.retarget(&cured);
+        frame.steps.push(Step::Clear(emptying.clone().into()));
+    }))
 }
 
 fn lacks_stencil(frame: &Frame, pass: &[&Draw]) -> Option<Suspicion> {
