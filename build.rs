@@ -54,14 +54,21 @@ fn read_translations(path: &Path) -> BTreeMap<String, String> {
 
 /// Builds the libraries that the recorder embeds, and preloads into a user's program.
 fn build_preloaded_libraries() {
-    for name in ["open_tracer", "count_frames"] {
-        let source = format!("src/capture/recorder/{name}.c");
-        println!("cargo::rerun-if-changed={source}");
+    let libraries: [&[&str]; 2] = [&["open_tracer"], &["count_frames", "unbound_arrays"]];
+    println!("cargo::rerun-if-changed=src/capture/recorder/driver.h");
+    for names in libraries {
+        let sources =
+            Vec::from_iter(names.iter().map(|name| format!("src/capture/recorder/{name}.c")));
+        sources.iter().for_each(|source| println!("cargo::rerun-if-changed={source}"));
         let mut compiler = cc::Build::new().pic(true).get_compiler().to_command();
         // `-Bsymbolic` keeps a library's calls of its own functions from reaching the tracer's.
-        compiler.args(["-shared", "-Wl,-Bsymbolic", &source, "-ldl", "-lpthread", "-o"]);
-        let status = compiler.arg(output_folder().join(format!("{name}.so"))).status();
-        assert!(status.is_ok_and(|status| status.success()), "{source} does not compile");
+        compiler.args(["-shared", "-Wl,-Bsymbolic"]).args(&sources).args([
+            "-ldl",
+            "-lpthread",
+            "-o",
+        ]);
+        let status = compiler.arg(output_folder().join(format!("{}.so", names[0]))).status();
+        assert!(status.is_ok_and(|status| status.success()), "{sources:?} do not compile");
     }
 }
 

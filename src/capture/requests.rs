@@ -14,7 +14,7 @@ use super::inspection::{
 };
 use super::mesh_file;
 use super::probe::{Probe, StageRun};
-use super::recorder::{Ending, nothing_recorded};
+use super::recorder::Ending;
 use super::replay::Replay;
 use super::summary::Summary;
 use super::survey::Survey;
@@ -118,17 +118,7 @@ impl Session {
     /// Replays the frame with this number from 1, or else the last. `ending` is how a program that
     /// has just been recorded came to an end.
     pub fn open(path: &Path, number: Option<usize>, ending: Option<Ending>) -> Result<Self> {
-        let trace = Trace::open(path);
-        let survey = trace.as_ref().map_err(Problem::clone).and_then(Survey::of);
-        if let Some(refusal) = survey.as_ref().ok().and_then(Survey::refusal) {
-            return Err(refusal);
-        }
-        let (trace, survey) = match (survey, ending) {
-            (Ok(survey), _) if !survey.frames.is_empty() => (trace?, survey),
-            (_, Some(ending)) => return Err(nothing_recorded(ending)),
-            (Err(problem), None) => return Err(problem),
-            (Ok(_), None) => return Err(without_context(trace?.is_cut_off())),
-        };
+        let (trace, survey) = Survey::of_file(path, ending)?;
         Self::of(&trace, &survey, survey.choose(number)?)
     }
 
@@ -208,20 +198,5 @@ impl Session {
         let kept = self.stage.take().filter(|(known, _)| *known == subject).map(|(_, stage)| stage);
         let stage = kept.map_or_else(|| Stage::new(executor, frame, subject), Ok)?;
         Ok((&self.stage.insert((subject, stage)).1, &mut self.replay))
-    }
-}
-
-fn without_context(is_cut_off: bool) -> Problem {
-    match is_cut_off {
-        true => Problem::new(
-            tr!("The trace is cut off before its first frame."),
-            tr!("Record it again, or copy it again from where it was recorded."),
-        ),
-        false => Problem::new(
-            tr!("The trace has no OpenGL context."),
-            tr!(
-                "Shapelight reads OpenGL through GLX, EGL and WGL. With apitrace on Linux, an EGL program needs `--api egl`."
-            ),
-        ),
     }
 }

@@ -1,11 +1,13 @@
 //! A first reading of a trace, which finds its frames and their windows.
 
 use std::ops::Range;
+use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 use glam::UVec2;
 
 use super::frame::{Author, Origin, chosen_draw_buffer, includes_front};
+use super::recorder::{Ending, nothing_recorded};
 use super::window_system::{Event, WindowSystem, is_of_window_system};
 use crate::gl::raw::{ContextKind, Profile, WindowFormat};
 use crate::problem::{Problem, Result};
@@ -119,8 +121,22 @@ impl Survey {
         })
     }
 
+    /// Reads a trace, which has to have a frame. `ending` is that of a program that has just been recorded.
+    pub fn of_file(path: &Path, ending: Option<Ending>) -> Result<(Trace, Self)> {
+        let read = Trace::open(path).and_then(|trace| Ok((Self::of(&trace)?, trace)));
+        if let Some(refusal) = read.as_ref().ok().and_then(|(survey, _)| survey.refusal()) {
+            return Err(refusal);
+        }
+        match (read, ending) {
+            (Ok((survey, trace)), _) if !survey.frames.is_empty() => Ok((trace, survey)),
+            (_, Some(ending)) => Err(nothing_recorded(ending)),
+            (Err(problem), None) => Err(problem),
+            (Ok((_, trace)), None) => Err(without_context(trace.is_cut_off())),
+        }
+    }
+
     /// The error for a program that has ended for want of the context that it asked for.
-    pub fn refusal(&self) -> Option<Problem> {
+    fn refusal(&self) -> Option<Problem> {
         let ContextKind { profile, version: (major, minor), .. } = self.refused_context?;
         let api = if profile == Profile::Embedded { "OpenGL ES" } else { "OpenGL" };
         Some(Problem::new(
@@ -295,5 +311,20 @@ impl Reader {
             is_swapped: false,
             has_own_work: self.worked_on.contains(&window) || self.worked_on.contains(&0),
         }
+    }
+}
+
+fn without_context(is_cut_off: bool) -> Problem {
+    match is_cut_off {
+        true => Problem::new(
+            tr!("The trace is cut off before its first frame."),
+            tr!("Record it again, or copy it again from where it was recorded."),
+        ),
+        false => Problem::new(
+            tr!("The trace has no OpenGL context."),
+            tr!(
+                "Shapelight reads OpenGL through GLX, EGL and WGL. With apitrace on Linux, an EGL program needs `--api egl`."
+            ),
+        ),
     }
 }

@@ -1,19 +1,19 @@
 //! An input of the vertex shader that no draw with its shaders has an array for.
 //!
 //! A shader may serve meshes that lack some of its inputs. So the input has to be one that the picture needs:
-//! normals, the coordinates of an image, or a colour without which the mesh is black.
+//! normals, the coordinates of an image, or a colour without which the mesh is black and is not meant to be.
 
 use foldhash::HashMap;
 use glam::{DVec2, DVec3};
 
 use super::attributes::{each_input, replacing};
-use super::chain::MAX_PLACED;
-use super::finding::Trial;
+use super::bound_buffers::is_unread;
 use super::investigation::Investigation;
 use super::normals::recomputed;
+use super::pictures::{TOLERANCE, share_of};
 use super::suspicion::Suspicion;
 use crate::capture::analysis::{Analyses, GeometryKey, Texels};
-use crate::capture::frame::{Attribute, Draw, ShaderInput};
+use crate::capture::frame::{Attribute, Draw, Frame, History, ShaderInput};
 use crate::problem::Result;
 use crate::text::tr;
 
@@ -23,15 +23,13 @@ const MIN_BLACK: f64 = 0.95;
 const MAX_TRIED: usize = 8;
 
 pub fn check(investigation: &mut Investigation) -> Result<()> {
-    let Investigation { frame, analyses, .. } = investigation;
+    let Investigation { frame, analyses, history, .. } = investigation;
     let mut suspicions = Vec::new();
     for mut draws in frame.draws_by_program() {
-        // A lamp or a shadow may be drawn with a second program of the same shaders.
-        let vertex_text =
-            |draw: &Draw| Some(draw.program.as_ref()?.text_of(glow::VERTEX_SHADER)?.to_string());
         let is_unset = |state: &Attribute| state.buffer.is_none() && !state.constant.1;
         let is_absent = |(input, state): &(&ShaderInput, &Attribute)| {
             let feeds = |other: &Draw| other.input(&input.name).is_some_and(|own| !is_unset(own));
+            // A lamp or a shadow may be drawn with a second program of the same shaders.
             let mut fed = frame.own_draws().filter(|other| feeds(other));
             input.kind.is_float()
                 && is_unset(state)
@@ -39,19 +37,42 @@ pub fn check(investigation: &mut Investigation) -> Result<()> {
         };
         let inputs = Vec::from_iter(each_input(draws[0]).filter(is_absent));
         draws.retain(|draw| draw.refusals.is_empty() && draw.is_solid());
-        let found =
-            inputs.iter().filter_map(|(input, state)| absent(analyses, &draws, input, state));
+        let found = inputs.iter().filter_map(|(input, state)| {
+            let (suspicion, is_color) = absent(analyses, &draws, input, state)?;
+            let is_own = |draw: &Draw| draw.uses_program_of(draws[0]);
+            let is_lost =
+                |analyses: &mut Analyses| share_of(analyses.executor, frame, is_own) == 0.0;
+            (!is_color || wants_color(history, frame, draws[0]) || is_lost(analyses))
+                .then_some((suspicion, is_color))
+        });
         suspicions.extend(found.take(MAX_TRIED - suspicions.len()));
     }
-    for (mut suspicion, is_color) in suspicions {
-        let trial = investigation.effect_of(&investigation.cured_by(&suspicion), 2)?;
-        // Black on white is drawn on purpose.
-        let is_on_white = investigation.frame.clear_color[..3] == [1.0; 3];
-        let is_black = |trial: &Trial| trial.lit >= MIN_BLACK * trial.changed && !is_on_white;
-        suspicion.trial = trial.filter(|trial| !is_color || is_black(trial));
-        investigation.suspect(suspicion.trial.is_some().then_some(suspicion));
+    for (suspicion, is_color) in suspicions {
+        investigation.suspect_if(suspicion, TOLERANCE, |trial| {
+            !is_color || trial.lit >= MIN_BLACK * trial.changed
+        })?;
     }
     Ok(())
+}
+
+fn vertex_text(draw: &Draw) -> Option<&str> {
+    draw.program.as_ref()?.text_of(glow::VERTEX_SHADER)
+}
+
+/// Whether the trace shows that a black mesh is meant to have a colour: it has a texture, or there are
+/// values for its vertices that nothing reads.
+fn wants_color(history: &History, frame: &Frame, draw: &Draw) -> bool {
+    let arrays = draw.geometry.attributes.iter().filter(|array| array.is_enabled);
+    let has_gap = arrays.clone().any(|array| {
+        let interleaved = arrays.clone().filter(|other| other.shares_buffer_with(array));
+        array.step() >= interleaved.map(Attribute::bytes).sum::<usize>() + 3 * size_of::<f32>()
+    });
+    let fits_mesh = |bytes: usize| {
+        arrays.clone().any(|array| [4, 12, 16].iter().any(|each| each * array.capacity() == bytes))
+    };
+    has_gap
+        || !draw.textures.is_empty()
+        || history.buffers.iter().any(|own| fits_mesh(own.bytes.len()) && is_unread(frame, own))
 }
 
 /// The suspicion, and whether the input is taken for a colour. Ones stand in for a colour, and the
@@ -88,7 +109,7 @@ fn absent(
     let mut suspicion =
         Suspicion::new("attribute-disabled", cause, advice).keyed(&input.name).with_stand_in();
     let mut normals = HashMap::default();
-    for draw in draws.iter().take(MAX_PLACED) {
+    for draw in draws {
         let positions = Attribute { location: input.location, ..analyses.position(draw)?.clone() };
         let compute =
             || recomputed(&*analyses.surface(draw)?, &positions, draw.geometry.vertex_end());

@@ -8,7 +8,7 @@ use crate::text::tr;
 /// No heap of a 64-bit program lies above this.
 const MAX_ADDRESS: u64 = 1 << 48;
 /// A lower number may be an index that is followed by a 0.
-const MIN_ADDRESS: u64 = 1 << 20;
+pub const MIN_ADDRESS: u64 = 1 << 20;
 /// The most capacity that a vector of vertices is taken to keep in reserve.
 const MAX_SPARE_BYTES: u64 = 1 << 30;
 

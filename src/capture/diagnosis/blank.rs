@@ -2,6 +2,7 @@
 
 use super::camera::{behind_near_plane, objects, unseen};
 use super::investigation::Investigation;
+use super::pictures::TOLERANCE;
 use super::suspicion::Suspicion;
 use crate::capture::analysis::{Analyses, outcode};
 use crate::capture::frame::{Draw, Frame, Step, constant_name};
@@ -40,7 +41,7 @@ pub fn check(investigation: &mut Investigation) -> Result<()> {
     });
     let clipping = behind_near_plane(&mut investigation.analyses, &draws);
     for suspicion in clipping.into_iter().chain(stages) {
-        if investigation.effect_of(&investigation.cured_by(&suspicion), 2)?.is_some() {
+        if investigation.effect_of(&investigation.cured_by(&suspicion), TOLERANCE)?.is_some() {
             investigation.suspect([suspicion]);
             return Ok(());
         }

@@ -68,18 +68,20 @@ fn unread_like<'a>(
     shared: &Buffer,
     is_near: impl Fn(u32) -> bool,
 ) -> Option<&'a Arc<Buffer>> {
-    let is_read = |buffer: &Buffer| {
-        let arrays = frame.draws().flat_map(|other| &other.geometry.attributes);
-        arrays.filter_map(|array| array.buffer.as_ref()).any(|own| own.name == buffer.name)
-    };
     history.buffers.iter().find(|buffer| {
-        let target = buffer.origin.as_ref().and_then(|origin| origin.named("target"));
-        target.is_some_and(|target| target.unsigned() == glow::ARRAY_BUFFER)
-            && is_near(buffer.name)
+        is_near(buffer.name)
             && buffer.bytes.len() == shared.bytes.len()
             && buffer.bytes != shared.bytes
-            && !is_read(buffer)
+            && is_unread(frame, buffer)
     })
+}
+
+/// Whether a buffer is one of vertices, and no draw of a frame has an array in it.
+pub fn is_unread(frame: &Frame, buffer: &Buffer) -> bool {
+    let target = buffer.origin.as_ref().and_then(|origin| origin.named("target"));
+    let arrays = frame.draws().flat_map(|other| &other.geometry.attributes);
+    target.is_some_and(|target| target.unsigned() == glow::ARRAY_BUFFER)
+        && arrays.filter_map(|array| array.buffer.as_ref()).all(|own| own.name != buffer.name)
 }
 
 /// Two vertex arrays that put the same shape in the same place, beside another shape that nothing draws.

@@ -6,9 +6,11 @@ use foldhash::{HashMap, HashSet};
 use image::RgbaImage;
 
 use super::chain::{chain, product};
-use super::investigation::{Investigation, difference};
+use super::investigation::Investigation;
+use super::pictures::{Change, TOLERANCE};
 use super::projection::Perspective;
 use super::suspicion::Suspicion;
+use super::uploads::grey_image;
 use crate::capture::analysis::Analyses;
 use crate::capture::frame::{Draw, Texture, Upload};
 use crate::glsl::usage::Usage;
@@ -17,64 +19,54 @@ use crate::text::tr;
 
 /// An image with fewer grey levels may be a mask or a table.
 const MIN_LEVELS: usize = 48;
-/// A surface is red if it has so many times as much of that as of green and of blue.
-const MIN_REDNESS: u64 = 3;
 /// The most images of one frame that are tried in grey.
 const MAX_TRIED: usize = 4;
 
-/// The grey image of each upload, by its call's number and by whether its alpha is grey too.
-#[derive(Default)]
-struct Greys(HashMap<(u64, bool), Arc<RgbaImage>>);
-
-impl Greys {
-    fn of(&mut self, upload: &Upload, has_alpha: bool) -> Option<Arc<RgbaImage>> {
-        let (bytes, [width, height]) =
-            (upload.pixels()?, ["width", "height"].map(|side| upload.number(side)));
-        let row_bytes = (width as usize).next_multiple_of(upload.alignment);
-        let pixel = |x: u32, y: u32| {
-            let grey = bytes.get(y as usize * row_bytes + x as usize).copied().unwrap_or(128);
-            [grey, grey, grey, if has_alpha { grey } else { 255 }].into()
-        };
-        let image = self.0.entry((upload.origin.number, has_alpha));
-        Some(image.or_insert_with(|| RgbaImage::from_fn(width, height, pixel).into()).clone())
-    }
-}
+/// An image for each upload, by its call's number.
+type Images = HashMap<u64, Option<Arc<RgbaImage>>>;
 
 pub fn check_absent(investigation: &mut Investigation) {
-    let mut greys = Greys::default();
+    let mut images = Images::default();
     investigation.each_draw(|analyses, _, draw| {
         let usage = &analyses.program(draw).usage;
-        (0..draw.textures.len()).find_map(|at| absent_channel(usage, draw, at, &mut greys))
+        (0..draw.textures.len()).find_map(|at| absent_channel(usage, draw, at, &mut images))
     });
 }
 
 pub fn check_red(investigation: &mut Investigation) -> Result<()> {
     let Investigation { frame, analyses, .. } = investigation;
-    let (mut greys, mut pictures) = (Greys::default(), HashMap::default());
+    let (mut images, mut mixed) = (Images::default(), HashSet::default());
     let uses =
         frame.own_draws().flat_map(|draw| (0..draw.textures.len()).map(move |at| (draw, at)));
     let suspicions = Vec::from_iter(uses.filter_map(|(draw, at)| {
-        let upload = bytes_upload(&draw.textures[at].texture)
-            .filter(|own| own.number("format") == glow::RED)?;
-        pictures.entry(upload.origin.number).or_insert_with(|| is_picture(upload)).then_some(())?;
-        read_as_color(analyses, draw, at, upload, &mut greys)
+        let suspicion = read_as_color(analyses, draw, at, &mut images)?;
+        let name = draw.uniform_name(draw.textures[at].uniform);
+        mixed.extend(analyses.program(draw).usage.mixed_samplers.get(name).cloned());
+        Some(suspicion)
     }));
-    for mut suspicion in Suspicion::joined(suspicions).into_iter().take(MAX_TRIED) {
-        let (before, cured) = (investigation.picture()?, investigation.cured_by(&suspicion));
-        let after = investigation.analyses.executor.picture(&cured)?;
-        // With a swizzle, or where green and blue are no colours, grey changes more than those.
-        let only_adds = before.pixels().zip(after.pixels()).all(|(old, new)| {
-            old[0].abs_diff(new[0]) <= 2
-                && (1..3).all(|channel| old[channel] <= new[channel].saturating_add(2))
-        });
-        let changed = before.pixels().zip(after.pixels()).filter(|(old, new)| old != new);
-        let [red, green, blue] =
-            [0, 1, 2].map(|at| changed.clone().map(|(old, _)| u64::from(old[at])).sum::<u64>());
-        suspicion.trial = difference(&before, &after, 2)
-            .filter(|_| only_adds && red > MIN_REDNESS * green.max(blue));
-        investigation.suspect(suspicion.trial.is_some().then_some(suspicion));
+    for mut suspicion in Suspicion::joined(suspicions) {
+        let change = investigation.change_by(&suspicion)?;
+        let is_mixed = suspicion.key.as_ref().is_some_and(|name| mixed.contains(name));
+        let is_telling = only_adds_cyan(&change) && (is_mixed || was_pure_red(&change));
+        suspicion.trial = change.trial(TOLERANCE).filter(|_| is_telling);
+        investigation.suspect(suspicion.stands().then_some(suspicion));
     }
     Ok(())
+}
+
+/// With a swizzle, or where green and blue are no colours, a grey image changes more than those two.
+fn only_adds_cyan(change: &Change) -> bool {
+    change.pixels().all(|(old, new)| {
+        old[0].abs_diff(new[0]) <= TOLERANCE
+            && (1..3).all(|channel| old[channel] <= new[channel].saturating_add(TOLERANCE))
+    })
+}
+
+/// Whether the texture was the surface's whole colour, apart from highlights. A red glow is added to
+/// a surface with a colour of its own.
+fn was_pure_red(change: &Change) -> bool {
+    let pure = change.pixels().filter(|(old, _)| old[1].max(old[2]) <= TOLERANCE);
+    2 * pure.count() > change.pixels().count()
 }
 
 fn bytes_upload(texture: &Texture) -> Option<&Upload> {
@@ -93,7 +85,7 @@ fn is_picture(upload: &Upload) -> bool {
 }
 
 /// A texture of one channel, of which the shader reads only others.
-fn absent_channel(usage: &Usage, draw: &Draw, at: usize, greys: &mut Greys) -> Option<Suspicion> {
+fn absent_channel(usage: &Usage, draw: &Draw, at: usize, images: &mut Images) -> Option<Suspicion> {
     let (used, name) = (&draw.textures[at], draw.uniform_name(draw.textures[at].uniform));
     let upload = bytes_upload(&used.texture)?;
     let (format, letters) = match upload.number("format") {
@@ -103,7 +95,12 @@ fn absent_channel(usage: &Usage, draw: &Draw, at: usize, greys: &mut Greys) -> O
     };
     let mut swizzles = usage.swizzles_of(name);
     let swizzle = swizzles.clone().next().filter(|_| swizzles.all(|own| !own.contains(letters)))?;
-    let image = greys.of(upload, true)?;
+    let in_all_channels = || {
+        let mut image = grey_image(upload)?;
+        image.pixels_mut().for_each(|pixel| pixel[3] = pixel[0]);
+        Some(image.into())
+    };
+    let image = images.entry(upload.origin.number).or_insert_with(in_all_channels).clone()?;
     let cause = tr!(
         "The shader reads `.{swizzle}` of `{name}`, but its {format} texture has its values in `.{channel}`.",
         swizzle = swizzle,
@@ -121,14 +118,16 @@ fn read_as_color(
     analyses: &mut Analyses,
     draw: &Draw,
     at: usize,
-    upload: &Upload,
-    greys: &mut Greys,
+    images: &mut Images,
 ) -> Option<Suspicion> {
     let (used, name) = (&draw.textures[at], draw.uniform_name(draw.textures[at].uniform));
+    let upload = bytes_upload(&used.texture).filter(|own| own.number("format") == glow::RED)?;
     let reads_color = analyses.program(draw).usage.swizzles_of(name).any(|own| own.len() >= 3);
-    (reads_color && used.replacement.is_none()).then_some(())?;
+    (reads_color && used.replacement.is_none() && !draw.state.adds_colors()).then_some(())?;
     Perspective::of(product(&chain(analyses, draw)))?;
-    let image = greys.of(upload, false)?;
+    let has_room = images.values().flatten().count() < MAX_TRIED;
+    let grey = || (has_room && is_picture(upload)).then(|| grey_image(upload))?.map(Arc::new);
+    let image = images.entry(upload.origin.number).or_insert_with(grey).clone()?;
     let cause = tr!(
         "`{name}` is read as a colour, but its GL_RED texture has no green or blue, so it is red.",
         name = name

@@ -2,14 +2,16 @@
 
 use glam::{DMat4, DVec3, DVec4};
 use image::RgbaImage;
+use regex_lite::Regex;
 
 use super::chain::{chain, is_screen_quad, product};
 use super::investigation::Investigation;
+use super::pictures::TOLERANCE;
 use super::projection::Perspective;
 use super::suspicion::Suspicion;
 use crate::capture::analysis::Analyses;
 use crate::capture::frame::{Draw, Frame, Step};
-use crate::glsl::{Edits, ShaderStage};
+use crate::glsl::ShaderStage;
 use crate::problem::Result;
 use crate::text::{brief, tr};
 
@@ -27,14 +29,12 @@ pub fn check(investigation: &mut Investigation) -> Result<()> {
     Ok(())
 }
 
-/// A formula's cure replaces the same shaders, so this comes first, and has its own experiment.
 pub fn check_units(investigation: &mut Investigation) -> Result<()> {
     let Investigation { frame, analyses, .. } = investigation;
     let groups = frame.draws_by_program();
     let suspicions = Vec::from_iter(groups.iter().filter_map(|draws| in_pixels(analyses, draws)));
-    for mut suspicion in Suspicion::joined(suspicions) {
-        suspicion.trial = investigation.effect_of(&investigation.cured_by(&suspicion), 2)?;
-        investigation.suspect(suspicion.trial.is_some().then_some(suspicion));
+    for suspicion in Suspicion::joined(suspicions) {
+        investigation.suspect_if(suspicion, TOLERANCE, |_| true)?;
     }
     Ok(())
 }
@@ -98,14 +98,14 @@ fn in_pixels(analyses: &mut Analyses, draws: &[&Draw]) -> Option<Suspicion> {
         .keyed(sampler)
         .in_line(ShaderStage::Fragment, line);
     let [_, _, width, height] = draw.state.viewport;
-    let shaders = parsed.instrumented(|code| {
-        let mut edits = Edits::default();
-        if code.stage == ShaderStage::Fragment {
-            edits.insert(span.end, format!(" / vec2({width}, {height})"));
-        }
-        (String::new(), edits)
-    });
-    Some(suspicion.all_cured(draws, move |draw| draw.shaders = Some(shaders.clone())))
+    // The cure edits the program's own text, so that the later checks read that, with its lines unchanged.
+    let program = draw.program.as_ref()?;
+    let lookup =
+        Regex::new(r"(\btexture(2D)?\s*\([^,()]+,\s*gl_FragCoord\.(xy|st))(\s*[,)])").ok()?;
+    let divided = format!("$1 / vec2({width}, {height})$4");
+    let edited = lookup.replace_all(program.text_of(glow::FRAGMENT_SHADER)?, divided);
+    let program = analyses.with_shader(program, glow::FRAGMENT_SHADER, &edited);
+    Some(suspicion.all_cured(draws, move |draw| draw.program = Some(program.clone())))
 }
 
 fn is_first_row_plain(pixels: &[u8], size: [i32; 2]) -> bool {

@@ -7,7 +7,8 @@ use image::RgbaImage;
 use super::investigation::Investigation;
 use super::suspicion::Suspicion;
 use crate::capture::analysis::Texels;
-use crate::capture::frame::Texture;
+use crate::capture::frame::{Draw, Texture};
+use crate::glsl::ShaderStage;
 use crate::problem::Result;
 use crate::text::tr;
 
@@ -20,7 +21,15 @@ const MAX_LEFT: f64 = 0.2;
 
 pub fn check(investigation: &mut Investigation) -> Result<()> {
     let (mut known, mut suspicions) = (HashMap::default(), Vec::new());
-    for draw in investigation.frame.own_draws() {
+    let Investigation { frame, analyses, .. } = investigation;
+    // A shader can turn each face back if it finds the major axis, which takes `abs`.
+    let mut picks_faces = |draw: &Draw| {
+        analyses
+            .program(draw)
+            .code(ShaderStage::Fragment)
+            .is_some_and(|code| code.mentions("abs") > 0)
+    };
+    for draw in frame.own_draws().filter(|draw| draw.samples_cube_map() && !picks_faces(draw)) {
         for (at, used) in draw.textures.iter().enumerate() {
             let texture = &used.texture;
             let Some(axis) = *known.entry(texture.object).or_insert_with(|| reversed_axis(texture))
@@ -88,8 +97,8 @@ fn mismatch(faces: &[Texels; 6], exchanged: Option<usize>) -> f64 {
     sum / f64::from(12 * POINTS)
 }
 
-/// The coordinates of a point of the cube within its face across an axis, by table 8.19 of the
-/// OpenGL 4.6 specification.
+/// The coordinates of a point of the cube within its face across an axis, as ARB_texture_cube_map
+/// defines them.
 fn on_face(axis: usize, point: DVec3) -> DVec2 {
     let DVec3 { x, y, z } = point;
     let [s, t] = [[-x * z, -y], [x, y * z], [z * x, -y]][axis];

@@ -6,7 +6,8 @@ use glam::{DVec3, Vec4Swizzles};
 
 use super::chain::{chain, product};
 use super::clears::{insert_clear, is_reversed};
-use super::investigation::{Investigation, difference};
+use super::investigation::Investigation;
+use super::pictures::{TOLERANCE, difference, share_of};
 use super::projection::Perspective;
 use super::suspicion::Suspicion;
 use super::targets::target_name;
@@ -172,7 +173,7 @@ fn are_translucent(analyses: &mut Analyses, frame: &Frame, draws: &[&Draw]) -> b
         .filter(|draw| blended.contains(&draw.index))
         .for_each(|draw| draw.state.set(glow::BLEND, false));
     let mut picture = |frame| analyses.executor.picture(frame).unwrap_or_default();
-    !blended.is_empty() && difference(&picture(frame), &picture(&opaque), 2).is_some()
+    !blended.is_empty() && difference(&picture(frame), &picture(&opaque), TOLERANCE).is_some()
 }
 
 /// The flat draws in a scene that follow its bodies, if they cover much of those, as a floor may.
@@ -196,11 +197,7 @@ fn covering_planes<'a>(
     if planes.is_empty() || is_around_eye(&bodies[0]) {
         return Vec::new();
     }
-    let mut share_of_bodies = |frame: &Frame| {
-        let [with, without] = [frame, &frame.without(is_body)]
-            .map(|frame| analyses.executor.picture(frame).unwrap_or_default());
-        difference(&with, &without, 2).map_or(0.0, |trial| trial.changed)
-    };
+    let mut share_of_bodies = |frame: &Frame| share_of(analyses.executor, frame, is_body);
     let uncovered =
         frame.without(|draw| planes.binary_search_by_key(&draw.index, |own| own.index).is_ok());
     let is_covered = share_of_bodies(frame) < MAX_UNCOVERED * share_of_bodies(&uncovered);

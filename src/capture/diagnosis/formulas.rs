@@ -8,8 +8,9 @@ use image::RgbaImage;
 
 use super::chain::{chain, product};
 use super::finding::Trial;
-use super::investigation::{Investigation, difference};
+use super::investigation::Investigation;
 use super::normals::points_inward;
+use super::pictures::difference;
 use super::projection::Perspective;
 use super::roles::Roles;
 use super::suspicion::Suspicion;

@@ -1,5 +1,6 @@
 //! Indices that are missing, ignored, or of another type than the draw says.
 
+use super::addresses::MIN_ADDRESS;
 use super::counts::vertex_capacity;
 use super::investigation::Investigation;
 use super::suspicion::Suspicion;
@@ -38,7 +39,7 @@ fn no_index_buffer(draw: &Draw) -> Option<Suspicion> {
 }
 
 fn address_for_offset(draw: &Draw) -> Option<Suspicion> {
-    draw.geometry.indices.as_ref().filter(|indices| indices.capacity() == 0 && indices.offset >= 1 << 20).map(|_| {
+    draw.geometry.indices.as_ref().filter(|indices| indices.capacity() == 0 && indices.offset as u64 >= MIN_ADDRESS).map(|_| {
         let cause = tr!("The last argument of `{function}` is an address. While an index buffer is bound, it is an offset into that.", function = draw.origin.name());
         let suspicion = Suspicion::new("buffer-overrun", cause, tr!("Pass 0 there.")).certain();
         suspicion.cured(draw, |draw| draw.geometry.indices.iter_mut().for_each(|indices| indices.offset = 0))

@@ -6,16 +6,13 @@ use std::rc::Rc;
 use image::RgbaImage;
 
 use super::finding::{Finding, Trial};
+use super::pictures::{Change, TOLERANCE, difference};
 use super::suspicion::Suspicion;
 use crate::capture::analysis::Analyses;
 use crate::capture::frame::{Draw, Frame, History, Refusal};
 use crate::capture::replay::Replay;
 use crate::problem::Result;
 
-/// A channel has changed if it differs by more than this.
-const MIN_DIFFERENCE: u8 = 2;
-/// The picture has changed if so many pixels have.
-const MIN_PIXELS: usize = 4;
 /// A finding whose cure changes less of the picture than this is not what the user has noticed, and comes last.
 const MIN_LEADING: f64 = 1e-4;
 /// The most suspicions of one frame, since each takes an experiment.
@@ -28,24 +25,21 @@ pub struct Investigation<'a> {
     pub history: &'a History,
     pub analyses: Analyses<'a>,
     /// The frame without any cure.
-    original: Frame,
+    original: &'a Frame,
+    /// The draws that are left out of all checks and experiments.
+    left_out: BTreeSet<usize>,
     /// What the program's own calls have drawn, if `original` draws the same.
     recorded: Option<&'a RgbaImage>,
     /// The picture of `frame`, once it has been drawn.
     picture: Option<Rc<RgbaImage>>,
     suspicions: Vec<Suspicion>,
+    /// The suspicions that an earlier run of the checks has disproved.
+    dismissed: Vec<Suspicion>,
 }
 
-/// How a picture differs from the one before, unless no channel does by more than `tolerance`.
-pub fn difference(before: &RgbaImage, after: &RgbaImage, tolerance: u8) -> Option<Trial> {
-    let differs =
-        |(a, b): &(&[u8], &[u8])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > tolerance);
-    let pixels = before.chunks_exact(4).zip(after.chunks_exact(4)).filter(differs);
-    let (changed, lit) = pixels.fold((0, 0), |(changed, lit), (old, _)| {
-        (changed + 1, lit + usize::from(old[..3] == [0; 3]))
-    });
-    let share = |count: usize| count as f64 / (before.len() / 4) as f64;
-    (changed >= MIN_PIXELS).then(|| Trial { changed: share(changed), lit: share(lit) })
+fn refuse(frame: &mut Frame, indices: &BTreeSet<usize>) {
+    let named = frame.draws_mut().filter(|draw| indices.contains(&draw.index));
+    named.for_each(|draw| draw.refusals.push(Refusal::Garbage));
 }
 
 impl<'a> Investigation<'a> {
@@ -56,16 +50,19 @@ impl<'a> Investigation<'a> {
             frame: frame.clone(),
             history,
             analyses,
-            original: frame.clone(),
+            original: frame,
+            left_out: BTreeSet::new(),
             recorded: Some(&*picture).filter(|_| !history.has_bitmaps),
             picture: None,
             suspicions: Vec::new(),
+            dismissed: Vec::new(),
         }
     }
 
     /// Adds suspicions, joins those with one cause, and applies their cures.
     pub fn suspect(&mut self, suspicions: impl IntoIterator<Item = Suspicion>) {
-        let new = Suspicion::joined(suspicions);
+        let mut new = Suspicion::joined(suspicions);
+        new.retain(|own| !self.dismissed.iter().any(|dismissed| dismissed.is_same(own)));
         for suspicion in new.into_iter().take(MAX_SUSPICIONS - self.suspicions.len()) {
             suspicion.apply(&mut self.frame);
             self.picture.take_if(|_| suspicion.has_cure());
@@ -73,11 +70,23 @@ impl<'a> Investigation<'a> {
         }
     }
 
+    /// Tries a suspicion's cure, and adds it if the picture changes in a way that `is_telling`.
+    pub fn suspect_if(
+        &mut self,
+        mut suspicion: Suspicion,
+        tolerance: u8,
+        is_telling: impl Fn(&Trial) -> bool,
+    ) -> Result<()> {
+        suspicion.trial = self.effect_of(&self.cured_by(&suspicion), tolerance)?.filter(is_telling);
+        self.suspect(suspicion.trial.is_some().then_some(suspicion));
+        Ok(())
+    }
+
     /// Adds suspicions whose causes are certain and have no cure that we can apply. Their draws have edits in
     /// place of cures, which have to change the picture, to show that the cause counts.
     pub fn suspect_if_shown(&mut self, suspicions: Vec<Suspicion>) -> Result<()> {
         for mut suspicion in Suspicion::joined(suspicions).into_iter().take(MAX_SUSPICIONS) {
-            if self.effect_of(&self.cured_by(&suspicion), MIN_DIFFERENCE)?.is_some() {
+            if self.effect_of(&self.cured_by(&suspicion), TOLERANCE)?.is_some() {
                 suspicion.draws.iter_mut().for_each(|(_, edit)| *edit = None);
                 self.suspect([suspicion.certain()]);
             }
@@ -87,11 +96,8 @@ impl<'a> Investigation<'a> {
 
     /// Takes draws out of all later checks and experiments.
     pub fn leave_out_draws_of(&mut self, suspicion: &Suspicion) {
-        let is_named =
-            |draw: &&mut Draw| suspicion.draws.iter().any(|(index, _)| *index == draw.index);
-        for draw in self.frame.draws_mut().chain(self.original.draws_mut()).filter(is_named) {
-            draw.refusals.push(Refusal::Garbage);
-        }
+        self.left_out.extend(suspicion.draws.iter().map(|(index, _)| *index));
+        refuse(&mut self.frame, &self.left_out);
         (self.picture, self.recorded) = (None, None);
     }
 
@@ -154,6 +160,12 @@ impl<'a> Investigation<'a> {
         Ok(self.picture.insert(picture).clone())
     }
 
+    /// The picture with the cures so far, and with that of one more suspicion.
+    pub fn change_by(&mut self, suspicion: &Suspicion) -> Result<Change> {
+        let (before, cured) = (self.picture()?, self.cured_by(suspicion));
+        Ok(Change { before, after: self.analyses.executor.picture(&cured)? })
+    }
+
     /// How the picture of an edited frame differs from the one with the cures so far. Before any cure,
     /// that is the program's own, which saves drawing it.
     pub fn effect_of(&mut self, edited: &Frame, tolerance: u8) -> Result<Option<Trial>> {
@@ -188,45 +200,49 @@ impl<'a> Investigation<'a> {
 
     fn frame_with(&self, is_applied: &[bool]) -> Frame {
         let mut frame = self.original.clone();
+        refuse(&mut frame, &self.left_out);
         let applied = self.suspicions.iter().zip(is_applied).filter(|(_, is_applied)| **is_applied);
         applied.for_each(|(suspicion, _)| suspicion.apply(&mut frame));
         frame
     }
 
-    /// Leaves out each cure in turn, from the last. Returns the findings, and the frame with their cures.
-    pub fn conclude(mut self) -> Result<(Vec<Finding>, Frame)> {
+    /// Leaves out each untried cure in turn, from the last, and notes what that does to the picture.
+    /// Returns which cures are needed.
+    fn try_cures(&mut self) -> Result<Vec<bool>> {
         let mut is_applied = Vec::from_iter(self.suspicions.iter().map(Suspicion::has_cure));
-        let mut trials = Vec::from_iter(self.suspicions.iter().map(|suspicion| suspicion.trial));
-        let untried = Vec::from_iter(
-            (0..trials.len()).filter(|index| is_applied[*index] && trials[*index].is_none()),
-        );
-        if !untried.is_empty() {
-            let cured = self.picture()?;
-            for index in untried.into_iter().rev() {
+        for index in (0..is_applied.len()).rev() {
+            if is_applied[index] && self.suspicions[index].trial.is_none() {
                 is_applied[index] = false;
                 let without = self.analyses.executor.picture(&self.frame_with(&is_applied))?;
-                trials[index] = difference(&without, &cured, MIN_DIFFERENCE);
-                is_applied[index] = trials[index].is_some();
+                self.suspicions[index].trial = difference(&without, &*self.picture()?, TOLERANCE);
+                is_applied[index] = self.suspicions[index].trial.is_some();
             }
         }
-        let standing = self
-            .suspicions
-            .iter()
-            .zip(trials)
-            .filter(|(suspicion, trial)| suspicion.is_certain || trial.is_some());
-        let findings = standing.map(|(suspicion, trial)| Finding {
-            code: suspicion.code.into(),
-            cause: suspicion.cause.clone(),
-            advice: suspicion.advice.clone(),
-            draws: BTreeSet::from_iter(suspicion.draws.iter().map(|(index, _)| *index))
-                .into_iter()
-                .collect(),
-            source: suspicion.origin.as_ref().and_then(|origin| self.history.source_of(origin)),
-            shader: suspicion.shader.map(|(stage, line)| (stage.word().into(), line)),
-            trial,
-            has_stand_in: suspicion.has_stand_in,
-        });
-        let mut findings = Vec::from_iter(findings);
+        Ok(is_applied)
+    }
+
+    /// Whether the later checks were misled by a cure that is not needed: they found something with it
+    /// in place, or were left out because of its stand-in.
+    fn was_misled(&self) -> bool {
+        self.suspicions.iter().enumerate().any(|(index, own)| {
+            let is_followed = || self.suspicions[index..].iter().any(Suspicion::stands);
+            own.has_cure() && !own.stands() && (own.has_stand_in || is_followed())
+        })
+    }
+
+    /// Runs the checks. Returns the findings, and the frame with their cures.
+    pub fn run(mut self, checks: fn(&mut Self) -> Result<()>) -> Result<(Vec<Finding>, Frame)> {
+        checks(&mut self)?;
+        let mut is_applied = self.try_cures()?;
+        if self.was_misled() {
+            let disproved = self.suspicions.drain(..).filter(|own| own.has_cure() && !own.stands());
+            self.dismissed = disproved.collect();
+            (self.frame, self.picture) = (self.original.clone(), None);
+            checks(&mut self)?;
+            is_applied = self.try_cures()?;
+        }
+        let standing = self.suspicions.iter().filter(|suspicion| suspicion.stands());
+        let mut findings = Vec::from_iter(standing.map(|own| own.finding(self.history)));
         findings
             .sort_by_key(|finding| finding.trial.is_some_and(|trial| trial.changed < MIN_LEADING));
         Ok((findings, self.frame_with(&is_applied)))

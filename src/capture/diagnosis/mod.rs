@@ -3,7 +3,8 @@
 //! The checks run in the order of the pipeline, and each sees the frame with the cures of those before,
 //! so that a consequence is not taken for a cause. A suspicion then stands if the picture with all
 //! cures differs from the picture with all but its own. That also finds two mistakes of which each
-//! would blank the picture alone.
+//! would blank the picture alone. If a cure that later checks have built on does not stand, they run again
+//! without it.
 
 mod absent_inputs;
 mod addresses;
@@ -35,6 +36,7 @@ mod normals;
 mod order;
 mod outputs;
 mod parameters;
+mod pictures;
 mod projection;
 mod roles;
 mod seams;
@@ -60,63 +62,60 @@ use super::frame::Frame;
 use super::replay::Replay;
 use crate::problem::Result;
 
-const CHECKS: [fn(&mut Investigation); 23] = [
-    shaders::check,
-    set_up::check_bindings,
-    varyings::check,
-    targets::check,
-    outputs::check,
-    clears::check,
-    depth::check,
-    addresses::check,
-    indices::check,
-    attributes::check,
-    layouts::check,
-    counts::check,
-    assembly::check,
-    blocks::check,
-    uniforms::check,
-    texture_units::check,
-    textures::check,
-    channels::check_absent,
-    uploads::check,
-    matrices::check,
-    light_matrices::check,
-    camera::check,
-    winding::check,
-];
-
 /// The findings of a frame, with the root cause first, and the frame with their cures.
 pub fn diagnose(replay: &mut Replay) -> Result<(Vec<Finding>, Frame)> {
-    let mut investigation = Investigation::new(replay);
-    CHECKS.iter().for_each(|check| check(&mut investigation));
-    normals::check(&mut investigation)?;
-    blending::check(&mut investigation);
-    clears::check_colors(&mut investigation);
-    set_up::check_shown(&mut investigation);
-    order::check(&mut investigation)?;
-    absent_inputs::check(&mut investigation)?;
-    values::check(&mut investigation)?;
-    if !investigation.has_stand_in() {
-        coordinates::check_units(&mut investigation)?;
-    }
-    formulas::check(&mut investigation)?;
-    normal_spaces::check(&mut investigation);
-    // A made-up camera or image says nothing of these.
-    if !investigation.has_stand_in() {
-        coordinates::check(&mut investigation)?;
-        normal_maps::check(&mut investigation)?;
-        cube_maps::check(&mut investigation)?;
-        channels::check_red(&mut investigation)?;
-        seams::check(&mut investigation);
-        shadows::check(&mut investigation)?;
-    }
-    let (mut findings, cured) = investigation.conclude()?;
+    let (mut findings, cured) = Investigation::new(replay).run(check_pipeline)?;
     errors::add_errors(&replay.history, &replay.frame, &mut findings);
     if findings.is_empty() && replay.is_blank() {
-        let mut investigation = Investigation::new(replay);
-        blank::check(&mut investigation)?;
-        return investigation.conclude();
+        return Investigation::new(replay).run(blank::check);
     }
     Ok((findings, cured))
+}
+
+fn check_pipeline(investigation: &mut Investigation) -> Result<()> {
+    shaders::check(investigation);
+    set_up::check_bindings(investigation);
+    varyings::check(investigation);
+    targets::check(investigation);
+    outputs::check(investigation);
+    clears::check(investigation);
+    depth::check(investigation);
+    addresses::check(investigation);
+    indices::check(investigation);
+    attributes::check(investigation);
+    layouts::check(investigation);
+    counts::check(investigation);
+    assembly::check(investigation);
+    blocks::check(investigation);
+    uniforms::check(investigation);
+    texture_units::check(investigation);
+    textures::check(investigation);
+    channels::check_absent(investigation);
+    uploads::check(investigation);
+    matrices::check(investigation);
+    light_matrices::check(investigation);
+    camera::check(investigation);
+    winding::check(investigation);
+    normals::check(investigation)?;
+    blending::check(investigation);
+    clears::check_colors(investigation);
+    set_up::check_shown(investigation);
+    order::check(investigation)?;
+    absent_inputs::check(investigation)?;
+    values::check(investigation)?;
+    if !investigation.has_stand_in() {
+        coordinates::check_units(investigation)?;
+    }
+    formulas::check(investigation)?;
+    normal_spaces::check(investigation);
+    // A made-up camera or image says nothing of these.
+    if !investigation.has_stand_in() {
+        coordinates::check(investigation)?;
+        normal_maps::check(investigation)?;
+        cube_maps::check(investigation)?;
+        channels::check_red(investigation)?;
+        seams::check(investigation);
+        shadows::check(investigation)?;
+    }
+    Ok(())
 }

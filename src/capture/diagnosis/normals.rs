@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use super::attributes::replacing;
 use super::investigation::Investigation;
+use super::pictures::Change;
 use super::suspicion::Suspicion;
 use crate::capture::analysis::{Analyses, GeometryKey, Surface};
 use crate::capture::frame::{Attribute, Draw};
@@ -46,7 +47,7 @@ pub fn check(investigation: &mut Investigation) -> Result<()> {
         Some(suspicion)
     });
     for suspicion in Suspicion::joined(doubtful) {
-        let is_meant = darkens(investigation, &suspicion)?;
+        let is_meant = darkens(&investigation.change_by(&suspicion)?);
         investigation.suspect((!is_meant).then_some(suspicion));
     }
     Ok(())
@@ -63,9 +64,7 @@ pub fn points_inward(analyses: &mut Analyses, draw: &Draw) -> bool {
 }
 
 /// Whether a cure takes the light from the side that is seen. Inward normals then suit a reversed light.
-fn darkens(investigation: &mut Investigation, suspicion: &Suspicion) -> Result<bool> {
-    let (before, cured) = (investigation.picture()?, investigation.cured_by(suspicion));
-    let after = investigation.analyses.executor.picture(&cured)?;
+fn darkens(Change { before, after }: &Change) -> bool {
     let (lost, gained) =
         before.iter().zip(after.iter()).fold((0, 0), |(lost, gained), (old, new)| {
             (
@@ -73,7 +72,7 @@ fn darkens(investigation: &mut Investigation, suspicion: &Suspicion) -> Result<b
                 gained + u64::from(new.saturating_sub(*old)),
             )
         });
-    Ok(lost > MIN_LOSS_TO_GAIN * gained)
+    lost > MIN_LOSS_TO_GAIN * gained
 }
 
 fn bad_normals(analyses: &mut Analyses, draw: &Draw) -> Option<Verdict> {

@@ -27,9 +27,7 @@ pub fn check(investigation: &mut Investigation) -> Result<()> {
     }
     let frame = &investigation.frame;
     let Some(suspicion) = unsorted(&mut investigation.analyses, frame) else { return Ok(()) };
-    let mut cured = frame.clone();
-    suspicion.apply(&mut cured);
-    let trial = investigation.effect_of(&cured, MIN_DIFFERENCE)?;
+    let trial = investigation.effect_of(&investigation.cured_by(&suspicion), MIN_DIFFERENCE)?;
     investigation.suspect(trial.filter(|trial| trial.changed >= MIN_SHARE).map(|_| suspicion));
     Ok(())
 }

@@ -30,7 +30,7 @@ pub fn check(investigation: &mut Investigation) -> Result<()> {
     let acne = acne(&casters);
     investigation
         .each_draw(|analyses, frame, draw| without_model_matrix(analyses, frame, &matrices, draw));
-    check_bias(investigation, acne)
+    investigation.suspect_if(acne, MIN_DIFFERENCE, |trial| trial.changed >= MIN_SHARE)
 }
 
 /// A light's matrix that takes an object's own positions, though the object was drawn into the shadow map with
@@ -82,14 +82,6 @@ fn acne(casters: &[&Draw]) -> Suspicion {
     );
     Suspicion::new("shadow-acne", cause, advice)
         .all_cured(casters, |draw| draw.state.add_depth_bias(BIAS))
-}
-
-fn check_bias(investigation: &mut Investigation, mut suspicion: Suspicion) -> Result<()> {
-    suspicion.trial =
-        investigation.effect_of(&investigation.cured_by(&suspicion), MIN_DIFFERENCE)?;
-    let is_wide = suspicion.trial.is_some_and(|trial| trial.changed >= MIN_SHARE);
-    investigation.suspect(is_wide.then_some(suspicion));
-    Ok(())
 }
 
 /// Whether a pass draws depths alone, from another camera, which only serve as a texture on the scene's objects.

@@ -1,8 +1,10 @@
 //! A possible mistake, with the edit that would cure it.
 
-use super::finding::Trial;
+use std::collections::BTreeSet;
+
+use super::finding::{Finding, Trial};
 use crate::capture::analysis::ParsedProgram;
-use crate::capture::frame::{Draw, Frame, Origin};
+use crate::capture::frame::{Draw, Frame, History, Origin};
 use crate::glsl::ShaderStage;
 use crate::text::tr;
 
@@ -24,7 +26,7 @@ pub struct Suspicion {
     pub is_certain: bool,
     /// Whether its cure makes up a value that cannot be known.
     pub has_stand_in: bool,
-    /// What its cure does, if the check has tried that itself.
+    /// What its cure does, once an experiment has shown that.
     pub trial: Option<Trial>,
     frame_cure: Option<FrameCure>,
 }
@@ -100,6 +102,34 @@ impl Suspicion {
 
     pub fn has_cure(&self) -> bool {
         self.frame_cure.is_some() || self.draws.iter().any(|(_, cure)| cure.is_some())
+    }
+
+    /// Whether it is certain, or its cure has changed the picture.
+    pub fn stands(&self) -> bool {
+        self.is_certain || self.trial.is_some()
+    }
+
+    fn draw_indices(&self) -> BTreeSet<usize> {
+        self.draws.iter().map(|(index, _)| *index).collect()
+    }
+
+    /// Whether two runs of a check have raised the same suspicion.
+    pub fn is_same(&self, other: &Self) -> bool {
+        (self.code, &self.cause) == (other.code, &other.cause)
+            && self.draw_indices() == other.draw_indices()
+    }
+
+    pub fn finding(&self, history: &History) -> Finding {
+        Finding {
+            code: self.code.into(),
+            cause: self.cause.clone(),
+            advice: self.advice.clone(),
+            draws: self.draw_indices().into_iter().collect(),
+            source: self.origin.as_ref().and_then(|origin| history.source_of(origin)),
+            shader: self.shader.map(|(stage, line)| (stage.word().into(), line)),
+            trial: self.trial,
+            has_stand_in: self.has_stand_in,
+        }
     }
 
     /// Some suspicions in their order, with those of one cause joined into the first of them.

@@ -105,50 +105,27 @@ fn missing(draw: &Draw, at: usize, used: &TextureUse) -> Option<Suspicion> {
             ),
         ),
         Some(upload @ Upload { error: Some(error), .. })
-            if upload.origin.name().contains("Storage") =>
+            if upload.pixels().is_some() || is_storage(upload) =>
         {
-            (
-                "missing-texture",
-                tr!(
-                    "Texture {texture} has no image, since the driver refuses `{call}`: {error}.",
-                    texture = texture.name,
-                    call = *upload.origin,
-                    error = error
-                ),
-                tr!(
-                    "Give it a sized format, such as GL_RGBA8, at least one level, and the size of an image that is loaded."
-                ),
-            )
+            let cause = tr!(
+                "Texture {texture} has no image, since the driver refuses `{call}`: {error}.",
+                texture = texture.name,
+                call = *upload.origin,
+                error = error
+            );
+            let (code, advice) = advice_for_refused(upload);
+            (code, cause, advice)
         }
-        Some(upload) => match upload.error.as_ref().filter(|_| upload.pixels().is_some()) {
-            Some(error) => (
-                "texture-format",
-                tr!(
-                    "Texture {texture} has no image, since the driver refuses `{call}`: {error}.",
-                    texture = texture.name,
-                    call = *upload.origin,
-                    error = error
-                ),
-                tr!(
-                    "For 8-bit pixels of {format}, call glTexImage2D(GL_TEXTURE_2D, 0, {format}, width, height, 0, {format}, GL_UNSIGNED_BYTE, pixels).",
-                    format = match upload.number("format") {
-                        glow::RGB => "GL_RGB",
-                        glow::RED | glow::ALPHA | glow::LUMINANCE => "GL_RED",
-                        _ => "GL_RGBA",
-                    }
-                ),
+        Some(upload) => (
+            "missing-texture",
+            tr!(
+                "Texture {texture} on unit {unit} has no pixels, so it samples as black: it got `{call}`.",
+                texture = texture.name,
+                unit = used.unit,
+                call = *upload.origin
             ),
-            None => (
-                "missing-texture",
-                tr!(
-                    "Texture {texture} on unit {unit} has no pixels, so it samples as black: it got `{call}`.",
-                    texture = texture.name,
-                    unit = used.unit,
-                    call = *upload.origin
-                ),
-                not_loaded(),
-            ),
-        },
+            not_loaded(),
+        ),
     };
     let origin = texture
         .upload
@@ -162,6 +139,30 @@ fn missing(draw: &Draw, at: usize, used: &TextureUse) -> Option<Suspicion> {
             .with_stand_in()
             .cured(draw, move |draw| draw.textures[at].replacement = Some(CHECKER.clone())),
     )
+}
+
+fn is_storage(upload: &Upload) -> bool {
+    upload.origin.name().contains("Storage")
+}
+
+/// The code and the advice for an upload that the driver has refused.
+fn advice_for_refused(upload: &Upload) -> (&'static str, String) {
+    if is_storage(upload) {
+        let advice = tr!(
+            "Give it a sized format, such as GL_RGBA8, at least one level, and the size of an image that is loaded."
+        );
+        return ("missing-texture", advice);
+    }
+    let format = match upload.number("format") {
+        glow::RGB => "GL_RGB",
+        glow::RED | glow::ALPHA | glow::LUMINANCE => "GL_RED",
+        _ => "GL_RGBA",
+    };
+    let advice = tr!(
+        "For 8-bit pixels of {format}, call glTexImage2D(GL_TEXTURE_2D, 0, {format}, width, height, 0, {format}, GL_UNSIGNED_BYTE, pixels).",
+        format = format
+    );
+    ("texture-format", advice)
 }
 
 fn incomplete(draw: &Draw, at: usize, used: &TextureUse) -> Option<Suspicion> {

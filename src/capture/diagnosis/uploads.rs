@@ -90,6 +90,13 @@ impl Layout {
     }
 }
 
+/// The image of an upload of one byte for each pixel.
+pub fn grey_image(upload: &Upload) -> Option<RgbaImage> {
+    let [width, height] = ["width", "height"].map(|name| upload.number(name) as usize);
+    let row_bytes = width.next_multiple_of(upload.alignment);
+    Some(Layout { channels: 1, width, height, row_bytes }.image(upload.pixels()?))
+}
+
 fn misreading(upload: &Upload) -> Option<Misreading> {
     let bytes = upload.pixels().filter(|_| {
         !upload.has_row_length

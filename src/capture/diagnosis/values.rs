@@ -1,6 +1,7 @@
 //! Uniforms and texels in another unit than the shader takes them in.
 
-use super::investigation::{Investigation, difference};
+use super::investigation::Investigation;
+use super::pictures::Change;
 use super::suspicion::Suspicion;
 use crate::capture::analysis::{Analyses, ParsedProgram};
 use crate::capture::frame::{Draw, Uniform};
@@ -92,7 +93,7 @@ fn byte_colors(investigation: &mut Investigation) -> Result<()> {
             .extend((0..draw.uniforms.len()).filter_map(|index| byte_color(&parsed, draw, index)));
     }
     for suspicion in Suspicion::joined(suspicions).into_iter().take(MAX_COLORS) {
-        if is_clipped(investigation, &suspicion)? {
+        if is_clipped(&investigation.change_by(&suspicion)?) {
             investigation.suspect([suspicion]);
         }
     }
@@ -139,14 +140,10 @@ fn byte_color(parsed: &ParsedProgram, draw: &Draw, index: usize) -> Option<Suspi
     Some(suspicion.cured(draw, move |draw| draw.uniforms[index] = right.clone()))
 }
 
-fn is_clipped(investigation: &mut Investigation, suspicion: &Suspicion) -> Result<bool> {
-    let cured = investigation.cured_by(suspicion);
-    let before = investigation.picture()?;
-    let after = investigation.analyses.executor.picture(&cured)?;
-    let changed = before.pixels().zip(after.pixels()).filter(|(old, new)| old != new);
+fn is_clipped(change: &Change) -> bool {
     let clipped =
-        changed.clone().filter(|(old, _)| old.0.iter().all(|channel| [0, 255].contains(channel)));
-    Ok(difference(&before, &after, 0).is_some() && 4 * clipped.count() > 3 * changed.count())
+        change.pixels().filter(|(old, _)| old.0.iter().all(|channel| [0, 255].contains(channel)));
+    change.trial(0).is_some() && 4 * clipped.count() > 3 * change.pixels().count()
 }
 
 #[cfg(test)]

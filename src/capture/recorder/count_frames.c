@@ -1,22 +1,19 @@
 // Preloaded after apitrace's tracer, which therefore takes these functions for the driver's. They
-// count the frames, and put the window's size, its buffers and the driver's name into the trace. One keeps
-// the tracer from reading an array that has no address.
+// count the frames, and put the window's size, its buffers and the driver's name into the trace.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "driver.h"
+
 enum { GLX_WIDTH = 0x801d, GLX_HEIGHT = 0x801e, EGL_HEIGHT = 0x3056, EGL_WIDTH = 0x3057, GL_RENDERER = 0x1f01 };
-enum { ARRAY_ENABLED = 0x8622, ARRAY_POINTER = 0x8645, ARRAY_BUFFER_BINDING = 0x889f };
-// Linux maps nothing below this address.
-enum { LOWEST_ADDRESS = 0x10000 };
 
 // The bits of alpha, depth and stencil, and the samples. A program asks for a least number, and may get more.
 // Under GLX it may also get a back buffer and sRGB without asking. Each list ends with 0.
@@ -85,14 +82,6 @@ static void count_frame(const char *loader) {
     close(status);
 }
 
-// The driver's own function. Its library may be a plug-in's, and so outside the global scope.
-static void *real_function(const char *name) {
-    void *function = dlsym(RTLD_NEXT, name);
-    if (function) return function;
-    dlopen(name[0] == 'e' ? "libEGL.so.1" : "libGL.so.1", RTLD_LAZY | RTLD_GLOBAL);
-    return dlsym(RTLD_NEXT, name);
-}
-
 static void record_format(const char *function, const int *attributes, void *display, void *config) {
     int (*query)(void *, void *, int, int *) = dlsym(RTLD_DEFAULT, function);
     for (; query && config && *attributes; attributes++) {
@@ -105,25 +94,6 @@ static void record_renderer(void) {
     static bool is_recorded;
     const char *(*get_string)(unsigned) = is_recorded ? NULL : dlsym(RTLD_DEFAULT, "glGetString");
     is_recorded |= get_string && get_string(GL_RENDERER);
-}
-
-// Before a draw, the tracer copies each enabled array that has no buffer from the program's memory. If the
-// program forgot to bind its buffer, the pointer is only an offset, so that array is said to be disabled.
-void glGetVertexAttribiv(unsigned index, unsigned name, int *value) {
-    static void (*get)(unsigned, unsigned, int *), (*get_pointer)(unsigned, unsigned, void **);
-    if (!get_pointer) get_pointer = real_function("glGetVertexAttribPointerv");
-    if (!get) get = real_function("glGetVertexAttribiv");
-    get(index, name, value);
-    if (name != ARRAY_ENABLED || !value || !*value) return;
-    int buffer = 1;
-    void *pointer = NULL;
-    get(index, ARRAY_BUFFER_BINDING, &buffer);
-    get_pointer(index, ARRAY_POINTER, &pointer);
-    if (buffer || (uintptr_t)pointer >= LOWEST_ADDRESS) return;
-    // The program's own question comes through the tracer's function of this name.
-    Dl_info caller = {0};
-    dladdr(__builtin_return_address(0), &caller);
-    if (!caller.dli_sname || strcmp(caller.dli_sname, "glGetVertexAttribiv") != 0) *value = 0;
 }
 
 void *glXCreateContext(void *display, void *visual, void *shared, int is_direct) {

@@ -166,14 +166,7 @@ impl Recording {
 
     /// Fails unless the program has made a context current.
     pub fn require_context(&self) -> Result<()> {
-        let survey = Trace::open(&self.path()).and_then(|trace| Survey::of(&trace));
-        match survey {
-            Ok(survey) if !survey.frames.is_empty() => Ok(()),
-            _ => Err(survey
-                .ok()
-                .and_then(|survey| survey.refusal())
-                .unwrap_or_else(|| nothing_recorded(self.ending))),
-        }
+        Survey::of_file(&self.path(), Some(self.ending)).map(drop)
     }
 
     /// Waits for the program's end, or brings it about.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::value::{Value, input, reversed};
-use super::{DiffuseTerm, Factor, MappedNormal, Usage, Vector};
+use super::{Factor, Usage, Vector, notes};
 use crate::glsl::syntax::{
     Callee, Declaration, Expression, ExpressionKind, Operator, Statement, StatementKind, Storage,
     VariableId,
@@ -72,22 +72,7 @@ pub fn follow(stages: &[&Code]) -> Usage {
             })
             .collect();
     }
-    for (output, value) in varyings {
-        match value {
-            Value::Texel { sampler, .. } => _ = usage.shown_samplers.insert(sampler),
-            Value::Vector(vector) if vector.is_attribute && !vector.is_shifted => {
-                let is_position = usage.position_attribute() == Some(&vector.name);
-                let is_plain = !vector.is_scaled && vector.factors.is_empty();
-                usage.shown_attributes.extend(is_plain.then(|| vector.name.clone()));
-                let is_placed = is_position && !vector.is_scaled && !vector.factors.is_empty();
-                // Beyond its declaration and one assignment, it may be packed through a swizzle.
-                let is_final = stages.last().is_some_and(|code| code.mentions(&output.name) == 2);
-                let is_signed = (vector.is_unit || is_placed) && is_final;
-                usage.signed_outputs.extend(is_signed.then_some((output.name, vector)));
-            }
-            _ => {}
-        }
-    }
+    notes::outputs(&mut usage, stages.last().copied(), varyings);
     usage
 }
 
@@ -138,7 +123,7 @@ impl Follower<'_> {
         }
         let operands = expression.operands();
         let mut values = Vec::from_iter(operands.iter().map(|operand| self.expression(operand)));
-        self.note_uniforms(expression, &values);
+        notes::uniforms(self.usage, expression, &values);
         if let (ExpressionKind::Member(whole, swizzle), [Value::Texel { sampler, .. }]) =
             (&expression.kind, &values[..])
             && matches!(whole.kind, ExpressionKind::Call(..))
@@ -149,7 +134,7 @@ impl Follower<'_> {
         }
         if is_constructed(expression) && matches!(expression.data_type.basic(), Type::Vector(_, 4))
         {
-            self.note_alpha(operands, &values);
+            notes::alpha(self.usage, self.code, operands, &values);
         }
         match (&expression.kind, &mut values[..]) {
             (ExpressionKind::Member(_, name), _) if name == "gl_Position" => {
@@ -234,109 +219,12 @@ impl Follower<'_> {
                 && whole.variable().is_some_and(|own| self.code.tree.variables[own].name == "gl_FragCoord"))
     }
 
-    /// Notes an angle, if it is between a texel and a vector.
-    fn note_texel_angle(&mut self, texel: &Value, other: &Value, at: &Expression) {
-        let Value::Vector(other) = other else { return };
-        let (stage, location) = (self.code.stage, || self.code.location(&at.span));
-        match texel {
-            Value::Texel { sampler, is_unit, .. } => {
-                let pair = other.offset_sampler.clone().map(|other| [sampler.clone(), other]);
-                self.usage.texel_angles.extend(pair);
-                // Against a uniform, a plain colour may be weighted for its luminance.
-                if *is_unit || other.is_attribute && other.is_shifted {
-                    self.usage.texel_normals.push((sampler.clone(), stage, location()));
-                }
-            }
-            Value::Rescaled { sampler, is_signed: true } if !other.is_rearranged => {
-                let (sampler, other) = (sampler.clone(), other.clone());
-                self.usage.unturned_normals.push(MappedNormal {
-                    sampler,
-                    other,
-                    stage,
-                    location: location(),
-                });
-            }
-            _ => {}
-        }
-    }
-
-    /// Notes a dot product, if it is of an attribute and a uniform.
-    fn note_diffuse(&mut self, [a, b]: &[Vector; 2], is_clamped: bool) {
-        let (normal, light) =
-            if a.is_attribute { (a.clone(), b.clone()) } else { (b.clone(), a.clone()) };
-        if normal.is_attribute && !light.is_attribute && !normal.is_shifted && !light.is_shifted {
-            let is_reversed = a.is_negated != b.is_negated;
-            self.usage.diffuse_terms.push(DiffuseTerm { normal, light, is_reversed, is_clamped });
-        }
-    }
-
     /// Whether 16 numbers end with 0, 0, 0, 1, and have more than 0 where a matrix by rows moves along x or y.
     fn is_translation_by_rows(&self, numbers: &[Expression]) -> bool {
         let constant = |at: usize| self.code.tree.constant(&numbers[at]);
         numbers.len() == 16
             && [12, 13, 14, 15].map(constant) == [0.0, 0.0, 0.0, 1.0].map(Some)
             && [3, 7].map(constant) != [Some(0.0); 2]
-    }
-
-    /// Notes where the alpha of a `vec4(…)` comes from.
-    fn note_alpha(&mut self, operands: &[Expression], values: &[Value]) {
-        match values {
-            [Value::Texel { sampler, .. }, _]
-                if self.code.tree.constant(&operands[1]) == Some(1.0) =>
-            {
-                self.usage.opaque_samplers.insert(sampler.clone());
-            }
-            [Value::Texel { .. }, ..] => {}
-            [_, .., Value::Texel { sampler, .. }] => {
-                _ = self.usage.alpha_samplers.insert(sampler.clone())
-            }
-            _ => {}
-        }
-    }
-
-    fn note_uniforms(&mut self, expression: &Expression, values: &[Value]) {
-        for (index, name) in
-            values.iter().enumerate().filter_map(|(index, value)| Some((index, value.uniform()?)))
-        {
-            let function = if let ExpressionKind::Call(Callee::Function(name), _) = &expression.kind
-            {
-                name
-            } else {
-                ""
-            };
-            let is_neutral = match expression.kind {
-                ExpressionKind::Binary(
-                    Operator::Add | Operator::Less | Operator::Greater | Operator::Logical,
-                    _,
-                )
-                | ExpressionKind::Assign(Some(Operator::Add | Operator::Subtract), _)
-                | ExpressionKind::Member(..)
-                | ExpressionKind::Index(_) => true,
-                ExpressionKind::Binary(Operator::Subtract, _) => index == 1,
-                // A colour that another is mixed with may be black, as that of fog.
-                _ if function == "mix" => {
-                    index >= 2
-                        || values.get(1 - index).is_some_and(|other| other.uniform().is_none())
-                }
-                _ => ["sin", "cos"].contains(&function),
-            };
-            let is_comparison = ["step", "smoothstep"].contains(&function)
-                || matches!(
-                    expression.kind,
-                    ExpressionKind::Binary(
-                        Operator::Less | Operator::Greater | Operator::Subtract,
-                        _
-                    )
-                );
-            let meets_cosine =
-                values.iter().any(|value| matches!(value, Value::Dot { is_cosine: true, .. }));
-            self.usage.cosines.extend((is_comparison && meets_cosine).then(|| name.into()));
-            self.usage.essential_uniforms.extend((!is_neutral).then(|| name.into()));
-            let is_divisor = matches!(expression.kind, ExpressionKind::Binary(Operator::Divide, _));
-            self.usage
-                .exponents
-                .extend((index == 1 && (is_divisor || function == "pow")).then(|| name.into()));
-        }
     }
 
     fn assign(&mut self, target: &Expression, value: Value) -> Value {
@@ -490,9 +378,15 @@ impl Follower<'_> {
             ("max" | "clamp", [Value::Dot { is_cosine, operands }, ..])
             | ("max", [_, Value::Dot { is_cosine, operands }]) => {
                 if arguments.iter().any(|bound| self.code.tree.constant(bound) == Some(0.0)) {
-                    operands.iter().for_each(|operands| self.note_diffuse(operands, true));
+                    operands.iter().for_each(|operands| notes::diffuse(self.usage, operands, true));
                 }
                 return Value::Dot { is_cosine: *is_cosine, operands: None };
+            }
+            (
+                "mix",
+                [Value::Texel { sampler: first, .. }, Value::Texel { sampler: second, .. }, _],
+            ) => {
+                self.usage.mixed_samplers.extend([first.clone(), second.clone()]);
             }
             // A density of 0 turns fog off.
             ("exp" | "exp2", [Value::Terms(names)]) => {
@@ -511,11 +405,11 @@ impl Follower<'_> {
             ("dot" | "reflect", [a, b]) => {
                 self.usage.angles.extend(a.vector().map(|vector| (vector, b.vector())));
                 self.usage.angles.extend(b.vector().map(|vector| (vector, a.vector())));
-                self.note_texel_angle(a, b, &arguments[0]);
-                self.note_texel_angle(b, a, &arguments[0]);
+                notes::texel_angle(self.usage, self.code, a, b, &arguments[0]);
+                notes::texel_angle(self.usage, self.code, b, a, &arguments[0]);
                 if let ("dot", Some(a), Some(b)) = (name, a.vector(), b.vector()) {
                     let (is_cosine, operands) = (a.is_unit && b.is_unit, [a, b]);
-                    self.note_diffuse(&operands, false);
+                    notes::diffuse(self.usage, &operands, false);
                     return Value::Dot { is_cosine, operands: Some(operands.into()) };
                 }
             }

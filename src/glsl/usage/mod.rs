@@ -4,6 +4,7 @@
 //! Statements are followed once and in order, so of two branches the later one counts.
 
 mod follower;
+mod notes;
 mod value;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -111,6 +112,8 @@ pub struct Usage {
     pub pixel_lookups: Vec<(String, Range<usize>)>,
     /// The samplers whose colour is an output of the fragment shader.
     pub shown_samplers: BTreeSet<String>,
+    /// The samplers whose colour is mixed with another's.
+    pub mixed_samplers: BTreeSet<String>,
     /// The samplers of which one channel is made the alpha of another colour, as for a glyph.
     pub alpha_samplers: BTreeSet<String>,
     /// The samplers whose colour is given an alpha of 1.

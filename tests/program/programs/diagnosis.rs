@@ -109,6 +109,7 @@ fn a_cure_goes_through_every_later_pass() {
         "v-from-top",
         "glow-not-attached",
         "sun-on-corner",
+        "uv-in-pixels green-unset",
     ] {
         let cured = picture_of(&desktop, &format!("passes {mistake}"), &["--fix"]);
         assert!(differing(&right, &rendered(&desktop, &[]), 8) > 100, "{mistake} does not show");

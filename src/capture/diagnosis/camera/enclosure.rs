@@ -6,14 +6,14 @@ use super::{MAX_DRAWS, blame, framing, moved, objects};
 use crate::capture::analysis::{Analyses, Face, Projected, Surface};
 use crate::capture::diagnosis::chain::{chain, product};
 use crate::capture::diagnosis::clears::is_reversed;
-use crate::capture::diagnosis::investigation::difference;
+use crate::capture::diagnosis::pictures::share_of;
 use crate::capture::diagnosis::projection::{Perspective, is_rigid};
 use crate::capture::diagnosis::suspicion::Suspicion;
 use crate::capture::frame::{Draw, Frame};
 use crate::text::{brief, tr};
 
-/// A mesh has hollows if this share of its faces look towards its centre.
-const MIN_HOLLOW: f64 = 0.05;
+/// A mesh is concave if this share of its faces look towards its centre.
+const MIN_CONCAVE: f64 = 0.05;
 
 /// A sky box, at the far plane or without depths, that does not move with the camera.
 pub fn sky_left_behind(analyses: &mut Analyses, draw: &Draw) -> Option<Suspicion> {
@@ -44,21 +44,19 @@ fn lets_others_show(
         other.index != draw.index
             && objects.binary_search_by_key(&other.index, |own| own.index).is_ok()
     };
-    let alone = frame.without(is_other);
-    let [with, without] =
-        [frame, &alone].map(|frame| analyses.executor.picture(frame).unwrap_or_default());
-    difference(&with, &without, 2).is_some()
+    share_of(analyses.executor, frame, is_other) > 0.0
 }
 
-/// Whether a mesh is made to be seen from without, and is neither a room nor a sky: it has hollows, its inside
+/// Whether a mesh is made to be seen from without, and is neither a room nor a sky: it is concave, its inside
 /// is culled, and its normals point outward.
 fn is_model(analyses: &mut Analyses, draw: &Draw, surface: &Surface) -> bool {
     let centre = surface.centre();
-    let is_hollow = |face: &&Face| face.sign() * face.normal().dot(face.corners[0] - centre) < 0.0;
+    let looks_inward =
+        |face: &&Face| face.sign() * face.normal().dot(face.corners[0] - centre) < 0.0;
     surface.outwardness() > 0.0
         && draw.state.culls(false)
-        && surface.faces.iter().filter(is_hollow).count() as f64
-            > MIN_HOLLOW * surface.faces.len() as f64
+        && surface.faces.iter().filter(looks_inward).count() as f64
+            > MIN_CONCAVE * surface.faces.len() as f64
         && analyses.normals(draw).is_none_or(|(_, normals)| surface.alignment(normals).0 > 0.7)
 }
 
@@ -78,18 +76,16 @@ pub fn sky_in_front(analyses: &mut Analyses, frame: &Frame, pass: &[&Draw]) -> O
         && sky.target.size == frame.screen.size
         && analyses.surface(sky)?.surrounds_eye(&projected)
         && !lets_others_show(analyses, frame, sky, &draws);
+    is_hiding.then_some(())?;
     let cause = tr!("The sky box is nearer than the objects, and hides them all.");
     let advice = tr!(
         "Write `gl_Position = position.xyww` for it, and call glDepthFunc(GL_LEQUAL). Or draw it first, with glDepthMask(GL_FALSE)."
     );
-    is_hiding.then(|| {
-        Suspicion::new("camera-inside", cause, advice).cured(sky, |draw| {
-            let to_far_plane =
-                DMat4::from_cols(DVec4::X, DVec4::Y, DVec4::ZERO, DVec4::Z + DVec4::W);
-            draw.clip_transform = Some((to_far_plane, DVec4::ZERO));
-            draw.state.depth_function = glow::LEQUAL;
-        })
-    })
+    Some(Suspicion::new("camera-inside", cause, advice).cured(sky, |draw| {
+        let to_far_plane = DMat4::from_cols(DVec4::X, DVec4::Y, DVec4::ZERO, DVec4::Z + DVec4::W);
+        draw.clip_transform = Some((to_far_plane, DVec4::ZERO));
+        draw.state.depth_function = glow::LEQUAL;
+    }))
 }
 
 /// A camera within a model or a small closed mesh that hides all else. In a room or a cockpit other things
