@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::f64::consts::PI;
 use std::sync::Arc;
 
-use super::{Frame, InstanceBatch, InstanceTransform, MeshAsset, RenderScene, ResolvedMaterial};
+use super::{Frame, InstanceBatch, InstanceTransform, MeshAsset, RenderScene};
 use crate::problem::Result;
 use crate::progress::Progress;
 
@@ -68,10 +68,7 @@ impl RenderScene {
             || debug_settings.triangles.is_some()
             || debug_settings.vertex_numbers;
         // Behind glass, the scene is drawn a second time.
-        let is_heavy_twice = || {
-            2 * self.triangles >= HEAVY_TRIANGLES
-                && self.materials().any(ResolvedMaterial::transmits)
-        };
+        let is_heavy_twice = || 2 * self.triangles >= HEAVY_TRIANGLES && self.has_transmission();
         (self.is_heavy() || is_heavy_twice()) && !shows_triangles
     }
 

@@ -290,6 +290,11 @@ impl RenderScene {
         self.needs_occlusion() || self.lights.iter().any(ResolvedLight::has_penumbra)
     }
 
+    /// Whether any surface shows what is behind it, so that the scene is drawn twice.
+    pub fn has_transmission(&self) -> bool {
+        self.materials().any(ResolvedMaterial::transmits)
+    }
+
     /// A copy with other batches, and without the data that only the editor needs.
     pub(super) fn with_batches(&self, batches: Vec<InstanceBatch>) -> Self {
         let (images, errors, warnings, best_side, motion, last_pose) = Default::default();

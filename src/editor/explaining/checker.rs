@@ -111,9 +111,14 @@ impl Checker {
         }
     }
 
-    /// Schedules the check that a drag has put off, once that drag has ended.
+    /// Cancels a check that a drag has outdated, which would slow that drag's first frame. Schedules
+    /// the check that was put off once the drag has ended.
     pub fn follow(&mut self, document: &Document, viewport: &Viewport) {
-        if !document.is_in_gesture() && std::mem::take(&mut self.is_postponed) {
+        let is_due = match document.is_in_gesture() {
+            true => self.job.as_ref().is_some_and(|job| !job.is_cancelled()),
+            false => std::mem::take(&mut self.is_postponed),
+        };
+        if is_due {
             self.check_when_still(document, viewport);
         }
     }

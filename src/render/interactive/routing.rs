@@ -72,7 +72,9 @@ impl Router {
         match governor.is_full_quality_slow() {
             Some(true) => true,
             Some(false) if self.is_timed[Quality::FULL.level()] || !self.is_on_cpu => false,
-            _ => looks_slow(render_scene),
+            // Glass doubles the shaders, and a software renderer compiles each again for drafts. With
+            // a draft first, the first drag need not wait for that.
+            _ => looks_slow(render_scene) || self.is_on_cpu && render_scene.has_transmission(),
         }
     }
 

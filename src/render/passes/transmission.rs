@@ -39,7 +39,7 @@ impl SceneBehind {
         viewpoint: &Viewpoint,
     ) -> Result<()> {
         let render_scene = &viewpoint.frame.render_scene;
-        if !render_scene.materials().any(ResolvedMaterial::transmits) {
+        if !render_scene.has_transmission() {
             *self = Self::default();
             return Ok(());
         }

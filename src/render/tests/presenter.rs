@@ -81,6 +81,17 @@ fn a_slow_scene_is_drafted_in_motion_and_refines_to_the_saved_picture() {
 }
 
 #[test]
+fn a_software_renderer_drafts_glass_before_its_finished_picture() {
+    with_window(|gl, window| {
+        let glass = "material = { model = 'pbr', transmission = 1 }\n[[light]]\ntype = 'directional'\nshadows = true";
+        let frame = frame_of(&format!("{QUICK}\n{glass}"));
+        let reports = window.settle(&frame, Activity::Rest);
+        assert_eq!(reports[0].quality == Quality::PLAIN_DRAFT, gl.draws_on_the_cpu());
+        assert!(window.picture() == saved(gl, &frame));
+    });
+}
+
+#[test]
 fn strokes_show_over_the_last_picture_while_the_next_is_drawn() {
     with_window(|_, window| {
         let frame = frame_of(QUICK);
