@@ -19,8 +19,7 @@ use super::replay::Replay;
 use super::summary::Summary;
 use super::survey::Survey;
 use crate::explain::Line;
-use crate::problem::{Problem, Result};
-use crate::text::tr;
+use crate::problem::Result;
 use crate::trace::Trace;
 
 /// A question for the worker. Where a `draw` may be given, the frame ends with that draw.

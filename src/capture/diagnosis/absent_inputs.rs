@@ -19,6 +19,8 @@ use crate::text::tr;
 
 /// Of the pixels that a colour of 1 changes, this share has to be black without it.
 const MIN_BLACK: f64 = 0.95;
+/// A black shape that is meant to be seen differs from its background by more than this, of 255.
+const MIN_CONTRAST: u8 = 32;
 /// The most inputs of one frame that are tried.
 const MAX_TRIED: usize = 8;
 
@@ -40,9 +42,10 @@ pub fn check(investigation: &mut Investigation) -> Result<()> {
         let found = inputs.iter().filter_map(|(input, state)| {
             let (suspicion, is_color) = absent(analyses, &draws, input, state)?;
             let is_own = |draw: &Draw| draw.uses_program_of(draws[0]);
-            let is_lost =
-                |analyses: &mut Analyses| share_of(analyses.executor, frame, is_own) == 0.0;
-            (!is_color || wants_color(history, frame, draws[0]) || is_lost(analyses))
+            let is_invisible = |analyses: &mut Analyses| {
+                share_of(analyses.executor, frame, MIN_CONTRAST, is_own) == 0.0
+            };
+            (!is_color || wants_color(history, frame, draws[0]) || is_invisible(analyses))
                 .then_some((suspicion, is_color))
         });
         suspicions.extend(found.take(MAX_TRIED - suspicions.len()));

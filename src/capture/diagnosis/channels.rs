@@ -19,6 +19,8 @@ use crate::text::tr;
 
 /// An image with fewer grey levels may be a mask or a table.
 const MIN_LEVELS: usize = 48;
+/// The most grey that ambient light or fog is taken to add to a red surface.
+const MAX_HAZE: u8 = 16;
 /// The most images of one frame that are tried in grey.
 const MAX_TRIED: usize = 4;
 
@@ -62,10 +64,12 @@ fn only_adds_cyan(change: &Change) -> bool {
     })
 }
 
-/// Whether the texture was the surface's whole colour, apart from highlights. A red glow is added to
+/// Whether the texture was the surface's whole colour, apart from haze and highlights. A red glow is added to
 /// a surface with a colour of its own.
 fn was_pure_red(change: &Change) -> bool {
-    let pure = change.pixels().filter(|(old, _)| old[1].max(old[2]) <= TOLERANCE);
+    let pure = change
+        .pixels()
+        .filter(|(old, _)| old[1] <= MAX_HAZE && old[1].abs_diff(old[2]) <= TOLERANCE);
     2 * pure.count() > change.pixels().count()
 }
 

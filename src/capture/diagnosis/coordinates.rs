@@ -1,17 +1,18 @@
 //! Sound textures that are looked up in the wrong places.
 
+use std::ops::Range;
+
 use glam::{DMat4, DVec3, DVec4};
 use image::RgbaImage;
-use regex_lite::Regex;
 
 use super::chain::{chain, is_screen_quad, product};
 use super::investigation::Investigation;
 use super::pictures::TOLERANCE;
 use super::projection::Perspective;
 use super::suspicion::Suspicion;
-use crate::capture::analysis::Analyses;
+use crate::capture::analysis::{Analyses, ParsedProgram};
 use crate::capture::frame::{Draw, Frame, Step};
-use crate::glsl::ShaderStage;
+use crate::glsl::{Edits, ShaderStage};
 use crate::problem::Result;
 use crate::text::{brief, tr};
 
@@ -73,20 +74,47 @@ fn clamped_tiles(analyses: &mut Analyses, draw: &Draw, at: usize) -> Option<Susp
 }
 
 /// A lookup at a fragment's place in pixels, which gives every fragment the same texel or an edge's.
+pub struct PixelLookup {
+    sampler: String,
+    /// The place of its coordinates in the fragment shader.
+    span: Range<usize>,
+    viewport: [i32; 4],
+}
+
+impl PixelLookup {
+    /// The first one in the draws of a program.
+    pub fn find(parsed: &ParsedProgram, draws: &[&Draw]) -> Option<Self> {
+        let mut seen = draws
+            .iter()
+            .filter(|draw| draw.refusals.is_empty() && !draw.state.has_empty_viewport());
+        seen.find_map(|draw| {
+            let (sampler, span) = parsed.usage.pixel_lookups.iter().find(|(sampler, _)| {
+                draw.textures.iter().any(|used| {
+                    draw.uniform_name(used.uniform) == sampler
+                        && used.texture.target == glow::TEXTURE_2D
+                        && used.texture.sizes.iter().any(|size| *size != [1, 1])
+                })
+            })?;
+            Some(Self {
+                sampler: sampler.clone(),
+                span: span.clone(),
+                viewport: draw.state.viewport,
+            })
+        })
+    }
+
+    /// Adds its cure to the edits of a stage.
+    pub fn cure(&self, stage: ShaderStage, edits: &mut Edits) {
+        let [_, _, width, height] = self.viewport;
+        if stage == ShaderStage::Fragment {
+            edits.insert(self.span.end, format!(" / vec2({width}, {height})"));
+        }
+    }
+}
+
 fn in_pixels(analyses: &mut Analyses, draws: &[&Draw]) -> Option<Suspicion> {
     let parsed = analyses.program(draws[0]);
-    let mut seen =
-        draws.iter().filter(|draw| draw.refusals.is_empty() && !draw.state.has_empty_viewport());
-    let (draw, (sampler, span)) = seen.find_map(|draw| {
-        let lookup = parsed.usage.pixel_lookups.iter().find(|(sampler, _)| {
-            draw.textures.iter().any(|used| {
-                draw.uniform_name(used.uniform) == sampler
-                    && used.texture.target == glow::TEXTURE_2D
-                    && used.texture.sizes.iter().any(|size| *size != [1, 1])
-            })
-        });
-        Some(draw).zip(lookup)
-    })?;
+    let lookup @ PixelLookup { sampler, span, .. } = &PixelLookup::find(&parsed, draws)?;
     let cause = tr!(
         "`{name}` is looked up at `gl_FragCoord`, which is in pixels, but its coordinates run from 0 to 1.",
         name = sampler
@@ -96,16 +124,14 @@ fn in_pixels(analyses: &mut Analyses, draws: &[&Draw]) -> Option<Suspicion> {
     let line = parsed.code(ShaderStage::Fragment)?.location(span).line;
     let suspicion = Suspicion::new("texture-wrap", cause, advice)
         .keyed(sampler)
-        .in_line(ShaderStage::Fragment, line);
-    let [_, _, width, height] = draw.state.viewport;
-    // The cure edits the program's own text, so that the later checks read that, with its lines unchanged.
-    let program = draw.program.as_ref()?;
-    let lookup =
-        Regex::new(r"(\btexture(2D)?\s*\([^,()]+,\s*gl_FragCoord\.(xy|st))(\s*[,)])").ok()?;
-    let divided = format!("$1 / vec2({width}, {height})$4");
-    let edited = lookup.replace_all(program.text_of(glow::FRAGMENT_SHADER)?, divided);
-    let program = analyses.with_shader(program, glow::FRAGMENT_SHADER, &edited);
-    Some(suspicion.all_cured(draws, move |draw| draw.program = Some(program.clone())))
+        .in_line(ShaderStage::Fragment, line)
+        .editing_shaders();
+    let shaders = parsed.instrumented(|code| {
+        let mut edits = Edits::default();
+        lookup.cure(code.stage, &mut edits);
+        (String::new(), edits)
+    });
+    Some(suspicion.all_cured(draws, move |draw| draw.shaders = Some(shaders.clone())))
 }
 
 fn is_first_row_plain(pixels: &[u8], size: [i32; 2]) -> bool {

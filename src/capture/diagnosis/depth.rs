@@ -197,7 +197,8 @@ fn covering_planes<'a>(
     if planes.is_empty() || is_around_eye(&bodies[0]) {
         return Vec::new();
     }
-    let mut share_of_bodies = |frame: &Frame| share_of(analyses.executor, frame, is_body);
+    let mut share_of_bodies =
+        |frame: &Frame| share_of(analyses.executor, frame, TOLERANCE, is_body);
     let uncovered =
         frame.without(|draw| planes.binary_search_by_key(&draw.index, |own| own.index).is_ok());
     let is_covered = share_of_bodies(frame) < MAX_UNCOVERED * share_of_bodies(&uncovered);

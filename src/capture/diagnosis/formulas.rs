@@ -7,6 +7,7 @@ use std::sync::Arc;
 use image::RgbaImage;
 
 use super::chain::{chain, product};
+use super::coordinates::PixelLookup;
 use super::finding::Trial;
 use super::investigation::Investigation;
 use super::normals::points_inward;
@@ -37,6 +38,8 @@ const MIN_UNNORMALIZED: f64 = 0.015;
 /// The draws of one program, with shaders in which a uniform switches each cure on.
 struct Experiment {
     parsed: Rc<ParsedProgram>,
+    /// The one that an earlier check has cured, which has to stay cured.
+    pixel_lookup: Option<PixelLookup>,
     suspects: Vec<Suspect>,
     shaders: Arc<[Shader]>,
     /// The index of each draw, with its model and its view matrix.
@@ -66,11 +69,13 @@ impl Experiment {
             !suspect.is_of_reversed_light()
                 || !draws.iter().all(|draw| points_inward(analyses, draw))
         });
-        let shaders = (!suspects.is_empty()).then(|| cured_shaders(&parsed, &suspects))?;
+        let pixel_lookup = PixelLookup::find(&parsed, draws).filter(|_| draws[0].shaders.is_some());
+        let shaders = (!suspects.is_empty())
+            .then(|| cured_shaders(&parsed, pixel_lookup.as_ref(), &suspects))?;
         let links = analyses
             .executor
             .can_draw(&Draw { shaders: Some(shaders.clone()), ..draws[0].clone() });
-        links.then_some(Self { parsed, suspects, shaders, draws: matrices })
+        links.then_some(Self { parsed, pixel_lookup, suspects, shaders, draws: matrices })
     }
 
     fn prepare(
@@ -226,7 +231,7 @@ fn check_program(
         );
         causes.push((first, trial, 0..suspects.len()));
     }
-    let shaders = cured_shaders(&experiment.parsed, &suspects);
+    let shaders = cured_shaders(&experiment.parsed, experiment.pixel_lookup.as_ref(), &suspects);
     for (mistake, trial, cures) in causes {
         let cured = |suspicion: Suspicion, draw: &&Draw| {
             let at = experiment.draws.partition_point(|(index, _)| *index < draw.index);
@@ -240,9 +245,14 @@ fn check_program(
     Ok(())
 }
 
-fn cured_shaders(parsed: &ParsedProgram, suspects: &[Suspect]) -> Arc<[Shader]> {
+fn cured_shaders(
+    parsed: &ParsedProgram,
+    pixel_lookup: Option<&PixelLookup>,
+    suspects: &[Suspect],
+) -> Arc<[Shader]> {
     parsed.instrumented(|code| {
-        let CuredCode { prelude, edits } = CuredCode::new(code.stage, suspects);
+        let CuredCode { prelude, mut edits } = CuredCode::new(code.stage, suspects);
+        pixel_lookup.inspect(|lookup| lookup.cure(code.stage, &mut edits));
         (prelude, edits)
     })
 }
@@ -252,5 +262,5 @@ fn suspicion(mistake: &Suspect, trial: Trial) -> Suspicion {
     let mut suspicion =
         Suspicion::new(mistake.code(), cause, advice).in_line(mistake.stage, mistake.location.line);
     suspicion.trial = Some(trial);
-    suspicion
+    suspicion.editing_shaders()
 }

@@ -206,15 +206,30 @@ impl<'a> Investigation<'a> {
         frame
     }
 
+    /// What one of the applied cures does to the picture.
+    fn effect_of_cure(&mut self, index: usize, is_applied: &[bool]) -> Result<Option<Trial>> {
+        // A later edit of the shaders would bring this one back with it.
+        let is_masking = |other: usize| {
+            other > index && [index, other].iter().all(|at| self.suspicions[*at].edits_shaders)
+        };
+        let mut kept =
+            Vec::from_iter((0..is_applied.len()).map(|at| is_applied[at] && !is_masking(at)));
+        let with = match kept == is_applied {
+            true => self.picture()?,
+            false => self.analyses.executor.picture(&self.frame_with(&kept))?.into(),
+        };
+        kept[index] = false;
+        let without = self.analyses.executor.picture(&self.frame_with(&kept))?;
+        Ok(difference(&without, &with, TOLERANCE))
+    }
+
     /// Leaves out each untried cure in turn, from the last, and notes what that does to the picture.
     /// Returns which cures are needed.
     fn try_cures(&mut self) -> Result<Vec<bool>> {
         let mut is_applied = Vec::from_iter(self.suspicions.iter().map(Suspicion::has_cure));
         for index in (0..is_applied.len()).rev() {
             if is_applied[index] && self.suspicions[index].trial.is_none() {
-                is_applied[index] = false;
-                let without = self.analyses.executor.picture(&self.frame_with(&is_applied))?;
-                self.suspicions[index].trial = difference(&without, &*self.picture()?, TOLERANCE);
+                self.suspicions[index].trial = self.effect_of_cure(index, &is_applied)?;
                 is_applied[index] = self.suspicions[index].trial.is_some();
             }
         }
@@ -238,6 +253,7 @@ impl<'a> Investigation<'a> {
             let disproved = self.suspicions.drain(..).filter(|own| own.has_cure() && !own.stands());
             self.dismissed = disproved.collect();
             (self.frame, self.picture) = (self.original.clone(), None);
+            refuse(&mut self.frame, &self.left_out);
             checks(&mut self)?;
             is_applied = self.try_cures()?;
         }

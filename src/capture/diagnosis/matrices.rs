@@ -167,7 +167,9 @@ pub fn reordering(
     let mut suspicion = Suspicion::new("matrix-order", cause, advice).keyed("");
     suspicion.shader = position_line(analyses, draw);
     if let Some(program) = reordered_program(analyses, draw, chain, &right) {
-        return suspicion.cured(draw, move |draw| draw.program = Some(program.clone()));
+        return suspicion
+            .editing_shaders()
+            .cured(draw, move |draw| draw.program = Some(program.clone()));
     }
     let links = chain.to_vec();
     suspicion.cured(draw, move |draw| {

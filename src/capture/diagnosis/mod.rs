@@ -3,8 +3,8 @@
 //! The checks run in the order of the pipeline, and each sees the frame with the cures of those before,
 //! so that a consequence is not taken for a cause. A suspicion then stands if the picture with all
 //! cures differs from the picture with all but its own. That also finds two mistakes of which each
-//! would blank the picture alone. If a cure that later checks have built on does not stand, they run again
-//! without it.
+//! would blank the picture alone. If a cure that later checks have built on does not stand, they run once
+//! more without it.
 
 mod absent_inputs;
 mod addresses;

@@ -156,6 +156,7 @@ fn too_many_vertices(analyses: &mut Analyses, draws: &[&Draw]) -> Option<Suspici
     (wanted > given).then(|| {
         Suspicion::new("undefined-value", cause, advice)
             .in_line(ShaderStage::Geometry, line)
+            .editing_shaders()
             .all_cured(draws, move |draw| draw.program = raised.clone())
     })
 }

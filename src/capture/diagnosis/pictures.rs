@@ -42,9 +42,14 @@ pub fn difference(before: &RgbaImage, after: &RgbaImage, tolerance: u8) -> Optio
     (changed >= MIN_PIXELS).then(|| Trial { changed: share(changed), lit: share(lit) })
 }
 
-/// The share of a frame's picture that some of its draws decide.
-pub fn share_of(executor: &mut Executor, frame: &Frame, is_own: impl Fn(&Draw) -> bool) -> f64 {
+/// The share of a frame's picture that some of its draws change by more than `tolerance`.
+pub fn share_of(
+    executor: &mut Executor,
+    frame: &Frame,
+    tolerance: u8,
+    is_own: impl Fn(&Draw) -> bool,
+) -> f64 {
     let [with, without] =
         [frame, &frame.without(is_own)].map(|frame| executor.picture(frame).unwrap_or_default());
-    difference(&with, &without, TOLERANCE).map_or(0.0, |trial| trial.changed)
+    difference(&with, &without, tolerance).map_or(0.0, |trial| trial.changed)
 }

@@ -26,6 +26,8 @@ pub struct Suspicion {
     pub is_certain: bool,
     /// Whether its cure makes up a value that cannot be known.
     pub has_stand_in: bool,
+    /// Whether its cure replaces the shaders, with a text that has the edits of earlier cures in it.
+    pub edits_shaders: bool,
     /// What its cure does, once an experiment has shown that.
     pub trial: Option<Trial>,
     frame_cure: Option<FrameCure>,
@@ -43,6 +45,7 @@ impl Suspicion {
             key: None,
             is_certain: false,
             has_stand_in: false,
+            edits_shaders: false,
             trial: None,
             frame_cure: None,
         }
@@ -73,6 +76,10 @@ impl Suspicion {
 
     pub fn with_stand_in(self) -> Self {
         Self { has_stand_in: true, ..self }
+    }
+
+    pub fn editing_shaders(self) -> Self {
+        Self { edits_shaders: true, ..self }
     }
 
     /// Names draws that it concerns, and that get no cure of their own.

@@ -23,7 +23,7 @@ use crate::formats::writing::unwritable;
 use crate::problem::{Problem, Result};
 use crate::progress::Progress;
 use crate::text::tr;
-use crate::trace::{MAX_BYTES, Trace};
+use crate::trace::MAX_BYTES;
 
 pub const DEFAULT_FRAMES: u32 = 60;
 /// How long a program may show no further frame.

@@ -385,7 +385,7 @@ impl Follower<'_> {
             (
                 "mix",
                 [Value::Texel { sampler: first, .. }, Value::Texel { sampler: second, .. }, _],
-            ) => {
+            ) if first != second => {
                 self.usage.mixed_samplers.extend([first.clone(), second.clone()]);
             }
             // A density of 0 turns fog off.

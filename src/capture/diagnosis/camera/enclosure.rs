@@ -6,7 +6,7 @@ use super::{MAX_DRAWS, blame, framing, moved, objects};
 use crate::capture::analysis::{Analyses, Face, Projected, Surface};
 use crate::capture::diagnosis::chain::{chain, product};
 use crate::capture::diagnosis::clears::is_reversed;
-use crate::capture::diagnosis::pictures::share_of;
+use crate::capture::diagnosis::pictures::{TOLERANCE, share_of};
 use crate::capture::diagnosis::projection::{Perspective, is_rigid};
 use crate::capture::diagnosis::suspicion::Suspicion;
 use crate::capture::frame::{Draw, Frame};
@@ -44,7 +44,7 @@ fn lets_others_show(
         other.index != draw.index
             && objects.binary_search_by_key(&other.index, |own| own.index).is_ok()
     };
-    share_of(analyses.executor, frame, is_other) > 0.0
+    share_of(analyses.executor, frame, TOLERANCE, is_other) > 0.0
 }
 
 /// Whether a mesh is made to be seen from without, and is neither a room nor a sky: it is concave, its inside
