@@ -43,7 +43,7 @@ struct Budget {
 pub struct QualityGovernor {
     timings: [Option<Timing>; Quality::LEVELS],
     last_quality: Quality,
-    /// Whether a finished picture has taken long, though its time is not known.
+    /// Whether a finished picture has taken long or is expected to, though its time is not known.
     seems_slow: bool,
     /// How many drafts in a row have had time to spare.
     quick_streak: u32,
@@ -71,6 +71,11 @@ impl QualityGovernor {
     pub fn is_full_quality_slow(&self) -> Option<bool> {
         let is_slow = self.latest(Quality::FULL).map(|time| time > SLOW_PICTURE);
         if self.seems_slow { Some(true) } else { is_slow }
+    }
+
+    /// Takes the finished picture for slow until it has been timed, so that no fine draft is tried first.
+    pub fn expect_slow(&mut self) {
+        self.seems_slow |= self.latest(Quality::FULL).is_none();
     }
 
     /// Notes that a finished picture is still being drawn after `time`.

@@ -93,6 +93,9 @@ impl Presenter {
         // At rest, a draft that is drawn here is followed at once by the finished picture.
         for _ in 0..2 {
             let Some(quality) = self.next_quality(&wanted, activity) else { break };
+            if activity == Activity::Rest && quality.is_draft() {
+                self.governor.expect_slow();
+            }
             let mut request = wanted.at_quality(quality);
             // A new shader is shown before it is probed, since the probe has more to compile.
             if self.is_scene_new

@@ -99,3 +99,14 @@ fn a_passing_stall_does_not_leave_a_quick_machine_in_drafts() {
     assert!(governor.choose(Activity::Spin).is_draft());
     assert_eq!(run(&mut governor, Activity::Spin, QUICK)[39], Quality::FULL);
 }
+
+#[test]
+fn a_scene_that_is_expected_to_be_slow_gets_a_fine_draft_only_if_it_is_quick() {
+    let qualities = |cost| {
+        let mut governor = QualityGovernor::default();
+        governor.expect_slow();
+        run(&mut governor, Activity::Drag, cost)
+    };
+    assert!(!qualities(SLOW_SHADER).contains(&Quality::FINE_DRAFT));
+    assert_eq!(qualities(QUICK)[39], Quality::FULL);
+}
